@@ -1,0 +1,21 @@
+const UNITS = [
+  ['d', 86_400_000, 'h', 3_600_000],
+  ['h', 3_600_000, 'm', 60_000],
+  ['m', 60_000, 's', 1000],
+] as const
+
+/** `850ms`, `59s`, `1m`, `2m 8s`, `1h 5m`, `2d 4h`. It rounds before it picks the unit, so 999.6 ms is `1s`. */
+export function formatDuration(ms: number): string {
+  const whole = Math.max(0, Math.round(ms))
+  if (whole < 1000) return `${whole}ms`
+  for (const [major, majorMs, minor, minorMs] of UNITS) {
+    // 59m 59.6s rounds up to the hour, but 59m 40s does not: the test uses the finer unit below.
+    const finerMs = majorMs === 86_400_000 ? 60_000 : 1000
+    if (Math.round(whole / finerMs) * finerMs < majorMs) continue
+    const rounded = Math.round(whole / minorMs) * minorMs
+    const rest = (rounded % majorMs) / minorMs
+    const head = `${Math.floor(rounded / majorMs)}${major}`
+    return rest === 0 ? head : `${head} ${rest}${minor}`
+  }
+  return `${Math.round(whole / 1000)}s`
+}
