@@ -1,0 +1,97 @@
+/** The two streaming formats of DeepSeek's API: dsh 0.1 speaks chat completions, and dsh 0.2 speaks Messages. */
+import type { Answer } from './script.ts'
+
+interface Block {
+  type: string
+  text?: string
+  content?: string | Block[]
+}
+
+interface Message {
+  role: string
+  content: string | Block[] | null
+}
+
+/** The parts of a request body that both formats have. */
+export interface Body {
+  model: string
+  messages: Message[]
+  tools?: { name?: string; function?: { name: string } }[]
+}
+
+/** Server-sent events, split where a scripted stall goes. */
+export type Encode = (answer: Answer) => { content: string[]; ending: string[] }
+
+const chatCompletions: Encode = ({ reasoning, text, tools, usage, finish }) => {
+  const event = (value: object) => `data: ${JSON.stringify(value)}\n\n`
+  const deltas = [
+    ...(reasoning ? [{ reasoning_content: reasoning }] : []),
+    ...(text ? [{ content: text }] : []),
+    ...tools.map(({ id, name, args }, index) => ({
+      tool_calls: [{ index, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }],
+    })),
+  ]
+  const last = {
+    choices: [{ index: 0, delta: {}, finish_reason: finish ?? (tools.length > 0 ? 'tool_calls' : 'stop') }],
+    usage: {
+      prompt_tokens: usage.input,
+      completion_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
+      prompt_cache_hit_tokens: usage.cached,
+    },
+  }
+  return {
+    content: deltas.map((delta) => event({ choices: [{ index: 0, delta }] })),
+    ending: [event(last), 'data: [DONE]\n\n'],
+  }
+}
+
+const messages: Encode = ({ reasoning, text, tools, usage, finish }) => {
+  const event = (type: string, fields = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`
+  const block = (start: object, delta: object) => ({ start, delta })
+  const blocks = [
+    ...(reasoning ? [block({ type: 'thinking', thinking: '' }, { type: 'thinking_delta', thinking: reasoning })] : []),
+    ...(text ? [block({ type: 'text', text: '' }, { type: 'text_delta', text })] : []),
+    ...tools.map(({ id, name, args }) =>
+      block(
+        { type: 'tool_use', id, name, input: {} },
+        { type: 'input_json_delta', partial_json: JSON.stringify(args) },
+      ),
+    ),
+  ]
+  const counts = { input_tokens: usage.input - usage.cached, cache_read_input_tokens: usage.cached, output_tokens: 0 }
+  const reason = finish ? 'max_tokens' : tools.length > 0 ? 'tool_use' : 'end_turn'
+  return {
+    content: [
+      event('message_start', {
+        message: { id: 'scripted', type: 'message', role: 'assistant', model: 'scripted', content: [], usage: counts },
+      }),
+      ...blocks.flatMap(({ start, delta }, index) => [
+        event('content_block_start', { index, content_block: start }),
+        event('content_block_delta', { index, delta }),
+        event('content_block_stop', { index }),
+      ]),
+    ],
+    ending: [
+      event('message_delta', { delta: { stop_reason: reason }, usage: { output_tokens: usage.output } }),
+      event('message_stop'),
+    ],
+  }
+}
+
+/** The format that a request path asks for, if any. */
+export function encoderFor(path: string): Encode | undefined {
+  if (path.endsWith('/chat/completions')) return chatCompletions
+  return path.endsWith('/messages') ? messages : undefined
+}
+
+export function toolNames(body: Body): string[] {
+  return (body.tools ?? []).flatMap((tool) => tool.function?.name ?? tool.name ?? [])
+}
+
+/** The text of every message in a request, in order, tool results included. */
+export function texts(body: Body): string[] {
+  const of = (content: Message['content'] | undefined): string[] =>
+    typeof content === 'string' ? [content] : (content ?? []).flatMap((block) => of(block.text ?? block.content))
+  return body.messages.flatMap((message) => of(message.content))
+}
