@@ -1,0 +1,79 @@
+import { once } from 'node:events'
+import { hostPackage } from './host-packages.js'
+
+const { LlmAdapter } = await hostPackage('dsh-llm')
+
+const KINDS = { compaction: 'compaction', 'session-title': 'title' }
+const EFFORTS = ['off', 'high'].map((id) => ({ id, name: id }))
+
+/** Resolves when `signal` aborts. */
+export const aborted = (signal) => (signal.aborted ? Promise.resolve() : once(signal, 'abort'))
+
+function* blocks({ reasoning, text, tools }) {
+  if (reasoning)
+    yield [
+      { type: 'reasoning', text: reasoning },
+      { type: 'reasoning-delta', text: reasoning },
+    ]
+  if (text)
+    yield [
+      { type: 'text', text },
+      { type: 'text-delta', text },
+    ]
+  for (const { id, name, args } of tools) {
+    const json = typeof args === 'string' ? args : JSON.stringify(args)
+    yield [
+      { type: 'tool-call', id, name, arguments: json },
+      { type: 'tool-call-delta', id, name, argumentsDelta: json },
+    ]
+  }
+}
+
+/**
+ * Serves a `Script` (scripts/rig/script.ts) in process. `delayMs` and `stallMs` pass on the mocked clock. Replies may
+ * also have `hang: true` (after the content, wait until aborted), `error: { code, message }` (dsh retries `SERVER` and
+ * `RATE_LIMIT`), `usage.cacheWrite`, and tool `args` given as raw text. A recorded request is dsh's own
+ * `{ provider, model, system, messages, tools, maxTokens, reasoningEffort }` plus `{ kind, sessionId, aborted }`.
+ */
+export class ScriptedAdapter extends LlmAdapter {
+  constructor(script, clock, contextWindow) {
+    super()
+    Object.assign(this, { script, clock, contextWindow })
+  }
+
+  async resolveModel(provider, id) {
+    const context = this.contextWindow ? { context: { contextWindow: this.contextWindow } } : {}
+    return { provider, id, name: id, reasoning: { efforts: EFFORTS, defaultEffort: 'high' }, ...context }
+  }
+
+  async *stream({ signal = new AbortController().signal, ...options }) {
+    const kind = KINDS[options.purpose] ?? (options.sessionId ? 'agent' : 'aux')
+    const request = { ...options, kind, time: Date.now(), aborted: false }
+    const answer = await Promise.race([this.script.answer(request), aborted(signal)])
+    const stopIfAborted = () => {
+      request.aborted = signal.aborted
+      signal.throwIfAborted()
+    }
+    stopIfAborted()
+    await this.clock.sleep(answer.delayMs)
+
+    for (const [index, [block, delta]] of [...blocks(answer)].entries()) {
+      yield { type: 'block-start', index, blockType: block.type }
+      yield { ...delta, index }
+      yield { type: 'block-end', index, block }
+    }
+    await (answer.hang ? aborted(signal) : this.clock.sleep(answer.stallMs))
+    stopIfAborted()
+
+    if (answer.error || answer.status) {
+      const code = { 401: 'AUTH', 429: 'RATE_LIMIT' }[answer.status] ?? (answer.status >= 500 ? 'SERVER' : 'SCRIPTED')
+      const failure = { code, message: answer.message ?? 'scripted failure', ...answer.error }
+      return yield { type: 'finish', reason: { kind: 'error', failure } }
+    }
+    const { input, output, cached, cacheWrite = 0 } = answer.usage
+    const counts = { cacheReadTokens: cached, cacheWriteTokens: cacheWrite }
+    yield { type: 'usage', usage: { inputTokens: input - cached, outputTokens: output, ...counts } }
+    const natural = answer.tools.length > 0 ? 'tool-calls' : 'stop'
+    yield { type: 'finish', reason: { kind: answer.finish === 'length' ? 'max-tokens' : natural } }
+  }
+}

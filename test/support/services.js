@@ -1,0 +1,155 @@
+// Real dsh services composed in this process, with the bundle's source mounted. Only the model and `Date` are scripted.
+//
+//   const dsh = await startServices(t, { config: { approval: { fixedMs: 1000 } }, with: ['code'] })
+//   const main = await dsh.session()
+//   await main.turn('Go', [call('work', { ms: 900, ask: true }), { text: 'Done', delayMs: 50 }], {
+//     approvals: [{ answer: 'allow', afterMs: 60_000 }],
+//   })
+//   assert.match(main.notices()[0], /^Approval wait:/)
+//
+// Sessions: service-session.js. Replies: scripts/rig/script.ts and scripted-adapter.js. The `work` tool: work-tool.js.
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { format } from 'node:util'
+import { Script } from '../../scripts/rig/script.ts'
+import { compose, ROUTE } from './catalog.js'
+import { Clock } from './clock.js'
+import { hostPackage } from './host-packages.js'
+import { Person } from './person.js'
+import { ScriptedAdapter } from './scripted-adapter.js'
+import { ServiceSession } from './service-session.js'
+import { registerWorkTool } from './work-tool.js'
+
+export { call } from '../../scripts/rig/script.ts'
+export { until } from '../../scripts/rig/until.ts'
+export { textOf } from './service-session.js'
+export { hostPackage }
+
+const { Context } = await hostPackage('cordis')
+
+/**
+ * Starts the services and stops them when the test ends. Rejects if the bundle refuses its config. Options:
+ *
+ *   config          the bundle's config, or false to leave it out until `load()`. `locale` defaults to English
+ *   with            features to add; see FEATURES in catalog.js
+ *   without         dsh plugins to leave out, such as 'commands' or 'token-meter'
+ *   hostConfig      config for dsh plugins, such as `{ 'compaction-basic': { retainTokens: 10 } }`
+ *   contextWindow   the model's, 1,000,000 by default; null for a model that gives none
+ *   tools           more names for the `work` tool
+ *   setup           `(ctx, dsh)`, awaited at every start, before the bundle is mounted
+ *   plugin          a plugin to mount in place of src/index.ts
+ */
+export async function startServices(t, options = {}) {
+  const dsh = new Services(options)
+  t.after(() => dsh.dispose())
+  await dsh.start()
+  return dsh
+}
+
+class Services {
+  root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-pacer-')))
+  home = join(this.root, 'home')
+  profileDir = join(this.home, 'profiles', 'test')
+  workspace = join(this.root, 'workspace')
+  /** The root context; a new one after `restart()`. */
+  ctx
+  /** The bundle's cordis fiber, while it is mounted. */
+  fiber
+  /** `script(lane, ...replies)` and `requests`. Lanes: a session id, 'any', 'aux' and 'compaction'. */
+  llm = new Script()
+  clock = new Clock()
+  person = new Person(this.clock)
+  /** Warnings and errors given to `ctx.logger`, which is where dsh puts a listener's throw. */
+  logged = []
+  #options
+  #opened = new Set()
+
+  constructor(options) {
+    this.#options = { config: {}, contextWindow: 1_000_000, tools: [], ...options }
+    for (const dir of [this.profileDir, this.workspace]) mkdirSync(dir, { recursive: true })
+  }
+
+  async start() {
+    const { config, contextWindow, tools, setup } = this.#options
+    const ctx = (this.ctx = new Context())
+    ctx.baseUrl = `${pathToFileURL(this.profileDir).href}/`
+    const keep = ({ type, args }) => ['warn', 'error'].includes(type) && this.logged.push(format(...args))
+    ctx.logger.exporter({ levels: { default: 3 }, export: keep })
+    for (const [name, hostConfig] of compose(this, this.#options)) {
+      const module = await hostPackage(`dsh-${name}`)
+      await ctx.plugin(module.default ?? module, hostConfig)
+    }
+    ctx.get('llm')?.registerAdapter([ROUTE.provider], new ScriptedAdapter(this.llm, this.clock, contextWindow))
+    if (ctx.get('tools')) for (const name of ['work', ...tools]) registerWorkTool(ctx, this.clock, name)
+    this.person.attend(ctx)
+    await setup?.(ctx, this)
+    if (config !== false) await this.load(config)
+  }
+
+  /** The live session with this id; otherwise the stored one, resumed; otherwise a new one, made with `create`. */
+  async session(id = 'main', create = {}) {
+    const { agents } = this.ctx
+    if (!agents.get(id)) {
+      const stored = (await this.ctx.get('sessionPersistence')?.list()) ?? []
+      const meta = { cwd: this.workspace, ...create.meta }
+      if (stored.some((header) => header.id === id)) await agents.resume({ resumeSessionId: id, agentOptions: ROUTE })
+      else await agents.create({ sessionId: id, agentOptions: ROUTE, ...create, meta })
+    }
+    this.#opened.add(id)
+    return new ServiceSession(this, id)
+  }
+
+  /** A new session that starts with the log of `source` so far, as the Web UI's fork does. */
+  fork(source, id = 'fork') {
+    const seed = source.events()
+    return this.session(id, { seed, meta: { parentSession: source.id, seedLength: seed.length } })
+  }
+
+  /** Every live session: children and successors too. */
+  sessions() {
+    return this.ctx.agents.list().map((agent) => new ServiceSession(this, agent.session.id))
+  }
+
+  /** Mounts the bundle or, if it is mounted, reloads it with this config, as an edit of the patch file does. */
+  async load(config = {}) {
+    const row = { locale: 'en-US', ...config }
+    if (this.fiber) await this.fiber.update(row)
+    else this.fiber = this.ctx.plugin(this.#options.plugin ?? (await import('../../src/index.ts')), row)
+    await this.fiber.await()
+    this.#options.config = config
+  }
+
+  async unload() {
+    await this.fiber.dispose()
+    this.fiber = undefined
+    this.#options.config = false
+  }
+
+  /**
+   * Starts a new context on the same folders, with any options changed, and resumes the sessions opened with
+   * `session()` unless `resume` is false. With `crash`, the logs are flushed and nothing written later is kept.
+   */
+  async restart({ crash = false, resume = true, ...changes } = {}) {
+    const { sessions } = this.ctx
+    const frozen = `${this.home}-frozen`
+    await Promise.all(sessions.list().map((session) => sessions.flush(session)))
+    if (crash) cpSync(this.home, frozen, { recursive: true })
+    await this.ctx.fiber.dispose()
+    this.fiber = undefined
+    if (crash) {
+      rmSync(this.home, { recursive: true })
+      renameSync(frozen, this.home)
+    }
+    Object.assign(this.#options, changes)
+    await this.start()
+    if (resume) for (const id of this.#opened) await this.session(id)
+  }
+
+  async dispose() {
+    await this.ctx?.fiber.dispose()
+    this.clock.release()
+    rmSync(this.root, { recursive: true, force: true })
+  }
+}
