@@ -1,0 +1,86 @@
+import type { Host } from '../rig/host.ts'
+import { texts } from '../rig/protocols.ts'
+import type { Reply } from '../rig/script.ts'
+import type { Session, SessionEvent } from '../rig/session.ts'
+import { writeProject } from './project.ts'
+import { AFTERWARDS, type Scene, SCENES, SUCCESSOR, SUMMARY } from './scenes.ts'
+
+const TOKENS_PER_STEP = { input: 12_000, cached: 11_000, output: 200 }
+const STEPS = SCENES.flatMap((scene) => scene.replies).length
+
+/** Limits small enough for half a minute. The threshold falls inside the last scene. */
+export const DEMO_CONFIG = {
+  locale: 'en-US',
+  introspect: { minOverrunMs: 1000 },
+  approval: { fixedMs: 3000 },
+  summary: { thresholdTokens: Math.floor(((STEPS - 1) * TOKENS_PER_STEP.input) / 10_000) * 10_000 },
+}
+
+export interface Story {
+  main: Session
+  successor: Session
+}
+
+const lifelike = (reply: Reply): Reply => ({ delayMs: 550, usage: TOKENS_PER_STEP, ...reply })
+
+async function playScene(main: Session, { command, prompt, replies, approveAfterMs }: Scene): Promise<void> {
+  if (command) await main.command(command)
+  const start = await main.prompt(prompt, replies.map(lifelike))
+  if (approveAfterMs) {
+    // Someone who is watching in the browser may answer first.
+    await main.answer('allow', approveAfterMs).catch((error: unknown) => {
+      if (!main.live().some(({ type }) => type === 'approval/decided')) throw error
+    })
+  }
+  await main.turnEnd(start)
+}
+
+function failed({ type, data }: SessionEvent): boolean {
+  if (type === 'turn/end') return (data.reason as { kind: string }).kind !== 'completed'
+  if (type !== 'tool/result') return false
+  const [result] = (data.message as { content: { isError: boolean }[] }).content
+  return Boolean(result?.isError) || /\[exit code: [1-9]/.test(JSON.stringify(result))
+}
+
+/** The parts of the story that did not happen, judged by what the model received. */
+function missingParts({ main, successor }: Story): string[] {
+  const told = (session: Session, ...parts: string[]) =>
+    session.sent().some((body) => texts(body).some((text) => parts.every((part) => text.includes(part))))
+  const parts = {
+    'the overrun report': told(main, '"time_introspect"', '"overrun_ms"', '"time_consume_details"', '"bash"'),
+    'the budget notice': told(main, 'Time budget:'),
+    'the approval notice': told(main, 'Approval wait:'),
+    'the calibration': told(main, 'median_ratio'),
+    'a brief with every prompt and the summary': told(successor, ...SCENES.map((s) => s.prompt), SUMMARY.text ?? ''),
+    'turns and tool calls without errors': ![...main.live(), ...successor.live()].some(failed),
+  }
+  return Object.entries(parts).flatMap(([name, happened]) => (happened ? [] : name))
+}
+
+/**
+ * Plays the story on a booted host that has `DEMO_CONFIG`, and rejects naming any part that did not happen.
+ * Afterwards the model answers every message by saying that it is scripted.
+ */
+export async function playStory(host: Host, onScene?: (title: string) => void): Promise<Story> {
+  const { llm } = host
+  llm.fallback = AFTERWARDS
+  writeProject(host.workspace)
+  const main = await host.createSession()
+  await host.rpc('session.rename', { sessionId: main.id, title: 'Invoice rounding (scripted)' })
+
+  for (const scene of SCENES) {
+    onScene?.(scene.title)
+    if (scene === SCENES.at(-1)) {
+      llm.script('aux', SUMMARY)
+      llm.script('any', ...SUCCESSOR.map(lifelike))
+    }
+    await playScene(main, scene)
+  }
+  const started = () => llm.requests.find((r) => r.kind === 'agent' && r.scripted && r.sessionId !== main.id)?.sessionId
+  const successor = host.session(await host.until(started, 'the successor'))
+  await successor.waitFor('turn/end')
+
+  const missing = missingParts({ main, successor })
+  if (missing.length > 0) throw new Error(`The story is missing ${missing.join('; ')}.`)
+  return { main, successor }
+}

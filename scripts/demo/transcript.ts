@@ -1,0 +1,102 @@
+import { styleText } from 'node:util'
+import { formatDuration } from '../../src/shared/duration.ts'
+import type { Host } from '../rig/host.ts'
+import type { SessionEvent } from '../rig/session.ts'
+
+type Style = Parameters<typeof styleText>[0]
+
+interface Message {
+  content: { type: string; text?: string }[]
+  source: { kind: string; plugin?: string; callId?: string }
+}
+
+const LABEL_WIDTH = 9
+const WIDTH = Math.max(40, Math.min(process.stdout.columns || 100, 120) - LABEL_WIDTH - 4)
+
+/** Breaks lines at spaces, or after commas in compact JSON. */
+function wrap(text: string): string[] {
+  const line = new RegExp(`.{1,${WIDTH}}$|.{1,${WIDTH - 1}}[ ,]|.{1,${WIDTH}}`, 'gu')
+  return text.split('\n').flatMap((paragraph) => paragraph.match(line)?.map((part) => part.trimEnd()) ?? [''])
+}
+
+function print(label: string, text: string, style: Style, gutter = ''): void {
+  for (const [index, line] of wrap(text).entries()) {
+    const head = styleText('dim', (index === 0 ? label : '').padStart(LABEL_WIDTH))
+    console.log(`${head}  ${styleText(style, gutter + line)}`)
+  }
+}
+
+const textOf = ({ content }: Message) => content.flatMap((b) => (b.type === 'text' ? (b.text ?? []) : [])).join('\n')
+
+/** The argument that best says what a call does. */
+function gist(json: unknown): string {
+  const args = JSON.parse(String(json)) as Record<string, unknown>
+  if (typeof args.estimateMs === 'number') return formatDuration(args.estimateMs)
+  return [args.command, args.file_path, args.pattern].find((value) => typeof value === 'string') ?? ''
+}
+
+/** Prints every session's events as they arrive. */
+export class Transcript {
+  readonly #host: Host
+  readonly #timer = setInterval(() => this.#flush(), 50)
+  /** When each open turn and approval began, by session. */
+  readonly #began = new Map<string, number>()
+  #printed = 0
+  #session: string | undefined
+
+  constructor(host: Host) {
+    this.#host = host
+  }
+
+  heading(title: string): void {
+    this.#flush()
+    console.log(`\n${styleText('bold', title)}`)
+  }
+
+  stop(): void {
+    clearInterval(this.#timer)
+    this.#flush()
+  }
+
+  #flush(): void {
+    const fresh = this.#host.frames.slice(this.#printed)
+    this.#printed += fresh.length
+    for (const { type, sessionId = '', event } of fresh) {
+      if (type === 'session/event' && event) this.#show(sessionId, event)
+    }
+  }
+
+  #show(sessionId: string, { type, time, data }: SessionEvent): void {
+    const since = (start: string) => formatDuration(time - (this.#began.get(`${sessionId} ${start}`) ?? time))
+    this.#began.set(`${sessionId} ${type}`, time)
+    switch (type) {
+      case 'turn/start':
+        if ((this.#session ?? sessionId) !== sessionId) print('', '\nA new session begins.', 'bold')
+        this.#session = sessionId
+        return
+      case 'user/message': {
+        const message = data as unknown as Message
+        if (message.source.kind === 'user') print('person', textOf(message), 'cyan')
+        if (message.source.plugin !== 'dsh-pacer') return
+        print('dsh-pacer', 'told the model:', 'yellow')
+        return print('', textOf(message), 'yellow', '│ ')
+      }
+      case 'assistant/message': {
+        const text = textOf(data.message as Message)
+        return text ? print('model', text, 'reset') : undefined
+      }
+      case 'tool/call':
+        return print('tool', `${String(data.name)} ${gist(data.arguments)}`, 'dim')
+      case 'command/run':
+        return print('person', `/${String(data.name)}${String(data.args ?? '')}`, 'cyan')
+      case 'command/done':
+        return print('command', String(data.text), 'dim')
+      case 'approval/asked':
+        return print('approval', `${String(data.toolName)} is waiting for the person...`, 'magenta')
+      case 'approval/decided':
+        return print('approval', `${String(data.outcome)} after ${since('approval/asked')}`, 'magenta')
+      case 'turn/end':
+        return print('', `turn ${String(data.turn)} took ${since('turn/start')}`, 'dim')
+    }
+  }
+}

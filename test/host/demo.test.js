@@ -1,0 +1,104 @@
+import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { DEMO_CONFIG, playStory } from '../../scripts/demo/story.ts'
+import { CHECKOUT } from '../../scripts/rig/dsh-process.ts'
+import { Host, until } from '../../scripts/rig/host.ts'
+import { MockLlm } from '../../scripts/rig/mock-llm.ts'
+import { texts, toolNames } from '../../scripts/rig/protocols.ts'
+
+/** Runs `npm start` in its own process group, as a terminal would, with a temporary folder of its own. */
+function npmStart(t, args, extraEnv) {
+  const temp = mkdtempSync(join(tmpdir(), 'dsh-pacer-'))
+  const env = { ...process.env, DEEPSEEK_API_KEY: undefined, TMPDIR: temp, NO_COLOR: '1', ...extraEnv }
+  const child = spawn('npm', ['start', '--', ...args], { cwd: CHECKOUT, env, detached: true })
+  const demo = {
+    output: '',
+    exited: once(child, 'close').then(([code]) => code),
+    homes: () => readdirSync(temp).filter((name) => name.startsWith('dsh-pacer-')),
+    pressCtrlC: () => process.kill(-child.pid, 'SIGINT'),
+    terminate: () => child.kill(),
+  }
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (s) => (demo.output += s))
+  t.after(async () => {
+    if (child.exitCode === null && child.signalCode === null) demo.pressCtrlC()
+    await demo.exited
+    rmSync(temp, { recursive: true, force: true })
+  })
+  return demo
+}
+
+/** A loopback server in the place of DeepSeek's, and the environment that points at it. */
+async function standIn(t) {
+  const llm = await MockLlm.start()
+  t.after(() => llm.close())
+  return { llm, env: { DEEPSEEK_API_KEY: 'a-key', DEEPSEEK_BASE_URL: llm.url, DEEPSEEK_SEARCH_BASE_URL: llm.url } }
+}
+
+test('--once plays the story, shows what the model was told, and leaves nothing behind', async (t) => {
+  const demo = npmStart(t, ['--once'])
+  assert.equal(await demo.exited, 0, demo.output)
+  const inOrder = [
+    /dsh web: http:\/\/127\.0\.0\.1:\d+/,
+    /The model is scripted/,
+    /│ Time budget:/,
+    /│ \{"type":"time_introspect"/,
+    /│ Approval wait:/,
+    /A new session begins/,
+    /│ .*Some invoices are a cent off/,
+    /The README is up to date/,
+  ]
+  assert.match(demo.output, new RegExp(inOrder.map(({ source }) => source).join('[^]*')))
+  assert.deepEqual(demo.homes(), [])
+})
+
+test('the story fails naming the part that did not happen, and the model still says it is scripted', async (t) => {
+  const host = await Host.create({ config: { ...DEMO_CONFIG, approval: { enabled: false } } })
+  t.after(() => host.dispose())
+  await assert.rejects(playStory(await host.boot()), { message: 'The story is missing the approval notice.' })
+  const { events } = await (await host.createSession()).turn('Hello?')
+  assert.match(JSON.stringify(events.findLast(({ type }) => type === 'assistant/message')), /a scripted model/)
+})
+
+test('with a key, --once sends one prompt to the configured model and plays no script', async (t) => {
+  const { llm, env } = await standIn(t)
+  llm.script('any', 'An answer from the configured model')
+  const demo = npmStart(t, ['--once'], env)
+  assert.equal(await demo.exited, 0, demo.output)
+  assert.match(demo.output, /An answer from the configured model/)
+  assert.doesNotMatch(demo.output, /scripted/)
+  const [step, ...more] = llm.requests.filter(({ kind }) => kind === 'agent')
+  assert.deepEqual(more, [])
+  assert.match(texts(step.body).join('\n'), /Some invoices are a cent off/)
+  assert.ok(toolNames(step.body).includes('time_introspect_estimate'))
+})
+
+test('--once exits non-zero with the reason when the model refuses the key', async (t) => {
+  const { llm, env } = await standIn(t)
+  llm.fallback = { status: 401, message: 'no such key' }
+  const demo = npmStart(t, ['--once'], env)
+  assert.equal(await demo.exited, 1, demo.output)
+  assert.match(demo.output, /no such key/)
+})
+
+for (const [how, stop] of [
+  ['Ctrl-C', (demo) => demo.pressCtrlC()],
+  ['SIGTERM to npm', (demo) => demo.terminate()],
+]) {
+  test(`without --once it serves until ${how}, which stops dsh and deletes its home`, async (t) => {
+    const { llm, env } = await standIn(t)
+    const demo = npmStart(t, [], env)
+    const [, url] = await until(() => /Open (http\S+)/.exec(demo.output), 'the invitation', 180_000)
+    assert.equal((await fetch(url)).status, 200)
+    assert.equal(demo.homes().length, 1)
+    stop(demo)
+    await demo.exited
+    assert.deepEqual(demo.homes(), [])
+    await assert.rejects(fetch(url))
+    assert.deepEqual(llm.requests, [])
+  })
+}
