@@ -1,0 +1,173 @@
+// `npm run test:compat` runs this file alone. With DSH_BIN set it tests that dsh instead of the pinned one, so it goes
+// through the command line and the model's requests; the few checks that need more say when they are left out.
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { basename, join } from 'node:path'
+import { after, before, describe, test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
+import { CHECKOUT, IS_PINNED } from '../../scripts/rig/dsh-process.ts'
+import { call, Host } from '../../scripts/rig/host.ts'
+import { texts, toolNames } from '../../scripts/rig/protocols.ts'
+
+const TOOLS = ['estimate', 'shut', 'start', 'status', 'stop', 'waken'].map((verb) => `time_introspect_${verb}`)
+const PINNED_ONLY = { skip: !IS_PINNED && "needs the pinned dsh's web API or log format" }
+
+async function create(t, options) {
+  const host = await Host.create({ stock: true, ...options })
+  t.after(() => host.dispose())
+  return host
+}
+
+const steps = (host) => host.llm.requests.filter(({ kind }) => kind === 'agent')
+
+async function runTask(host, task) {
+  const exit = await host.run(task)
+  assert.equal(exit.code, 0, exit.stdout + exit.stderr)
+  return exit
+}
+
+/** Has the model call one of the tools, in the turn that `takeTurn` starts. */
+async function assertToolsWork(host, takeTurn) {
+  host.llm.script('any', call('time_introspect_estimate', { estimateMs: 43_210 }), 'Done')
+  await takeTurn()
+  const [first, second] = steps(host)
+  const ours = toolNames(first.body).filter((name) => name.startsWith('time_introspect_'))
+  assert.deepEqual(ours.toSorted(), TOOLS)
+  assert.match(texts(second.body).join('\n'), /estimate_ms\W+43210/)
+}
+
+describe('installing', () => {
+  const specs = {}
+  let scratch
+  let packed
+
+  before(() => {
+    scratch = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-pacer-')))
+    const repo = join(scratch, 'repo')
+    const filter = (path) => !['node_modules', '.cache', '.git'].includes(basename(path))
+    cpSync(CHECKOUT, repo, { recursive: true, filter })
+    const env = { ...process.env, GIT_CONFIG_GLOBAL: '/dev/null', GIT_DIR: undefined, GIT_INDEX_FILE: undefined }
+    const inRepo = (command, ...args) =>
+      execFileSync(command, args, { cwd: repo, env, encoding: 'utf8', stdio: 'pipe' })
+    inRepo('git', 'init')
+    inRepo('git', 'add', '.')
+    inRepo('git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-m', 'Snapshot')
+    const [{ filename, files }] = JSON.parse(inRepo('npm', 'pack', '--json', '--pack-destination', scratch))
+    packed = files.map(({ path }) => path)
+    specs['a git URL'] = `git+${pathToFileURL(repo).href}`
+    specs['a tarball'] = join(scratch, filename)
+  })
+  after(() => rmSync(scratch, { recursive: true, force: true }))
+
+  function assertHostStaysOut(host) {
+    const installed = join(host.profileDir, 'node_modules')
+    assert.ok(realpathSync(join(installed, 'dsh-pacer')).startsWith(host.home), 'it is a copy, not a link')
+    for (const path of ['@deepseek-ai', 'dsh-pacer/node_modules/@deepseek-ai', 'dsh-pacer/test']) {
+      assert.ok(!existsSync(join(installed, path)), `${path} was installed`)
+    }
+  }
+
+  test('the package holds the build, its metadata and nothing else', () => {
+    const allowed = /^(lib\/(index|client)\.js|locale\/[^/]+|cordis\.patch\.yml|package\.json|LICENSE|README[^/]*)$/
+    assert.deepEqual(
+      packed.filter((path) => !allowed.test(path)),
+      [],
+    )
+    for (const path of ['lib/index.js', 'lib/client.js', 'locale/en.json', 'locale/zh.json', 'cordis.patch.yml']) {
+      assert.ok(packed.includes(path), `${path} is missing`)
+    }
+  })
+
+  for (const source of ['a git URL', 'a tarball']) {
+    test(`from ${source} into the headless profile gives the model the tools`, async (t) => {
+      const host = await create(t, { profile: 'headless', bundle: specs[source] })
+      assertHostStaysOut(host)
+      await assertToolsWork(host, () => runTask(host, 'Estimate this'))
+    })
+
+    test(`from ${source} into the web profile boots`, async (t) => {
+      const host = await create(t, { profile: 'web', bundle: specs[source] })
+      assertHostStaysOut(host)
+      assert.match((await host.run('--dump-config')).stdout, /id: pacer/)
+      await (IS_PINNED ? host.boot() : host.serve())
+      await t.test('and gives the model the tools', PINNED_ONLY, () =>
+        assertToolsWork(host, async () => (await host.createSession()).turn('Estimate this')),
+      )
+      assert.equal(host.server.ended, false, host.output)
+    })
+
+    test(`from ${source} works with scripts blocked, in a home with spaces and Chinese in its path`, async (t) => {
+      const host = await create(t, { profile: 'headless', bundle: false, homeName: '我的 dsh 主目录' })
+      await host.plugin('add', specs[source], '--ignore-scripts')
+      await assertToolsWork(host, () => runTask(host, 'Estimate this'))
+      const archive = join(host.profileDir, 'time-introspect', `${steps(host)[0].sessionId}.json`)
+      assert.equal(JSON.parse(readFileSync(archive, 'utf8')).archive.length, 1)
+    })
+  }
+})
+
+describe("a headless run stays up until the successor's first turn ends", () => {
+  const TASK = 'Rename the module, and never touch the changelog'
+  const HANDOFFS = [
+    { target: 'auto' },
+    { target: 'session' },
+    { target: 'subagent', delivery: 'parent' },
+    { target: 'subagent', delivery: 'caller' },
+  ]
+
+  for (const handoff of HANDOFFS) {
+    test(`with handoff ${JSON.stringify(handoff)}`, async (t) => {
+      const config = { summary: { thresholdTokens: 50_000, handoff } }
+      const host = await create(t, { profile: 'headless', config, stock: !IS_PINNED })
+      let finished = false
+      const slowLastWord = async () => {
+        await sleep(1000)
+        finished = true
+        return 'The successor is done'
+      }
+      host.llm.script('aux', { text: 'Half of the files are renamed', delayMs: 300 })
+      host.llm.script('any', { text: 'Halfway there', usage: { input: 60_000 } })
+      host.llm.script('any', call('write', { file_path: 'proof.txt', content: 'by the successor' }), slowLastWord)
+
+      await runTask(host, TASK)
+      assert.ok(finished, 'dsh exited before the successor had finished')
+      assert.equal(readFileSync(join(host.workspace, 'proof.txt'), 'utf8'), 'by the successor')
+
+      const [parentId, successorId, ...others] = new Set(steps(host).map(({ sessionId }) => sessionId))
+      assert.deepEqual(others, [])
+      const sentTo = (id) => steps(host).flatMap(({ sessionId, body }) => (sessionId === id ? texts(body) : []))
+      assert.ok(sentTo(successorId).some((text) => text.includes(TASK) && text.includes('Half of the files')))
+      if (handoff.target !== 'auto') {
+        const parentWasTold = sentTo(parentId).some((text) => text.includes('The successor is done'))
+        assert.equal(parentWasTold, handoff.delivery === 'parent')
+      }
+
+      await t.test('and its log shows the turn completed', PINNED_ONLY, () => {
+        const { header, events } = host.logs().find(({ id }) => id === successorId)
+        assert.equal(header.origin === 'subagent', handoff.target !== 'session')
+        assert.equal(events.findLast(({ type }) => type === 'turn/end')?.data.reason.kind, 'completed')
+      })
+    })
+  }
+})
+
+describe('bad config stops dsh and names the key', () => {
+  const CASES = [
+    ['headless', { approval: { fixedMs: 'soon' } }, /approval\.fixedMs[^]*soon/],
+    ['headless', { summary: { thresholdToken: 5000 } }, /summary\.thresholdToken\b[^]*thresholdTokens/],
+    ['web', { introspect: { maxTurnHistory: 0 } }, /introspect\.maxTurnHistory/],
+  ]
+
+  for (const [profile, config, message] of CASES) {
+    test(`${JSON.stringify(config)} in the ${profile} profile`, async (t) => {
+      const host = await create(t, { profile, config })
+      const args = profile === 'web' ? ['--no-open', '--host', '127.0.0.1', '--port', '0'] : ['Say hello']
+      const { code, stdout, stderr } = await host.run(...args)
+      assert.ok(code > 0, `dsh exited with ${code}`)
+      assert.match(stdout + stderr, message)
+    })
+  }
+})
