@@ -1,0 +1,45 @@
+/** approval: tells the model that a long gap around a call was the person answering a prompt. */
+import { formatDuration } from '../shared/duration.ts'
+import type { Language } from '../shared/language.ts'
+import type { Host, Subsystem } from '../shared/ports.ts'
+import { plural } from '../shared/text.ts'
+import type { Bilingual, Thresholds } from '../shared/wire.ts'
+import type { ApprovalConfig } from './config.ts'
+import { approvalNotice } from './notice.ts'
+import { Pace } from './pace.ts'
+import { Waits } from './waits.ts'
+
+export interface Approval extends Subsystem {
+  thresholds(): Thresholds
+}
+
+/** Editing the patch reloads us, and should not make us forget the person's pace. */
+const paces = new WeakMap<object, Pace>()
+
+function describeThresholds({ basis, grantedMs, rejectedMs, samples }: Thresholds, minSamples: number): Bilingual {
+  const [granted, rejected] = [grantedMs, rejectedMs].map(formatDuration)
+  const mode = {
+    fixed: { en: 'fixed', zh: '固定' },
+    cold: { en: `auto, cold until it has ${minSamples}`, zh: `自适应，满 ${minSamples} 个样本前使用初始值` },
+    learned: { en: 'auto, learned', zh: '自适应，已学习' },
+  }[basis]
+  return {
+    en: `notices from ${granted} when granted, ${rejected} when rejected (${plural(samples, 'sample')}; ${mode.en})`,
+    zh: `批准等待达 ${granted}、拒绝等待达 ${rejected} 时提示（${samples} 个样本；${mode.zh}）`,
+  }
+}
+
+export function startApproval(host: Host, config: () => ApprovalConfig, language: Language): Approval {
+  const pace = paces.get(host.process) ?? new Pace()
+  paces.set(host.process, pace)
+  const waitsOf = host.follow(() => new Waits(pace, config))
+
+  host.afterCall((session, callId) => {
+    const now = Date.now()
+    const wait = waitsOf(session).claim(callId, now)
+    return wait && approvalNotice(wait, now, language)
+  })
+
+  const thresholds = (): Thresholds => pace.thresholds(config())
+  return { thresholds, describe: () => [describeThresholds(thresholds(), config().minSamples)] }
+}

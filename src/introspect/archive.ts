@@ -1,0 +1,53 @@
+/** Mirrors archives to disk, off the turn's path. The log is the truth, so a file is only ever written, never read. */
+import type { Host, Session } from '../shared/ports.ts'
+import { causeOf } from '../shared/text.ts'
+
+/** Turns that end within this time share one write. */
+const DELAY_MS = 1000
+
+export class ArchiveWriter {
+  readonly #stale = new Set<Session>()
+  readonly #host: Host
+  readonly #render: (session: Session) => unknown
+  #timer: NodeJS.Timeout | undefined
+  #writing: Promise<void> = Promise.resolve()
+  #closed = false
+
+  constructor(host: Host, render: (session: Session) => unknown) {
+    this.#host = host
+    this.#render = render
+    host.onUnload(() => {
+      this.#closed = true
+      return this.#flush()
+    })
+  }
+
+  touch(session: Session): void {
+    if (this.#closed) return
+    this.#stale.add(session)
+    this.#timer ??= setTimeout(() => void this.#flush(), DELAY_MS).unref()
+  }
+
+  #flush(): Promise<void> {
+    clearTimeout(this.#timer)
+    this.#timer = undefined
+    this.#writing = this.#writing.then(async () => {
+      // One file at a time keeps each stall short. A session that is touched meanwhile waits for the next flush.
+      for (const session of Array.from(this.#stale)) await this.#write(session)
+    })
+    return this.#writing
+  }
+
+  async #write(session: Session): Promise<void> {
+    this.#stale.delete(session)
+    try {
+      await this.#host.files.write(['time-introspect', `${session.id}.json`], JSON.stringify(this.#render(session)))
+      this.#host.limit('archive', undefined)
+    } catch (error) {
+      this.#host.limit('archive', {
+        en: `archive files cannot be written: ${causeOf(error)}`,
+        zh: `无法写入归档文件：${causeOf(error)}`,
+      })
+    }
+  }
+}

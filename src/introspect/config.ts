@@ -1,0 +1,15 @@
+import { factor, flag, integer, live, locale, milliseconds, withDefault } from '../shared/fields.ts'
+import type { Values } from '../shared/section.ts'
+
+/** How many turns, and how many reports, the archive keeps. */
+export const ARCHIVE_SIZE = 200
+
+export const introspectFields = {
+  enabled: withDefault(flag, true),
+  minOverrunRatio: live(withDefault(factor(0), 0.2)),
+  minOverrunMs: live(withDefault(milliseconds(0), 5000)),
+  maxTurnHistory: withDefault(integer(1, ARCHIVE_SIZE), 12),
+  locale,
+}
+
+export type IntrospectConfig = Values<typeof introspectFields>

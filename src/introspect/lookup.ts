@@ -1,0 +1,35 @@
+/** Finds what the ledger no longer keeps, by folding the log again. Only a person's request gets here. */
+import type { Session } from '../shared/ports.ts'
+import type { Endpoints } from '../shared/wire.ts'
+import { Ledger } from './ledger.ts'
+import type { Turn } from './turn.ts'
+
+export function findTurn(session: Session, number: number): Turn | undefined {
+  let found: Turn | undefined
+  const ledger = new Ledger((turn) => {
+    if (turn.turn === number) found = turn
+  })
+  session.replay((event) => ledger.apply(event))
+  return found
+}
+
+/** Providers reuse call ids, so this is the last call with the id that had started by `time`, or else the first. */
+export function findCall(session: Session, callId: string, time: number): Endpoints['call'][1] | undefined {
+  const ledger = new Ledger()
+  let found: Endpoints['call'][1] | undefined
+  let open = false
+  session.replay((event) => {
+    const { running } = ledger
+    const beforeMs = running?.introspectMs ?? 0
+    const windowWasOpen = running?.windowOpen
+    ledger.apply(event)
+    if (running && event.kind === 'call' && event.id === callId && (!found || event.time <= time)) {
+      found = { turn: running.turn, windowMs: null }
+      open = event.name.endsWith('_stop')
+    } else if (running && found && open && event.kind === 'result' && event.id === callId) {
+      if (windowWasOpen && !running.windowOpen) found.windowMs = running.introspectMs - beforeMs
+      open = false
+    }
+  })
+  return found
+}

@@ -1,0 +1,95 @@
+/** A turn as JSON: the report that the model reads, and the archive's record, which has the same structure. */
+import { formatDuration } from '../shared/duration.ts'
+import type { JsonObject } from '../shared/json.ts'
+import type { Language } from '../shared/language.ts'
+import type { Notice } from '../shared/ports.ts'
+import { Layer } from './layer.ts'
+import { REPORT_TYPE } from './ledger.ts'
+import { shares } from './shares.ts'
+import { activeMs, type Overrun, totalMs, type Turn } from './turn.ts'
+
+const DESC = {
+  en: {
+    report:
+      'This turn overran your estimate. Reflecting is optional: to do so, call time_introspect_start, then time_introspect_stop.',
+    record: "Where this turn's time went.",
+    tool: 'Waiting on tools',
+    model: 'Thinking and writing',
+    introspect: 'Reflection',
+    innerTool: 'Its tools',
+    innerModel: 'Its thinking',
+    human: 'Waiting for the user; not in the overrun',
+  },
+  zh: {
+    report:
+      '这一轮超出了你的预估。是否反思由你决定：如要反思，先调用 time_introspect_start，结束时调用 time_introspect_stop。',
+    record: '这一轮的时间去向。',
+    tool: '等待工具',
+    model: '思考与输出',
+    introspect: '反思',
+    innerTool: '反思中的工具',
+    innerModel: '反思中的思考',
+    human: '等待用户；不计入超时',
+  },
+}
+
+const NO_REFLECTION = new Layer()
+
+const ratios = (parts: readonly number[]): number[] => shares(parts, 10_000).map((units) => units / 10_000)
+
+function toolPart(desc: string, ratio: number | undefined, layer: Layer): JsonObject {
+  const rows = layer.rankedTools()
+  const rowRatios = ratios(rows.map(({ ms }) => ms))
+  const details = rows.map(({ name, calls, ms }, index) => ({ name, calls, ms, ratio: rowRatios[index] }))
+  return { desc, ratio, total_ms: layer.toolMs, details }
+}
+
+function breakdown({ work, reflection = NO_REFLECTION, humanMs, waits }: Turn, language: Language): JsonObject {
+  const desc = DESC[language]
+  const [tool, model, introspect, human] = ratios([work.toolMs, work.modelMs, reflection.totalMs, humanMs])
+  const [innerTool, innerModel] = ratios([reflection.toolMs, reflection.modelMs])
+  return {
+    tool: toolPart(desc.tool, tool, work),
+    model: {
+      desc: desc.model,
+      ratio: model,
+      total_ms: work.modelMs,
+      ...(work.retryMs > 0 && { retry_ms: work.retryMs }),
+      ...(work.compactionMs > 0 && { compaction_ms: work.compactionMs }),
+    },
+    introspect: {
+      desc: desc.introspect,
+      ratio: introspect,
+      total_ms: reflection.totalMs,
+      details: {
+        tool: toolPart(desc.innerTool, innerTool, reflection),
+        model: { desc: desc.innerModel, ratio: innerModel, total_ms: reflection.modelMs },
+      },
+    },
+    ...(humanMs > 0 && { human: { desc: desc.human, ratio: human, total_ms: humanMs, waits } }),
+  }
+}
+
+/** The three overrun figures are null for a turn that did not trigger. */
+export function describeTurn(turn: Turn, overrun: Overrun | undefined, language: Language): JsonObject {
+  return {
+    type: REPORT_TYPE,
+    desc: DESC[language][overrun ? 'report' : 'record'],
+    turn: turn.turn,
+    ...(turn.wakenReason !== undefined && { waken: { reason: turn.wakenReason } }),
+    estimate_ms: overrun?.estimateMs ?? null,
+    overrun_ms: overrun?.overrunMs ?? null,
+    overrun_ratio: overrun?.ratio ?? null,
+    time_consume_total_ms: totalMs(turn),
+    time_consume_details: breakdown(turn, language),
+  }
+}
+
+export function reportNotice(turn: Turn, overrun: Overrun, language: Language): Notice {
+  const [took, estimate] = [activeMs(turn), overrun.estimateMs].map(formatDuration)
+  const summary = {
+    en: `Time report: turn ${turn.turn} took ${took}, estimated ${estimate}`,
+    zh: `时间报告：第 ${turn.turn} 轮用时 ${took}，预估 ${estimate}`,
+  }[language]
+  return { summary, text: JSON.stringify(describeTurn(turn, overrun, language)) }
+}

@@ -1,0 +1,84 @@
+import { formatDuration } from '../shared/duration.ts'
+import { type Language, Refusal } from '../shared/language.ts'
+import type { Command, Session } from '../shared/ports.ts'
+import { oneLine } from '../shared/text.ts'
+import { normalize } from '../shared/typed-values.ts'
+import type { Bilingual } from '../shared/wire.ts'
+import { BUDGET_RANGE_MS, budgetArgument, readBudget } from './budget.ts'
+import { findTurn } from './lookup.ts'
+import { budgetLine, sessionText, turnText } from './time-text.ts'
+import type { LedgerView } from './views.ts'
+
+const FORMS: Bilingual = {
+  en: 'Use /time, /time N for turn N, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), or /time budget off.',
+  zh: '用法：/time、/time N（第 N 轮）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget off。',
+}
+
+const refusal = (en: string, zh: string): Refusal => new Refusal({ en: `${en}\n${FORMS.en}`, zh: `${zh}\n${FORMS.zh}` })
+
+/** It only answers. The ledger takes the budget from the log, once dsh has recorded this command's success. */
+function answerBudget(argument: string, view: LedgerView, language: Language): string {
+  if (argument === '') {
+    const { budget } = view.overview()
+    return budget
+      ? budgetLine(budget, language)
+      : `${{ en: 'No budget is set.', zh: '未设置预算。' }[language]}\n${FORMS[language]}`
+  }
+  const budget = readBudget(argument)
+  if (budget === 'off') return { en: 'The budget is off.', zh: '预算已关闭。' }[language]
+  if (budget === undefined) {
+    const [typed, min, max] = [
+      oneLine(argument, 40),
+      formatDuration(BUDGET_RANGE_MS.min),
+      formatDuration(BUDGET_RANGE_MS.max),
+    ]
+    throw refusal(
+      `"${typed}" is not a budget: give a time with its unit, from ${min} to ${max}. Nothing was changed.`,
+      `“${typed}”不是有效的预算：请写带单位的时长，范围 ${min} 到 ${max}。未做任何更改。`,
+    )
+  }
+  const total = formatDuration(budget)
+  return {
+    en: `Budget set: ${total} of active time from now. The model is told at its next step, at 80% and at 100%.`,
+    zh: `预算已设置：从现在起 ${total} 有效时间。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
+  }[language]
+}
+
+function answerTurn(number: number, session: Session, view: LedgerView, language: Language): string {
+  const { running } = view.overview()
+  if (running?.turn === number) return turnText(running, language)
+  const { turns } = view.ledger.history
+  const last = running?.turn ?? turns.at(-1)?.turn ?? 0
+  const tooOld = number > 0 && number < (turns[0]?.turn ?? 0)
+  const turn = tooOld ? findTurn(session, number) : turns.find((known) => known.turn === number)
+  if (turn) return turnText(view.turn(turn), language)
+  throw last === 0
+    ? refusal(`There is no turn ${number}: this session has none yet.`, `没有第 ${number} 轮：本会话还没有任何轮次。`)
+    : refusal(
+        `There is no turn ${number}: this session has turns 1 to ${last}.`,
+        `没有第 ${number} 轮：本会话有第 1 到 ${last} 轮。`,
+      )
+}
+
+export function timeCommand(viewOf: (session: Session) => LedgerView, language: Language): Command {
+  return {
+    name: 'time',
+    description: {
+      en: "Show where this session's time went, or set a time budget",
+      zh: '查看本会话的时间去向，或设置时间预算',
+    }[language],
+    hint: '[N | budget 30m | budget off]',
+    run(input, session) {
+      const view = viewOf(session)
+      const budget = budgetArgument(input)
+      if (budget !== undefined) return answerBudget(budget, view, language)
+      const number = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/.exec(normalize(input))?.[1]
+      if (number !== undefined) return answerTurn(Number(number), session, view, language)
+      const typed = oneLine(input, 40)
+      if (typed)
+        throw refusal(`"${typed}" is neither a turn number nor a budget.`, `“${typed}”既不是轮次编号，也不是预算。`)
+      const last = view.ledger.history.turns.at(-1)
+      return sessionText(view.overview(), last && view.turn(last), language)
+    },
+  }
+}

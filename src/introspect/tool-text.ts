@@ -1,0 +1,57 @@
+/** What the model reads about the six tools. The descriptions are in every request, so each word costs. */
+import { formatDuration } from '../shared/duration.ts'
+import type { Calibration } from '../shared/wire.ts'
+import { MAX_ESTIMATE_MS } from './turn.ts'
+
+export const times = ({ medianRatio }: Calibration): string => `${Number(medianRatio.toPrecision(2))}x`
+
+const en = {
+  describe: {
+    estimate:
+      'At the start of a turn with real work in it, estimate how long the turn will take, in ms. Waiting for the user does not count. If you overrun, the next turn gets a report.',
+    start: 'Begin a timed reflection on the overrun report in this turn. Optional.',
+    stop: 'End the timed reflection.',
+    shut: 'Go dormant: no overrun reports until you waken.',
+    waken: 'Resume overrun reports.',
+    status: "Show whether reports are on, and where the last turn's time went.",
+  },
+  recorded: (ms: number): string => `Estimate recorded: ${formatDuration(ms)}.`,
+  calibration: (value: Calibration): string =>
+    `Your last ${value.turns} estimated turns took a median ${times(value)} of their estimate in active time.`,
+  started: 'Reflection started. Call time_introspect_stop when you are done.',
+  stopped: 'Reflection stopped.',
+  state: (dormant: boolean, changed: boolean): string =>
+    `Overrun reports ${changed ? 'are now' : 'were already'} ${dormant ? 'off (dormant)' : 'on (active)'}.`,
+  badEstimate: `estimateMs must be an integer from 1 to ${MAX_ESTIMATE_MS}, in milliseconds.`,
+  blankReason: 'reason must be text that is not blank.',
+  dormant: 'Introspection is dormant. Call time_introspect_waken first.',
+  noReport: 'This turn has no overrun report to reflect on.',
+  alreadyOpen: 'A reflection is already open. Call time_introspect_stop to end it.',
+  notOpen: 'No reflection is open.',
+  mainOnly: 'The time_introspect tools work in main sessions only.',
+}
+
+const zh: typeof en = {
+  describe: {
+    estimate: '在有实际工作的一轮开始时，预估本轮耗时（毫秒）。等待用户的时间不计入。若超时，下一轮会收到报告。',
+    start: '针对本轮收到的超时报告，开始一段计时的反思。可选。',
+    stop: '结束计时的反思。',
+    shut: '进入休眠：唤醒前不再收到超时报告。',
+    waken: '恢复超时报告。',
+    status: '查看报告是否开启，以及上一轮的时间去向。',
+  },
+  recorded: (ms) => `已记录预估：${formatDuration(ms)}。`,
+  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times(value)}。`,
+  started: '反思已开始。结束时请调用 time_introspect_stop。',
+  stopped: '反思已结束。',
+  state: (dormant, changed) => `超时报告${changed ? '现已' : '此前已'}${dormant ? '关闭（休眠）' : '开启（活跃）'}。`,
+  badEstimate: `estimateMs 必须是 1 到 ${MAX_ESTIMATE_MS} 之间的整数，单位为毫秒。`,
+  blankReason: 'reason 必须是非空文本。',
+  dormant: '时间自省正在休眠。请先调用 time_introspect_waken。',
+  noReport: '本轮没有可供反思的超时报告。',
+  alreadyOpen: '已有一段反思在进行。调用 time_introspect_stop 可结束它。',
+  notOpen: '当前没有进行中的反思。',
+  mainOnly: 'time_introspect 工具仅可用于主会话。',
+}
+
+export const TOOL_TEXT = { en, zh }

@@ -1,0 +1,140 @@
+/** The six tools. They only check and answer: the ledger changes when dsh logs that a call succeeded. */
+import { asCount, asObject, asText, type JsonObject } from '../shared/json.ts'
+import type { Language } from '../shared/language.ts'
+import type { Session, Tool } from '../shared/ports.ts'
+import { TOOL_PREFIX, TOOL_VERBS, type ToolVerb } from '../shared/wire.ts'
+import type { IntrospectConfig } from './config.ts'
+import type { Ledger } from './ledger.ts'
+import { TOOL_TEXT } from './tool-text.ts'
+import { activeMs, introspectMs, isEstimate, overrunOf, totalMs, type Turn } from './turn.ts'
+
+interface Behaviour extends Pick<Tool, 'output' | 'render'> {
+  parameters?: JsonObject
+  run(args: JsonObject, ledger: Ledger): JsonObject
+}
+
+const [INTEGER, BOOLEAN, STRING] = [{ type: 'integer' }, { type: 'boolean' }, { type: 'string' }]
+
+function object(required: JsonObject, optional: JsonObject = {}): JsonObject {
+  const names = Object.keys(required)
+  return { type: 'object', properties: { ...required, ...optional }, ...(names.length > 0 && { required: names }) }
+}
+
+const stateName = (dormant: boolean): string => (dormant ? 'dormant' : 'active')
+
+function lastTurn(turn: Turn): JsonObject {
+  const overrun = overrunOf(turn)
+  return {
+    turn: turn.turn,
+    estimate_ms: overrun?.estimateMs ?? null,
+    actual_ms: activeMs(turn),
+    overrun_ms: overrun?.overrunMs ?? null,
+    overrun_ratio: overrun?.ratio ?? null,
+    time_consume_total_ms: totalMs(turn),
+  }
+}
+
+function status({ history, dormant, running }: Ledger): JsonObject {
+  const turn = history.turns.at(-1)
+  return {
+    state: stateName(dormant),
+    dormant,
+    introspection_open: running?.windowOpen ?? false,
+    last_turn: turn ? lastTurn(turn) : null,
+    totals: {
+      tool_ms: turn?.work.toolMs ?? 0,
+      model_ms: turn?.work.modelMs ?? 0,
+      introspect_ms: turn ? introspectMs(turn) : 0,
+      human_ms: turn?.humanMs ?? 0,
+    },
+  }
+}
+
+function behaviours(config: () => IntrospectConfig, language: Language): Record<ToolVerb, Behaviour> {
+  const text = TOOL_TEXT[language]
+  const switchTo = (dormant: boolean): Behaviour => ({
+    parameters: object({ reason: STRING }),
+    output: object({ state: STRING, changed: BOOLEAN }),
+    run({ reason }, ledger) {
+      if (asText(reason).trim() === '') throw new Error(text.blankReason)
+      return { state: stateName(dormant), changed: ledger.dormant !== dormant }
+    },
+    render: ({ changed }) => text.state(dormant, changed === true),
+  })
+  return {
+    estimate: {
+      parameters: object({ estimateMs: INTEGER }),
+      output: object(
+        { recorded: BOOLEAN, estimate_ms: INTEGER },
+        { calibration: object({ turns: INTEGER, median_ratio: { type: 'number' } }) },
+      ),
+      run({ estimateMs }, { history }) {
+        if (!isEstimate(estimateMs)) throw new Error(text.badEstimate)
+        const known = history.calibration(config().maxTurnHistory)
+        const calibration = known && { calibration: { turns: known.turns, median_ratio: known.medianRatio } }
+        return { recorded: true, estimate_ms: estimateMs, ...calibration }
+      },
+      render(value) {
+        const recorded = text.recorded(asCount(value.estimate_ms))
+        const { turns, median_ratio: ratio } = asObject(value.calibration)
+        return turns
+          ? `${recorded} ${text.calibration({ turns: asCount(turns), medianRatio: asCount(ratio) })}`
+          : recorded
+      },
+    },
+    start: {
+      output: object({ started: BOOLEAN }),
+      run(_args, { dormant, injection, running }) {
+        if (dormant) throw new Error(text.dormant)
+        if (!injection) throw new Error(text.noReport)
+        if (running?.windowOpen) throw new Error(text.alreadyOpen)
+        return { started: true }
+      },
+      render: () => text.started,
+    },
+    stop: {
+      output: object({ stopped: BOOLEAN }),
+      run(_args, { running }) {
+        if (!running?.windowOpen) throw new Error(text.notOpen)
+        return { stopped: true }
+      },
+      render: () => text.stopped,
+    },
+    shut: switchTo(true),
+    waken: switchTo(false),
+    status: {
+      output: object({
+        state: STRING,
+        dormant: BOOLEAN,
+        introspection_open: BOOLEAN,
+        last_turn: {},
+        totals: { type: 'object' },
+      }),
+      run: (_args, ledger) => status(ledger),
+      render: (value) => JSON.stringify(value),
+    },
+  }
+}
+
+export function introspectTools(
+  ledgerOf: (session: Session) => Ledger,
+  config: () => IntrospectConfig,
+  language: Language,
+): Tool[] {
+  const text = TOOL_TEXT[language]
+  const byVerb = behaviours(config, language)
+  return TOOL_VERBS.map((verb) => {
+    const { parameters = object({}), output, run, render } = byVerb[verb]
+    return {
+      name: TOOL_PREFIX + verb,
+      description: text.describe[verb],
+      parameters,
+      output,
+      render,
+      run(args, session) {
+        if (!session || session.isSubagent) throw new Error(text.mainOnly)
+        return run(args, ledgerOf(session))
+      },
+    }
+  })
+}

@@ -1,0 +1,57 @@
+/** A turn's figures, and the rule that makes one an overrun. */
+import { isSynthetic } from '../shared/events.ts'
+import type { IntrospectConfig } from './config.ts'
+import type { Layer } from './layer.ts'
+
+export const MAX_ESTIMATE_MS = 86_400_000
+export const MAX_REASON_CHARS = 500
+
+export interface Overrun {
+  estimateMs: number
+  overrunMs: number
+  /** To four decimals. */
+  ratio: number
+}
+
+export interface Turn {
+  readonly turn: number
+  readonly startedAt: number
+  /** dsh's reason for the end, or `running`. */
+  readonly reason: string
+  /** The tool and model buckets. */
+  readonly work: Layer
+  /** The introspect bucket, when a window was completed. */
+  readonly reflection: Layer | undefined
+  readonly humanMs: number
+  readonly waits: number
+  readonly estimateMs: number | undefined
+  readonly wakenReason: string | undefined
+  readonly endedDormant: boolean
+  /** What a logged report said of this turn. */
+  reported: Overrun | undefined
+}
+
+export const isEstimate = (value: unknown): value is number =>
+  typeof value === 'number' && Number.isInteger(value) && value >= 1 && value <= MAX_ESTIMATE_MS
+
+export const introspectMs = (turn: Turn): number => turn.reflection?.totalMs ?? 0
+export const activeMs = (turn: Turn): number => turn.work.totalMs + introspectMs(turn)
+export const totalMs = (turn: Turn): number => activeMs(turn) + turn.humanMs
+
+export const fourDecimals = (value: number): number => Math.round(value * 10_000) / 10_000
+
+/** How far a turn went past its estimate, or 0. Undefined without an estimate. */
+export function overrunOf(turn: Turn): Overrun | undefined {
+  const { estimateMs } = turn
+  if (estimateMs === undefined) return undefined
+  const overrunMs = Math.max(0, activeMs(turn) - estimateMs)
+  return { estimateMs, overrunMs, ratio: fourDecimals(overrunMs / estimateMs) }
+}
+
+/** The overrun, if it calls for a report under these limits. */
+export function triggerOf(turn: Turn, limits: IntrospectConfig): Overrun | undefined {
+  const overrun = overrunOf(turn)
+  if (!overrun || overrun.overrunMs === 0 || turn.endedDormant || isSynthetic(turn.reason)) return undefined
+  const { overrunMs, estimateMs } = overrun
+  return overrunMs >= limits.minOverrunMs && overrunMs / estimateMs >= limits.minOverrunRatio ? overrun : undefined
+}

@@ -1,0 +1,65 @@
+/** The kinds of config value. Schemastery checks each; we add the typed forms and the words for what it accepts. */
+import Schema from '@deepseek-ai/schemastery'
+import { formatCount } from './text.ts'
+import { normalize, readDuration, readNumber, readRatio, readScaled, readSwitch } from './typed-values.ts'
+
+export interface Field<T, Default = undefined> {
+  readonly schema: Schema<T>
+  /** Completes "expected ...". */
+  readonly accepts: string
+  /** What a string in the patch means. Undefined refuses it. */
+  readonly fromText: (text: string) => unknown
+  readonly default: Default
+  /** The settings card may change it on a running host. */
+  readonly live?: true
+}
+
+export const withDefault = <T>(field: Field<T>, value: NoInfer<T>): Field<T, T> => ({ ...field, default: value })
+export const live = <T, Default>(field: Field<T, Default>): Field<T, Default> => ({ ...field, live: true })
+
+function field<T>(schema: Schema<T>, accepts: string, fromText: Field<T>['fromText']): Field<T> {
+  return { schema, accepts, fromText, default: undefined }
+}
+
+const whole = (min: number, max = Number.MAX_SAFE_INTEGER): Schema<number> => Schema.natural().min(min).max(max)
+
+export const flag = field<boolean>(Schema.boolean(), 'true or false', readSwitch)
+
+export function integer(min: number, max?: number): Field<number> {
+  const range = max === undefined ? `${min} or more` : `from ${min} to ${max}`
+  return field(whole(min, max), `a whole number, ${range}`, readNumber)
+}
+
+export function amount(min: number): Field<number> {
+  return field(whole(min), `a whole number, ${min} or more, such as 48000, 48k or 100M`, readScaled)
+}
+
+export function milliseconds(min: number): Field<number> {
+  const accepts = `whole milliseconds, ${min} or more, or a duration such as 45s or 2m`
+  return field(whole(min), accepts, (text) => readNumber(text) ?? readDuration(text))
+}
+
+export function factor(min: number): Field<number> {
+  return field(Schema.number().min(min).max(Number.MAX_VALUE), `a number, ${min} or more`, readRatio)
+}
+
+export const share = field<number>(
+  Schema.number().min(Number.MIN_VALUE).max(1),
+  'a share above 0 and up to 1, such as 0.5 or 50%',
+  readRatio,
+)
+
+export function text(maxChars: number): Field<string> {
+  return field(Schema.string().max(maxChars), `text of at most ${formatCount(maxChars)} characters`, (value) => value)
+}
+
+export function choice<const T extends string>(values: readonly T[], aliases: Record<string, T> = {}): Field<T> {
+  const spellings = new Map([
+    ...values.map((value) => [value.toLowerCase(), value] as const),
+    ...Object.entries(aliases),
+  ])
+  const schema = Schema.union(values.map((value) => Schema.const(value))) as Schema<T>
+  return field(schema, `one of ${values.join(', ')}`, (value) => spellings.get(normalize(value)))
+}
+
+export const locale = choice(['auto', 'zh-CN', 'en-US'], { zh: 'zh-CN', zh_cn: 'zh-CN', en: 'en-US', en_us: 'en-US' })

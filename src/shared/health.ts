@@ -1,0 +1,54 @@
+import { causeOf } from './text.ts'
+import type { Bilingual } from './wire.ts'
+
+export type Area = 'bundle' | 'introspect' | 'approval' | 'summary'
+
+const KEPT_ERRORS = 5
+
+/** What `/pacer` tells of one area. No method throws. */
+export interface Reporter {
+  /** Something unexpected happened, and was contained. */
+  fault(error: unknown): void
+  /** A part is off, or back on when `why` is undefined. `quiet` keeps a limit that is normal for a profile off stderr. */
+  limit(part: string, why: Bilingual | undefined, quiet?: 'quiet'): void
+  /** One line on stderr, for a profile in which nobody can run `/pacer`. */
+  say(line: string): void
+}
+
+/** Limits and recent errors. rc.8 shows no logger output, so this is how a user learns why nothing happened. */
+export class Health {
+  readonly errors: { area: Area; cause: string; at: number; count: number }[] = []
+  readonly #limits = new Map<string, { area: Area; why: Bilingual }>()
+  readonly #said = new Set<string>()
+  readonly #say: (line: string) => void
+
+  constructor(say: (line: string) => void) {
+    this.#say = say
+  }
+
+  limitsOf(area: Area): Bilingual[] {
+    return [...this.#limits.values()].filter((limit) => limit.area === area).map((limit) => limit.why)
+  }
+
+  reporter(area: Area): Reporter {
+    const say = (line: string): void => this.#say(`dsh-pacer: ${line}`)
+    return {
+      say,
+      fault: (error) => {
+        const cause = causeOf(error)
+        const index = this.errors.findIndex((known) => known.area === area && known.cause === cause)
+        const [earlier] = index < 0 ? [] : this.errors.splice(index, 1)
+        this.errors.push({ area, cause, at: Date.now(), count: (earlier?.count ?? 0) + 1 })
+        if (this.errors.length > KEPT_ERRORS) this.errors.shift()
+      },
+      limit: (part, why, quiet) => {
+        const key = `${area}/${part}`
+        if (!why) return void this.#limits.delete(key)
+        this.#limits.set(key, { area, why })
+        if (quiet || this.#said.has(key)) return
+        this.#said.add(key)
+        say(why.en)
+      },
+    }
+  }
+}

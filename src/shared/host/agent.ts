@@ -1,0 +1,130 @@
+/** A live dsh agent, with its goal, jobs and children. */
+import type { Agent, AgentPorts, Goal, HeldGoal, Route } from '../agent-ports.ts'
+import type { Reporter } from '../health.ts'
+import { isFormat4, isFromPerson } from './messages.ts'
+import { contained, required } from './services.ts'
+import { type HostSession, sessionOf } from './session.ts'
+import type { DshAgent, DshContext, DshGoal, GoalRef } from './shapes.ts'
+
+const refOf = ({ id, revision }: DshGoal): GoalRef => ({ id, revision })
+const isArmed = (goal: DshGoal): boolean => goal.phase === 'active' && goal.activation === 'armed'
+const roundsLeft = (goal: DshGoal): number => goal.maxGoalRounds - goal.roundsStarted
+
+export const routeOf = ({ provider, model, reasoningEffort }: Route): Route => ({
+  provider,
+  model,
+  ...(reasoningEffort !== undefined && { reasoningEffort }),
+})
+
+export class HostAgent implements Agent {
+  readonly raw: DshAgent
+  readonly session: HostSession
+  readonly #ctx: DshContext
+
+  constructor(ctx: DshContext, raw: DshAgent) {
+    this.#ctx = ctx
+    this.raw = raw
+    this.session = sessionOf(raw.session)
+  }
+
+  hasInput(): boolean {
+    const { nextTurn, nextStep } = this.raw.inbox
+    return nextTurn.length > 0 || nextStep.some((message) => isFromPerson(message.source))
+  }
+
+  whileIdle<T>(job: (cancelled: AbortSignal) => Promise<T>): Promise<T> | undefined {
+    const run = this.raw.runMaintenance.bind(this.raw)
+    try {
+      return run(job)
+    } catch {
+      // dsh shows running maintenance in no other way than by refusing more.
+      return undefined
+    }
+  }
+
+  lastRoute(): Route | undefined {
+    const config = this.raw.session.requestHeader()?.config
+    return config && routeOf(config)
+  }
+
+  contextTokens(): number | undefined {
+    return this.#ctx.get('tokenMeter')?.measure(this.raw.session).totalTokens
+  }
+
+  runningJobs(): string[] {
+    const { id, session } = this.raw
+    const jobs = this.#ctx.get('jobs')?.list(isFormat4(session.header) ? id : this.raw) ?? []
+    // The list also has jobs that nobody owns, and those wake no session.
+    const owned = jobs.filter((job) => (job.owner ?? job.ownerSession) === id)
+    return owned.filter(({ status }) => status === 'running' || status === 'stopping').map(({ label }) => label)
+  }
+
+  hasRunningChild(): boolean {
+    const children = (this.#ctx.get('agents')?.list() ?? []).filter(({ session }) => sessionOf(session).isSubagent)
+    const runsUnder = (id: string): boolean =>
+      children.some(
+        (child) => child.session.header.parentSession === id && (child.status === 'running' || runsUnder(child.id)),
+      )
+    return runsUnder(this.raw.id)
+  }
+
+  goal(): Goal | undefined {
+    const goal = this.#ctx.get('goals')?.get(this.raw)
+    return goal && { objective: goal.objective, phase: goal.phase, armed: isArmed(goal), roundsLeft: roundsLeft(goal) }
+  }
+
+  holdGoal(): HeldGoal | undefined {
+    const goals = this.#ctx.get('goals')
+    const goal = goals?.get(this.raw)
+    if (!goals || !goal || !isArmed(goal)) return undefined
+    goals.disarm(this.raw)
+    const untouched = (): boolean => {
+      const now = goals.get(this.raw)
+      return now?.id === goal.id && now.revision === goal.revision
+    }
+    return {
+      rearm: () => {
+        if (untouched() && roundsLeft(goal) > 0) goals.resume(this.raw, refOf(goal))
+      },
+      leave: (successor) => {
+        if (!untouched()) return false
+        const moves = successor instanceof HostAgent && roundsLeft(goal) > 0
+        // Created first: whatever fails in between, one of the two sessions has it.
+        if (moves) goals.create(successor.raw, { objective: goal.objective, maxGoalRounds: roundsLeft(goal) })
+        goals.pause(this.raw, refOf(goal))
+        return moves
+      },
+    }
+  }
+
+  pauseGoal(): void {
+    const goals = this.#ctx.get('goals')
+    const goal = goals?.get(this.raw)
+    if (goal?.phase === 'active') goals?.pause(this.raw, refOf(goal))
+  }
+
+  async flush(): Promise<void> {
+    await required(this.#ctx, 'sessions').flush(this.raw.session)
+  }
+}
+
+export function agentPorts(ctx: DshContext, reporter: Reporter): Pick<AgentPorts, 'agentOf' | 'onIdle' | 'onInput'> {
+  return {
+    agentOf(session) {
+      const agent = ctx.get('agents')?.get(session.id)
+      return agent && new HostAgent(ctx, agent)
+    },
+    onIdle(listener) {
+      const onStatus = ({ agent, status }: { agent: DshAgent; status: string }): void => {
+        if (status === 'idle') listener(new HostAgent(ctx, agent))
+      }
+      ctx.on('agent/status', contained(reporter, onStatus), { prepend: true })
+    },
+    onInput(listener) {
+      const onInserted = ({ agent }: { agent: DshAgent }): void => {
+        if (new HostAgent(ctx, agent).hasInput()) listener(sessionOf(agent.session))
+      }
+      ctx.on('agent/inbox/inserted', contained(reporter, onInserted))
+    },
+  }
+}

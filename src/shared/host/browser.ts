@@ -1,0 +1,59 @@
+/** The two ways to a browser: a projection that dsh pushes, and a channel behind dsh's own origin checks. */
+import type { Reporter } from '../health.ts'
+import { parseObject } from '../json.ts'
+import type { Host } from '../ports.ts'
+import { BUNDLE_NAME, ROW_ID } from '../wire.ts'
+import { translate } from './events.ts'
+import { whenServed } from './services.ts'
+import type { DshContext, DshEvent } from './shapes.ts'
+
+/** Raise it whenever the projected fold changes: dsh caches the state on disk. */
+const STATE_VERSION = 1
+
+/** A schema that throws would break every other projection's snapshot too. */
+const TRUSTING = { parse: (value: unknown): unknown => value }
+
+export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'project' | 'serve'> {
+  return {
+    project(initial, step) {
+      const view = (state: typeof initial | undefined): unknown => state?.view ?? initial.view
+      const apply = (state: typeof initial, logged: DshEvent): typeof initial => {
+        try {
+          const event = translate(logged, 0)
+          return event ? step(state, event) : state
+        } catch (error) {
+          reporter.fault(error)
+          return initial
+        }
+      }
+      const common = { key: ROW_ID, stateVersion: STATE_VERSION, init: () => initial, apply }
+      const rc8 = { schema: TRUSTING, view }
+      const later = { stateSchema: TRUSTING, wire: { viewSchema: TRUSTING, view, summary: false } }
+      const part = { en: 'live updates in the Web UI', zh: 'Web 界面的实时更新' }
+      whenServed(ctx, reporter, 'sessionProjections', part, (served) =>
+        served.sessionProjections.register({ ...common, ...rc8, ...later }),
+      )
+    },
+
+    serve(endpoints, answer) {
+      whenServed(ctx, reporter, 'connection', { en: 'the Web UI', zh: 'Web 界面' }, ({ connection }) => {
+        if (!connection.fetch) {
+          const handler = async (endpoint: string, payload: unknown): Promise<unknown> => ({
+            ok: true,
+            value: await answer(endpoint, payload),
+          })
+          return connection.rpc.handle(`/${BUNDLE_NAME}`, handler, { authority: 'trusted-host' })
+        }
+        for (const endpoint of endpoints) {
+          connection.fetch.register({
+            path: `/api/${BUNDLE_NAME}/${endpoint}`,
+            methods: ['POST'],
+            requestBody: 'buffered',
+            fetch: async (request: Request) => Response.json(await answer(endpoint, parseObject(await request.text()))),
+          })
+        }
+        return undefined
+      })
+    },
+  }
+}

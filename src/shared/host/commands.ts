@@ -1,0 +1,30 @@
+import type { Reporter } from '../health.ts'
+import { type Language, Refusal } from '../language.ts'
+import type { Command } from '../ports.ts'
+import { causeOf } from '../text.ts'
+import { whenServed } from './services.ts'
+import { sessionOf } from './session.ts'
+import type { DshAgent, DshContext } from './shapes.ts'
+
+interface Invocation {
+  agent: DshAgent
+  rawInput: string
+  signal: AbortSignal
+}
+
+export function addCommand(ctx: DshContext, reporter: Reporter, language: Language, command: Command): void {
+  const { name, description, hint } = command
+  const handler = async ({ agent, rawInput, signal }: Invocation): Promise<{ kind: string; text: string }> => {
+    try {
+      const text = await command.run(rawInput.trim(), sessionOf(agent.session), signal)
+      return { kind: 'success', text: text.toWellFormed() }
+    } catch (error) {
+      if (error instanceof Refusal) return { kind: 'error', text: error.text[language].toWellFormed() }
+      reporter.fault(error)
+      return { kind: 'error', text: `/${name}: ${causeOf(error)}` }
+    }
+  }
+  whenServed(ctx, reporter, 'commands', { en: `/${name}`, zh: `/${name}` }, (served) =>
+    served.commands.register({ name, description, handler, ...(hint && { input: { hint } }) }),
+  )
+}

@@ -1,0 +1,55 @@
+/** The two hooks that put a message before the model. A throw in either would lose a prompt or a tool's result. */
+import type { Reporter } from '../health.ts'
+import type { Host } from '../ports.ts'
+import { toMessage } from './messages.ts'
+import { sessionOf } from './session.ts'
+import type { DshContext } from './shapes.ts'
+
+export function messageHooks(ctx: DshContext, reporter: Reporter): Pick<Host, 'beforeStep' | 'afterCall'> {
+  return {
+    beforeStep(notices) {
+      ctx.on(
+        'agent/pre-step',
+        async (payload, next) => {
+          const decision = await next()
+          try {
+            if (decision.kind !== 'enter') return decision
+            // dsh skips the model call of a first step with no input, and of a later step whose input was taken away.
+            if (decision.messages.length === 0 && (payload.step === 1 || payload.messages.length > 0)) return decision
+            const { session } = payload.agent
+            const added = (await notices(sessionOf(session), payload.step)).map((notice) => toMessage(session, notice))
+            return added.length === 0 ? decision : { ...decision, messages: [...decision.messages, ...added] }
+          } catch (error) {
+            reporter.fault(error)
+            return decision
+          }
+        },
+        // Outermost, so that dsh's compaction and other plugins' messages come first.
+        { prepend: true },
+      )
+    },
+
+    afterCall(noticeFor) {
+      ctx.on(
+        'tools/post-execute',
+        async (execution, _result, next) => {
+          const decision = await next()
+          try {
+            const session = execution.agent?.session
+            const notice = session && noticeFor(sessionOf(session), execution.callId)
+            if (!notice) return decision
+            return {
+              ...decision,
+              additionalContexts: [...(decision.additionalContexts ?? []), toMessage(session, notice)],
+            }
+          } catch (error) {
+            reporter.fault(error)
+            return decision
+          }
+        },
+        // Outermost, so that a listener that blocks without delegating cannot skip us.
+        { prepend: true },
+      )
+    },
+  }
+}

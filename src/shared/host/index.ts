@@ -1,0 +1,94 @@
+/** The seam: builds the features' ports from whatever this dsh offers. It probes capabilities, never version numbers. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Successors } from '../agent-ports.ts'
+import type { Area, Health, Reporter } from '../health.ts'
+import type { Language } from '../language.ts'
+import type { Host } from '../ports.ts'
+import { agentPorts, type HostAgent } from './agent.ts'
+import { browserPorts } from './browser.ts'
+import { addCommand } from './commands.ts'
+import { Feed } from './feed.ts'
+import { profileFiles } from './files.ts'
+import { messageHooks } from './hooks.ts'
+import { modelPorts } from './llm.ts'
+import { required } from './services.ts'
+import { findSession, liveSession } from './session.ts'
+import { type LiveConfig, liveConfig } from './settings.ts'
+import type { DshContext } from './shapes.ts'
+import { hostsSessions, prepareSession, withdrawSession } from './successor-session.ts'
+import { checkSubagent, childTakesId, prepareSubagent } from './successor-subagent.ts'
+import { addTools } from './tools.ts'
+
+export { markLive } from './settings.ts'
+
+function successors(ctx: DshContext): Successors {
+  return {
+    hostsSessions: () => hostsSessions(ctx),
+    takesId: (kind) => kind.target === 'session' || childTakesId(ctx, kind),
+    check: (kind) => (kind.target === 'session' ? void required(ctx, 'agents') : checkSubagent(ctx, kind)),
+    prepare(agent, kind, id, label) {
+      // Features only ever hold agents that this seam made.
+      const source = agent as HostAgent
+      return kind.target === 'session'
+        ? prepareSession(ctx, source, id, label)
+        : prepareSubagent(ctx, source, kind, id, label)
+    },
+    withdraw: (id) => withdrawSession(ctx, id),
+  }
+}
+
+export class Seam {
+  readonly #ctx: DshContext
+  readonly #health: Health
+  readonly #feed: Feed
+
+  constructor(ctx: Context, health: Health) {
+    this.#ctx = ctx as unknown as DshContext
+    this.#health = health
+    this.#feed = new Feed(this.#ctx, health.reporter('bundle'))
+  }
+
+  liveConfig<C>(options: LiveConfig<C>): () => C {
+    return liveConfig(this.#ctx, this.#health.reporter('bundle'), options)
+  }
+
+  /** Runs `start` as a sub-plugin. If it throws, what it had registered is undone and the other areas go on. */
+  async mount<T>(area: Area, language: Language, start: (host: Host) => T): Promise<T | undefined> {
+    const reporter = this.#health.reporter(area)
+    let started: T | undefined
+    const apply = (ctx: DshContext): void => {
+      try {
+        started = start(this.#ports(ctx, reporter, language))
+      } catch (error) {
+        reporter.fault(error)
+      }
+    }
+    const plugin = this.#ctx.plugin({ name: `pacer-${area}`, apply })
+    await plugin
+    if (started === undefined) {
+      reporter.limit('start', { en: `${area} could not start`, zh: `${area} 未能启动` })
+      await plugin.dispose()
+    }
+    return started
+  }
+
+  #ports(ctx: DshContext, reporter: Reporter, language: Language): Host {
+    return {
+      ...reporter,
+      ...messageHooks(ctx, reporter),
+      ...browserPorts(ctx, reporter),
+      ...agentPorts(ctx, reporter),
+      ...modelPorts(ctx),
+      // The fiber that loaded us stays while our own is replaced.
+      process: this.#ctx.fiber.parent?.fiber ?? globalThis,
+      files: profileFiles(ctx),
+      successors: successors(ctx),
+      follow: (create) => this.#feed.follow(ctx, reporter, create),
+      addTools: (tools) => addTools(ctx, reporter, tools),
+      addCommand: (command) => addCommand(ctx, reporter, language, command),
+      liveSession: (id) => liveSession(ctx, id),
+      findSession: (id) => findSession(ctx, id),
+      onUnload: (finish) => void ctx.effect(() => () => finish().catch(reporter.fault)),
+    }
+  }
+}

@@ -1,0 +1,51 @@
+/** Optional services. A top-level `inject` of one that a profile lacks would stop the whole host. */
+import type { Reporter } from '../health.ts'
+import { causeOf } from '../text.ts'
+import type { Bilingual } from '../wire.ts'
+import type { DshContext, Services } from './shapes.ts'
+
+export function required<K extends keyof Services>(ctx: DshContext, name: K): Services[K] {
+  const service = ctx.get(name)
+  if (!service) throw new Error(`this dsh profile has no ${name} service`)
+  return service
+}
+
+/**
+ * Runs `use` whenever the service is there. While it is missing, or if `use` throws, `/pacer` says that `part` is
+ * off and why.
+ */
+export function whenServed(
+  ctx: DshContext,
+  reporter: Reporter,
+  name: keyof Services,
+  part: Bilingual,
+  use: (ctx: DshContext & Services) => unknown,
+): void {
+  const off = (en: string, zh: string): Bilingual => ({ en: `${part.en}: off, ${en}`, zh: `${part.zh}：不可用，${zh}` })
+  const missing = (): void =>
+    reporter.limit(part.en, off(`this profile has no ${name} service`, `此 profile 没有 ${name} 服务`), 'quiet')
+  const refused = (error: unknown): void =>
+    reporter.limit(part.en, off(`dsh refused it (${causeOf(error)})`, `dsh 拒绝了注册（${causeOf(error)}）`))
+  missing()
+  ctx.inject([name], (served) => {
+    reporter.limit(part.en, undefined)
+    served.effect(() => missing)
+    try {
+      // From 0.2.2 some registrations report their errors by rejecting.
+      Promise.resolve(use(served)).catch(refused)
+    } catch (error) {
+      refused(error)
+    }
+  })
+}
+
+/** Wraps a listener so that its throw is reported, and never reaches dsh. It returns nothing, as 0.2 demands. */
+export function contained<Args extends unknown[]>(reporter: Reporter, listener: (...args: Args) => void) {
+  return (...args: Args): void => {
+    try {
+      listener(...args)
+    } catch (error) {
+      reporter.fault(error)
+    }
+  }
+}

@@ -1,0 +1,211 @@
+/**
+ * The parts of dsh that we touch, as rc.8 and 0.2 shape them. dsh's own types cover one version at a time, so these
+ * are structural. A member that only one generation has is optional, and its presence is the probe.
+ */
+import type { Route } from '../agent-ports.ts'
+import type { JsonObject } from '../json.ts'
+
+export interface DshEvent {
+  type: string
+  seq: number
+  time: number
+  data: JsonObject
+  surfaceOp?: unknown
+}
+
+export interface DshHeader {
+  id: string
+  version: number
+  cwd?: string
+  origin?: string
+  delegationDepth?: number
+  parentSession?: string
+  agentPreset?: string
+  /** rc.8 */
+  seedLength?: number
+}
+
+/** A live session, or a stored one as the query service returns it. */
+export interface DshLog {
+  header: DshHeader
+  /** rc.8, and any stored session */
+  events?: readonly DshEvent[]
+  /** 0.2 */
+  snapshotEvents?(): readonly DshEvent[]
+  inheritedEventCount?: number
+}
+
+export interface DshSession extends DshLog {
+  requestHeader(): { config: Route } | undefined
+  append(type: string, data: JsonObject): unknown
+}
+
+export interface DshMessage {
+  id: string
+  role: 'user'
+  content: { type: 'text'; text: string }[]
+  source: JsonObject
+}
+
+export interface DshAgent {
+  id: string
+  status: 'idle' | 'running'
+  session: DshSession
+  ctx: DshContext
+  inbox: { nextTurn: readonly DshMessage[]; nextStep: readonly DshMessage[]; remove(id: string): unknown }
+  followup(message: DshMessage): void
+  whenIdle(): Promise<void>
+  runMaintenance<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T>
+  /** 0.2 */
+  model?: { current(): Route | undefined; select(route: Route): void }
+}
+
+export interface GoalRef {
+  id: string
+  revision: number
+}
+
+export interface DshGoal extends GoalRef {
+  objective: string
+  phase: string
+  activation: string
+  maxGoalRounds: number
+  roundsStarted: number
+}
+
+export interface PlanMode {
+  get(agent: DshAgent): { active: boolean; pending?: boolean }
+  set(agent: DshAgent, active: boolean): unknown
+}
+
+export interface Workspace {
+  id: string
+  sessionIds: readonly string[]
+  attachSession(id: string): Promise<void>
+  detachSession(id: string): Promise<void>
+}
+
+export interface SubagentRun {
+  id?: string
+  childId?: string
+  result?: Promise<unknown>
+  dispose?(): Promise<void>
+}
+
+export type ApiCall<T> = (request: {
+  rpcId: string
+  payload: JsonObject
+}) => Promise<{ result: { ok: true; value: T } | { ok: false; error: { message: string } } }>
+
+export type Chunk =
+  | { type: 'text-delta'; text: string }
+  | { type: 'finish'; reason: { kind: string; failure?: { message: string } } }
+  | { type: 'other' }
+
+export interface Services {
+  tools: { register(definition: JsonObject): () => void; restrict(filter: { deny: string[] }): () => void }
+  commands: { register(definition: JsonObject): unknown }
+  sessions: { get(id: string): DshSession | undefined; flush(session: DshSession): Promise<unknown> }
+  agents: {
+    get(id: string): DshAgent | undefined
+    list(): DshAgent[]
+    create(options: JsonObject): Promise<{ agent: DshAgent }>
+  }
+  llm: {
+    listProviders(): { id: string }[]
+    resolveModelInfo(
+      provider: string,
+      model: string,
+    ): Promise<{ reasoning?: { efforts: readonly { id: string }[]; defaultEffort?: string } }>
+    stream(options: JsonObject): AsyncIterable<Chunk>
+  }
+  tokenMeter: { measure(session: DshSession): { totalTokens: number } }
+  sessionProjections: { register(definition: JsonObject): unknown }
+  sessionQuery: {
+    readSession(id: string): Promise<{ session: DshHeader; events: DshEvent[] }>
+    /** 0.2 */
+    observeSession?(id: string, options: JsonObject): Promise<DshLog & Disposable>
+  }
+  /** `register` is rc.8's. */
+  settings: { register?(namespace: string, schema: unknown, options: JsonObject): { get(): unknown } }
+  connection: {
+    rpc: {
+      handle(channel: string, handler: (endpoint: string, payload: unknown) => unknown, options: JsonObject): unknown
+    }
+    /** 0.2 */
+    fetch?: { register(route: JsonObject): unknown }
+  }
+  goals: {
+    get(agent: DshAgent): DshGoal | undefined
+    disarm(agent: DshAgent): unknown
+    pause(agent: DshAgent, ref: GoalRef): unknown
+    resume(agent: DshAgent, ref: GoalRef): unknown
+    create(agent: DshAgent, goal: { objective: string; maxGoalRounds: number }): unknown
+  }
+  jobs: { list(owner: DshAgent | string): { label: string; status: string; owner?: unknown; ownerSession?: unknown }[] }
+  subagents: {
+    getProvider(name: string): unknown
+    /** rc.8 */
+    start(provider: string, request: JsonObject): Promise<SubagentRun>
+    startContinuable(spec: JsonObject): Promise<SubagentRun>
+    /** 0.2 */
+    startActivation?(spec: JsonObject): Promise<SubagentRun>
+  }
+  /** rc.8 */
+  apiProxy: {
+    sessions: {
+      create: ApiCall<{ sessionId: string }>
+      models: ApiCall<{ current: Route }>
+      selectModel: ApiCall<unknown>
+    }
+  }
+  agentDefaultModel: { currentSelection(): Route; saveSelection(route: Route): Promise<void> }
+  /** 0.2 */
+  sessionController: { create(payload: JsonObject): Promise<{ sessionId: string }> }
+  workingDirectory: { get(session: DshSession): string; set(agent: DshAgent, path: string): Promise<unknown> }
+  profileContext: { dir: string }
+  workspaceRegistry: { list(): Workspace[] }
+  agentPresets: {
+    mount(ctx: DshContext, id: string): Promise<unknown>
+    serviceFor(agent: DshAgent, name: 'planMode'): PlanMode | undefined
+  }
+  planMode: PlanMode
+  permissionPresets: { set(session: DshSession, preset: string): void }
+  sessionTitle: { rename(session: DshSession, title: string): unknown }
+}
+
+export type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: DshMessage[] }
+
+export interface Execution {
+  callId: string
+  agent?: DshAgent
+}
+
+interface Hooks {
+  'session/event': (session: DshSession, event: DshEvent) => void
+  'agent/created': (payload: { agent: DshAgent }) => void
+  'agent/disposed': (payload: { agent: DshAgent }) => void
+  'agent/status': (payload: { agent: DshAgent; status: string }) => void
+  'agent/inbox/inserted': (payload: { agent: DshAgent; message: DshMessage }) => void
+  'agent/request': (payload: unknown, next: () => Promise<Route>) => Promise<Route>
+  'agent/pre-step': (
+    payload: { agent: DshAgent; messages: DshMessage[]; step: number },
+    next: () => Promise<StepDecision>,
+  ) => Promise<StepDecision>
+  'tools/post-execute': (
+    execution: Execution,
+    result: unknown,
+    next: () => Promise<{ additionalContexts?: DshMessage[] }>,
+  ) => Promise<unknown>
+}
+
+/** A Cordis context inside dsh. */
+export interface DshContext {
+  fiber: { parent?: { fiber?: object } }
+  baseUrl?: string
+  get<K extends keyof Services>(name: K): Services[K] | undefined
+  on<K extends keyof Hooks>(name: K, listener: Hooks[K], options?: { prepend: boolean }): () => unknown
+  inject(names: (keyof Services)[], callback: (ctx: DshContext & Services) => void): unknown
+  effect(setup: () => () => unknown): unknown
+  plugin(plugin: { name: string; apply(ctx: DshContext): void }): PromiseLike<unknown> & { dispose(): Promise<void> }
+}

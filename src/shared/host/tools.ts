@@ -1,0 +1,49 @@
+/** Registers tools, and hides them from subagents. */
+import type { Reporter } from '../health.ts'
+import { asObject, type JsonObject } from '../json.ts'
+import type { Tool } from '../ports.ts'
+import { textBlocks } from './messages.ts'
+import { contained, whenServed } from './services.ts'
+import { sessionOf } from './session.ts'
+import type { DshAgent, DshContext, Execution } from './shapes.ts'
+
+function toDefinition({ name, description, parameters, output, run, render }: Tool): JsonObject {
+  return {
+    name,
+    description,
+    parameters,
+    output: { schema: output, render: (_args: unknown, value: JsonObject) => textBlocks(render(value)) },
+    execute: async (args: unknown, { agent }: Execution) => run(asObject(args), agent && sessionOf(agent.session)),
+  }
+}
+
+function hideFromSubagents(ctx: DshContext, reporter: Reporter, deny: string[]): void {
+  // A restriction belongs to the child, so it would outlive us and pile up with each reload.
+  const lifts = new Map<DshAgent, (() => void) | undefined>()
+  const hide = contained(reporter, ({ agent }: { agent: DshAgent }) => {
+    if (sessionOf(agent.session).isSubagent) lifts.set(agent, agent.ctx.get('tools')?.restrict({ deny }))
+  })
+  ctx.on('agent/created', hide)
+  ctx.on('agent/disposed', ({ agent }) => void lifts.delete(agent))
+  for (const agent of ctx.get('agents')?.list() ?? []) hide({ agent })
+  ctx.effect(() => () => lifts.forEach((lift) => lift?.()))
+}
+
+export function addTools(ctx: DshContext, reporter: Reporter, tools: readonly Tool[]): () => boolean {
+  let registered = false
+  const part = { en: 'the time_introspect tools and reports', zh: 'time_introspect 工具与报告' }
+  whenServed(ctx, reporter, 'tools', part, (served) => {
+    const undo: (() => void)[] = []
+    try {
+      for (const tool of tools) undo.push(served.tools.register(toDefinition(tool)))
+    } catch (error) {
+      for (const unregister of undo) unregister()
+      throw error
+    }
+    registered = true
+    served.effect(() => () => (registered = false))
+    const names = tools.map((tool) => tool.name)
+    hideFromSubagents(served, reporter, names)
+  })
+  return () => registered
+}

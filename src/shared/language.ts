@@ -1,0 +1,20 @@
+import type { Bilingual, RefusalCode, Status } from './wire.ts'
+
+export type Language = keyof Bilingual
+
+export function languageOf(locale: Status['locale']): Language {
+  const tag = locale === 'auto' ? new Intl.DateTimeFormat().resolvedOptions().locale : locale
+  return tag.startsWith('zh') ? 'zh' : 'en'
+}
+
+/** An expected "no", worded for the person who asked. Any other error is a fault, and is recorded as one. */
+export class Refusal extends Error {
+  readonly text: Bilingual
+  readonly code: RefusalCode
+
+  constructor(text: Bilingual, code: RefusalCode = 'refused') {
+    super(text.en)
+    this.text = text
+    this.code = code
+  }
+}

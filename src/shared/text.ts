@@ -1,0 +1,48 @@
+/** Cuts that never split a surrogate pair. Sizes are in UTF-16 units, and include the marker. */
+
+const splitsPair = (text: string, at: number): boolean => (text.codePointAt(at - 1) ?? 0) > 0xffff
+
+function head(text: string, size: number): string {
+  return size <= 0 ? '' : text.slice(0, splitsPair(text, size) ? size - 1 : size).toWellFormed()
+}
+
+function tail(text: string, size: number): string {
+  const from = text.length - size
+  return size <= 0 ? '' : text.slice(splitsPair(text, from) ? from + 1 : from).toWellFormed()
+}
+
+export function keepStart(text: string, max: number): string {
+  return text.length <= max ? text.toWellFormed() : `${head(text, max - 1)}…`
+}
+
+export function keepEnd(text: string, max: number): string {
+  return text.length <= max ? text.toWellFormed() : `…${tail(text, max - 1)}`
+}
+
+/** Drops the middle, since a request tends to stand before or after what was pasted, and says how much went. */
+export function keepEnds(text: string, max: number): string {
+  if (text.length <= max) return text.toWellFormed()
+  const marker = (count: number): string => `\n[… ${count} characters cut …]\n`
+  const room = max - marker(text.length).length
+  if (room < 2) return keepStart(text, max)
+  const start = head(text, Math.ceil(room / 2))
+  const end = tail(text, Math.floor(room / 2))
+  return start + marker(text.length - start.length - end.length) + end
+}
+
+/** For a name or path that is shown inside a line of ours, and must not be able to start another. */
+export function oneLine(text: string, max: number): string {
+  return keepStart(text.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, ' ').trim(), max)
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US')
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
+}
+
+export function causeOf(error: unknown): string {
+  return keepStart(error instanceof Error ? error.message : String(error), 400)
+}

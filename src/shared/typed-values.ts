@@ -1,0 +1,61 @@
+/** Values as people type them. Each reader gives undefined for text that it would have to guess at. */
+import parse from 'parse-duration'
+
+const CHINESE_UNITS: Readonly<Record<string, string>> = {
+  毫秒: 'ms',
+  秒钟: 's',
+  秒: 's',
+  分钟: 'm',
+  分: 'm',
+  个小时: 'h',
+  小时: 'h',
+  时: 'h',
+  天: 'd',
+}
+const CHINESE_UNIT = new RegExp(Object.keys(CHINESE_UNITS).join('|'), 'g')
+const DURATION_PART = /(?:\d+(?:\.\d+)?|\.\d+) ?[a-z]+ ?/g
+const SCALES: Readonly<Record<string, number>> = { '': 1, k: 1e3, m: 1e6, b: 1e9, 万: 1e4, 亿: 1e8 }
+
+/** NFKC turns the full-width digits and letters of a Chinese keyboard into plain ones. */
+export function normalize(text: string): string {
+  return text.normalize('NFKC').trim().toLowerCase().replaceAll(/\s+/g, ' ')
+}
+
+/** `45000`, `45,000`, `45_000`, `4.5e4`. A comma that does not group thousands (`1,5`) is not guessed at. */
+export function readNumber(text: string): number | undefined {
+  const plain = normalize(text)
+  if (!/^[-+]?(?:\d+|[1-9]\d{0,2}(?:[,_ ]\d{3})+|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?$/.test(plain)) return undefined
+  return Number(plain.replaceAll(/[,_ ]/g, ''))
+}
+
+/** `30m`, `30 min`, `1h30m`, `1.5h`, `30分钟`, in ms. Every number needs its unit. */
+export function readDuration(text: string): number | undefined {
+  if (text.length > 100) return undefined
+  const plain = normalize(text).replaceAll(CHINESE_UNIT, (unit) => CHINESE_UNITS[unit] ?? unit)
+  // parse-duration skips what it does not know, so it is given one whole part at a time.
+  const parts = plain.match(DURATION_PART) ?? []
+  if (parts.length === 0 || parts.join('') !== plain) return undefined
+  const ms = parts.reduce((sum, part) => sum + (parse(part) ?? NaN), 0)
+  return Number.isFinite(ms) ? Math.round(ms) : undefined
+}
+
+/** `100M`, `128k`, `1.5m`, `50万`. */
+export function readScaled(text: string): number | undefined {
+  const [, digits = '', suffix = ''] = /^(.*?)([kmb万亿]?)$/.exec(normalize(text)) ?? []
+  const value = readNumber(digits)
+  return value === undefined ? undefined : Number((value * (SCALES[suffix] ?? NaN)).toPrecision(15))
+}
+
+/** `0.2` or `20%`. */
+export function readRatio(text: string): number | undefined {
+  const plain = normalize(text)
+  if (!plain.endsWith('%')) return readNumber(plain)
+  const percent = readNumber(plain.slice(0, -1))
+  return percent === undefined ? undefined : percent / 100
+}
+
+export function readSwitch(text: string): boolean | undefined {
+  const plain = normalize(text)
+  if (['true', 'yes', 'on'].includes(plain)) return true
+  return ['false', 'no', 'off'].includes(plain) ? false : undefined
+}

@@ -1,0 +1,134 @@
+/** Writes a brief. It starts nothing and stores nothing. */
+import type { Agent, Route } from '../shared/agent-ports.ts'
+import { formatDuration } from '../shared/duration.ts'
+import type { LogEntry } from '../shared/events.ts'
+import { Refusal } from '../shared/language.ts'
+import { causeOf } from '../shared/text.ts'
+import type { Bilingual } from '../shared/wire.ts'
+import { untilAborted } from './abort.ts'
+import { type BriefInput, renderBrief, type Summary } from './brief.ts'
+import type { Desk } from './desk.ts'
+import { collectFacts, type Facts, type Said } from './facts.ts'
+import { dropOldest, fitFacts, MAX_OTHERS_CHARS } from './fit.ts'
+import { SAY } from './outcome-text.ts'
+import { redactFacts } from './redact-facts.ts'
+import { loadRedactor, type Redact } from './secrets.ts'
+import { summaryRequest } from './transcript.ts'
+import { briefTokenLimit } from './trigger.ts'
+
+/** The longest delay that a timer takes. */
+const MAX_TIMER_MS = 2 ** 31 - 1
+
+export interface Brief {
+  text: string
+  reason: BriefInput['reason']
+  /** What the next handoff of the chain goes on from. */
+  facts: Facts
+  summary: string
+  warning?: Bilingual | undefined
+}
+
+interface Reading {
+  entries: LogEntry[]
+  facts: Facts
+  redact: Redact
+}
+
+export const goalSaid = (goal: string): Said[] => (goal.trim() === '' ? [] : [{ kind: 'goal', text: goal.trim() }])
+
+/** The facts of the whole chain, free of secrets and within their limits. `added` is what the person says now. */
+export async function readFacts(desk: Desk, agent: Agent, added: readonly Said[]): Promise<Reading> {
+  const redact = await loadRedactor(desk.office.config().redactSecrets)
+  const entries = [...desk.session.entries()]
+  const logged = collectFacts(entries, desk.inheritance?.facts, desk.usage.heirId)
+  const all = {
+    ...logged,
+    said: [...logged.said, ...added],
+    goal: agent.goal() ?? logged.goal,
+    jobs: agent.runningJobs(),
+  }
+  return { entries, redact, facts: fitFacts(await redactFacts(dropOldest(all, MAX_OTHERS_CHARS), redact)) }
+}
+
+function routeOf(desk: Desk, agent: Agent): Route {
+  const { provider, model } = desk.office.config().summary
+  const route = provider && model ? { provider, model } : agent.lastRoute()
+  if (!route) throw new Refusal({ en: 'the session has not used a model yet', zh: '本会话还没有用过模型' })
+  desk.office.host.checkRoute(route)
+  return route
+}
+
+async function summarize(desk: Desk, agent: Agent, reading: Reading, pass: AbortSignal): Promise<Summary> {
+  const { maxInputChars, maxOutputTokens, timeoutMs } = desk.office.config().summary
+  const route = routeOf(desk, agent)
+  const request = await summaryRequest({
+    ...reading,
+    earlierSummary: desk.inheritance?.summary,
+    maxChars: maxInputChars,
+  })
+  pass.throwIfAborted()
+
+  const time = formatDuration(timeoutMs)
+  const late = new Refusal({
+    en: `the summary call took more than ${time} (summary.timeoutMs)`,
+    zh: `摘要调用超过了 ${time}（summary.timeoutMs）`,
+  })
+  const timeout = new AbortController()
+  const timer = setTimeout(() => timeout.abort(late), Math.min(timeoutMs, MAX_TIMER_MS))
+  const signal = AbortSignal.any([pass, timeout.signal])
+  const call = desk.office.host.complete({ route, ...request, maxTokens: maxOutputTokens, signal })
+  const { text, cutOff } = await untilAborted(call, signal)
+    .catch(async (error: unknown) => {
+      if (error instanceof Refusal) throw error
+      // A provider's error may quote the key that it refused.
+      const cause = await reading.redact(causeOf(error))
+      throw new Refusal({ en: `the summary call failed (${cause})`, zh: `摘要调用失败（${cause}）` })
+    })
+    .finally(() => clearTimeout(timer))
+
+  if (text.trim() !== '') return { text: await reading.redact(text.trim()), cutOff }
+  throw new Refusal(
+    cutOff
+      ? {
+          en: 'the model reached summary.maxOutputTokens before it wrote any text',
+          zh: '模型还没写出正文就达到了 summary.maxOutputTokens',
+        }
+      : { en: 'the model answered the summary call with no text', zh: '模型对摘要调用没有给出任何文字' },
+  )
+}
+
+/** An automatic brief needs its summary. One that the person asked for goes on with the facts alone, and says why. */
+export async function writeBrief(
+  desk: Desk,
+  agent: Agent,
+  request: { reason: Brief['reason']; goal: string },
+  signal: AbortSignal,
+): Promise<Brief> {
+  const { reason, goal } = request
+  const { office, usage, session } = desk
+  const config = office.config()
+  const reading = await readFacts(desk, agent, goalSaid(goal))
+  const { facts } = reading
+  const frame = {
+    facts,
+    sessionId: session.id,
+    turn: usage.turn,
+    reason,
+    template: config.handoff.promptTemplate,
+    language: office.language,
+  }
+  const finish = (summary: Summary | undefined, warning: Bilingual | undefined): Brief => {
+    const text = renderBrief({ ...frame, summary, maxTokens: briefTokenLimit(config, usage) })
+    return { text, reason, facts, summary: summary?.text ?? '', warning }
+  }
+  // Rendered first, so that a brief which cannot fit fails before the call is paid for.
+  const factsAlone = finish(undefined, SAY.dryRunFacts)
+  if (config.dryRun) return factsAlone
+  try {
+    const summary = await summarize(desk, agent, reading, signal)
+    return finish(summary, summary.cutOff ? SAY.cutOff : undefined)
+  } catch (error) {
+    if (reason !== 'manual' || signal.aborted) throw error
+    return { ...factsAlone, warning: SAY.factsOnly(error) }
+  }
+}

@@ -1,0 +1,55 @@
+import type { SuccessorKind } from '../shared/agent-ports.ts'
+import { amount, choice, flag, integer, live, milliseconds, share, text, withDefault } from '../shared/fields.ts'
+import { ConfigError, type Values } from '../shared/section.ts'
+import { LIMITS } from '../shared/wire.ts'
+
+export const DEFAULT_THRESHOLD_TOKENS = 100_000_000
+
+const name = text(200)
+
+export const summaryFields = {
+  enabled: withDefault(flag, true),
+  metric: live(withDefault(choice(['total', 'context']), 'total')),
+  thresholdTokens: live(amount(1000)),
+  thresholdRatio: withDefault(share, 0.6),
+  onlyCompletedTurns: withDefault(flag, true),
+  summarizeSubagentSessions: withDefault(flag, false),
+  maxConsecutiveFailures: withDefault(integer(0), 3),
+  dryRun: live(withDefault(flag, false)),
+  redactSecrets: withDefault(flag, true),
+  carryOver: withDefault(flag, false),
+  summary: {
+    provider: name,
+    model: name,
+    maxInputChars: withDefault(amount(1000), 48_000),
+    maxOutputTokens: withDefault(amount(256), 4096),
+    timeoutMs: withDefault(milliseconds(1000), 120_000),
+  },
+  handoff: {
+    target: choice(['auto', 'session', 'subagent']),
+    confirm: live(withDefault(flag, false)),
+    provider: name,
+    delivery: choice(['parent', 'caller']),
+    labelPrefix: withDefault(name, 'handoff'),
+    promptTemplate: text(LIMITS.templateChars),
+  },
+}
+
+export type SummaryConfig = Values<typeof summaryFields>
+
+export function checkSummary({ summary: { provider, model } }: SummaryConfig): void {
+  if ((provider === undefined) === (model === undefined)) return
+  const [written, missing] = provider === undefined ? ['model', 'provider'] : ['provider', 'model']
+  throw new ConfigError(
+    `summary.summary.${written}`,
+    provider ?? model,
+    `expected summary.summary.${missing} with it, or neither`,
+  )
+}
+
+export function successorKind({ handoff }: SummaryConfig, hostsSessions: boolean): SuccessorKind {
+  const { provider, delivery } = handoff
+  const target = handoff.target ?? (provider === undefined && delivery === undefined ? 'auto' : 'subagent')
+  if (target === 'session' || (target === 'auto' && hostsSessions)) return { target: 'session' }
+  return { target: 'subagent', provider: provider ?? 'spawn', delivery: delivery ?? 'parent' }
+}

@@ -1,0 +1,75 @@
+/** What the log says, copied by code. Nothing here passes through a model. */
+import type { LogEntry, Todo } from '../shared/events.ts'
+
+/** Words of the person's, except for a `task`, which is what another agent started a subagent on. */
+export interface Said {
+  /** `goal` was given to `/handoff`; `edit` is the lines that they wrote into a draft brief. */
+  kind: 'message' | 'answer' | 'goal' | 'edit' | 'task'
+  text: string
+  /** For an answer: what the agent had asked. */
+  question?: string | undefined
+}
+
+export interface Facts {
+  /** In order. The first is where the work began. */
+  said: Said[]
+  /** How many older entries of `said` did not fit. */
+  omitted: number
+  todos: Todo[]
+  goal?: { objective: string; phase: string } | undefined
+  jobs: string[]
+  /** Both least recent first. */
+  files: string[]
+  refused: string[]
+  failure?: { command: string; output: string } | undefined
+  lastAnswer: string
+  /** The brief that this session started from, kept only when the facts behind it are gone. */
+  earlierBrief?: string | undefined
+}
+
+export const NO_FACTS: Facts = { said: [], omitted: 0, todos: [], jobs: [], files: [], refused: [], lastAnswer: '' }
+
+export const isRequest = ({ kind }: Said): boolean => kind === 'message' || kind === 'goal' || kind === 'task'
+
+/** The person's words in one entry. A subagent's task is not among them. */
+export function saidIn(entry: LogEntry): Said[] {
+  if (entry.kind === 'answers') return entry.answers.map((answer) => ({ kind: 'answer', ...answer }))
+  const spoke = entry.kind === 'message' && entry.from === 'person' && entry.text.trim() !== ''
+  return spoke ? [{ kind: 'message', text: entry.text }] : []
+}
+
+/** Continues `earlier`, the facts of the session before, through this session's log. */
+export function collectFacts(
+  entries: Iterable<LogEntry>,
+  earlier: Facts | undefined,
+  briefId: string | undefined,
+): Facts {
+  const start = earlier ?? NO_FACTS
+  const facts: Facts = { ...start, said: [...start.said], refused: [...start.refused], jobs: [] }
+  const files = new Set(start.files)
+  for (const entry of entries) {
+    facts.said.push(...saidIn(entry))
+    if (entry.kind === 'todos') facts.todos = entry.todos
+    else if (entry.kind === 'assistant' && entry.text.trim() !== '') facts.lastAnswer = entry.text
+    else if (entry.kind === 'notice' && entry.id === briefId && !earlier) facts.earlierBrief = entry.text
+    else if (entry.kind === 'message' && entry.from === 'task' && !earlier)
+      facts.said.push({ kind: 'task', text: entry.text })
+    else if (entry.kind === 'call') {
+      for (const path of entry.changedFiles) {
+        files.delete(path)
+        files.add(path)
+      }
+      if (entry.outcome === 'refused') facts.refused.push(`${entry.name}: ${entry.subject}`)
+      if (entry.outcome === 'failed' && entry.isCommand)
+        facts.failure = { command: entry.subject, output: entry.output }
+    }
+  }
+  return { ...facts, files: [...files] }
+}
+
+/** The lines that the person wrote or changed in a draft. They are theirs, so later briefs must carry them. */
+export function editOf(draft: string, edited: string): Said[] {
+  const known = new Set(draft.split(/\r?\n/))
+  const lines = edited.split(/\r?\n/).filter((line) => line.trim() !== '' && !known.has(line))
+  return lines.length === 0 ? [] : [{ kind: 'edit', text: lines.join('\n') }]
+}

@@ -1,0 +1,51 @@
+import { type Language, Refusal } from '../shared/language.ts'
+import type { Command, Session } from '../shared/ports.ts'
+import { oneLine } from '../shared/text.ts'
+import type { Manual } from './manual.ts'
+
+/** Keyboards turn `--` into a dash. A flag may also follow the goal. */
+const LEADING_FLAG = /^(?:--?|[—–]+)([a-z][\w-]*)(?:\s+|$)/i
+const TRAILING_PREVIEW = /\s(?:--|[—–]+)(preview)$/i
+
+function parse(input: string): { flag: string | undefined; goal: string } {
+  const pattern = LEADING_FLAG.test(input) ? LEADING_FLAG : TRAILING_PREVIEW
+  return { flag: pattern.exec(input)?.[1]?.toLowerCase(), goal: input.replace(pattern, '') }
+}
+
+export function handoffCommand(
+  manualFor: (session: Session) => Manual,
+  isDryRun: () => boolean,
+  language: Language,
+): Command {
+  return {
+    name: 'handoff',
+    description: {
+      en: 'Hand this session to a fresh agent, with a brief',
+      zh: '附上交接说明，把本会话交给一个新的智能体',
+    }[language],
+    hint: '[--preview] [goal]',
+    async run(input, session, signal) {
+      const { flag, goal } = parse(input)
+      const manual = manualFor(session)
+      if (flag === 'dismiss') {
+        await manual.dismiss()
+        return {
+          en: 'The offer is dismissed, and the threshold is armed again.',
+          zh: '已忽略交接建议，阈值已重新生效。',
+        }[language]
+      }
+      // A mistyped flag must not be taken for a goal and start a successor.
+      if (flag !== undefined && flag !== 'preview') {
+        const forms = '/handoff [goal], /handoff --preview [goal], /handoff --dismiss'
+        const typed = oneLine(flag, 40)
+        throw new Refusal({
+          en: `There is no option --${typed}. Use: ${forms}`,
+          zh: `没有 --${typed} 这个选项。用法：${forms}`,
+        })
+      }
+      if (flag === undefined && !isDryRun()) return (await manual.handOff(goal, signal)).outcome[language]
+      const { text, warning } = await manual.draft(goal, signal)
+      return warning ? `${warning[language]}\n\n${text}` : text
+    },
+  }
+}

@@ -1,0 +1,41 @@
+import type { Todo } from '../shared/events.ts'
+import { keepEnds, oneLine } from '../shared/text.ts'
+import type { Facts, Said } from './facts.ts'
+import type { Redact } from './secrets.ts'
+
+const MAX_LINE_CHARS = 1000
+const MAX_LINES = 2000
+
+export function redactSaid(said: readonly Said[], redact: Redact): Promise<Said[]> {
+  const clean = async ({ kind, text, question }: Said): Promise<Said> => ({
+    kind,
+    text: await redact(text),
+    question: question && (await redact(question)),
+  })
+  return Promise.all(said.map(clean))
+}
+
+export function redactTodos(todos: readonly Todo[], redact: Redact): Promise<Todo[]> {
+  return Promise.all(todos.map(async ({ content, status }) => ({ content: await redact(content), status })))
+}
+
+/** Every text of the facts, cleaned. The three lists also become bounded lists of single lines. */
+export async function redactFacts(facts: Facts, redact: Redact): Promise<Facts> {
+  const lines = (list: readonly string[]): Promise<string[]> =>
+    Promise.all(
+      list.slice(-MAX_LINES).map(async (line) => oneLine(keepEnds(await redact(line), MAX_LINE_CHARS), Infinity)),
+    )
+  const { goal, failure, earlierBrief } = facts
+  return {
+    said: await redactSaid(facts.said, redact),
+    omitted: facts.omitted,
+    todos: await redactTodos(facts.todos, redact),
+    goal: goal && { objective: await redact(goal.objective), phase: goal.phase },
+    jobs: await lines(facts.jobs),
+    files: await lines(facts.files),
+    refused: await lines(facts.refused),
+    failure: failure && { command: await redact(failure.command), output: await redact(failure.output) },
+    lastAnswer: await redact(facts.lastAnswer),
+    earlierBrief: earlierBrief && (await redact(earlierBrief)),
+  }
+}

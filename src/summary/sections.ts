@@ -1,0 +1,76 @@
+/** Facts as Markdown. Whatever came from a log or a model stands in a fence that it cannot close. */
+import type { Todo } from '../shared/events.ts'
+import { keepEnds, oneLine } from '../shared/text.ts'
+import type { BriefText } from './brief-text.ts'
+import { type Facts, isRequest, type Said } from './facts.ts'
+
+const MAX_LIST_CHARS = 40_000
+
+export function quote(text: string): string {
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}\n${text}\n${fence}`
+}
+
+const stack = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n')
+
+export function quoteSaid({ kind, text, question = '' }: Said, words: BriefText): string {
+  return stack(
+    kind === 'answer' ? words.answer(JSON.stringify(oneLine(question, Infinity))) : words.label[kind],
+    quote(text),
+  )
+}
+
+/** The last lines that fit, and a count of the others. */
+function quoteList(lines: readonly string[], cap: number, words: BriefText): string {
+  let used = 0
+  const unlisted = lines.findLastIndex((line) => (used += line.length + 1) > Math.min(cap, MAX_LIST_CHARS)) + 1
+  return stack(
+    unlisted < lines.length && quote(lines.slice(unlisted).join('\n')),
+    unlisted > 0 && words.unlisted(unlisted),
+  )
+}
+
+export function todoSection(todos: readonly Todo[], cap: number, words: BriefText): string {
+  const lines = todos.map(({ content, status }) =>
+    keepEnds(`[${status}] ${content}`, Math.min(cap, MAX_LIST_CHARS) / 2),
+  )
+  return lines.length === 0 ? '' : stack(words.todos, quoteList(lines, cap, words))
+}
+
+export function firstPromptSection({ said: [first] }: Facts, words: BriefText): string {
+  if (!first) return words.noFirst
+  if (first.kind === 'message') return stack(words.first, quote(first.text))
+  return first.kind === 'task' ? stack(words.firstTask, quote(first.text)) : quoteSaid(first, words)
+}
+
+function requestSections({ said, omitted }: Facts, words: BriefText): string[] {
+  const at = said.findLastIndex(isRequest)
+  const current = at > 0 ? said[at] : undefined
+  const heading = { goal: words.currentGoal, task: words.currentTask, other: words.current }
+  const quoteAll = (entries: Said[]): string => entries.map((entry) => quoteSaid(entry, words)).join('\n')
+  const before = quoteAll(said.slice(1, Math.max(at, 1)))
+  const after = quoteAll(said.slice(Math.max(at, 0) + 1))
+  const others = stack(omitted > 0 && words.omitted(omitted), before, after && words.sinceCurrent, after)
+  const request =
+    current &&
+    stack(heading[current.kind === 'goal' || current.kind === 'task' ? current.kind : 'other'], quote(current.text))
+  return [request ?? (at === 0 ? words.currentIsFirst : ''), others && stack(words.others, others)]
+}
+
+/** Everything but the first prompt. `cap` bounds each list. */
+export function factsSection(facts: Facts, cap: number, words: BriefText): string {
+  const { goal, jobs, files, refused, failure, lastAnswer, earlierBrief } = facts
+  const sections = [
+    ...requestSections(facts, words),
+    earlierBrief && stack(words.earlierBrief, quote(earlierBrief)),
+    todoSection(facts.todos, cap, words),
+    goal && stack(words.goal(oneLine(goal.phase, 20)), quote(goal.objective)),
+    jobs.length > 0 && stack(words.jobs, quoteList(jobs, cap, words)),
+    stack(words.files, quoteList(files, cap, words) || words.noFiles),
+    refused.length > 0 && stack(words.refused, quoteList(refused, cap, words)),
+    failure && stack(words.failure, quote(failure.command), words.failureOutput, quote(failure.output)),
+    lastAnswer && stack(words.lastAnswer, quote(lastAnswer)),
+  ]
+  return sections.filter(Boolean).join('\n\n')
+}

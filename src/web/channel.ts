@@ -1,0 +1,64 @@
+/** Answers the browser: checks the payload, finds the session, and turns any "no" into a reply. */
+import Schema from '@deepseek-ai/schemastery'
+import { Refusal } from '../shared/language.ts'
+import type { Handlers, Host, Session } from '../shared/ports.ts'
+import { causeOf, oneLine } from '../shared/text.ts'
+import { type Endpoint, LIMITS, type Reply, type Status } from '../shared/wire.ts'
+
+type SessionEndpoint = Exclude<Endpoint, 'status'>
+
+const text = Schema.string().required()
+const sessionId = text.pattern(/^[A-Za-z0-9][\w.:-]{0,199}$/)
+const inSession = (fields: Record<string, Schema> = {}): Schema => Schema.object({ sessionId, ...fields }).required()
+const paged = inSession({ before: Schema.natural(), limit: Schema.natural().min(1).max(LIMITS.pageSize).required() })
+
+const PAYLOADS: Record<Endpoint, Schema> = {
+  status: Schema.object({}),
+  overview: inSession(),
+  turns: paged,
+  reports: paged,
+  archive: inSession(),
+  call: inSession({ callId: text, time: Schema.number().required() }),
+  handoff: inSession(),
+  'handoff-draft': inSession({ goal: text }),
+  'handoff-start': inSession({ goal: text, turn: Schema.natural().required(), draft: text, text }),
+  'handoff-cancel': inSession(),
+  'handoff-dismiss': inSession(),
+}
+
+const isEndpoint = (name: string): name is Endpoint => Object.hasOwn(PAYLOADS, name)
+
+function check(endpoint: Endpoint, payload: unknown): { sessionId: string } {
+  try {
+    return PAYLOADS[endpoint](payload) as { sessionId: string }
+  } catch (error) {
+    throw new Refusal({ en: `Bad request: ${causeOf(error)}`, zh: `请求有误：${causeOf(error)}` }, 'bad-request')
+  }
+}
+
+export function serveChannel(host: Host, status: () => Status, handlers: Partial<Handlers<SessionEndpoint>>): void {
+  async function answer(endpoint: string, raw: unknown): Promise<unknown> {
+    if (!isEndpoint(endpoint)) {
+      const name = oneLine(endpoint, 40)
+      throw new Refusal({ en: `There is no endpoint "${name}".`, zh: `没有“${name}”这个接口。` }, 'bad-request')
+    }
+    const payload = check(endpoint, raw)
+    if (endpoint === 'status') return status()
+    // The endpoint's own schema has just vouched for the payload.
+    const handler = handlers[endpoint] as ((session: Session, payload: unknown) => unknown) | undefined
+    if (!handler) throw new Refusal({ en: 'That subsystem is switched off.', zh: '该子系统已关闭。' }, 'off')
+    const session = await host.findSession(payload.sessionId)
+    if (!session) throw new Refusal({ en: 'There is no such session.', zh: '没有这个会话。' }, 'not-found')
+    return handler(session, payload)
+  }
+
+  host.serve(Object.keys(PAYLOADS).filter(isEndpoint), async (endpoint, payload): Promise<Reply<unknown>> => {
+    try {
+      return { ok: true, value: await answer(endpoint, payload) }
+    } catch (error) {
+      if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text }
+      host.fault(error)
+      return { ok: false, code: 'failed', message: { en: causeOf(error), zh: causeOf(error) } }
+    }
+  })
+}

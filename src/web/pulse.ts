@@ -1,0 +1,58 @@
+/** The projection. dsh sends its whole view to every browser on each change, so it is tiny and changes rarely. */
+import { type PacerEvent, waitsForPerson } from '../shared/events.ts'
+import { oneLine } from '../shared/text.ts'
+import type { Pulse } from '../shared/wire.ts'
+
+const MAX_OPEN = 16
+const MAX_TOOL_CHARS = 64
+
+type Wait = NonNullable<Pulse['wait']>
+
+/** dsh caches this on disk, so it is plain JSON. */
+export interface PulseState {
+  view: Pulse
+  open: { id: string; wait: Wait }[]
+  /** The command of ours that is running. */
+  commandId: string | null
+}
+
+export const NO_PULSE: PulseState = { view: { revision: 0, running: false, wait: null }, open: [], commandId: null }
+
+function withOpen(state: PulseState, open: PulseState['open']): PulseState {
+  return { ...state, open, view: { ...state.view, wait: open[0]?.wait ?? null } }
+}
+
+function opened(state: PulseState, id: string, kind: Wait['kind'], tool: string, since: number): PulseState {
+  if (state.open.length >= MAX_OPEN) return state
+  return withOpen(state, [...state.open, { id, wait: { kind, tool: oneLine(tool, MAX_TOOL_CHARS), since } }])
+}
+
+function revised(state: PulseState, running: boolean, commandId: string | null): PulseState {
+  return { ...state, commandId, view: { ...state.view, running, revision: state.view.revision + 1 } }
+}
+
+export function stepPulse(state: PulseState, event: PacerEvent): PulseState {
+  switch (event.kind) {
+    case 'call':
+      return waitsForPerson(event.name) ? opened(state, event.id, 'question', event.name, event.time) : state
+    case 'asked':
+      return opened(state, event.id, 'approval', event.tool, event.time)
+    case 'result':
+    case 'decided': {
+      if (!state.open.some(({ id }) => id === event.id)) return state
+      return withOpen(
+        state,
+        state.open.filter(({ id }) => id !== event.id),
+      )
+    }
+    case 'turn-start':
+    case 'turn-end':
+      return revised(withOpen(state, []), event.kind === 'turn-start', state.commandId)
+    case 'command':
+      return event.name === 'time' || event.name === 'handoff' ? revised(state, state.view.running, event.id) : state
+    case 'command-done':
+      return event.id === state.commandId ? revised(state, state.view.running, null) : state
+    default:
+      return state
+  }
+}
