@@ -1,0 +1,40 @@
+import { useState } from 'react'
+import { formatDuration } from '../../src/shared/duration.ts'
+import { type Translate, useApp } from '../app.ts'
+import type { ToolProps } from '../host/slots.tsx'
+import { Icon } from '../ui/Icon.tsx'
+import { CallPanel } from './CallPanel.tsx'
+import { parseObject } from './json.ts'
+import { useHint } from './use-hint.ts'
+
+function describe(t: Translate, { verb, call }: ToolProps): string {
+  if (call.state === 'failed') return t('bubble.failed', { name: t(`verb.${verb}`) })
+  const estimateMs = verb === 'estimate' && parseObject(call.input)?.estimateMs
+  if (typeof estimateMs === 'number') return t('bubble.estimated', { time: formatDuration(estimateMs) })
+  return t(`verb.${verb}`)
+}
+
+export function ToolBubble(props: ToolProps) {
+  const { t } = useApp()
+  const { sessionId, verb, call } = props
+  const [open, setOpen] = useState(false)
+  const hint = useHint(`${sessionId} ${call.id} ${verb}`, call.time)
+  const label = describe(t, props)
+
+  return (
+    <div className="pacer pacer-bubble" data-pacer="bubble" data-state={call.state}>
+      <button
+        type="button"
+        className="pacer-plain pacer-marker"
+        aria-label={label}
+        aria-expanded={open}
+        data-hint={hint}
+        onClick={() => setOpen(!open)}
+      >
+        <span className="pacer-dot">{call.state === 'failed' && <Icon name="close" />}</span>
+        <span className="pacer-hint">{label}</span>
+      </button>
+      {open && <CallPanel {...props} />}
+    </div>
+  )
+}

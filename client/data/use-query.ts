@@ -1,0 +1,45 @@
+import { useEffect, useState } from 'react'
+import type { Endpoint, Endpoints } from '../../src/shared/wire.ts'
+import { useApp } from '../app.ts'
+import type { Loaded } from './server.ts'
+import { useStore } from './store.ts'
+
+interface Options<T> {
+  /** Fetches again when this changes. */
+  revision?: number | string | undefined
+  /** How long to wait before asking again, given the latest data and the number of answers since the last change. */
+  again?: (data: T, answers: number) => number | undefined
+}
+
+/** Fetches on mount and after each change, and keeps the last data on show meanwhile. `again` must be stable. */
+export function useQuery<E extends Endpoint>(
+  endpoint: E,
+  payload: Endpoints[E][0],
+  { revision, again }: Options<Endpoints[E][1]> = {},
+): Loaded<Endpoints[E][1]> {
+  const { server } = useApp()
+  const epoch = useStore(server.epoch)
+  const [loaded, setLoaded] = useState<Loaded<Endpoints[E][1]>>({})
+  const request = JSON.stringify(payload)
+
+  useEffect(() => {
+    let current = true
+    let timer: number | undefined
+    let last: Endpoints[E][1] | undefined
+    async function load(answers: number) {
+      const answer = await server.ask(endpoint, JSON.parse(request) as Endpoints[E][0])
+      if (!current) return
+      if (answer.ok) last = answer.value
+      setLoaded(({ data }) => (answer.ok ? { data: answer.value } : { data, failure: answer }))
+      const delayMs = last === undefined ? undefined : again?.(last, answers)
+      if (delayMs !== undefined) timer = setTimeout(load, delayMs, answers + 1)
+    }
+    void load(1)
+    return () => {
+      current = false
+      clearTimeout(timer)
+    }
+  }, [server, endpoint, request, revision, epoch, again])
+
+  return loaded
+}

@@ -1,0 +1,98 @@
+import { useState } from 'react'
+import type { HandoffView, SessionLink } from '../../src/shared/wire.ts'
+import { useApp } from '../app.ts'
+import { useStore } from '../data/store.ts'
+import type { SessionProps } from '../host/slots.tsx'
+import { percent } from '../ui/format.ts'
+import { Icon, type IconName } from '../ui/Icon.tsx'
+import { HandoffDialog } from './HandoffDialog.tsx'
+import { useHandoff, useOpenSession } from './use-handoff.ts'
+
+const LOOKS = {
+  writing: ['spinner', 'info'],
+  starting: ['spinner', 'info'],
+  draft: ['check', 'info'],
+  offer: ['forward', 'info'],
+  failed: ['alert', 'error'],
+  blocked: ['alert', 'warn'],
+} satisfies Record<string, [IconName, tone: string]>
+
+function Ring({ progress }: Pick<HandoffView, 'progress'>) {
+  const share = progress ? Math.min(1, progress.used / progress.armedAt) : 0
+  return (
+    <svg className="pacer-icon pacer-ring" viewBox="0 0 16 16" aria-hidden="true">
+      <circle cx="8" cy="8" r="6" opacity="0.25" />
+      <circle cx="8" cy="8" r="6" pathLength="1" strokeDasharray={`${share} 1`} stroke="var(--pacer-blue)" />
+    </svg>
+  )
+}
+
+function Link({ side, link }: { side: 'from' | 'to'; link: SessionLink }) {
+  const { t } = useApp()
+  const { open, missing } = useOpenSession()
+  const label = t(missing ? 'link.missing' : `link.${side}`)
+  return (
+    <button
+      type="button"
+      className="pacer-plain pacer-chip"
+      aria-label={label}
+      title={label}
+      onClick={() => open(link)}
+    >
+      <Icon name={missing ? 'alert' : side === 'from' ? 'back' : 'forward'} />
+      <span className="pacer-wide">{label}</span>
+    </button>
+  )
+}
+
+export function HandoffControl(props: SessionProps) {
+  const { t, drafts } = useApp()
+  const handoff = useHandoff(props)
+  const drafting = drafts(props.sessionId)
+  const { busy, failure } = useStore(drafting.activity)
+  const { draft } = useStore(drafting.work)
+  const [open, setOpen] = useState(false)
+  const view = handoff.data
+
+  function attention(): keyof typeof LOOKS | undefined {
+    const pass = busy ?? view?.pass
+    if (pass) return pass
+    if (draft) return 'draft'
+    if (view?.offer) return 'offer'
+    if (failure || view?.last?.kind === 'failed') return 'failed'
+    return view?.blocked ? 'blocked' : undefined
+  }
+  const state = attention()
+
+  return (
+    <>
+      {view?.from && <Link side="from" link={view.from} />}
+      {view?.to && <Link side="to" link={view.to} />}
+      <button
+        type="button"
+        className="pacer-plain pacer-chip"
+        data-pacer="handoff"
+        data-tone={state && LOOKS[state][1]}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
+        {state ? <Icon name={LOOKS[state][0]} /> : <Ring progress={view?.progress ?? null} />}
+        {t(state ? `handoff.${state}` : 'handoff')}
+        {!state && view?.progress && ` ${percent(view.progress.used, view.progress.armedAt)}`}
+      </button>
+      {state === 'writing' && (
+        <button type="button" className="pacer-plain pacer-chip" onClick={() => drafting.send('handoff-cancel')}>
+          {t('cancel')}
+        </button>
+      )}
+      {open && (
+        <HandoffDialog
+          handoff={handoff}
+          drafting={drafting}
+          running={props.pulse?.running ?? false}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,33 @@
+import { BUNDLE_NAME, type Endpoint } from '../../src/shared/wire.ts'
+import type { Context } from './context.ts'
+
+/** Resolves to the server's `Reply`, and rejects when there was none. */
+export type Channel = (endpoint: Endpoint, payload: unknown) => Promise<unknown>
+
+/** The path is relative because the desktop app serves the page from its own scheme. dsh authenticates it. */
+const overFetch: Channel = async (endpoint, payload) => {
+  const response = await fetch(`api/${BUNDLE_NAME}/${endpoint}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(payload),
+  })
+  // A refusal of ours is JSON with `ok`, whatever its status; dsh's own 401, 403 and 404 are not.
+  const body: unknown = await response.json().catch(() => null)
+  if (typeof body === 'object' && body !== null && 'ok' in body) return body
+  throw new Error(`HTTP ${response.status}`)
+}
+
+/**
+ * Both generations have `connection.rpc`, but only rc.8 lets a plugin serve it, and asking the wrong way is a console
+ * error. So the shape of `sessions`, which every page has, decides.
+ */
+export function createChannel(ctx: Context<'sessions'>): Channel {
+  if (!('open' in ctx.sessions)) return overFetch
+  return async (endpoint, payload) => {
+    const connection = ctx.get('connection')
+    if (!connection) throw new Error('dsh has no connection service')
+    const result = await connection.rpc.call(`/${BUNDLE_NAME}`, endpoint, payload)
+    if (!result.ok) throw new Error(result.error.message)
+    return result.value
+  }
+}

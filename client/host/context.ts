@@ -1,0 +1,93 @@
+/** The parts of dsh's browser context that we use, on rc.8 and on 0.2. */
+import type { ComponentType } from 'react'
+import { BUNDLE_NAME } from '../../src/shared/wire.ts'
+
+export type Dispose = () => void
+
+export interface SlotOptions {
+  name: string
+  id?: string
+  key?: string
+  order?: number
+  label?: () => string
+  locale: string
+}
+
+interface SubagentAddress {
+  parentSessionId: string
+  childSessionId: string
+  mode: 'one-shot' | 'continuable'
+}
+
+export interface SessionList {
+  byId: Record<string, { displayTitle: string } | undefined>
+}
+
+interface Sessions {
+  list: { getSnapshot(): SessionList }
+  refresh(): Promise<void>
+}
+
+/** rc.8's service also holds the selection. 0.2 moved that to `uiWorkspace`. */
+interface SelectingSessions extends Sessions {
+  open(id: string): void
+  openSubagent(address: SubagentAddress): void
+  refreshSubagents(parentSessionId: string): Promise<void>
+}
+
+export interface FormSnapshot {
+  status: 'loading' | 'ready' | 'unavailable'
+  /** The overridden keys, nested like the config. */
+  user: Record<string, Record<string, unknown> | undefined> | undefined
+  writable: boolean
+}
+
+export interface HostForm {
+  getSnapshot(): FormSnapshot
+  subscribe(listener: () => void): Dispose
+}
+
+interface SettingsScope extends HostForm {
+  set(field: string, value: unknown): Promise<void>
+  unset(field: string): Promise<void>
+}
+
+interface ConfigForm extends HostForm {
+  mutate(ops: { op: 'set' | 'unset'; path: string[]; value?: unknown }[]): Promise<boolean>
+}
+
+type RpcResult = { ok: true; value: unknown } | { ok: false; error: { message: string } }
+
+interface Services {
+  slots: {
+    inject(name: string, register: () => Dispose): Dispose
+    register<Props>(options: SlotOptions, component: ComponentType<Props>): Dispose
+  }
+  locale: {
+    register(namespace: string, dictionaries: Record<'en' | 'zh', Record<string, string>>): Dispose
+    bind(namespace: string): (key: string) => string
+  }
+  sessions: Sessions | SelectingSessions
+  connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<RpcResult> } }
+  settingsScope: { bind(spec: { namespace: string }): SettingsScope }
+  configForms: { get(rowId: string): ConfigForm }
+  uiWorkspace: { openSession(target: string | SubagentAddress): void }
+}
+
+/** A service may be read as a property only where it was injected. */
+export type Context<Injected extends keyof Services = never> = Pick<Services, Injected> & {
+  inject<Name extends keyof Services>(names: Name[], apply: (ctx: Context<Injected | Name>) => void): unknown
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  effect(setup: () => Dispose): unknown
+  on(event: 'connection/reset', listener: () => void): unknown
+}
+
+/** dsh swallows an error in a nested plugin and stops the page for one at the top, so ours are logged here. */
+export function contained<T>(what: string, run: () => T): T | undefined {
+  try {
+    return run()
+  } catch (error) {
+    console.error(`${BUNDLE_NAME}: could not set up ${what}`, error)
+    return undefined
+  }
+}

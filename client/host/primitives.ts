@@ -1,0 +1,1 @@
+export { Button } from '@deepseek-ai/dsh-client-ui-primitives'

@@ -1,0 +1,102 @@
+/** Where our views sit in dsh, and how dsh's props become ours. */
+import { type ComponentType, type ReactNode, useMemo } from 'react'
+import { BUNDLE_NAME, type Pulse, ROW_ID, TOOL_PREFIX, type ToolVerb } from '../../src/shared/wire.ts'
+import { type App, AppContext, type Translate } from '../app.ts'
+import { contained, type Context, type Dispose, type SessionList, type SlotOptions } from './context.ts'
+import { configForm, type Form, scopeForm } from './form.ts'
+import { readToolCall, type ToolBlock, type ToolCall } from './tool-call.ts'
+
+export interface SessionProps {
+  sessionId: string
+  title: string
+  /** Undefined until dsh has sent the projection. */
+  pulse: Pulse | undefined
+}
+
+export interface ToolProps {
+  sessionId: string
+  verb: ToolVerb
+  call: ToolCall
+}
+
+export interface SettingsProps {
+  form: Form
+  /** `card`: an item of dsh's list. `page`: dsh draws the frame and title. `summary`: one line. */
+  view: 'card' | 'page' | 'summary'
+}
+
+interface HostProps {
+  t: Translate
+}
+
+interface HostSessionProps extends HostProps {
+  sessionId: string
+  useProjection: (key: string) => Pulse | undefined
+  useSessions: <T>(select: (list: SessionList) => T) => T
+}
+
+interface HostToolProps extends HostProps {
+  sessionId: string
+  callId: string
+  block: ToolBlock
+}
+
+const SESSION_SLOTS = {
+  tab: 'conversation.view',
+  header: 'conversation.session.header.utilities',
+  dock: 'conversation.input.dock',
+}
+
+export function createSlots(ctx: Context<'slots' | 'locale'>, app: App) {
+  function Provide({ t, children }: HostProps & { children: ReactNode }) {
+    const value = useMemo(() => ({ ...app, t }), [t])
+    return <AppContext.Provider value={value}>{children}</AppContext.Provider>
+  }
+
+  /** Waits for the slot, so one that this dsh lacks is simply never filled. */
+  function fill<Props>(options: Omit<SlotOptions, 'locale'>, entry: ComponentType<Props>): Dispose {
+    const register = () => ctx.slots.register({ ...options, locale: BUNDLE_NAME }, entry)
+    return ctx.slots.inject(options.name, () => contained(options.name, register) ?? (() => {}))
+  }
+
+  return {
+    session(place: keyof typeof SESSION_SLOTS, View: ComponentType<SessionProps>): Dispose {
+      const label = () => ctx.locale.bind(BUNDLE_NAME)('tab')
+      const options = { name: SESSION_SLOTS[place], id: ROW_ID, order: 20, ...(place === 'tab' && { label }) }
+      return fill(options, function Entry({ t, sessionId, useProjection, useSessions }: HostSessionProps) {
+        const pulse = useProjection(ROW_ID)
+        const title = useSessions((list) => list.byId[sessionId]?.displayTitle) ?? sessionId
+        return (
+          <Provide t={t}>
+            <View key={sessionId} sessionId={sessionId} title={title} pulse={pulse} />
+          </Provide>
+        )
+      })
+    },
+
+    tool(verb: ToolVerb, View: ComponentType<ToolProps>): Dispose {
+      return fill({ name: 'tool.call.toolview', key: TOOL_PREFIX + verb }, (props: HostToolProps) => (
+        <Provide t={props.t}>
+          <View sessionId={props.sessionId} verb={verb} call={readToolCall(props.callId, props.block)} />
+        </Provide>
+      ))
+    },
+
+    /** Each generation has one of the two services, and the other request waits for ever. */
+    settings(View: ComponentType<SettingsProps>): void {
+      const show = (name: string, key: string, form: Form) =>
+        fill({ name, key }, ({ t, view }: HostProps & { view?: 'page' | 'summary' }) => (
+          <Provide t={t}>
+            <View form={form} view={view ?? 'card'} />
+          </Provide>
+        ))
+      ctx.inject(['settingsScope'], (inner) => {
+        contained('settings', () => inner.effect(() => show('settings.plugin.item', ROW_ID, scopeForm(inner))))
+      })
+      ctx.inject(['configForms'], (inner) => {
+        const key = `${BUNDLE_NAME}#${ROW_ID}`
+        contained('settings', () => inner.effect(() => show('plugins.row.config', key, configForm(inner))))
+      })
+    },
+  }
+}

@@ -1,0 +1,78 @@
+import { BUNDLE_NAME, TOOL_VERBS } from '../src/shared/wire.ts'
+import bubbleStyles from './bubble/bubble.css'
+import { ToolBubble } from './bubble/ToolBubble.tsx'
+import { createServer } from './data/server.ts'
+import { createDrafts } from './handoff/drafts.ts'
+import { HandedOff } from './handoff/HandedOff.tsx'
+import handoffStyles from './handoff/handoff.css'
+import headerStyles from './header/header.css'
+import { SessionHeader } from './header/SessionHeader.tsx'
+import { createChannel } from './host/channel.ts'
+import { contained, type Context, type Dispose } from './host/context.ts'
+import { openSession } from './host/navigation.ts'
+import { createSlots } from './host/slots.tsx'
+import { en } from './locales/en.ts'
+import { zh } from './locales/zh.ts'
+import { Settings } from './settings/Settings.tsx'
+import settingsStyles from './settings/settings.css'
+import { IntrospectionTab } from './tab/IntrospectionTab.tsx'
+import tabStyles from './tab/tab.css'
+import baseStyles from './ui/base.css'
+
+/** Empty on purpose: a missing service that is named here stops all of dsh. */
+export const inject = []
+
+export function apply(ctx: Context): void {
+  ctx.inject(['slots', 'locale', 'sessions'], (inner) => {
+    contained('the Web UI', () => mount(inner))
+  })
+}
+
+function addStyles(): Dispose {
+  const style = document.createElement('style')
+  style.dataset.plugin = BUNDLE_NAME
+  style.textContent = [baseStyles, bubbleStyles, tabStyles, headerStyles, handoffStyles, settingsStyles].join('')
+  document.head.append(style)
+  return () => style.remove()
+}
+
+function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
+  const server = createServer(createChannel(ctx))
+  const slots = createSlots(ctx, {
+    server,
+    drafts: createDrafts(server),
+    openSession: (link) => openSession(ctx, link),
+  })
+
+  ctx.effect(addStyles)
+  ctx.effect(() => ctx.locale.register(BUNDLE_NAME, { en, zh }))
+  ctx.effect(server.watch)
+  ctx.on('connection/reset', server.invalidate)
+
+  /** Holds the slots only while the subsystem is on, so that dsh shows no empty tab and draws its own tool rows. */
+  function whileOn(subsystem: 'introspect' | 'summary', fill: () => Dispose[]): void {
+    ctx.effect(() => {
+      let filled: Dispose[] | undefined
+      const clear = () => {
+        for (const dispose of filled ?? []) dispose()
+        filled = undefined
+      }
+      const unsubscribe = server.status.subscribe(() => {
+        if (server.status.get().data?.[subsystem]) filled ??= fill()
+        else clear()
+      })
+      return () => {
+        unsubscribe()
+        clear()
+      }
+    })
+  }
+
+  whileOn('introspect', () => [
+    slots.session('tab', IntrospectionTab),
+    ...TOOL_VERBS.map((verb) => slots.tool(verb, ToolBubble)),
+  ])
+  whileOn('summary', () => [slots.session('dock', HandedOff)])
+  ctx.effect(() => slots.session('header', SessionHeader))
+  slots.settings(Settings)
+}

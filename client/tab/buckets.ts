@@ -1,0 +1,10 @@
+import type { Buckets } from '../../src/shared/wire.ts'
+
+/** In stacking order. The person's time comes last, so the rest can be read against the estimate. */
+export const BUCKETS = ['model', 'tool', 'introspect', 'human'] as const
+export type Bucket = (typeof BUCKETS)[number]
+
+export const msIn = (buckets: Buckets, bucket: Bucket): number => buckets[`${bucket}Ms`]
+export const activeMs = (buckets: Buckets): number => buckets.modelMs + buckets.toolMs + buckets.introspectMs
+export const totalMs = (buckets: Buckets): number => activeMs(buckets) + buckets.humanMs
+export const usedBuckets = (buckets: Buckets): Bucket[] => BUCKETS.filter((bucket) => msIn(buckets, bucket) > 0)
