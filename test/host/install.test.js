@@ -55,7 +55,9 @@ describe('installing', () => {
     inRepo('git', 'init')
     inRepo('git', 'add', '.')
     inRepo('git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-m', 'Snapshot')
-    const [{ filename, files }] = JSON.parse(inRepo('npm', 'pack', '--json', '--pack-destination', scratch))
+    const [{ filename, files }] = Object.values(
+      JSON.parse(inRepo('npm', 'pack', '--json', '--pack-destination', scratch)),
+    )
     packed = files.map(({ path }) => path)
     specs['a git URL'] = `git+${pathToFileURL(repo).href}`
     specs['a tarball'] = join(scratch, filename)
