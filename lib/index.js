@@ -28,7 +28,7 @@ var package_default = {
     "test:compat": "node scripts/bootstrap/index.js scripts/test.ts test/host/install.test.js",
     build: "node scripts/bootstrap/index.js --no-host scripts/build.ts",
     check: "node scripts/bootstrap/index.js --no-host scripts/check.ts",
-    bench: "node scripts/bootstrap/index.js scripts/bench/index.ts",
+    bench: "node scripts/bootstrap/index.js --expose-gc test/bench/index.js",
     faults: "node scripts/bootstrap/index.js scripts/faults.ts",
     screenshot: "node scripts/bootstrap/index.js scripts/screenshot.ts"
   },
@@ -73,6 +73,9 @@ var package_default = {
   dsh: {
     bundle: {
       patch: "./cordis.patch.yml"
+    },
+    client: {
+      platform: "web"
     }
   }
 };

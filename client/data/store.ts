@@ -30,9 +30,9 @@ export function createStore<T>(value: T): Store<T> {
  */
 export function createSavedStore<T>(area: 'localStorage' | 'sessionStorage', key: string, initial: T): Store<T> {
   const store = createStore(initial)
-  const attempt = (use: (storage: Storage) => void) => {
+  const attempt = (act: (storage: Storage) => void) => {
     try {
-      use(window[area])
+      act(window[area])
     } catch (error) {
       console.warn(`${key} is not kept across reloads`, error)
     }

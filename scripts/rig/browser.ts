@@ -1,0 +1,97 @@
+import type { Browser, Locator, Page } from 'playwright-core'
+import type { Host } from './host.ts'
+
+export { launchBrowser } from './chromium.ts'
+export { longSession, storedSession } from './stored-session.ts'
+
+export interface PageOptions {
+  /** The id of the session to show first. */
+  sessionId?: string
+  language?: 'en-US' | 'zh-CN'
+  dark?: boolean
+  width?: number
+  height?: number
+  /** Device pixels for each CSS pixel. */
+  scale?: number
+  /** Runs before the first load. */
+  prepare?: (page: Page) => Promise<unknown>
+}
+
+/** Generous, because tests wait for conditions and may share the machine. */
+const TIMEOUT_MS = 60_000
+/** The pinned dsh covers the page with a notice until this version of it has been acknowledged. */
+const WELCOME = { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } }
+
+/** One browser tab on a booted `dsh web`. Each has storage and permissions of its own. */
+export class WebUi {
+  readonly page: Page
+  /** Console errors, uncaught errors and requests to another origin. */
+  readonly problems: string[] = []
+  readonly header: Locator
+
+  private constructor(page: Page, origin: string) {
+    this.page = page
+    this.header = page.locator('[data-slot="conversation.session.header"]')
+    page.setDefaultTimeout(TIMEOUT_MS)
+    page.on('pageerror', (error) => this.problems.push(`uncaught: ${error.message}`))
+    page.on('console', (message) => {
+      if (message.type() === 'error') this.problems.push(`console: ${message.text()} (${message.location().url})`)
+    })
+    page.on('request', (request) => {
+      const url = new URL(request.url())
+      if (url.protocol.startsWith('http') && url.origin !== origin) this.problems.push(`request: ${url.href}`)
+    })
+  }
+
+  static async open(browser: Browser, host: Host, options: PageOptions = {}): Promise<WebUi> {
+    const { sessionId, language = 'en-US', dark, width = 1440, height = 900, scale = 1, prepare } = options
+    await host.rpc('settings.update', WELCOME)
+    const selection = sessionId ? [{ name: 'dsh.sessions.current', value: JSON.stringify({ sessionId }) }] : []
+    const page = await browser.newPage({
+      locale: language,
+      colorScheme: dark ? 'dark' : 'light',
+      viewport: { width, height },
+      deviceScaleFactor: scale,
+      storageState: { cookies: [], origins: [{ origin: host.url, localStorage: selection }] },
+    })
+    const ui = new WebUi(page, host.url)
+    await prepare?.(page)
+    await page.goto(host.url)
+    const failed = page.getByText('Failed to load plugins')
+    await page.locator('[data-slot="conversation"]').or(failed).first().waitFor({ state: 'attached' })
+    if (await failed.count()) throw new Error(`dsh's page did not start:\n${await page.locator('body').innerText()}`)
+    return ui
+  }
+
+  /** One of our views, by its `data-pacer` name. */
+  view(name: string): Locator {
+    return this.page.locator(`[data-pacer="${name}"]`)
+  }
+
+  /** Chooses a session in the sidebar, which lists the newest few and needs a wide window. */
+  async openSession(title: string): Promise<void> {
+    await this.page.getByRole('treeitem').getByText(title, { exact: true }).click()
+    await this.header.getByText(title, { exact: true }).waitFor()
+  }
+
+  /** `Chat`, `Trajectory` or `Introspection`, in the page's language. */
+  async openTab(name: string): Promise<void> {
+    await this.header.getByRole('tab', { name, exact: true }).click()
+  }
+
+  /** Opens our card under Settings > Plugins. */
+  async openSettings(): Promise<Locator> {
+    await this.page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
+    await this.page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^(Plugins|插件)$/ })
+      .click()
+    const card = this.view('settings')
+    await card.getByRole('button', { name: /^Pacer/ }).click()
+    return card
+  }
+
+  close(): Promise<void> {
+    return this.page.close()
+  }
+}

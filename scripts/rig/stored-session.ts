@@ -1,0 +1,132 @@
+/** Sessions with hours of history in no time: the log is written to disk, and the pinned dsh then loads it as its own. */
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Host } from './host.ts'
+import type { Session } from './session.ts'
+
+/** One model request, and the tool call that it makes. */
+export interface StoredStep {
+  modelMs?: number
+  tool: string
+  args?: object
+  /** How long the person takes to approve the call. */
+  waitMs?: number
+  toolMs?: number
+  output?: string
+  failed?: boolean
+}
+
+export interface StoredTurn {
+  /** The figures of a report that opens this turn, about the one before it. */
+  report?: { estimateMs: number; overrunMs: number }
+  steps: StoredStep[]
+}
+
+const PAUSE_MS = 60_000
+const MODEL = { kind: 'model', provider: 'deepseek-official', model: 'deepseek-v4-flash' }
+const text = (value: string) => [{ type: 'text', text: value }]
+
+class Log {
+  readonly events: { type: string; seq: number; time: number; data: object }[] = []
+  time = 0
+
+  add(type: string, data: object, rest: object = {}): number {
+    return this.events.push({ type, seq: this.events.length, time: this.time, data, ...rest }) - 1
+  }
+
+  tell(message: string, source: object): void {
+    this.add(
+      'user/message',
+      { id: randomUUID(), role: 'user', content: text(message), source },
+      { surfaceOp: 'append' },
+    )
+  }
+
+  reply(at: object, content: object[]): void {
+    const message = { id: randomUUID(), role: 'assistant', content, source: MODEL }
+    const usage = { inputTokens: 100, outputTokens: 10 }
+    this.add('assistant/message', { ...at, message, usage }, { surfaceOp: 'append' })
+  }
+
+  call(at: object, { modelMs = 0, tool: name, args = {}, waitMs, toolMs = 0, output = 'done', failed }: StoredStep) {
+    const callId = `call_${this.events.length}`
+    const request = { name, arguments: JSON.stringify(args) }
+    this.time += modelMs
+    this.reply(at, [{ type: 'tool-call', id: callId, ...request }])
+    const seq = this.add('tool/call', { ...at, callId, ...request })
+    if (waitMs) {
+      const id = randomUUID()
+      this.add('approval/asked', { id, toolName: name, callId })
+      this.time += waitMs
+      this.add('approval/decided', { id, outcome: 'allowed-once' })
+    }
+    this.time += toolMs
+    const content = [{ type: 'tool-result', toolCallId: callId, content: text(output), isError: failed === true }]
+    const message = { id: randomUUID(), role: 'user', content, source: { kind: 'tool', callId } }
+    this.add('tool/result', { ...at, message }, { sourceEventSeqs: [seq], surfaceOp: 'append' })
+  }
+
+  turn(turn: number, { report, steps }: StoredTurn): void {
+    this.add('turn/start', { turn })
+    for (const [index, step] of [...steps, undefined].entries()) {
+      const at = { turn, step: index + 1 }
+      this.add('step/start', at)
+      if (index === 0) this.tell(`Task ${turn}`, { kind: 'user' })
+      if (index === 0 && report) {
+        const { estimateMs, overrunMs } = report
+        const figures = { estimate_ms: estimateMs, overrun_ms: overrunMs, overrun_ratio: overrunMs / estimateMs }
+        const source = { kind: 'plugin', plugin: 'dsh-pacer', form: 'notice', summary: 'Time report' }
+        this.tell(JSON.stringify({ type: 'time_introspect', turn: turn - 1, ...figures }), source)
+      }
+      if (step) this.call(at, step)
+      else this.reply(at, text(`Task ${turn} is done.`))
+      this.add('step/end', at)
+    }
+    this.add('turn/end', { turn, reason: { kind: 'completed' } })
+    this.time += PAUSE_MS
+  }
+}
+
+/** A session whose last turn ended a minute ago. The host must be booted, and not `stock`. */
+export async function storedSession(host: Host, title: string, turns: StoredTurn[]): Promise<Session> {
+  const log = new Log()
+  for (const [index, turn] of turns.entries()) log.turn(index + 1, turn)
+  const [id, createdAt] = [`session-${randomUUID()}`, Date.now() - log.time]
+  const header = { type: 'session', version: 0, id, createdAt, cwd: host.workspace, delegationDepth: 0 }
+  const events = log.events.map((event) => ({ ...event, time: createdAt + event.time }))
+  const folder = join(host.home, 'sessions', `-${host.workspace.replaceAll('/', '-')}--`, id)
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, 'session.jsonl'), [header, ...events].map((line) => `${JSON.stringify(line)}\n`).join(''))
+  const session = await host.createSession({ sessionId: id })
+  await host.rpc('session.rename', { sessionId: id, title })
+  return session
+}
+
+const TOOLS = { read: 40, grep: 300, edit: 60, bash: 9000, glob: 120, web_search: 4000 }
+
+/** The same varied turns every time: estimates, overruns with their reports, approvals, and an 8 h wait at half-time. */
+export function longSession(host: Host, title: string, count = 200): Promise<Session> {
+  let seed = 1
+  const around = (ms: number) => Math.round(ms * (0.2 + (1.6 * (seed = (seed * 48_271) % 2_147_483_647)) / 2 ** 31))
+  let report: StoredTurn['report']
+  const turns = Array.from({ length: count }, (_, index): StoredTurn => {
+    const work: Required<Pick<StoredStep, 'tool' | 'modelMs' | 'toolMs' | 'waitMs'>>[] = Object.entries(TOOLS)
+      .filter(() => around(100) > 75)
+      .map(([tool, ms]) => ({ tool, modelMs: around(5000), toolMs: around(ms), waitMs: 0 }))
+    const waitMs = index === Math.floor(count / 2) ? 8 * 3_600_000 : index % 9 === 4 ? around(25_000) : 0
+    work.push({ tool: 'bash', modelMs: around(3000), toolMs: around(index % 13 === 6 ? 40_000 : 3000), waitMs })
+    const reflection = [
+      { tool: 'time_introspect_start' },
+      { tool: 'time_introspect_stop', modelMs: report && index % 3 > 0 ? around(6000) : 0 },
+    ]
+    const reflectMs = reflection[1]?.modelMs ?? 0
+    const estimateMs = 20_000 + 10_000 * Math.round(around(3))
+    const estimate = { tool: 'time_introspect_estimate', args: { estimateMs } }
+    const turn = { ...(report && { report }), steps: [...(reflectMs ? reflection : []), estimate, ...work] }
+    const overrunMs = work.reduce((sum, step) => sum + step.modelMs + step.toolMs, reflectMs) - estimateMs
+    report = overrunMs >= Math.max(5000, estimateMs / 5) ? { estimateMs, overrunMs } : undefined
+    return turn
+  })
+  return storedSession(host, title, turns)
+}
