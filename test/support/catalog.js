@@ -48,6 +48,23 @@ export const FEATURES = {
   retry: ['llm-retry'],
   /** `ctx.agentDefaultModel`. */
   defaultModel: ['agent-default-model'],
+  /** The web profile's `ctx.apiProxy` and `ctx.workspaceRegistry`, with what they need. No port is opened. */
+  web: [
+    'settings-file',
+    'agent-default-model',
+    'attachment-local',
+    'host-directory-picker-browse',
+    'subagent',
+    'session-query-sqlite',
+    'user-questions',
+    'storage',
+    'storage-json',
+    'storage-domain',
+    'workspace',
+    'host-apiproxy',
+  ],
+  /** `ctx.connection`, served on loopback at `ctx.webServer.port`. */
+  channel: ['host-webserver', 'client-connection'],
 }
 
 export const ROUTE = { provider: 'scripted', model: 'scripted-model' }
@@ -63,6 +80,10 @@ const configs = ({ home, workspace }, features) => ({
   'session-query-sqlite': { path: ':memory:', openAt: 'never' },
   'settings-file': { path: join(home, 'settings.yaml'), watch: false },
   'shell-env': { dshHome: home },
+  'attachment-local': { dshHome: home },
+  'storage-json': { root: join(home, 'storages') },
+  'storage-domain': { backend: 'json' },
+  'host-webserver': { host: '127.0.0.1', port: 0 },
   'sandbox-policy': { mode: 'workspace-write', workspaceRoot: workspace },
   'permission-presets': {
     presets: Object.fromEntries([

@@ -17,7 +17,7 @@ export class Person {
   }
 
   attend(ctx) {
-    ctx.on('approval/request', async ({ agent, signal }, next) => {
+    const decide = async ({ agent, signal }, next) => {
       const planned = this.#approvals.get(agent.session.id)?.shift()
       if (!planned) return next()
       await this.clock.sleep(planned.afterMs)
@@ -26,8 +26,13 @@ export class Person {
       else if (planned.answer !== 'never') throw new Error(`unknown answer "${planned.answer}"`)
       await aborted(signal)
       return 'cancelled'
-    })
-    ctx.get('userQuestions')?.registerProvider({
+    }
+    // apiProxy would send both kinds of question to a browser, and this person stands in for that.
+    ctx.on('approval/request', decide, { prepend: true })
+    const userQuestions = ctx.get('userQuestions')
+    if (!userQuestions) return
+    userQuestions.provider = undefined
+    userQuestions.registerProvider({
       ask: async ({ agent, questions, signal }) => {
         const planned = this.#answers.get(agent.session.id)?.shift()
         if (!planned) throw new Error('the test has no answer for this question')
