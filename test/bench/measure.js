@@ -1,0 +1,54 @@
+// A figure is the median of ratios between neighbouring samples, so that a machine's drift cancels out.
+import { setImmediate as nextTick } from 'node:timers/promises'
+
+const quantile = (values, share) => {
+  const sorted = values.toSorted((a, b) => a - b)
+  const at = (sorted.length - 1) * share
+  return (sorted[Math.floor(at)] + sorted[Math.ceil(at)]) / 2
+}
+
+/** Runs both in turn, swapping which goes first, and drops the first `warmUp` pairs. Each returns its own figure. */
+export async function compare({ ours, base, pairs, warmUp = 2 }) {
+  const samples = []
+  for (let index = 0; index < warmUp + pairs; index++) {
+    const sample = {}
+    for (const side of index % 2 ? ['ours', 'base'] : ['base', 'ours']) sample[side] = await { ours, base }[side]()
+    if (index >= warmUp) samples.push(sample)
+  }
+  return summarize(samples)
+}
+
+export function summarize(samples) {
+  const ratios = samples.map(({ ours, base }) => ours / base)
+  const medianOf = (side) =>
+    quantile(
+      samples.map((sample) => sample[side]),
+      0.5,
+    )
+  const [low, ratio, high] = [0.25, 0.5, 0.75].map((share) => quantile(ratios, share))
+  return { ratio, low, high, ours: medianOf('ours'), base: medianOf('base'), samples }
+}
+
+/** How long `work` takes, in milliseconds. */
+export async function timed(work) {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
+/** The longest that the event loop is held while `work` runs, in milliseconds. */
+export async function longestStall(work) {
+  globalThis.gc()
+  let [longest, last] = [0, performance.now()]
+  const lap = () => {
+    const now = performance.now()
+    longest = Math.max(longest, now - last)
+    last = now
+    watcher = setImmediate(lap)
+  }
+  let watcher = setImmediate(lap)
+  await work()
+  await nextTick()
+  clearImmediate(watcher)
+  return longest
+}
