@@ -10,7 +10,7 @@ import { parseArgs, styleText } from 'node:util'
 import { Host, type HostOptions } from '../rig/host.ts'
 import { writeProject } from './project.ts'
 import { FIRST_PROMPT } from './scenes.ts'
-import { DEMO_CONFIG, playStory } from './story.ts'
+import { DEMO_CONFIG, playStory, STORY_TITLE } from './story.ts'
 import { Transcript } from './transcript.ts'
 
 const isReal = Boolean(process.env.DEEPSEEK_API_KEY)
@@ -23,6 +23,7 @@ function hostOptions(): HostOptions {
 
 async function scripted(host: Host, transcript: Transcript): Promise<void> {
   console.log('The model is scripted, and so is the person. dsh, the tool calls and the timings are real.')
+  console.log("The story takes about half a minute, so dsh-pacer's limits are set far below their defaults.")
   await playStory(host, (title) => transcript.heading(title))
   transcript.heading('That was the whole story: an overrun report, an approval notice and a handoff.')
 }
@@ -49,7 +50,9 @@ async function demo(host: Host, once: boolean): Promise<void> {
   const played = isReal ? real(host, once) : scripted(host, transcript)
   await played.finally(() => transcript.stop()).catch(report)
   if (once) return
-  console.log(`\nOpen ${url} and choose a session, then its Introspection tab. Ctrl-C stops dsh and deletes its home.`)
+  const next = isReal ? 'give the agent a task' : `choose "${STORY_TITLE}"`
+  console.log(`\nOpen ${url}, ${next}, and look at the Introspection tab.`)
+  console.log('Ctrl-C stops dsh and deletes its home.')
   await host.until(() => sleep(200, false), 'Ctrl-C', Infinity)
 }
 

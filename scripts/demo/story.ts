@@ -16,6 +16,8 @@ export const DEMO_CONFIG = {
   summary: { thresholdTokens: Math.floor(((STEPS - 1) * TOKENS_PER_STEP.input) / 10_000) * 10_000 },
 }
 
+export const STORY_TITLE = 'Invoice rounding (scripted)'
+
 export interface Story {
   main: Session
   successor: Session
@@ -42,15 +44,21 @@ function failed({ type, data }: SessionEvent): boolean {
   return Boolean(result?.isError) || /\[exit code: [1-9]/.test(JSON.stringify(result))
 }
 
-/** The parts of the story that did not happen, judged by what the model received. */
-function missingParts({ main, successor }: Story): string[] {
+/** The parts of the story that did not happen, judged by what the model received and what the Web UI is given. */
+async function missingParts(host: Host, { main, successor }: Story): Promise<string[]> {
+  const { bars, totals, calibration, budget } = await host.ask('overview', { sessionId: main.id })
+  const [before, after] = await Promise.all([main, successor].map(({ id }) => host.ask('handoff', { sessionId: id })))
   const told = (session: Session, ...parts: string[]) =>
     session.sent().some((body) => texts(body).some((text) => parts.every((part) => text.includes(part))))
   const parts = {
     'the overrun report': told(main, '"time_introspect"', '"overrun_ms"', '"time_consume_details"', '"bash"'),
-    'the budget notice': told(main, 'Time budget:'),
+    'an overrun in the chart': bars.some(({ overrunMs }) => overrunMs !== null),
+    'the reflection': totals.introspectMs > 0,
+    'the budget': budget !== null && told(main, 'Time budget:'),
+    "the person's time": totals.humanMs > 0,
     'the approval notice': told(main, 'Approval wait:'),
-    'the calibration': told(main, 'median_ratio'),
+    'the calibration': calibration !== null && told(main, 'Estimate recorded', 'median'),
+    'the links between the sessions': before?.to?.sessionId === successor.id && after?.from?.sessionId === main.id,
     'a brief with every prompt and the summary': told(successor, ...SCENES.map((s) => s.prompt), SUMMARY.text ?? ''),
     'turns and tool calls without errors': ![...main.live(), ...successor.live()].some(failed),
   }
@@ -66,7 +74,7 @@ export async function playStory(host: Host, onScene?: (title: string) => void): 
   llm.fallback = AFTERWARDS
   writeProject(host.workspace)
   const main = await host.createSession()
-  await host.rpc('session.rename', { sessionId: main.id, title: 'Invoice rounding (scripted)' })
+  await host.rpc('session.rename', { sessionId: main.id, title: STORY_TITLE })
 
   for (const scene of SCENES) {
     onScene?.(scene.title)
@@ -80,7 +88,7 @@ export async function playStory(host: Host, onScene?: (title: string) => void): 
   const successor = host.session(await host.until(started, 'the successor'))
   await successor.waitFor('turn/end')
 
-  const missing = missingParts({ main, successor })
+  const missing = await missingParts(host, { main, successor })
   if (missing.length > 0) throw new Error(`The story is missing ${missing.join('; ')}.`)
   return { main, successor }
 }

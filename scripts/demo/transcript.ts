@@ -22,8 +22,13 @@ function wrap(text: string): string[] {
 function print(label: string, text: string, style: Style, gutter = ''): void {
   for (const [index, line] of wrap(text).entries()) {
     const head = styleText('dim', (index === 0 ? label : '').padStart(LABEL_WIDTH))
-    console.log(`${head}  ${styleText(style, gutter + line)}`)
+    console.log(`${head}  ${styleText(style, (gutter + line).trimEnd())}`)
   }
+}
+
+function told(text: string): void {
+  print('dsh-pacer', 'told the model:', 'yellow')
+  print('', text, 'yellow', '│ ')
 }
 
 const textOf = ({ content }: Message) => content.flatMap((b) => (b.type === 'text' ? (b.text ?? []) : [])).join('\n')
@@ -71,15 +76,13 @@ export class Transcript {
     this.#began.set(`${sessionId} ${type}`, time)
     switch (type) {
       case 'turn/start':
-        if ((this.#session ?? sessionId) !== sessionId) print('', '\nA new session begins.', 'bold')
+        if ((this.#session ?? sessionId) !== sessionId) console.log(`\n${styleText('bold', 'A new session begins')}`)
         this.#session = sessionId
         return
       case 'user/message': {
         const message = data as unknown as Message
         if (message.source.kind === 'user') print('person', textOf(message), 'cyan')
-        if (message.source.plugin !== 'dsh-pacer') return
-        print('dsh-pacer', 'told the model:', 'yellow')
-        return print('', textOf(message), 'yellow', '│ ')
+        return message.source.plugin === 'dsh-pacer' ? told(textOf(message)) : undefined
       }
       case 'assistant/message': {
         const text = textOf(data.message as Message)
@@ -87,6 +90,12 @@ export class Transcript {
       }
       case 'tool/call':
         return print('tool', `${String(data.name)} ${gist(data.arguments)}`, 'dim')
+      case 'tool/result': {
+        const [result] = (data.message as { content: Message[] }).content
+        const text = result ? textOf(result) : ''
+        // Of all tool results, only the calibration is news.
+        return /^Estimate recorded.*median/.test(text) ? told(text) : undefined
+      }
       case 'command/run':
         return print('person', `/${String(data.name)}${String(data.args ?? '')}`, 'cyan')
       case 'command/done':

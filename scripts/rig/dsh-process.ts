@@ -32,9 +32,10 @@ export class DshProcess {
   readonly child: ChildProcess
   readonly #exit: Promise<Exit>
 
-  constructor(args: string[], cwd: string, env: NodeJS.ProcessEnv) {
+  constructor(args: string[], cwd: string, env: NodeJS.ProcessEnv, launcher: string[] = []) {
     const fixed = { PATH, DSH_TELEMETRY_DISABLED: '1', NODE_COMPILE_CACHE: join(CHECKOUT, '.cache', 'compile') }
-    const child = spawn(DSH_BIN, args, { cwd, env: { ...env, ...fixed }, stdio: ['ignore', 'pipe', 'pipe'] })
+    const [command = DSH_BIN, ...rest] = [...launcher, DSH_BIN, ...args]
+    const child = spawn(command, rest, { cwd, env: { ...env, ...fixed }, stdio: ['ignore', 'pipe', 'pipe'] })
     this.child = child
     running.add(child)
     const streams = { stdout: '', stderr: '' }

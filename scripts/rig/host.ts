@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
+import { BUNDLE_NAME, type Endpoint, type Endpoints, type Reply } from '../../src/shared/wire.ts'
 import { DshProcess, type Exit } from './dsh-process.ts'
 import { installCheckout } from './install.ts'
 import { MockLlm } from './mock-llm.ts'
@@ -25,6 +26,8 @@ export interface HostOptions {
   stock?: boolean
   /** The name of dsh's home folder. */
   homeName?: string
+  /** A command that dsh is started through, such as `['nice']`. It must replace itself with dsh. */
+  launcher?: string[]
 }
 
 export interface Log {
@@ -54,9 +57,11 @@ export class Host {
   server: DshProcess | undefined
   readonly #env: NodeJS.ProcessEnv
   readonly #args: string[]
+  readonly #launcher: string[] | undefined
   #socket: WebSocket | undefined
 
-  private constructor({ profile = 'web', homeName = 'home', env, stock }: HostOptions, llm: MockLlm) {
+  private constructor({ profile = 'web', homeName = 'home', env, stock, launcher }: HostOptions, llm: MockLlm) {
+    this.#launcher = launcher
     this.llm = llm
     this.profile = profile
     this.home = join(this.root, homeName)
@@ -119,14 +124,14 @@ export class Host {
 
   /** Runs the profile to its exit: a headless task, or `--dump-config`. */
   run(...args: string[]): Promise<Exit> {
-    return new DshProcess([...this.#args, ...args], this.workspace, this.#env).finish(180_000)
+    return new DshProcess([...this.#args, ...args], this.workspace, this.#env, this.#launcher).finish(180_000)
   }
 
   /** Starts the web profile; after a restart it has the same address. Rejects with dsh's output if it exits. */
   async serve(): Promise<this> {
     const port = this.url ? new URL(this.url).port : '0'
     const args = [...this.#args, '--no-open', '--host', '127.0.0.1', '--port', port]
-    this.server = new DshProcess(args, this.workspace, this.#env)
+    this.server = new DshProcess(args, this.workspace, this.#env, this.#launcher)
     this.url = await this.until(() => /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(this.output)?.[0], 'its URL', 180_000)
     return this
   }
@@ -154,20 +159,32 @@ export class Host {
     return until(guarded, what, timeoutMs)
   }
 
+  /** A path without a leading slash is under `/api`. */
   async post<T>(path: string, body: object): Promise<T> {
     const headers = { 'content-type': 'application/json' }
-    const response = await fetch(`${this.url}/api/${path}`, { method: 'POST', headers, body: JSON.stringify(body) })
+    const response = await fetch(new URL(path, `${this.url}/api/`), {
+      method: 'POST',
+      headers,
+      body: JSON.stringify(body),
+    })
     if (!response.ok) throw new Error(`${path}: HTTP ${response.status} ${await response.text()}`)
     return (await response.json()) as T
   }
 
   /** One API call, such as `rpc('settings.update', { ns, patch })`. A refusal throws, with its `code`. */
-  async rpc<T = unknown>(method: string, payload: object = {}): Promise<T> {
+  async rpc<T = unknown>(method: string, payload: object = {}, channel = 'api'): Promise<T> {
     const request = { type: 'client-request', rpcId: randomUUID(), method, payload }
-    const { result } = await this.post<{ result: RpcResult<T> }>(method, request)
+    const { result } = await this.post<{ result: RpcResult<T> }>(`/${channel}/${method}`, request)
     if (result.ok) return result.value
     const { code, message } = result.error
     throw Object.assign(new Error(`${method}: ${code}: ${message}`), { code })
+  }
+
+  /** Asks the bundle what its Web UI would. A refusal throws, with its `code`. */
+  async ask<E extends Endpoint>(endpoint: E, payload: Endpoints[E][0]): Promise<Endpoints[E][1]> {
+    const reply = await this.rpc<Reply<Endpoints[E][1]>>(endpoint, payload, BUNDLE_NAME)
+    if (reply.ok) return reply.value
+    throw Object.assign(new Error(`${endpoint}: ${reply.code}: ${reply.message.en}`), { code: reply.code })
   }
 
   /** A new top-level session in the workspace. `agentPreset: 'code'` turns on `run_code`. */

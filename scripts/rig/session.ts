@@ -129,11 +129,16 @@ export class Session {
     return this.turnEnd(start, timeoutMs)
   }
 
-  /** The next open approval question. */
-  nextApproval(): Promise<Frame> {
+  /** The oldest approval question that is open now. */
+  openApproval(): Frame | undefined {
     const isOpen = ({ approvalId }: Frame) =>
       !this.#answered.has(approvalId) && !this.#frames('approval/resolved').some((f) => f.approvalId === approvalId)
-    return this.#host.until(() => this.#frames('approval/requested').find(isOpen), 'an approval')
+    return this.#frames('approval/requested').find(isOpen)
+  }
+
+  /** The next open approval question. */
+  nextApproval(): Promise<Frame> {
+    return this.#host.until(() => this.openApproval(), 'an approval')
   }
 
   /** Answers the next approval question, `afterMs` after seeing it. */

@@ -47,6 +47,7 @@ test('--once plays the story, shows what the model was told, and leaves nothing 
     /The model is scripted/,
     /│ Time budget:/,
     /│ \{"type":"time_introspect"/,
+    /│ Estimate recorded.* median/,
     /│ Approval wait:/,
     /A new session begins/,
     /│ .*Some invoices are a cent off/,
@@ -92,7 +93,7 @@ for (const [how, stop] of [
   test(`without --once it serves until ${how}, which stops dsh and deletes its home`, async (t) => {
     const { llm, env } = await standIn(t)
     const demo = npmStart(t, [], env)
-    const [, url] = await until(() => /Open (http\S+)/.exec(demo.output), 'the invitation', 180_000)
+    const [, url] = await until(() => /Open (http\S+),/.exec(demo.output), 'the invitation', 180_000)
     assert.equal((await fetch(url)).status, 200)
     assert.equal(demo.homes().length, 1)
     stop(demo)

@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { CHECKOUT, IS_PINNED } from '../../scripts/rig/dsh-process.ts'
 import { call, Host } from '../../scripts/rig/host.ts'
+import { installCheckout } from '../../scripts/rig/install.ts'
 import { texts, toolNames } from '../../scripts/rig/protocols.ts'
 
 const TOOLS = ['estimate', 'shut', 'start', 'status', 'stop', 'waken'].map((verb) => `time_introspect_${verb}`)
@@ -36,7 +37,7 @@ async function assertToolsWork(host, takeTurn) {
   const [first, second] = steps(host)
   const ours = toolNames(first.body).filter((name) => name.startsWith('time_introspect_'))
   assert.deepEqual(ours.toSorted(), TOOLS)
-  assert.match(texts(second.body).join('\n'), /estimate_ms\W+43210/)
+  assert.match(texts(second.body).join('\n'), /\b43s\b/)
 }
 
 describe('installing', () => {
@@ -111,6 +112,24 @@ describe('installing', () => {
   }
 })
 
+test('with every switch off, and again after uninstalling, the model gets the request of a stock host', async (t) => {
+  const host = await create(t, { profile: 'headless', bundle: false })
+  async function request() {
+    await runTask(host, 'Say hello')
+    return steps(host).at(-1).body
+  }
+  const stock = await request()
+
+  await installCheckout(host)
+  assert.notDeepEqual(await request(), stock)
+  host.setConfig({ introspect: { enabled: false }, approval: { enabled: false }, summary: { enabled: false } })
+  assert.deepEqual(await request(), stock)
+  // People leave their row in the patch file.
+  host.setConfig({ approval: { fixedMs: 45_000 } })
+  await host.plugin('remove', 'dsh-pacer')
+  assert.deepEqual(await request(), stock)
+})
+
 describe("a headless run stays up until the successor's first turn ends", () => {
   const TASK = 'Rename the module, and never touch the changelog'
   const HANDOFFS = [
@@ -142,9 +161,8 @@ describe("a headless run stays up until the successor's first turn ends", () => 
       assert.deepEqual(others, [])
       const sentTo = (id) => steps(host).flatMap(({ sessionId, body }) => (sessionId === id ? texts(body) : []))
       assert.ok(sentTo(successorId).some((text) => text.includes(TASK) && text.includes('Half of the files')))
-      if (handoff.target !== 'auto') {
-        const parentWasTold = sentTo(parentId).some((text) => text.includes('The successor is done'))
-        assert.equal(parentWasTold, handoff.delivery === 'parent')
+      if (handoff.delivery !== 'parent' && handoff.target !== 'auto') {
+        assert.equal(steps(host).filter(({ sessionId }) => sessionId === parentId).length, 1, 'the old agent was woken')
       }
 
       await t.test('and its log shows the turn completed', PINNED_ONLY, () => {
