@@ -1725,11 +1725,11 @@ function pacerCommand(version, subsystems, health, language) {
   const limitsOf = (area) => health.limitsOf(area).map((why) => indent(why[language]));
   async function section(area, session) {
     const subsystem = subsystems[area];
-    let details;
+    let details = [];
     try {
       details = (await subsystem?.describe(session) ?? []).map((line) => line[language]);
     } catch (error) {
-      details = [causeOf(error)];
+      health.reporter(area).fault(error);
     }
     const limits = limitsOf(area);
     return [
@@ -1773,7 +1773,7 @@ var Health = class {
     return [...this.#limits.values()].filter((limit) => limit.area === area).map((limit) => limit.why);
   }
   reporter(area) {
-    const say = (line) => this.#say(`dsh-pacer: ${line}`);
+    const say = (line) => this.#say(`dsh-pacer: ${oneLine(line, 1e3)}`);
     return {
       say,
       fault: (error) => {

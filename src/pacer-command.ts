@@ -2,7 +2,7 @@ import { formatDuration } from './shared/duration.ts'
 import type { Area, Health } from './shared/health.ts'
 import type { Language } from './shared/language.ts'
 import type { Command, Session, Subsystem } from './shared/ports.ts'
-import { causeOf, oneLine } from './shared/text.ts'
+import { oneLine } from './shared/text.ts'
 import { BUNDLE_NAME } from './shared/wire.ts'
 
 const TEXT = {
@@ -37,11 +37,11 @@ export function pacerCommand(
 
   async function section(area: keyof typeof subsystems, session: Session): Promise<string[]> {
     const subsystem = subsystems[area]
-    let details: string[]
+    let details: string[] = []
     try {
       details = ((await subsystem?.describe(session)) ?? []).map((line) => line[language])
     } catch (error) {
-      details = [causeOf(error)]
+      health.reporter(area).fault(error)
     }
     const limits = limitsOf(area)
     return [

@@ -1,4 +1,4 @@
-import { causeOf } from './text.ts'
+import { causeOf, oneLine } from './text.ts'
 import type { Bilingual } from './wire.ts'
 
 export type Area = 'bundle' | 'introspect' | 'approval' | 'summary'
@@ -31,7 +31,7 @@ export class Health {
   }
 
   reporter(area: Area): Reporter {
-    const say = (line: string): void => this.#say(`dsh-pacer: ${line}`)
+    const say = (line: string): void => this.#say(`dsh-pacer: ${oneLine(line, 1000)}`)
     return {
       say,
       fault: (error) => {
