@@ -101,6 +101,8 @@ function formatDuration(ms) {
 }
 
 // src/shared/text.ts
+import { inspect } from "node:util";
+var ellipsis = (max) => max >= 1 ? "…" : "";
 var splitsPair = (text4, at) => (text4.codePointAt(at - 1) ?? 0) > 65535;
 function head(text4, size) {
   return size <= 0 ? "" : text4.slice(0, splitsPair(text4, size) ? size - 1 : size).toWellFormed();
@@ -110,21 +112,27 @@ function tail(text4, size) {
   return size <= 0 ? "" : text4.slice(splitsPair(text4, from) ? from + 1 : from).toWellFormed();
 }
 function keepStart(text4, max) {
-  return text4.length <= max ? text4.toWellFormed() : `${head(text4, max - 1)}…`;
+  return text4.length <= max ? text4.toWellFormed() : head(text4, max - 1) + ellipsis(max);
 }
 function keepEnd(text4, max) {
-  return text4.length <= max ? text4.toWellFormed() : `…${tail(text4, max - 1)}`;
+  return text4.length <= max ? text4.toWellFormed() : ellipsis(max) + tail(text4, max - 1);
+}
+var marker = (count2) => `
+[… ${count2} characters cut …]
+`;
+var MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g;
+function uncutLength(text4) {
+  const hidden = [...text4.matchAll(MARKER)].map(([found, count2]) => Math.max(0, Number(count2) - found.length));
+  return hidden.reduce((sum, count2) => sum + count2, text4.length);
 }
 function keepEnds(text4, max) {
   if (text4.length <= max) return text4.toWellFormed();
-  const marker = (count2) => `
-[… ${count2} characters cut …]
-`;
-  const room = max - marker(text4.length).length;
+  const length = uncutLength(text4);
+  const room = max - marker(length).length;
   if (room < 2) return keepStart(text4, max);
   const start = head(text4, Math.ceil(room / 2));
   const end = tail(text4, Math.floor(room / 2));
-  return start + marker(text4.length - start.length - end.length) + end;
+  return start + marker(length - uncutLength(start) - uncutLength(end)) + end;
 }
 function oneLine(text4, max) {
   return keepStart(text4.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, " ").trim(), max);
@@ -136,7 +144,8 @@ function plural(count2, noun) {
   return `${formatCount(count2)} ${noun}${count2 === 1 ? "" : "s"}`;
 }
 function causeOf(error) {
-  return keepStart(error instanceof Error ? error.message : String(error), 400);
+  const cause = error instanceof Error ? error.message : error;
+  return keepStart(typeof cause === "string" ? cause : inspect(cause, { breakLength: Infinity }), 400);
 }
 
 // src/approval/notice.ts
@@ -144,23 +153,23 @@ var MAX_CHARS = { granted: 200, rejected: 200, cancelled: 170, unavailable: 170 
 var TEXT = {
   en: {
     granted: (tool, wait, run) => `Approval wait: the user took ${wait} to approve ${tool} before it ran. The run itself took ${run}. The gap is no evidence about your work.`,
-    rejected: (tool, wait) => `Approval wait: the user took ${wait} to refuse ${tool}. The refusal stands; a late one need not judge your approach. If it conflicts with the request, ask before reworking.`,
+    rejected: (tool, wait) => `Approval wait: the user took ${wait} to refuse ${tool}. The refusal stands; a late one need not be a verdict on the approach. If it conflicts with the request, ask before reworking.`,
     cancelled: (tool, wait) => `Approval wait: ${tool} waited ${wait} for the user and was cancelled. The call never ran, so this is no evidence about the code.`,
     unavailable: (tool, wait) => `Approval wait: ${tool} waited ${wait} for the user, and nobody answered. The call never ran.`,
     summary: (tool, wait) => `Approval wait: ${wait} for ${tool}`
   },
   zh: {
-    granted: (tool, wait, run) => `审批等待：用户用了 ${wait} 批准 ${tool}，之后它才开始运行。运行本身用时 ${run}。这段间隔不能说明你的工作有任何问题。`,
+    granted: (tool, wait, run) => `审批等待：用户用了 ${wait} 批准 ${tool}，之后它才开始运行。运行本身用时 ${run}。不能据这段间隔判断你的工作好坏。`,
     rejected: (tool, wait) => `审批等待：用户在 ${wait} 后拒绝了 ${tool}。拒绝有效，但迟来的拒绝未必是在否定你的思路。若它与用户的要求冲突，先询问再返工。`,
     cancelled: (tool, wait) => `审批等待：${tool} 等待用户 ${wait} 后被取消。该调用从未运行，不能据此判断代码的好坏。`,
     unavailable: (tool, wait) => `审批等待：${tool} 等待用户 ${wait}，无人回应。该调用从未运行。`,
     summary: (tool, wait) => `审批等待：${tool}，${wait}`
   }
 };
-function approvalNotice({ tool, waitMs, outcome, decidedAt }, now, language) {
+function approvalNotice({ tool, waitMs, outcome, decidedAt }, endedAt, language) {
   const { [outcome]: sentence, summary } = TEXT[language];
   const wait = formatDuration(waitMs);
-  const run = formatDuration(now - decidedAt);
+  const run = formatDuration(endedAt - decidedAt);
   const name3 = oneLine(tool, MAX_CHARS[outcome] - sentence("", wait, run).length);
   return { text: sentence(name3, wait, run), summary: summary(name3, wait, run) };
 }
@@ -194,6 +203,7 @@ var SCALES = { "": 1, k: 1e3, m: 1e6, b: 1e9, 万: 1e4, 亿: 1e8 };
 function normalize(text4) {
   return text4.normalize("NFKC").trim().toLowerCase().replaceAll(/\s+/g, " ");
 }
+var tidy = (value) => Number(value.toPrecision(15));
 function readNumber(text4) {
   const plain = normalize(text4);
   if (!/^[-+]?(?:\d+|[1-9]\d{0,2}(?:[,_ ]\d{3})+|(?=\.\d))(?:\.\d+)?(?:e[-+]?\d+)?$/.test(plain)) return void 0;
@@ -207,16 +217,20 @@ function readDuration(text4) {
   const ms = parts.reduce((sum, part) => sum + (parse(part) ?? NaN), 0);
   return Number.isFinite(ms) ? Math.round(ms) : void 0;
 }
+function readMilliseconds(text4) {
+  if (/^[1-9]\d{0,2}\.\d{3}$|^[\d.]+ ?M$/.test(text4.trim())) return void 0;
+  return readNumber(text4) ?? readDuration(text4);
+}
 function readScaled(text4) {
   const [, digits = "", suffix = ""] = /^(.*?)([kmb万亿]?)$/.exec(normalize(text4)) ?? [];
   const value = readNumber(digits);
-  return value === void 0 ? void 0 : Number((value * (SCALES[suffix] ?? NaN)).toPrecision(15));
+  return value === void 0 ? void 0 : tidy(value * (SCALES[suffix] ?? NaN));
 }
 function readRatio(text4) {
   const plain = normalize(text4);
   if (!plain.endsWith("%")) return readNumber(plain);
   const percent = readNumber(plain.slice(0, -1));
-  return percent === void 0 ? void 0 : percent / 100;
+  return percent === void 0 ? void 0 : tidy(percent / 100);
 }
 function readSwitch(text4) {
   const plain = normalize(text4);
@@ -231,17 +245,17 @@ function field(schema, accepts, fromText) {
   return { schema, accepts, fromText, default: void 0 };
 }
 var whole = (min, max = Number.MAX_SAFE_INTEGER) => Schema.natural().min(min).max(max);
+var range = (min, max) => max === void 0 ? `${min} or more` : `from ${min} to ${max}`;
 var flag = field(Schema.boolean(), "true or false", readSwitch);
 function integer(min, max) {
-  const range = max === void 0 ? `${min} or more` : `from ${min} to ${max}`;
-  return field(whole(min, max), `a whole number, ${range}`, readNumber);
+  return field(whole(min, max), `a whole number, ${range(min, max)}`, readNumber);
 }
 function amount(min) {
   return field(whole(min), `a whole number, ${min} or more, such as 48000, 48k or 100M`, readScaled);
 }
-function milliseconds(min) {
-  const accepts = `whole milliseconds, ${min} or more, or a duration such as 45s or 2m`;
-  return field(whole(min), accepts, (text4) => readNumber(text4) ?? readDuration(text4));
+function milliseconds(min, max) {
+  const accepts = `whole milliseconds, ${range(min, max)}, or a duration such as 45s or 2m`;
+  return field(whole(min, max), accepts, readMilliseconds);
 }
 function factor(min) {
   return field(Schema.number().min(min).max(Number.MAX_VALUE), `a number, ${min} or more`, readRatio);
@@ -252,7 +266,7 @@ var share = field(
   readRatio
 );
 function text(maxChars) {
-  return field(Schema.string().max(maxChars), `text of at most ${formatCount(maxChars)} characters`, (value) => value);
+  return field(Schema.string().max(maxChars), `text of at most ${maxChars} characters`, (value) => value);
 }
 function choice(values, aliases = {}) {
   const spellings = new Map([
@@ -265,7 +279,7 @@ function choice(values, aliases = {}) {
 var locale = choice(["auto", "zh-CN", "en-US"], { zh: "zh-CN", zh_cn: "zh-CN", en: "en-US", en_us: "en-US" });
 
 // src/shared/section.ts
-import { inspect } from "node:util";
+import { inspect as inspect2 } from "node:util";
 import Schema2 from "@deepseek-ai/schemastery";
 import { distance } from "fastest-levenshtein";
 
@@ -290,7 +304,7 @@ function parseObject(value) {
 // src/shared/section.ts
 var ConfigError = class extends Error {
   constructor(key, value, problem) {
-    const shown = typeof value === "string" ? JSON.stringify(value) : inspect(value, { breakLength: Infinity });
+    const shown = typeof value === "string" ? JSON.stringify(value) : inspect2(value, { breakLength: Infinity });
     super(`dsh-pacer config: ${key} is ${keepStart(shown, 80)}; ${problem}`);
   }
 };
@@ -480,10 +494,9 @@ function startApproval(host, config, language) {
   const pace = paces.get(host.process) ?? new Pace();
   paces.set(host.process, pace);
   const waitsOf = host.follow(() => new Waits(pace, config));
-  host.afterCall((session, callId) => {
-    const now = Date.now();
-    const wait = waitsOf(session).claim(callId, now);
-    return wait && approvalNotice(wait, now, language);
+  host.afterCall((session, callId, endedAt = Date.now()) => {
+    const wait = waitsOf(session).claim(callId, endedAt);
+    return wait && approvalNotice(wait, endedAt, language);
   });
   const thresholds = () => pace.thresholds(config());
   return { thresholds, describe: () => [describeThresholds(thresholds(), config().minSamples)] };
@@ -604,7 +617,8 @@ var Refusal = class extends Error {
 // src/introspect/archive.ts
 var DELAY_MS = 1e3;
 var ArchiveWriter = class {
-  #stale = /* @__PURE__ */ new Set();
+  /** By id, because each read of a stored session is a new object. */
+  #stale = /* @__PURE__ */ new Map();
   #host;
   #render;
   #timer;
@@ -620,19 +634,20 @@ var ArchiveWriter = class {
   }
   touch(session) {
     if (this.#closed) return;
-    this.#stale.add(session);
+    this.#stale.set(session.id, session);
     this.#timer ??= setTimeout(() => void this.#flush(), DELAY_MS).unref();
   }
   #flush() {
     clearTimeout(this.#timer);
     this.#timer = void 0;
     this.#writing = this.#writing.then(async () => {
-      for (const session of Array.from(this.#stale)) await this.#write(session);
+      const sessions = [...this.#stale.values()];
+      this.#stale.clear();
+      for (const session of sessions) await this.#write(session);
     });
     return this.#writing;
   }
   async #write(session) {
-    this.#stale.delete(session);
     try {
       await this.#host.files.write(["time-introspect", `${session.id}.json`], JSON.stringify(this.#render(session)));
       this.#host.limit("archive", void 0);
@@ -691,9 +706,9 @@ var Layer = class {
     return this.modelMs + this.toolMs;
   }
   row(name3) {
-    let row = this.tools.get(name3);
-    if (!row) this.tools.set(name3, row = { name: name3, calls: 0, ms: 0 });
-    return row;
+    let row2 = this.tools.get(name3);
+    if (!row2) this.tools.set(name3, row2 = { name: name3, calls: 0, ms: 0 });
+    return row2;
   }
   absorb(other) {
     if (!other) return this;
@@ -702,9 +717,9 @@ var Layer = class {
     this.compactionMs += other.compactionMs;
     this.toolMs += other.toolMs;
     for (const { name: name3, calls, ms } of other.tools.values()) {
-      const row = this.row(name3);
-      row.calls += calls;
-      row.ms += ms;
+      const row2 = this.row(name3);
+      row2.calls += calls;
+      row2.ms += ms;
     }
     return this;
   }
@@ -760,9 +775,9 @@ var History = class {
     this.totals.humanMs += turn.humanMs;
     const known2 = this.#tools.tools;
     for (const { name: name3, calls, ms } of turn.work.tools.values()) {
-      const row = known2.get(name3) ?? this.#tools.row(known2.size < MAX_TOOL_NAMES ? name3 : OTHER_TOOLS);
-      row.calls += calls;
-      row.ms += ms;
+      const row2 = known2.get(name3) ?? this.#tools.row(known2.size < MAX_TOOL_NAMES ? name3 : OTHER_TOOLS);
+      row2.calls += calls;
+      row2.ms += ms;
     }
   }
   addInjection(injection) {
@@ -772,8 +787,8 @@ var History = class {
     return this.#tools.rankedTools().slice(0, count2);
   }
   /** Active time over the estimate, across those of the last `span` turns that had one. */
-  calibration(span) {
-    const ratios2 = this.turns.slice(-span).flatMap((turn) => turn.estimateMs ? [activeMs(turn) / turn.estimateMs] : []);
+  calibration(span2) {
+    const ratios2 = this.turns.slice(-span2).flatMap((turn) => turn.estimateMs ? [activeMs(turn) / turn.estimateMs] : []);
     return ratios2.length < MIN_CALIBRATION_TURNS ? null : { turns: ratios2.length, medianRatio: fourDecimals(median(ratios2)) };
   }
 };
@@ -910,10 +925,14 @@ var RunningTurn = class {
   openWindow() {
     if (!this.#window) this.#current = this.#window = new Layer();
   }
-  /** Settles a `stop` call. Returns whether it completed a window. */
+  /**
+   * Settles a `stop` call, and returns whether it completed a window. Inside `run_code`, a slow plugin can delay the
+   * logged result of `start` past this call, so a success counts even if no window was open at the call.
+   */
   settleStop(call, failed) {
-    if (!this.#window || this.#stopping?.call !== call) return false;
+    if (!this.#window) return false;
     if (failed) {
+      if (this.#stopping?.call !== call) return false;
       this.#current = this.#window.absorb(this.#stopping.layer);
       this.#stopping = void 0;
       return false;
@@ -1000,7 +1019,7 @@ var Ledger = class {
     const { kind, time } = event;
     const ms = time - this.#time;
     this.#time = time;
-    if (running && ms > 0 && kind !== "turn-start" && !(kind === "turn-end" && isSynthetic(event.reason))) {
+    if (running && ms > 0 && kind !== "turn-start") {
       if (!running.waitsForPerson) this.#activeMs += ms;
       running.pass(ms);
     }
@@ -1148,7 +1167,7 @@ function findCall(session, callId, time) {
   return found;
 }
 
-// src/introspect/shares.ts
+// src/shared/shares.ts
 function shares(parts, scale) {
   const whole2 = parts.reduce((sum, part) => sum + part, 0);
   const units = parts.map((part) => whole2 === 0 ? 0 : Math.round(part * scale / whole2));
@@ -1166,7 +1185,7 @@ function shares(parts, scale) {
 // src/introspect/report.ts
 var DESC = {
   en: {
-    report: "This turn overran your estimate. Reflecting is optional: to do so, call time_introspect_start, then time_introspect_stop.",
+    report: "Your previous turn overran your estimate. Reflecting is optional: to do so, call time_introspect_start, then time_introspect_stop.",
     record: "Where this turn's time went.",
     tool: "Waiting on tools",
     model: "Thinking and writing",
@@ -1176,7 +1195,7 @@ var DESC = {
     human: "Waiting for the user; not in the overrun"
   },
   zh: {
-    report: "这一轮超出了你的预估。是否反思由你决定：如要反思，先调用 time_introspect_start，结束时调用 time_introspect_stop。",
+    report: "上一轮超出了你的预估。是否反思由你决定：如要反思，先调用 time_introspect_start，结束时调用 time_introspect_stop。",
     record: "这一轮的时间去向。",
     tool: "等待工具",
     model: "思考与输出",
@@ -1222,7 +1241,7 @@ function breakdown({ work, reflection = NO_REFLECTION, humanMs, waits }, languag
 function describeTurn(turn, overrun, language) {
   return {
     type: REPORT_TYPE,
-    desc: DESC[language][overrun ? "report" : "record"],
+    desc: DESC[language].record,
     turn: turn.turn,
     ...turn.wakenReason !== void 0 && { waken: { reason: turn.wakenReason } },
     estimate_ms: overrun?.estimateMs ?? null,
@@ -1238,11 +1257,11 @@ function reportNotice(turn, overrun, language) {
     en: `Time report: turn ${turn.turn} took ${took}, estimated ${estimate}`,
     zh: `时间报告：第 ${turn.turn} 轮用时 ${took}，预估 ${estimate}`
   }[language];
-  return { summary, text: JSON.stringify(describeTurn(turn, overrun, language)) };
+  return { summary, text: JSON.stringify({ ...describeTurn(turn, overrun, language), desc: DESC[language].report }) };
 }
 
 // src/introspect/tool-text.ts
-var times = ({ medianRatio }) => `${Number(medianRatio.toPrecision(2))}x`;
+var times = ({ medianRatio }) => Number(medianRatio.toPrecision(2));
 var en = {
   describe: {
     estimate: "At the start of a turn with real work in it, estimate how long the turn will take, in ms. Waiting for the user does not count. If you overrun, the next turn gets a report.",
@@ -1253,7 +1272,7 @@ var en = {
     status: "Show whether reports are on, and where the last turn's time went."
   },
   recorded: (ms) => `Estimate recorded: ${formatDuration(ms)}.`,
-  calibration: (value) => `Your last ${value.turns} estimated turns took a median ${times(value)} of their estimate in active time.`,
+  calibration: (value) => `Your last ${value.turns} estimated turns took a median of ${times(value)}x their estimate.`,
   started: "Reflection started. Call time_introspect_stop when you are done.",
   stopped: "Reflection stopped.",
   state: (dormant, changed) => `Overrun reports ${changed ? "are now" : "were already"} ${dormant ? "off (dormant)" : "on (active)"}.`,
@@ -1275,7 +1294,7 @@ var zh = {
     status: "查看报告是否开启，以及上一轮的时间去向。"
   },
   recorded: (ms) => `已记录预估：${formatDuration(ms)}。`,
-  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times(value)}。`,
+  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times(value)} 倍。`,
   started: "反思已开始。结束时请调用 time_introspect_stop。",
   stopped: "反思已结束。",
   state: (dormant, changed) => `超时报告${changed ? "现已" : "此前已"}${dormant ? "关闭（休眠）" : "开启（活跃）"}。`,
@@ -1290,106 +1309,102 @@ var zh = {
 var TOOL_TEXT = { en, zh };
 
 // src/introspect/time-text.ts
-var BAR_CELLS = 10;
-var BUCKETS = ["modelMs", "toolMs", "introspectMs", "humanMs"];
-var REASONS_ZH = new Map(
-  Object.entries({
-    running: "进行中",
-    aborted: "已取消",
-    error: "出错",
-    interrupted: "已中断",
-    blocked: "被拦截",
-    forked: "在此分叉",
-    "max-tokens": "达到输出上限"
-  })
-);
+var REASONS = /* @__PURE__ */ new Map([
+  ["running", { en: "running", zh: "进行中" }],
+  ["aborted", { en: "cancelled", zh: "已取消" }],
+  ["error", { en: "failed", zh: "出错" }],
+  ["interrupted", { en: "interrupted", zh: "已中断" }],
+  ["blocked", { en: "blocked", zh: "被拦截" }],
+  ["forked", { en: "forked here", zh: "在此分叉" }],
+  ["max-tokens", { en: "cut off at the output limit", zh: "达到输出上限" }]
+]);
 var en2 = {
   bucket: { modelMs: "Model", toolMs: "Tools", introspectMs: "Introspection", humanMs: "Waiting for you" },
-  session: (turns) => `Session, ${plural(turns, "turn")}: `,
-  turn: (turn, reason) => `Turn ${turn}${reason === "completed" ? "" : ` (${reason})`}: `,
-  last: "Last: ",
-  span: (total, active) => total === active ? formatDuration(total) : `${formatDuration(total)}, ${formatDuration(active)} active`,
+  session: (turns) => `Session (${plural(turns, "turn")}): `,
+  turn: (turn, reason) => `Turn ${turn}${reason === "completed" ? "" : ` (${REASONS.get(reason)?.en ?? reason})`}: `,
+  span: (totalMs2, activeMs2) => `${formatDuration(totalMs2)}, of which ${formatDuration(activeMs2)} active`,
   estimate: (ms) => `; estimated ${formatDuration(ms)}`,
   overrun: (ms) => `, overran by ${formatDuration(ms)}`,
-  inside: (retryMs, compactionMs) => `Model time includes ${[retryMs && `${formatDuration(retryMs)} of retry back-off`, compactionMs && `${formatDuration(compactionMs)} of compaction`].filter(Boolean).join(" and ")}.`,
-  costliest: "Costliest tools:",
-  tools: "Tools:",
+  retry: "retry back-off",
+  compaction: "compaction",
   calls: (calls) => ` (${plural(calls, "call")})`,
-  calibration: (value) => value ? `Calibration: active time is a median ${times(value)} of the estimate, over ${value.turns} turns.` : "Calibration: needs 3 recent turns with an estimate.",
-  budget: (totalMs2, usedMs) => `Budget: ${formatDuration(usedMs)} of ${formatDuration(totalMs2)} used, ${usedMs > totalMs2 ? `${formatDuration(usedMs - totalMs2)} over` : `${formatDuration(totalMs2 - usedMs)} left`}.`,
-  dormant: "The model has switched overrun reports off.",
-  empty: "No turn has finished yet."
+  otherTools: "other tools",
+  calibration: (value) => value ? `Calibration: turns take ${times(value)}x their estimate (median of ${value.turns} recent turns)` : "Calibration: needs 3 recent turns with an estimate",
+  budget: ({ totalMs: totalMs2, usedMs }) => `Budget: ${formatDuration(usedMs)} of ${formatDuration(totalMs2)} used, ${usedMs > totalMs2 ? `${formatDuration(usedMs - totalMs2)} over` : `${formatDuration(totalMs2 - usedMs)} left`}`,
+  dormant: "Overrun reports: switched off by the model",
+  empty: "This session has no turns yet."
 };
 var zh2 = {
   bucket: { modelMs: "模型", toolMs: "工具", introspectMs: "自省", humanMs: "等待你" },
-  session: (turns) => `本会话，共 ${turns} 轮：`,
-  turn: (turn, reason) => `第 ${turn} 轮${reason === "completed" ? "" : `（${REASONS_ZH.get(reason) ?? reason}）`}：`,
-  last: "最近：",
-  span: (total, active) => total === active ? formatDuration(total) : `${formatDuration(total)}，有效用时 ${formatDuration(active)}`,
+  session: (turns) => `本会话（${turns} 轮）：`,
+  turn: (turn, reason) => `第 ${turn} 轮${reason === "completed" ? "" : `（${REASONS.get(reason)?.zh ?? reason}）`}：`,
+  span: (totalMs2, activeMs2) => `${formatDuration(totalMs2)}，其中有效用时 ${formatDuration(activeMs2)}`,
   estimate: (ms) => `；预估 ${formatDuration(ms)}`,
   overrun: (ms) => `，超出 ${formatDuration(ms)}`,
-  inside: (retryMs, compactionMs) => `模型用时含${[retryMs && `重试等待 ${formatDuration(retryMs)}`, compactionMs && `上下文压缩 ${formatDuration(compactionMs)}`].filter(Boolean).join("、")}。`,
-  costliest: "最耗时的工具：",
-  tools: "工具：",
+  retry: "重试等待",
+  compaction: "上下文压缩",
   calls: (calls) => `（${calls} 次）`,
-  calibration: (value) => value ? `校准：最近 ${value.turns} 轮中，有效用时的中位数是预估的 ${times(value)}。` : "校准：需要最近至少 3 轮有预估。",
-  budget: (totalMs2, usedMs) => `预算：${formatDuration(totalMs2)} 中已用 ${formatDuration(usedMs)}，${usedMs > totalMs2 ? `超出 ${formatDuration(usedMs - totalMs2)}` : `剩余 ${formatDuration(totalMs2 - usedMs)}`}。`,
-  dormant: "模型已关闭超时报告。",
-  empty: "还没有已结束的轮次。"
+  otherTools: "其他工具",
+  calibration: (value) => value ? `校准：实际用时是预估的 ${times(value)} 倍（最近 ${value.turns} 次预估的中位数）` : "校准：需要最近至少 3 轮有预估",
+  budget: ({ totalMs: totalMs2, usedMs }) => `预算：共 ${formatDuration(totalMs2)}，已用 ${formatDuration(usedMs)}，${usedMs > totalMs2 ? `超出 ${formatDuration(usedMs - totalMs2)}` : `剩余 ${formatDuration(totalMs2 - usedMs)}`}`,
+  dormant: "超时报告：已被模型关闭",
+  empty: "本会话还没有任何轮次。"
 };
-var TEXT2 = { en: en2, zh: zh2 };
-function spanOf(text4, { modelMs, toolMs, introspectMs: introspectMs2, humanMs }) {
-  const activeMs2 = modelMs + toolMs + introspectMs2;
-  return text4.span(activeMs2 + humanMs, activeMs2);
+var TIME_TEXT = { en: en2, zh: zh2 };
+
+// src/introspect/time-layout.ts
+var BUCKETS = ["modelMs", "toolMs", "introspectMs", "humanMs"];
+var BAR_CELLS = 10;
+var TOOL_ROWS = { session: 3, turn: 10 };
+var row = (gauge2, ms, label) => `${gauge2.padEnd(16)}${formatDuration(ms).padStart(8)}  ${label}`;
+function gauge(percent) {
+  const bar = "█".repeat(Math.round(percent * BAR_CELLS / 100)).padEnd(BAR_CELLS, "░");
+  return bar + `${percent}%`.padStart(5);
 }
-function bucketLines(text4, buckets) {
-  const percents = shares(
-    BUCKETS.map((bucket) => buckets[bucket]),
-    100
-  );
-  return BUCKETS.map((bucket, index) => {
-    const percent = percents[index] ?? 0;
-    const bar = "█".repeat(Math.round(percent * BAR_CELLS / 100)).padEnd(BAR_CELLS, "░");
-    return `  ${bar} ${`${percent}%`.padStart(4)} ${formatDuration(buckets[bucket]).padStart(8)}  ${text4.bucket[bucket]}`;
+function table(text4, buckets, parts) {
+  const sizes = BUCKETS.map((bucket) => buckets[bucket]);
+  const percents = shares(sizes, 100);
+  return BUCKETS.flatMap((bucket, index) => {
+    if (buckets[bucket] === 0) return [];
+    const inside = (parts[bucket] ?? []).filter(([ms]) => ms > 0).map(([ms, label]) => row("", ms, `  ${label}`));
+    return [row(gauge(percents[index] ?? 0), buckets[bucket], text4.bucket[bucket]), ...inside];
   });
 }
-function toolLines(text4, heading, tools) {
-  const lines = tools.map(
-    ({ name: name3, calls, ms }) => `  ${formatDuration(ms).padStart(8)}  ${oneLine(name3, 80)}${text4.calls(calls)}`
-  );
-  return lines.length === 0 ? [] : [heading, ...lines];
+function toolParts(text4, ranked, toolMs, rows) {
+  const shown = ranked.slice(0, rows).map(({ name: name3, calls, ms }) => [ms, oneLine(name3, 60) + text4.calls(calls)]);
+  return [...shown, [shown.reduce((rest, [ms]) => rest - ms, toolMs), text4.otherTools]];
+}
+function span(text4, { modelMs, toolMs, introspectMs: introspectMs2, humanMs }) {
+  const activeMs2 = modelMs + toolMs + introspectMs2;
+  const totalMs2 = activeMs2 + humanMs;
+  return formatDuration(totalMs2) === formatDuration(activeMs2) ? formatDuration(totalMs2) : text4.span(totalMs2, activeMs2);
 }
 function headline(text4, turn) {
   const estimate = turn.estimateMs === null ? "" : text4.estimate(turn.estimateMs);
   const overrun = turn.overrunMs === null ? "" : text4.overrun(turn.overrunMs);
-  return text4.turn(turn.turn, turn.reason) + spanOf(text4, turn) + estimate + overrun;
-}
-function budgetLine({ totalMs: totalMs2, usedMs }, language) {
-  return TEXT2[language].budget(totalMs2, usedMs);
-}
-function sessionText(overview, last, language) {
-  const text4 = TEXT2[language];
-  const { turns, totals, tools, calibration, budget, dormant, running } = overview;
-  const closed = last && [
-    text4.session(turns) + spanOf(text4, totals),
-    ...bucketLines(text4, totals),
-    ...toolLines(text4, text4.costliest, tools.slice(0, 3)),
-    text4.last + headline(text4, last)
-  ];
-  const rest = [
-    running && headline(text4, running),
-    last && text4.calibration(calibration),
-    budget && budgetLine(budget, language),
-    dormant && text4.dormant
-  ];
-  return [...closed ?? [text4.empty], ...rest].filter(Boolean).join("\n");
+  return text4.turn(turn.turn, turn.reason) + span(text4, turn) + estimate + overrun;
 }
 function turnText(turn, language) {
-  const text4 = TEXT2[language];
-  const inside = turn.retryMs + turn.compactionMs > 0 ? [text4.inside(turn.retryMs, turn.compactionMs)] : [];
-  return [headline(text4, turn), ...bucketLines(text4, turn), ...inside, ...toolLines(text4, text4.tools, turn.tools)].join(
-    "\n"
-  );
+  const text4 = TIME_TEXT[language];
+  const modelMs = [
+    [turn.retryMs, text4.retry],
+    [turn.compactionMs, text4.compaction]
+  ];
+  const toolMs = toolParts(text4, turn.tools, turn.toolMs, TOOL_ROWS.turn);
+  return [headline(text4, turn), ...table(text4, turn, { modelMs, toolMs })].join("\n");
+}
+function sessionText(overview, last, language) {
+  const text4 = TIME_TEXT[language];
+  const { turns, totals, tools, calibration, budget, dormant, running } = overview;
+  const body = last ? [
+    text4.session(turns) + span(text4, totals),
+    ...table(text4, totals, { toolMs: toolParts(text4, tools, totals.toolMs, TOOL_ROWS.session) }),
+    "",
+    headline(text4, last),
+    ...running ? [headline(text4, running)] : [],
+    text4.calibration(calibration)
+  ] : [running ? turnText(running, language) : text4.empty];
+  return [...body, ...budget ? [text4.budget(budget)] : [], ...dormant ? [text4.dormant] : []].join("\n");
 }
 
 // src/introspect/time-command.ts
@@ -1397,13 +1412,14 @@ var FORMS = {
   en: "Use /time, /time N for turn N, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), or /time budget off.",
   zh: "用法：/time、/time N（第 N 轮）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget off。"
 };
+var MAIN_ONLY = { en: "A budget works in main sessions only.", zh: "预算仅可用于主会话。" };
 var refusal = (en4, zh4) => new Refusal({ en: `${en4}
 ${FORMS.en}`, zh: `${zh4}
 ${FORMS.zh}` });
 function answerBudget(argument, view, language) {
   if (argument === "") {
     const { budget: budget2 } = view.overview();
-    return budget2 ? budgetLine(budget2, language) : `${{ en: "No budget is set.", zh: "未设置预算。" }[language]}
+    return budget2 ? TIME_TEXT[language].budget(budget2) : `${{ en: "No budget is set.", zh: "未设置预算。" }[language]}
 ${FORMS[language]}`;
   }
   const budget = readBudget(argument);
@@ -1449,6 +1465,7 @@ function timeCommand(viewOf, language) {
     run(input, session) {
       const view = viewOf(session);
       const budget = budgetArgument(input);
+      if (budget && session.isSubagent) throw new Refusal(MAIN_ONLY);
       if (budget !== void 0) return answerBudget(budget, view, language);
       const number = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/.exec(normalize(input))?.[1];
       if (number !== void 0) return answerTurn(Number(number), session, view, language);
@@ -1701,7 +1718,7 @@ function startIntrospect(host, config, language) {
 }
 
 // src/pacer-command.ts
-var TEXT3 = {
+var TEXT2 = {
   en: {
     description: "Show what dsh-pacer is doing, and why it isn't",
     state: { on: ": on", off: ": off", limited: ": limited" },
@@ -1721,7 +1738,7 @@ var TEXT3 = {
 };
 var indent = (line) => `  ${oneLine(line, 1e3)}`;
 function pacerCommand(version, subsystems, health, language) {
-  const text4 = TEXT3[language];
+  const text4 = TEXT2[language];
   const limitsOf = (area) => health.limitsOf(area).map((why) => indent(why[language]));
   async function section(area, session) {
     const subsystem = subsystems[area];
@@ -2492,14 +2509,14 @@ function overlay(under, over) {
   return { ...asObject(under), ...Object.fromEntries(merged) };
 }
 function liveConfig(ctx, reporter, options) {
-  const { row, read, tunablesOf: tunablesOf2, tunablesSchema } = options;
-  let config = read(currentValues(row));
+  const { row: row2, read, tunablesOf: tunablesOf2, tunablesSchema } = options;
+  let config = read(currentValues(row2));
   let stored;
-  const references = referencesIn(row);
+  const references = referencesIn(row2);
   let seen = [];
-  const withStored = (tunables) => read(overlay(currentValues(row), onlyKnown(tunablesSchema, tunables)));
+  const withStored = (tunables) => read(overlay(currentValues(row2), onlyKnown(tunablesSchema, tunables)));
   whenServed(ctx, reporter, "settings", { en: "the settings card", zh: "设置卡片" }, (served) => {
-    const base = tunablesOf2(read(currentValues(row)));
+    const base = tunablesOf2(read(currentValues(row2)));
     stored = served.settings.register?.(ROW_ID, tunablesSchema, { base, validate: withStored });
     served.effect(() => () => stored = void 0);
   });
@@ -3203,7 +3220,7 @@ async function redactFacts(facts2, redact) {
 }
 
 // src/summary/secrets.ts
-var MARKER = "[secret removed]";
+var MARKER2 = "[secret removed]";
 var NAME = String.raw`(?:api[_ -]?key|(?:access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d|passphrase|密码|密钥)`;
 var BARE = String.raw`[!#-&(-[\]-_a-~]`;
 var NOT_REFERENCE = String.raw`(?![$<[{%*]|process\.env|os\.environ|\.\.\.)`;
@@ -3228,7 +3245,7 @@ function replaceRanges(text4, ranges) {
   let result = "";
   let at = 0;
   for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
-    if (start >= at) result += text4.slice(at, start) + MARKER;
+    if (start >= at) result += text4.slice(at, start) + MARKER2;
     at = Math.max(at, end);
   }
   return result + text4.slice(at);
@@ -3246,10 +3263,10 @@ async function loadRedactor(enabled) {
   return async (content) => {
     const { messages } = await lintSource({ source: { content, filePath: "text", contentType: "text" }, options });
     const matches = PATTERNS.flatMap((pattern) => [...content.matchAll(pattern)]);
-    const ranges = [...messages.map(({ range }) => range), ...matches.map(({ indices }) => indices?.[1])];
+    const ranges = [...messages.map(({ range: range2 }) => range2), ...matches.map(({ indices }) => indices?.[1])];
     return replaceRanges(
       content,
-      ranges.filter((range) => range !== void 0)
+      ranges.filter((range2) => range2 !== void 0)
     );
   };
 }
@@ -3505,7 +3522,7 @@ async function release(desk, successorId) {
   await host.successors.withdraw(successorId).catch(host.fault);
   await desk.note({ pending: void 0, spareId: successorId });
 }
-async function inspect2({ office }, { handoff: handoff2, idKnown }) {
+async function inspect3({ office }, { handoff: handoff2, idKnown }) {
   if (!idKnown) return "unknown";
   try {
     const session = await office.host.findSession(handoff2.link.sessionId);
@@ -3517,7 +3534,7 @@ async function inspect2({ office }, { handoff: handoff2, idKnown }) {
 }
 async function settle(desk, agent, pending) {
   const { link: link2 } = pending.handoff;
-  const successor = await inspect2(desk, pending);
+  const successor = await inspect3(desk, pending);
   if (successor === "unknown")
     return desk.conclude("failed", SAY.unconfirmed, { ...pending.arming, ...FRESH, pending: void 0 });
   if (successor?.openingTurn === void 0) {
@@ -4240,11 +4257,11 @@ function stepPulse(state, event) {
 var name2 = BUNDLE_NAME;
 var inject = [];
 var Config = configSchema(markLive);
-async function apply(ctx, row) {
+async function apply(ctx, row2) {
   const { version } = package_default;
   const health = new Health((line) => console.error(line));
   const seam = new Seam(ctx, health);
-  const config = seam.liveConfig({ row, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) });
+  const config = seam.liveConfig({ row: row2, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) });
   const { locale: locale2 } = config();
   const language = languageOf(locale2);
   async function mount(area, start, spoken = language) {

@@ -34,10 +34,9 @@ export function startApproval(host: Host, config: () => ApprovalConfig, language
   paces.set(host.process, pace)
   const waitsOf = host.follow(() => new Waits(pace, config))
 
-  host.afterCall((session, callId) => {
-    const now = Date.now()
-    const wait = waitsOf(session).claim(callId, now)
-    return wait && approvalNotice(wait, now, language)
+  host.afterCall((session, callId, endedAt: number = Date.now()) => {
+    const wait = waitsOf(session).claim(callId, endedAt)
+    return wait && approvalNotice(wait, endedAt, language)
   })
 
   const thresholds = (): Thresholds => pace.thresholds(config())

@@ -6,7 +6,8 @@ import { causeOf } from '../shared/text.ts'
 const DELAY_MS = 1000
 
 export class ArchiveWriter {
-  readonly #stale = new Set<Session>()
+  /** By id, because each read of a stored session is a new object. */
+  readonly #stale = new Map<string, Session>()
   readonly #host: Host
   readonly #render: (session: Session) => unknown
   #timer: NodeJS.Timeout | undefined
@@ -24,7 +25,7 @@ export class ArchiveWriter {
 
   touch(session: Session): void {
     if (this.#closed) return
-    this.#stale.add(session)
+    this.#stale.set(session.id, session)
     this.#timer ??= setTimeout(() => void this.#flush(), DELAY_MS).unref()
   }
 
@@ -33,13 +34,14 @@ export class ArchiveWriter {
     this.#timer = undefined
     this.#writing = this.#writing.then(async () => {
       // One file at a time keeps each stall short. A session that is touched meanwhile waits for the next flush.
-      for (const session of Array.from(this.#stale)) await this.#write(session)
+      const sessions = [...this.#stale.values()]
+      this.#stale.clear()
+      for (const session of sessions) await this.#write(session)
     })
     return this.#writing
   }
 
   async #write(session: Session): Promise<void> {
-    this.#stale.delete(session)
     try {
       await this.#host.files.write(['time-introspect', `${session.id}.json`], JSON.stringify(this.#render(session)))
       this.#host.limit('archive', undefined)

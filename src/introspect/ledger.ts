@@ -1,4 +1,4 @@
-import { isSynthetic, type PacerEvent } from '../shared/events.ts'
+import type { PacerEvent } from '../shared/events.ts'
 import { asCount, asText, parseObject } from '../shared/json.ts'
 import type { Fold } from '../shared/ports.ts'
 import { keepStart } from '../shared/text.ts'
@@ -39,10 +39,10 @@ export class Ledger implements Fold {
   apply(event: PacerEvent): void {
     const { running } = this
     const { kind, time } = event
-    // A clock that steps back adds nothing, and neither does the gap before an end that dsh made up.
+    // A clock that steps back adds nothing, and neither does the gap after a turn whose end was never logged.
     const ms = time - this.#time
     this.#time = time
-    if (running && ms > 0 && kind !== 'turn-start' && !(kind === 'turn-end' && isSynthetic(event.reason))) {
+    if (running && ms > 0 && kind !== 'turn-start') {
       if (!running.waitsForPerson) this.#activeMs += ms
       running.pass(ms)
     }

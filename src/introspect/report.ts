@@ -3,15 +3,15 @@ import { formatDuration } from '../shared/duration.ts'
 import type { JsonObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
 import type { Notice } from '../shared/ports.ts'
+import { shares } from '../shared/shares.ts'
 import { Layer } from './layer.ts'
 import { REPORT_TYPE } from './ledger.ts'
-import { shares } from './shares.ts'
 import { activeMs, type Overrun, totalMs, type Turn } from './turn.ts'
 
 const DESC = {
   en: {
     report:
-      'This turn overran your estimate. Reflecting is optional: to do so, call time_introspect_start, then time_introspect_stop.',
+      'Your previous turn overran your estimate. Reflecting is optional: to do so, call time_introspect_start, then time_introspect_stop.',
     record: "Where this turn's time went.",
     tool: 'Waiting on tools',
     model: 'Thinking and writing',
@@ -22,7 +22,7 @@ const DESC = {
   },
   zh: {
     report:
-      '这一轮超出了你的预估。是否反思由你决定：如要反思，先调用 time_introspect_start，结束时调用 time_introspect_stop。',
+      '上一轮超出了你的预估。是否反思由你决定：如要反思，先调用 time_introspect_start，结束时调用 time_introspect_stop。',
     record: '这一轮的时间去向。',
     tool: '等待工具',
     model: '思考与输出',
@@ -74,7 +74,7 @@ function breakdown({ work, reflection = NO_REFLECTION, humanMs, waits }: Turn, l
 export function describeTurn(turn: Turn, overrun: Overrun | undefined, language: Language): JsonObject {
   return {
     type: REPORT_TYPE,
-    desc: DESC[language][overrun ? 'report' : 'record'],
+    desc: DESC[language].record,
     turn: turn.turn,
     ...(turn.wakenReason !== undefined && { waken: { reason: turn.wakenReason } }),
     estimate_ms: overrun?.estimateMs ?? null,
@@ -91,5 +91,5 @@ export function reportNotice(turn: Turn, overrun: Overrun, language: Language): 
     en: `Time report: turn ${turn.turn} took ${took}, estimated ${estimate}`,
     zh: `时间报告：第 ${turn.turn} 轮用时 ${took}，预估 ${estimate}`,
   }[language]
-  return { summary, text: JSON.stringify(describeTurn(turn, overrun, language)) }
+  return { summary, text: JSON.stringify({ ...describeTurn(turn, overrun, language), desc: DESC[language].report }) }
 }

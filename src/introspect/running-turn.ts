@@ -80,10 +80,14 @@ export class RunningTurn {
     if (!this.#window) this.#current = this.#window = new Layer()
   }
 
-  /** Settles a `stop` call. Returns whether it completed a window. */
+  /**
+   * Settles a `stop` call, and returns whether it completed a window. Inside `run_code`, a slow plugin can delay the
+   * logged result of `start` past this call, so a success counts even if no window was open at the call.
+   */
   settleStop(call: OpenCall, failed: boolean): boolean {
-    if (!this.#window || this.#stopping?.call !== call) return false
+    if (!this.#window) return false
     if (failed) {
+      if (this.#stopping?.call !== call) return false
       this.#current = this.#window.absorb(this.#stopping.layer)
       this.#stopping = undefined
       return false

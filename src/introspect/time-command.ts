@@ -6,13 +6,16 @@ import { normalize } from '../shared/typed-values.ts'
 import type { Bilingual } from '../shared/wire.ts'
 import { BUDGET_RANGE_MS, budgetArgument, readBudget } from './budget.ts'
 import { findTurn } from './lookup.ts'
-import { budgetLine, sessionText, turnText } from './time-text.ts'
+import { sessionText, turnText } from './time-layout.ts'
+import { TIME_TEXT } from './time-text.ts'
 import type { LedgerView } from './views.ts'
 
 const FORMS: Bilingual = {
   en: 'Use /time, /time N for turn N, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), or /time budget off.',
   zh: '用法：/time、/time N（第 N 轮）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget off。',
 }
+
+const MAIN_ONLY: Bilingual = { en: 'A budget works in main sessions only.', zh: '预算仅可用于主会话。' }
 
 const refusal = (en: string, zh: string): Refusal => new Refusal({ en: `${en}\n${FORMS.en}`, zh: `${zh}\n${FORMS.zh}` })
 
@@ -21,7 +24,7 @@ function answerBudget(argument: string, view: LedgerView, language: Language): s
   if (argument === '') {
     const { budget } = view.overview()
     return budget
-      ? budgetLine(budget, language)
+      ? TIME_TEXT[language].budget(budget)
       : `${{ en: 'No budget is set.', zh: '未设置预算。' }[language]}\n${FORMS[language]}`
   }
   const budget = readBudget(argument)
@@ -71,6 +74,7 @@ export function timeCommand(viewOf: (session: Session) => LedgerView, language: 
     run(input, session) {
       const view = viewOf(session)
       const budget = budgetArgument(input)
+      if (budget && session.isSubagent) throw new Refusal(MAIN_ONLY)
       if (budget !== undefined) return answerBudget(budget, view, language)
       const number = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/.exec(normalize(input))?.[1]
       if (number !== undefined) return answerTurn(Number(number), session, view, language)

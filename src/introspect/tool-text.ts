@@ -3,7 +3,8 @@ import { formatDuration } from '../shared/duration.ts'
 import type { Calibration } from '../shared/wire.ts'
 import { MAX_ESTIMATE_MS } from './turn.ts'
 
-export const times = ({ medianRatio }: Calibration): string => `${Number(medianRatio.toPrecision(2))}x`
+/** To two digits. */
+export const times = ({ medianRatio }: Calibration): number => Number(medianRatio.toPrecision(2))
 
 const en = {
   describe: {
@@ -17,7 +18,7 @@ const en = {
   },
   recorded: (ms: number): string => `Estimate recorded: ${formatDuration(ms)}.`,
   calibration: (value: Calibration): string =>
-    `Your last ${value.turns} estimated turns took a median ${times(value)} of their estimate in active time.`,
+    `Your last ${value.turns} estimated turns took a median of ${times(value)}x their estimate.`,
   started: 'Reflection started. Call time_introspect_stop when you are done.',
   stopped: 'Reflection stopped.',
   state: (dormant: boolean, changed: boolean): string =>
@@ -41,7 +42,7 @@ const zh: typeof en = {
     status: '查看报告是否开启，以及上一轮的时间去向。',
   },
   recorded: (ms) => `已记录预估：${formatDuration(ms)}。`,
-  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times(value)}。`,
+  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times(value)} 倍。`,
   started: '反思已开始。结束时请调用 time_introspect_stop。',
   stopped: '反思已结束。',
   state: (dormant, changed) => `超时报告${changed ? '现已' : '此前已'}${dormant ? '关闭（休眠）' : '开启（活跃）'}。`,

@@ -1,7 +1,6 @@
 /** The kinds of config value. Schemastery checks each; we add the typed forms and the words for what it accepts. */
 import Schema from '@deepseek-ai/schemastery'
-import { formatCount } from './text.ts'
-import { normalize, readDuration, readNumber, readRatio, readScaled, readSwitch } from './typed-values.ts'
+import { normalize, readMilliseconds, readNumber, readRatio, readScaled, readSwitch } from './typed-values.ts'
 
 export interface Field<T, Default = undefined> {
   readonly schema: Schema<T>
@@ -22,21 +21,21 @@ function field<T>(schema: Schema<T>, accepts: string, fromText: Field<T>['fromTe
 }
 
 const whole = (min: number, max = Number.MAX_SAFE_INTEGER): Schema<number> => Schema.natural().min(min).max(max)
+const range = (min: number, max?: number): string => (max === undefined ? `${min} or more` : `from ${min} to ${max}`)
 
 export const flag = field<boolean>(Schema.boolean(), 'true or false', readSwitch)
 
 export function integer(min: number, max?: number): Field<number> {
-  const range = max === undefined ? `${min} or more` : `from ${min} to ${max}`
-  return field(whole(min, max), `a whole number, ${range}`, readNumber)
+  return field(whole(min, max), `a whole number, ${range(min, max)}`, readNumber)
 }
 
 export function amount(min: number): Field<number> {
   return field(whole(min), `a whole number, ${min} or more, such as 48000, 48k or 100M`, readScaled)
 }
 
-export function milliseconds(min: number): Field<number> {
-  const accepts = `whole milliseconds, ${min} or more, or a duration such as 45s or 2m`
-  return field(whole(min), accepts, (text) => readNumber(text) ?? readDuration(text))
+export function milliseconds(min: number, max?: number): Field<number> {
+  const accepts = `whole milliseconds, ${range(min, max)}, or a duration such as 45s or 2m`
+  return field(whole(min, max), accepts, readMilliseconds)
 }
 
 export function factor(min: number): Field<number> {
@@ -50,7 +49,7 @@ export const share = field<number>(
 )
 
 export function text(maxChars: number): Field<string> {
-  return field(Schema.string().max(maxChars), `text of at most ${formatCount(maxChars)} characters`, (value) => value)
+  return field(Schema.string().max(maxChars), `text of at most ${maxChars} characters`, (value) => value)
 }
 
 export function choice<const T extends string>(values: readonly T[], aliases: Record<string, T> = {}): Field<T> {

@@ -1,4 +1,7 @@
 /** Cuts that never split a surrogate pair. Sizes are in UTF-16 units, and include the marker. */
+import { inspect } from 'node:util'
+
+const ellipsis = (max: number): string => (max >= 1 ? '…' : '')
 
 const splitsPair = (text: string, at: number): boolean => (text.codePointAt(at - 1) ?? 0) > 0xffff
 
@@ -12,22 +15,31 @@ function tail(text: string, size: number): string {
 }
 
 export function keepStart(text: string, max: number): string {
-  return text.length <= max ? text.toWellFormed() : `${head(text, max - 1)}…`
+  return text.length <= max ? text.toWellFormed() : head(text, max - 1) + ellipsis(max)
 }
 
 export function keepEnd(text: string, max: number): string {
-  return text.length <= max ? text.toWellFormed() : `…${tail(text, max - 1)}`
+  return text.length <= max ? text.toWellFormed() : ellipsis(max) + tail(text, max - 1)
+}
+
+const marker = (count: number): string => `\n[… ${count} characters cut …]\n`
+const MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g
+
+/** A brief is cut again at each handoff, so an earlier marker counts for what it replaced. */
+function uncutLength(text: string): number {
+  const hidden = [...text.matchAll(MARKER)].map(([found, count]) => Math.max(0, Number(count) - found.length))
+  return hidden.reduce((sum, count) => sum + count, text.length)
 }
 
 /** Drops the middle, since a request tends to stand before or after what was pasted, and says how much went. */
 export function keepEnds(text: string, max: number): string {
   if (text.length <= max) return text.toWellFormed()
-  const marker = (count: number): string => `\n[… ${count} characters cut …]\n`
-  const room = max - marker(text.length).length
+  const length = uncutLength(text)
+  const room = max - marker(length).length
   if (room < 2) return keepStart(text, max)
   const start = head(text, Math.ceil(room / 2))
   const end = tail(text, Math.floor(room / 2))
-  return start + marker(text.length - start.length - end.length) + end
+  return start + marker(length - uncutLength(start) - uncutLength(end)) + end
 }
 
 /** For a name or path that is shown inside a line of ours, and must not be able to start another. */
@@ -43,6 +55,8 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
+/** Anything can be thrown, also a value that `String` refuses. */
 export function causeOf(error: unknown): string {
-  return keepStart(error instanceof Error ? error.message : String(error), 400)
+  const cause = error instanceof Error ? error.message : error
+  return keepStart(typeof cause === 'string' ? cause : inspect(cause, { breakLength: Infinity }), 400)
 }

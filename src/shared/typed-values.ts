@@ -21,6 +21,9 @@ export function normalize(text: string): string {
   return text.normalize('NFKC').trim().toLowerCase().replaceAll(/\s+/g, ' ')
 }
 
+/** Drops the error of binary fractions, so that `1.1k` is 1100. */
+const tidy = (value: number): number => Number(value.toPrecision(15))
+
 /** `45000`, `45,000`, `45_000`, `4.5e4`. A comma that does not group thousands (`1,5`) is not guessed at. */
 export function readNumber(text: string): number | undefined {
   const plain = normalize(text)
@@ -39,11 +42,17 @@ export function readDuration(text: string): number | undefined {
   return Number.isFinite(ms) ? Math.round(ms) : undefined
 }
 
+/** Milliseconds, or a duration. `45.000` may be 45 or 45,000, and `1M` a minute or a million: neither is guessed at. */
+export function readMilliseconds(text: string): number | undefined {
+  if (/^[1-9]\d{0,2}\.\d{3}$|^[\d.]+ ?M$/.test(text.trim())) return undefined
+  return readNumber(text) ?? readDuration(text)
+}
+
 /** `100M`, `128k`, `1.5m`, `50万`. */
 export function readScaled(text: string): number | undefined {
   const [, digits = '', suffix = ''] = /^(.*?)([kmb万亿]?)$/.exec(normalize(text)) ?? []
   const value = readNumber(digits)
-  return value === undefined ? undefined : Number((value * (SCALES[suffix] ?? NaN)).toPrecision(15))
+  return value === undefined ? undefined : tidy(value * (SCALES[suffix] ?? NaN))
 }
 
 /** `0.2` or `20%`. */
@@ -51,7 +60,7 @@ export function readRatio(text: string): number | undefined {
   const plain = normalize(text)
   if (!plain.endsWith('%')) return readNumber(plain)
   const percent = readNumber(plain.slice(0, -1))
-  return percent === undefined ? undefined : percent / 100
+  return percent === undefined ? undefined : tidy(percent / 100)
 }
 
 export function readSwitch(text: string): boolean | undefined {

@@ -1,0 +1,38 @@
+// Builds logs in the bundle's own event shapes, and folds them.
+import { readConfig } from '../../src/config.ts'
+import { Ledger } from '../../src/introspect/ledger.ts'
+import { LedgerView } from '../../src/introspect/views.ts'
+
+export const called = (id, name, { args = {}, parentId } = {}) => ({ kind: 'call', id, name, args, parentId })
+export const returned = (id, failed = false) => ({ kind: 'result', id, failed })
+export const ran = (name, ms = 0, args = {}) => [called(name, name, { args }), ms, returned(name)]
+export const own = (verb, args) => ran(`time_introspect_${verb}`, 0, args)
+export const estimate = (estimateMs) => own('estimate', { estimateMs })
+
+export const approval = (ms, { id = 'prompt', callId = 'bash', outcome = 'granted' } = {}) => [
+  { kind: 'asked', id, tool: 'bash', callId },
+  ms,
+  { kind: 'decided', id, outcome },
+]
+
+export const turn = (...inside) => [{ kind: 'turn-start' }, ...inside, { kind: 'turn-end', reason: 'completed' }]
+
+/** Stamps a nested list of events. A number among them is time that passes, or a clock that steps back. */
+export function log(...items) {
+  let [time, turns] = [1_000_000_000, 0]
+  return items.flat(Infinity).flatMap((item) => {
+    if (typeof item !== 'number') return { ...item, time, ...(item.kind === 'turn-start' && { turn: ++turns }) }
+    time += item
+    return []
+  })
+}
+
+export function fold(events) {
+  const ledger = new Ledger()
+  for (const event of events) ledger.apply(event)
+  return ledger
+}
+
+export const viewOf = (ledger, introspect = {}) => new LedgerView(ledger, readConfig({ introspect }).introspect)
+
+export const lastTurn = (...items) => fold(log(...items)).history.turns.at(-1)

@@ -1,0 +1,54 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { budgetNotice, markIn } from '../../src/introspect/budget.ts'
+import { approval, fold, log, turn } from '../support/ledgers.js'
+
+const notice = (usedMs, told, language = 'en') =>
+  budgetNotice({ totalMs: 1_800_000, fromMs: 0, told }, usedMs, language)
+const command = (args, { name = 'time', failed = false } = {}) => [
+  { kind: 'command', id: 'command', name, args },
+  { kind: 'command-done', id: 'command', failed },
+]
+
+test('each mark is told once, and marks passed together make one notice', () => {
+  const mark = (usedMs, told, language) => markIn(notice(usedMs, told, language)?.summary ?? '')
+  for (const language of ['en', 'zh']) {
+    const cases = [
+      [0, -1, 0],
+      [1_439_999, 0, undefined],
+      [1_440_000, 0, 80],
+      [1_799_999, 80, undefined],
+      [1_800_000, 80, 100],
+      [1_800_000, -1, 100],
+      [9e9, 100, undefined],
+    ]
+    for (const [usedMs, told, expected] of cases) assert.equal(mark(usedMs, told, language), expected)
+  }
+})
+
+test('a notice gives used and left, and orders nothing', () => {
+  assert.deepEqual(notice(1_450_000, 0), {
+    summary: 'Time budget: 80% of 30m reached',
+    text: 'Time budget: 24m 10s used and 5m 50s left of the 30m of active time that the user set; waiting for the user does not count.',
+  })
+  assert.deepEqual(notice(1_450_000, 0, 'zh'), {
+    summary: '时间预算：已达 30m 的 80%',
+    text: '时间预算：用户设定的 30m 有效时间已用 24m 10s，剩余 5m 50s；等待用户的时间不计入。',
+  })
+  assert.match(notice(2_000_000, 80).text, /^Time budget: 33m 20s used and 0ms left /)
+})
+
+test('a budget counts active time from the moment it was set, in mid-turn too', () => {
+  const ledger = fold(log(turn(5000), turn(700, command(' budget 30m'), 100, approval(60_000)), 3_600_000, turn(20)))
+  assert.equal(ledger.budgetUsedMs(ledger.budget), 120)
+})
+
+test('only a /time command that succeeded sets or clears the budget', () => {
+  const after = (...items) => fold(log(command(' budget 1m'), items)).budget?.totalMs
+  assert.equal(after(command(' budget 2m')), 120_000)
+  assert.equal(after(command(' budget off')), undefined)
+  assert.equal(after(command(' budget 2m', { failed: true })), 60_000)
+  assert.equal(after(command(' budget 2m', { name: 'other' })), 60_000)
+  assert.equal(after(command(' budget 2m')[0]), 60_000)
+  assert.equal(after(command(' budget'), command(' 3')), 60_000)
+})
