@@ -1815,7 +1815,7 @@ var Health = class {
 // src/shared/host/messages.ts
 import { randomUUID } from "node:crypto";
 var REPORTING_PLUGINS = [BUNDLE_NAME, "dsh-time-introspect"];
-var isFormat4 = (header) => header.version >= 4;
+var isFormat4 = (header) => !(header.version < 4);
 var textBlocks = (text4) => [{ type: "text", text: text4.toWellFormed() }];
 function toMessage(session, notice, id = randomUUID()) {
   const producer = isFormat4(session.header) ? { kind: `plugin:${BUNDLE_NAME}` } : { kind: "plugin", plugin: BUNDLE_NAME };
@@ -1827,7 +1827,7 @@ function isOurs(source) {
   return REPORTING_PLUGINS.includes(producer);
 }
 function isFromPerson(source) {
-  return source.kind === "user" || source.kind === "user-question-reply" || source.kind === "retry";
+  return source.kind === "user" || source.kind === "user-question-reply";
 }
 function textOf(content) {
   const blocks = asList(content).map(asObject);
@@ -1938,6 +1938,9 @@ function translate(event, forkPoint) {
       return { kind: "turn-end", time, reason: asText(asObject(data.reason).kind) };
     case "user/message":
       return messageOf(time, data, event.seq < forkPoint);
+    // 0.2's Retry button.
+    case "agent/retry":
+      return { kind: "input", time, fromPerson: true, inherited: event.seq < forkPoint };
     case "approval/asked":
       return {
         kind: "asked",
@@ -2003,6 +2006,7 @@ function describeCall({ name: name3, args: rawArgs, output, failed, refused }) {
 }
 
 // src/shared/host/entries.ts
+var GOAL_IMAGES = "Reference images for the goal objective.";
 function plainEntry({ type, seq, data: raw }) {
   const data = asObject(raw);
   if (type === "assistant/message") return { kind: "assistant", seq, text: textOf(asObject(data.message).content) };
@@ -2015,24 +2019,33 @@ function plainEntry({ type, seq, data: raw }) {
 }
 function personEntry({ seq, data }) {
   if (asObject(data.source).kind !== "user-question-reply") {
-    return { kind: "message", seq, from: "person", text: textWithAttachments(data.content) };
+    const blocks = asList(data.content).filter((block) => asObject(block).text !== GOAL_IMAGES);
+    return { kind: "message", seq, from: "person", text: textWithAttachments(blocks) };
   }
   const reply = parseObject(textOf(data.content));
   return { kind: "answers", answers: pairAnswers(reply.questions, reply.answers) };
+}
+function taskEntry({ seq, data }) {
+  const blocks = asList(data.content);
+  const task = asObject(data.source).kind === "agent-message" && blocks.length > 1 ? blocks.slice(1) : blocks;
+  return { kind: "message", seq, from: "task", text: textWithAttachments(task) };
 }
 function* readEntries(log, forkPoint, isSubagent) {
   const calls = /* @__PURE__ */ new Map();
   const prompts = /* @__PURE__ */ new Map();
   let awaitsTask = isSubagent;
+  let described = false;
   for (const raw of log) {
+    if (raw.type === "subagent/descriptor") described = true;
     const plain = plainEntry(raw);
     if (plain) yield plain;
     const event = plain ? void 0 : translate(raw, forkPoint);
     switch (event?.kind) {
       case "input":
-        if (awaitsTask && !event.inherited) {
-          awaitsTask = false;
-          yield { kind: "message", seq: raw.seq, from: "task", text: textWithAttachments(raw.data.content) };
+        if (described || awaitsTask && !event.inherited) {
+          awaitsTask &&= event.inherited;
+          described = false;
+          yield taskEntry(raw);
         } else if (event.fromPerson) yield personEntry(raw);
         break;
       case "notice":
@@ -2055,7 +2068,8 @@ function* readEntries(log, forkPoint, isSubagent) {
         const call = calls.get(event.id);
         if (!call) break;
         calls.delete(event.id);
-        const body = raw.type === "tool/result" ? resultBody(asObject(raw.data.message)) : raw.data;
+        const data = asObject(raw.data);
+        const body = raw.type === "tool/result" ? resultBody(asObject(data.message)) : data;
         const finished = { ...call, failed: event.failed, output: textOf(body.content) };
         yield describeCall(finished);
         const answers = answersIn(finished);
@@ -2386,12 +2400,23 @@ var Feed = class {
 
 // src/shared/host/files.ts
 import { readFileSync } from "node:fs";
-import { join as join2 } from "node:path";
+import { readdir, rm, stat } from "node:fs/promises";
+import { dirname, join as join2 } from "node:path";
 import { fileURLToPath } from "node:url";
 import { writeFileAtomic } from "@deepseek-ai/dsh-atomic-write";
+var LEFTOVER = /\.json\.[0-9a-f]+\.tmp$/;
+var LEFTOVER_AGE_MS = 6e4;
+async function sweep(folder) {
+  for (const name3 of (await readdir(folder)).filter((name4) => LEFTOVER.test(name4))) {
+    const path = join2(folder, name3);
+    if (Date.now() - (await stat(path)).mtimeMs > LEFTOVER_AGE_MS) await rm(path, { force: true });
+  }
+}
 function profileFiles(ctx) {
+  const swept = /* @__PURE__ */ new Set();
+  const profileDir = ctx.get("profileContext")?.dir;
   const locate = (path) => {
-    const folder = ctx.get("profileContext")?.dir ?? (ctx.baseUrl && fileURLToPath(ctx.baseUrl));
+    const folder = profileDir ?? (ctx.baseUrl && fileURLToPath(ctx.baseUrl));
     if (!folder) throw new Error("this dsh does not say where the profile folder is");
     return join2(folder, ...path.map((name3) => name3.replaceAll(/[^A-Za-z0-9._-]/g, "_")));
   };
@@ -2406,7 +2431,13 @@ function profileFiles(ctx) {
         throw error;
       }
     },
-    write: async (path, text4) => writeFileAtomic(locate(path), text4, { mode: 384, dirMode: 448 })
+    async write(path, text4) {
+      const file = locate(path);
+      await writeFileAtomic(file, text4, { mode: 384, dirMode: 448 });
+      if (swept.has(dirname(file))) return;
+      swept.add(dirname(file));
+      await sweep(dirname(file)).catch(() => void 0);
+    }
   };
 }
 
@@ -2434,13 +2465,21 @@ function messageHooks(ctx, reporter) {
       );
     },
     afterCall(noticeFor) {
+      const ends = /* @__PURE__ */ new WeakMap();
+      ctx.on("tools/execute", async (execution, next) => {
+        try {
+          return await next();
+        } finally {
+          ends.set(execution, Date.now());
+        }
+      });
       ctx.on(
         "tools/post-execute",
         async (execution, _result, next) => {
           const decision = await next();
           try {
             const session = execution.agent?.session;
-            const notice = session && noticeFor(sessionOf(session), execution.callId);
+            const notice = session && noticeFor(sessionOf(session), execution.callId, ends.get(execution) ?? Date.now());
             if (!notice) return decision;
             return {
               ...decision,
@@ -2543,10 +2582,17 @@ async function callApi(call, payload) {
   if (!result.ok) throw new Error(result.error.message);
   return result.value;
 }
-async function currentRoute(ctx, agent) {
+function loggedChoice({ session }) {
+  const last = session.events().findLast(({ type }) => type === "model/selection" || type === "request/header");
+  return last?.type === "model/selection" ? last.data : void 0;
+}
+async function pickedRoute(ctx, agent) {
+  if (agent.raw.model) return agent.raw.model.current();
   const api = agent.session.isSubagent ? void 0 : ctx.get("apiProxy")?.sessions;
-  const picked = api ? (await callApi(api.models, { sessionId: agent.raw.id })).current : agent.raw.model?.current();
-  const route = picked ?? agent.lastRoute();
+  return api ? (await callApi(api.models, { sessionId: agent.raw.id })).current : loggedChoice(agent);
+}
+async function currentRoute(ctx, agent) {
+  const route = await pickedRoute(ctx, agent) ?? agent.lastRoute();
   if (!route) throw new Error("the session has no model yet");
   return routeOf(route);
 }
@@ -2555,19 +2601,19 @@ async function sameRoute(ctx, a, b) {
   const usual = (await required(ctx, "llm").resolveModelInfo(a.provider, a.model)).reasoning?.defaultEffort;
   return (a.reasoningEffort ?? usual) === (b.reasoningEffort ?? usual);
 }
-async function selectThroughApi(ctx, sessionId2, route) {
-  const api = required(ctx, "apiProxy").sessions;
-  if (await sameRoute(ctx, (await callApi(api.models, { sessionId: sessionId2 })).current, route)) return;
+async function selectThroughApi(ctx, agent, route) {
   const defaults = required(ctx, "agentDefaultModel");
+  if (await sameRoute(ctx, await pickedRoute(ctx, agent) ?? defaults.currentSelection(), route)) return;
   const before = defaults.currentSelection();
-  await callApi(api.selectModel, { sessionId: sessionId2, ...route });
+  const payload = { sessionId: agent.raw.id, ...route };
+  const controller = ctx.get("sessionController");
+  await (controller?.selectModel(payload) ?? callApi(required(ctx, "apiProxy").sessions.selectModel, payload));
   await defaults.saveSelection(before);
 }
 var selecting = Promise.resolve();
 async function selectRoute(ctx, agent, route) {
-  if (agent.model) return agent.model.select(route);
-  if (!ctx.get("apiProxy")) throw new Error("this dsh offers no way to set a new session's model");
-  const turn = selecting.then(() => selectThroughApi(ctx, agent.id, route));
+  if (agent.raw.model) return agent.raw.model.select(route);
+  const turn = selecting.then(() => selectThroughApi(ctx, agent, route));
   selecting = turn.catch(() => void 0);
   return turn;
 }
@@ -2636,7 +2682,7 @@ async function prepareSession(ctx, source, id, title) {
   return {
     id: raw.id,
     async start(brief, signal) {
-      if (hosted) await selectRoute(ctx, raw, route);
+      if (hosted) await selectRoute(ctx, successor, route);
       await copyDirectory(ctx, source, successor);
       signal.throwIfAborted();
       copyPermissions(ctx, source, successor);
@@ -2653,7 +2699,10 @@ async function prepareSession(ctx, source, id, title) {
 var isOneShot = (subagents, kind) => !subagents.startActivation && kind.delivery === "caller";
 var childTakesId = (ctx, kind) => ["spawn", "fork"].includes(kind.provider) && !isOneShot(required(ctx, "subagents"), kind);
 function checkSubagent(ctx, { provider }) {
-  if (!required(ctx, "subagents").getProvider(provider)) throw new Error(`dsh has no subagent provider "${provider}"`);
+  const subagents = required(ctx, "subagents");
+  if (!subagents.startActivation && !("startContinuable" in subagents))
+    throw new Error("this dsh starts subagents in a way that dsh-pacer does not know");
+  if (!subagents.getProvider(provider)) throw new Error(`dsh has no subagent provider "${provider}"`);
 }
 function launch(subagents, kind, head2, request) {
   const { provider, delivery } = kind;
@@ -2663,7 +2712,8 @@ function launch(subagents, kind, head2, request) {
 }
 async function prepareSubagent(ctx, source, kind, id, label) {
   const subagents = required(ctx, "subagents");
-  const agentOptions = await currentRoute(ctx, source);
+  const takesModel = subagents.getProvider(kind.provider)?.capabilities?.agentOptions !== false;
+  const options = takesModel && { agentOptions: await currentRoute(ctx, source) };
   return {
     id,
     async start(brief, signal) {
@@ -2672,7 +2722,7 @@ async function prepareSubagent(ctx, source, kind, id, label) {
       const abort = () => startup.abort(signal.reason);
       signal.addEventListener("abort", abort);
       const head2 = { label, signal: startup.signal, ...childTakesId(ctx, kind) && { childId: id } };
-      const request = { parent: source.raw, prompt: textBlocks(brief.text), agentOptions };
+      const request = { parent: source.raw, prompt: textBlocks(brief.text), ...options };
       const run = await launch(subagents, kind, head2, request).finally(() => signal.removeEventListener("abort", abort));
       const sessionId2 = run.childId ?? run.id ?? id;
       const oneShot = isOneShot(subagents, kind);

@@ -63,7 +63,7 @@ export interface Host extends Reporter, AgentPorts {
   /** Adds messages at the end of a step's input, unless that would cause a model call. Later hooks go last. */
   beforeStep(notices: (session: Session, step: number) => Notice[] | Promise<Notice[]>): void
   /** Adds a message after the step's tool results, and leaves the call's result alone. */
-  afterCall(notice: (session: Session, callId: string) => Notice | undefined): void
+  afterCall(notice: (session: Session, callId: string, endedAt: number) => Notice | undefined): void
   /** Registers all or none, for main sessions only. Returns whether the model has them now. */
   addTools(tools: readonly Tool[]): () => boolean
   addCommand(command: Command): void

@@ -6,6 +6,9 @@ import { textOf, textWithAttachments } from './messages.ts'
 import type { DshEvent } from './shapes.ts'
 import { answersIn, describeCall, pairAnswers } from './stock-tools.ts'
 
+/** dsh writes this beside the images of a `/goal`, in the person's name. */
+const GOAL_IMAGES = 'Reference images for the goal objective.'
+
 /** Events that have no counterpart in the folds' stream, or whose text that stream leaves out. */
 function plainEntry({ type, seq, data: raw }: DshEvent): LogEntry | undefined {
   const data = asObject(raw)
@@ -20,25 +23,37 @@ function plainEntry({ type, seq, data: raw }: DshEvent): LogEntry | undefined {
 
 function personEntry({ seq, data }: DshEvent): LogEntry {
   if (asObject(data.source).kind !== 'user-question-reply') {
-    return { kind: 'message', seq, from: 'person', text: textWithAttachments(data.content) }
+    const blocks = asList(data.content).filter((block) => asObject(block).text !== GOAL_IMAGES)
+    return { kind: 'message', seq, from: 'person', text: textWithAttachments(blocks) }
   }
   const reply = parseObject(textOf(data.content))
   return { kind: 'answers', answers: pairAnswers(reply.questions, reply.answers) }
+}
+
+/** From 0.2.3 a task is relayed like any message between agents, behind a block that names the sender. */
+function taskEntry({ seq, data }: DshEvent): LogEntry {
+  const blocks = asList(data.content)
+  const task = asObject(data.source).kind === 'agent-message' && blocks.length > 1 ? blocks.slice(1) : blocks
+  return { kind: 'message', seq, from: 'task', text: textWithAttachments(task) }
 }
 
 export function* readEntries(log: readonly DshEvent[], forkPoint: number, isSubagent: boolean): Generator<LogEntry> {
   const calls = new Map<string, { name: string; args: unknown; refused: boolean }>()
   const prompts = new Map<string, { callId: string; at: number }>()
   let awaitsTask = isSubagent
+  // A fork of a subagent is a top-level session, and its inherited task is still not the person's.
+  let described = false
   for (const raw of log) {
+    if (raw.type === 'subagent/descriptor') described = true
     const plain = plainEntry(raw)
     if (plain) yield plain
     const event = plain ? undefined : translate(raw, forkPoint)
     switch (event?.kind) {
       case 'input':
-        if (awaitsTask && !event.inherited) {
-          awaitsTask = false
-          yield { kind: 'message', seq: raw.seq, from: 'task', text: textWithAttachments(raw.data.content) }
+        if (described || (awaitsTask && !event.inherited)) {
+          awaitsTask &&= event.inherited
+          described = false
+          yield taskEntry(raw)
         } else if (event.fromPerson) yield personEntry(raw)
         break
       case 'notice':
@@ -61,7 +76,8 @@ export function* readEntries(log: readonly DshEvent[], forkPoint: number, isSuba
         const call = calls.get(event.id)
         if (!call) break
         calls.delete(event.id)
-        const body = raw.type === 'tool/result' ? resultBody(asObject(raw.data.message)) : raw.data
+        const data = asObject(raw.data)
+        const body = raw.type === 'tool/result' ? resultBody(asObject(data.message)) : data
         const finished = { ...call, failed: event.failed, output: textOf(body.content) }
         yield describeCall(finished)
         const answers = answersIn(finished)

@@ -77,6 +77,9 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
       return { kind: 'turn-end', time, reason: asText(asObject(data.reason).kind) }
     case 'user/message':
       return messageOf(time, data, event.seq < forkPoint)
+    // 0.2's Retry button.
+    case 'agent/retry':
+      return { kind: 'input', time, fromPerson: true, inherited: event.seq < forkPoint }
     case 'approval/asked':
       return {
         kind: 'asked',

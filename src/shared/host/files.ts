@@ -1,14 +1,29 @@
 import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readdir, rm, stat } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { writeFileAtomic } from '@deepseek-ai/dsh-atomic-write'
 import { asObject } from '../json.ts'
 import type { Files } from '../ports.ts'
 import type { DshContext } from './shapes.ts'
 
+const LEFTOVER = /\.json\.[0-9a-f]+\.tmp$/
+const LEFTOVER_AGE_MS = 60_000
+
+/** A crash in the middle of a write leaves its temporary file. A young one may be another dsh's write under way. */
+async function sweep(folder: string): Promise<void> {
+  for (const name of (await readdir(folder)).filter((name) => LEFTOVER.test(name))) {
+    const path = join(folder, name)
+    if (Date.now() - (await stat(path)).mtimeMs > LEFTOVER_AGE_MS) await rm(path, { force: true })
+  }
+}
+
 export function profileFiles(ctx: DshContext): Files {
+  const swept = new Set<string>()
+  // Read now: the last write comes during shutdown, when the service may be gone.
+  const profileDir = ctx.get('profileContext')?.dir
   const locate = (path: readonly string[]): string => {
-    const folder = ctx.get('profileContext')?.dir ?? (ctx.baseUrl && fileURLToPath(ctx.baseUrl))
+    const folder = profileDir ?? (ctx.baseUrl && fileURLToPath(ctx.baseUrl))
     if (!folder) throw new Error('this dsh does not say where the profile folder is')
     // A session id is part of a name, and must never add to the path.
     return join(folder, ...path.map((name) => name.replaceAll(/[^A-Za-z0-9._-]/g, '_')))
@@ -24,6 +39,12 @@ export function profileFiles(ctx: DshContext): Files {
         throw error
       }
     },
-    write: async (path, text) => writeFileAtomic(locate(path), text, { mode: 0o600, dirMode: 0o700 }),
+    async write(path, text) {
+      const file = locate(path)
+      await writeFileAtomic(file, text, { mode: 0o600, dirMode: 0o700 })
+      if (swept.has(dirname(file))) return
+      swept.add(dirname(file))
+      await sweep(dirname(file)).catch(() => undefined)
+    },
   }
 }

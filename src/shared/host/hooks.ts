@@ -3,7 +3,7 @@ import type { Reporter } from '../health.ts'
 import type { Host } from '../ports.ts'
 import { toMessage } from './messages.ts'
 import { sessionOf } from './session.ts'
-import type { DshContext } from './shapes.ts'
+import type { DshContext, Execution } from './shapes.ts'
 
 export function messageHooks(ctx: DshContext, reporter: Reporter): Pick<Host, 'beforeStep' | 'afterCall'> {
   return {
@@ -30,13 +30,22 @@ export function messageHooks(ctx: DshContext, reporter: Reporter): Pick<Host, 'b
     },
 
     afterCall(noticeFor) {
+      // dsh holds the next hook back for the other calls of the step, and for their approvals.
+      const ends = new WeakMap<Execution, number>()
+      ctx.on('tools/execute', async (execution, next) => {
+        try {
+          return await next()
+        } finally {
+          ends.set(execution, Date.now())
+        }
+      })
       ctx.on(
         'tools/post-execute',
         async (execution, _result, next) => {
           const decision = await next()
           try {
             const session = execution.agent?.session
-            const notice = session && noticeFor(sessionOf(session), execution.callId)
+            const notice = session && noticeFor(sessionOf(session), execution.callId, ends.get(execution) ?? Date.now())
             if (!notice) return decision
             return {
               ...decision,

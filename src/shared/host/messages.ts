@@ -8,8 +8,8 @@ import type { DshHeader, DshLog, DshMessage } from './shapes.ts'
 
 const REPORTING_PLUGINS = [BUNDLE_NAME, 'dsh-time-introspect']
 
-/** Log format 4 came with 0.2. */
-export const isFormat4 = (header: DshHeader): boolean => header.version >= 4
+/** Log format 4 came with 0.2. A header that does not say is taken for a later one: rc.8's always does. */
+export const isFormat4 = (header: DshHeader): boolean => !(header.version < 4)
 
 export const textBlocks = (text: string): DshMessage['content'] => [{ type: 'text', text: text.toWellFormed() }]
 
@@ -27,9 +27,9 @@ export function isOurs(source: JsonObject): boolean {
   return REPORTING_PLUGINS.includes(producer)
 }
 
-/** On 0.2 the person also acts through a late answer to a question, and through the Retry button. */
+/** On 0.2 the person also acts through a late answer to a question. */
 export function isFromPerson(source: JsonObject): boolean {
-  return source.kind === 'user' || source.kind === 'user-question-reply' || source.kind === 'retry'
+  return source.kind === 'user' || source.kind === 'user-question-reply'
 }
 
 /** The text blocks alone. */

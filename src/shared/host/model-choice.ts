@@ -3,7 +3,7 @@ import type { Route } from '../agent-ports.ts'
 import type { JsonObject } from '../json.ts'
 import { type HostAgent, routeOf } from './agent.ts'
 import { required } from './services.ts'
-import type { ApiCall, DshAgent, DshContext } from './shapes.ts'
+import type { ApiCall, DshContext } from './shapes.ts'
 
 /** Calls rc.8's web API in process. */
 export async function callApi<T>(call: ApiCall<T>, payload: JsonObject): Promise<T> {
@@ -12,11 +12,21 @@ export async function callApi<T>(call: ApiCall<T>, payload: JsonObject): Promise
   return result.value
 }
 
+/** 0.2 logs a choice when it is made, and the next request supersedes it. */
+function loggedChoice({ session }: HostAgent): Route | undefined {
+  const last = session.events().findLast(({ type }) => type === 'model/selection' || type === 'request/header')
+  return last?.type === 'model/selection' ? (last.data as unknown as Route) : undefined
+}
+
+async function pickedRoute(ctx: DshContext, agent: HostAgent): Promise<Route | undefined> {
+  if (agent.raw.model) return agent.raw.model.current()
+  const api = agent.session.isSubagent ? undefined : ctx.get('apiProxy')?.sessions
+  return api ? (await callApi(api.models, { sessionId: agent.raw.id })).current : loggedChoice(agent)
+}
+
 /** The person may have picked another model since the last request. */
 export async function currentRoute(ctx: DshContext, agent: HostAgent): Promise<Route> {
-  const api = agent.session.isSubagent ? undefined : ctx.get('apiProxy')?.sessions
-  const picked = api ? (await callApi(api.models, { sessionId: agent.raw.id })).current : agent.raw.model?.current()
-  const route = picked ?? agent.lastRoute()
+  const route = (await pickedRoute(ctx, agent)) ?? agent.lastRoute()
   if (!route) throw new Error('the session has no model yet')
   return routeOf(route)
 }
@@ -27,23 +37,23 @@ async function sameRoute(ctx: DshContext, a: Route, b: Route): Promise<boolean> 
   return (a.reasoningEffort ?? usual) === (b.reasoningEffort ?? usual)
 }
 
-/** rc.8 also saves a session's choice as the user's default, so the default is put back afterwards. */
-async function selectThroughApi(ctx: DshContext, sessionId: string, route: Route): Promise<void> {
-  const api = required(ctx, 'apiProxy').sessions
-  if (await sameRoute(ctx, (await callApi(api.models, { sessionId })).current, route)) return
+/** The web API also saves a session's choice as the user's default, so the default is put back afterwards. */
+async function selectThroughApi(ctx: DshContext, agent: HostAgent, route: Route): Promise<void> {
   const defaults = required(ctx, 'agentDefaultModel')
+  if (await sameRoute(ctx, (await pickedRoute(ctx, agent)) ?? defaults.currentSelection(), route)) return
   const before = defaults.currentSelection()
-  await callApi(api.selectModel, { sessionId, ...route })
+  const payload = { sessionId: agent.raw.id, ...route }
+  const controller = ctx.get('sessionController')
+  await (controller?.selectModel(payload) ?? callApi(required(ctx, 'apiProxy').sessions.selectModel, payload))
   await defaults.saveSelection(before)
 }
 
 /** One at a time: a second handoff must not take the first one's choice for the user's default. */
 let selecting: Promise<unknown> = Promise.resolve()
 
-export async function selectRoute(ctx: DshContext, agent: DshAgent, route: Route): Promise<void> {
-  if (agent.model) return agent.model.select(route)
-  if (!ctx.get('apiProxy')) throw new Error("this dsh offers no way to set a new session's model")
-  const turn = selecting.then(() => selectThroughApi(ctx, agent.id, route))
+export async function selectRoute(ctx: DshContext, agent: HostAgent, route: Route): Promise<void> {
+  if (agent.raw.model) return agent.raw.model.select(route)
+  const turn = selecting.then(() => selectThroughApi(ctx, agent, route))
   selecting = turn.catch(() => undefined)
   return turn
 }

@@ -56,7 +56,7 @@ export interface DshAgent {
   followup(message: DshMessage): void
   whenIdle(): Promise<void>
   runMaintenance<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T>
-  /** 0.2 */
+  /** Later 0.2 releases */
   model?: { current(): Route | undefined; select(route: Route): void }
 }
 
@@ -144,7 +144,7 @@ export interface Services {
   }
   jobs: { list(owner: DshAgent | string): { label: string; status: string; owner?: unknown; ownerSession?: unknown }[] }
   subagents: {
-    getProvider(name: string): unknown
+    getProvider(name: string): { capabilities?: { agentOptions?: boolean } } | undefined
     /** rc.8 */
     start(provider: string, request: JsonObject): Promise<SubagentRun>
     startContinuable(spec: JsonObject): Promise<SubagentRun>
@@ -161,7 +161,10 @@ export interface Services {
   }
   agentDefaultModel: { currentSelection(): Route; saveSelection(route: Route): Promise<void> }
   /** 0.2 */
-  sessionController: { create(payload: JsonObject): Promise<{ sessionId: string }> }
+  sessionController: {
+    create(payload: JsonObject): Promise<{ sessionId: string }>
+    selectModel(payload: JsonObject): Promise<unknown>
+  }
   workingDirectory: { get(session: DshSession): string; set(agent: DshAgent, path: string): Promise<unknown> }
   profileContext: { dir: string }
   workspaceRegistry: { list(): Workspace[] }
@@ -192,6 +195,7 @@ interface Hooks {
     payload: { agent: DshAgent; messages: DshMessage[]; step: number },
     next: () => Promise<StepDecision>,
   ) => Promise<StepDecision>
+  'tools/execute': (execution: Execution, next: () => Promise<unknown>) => Promise<unknown>
   'tools/post-execute': (
     execution: Execution,
     result: unknown,

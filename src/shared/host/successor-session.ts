@@ -55,7 +55,7 @@ export async function prepareSession(ctx: DshContext, source: HostAgent, id: str
   return {
     id: raw.id,
     async start(brief, signal) {
-      if (hosted) await selectRoute(ctx, raw, route)
+      if (hosted) await selectRoute(ctx, successor, route)
       await copyDirectory(ctx, source, successor)
       // From here to the brief is one tick: no prompt gets in between, and the settings reach the disk with the brief.
       signal.throwIfAborted()

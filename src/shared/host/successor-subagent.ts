@@ -18,7 +18,10 @@ export const childTakesId = (ctx: DshContext, kind: Kind): boolean =>
   ['spawn', 'fork'].includes(kind.provider) && !isOneShot(required(ctx, 'subagents'), kind)
 
 export function checkSubagent(ctx: DshContext, { provider }: Kind): void {
-  if (!required(ctx, 'subagents').getProvider(provider)) throw new Error(`dsh has no subagent provider "${provider}"`)
+  const subagents = required(ctx, 'subagents')
+  if (!subagents.startActivation && !('startContinuable' in subagents))
+    throw new Error('this dsh starts subagents in a way that dsh-pacer does not know')
+  if (!subagents.getProvider(provider)) throw new Error(`dsh has no subagent provider "${provider}"`)
 }
 
 function launch(
@@ -42,7 +45,9 @@ export async function prepareSubagent(
   label: string,
 ): Promise<Prepared> {
   const subagents = required(ctx, 'subagents')
-  const agentOptions = await currentRoute(ctx, source)
+  // 0.2 refuses a model for a provider that has its own, such as another vendor's agent.
+  const takesModel = subagents.getProvider(kind.provider)?.capabilities?.agentOptions !== false
+  const options = takesModel && { agentOptions: await currentRoute(ctx, source) }
   return {
     id,
     async start(brief, signal) {
@@ -52,7 +57,7 @@ export async function prepareSubagent(
       const abort = (): void => startup.abort(signal.reason)
       signal.addEventListener('abort', abort)
       const head = { label, signal: startup.signal, ...(childTakesId(ctx, kind) && { childId: id }) }
-      const request = { parent: source.raw, prompt: textBlocks(brief.text), agentOptions }
+      const request = { parent: source.raw, prompt: textBlocks(brief.text), ...options }
       const run = await launch(subagents, kind, head, request).finally(() => signal.removeEventListener('abort', abort))
       const sessionId = run.childId ?? run.id ?? id
       const oneShot = isOneShot(subagents, kind)
