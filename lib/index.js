@@ -29,7 +29,7 @@ var package_default = {
     build: "node scripts/bootstrap/index.js --no-host scripts/build.ts",
     check: "node scripts/bootstrap/index.js --no-host scripts/check.ts",
     bench: "node scripts/bootstrap/index.js --expose-gc test/bench/index.js",
-    faults: "node scripts/bootstrap/index.js scripts/faults.ts",
+    faults: "node scripts/bootstrap/index.js scripts/faults/index.ts",
     screenshot: "node scripts/bootstrap/index.js scripts/screenshot.ts"
   },
   dependencies: {

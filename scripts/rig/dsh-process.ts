@@ -7,7 +7,7 @@ const chosen = process.env.DSH_BIN
 /** False when `DSH_BIN` names another dsh, whose web API and log format may differ. */
 export const IS_PINNED = !chosen
 /** A path is made absolute because dsh starts in another folder; a bare name is looked up on PATH. */
-export const DSH_BIN = chosen?.includes('/')
+const DSH_BIN = chosen?.includes('/')
   ? resolve(chosen)
   : chosen || join(CHECKOUT, 'test', 'dsh', 'node_modules', '.bin', 'dsh')
 

@@ -17,7 +17,8 @@ async function start(t, options = {}) {
     assert.equal(kind, 'success', text)
     return text.split('\n')
   }
-  const said = () => stderr.mock.calls.map(({ arguments: [line] }) => line).filter((line) => /^dsh-pacer/.test(line))
+  const said = () =>
+    stderr.mock.calls.map(({ arguments: [line] }) => line).filter((line) => line.startsWith('dsh-pacer'))
   return { dsh, main, pacer, said }
 }
 

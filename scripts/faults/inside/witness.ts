@@ -1,0 +1,88 @@
+/** A plugin that runs beside the bundle in dsh, and counts what the bundle holds there. */
+import { createHook } from 'node:async_hooks'
+import { setImmediate as nextTick } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
+import type { Context, Fiber } from '@deepseek-ai/cordis'
+import type { Wires } from '../tripwire.ts'
+
+export interface Census {
+  /** Event names, one for each listener. */
+  listeners: string[]
+  tools: string[]
+  commands: string[]
+  /** Where each pending timer was set. */
+  timers: string[]
+  /** The bundle's sub-plugins that a garbage collection could not free. Every closure of a subsystem holds one. */
+  parts: string[]
+  /** Sessions that dsh has closed, and a garbage collection could not free. */
+  closedSessions: number
+}
+
+interface Services {
+  on(event: 'session/disposed', listener: (session: object) => void): unknown
+  tools: { schemas(): { name: string }[] }
+  commands: { list(): { name: string }[] }
+  connection: {
+    rpc: { handle(path: string, answer: (method: string, payload: object) => Promise<object>, options: object): void }
+  }
+}
+
+export const name = 'witness'
+export const inject = ['connection', 'tools', 'commands']
+
+setFlagsFromString('--expose-gc')
+const collectGarbage = runInNewContext('gc') as () => void
+
+const timers = new Map<number, string>()
+const parts: WeakRef<Fiber>[] = []
+const closed: WeakRef<object>[] = []
+
+createHook({
+  init(id, type) {
+    if (type !== 'Timeout') return
+    const caller = new Error().stack?.split('\n').find((line) => line.includes('file:') && !line.includes(name))
+    if (caller?.includes('/dsh-pacer/lib/')) timers.set(id, caller.trim())
+  },
+  destroy: (id) => void timers.delete(id),
+}).enable()
+
+const isOurs = (fiber: Fiber): boolean =>
+  fiber.runtime?.name === 'dsh-pacer' || (fiber.parent.fiber !== fiber && isOurs(fiber.parent.fiber))
+
+function watch(fiber: Fiber): void {
+  const isNew = !parts.some((known) => known.deref() === fiber)
+  if (isNew && fiber.runtime?.name?.startsWith('pacer-')) parts.push(new WeakRef(fiber))
+}
+
+async function census(ctx: Context & Services): Promise<Census> {
+  // A WeakRef holds on until the end of the tick in which it was last read.
+  await nextTick()
+  collectGarbage()
+  const hooks = Object.entries(ctx.events._hooks)
+  const names = (list: { name: string }[]) => list.map((entry) => entry.name).toSorted()
+  return {
+    listeners: hooks.flatMap(([event, list]) => list.filter((hook) => isOurs(hook.ctx.fiber)).map(() => event)).sort(),
+    tools: names(ctx.tools.schemas()).filter((tool) => tool.startsWith('time_introspect_')),
+    commands: names(ctx.commands.list()).filter((command) => ['pacer', 'time', 'handoff'].includes(command)),
+    timers: [...timers.values()],
+    parts: parts.flatMap((part) => part.deref()?.runtime?.name ?? []).sort(),
+    closedSessions: closed.filter((session) => session.deref()).length,
+  }
+}
+
+export function apply(ctx: Context & Services): void {
+  for (const runtime of ctx.registry.values()) for (const fiber of runtime.fibers) watch(fiber)
+  ctx.on('internal/plugin', watch)
+  ctx.on('session/disposed', (session) => void closed.push(new WeakRef(session)))
+
+  async function answer(method: string, payload: object): Promise<unknown> {
+    if (method === 'census') return census(ctx)
+    const { wires } = globalThis as unknown as { wires: Wires }
+    const before = { ...wires }
+    Object.assign(wires, { calls: {}, thrown: 0 }, payload)
+    return before
+  }
+  const handler = async (method: string, payload: object) => ({ ok: true, value: await answer(method, payload) })
+  ctx.connection.rpc.handle('/witness', handler, { authority: 'trusted-host' })
+}

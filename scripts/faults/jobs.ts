@@ -1,0 +1,43 @@
+/** The work that a session is given. The model reads its next step off the request, so it survives any crash. */
+import type { ModelRequest } from '../rig/mock-llm.ts'
+import { call, type Reply } from '../rig/script.ts'
+
+export const THRESHOLD_TOKENS = 200_000
+
+/** What each allowed command appends its job's number to. It lies outside the workspace, so it needs the approval. */
+export const RECEIPTS = 'receipts.txt'
+
+const SUMMARY = 'The work goes on.'
+
+const tool = (verb: string, args = {}): Reply => call(`time_introspect_${verb}`, args)
+const bash = (command: string, rest = {}): Reply => call('bash', { command, description: 'Run it', ...rest })
+const ESCALATE = { sandbox_permissions: 'danger-full-access', justification: 'The file is outside the workspace.' }
+
+const STEPS = {
+  chat: () => [],
+  overrun: () => [tool('estimate', { estimateMs: 1 }), bash('sleep 0.02')],
+  reflect: () => [tool('start'), call('glob', { pattern: '*' }), tool('stop'), tool('status')],
+  doze: () => [tool('shut', { reason: 'Too many reports' }), tool('waken', { reason: 'Reports are useful' })],
+  approve: (id) => [bash(`echo ${id} >> ../${RECEIPTS}`, ESCALATE)],
+  delegate: () => [call('subagent', { description: 'Look around', prompt: 'Look around', run_in_background: false })],
+  cross: () => [call('todo_write', { todos: [{ content: 'Go on', status: 'pending' }] })],
+} satisfies Record<string, (id: number) => Reply[]>
+
+export type JobKind = keyof typeof STEPS
+
+export const promptFor = (kind: JobKind, id: number): string => `Job ${id}: ${kind}.`
+
+function readPrompt(text: unknown): { id: number; kind: JobKind } | undefined {
+  const [, id, kind] = /^Job (\d+): (\w+)\.$/.exec(String(text)) ?? []
+  return kind ? { id: Number(id), kind: kind as JobKind } : undefined
+}
+
+export function nextStep({ kind, body: { messages } }: ModelRequest): Reply {
+  if (kind !== 'agent') return { text: SUMMARY }
+  const at = messages.findLastIndex(({ content }) => readPrompt(content))
+  const job = readPrompt(messages[at]?.content)
+  const taken = messages.slice(at).filter(({ role }) => role === 'assistant').length
+  const steps = job ? STEPS[job.kind](job.id) : []
+  const crosses = job?.kind === 'cross' && taken === steps.length
+  return steps[taken] ?? { text: 'Done.', usage: { input: crosses ? THRESHOLD_TOKENS : 100 } }
+}

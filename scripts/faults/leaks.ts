@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict'
+import { readdirSync, statSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
+import type { Census } from './inside/witness.ts'
+import type { Trial } from './trial.ts'
+
+const NOTHING = { listeners: [], tools: [], commands: [], timers: [], parts: [] }
+
+/** Waits until the census has these values, and throws with the difference if it never does. */
+export async function expectCensus(trial: Trial, wanted: Partial<Census>, timeoutMs = 30_000): Promise<Census> {
+  const keys = Object.keys(wanted) as (keyof Census)[]
+  for (const deadline = performance.now() + timeoutMs; ; await sleep(50)) {
+    const census = await trial.census()
+    const wrong = keys.filter((key) => !isDeepStrictEqual(census[key], wanted[key]))
+    if (wrong.length === 0) return census
+    const lines = wrong.map((key) => `${key}: ${JSON.stringify(census[key])}, not ${JSON.stringify(wanted[key])}`)
+    assert.ok(performance.now() < deadline, lines.join('\n'))
+  }
+}
+
+export function tempFiles({ host }: Trial): string[] {
+  return readdirSync(host.profileDir, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.tmp'))
+}
+
+/** The bundle spares a young temporary file, which may be another dsh's. Returns how many were young. */
+export function ageLeftovers(trial: Trial): number {
+  const paths = tempFiles(trial).map((path) => join(trial.host.profileDir, path))
+  const young = paths.filter((path) => statSync(path).mtimeMs > 0)
+  for (const path of young) utimesSync(path, 0, 0)
+  return young.length
+}
+
+/**
+ * Unloads the bundle from the running host, which must then hold nothing of it but `others`, which another plugin
+ * owns. A closed session that only unloading frees was being kept by the bundle.
+ */
+export async function checkLeaks(trial: Trial, others: Partial<Census> = {}, timeoutMs?: number): Promise<void> {
+  const loaded = await expectCensus(trial, { timers: [] }, timeoutMs)
+  assert.ok(loaded.parts.length > 0, 'the witness does not see the bundle')
+  trial.configure({ ...trial.setup, row: { disabled: true } })
+  await expectCensus(trial, { ...NOTHING, closedSessions: loaded.closedSessions, ...others }, timeoutMs)
+  assert.deepEqual(tempFiles(trial), [])
+}

@@ -1,0 +1,50 @@
+import type { Session } from '../rig/session.ts'
+import { checkSessions, type Logs } from './checks.ts'
+import { checkLeaks } from './leaks.ts'
+import type { Trial } from './trial.ts'
+
+export interface Plan {
+  /** The version for `npm test`. */
+  quick: boolean
+  /** From 0 up to 1, and the same numbers for the same seed. */
+  random(): number
+}
+
+/** Throws if anything does not hold. Returns what it did, for the record. */
+export type Scenario = (plan: Plan) => Promise<Record<string, number>>
+
+/** Park and Miller's generator. */
+export function makePlan(quick: boolean, seed: number): Plan {
+  const modulus = 2 ** 31 - 1
+  let state = seed
+  const random = () => (state = (state * 48_271) % modulus) / modulus
+  // The first number from a small seed is always near zero.
+  random()
+  return { quick, random }
+}
+
+export function shuffled<T>({ random }: Plan, items: readonly T[]): T[] {
+  const ranked = items.map((item) => ({ item, rank: random() }))
+  return ranked.toSorted((a, b) => a.rank - b.rank).map(({ item }) => item)
+}
+
+/** A budget, a report, a reflection, a slow approval and a subagent: everything short of a handoff. */
+export async function busySession(trial: Trial): Promise<Session> {
+  const session = await trial.host.createSession()
+  await session.command('/time budget 1s')
+  await trial.work(session, 'overrun', 'reflect', 'approve', 'delegate')
+  return session
+}
+
+export const tally = ({ jobs }: Trial, logs: Logs): Record<string, number> => ({
+  sessions: logs.size,
+  prompts: jobs.length,
+  approvals: jobs.filter(({ kind, done }) => kind === 'approve' && done).length,
+})
+
+/** Every check, at the end of a trial. */
+export async function conclude(trial: Trial): Promise<Record<string, number>> {
+  const logs = await checkSessions(trial)
+  await checkLeaks(trial)
+  return tally(trial, logs)
+}

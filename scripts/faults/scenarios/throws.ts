@@ -1,0 +1,112 @@
+/** Errors thrown inside the subsystems, from a rewritten copy of the bundle. */
+import assert from 'node:assert/strict'
+import type { Session } from '../../rig/session.ts'
+import { checkSessions, settle } from '../checks.ts'
+import { checkLeaks, expectCensus } from '../leaks.ts'
+import { notices } from '../log.ts'
+import { busySession, conclude, type Scenario, shuffled } from '../scenario.ts'
+import { Trial } from '../trial.ts'
+import { arm, INJECTED, layWires } from '../tripwire.ts'
+
+const AREAS = ['introspect', 'approval', 'summary'] as const
+type Area = (typeof AREAS)[number]
+
+/** Plays a busy session, in which every subsystem but `broken` must do its job. */
+async function checkOthersWork(trial: Trial, broken: Area): Promise<Session> {
+  const session = await busySession(trial)
+  const told = notices(await session.events())
+  const worked = {
+    introspect: told.some((text) => text.startsWith('{')),
+    approval: told.some((text) => text.startsWith('Approval')),
+    summary: broken !== 'summary' && (await trial.cross(session)).startsWith('Handed off'),
+  }
+  assert.deepEqual(worked, { introspect: true, approval: true, summary: true, [broken]: false })
+  assert.match(await trial.pacer(session), RegExp(`Recent errors:[^]*\\n  ${broken}, .*${INJECTED}`))
+  return session
+}
+
+export const throwsAtBoot: Scenario = async (plan) => {
+  const areas = plan.quick ? shuffled(plan, AREAS).slice(0, 1) : AREAS
+  for (const area of areas) {
+    await Trial.run({}, async (trial) => {
+      layWires(trial.host, [`${area}/index.ts start${area[0]?.toUpperCase()}${area.slice(1)}`])
+      await trial.host.boot()
+      assert.match(await trial.pacer(await checkOthersWork(trial, area)), RegExp(`${area}: limited`))
+      await checkSessions(trial, { buckets: area !== 'introspect' })
+      await checkLeaks(trial)
+    })
+  }
+  return { subsystems: areas.length }
+}
+
+/** Reaches as much of one subsystem as it can. Commands may fail, and turns may not. */
+async function exercise(trial: Trial, area: string): Promise<void> {
+  const session = await trial.host.createSession()
+  const commands = async (...lines: string[]) => {
+    for (const line of lines) assert.ok(await session.command(line), `${line} is gone`)
+  }
+  if (area === 'introspect') {
+    await commands('/time budget 1s')
+    await trial.work(session, 'overrun', 'reflect', 'approve', 'doze')
+    await commands('/time', '/time 1')
+  } else {
+    await trial.work(session, area === 'approval' ? 'approve' : 'cross')
+    await settle(trial)
+    if (area === 'summary') await commands('/handoff')
+  }
+  assert.equal((await session.command('/pacer'))?.kind, 'success')
+  await settle(trial)
+  await expectCensus(trial, { timers: [] })
+}
+
+async function reachedFunctions(trial: Trial, area: Area): Promise<string[]> {
+  await arm(trial.host, [])
+  await exercise(trial, area)
+  const names = Object.keys((await arm(trial.host, [])).calls).filter((name) => name.startsWith(`${area}/`))
+  assert.ok(names.length > 0, `no function of ${area} was reached`)
+  return names
+}
+
+/** A fold that has missed events is made anew from the log at the next start, so the checks follow a restart. */
+async function withWires<T>(body: (trial: Trial) => Promise<T>): Promise<T> {
+  return Trial.run({}, async (trial) => {
+    layWires(trial.host)
+    await trial.host.boot()
+    const result = await body(trial)
+    const { setup } = trial
+    await checkLeaks(trial)
+    await trial.host.stop()
+    trial.configure(setup)
+    await trial.host.boot()
+    await conclude(trial)
+    return result
+  })
+}
+
+export const throwsInTurn: Scenario = async (plan) => {
+  const names = await withWires(async (trial) => {
+    const reached: string[] = []
+    for (const area of AREAS) {
+      reached.push(...(await reachedFunctions(trial, area)))
+      await arm(trial.host, [`${area}/`])
+      await checkOthersWork(trial, area)
+      await settle(trial)
+      await arm(trial.host, [])
+    }
+    return plan.quick ? shuffled(plan, reached).slice(0, 6) : reached
+  })
+  const counts = { subsystems: AREAS.length, 'single functions': names.length, throws: 0 }
+  // Each function gets a session of its own, and a host with hundreds of them is slow to list.
+  for (let from = 0; from < names.length; from += 25) {
+    await withWires(async (trial) => {
+      for (const name of names.slice(from, from + 25)) {
+        await arm(trial.host, [name])
+        await exercise(trial, name.slice(0, name.indexOf('/'))).catch((cause: unknown) => {
+          throw new Error(`with a throw in ${name}:\n${trial.host.output}`, { cause })
+        })
+        counts.throws += (await arm(trial.host, [])).thrown
+      }
+    })
+  }
+  return counts
+}

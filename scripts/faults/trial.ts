@@ -1,0 +1,123 @@
+/** A real `dsh web` under a fault, with a record of what the person has done in it. */
+import { POLICY_DECISION_MS } from '../../src/shared/events.ts'
+import { Host, type HostOptions } from '../rig/host.ts'
+import type { Session, SessionEvent } from '../rig/session.ts'
+import type { Census } from './inside/witness.ts'
+import { type JobKind, nextStep, promptFor, THRESHOLD_TOKENS } from './jobs.ts'
+import { textOf } from './log.ts'
+
+export interface Job {
+  id: number
+  kind: JobKind
+  sessionId: string
+  /** Its turn was seen to complete. */
+  done: boolean
+}
+
+export interface Listed {
+  sessionId: string
+  running: boolean
+  origin?: 'subagent'
+  parentSessionId?: string
+}
+
+export interface Setup {
+  /** Laid over the settings that make every job cause its message. */
+  introspect?: object
+  approval?: object
+  summary?: object
+  /** More fields for the bundle's row, and more rows. */
+  row?: object
+  rows?: object[]
+}
+
+export const BRIEF = /^Brief from (\S+) after turn (\d+), (\w+)/
+export const HANDOFF = { promptTemplate: 'Brief from {{sessionId}} after turn {{turn}}, {{reason}}' }
+
+/** A patch row that mounts one of the plugins in `inside/`. */
+export const companion = (id: string, config = {}): object => ({
+  insert: [{ id, name: new URL(`inside/${id}.ts`, import.meta.url).href, config }],
+})
+
+export class Trial {
+  readonly host: Host
+  readonly jobs: Job[] = []
+  setup: Setup = {}
+
+  private constructor(host: Host) {
+    this.host = host
+    host.llm.fallback = nextStep
+    this.configure({})
+  }
+
+  /** Does not boot. The home has spaces and Chinese in its path, and is deleted afterwards. */
+  static async run<T>(options: HostOptions, body: (trial: Trial) => Promise<T>): Promise<T> {
+    const host = await Host.create({ homeName: '我的 dsh 主目录', ...options })
+    try {
+      return await body(new Trial(host))
+    } finally {
+      await host.dispose()
+    }
+  }
+
+  /** Writes the patch file. A running host reloads the bundle by itself, a little later. */
+  configure(setup: Setup): void {
+    this.setup = setup
+    const config = {
+      locale: 'en-US',
+      introspect: { minOverrunMs: 0, ...setup.introspect },
+      approval: { fixedMs: POLICY_DECISION_MS, ...setup.approval },
+      summary: { thresholdTokens: THRESHOLD_TOKENS, carryOver: true, handoff: HANDOFF, ...setup.summary },
+    }
+    this.host.setPatch([companion('witness'), ...(setup.rows ?? []), { id: 'pacer', config, ...setup.row }])
+  }
+
+  /** Plays one turn for each kind, and throws unless it completes. */
+  async work(session: Session, ...kinds: JobKind[]): Promise<void> {
+    for (const kind of kinds) {
+      const job = { id: this.jobs.length + 1, kind, sessionId: session.id, done: false }
+      const text = promptFor(kind, job.id)
+      this.jobs.push(job)
+      await this.host.rpc('session.prompt', { sessionId: session.id, mode: 'queue', content: [{ type: 'text', text }] })
+      const { data } = await this.#attend(session, text)
+      const reason = data.reason as { kind: string }
+      if (reason.kind !== 'completed') throw new Error(`"${text}" ended with ${JSON.stringify(reason)}`)
+      job.done = true
+    }
+  }
+
+  /** Allows every approval until the prompt's turn ends. After a crash, an earlier prompt may run first. */
+  async #attend(session: Session, prompt: string): Promise<SessionEvent> {
+    const end = (): SessionEvent | undefined => {
+      const events = session.live()
+      const at = events.findIndex(({ type, data }) => type === 'user/message' && textOf(data) === prompt)
+      return at < 0 ? undefined : events.slice(at).find(({ type }) => type === 'turn/end')
+    }
+    return this.host.until(async () => {
+      if (session.openApproval()) await session.answer('allow', POLICY_DECISION_MS + 20)
+      return end()
+    }, `the end of "${prompt}"`)
+  }
+
+  /** Crosses the threshold, and waits for the pass that this starts. Returns how the pass ended. */
+  async cross(session: Session): Promise<string> {
+    const since = Date.now()
+    await this.work(session, 'cross')
+    return this.host.until(async () => {
+      const { pass, last } = await this.host.ask('handoff', { sessionId: session.id })
+      return !pass && last && last.at >= since && last.text.en
+    }, 'the handoff')
+  }
+
+  async list(): Promise<Listed[]> {
+    return (await this.host.rpc<{ items: Listed[] }>('session.list')).items
+  }
+
+  async pacer(session: Session): Promise<string> {
+    return (await session.command('/pacer'))?.text ?? ''
+  }
+
+  census(): Promise<Census> {
+    return this.host.rpc('census', {}, 'witness')
+  }
+}
