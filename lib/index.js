@@ -2321,6 +2321,14 @@ function addCommand(ctx, reporter, language, command) {
 }
 
 // src/shared/host/feed.ts
+function isPlaced({ type, time, seq }, reporter) {
+  if (Number.isSafeInteger(time) && Number.isSafeInteger(seq)) return true;
+  reporter.limit("events", {
+    en: `events of a shape that dsh-pacer does not know are not counted, such as ${type}`,
+    zh: `dsh-pacer 不认识其格式的事件不会计入，例如 ${type}`
+  });
+  return false;
+}
 var Follower = class {
   #cursors = /* @__PURE__ */ new WeakMap();
   #create;
@@ -2348,7 +2356,7 @@ var Follower = class {
       cursor.nextSeq++;
       try {
         const event = translate(raw, session.forkPoint);
-        if (event) cursor.fold.apply(event, false);
+        if (event && isPlaced(raw, this.#reporter)) cursor.fold.apply(event, false);
       } catch (error) {
         this.#reporter.fault(error);
       }
@@ -2394,7 +2402,8 @@ var Feed = class {
   #dispatch = (raw, logged) => {
     const session = sessionOf(raw);
     const event = translate(logged, session.forkPoint);
-    if (event) for (const follower of this.#followers) follower.deliver(session, event, logged.seq);
+    if (!event || !isPlaced(logged, this.#reporter)) return;
+    for (const follower of this.#followers) follower.deliver(session, event, logged.seq);
   };
 };
 
@@ -2650,14 +2659,15 @@ async function copyDirectory(ctx, source, successor) {
 var hostsSessions = (ctx) => Boolean(ctx.get("sessionController") ?? ctx.get("apiProxy"));
 var workspaceOf = (ctx, id) => ctx.get("workspaceRegistry")?.list().find(({ sessionIds }) => sessionIds.includes(id));
 async function createHosted(ctx, source, sessionId2) {
-  const workspaceId = workspaceOf(ctx, source.raw.id)?.id;
+  const workspace = workspaceOf(ctx, source.raw.id);
   const agentPreset = presetOf(source);
-  const place = workspaceId === void 0 ? { cwd: source.raw.session.header.cwd } : { workspaceId };
+  const place = workspace ? { workspaceId: workspace.id } : { cwd: source.raw.session.header.cwd };
   const payload = { sessionId: sessionId2, ...place, ...agentPreset && { agentPreset } };
   const controller = ctx.get("sessionController");
   const created = await (controller?.create(payload) ?? callApi(required(ctx, "apiProxy").sessions.create, payload));
   const agent = required(ctx, "agents").get(created.sessionId);
   if (!agent) throw new Error(`dsh created session ${created.sessionId} but has no agent for it`);
+  if (workspace && !workspace.sessionIds.includes(agent.id)) await workspace.attachSession(agent.id);
   return agent;
 }
 async function createBare(ctx, source, sessionId2, route) {

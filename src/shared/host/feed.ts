@@ -8,6 +8,16 @@ import { contained } from './services.ts'
 import { type HostSession, sessionOf } from './session.ts'
 import type { DshContext, DshEvent, DshSession } from './shapes.ts'
 
+/** An event with no usable time or position would put made-up figures before the model. */
+function isPlaced({ type, time, seq }: DshEvent, reporter: Reporter): boolean {
+  if (Number.isSafeInteger(time) && Number.isSafeInteger(seq)) return true
+  reporter.limit('events', {
+    en: `events of a shape that dsh-pacer does not know are not counted, such as ${type}`,
+    zh: `dsh-pacer 不认识其格式的事件不会计入，例如 ${type}`,
+  })
+  return false
+}
+
 class Follower<F extends Fold> {
   readonly #cursors = new WeakMap<Session, { fold: F; nextSeq: number }>()
   readonly #create: (session: Session) => F
@@ -40,7 +50,7 @@ class Follower<F extends Fold> {
       cursor.nextSeq++
       try {
         const event = translate(raw, session.forkPoint)
-        if (event) cursor.fold.apply(event, false)
+        if (event && isPlaced(raw, this.#reporter)) cursor.fold.apply(event, false)
       } catch (error) {
         this.#reporter.fault(error)
       }
@@ -96,6 +106,7 @@ export class Feed {
   readonly #dispatch = (raw: DshSession, logged: DshEvent): void => {
     const session = sessionOf(raw)
     const event = translate(logged, session.forkPoint)
-    if (event) for (const follower of this.#followers) follower.deliver(session, event, logged.seq)
+    if (!event || !isPlaced(logged, this.#reporter)) return
+    for (const follower of this.#followers) follower.deliver(session, event, logged.seq)
   }
 }

@@ -17,14 +17,16 @@ const workspaceOf = (ctx: DshContext, id: string): Workspace | undefined =>
 
 /** Such a session belongs to the host, so it outlives a reload of this plugin. */
 async function createHosted(ctx: DshContext, source: HostAgent, sessionId: string): Promise<DshAgent> {
-  const workspaceId = workspaceOf(ctx, source.raw.id)?.id
+  const workspace = workspaceOf(ctx, source.raw.id)
   const agentPreset = presetOf(source)
-  const place = workspaceId === undefined ? { cwd: source.raw.session.header.cwd } : { workspaceId }
+  const place = workspace ? { workspaceId: workspace.id } : { cwd: source.raw.session.header.cwd }
   const payload = { sessionId, ...place, ...(agentPreset && { agentPreset }) }
   const controller = ctx.get('sessionController')
   const created = await (controller?.create(payload) ?? callApi(required(ctx, 'apiProxy').sessions.create, payload))
   const agent = required(ctx, 'agents').get(created.sessionId)
   if (!agent) throw new Error(`dsh created session ${created.sessionId} but has no agent for it`)
+  // When a crash left this id in the workspace with no log behind it, dsh's own attaching only clears it away.
+  if (workspace && !workspace.sessionIds.includes(agent.id)) await workspace.attachSession(agent.id)
   return agent
 }
 
