@@ -1,0 +1,61 @@
+// What the server gives a browser: the channel, the projection and the settings that apply at once.
+import assert from 'node:assert/strict'
+import { call, until } from '../support/services.js'
+import { HOSTS, onEach, STAND_INS } from './hosts.js'
+
+onEach(HOSTS, 'the channel answers, refuses a bad request and survives a reload', {}, async (host) => {
+  assert.equal((await host.ask('status', {})).value.approval.fixedMs, 30_000)
+  assert.equal((await host.ask('turns', { sessionId: 'main', limit: 0 })).code, 'bad-request')
+  await host.dsh.load({ approval: { fixedMs: '2m' } })
+  assert.equal((await host.ask('status', {})).value.approval.fixedMs, 120_000)
+  await host.assertHealthy(host.main)
+  assert.doesNotMatch((await host.main.command('/pacer')).text, /limited/)
+})
+
+onEach(HOSTS, 'the projection shows an open approval', {}, async ({ main, pulse }) => {
+  main.prompt('Go', [call('work', { ask: true })], { approvals: [{ answer: 'never' }] })
+  const { time } = await main.waitFor('approval/asked')
+  assert.deepEqual(pulse(main), { revision: 1, running: true, wait: { kind: 'approval', tool: 'work', since: time } })
+  main.cancel()
+  await main.idle()
+  assert.deepEqual(pulse(main), { revision: 2, running: false, wait: null })
+})
+
+onEach(STAND_INS, 'the projection stays out of the session list', {}, ({ standIn }) => {
+  assert.deepEqual(standIn.web.summaryKeys(), [])
+})
+
+onEach(STAND_INS, 'a refused projection is named, and the rest works', { config: false }, async (host) => {
+  const { dsh, main, standIn } = host
+  standIn.web.occupy('pacer')
+  await dsh.load()
+  await until(
+    async () => /live updates.*already registered/.test((await main.command('/pacer')).text),
+    'the limit',
+    5000,
+  )
+  assert.equal((await host.read('overview', main)).turns, 0)
+})
+
+onEach(HOSTS, 'a setting applies to the next wait, with no reload', {}, async (host) => {
+  const { main } = host
+  const wait = () => main.turn('Go', [call('work', { ask: true })], { approvals: [{ answer: 'allow', afterMs: 5000 }] })
+  await wait()
+  assert.equal(main.notices().length, 0)
+  await host.configure('approval.mode', 'fixed')
+  await host.configure('approval.fixedMs', 4000)
+  await host.configure('summary.handoff.confirm', true)
+  await wait()
+  assert.equal(main.notices().length, 1)
+  const { approval, summary } = (await host.ask('status', {})).value
+  assert.deepEqual([approval.thresholds.samples, summary.handoff.confirm], [2, true])
+})
+
+const TYPED = { config: { introspect: { minOverrunMs: '45s' }, summary: { thresholdTokens: '2M' } } }
+
+onEach(HOSTS, 'a bad setting is refused, and typed values beside it stay in force', TYPED, async (host) => {
+  await assert.rejects(host.configure('introspect.minOverrunRatio', -1), /minOverrunRatio/)
+  await host.configure('introspect.minOverrunRatio', 0.5)
+  const { introspect, summary } = (await host.ask('status', {})).value
+  assert.deepEqual([introspect, summary.thresholdTokens], [{ minOverrunRatio: 0.5, minOverrunMs: 45_000 }, 2_000_000])
+})

@@ -1,0 +1,117 @@
+// Reading a session's log: live, past, stored and forked, and the events that only 0.2 has.
+import assert from 'node:assert/strict'
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { call } from '../support/services.js'
+import { HOSTS, onEach, STAND_INS } from './hosts.js'
+
+const costing = (input) => ({ text: 'Done', usage: { input, output: 0 } })
+const tokensOf = async (host, session) => (await host.read('handoff', session)).progress.used
+
+async function send(session, source, content) {
+  session.agent.followup({ id: randomUUID(), role: 'user', content, source })
+  await session.idle()
+}
+
+const draftOf = async (host, session) => (await host.read('handoff-draft', session, { goal: '' })).text
+
+onEach(HOSTS, 'turns from before the bundle was loaded count once', { config: false }, async (host) => {
+  const { dsh, main } = host
+  await main.turn('One', [call('work', { ms: 700 }), costing(900)])
+  await dsh.load()
+  await main.turn('Two', [call('work', { ms: 300 }), costing(500)])
+  const { turns, totals } = await host.read('overview', main)
+  assert.deepEqual([turns, totals.toolMs, await tokensOf(host, main)], [2, 1000, 1620])
+})
+
+onEach(HOSTS, 'a fork is billed from its fork point, live and stored', {}, async (host) => {
+  const { dsh, main } = host
+  await main.turn('One', [costing(900)])
+  const fork = await dsh.fork(main)
+  await fork.turn('Two', [costing(500)])
+  assert.equal(await tokensOf(host, fork), 500)
+  await dsh.restart({ resume: false })
+  assert.equal(await tokensOf(host, fork), 500)
+  assert.equal(fork.agent, undefined, 'reading a stored session must not resume it')
+  assert.equal((await host.ask('overview', { sessionId: 'nobody' })).code, 'not-found')
+})
+
+onEach(HOSTS, 'subagents get no tools and no notices of time', { with: ['subagents'] }, async ({ dsh, main }) => {
+  const child = await dsh.session('child', { meta: { origin: 'subagent', parentSession: 'main', delegationDepth: 1 } })
+  for (const session of [main, child]) await session.turn('Go')
+  const ours = (session) => session.sent()[0].tools.filter(({ name }) => name.startsWith('time_introspect_')).length
+  assert.deepEqual([ours(main), ours(child)], [6, 0])
+})
+
+onEach(HOSTS, "a subagent's task is quoted without the words that relay it", {}, async (host) => {
+  const meta = { origin: 'subagent', parentSession: 'main', delegationDepth: 1 }
+  const child = await host.dsh.session('child', { meta })
+  await child.turn('Count the files.')
+  const draft = await draftOf(host, child)
+  assert.match(draft, /^Count the files\.$/m)
+  assert.doesNotMatch(draft, /sent a message/)
+})
+
+onEach(HOSTS, 'the archive of the last turn is written as dsh shuts down', {}, async ({ dsh, main }) => {
+  await main.turn('Go')
+  await dsh.restart({ resume: false })
+  assert.ok(existsSync(join(dsh.profileDir, 'time-introspect', 'main.json')))
+})
+
+onEach(STAND_INS, 'a turn that a fork cut short gets no report', {}, async ({ dsh, main }) => {
+  await main.turn('Go', [call('time_introspect_estimate', { estimateMs: 1000 }), call('work', { ms: 60_000 })])
+  const forked = (event) =>
+    event.type === 'turn/end' ? { ...event, data: { turn: 1, reason: { kind: 'forked' } } } : event
+  const seed = main.events().map(forked)
+  const fork = await dsh.session('fork', { seed, meta: { parentSession: 'main', seedLength: seed.length } })
+  for (const session of [main, fork]) await session.turn('Go on')
+  assert.deepEqual([main.notices().length, fork.notices().length], [1, 0])
+})
+
+onEach(STAND_INS, 'a failed attempt is billed', {}, async (host) => {
+  host.dsh.ctx.on('llm/stream', async function* (_options, next) {
+    for await (const chunk of next()) {
+      if (chunk.type === 'finish') yield { type: 'usage', usage: { inputTokens: 700, outputTokens: 3 } }
+      yield chunk
+    }
+  })
+  await host.main.turn('Go', [{ text: 'Part', error: { code: 'CUT' } }])
+  assert.equal(await tokensOf(host, host.main), 703)
+})
+
+onEach(STAND_INS, "a late answer to a question reaches the brief as the person's", {}, async (host) => {
+  const { main } = host
+  await main.turn('Go')
+  const questions = [{ id: 'db', question: 'Which database?' }]
+  const reply = { kind: 'answer_to_pending_question', questions, answers: [{ id: 'db', selected: ['SQLite'] }] }
+  const source = { kind: 'user-question-reply', callId: 'call_1', outcome: 'answered' }
+  await send(main, source, [{ type: 'text', text: JSON.stringify(reply) }])
+  const draft = await draftOf(host, main)
+  assert.match(draft, /Which database\?.*SQLite/s)
+  assert.doesNotMatch(draft, /answer_to_pending_question/)
+})
+
+onEach(STAND_INS, 'the files of a patch that stopped half-way are listed', { tools: ['apply_patch'] }, async (host) => {
+  const result =
+    'Patch stopped after 2 of 3 operations.\nCompleted:\nA new.ts\nM old.ts\nFailed:\n- operation 3 (update gone.ts'
+  await host.main.turn('Go', [call('apply_patch', { result })])
+  const draft = await draftOf(host, host.main)
+  assert.deepEqual(draft.match(/\w+\.ts/g).toSorted(), ['new.ts', 'old.ts'])
+})
+
+const LOW = { config: { summary: { thresholdTokens: 1000 } } }
+
+onEach(['0.2.3'], 'the Retry button shows that a person is there', LOW, async (host) => {
+  const { dsh } = host
+  // With nobody there, a chain of handoffs stops at an offer.
+  let session = host.main
+  for (let handoffs = 0; handoffs <= 3; handoffs++) {
+    dsh.llm.script(session.id, costing(1000))
+    await send(session, { kind: 'schedule' }, [{ type: 'text', text: 'Tick' }])
+    if (handoffs < 3) session = await dsh.session((await host.successorOf(session)).sessionId)
+  }
+  assert.ok((await host.read('handoff', session)).offer)
+  await send(session, { kind: 'retry' }, [])
+  assert.equal((await host.successorOf(session)).subagent, null)
+})

@@ -1,0 +1,45 @@
+// What dsh 0.2 reads from the package before it runs any of it.
+import assert from 'node:assert/strict'
+import { readdirSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { test } from 'node:test'
+import { HOST_MODULES } from '../support/host-packages.js'
+
+const semver = createRequire(HOST_MODULES)('semver')
+
+/** Through the package's `exports`, as dsh resolves it. */
+const exported = (path) => new URL(import.meta.resolve(`dsh-pacer/${path}`))
+const json = (path) => JSON.parse(readFileSync(exported(path), 'utf8'))
+const manifest = json('package.json')
+
+test('the version gate admits rc.8 and 0.2 from 0.2.1, and nothing else', () => {
+  const admits = (version) => semver.satisfies(version, manifest.engines.dsh, { includePrerelease: true })
+  const supported = ['0.1.0-rc.8', '0.2.1-rc.1', '0.2.1', '0.2.2-rc.5', '0.2.3-alpha.2', '0.2.3']
+  const others = ['0.1.0-rc.7', '0.1.7', '0.2.0', '0.3.0-alpha.1']
+  assert.deepEqual([...supported, ...others].filter(admits), supported)
+})
+
+test('every package of dsh that the server imports is a peer, by its root', () => {
+  const code = readFileSync(new URL(import.meta.resolve('dsh-pacer')), 'utf8')
+  const imported = [...code.matchAll(/from "(@deepseek-ai\/[^"]+)"/g)].map(([, name]) => name)
+  assert.ok(imported.length > 0)
+  for (const name of imported) assert.ok(manifest.peerDependencies[name], name)
+})
+
+test('the Plugins page gets a title and a description in both languages', () => {
+  const files = readdirSync(new URL('.', exported('locale/en.json'))).filter((name) => name.endsWith('.json'))
+  assert.deepEqual(files.toSorted(), ['en.json', 'zh.json'])
+  for (const { meta } of files.map((name) => json(`locale/${name}`))) {
+    assert.match(meta.title, /\S/)
+    assert.match(meta.description, /\S/)
+  }
+})
+
+test('the Plugins page gets one icon, by the manifest or by the export', () => {
+  assert.match(manifest.icon, /^\.\/.+\.svg$/)
+  assert.equal(new URL(manifest.icon, exported('package.json')).href, exported('icon').href)
+  const icon = readFileSync(exported('icon'))
+  assert.ok(icon.length <= 256 * 1024)
+  // dsh shows it as a data URL, where an SVG needs its namespace.
+  assert.match(icon.toString(), /^<svg [^>]*xmlns="http:\/\/www\.w3\.org\/2000\/svg"/)
+})
