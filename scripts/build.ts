@@ -5,11 +5,21 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { build, type BuildOptions } from 'esbuild'
+import { build, type BuildOptions, type Plugin, transform } from 'esbuild'
 import manifest from '../package.json' with { type: 'json' }
 
 const root = join(import.meta.dirname, '..')
 const lib = join(root, 'lib')
+
+/** dsh loads no style sheet for a plugin, so the client carries its CSS as strings. */
+const cssAsText: Plugin = {
+  name: 'css-as-text',
+  setup: (builder) =>
+    builder.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(readFileSync(path), { loader: 'css', minify: true })
+      return { loader: 'text', contents: code }
+    }),
+}
 
 const HALVES = {
   server: {
@@ -29,7 +39,7 @@ const HALVES = {
     target: 'es2022',
     jsx: 'automatic',
     minify: true,
-    loader: { '.css': 'text' },
+    plugins: [cssAsText],
     external: ['react', 'react/jsx-runtime', 'react-dom', '@deepseek-ai/*'],
     banner: { js: `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){const module={exports:{}};` },
     footer: { js: 'return module.exports}});' },
