@@ -3279,33 +3279,77 @@ async function redactFacts(facts2, redact) {
   };
 }
 
-// src/summary/secrets.ts
-var MARKER2 = "[secret removed]";
-var NAME = String.raw`(?:api[_ -]?key|(?:access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d|passphrase|密码|密钥)`;
-var BARE = String.raw`[!#-&(-[\]-_a-~]`;
-var NOT_REFERENCE = String.raw`(?![$<[{%*]|process\.env|os\.environ|\.\.\.)`;
-var PATTERNS = [
+// src/summary/secret-patterns.ts
+var GAP = String.raw`(?:\s|\\+[rn]){0,20}`;
+var pemLine = (edge) => `-----${edge} [A-Z ]{0,30}PRIVATE KEY-----`;
+var FORMS2 = [
   // DeepSeek's keys, and those of the many services that copy the form.
-  /(?<![A-Za-z0-9])(sk-(?:[\da-f]{32}[\w-]*|(?=[\w-]{0,200}\d)(?:[a-z]+-){0,2}\w{24}[\w-]*))/dgi,
-  /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}=*|[\w.~+/-]{20,}=*)/dgi,
+  /(?<![A-Za-z0-9])(sk-(?:[\da-f]{32}[\w-]*|(?=[\w-]{0,200}\d)(?:[a-z]+\d{0,2}-){0,2}\w{24}[\w-]*))/dgi,
+  // The word is prose too, so what follows must have a digit, or be longer than a word.
+  /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}[\w~+/-]=*|(?=[\w.~+/-]{0,200}?[a-z]{20})[\w.~+/-]+=*)/dgi,
   /\bAuthorization\\?["']?:\s{0,10}\\?["']?(?:Basic|Bearer|Token)\s{1,10}([\w.~+/-]{6,}=*)/dgi,
-  /\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
+  /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
   // A private key, also one that is cut short or stands in a JSON string.
-  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----(?:(?:\s|\\+[rn]){0,20}[\w+/=]{16,})+(?:(?:\s|\\+[rn]){0,20}[\w+/=]{0,16}(?:\s|\\+[rn]){0,20}-----END [A-Z ]{0,30}PRIVATE KEY-----)?)/dg,
-  // A variable such as API_KEY holds a secret whatever its value looks like.
-  new RegExp(String.raw`${NAME.toUpperCase()} ?= ?${NOT_REFERENCE}(${BARE}{4,})`, "dg"),
-  new RegExp(String.raw`${NAME}\\?["']? ?[:=：] ?\\?["']${NOT_REFERENCE}([^"'\\\n]{6,200})\\?["']`, "dgi"),
-  // Prose and code use these names too, so elsewhere a bare value must have a digit and no call in it.
   new RegExp(
-    String.raw`${NAME} ?[:=：是] ?${NOT_REFERENCE}(?=${BARE}{0,200}\d)(?!${BARE}{0,200}\()(${BARE}{8,})`,
-    "dgi"
+    String.raw`(${pemLine("BEGIN")}(?:${GAP}[\w+/=]{16,})+(?:${GAP}[\w+/=]{0,16}${GAP}${pemLine("END")})?)`,
+    "dg"
   )
 ];
+var PASSWORD = "passw(?:or)?d|passphrase|_pass|_pwd|密码|口令";
+var NAME = `${PASSWORD}|api[_ -]?key|(?:access|secret|private|auth)[_-]?key|_key|secret|token|密钥|令牌`;
+var ASSIGNMENT = new RegExp(
+  String.raw`(?:--(?<flag>${NAME}) |(?<name>${NAME})\\?["'\`]?(?<sign>[ \t]{0,20}(?::=|=>|=(?!=)|[:：]|[是为][:：]?|(?<= )is:? )[ \t]{0,20}))(?<quote>\\?["'\`“])?`,
+  "gi"
+);
+var IS_PASSWORD = new RegExp(PASSWORD, "i");
+var IS_VAGUE = /^(?:token|_key|_pass)$/i;
+var BARE = /^(?:(?!&\w{1,30}=)[!#-&(-[\]-_a-~])*/;
+var QUOTED = /^[^"'`”\\\n]*/;
+var JUDGED_CHARS = 200;
+var NOT_SECRET = [
+  /^(?:\$(?:[{(]|[A-Z_]|[a-z_]+$)|[<[{(]|%\w+%?$|\*{3}|\.{3}|(?:[xX]+|[Yy]our[\w-]*|YOUR\w*)$)/,
+  /^(?:(?:\.{1,2}|~|\/[a-z]+|[A-Z]:|https?:\/)\/|(?:[\w.-]+\/)+[\w-]*\.\w{1,5}$)/,
+  /^(?:true|false|null|nil|none|undefined|\d{1,5})$/i
+];
+var CODE = /^[A-Za-z_][\w.?:]{0,60}[([<]|^[A-Za-z_]+\d{0,2}(?:\??\.[A-Za-z_]+\d{0,2})+!?$/;
+function isSecret(name3, sign, quoted, value) {
+  if (value.length < 4 || NOT_SECRET.some((pattern) => pattern.test(value))) return false;
+  const isPassword = IS_PASSWORD.test(name3);
+  const isVariable = sign === "=" && /^[A-Z_-]+$/.test(name3);
+  if (!quoted && !(isVariable && isPassword) && CODE.test(value)) return false;
+  if (isVariable ? name3 !== "_KEY" : quoted && !IS_VAGUE.test(name3)) return true;
+  if (isPassword) return value.length >= 6 && /\d/.test(value);
+  if (/^_key$/i.test(name3)) return /[A-Za-z\d]{20}/.test(value) && /\d/.test(value);
+  return /[A-Za-z]{24}/.test(value) || value.length >= 8 && /\d/.test(value) && /^\S*[A-Za-z]\S*$/.test(value);
+}
+function valueOf(rest, quoted) {
+  const [value = ""] = (quoted ? QUOTED : BARE).exec(rest) ?? [];
+  return quoted ? value : value.replace(/[.,;)\]}]{1,5}$/, "");
+}
+function* assignedSecrets(text4) {
+  let end = 0;
+  for (const { 0: lead, index, groups = {} } of text4.matchAll(ASSIGNMENT)) {
+    const start = index + lead.length;
+    if (start < end) continue;
+    const { flag: flag3 = "", name: name3 = flag3, sign = " ", quote: quote2 } = groups;
+    const quoted = quote2 !== void 0;
+    if (!isSecret(name3, sign, quoted, valueOf(text4.slice(start, start + JUDGED_CHARS), quoted))) continue;
+    end = start + valueOf(text4.slice(start), quoted).length;
+    yield [start, end];
+  }
+}
+function findByPattern(text4) {
+  const forms = FORMS2.flatMap((form) => [...text4.matchAll(form)].map(({ indices }) => indices?.[1]));
+  return [...forms.filter((range2) => range2 !== void 0), ...assignedSecrets(text4)];
+}
+
+// src/summary/secrets.ts
+var SECRET_MARKER = "[secret removed]";
 function replaceRanges(text4, ranges) {
   let result = "";
   let at = 0;
   for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
-    if (start >= at) result += text4.slice(at, start) + MARKER2;
+    if (start >= at) result += text4.slice(at, start) + SECRET_MARKER;
     at = Math.max(at, end);
   }
   return result + text4.slice(at);
@@ -3322,12 +3366,7 @@ async function loadRedactor(enabled) {
   const options = { noPhysicFilePath: true, config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) } };
   return async (content) => {
     const { messages } = await lintSource({ source: { content, filePath: "text", contentType: "text" }, options });
-    const matches = PATTERNS.flatMap((pattern) => [...content.matchAll(pattern)]);
-    const ranges = [...messages.map(({ range: range2 }) => range2), ...matches.map(({ indices }) => indices?.[1])];
-    return replaceRanges(
-      content,
-      ranges.filter((range2) => range2 !== void 0)
-    );
+    return replaceRanges(content, [...messages.map(({ range: range2 }) => range2), ...findByPattern(content)]);
   };
 }
 
