@@ -16,9 +16,6 @@ import { loadRedactor, type Redact } from './secrets.ts'
 import { summaryRequest } from './transcript.ts'
 import { briefTokenLimit } from './trigger.ts'
 
-/** The longest delay that a timer takes. */
-const MAX_TIMER_MS = 2 ** 31 - 1
-
 export interface Brief {
   text: string
   reason: BriefInput['reason']
@@ -44,7 +41,8 @@ export async function readFacts(desk: Desk, agent: Agent, added: readonly Said[]
   const all = {
     ...logged,
     said: [...logged.said, ...added],
-    goal: agent.goal() ?? logged.goal,
+    // A goal that was cleared here must not come back from the session before.
+    goal: desk.usage.hasGoal ? agent.goal() : logged.goal,
     jobs: agent.runningJobs(),
   }
   return { entries, redact, facts: fitFacts(await redactFacts(dropOldest(all, MAX_OTHERS_CHARS), redact)) }
@@ -74,7 +72,7 @@ async function summarize(desk: Desk, agent: Agent, reading: Reading, pass: Abort
     zh: `摘要调用超过了 ${time}（summary.timeoutMs）`,
   })
   const timeout = new AbortController()
-  const timer = setTimeout(() => timeout.abort(late), Math.min(timeoutMs, MAX_TIMER_MS))
+  const timer = setTimeout(() => timeout.abort(late), timeoutMs)
   const signal = AbortSignal.any([pass, timeout.signal])
   const call = desk.office.host.complete({ route, ...request, maxTokens: maxOutputTokens, signal })
   const { text, cutOff } = await untilAborted(call, signal)

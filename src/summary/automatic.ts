@@ -41,7 +41,7 @@ function consider(desk: Desk, agent: Agent, passes: Passes): void {
   const { host } = desk.office
   const config = desk.office.config()
   const { usage } = desk
-  desk.watchContext()
+  desk.watchCrossing()
   const progress = desk.progress()
   if (!progress || progress.used < progress.armedAt || desk.spent) return
   const { record } = desk

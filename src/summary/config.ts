@@ -23,7 +23,7 @@ export const summaryFields = {
     model: name,
     maxInputChars: withDefault(amount(1000), 48_000),
     maxOutputTokens: withDefault(amount(256), 4096),
-    timeoutMs: withDefault(milliseconds(1000), 120_000),
+    timeoutMs: withDefault(milliseconds(1000, 86_400_000), 120_000),
   },
   handoff: {
     target: choice(['auto', 'session', 'subagent']),

@@ -25,6 +25,8 @@ export class Desk {
   recovery: Promise<void> | undefined
   /** The model's part of the last draft, for the summary after the next. */
   draftSummary = ''
+  /** A draft that is still open, in another tab perhaps, would start a second successor on the same work. */
+  handedOffSinceDraft = false
   /** What a dry run has changed. It is never stored, and is forgotten when the dry run is switched off. */
   #pretended: Partial<HandoffRecord> = {}
 
@@ -92,10 +94,11 @@ export class Desk {
     return progress !== null && progress.used >= progress.armedAt
   }
 
-  /** Re-arms `context` once it has shrunk. */
-  watchContext(): void {
-    const progress = this.spent ? this.progress() : null
-    if (progress && progress.used < progress.armedAt) void this.note({ spent: false })
+  /** A crossing ends when the context shrinks or the threshold is raised. The next one starts afresh. */
+  watchCrossing(): void {
+    const { offer, failures } = this.record
+    const progress = this.spent || offer || failures > 0 ? this.progress() : null
+    if (progress && progress.used < progress.armedAt) void this.note({ spent: false, ...FRESH })
   }
 
   /** The arming after this crossing has been dealt with, one way or another. */

@@ -21,13 +21,24 @@ export interface Facts {
   /** Both least recent first. */
   files: string[]
   refused: string[]
+  /** How many older lines of those two did not fit. */
+  unlisted: { files: number; refused: number }
   failure?: { command: string; output: string } | undefined
   lastAnswer: string
   /** The brief that this session started from, kept only when the facts behind it are gone. */
   earlierBrief?: string | undefined
 }
 
-export const NO_FACTS: Facts = { said: [], omitted: 0, todos: [], jobs: [], files: [], refused: [], lastAnswer: '' }
+export const NO_FACTS: Facts = {
+  said: [],
+  omitted: 0,
+  todos: [],
+  jobs: [],
+  files: [],
+  refused: [],
+  unlisted: { files: 0, refused: 0 },
+  lastAnswer: '',
+}
 
 export const isRequest = ({ kind }: Said): boolean => kind === 'message' || kind === 'goal' || kind === 'task'
 
@@ -38,6 +49,11 @@ export function saidIn(entry: LogEntry): Said[] {
   return spoke ? [{ kind: 'message', text: entry.text }] : []
 }
 
+function addLast(lines: Set<string>, line: string): void {
+  lines.delete(line)
+  lines.add(line)
+}
+
 /** Continues `earlier`, the facts of the session before, through this session's log. */
 export function collectFacts(
   entries: Iterable<LogEntry>,
@@ -45,26 +61,25 @@ export function collectFacts(
   briefId: string | undefined,
 ): Facts {
   const start = earlier ?? NO_FACTS
-  const facts: Facts = { ...start, said: [...start.said], refused: [...start.refused], jobs: [] }
+  const facts: Facts = { ...start, said: [...start.said], jobs: [] }
   const files = new Set(start.files)
+  const refused = new Set(start.refused)
   for (const entry of entries) {
     facts.said.push(...saidIn(entry))
     if (entry.kind === 'todos') facts.todos = entry.todos
     else if (entry.kind === 'assistant' && entry.text.trim() !== '') facts.lastAnswer = entry.text
     else if (entry.kind === 'notice' && entry.id === briefId && !earlier) facts.earlierBrief = entry.text
-    else if (entry.kind === 'message' && entry.from === 'task' && !earlier)
-      facts.said.push({ kind: 'task', text: entry.text })
+    // A subagent that was forked from the session before has its messages in the log too, and `earlier` has them all.
+    else if (entry.kind === 'message' && entry.from === 'task')
+      facts.said = earlier ? [...earlier.said] : [...facts.said, { kind: 'task', text: entry.text }]
     else if (entry.kind === 'call') {
-      for (const path of entry.changedFiles) {
-        files.delete(path)
-        files.add(path)
-      }
-      if (entry.outcome === 'refused') facts.refused.push(`${entry.name}: ${entry.subject}`)
+      for (const path of entry.changedFiles) addLast(files, path)
+      if (entry.outcome === 'refused') addLast(refused, `${entry.name}: ${entry.subject}`)
       if (entry.outcome === 'failed' && entry.isCommand)
         facts.failure = { command: entry.subject, output: entry.output }
     }
   }
-  return { ...facts, files: [...files] }
+  return { ...facts, files: [...files], refused: [...refused] }
 }
 
 /** The lines that the person wrote or changed in a draft. They are theirs, so later briefs must carry them. */

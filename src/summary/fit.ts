@@ -7,6 +7,7 @@ export const MAX_OTHERS_CHARS = 80_000
 const MAX_ANSWER_CHARS = 12_000
 const MAX_COMMAND_CHARS = 2000
 const MAX_QUESTION_CHARS = 300
+const MAX_LIST_LINES = 2000
 
 /** No message is shortened below this; the oldest are left out instead. */
 const MIN_SHORTENED_CHARS = 300
@@ -54,7 +55,16 @@ function othersOf(said: readonly Said[]): Said[] {
 export function dropOldest(facts: Facts, room: number): Facts {
   const others = othersOf(facts.said)
   const dropped = new Set(others.slice(0, others.length - newestThatFit(others, room).length))
-  return { ...facts, said: facts.said.filter((entry) => !dropped.has(entry)), omitted: facts.omitted + dropped.size }
+  const over = (list: 'files' | 'refused'): number =>
+    facts.unlisted[list] + Math.max(0, facts[list].length - MAX_LIST_LINES)
+  return {
+    ...facts,
+    said: facts.said.filter((entry) => !dropped.has(entry)),
+    omitted: facts.omitted + dropped.size,
+    files: facts.files.slice(-MAX_LIST_LINES),
+    refused: facts.refused.slice(-MAX_LIST_LINES),
+    unlisted: { files: over('files'), refused: over('refused') },
+  }
 }
 
 /** `cap` lowers every limit that is above it. Run this after redaction: half a secret is no longer recognised. */

@@ -3,9 +3,9 @@ import type { Command, Session } from '../shared/ports.ts'
 import { oneLine } from '../shared/text.ts'
 import type { Manual } from './manual.ts'
 
-/** Keyboards turn `--` into a dash. A flag may also follow the goal. */
-const LEADING_FLAG = /^(?:--?|[—–]+)([a-z][\w-]*)(?:\s+|$)/i
-const TRAILING_PREVIEW = /\s(?:--|[—–]+)(preview)$/i
+/** Keyboards turn `--` into other dashes. One dash and a space open a list. `--preview` may also follow the goal. */
+const LEADING_FLAG = /^(?!-\s)[-—–－]+(\S*)\s*/
+const TRAILING_PREVIEW = /\s[-—–－]{1,2}(preview)$/i
 
 function parse(input: string): { flag: string | undefined; goal: string } {
   const pattern = LEADING_FLAG.test(input) ? LEADING_FLAG : TRAILING_PREVIEW

@@ -30,7 +30,7 @@ export function startSummary(host: Host, config: () => SummaryConfig, language: 
   const passes = new Passes()
   const store = new Store(host)
   // The context can shrink and grow again within one turn, so it is looked at after each compaction too.
-  const usageOf = host.follow((session) => new Usage(session, () => deskOf(session).watchContext()))
+  const usageOf = host.follow((session) => new Usage(session, () => deskOf(session).watchCrossing()))
   const office: Office = { host, store, language, config, usageOf }
 
   function deskOf(session: Session): Desk {

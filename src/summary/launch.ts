@@ -19,6 +19,9 @@ import { commit, type Pending, release } from './recover.ts'
 import { unattendedHandoffs } from './trigger.ts'
 import { SUCCESSOR_PREFIX } from './usage.ts'
 
+/** How long a message to the old session waits for word that the successor has its brief. */
+const LAST_WAIT_MS = 3000
+
 export interface Launched extends Started {
   successor: Agent | undefined
   outcome: Bilingual
@@ -47,13 +50,16 @@ async function chooseId({ office, record: { spareId } }: Desk, kind: SuccessorKi
   return spareId && (await reusable(spareId).catch(() => false)) ? spareId : SUCCESSOR_PREFIX + randomUUID()
 }
 
-/** Until the brief is in the successor's log, a crash would lose it. An abort comes too late to stop anything now. */
+/** Until the brief is in the successor's log, it can still be lost. An abort is too late now, and only bounds the wait. */
 async function awaitBrief({ desk, signal }: Pass, { link, firstTurnEnded }: Started): Promise<void> {
   const session = desk.office.host.liveSession(link.sessionId)
   if (!session) return
   const usage = desk.office.usageOf(session)
-  await untilAborted(Promise.race([usage.opened(), firstTurnEnded]), signal).catch(() => undefined)
-  if (usage.openingTurn !== undefined || signal.aborted) return
+  const lost = Promise.race([usage.opened(), firstTurnEnded]).then(() => usage.openingTurn === undefined)
+  const isLost = await untilAborted(lost, signal)
+    .catch(() => untilAborted(lost, AbortSignal.timeout(LAST_WAIT_MS)))
+    .catch(() => false)
+  if (!isLost) return
   throw new Refusal({
     en: "the successor's first turn ended before it took the brief",
     zh: '继任者的第一轮在收到交接说明之前就结束了',
@@ -112,6 +118,7 @@ export async function launch(pass: Pass, brief: Brief): Promise<Launched> {
   const busy = agent.runningJobs().length > 0 || agent.hasRunningChild()
   const { started, pending } = await send(pass, brief)
   pass.goal = undefined
+  desk.handedOffSinceDraft = true
 
   const session = host.liveSession(started.link.sessionId)
   const successor = session && host.agentOf(session)

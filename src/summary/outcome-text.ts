@@ -111,8 +111,17 @@ export const REFUSE = {
     'The session has had another turn since this draft. Write a new draft; your text is unchanged.',
     '此草稿之后会话又进行了一轮。请重新生成草稿；你的文本未被改动。',
   ),
+  overtaken: both(
+    'The session has been handed off since this draft. Write a new draft if you want a second successor.',
+    '此草稿之后会话已经交接过。若确实需要第二个继任者，请重新生成草稿。',
+  ),
   blank: both('The brief is empty.', '交接说明是空的。'),
   noOffer: both('There is no offer to dismiss.', '没有可忽略的交接建议。'),
+  overWindow: (tokens: number, limit: number) =>
+    both(
+      `The brief takes about ${formatCount(tokens)} tokens, and the successor has room for ${formatCount(limit)}.`,
+      `交接说明约有 ${formatCount(tokens)} 个 token，而继任者只能容纳 ${formatCount(limit)} 个。`,
+    ),
   tooLong: (what: Bilingual, length: number, limit: number) =>
     both(
       `The ${what.en} has ${formatCount(length)} characters, and the limit is ${formatCount(limit)}.`,

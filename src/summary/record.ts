@@ -69,6 +69,7 @@ const facts = group({
   jobs: list(text),
   files: list(text),
   refused: list(text),
+  unlisted: group({ files: count, refused: count }),
   failure: optional({ command: text, output: text }),
   lastAnswer: text,
   earlierBrief: Schema.string(),

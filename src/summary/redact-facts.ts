@@ -4,7 +4,6 @@ import type { Facts, Said } from './facts.ts'
 import type { Redact } from './secrets.ts'
 
 const MAX_LINE_CHARS = 1000
-const MAX_LINES = 2000
 
 export function redactSaid(said: readonly Said[], redact: Redact): Promise<Said[]> {
   const clean = async ({ kind, text, question }: Said): Promise<Said> => ({
@@ -19,12 +18,10 @@ export function redactTodos(todos: readonly Todo[], redact: Redact): Promise<Tod
   return Promise.all(todos.map(async ({ content, status }) => ({ content: await redact(content), status })))
 }
 
-/** Every text of the facts, cleaned. The three lists also become bounded lists of single lines. */
+/** Every text of the facts, cleaned. Each item of the three lists also becomes one short line. */
 export async function redactFacts(facts: Facts, redact: Redact): Promise<Facts> {
   const lines = (list: readonly string[]): Promise<string[]> =>
-    Promise.all(
-      list.slice(-MAX_LINES).map(async (line) => oneLine(keepEnds(await redact(line), MAX_LINE_CHARS), Infinity)),
-    )
+    Promise.all(list.map(async (line) => oneLine(keepEnds(await redact(line), MAX_LINE_CHARS), Infinity)))
   const { goal, failure, earlierBrief } = facts
   return {
     said: await redactSaid(facts.said, redact),
@@ -34,6 +31,7 @@ export async function redactFacts(facts: Facts, redact: Redact): Promise<Facts> 
     jobs: await lines(facts.jobs),
     files: await lines(facts.files),
     refused: await lines(facts.refused),
+    unlisted: facts.unlisted,
     failure: failure && { command: await redact(failure.command), output: await redact(failure.output) },
     lastAnswer: await redact(facts.lastAnswer),
     earlierBrief: earlierBrief && (await redact(earlierBrief)),

@@ -21,13 +21,13 @@ export function quoteSaid({ kind, text, question = '' }: Said, words: BriefText)
   )
 }
 
-/** The last lines that fit, and a count of the others. */
-function quoteList(lines: readonly string[], cap: number, words: BriefText): string {
+/** The last lines that fit, and a count of the others, with the `gone` that were left out before. */
+function quoteList(lines: readonly string[], cap: number, words: BriefText, gone = 0): string {
   let used = 0
   const unlisted = lines.findLastIndex((line) => (used += line.length + 1) > Math.min(cap, MAX_LIST_CHARS)) + 1
   return stack(
     unlisted < lines.length && quote(lines.slice(unlisted).join('\n')),
-    unlisted > 0 && words.unlisted(unlisted),
+    unlisted + gone > 0 && words.unlisted(unlisted + gone),
   )
 }
 
@@ -38,20 +38,22 @@ export function todoSection(todos: readonly Todo[], cap: number, words: BriefTex
   return lines.length === 0 ? '' : stack(words.todos, quoteList(lines, cap, words))
 }
 
-export function firstPromptSection({ said: [first] }: Facts, words: BriefText): string {
-  if (!first) return words.noFirst
+export function firstPromptSection({ said }: Facts, words: BriefText): string {
+  const [first] = said
+  if (!first || (first.kind === 'goal' && said.length === 1)) return words.noFirst
   if (first.kind === 'message') return stack(words.first, quote(first.text))
   return first.kind === 'task' ? stack(words.firstTask, quote(first.text)) : quoteSaid(first, words)
 }
 
 function requestSections({ said, omitted }: Facts, words: BriefText): string[] {
   const at = said.findLastIndex(isRequest)
-  const current = at > 0 ? said[at] : undefined
+  const current = at > 0 || said[at]?.kind === 'goal' ? said[at] : undefined
   const heading = { goal: words.currentGoal, task: words.currentTask, other: words.current }
-  const quoteAll = (entries: Said[]): string => entries.map((entry) => quoteSaid(entry, words)).join('\n')
+  const quoteAll = (entries: Said[]): string => entries.map((entry) => quoteSaid(entry, words)).join('\n\n')
   const before = quoteAll(said.slice(1, Math.max(at, 1)))
   const after = quoteAll(said.slice(Math.max(at, 0) + 1))
-  const others = stack(omitted > 0 && words.omitted(omitted), before, after && words.sinceCurrent, after)
+  const parts = [stack(omitted > 0 && words.omitted(omitted), before), after && stack(words.sinceCurrent, after)]
+  const others = parts.filter(Boolean).join('\n\n')
   const request =
     current &&
     stack(heading[current.kind === 'goal' || current.kind === 'task' ? current.kind : 'other'], quote(current.text))
@@ -60,15 +62,15 @@ function requestSections({ said, omitted }: Facts, words: BriefText): string[] {
 
 /** Everything but the first prompt. `cap` bounds each list. */
 export function factsSection(facts: Facts, cap: number, words: BriefText): string {
-  const { goal, jobs, files, refused, failure, lastAnswer, earlierBrief } = facts
+  const { goal, jobs, files, refused, unlisted, failure, lastAnswer, earlierBrief } = facts
   const sections = [
     ...requestSections(facts, words),
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief)),
     todoSection(facts.todos, cap, words),
     goal && stack(words.goal(oneLine(goal.phase, 20)), quote(goal.objective)),
     jobs.length > 0 && stack(words.jobs, quoteList(jobs, cap, words)),
-    stack(words.files, quoteList(files, cap, words) || words.noFiles),
-    refused.length > 0 && stack(words.refused, quoteList(refused, cap, words)),
+    stack(words.files, quoteList(files, cap, words, unlisted.files) || words.noFiles),
+    refused.length > 0 && stack(words.refused, quoteList(refused, cap, words, unlisted.refused)),
     failure && stack(words.failure, quote(failure.command), words.failureOutput, quote(failure.output)),
     lastAnswer && stack(words.lastAnswer, quote(lastAnswer)),
   ]

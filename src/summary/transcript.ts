@@ -20,7 +20,7 @@ const MIN_ITEM_CHARS = 60
 
 export interface TranscriptInput {
   entries: readonly LogEntry[]
-  /** Already redacted, like `earlierSummary`. */
+  /** Already redacted. */
   facts: Facts
   earlierSummary: string | undefined
   maxChars: number
@@ -37,7 +37,7 @@ function isChinese(said: readonly Said[]): boolean {
 
 /** Indented, so that no line of the text can pass for another speaker's. */
 const item = (label: string, text: string, max: number): string =>
-  keepEnds(`${label}: ${text.replaceAll('\n', '\n  ')}`, max)
+  keepEnds(`${label}: ${text.replaceAll(/\r\n?|\n/g, '\n  ')}`, max).replaceAll(/\n(?! {2})/g, ' ')
 
 async function lineOf(entry: LogEntry, max: number, redact: Redact): Promise<string | undefined> {
   if (entry.kind === 'call') {
@@ -63,7 +63,7 @@ export async function summaryRequest(input: TranscriptInput): Promise<{ system: 
   const [first] = facts.said
   const last = facts.said.at(-1)
   const compaction = entries.findLast((entry) => entry.kind === 'compaction')
-  const earlier = compaction ? await redact(compaction.summary) : earlierSummary
+  const earlier = await redact(compaction?.summary ?? earlierSummary ?? '')
   const head = [
     first && item('FIRST PROMPT', first.text, part(8)),
     earlier && item('EARLIER SUMMARY', earlier, part(4)),

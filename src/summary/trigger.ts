@@ -47,9 +47,10 @@ export interface Situation {
 
 /** Why a crossing must only raise an offer. Undefined lets it hand off. */
 export function offerCause({ record, usage, config, busy, goal, goalCanMove }: Situation): OfferCause | undefined {
+  // First, so that no passing cause takes its place and then lets the pass run after all.
+  if (record.offer === 'cancelled') return 'cancelled'
   if (busy) return 'busy'
   if (goal?.armed && !(goalCanMove && goal.roundsLeft > 0)) return 'goal'
   if (config.handoff.confirm) return 'confirm'
-  if (record.offer === 'cancelled') return 'cancelled'
   return unattendedHandoffs(record, usage) >= MAX_UNATTENDED_HANDOFFS ? 'unattended' : undefined
 }

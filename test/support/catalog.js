@@ -50,6 +50,7 @@ export const FEATURES = {
   defaultModel: ['agent-default-model'],
   /** The web profile's `ctx.apiProxy` and `ctx.workspaceRegistry`, with what they need. No port is opened. */
   web: [
+    'session-checkpoint-policy',
     'settings-file',
     'agent-default-model',
     'attachment-local',

@@ -6,6 +6,8 @@ import { join } from 'node:path'
 import { ServiceSession } from './service-session.js'
 import { call, startServices, textOf } from './services.js'
 
+export { quotesUnder, sectionsOf } from './brief-reader.js'
+
 export const THRESHOLD = 10_000
 
 /** A last reply that is billed exactly `tokens`, which is also the context size that it reports. */
@@ -89,24 +91,3 @@ export async function startHandoffs(t, summary = {}, { web = true, locale, with:
 
 /** The first message that the model got for this session. */
 export const briefOf = (session) => textOf(session.sent()[0].messages[0])
-
-/** Markdown as a model reads it: each heading outside a fence, with its own lines and its quotations. */
-export function sectionsOf(brief) {
-  let section = { lines: [], quotes: [] }
-  const sections = new Map([['', section]])
-  let open
-  for (const line of brief.split('\n')) {
-    if (open && /^`+$/.test(line) && line.length >= open.fence.length) {
-      section.quotes.push(open.lines.join('\n'))
-      open = undefined
-    } else if (open) open.lines.push(line)
-    else if (/^`{3,}$/.test(line)) open = { fence: line, lines: [] }
-    else if (line.startsWith('## ')) sections.set(line.slice(3), (section = { lines: [], quotes: [] }))
-    else section.lines.push(line)
-  }
-  assert.equal(open, undefined, 'a fence is left open')
-  return sections
-}
-
-/** The quotations under one heading; none if there is no such heading. */
-export const quotesUnder = (brief, heading) => sectionsOf(brief).get(heading)?.quotes ?? []

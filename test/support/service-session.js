@@ -49,12 +49,14 @@ export class ServiceSession {
    *
    *   approvals   `{ answer: 'allow' | 'reject' | 'cancel' | 'unavailable' | 'never', afterMs }`
    *   answers     `{ selected, custom, afterMs, never }`, for `ask_user_question` and plan reviews
+   *
+   * With `source`, the message is someone else's.
    */
-  prompt(text, replies = [], person = {}) {
+  prompt(text, replies = [], { source = { kind: 'user' }, ...person } = {}) {
     this.#dsh.llm.script(this.id, ...replies)
     this.#dsh.person.expect(this.id, person)
     const content = typeof text === 'string' ? [{ type: 'text', text }] : text
-    this.agent.followup(createUserMessage({ content, source: { kind: 'user' } }))
+    this.agent.followup(createUserMessage({ content, source }))
   }
 
   /** `prompt`, then `idle`. Returns `{ reason, events, unused }`; replies that were not asked for are dropped. */

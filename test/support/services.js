@@ -8,7 +8,7 @@
 //   assert.match(main.notices()[0], /^Approval wait:/)
 //
 // Sessions: service-session.js. Replies: scripts/rig/script.ts and scripted-adapter.js. The `work` tool: work-tool.js.
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -65,6 +65,7 @@ class Services {
   logged = []
   #options
   #opened = new Set()
+  #frozen = `${this.home}-frozen`
 
   constructor(options) {
     this.#options = { config: {}, contextWindow: 1_000_000, tools: [], ...options }
@@ -127,20 +128,29 @@ class Services {
     this.#options.config = false
   }
 
+  async flush() {
+    const { sessions } = this.ctx
+    await Promise.all(sessions.list().map((session) => sessions.flush(session)))
+  }
+
+  /** Makes this the moment of the next `restart({ crash: true })`: it gets the disk as it is now. */
+  freeze() {
+    // A temporary file of an atomic write may be renamed while the folder is copied.
+    cpSync(this.home, this.#frozen, { recursive: true, filter: (path) => !path.endsWith('.tmp') })
+  }
+
   /**
    * Starts a new context on the same folders, with any options changed, and resumes the sessions opened with
    * `session()` unless `resume` is false. With `crash`, the logs are flushed and nothing written later is kept.
    */
   async restart({ crash = false, resume = true, ...changes } = {}) {
-    const { sessions } = this.ctx
-    const frozen = `${this.home}-frozen`
-    await Promise.all(sessions.list().map((session) => sessions.flush(session)))
-    if (crash) cpSync(this.home, frozen, { recursive: true })
+    await this.flush()
+    if (crash && !existsSync(this.#frozen)) this.freeze()
     await this.ctx.fiber.dispose()
     this.fiber = undefined
     if (crash) {
       rmSync(this.home, { recursive: true })
-      renameSync(frozen, this.home)
+      renameSync(this.#frozen, this.home)
     }
     Object.assign(this.#options, changes)
     await this.start()
