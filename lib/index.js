@@ -322,6 +322,10 @@ function nearestKey(root, unknown) {
   const known2 = fieldsOf(root).flatMap(([key]) => [key, key.replace(/\.[^.]+$/, "")]);
   return known2.reduce((best, key) => score(key) < score(best) ? key : best);
 }
+function hintFor(key) {
+  if (/[\s\p{Cf}]/u.test(key)) return ", with no space or invisible character in it";
+  return key.includes(".") ? ", written as nested sections" : "";
+}
 function readField(field2, raw, key) {
   if (raw === void 0 || raw === null || typeof raw === "string" && raw.trim() === "") return field2.default;
   const value = typeof raw === "string" ? field2.fromText(raw) : raw;
@@ -342,8 +346,7 @@ function readTree(root, section, raw, path) {
   for (const [key, value] of Object.entries(written)) {
     if (Object.hasOwn(section, key)) continue;
     const full = keepStart(join(path, key), 200);
-    const nesting = key.includes(".") ? ", written as nested sections" : "";
-    throw new ConfigError(full, value, `there is no such key. The nearest is ${nearestKey(root, full)}${nesting}`);
+    throw new ConfigError(full, value, `there is no such key. The nearest is ${nearestKey(root, full)}${hintFor(key)}`);
   }
   const values = Object.entries(section).map(([key, node]) => {
     const full = join(path, key);
@@ -494,7 +497,7 @@ function startApproval(host, config, language) {
   const pace = paces.get(host.process) ?? new Pace();
   paces.set(host.process, pace);
   const waitsOf = host.follow(() => new Waits(pace, config));
-  host.afterCall((session, callId, endedAt = Date.now()) => {
+  host.afterCall((session, callId, endedAt) => {
     const wait = waitsOf(session).claim(callId, endedAt);
     return wait && approvalNotice(wait, endedAt, language);
   });
@@ -635,17 +638,19 @@ var ArchiveWriter = class {
   touch(session) {
     if (this.#closed) return;
     this.#stale.set(session.id, session);
-    this.#timer ??= setTimeout(() => void this.#flush(), DELAY_MS).unref();
+    this.#timer ??= setTimeout(() => void this.#flush().catch(this.#host.fault), DELAY_MS).unref();
   }
-  #flush() {
+  async #flush() {
     clearTimeout(this.#timer);
     this.#timer = void 0;
-    this.#writing = this.#writing.then(async () => {
-      const sessions = [...this.#stale.values()];
-      this.#stale.clear();
-      for (const session of sessions) await this.#write(session);
-    });
-    return this.#writing;
+    this.#writing = this.#writing.then(() => this.#writeStale()).catch(this.#host.fault);
+    await this.#writing;
+  }
+  /** One file at a time keeps each stall short. A session that is touched meanwhile waits for the next flush. */
+  async #writeStale() {
+    const sessions = [...this.#stale.values()];
+    this.#stale.clear();
+    for (const session of sessions) await this.#write(session);
   }
   async #write(session) {
     try {

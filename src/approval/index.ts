@@ -34,7 +34,7 @@ export function startApproval(host: Host, config: () => ApprovalConfig, language
   paces.set(host.process, pace)
   const waitsOf = host.follow(() => new Waits(pace, config))
 
-  host.afterCall((session, callId, endedAt: number = Date.now()) => {
+  host.afterCall((session, callId, endedAt) => {
     const wait = waitsOf(session).claim(callId, endedAt)
     return wait && approvalNotice(wait, endedAt, language)
   })

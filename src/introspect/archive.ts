@@ -26,19 +26,21 @@ export class ArchiveWriter {
   touch(session: Session): void {
     if (this.#closed) return
     this.#stale.set(session.id, session)
-    this.#timer ??= setTimeout(() => void this.#flush(), DELAY_MS).unref()
+    this.#timer ??= setTimeout(() => void this.#flush().catch(this.#host.fault), DELAY_MS).unref()
   }
 
-  #flush(): Promise<void> {
+  async #flush(): Promise<void> {
     clearTimeout(this.#timer)
     this.#timer = undefined
-    this.#writing = this.#writing.then(async () => {
-      // One file at a time keeps each stall short. A session that is touched meanwhile waits for the next flush.
-      const sessions = [...this.#stale.values()]
-      this.#stale.clear()
-      for (const session of sessions) await this.#write(session)
-    })
-    return this.#writing
+    this.#writing = this.#writing.then(() => this.#writeStale()).catch(this.#host.fault)
+    await this.#writing
+  }
+
+  /** One file at a time keeps each stall short. A session that is touched meanwhile waits for the next flush. */
+  async #writeStale(): Promise<void> {
+    const sessions = [...this.#stale.values()]
+    this.#stale.clear()
+    for (const session of sessions) await this.#write(session)
   }
 
   async #write(session: Session): Promise<void> {

@@ -45,6 +45,12 @@ function nearestKey(root: Section, unknown: string): string {
   return known.reduce((best, key) => (score(key) < score(best) ? key : best))
 }
 
+/** For a key that would otherwise look just like the nearest one. */
+function hintFor(key: string): string {
+  if (/[\s\p{Cf}]/u.test(key)) return ', with no space or invisible character in it'
+  return key.includes('.') ? ', written as nested sections' : ''
+}
+
 function readField(field: AnyField, raw: unknown, key: string): unknown {
   if (raw === undefined || raw === null || (typeof raw === 'string' && raw.trim() === '')) return field.default
   const value = typeof raw === 'string' ? field.fromText(raw) : raw
@@ -67,8 +73,7 @@ function readTree(root: Section, section: Section, raw: unknown, path: string): 
   for (const [key, value] of Object.entries(written)) {
     if (Object.hasOwn(section, key)) continue
     const full = keepStart(join(path, key), 200)
-    const nesting = key.includes('.') ? ', written as nested sections' : ''
-    throw new ConfigError(full, value, `there is no such key. The nearest is ${nearestKey(root, full)}${nesting}`)
+    throw new ConfigError(full, value, `there is no such key. The nearest is ${nearestKey(root, full)}${hintFor(key)}`)
   }
   const values = Object.entries(section).map(([key, node]): [string, unknown] => {
     const full = join(path, key)

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { call } from '../support/services.js'
-import { allow, estimate, own, startMain, think, timeText, work } from '../support/timing.js'
+import { allow, estimate, own, reportsIn, startMain, think, timeText, work } from '../support/timing.js'
 
 const TOOLS = ['bash', 'read', 'edit', 'grep']
 
@@ -85,6 +86,13 @@ for (const [locale, [session, turn]] of Object.entries(OUTPUT)) {
     assert.doesNotMatch(JSON.stringify(main.sent().at(-1).messages), /█/)
   })
 }
+
+test('the manual shows that output, and the report on its second turn', async (t) => {
+  const { main } = await afternoon(t, 'en-US')
+  const page = readFileSync(new URL('../../docs/introspect.md', import.meta.url), 'utf8')
+  for (const text of OUTPUT['en-US']) assert.ok(page.includes(`${text}\n\`\`\``))
+  assert.deepEqual([JSON.parse(/```json([^`]+)/.exec(page)[1])], reportsIn(main))
+})
 
 test('a turn can be named as people write it', async (t) => {
   const { main } = await startMain(t)

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import * as fc from 'fast-check'
 import { approvalNotice } from '../../src/approval/notice.ts'
@@ -47,3 +48,8 @@ for (const [language, texts] of Object.entries(TEXT)) {
     await fc.assert(holds, { seed: 1, numRuns: 300 })
   })
 }
+
+test('the manual shows that wording', () => {
+  const page = readFileSync(new URL('../../docs/approval.md', import.meta.url), 'utf8')
+  assert.deepEqual(page.match(/^(Approval wait:|审批等待：).*$/gm), [...Object.values(TEXT.en), TEXT.zh.granted])
+})

@@ -1,0 +1,14 @@
+// Replies and readers for the tests of introspect and approval in a real dsh process.
+import { call } from '../../scripts/rig/host.ts'
+import { texts } from '../../scripts/rig/protocols.ts'
+
+export const bash = (command, rest) => call('bash', { command, description: 'Run it', ...rest })
+
+/** A command that dsh asks the person about. */
+export const askingBash = (command) =>
+  bash(command, { sandbox_permissions: 'danger-full-access', justification: 'It needs more room.' })
+
+/** The messages that start with `prefix` in the session's latest request. */
+export const received = (session, prefix) => texts(session.sent().at(-1)).filter((text) => text.startsWith(prefix))
+
+export const REPORT = '{"type":"time_introspect"'
