@@ -14,9 +14,8 @@ export interface Loaded<T> {
 export type InForce = Omit<Status, 'now'>
 export type Server = ReturnType<typeof createServer>
 
-/** dsh tells a browser nothing when the patch file changes, so a visible page asks for the status this often. */
-const STATUS_EVERY_MS = 5000
-const STATUS_BACKOFF_MS = 60_000
+const FIRST_RETRY_MS = 1000
+const LAST_RETRY_MS = 60_000
 
 export function createServer(channel: Channel) {
   const status = createStore<Loaded<InForce>>({})
@@ -49,23 +48,25 @@ export function createServer(channel: Channel) {
     epoch.set(epoch.get() + 1)
   }
 
-  /** Keeps `status` current until the returned function is called. */
+  /**
+   * Keeps `status` current until the returned function is called. dsh tells a browser nothing when the patch file
+   * changes, so we ask when the person comes back to the page. Only a failure is polled: dsh may still be starting.
+   */
   function watch(): () => void {
-    let stopped = false
-    let delayMs = STATUS_EVERY_MS
+    let delayMs = FIRST_RETRY_MS
     let timer: number | undefined
-    async function beat() {
-      if (!document.hidden || !status.get().data) await refreshStatus()
-      delayMs = status.get().failure ? Math.min(delayMs * 2, STATUS_BACKOFF_MS) : STATUS_EVERY_MS
+    const unsubscribe = status.subscribe(() => {
       clearTimeout(timer)
-      if (!stopped) timer = setTimeout(beat, delayMs)
-    }
-    document.addEventListener('visibilitychange', beat)
-    void beat()
+      const { failure } = status.get()
+      if (failure) timer = setTimeout(refreshStatus, delayMs)
+      delayMs = failure ? Math.min(delayMs * 2, LAST_RETRY_MS) : FIRST_RETRY_MS
+    })
+    window.addEventListener('focus', refreshStatus)
+    void refreshStatus()
     return () => {
-      stopped = true
+      unsubscribe()
       clearTimeout(timer)
-      document.removeEventListener('visibilitychange', beat)
+      window.removeEventListener('focus', refreshStatus)
     }
   }
 

@@ -6,6 +6,7 @@ import type { SessionProps } from '../host/slots.tsx'
 import { percent } from '../ui/format.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
 import { HandoffDialog } from './HandoffDialog.tsx'
+import { progressText } from './HandoffState.tsx'
 import { useHandoff, useOpenSession } from './use-handoff.ts'
 
 const LOOKS = {
@@ -64,6 +65,11 @@ export function HandoffControl(props: SessionProps) {
   }
   const state = attention()
 
+  function close() {
+    setOpen(false)
+    drafting.acknowledge()
+  }
+
   return (
     <>
       {view?.from && <Link side="from" link={view.from} />}
@@ -73,12 +79,13 @@ export function HandoffControl(props: SessionProps) {
         className="pacer-plain pacer-chip"
         data-pacer="handoff"
         data-tone={state && LOOKS[state][1]}
+        title={view && `${t(`metric.${view.metric}`)} · ${progressText(t, view)}`}
         aria-haspopup="dialog"
         onClick={() => setOpen(true)}
       >
         {state ? <Icon name={LOOKS[state][0]} /> : <Ring progress={view?.progress ?? null} />}
+        {!state && view?.progress && `${percent(view.progress.used, view.progress.armedAt)} · `}
         {t(state ? `handoff.${state}` : 'handoff')}
-        {!state && view?.progress && ` ${percent(view.progress.used, view.progress.armedAt)}`}
       </button>
       {state === 'writing' && (
         <button type="button" className="pacer-plain pacer-chip" onClick={() => drafting.send('handoff-cancel')}>
@@ -86,12 +93,7 @@ export function HandoffControl(props: SessionProps) {
         </button>
       )}
       {open && (
-        <HandoffDialog
-          handoff={handoff}
-          drafting={drafting}
-          running={props.pulse?.running ?? false}
-          onClose={() => setOpen(false)}
-        />
+        <HandoffDialog handoff={handoff} drafting={drafting} running={props.pulse?.running ?? false} onClose={close} />
       )}
     </>
   )

@@ -1,9 +1,14 @@
 import type { HandoffView } from '../../src/shared/wire.ts'
-import { useApp } from '../app.ts'
+import { type Translate, useApp } from '../app.ts'
 import { Button } from '../host/primitives.ts'
 import { formatTime, formatTokens, pick } from '../ui/format.ts'
 import { Meter } from '../ui/Meter.tsx'
 import { Notice } from '../ui/Notice.tsx'
+
+export function progressText(t: Translate, { progress }: HandoffView): string {
+  if (!progress) return t('dialog.unmeasured')
+  return t('dialog.progress', { used: formatTokens(t, progress.used), at: formatTokens(t, progress.armedAt) })
+}
 
 /** How near the session is to its threshold, and what the last crossing led to. */
 export function HandoffState({ view, onDismiss }: { view: HandoffView; onDismiss: () => void }) {
@@ -19,11 +24,7 @@ export function HandoffState({ view, onDismiss }: { view: HandoffView; onDismiss
       <div className="pacer-stacked">
         <div className="pacer-row">
           <b className="pacer-grow">{t(`metric.${view.metric}`)}</b>
-          <span className="pacer-small">
-            {progress
-              ? t('dialog.progress', { used: formatTokens(t, progress.used), at: formatTokens(t, progress.armedAt) })
-              : t('dialog.unmeasured')}
-          </span>
+          <span className="pacer-small">{progressText(t, view)}</span>
         </div>
         <Meter value={progress?.used ?? 0} max={progress?.armedAt ?? 0} />
         {view.spent && <p className="pacer-small">{t('dialog.spent')}</p>}
@@ -33,7 +34,7 @@ export function HandoffState({ view, onDismiss }: { view: HandoffView; onDismiss
       {view.dryRun && <Notice>{t('dialog.dryRun')}</Notice>}
       {last && (
         <Notice tone={last.kind === 'failed' ? 'warn' : 'info'}>
-          {t('dialog.last', { time: formatTime(t, last.at), text: pick(t, last.text) })}
+          {formatTime(t, last.at)} · {pick(t, last.text)}
         </Notice>
       )}
     </>

@@ -77,6 +77,11 @@ function createDrafting(server: Server, sessionId: string) {
       server.invalidate()
     },
 
+    /** The person has seen the failure, if there was one. */
+    acknowledge(): void {
+      if (!activity.get().busy) activity.set({})
+    },
+
     discard(): void {
       work.set(BLANK)
       activity.set({})

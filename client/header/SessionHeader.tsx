@@ -1,3 +1,4 @@
+import { useEffect } from 'react'
 import { useApp } from '../app.ts'
 import { useStore } from '../data/store.ts'
 import { HandoffControl } from '../handoff/HandoffControl.tsx'
@@ -5,7 +6,12 @@ import type { SessionProps } from '../host/slots.tsx'
 import { LiveWait } from './LiveWait.tsx'
 
 export function SessionHeader(props: SessionProps) {
-  const { data: status } = useStore(useApp().server.status)
+  const { server } = useApp()
+  const { data: status } = useStore(server.status)
+  const revision = props.pulse?.revision
+  // A page that never loses the focus still learns of a changed patch file, with the next turn.
+  useEffect(() => void server.refreshStatus(), [server, revision])
+
   const wait = status?.approval && props.pulse?.wait
   if (!wait && !status?.summary) return null
   return (

@@ -81,8 +81,9 @@ export function Settings({ form, view }: SettingsProps) {
       </div>
     )
   }
+  // Not an `li` like dsh's own cards: dsh puts a `div` between its list and each card.
   return (
-    <li className="pacer pacer-card" data-pacer="settings">
+    <div className="pacer pacer-card" data-pacer="settings">
       <button type="button" className="pacer-plain pacer-row" aria-expanded={open} onClick={() => setOpen(!open)}>
         <span className="pacer-grow">
           <b>{t('settings.title')}</b>
@@ -91,6 +92,6 @@ export function Settings({ form, view }: SettingsProps) {
         <Icon name="chevron" />
       </button>
       {open && <Page form={form} />}
-    </li>
+    </div>
   )
 }

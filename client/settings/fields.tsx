@@ -6,6 +6,10 @@ import type { Setting } from './use-setting.ts'
 interface Labels {
   label: string
   hint: string
+  /** The control's id. */
+  id?: string
+  /** The control that takes the focus after a reset, where that may disable this one. */
+  resetTo?: string
 }
 
 interface FieldProps extends Labels {
@@ -15,16 +19,17 @@ interface FieldProps extends Labels {
   children: (control: { id: string; 'aria-describedby': string }) => ReactNode
 }
 
-export function Field({ label, hint, setting, problem, onReset, children }: FieldProps) {
+export function Field({ label, hint, id: given, resetTo, setting, problem, onReset, children }: FieldProps) {
   const { t } = useApp()
-  const id = useId()
+  const own = useId()
+  const id = given ?? own
   const error = problem ?? (setting?.state === 'refused' ? t('settings.refused') : undefined)
 
   function reset() {
     onReset?.()
     void setting?.reset()
     // The button is about to go, and would take the focus with it.
-    document.getElementById(id)?.focus()
+    document.getElementById(resetTo ?? id)?.focus()
   }
 
   return (
@@ -66,7 +71,7 @@ export function Field({ label, hint, setting, problem, onReset, children }: Fiel
   )
 }
 
-interface SwitchProps extends Pick<FieldProps, 'label' | 'hint' | 'setting' | 'problem'> {
+interface SwitchProps extends Labels, Pick<FieldProps, 'setting' | 'problem'> {
   checked: boolean
   onChange: (checked: boolean) => void
 }

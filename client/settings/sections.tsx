@@ -1,3 +1,4 @@
+import { useId } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Status } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
@@ -19,18 +20,20 @@ export function ApprovalFields({ form, values: { mode, fixedMs, thresholds } }: 
   const adaptive = useSetting(form, ['approval', 'mode'], ['approval', 'fixedMs'])
   const fixed = useSetting(form, ['approval', 'mode'], ['approval', 'fixedMs'])
   const notify = useNotifySwitch()
+  const switchId = useId()
   return (
     <>
       <p className="pacer-small" data-pacer="thresholds">
-        {t('approval.inForce', {
+        {t(thresholds.basis === 'fixed' ? 'approval.fixed' : 'approval.inForce', {
           granted: formatDuration(thresholds.grantedMs),
           rejected: formatDuration(thresholds.rejectedMs),
-          basis: t(`approval.${thresholds.basis}`, { n: thresholds.samples }),
+          basis: t(thresholds.basis === 'cold' ? 'approval.cold' : 'approval.learned', { n: thresholds.samples }),
         })}
       </p>
       <SwitchField
         label={t('approval.adaptive')}
         hint={t('approval.adaptiveHint')}
+        id={switchId}
         setting={adaptive}
         checked={mode === 'auto'}
         onChange={(on) => adaptive.save(on ? 'auto' : 'fixed', fixedMs)}
@@ -38,6 +41,7 @@ export function ApprovalFields({ form, values: { mode, fixedMs, thresholds } }: 
       <NumberField
         label={t('approval.duration')}
         hint={t('approval.durationHint')}
+        resetTo={switchId}
         setting={fixed}
         shown={String(fixedMs / 1000)}
         unit={t('unit.seconds')}

@@ -1,24 +1,27 @@
-import { type KeyboardEvent, memo, useMemo, useState } from 'react'
+import { type KeyboardEvent, memo, useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { TurnBar } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import { extent } from '../ui/format.ts'
 import { msIn, totalMs, usedBuckets } from './buckets.ts'
 import { ChartTip } from './ChartTip.tsx'
-import { chartTopMs } from './scale.ts'
 
 const MAX_LABELS = 16
+/** With more bars than this, the marks are drawn finer. */
+const ROOMY_BARS = 60
 
 interface BarProps {
   bar: TurnBar
   topMs: number
   labelled: boolean
+  /** Only the tallest bar past the top says its time, so that two such labels never collide. */
+  peak: boolean
   tabStop: boolean
   onPoint: (turn: number) => void
   onChoose: (turn: number) => void
 }
 
-const Bar = memo(function Bar({ bar, topMs, labelled, tabStop, onPoint, onChoose }: BarProps) {
+const Bar = memo(function Bar({ bar, topMs, labelled, peak, tabStop, onPoint, onChoose }: BarProps) {
   const { t } = useApp()
   const name = [
     t('turn', { n: bar.turn }),
@@ -49,6 +52,7 @@ const Bar = memo(function Bar({ bar, topMs, labelled, tabStop, onPoint, onChoose
         />
       )}
       {bar.overrunMs !== null && <span className="pacer-flag" style={{ bottom: extent(totalMs(bar), topMs) }} />}
+      {peak && <span className="pacer-small pacer-peak">{formatDuration(totalMs(bar))}</span>}
     </button>
   )
 })
@@ -64,10 +68,10 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   bars[target]?.focus()
 }
 
-export function Chart({ bars, onChoose }: { bars: TurnBar[]; onChoose: (turn: number) => void }) {
+export function Chart({ bars, topMs, onChoose }: { bars: TurnBar[] } & Pick<BarProps, 'topMs' | 'onChoose'>) {
   const { t } = useApp()
   const [pointed, setPointed] = useState<number>()
-  const topMs = useMemo(() => chartTopMs(bars), [bars])
+  const [peak] = bars.filter((bar) => totalMs(bar) > topMs).toSorted((a, b) => totalMs(b) - totalMs(a))
   const labelEvery = [1, 2, 5, 10].find((step) => bars.length / step <= MAX_LABELS) ?? 20
   const index = bars.findIndex((bar) => bar.turn === pointed)
   const tip = bars[index]
@@ -84,14 +88,14 @@ export function Chart({ bars, onChoose }: { bars: TurnBar[]; onChoose: (turn: nu
           <span className="pacer-flag" />
           {t('chart.overrun')}
         </span>
-        {bars.some((bar) => totalMs(bar) > topMs) && (
+        {peak && (
           <span className="pacer-row pacer-small">
             <span className="pacer-swatch" data-fill="model" data-cut />
             {t('chart.cut')}
           </span>
         )}
       </div>
-      <div className="pacer-chart">
+      <div className="pacer-chart" data-dense={bars.length > ROOMY_BARS}>
         <div className="pacer-axis pacer-small" aria-hidden="true">
           <span>{formatDuration(topMs)}</span>
           <span>{formatDuration(topMs / 2)}</span>
@@ -111,6 +115,7 @@ export function Chart({ bars, onChoose }: { bars: TurnBar[]; onChoose: (turn: nu
               bar={bar}
               topMs={topMs}
               labelled={bar.turn % labelEvery === 0}
+              peak={bar === peak}
               tabStop={bar === (tip ?? bars.at(-1))}
               onPoint={setPointed}
               onChoose={onChoose}

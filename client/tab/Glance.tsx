@@ -1,8 +1,8 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Buckets, Overview } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
-import { count, percent } from '../ui/format.ts'
-import { BUCKETS, msIn, totalMs } from './buckets.ts'
+import { count } from '../ui/format.ts'
+import { activeMs, BUCKETS, msIn, percentIn, totalMs } from './buckets.ts'
 import { DownloadButton } from './DownloadButton.tsx'
 import { SplitBar, SplitFigures } from './Split.tsx'
 
@@ -28,7 +28,10 @@ export function Glance({ sessionId, overview }: { sessionId: string; overview: O
         </h2>
         <DownloadButton sessionId={sessionId} />
       </div>
-      <p>{t(`glance.${largest}`, { share: percent(msIn(totals, largest), totalMs(totals)) })}</p>
+      <p>
+        {t(`glance.${largest}`, { share: percentIn(totals, largest) })}{' '}
+        {totals.humanMs > 0 && t('glance.worked', { time: formatDuration(activeMs(totals)) })}
+      </p>
       <SplitBar buckets={totals} />
       <SplitFigures buckets={totals} />
     </section>

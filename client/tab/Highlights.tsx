@@ -24,7 +24,7 @@ export function CostliestTools({ tools }: Pick<Overview, 'tools'>) {
         )}
       </div>
       {tools.length > 0 ? (
-        <ToolList tools={all ? tools : tools.slice(0, TOP_TOOLS)} />
+        <ToolList tools={all ? tools : tools.slice(0, TOP_TOOLS)} fullMs={tools[0]?.ms ?? 0} />
       ) : (
         <p className="pacer-muted">{t('tools.none')}</p>
       )}
@@ -62,23 +62,31 @@ export function TimeSense({ overview: { calibration, dormant, budget, bars } }: 
         <p className="pacer-small">
           {calibration
             ? t('sense.ratio', { ratio: formatRatio(calibration.medianRatio), n: calibration.turns })
-            : t('sense.needs')}{' '}
-          {estimated > 0 && t('sense.overran', { overran, estimated })} {dormant && t('sense.dormant')}
+            : t('sense.needs')}
         </p>
+        {dormant && <p className="pacer-small">{t('sense.dormant')}</p>}
       </div>
-      {budget && (
-        <div className="pacer-budget" data-pacer="budget">
-          <div className="pacer-row">
-            <span className="pacer-grow">
-              {t('budget.used', { used: formatDuration(budget.usedMs), total: formatDuration(budget.totalMs) })}
-            </span>
-            <span className={leftMs < 0 ? 'pacer-bad' : 'pacer-small'}>
-              {t(leftMs < 0 ? 'over' : 'budget.left', { time: formatDuration(Math.abs(leftMs)) })}
-            </span>
+      <div className="pacer-gauges">
+        {estimated > 0 && (
+          <div className="pacer-stacked">
+            <span>{t('sense.kept', { kept: estimated - overran, estimated })}</span>
+            <Meter value={estimated - overran} max={estimated} />
           </div>
-          <Meter value={budget.usedMs} max={budget.totalMs} fill={leftMs < 0 ? 'over' : 'model'} />
-        </div>
-      )}
+        )}
+        {budget && (
+          <div className="pacer-stacked" data-pacer="budget">
+            <div className="pacer-row">
+              <span className="pacer-grow">
+                {t('budget.used', { used: formatDuration(budget.usedMs), total: formatDuration(budget.totalMs) })}
+              </span>
+              <span className={leftMs < 0 ? 'pacer-bad' : 'pacer-small'}>
+                {t(leftMs < 0 ? 'over' : 'budget.left', { time: formatDuration(Math.abs(leftMs)) })}
+              </span>
+            </div>
+            <Meter value={budget.usedMs} max={budget.totalMs} fill={leftMs < 0 ? 'over' : 'model'} />
+          </div>
+        )}
+      </div>
     </section>
   )
 }

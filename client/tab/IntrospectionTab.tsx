@@ -10,6 +10,7 @@ import { Chart } from './Chart.tsx'
 import { Glance } from './Glance.tsx'
 import { CostliestTools, TimeSense } from './Highlights.tsx'
 import { Reports } from './Reports.tsx'
+import { chartTopMs } from './scale.ts'
 import type { Choice } from './TurnCard.tsx'
 import { Turns } from './Turns.tsx'
 import { useLimit } from './use-limit.ts'
@@ -20,14 +21,16 @@ const followTurn = (overview: Overview) => (overview.running ? (document.hidden 
 function Session({ sessionId, overview }: { sessionId: string; overview: Overview }) {
   const { running, turns, pageSize } = overview
   const bars = useMemo(() => (running ? [...overview.bars, running] : overview.bars), [overview.bars, running])
+  const topMs = useMemo(() => chartTopMs(bars), [bars])
   const { limit, showMore, reach } = useLimit(pageSize)
   const [choice, setChoice] = useState<Choice>()
   const choose = useCallback(
     (turn: number) => {
-      reach(bars.filter((bar) => bar.turn >= turn).length)
+      // A page beyond it, so that the next turn to end does not push it off the list.
+      reach(bars.filter((bar) => bar.turn >= turn).length + pageSize)
       setChoice({ turn })
     },
-    [bars, reach],
+    [bars, reach, pageSize],
   )
 
   return (
@@ -37,8 +40,8 @@ function Session({ sessionId, overview }: { sessionId: string; overview: Overvie
         <CostliestTools tools={overview.tools} />
         <TimeSense overview={overview} />
       </div>
-      <Chart bars={bars} onChoose={choose} />
-      <Turns sessionId={sessionId} overview={overview} limit={limit} choice={choice} onMore={showMore} />
+      <Chart bars={bars} topMs={topMs} onChoose={choose} />
+      <Turns sessionId={sessionId} overview={overview} topMs={topMs} limit={limit} choice={choice} onMore={showMore} />
       <Reports
         sessionId={sessionId}
         revision={`${turns} ${running && activeMs(running)}`}

@@ -1,17 +1,17 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Buckets, ToolCost } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
-import { count, percent } from '../ui/format.ts'
+import { count } from '../ui/format.ts'
 import { Meter } from '../ui/Meter.tsx'
-import { BUCKETS, msIn, totalMs, usedBuckets } from './buckets.ts'
+import { BUCKETS, msIn, percentIn, usedBuckets } from './buckets.ts'
 
 export function Swatch({ fill }: { fill: string }) {
   return <span className="pacer-swatch" data-fill={fill} />
 }
 
-export function SplitBar({ buckets }: { buckets: Buckets }) {
+export function SplitBar({ buckets, width }: { buckets: Buckets; width?: string }) {
   return (
-    <span className="pacer-meter pacer-split" aria-hidden="true">
+    <span className="pacer-meter pacer-split" aria-hidden="true" style={{ width }}>
       {usedBuckets(buckets).map((bucket) => (
         <span key={bucket} data-fill={bucket} style={{ flexGrow: msIn(buckets, bucket) }} />
       ))}
@@ -31,7 +31,7 @@ export function SplitFigures({ buckets }: { buckets: Buckets }) {
           </dt>
           <dd>
             <b>{msIn(buckets, bucket) > 0 ? formatDuration(msIn(buckets, bucket)) : '0s'}</b>{' '}
-            <span className="pacer-small">{percent(msIn(buckets, bucket), totalMs(buckets))}</span>
+            <span className="pacer-small">{percentIn(buckets, bucket)}</span>
           </dd>
         </div>
       ))}
@@ -39,15 +39,15 @@ export function SplitFigures({ buckets }: { buckets: Buckets }) {
   )
 }
 
-export function ToolList({ tools, fill = 'tool' }: { tools: ToolCost[]; fill?: string }) {
+/** `fullMs` is the time that fills a row's meter. */
+export function ToolList({ tools, fullMs, fill = 'tool' }: { tools: ToolCost[]; fullMs: number; fill?: string }) {
   const { t } = useApp()
-  const longest = Math.max(0, ...tools.map((tool) => tool.ms))
   return (
     <ul className="pacer-tools">
       {tools.map((tool) => (
         <li key={tool.name}>
           <code title={tool.name}>{tool.name}</code>
-          <Meter value={tool.ms} max={longest} fill={fill} />
+          <Meter value={tool.ms} max={fullMs} fill={fill} />
           <span className="pacer-small">{count(t, 'calls', tool.calls)}</span>
           <span>{formatDuration(tool.ms)}</span>
         </li>

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { TurnView } from '../../src/shared/wire.ts'
 import { type Translate, useApp } from '../app.ts'
-import { count, formatTime } from '../ui/format.ts'
+import { count, extent, formatTime } from '../ui/format.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { activeMs, totalMs } from './buckets.ts'
 import { SplitBar, SplitFigures, ToolList } from './Split.tsx'
@@ -35,18 +35,24 @@ function Details({ turn }: { turn: TurnView }) {
     <div className="pacer-details">
       <SplitFigures buckets={turn} />
       <p className="pacer-small pacer-grow">{facts.filter(Boolean).join(' · ')}</p>
-      {turn.tools.length > 0 ? <ToolList tools={turn.tools} /> : <p className="pacer-small">{t('turn.noTools')}</p>}
+      {turn.tools.length > 0 ? (
+        <ToolList tools={turn.tools} fullMs={activeMs(turn)} />
+      ) : (
+        <p className="pacer-small">{t('turn.noTools')}</p>
+      )}
       {turn.introspectMs > 0 && (
         <p className="pacer-small">
           {t('turn.reflection', { model: formatDuration(turn.reflection.modelMs), ...time(turn.introspectMs) })}
         </p>
       )}
-      {turn.reflection.tools.length > 0 && <ToolList tools={turn.reflection.tools} fill="introspect" />}
+      {turn.reflection.tools.length > 0 && (
+        <ToolList tools={turn.reflection.tools} fullMs={activeMs(turn)} fill="introspect" />
+      )}
     </div>
   )
 }
 
-export function TurnCard({ turn, choice }: { turn: TurnView; choice: Choice | undefined }) {
+export function TurnCard({ turn, topMs, choice }: { turn: TurnView; topMs: number; choice: Choice | undefined }) {
   const { t } = useApp()
   // Once toggled, the card ignores the choice that was current then.
   const [toggled, setToggled] = useState<{ open: boolean; choice?: Choice | undefined }>({ open: false })
@@ -82,7 +88,7 @@ export function TurnCard({ turn, choice }: { turn: TurnView; choice: Choice | un
             </span>
           )}
         </span>
-        <SplitBar buckets={turn} />
+        <SplitBar buckets={turn} width={extent(totalMs(turn), topMs)} />
         <span>{formatDuration(totalMs(turn))}</span>
         <Icon name="chevron" />
       </button>

@@ -1,3 +1,4 @@
+import { useState } from 'react'
 import type { Overview } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import { useQuery } from '../data/use-query.ts'
@@ -8,15 +9,20 @@ import { type Choice, TurnCard } from './TurnCard.tsx'
 interface Props {
   sessionId: string
   overview: Overview
+  topMs: number
   limit: number
   choice: Choice | undefined
   onMore: () => void
 }
 
-export function Turns({ sessionId, overview: { turns, bars, running }, limit, choice, onMore }: Props) {
+export function Turns({ sessionId, overview: { turns, bars, running }, topMs, limit, choice, onMore }: Props) {
   const { t } = useApp()
   const { data, failure } = useQuery('turns', { sessionId, limit }, { revision: turns })
-  const closed = data?.items.filter((turn) => turn.turn !== running?.turn) ?? []
+  // A turn that has just ended keeps its card, open or not, until the list has caught up with it.
+  const [latest, setLatest] = useState(running)
+  if (running && running !== latest) setLatest(running)
+  const closed = data?.items ?? []
+  const cards = latest && latest.turn > (closed[0]?.turn ?? 0) ? [latest, ...closed] : closed
 
   return (
     <section className="pacer-section" data-pacer="turns">
@@ -24,8 +30,13 @@ export function Turns({ sessionId, overview: { turns, bars, running }, limit, ch
       {failure && <LoadFailure failure={failure} />}
       {data ? (
         <ul className="pacer-list">
-          {[...(running ? [running] : []), ...closed].map((turn) => (
-            <TurnCard key={turn.turn} turn={turn} choice={choice?.turn === turn.turn ? choice : undefined} />
+          {cards.map((turn) => (
+            <TurnCard
+              key={turn.turn}
+              turn={turn}
+              topMs={topMs}
+              choice={choice?.turn === turn.turn ? choice : undefined}
+            />
           ))}
         </ul>
       ) : (

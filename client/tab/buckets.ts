@@ -1,3 +1,4 @@
+import { shares } from '../../src/shared/shares.ts'
 import type { Buckets } from '../../src/shared/wire.ts'
 
 /** In stacking order. The person's time comes last, so the rest can be read against the estimate. */
@@ -7,4 +8,12 @@ export type Bucket = (typeof BUCKETS)[number]
 export const msIn = (buckets: Buckets, bucket: Bucket): number => buckets[`${bucket}Ms`]
 export const activeMs = (buckets: Buckets): number => buckets.modelMs + buckets.toolMs + buckets.introspectMs
 export const totalMs = (buckets: Buckets): number => activeMs(buckets) + buckets.humanMs
+
+/** Rounded as `/time` does, so that the four add up to 100. */
+export function percentIn(buckets: Buckets, bucket: Bucket): string {
+  const parts = BUCKETS.map((each) => msIn(buckets, each))
+  const share = shares(parts, 100)[BUCKETS.indexOf(bucket)]
+  return share === 0 && msIn(buckets, bucket) > 0 ? '<1%' : `${share}%`
+}
+
 export const usedBuckets = (buckets: Buckets): Bucket[] => BUCKETS.filter((bucket) => msIn(buckets, bucket) > 0)

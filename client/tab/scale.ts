@@ -6,8 +6,8 @@ const OUTLIER = 4
 
 /** Tops whose halves are round too. */
 const TOPS_MS = [
-  ...[0.1, 0.2, 0.4, 0.6, 1, 2, 4, 6, 8, 10, 16, 20, 30, 40].map((seconds) => seconds * 1000),
-  ...[1, 1.5, 2, 3, 4, 6, 8, 10, 16, 20, 30, 40, 60, 90].map((minutes) => minutes * 60_000),
+  ...[0.1, 0.2, 0.4, 0.6, 1, 2, 4, 6, 8, 10, 12, 16, 20, 30, 40].map((seconds) => seconds * 1000),
+  ...[1, 1.5, 2, 3, 4, 6, 8, 10, 12, 16, 20, 30, 40, 60, 90].map((minutes) => minutes * 60_000),
   ...[2, 3, 4, 6, 8, 12, 16, 24].map((hours) => hours * 3_600_000),
 ]
 const DAY_MS = 86_400_000
