@@ -580,15 +580,19 @@ function readConfig(raw) {
   checkSummary(values.summary);
   return { ...values, approval: resolveApproval(values.approval) };
 }
-function configSchema(markLive2) {
+function configSchema(markLive2, warn = (line) => console.error(line)) {
   const schema = toSchema(configFields, markLive2);
   const standard = schema["~standard"];
+  let running = false;
   const validate = (raw) => {
     try {
       readConfig(raw);
+      running = true;
       return standard.validate(readSection(configFields, raw));
     } catch (error) {
-      return { issues: [{ message: causeOf(error) }] };
+      const message = causeOf(error);
+      if (running) warn(`${message}. The edit is ignored, and dsh will not start with it.`);
+      return { issues: [{ message }] };
     }
   };
   return Object.defineProperty(schema, "~standard", { value: { ...standard, validate } });

@@ -24,16 +24,26 @@ export function readConfig(raw: unknown): PacerConfig {
   return { ...values, approval: resolveApproval(values.approval) }
 }
 
-/** The row's Schemastery schema. When dsh validates through it, typed forms are read and errors are ours. */
-export function configSchema(markLive: (schema: Schema<unknown>) => Schema<unknown>): Schema {
+/**
+ * The row's Schemastery schema. When dsh validates through it, typed forms are read and errors are ours. dsh prints a
+ * refusal at boot, but drops a bad edit on a running host without a word, so `warn` is told of those.
+ */
+export function configSchema(
+  markLive: (schema: Schema<unknown>) => Schema<unknown>,
+  warn: (line: string) => void = (line) => console.error(line),
+): Schema {
   const schema = toSchema(configFields, markLive)
   const standard = schema['~standard']
+  let running = false
   const validate = (raw: unknown): unknown => {
     try {
       readConfig(raw)
+      running = true
       return standard.validate(readSection(configFields, raw))
     } catch (error) {
-      return { issues: [{ message: causeOf(error) }] }
+      const message = causeOf(error)
+      if (running) warn(`${message}. The edit is ignored, and dsh will not start with it.`)
+      return { issues: [{ message }] }
     }
   }
   return Object.defineProperty(schema, '~standard', { value: { ...standard, validate } })

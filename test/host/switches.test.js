@@ -97,11 +97,14 @@ test("the person's pace outlives those reloads", async () => {
   )
 })
 
-test('bad config stops the boot with the key, the value and the accepted form', async () => {
-  await host.stop()
-  host.setPatch(patch().replace('0.2s', 'soon'))
-  await assert.rejects(
-    host.serve(),
-    /approval\.fixedMs is "soon"; expected whole milliseconds, 0 or more, or a duration such as 45s or 2m/,
+test('bad config is refused with the key, the value and the accepted form, live and at boot', async () => {
+  const refusal = 'approval.fixedMs is "soon"; expected whole milliseconds, 0 or more, or a duration such as 45s or 2m'
+  host.setPatch(patch('introspect').replace('0.2s', 'soon'))
+  await host.until(() => host.output.includes(`${refusal}. The edit is ignored`), 'the warning')
+  await host.until(
+    async () => /introspect: off\napproval: on\n {2}notices from 200ms/.test(await status()),
+    'the old config',
   )
+  await host.stop()
+  await assert.rejects(host.serve(), ({ message }) => message.includes(refusal) && !message.includes('is ignored'))
 })

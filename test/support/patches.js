@@ -1,11 +1,12 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { readConfig } from '../../src/config.ts'
-import { Config } from '../../src/index.ts'
+import { configSchema, readConfig } from '../../src/config.ts'
+import { markLive } from '../../src/shared/host/index.ts'
 import { hostPackage } from './host-packages.js'
 
 const { loadOverlayPatches } = await hostPackage('dsh-app-boot')
+const Config = configSchema(markLive, () => {})
 
 /** The config that the text of a patch file gives, by way of dsh's own parser and the schema. Throws if it is refused. */
 export function readPatch(text) {
