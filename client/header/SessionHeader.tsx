@@ -7,12 +7,13 @@ import { LiveWait } from './LiveWait.tsx'
 
 export function SessionHeader(props: SessionProps) {
   const { server } = useApp()
-  const { data: status } = useStore(server.status)
+  const { data: status, failure } = useStore(server.status)
   const revision = props.pulse?.revision
   // A page that never loses the focus still learns of a changed patch file, with the next turn.
   useEffect(() => void server.refreshStatus(), [server, revision])
 
-  const wait = status?.approval && props.pulse?.wait
+  // While the server is out of reach nothing would tell us that the wait has ended.
+  const wait = status?.approval && !failure && props.pulse?.wait
   if (!wait && !status?.summary) return null
   return (
     <div className="pacer pacer-header" data-pacer="header">

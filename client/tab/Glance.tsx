@@ -30,7 +30,7 @@ export function Glance({ sessionId, overview }: { sessionId: string; overview: O
       </div>
       <p>
         {t(`glance.${largest}`, { share: percentIn(totals, largest) })}{' '}
-        {totals.humanMs > 0 && t('glance.worked', { time: formatDuration(activeMs(totals)) })}
+        {largest === 'human' && t('glance.worked', { time: formatDuration(activeMs(totals)) })}
       </p>
       <SplitBar buckets={totals} />
       <SplitFigures buckets={totals} />

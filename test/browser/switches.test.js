@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { storedSession } from '../../scripts/rig/browser.ts'
+import { button, gone, needsApproval, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
+
+const web = sharedWeb()
+
+const SUBSYSTEMS = ['introspect', 'approval', 'summary']
+
+async function switchOff(...names) {
+  web.host.setConfig(Object.fromEntries(SUBSYSTEMS.map((name) => [name, { enabled: !names.includes(name) }])))
+  const applied = (status) => SUBSYSTEMS.every((name) => (status[name] === null) === names.includes(name))
+  // The channel is away for a moment while dsh reloads the bundle.
+  await web.host.until(() => web.host.ask('status', {}).then(applied, () => false), 'the new config')
+}
+
+/** Waits until the page has the views of exactly the subsystems that are not `off`. */
+async function assertViews(ui, off) {
+  const views = {
+    introspect: [ui.header.getByRole('tab', { name: 'Introspection' }), ui.view('bubble')],
+    approval: [ui.view('wait')],
+    summary: [ui.view('handoff'), ui.view('handed-off')],
+  }
+  for (const name of SUBSYSTEMS) {
+    const state = off.includes(name) ? 'detached' : 'attached'
+    for (const view of views[name]) await view.first().waitFor({ state })
+  }
+}
+
+/** A session that would show every view: it has bubbles and a successor, and waits for an approval. */
+async function busySession() {
+  await switchOff()
+  const session = await storedSession(web.host, 'Everything', THREE_TURNS)
+  assert.equal((await session.command('/handoff')).kind, 'success')
+  await session.prompt('Deploy.', [needsApproval()])
+  await session.nextApproval()
+  return session
+}
+
+for (const off of [...SUBSYSTEMS.map((name) => [name]), SUBSYSTEMS]) {
+  test(`with ${off.join(' and ')} off, those views are gone and the others stay`, async (t) => {
+    const session = await busySession()
+    await switchOff(...off)
+    const ui = await web.open(t, session)
+    await button(ui.page, 'Allow once').waitFor()
+    // The card draws the same status as the views do, so after it nothing is still on its way.
+    const card = await ui.openSettings()
+    for (const name of SUBSYSTEMS) {
+      const section = card.locator(`[data-pacer-section="${name}"]`)
+      await shows(section.locator('.pacer-tag').first(), off.includes(name) ? /^Off$/ : /^On$/)
+      assert.equal((await section.locator('input').count()) === 0, off.includes(name))
+    }
+    await assertViews(ui, off)
+    await session.cancel()
+  })
+}
+
+test('an open page follows the patch file when the person comes back to it, and is silent until then', async (t) => {
+  const session = await busySession()
+  const ui = await web.open(t, session, { prepare: (page) => page.clock.install() })
+  const comeBack = () => ui.page.evaluate(() => window.dispatchEvent(new Event('focus')))
+  await assertViews(ui, [])
+  await switchOff(...SUBSYSTEMS)
+  await comeBack()
+  await assertViews(ui, SUBSYSTEMS)
+
+  const asked = []
+  ui.page.on('request', (request) => request.url().includes('/dsh-pacer/') && asked.push(request.url()))
+  await switchOff()
+  await ui.page.clock.fastForward(600_000)
+  assert.deepEqual(asked, [])
+  await comeBack()
+  await assertViews(ui, [])
+  await session.cancel()
+})
+
+test('with the whole bundle disabled under an open page, dsh goes on working', async (t) => {
+  const session = await busySession()
+  const ui = await web.open(t, session)
+  await ui.openTab('Introspection')
+  await ui.view('glance').waitFor()
+  web.host.setPatch([{ id: 'pacer', disabled: true }])
+  await web.host.until(
+    () =>
+      web.host.ask('status', {}).then(
+        () => false,
+        () => true,
+      ),
+    'the bundle to unload',
+  )
+  await ui.page.evaluate(() => window.dispatchEvent(new Event('focus')))
+  await gone(ui.view('wait'))
+  await ui.openTab('Chat')
+  web.host.llm.script(session.id, 'Still here.')
+  await button(ui.page, 'Allow once').click()
+  await ui.page.getByText('Still here.').waitFor()
+
+  // dsh keeps a client until the page is loaded again, and the browser logs each of its requests as failed.
+  await ui.page.reload()
+  await ui.page.getByText('Still here.').waitFor()
+  await assertViews(ui, SUBSYSTEMS)
+  assert.deepEqual(
+    ui.problems.splice(0).filter((problem) => !/^console: Failed to load.*\/dsh-pacer\//.test(problem)),
+    [],
+  )
+})
