@@ -2907,7 +2907,7 @@ The objective that dsh works toward round by round. It was ${phase} at the hando
   noSummary: "There is no model-written summary. Work from the facts.",
   secrets: (marker2) => `${marker2} stands for a key or password. Ask the user if you need one, and never write the marker in its place.`,
   notice: (sessionId2) => `Handoff brief from ${sessionId2}`,
-  carried: "History: dsh's compaction removed these messages of the user's. They are verbatim, oldest first. Rules in them still hold; do not redo finished requests.",
+  carried: "History: dsh's compaction removed these messages of the user's. They are verbatim, oldest first. Rules in them still hold, unless a later message changes them. Do not redo finished requests.",
   carriedNotice: "Carried over after compaction: your messages and the todo list"
 };
 var zh3 = {
@@ -2947,7 +2947,7 @@ dsh 逐轮推进的目标，交接时的状态为 ${phase}：`,
   noSummary: "没有模型撰写的摘要。请依据事实工作。",
   secrets: (marker2) => `${marker2} 代表被移除的密钥或密码。需要时请向用户索取，切勿把这个标记当作真实值写入。`,
   notice: (sessionId2) => `来自 ${sessionId2} 的交接说明`,
-  carried: "历史：dsh 压缩上下文时移除了用户的以下消息。均为原文，从旧到新。其中的规则仍然有效；已完成的请求不要重做。",
+  carried: "历史：dsh 压缩上下文时移除了用户的以下消息。均为原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。",
   carriedNotice: "压缩后保留：你的消息与待办清单"
 };
 var BRIEF_TEXT = { en: en3, zh: zh3 };
@@ -3133,6 +3133,8 @@ function findByPattern(text4) {
 
 // src/summary/secrets.ts
 var SECRET_MARKER = "[secret removed]";
+var PIECE_CHARS = 5e4;
+var OVERLAP_CHARS = 1e4;
 function replaceRanges(text4, ranges) {
   let result = "";
   let at = 0;
@@ -3152,9 +3154,14 @@ async function loadRedactor(enabled) {
   secretLintProfiler.setEnabled(false);
   const scanners = preset.rules.filter(({ meta }) => meta.id !== "@secretlint/secretlint-rule-filter-comments");
   const options = { noPhysicFilePath: true, config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) } };
-  return async (content) => {
-    const { messages } = await lintSource({ source: { content, filePath: "text", contentType: "text" }, options });
-    return replaceRanges(content, [...messages.map(({ range: range2 }) => range2), ...findByPattern(content)]);
+  return async (text4) => {
+    const ranges = findByPattern(text4);
+    for (let at = 0; at < text4.length; at += PIECE_CHARS) {
+      const content = text4.slice(at, at + PIECE_CHARS + OVERLAP_CHARS);
+      const { messages } = await lintSource({ source: { content, filePath: "text", contentType: "text" }, options });
+      for (const { range: range2 } of messages) ranges.push([at + range2[0], at + range2[1]]);
+    }
+    return replaceRanges(text4, ranges);
   };
 }
 
@@ -3181,6 +3188,11 @@ function quoteList(lines, cap, words, gone = 0) {
     unlisted < lines.length && quote(lines.slice(unlisted).join("\n")),
     unlisted + gone > 0 && words.unlisted(unlisted + gone)
   );
+}
+function explainMarker(text4, words) {
+  return text4.includes(SECRET_MARKER) ? `${text4}
+
+${words.secrets(SECRET_MARKER)}` : text4;
 }
 function todoSection(todos, cap, words) {
   const lines = todos.map(
@@ -3254,9 +3266,7 @@ function render(input, cap) {
   ]);
   const template = withAllSections(input.template ?? words.intro, words);
   const brief = template.replaceAll(PLACEHOLDER, (whole2, name3) => values.get(name3) ?? whole2).toWellFormed();
-  return brief.includes(SECRET_MARKER) ? `${brief}
-
-${words.secrets(SECRET_MARKER)}` : brief;
+  return explainMarker(brief, words);
 }
 function renderBrief(input) {
   const fits = (brief2) => estimateTokens(brief2) < input.maxTokens;
@@ -3515,6 +3525,21 @@ function routeOf2(desk, agent) {
   desk.office.host.checkRoute(route);
   return route;
 }
+async function withinTime(ms, pass, call) {
+  const time = formatDuration(ms);
+  const late = new Refusal({
+    en: `the summary call took more than ${time} (summary.timeoutMs)`,
+    zh: `摘要调用超过了 ${time}（summary.timeoutMs）`
+  });
+  const timeout = new AbortController();
+  const signal = AbortSignal.any([pass, timeout.signal]);
+  const timer = setTimeout(() => timeout.abort(late), ms);
+  try {
+    return await untilAborted(call(signal), signal);
+  } finally {
+    clearTimeout(timer);
+  }
+}
 async function summarize(desk, agent, reading, pass) {
   const { maxInputChars, maxOutputTokens, timeoutMs } = desk.office.config().summary;
   const route = routeOf2(desk, agent);
@@ -3524,20 +3549,12 @@ async function summarize(desk, agent, reading, pass) {
     maxChars: maxInputChars
   });
   pass.throwIfAborted();
-  const time = formatDuration(timeoutMs);
-  const late = new Refusal({
-    en: `the summary call took more than ${time} (summary.timeoutMs)`,
-    zh: `摘要调用超过了 ${time}（summary.timeoutMs）`
-  });
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(late), timeoutMs);
-  const signal = AbortSignal.any([pass, timeout.signal]);
-  const call = desk.office.host.complete({ route, ...request, maxTokens: maxOutputTokens, signal });
-  const { text: text4, cutOff } = await untilAborted(call, signal).catch(async (error) => {
+  const complete = (signal) => desk.office.host.complete({ route, ...request, maxTokens: maxOutputTokens, signal });
+  const { text: text4, cutOff } = await withinTime(timeoutMs, pass, complete).catch(async (error) => {
     if (error instanceof Refusal) throw error;
     const cause = await reading.redact(causeOf(error));
     throw new Refusal({ en: `the summary call failed (${cause})`, zh: `摘要调用失败（${cause}）` });
-  }).finally(() => clearTimeout(timer));
+  });
   if (text4.trim() !== "") return { text: await reading.redact(text4.trim()), cutOff };
   throw new Refusal(
     cutOff ? {
@@ -3968,7 +3985,8 @@ async function carryOverNotice(input) {
     const cap = commonCap(kept, room);
     const left = omitted + said.length - kept.length;
     const quotes = kept.map((entry) => quoteSaid(shorten(entry, cap), words));
-    return [words.carried, left > 0 && words.omitted(left), ...quotes, todoList].filter(Boolean).join("\n");
+    const parts = [words.carried, left > 0 && words.omitted(left), ...quotes, todoList];
+    return explainMarker(parts.filter(Boolean).join("\n\n"), words);
   };
   return {
     summary: words.carriedNotice,

@@ -3,6 +3,7 @@ import type { Agent, Route } from '../shared/agent-ports.ts'
 import { formatDuration } from '../shared/duration.ts'
 import type { LogEntry } from '../shared/events.ts'
 import { Refusal } from '../shared/language.ts'
+import type { Host } from '../shared/ports.ts'
 import { causeOf } from '../shared/text.ts'
 import type { Bilingual } from '../shared/wire.ts'
 import { untilAborted } from './abort.ts'
@@ -56,6 +57,22 @@ function routeOf(desk: Desk, agent: Agent): Route {
   return route
 }
 
+async function withinTime<T>(ms: number, pass: AbortSignal, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const time = formatDuration(ms)
+  const late = new Refusal({
+    en: `the summary call took more than ${time} (summary.timeoutMs)`,
+    zh: `摘要调用超过了 ${time}（summary.timeoutMs）`,
+  })
+  const timeout = new AbortController()
+  const signal = AbortSignal.any([pass, timeout.signal])
+  const timer = setTimeout(() => timeout.abort(late), ms)
+  try {
+    return await untilAborted(call(signal), signal)
+  } finally {
+    clearTimeout(timer)
+  }
+}
+
 async function summarize(desk: Desk, agent: Agent, reading: Reading, pass: AbortSignal): Promise<Summary> {
   const { maxInputChars, maxOutputTokens, timeoutMs } = desk.office.config().summary
   const route = routeOf(desk, agent)
@@ -66,23 +83,14 @@ async function summarize(desk: Desk, agent: Agent, reading: Reading, pass: Abort
   })
   pass.throwIfAborted()
 
-  const time = formatDuration(timeoutMs)
-  const late = new Refusal({
-    en: `the summary call took more than ${time} (summary.timeoutMs)`,
-    zh: `摘要调用超过了 ${time}（summary.timeoutMs）`,
+  const complete = (signal: AbortSignal): ReturnType<Host['complete']> =>
+    desk.office.host.complete({ route, ...request, maxTokens: maxOutputTokens, signal })
+  const { text, cutOff } = await withinTime(timeoutMs, pass, complete).catch(async (error: unknown) => {
+    if (error instanceof Refusal) throw error
+    // A provider's error may quote the key that it refused.
+    const cause = await reading.redact(causeOf(error))
+    throw new Refusal({ en: `the summary call failed (${cause})`, zh: `摘要调用失败（${cause}）` })
   })
-  const timeout = new AbortController()
-  const timer = setTimeout(() => timeout.abort(late), timeoutMs)
-  const signal = AbortSignal.any([pass, timeout.signal])
-  const call = desk.office.host.complete({ route, ...request, maxTokens: maxOutputTokens, signal })
-  const { text, cutOff } = await untilAborted(call, signal)
-    .catch(async (error: unknown) => {
-      if (error instanceof Refusal) throw error
-      // A provider's error may quote the key that it refused.
-      const cause = await reading.redact(causeOf(error))
-      throw new Refusal({ en: `the summary call failed (${cause})`, zh: `摘要调用失败（${cause}）` })
-    })
-    .finally(() => clearTimeout(timer))
 
   if (text.trim() !== '') return { text: await reading.redact(text.trim()), cutOff }
   throw new Refusal(

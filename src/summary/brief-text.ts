@@ -47,7 +47,7 @@ const en = {
   notice: (sessionId: string): string => `Handoff brief from ${sessionId}`,
   carried:
     "History: dsh's compaction removed these messages of the user's. They are verbatim, oldest first. " +
-    'Rules in them still hold; do not redo finished requests.',
+    'Rules in them still hold, unless a later message changes them. Do not redo finished requests.',
   carriedNotice: 'Carried over after compaction: your messages and the todo list',
 }
 
@@ -90,7 +90,8 @@ const zh: typeof en = {
   noSummary: '没有模型撰写的摘要。请依据事实工作。',
   secrets: (marker) => `${marker} 代表被移除的密钥或密码。需要时请向用户索取，切勿把这个标记当作真实值写入。`,
   notice: (sessionId) => `来自 ${sessionId} 的交接说明`,
-  carried: '历史：dsh 压缩上下文时移除了用户的以下消息。均为原文，从旧到新。其中的规则仍然有效；已完成的请求不要重做。',
+  carried:
+    '历史：dsh 压缩上下文时移除了用户的以下消息。均为原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。',
   carriedNotice: '压缩后保留：你的消息与待办清单',
 }
 

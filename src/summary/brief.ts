@@ -4,8 +4,7 @@ import { keepEnds } from '../shared/text.ts'
 import { BRIEF_TEXT, type BriefText } from './brief-text.ts'
 import type { Facts } from './facts.ts'
 import { fitFacts, largest, MAX_REQUEST_CHARS } from './fit.ts'
-import { SECRET_MARKER } from './secrets.ts'
-import { factsSection, firstPromptSection, quote } from './sections.ts'
+import { explainMarker, factsSection, firstPromptSection, quote } from './sections.ts'
 
 const PLACEHOLDER = /\{\{ ?(\w+) ?\}\}/g
 const SECTIONS = ['firstPrompt', 'facts', 'summary'] as const
@@ -62,7 +61,7 @@ function render(input: BriefInput, cap: number): string {
   // One pass, so that a placeholder or `$&` in inserted text stays text.
   const template = withAllSections(input.template ?? words.intro, words)
   const brief = template.replaceAll(PLACEHOLDER, (whole, name: string) => values.get(name) ?? whole).toWellFormed()
-  return brief.includes(SECRET_MARKER) ? `${brief}\n\n${words.secrets(SECRET_MARKER)}` : brief
+  return explainMarker(brief, words)
 }
 
 /** Throws a Refusal when even the smallest brief is over `maxTokens`. */

@@ -7,7 +7,7 @@ import { type Facts, type Said, saidIn } from './facts.ts'
 import { commonCap, largest, newestThatFit, shorten } from './fit.ts'
 import { redactSaid, redactTodos } from './redact-facts.ts'
 import type { Redact } from './secrets.ts'
-import { quoteSaid, todoSection } from './sections.ts'
+import { explainMarker, quoteSaid, todoSection } from './sections.ts'
 
 /** Small enough that the message cannot cause another compaction. */
 const MAX_CHARS = 8000
@@ -50,7 +50,8 @@ export async function carryOverNotice(input: CarryOverInput): Promise<Notice | u
     const cap = commonCap(kept, room)
     const left = omitted + said.length - kept.length
     const quotes = kept.map((entry) => quoteSaid(shorten(entry, cap), words))
-    return [words.carried, left > 0 && words.omitted(left), ...quotes, todoList].filter(Boolean).join('\n')
+    const parts = [words.carried, left > 0 && words.omitted(left), ...quotes, todoList]
+    return explainMarker(parts.filter(Boolean).join('\n\n'), words)
   }
   return {
     summary: words.carriedNotice,

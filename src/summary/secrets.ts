@@ -5,6 +5,10 @@ export type Redact = (text: string) => Promise<string>
 
 export const SECRET_MARKER = '[secret removed]'
 
+/** secretlint compares each finding with every other, so it reads in pieces. They overlap by more than any key's length. */
+const PIECE_CHARS = 50_000
+const OVERLAP_CHARS = 10_000
+
 function replaceRanges(text: string, ranges: readonly Range[]): string {
   let result = ''
   let at = 0
@@ -29,8 +33,13 @@ export async function loadRedactor(enabled: boolean): Promise<Redact> {
   const scanners = preset.rules.filter(({ meta }) => meta.id !== '@secretlint/secretlint-rule-filter-comments')
   const options = { noPhysicFilePath: true, config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) } }
 
-  return async (content) => {
-    const { messages } = await lintSource({ source: { content, filePath: 'text', contentType: 'text' }, options })
-    return replaceRanges(content, [...messages.map(({ range }) => range), ...findByPattern(content)])
+  return async (text) => {
+    const ranges = findByPattern(text)
+    for (let at = 0; at < text.length; at += PIECE_CHARS) {
+      const content = text.slice(at, at + PIECE_CHARS + OVERLAP_CHARS)
+      const { messages } = await lintSource({ source: { content, filePath: 'text', contentType: 'text' }, options })
+      for (const { range } of messages) ranges.push([at + range[0], at + range[1]])
+    }
+    return replaceRanges(text, ranges)
   }
 }

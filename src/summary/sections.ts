@@ -3,6 +3,7 @@ import type { Todo } from '../shared/events.ts'
 import { keepEnds, oneLine } from '../shared/text.ts'
 import type { BriefText } from './brief-text.ts'
 import { type Facts, isRequest, type Said } from './facts.ts'
+import { SECRET_MARKER } from './secrets.ts'
 
 const MAX_LIST_CHARS = 40_000
 
@@ -29,6 +30,11 @@ function quoteList(lines: readonly string[], cap: number, words: BriefText, gone
     unlisted < lines.length && quote(lines.slice(unlisted).join('\n')),
     unlisted + gone > 0 && words.unlisted(unlisted + gone),
   )
+}
+
+/** Unwarned, a model may write the marker into a file as if it were the key. */
+export function explainMarker(text: string, words: BriefText): string {
+  return text.includes(SECRET_MARKER) ? `${text}\n\n${words.secrets(SECRET_MARKER)}` : text
 }
 
 export function todoSection(todos: readonly Todo[], cap: number, words: BriefText): string {

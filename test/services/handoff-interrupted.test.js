@@ -175,6 +175,17 @@ for (const step of ['after the call', 'with the brief in its log']) {
   })
 }
 
+test('a successor that is slow to take its brief does not keep a message to the old session waiting', async (t) => {
+  const { dsh, main, successorOf } = await startHandoffs(t)
+  STEPS['with the brief sent, and not yet in its log'](dsh, () => {
+    type({ main })
+    return main.waitFor('turn/end', { where: ({ data }) => data.turn === 2 })
+  })
+  await main.turn('Go', [CROSS])
+  assert.equal((await successorOf()).notices().length, 1)
+  assert.equal(main.last('turn/end').data.turn, 2)
+})
+
 describe('a successor that never got its brief', () => {
   async function leaveBlank(t) {
     const bench = await startHandoffs(t)

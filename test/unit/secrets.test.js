@@ -119,6 +119,11 @@ test('a long paste that repeats the start of a secret is searched to its end', a
   }
 })
 
+test('every key of a long log is found, wherever the log is split for searching', async () => {
+  const log = (key) => Array.from({ length: 5000 }, (_, line) => `${line} ${key}`).join('\n')
+  assert.ok((await redact(log(githubToken()))) === log(GONE))
+})
+
 test('with redaction off, the text is left alone', async () => {
   assert.equal(await (await loadRedactor(false))(deepseekKey()), deepseekKey())
 })
