@@ -20,6 +20,9 @@ if (!/^[1-9]\d{0,8}$/.test(values.seed)) refuse(`--seed is "${values.seed}"; exp
 const unknown = positionals.find((name) => !SCENARIOS.some((scenario) => scenario.name === name))
 if (unknown) refuse(`There is no scenario "${unknown}". Use: ${SCENARIOS.map(({ name }) => name).join(', ')}.`)
 
+// An exit, unlike a signal, stops dsh and deletes its home.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1))
+
 for (const { name, run } of SCENARIOS) {
   if (positionals.length > 0 && !positionals.includes(name)) continue
   const start = performance.now()

@@ -10,8 +10,20 @@ export interface Plan {
   random(): number
 }
 
-/** Throws if anything does not hold. Returns what it did, for the record. */
-export type Scenario = (plan: Plan) => Promise<Record<string, number>>
+/** What was done, for the record. */
+export type Counts = Record<string, number>
+
+/** Throws if anything does not hold. */
+export type Scenario = (plan: Plan) => Promise<Counts>
+
+/** Runs one trial after another, and adds up their counts. */
+export async function inTurn<T>(items: readonly T[], run: (item: T) => Promise<Counts>): Promise<Counts> {
+  const sums: Counts = {}
+  for (const item of items) {
+    for (const [what, count] of Object.entries(await run(item))) sums[what] = (sums[what] ?? 0) + count
+  }
+  return sums
+}
 
 /** Park and Miller's generator. */
 export function makePlan(quick: boolean, seed: number): Plan {
@@ -36,14 +48,14 @@ export async function busySession(trial: Trial): Promise<Session> {
   return session
 }
 
-export const tally = ({ jobs }: Trial, logs: Logs): Record<string, number> => ({
+export const tally = ({ jobs }: Trial, logs: Logs): Counts => ({
   sessions: logs.size,
   prompts: jobs.length,
   approvals: jobs.filter(({ kind, done }) => kind === 'approve' && done).length,
 })
 
 /** Every check, at the end of a trial. */
-export async function conclude(trial: Trial): Promise<Record<string, number>> {
+export async function conclude(trial: Trial): Promise<Counts> {
   const logs = await checkSessions(trial)
   await checkLeaks(trial)
   return tally(trial, logs)

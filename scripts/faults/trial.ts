@@ -1,4 +1,6 @@
 /** A real `dsh web` under a fault, with a record of what the person has done in it. */
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { POLICY_DECISION_MS } from '../../src/shared/events.ts'
 import { Host, type HostOptions } from '../rig/host.ts'
 import type { Session, SessionEvent } from '../rig/session.ts'
@@ -53,9 +55,12 @@ export class Trial {
   /** Does not boot. The home has spaces and Chinese in its path, and is deleted afterwards. */
   static async run<T>(options: HostOptions, body: (trial: Trial) => Promise<T>): Promise<T> {
     const host = await Host.create({ homeName: '我的 dsh 主目录', ...options })
+    const abandon = () => rmSync(host.root, { recursive: true, force: true, maxRetries: 3 })
+    process.on('exit', abandon)
     try {
       return await body(new Trial(host))
     } finally {
+      process.off('exit', abandon)
       await host.dispose()
     }
   }
@@ -115,6 +120,14 @@ export class Trial {
 
   async pacer(session: Session): Promise<string> {
     return (await session.command('/pacer'))?.text ?? ''
+  }
+
+  archiveOf({ id }: Session): string {
+    return join(this.host.profileDir, 'time-introspect', `${id}.json`)
+  }
+
+  recordOf({ id }: Session): string {
+    return join(this.host.profileDir, 'pacer', 'handoffs', `${id}.json`)
   }
 
   census(): Promise<Census> {

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { readLogs, settle, successorCounts } from '../checks.ts'
 import { ageLeftovers } from '../leaks.ts'
 import { conclude, type Scenario } from '../scenario.ts'
@@ -26,14 +25,7 @@ export const damage: Scenario = ({ quick }) =>
       const session = await host.createSession()
       await trial.work(session, 'overrun', 'approve')
       assert.match(await trial.cross(session), /^Handed off/)
-      const archive = join(host.profileDir, 'time-introspect', `${session.id}.json`)
-      cases.push({
-        how,
-        spoil,
-        session,
-        archive,
-        record: join(host.profileDir, 'pacer/handoffs', `${session.id}.json`),
-      })
+      cases.push({ how, spoil, session, archive: trial.archiveOf(session), record: trial.recordOf(session) })
     }
     await settle(trial)
     await host.stop()

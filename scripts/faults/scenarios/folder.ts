@@ -2,27 +2,24 @@
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Session } from '../../rig/session.ts'
 import { checkSessions, readLogs, settle, successorCounts } from '../checks.ts'
 import { expectCensus, tempFiles } from '../leaks.ts'
-import { busySession, conclude, type Scenario } from '../scenario.ts'
+import { busySession, conclude, type Counts, type Scenario } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 
 /** Permission bits bind root only once it has given up the capability to override them. */
 const WITHOUT_OVERRIDE = ['setpriv', '--bounding-set=-dac_override', '--inh-caps=-dac_override']
-
-const archiveOf = ({ host }: Trial, { id }: Session): string => join(host.profileDir, 'time-introspect', `${id}.json`)
 
 function untilPacerSays(trial: Trial, session: Session, pattern: RegExp): Promise<true> {
   return trial.host.until(async () => pattern.test(await trial.pacer(session)), `/pacer to say ${pattern}`)
 }
 
 /** Once the folder can be written again, the next turn is enough. */
-async function checkRecovery(trial: Trial, session: Session): Promise<Record<string, number>> {
+async function checkRecovery(trial: Trial, session: Session): Promise<Counts> {
   assert.match(await trial.cross(session), /^Handed off/)
   await untilPacerSays(trial, session, /introspect: on[^]*summary: on[^]*No errors\.$/)
-  assert.ok(existsSync(archiveOf(trial, session)))
+  assert.ok(existsSync(trial.archiveOf(session)))
   return conclude(trial)
 }
 
@@ -68,13 +65,13 @@ async function fillDuringHandoff(trial: Trial, session: Session): Promise<void> 
 
 async function fillDuringArchiving(trial: Trial, session: Session): Promise<void> {
   await trial.host.restart()
-  const before = readFileSync(archiveOf(trial, session), 'utf8')
+  const before = readFileSync(trial.archiveOf(session), 'utf8')
   limitFileSize(trial, 200)
   // Reading a stored session mirrors its archive, and adds nothing to its log.
   await trial.host.ask('overview', { sessionId: session.id })
   await trial.host.until(() => trial.host.output.includes('EFBIG'), 'the failed write')
   limitFileSize(trial, 'unlimited')
-  assert.equal(readFileSync(archiveOf(trial, session), 'utf8'), before)
+  assert.equal(readFileSync(trial.archiveOf(session), 'utf8'), before)
   assert.match(await trial.pacer(session), /introspect: limited\n.*EFBIG/)
 }
 

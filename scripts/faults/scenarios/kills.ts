@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { readFileSync } from 'node:fs'
 import type { Session } from '../../rig/session.ts'
-import { checkSessions, readLogs, settle, successorCounts } from '../checks.ts'
-import { nextStep } from '../jobs.ts'
+import { checkSessions, settle, successorCounts } from '../checks.ts'
 import { ageLeftovers } from '../leaks.ts'
-import { conclude, type Plan, type Scenario, shuffled } from '../scenario.ts'
+import { conclude, type Counts, inTurn, type Plan, type Scenario, shuffled } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 
 async function workHard(trial: Trial, session: Session, plan: Plan): Promise<void> {
@@ -15,62 +14,59 @@ async function workHard(trial: Trial, session: Session, plan: Plan): Promise<voi
   await settle(trial)
 }
 
-/** How long a stretch of hard work takes on this machine, and its handoff from the summary call on. */
-async function measure(trial: Trial, session: Session, plan: Plan): Promise<{ workMs: number; handoffMs: number }> {
-  const start = Date.now()
+/** How many events a stretch of hard work has, and how long its handoff takes here from the summary call on. */
+async function measure(trial: Trial, session: Session, plan: Plan): Promise<{ events: number; handoffMs: number }> {
   await workHard(trial, session, plan)
   const summaryAt = trial.host.llm.requests.findLast(({ kind }) => kind === 'aux')?.time ?? NaN
   const { last } = await trial.host.ask('handoff', { sessionId: session.id })
-  return { workMs: Date.now() - start, handoffMs: (last?.at ?? NaN) - summaryAt }
+  return { events: session.live().length, handoffMs: (last?.at ?? NaN) - summaryAt }
 }
 
-/** Kills dsh `afterMs` from now or, with `inHandoff`, from the next summary call. */
-async function crash(trial: Trial, working: Promise<void>, inHandoff: boolean, afterMs: number): Promise<void> {
+function afterEvents(session: Session, count: number): () => boolean {
+  const from = session.live().length
+  return () => session.live().length >= from + count
+}
+
+function afterSummaryCall({ host: { llm } }: Trial, ms: number): () => boolean {
+  const from = llm.requests.length
+  return () => llm.requests.slice(from).some(({ kind, time }) => kind === 'aux' && Date.now() >= time + ms)
+}
+
+/** Kills dsh when it is time to, or else when the work is over. */
+async function crash({ host }: Trial, isTime: () => boolean, work: Promise<void>): Promise<void> {
+  let isOver = false
+  const working = work.finally(() => (isOver = true))
+  await Promise.race([working, host.until(() => isOver || isTime(), 'the moment to kill')])
+  await host.stop('SIGKILL')
+  await working.catch(() => undefined)
+}
+
+async function survive(trial: Trial, plan: Plan, kills: number): Promise<Counts> {
   const { host } = trial
-  let killed = false
-  const summarizing = Promise.withResolvers<void>()
-  host.llm.fallback = (request) => {
-    if (request.kind === 'aux') summarizing.resolve()
-    return nextStep(request)
+  const session = await (await host.boot()).createSession()
+  const { events, handoffMs } = await measure(trial, session, plan)
+  const counts = { kills, 'in a turn': 0, 'with a successor half started': 0, 'in a write': 0 }
+
+  for (let round = 1; round <= kills; round++) {
+    // A handoff is a small share of the time and most of the risk, so every other kill is aimed at one.
+    const share = plan.random()
+    const isTime = round % 2 ? afterEvents(session, share * events) : afterSummaryCall(trial, share * handoffMs)
+    await crash(trial, isTime, workHard(trial, session, plan))
+    const record = JSON.parse(readFileSync(trial.recordOf(session), 'utf8')) as { pending?: object }
+    if (record.pending) counts['with a successor half started']++
+    if (!trial.jobs.at(-1)?.done) counts['in a turn']++
+    counts['in a write'] += ageLeftovers(trial)
+
+    await host.boot()
+    const successors = successorCounts(await checkSessions(trial)).get(session.id)
+    const state = await trial.pacer(session)
+    assert.equal(successors?.at(-1), 1, `after kill ${round}, the last crossing has no successor:\n${state}`)
+    assert.match(state, /No errors\.$/)
   }
-  async function kill(): Promise<void> {
-    if (inHandoff) await summarizing.promise
-    await sleep(afterMs)
-    killed = true
-    await host.stop('SIGKILL')
-  }
-  await Promise.all([kill(), working.catch((error: unknown) => assert.ok(killed, error as Error))])
+  assert.match(await trial.cross(session), /^Handed off/)
+  return { ...counts, ...(await conclude(trial)) }
 }
 
+/** Every session takes a turn after every kill, and each handoff adds one, so the long run uses three homes. */
 export const kills: Scenario = (plan) =>
-  Trial.run({}, async (trial) => {
-    const { host } = trial
-    const session = await (await host.boot()).createSession()
-    const { workMs, handoffMs } = await measure(trial, session, plan)
-    const counts = { kills: plan.quick ? 4 : 30, 'in a turn': 0, 'in a handoff': 0, 'in a write': 0 }
-
-    for (let round = 0; round < counts.kills; round++) {
-      // A handoff is a small share of the time and most of the risk, so every other kill is aimed at one.
-      const inHandoff = round % 2 === 1
-      const afterMs = plan.random() * (inHandoff ? handoffMs : workMs)
-      await crash(trial, workHard(trial, session, plan), inHandoff, afterMs)
-      if (trial.jobs.at(-1)?.done) counts['in a handoff'] += Number(inHandoff)
-      else counts['in a turn']++
-
-      counts['in a write'] += ageLeftovers(trial)
-
-      await host.boot()
-      await checkSessions(trial)
-      const last = successorCounts(await readLogs(trial))
-        .get(session.id)
-        ?.at(-1)
-      assert.equal(
-        last,
-        1,
-        `after kill ${round + 1}, the last crossing has no successor:\n${await trial.pacer(session)}`,
-      )
-      assert.match(await trial.pacer(session), /No errors\.$/)
-    }
-    assert.match(await trial.cross(session), /^Handed off/)
-    return { ...counts, ...(await conclude(trial)) }
-  })
+  inTurn(plan.quick ? [4] : [10, 10, 10], (count) => Trial.run({}, (trial) => survive(trial, plan, count)))

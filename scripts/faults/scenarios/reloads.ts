@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expectCensus } from '../leaks.ts'
 import { busySession, conclude, type Scenario } from '../scenario.ts'
 import { Trial } from '../trial.ts'
@@ -19,7 +20,7 @@ async function reload(trial: Trial, round: number): Promise<void> {
   assert.equal(tools.length, introspect ? 6 : 0)
 }
 
-export const reloads: Scenario = ({ quick }) =>
+export const reloads: Scenario = ({ quick, random }) =>
   Trial.run({}, async (trial) => {
     await trial.host.boot()
     const session = await busySession(trial)
@@ -32,7 +33,12 @@ export const reloads: Scenario = ({ quick }) =>
     }
     async function keepReloading(): Promise<void> {
       // Counting down ends with every switch on.
-      for (let round = rounds - 1; round >= 0; round--) await reload(trial, round)
+      for (let round = rounds - 1; round >= 0; round--) {
+        const started = trial.jobs.length
+        await trial.host.until(() => trial.jobs.length > started, 'the next turn')
+        await sleep(random() * 200)
+        await reload(trial, round)
+      }
     }
     await Promise.all([keepWorking(), keepReloading().finally(() => (isReloading = false))])
 

@@ -4,7 +4,7 @@ import type { Session } from '../../rig/session.ts'
 import { checkSessions, settle } from '../checks.ts'
 import { checkLeaks, expectCensus } from '../leaks.ts'
 import { notices } from '../log.ts'
-import { busySession, conclude, type Scenario, shuffled } from '../scenario.ts'
+import { busySession, conclude, inTurn, type Scenario, shuffled, tally } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 import { arm, INJECTED, layWires } from '../tripwire.ts'
 
@@ -25,19 +25,17 @@ async function checkOthersWork(trial: Trial, broken: Area): Promise<Session> {
   return session
 }
 
-export const throwsAtBoot: Scenario = async (plan) => {
-  const areas = plan.quick ? shuffled(plan, AREAS).slice(0, 1) : AREAS
-  for (const area of areas) {
-    await Trial.run({}, async (trial) => {
+export const throwsAtBoot: Scenario = (plan) =>
+  inTurn(plan.quick ? shuffled(plan, AREAS).slice(0, 1) : AREAS, (area) =>
+    Trial.run({}, async (trial) => {
       layWires(trial.host, [`${area}/index.ts start${area[0]?.toUpperCase()}${area.slice(1)}`])
       await trial.host.boot()
       assert.match(await trial.pacer(await checkOthersWork(trial, area)), RegExp(`${area}: limited`))
-      await checkSessions(trial, { buckets: area !== 'introspect' })
+      const logs = await checkSessions(trial, { buckets: area !== 'introspect' })
       await checkLeaks(trial)
-    })
-  }
-  return { subsystems: areas.length }
-}
+      return { subsystems: 1, ...tally(trial, logs) }
+    }),
+  )
 
 /** Reaches as much of one subsystem as it can. Commands may fail, and turns may not. */
 async function exercise(trial: Trial, area: string): Promise<void> {
