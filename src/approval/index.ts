@@ -16,16 +16,22 @@ export interface Approval extends Subsystem {
 /** Editing the patch reloads us, and should not make us forget the person's pace. */
 const paces = new WeakMap<object, Pace>()
 
-function describeThresholds({ basis, grantedMs, rejectedMs, samples }: Thresholds, minSamples: number): Bilingual {
+function describeThresholds(
+  { basis, grantedMs, rejectedMs, samples }: Thresholds,
+  { minSamples, reportDenials }: ApprovalConfig,
+): Bilingual {
   const [granted, rejected] = [grantedMs, rejectedMs].map(formatDuration)
   const mode = {
     fixed: { en: 'fixed', zh: '固定' },
     cold: { en: `auto, cold until it has ${minSamples}`, zh: `自适应，满 ${minSamples} 个样本前使用初始值` },
     learned: { en: 'auto, learned', zh: '自适应，已学习' },
   }[basis]
+  const when = reportDenials
+    ? { en: `${granted} when granted, ${rejected} when rejected`, zh: `批准等待达 ${granted}、拒绝等待达 ${rejected}` }
+    : { en: `${granted} when granted, never otherwise`, zh: `仅在批准等待达 ${granted}` }
   return {
-    en: `notices from ${granted} when granted, ${rejected} when rejected (${plural(samples, 'sample')}; ${mode.en})`,
-    zh: `批准等待达 ${granted}、拒绝等待达 ${rejected} 时提示（${samples} 个样本；${mode.zh}）`,
+    en: `notices from ${when.en} (${plural(samples, 'sample')}; ${mode.en})`,
+    zh: `${when.zh} 时提示（${samples} 个样本；${mode.zh}）`,
   }
 }
 
@@ -40,5 +46,5 @@ export function startApproval(host: Host, config: () => ApprovalConfig, language
   })
 
   const thresholds = (): Thresholds => pace.thresholds(config())
-  return { thresholds, describe: () => [describeThresholds(thresholds(), config().minSamples)] }
+  return { thresholds, describe: () => [describeThresholds(thresholds(), config())] }
 }

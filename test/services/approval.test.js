@@ -123,3 +123,14 @@ test('a reload while a prompt is open gives one notice with the whole wait', asy
   assert.equal(main.notices().length, 1)
   assert.match(main.notices()[0], /^审批等待：用户用了 1m /)
 })
+
+test('with reportDenials off, /pacer promises no notice of a rejection', async (t) => {
+  const { dsh, main } = await startMain(t, { config: { approval: { fixedMs: 45_000, reportDenials: false } } })
+  await main.turn('Go', [asking], { approvals: [{ answer: 'reject', afterMs: HOUR }] })
+  assert.deepEqual(
+    [main.notices(), await thresholds(main)],
+    [[], 'notices from 45s when granted, never otherwise (1 sample; fixed)'],
+  )
+  await dsh.load({ locale: 'zh', approval: { fixedMs: 45_000, reportDenials: false } })
+  assert.match((await main.command('/pacer')).text, /\n {2}仅在批准等待达 45s 时提示（1 个样本；固定）\n/)
+})
