@@ -198,7 +198,7 @@ var CHINESE_UNITS = {
   天: "d"
 };
 var CHINESE_UNIT = new RegExp(Object.keys(CHINESE_UNITS).join("|"), "g");
-var DURATION_PART = /(?:\d+(?:\.\d+)?|\.\d+) ?[a-z]+ ?/g;
+var DURATION_PART = /([\d.][\d.,_ ]*)([a-z]+)(?:,? ?(?:and )?(?=[\d.]))?/g;
 var SCALES = { "": 1, k: 1e3, m: 1e6, b: 1e9, 万: 1e4, 亿: 1e8 };
 function normalize(text4) {
   return text4.normalize("NFKC").trim().toLowerCase().replaceAll(/\s+/g, " ");
@@ -211,14 +211,17 @@ function readNumber(text4) {
 }
 function readDuration(text4) {
   if (text4.length > 100) return void 0;
-  const plain = normalize(text4).replaceAll(CHINESE_UNIT, (unit) => CHINESE_UNITS[unit] ?? unit);
-  const parts = plain.match(DURATION_PART) ?? [];
-  if (parts.length === 0 || parts.join("") !== plain) return void 0;
-  const ms = parts.reduce((sum, part) => sum + (parse(part) ?? NaN), 0);
+  const plain = normalize(text4).replace(/^(?:(\d+) ?个)?半个?小时$/, "$1.5h").replaceAll(CHINESE_UNIT, (unit) => CHINESE_UNITS[unit] ?? unit);
+  const parts = [...plain.matchAll(DURATION_PART)];
+  if (parts.length === 0 || parts.map(([part]) => part).join("") !== plain) return void 0;
+  const ms = parts.reduce(
+    (sum, [, count2 = "", unit]) => sum + (readNumber(count2) ?? NaN) * (parse(`1${unit}`) ?? NaN),
+    0
+  );
   return Number.isFinite(ms) ? Math.round(ms) : void 0;
 }
 function readMilliseconds(text4) {
-  if (/^[1-9]\d{0,2}\.\d{3}$|^[\d.]+ ?M$/.test(text4.trim())) return void 0;
+  if (/^[1-9]\d{0,2}\.\d{3}(?: ?ms)?$|^[\d.,_ ]+M$/.test(text4.normalize("NFKC").trim())) return void 0;
   return readNumber(text4) ?? readDuration(text4);
 }
 function readScaled(text4) {
@@ -322,7 +325,9 @@ function nearestKey(root, unknown) {
   const known2 = fieldsOf(root).flatMap(([key]) => [key, key.replace(/\.[^.]+$/, "")]);
   return known2.reduce((best, key) => score(key) < score(best) ? key : best);
 }
-function hintFor(key) {
+function hintFor(path, key) {
+  if (path === "" && /^(?:en|dis)abled$/.test(key))
+    return "; to turn the whole bundle off, write disabled: true beside id";
   if (/[\s\p{Cf}]/u.test(key)) return ", with no space or invisible character in it";
   return key.includes(".") ? ", written as nested sections" : "";
 }
@@ -346,7 +351,11 @@ function readTree(root, section, raw, path) {
   for (const [key, value] of Object.entries(written)) {
     if (Object.hasOwn(section, key)) continue;
     const full = keepStart(join(path, key), 200);
-    throw new ConfigError(full, value, `there is no such key. The nearest is ${nearestKey(root, full)}${hintFor(key)}`);
+    throw new ConfigError(
+      full,
+      value,
+      `there is no such key. The nearest is ${nearestKey(root, full)}${hintFor(path, key)}`
+    );
   }
   const values = Object.entries(section).map(([key, node]) => {
     const full = join(path, key);

@@ -45,8 +45,10 @@ function nearestKey(root: Section, unknown: string): string {
   return known.reduce((best, key) => (score(key) < score(best) ? key : best))
 }
 
-/** For a key that would otherwise look just like the nearest one. */
-function hintFor(key: string): string {
+/** For a key whose nearest one would puzzle or mislead by itself. */
+function hintFor(path: string, key: string): string {
+  if (path === '' && /^(?:en|dis)abled$/.test(key))
+    return '; to turn the whole bundle off, write disabled: true beside id'
   if (/[\s\p{Cf}]/u.test(key)) return ', with no space or invisible character in it'
   return key.includes('.') ? ', written as nested sections' : ''
 }
@@ -73,7 +75,11 @@ function readTree(root: Section, section: Section, raw: unknown, path: string): 
   for (const [key, value] of Object.entries(written)) {
     if (Object.hasOwn(section, key)) continue
     const full = keepStart(join(path, key), 200)
-    throw new ConfigError(full, value, `there is no such key. The nearest is ${nearestKey(root, full)}${hintFor(key)}`)
+    throw new ConfigError(
+      full,
+      value,
+      `there is no such key. The nearest is ${nearestKey(root, full)}${hintFor(path, key)}`,
+    )
   }
   const values = Object.entries(section).map(([key, node]): [string, unknown] => {
     const full = join(path, key)

@@ -13,7 +13,8 @@ const CHINESE_UNITS: Readonly<Record<string, string>> = {
   天: 'd',
 }
 const CHINESE_UNIT = new RegExp(Object.keys(CHINESE_UNITS).join('|'), 'g')
-const DURATION_PART = /(?:\d+(?:\.\d+)?|\.\d+) ?[a-z]+ ?/g
+/** A number, its unit, and whatever joins them to a next number. */
+const DURATION_PART = /([\d.][\d.,_ ]*)([a-z]+)(?:,? ?(?:and )?(?=[\d.]))?/g
 const SCALES: Readonly<Record<string, number>> = { '': 1, k: 1e3, m: 1e6, b: 1e9, 万: 1e4, 亿: 1e8 }
 
 /** NFKC turns the full-width digits and letters of a Chinese keyboard into plain ones. */
@@ -31,20 +32,25 @@ export function readNumber(text: string): number | undefined {
   return Number(plain.replaceAll(/[,_ ]/g, ''))
 }
 
-/** `30m`, `30 min`, `1h30m`, `1.5h`, `30分钟`, in ms. Every number needs its unit. */
+/** `30m`, `30 min`, `1h30m`, `1.5h`, `30分钟`, `半小时`, in ms. Every number needs its unit. */
 export function readDuration(text: string): number | undefined {
   if (text.length > 100) return undefined
-  const plain = normalize(text).replaceAll(CHINESE_UNIT, (unit) => CHINESE_UNITS[unit] ?? unit)
-  // parse-duration skips what it does not know, so it is given one whole part at a time.
-  const parts = plain.match(DURATION_PART) ?? []
-  if (parts.length === 0 || parts.join('') !== plain) return undefined
-  const ms = parts.reduce((sum, part) => sum + (parse(part) ?? NaN), 0)
+  const plain = normalize(text)
+    .replace(/^(?:(\d+) ?个)?半个?小时$/, '$1.5h')
+    .replaceAll(CHINESE_UNIT, (unit) => CHINESE_UNITS[unit] ?? unit)
+  // parse-duration skips what it does not know and drops every comma, so it is given one checked part at a time.
+  const parts = [...plain.matchAll(DURATION_PART)]
+  if (parts.length === 0 || parts.map(([part]) => part).join('') !== plain) return undefined
+  const ms = parts.reduce(
+    (sum, [, count = '', unit]) => sum + (readNumber(count) ?? NaN) * (parse(`1${unit}`) ?? NaN),
+    0,
+  )
   return Number.isFinite(ms) ? Math.round(ms) : undefined
 }
 
 /** Milliseconds, or a duration. `45.000` may be 45 or 45,000, and `1M` a minute or a million: neither is guessed at. */
 export function readMilliseconds(text: string): number | undefined {
-  if (/^[1-9]\d{0,2}\.\d{3}$|^[\d.]+ ?M$/.test(text.trim())) return undefined
+  if (/^[1-9]\d{0,2}\.\d{3}(?: ?ms)?$|^[\d.,_ ]+M$/.test(text.normalize('NFKC').trim())) return undefined
   return readNumber(text) ?? readDuration(text)
 }
 
