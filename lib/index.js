@@ -684,7 +684,7 @@ var BUDGET_RANGE_MS = { min: 1e3, max: 30 * 864e5 };
 var MARKS = [0, 80, 100];
 var PREFIX = { en: "Time budget: ", zh: "时间预算：" };
 function budgetArgument(input) {
-  return /^(?:budget|预算) ?(.*)$/.exec(normalize(input))?.[1];
+  return /^(?:budget(?!s)|预算)[ :=]*(.*)$/.exec(normalize(input))?.[1];
 }
 function readBudget(argument) {
   if (argument === "off" || argument === "关闭") return "off";
@@ -1297,7 +1297,7 @@ var en = {
   state: (dormant, changed) => `Overrun reports ${changed ? "are now" : "were already"} ${dormant ? "off (dormant)" : "on (active)"}.`,
   badEstimate: `estimateMs must be an integer from 1 to ${MAX_ESTIMATE_MS}, in milliseconds.`,
   blankReason: "reason must be text that is not blank.",
-  dormant: "Introspection is dormant. Call time_introspect_waken first.",
+  dormant: "Introspection is dormant: no reports or reflection until time_introspect_waken.",
   noReport: "This turn has no overrun report to reflect on.",
   alreadyOpen: "A reflection is already open. Call time_introspect_stop to end it.",
   notOpen: "No reflection is open.",
@@ -1319,7 +1319,7 @@ var zh = {
   state: (dormant, changed) => `超时报告${changed ? "现已" : "此前已"}${dormant ? "关闭（休眠）" : "开启（活跃）"}。`,
   badEstimate: `estimateMs 必须是 1 到 ${MAX_ESTIMATE_MS} 之间的整数，单位为毫秒。`,
   blankReason: "reason 必须是非空文本。",
-  dormant: "时间自省正在休眠。请先调用 time_introspect_waken。",
+  dormant: "时间自省正在休眠：调用 time_introspect_waken 之前，没有报告，也不能反思。",
   noReport: "本轮没有可供反思的超时报告。",
   alreadyOpen: "已有一段反思在进行。调用 time_introspect_stop 可结束它。",
   notOpen: "当前没有进行中的反思。",
@@ -1339,7 +1339,7 @@ var REASONS = /* @__PURE__ */ new Map([
 ]);
 var en2 = {
   bucket: { modelMs: "Model", toolMs: "Tools", introspectMs: "Introspection", humanMs: "Waiting for you" },
-  session: (turns) => `Session (${plural(turns, "turn")}): `,
+  session: (turns, midTurn) => `Session (${plural(turns, midTurn ? "finished turn" : "turn")}): `,
   turn: (turn, reason) => `Turn ${turn}${reason === "completed" ? "" : ` (${REASONS.get(reason)?.en ?? reason})`}: `,
   span: (totalMs2, activeMs2) => `${formatDuration(totalMs2)}, of which ${formatDuration(activeMs2)} active`,
   estimate: (ms) => `; estimated ${formatDuration(ms)}`,
@@ -1355,7 +1355,7 @@ var en2 = {
 };
 var zh2 = {
   bucket: { modelMs: "模型", toolMs: "工具", introspectMs: "自省", humanMs: "等待你" },
-  session: (turns) => `本会话（${turns} 轮）：`,
+  session: (turns, midTurn) => `本会话（${midTurn ? "已结束的 " : ""}${turns} 轮）：`,
   turn: (turn, reason) => `第 ${turn} 轮${reason === "completed" ? "" : `（${REASONS.get(reason)?.zh ?? reason}）`}：`,
   span: (totalMs2, activeMs2) => `${formatDuration(totalMs2)}，其中有效用时 ${formatDuration(activeMs2)}`,
   estimate: (ms) => `；预估 ${formatDuration(ms)}`,
@@ -1416,11 +1416,11 @@ function sessionText(overview, last, language) {
   const text4 = TIME_TEXT[language];
   const { turns, totals, tools, calibration, budget, dormant, running } = overview;
   const body = last ? [
-    text4.session(turns) + span(text4, totals),
+    text4.session(turns, running !== null) + span(text4, totals),
     ...table(text4, totals, { toolMs: toolParts(text4, tools, totals.toolMs, TOOL_ROWS.session) }),
     "",
     headline(text4, last),
-    ...running ? [headline(text4, running)] : [],
+    ...running ? [turnText(running, language)] : [],
     text4.calibration(calibration)
   ] : [running ? turnText(running, language) : text4.empty];
   return [...body, ...budget ? [text4.budget(budget)] : [], ...dormant ? [text4.dormant] : []].join("\n");
@@ -1432,6 +1432,11 @@ var FORMS = {
   zh: "用法：/time、/time N（第 N 轮）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget off。"
 };
 var MAIN_ONLY = { en: "A budget works in main sessions only.", zh: "预算仅可用于主会话。" };
+var OFF = { en: "The budget is off.", zh: "预算已关闭。" };
+var OFF_AFTER_NOTICE = {
+  en: `${OFF.en} The model gets no notice of that, so tell it if it should stop minding the time.`,
+  zh: `${OFF.zh}模型不会收到关闭的提示；若希望它不再顾虑时间，请直接告诉它。`
+};
 var refusal = (en4, zh4) => new Refusal({ en: `${en4}
 ${FORMS.en}`, zh: `${zh4}
 ${FORMS.zh}` });
@@ -1442,7 +1447,7 @@ function answerBudget(argument, view, language) {
 ${FORMS[language]}`;
   }
   const budget = readBudget(argument);
-  if (budget === "off") return { en: "The budget is off.", zh: "预算已关闭。" }[language];
+  if (budget === "off") return ((view.ledger.budget?.told ?? -1) < 0 ? OFF : OFF_AFTER_NOTICE)[language];
   if (budget === void 0) {
     const [typed, min, max] = [
       oneLine(argument, 40),
@@ -1450,8 +1455,8 @@ ${FORMS[language]}`;
       formatDuration(BUDGET_RANGE_MS.max)
     ];
     throw refusal(
-      `"${typed}" is not a budget: give a time with its unit, from ${min} to ${max}. Nothing was changed.`,
-      `“${typed}”不是有效的预算：请写带单位的时长，范围 ${min} 到 ${max}。未做任何更改。`
+      `"${typed}" is not a budget: give a time in digits with its unit, from ${min} to ${max}. Nothing was changed.`,
+      `“${typed}”不是有效的预算：请用阿拉伯数字加单位写时长，范围 ${min} 到 ${max}。未做任何更改。`
     );
   }
   const total = formatDuration(budget);
@@ -1473,6 +1478,13 @@ function answerTurn(number, session, view, language) {
     `没有第 ${number} 轮：本会话有第 1 到 ${last} 轮。`
   );
 }
+function notUnderstood(input) {
+  const typed = oneLine(input, 40);
+  return readBudget(normalize(input)) === void 0 ? refusal(`"${typed}" is neither a turn number nor a budget.`, `“${typed}”既不是轮次编号，也不是预算。`) : refusal(
+    `Did you mean /time budget ${typed}? Nothing was changed.`,
+    `是想输入 /time budget ${typed} 吗？未做任何更改。`
+  );
+}
 function timeCommand(viewOf, language) {
   return {
     name: "time",
@@ -1488,9 +1500,7 @@ function timeCommand(viewOf, language) {
       if (budget !== void 0) return answerBudget(budget, view, language);
       const number = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/.exec(normalize(input))?.[1];
       if (number !== void 0) return answerTurn(Number(number), session, view, language);
-      const typed = oneLine(input, 40);
-      if (typed)
-        throw refusal(`"${typed}" is neither a turn number nor a budget.`, `“${typed}”既不是轮次编号，也不是预算。`);
+      if (input !== "") throw notUnderstood(input);
       const last = view.ledger.history.turns.at(-1);
       return sessionText(view.overview(), last && view.turn(last), language);
     }

@@ -19,7 +19,7 @@ export interface Budget {
 
 /** What follows `budget` in the input of `/time`, or undefined when the input is about something else. */
 export function budgetArgument(input: string): string | undefined {
-  return /^(?:budget|预算) ?(.*)$/.exec(normalize(input))?.[1]
+  return /^(?:budget(?!s)|预算)[ :=]*(.*)$/.exec(normalize(input))?.[1]
 }
 
 /** Undefined when the argument is not a budget. */

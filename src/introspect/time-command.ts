@@ -17,6 +17,12 @@ const FORMS: Bilingual = {
 
 const MAIN_ONLY: Bilingual = { en: 'A budget works in main sessions only.', zh: '预算仅可用于主会话。' }
 
+const OFF: Bilingual = { en: 'The budget is off.', zh: '预算已关闭。' }
+const OFF_AFTER_NOTICE: Bilingual = {
+  en: `${OFF.en} The model gets no notice of that, so tell it if it should stop minding the time.`,
+  zh: `${OFF.zh}模型不会收到关闭的提示；若希望它不再顾虑时间，请直接告诉它。`,
+}
+
 const refusal = (en: string, zh: string): Refusal => new Refusal({ en: `${en}\n${FORMS.en}`, zh: `${zh}\n${FORMS.zh}` })
 
 /** It only answers. The ledger takes the budget from the log, once dsh has recorded this command's success. */
@@ -28,7 +34,7 @@ function answerBudget(argument: string, view: LedgerView, language: Language): s
       : `${{ en: 'No budget is set.', zh: '未设置预算。' }[language]}\n${FORMS[language]}`
   }
   const budget = readBudget(argument)
-  if (budget === 'off') return { en: 'The budget is off.', zh: '预算已关闭。' }[language]
+  if (budget === 'off') return ((view.ledger.budget?.told ?? -1) < 0 ? OFF : OFF_AFTER_NOTICE)[language]
   if (budget === undefined) {
     const [typed, min, max] = [
       oneLine(argument, 40),
@@ -36,8 +42,8 @@ function answerBudget(argument: string, view: LedgerView, language: Language): s
       formatDuration(BUDGET_RANGE_MS.max),
     ]
     throw refusal(
-      `"${typed}" is not a budget: give a time with its unit, from ${min} to ${max}. Nothing was changed.`,
-      `“${typed}”不是有效的预算：请写带单位的时长，范围 ${min} 到 ${max}。未做任何更改。`,
+      `"${typed}" is not a budget: give a time in digits with its unit, from ${min} to ${max}. Nothing was changed.`,
+      `“${typed}”不是有效的预算：请用阿拉伯数字加单位写时长，范围 ${min} 到 ${max}。未做任何更改。`,
     )
   }
   const total = formatDuration(budget)
@@ -63,6 +69,16 @@ function answerTurn(number: number, session: Session, view: LedgerView, language
       )
 }
 
+function notUnderstood(input: string): Refusal {
+  const typed = oneLine(input, 40)
+  return readBudget(normalize(input)) === undefined
+    ? refusal(`"${typed}" is neither a turn number nor a budget.`, `“${typed}”既不是轮次编号，也不是预算。`)
+    : refusal(
+        `Did you mean /time budget ${typed}? Nothing was changed.`,
+        `是想输入 /time budget ${typed} 吗？未做任何更改。`,
+      )
+}
+
 export function timeCommand(viewOf: (session: Session) => LedgerView, language: Language): Command {
   return {
     name: 'time',
@@ -78,9 +94,7 @@ export function timeCommand(viewOf: (session: Session) => LedgerView, language: 
       if (budget !== undefined) return answerBudget(budget, view, language)
       const number = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/.exec(normalize(input))?.[1]
       if (number !== undefined) return answerTurn(Number(number), session, view, language)
-      const typed = oneLine(input, 40)
-      if (typed)
-        throw refusal(`"${typed}" is neither a turn number nor a budget.`, `“${typed}”既不是轮次编号，也不是预算。`)
+      if (input !== '') throw notUnderstood(input)
       const last = view.ledger.history.turns.at(-1)
       return sessionText(view.overview(), last && view.turn(last), language)
     },

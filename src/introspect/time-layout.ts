@@ -67,11 +67,11 @@ export function sessionText(overview: Overview, last: TurnView | undefined, lang
   const { turns, totals, tools, calibration, budget, dormant, running } = overview
   const body = last
     ? [
-        text.session(turns) + span(text, totals),
+        text.session(turns, running !== null) + span(text, totals),
         ...table(text, totals, { toolMs: toolParts(text, tools, totals.toolMs, TOOL_ROWS.session) }),
         '',
         headline(text, last),
-        ...(running ? [headline(text, running)] : []),
+        ...(running ? [turnText(running, language)] : []),
         text.calibration(calibration),
       ]
     : [running ? turnText(running, language) : text.empty]

@@ -17,7 +17,8 @@ const REASONS = new Map([
 
 const en = {
   bucket: { modelMs: 'Model', toolMs: 'Tools', introspectMs: 'Introspection', humanMs: 'Waiting for you' },
-  session: (turns: number): string => `Session (${plural(turns, 'turn')}): `,
+  session: (turns: number, midTurn: boolean): string =>
+    `Session (${plural(turns, midTurn ? 'finished turn' : 'turn')}): `,
   turn: (turn: number, reason: string): string =>
     `Turn ${turn}${reason === 'completed' ? '' : ` (${REASONS.get(reason)?.en ?? reason})`}: `,
   span: (totalMs: number, activeMs: number): string => `${time(totalMs)}, of which ${time(activeMs)} active`,
@@ -41,7 +42,7 @@ export type TimeText = typeof en
 
 const zh: TimeText = {
   bucket: { modelMs: '模型', toolMs: '工具', introspectMs: '自省', humanMs: '等待你' },
-  session: (turns) => `本会话（${turns} 轮）：`,
+  session: (turns, midTurn) => `本会话（${midTurn ? '已结束的 ' : ''}${turns} 轮）：`,
   turn: (turn, reason) => `第 ${turn} 轮${reason === 'completed' ? '' : `（${REASONS.get(reason)?.zh ?? reason}）`}：`,
   span: (totalMs, activeMs) => `${time(totalMs)}，其中有效用时 ${time(activeMs)}`,
   estimate: (ms) => `；预估 ${time(ms)}`,

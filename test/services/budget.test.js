@@ -73,6 +73,19 @@ test('a new budget starts afresh, also in mid-turn, and off ends the notices', a
   assert.match(await timeText(main, 'budget'), /^No budget is set\.\nUse \/time/)
 })
 
+test('off says when the model still has notices of the budget, since it gets none of the end', async (t) => {
+  const { main } = await withBudget(t, '10s')
+  assert.equal(await timeText(main, 'budget off'), 'The budget is off.')
+  await main.command('/time budget 10s')
+  await main.turn('Go')
+  assert.equal(
+    await timeText(main, 'budget off'),
+    'The budget is off. The model gets no notice of that, so tell it if it should stop minding the time.',
+  )
+  await main.turn('Go')
+  assert.deepEqual(told(main), ['0ms/10s'])
+})
+
 test('durations work as people type them', async (t) => {
   const { main } = await startMain(t)
   const typed = {
@@ -83,6 +96,8 @@ test('durations work as people type them', async (t) => {
     'budget 30分钟': '30m',
     'Budget  90S': '1m 30s',
     预算２小时: '2h',
+    '预算：半小时': '30m',
+    'budget=45m': '45m',
   }
   for (const [input, shown] of Object.entries(typed)) {
     assert.equal(
@@ -98,11 +113,13 @@ test('durations work as people type them', async (t) => {
 test('anything else gets the accepted forms, and changes nothing', async (t) => {
   const { main } = await withBudget(t, '10s')
   await main.turn('Go', [work(3000)])
-  for (const input of ['30', '0', '0m', '-5m', '500ms', '31d', '1h30', '1,5h', 'soon']) {
+  for (const input of ['30', '0', '0m', '-5m', '500ms', '31d', '1h30', '1,5h', 'soon', '两小时']) {
     const { kind, text } = await main.command(`/time budget ${input}`)
     assert.equal(kind, 'error')
     assert.ok(
-      text.startsWith(`"${input}" is not a budget: give a time with its unit, from 1s to 30d. Nothing was changed.\n`),
+      text.startsWith(
+        `"${input}" is not a budget: give a time in digits with its unit, from 1s to 30d. Nothing was changed.\n`,
+      ),
       text,
     )
     assert.match(text, /30m \(or 90s, 1h30m, 1\.5h, 30 min\)/)

@@ -58,7 +58,7 @@ test('start needs a report in this turn, no open window and an active state; sto
       'Reflection started. Call time_introspect_stop when you are done.',
       'Overrun reports are now off (dormant).',
       'Error: No reflection is open.',
-      'Error: Introspection is dormant. Call time_introspect_waken first.',
+      'Error: Introspection is dormant: no reports or reflection until time_introspect_waken.',
     ],
   )
 })

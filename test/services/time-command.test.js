@@ -111,8 +111,10 @@ test('an unknown turn or word gets the cause and the accepted forms', async (t) 
   await main.turn('Go')
   await main.turn('Go')
   for (const number of [3, 0, -1]) await refuses(number, `There is no turn ${number}: this session has turns 1 to 2.`)
-  for (const input of ['1.5', '30m', 'help', '1 2'])
+  for (const input of ['1.5', 'budgets', 'help', '1 2'])
     await refuses(input, `"${input}" is neither a turn number nor a budget.`)
+  for (const input of ['30m', 'off']) await refuses(input, `Did you mean /time budget ${input}? Nothing was changed.`)
+  assert.match(await timeText(main, 'budget'), /^No budget is set/)
   await refuses('x'.repeat(100_000), `"${'x'.repeat(39)}…" is neither a turn number nor a budget.`)
 })
 
@@ -130,6 +132,30 @@ test('a running turn is shown up to now', async (t) => {
     main.cancel()
     await main.idle()
   }
+})
+
+test('in mid-turn, the totals say that they leave the running turn out, and it has its own table', async (t) => {
+  const { dsh, main } = await startMain(t)
+  await main.turn('Go', [think(5000)])
+  let shown
+  const look = async () => {
+    dsh.clock.advance(3_600_000)
+    shown = await timeText(main)
+    return 'Done'
+  }
+  await main.turn('Go', [work(10_800_000), look])
+  assert.equal(
+    shown,
+    `Session (1 finished turn): 5s
+██████████ 100%       5s  Model
+
+Turn 1: 5s
+Turn 2 (running): 4h
+███░░░░░░░  25%       1h  Model
+████████░░  75%       3h  Tools
+                      3h    work (1 call)
+Calibration: needs 3 recent turns with an estimate`,
+  )
 })
 
 test('a turn with many tools lists the ten costliest, and the rest as one row', async (t) => {
