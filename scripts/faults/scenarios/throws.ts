@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import type { Session } from '../../rig/session.ts'
 import { checkSessions, settle } from '../checks.ts'
+import type { JobKind } from '../jobs.ts'
 import { checkLeaks, expectCensus } from '../leaks.ts'
 import { notices } from '../log.ts'
 import { busySession, conclude, inTurn, type Scenario, shuffled, tally } from '../scenario.ts'
@@ -37,31 +38,34 @@ export const throwsAtBoot: Scenario = (plan) =>
     }),
   )
 
-/** Reaches as much of one subsystem as it can. Commands may fail, and turns may not. */
-async function exercise(trial: Trial, area: string): Promise<void> {
+/** Commands (with a slash) and jobs that reach as much of each folder of src/ as a short session can. */
+const WORKLOADS: Record<string, (JobKind | `/${string}`)[]> = {
+  'introspect/': ['/time budget 1s', 'overrun', 'reflect', 'approve', 'doze', '/time', '/time 1'],
+  'approval/': ['approve'],
+  'summary/': ['cross', '/handoff'],
+  'shared/host/': ['overrun', 'approve', 'delegate', 'cross'],
+  'web/': ['approve'],
+}
+
+const isCommand = (step: string): step is `/${string}` => step.startsWith('/')
+
+/** Plays the workload for a folder, or for a function in it. Commands may fail, and turns may not. */
+async function exercise(trial: Trial, name: string): Promise<void> {
   const session = await trial.host.createSession()
-  const commands = async (...lines: string[]) => {
-    for (const line of lines) assert.ok(await session.command(line), `${line} is gone`)
+  const steps = Object.entries(WORKLOADS).flatMap(([folder, workload]) => (name.startsWith(folder) ? workload : []))
+  for (const step of [...steps, '/pacer'] as const) {
+    if (isCommand(step)) assert.ok(await session.command(step), `${step} is gone`)
+    else await trial.work(session, step)
+    if (step === 'cross' || step === '/pacer') await settle(trial)
   }
-  if (area === 'introspect') {
-    await commands('/time budget 1s')
-    await trial.work(session, 'overrun', 'reflect', 'approve', 'doze')
-    await commands('/time', '/time 1')
-  } else {
-    await trial.work(session, area === 'approval' ? 'approve' : 'cross')
-    await settle(trial)
-    if (area === 'summary') await commands('/handoff')
-  }
-  assert.equal((await session.command('/pacer'))?.kind, 'success')
-  await settle(trial)
   await expectCensus(trial, { timers: [] })
 }
 
-async function reachedFunctions(trial: Trial, area: Area): Promise<string[]> {
+async function reachedFunctions(trial: Trial, folder: string): Promise<string[]> {
   await arm(trial.host, [])
-  await exercise(trial, area)
-  const names = Object.keys((await arm(trial.host, [])).calls).filter((name) => name.startsWith(`${area}/`))
-  assert.ok(names.length > 0, `no function of ${area} was reached`)
+  await exercise(trial, folder)
+  const names = Object.keys((await arm(trial.host, [])).calls).filter((name) => name.startsWith(folder))
+  assert.ok(names.length > 0, `no function in ${folder} was reached`)
   return names
 }
 
@@ -84,8 +88,8 @@ async function withWires<T>(body: (trial: Trial) => Promise<T>): Promise<T> {
 export const throwsInTurn: Scenario = async (plan) => {
   const names = await withWires(async (trial) => {
     const reached: string[] = []
+    for (const folder of Object.keys(WORKLOADS)) reached.push(...(await reachedFunctions(trial, folder)))
     for (const area of AREAS) {
-      reached.push(...(await reachedFunctions(trial, area)))
       await arm(trial.host, [`${area}/`])
       await checkOthersWork(trial, area)
       await settle(trial)
@@ -99,7 +103,7 @@ export const throwsInTurn: Scenario = async (plan) => {
     await withWires(async (trial) => {
       for (const name of names.slice(from, from + 25)) {
         await arm(trial.host, [name])
-        await exercise(trial, name.slice(0, name.indexOf('/'))).catch((cause: unknown) => {
+        await exercise(trial, name).catch((cause: unknown) => {
           throw new Error(`with a throw in ${name}:\n${trial.host.output}`, { cause })
         })
         counts.throws += (await arm(trial.host, [])).thrown
