@@ -30,6 +30,7 @@ var package_default = {
     check: "node scripts/bootstrap/index.js --no-host scripts/check.ts",
     bench: "node scripts/bootstrap/index.js --expose-gc test/bench/index.js",
     faults: "node scripts/bootstrap/index.js scripts/faults/index.ts",
+    mutate: "node scripts/bootstrap/index.js scripts/mutate/index.ts",
     screenshot: "node scripts/bootstrap/index.js scripts/screenshot.ts"
   },
   dependencies: {

@@ -51,7 +51,7 @@ onEach(STAND_INS, 'a tool view follows a call from streaming to its result', {},
   const running = { ...head, turn: 1, step: 1 }
   const settled = { ...head, kind: 'tool-result', call: { name, argsRaw }, callTime: time, content, isError: false }
   const stages = [
-    ['preparing', { ...running, phase: 'preparing' }, /Running.*Input.*Output/i],
+    ['preparing', { ...running, phase: 'preparing' }, /Running.*InputNoneOutput/],
     ['start', { ...running, phase: 'start', argsRaw }, /43s.*Running/i],
     ['result', settled, /Turn 1.*Finished.*"estimateMs": 43000.*Output.*43/s],
     ['result', { ...settled, call: null, callTime: null, isError: true }, /failed/i],
@@ -68,7 +68,7 @@ onEach(STAND_INS, "the row's page writes and resets a nested key, and says when 
   const page = await open(t, host)
   const line = page.render(SETTINGS, { view: 'summary' })
   await shows(line, /30s/)
-  assert.equal(line.querySelector('button, input'), null)
+  assert.equal(line.querySelectorAll('button, input').length, 0)
 
   const form = page.render(SETTINGS, { view: 'page' })
   const { htmlFor } = await find(form, 'label', 'Ask first')

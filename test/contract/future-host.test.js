@@ -97,7 +97,10 @@ test('a way to start subagents that is missing or unknown is named before a summ
 
 test('with no way to read past events, live turns are still reported', async (t) => {
   const host = await startFuture(t, { session: (usual) => ({ ...usual, snapshotEvents: undefined }) })
-  assert.match(await work(host), /turns from before dsh-pacer was loaded are not counted/)
+  assert.match(
+    await work(host),
+    /turns from before dsh-pacer was loaded are not counted[^]*handoff failed.*past events/,
+  )
   assert.equal(JSON.parse(host.main.notices()[1]).overrun_ms, 8000)
 })
 
@@ -133,7 +136,8 @@ const damage = fc.option(fc.tuple(fc.array(fc.nat(), { minLength: 1, maxLength: 
 
 for (const seed of [1, 2, 3, 4, 5, 6, 7, 8]) {
   test(`events of unexpected shapes break no turn, view or command (seed ${seed})`, async (t) => {
-    const plan = fc.sample(damage, { seed, numRuns: 1000 })
+    const plan = await fc.sample(damage, { seed, numRuns: 1000 })
+    assert.ok(plan.filter(Boolean).length > 300)
     const event = (usual) => (plan[usual.seq] ? damaged(usual, ...plan[usual.seq]) : usual)
     const host = await startFuture(t, { event }, STORY)
     const { dsh, main } = host
