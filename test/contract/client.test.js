@@ -16,7 +16,7 @@ const shows = (element, pattern) =>
 const find = (element, selector, text = '') =>
   soon(() => [...element.querySelectorAll(selector)].find((node) => node.textContent.includes(text)), selector)
 
-async function open(t, host) {
+async function open(t, host, without, slots = [TAB, DOCK, SETTINGS]) {
   const errors = t.mock.method(console, 'error')
   t.after(() =>
     assert.deepEqual(
@@ -24,8 +24,8 @@ async function open(t, host) {
       [],
     ),
   )
-  const page = await Page.open(t, host)
-  await soon(() => [TAB, DOCK, SETTINGS].every((slot) => page.entries.has(slot)), 'the slots')
+  const page = await Page.open(t, host, without)
+  await soon(() => slots.every((slot) => page.entries.has(slot)), 'the slots')
   return page
 }
 
@@ -101,3 +101,21 @@ for (const target of ['session', 'subagent']) {
     assert.deepEqual(await soon(() => page.opened[0], 'the session'), target === 'session' ? sessionId : address)
   })
 }
+
+onEach(['0.2.3'], 'a page that lacks a service still loads, and loses only what needs it', {}, async (host, t) => {
+  await host.main.turn('Go')
+  await host.main.command('/handoff')
+  await host.successorOf(host.main)
+  for (const without of ['slots', 'locale', 'sessions']) {
+    await t.test(without, async (t) => assert.equal((await open(t, host, without, [])).entries.size, 0))
+  }
+  await t.test('configForms', async (t) => {
+    const page = await open(t, host, 'configForms', [TAB, DOCK])
+    assert.equal(page.entries.has(SETTINGS), false)
+  })
+  await t.test('uiWorkspace', async (t) => {
+    const dock = (await open(t, host, 'uiWorkspace')).render(DOCK)
+    ;(await find(dock, 'button', 'Open successor')).click()
+    await shows(dock, /could not be opened/)
+  })
+})

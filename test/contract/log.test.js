@@ -59,6 +59,27 @@ onEach(HOSTS, 'the archive of the last turn is written as dsh shuts down', {}, a
   assert.ok(existsSync(join(dsh.profileDir, 'time-introspect', 'main.json')))
 })
 
+const CARRY_OVER = { with: ['compaction'], config: { summary: { carryOver: true } } }
+
+onEach(HOSTS, "the person's words that a compaction hid are found by their seqs", CARRY_OVER, async ({ dsh, main }) => {
+  await main.turn(`Never touch vendor/. ${'Really. '.repeat(300)}`)
+  await main.turn('Go on')
+  dsh.llm.script('compaction', 'In short')
+  await main.command('/compact')
+  await main.turn('And on')
+  assert.match(main.notices().join(), /Never touch vendor/)
+  assert.doesNotMatch(main.notices().join(), /And on/)
+})
+
+const CONTEXT = { contextWindow: 50_000, config: { summary: { metric: 'context', thresholdRatio: 0.5 } } }
+
+onEach(HOSTS, "the context metric reads the host's meter and the model's window", CONTEXT, async (host) => {
+  await host.main.turn('Go', [costing(20_000)])
+  const used = host.dsh.ctx.tokenMeter.measure(host.main.agent.session).totalTokens
+  assert.ok(used >= 20_000)
+  assert.deepEqual((await host.read('handoff', host.main)).progress, { used, armedAt: 25_000 })
+})
+
 onEach(STAND_INS, 'a turn that a fork cut short gets no report', {}, async ({ dsh, main }) => {
   await main.turn('Go', [call('time_introspect_estimate', { estimateMs: 1000 }), call('work', { ms: 60_000 })])
   const forked = (event) =>

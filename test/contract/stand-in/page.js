@@ -79,10 +79,11 @@ export class Page {
     this.#host = host
   }
 
-  static async open(t, host) {
+  /** `without` names a service to leave out. */
+  static async open(t, host, without) {
     const page = new Page(host)
     const ctx = new Context()
-    for (const [name, service] of Object.entries(page.#services())) ctx.provide(name, service)
+    for (const [name, service] of Object.entries(page.#services())) if (name !== without) ctx.provide(name, service)
     const fiber = ctx.plugin(loadClient(host.standIn.web.fetch))
     page.close = async () => {
       for (const root of page.#roots.splice(0)) root.unmount()
