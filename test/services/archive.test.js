@@ -74,6 +74,18 @@ test('each report has an injection record that says what the model did with it',
     assert.partialDeepStrictEqual(archive[report.turn - 1], report)
 })
 
+test('a completed reflection stands when a second one is left open or shut', async (t) => {
+  const { dsh, main } = await startMain(t)
+  const twice = [own('start'), own('stop', {}, { delayMs: 800 }), own('start'), work(50)]
+  for (const replies of [OVERRUN, [...twice, ...OVERRUN], [...twice, own('shut', { reason: 'Busy' })]])
+    await main.turn('Go', replies)
+  const { injections } = await readArchive(dsh)
+  assert.deepEqual(
+    injections.map(({ outcome, introspection_ms: ms }) => `${outcome} ${ms}`),
+    ['completed 800', 'completed 800'],
+  )
+})
+
 test('an injection is pending, then open, while its turn runs', async (t) => {
   const { dsh, main } = await startMain(t)
   await main.turn('Go', OVERRUN)

@@ -130,6 +130,13 @@ test('status gives the state and the last turn, whose actual time is active time
   })
 })
 
+test('status gives a turn within its estimate an overrun of 0, and one with no estimate none', async (t) => {
+  const { main } = await startMain(t)
+  await main.turn('Go', [estimate(4000), think(1000)])
+  assert.partialDeepStrictEqual((await status(main)).last_turn, { overrun_ms: 0, overrun_ratio: 0 })
+  assert.partialDeepStrictEqual((await status(main)).last_turn, { estimate_ms: null, overrun_ms: null })
+})
+
 test('estimate adds the calibration once three of the last maxTurnHistory turns had estimates', async (t) => {
   const { main } = await startMain(t, { with: ['code'], config: { introspect: { maxTurnHistory: 4 } } })
   const plain = 'Estimate recorded: 1m.'

@@ -112,6 +112,33 @@ test('changing a limit decides the last turn, and never rewrites an earlier one'
   assert.deepEqual(reported(main), [1, 3])
 })
 
+test('a limit that is lowered after the next turn has begun sends no late report', async (t) => {
+  const { dsh, main } = await startMain(t, { config: { introspect: { minOverrunMs: 60_000 } } })
+  await main.turn('Go', OVERRUN)
+  await main.turn('Next', [() => dsh.load({}).then(() => work(1)), ...OVERRUN])
+  await main.turn('Later')
+  assert.deepEqual(reported(main), [2])
+})
+
+test("there is no report when another plugin has the tools' names", async (t) => {
+  t.mock.method(console, 'error', () => {})
+  const { main } = await startMain(t, { tools: ['time_introspect_estimate'] })
+  await main.turn('Go', OVERRUN)
+  await main.turn('Next')
+  assert.match(await timeText(main, 1), /^Turn 1: 10s; estimated 1s\n/)
+  assert.deepEqual(main.notices(), [])
+})
+
+test("a subagent that starts from its parent's log gets neither the due report nor the budget", async (t) => {
+  const { dsh, main } = await startMain(t)
+  await main.turn('Go', OVERRUN)
+  await main.command('/time budget 1h')
+  const seed = main.events()
+  const child = await dsh.session('child', { seed, meta: { origin: 'subagent', seedLength: seed.length } })
+  for (const session of [main, child]) await session.turn('Next')
+  assert.deepEqual([main.notices().length, child.sent().length, child.notices()], [2, 1, []])
+})
+
 test('a fork inherits the ledger and a due report, and then goes its own way', async (t) => {
   const { dsh, main } = await startMain(t)
   await main.turn('Go', OVERRUN)

@@ -81,6 +81,23 @@ test("a call's prompts are summed, the last outcome stands, and the wait is give
   assert.equal(claim(), undefined)
 })
 
+test("a call's first prompt cannot excuse its second", () => {
+  const { claim, grantedMs } = watch({ minSamples: 1 }, approval(20_000), approval(20_000, { id: 'second' }))
+  assert.deepEqual([claim()?.waitMs, grantedMs], [40_000, 60_000])
+})
+
+test("a policy's refusal after the person's grant is the outcome, and adds no time", () => {
+  const { claim } = watch({}, approval(60_000), approval(50, { id: 'second', outcome: 'rejected' }))
+  assert.partialDeepStrictEqual(claim(), { waitMs: 60_000, outcome: 'rejected' })
+})
+
+test('a wait does not pass to a call of the next turn that reuses the id', () => {
+  const [asked, ms, decided] = approval(60_000)
+  const end = { kind: 'turn-end', reason: 'interrupted' }
+  assert.equal(watch({}, asked, ms, decided, end).claim(), undefined)
+  assert.equal(watch({}, asked, end, ms, decided).claim(), undefined)
+})
+
 test('a prompt with no call, or for a call that has ended, is tied to no later call', () => {
   const [asked, ...rest] = approval(60_000)
   assert.equal(watch({}, { ...asked, callId: undefined }, rest).claim(), undefined)

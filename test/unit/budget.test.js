@@ -43,6 +43,17 @@ test('a budget counts active time from the moment it was set, in mid-turn too', 
   assert.equal(ledger.budgetUsedMs(ledger.budget), 120)
 })
 
+test('between events the budget runs on during work, and stands still during a wait or between turns', () => {
+  const [asked] = approval(0)
+  const usedSoon = (...items) => {
+    const events = log(command(' budget 30m'), turn(100), items)
+    const ledger = fold(events)
+    return ledger.budgetUsedMs(ledger.budget, events.at(-1).time + 5000)
+  }
+  const begun = { kind: 'turn-start' }
+  assert.deepEqual([usedSoon(begun), usedSoon(begun, asked), usedSoon()], [5100, 100, 100])
+})
+
 test('only a /time command that succeeded sets or clears the budget', () => {
   const after = (...items) => fold(log(command(' budget 1m'), items)).budget?.totalMs
   assert.equal(after(command(' budget 2m')), 120_000)

@@ -159,6 +159,11 @@ test('a turn that dsh closed after a crash or at a fork keeps its length and nev
   assert.equal(ended('interrupted').work.modelMs, 60_000)
 })
 
+test('a message of ours that is JSON but no report is not taken for one', () => {
+  const injections = (text) => fold(log(turn(10), turn({ kind: 'notice', summary: '', text }))).history.injections
+  assert.deepEqual([injections('{"type":"time_introspect"}').length, injections('{"type":"brief"}').length], [1, 0])
+})
+
 test('calibration is the median of active time over the estimate, once three recent turns have one', () => {
   const turns = [1000, 2000, 9000, 3000].map((ms) => turn(estimate(10_000), ms, approval(60_000)))
   const calibration = (span, ...items) => fold(log(items)).history.calibration(span)
