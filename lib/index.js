@@ -3088,74 +3088,121 @@ function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
   };
 }
 
-// src/summary/secret-patterns.ts
+// src/summary/secret-values.ts
+var STAND_INS = [
+  /^(?:\$(?:[{(]|[A-Z_]|[a-z_]+$)|[<[{(]|%\w+%?$|\*{3}|\.{3}|(?:[xX]+|[Yy]our[\w-]*|YOUR\w*)$)/,
+  /^(?:(?:\.{1,2}|~|\/[a-z]+|[A-Z]:|https?:\/)\/|(?:[\w.-]+\/)+[\w-]*\.\w{1,5}$)/,
+  /^(?:true|false|null|nil|none|undefined|credentials)$/i
+];
+var TERM = /^(?:(?:base|sha|md|aes|rsa|utf|[hre]s|oauth|argon|pbkdf)-?\d{1,4}|[bs]crypt|\d+-?(?:bit|byte|char))[a-z-]*$/i;
+var LABEL = /pass|pwd|secret|token|key/i;
+var NAME_OR_PHRASE = /^(?:[A-Z_]+|[A-Za-z_]+(?:[ .][A-Za-z_]+)+[.!]?|[Pp]assword|[Ss]ecret|[Tt]oken|api_?[Kk]ey)$/;
+function isMention(value) {
+  if (STAND_INS.some((pattern) => pattern.test(value)) || TERM.test(value)) return true;
+  return new RegExp("\\p{Script=Han}", "u").test(value) || LABEL.test(value) && NAME_OR_PHRASE.test(value);
+}
+var isCode = (value) => /^[A-Za-z_][\w.?:]{0,60}[([<]|^[A-Za-z_]+\d{0,2}(?:\??\.[A-Za-z_]+\d{0,2})+!?$/.test(value);
+var isOpaque = (value) => /[A-Za-z\d]{20}/.test(value) && /\d[A-Za-z]/.test(value) && !/^[\da-f]{40}$/.test(value);
+
+// src/summary/secret-forms.ts
 var GAP = String.raw`(?:\s|\\+[rn]){0,20}`;
 var pemLine = (edge) => `-----${edge} [A-Z ]{0,30}PRIVATE KEY-----`;
+var after = (lead) => new RegExp(String.raw`${lead}["']?([^\s"'\`\\]{3,200})`, "dg");
 var FORMS2 = [
   // DeepSeek's keys, and those of the many services that copy the form.
   /(?<![A-Za-z0-9])(sk-(?:[\da-f]{32}[\w-]*|(?=[\w-]{0,200}\d)(?:[a-z]+\d{0,2}-){0,2}\w{24}[\w-]*))/dgi,
-  // The word is prose too, so what follows must have a digit, or be longer than a word.
-  /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}[\w~+/-]=*|(?=[\w.~+/-]{0,200}?[a-z]{20})[\w.~+/-]+=*)/dgi,
-  /\bAuthorization\\?["']?:\s{0,10}\\?["']?(?:Basic|Bearer|Token)\s{1,10}([\w.~+/-]{6,}=*)/dgi,
+  // Google, AWS, Alibaba Cloud and Hugging Face.
+  /\b(AIza[\w-]{35}|A[KS]IA[A-Z\d]{16}\b|LTAI[A-Za-z\d]{12,24}\b|hf_[A-Za-z\d]{34}\b)/dg,
+  // A JWT.
   /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
   // A private key, also one that is cut short or stands in a JSON string.
   new RegExp(
     String.raw`(${pemLine("BEGIN")}(?:${GAP}[\w+/=]{16,})+(?:${GAP}[\w+/=]{0,16}${GAP}${pemLine("END")})?)`,
     "dg"
-  )
+  ),
+  // The word is prose too, so what follows must have a digit, or be longer than a word.
+  /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}[\w~+/-]=*|(?=[\w.~+/-]{0,200}?[a-z]{20})[\w.~+/-]+=*)/dgi,
+  /\bAuthorization\\?["']?:\s{0,10}\\?["']?(?:Basic|Bearer|Token)\s{1,10}([\w.~+/-]{6,}=*)/dgi,
+  /\bCookie: ((?=[^\n"'\\]{0,200}=[\w%.-]{16})[\w.-]{1,60}=[^\s"'\\;]*(?:; ?[\w.-]{1,60}=[^\s"'\\;]*)*)/dgi,
+  // `scheme://user:password@host`, where a port and a query are no password; `scheme://token@host`; Go's `user:password@tcp(`.
+  /:\/\/[^\s:/"']{0,100}:(?!\d{1,5}[?#,])([^\s/"'`]{1,200})@/dg,
+  /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,200})@/dg,
+  /\w:([^\s:/"'`]{1,200})@tcp\(/dg,
+  after(String.raw`\bcurl\s[^|;]{0,300}?(?<=\s)(?:-u|--user)[ =]?["']?[\w.@-]{1,100}:`),
+  after(String.raw`\b(?:mysql|mariadb)\w{0,10} [^\n|;&]{0,200}?(?<= )-p`),
+  after(String.raw`\b(?:sshpass -p ?|docker login [^\n|;&]{0,200}?(?<= )-p |redis-cli [^\n|;&]{0,200}?(?<= )-a )`),
+  /\b(?:(?:with|encrypted|login) password|identified by) '([^'\n]{1,200})'/dgi,
+  /<(?:password|secret|api_?key)>([^<\n]{1,200})<\//dgi
 ];
-var PASSWORD = "passw(?:or)?d|passphrase|_pass|_pwd|密码|口令";
-var NAME = `${PASSWORD}|api[_ -]?key|(?:access|secret|private|auth)[_-]?key|_key|secret|token|密钥|令牌`;
-var ASSIGNMENT = new RegExp(
-  String.raw`(?:--(?<flag>${NAME}) |(?<name>${NAME})\\?["'\`]?(?<sign>[ \t]{0,20}(?::=|=>|=(?!=)|[:：]|[是为][:：]?|(?<= )is:? )[ \t]{0,20}))(?<quote>\\?["'\`“])?`,
+function* secretsByForm(text4) {
+  for (const form of FORMS2) {
+    for (const { 1: value = "", indices } of text4.matchAll(form)) {
+      if (indices?.[1] && !isMention(value.slice(0, 200))) yield indices[1];
+    }
+  }
+}
+
+// src/summary/secret-labels.ts
+var PASSWORD = "passw(?:or)?d|passphrase|_pass|pwd|密码|口令";
+var CREDENTIAL = "api[_ -]?keys?|(?:access|secret|private|auth)[_-]?key|secret|token|密钥|秘钥|令牌";
+var WEAK = "key|auth|authorization|_pat";
+var NAME = `${PASSWORD}|${CREDENTIAL}|${WEAK}`;
+var NAME_END = String.raw`(?:_(?:prod|dev|test|live|base|\d{1,2}))?\\?["'\`]?\]?\*{0,2}(?:: ?str(?:ing)?(?= ?=))?`;
+var SIGN = String.raw`[ \t]{0,20}(?::=|=>|=(?!=)|[:：](?:\*\*(?= ))?|(?:是|[改设换]?置?[为成])[:：]?|(?<= )is:? )[ \t]{0,20}`;
+var LABEL2 = new RegExp(
+  String.raw`(?:--(?<flag>${PASSWORD}|${CREDENTIAL}) |(?<name>${NAME})${NAME_END}(?:[:：]\r?\n|(?!${SIGN}) |(?<sign>${SIGN})))(?<quote>\\?["'\`“])?`,
   "gi"
 );
 var IS_PASSWORD = new RegExp(PASSWORD, "i");
-var IS_VAGUE = /^(?:token|_key|_pass)$/i;
-var BARE = /^(?:(?!&\w{1,30}=)[!#-&(-[\]-_a-~])*/;
+var IS_WEAK = new RegExp(`^(?:${WEAK})$`, "i");
+var IS_VAGUE = /^(?:token|_pass)$/i;
+var BARE = /^(?:(?![&;]\w{1,30}(?: \w{1,30})?=)[!#-&(-[\]-_a-~])*/;
 var QUOTED = /^[^"'`”\\\n]*/;
+var AFTER_STRING = /^(?:\s|[,;)]\s|\)[.),;]|\+\w+\+$)/;
+var TYPE_OR_VARIABLE = /^(?:str|string|text|varchar|bytes|unknown|required|optional|hash\w*|pass|pwd)$|[A-Z_]/;
 var JUDGED_CHARS = 200;
-var NOT_SECRET = [
-  /^(?:\$(?:[{(]|[A-Z_]|[a-z_]+$)|[<[{(]|%\w+%?$|\*{3}|\.{3}|(?:[xX]+|[Yy]our[\w-]*|YOUR\w*)$)/,
-  /^(?:(?:\.{1,2}|~|\/[a-z]+|[A-Z]:|https?:\/)\/|(?:[\w.-]+\/)+[\w-]*\.\w{1,5}$)/,
-  /^(?:true|false|null|nil|none|undefined|\d{1,5})$/i
-];
-var CODE = /^[A-Za-z_][\w.?:]{0,60}[([<]|^[A-Za-z_]+\d{0,2}(?:\??\.[A-Za-z_]+\d{0,2})+!?$/;
-function isSecret(name3, sign, quoted, value) {
-  if (value.length < 4 || NOT_SECRET.some((pattern) => pattern.test(value))) return false;
+var BEFORE_CHARS = 60;
+function isSetting({ before, sign, value, after: after2 }) {
+  if (sign === "=" && /[;&?]$/.test(before)) return true;
+  const fillsLine = /^\r?(?:\n|$)/.test(after2) && /(?:^|\n)[ \t-]*[\w.-]*$/.test(before);
+  return fillsLine && (sign === "=" || sign === ": ") && !TYPE_OR_VARIABLE.test(value);
+}
+function isSecret(found) {
+  const { name: name3, sign, quoted, value } = found;
+  if (value.length < 4 || isMention(value) || quoted && AFTER_STRING.test(value)) return false;
   const isPassword = IS_PASSWORD.test(name3);
   const isVariable = sign === "=" && /^[A-Z_-]+$/.test(name3);
-  if (!quoted && !(isVariable && isPassword) && CODE.test(value)) return false;
-  if (isVariable ? name3 !== "_KEY" : quoted && !IS_VAGUE.test(name3)) return true;
-  if (isPassword) return value.length >= 6 && /\d/.test(value);
-  if (/^_key$/i.test(name3)) return /[A-Za-z\d]{20}/.test(value) && /\d/.test(value);
+  if (!quoted && !(isVariable && isPassword) && isCode(value)) return false;
+  if (IS_WEAK.test(name3) || sign === void 0 && name3 !== "密码") return isOpaque(value);
+  if (isVariable || quoted && !IS_VAGUE.test(name3)) return isPassword || !/^\d+$/.test(value) || value.length > 7;
+  if (isPassword) return value.length >= 6 && /\d|\w[@#$%^&*!]\w/.test(value) || isSetting(found);
   return /[A-Za-z]{24}/.test(value) || value.length >= 8 && /\d/.test(value) && /^\S*[A-Za-z]\S*$/.test(value);
 }
 function valueOf(rest, quoted) {
   const [value = ""] = (quoted ? QUOTED : BARE).exec(rest) ?? [];
   return quoted ? value : value.replace(/[.,;)\]}]{1,5}$/, "");
 }
-function* assignedSecrets(text4) {
+function* secretsByLabel(text4) {
   let end = 0;
-  for (const { 0: lead, index, groups = {} } of text4.matchAll(ASSIGNMENT)) {
-    const start = index + lead.length;
+  for (const { 0: label, index, groups = {} } of text4.matchAll(LABEL2)) {
+    const start = index + label.length;
     if (start < end) continue;
-    const { flag: flag3 = "", name: name3 = flag3, sign = " ", quote: quote2 } = groups;
+    const { flag: flag3, name: name3 = flag3 ?? "", sign = flag3 && " ", quote: quote2 } = groups;
     const quoted = quote2 !== void 0;
-    if (!isSecret(name3, sign, quoted, valueOf(text4.slice(start, start + JUDGED_CHARS), quoted))) continue;
+    const rest = text4.slice(start, start + JUDGED_CHARS);
+    const value = valueOf(rest, quoted);
+    const before = text4.slice(Math.max(0, index - BEFORE_CHARS), index);
+    if (!isSecret({ before, name: name3, sign, quoted, value, after: rest.slice(value.length) })) continue;
     end = start + valueOf(text4.slice(start), quoted).length;
     yield [start, end];
   }
-}
-function findByPattern(text4) {
-  const forms = FORMS2.flatMap((form) => [...text4.matchAll(form)].map(({ indices }) => indices?.[1]));
-  return [...forms.filter((range2) => range2 !== void 0), ...assignedSecrets(text4)];
 }
 
 // src/summary/secrets.ts
 var SECRET_MARKER = "[secret removed]";
 var PIECE_CHARS = 5e4;
 var OVERLAP_CHARS = 1e4;
+var WIDE_RULE = /(?:basicauth|database-connection-string|aws)$/;
 function replaceRanges(text4, ranges) {
   let result = "";
   let at = 0;
@@ -3176,11 +3223,16 @@ async function loadRedactor(enabled) {
   const scanners = preset.rules.filter(({ meta }) => meta.id !== "@secretlint/secretlint-rule-filter-comments");
   const options = { noPhysicFilePath: true, config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) } };
   return async (text4) => {
-    const ranges = findByPattern(text4);
+    const exact = [...secretsByForm(text4), ...secretsByLabel(text4)];
+    const ranges = [...exact];
     for (let at = 0; at < text4.length; at += PIECE_CHARS) {
       const content = text4.slice(at, at + PIECE_CHARS + OVERLAP_CHARS);
       const { messages } = await lintSource({ source: { content, filePath: "text", contentType: "text" }, options });
-      for (const { range: range2 } of messages) ranges.push([at + range2[0], at + range2[1]]);
+      const starts = exact.map(([start]) => start - at).filter((start) => start >= 0 && start < content.length);
+      for (const { ruleId, range: range2 } of messages) {
+        const narrowed = WIDE_RULE.test(ruleId) && starts.some((start) => start >= range2[0] && start < range2[1]);
+        if (!narrowed) ranges.push([at + range2[0], at + range2[1]]);
+      }
     }
     return replaceRanges(text4, ranges);
   };
@@ -3233,8 +3285,8 @@ function requestSections({ said, omitted }, words) {
   const heading = { goal: words.currentGoal, task: words.currentTask, other: words.current };
   const quoteAll = (entries) => entries.map((entry) => quoteSaid(entry, words)).join("\n\n");
   const before = quoteAll(said.slice(1, Math.max(at, 1)));
-  const after = quoteAll(said.slice(Math.max(at, 0) + 1));
-  const parts = [stack(omitted > 0 && words.omitted(omitted), before), after && stack(words.sinceCurrent, after)];
+  const after2 = quoteAll(said.slice(Math.max(at, 0) + 1));
+  const parts = [stack(omitted > 0 && words.omitted(omitted), before), after2 && stack(words.sinceCurrent, after2)];
   const others = parts.filter(Boolean).join("\n\n");
   const request = current && stack(heading[current.kind === "goal" || current.kind === "task" ? current.kind : "other"], quote(current.text));
   return [request ?? (at === 0 ? words.currentIsFirst : ""), others && stack(words.others, others)];

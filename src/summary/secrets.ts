@@ -1,5 +1,7 @@
 /** Finds secrets with secretlint's recommended rules, and with patterns for the kinds that those miss. */
-import { findByPattern, type Range } from './secret-patterns.ts'
+import { secretsByForm } from './secret-forms.ts'
+import { secretsByLabel } from './secret-labels.ts'
+import { type Range } from './secret-values.ts'
 
 export type Redact = (text: string) => Promise<string>
 
@@ -8,6 +10,9 @@ export const SECRET_MARKER = '[secret removed]'
 /** secretlint compares each finding with every other, so it reads in pieces. They overlap by more than any key's length. */
 const PIECE_CHARS = 50_000
 const OVERLAP_CHARS = 10_000
+
+/** These rules report a whole address or line. Where a pattern has found the secret in it, the host and the name stay. */
+const WIDE_RULE = /(?:basicauth|database-connection-string|aws)$/
 
 function replaceRanges(text: string, ranges: readonly Range[]): string {
   let result = ''
@@ -34,11 +39,16 @@ export async function loadRedactor(enabled: boolean): Promise<Redact> {
   const options = { noPhysicFilePath: true, config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) } }
 
   return async (text) => {
-    const ranges = findByPattern(text)
+    const exact = [...secretsByForm(text), ...secretsByLabel(text)]
+    const ranges = [...exact]
     for (let at = 0; at < text.length; at += PIECE_CHARS) {
       const content = text.slice(at, at + PIECE_CHARS + OVERLAP_CHARS)
       const { messages } = await lintSource({ source: { content, filePath: 'text', contentType: 'text' }, options })
-      for (const { range } of messages) ranges.push([at + range[0], at + range[1]])
+      const starts = exact.map(([start]) => start - at).filter((start) => start >= 0 && start < content.length)
+      for (const { ruleId, range } of messages) {
+        const narrowed = WIDE_RULE.test(ruleId) && starts.some((start) => start >= range[0] && start < range[1])
+        if (!narrowed) ranges.push([at + range[0], at + range[1]])
+      }
     }
     return replaceRanges(text, ranges)
   }

@@ -47,6 +47,61 @@ const SECRETS = [
   ['key:\n§\nthanks', [pem('BEGIN'), ...PEM_BODY, pem('END')].join('\n')],
   ['{"private":"§"}', [pem('BEGIN'), ...PEM_BODY, pem('END')].join(String.raw`\n`)],
   ['§', [pem('BEGIN'), ...PEM_BODY].join('\n')],
+  // Addresses and connection strings keep their host and database.
+  ['DATABASE_URL=postgresql://app:§@db.example.com:5432/app', 'swordfish'],
+  ['mongodb+srv://app:§@db.example.com/app', VALUE],
+  ['git clone https://oauth2:§@git.example.com/a/b.git', VALUE],
+  ['http://admin:§@localhost:8080/', 'p@ss123'],
+  ['REDIS_URL=redis://:§@cache:6379/0', VALUE],
+  ['postgresql+asyncpg://app:§@db/app', VALUE],
+  ['SENTRY_DSN=https://§@errors.example.com/1', hex(32)],
+  ['root:§@tcp(db:3306)/app', 'hunter2'],
+  ['Server=db;User Id=sa;Password=§;Encrypt=true', 'swordfish'],
+  ['Server=db;Uid=sa;Pwd=§;', 'hunter2'],
+  ['jdbc:mysql://db/app?user=root&password=§&ssl=true', 'swordfish'],
+  ['AccountName=a;AccountKey=§;EndpointSuffix=example.com', `${alphanumeric(80)}==`],
+  // Command lines.
+  ['curl -s \\\n  -u admin:§ localhost', 'swordfish'],
+  ['curl --user "admin:§" localhost', VALUE],
+  ['curl -H "Authorization: §" localhost', VALUE],
+  ['curl -H "Cookie: §" localhost', `theme=dark; sid=${hex(32)}`],
+  ['curl "localhost/v1?key=§"', VALUE],
+  ['mysql -uroot -p§ app', 'swordfish'],
+  ['sshpass -p § ssh db', 'hunter2'],
+  ["docker login -u me -p '§'", VALUE],
+  ['redis-cli -h cache -a §', VALUE],
+  ["CREATE USER app WITH PASSWORD '§';", 'swordfish'],
+  ["CREATE USER app IDENTIFIED BY '§';", 'swordfish'],
+  // Files of settings, and code.
+  ['datasource:\n  password: §\n  username: app', 'swordfish'],
+  ['  POSTGRES_PASSWORD: §\r\n', 'swordfish'],
+  ['spring.datasource.password=§', 'swordfish'],
+  ['<password>§</password>', 'swordfish'],
+  ['{ "pwd": "§" }', 'hunter2'],
+  ['{ "auth": "§" }', btoa('admin:open sesame 1')],
+  ['AWS_SECRET_ACCESS_KEY=§', alphanumeric(40)],
+  ['SECRET_KEY_BASE=§', hex(64)],
+  ['API_KEY_PROD=§', VALUE],
+  ['API_KEY_2=§', VALUE],
+  ['API_KEYS=§', `${VALUE},${VALUE}`],
+  ['JWT_SECRET=§', 'my-secret-key'],
+  ['DB_PASSWORD=§', '12345'],
+  ['appKey: §', hex(32)],
+  ['ENV API_KEY §', VALUE],
+  ['os.environ["API_KEY"] = "§"', VALUE],
+  ['const apiKey: string = "§"', VALUE],
+  // Chat.
+  ['my key is §', VALUE],
+  ['我的 key：§', VALUE],
+  ['API key:\n§', VALUE],
+  ['**API key**: §', VALUE],
+  ['**Password:** §', 'hunter2'],
+  ['the password is §', 'Sw@rdfish'],
+  ['账号 root 密码 §', 'hunter2'],
+  ['把密码改成§吧', 'hunter2'],
+  ['use §', ['AI', 'za', alphanumeric(35)].join('')],
+  ['use §', ['AK', 'IA', hex(16).toUpperCase()].join('')],
+  ['use §', ['hf', alphanumeric(34)].join('_')],
 ]
 
 const HARMLESS = [
@@ -71,6 +126,22 @@ const HARMLESS = [
   'The token is expired, the password is wrong, and the secret is: keep it simple.',
   '密码是必填项，密钥：见文档。',
   `The file starts with ${pem('BEGIN')} and so on`,
+  'errors = { password: "Password is required" }, labels = { password: "Password", secret: "Secret" }',
+  "{ password: '请输入密码' }，密码：“至少八位，含数字”",
+  'print("Enter password: ", end=""); input("Password: ") + rest("of it")',
+  "log.info('password: ' + masked + ' ok')",
+  'Keep the API key: `DEEPSEEK_API_KEY`. Never log the password: `req.body.password`',
+  'const RESET_PASSWORD = "RESET_PASSWORD"; API_KEY=api_key PASSWORD=args.password',
+  'password: `bcrypt`; the password is sha256-hashed; the token is 32-bytes long; token: base64url',
+  '密码为sha256加密，token 是 base64url 编码的',
+  'Authorization: Bearer YOUR_API_KEY, Authorization: Basic credentials, Bearer oauth2-tokens',
+  'interface User {\n  password: string\n}\nsave({\n  password: hashed\n})\nself.password=password',
+  'postgres://app:${DB_PASSWORD}@db/app redis://:<password>@cache ssh://git@host:22/a.git',
+  'http://localhost:3000/@vite/client http://localhost:3000?to=me@example.com',
+  'docker run -u 1000:1000 -p 8080:80 app; mysql -u root -p app; mysql -P3306; mkdir -p build/v2',
+  'curl -u "$USER:$TOKEN" localhost',
+  `cache key: ${hex(40)}, key=${UUID}, key: 'Enter', PWD=/home/app2, pass: 100000, MAX_TOKENS=100000`,
+  'the token AbstractAuthenticationProcessingFilter, key: getDefaultConfigurationValueForUser',
 ]
 
 describe('a secret is replaced, and the text around it stays', () => {
@@ -85,14 +156,6 @@ describe('a secret is replaced, and the text around it stays', () => {
 
 describe('code, prose, hashes, ids and paths stay', () => {
   for (const text of HARMLESS) test(JSON.stringify(text), async () => assert.equal(await redact(text), text))
-})
-
-test('a password in an address is removed', async () => {
-  for (const scheme of ['https', 'postgres', 'mongodb']) {
-    const cleaned = await redact(`connect to ${scheme}://admin:${VALUE}@db.example.com/app now`)
-    assert.match(cleaned, /^connect to .*\[secret removed\].* now$/)
-    assert.ok(!cleaned.includes(VALUE))
-  }
 })
 
 test('a secretlint-disable comment in the text hides nothing', async () => {
@@ -113,7 +176,8 @@ test('a key is found wherever it stands in any text', async () => {
 
 // A search that restarts at every repeat would need many minutes for each of these.
 test('a long paste that repeats the start of a secret is searched to its end', async () => {
-  for (const start of ['eyJ-', 'sk-', 'Bearer ', 'token=$', 'token=a1', `${pem('BEGIN')}\n`, '\\']) {
+  const labels = ['Bearer ', 'token=$', 'token=a1', 'password: a ', 'curl ', 'mysql ', 'Cookie: ', '://a:']
+  for (const start of ['eyJ-', 'sk-', `${pem('BEGIN')}\n`, '\\', ...labels]) {
     const cleaned = await redact(`${start.repeat(1_000_000 / start.length)}\n. ${deepseekKey()}`)
     assert.ok(cleaned.endsWith(`. ${GONE}`), start)
   }
