@@ -13,7 +13,7 @@ const LOOKS = {
   writing: ['spinner', 'info'],
   starting: ['spinner', 'info'],
   draft: ['check', 'info'],
-  offer: ['forward', 'info'],
+  offer: ['info', 'info'],
   failed: ['alert', 'error'],
   blocked: ['alert', 'warn'],
 } satisfies Record<string, [IconName, tone: string]>

@@ -79,7 +79,7 @@ export class WebUi {
     await this.header.getByRole('tab', { name, exact: true }).click()
   }
 
-  /** Opens our card under Settings > Plugins. */
+  /** Opens our card under Settings > Plugins. It needs a wide window, where dsh labels the button. */
   async openSettings(): Promise<Locator> {
     await this.page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
     await this.page

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { rmSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { test } from 'node:test'
 import { texts } from '../../scripts/rig/protocols.ts'
 import { assertAccessible, button, gone, heldReply, isFocused, shows, sharedWeb } from '../support/web-ui.js'
@@ -208,6 +210,18 @@ test('a running turn holds the dialog back until it ends', async (t) => {
   answer.release()
   await button(dialog, 'Write the brief').click()
   await briefOf(ui).waitFor()
+})
+
+test('a link outlives a restart, and says so when its session has been deleted', async (t) => {
+  const session = await web.started()
+  await session.command('/handoff')
+  const successor = await successorOf(session)
+  await web.host.stop()
+  rmSync(dirname(web.host.logs().find(({ id }) => id === successor.id).path), { recursive: true })
+  await web.host.boot()
+  const ui = await web.open(t, session)
+  await button(ui.view('handed-off'), 'Open successor').click()
+  await shows(ui.view('handed-off'), 'That session could not be opened.')
 })
 
 test('a subagent successor opens too, with its own tab and a link back', async (t) => {

@@ -73,6 +73,10 @@ test('turn 1 of 200 is reached by paging, by its bar and by keyboard', async (t)
   }
   assert.equal(await cards.count(), 200)
   await gone(button(ui.page, 'Show older turns'))
+  await button(ui.page, 'Show older reports').click()
+  await gone(button(ui.page, 'Show older reports'))
+  const [reports, flags] = [ui.view('reports').locator('tbody tr'), ui.view('chart').locator('.pacer-bar .pacer-flag')]
+  assert.equal(await reports.count(), await flags.count())
 
   await ui.openTab('Chat')
   await ui.openTab('Introspection')

@@ -80,7 +80,13 @@ test('once turned on, a long wait in a hidden tab gives one notification, withou
   assert.deepEqual(await waitOut({ hidden: false, first: () => bell(ui).click() }), [])
   await page.reload()
   await ui.view('handoff').waitFor()
-  assert.deepEqual(await waitOut({ hidden: true }), [['Release', 'bash is waiting for your approval.']])
+  async function stillEarly() {
+    await page.clock.fastForward(5000)
+    assert.deepEqual(await page.evaluate(() => window.notified), [])
+  }
+  assert.deepEqual(await waitOut({ hidden: true, first: stillEarly }), [
+    ['Release', 'bash is waiting for your approval.'],
+  ])
 })
 
 test('a browser that refuses notifications leaves the switch off and says why', async (t) => {

@@ -71,7 +71,7 @@ export function heldReply(reply) {
   return { reply: () => promise, release: () => resolve(reply) }
 }
 
-export const estimateStep = (estimateMs) => ({ tool: 'time_introspect_estimate', args: { estimateMs } })
+const estimateStep = (estimateMs) => ({ tool: 'time_introspect_estimate', args: { estimateMs } })
 
 /** Stored turns with round figures: an overrun, a reflection in two windows, and an eight-hour wait. */
 export const THREE_TURNS = [
