@@ -2189,6 +2189,13 @@ var HostAgent = class _HostAgent {
     this.raw = raw;
     this.session = sessionOf(raw.session);
   }
+  link() {
+    const { id, parentSession } = this.raw.session.header;
+    if (!this.session.isSubagent || !parentSession) return { sessionId: id, subagent: null };
+    const descriptor = this.session.events().findLast(({ type }) => type === "subagent/descriptor");
+    const mode = descriptor?.data.mode === "one-shot" ? "one-shot" : "continuable";
+    return { sessionId: id, subagent: { parentSessionId: parentSession, mode } };
+  }
   hasInput() {
     const { nextTurn, nextStep } = this.raw.inbox;
     return nextTurn.length > 0 || nextStep.some((message) => isFromPerson(message.source));
@@ -2228,20 +2235,23 @@ var HostAgent = class _HostAgent {
   holdGoal() {
     const goals = this.#ctx.get("goals");
     const goal = goals?.get(this.raw);
-    if (!goals || !goal || !isArmed(goal)) return void 0;
-    goals.disarm(this.raw);
+    if (!goals || goal?.phase !== "active") return void 0;
+    const wasArmed = isArmed(goal);
+    if (wasArmed) goals.disarm(this.raw);
     const untouched = () => {
       const now = goals.get(this.raw);
       return now?.id === goal.id && now.revision === goal.revision;
     };
     return {
+      wasArmed,
       rearm: () => {
-        if (untouched() && roundsLeft(goal) > 0) goals.resume(this.raw, refOf(goal));
+        if (wasArmed && untouched() && roundsLeft(goal) > 0) goals.resume(this.raw, refOf(goal));
       },
       leave: (successor) => {
         if (!untouched()) return false;
         const moves = successor instanceof _HostAgent && roundsLeft(goal) > 0;
         if (moves) goals.create(successor.raw, { objective: goal.objective, maxGoalRounds: roundsLeft(goal) });
+        if (moves && !wasArmed) goals.disarm(successor.raw);
         goals.pause(this.raw, refOf(goal));
         return moves;
       }
@@ -2566,6 +2576,53 @@ function modelPorts(ctx) {
   };
 }
 
+// src/shared/host/model-choice.ts
+async function callApi(call, payload) {
+  const { result } = await call({ rpcId: crypto.randomUUID(), payload });
+  if (!result.ok) throw new Error(result.error.message);
+  return result.value;
+}
+function loggedChoice({ session }) {
+  const last = session.events().findLast(({ type }) => type === "model/selection" || type === "request/header");
+  return last?.type === "model/selection" ? last.data : void 0;
+}
+async function pickedRoute(ctx, agent) {
+  if (agent.raw.model) return agent.raw.model.current();
+  const api = agent.session.isSubagent ? void 0 : ctx.get("apiProxy")?.sessions;
+  return api ? (await callApi(api.models, { sessionId: agent.raw.id })).current : loggedChoice(agent);
+}
+async function currentRoute(ctx, agent) {
+  const route = await pickedRoute(ctx, agent) ?? agent.lastRoute();
+  if (!route) throw new Error("the session has no model yet");
+  return routeOf(route);
+}
+async function pickedWindow(ctx, agent) {
+  const [picked, last] = [await pickedRoute(ctx, agent), agent.lastRoute()];
+  if (!picked || picked.provider === last?.provider && picked.model === last.model) return void 0;
+  return (await required(ctx, "llm").resolveModelInfo(picked.provider, picked.model)).context?.contextWindow;
+}
+async function sameRoute(ctx, a, b) {
+  if (a.provider !== b.provider || a.model !== b.model) return false;
+  const usual = (await required(ctx, "llm").resolveModelInfo(a.provider, a.model)).reasoning?.defaultEffort;
+  return (a.reasoningEffort ?? usual) === (b.reasoningEffort ?? usual);
+}
+async function selectThroughApi(ctx, agent, route) {
+  const defaults = required(ctx, "agentDefaultModel");
+  if (await sameRoute(ctx, await pickedRoute(ctx, agent) ?? defaults.currentSelection(), route)) return;
+  const before = defaults.currentSelection();
+  const payload = { sessionId: agent.raw.id, ...route };
+  const controller = ctx.get("sessionController");
+  await (controller?.selectModel(payload) ?? callApi(required(ctx, "apiProxy").sessions.selectModel, payload));
+  await defaults.saveSelection(before);
+}
+var selecting = Promise.resolve();
+async function selectRoute(ctx, agent, route) {
+  if (agent.raw.model) return agent.raw.model.select(route);
+  const turn = selecting.then(() => selectThroughApi(ctx, agent, route));
+  selecting = turn.catch(() => void 0);
+  return turn;
+}
+
 // src/shared/host/settings.ts
 var markLive = (schema) => schema.extra("volatile", true);
 var isReference = (value) => typeof asObject(value).get === "function";
@@ -2613,48 +2670,6 @@ function liveConfig(ctx, reporter, options) {
     }
     return config;
   };
-}
-
-// src/shared/host/model-choice.ts
-async function callApi(call, payload) {
-  const { result } = await call({ rpcId: crypto.randomUUID(), payload });
-  if (!result.ok) throw new Error(result.error.message);
-  return result.value;
-}
-function loggedChoice({ session }) {
-  const last = session.events().findLast(({ type }) => type === "model/selection" || type === "request/header");
-  return last?.type === "model/selection" ? last.data : void 0;
-}
-async function pickedRoute(ctx, agent) {
-  if (agent.raw.model) return agent.raw.model.current();
-  const api = agent.session.isSubagent ? void 0 : ctx.get("apiProxy")?.sessions;
-  return api ? (await callApi(api.models, { sessionId: agent.raw.id })).current : loggedChoice(agent);
-}
-async function currentRoute(ctx, agent) {
-  const route = await pickedRoute(ctx, agent) ?? agent.lastRoute();
-  if (!route) throw new Error("the session has no model yet");
-  return routeOf(route);
-}
-async function sameRoute(ctx, a, b) {
-  if (a.provider !== b.provider || a.model !== b.model) return false;
-  const usual = (await required(ctx, "llm").resolveModelInfo(a.provider, a.model)).reasoning?.defaultEffort;
-  return (a.reasoningEffort ?? usual) === (b.reasoningEffort ?? usual);
-}
-async function selectThroughApi(ctx, agent, route) {
-  const defaults = required(ctx, "agentDefaultModel");
-  if (await sameRoute(ctx, await pickedRoute(ctx, agent) ?? defaults.currentSelection(), route)) return;
-  const before = defaults.currentSelection();
-  const payload = { sessionId: agent.raw.id, ...route };
-  const controller = ctx.get("sessionController");
-  await (controller?.selectModel(payload) ?? callApi(required(ctx, "apiProxy").sessions.selectModel, payload));
-  await defaults.saveSelection(before);
-}
-var selecting = Promise.resolve();
-async function selectRoute(ctx, agent, route) {
-  if (agent.raw.model) return agent.raw.model.select(route);
-  const turn = selecting.then(() => selectThroughApi(ctx, agent, route));
-  selecting = turn.catch(() => void 0);
-  return turn;
 }
 
 // src/shared/host/session-settings.ts
@@ -2816,11 +2831,15 @@ function addTools(ctx, reporter, tools) {
 }
 
 // src/shared/host/index.ts
+function processOf(ctx) {
+  return ctx.fiber.parent?.fiber ?? globalThis;
+}
 function successors(ctx) {
   return {
     hostsSessions: () => hostsSessions(ctx),
     takesId: (kind) => kind.target === "session" || childTakesId(ctx, kind),
     check: (kind) => kind.target === "session" ? void required(ctx, "agents") : checkSubagent(ctx, kind),
+    pickedWindow: (agent) => pickedWindow(ctx, agent),
     prepare(agent, kind, id, label) {
       const source = agent;
       return kind.target === "session" ? prepareSession(ctx, source, id, label) : prepareSubagent(ctx, source, kind, id, label);
@@ -2867,7 +2886,7 @@ var Seam = class {
       ...agentPorts(ctx, reporter),
       ...modelPorts(ctx),
       // The fiber that loaded us stays while our own is replaced.
-      process: this.#ctx.fiber.parent?.fiber ?? globalThis,
+      process: processOf(this.#ctx),
       files: profileFiles(ctx),
       successors: successors(ctx),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
@@ -2898,6 +2917,7 @@ var en3 = {
   firstTask: "The task that another agent gave this one, not the user's words. It may be finished:",
   noFirst: "The log holds no prompt from the user.",
   current: "## Current request\nThe user's latest request, verbatim. The agent's last answer shows how far it got:",
+  currentUnanswered: "## Current request\nThe user's latest request, verbatim. The agent has not answered it:",
   currentGoal: "## Current request\nThe goal that the user gave for this handoff, verbatim:",
   currentTask: "## Current request\nThe task that another agent gave this one, not the user's words:",
   currentIsFirst: "## Current request\nThere has been no later request, so the first one is still the current one.",
@@ -2912,6 +2932,7 @@ var en3 = {
   },
   answer: (question) => `The user's answer when the agent asked ${question}:`,
   todos: "## The agent's todo list",
+  olderTodos: "It was written before the current request, and may be out of date.",
   goal: (phase) => `## dsh goal
 The objective that dsh works toward round by round. It was ${phase} at the handoff:`,
   jobs: "## Background jobs still running in the old session\nYou cannot read or stop them from here.",
@@ -2922,6 +2943,7 @@ The objective that dsh works toward round by round. It was ${phase} at the hando
   failure: "## Last failing command\nIt may have been fixed since.",
   failureOutput: "The end of its output:",
   lastAnswer: "## The agent's last answer",
+  olderAnswer: "It came before the current request, so do not wait on a question in it.",
   earlierBrief: "## The brief that the old session started from\nIts sources are gone, so it is quoted whole. It is not the user's words.",
   summary: "Written by a model, not by the user. Where it disagrees with the facts, the facts win:",
   cutOff: "(The summary was cut off at its length limit.)",
@@ -2938,6 +2960,7 @@ var zh3 = {
   firstTask: "另一个智能体交给本智能体的任务，不是用户的原话。可能已经完成：",
   noFirst: "日志中没有用户的提示。",
   current: "## 当前请求\n用户最新的请求，原文。进展见智能体最后的回答：",
+  currentUnanswered: "## 当前请求\n用户最新的请求，原文。智能体还没有回答：",
   currentGoal: "## 当前请求\n用户为本次交接给出的目标，原文：",
   currentTask: "## 当前请求\n另一个智能体交给本智能体的任务，不是用户的原话：",
   currentIsFirst: "## 当前请求\n此后没有新的请求，第一条仍是当前请求。",
@@ -2952,6 +2975,7 @@ var zh3 = {
   },
   answer: (question) => `智能体问 ${question}，用户回答：`,
   todos: "## 智能体的待办清单",
+  olderTodos: "写于当前请求之前，可能已经过时。",
   goal: (phase) => `## dsh 目标
 dsh 逐轮推进的目标，交接时的状态为 ${phase}：`,
   jobs: "## 旧会话中仍在运行的后台任务\n在这里无法读取或停止它们。",
@@ -2962,6 +2986,7 @@ dsh 逐轮推进的目标，交接时的状态为 ${phase}：`,
   failure: "## 最近一次失败的命令\n之后可能已经修复。",
   failureOutput: "其输出的结尾：",
   lastAnswer: "## 智能体最后的回答",
+  olderAnswer: "这条回答早于当前请求，不必为其中的问题等待。",
   earlierBrief: "## 旧会话起始时的交接说明\n其来源已不存在，故整体引用。它不是用户的原话。",
   summary: "由模型撰写，不是用户的原话。与事实不符之处，以事实为准：",
   cutOff: "（摘要因长度上限被截断。）",
@@ -2974,6 +2999,7 @@ dsh 逐轮推进的目标，交接时的状态为 ${phase}：`,
 var BRIEF_TEXT = { en: en3, zh: zh3 };
 
 // src/summary/facts.ts
+var BOTH_BEFORE = { todos: true, lastAnswer: true };
 var NO_FACTS = {
   said: [],
   omitted: 0,
@@ -2982,7 +3008,8 @@ var NO_FACTS = {
   files: [],
   refused: [],
   unlisted: { files: 0, refused: 0 },
-  lastAnswer: ""
+  lastAnswer: "",
+  beforeRequest: BOTH_BEFORE
 };
 var isRequest = ({ kind }) => kind === "message" || kind === "goal" || kind === "task";
 function saidIn(entry) {
@@ -2994,6 +3021,11 @@ function addLast(lines, line) {
   lines.delete(line);
   lines.add(line);
 }
+function afterEntry(before, entry) {
+  if (entry.kind === "todos") return { ...before, todos: false };
+  if (entry.kind === "assistant" && entry.text.trim() !== "") return { ...before, lastAnswer: false };
+  return saidIn(entry).some(isRequest) ? BOTH_BEFORE : before;
+}
 function collectFacts(entries, earlier, briefId) {
   const start = earlier ?? NO_FACTS;
   const facts2 = { ...start, said: [...start.said], jobs: [] };
@@ -3001,6 +3033,7 @@ function collectFacts(entries, earlier, briefId) {
   const refused = new Set(start.refused);
   for (const entry of entries) {
     facts2.said.push(...saidIn(entry));
+    facts2.beforeRequest = afterEntry(facts2.beforeRequest, entry);
     if (entry.kind === "todos") facts2.todos = entry.todos;
     else if (entry.kind === "assistant" && entry.text.trim() !== "") facts2.lastAnswer = entry.text;
     else if (entry.kind === "notice" && entry.id === briefId && !earlier) facts2.earlierBrief = entry.text;
@@ -3011,14 +3044,10 @@ function collectFacts(entries, earlier, briefId) {
       if (entry.outcome === "refused") addLast(refused, `${entry.name}: ${entry.subject}`);
       if (entry.outcome === "failed" && entry.isCommand)
         facts2.failure = { command: entry.subject, output: entry.output };
+      else if (entry.outcome === "ok" && entry.subject === facts2.failure?.command) facts2.failure = void 0;
     }
   }
   return { ...facts2, files: [...files], refused: [...refused] };
-}
-function editOf(draft, edited) {
-  const known2 = new Set(draft.split(/\r?\n/));
-  const lines = edited.split(/\r?\n/).filter((line) => line.trim() !== "" && !known2.has(line));
-  return lines.length === 0 ? [] : [{ kind: "edit", text: lines.join("\n") }];
 }
 
 // src/summary/fit.ts
@@ -3267,11 +3296,10 @@ function explainMarker(text4, words) {
 
 ${words.secrets(SECRET_MARKER)}` : text4;
 }
-function todoSection(todos, cap, words) {
-  const lines = todos.map(
-    ({ content, status: status2 }) => keepEnds(`[${status2}] ${content}`, Math.min(cap, MAX_LIST_CHARS) / 2)
-  );
-  return lines.length === 0 ? "" : stack(words.todos, quoteList(lines, cap, words));
+var todoLine = ({ content, status: status2 }) => `[${status2}] ${content}`;
+function todoSection(todos, cap, words, isOlder = false) {
+  const lines = todos.map((todo) => keepEnds(todoLine(todo), Math.min(cap, MAX_LIST_CHARS) / 2));
+  return lines.length === 0 ? "" : stack(words.todos, isOlder && words.olderTodos, quoteList(lines, cap, words));
 }
 function firstPromptSection({ said }, words) {
   const [first] = said;
@@ -3279,10 +3307,11 @@ function firstPromptSection({ said }, words) {
   if (first.kind === "message") return stack(words.first, quote(first.text));
   return first.kind === "task" ? stack(words.firstTask, quote(first.text)) : quoteSaid(first, words);
 }
-function requestSections({ said, omitted }, words) {
+function requestSections({ said, omitted, beforeRequest }, words) {
   const at = said.findLastIndex(isRequest);
   const current = at > 0 || said[at]?.kind === "goal" ? said[at] : void 0;
-  const heading = { goal: words.currentGoal, task: words.currentTask, other: words.current };
+  const other = beforeRequest.lastAnswer ? words.currentUnanswered : words.current;
+  const heading = { goal: words.currentGoal, task: words.currentTask, other };
   const quoteAll = (entries) => entries.map((entry) => quoteSaid(entry, words)).join("\n\n");
   const before = quoteAll(said.slice(1, Math.max(at, 1)));
   const after2 = quoteAll(said.slice(Math.max(at, 0) + 1));
@@ -3292,17 +3321,17 @@ function requestSections({ said, omitted }, words) {
   return [request ?? (at === 0 ? words.currentIsFirst : ""), others && stack(words.others, others)];
 }
 function factsSection(facts2, cap, words) {
-  const { goal, jobs, files, refused, unlisted, failure, lastAnswer, earlierBrief } = facts2;
+  const { goal, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts2;
   const sections = [
     ...requestSections(facts2, words),
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief)),
-    todoSection(facts2.todos, cap, words),
+    todoSection(facts2.todos, cap, words, beforeRequest.todos),
     goal && stack(words.goal(oneLine(goal.phase, 20)), quote(goal.objective)),
     jobs.length > 0 && stack(words.jobs, quoteList(jobs, cap, words)),
     stack(words.files, quoteList(files, cap, words, unlisted.files) || words.noFiles),
     refused.length > 0 && stack(words.refused, quoteList(refused, cap, words, unlisted.refused)),
     failure && stack(words.failure, quote(failure.command), words.failureOutput, quote(failure.output)),
-    lastAnswer && stack(words.lastAnswer, quote(lastAnswer))
+    lastAnswer && stack(words.lastAnswer, beforeRequest.lastAnswer && words.olderAnswer, quote(lastAnswer))
   ];
   return sections.filter(Boolean).join("\n\n");
 }
@@ -3415,6 +3444,14 @@ var SAY = {
     "The goal did not move: it is stopped in the old session, where /goal can resume it.",
     "目标没有移交：它停在旧会话中，可用 /goal 恢复。"
   ),
+  goalWaits: both(
+    "The goal moved too. It was not running, so it waits there for /goal resume.",
+    "目标也已移交。它原本没有在运行，可在新会话中用 /goal resume 恢复。"
+  ),
+  twin: ({ sessionId: sessionId2 }) => both(
+    `${sessionId2} took over after the same turn, so stop one of the two if they are on the same work.`,
+    `${sessionId2} 已在同一轮之后接手；若两者在做同一件事，请停止其中一个。`
+  ),
   stillBusy: both(
     "A job or subagent is still running here, and will wake this session when it ends.",
     "本会话仍有后台任务或子智能体在运行，结束时会唤醒本会话。"
@@ -3493,6 +3530,7 @@ async function redactFacts(facts2, redact) {
     unlisted: facts2.unlisted,
     failure: failure && { command: await redact(failure.command), output: await redact(failure.output) },
     lastAnswer: await redact(facts2.lastAnswer),
+    beforeRequest: facts2.beforeRequest,
     earlierBrief: earlierBrief && await redact(earlierBrief)
   };
 }
@@ -3551,31 +3589,6 @@ async function summaryRequest(input) {
   return { system, prompt: [...head2, ...newestFirst.toReversed(), goal].filter(Boolean).join("\n") };
 }
 
-// src/summary/trigger.ts
-var MAX_UNATTENDED_HANDOFFS = 3;
-function thresholdOf({ metric, thresholdTokens, thresholdRatio }, { contextWindow }) {
-  if (thresholdTokens !== void 0 || metric === "total") return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS;
-  return contextWindow && Math.round(contextWindow * thresholdRatio);
-}
-function briefTokenLimit(config, usage) {
-  const threshold = config.metric === "context" ? thresholdOf(config, usage) : void 0;
-  return Math.floor(Math.min((usage.contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2));
-}
-function turnMayTrigger({ turn, endReason, openingTurn }, config, isSuccessor) {
-  if (isSuccessor && turn === openingTurn) return false;
-  return config.onlyCompletedTurns ? endReason === "completed" : endReason !== void 0;
-}
-function unattendedHandoffs({ unattended }, { inputs }) {
-  return inputs > unattended.inputs ? 0 : unattended.handoffs;
-}
-function offerCause({ record: record2, usage, config, busy, goal, goalCanMove }) {
-  if (record2.offer === "cancelled") return "cancelled";
-  if (busy) return "busy";
-  if (goal?.armed && !(goalCanMove && goal.roundsLeft > 0)) return "goal";
-  if (config.handoff.confirm) return "confirm";
-  return unattendedHandoffs(record2, usage) >= MAX_UNATTENDED_HANDOFFS ? "unattended" : void 0;
-}
-
 // src/summary/author.ts
 var goalSaid = (goal) => goal.trim() === "" ? [] : [{ kind: "goal", text: goal.trim() }];
 async function readFacts(desk, agent, added) {
@@ -3585,6 +3598,7 @@ async function readFacts(desk, agent, added) {
   const all = {
     ...logged,
     said: [...logged.said, ...added],
+    beforeRequest: added.some(isRequest) ? BOTH_BEFORE : logged.beforeRequest,
     // A goal that was cleared here must not come back from the session before.
     goal: desk.usage.hasGoal ? agent.goal() : logged.goal,
     jobs: agent.runningJobs()
@@ -3648,10 +3662,11 @@ async function writeBrief(desk, agent, request, signal) {
     turn: usage.turn,
     reason,
     template: config.handoff.promptTemplate,
-    language: office.language
+    language: office.language,
+    maxTokens: await untilAborted(desk.briefRoom(), signal)
   };
   const finish = (summary, warning) => {
-    const text4 = renderBrief({ ...frame, summary, maxTokens: briefTokenLimit(config, usage) });
+    const text4 = renderBrief({ ...frame, summary });
     return { text: text4, reason, facts: facts2, summary: summary?.text ?? "", warning };
   };
   const factsAlone = finish(void 0, SAY.dryRunFacts);
@@ -3663,6 +3678,31 @@ async function writeBrief(desk, agent, request, signal) {
     if (reason !== "manual" || signal.aborted) throw error;
     return { ...factsAlone, warning: SAY.factsOnly(error) };
   }
+}
+
+// src/summary/trigger.ts
+var MAX_UNATTENDED_HANDOFFS = 3;
+function thresholdOf({ metric, thresholdTokens, thresholdRatio }, contextWindow) {
+  if (thresholdTokens !== void 0 || metric === "total") return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS;
+  return contextWindow && Math.round(contextWindow * thresholdRatio);
+}
+function briefTokenLimit(config, contextWindow) {
+  const threshold = config.metric === "context" ? thresholdOf(config, contextWindow) : void 0;
+  return Math.floor(Math.min((contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2));
+}
+function turnMayTrigger({ turn, endReason, openingTurn }, config, isSuccessor) {
+  if (isSuccessor && turn === openingTurn) return false;
+  return config.onlyCompletedTurns ? endReason === "completed" : endReason !== void 0;
+}
+function unattendedHandoffs({ unattended }, { inputs }) {
+  return inputs > unattended.inputs ? 0 : unattended.handoffs;
+}
+function offerCause({ record: record2, usage, config, busy, goal, goalCanMove }) {
+  if (record2.offer === "cancelled") return "cancelled";
+  if (busy) return "busy";
+  if (goal?.armed && !(goalCanMove && goal.roundsLeft > 0)) return "goal";
+  if (config.handoff.confirm) return "confirm";
+  return unattendedHandoffs(record2, usage) >= MAX_UNATTENDED_HANDOFFS ? "unattended" : void 0;
 }
 
 // src/summary/desk.ts
@@ -3717,11 +3757,18 @@ var Desk = class {
   }
   progress() {
     const config = this.office.config();
-    const threshold = thresholdOf(config, this.usage);
+    const threshold = thresholdOf(config, this.usage.contextWindow);
     if (threshold === void 0) return null;
     if (config.metric === "total") return { used: this.usage.tokens, armedAt: this.record.baseTokens + threshold };
     const used = this.office.host.agentOf(this.session)?.contextTokens();
     return used === void 0 ? null : { used, armedAt: threshold };
+  }
+  /** How many tokens a brief may take. A model that dsh cannot describe is taken to be like the last one. */
+  async briefRoom() {
+    const { host } = this.office;
+    const agent = host.agentOf(this.session);
+    const picked = agent && await host.successors.pickedWindow(agent).catch(() => void 0);
+    return briefTokenLimit(this.office.config(), picked ?? this.usage.contextWindow);
   }
   get spent() {
     return this.office.config().metric === "context" && this.record.spent;
@@ -3912,11 +3959,12 @@ async function send(pass, brief) {
     const handoff2 = { link: link2, at: Date.now(), turn: desk.usage.turn, reason: brief.reason, brief: brief.text };
     return { handoff: handoff2, idKnown, movesGoal: pass.goal !== void 0, arming: arming2 };
   };
-  const from = { sessionId: desk.session.id, brief: brief.text, facts: brief.facts, summary: brief.summary };
+  const sourceId = desk.session.id;
+  const from = { link: agent.link(), brief: brief.text, facts: brief.facts, summary: brief.summary };
   const endow = (id2) => store.update(id2, { from, unattended: { handoffs, inputs: 0 } });
   const reserve = async (sessionId2) => {
-    const subagent = kind.target === "subagent" ? { parentSessionId: from.sessionId, mode: "continuable" } : null;
-    await store.update(from.sessionId, { pending: pendingFor({ sessionId: sessionId2, subagent }) });
+    const subagent = kind.target === "subagent" ? { parentSessionId: sourceId, mode: "continuable" } : null;
+    await store.update(sourceId, { pending: pendingFor({ sessionId: sessionId2, subagent }) });
     if (idKnown) await endow(sessionId2);
     signal.throwIfAborted();
   };
@@ -3924,15 +3972,12 @@ async function send(pass, brief) {
   let successorId = id;
   try {
     await reserve(id);
-    const topic = brief.facts.said.findLast(isRequest)?.text ?? from.sessionId;
+    const topic = brief.facts.said.findLast(isRequest)?.text ?? brief.facts.goal?.objective ?? sourceId;
     const label = `${oneLine(desk.office.config().handoff.labelPrefix, 200)}: ${oneLine(topic, 60)}`;
     const prepared = await host.successors.prepare(agent, kind, id, label);
     successorId = prepared.id;
     if (successorId !== id) await reserve(successorId);
-    const started = await prepared.start(
-      { text: brief.text, summary: BRIEF_TEXT[language].notice(from.sessionId) },
-      signal
-    );
+    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal);
     if (started.link.sessionId !== successorId) await endow(started.link.sessionId).catch(host.fault);
     await awaitBrief(pass, started);
     return { started, pending: pendingFor(started.link) };
@@ -3946,6 +3991,7 @@ async function launch2(pass, brief) {
   const { host } = desk.office;
   if (desk.pass) desk.pass.stage = "starting";
   const busy = agent.runningJobs().length > 0 || agent.hasRunningChild();
+  const twin = desk.record.to.findLast(({ turn }) => turn === desk.usage.turn);
   const { started, pending } = await send(pass, brief);
   pass.goal = void 0;
   desk.handedOffSinceDraft = true;
@@ -3962,7 +4008,9 @@ async function launch2(pass, brief) {
     SAY.done(started.link),
     brief.warning,
     goal && !goalMoved ? SAY.goalStayed : void 0,
-    busy ? SAY.stillBusy : void 0
+    goalMoved && !goal?.wasArmed ? SAY.goalWaits : void 0,
+    busy ? SAY.stillBusy : void 0,
+    twin && SAY.twin(twin.link)
   );
   await commit(desk, pending, outcome);
   return { ...started, successor, outcome };
@@ -4069,10 +4117,16 @@ async function carryOverNotice(input) {
 
 // src/summary/handoff-command.ts
 var LEADING_FLAG = /^(?!-\s)[-—–－]+(\S*)\s*/;
-var TRAILING_PREVIEW = /\s[-—–－]{1,2}(preview)$/i;
+var TRAILING_PREVIEW = /(?:\s[-—–－]{1,2}|--|——)(preview)$/i;
+var BARE_FLAG = /^(preview|dismiss|help|status|cancel|stop|on|off|[?？]|预览|忽略|帮助|状态|取消)$/i;
+var IN_ENGLISH = /* @__PURE__ */ new Map([
+  ["预览", "preview"],
+  ["忽略", "dismiss"]
+]);
 function parse2(input) {
-  const pattern = LEADING_FLAG.test(input) ? LEADING_FLAG : TRAILING_PREVIEW;
-  return { flag: pattern.exec(input)?.[1]?.toLowerCase(), goal: input.replace(pattern, "") };
+  const pattern = [LEADING_FLAG, BARE_FLAG].find((form) => form.test(input)) ?? TRAILING_PREVIEW;
+  const flag3 = pattern.exec(input)?.[1]?.toLowerCase();
+  return { flag: IN_ENGLISH.get(flag3 ?? "") ?? flag3, goal: input.replace(pattern, "") };
 }
 function handoffCommand(manualFor, isDryRun, language) {
   return {
@@ -4109,6 +4163,52 @@ ${text4}` : text4;
   };
 }
 
+// src/summary/draft-edit.ts
+var GONE = "[deleted or rewritten by the user]";
+var linesOf = (text4) => text4.split(/\r?\n/);
+function linesOnlyIn(text4, other) {
+  const known2 = new Set(linesOf(other));
+  return linesOf(text4).filter((line) => line.trim() !== "" && !known2.has(line));
+}
+var DraftEdit = class {
+  /** The lines that they wrote or changed, which are their words from now on. */
+  added;
+  #deleted;
+  constructor(draft, edited) {
+    const lines = linesOnlyIn(edited, draft);
+    this.added = lines.length === 0 ? [] : [{ kind: "edit", text: lines.join("\n") }];
+    this.#deleted = new Set(linesOnlyIn(draft, edited));
+  }
+  /** Empty when only fences and brackets are left: those stand elsewhere in the draft too, so they never count as deleted. */
+  keptText(text4) {
+    const lines = linesOf(text4);
+    const kept = lines.filter((line) => !this.#deleted.has(line));
+    if (kept.length === lines.length) return text4;
+    return kept.some((line) => /[\p{L}\p{N}]/u.test(line)) ? kept.join("\n") : "";
+  }
+  keptFacts(facts2) {
+    const { said, goal, failure, earlierBrief } = facts2;
+    const isKept = (text4) => this.keptText(text4) === text4;
+    const placed = /* @__PURE__ */ new Set([said[0], said.findLast(isRequest)]);
+    const keptSaid = (entry) => {
+      const text4 = this.keptText(entry.text) || (placed.has(entry) ? GONE : "");
+      return text4 === "" ? [] : [{ ...entry, text: text4 }];
+    };
+    return {
+      ...facts2,
+      said: said.flatMap(keptSaid),
+      todos: facts2.todos.filter((todo) => isKept(todoLine(todo))),
+      goal: goal && isKept(goal.objective) ? goal : void 0,
+      jobs: facts2.jobs.filter(isKept),
+      files: facts2.files.filter(isKept),
+      refused: facts2.refused.filter(isKept),
+      failure: failure && isKept(failure.command) ? { ...failure, output: this.keptText(failure.output) } : void 0,
+      lastAnswer: this.keptText(facts2.lastAnswer),
+      earlierBrief: earlierBrief && this.keptText(earlierBrief)
+    };
+  }
+};
+
 // src/summary/manual.ts
 function checkLength(what, text4, limit) {
   if (text4.length > limit) throw new Refusal(REFUSE.tooLong(what, text4.length, limit), "bad-request");
@@ -4138,14 +4238,15 @@ var Manual = class {
   async startFrom({ goal, turn, draft, text: text4 }) {
     for (const brief of [text4, draft]) checkLength({ en: "brief", zh: "交接说明" }, brief, LIMITS.briefChars);
     if (text4.trim() === "") throw new Refusal(REFUSE.blank, "bad-request");
-    const { office, usage } = this.#desk;
-    const [tokens, limit] = [estimateTokens(text4), briefTokenLimit(office.config(), usage)];
+    const [tokens, limit] = [estimateTokens(text4), await this.#desk.briefRoom()];
     if (tokens > limit) throw new Refusal(REFUSE.overWindow(tokens, limit), "bad-request");
-    if (turn !== usage.turn) throw new Refusal(REFUSE.stale);
+    if (turn !== this.#desk.usage.turn) throw new Refusal(REFUSE.stale);
     if (this.#desk.handedOffSinceDraft) throw new Refusal(REFUSE.overtaken);
     return this.#launch(goal, void 0, async ({ desk, agent }) => {
-      const { facts: facts2, redact } = await readFacts(desk, agent, [...goalSaid(goal), ...editOf(draft, text4)]);
-      return { text: (await redact(text4)).toWellFormed(), reason: "manual", facts: facts2, summary: desk.draftSummary };
+      const edit = new DraftEdit(draft, text4);
+      const { facts: facts2, redact } = await readFacts(desk, agent, [...goalSaid(goal), ...edit.added]);
+      const kept = { facts: edit.keptFacts(facts2), summary: edit.keptText(desk.draftSummary) };
+      return { text: (await redact(text4)).toWellFormed(), reason: "manual", ...kept };
     });
   }
   async dismiss() {
@@ -4242,6 +4343,7 @@ var facts = group({
   unlisted: group({ files: count, refused: count }),
   failure: optional({ command: text2, output: text2 }),
   lastAnswer: text2,
+  beforeRequest: group({ todos: flag2, lastAnswer: flag2 }),
   earlierBrief: Schema3.string()
 });
 var record = group({
@@ -4251,7 +4353,7 @@ var record = group({
   failures: count,
   offer: oneOf(OFFER_CAUSES),
   last: optional({ kind: text2, at: count, text: group({ en: text2, zh: text2 }) }),
-  from: optional({ sessionId: text2, brief: text2, facts, summary: text2 }),
+  from: optional({ link, brief: text2, facts, summary: text2 }),
   to: list(handoff),
   pending: optional({ handoff, idKnown: flag2, movesGoal: flag2, arming: group(arming) }),
   spareId: Schema3.string()
@@ -4327,7 +4429,7 @@ async function handoffView(desk) {
     pass: desk.pass?.stage ?? null,
     last: record2.last ?? null,
     blocked: damage === void 0 ? null : SAY.damaged(damage),
-    from: inheritance ? { sessionId: inheritance.sessionId, subagent: null } : null,
+    from: inheritance?.link ?? null,
     to: record2.to.at(-1)?.link ?? null
   };
 }

@@ -16,8 +16,10 @@ export interface Goal {
   roundsLeft: number
 }
 
-/** An armed goal that has been disarmed for a pass. Each method leaves it alone if someone has changed it since. */
+/** An active goal that starts no round during a pass. Each method leaves it alone if someone has changed it since. */
 export interface HeldGoal {
+  /** dsh disarms a goal when it restarts. Such a goal stays disarmed, here or in the successor. */
+  readonly wasArmed: boolean
   rearm(): void
   /** Pauses it here, and creates it in the successor when one is given. Returns whether it moved. */
   leave(successor: Agent | undefined): boolean
@@ -25,6 +27,7 @@ export interface HeldGoal {
 
 export interface Agent {
   readonly session: Session
+  link(): SessionLink
   /** A message is queued that will start or steer a turn. */
   hasInput(): boolean
   /** Runs `job` while prompts wait. Undefined, and no job, when a turn or other work is running. */
@@ -74,6 +77,8 @@ export interface Successors {
   takesId(kind: SuccessorKind): boolean
   /** Throws when this kind of successor cannot be started. */
   check(kind: SuccessorKind): void
+  /** The window of the model that a successor would get, if the person has picked it since the last request. */
+  pickedWindow(source: Agent): Promise<number | undefined>
   prepare(source: Agent, kind: SuccessorKind, id: string, label: string): Promise<Prepared>
   /** Takes a session that never got its brief out of the person's sight. Its id can be used again. */
   withdraw(id: string): Promise<void>

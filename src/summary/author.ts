@@ -9,13 +9,12 @@ import type { Bilingual } from '../shared/wire.ts'
 import { untilAborted } from './abort.ts'
 import { type BriefInput, renderBrief, type Summary } from './brief.ts'
 import type { Desk } from './desk.ts'
-import { collectFacts, type Facts, type Said } from './facts.ts'
+import { BOTH_BEFORE, collectFacts, type Facts, isRequest, type Said } from './facts.ts'
 import { dropOldest, fitFacts, MAX_OTHERS_CHARS } from './fit.ts'
 import { SAY } from './outcome-text.ts'
 import { redactFacts } from './redact-facts.ts'
 import { loadRedactor, type Redact } from './secrets.ts'
 import { summaryRequest } from './transcript.ts'
-import { briefTokenLimit } from './trigger.ts'
 
 export interface Brief {
   text: string
@@ -42,6 +41,7 @@ export async function readFacts(desk: Desk, agent: Agent, added: readonly Said[]
   const all = {
     ...logged,
     said: [...logged.said, ...added],
+    beforeRequest: added.some(isRequest) ? BOTH_BEFORE : logged.beforeRequest,
     // A goal that was cleared here must not come back from the session before.
     goal: desk.usage.hasGoal ? agent.goal() : logged.goal,
     jobs: agent.runningJobs(),
@@ -122,9 +122,10 @@ export async function writeBrief(
     reason,
     template: config.handoff.promptTemplate,
     language: office.language,
+    maxTokens: await untilAborted(desk.briefRoom(), signal),
   }
   const finish = (summary: Summary | undefined, warning: Bilingual | undefined): Brief => {
-    const text = renderBrief({ ...frame, summary, maxTokens: briefTokenLimit(config, usage) })
+    const text = renderBrief({ ...frame, summary })
     return { text, reason, facts, summary: summary?.text ?? '', warning }
   }
   // Rendered first, so that a brief which cannot fit fails before the call is paid for.

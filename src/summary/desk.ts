@@ -5,7 +5,7 @@ import type { SummaryConfig } from './config.ts'
 import { SAY } from './outcome-text.ts'
 import type { Arming, HandoffRecord, Outcome } from './record.ts'
 import type { Store } from './store.ts'
-import { thresholdOf } from './trigger.ts'
+import { briefTokenLimit, thresholdOf } from './trigger.ts'
 import type { Usage } from './usage.ts'
 
 /** What all sessions' handoffs share. */
@@ -78,11 +78,19 @@ export class Desk {
 
   progress(): HandoffView['progress'] {
     const config = this.office.config()
-    const threshold = thresholdOf(config, this.usage)
+    const threshold = thresholdOf(config, this.usage.contextWindow)
     if (threshold === undefined) return null
     if (config.metric === 'total') return { used: this.usage.tokens, armedAt: this.record.baseTokens + threshold }
     const used = this.office.host.agentOf(this.session)?.contextTokens()
     return used === undefined ? null : { used, armedAt: threshold }
+  }
+
+  /** How many tokens a brief may take. A model that dsh cannot describe is taken to be like the last one. */
+  async briefRoom(): Promise<number> {
+    const { host } = this.office
+    const agent = host.agentOf(this.session)
+    const picked = agent && (await host.successors.pickedWindow(agent).catch(() => undefined))
+    return briefTokenLimit(this.office.config(), picked ?? this.usage.contextWindow)
   }
 
   get spent(): boolean {

@@ -25,9 +25,13 @@ export interface Facts {
   unlisted: { files: number; refused: number }
   failure?: { command: string; output: string } | undefined
   lastAnswer: string
+  /** Which of those the agent wrote before the current request. */
+  beforeRequest: { todos: boolean; lastAnswer: boolean }
   /** The brief that this session started from, kept only when the facts behind it are gone. */
   earlierBrief?: string | undefined
 }
+
+export const BOTH_BEFORE: Facts['beforeRequest'] = { todos: true, lastAnswer: true }
 
 export const NO_FACTS: Facts = {
   said: [],
@@ -38,6 +42,7 @@ export const NO_FACTS: Facts = {
   refused: [],
   unlisted: { files: 0, refused: 0 },
   lastAnswer: '',
+  beforeRequest: BOTH_BEFORE,
 }
 
 export const isRequest = ({ kind }: Said): boolean => kind === 'message' || kind === 'goal' || kind === 'task'
@@ -54,6 +59,12 @@ function addLast(lines: Set<string>, line: string): void {
   lines.add(line)
 }
 
+function afterEntry(before: Facts['beforeRequest'], entry: LogEntry): Facts['beforeRequest'] {
+  if (entry.kind === 'todos') return { ...before, todos: false }
+  if (entry.kind === 'assistant' && entry.text.trim() !== '') return { ...before, lastAnswer: false }
+  return saidIn(entry).some(isRequest) ? BOTH_BEFORE : before
+}
+
 /** Continues `earlier`, the facts of the session before, through this session's log. */
 export function collectFacts(
   entries: Iterable<LogEntry>,
@@ -66,6 +77,7 @@ export function collectFacts(
   const refused = new Set(start.refused)
   for (const entry of entries) {
     facts.said.push(...saidIn(entry))
+    facts.beforeRequest = afterEntry(facts.beforeRequest, entry)
     if (entry.kind === 'todos') facts.todos = entry.todos
     else if (entry.kind === 'assistant' && entry.text.trim() !== '') facts.lastAnswer = entry.text
     else if (entry.kind === 'notice' && entry.id === briefId && !earlier) facts.earlierBrief = entry.text
@@ -77,14 +89,8 @@ export function collectFacts(
       if (entry.outcome === 'refused') addLast(refused, `${entry.name}: ${entry.subject}`)
       if (entry.outcome === 'failed' && entry.isCommand)
         facts.failure = { command: entry.subject, output: entry.output }
+      else if (entry.outcome === 'ok' && entry.subject === facts.failure?.command) facts.failure = undefined
     }
   }
   return { ...facts, files: [...files], refused: [...refused] }
-}
-
-/** The lines that the person wrote or changed in a draft. They are theirs, so later briefs must carry them. */
-export function editOf(draft: string, edited: string): Said[] {
-  const known = new Set(draft.split(/\r?\n/))
-  const lines = edited.split(/\r?\n/).filter((line) => line.trim() !== '' && !known.has(line))
-  return lines.length === 0 ? [] : [{ kind: 'edit', text: lines.join('\n') }]
 }

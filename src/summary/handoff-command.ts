@@ -5,11 +5,18 @@ import type { Manual } from './manual.ts'
 
 /** Keyboards turn `--` into other dashes. One dash and a space open a list. `--preview` may also follow the goal. */
 const LEADING_FLAG = /^(?!-\s)[-—–－]+(\S*)\s*/
-const TRAILING_PREVIEW = /\s[-—–－]{1,2}(preview)$/i
+const TRAILING_PREVIEW = /(?:\s[-—–－]{1,2}|--|——)(preview)$/i
+/** dsh's `/goal` takes its options with no dashes, so people type ours that way too. None of these is a goal. */
+const BARE_FLAG = /^(preview|dismiss|help|status|cancel|stop|on|off|[?？]|预览|忽略|帮助|状态|取消)$/i
+const IN_ENGLISH = new Map([
+  ['预览', 'preview'],
+  ['忽略', 'dismiss'],
+])
 
 function parse(input: string): { flag: string | undefined; goal: string } {
-  const pattern = LEADING_FLAG.test(input) ? LEADING_FLAG : TRAILING_PREVIEW
-  return { flag: pattern.exec(input)?.[1]?.toLowerCase(), goal: input.replace(pattern, '') }
+  const pattern = [LEADING_FLAG, BARE_FLAG].find((form) => form.test(input)) ?? TRAILING_PREVIEW
+  const flag = pattern.exec(input)?.[1]?.toLowerCase()
+  return { flag: IN_ENGLISH.get(flag ?? '') ?? flag, goal: input.replace(pattern, '') }
 }
 
 export function handoffCommand(

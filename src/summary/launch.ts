@@ -77,12 +77,12 @@ async function send(pass: Pass, brief: Brief): Promise<{ started: Started; pendi
     const handoff = { link, at: Date.now(), turn: desk.usage.turn, reason: brief.reason, brief: brief.text }
     return { handoff, idKnown, movesGoal: pass.goal !== undefined, arming }
   }
-  const from = { sessionId: desk.session.id, brief: brief.text, facts: brief.facts, summary: brief.summary }
+  const sourceId = desk.session.id
+  const from = { link: agent.link(), brief: brief.text, facts: brief.facts, summary: brief.summary }
   const endow = (id: string): Promise<void> => store.update(id, { from, unattended: { handoffs, inputs: 0 } })
   const reserve = async (sessionId: string): Promise<void> => {
-    const subagent =
-      kind.target === 'subagent' ? ({ parentSessionId: from.sessionId, mode: 'continuable' } as const) : null
-    await store.update(from.sessionId, { pending: pendingFor({ sessionId, subagent }) })
+    const subagent = kind.target === 'subagent' ? ({ parentSessionId: sourceId, mode: 'continuable' } as const) : null
+    await store.update(sourceId, { pending: pendingFor({ sessionId, subagent }) })
     if (idKnown) await endow(sessionId)
     signal.throwIfAborted()
   }
@@ -91,15 +91,12 @@ async function send(pass: Pass, brief: Brief): Promise<{ started: Started; pendi
   let successorId = id
   try {
     await reserve(id)
-    const topic = brief.facts.said.findLast(isRequest)?.text ?? from.sessionId
+    const topic = brief.facts.said.findLast(isRequest)?.text ?? brief.facts.goal?.objective ?? sourceId
     const label = `${oneLine(desk.office.config().handoff.labelPrefix, 200)}: ${oneLine(topic, 60)}`
     const prepared = await host.successors.prepare(agent, kind, id, label)
     successorId = prepared.id
     if (successorId !== id) await reserve(successorId)
-    const started = await prepared.start(
-      { text: brief.text, summary: BRIEF_TEXT[language].notice(from.sessionId) },
-      signal,
-    )
+    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal)
     // Without this file the next handoff quotes the brief whole, which is no reason to fail this one.
     if (started.link.sessionId !== successorId) await endow(started.link.sessionId).catch(host.fault)
     await awaitBrief(pass, started)
@@ -116,6 +113,7 @@ export async function launch(pass: Pass, brief: Brief): Promise<Launched> {
   const { host } = desk.office
   if (desk.pass) desk.pass.stage = 'starting'
   const busy = agent.runningJobs().length > 0 || agent.hasRunningChild()
+  const twin = desk.record.to.findLast(({ turn }) => turn === desk.usage.turn)
   const { started, pending } = await send(pass, brief)
   pass.goal = undefined
   desk.handedOffSinceDraft = true
@@ -133,7 +131,9 @@ export async function launch(pass: Pass, brief: Brief): Promise<Launched> {
     SAY.done(started.link),
     brief.warning,
     goal && !goalMoved ? SAY.goalStayed : undefined,
+    goalMoved && !goal?.wasArmed ? SAY.goalWaits : undefined,
     busy ? SAY.stillBusy : undefined,
+    twin && SAY.twin(twin.link),
   )
   await commit(desk, pending, outcome)
   return { ...started, successor, outcome }

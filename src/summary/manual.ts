@@ -4,12 +4,11 @@ import { type Bilingual, type Draft, type Endpoints, LIMITS } from '../shared/wi
 import { type Brief, goalSaid, readFacts, writeBrief } from './author.ts'
 import { estimateTokens } from './brief.ts'
 import { type Desk, FRESH } from './desk.ts'
-import { editOf } from './facts.ts'
+import { DraftEdit } from './draft-edit.ts'
 import { checkLaunch, launch, type Launched } from './launch.ts'
 import { REFUSE, SAY } from './outcome-text.ts'
 import type { Pass, Passes } from './pass.ts'
 import { recover } from './recover.ts'
-import { briefTokenLimit } from './trigger.ts'
 
 function checkLength(what: Bilingual, text: string, limit: number): void {
   if (text.length > limit) throw new Refusal(REFUSE.tooLong(what, text.length, limit), 'bad-request')
@@ -42,14 +41,15 @@ export class Manual {
   async startFrom({ goal, turn, draft, text }: Endpoints['handoff-start'][0]): Promise<Launched> {
     for (const brief of [text, draft]) checkLength({ en: 'brief', zh: '交接说明' }, brief, LIMITS.briefChars)
     if (text.trim() === '') throw new Refusal(REFUSE.blank, 'bad-request')
-    const { office, usage } = this.#desk
-    const [tokens, limit] = [estimateTokens(text), briefTokenLimit(office.config(), usage)]
+    const [tokens, limit] = [estimateTokens(text), await this.#desk.briefRoom()]
     if (tokens > limit) throw new Refusal(REFUSE.overWindow(tokens, limit), 'bad-request')
-    if (turn !== usage.turn) throw new Refusal(REFUSE.stale)
+    if (turn !== this.#desk.usage.turn) throw new Refusal(REFUSE.stale)
     if (this.#desk.handedOffSinceDraft) throw new Refusal(REFUSE.overtaken)
     return this.#launch(goal, undefined, async ({ desk, agent }) => {
-      const { facts, redact } = await readFacts(desk, agent, [...goalSaid(goal), ...editOf(draft, text)])
-      return { text: (await redact(text)).toWellFormed(), reason: 'manual', facts, summary: desk.draftSummary }
+      const edit = new DraftEdit(draft, text)
+      const { facts, redact } = await readFacts(desk, agent, [...goalSaid(goal), ...edit.added])
+      const kept = { facts: edit.keptFacts(facts), summary: edit.keptText(desk.draftSummary) }
+      return { text: (await redact(text)).toWellFormed(), reason: 'manual', ...kept }
     })
   }
 

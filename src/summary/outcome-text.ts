@@ -70,6 +70,15 @@ export const SAY = {
     'The goal did not move: it is stopped in the old session, where /goal can resume it.',
     '目标没有移交：它停在旧会话中，可用 /goal 恢复。',
   ),
+  goalWaits: both(
+    'The goal moved too. It was not running, so it waits there for /goal resume.',
+    '目标也已移交。它原本没有在运行，可在新会话中用 /goal resume 恢复。',
+  ),
+  twin: ({ sessionId }: SessionLink) =>
+    both(
+      `${sessionId} took over after the same turn, so stop one of the two if they are on the same work.`,
+      `${sessionId} 已在同一轮之后接手；若两者在做同一件事，请停止其中一个。`,
+    ),
   stillBusy: both(
     'A job or subagent is still running here, and will wake this session when it ends.',
     '本会话仍有后台任务或子智能体在运行，结束时会唤醒本会话。',

@@ -38,7 +38,7 @@ export interface HandoffRecord extends Arming {
   offer?: OfferCause | undefined
   last?: Outcome | undefined
   /** In a successor: all that it needs of the chain, since an earlier session may be deleted. */
-  from?: { sessionId: string; brief: string; facts: Facts; summary: string } | undefined
+  from?: { link: SessionLink; brief: string; facts: Facts; summary: string } | undefined
   /** Oldest first. */
   to: Handoff[]
   /** Stored before the successor is created, and cleared once it is known to have its brief or not to. */
@@ -72,6 +72,7 @@ const facts = group({
   unlisted: group({ files: count, refused: count }),
   failure: optional({ command: text, output: text }),
   lastAnswer: text,
+  beforeRequest: group({ todos: flag, lastAnswer: flag }),
   earlierBrief: Schema.string(),
 })
 const record = group({
@@ -81,7 +82,7 @@ const record = group({
   failures: count,
   offer: oneOf(OFFER_CAUSES),
   last: optional({ kind: text, at: count, text: group({ en: text, zh: text }) }),
-  from: optional({ sessionId: text, brief: text, facts, summary: text }),
+  from: optional({ link, brief: text, facts, summary: text }),
   to: list(handoff),
   pending: optional({ handoff, idKnown: flag, movesGoal: flag, arming: group(arming) }),
   spareId: Schema.string(),

@@ -34,6 +34,7 @@ export async function redactFacts(facts: Facts, redact: Redact): Promise<Facts> 
     unlisted: facts.unlisted,
     failure: failure && { command: await redact(failure.command), output: await redact(failure.output) },
     lastAnswer: await redact(facts.lastAnswer),
+    beforeRequest: facts.beforeRequest,
     earlierBrief: earlierBrief && (await redact(earlierBrief)),
   }
 }

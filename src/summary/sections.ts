@@ -37,11 +37,11 @@ export function explainMarker(text: string, words: BriefText): string {
   return text.includes(SECRET_MARKER) ? `${text}\n\n${words.secrets(SECRET_MARKER)}` : text
 }
 
-export function todoSection(todos: readonly Todo[], cap: number, words: BriefText): string {
-  const lines = todos.map(({ content, status }) =>
-    keepEnds(`[${status}] ${content}`, Math.min(cap, MAX_LIST_CHARS) / 2),
-  )
-  return lines.length === 0 ? '' : stack(words.todos, quoteList(lines, cap, words))
+export const todoLine = ({ content, status }: Todo): string => `[${status}] ${content}`
+
+export function todoSection(todos: readonly Todo[], cap: number, words: BriefText, isOlder = false): string {
+  const lines = todos.map((todo) => keepEnds(todoLine(todo), Math.min(cap, MAX_LIST_CHARS) / 2))
+  return lines.length === 0 ? '' : stack(words.todos, isOlder && words.olderTodos, quoteList(lines, cap, words))
 }
 
 export function firstPromptSection({ said }: Facts, words: BriefText): string {
@@ -51,10 +51,11 @@ export function firstPromptSection({ said }: Facts, words: BriefText): string {
   return first.kind === 'task' ? stack(words.firstTask, quote(first.text)) : quoteSaid(first, words)
 }
 
-function requestSections({ said, omitted }: Facts, words: BriefText): string[] {
+function requestSections({ said, omitted, beforeRequest }: Facts, words: BriefText): string[] {
   const at = said.findLastIndex(isRequest)
   const current = at > 0 || said[at]?.kind === 'goal' ? said[at] : undefined
-  const heading = { goal: words.currentGoal, task: words.currentTask, other: words.current }
+  const other = beforeRequest.lastAnswer ? words.currentUnanswered : words.current
+  const heading = { goal: words.currentGoal, task: words.currentTask, other }
   const quoteAll = (entries: Said[]): string => entries.map((entry) => quoteSaid(entry, words)).join('\n\n')
   const before = quoteAll(said.slice(1, Math.max(at, 1)))
   const after = quoteAll(said.slice(Math.max(at, 0) + 1))
@@ -68,17 +69,17 @@ function requestSections({ said, omitted }: Facts, words: BriefText): string[] {
 
 /** Everything but the first prompt. `cap` bounds each list. */
 export function factsSection(facts: Facts, cap: number, words: BriefText): string {
-  const { goal, jobs, files, refused, unlisted, failure, lastAnswer, earlierBrief } = facts
+  const { goal, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts
   const sections = [
     ...requestSections(facts, words),
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief)),
-    todoSection(facts.todos, cap, words),
+    todoSection(facts.todos, cap, words, beforeRequest.todos),
     goal && stack(words.goal(oneLine(goal.phase, 20)), quote(goal.objective)),
     jobs.length > 0 && stack(words.jobs, quoteList(jobs, cap, words)),
     stack(words.files, quoteList(files, cap, words, unlisted.files) || words.noFiles),
     refused.length > 0 && stack(words.refused, quoteList(refused, cap, words, unlisted.refused)),
     failure && stack(words.failure, quote(failure.command), words.failureOutput, quote(failure.output)),
-    lastAnswer && stack(words.lastAnswer, quote(lastAnswer)),
+    lastAnswer && stack(words.lastAnswer, beforeRequest.lastAnswer && words.olderAnswer, quote(lastAnswer)),
   ]
   return sections.filter(Boolean).join('\n\n')
 }

@@ -9,16 +9,16 @@ const MAX_UNATTENDED_HANDOFFS = 3
 /** Undefined while it depends on a window that is not known yet. */
 export function thresholdOf(
   { metric, thresholdTokens, thresholdRatio }: SummaryConfig,
-  { contextWindow }: Usage,
+  contextWindow: number | undefined,
 ): number | undefined {
   if (thresholdTokens !== undefined || metric === 'total') return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS
   return contextWindow && Math.round(contextWindow * thresholdRatio)
 }
 
 /** A successor that started near its threshold would hand off again at once. */
-export function briefTokenLimit(config: SummaryConfig, usage: Usage): number {
-  const threshold = config.metric === 'context' ? thresholdOf(config, usage) : undefined
-  return Math.floor(Math.min((usage.contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2))
+export function briefTokenLimit(config: SummaryConfig, contextWindow: number | undefined): number {
+  const threshold = config.metric === 'context' ? thresholdOf(config, contextWindow) : undefined
+  return Math.floor(Math.min((contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2))
 }
 
 export function turnMayTrigger(

@@ -19,7 +19,7 @@ export async function handoffView(desk: Desk): Promise<HandoffView> {
     pass: desk.pass?.stage ?? null,
     last: record.last ?? null,
     blocked: damage === undefined ? null : SAY.damaged(damage),
-    from: inheritance ? { sessionId: inheritance.sessionId, subagent: null } : null,
+    from: inheritance?.link ?? null,
     to: record.to.at(-1)?.link ?? null,
   }
 }

@@ -59,6 +59,15 @@ describe('/handoff', () => {
     })
   }
 
+  test('typed again with no turn between says that there are now two successors', async (t) => {
+    const { main, successorOf } = await afterOneTurn(t)
+    await main.command('/handoff')
+    const { id } = await successorOf()
+    assert.match((await main.command('/handoff')).text, new RegExp(`${id} took over after the same turn`))
+    await main.turn('Something else')
+    assert.doesNotMatch((await main.command('/handoff')).text, /same turn/)
+  })
+
   test('answers in Chinese under zh-CN', async (t) => {
     const { main, successorOf } = await afterOneTurn(t, {}, { locale: 'zh-CN' })
     assert.match((await main.command('/handoff')).text, /^已交接给会话 session-/)
@@ -131,10 +140,30 @@ for (const command of ['/handoff', '/handoff --preview']) {
 
 test('a mistyped option is refused, and never taken for a goal', async (t) => {
   const { dsh, main } = await afterOneTurn(t)
-  for (const input of ['--preveiw', '--help', '-h', '–dry-run now', '--preview=true', '--预览', '－－dry', '--']) {
+  for (const input of ['--preveiw', '--help', '-h', '–dry-run now', '--preview=true', '--试运行', '－－dry', '--']) {
     assertRefused(await main.command(`/handoff ${input}`), /There is no option .*Use: \/handoff \[goal\]/)
   }
   assert.equal(dsh.sessions().length, 1)
+})
+
+test('an option without its dashes, or without a space before it, starts nothing', async (t) => {
+  const { dsh, main } = await afterOneTurn(t)
+  for (const [input, request] of [
+    ['preview', []],
+    ['预览', []],
+    ['只写测试--preview', ['只写测试']],
+  ]) {
+    const { text } = await main.command(`/handoff ${input}`)
+    assert.deepEqual([text.includes('Port the parser'), quotesUnder(text, 'Current request')], [true, request])
+  }
+  assertRefused(await main.command('/handoff Dismiss'), /no offer to dismiss/)
+  for (const input of ['help', '?', '？', 'status', 'cancel', 'off', '帮助', '取消']) {
+    assertRefused(await main.command(`/handoff ${input}`), /Use: \/handoff \[goal\]/)
+  }
+  assert.equal(dsh.sessions().length, 1)
+  for (const goal of ['help me port it', 'preview the site', 'fix the link-preview']) {
+    assert.match((await main.command(`/handoff ${goal}`)).text, /^Handed off/)
+  }
 })
 
 describe('a draft', () => {
@@ -163,6 +192,21 @@ describe('a draft', () => {
     assert.ok(!briefOf(successor).includes(deepseekKey()))
     const { text } = await successor.command('/handoff --preview')
     assert.deepEqual(quotesUnder(text, "The user's other messages"), ['Deploy with [secret removed]'])
+  })
+
+  test('keeps what the person deleted out of later briefs, summary calls and files', async (t) => {
+    const { dsh, main, ask, record, summaryCalls, successorOf } = await afterOneTurn(t, {}, { with: ['channel'] })
+    for (const text of ['Use tabs\nDELETE: the door code', '```\nDELETE: old rule\n```']) await main.turn(text)
+    await main.turn('DELETE: the request', ['DELETE: the answer'])
+    dsh.llm.script('aux', 'Half done\nDELETE: a wrong guess')
+    const { text: draft, turn } = (await ask('handoff-draft', main, { goal: '' })).value
+    await ask('handoff-start', main, { goal: '', turn, draft, text: draft.replaceAll(/^DELETE.*\n/gm, '') })
+    const successor = await successorOf()
+    const { text } = await successor.command('/handoff --preview')
+    assert.deepEqual(quotesUnder(text, "The user's other messages"), ['Use tabs'])
+    assert.deepEqual(quotesUnder(text, 'Current request'), ['[deleted or rewritten by the user]'])
+    assert.match(textOf(summaryCalls().at(-1).messages[0]), /Half done/)
+    assert.doesNotMatch(JSON.stringify([text, summaryCalls().at(-1), record(), record(successor)]), /DELETE/)
   })
 
   test('is refused when blank, too long, too large for the model, or older than the last turn', async (t) => {

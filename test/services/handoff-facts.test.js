@@ -42,6 +42,36 @@ test('a question that ends the crossing turn reaches the successor, which is tol
   assert.match(brief, /last answer asked the user something, repeat the question and wait/)
 })
 
+describe('what the agent wrote before the current request', () => {
+  const todos = [{ content: 'Drop the table', status: 'in_progress' }]
+  const notesOn = (brief) =>
+    ["The agent's todo list", "The agent's last answer"].map((heading) => sectionsOf(brief).get(heading).lines[0])
+  async function asked(t) {
+    const bench = await startHandoffs(t, {}, { with: ['todo'] })
+    await bench.main.turn('Clean up', [call('todo_write', { todos }), 'Shall I drop the table?'])
+    return bench
+  }
+
+  test('is not taken for the answer to a request whose turn failed', async (t) => {
+    const { main, successorOf } = await asked(t)
+    assert.deepEqual(notesOn(await preview(main)), ['', ''])
+    await main.turn('No, add an index instead', [{ status: 400 }])
+    await main.command('/handoff')
+    const successor = await successorOf()
+    const brief = briefOf(successor)
+    assert.match(sectionsOf(brief).get('Current request').lines[0], /has not answered it/)
+    for (const note of notesOn(brief)) assert.match(note, /before the current request/)
+    const [oldTodos, newAnswer] = notesOn(await preview(successor))
+    assert.deepEqual([/before the current request/.test(oldTodos), newAnswer], [true, ''])
+  })
+
+  test('does not make the successor wait when /handoff gave it a goal', async (t) => {
+    const { main } = await asked(t)
+    const { text } = await main.command('/handoff --preview Yes, drop it')
+    assert.match(notesOn(text)[1], /before the current request.*do not wait/)
+  })
+})
+
 test('all seven todos arrive with their text and status, turns after they were written', async (t) => {
   const { main, successorOf } = await startHandoffs(t, {}, { with: ['todo'] })
   const statuses = ['completed', 'completed', 'completed', 'completed', 'in_progress', 'pending', 'pending']
@@ -93,6 +123,14 @@ test('the last failing command comes with the end of its output', async (t) => {
   assert.equal(command, 'seq 2000; exit 2')
   assert.match(output, /^…[^]{1900,}1999\n2000\n\[exit code: 2\]$/)
   assert.ok(output.length <= 2000)
+})
+
+test('a command that has passed since is no longer the failing one', async (t) => {
+  const { main } = await startHandoffs(t, {}, { with: ['bash'] })
+  await main.turn('Test', [bash('test -e fixed'), bash('touch fixed')])
+  assert.equal(quotesUnder(await preview(main), 'Last failing command')[0], 'test -e fixed')
+  await main.turn('Again', [bash('test -e fixed')])
+  assert.deepEqual(quotesUnder(await preview(main), 'Last failing command'), [])
 })
 
 test('answers and plan feedback are among the messages, in order, with what was asked', async (t) => {
@@ -188,6 +226,21 @@ test("a brief stays under a quarter of the model's window, and keeps the short r
   const tokens = wide + (brief.length - wide) / 4
   assert.ok(tokens < 4000 && tokens > 3900, `${tokens} tokens`)
   assert.deepEqual(quotesUnder(brief, OTHERS).toSpliced(1, 1), ['Use tabs', '不要改锁文件'])
+})
+
+test("the window that bounds a brief is the successor's, when another model was picked since", async (t) => {
+  const { dsh, main, api, successorOf } = await startHandoffs(t)
+  await main.turn('a'.repeat(90_000))
+  const { llm } = dsh.ctx
+  const resolve = llm.resolveModelInfo.bind(llm)
+  t.mock.method(llm, 'resolveModelInfo', async (provider, model, ...rest) => ({
+    ...(await resolve(provider, model, ...rest)),
+    ...(model === 'small' && { context: { contextWindow: 16_000 } }),
+  }))
+  await api('sessions', 'selectModel', { sessionId: 'main', provider: 'scripted', model: 'small' })
+  await main.command('/handoff')
+  const { length } = briefOf(await successorOf())
+  assert.ok(length > 15_000 && length < 16_000, `${length} characters`)
 })
 
 test('a window too small for any brief fails the pass before the call', async (t) => {

@@ -124,6 +124,25 @@ describe('a dsh goal', () => {
     assert.deepEqual(quotesUnder(briefOf(successor), 'dsh goal'), ['Make the tests pass'])
   })
 
+  test('that a restart disarmed moves too, and runs only when the person resumes it', async (t) => {
+    const bench = await startHandoffs(t, {}, GOALS)
+    const { dsh, main, successorOf } = bench
+    const held = heldReply()
+    pursue(bench, 3, held.reply)
+    await held.asked
+    await dsh.restart({ crash: true })
+    await main.command('/handoff --preview')
+    assert.equal(goalOf(bench, main).activation, 'disarmed')
+    assert.match((await main.command('/handoff')).text, /The goal moved too.*\/goal resume/)
+    const successor = await successorOf()
+    const { activation, maxGoalRounds } = goalOf(bench, successor)
+    assert.deepEqual([goalOf(bench, main).phase, activation, maxGoalRounds], ['paused', 'disarmed', 2])
+    assert.equal(successor.last('session/title').data.title, 'handoff: Make the tests pass')
+    await successor.command('/goal resume')
+    await until(() => goalOf(bench, successor).phase === 'blocked', 'the last round')
+    assert.deepEqual([rounds(main), rounds(successor)], [1, 2])
+  })
+
   test('is armed again after a failed pass', async (t) => {
     const bench = await startHandoffs(t, { maxConsecutiveFailures: 1 }, GOALS)
     const { dsh, main, workers } = bench

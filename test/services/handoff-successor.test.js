@@ -101,6 +101,21 @@ describe('a subagent as the successor', () => {
   }
 })
 
+test('the link back to a subagent has the address that dsh opens it by', async (t) => {
+  const { dsh, main, workers, record } = await startHandoffs(
+    t,
+    { summarizeSubagentSessions: true },
+    { with: ['subagents'] },
+  )
+  dsh.llm.script('any', CROSS)
+  await main.turn('Go', [call('subagent', { description: 'Look', prompt: 'Look', run_in_background: false })])
+  const [child, successor] = workers()
+  assert.deepEqual(record({ id: successor }).from.link, {
+    sessionId: child,
+    subagent: { parentSessionId: 'main', mode: 'one-shot' },
+  })
+})
+
 describe('with no web host', () => {
   for (const [target, kind] of [
     ['auto', 'subagent'],

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import * as fc from 'fast-check'
 import { estimateTokens, renderBrief } from '../../src/summary/brief.ts'
-import { collectFacts, editOf, NO_FACTS } from '../../src/summary/facts.ts'
+import { DraftEdit } from '../../src/summary/draft-edit.ts'
+import { collectFacts, NO_FACTS } from '../../src/summary/facts.ts'
 import { fitFacts } from '../../src/summary/fit.ts'
 import { newRecord, parseRecord } from '../../src/summary/record.ts'
 import { quotesUnder, sectionsOf } from '../support/brief-reader.js'
@@ -133,8 +134,24 @@ describe('the template', () => {
 })
 
 test("the person's edit of a draft is the lines that the draft did not have", () => {
-  assert.deepEqual(editOf('a\nb\nc', 'c\r\n\r\na'), [])
-  assert.deepEqual(editOf('a\nb\nc', 'a\nb!\nc\nd'), [{ kind: 'edit', text: 'b!\nd' }])
+  assert.deepEqual(new DraftEdit('a\nb\nc', 'c\r\n\r\na').added, [])
+  assert.deepEqual(new DraftEdit('a\nb\nc', 'a\nb!\nc\nd').added, [{ kind: 'edit', text: 'b!\nd' }])
+})
+
+test('a line that the person deleted from a draft leaves every kind of fact, and a moved line stays', () => {
+  const facts = (...lines) => ({
+    ...said('First', ['Rule', ...lines].join('\n'), 'Now'),
+    todos: ['Ship', ...lines].map((content) => ({ content, status: 'pending' })),
+    files: ['a.js', ...lines],
+    refused: lines,
+    jobs: lines,
+    goal: lines[0] && { objective: lines[0], phase: 'active' },
+    failure: lines[0] && { command: lines[0], output: 'Failed' },
+    earlierBrief: ['Earlier', ...lines].join('\n'),
+  })
+  const draft = brief(facts('Private'))
+  const edited = draft.split('\n').filter((line) => !line.includes('Private'))
+  assert.deepEqual(new DraftEdit(draft, edited.toReversed().join('\n')).keptFacts(facts('Private')), facts())
 })
 
 test('any stored record reads back as it was written', async () => {
@@ -144,8 +161,9 @@ test('any stored record reads back as it was written', async () => {
   const list = (item) => fc.array(item, { maxLength: 2 })
   const arming = { baseTokens: count, spent: flag, unattended: shape({ handoffs: count, inputs: count }) }
   const subagent = fc.option(shape({ parentSessionId: text, mode: fc.constantFrom('one-shot', 'continuable') }))
+  const link = shape({ sessionId: text, subagent })
   const handoff = shape({
-    link: shape({ sessionId: text, subagent }),
+    link,
     at: count,
     turn: count,
     reason: text,
@@ -163,6 +181,7 @@ test('any stored record reads back as it was written', async () => {
       refused: list(text),
       unlisted: shape({ files: count, refused: count }),
       lastAnswer: text,
+      beforeRequest: shape({ todos: flag, lastAnswer: flag }),
     },
     {
       goal: shape({ objective: text, phase: text }),
@@ -179,7 +198,7 @@ test('any stored record reads back as it was written', async () => {
         at: count,
         text: shape({ en: text, zh: text }),
       }),
-      from: shape({ sessionId: text, brief: text, facts, summary: text }),
+      from: shape({ link, brief: text, facts, summary: text }),
       pending: shape({ handoff, idKnown: flag, movesGoal: flag, arming: shape(arming) }),
       spareId: text,
     },

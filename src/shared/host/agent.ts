@@ -1,6 +1,7 @@
 /** A live dsh agent, with its goal, jobs and children. */
 import type { Agent, AgentPorts, Goal, HeldGoal, Route } from '../agent-ports.ts'
 import type { Reporter } from '../health.ts'
+import type { SessionLink } from '../wire.ts'
 import { isFormat4, isFromPerson } from './messages.ts'
 import { contained, required } from './services.ts'
 import { type HostSession, sessionOf } from './session.ts'
@@ -25,6 +26,14 @@ export class HostAgent implements Agent {
     this.#ctx = ctx
     this.raw = raw
     this.session = sessionOf(raw.session)
+  }
+
+  link(): SessionLink {
+    const { id, parentSession } = this.raw.session.header
+    if (!this.session.isSubagent || !parentSession) return { sessionId: id, subagent: null }
+    const descriptor = this.session.events().findLast(({ type }) => type === 'subagent/descriptor')
+    const mode = descriptor?.data.mode === 'one-shot' ? 'one-shot' : 'continuable'
+    return { sessionId: id, subagent: { parentSessionId: parentSession, mode } }
   }
 
   hasInput(): boolean {
@@ -76,21 +85,24 @@ export class HostAgent implements Agent {
   holdGoal(): HeldGoal | undefined {
     const goals = this.#ctx.get('goals')
     const goal = goals?.get(this.raw)
-    if (!goals || !goal || !isArmed(goal)) return undefined
-    goals.disarm(this.raw)
+    if (!goals || goal?.phase !== 'active') return undefined
+    const wasArmed = isArmed(goal)
+    if (wasArmed) goals.disarm(this.raw)
     const untouched = (): boolean => {
       const now = goals.get(this.raw)
       return now?.id === goal.id && now.revision === goal.revision
     }
     return {
+      wasArmed,
       rearm: () => {
-        if (untouched() && roundsLeft(goal) > 0) goals.resume(this.raw, refOf(goal))
+        if (wasArmed && untouched() && roundsLeft(goal) > 0) goals.resume(this.raw, refOf(goal))
       },
       leave: (successor) => {
         if (!untouched()) return false
         const moves = successor instanceof HostAgent && roundsLeft(goal) > 0
         // Created first: whatever fails in between, one of the two sessions has it.
         if (moves) goals.create(successor.raw, { objective: goal.objective, maxGoalRounds: roundsLeft(goal) })
+        if (moves && !wasArmed) goals.disarm(successor.raw)
         goals.pause(this.raw, refOf(goal))
         return moves
       },

@@ -11,6 +11,7 @@ import { Feed } from './feed.ts'
 import { profileFiles } from './files.ts'
 import { messageHooks } from './hooks.ts'
 import { modelPorts } from './llm.ts'
+import { pickedWindow } from './model-choice.ts'
 import { required } from './services.ts'
 import { findSession, liveSession } from './session.ts'
 import { type LiveConfig, liveConfig } from './settings.ts'
@@ -21,11 +22,17 @@ import { addTools } from './tools.ts'
 
 export { markLive } from './settings.ts'
 
+/** The same object across live reloads. */
+export function processOf(ctx: Context | DshContext): object {
+  return (ctx as DshContext).fiber.parent?.fiber ?? globalThis
+}
+
 function successors(ctx: DshContext): Successors {
   return {
     hostsSessions: () => hostsSessions(ctx),
     takesId: (kind) => kind.target === 'session' || childTakesId(ctx, kind),
     check: (kind) => (kind.target === 'session' ? void required(ctx, 'agents') : checkSubagent(ctx, kind)),
+    pickedWindow: (agent) => pickedWindow(ctx, agent as HostAgent),
     prepare(agent, kind, id, label) {
       // Features only ever hold agents that this seam made.
       const source = agent as HostAgent
@@ -80,7 +87,7 @@ export class Seam {
       ...agentPorts(ctx, reporter),
       ...modelPorts(ctx),
       // The fiber that loaded us stays while our own is replaced.
-      process: this.#ctx.fiber.parent?.fiber ?? globalThis,
+      process: processOf(this.#ctx),
       files: profileFiles(ctx),
       successors: successors(ctx),
       follow: (create) => this.#feed.follow(ctx, reporter, create),

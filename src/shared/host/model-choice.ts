@@ -31,6 +31,12 @@ export async function currentRoute(ctx: DshContext, agent: HostAgent): Promise<R
   return routeOf(route)
 }
 
+export async function pickedWindow(ctx: DshContext, agent: HostAgent): Promise<number | undefined> {
+  const [picked, last] = [await pickedRoute(ctx, agent), agent.lastRoute()]
+  if (!picked || (picked.provider === last?.provider && picked.model === last.model)) return undefined
+  return (await required(ctx, 'llm').resolveModelInfo(picked.provider, picked.model)).context?.contextWindow
+}
+
 async function sameRoute(ctx: DshContext, a: Route, b: Route): Promise<boolean> {
   if (a.provider !== b.provider || a.model !== b.model) return false
   const usual = (await required(ctx, 'llm').resolveModelInfo(a.provider, a.model)).reasoning?.defaultEffort

@@ -116,7 +116,10 @@ export interface Services {
     resolveModelInfo(
       provider: string,
       model: string,
-    ): Promise<{ reasoning?: { efforts: readonly { id: string }[]; defaultEffort?: string } }>
+    ): Promise<{
+      context?: { contextWindow: number }
+      reasoning?: { efforts: readonly { id: string }[]; defaultEffort?: string }
+    }>
     stream(options: JsonObject): AsyncIterable<Chunk>
   }
   tokenMeter: { measure(session: DshSession): { totalTokens: number } }
