@@ -591,7 +591,7 @@ function readConfig(raw) {
   checkSummary(values.summary);
   return { ...values, approval: resolveApproval(values.approval) };
 }
-function configSchema(markLive2, warn = (line) => console.error(line)) {
+function configSchema(markLive2, warn) {
   const schema = toSchema(configFields, markLive2);
   const standard = schema["~standard"];
   let running = false;
@@ -1808,12 +1808,15 @@ function pacerCommand(version, subsystems, health, language) {
 
 // src/shared/health.ts
 var KEPT_ERRORS = 5;
+var faults = /* @__PURE__ */ new WeakMap();
 var Health = class {
-  errors = [];
+  errors;
   #limits = /* @__PURE__ */ new Map();
   #said = /* @__PURE__ */ new Set();
   #say;
-  constructor(say) {
+  constructor(process, say) {
+    this.errors = faults.get(process) ?? [];
+    faults.set(process, this.errors);
     this.#say = say;
   }
   limitsOf(area) {
@@ -4604,10 +4607,15 @@ function stepPulse(state, event) {
 // src/index.ts
 var name2 = BUNDLE_NAME;
 var inject = [];
-var Config = configSchema(markLive);
+var mountedHealth;
+var Config = configSchema(markLive, (line) => {
+  console.error(line);
+  mountedHealth?.reporter("bundle").fault(line);
+});
 async function apply(ctx, row2) {
   const { version } = package_default;
-  const health = new Health((line) => console.error(line));
+  const health = new Health(processOf(ctx), (line) => console.error(line));
+  mountedHealth = health;
   const seam = new Seam(ctx, health);
   const config = seam.liveConfig({ row: row2, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) });
   const { locale: locale2 } = config();

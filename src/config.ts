@@ -30,7 +30,7 @@ export function readConfig(raw: unknown): PacerConfig {
  */
 export function configSchema(
   markLive: (schema: Schema<unknown>) => Schema<unknown>,
-  warn: (line: string) => void = (line) => console.error(line),
+  warn: (line: string) => void,
 ): Schema {
   const schema = toSchema(configFields, markLive)
   const standard = schema['~standard']

@@ -7,7 +7,7 @@ import { configFields, configSchema, readConfig, tunablesOf } from './config.ts'
 import { startIntrospect } from './introspect/index.ts'
 import { pacerCommand } from './pacer-command.ts'
 import { type Area, Health } from './shared/health.ts'
-import { markLive, Seam } from './shared/host/index.ts'
+import { markLive, processOf, Seam } from './shared/host/index.ts'
 import { type Language, languageOf } from './shared/language.ts'
 import type { Host } from './shared/ports.ts'
 import { liveSchema } from './shared/section.ts'
@@ -22,11 +22,18 @@ export const name = BUNDLE_NAME
 /** Empty on purpose: dsh does not boot if a profile lacks a service that is named here. */
 export const inject: string[] = []
 
-export const Config: Schema = configSchema(markLive)
+/** The mounted bundle's. dsh checks an edit through `Config`, outside `apply`. */
+let mountedHealth: Health | undefined
+
+export const Config: Schema = configSchema(markLive, (line) => {
+  console.error(line)
+  mountedHealth?.reporter('bundle').fault(line)
+})
 
 export async function apply(ctx: Context, row: unknown): Promise<void> {
   const { version } = manifest
-  const health = new Health((line) => console.error(line))
+  const health = new Health(processOf(ctx), (line) => console.error(line))
+  mountedHealth = health
   const seam = new Seam(ctx, health)
   const config = seam.liveConfig({ row, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) })
   const { locale } = config()

@@ -15,14 +15,26 @@ export interface Reporter {
   say(line: string): void
 }
 
+interface Fault {
+  area: Area
+  cause: string
+  at: number
+  count: number
+}
+
+/** Errors outlive a reload, since dsh answers a refused edit by loading us again with the old config. */
+const faults = new WeakMap<object, Fault[]>()
+
 /** Limits and recent errors. rc.8 shows no logger output, so this is how a user learns why nothing happened. */
 export class Health {
-  readonly errors: { area: Area; cause: string; at: number; count: number }[] = []
+  readonly errors: Fault[]
   readonly #limits = new Map<string, { area: Area; why: Bilingual }>()
   readonly #said = new Set<string>()
   readonly #say: (line: string) => void
 
-  constructor(say: (line: string) => void) {
+  constructor(process: object, say: (line: string) => void) {
+    this.errors = faults.get(process) ?? []
+    faults.set(process, this.errors)
     this.#say = say
   }
 

@@ -105,6 +105,7 @@ test('bad config is refused with the key, the value and the accepted form, live 
     async () => /introspect: off\napproval: on\n {2}notices from 200ms/.test(await status()),
     'the old config',
   )
+  assert.match(await status(), /Recent errors:\n.*approval\.fixedMs is "soon"/)
   await host.stop()
   await assert.rejects(host.serve(), ({ message }) => message.includes(refusal) && !message.includes('is ignored'))
 })
