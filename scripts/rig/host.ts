@@ -1,5 +1,14 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { BUNDLE_NAME, type Endpoint, type Endpoints, type Reply } from '../../src/shared/wire.ts'
@@ -115,7 +124,11 @@ export class Host {
   /** Replaces the profile's cordis.patch.yml. A running host picks it up by itself. */
   setPatch(patch: object[] | string): void {
     const text = typeof patch === 'string' ? patch : JSON.stringify(patch, null, 2)
-    writeFileSync(join(this.profileDir, 'cordis.patch.yml'), text)
+    // dsh's watcher drops a change that comes within 50 ms of the last, so wait that out and change the file just once.
+    if (this.server && !this.server.ended) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200)
+    const draft = join(this.root, 'next.patch.yml')
+    writeFileSync(draft, text)
+    renameSync(draft, join(this.profileDir, 'cordis.patch.yml'))
   }
 
   setConfig(config: object): void {
