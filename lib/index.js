@@ -2934,6 +2934,7 @@ var en3 = {
     task: "From another agent, not the user's words:"
   },
   answer: (question) => `The user's answer when the agent asked ${question}:`,
+  plan: "## The last plan that the user approved\nThe agent wrote it. It may be finished, or changed by a later message:",
   todos: "## The agent's todo list",
   olderTodos: "It was written before the current request, and may be out of date.",
   goal: (phase) => `## dsh goal
@@ -2977,6 +2978,7 @@ var zh3 = {
     task: "来自另一个智能体，不是用户的原话："
   },
   answer: (question) => `智能体问 ${question}，用户回答：`,
+  plan: "## 用户最近批准的计划\n由智能体撰写。可能已经完成，或被之后的消息修改：",
   todos: "## 智能体的待办清单",
   olderTodos: "写于当前请求之前，可能已经过时。",
   goal: (phase) => `## dsh 目标
@@ -3044,6 +3046,8 @@ function collectFacts(entries, earlier, briefId) {
       facts2.said = earlier ? [...earlier.said] : [...facts2.said, { kind: "task", text: entry.text }];
     else if (entry.kind === "call") {
       for (const path of entry.changedFiles) addLast(files, path);
+      if (entry.name === "exit_plan_mode" && entry.outcome === "ok")
+        facts2.plan = asText(parseObject(entry.subject).plan);
       if (entry.outcome === "refused") addLast(refused, `${entry.name}: ${entry.subject}`);
       if (entry.outcome === "failed" && entry.isCommand)
         facts2.failure = { command: entry.subject, output: entry.output };
@@ -3056,6 +3060,7 @@ function collectFacts(entries, earlier, briefId) {
 // src/summary/fit.ts
 var MAX_REQUEST_CHARS = 2e5;
 var MAX_OTHERS_CHARS = 8e4;
+var MAX_PLAN_CHARS = 2e4;
 var MAX_ANSWER_CHARS = 12e3;
 var MAX_COMMAND_CHARS = 2e3;
 var MAX_QUESTION_CHARS = 300;
@@ -3108,12 +3113,13 @@ function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
   const facts2 = dropOldest(whole2, room);
   const others = new Set(othersOf(facts2.said));
   const othersCap = commonCap([...others], room);
-  const { goal, failure, earlierBrief } = facts2;
+  const { goal, plan, failure, earlierBrief } = facts2;
   const commandCap = Math.min(MAX_COMMAND_CHARS, cap);
   return {
     ...facts2,
     said: facts2.said.map((entry) => shorten(entry, others.has(entry) ? othersCap : cap)),
     goal: goal && { ...goal, objective: keepEnds(goal.objective, room) },
+    plan: plan && keepEnds(plan, Math.min(MAX_PLAN_CHARS, cap)),
     failure: failure && { command: keepEnds(failure.command, commandCap), output: keepEnd(failure.output, commandCap) },
     lastAnswer: keepEnds(facts2.lastAnswer, Math.min(MAX_ANSWER_CHARS, cap)),
     earlierBrief: earlierBrief && keepEnds(earlierBrief, cap)
@@ -3235,6 +3241,14 @@ var SECRET_MARKER = "[secret removed]";
 var PIECE_CHARS = 5e4;
 var OVERLAP_CHARS = 1e4;
 var WIDE_RULE = /(?:basicauth|database-connection-string|aws)$/;
+var DISTINCTIVE = /^(?=.*\d)(?=.*[A-Za-z])\S{8,200}$/;
+var MAX_REMEMBERED = 100;
+function* repeatsOf(secret, text4) {
+  for (let at = text4.indexOf(secret); at >= 0; at = text4.indexOf(secret, at + secret.length)) {
+    const end = at + secret.length;
+    if (!/[A-Za-z\d]/.test(text4.charAt(at - 1) + text4.charAt(end))) yield [at, end];
+  }
+}
 function replaceRanges(text4, ranges) {
   let result = "";
   let at = 0;
@@ -3254,6 +3268,7 @@ async function loadRedactor(enabled) {
   secretLintProfiler.setEnabled(false);
   const scanners = preset.rules.filter(({ meta }) => meta.id !== "@secretlint/secretlint-rule-filter-comments");
   const options = { noPhysicFilePath: true, config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) } };
+  const found = /* @__PURE__ */ new Set();
   return async (text4) => {
     const exact = [...secretsByForm(text4), ...secretsByLabel(text4)];
     const ranges = [...exact];
@@ -3266,7 +3281,10 @@ async function loadRedactor(enabled) {
         if (!narrowed) ranges.push([at + range2[0], at + range2[1]]);
       }
     }
-    return replaceRanges(text4, ranges);
+    for (const secret of ranges.map((range2) => text4.slice(...range2))) {
+      if (found.size < MAX_REMEMBERED && DISTINCTIVE.test(secret)) found.add(secret);
+    }
+    return replaceRanges(text4, [...ranges, ...[...found].flatMap((secret) => [...repeatsOf(secret, text4)])]);
   };
 }
 
@@ -3324,10 +3342,11 @@ function requestSections({ said, omitted, beforeRequest }, words) {
   return [request ?? (at === 0 ? words.currentIsFirst : ""), others && stack(words.others, others)];
 }
 function factsSection(facts2, cap, words) {
-  const { goal, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts2;
+  const { goal, plan, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts2;
   const sections = [
     ...requestSections(facts2, words),
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief)),
+    plan && stack(words.plan, quote(plan)),
     todoSection(facts2.todos, cap, words, beforeRequest.todos),
     goal && stack(words.goal(oneLine(goal.phase, 20)), quote(goal.objective)),
     jobs.length > 0 && stack(words.jobs, quoteList(jobs, cap, words)),
@@ -3521,12 +3540,13 @@ function redactTodos(todos, redact) {
 }
 async function redactFacts(facts2, redact) {
   const lines = (list2) => Promise.all(list2.map(async (line) => oneLine(keepEnds(await redact(line), MAX_LINE_CHARS), Infinity)));
-  const { goal, failure, earlierBrief } = facts2;
+  const { goal, plan, failure, earlierBrief } = facts2;
   return {
     said: await redactSaid(facts2.said, redact),
     omitted: facts2.omitted,
     todos: await redactTodos(facts2.todos, redact),
     goal: goal && { objective: await redact(goal.objective), phase: goal.phase },
+    plan: plan && await redact(plan),
     jobs: await lines(facts2.jobs),
     files: await lines(facts2.files),
     refused: await lines(facts2.refused),
@@ -4190,7 +4210,7 @@ var DraftEdit = class {
     return kept.some((line) => /[\p{L}\p{N}]/u.test(line)) ? kept.join("\n") : "";
   }
   keptFacts(facts2) {
-    const { said, goal, failure, earlierBrief } = facts2;
+    const { said, goal, plan, failure, earlierBrief } = facts2;
     const isKept = (text4) => this.keptText(text4) === text4;
     const placed = /* @__PURE__ */ new Set([said[0], said.findLast(isRequest)]);
     const keptSaid = (entry) => {
@@ -4202,6 +4222,7 @@ var DraftEdit = class {
       said: said.flatMap(keptSaid),
       todos: facts2.todos.filter((todo) => isKept(todoLine(todo))),
       goal: goal && isKept(goal.objective) ? goal : void 0,
+      plan: plan && this.keptText(plan),
       jobs: facts2.jobs.filter(isKept),
       files: facts2.files.filter(isKept),
       refused: facts2.refused.filter(isKept),
@@ -4340,6 +4361,7 @@ var facts = group({
   omitted: count,
   todos: list(group({ content: text2, status: text2 })),
   goal: optional({ objective: text2, phase: text2 }),
+  plan: Schema3.string(),
   jobs: list(text2),
   files: list(text2),
   refused: list(text2),

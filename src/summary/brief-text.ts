@@ -27,6 +27,7 @@ const en = {
     task: "From another agent, not the user's words:",
   },
   answer: (question: string): string => `The user's answer when the agent asked ${question}:`,
+  plan: '## The last plan that the user approved\nThe agent wrote it. It may be finished, or changed by a later message:',
   todos: "## The agent's todo list",
   olderTodos: 'It was written before the current request, and may be out of date.',
   goal: (phase: string): string =>
@@ -78,6 +79,7 @@ const zh: typeof en = {
     task: '来自另一个智能体，不是用户的原话：',
   },
   answer: (question) => `智能体问 ${question}，用户回答：`,
+  plan: '## 用户最近批准的计划\n由智能体撰写。可能已经完成，或被之后的消息修改：',
   todos: '## 智能体的待办清单',
   olderTodos: '写于当前请求之前，可能已经过时。',
   goal: (phase) => `## dsh 目标\ndsh 逐轮推进的目标，交接时的状态为 ${phase}：`,

@@ -31,7 +31,7 @@ export class DraftEdit {
   }
 
   keptFacts(facts: Facts): Facts {
-    const { said, goal, failure, earlierBrief } = facts
+    const { said, goal, plan, failure, earlierBrief } = facts
     const isKept = (text: string): boolean => this.keptText(text) === text
     // These two keep their places, or an older message would pass for the first prompt or the current request.
     const placed = new Set([said[0], said.findLast(isRequest)])
@@ -44,6 +44,7 @@ export class DraftEdit {
       said: said.flatMap(keptSaid),
       todos: facts.todos.filter((todo) => isKept(todoLine(todo))),
       goal: goal && isKept(goal.objective) ? goal : undefined,
+      plan: plan && this.keptText(plan),
       jobs: facts.jobs.filter(isKept),
       files: facts.files.filter(isKept),
       refused: facts.refused.filter(isKept),

@@ -1,5 +1,6 @@
 /** What the log says, copied by code. Nothing here passes through a model. */
 import type { LogEntry, Todo } from '../shared/events.ts'
+import { asText, parseObject } from '../shared/json.ts'
 
 /** Words of the person's, except for a `task`, which is what another agent started a subagent on. */
 export interface Said {
@@ -17,6 +18,8 @@ export interface Facts {
   omitted: number
   todos: Todo[]
   goal?: { objective: string; phase: string } | undefined
+  /** The last one that the person approved. */
+  plan?: string | undefined
   jobs: string[]
   /** Both least recent first. */
   files: string[]
@@ -86,6 +89,8 @@ export function collectFacts(
       facts.said = earlier ? [...earlier.said] : [...facts.said, { kind: 'task', text: entry.text }]
     else if (entry.kind === 'call') {
       for (const path of entry.changedFiles) addLast(files, path)
+      if (entry.name === 'exit_plan_mode' && entry.outcome === 'ok')
+        facts.plan = asText(parseObject(entry.subject).plan)
       if (entry.outcome === 'refused') addLast(refused, `${entry.name}: ${entry.subject}`)
       if (entry.outcome === 'failed' && entry.isCommand)
         facts.failure = { command: entry.subject, output: entry.output }

@@ -4,6 +4,7 @@ import { type Facts, isRequest, type Said } from './facts.ts'
 
 export const MAX_REQUEST_CHARS = 200_000
 export const MAX_OTHERS_CHARS = 80_000
+const MAX_PLAN_CHARS = 20_000
 const MAX_ANSWER_CHARS = 12_000
 const MAX_COMMAND_CHARS = 2000
 const MAX_QUESTION_CHARS = 300
@@ -73,12 +74,13 @@ export function fitFacts(whole: Facts, cap = MAX_REQUEST_CHARS): Facts {
   const facts = dropOldest(whole, room)
   const others = new Set(othersOf(facts.said))
   const othersCap = commonCap([...others], room)
-  const { goal, failure, earlierBrief } = facts
+  const { goal, plan, failure, earlierBrief } = facts
   const commandCap = Math.min(MAX_COMMAND_CHARS, cap)
   return {
     ...facts,
     said: facts.said.map((entry) => shorten(entry, others.has(entry) ? othersCap : cap)),
     goal: goal && { ...goal, objective: keepEnds(goal.objective, room) },
+    plan: plan && keepEnds(plan, Math.min(MAX_PLAN_CHARS, cap)),
     failure: failure && { command: keepEnds(failure.command, commandCap), output: keepEnd(failure.output, commandCap) },
     lastAnswer: keepEnds(facts.lastAnswer, Math.min(MAX_ANSWER_CHARS, cap)),
     earlierBrief: earlierBrief && keepEnds(earlierBrief, cap),

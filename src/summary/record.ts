@@ -66,6 +66,7 @@ const facts = group({
   omitted: count,
   todos: list(group({ content: text, status: text })),
   goal: optional({ objective: text, phase: text }),
+  plan: Schema.string(),
   jobs: list(text),
   files: list(text),
   refused: list(text),

@@ -22,12 +22,13 @@ export function redactTodos(todos: readonly Todo[], redact: Redact): Promise<Tod
 export async function redactFacts(facts: Facts, redact: Redact): Promise<Facts> {
   const lines = (list: readonly string[]): Promise<string[]> =>
     Promise.all(list.map(async (line) => oneLine(keepEnds(await redact(line), MAX_LINE_CHARS), Infinity)))
-  const { goal, failure, earlierBrief } = facts
+  const { goal, plan, failure, earlierBrief } = facts
   return {
     said: await redactSaid(facts.said, redact),
     omitted: facts.omitted,
     todos: await redactTodos(facts.todos, redact),
     goal: goal && { objective: await redact(goal.objective), phase: goal.phase },
+    plan: plan && (await redact(plan)),
     jobs: await lines(facts.jobs),
     files: await lines(facts.files),
     refused: await lines(facts.refused),

@@ -14,6 +14,17 @@ const OVERLAP_CHARS = 10_000
 /** These rules report a whole address or line. Where a pattern has found the secret in it, the host and the name stay. */
 const WIDE_RULE = /(?:basicauth|database-connection-string|aws)$/
 
+/** A plain word such as `postgres` may be a password, and yet must stay everywhere else. */
+const DISTINCTIVE = /^(?=.*\d)(?=.*[A-Za-z])\S{8,200}$/
+const MAX_REMEMBERED = 100
+
+function* repeatsOf(secret: string, text: string): Generator<Range> {
+  for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
+    const end = at + secret.length
+    if (!/[A-Za-z\d]/.test(text.charAt(at - 1) + text.charAt(end))) yield [at, end]
+  }
+}
+
 function replaceRanges(text: string, ranges: readonly Range[]): string {
   let result = ''
   let at = 0
@@ -24,7 +35,10 @@ function replaceRanges(text: string, ranges: readonly Range[]): string {
   return result + text.slice(at)
 }
 
-/** secretlint is loaded here, on first use, since most processes never hand off. */
+/**
+ * A redactor remembers what it finds, because an agent repeats a password without its label.
+ * secretlint is loaded here, on first use, since most processes never hand off.
+ */
 export async function loadRedactor(enabled: boolean): Promise<Redact> {
   if (!enabled) return async (text) => text
   const [{ lintSource }, preset, { secretLintProfiler }] = await Promise.all([
@@ -38,6 +52,7 @@ export async function loadRedactor(enabled: boolean): Promise<Redact> {
   const scanners = preset.rules.filter(({ meta }) => meta.id !== '@secretlint/secretlint-rule-filter-comments')
   const options = { noPhysicFilePath: true, config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) } }
 
+  const found = new Set<string>()
   return async (text) => {
     const exact = [...secretsByForm(text), ...secretsByLabel(text)]
     const ranges = [...exact]
@@ -50,6 +65,9 @@ export async function loadRedactor(enabled: boolean): Promise<Redact> {
         if (!narrowed) ranges.push([at + range[0], at + range[1]])
       }
     }
-    return replaceRanges(text, ranges)
+    for (const secret of ranges.map((range) => text.slice(...range))) {
+      if (found.size < MAX_REMEMBERED && DISTINCTIVE.test(secret)) found.add(secret)
+    }
+    return replaceRanges(text, [...ranges, ...[...found].flatMap((secret) => [...repeatsOf(secret, text)])])
   }
 }

@@ -69,10 +69,11 @@ function requestSections({ said, omitted, beforeRequest }: Facts, words: BriefTe
 
 /** Everything but the first prompt. `cap` bounds each list. */
 export function factsSection(facts: Facts, cap: number, words: BriefText): string {
-  const { goal, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts
+  const { goal, plan, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts
   const sections = [
     ...requestSections(facts, words),
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief)),
+    plan && stack(words.plan, quote(plan)),
     todoSection(facts.todos, cap, words, beforeRequest.todos),
     goal && stack(words.goal(oneLine(goal.phase, 20)), quote(goal.objective)),
     jobs.length > 0 && stack(words.jobs, quoteList(jobs, cap, words)),

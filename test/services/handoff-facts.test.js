@@ -144,6 +144,28 @@ test('answers and plan feedback are among the messages, in order, with what was 
   assert.match(brief, /asked "Which database\?":\n```\nSQLite\n```\n\nAfter the current request:\n.*Approve this plan/)
 })
 
+test('the plan that the person approved reaches later successors, and one that they turned down does not', async (t) => {
+  const { main, successorOf } = await startHandoffs(t, {}, { with: ['askUser', 'plan'] })
+  const propose = async (plan, answer) => {
+    await main.command('/plan')
+    await main.turn('Plan it', [call('exit_plan_mode', { plan })], { answers: [answer] })
+  }
+  await propose('# Index\n1. Add it\n2. Backfill', { selected: ['Approve'] })
+  await propose('# Rewrite everything', { custom: 'No' })
+  await main.command('/handoff')
+  const brief = await preview(await successorOf())
+  assert.deepEqual(quotesUnder(brief, 'The last plan that the user approved'), ['# Index\n1. Add it\n2. Backfill'])
+})
+
+test('a password that the agent or the summary repeats is removed there too', async (t) => {
+  const { dsh, main, record, summaryCalls, successorOf } = await startHandoffs(t)
+  dsh.llm.script('aux', 'Logging in with hunter2024 failed')
+  await main.turn('The password is hunter2024', [costing(THRESHOLD, 'I tried `hunter2024`')])
+  const successor = await successorOf()
+  assert.match(briefOf(successor), /I tried `\[secret removed\]`[^]*Logging in with \[secret removed\] failed/)
+  assert.doesNotMatch(JSON.stringify([summaryCalls(), record(), record(successor)]), /hunter2024/)
+})
+
 describe('an attachment', () => {
   const attachment = { attachmentId: 'picture', mediaType: 'image/png', bytes: 1, width: 1, height: 1, name: 'ui.png' }
   const beside = (text) => [

@@ -147,6 +147,7 @@ test('a line that the person deleted from a draft leaves every kind of fact, and
     jobs: lines,
     goal: lines[0] && { objective: lines[0], phase: 'active' },
     failure: lines[0] && { command: lines[0], output: 'Failed' },
+    plan: ['Plan', ...lines].join('\n'),
     earlierBrief: ['Earlier', ...lines].join('\n'),
   })
   const draft = brief(facts('Private'))
@@ -186,6 +187,7 @@ test('any stored record reads back as it was written', async () => {
     {
       goal: shape({ objective: text, phase: text }),
       failure: shape({ command: text, output: text }),
+      plan: text,
       earlierBrief: text,
     },
   )

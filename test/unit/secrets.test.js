@@ -4,7 +4,8 @@ import * as fc from 'fast-check'
 import { loadRedactor } from '../../src/summary/secrets.ts'
 import { alphanumeric, deepseekKey, githubToken, hex } from '../support/fake-secrets.js'
 
-const redact = await loadRedactor(true)
+/** A redactor remembers what it has found, so each text gets a new one. */
+const redact = async (text) => (await loadRedactor(true))(text)
 const GONE = '[secret removed]'
 const VALUE = alphanumeric(24)
 const UUID = '550e8400-e29b-41d4-a716-446655440000'
@@ -156,6 +157,16 @@ describe('a secret is replaced, and the text around it stays', () => {
 
 describe('code, prose, hashes, ids and paths stay', () => {
   for (const text of HARMLESS) test(JSON.stringify(text), async () => assert.equal(await redact(text), text))
+})
+
+test('a secret that was found once is removed where it is repeated with no label, unless it is a plain word', async () => {
+  const once = await loadRedactor(true)
+  assert.equal(await once('Try hunter2024. DB_PASSWORD=hunter2024'), `Try ${GONE}. DB_PASSWORD=${GONE}`)
+  await once('PGPASSWORD=postgres')
+  assert.equal(
+    await once('我用`hunter2024`连了 postgres，不是hunter20245'),
+    `我用\`${GONE}\`连了 postgres，不是hunter20245`,
+  )
 })
 
 test('a secretlint-disable comment in the text hides nothing', async () => {
