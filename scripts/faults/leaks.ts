@@ -16,7 +16,7 @@ export async function expectCensus(trial: Trial, wanted: Partial<Census>, timeou
     const wrong = keys.filter((key) => !isDeepStrictEqual(census[key], wanted[key]))
     if (wrong.length === 0) return census
     const lines = wrong.map((key) => `${key}: ${JSON.stringify(census[key])}, not ${JSON.stringify(wanted[key])}`)
-    assert.ok(performance.now() < deadline, lines.join('\n'))
+    assert.ok(performance.now() < deadline, [...lines, trial.host.output].join('\n'))
   }
 }
 

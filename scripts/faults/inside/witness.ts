@@ -21,6 +21,7 @@ export interface Census {
 
 interface Services {
   on(event: 'session/disposed', listener: (session: object) => void): unknown
+  on(event: 'hmr/config-update-failed', listener: (file: string, error: Error) => void): unknown
   tools: { schemas(): { name: string }[] }
   commands: { list(): { name: string }[] }
   connection: {
@@ -75,6 +76,8 @@ export function apply(ctx: Context & Services): void {
   for (const runtime of ctx.registry.values()) for (const fiber of runtime.fibers) watch(fiber)
   ctx.on('internal/plugin', watch)
   ctx.on('session/disposed', (session) => void closed.push(new WeakRef(session)))
+  // dsh itself says nothing when it cannot apply an edit.
+  ctx.on('hmr/config-update-failed', (_file, error) => console.error('patch refused:', error.message))
 
   async function answer(method: string, payload: object): Promise<unknown> {
     if (method === 'census') return census(ctx)
