@@ -2924,6 +2924,8 @@ var en3 = {
   currentGoal: "## Current request\nThe goal that the user gave for this handoff, verbatim:",
   currentTask: "## Current request\nThe task that another agent gave this one, not the user's words:",
   currentIsFirst: "## Current request\nThere has been no later request, so the first one is still the current one.",
+  goalIsActive: "The dsh goal below is active, and may be newer than this request.",
+  stopped: "## The last turn was stopped\nThe user may not want that work finished. Ask the user before you take it up again.",
   others: "## The user's other messages\nVerbatim, oldest first. Rules in them still hold, unless a later message changes them. Do not redo finished requests.",
   sinceCurrent: "After the current request:",
   omitted: (count2) => `(${plural(count2, "older message")} left out for lack of room.)`,
@@ -2968,6 +2970,8 @@ var zh3 = {
   currentGoal: "## 当前请求\n用户为本次交接给出的目标，原文：",
   currentTask: "## 当前请求\n另一个智能体交给本智能体的任务，不是用户的原话：",
   currentIsFirst: "## 当前请求\n此后没有新的请求，第一条仍是当前请求。",
+  goalIsActive: "下面的 dsh 目标仍在进行，可能比这条请求更新。",
+  stopped: "## 最后一轮被中止\n用户可能不希望继续那项工作。重新开始之前请先询问用户。",
   others: "## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。",
   sinceCurrent: "以下在当前请求之后：",
   omitted: (count2) => `（篇幅所限，略去更早的 ${count2} 条消息。）`,
@@ -3328,7 +3332,7 @@ function firstPromptSection({ said }, words) {
   if (first.kind === "message") return stack(words.first, quote(first.text));
   return first.kind === "task" ? stack(words.firstTask, quote(first.text)) : quoteSaid(first, words);
 }
-function requestSections({ said, omitted, beforeRequest }, words) {
+function requestSections({ said, omitted, goal, beforeRequest }, words) {
   const at = said.findLastIndex(isRequest);
   const current = at > 0 || said[at]?.kind === "goal" ? said[at] : void 0;
   const other = beforeRequest.lastAnswer ? words.currentUnanswered : words.current;
@@ -3339,12 +3343,15 @@ function requestSections({ said, omitted, beforeRequest }, words) {
   const parts = [stack(omitted > 0 && words.omitted(omitted), before), after2 && stack(words.sinceCurrent, after2)];
   const others = parts.filter(Boolean).join("\n\n");
   const request = current && stack(heading[current.kind === "goal" || current.kind === "task" ? current.kind : "other"], quote(current.text));
-  return [request ?? (at === 0 ? words.currentIsFirst : ""), others && stack(words.others, others)];
+  const named = request ?? (at === 0 ? words.currentIsFirst : "");
+  const goalMayBeNewer = goal?.phase === "active" && current?.kind !== "goal";
+  return [named && stack(named, goalMayBeNewer && words.goalIsActive), others && stack(words.others, others)];
 }
-function factsSection(facts2, cap, words) {
+function factsSection(facts2, cap, words, stopped) {
   const { goal, plan, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts2;
   const sections = [
     ...requestSections(facts2, words),
+    stopped && words.stopped,
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief)),
     plan && stack(words.plan, quote(plan)),
     todoSection(facts2.todos, cap, words, beforeRequest.todos),
@@ -3382,7 +3389,7 @@ function render(input, cap) {
   const facts2 = fitFacts(input.facts, cap);
   const values = /* @__PURE__ */ new Map([
     ["firstPrompt", firstPromptSection(facts2, words)],
-    ["facts", factsSection(facts2, cap, words)],
+    ["facts", factsSection(facts2, cap, words, input.stopped)],
     ["summary", summarySection(input.summary, cap, words)],
     ["sessionId", input.sessionId],
     ["turn", String(input.turn)],
@@ -3684,6 +3691,7 @@ async function writeBrief(desk, agent, request, signal) {
     sessionId: session.id,
     turn: usage.turn,
     reason,
+    stopped: usage.endReason === "aborted" && goal.trim() === "",
     template: config.handoff.promptTemplate,
     language: office.language,
     maxTokens: await untilAborted(desk.briefRoom(), signal)

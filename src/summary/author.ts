@@ -120,6 +120,7 @@ export async function writeBrief(
     sessionId: session.id,
     turn: usage.turn,
     reason,
+    stopped: usage.endReason === 'aborted' && goal.trim() === '',
     template: config.handoff.promptTemplate,
     language: office.language,
     maxTokens: await untilAborted(desk.briefRoom(), signal),

@@ -16,6 +16,9 @@ const en = {
   currentGoal: '## Current request\nThe goal that the user gave for this handoff, verbatim:',
   currentTask: "## Current request\nThe task that another agent gave this one, not the user's words:",
   currentIsFirst: '## Current request\nThere has been no later request, so the first one is still the current one.',
+  goalIsActive: 'The dsh goal below is active, and may be newer than this request.',
+  stopped:
+    '## The last turn was stopped\nThe user may not want that work finished. Ask the user before you take it up again.',
   others:
     "## The user's other messages\nVerbatim, oldest first. Rules in them still hold, unless a later message changes them. Do not redo finished requests.",
   sinceCurrent: 'After the current request:',
@@ -69,6 +72,8 @@ const zh: typeof en = {
   currentGoal: '## 当前请求\n用户为本次交接给出的目标，原文：',
   currentTask: '## 当前请求\n另一个智能体交给本智能体的任务，不是用户的原话：',
   currentIsFirst: '## 当前请求\n此后没有新的请求，第一条仍是当前请求。',
+  goalIsActive: '下面的 dsh 目标仍在进行，可能比这条请求更新。',
+  stopped: '## 最后一轮被中止\n用户可能不希望继续那项工作。重新开始之前请先询问用户。',
   others: '## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。',
   sinceCurrent: '以下在当前请求之后：',
   omitted: (count) => `（篇幅所限，略去更早的 ${count} 条消息。）`,

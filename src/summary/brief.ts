@@ -23,6 +23,8 @@ export interface BriefInput {
   sessionId: string
   turn: number
   reason: 'threshold' | 'manual'
+  /** That turn was cancelled, and the person has asked for nothing since. */
+  stopped: boolean
   template: string | undefined
   language: Language
   maxTokens: number
@@ -52,7 +54,7 @@ function render(input: BriefInput, cap: number): string {
   const facts = fitFacts(input.facts, cap)
   const values = new Map([
     ['firstPrompt', firstPromptSection(facts, words)],
-    ['facts', factsSection(facts, cap, words)],
+    ['facts', factsSection(facts, cap, words, input.stopped)],
     ['summary', summarySection(input.summary, cap, words)],
     ['sessionId', input.sessionId],
     ['turn', String(input.turn)],

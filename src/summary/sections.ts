@@ -51,7 +51,7 @@ export function firstPromptSection({ said }: Facts, words: BriefText): string {
   return first.kind === 'task' ? stack(words.firstTask, quote(first.text)) : quoteSaid(first, words)
 }
 
-function requestSections({ said, omitted, beforeRequest }: Facts, words: BriefText): string[] {
+function requestSections({ said, omitted, goal, beforeRequest }: Facts, words: BriefText): string[] {
   const at = said.findLastIndex(isRequest)
   const current = at > 0 || said[at]?.kind === 'goal' ? said[at] : undefined
   const other = beforeRequest.lastAnswer ? words.currentUnanswered : words.current
@@ -64,14 +64,17 @@ function requestSections({ said, omitted, beforeRequest }: Facts, words: BriefTe
   const request =
     current &&
     stack(heading[current.kind === 'goal' || current.kind === 'task' ? current.kind : 'other'], quote(current.text))
-  return [request ?? (at === 0 ? words.currentIsFirst : ''), others && stack(words.others, others)]
+  const named = request ?? (at === 0 ? words.currentIsFirst : '')
+  const goalMayBeNewer = goal?.phase === 'active' && current?.kind !== 'goal'
+  return [named && stack(named, goalMayBeNewer && words.goalIsActive), others && stack(words.others, others)]
 }
 
 /** Everything but the first prompt. `cap` bounds each list. */
-export function factsSection(facts: Facts, cap: number, words: BriefText): string {
+export function factsSection(facts: Facts, cap: number, words: BriefText, stopped: boolean): string {
   const { goal, plan, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts
   const sections = [
     ...requestSections(facts, words),
+    stopped && words.stopped,
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief)),
     plan && stack(words.plan, quote(plan)),
     todoSection(facts.todos, cap, words, beforeRequest.todos),

@@ -3,7 +3,16 @@ import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
-import { bash, briefOf, costing, CROSS, heldReply, quotesUnder, startHandoffs } from '../support/handoffs.js'
+import {
+  bash,
+  briefOf,
+  costing,
+  CROSS,
+  heldReply,
+  quotesUnder,
+  sectionsOf,
+  startHandoffs,
+} from '../support/handoffs.js'
 import { call, textOf, until } from '../support/services.js'
 
 /** Crosses the threshold, and returns once the summary call is waiting for its answer. */
@@ -122,6 +131,16 @@ describe('a dsh goal', () => {
     assert.deepEqual([rounds(main), rounds(successor)], [2, 3])
     assert.deepEqual([goalOf(bench, main).phase, main.events('turn/end').length], ['paused', 2])
     assert.deepEqual(quotesUnder(briefOf(successor), 'dsh goal'), ['Make the tests pass'])
+  })
+
+  test('is named beside the last message, which may be older and long finished', async (t) => {
+    const bench = await startHandoffs(t, {}, GOALS)
+    const { main, record } = bench
+    await main.turn('Write the README')
+    assert.doesNotMatch((await main.command('/handoff --preview')).text, /goal/)
+    pursue(bench, 2, CROSS)
+    const { brief } = await until(() => record()?.to[0], 'the handoff')
+    assert.match(sectionsOf(brief).get('Current request').lines.join(' '), /dsh goal below is active, and may be newer/)
   })
 
   test('that a restart disarmed moves too, and runs only when the person resumes it', async (t) => {

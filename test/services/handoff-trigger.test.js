@@ -125,6 +125,15 @@ describe('which turns trigger', () => {
     assert.equal(record().to.length, 1)
   })
 
+  test('a turn that the person stopped is not taken up by the successor, unless they give it a goal', async (t) => {
+    const { main, successorOf } = await startHandoffs(t, { onlyCompletedTurns: false })
+    await main.turn('Delete the branches', [call('work', { ask: true }, CROSS)], { approvals: [{ answer: 'cancel' }] })
+    const successor = await successorOf()
+    assert.match(briefOf(successor), /## The last turn was stopped\n.*Ask the user before/)
+    assert.doesNotMatch((await main.command('/handoff --preview Delete them')).text, /was stopped/)
+    assert.doesNotMatch((await successor.command('/handoff --preview')).text, /was stopped/)
+  })
+
   test("a successor's first turn never does", async (t) => {
     const { dsh, main, record, successorOf } = await startHandoffs(t)
     dsh.llm.script('any', costing(50_000))
