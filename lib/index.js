@@ -509,8 +509,10 @@ function startApproval(host, config, language) {
   paces.set(host.process, pace);
   const waitsOf = host.follow(() => new Waits(pace, config));
   host.afterCall((session, callId, endedAt) => {
-    const wait = waitsOf(session).claim(callId, endedAt);
-    return wait && approvalNotice(wait, endedAt, language);
+    const at = endedAt ?? Date.now();
+    const wait = waitsOf(session).claim(callId, at);
+    if (!wait || wait.outcome === "granted" && endedAt === void 0) return void 0;
+    return approvalNotice(wait, at, language);
   });
   const thresholds = () => pace.thresholds(config());
   return { thresholds, describe: () => [describeThresholds(thresholds(), config())] };
@@ -2518,20 +2520,22 @@ function messageHooks(ctx, reporter) {
     },
     afterCall(noticeFor) {
       const ends = /* @__PURE__ */ new WeakMap();
+      const noteEnd = contained(reporter, ({ token }) => ends.set(token, Date.now()));
       ctx.on("tools/execute", async (execution, next) => {
         try {
           return await next();
         } finally {
-          ends.set(execution, Date.now());
+          noteEnd(execution);
         }
       });
       ctx.on(
         "tools/post-execute",
-        async (execution, _result, next) => {
+        async (execution, result, next) => {
           const decision = await next();
           try {
             const session = execution.agent?.session;
-            const notice = session && noticeFor(sessionOf(session), execution.callId, ends.get(execution) ?? Date.now());
+            const endedAt = ends.get(execution.token) ?? (result.isError ? void 0 : Date.now());
+            const notice = session && noticeFor(sessionOf(session), execution.callId, endedAt);
             if (!notice) return decision;
             return {
               ...decision,

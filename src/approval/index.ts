@@ -41,8 +41,11 @@ export function startApproval(host: Host, config: () => ApprovalConfig, language
   const waitsOf = host.follow(() => new Waits(pace, config))
 
   host.afterCall((session, callId, endedAt) => {
-    const wait = waitsOf(session).claim(callId, endedAt)
-    return wait && approvalNotice(wait, endedAt, language)
+    const at = endedAt ?? Date.now()
+    const wait = waitsOf(session).claim(callId, at)
+    // A guard can still stop a granted call, and then there is no run to tell apart from the wait.
+    if (!wait || (wait.outcome === 'granted' && endedAt === undefined)) return undefined
+    return approvalNotice(wait, at, language)
   })
 
   const thresholds = (): Thresholds => pace.thresholds(config())

@@ -62,8 +62,8 @@ export interface Host extends Reporter, AgentPorts {
   follow<F extends Fold>(create: (session: Session) => F): (session: Session) => F
   /** Adds messages at the end of a step's input, unless that would cause a model call. Later hooks go last. */
   beforeStep(notices: (session: Session, step: number) => Notice[] | Promise<Notice[]>): void
-  /** Adds a message after the step's tool results, and leaves the call's result alone. */
-  afterCall(notice: (session: Session, callId: string, endedAt: number) => Notice | undefined): void
+  /** Adds a message after the step's tool results, and leaves the call's result alone. A call that never ran has no end. */
+  afterCall(notice: (session: Session, callId: string, endedAt: number | undefined) => Notice | undefined): void
   /** Registers all or none, for main sessions only. Returns whether the model has them now. */
   addTools(tools: readonly Tool[]): () => boolean
   addCommand(command: Command): void

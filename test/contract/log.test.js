@@ -59,6 +59,19 @@ onEach(HOSTS, 'the archive of the last turn is written as dsh shuts down', {}, a
   assert.ok(existsSync(join(dsh.profileDir, 'time-introspect', 'main.json')))
 })
 
+// The web composition flushes the log before each call, and the mocked clock would run on during that real write.
+onEach(
+  HOSTS,
+  "a call's true end is known while the next approval holds it back",
+  { headless: true },
+  async ({ main }) => {
+    const asking = { name: 'work', args: { ms: 1000, ask: true } }
+    const approvals = [60_000, 600_000].map((afterMs) => ({ answer: 'allow', afterMs }))
+    await main.turn('Go', [{ tools: [asking, asking] }], { approvals })
+    assert.match(main.notices()[0], /took 1m to approve.*The run itself took 1s/)
+  },
+)
+
 const CARRY_OVER = { with: ['compaction'], config: { summary: { carryOver: true } } }
 
 onEach(HOSTS, "the person's words that a compaction hid are found by their seqs", CARRY_OVER, async ({ dsh, main }) => {

@@ -80,6 +80,14 @@ test("a call whose result is held back by the next call's prompt is given its tr
   for (const notice of main.notices()) assert.match(notice, /The run itself took 1s\./)
 })
 
+test('a granted call that a guard then stops is not said to have run', async (t) => {
+  const { dsh, main } = await startMain(t)
+  dsh.ctx.tools.guard(() => 'no')
+  await main.turn('Go', [asking], allow(60_000))
+  assert.equal(main.last('approval/decided').data.outcome, 'allowed-once')
+  assert.deepEqual(main.notices(), [])
+})
+
 test('two prompts for one call give one notice, and a call nested in run_code gives its own', async (t) => {
   const { main } = await startMain(t, { with: ['code'] })
   await main.turn('Go', [work(1000, { ask: true, escalate: true })], allow(20_000, 15_000))

@@ -2,6 +2,7 @@
 import type { Reporter } from '../health.ts'
 import type { Host } from '../ports.ts'
 import { toMessage } from './messages.ts'
+import { contained } from './services.ts'
 import { sessionOf } from './session.ts'
 import type { DshContext, Execution } from './shapes.ts'
 
@@ -31,21 +32,23 @@ export function messageHooks(ctx: DshContext, reporter: Reporter): Pick<Host, 'b
 
     afterCall(noticeFor) {
       // dsh holds the next hook back for the other calls of the step, and for their approvals.
-      const ends = new WeakMap<Execution, number>()
+      const ends = new WeakMap<Execution['token'], number>()
+      const noteEnd = contained(reporter, ({ token }: Execution) => ends.set(token, Date.now()))
       ctx.on('tools/execute', async (execution, next) => {
         try {
           return await next()
         } finally {
-          ends.set(execution, Date.now())
+          noteEnd(execution)
         }
       })
       ctx.on(
         'tools/post-execute',
-        async (execution, _result, next) => {
+        async (execution, result, next) => {
           const decision = await next()
           try {
             const session = execution.agent?.session
-            const notice = session && noticeFor(sessionOf(session), execution.callId, ends.get(execution) ?? Date.now())
+            const endedAt = ends.get(execution.token) ?? (result.isError ? undefined : Date.now())
+            const notice = session && noticeFor(sessionOf(session), execution.callId, endedAt)
             if (!notice) return decision
             return {
               ...decision,

@@ -183,6 +183,8 @@ export interface Services {
 export type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: DshMessage[] }
 
 export interface Execution {
+  /** The same in every hook of one call. */
+  token: symbol
   callId: string
   agent?: DshAgent
 }
@@ -201,7 +203,7 @@ interface Hooks {
   'tools/execute': (execution: Execution, next: () => Promise<unknown>) => Promise<unknown>
   'tools/post-execute': (
     execution: Execution,
-    result: unknown,
+    result: { isError: boolean },
     next: () => Promise<{ additionalContexts?: DshMessage[] }>,
   ) => Promise<unknown>
 }

@@ -22,14 +22,14 @@ export function hooksOf(membrane) {
       if (!startsRequestSeries) membrane.refuse("the step's decision lost its startsRequestSeries")
       return { ...decision, ...(messages && { messages: messages.map(admit) }) }
     },
-    'tools/execute': (listener) => (execution, next) => listener(membrane.execution(execution), next),
+    'tools/execute': (listener) => (execution, next) => listener(payload(execution), next),
     'tools/post-execute': (listener) => async (execution, result, next) => {
       const mapContexts = ({ additionalContexts, ...decision }, map) => ({
         ...decision,
         ...(additionalContexts && { additionalContexts: additionalContexts.map(map) }),
       })
       const inner = async () => ({ ...mapContexts(await next(), membrane.message), info: {} })
-      const { info, ...decision } = await listener(membrane.execution(execution), result, inner)
+      const { info, ...decision } = await listener(payload(execution), result, inner)
       if (!info) membrane.refuse("the call's decision lost its info")
       return mapContexts(decision, admit)
     },

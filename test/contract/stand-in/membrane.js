@@ -92,9 +92,6 @@ export class Membrane {
     ...(messages && { messages: messages.map(this.message) }),
   })
 
-  /** One object for all of a call's hooks. */
-  execution = (real) => this.#wrap(real, () => this.payload(real))
-
   #wrap(real, make) {
     if (real === undefined) return undefined
     if (!this.#outer.has(real)) {
