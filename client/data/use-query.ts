@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react'
+import { useLayoutEffect, useState } from 'react'
 import type { Endpoint, Endpoints } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import type { Loaded } from './server.ts'
@@ -22,7 +22,8 @@ export function useQuery<E extends Endpoint>(
   const [loaded, setLoaded] = useState<Loaded<Endpoints[E][1]>>({})
   const request = JSON.stringify(payload)
 
-  useEffect(() => {
+  // A layout effect, so that the request is on its way while the browser lays out and paints.
+  useLayoutEffect(() => {
     let current = true
     let timer: number | undefined
     let last: Endpoints[E][1] | undefined
