@@ -30,19 +30,20 @@ const HALVES = {
     target: 'node22',
     packages: 'external',
   },
-  // dsh loads a client as a classic script that registers a CommonJS factory under the package's name.
+  // dsh loads a client as a classic script that registers a factory, which is given `require`.
   client: {
     entryPoints: ['client/index.ts'],
     outfile: 'lib/client.js',
     platform: 'browser',
-    format: 'cjs',
+    format: 'iife',
+    globalName: 'plugin',
     target: 'es2022',
     jsx: 'automatic',
     minify: true,
     plugins: [cssAsText],
     external: ['react', 'react/jsx-runtime', 'react-dom', '@deepseek-ai/*'],
-    banner: { js: `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){const module={exports:{}};` },
-    footer: { js: 'return module.exports}});' },
+    banner: { js: `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){` },
+    footer: { js: 'return plugin}});' },
   },
 } satisfies Record<string, BuildOptions>
 
