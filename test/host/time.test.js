@@ -1,12 +1,12 @@
-// One story on a real dsh, in real time, with a restart in the middle. The tests then read what it left.
+// One story on a real dsh, with a restart in the middle. The tests then read what it left. The long stretches are
+// skipped on dsh's clock, so every limit has minutes to spare on a slow machine.
 import assert from 'node:assert/strict'
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { call, Host } from '../../scripts/rig/host.ts'
 import { formatDuration } from '../../src/shared/duration.ts'
-import { askingBash, bash, received, REPORT } from '../support/host-timing.js'
+import { askingBash, bash, received, REPORT, SKIPPING_CLOCK, skipMinutes } from '../support/host-timing.js'
 
 const own = (verb, args, rest) => call(`time_introspect_${verb}`, args, rest)
 const estimate = (estimateMs) => own('estimate', { estimateMs })
@@ -16,23 +16,21 @@ const reportsIn = (session) => received(session, REPORT).map((text) => JSON.pars
 /** The lengths of the stretches from each `opens` event to its `closes` event. None of them overlap here. */
 function stretches(events, opens, closes) {
   const ends = events.filter(({ type }) => type === closes)
-  return events.filter(({ type }) => type === opens).map(({ time }, index) => (ends[index]?.time ?? Date.now()) - time)
+  return events.filter(({ type }) => type === opens).map(({ time }, index) => ends[index].time - time)
 }
 const lengthOf = (events) => sum(stretches(events, 'turn/start', 'turn/end'))
 const waitedIn = (events) => sum(stretches(events, 'approval/asked', 'approval/decided'))
 
-/** A reply that comes once the log shows this much active time since `from`. */
-const workUntil = (session, from, activeMs) => async () => {
-  const events = (await session.events()).filter(({ seq }) => seq > from)
-  await sleep(Math.max(0, activeMs - lengthOf(events) + waitedIn(events)))
+const thinkFor = (minutes) => () => {
+  skipMinutes(host, minutes)
   return own('status')
 }
 
 let host, overrun, paced, overrunTurns, slowTurn, toldAfterWait
 
 before(async () => {
-  const config = { locale: 'en', introspect: { minOverrunMs: 100 }, approval: { fixedMs: '2s' } }
-  host = await Host.create({ config })
+  const config = { locale: 'en', introspect: { minOverrunMs: 100 }, approval: { fixedMs: '1h' } }
+  host = await Host.create({ config, env: SKIPPING_CLOCK })
   await host.boot()
   ;[overrun, paced] = [await host.createSession(), await host.createSession()]
 
@@ -51,16 +49,17 @@ before(async () => {
   )
 
   await paced.turn('Warm up', [bash('true')])
-  await paced.command('/time budget 5s')
-  const from = (await paced.events()).at(-1).seq
-  slowTurn = await paced.turn('Ask', [estimate(4000), askingBash('true')], {
-    approvals: [{ answer: 'allow', afterMs: 6000 }],
-  })
+  await paced.command('/time budget 1h')
+  const asking = await paced.prompt('Ask', [estimate(600_000), askingBash('true')])
+  await paced.nextApproval()
+  skipMinutes(host, 120)
+  await paced.answer('allow')
+  slowTurn = await paced.turnEnd(asking)
   toldAfterWait = received(paced, 'Time budget:')
-  await paced.turn('Work', [workUntil(paced, from, 4020)])
+  await paced.turn('Work', [thinkFor(48)])
 
   await host.restart()
-  await paced.turn('Work on', [estimate(1), workUntil(paced, from, 5020), own('status', {}, { delayMs: 150 })])
+  await paced.turn('Work on', [estimate(1), thinkFor(12)])
   for (const session of [overrun, overrun, paced]) await session.turn('Next', [own('status')])
 })
 after(() => host?.dispose())
@@ -103,7 +102,7 @@ test("a report's figures equal the log's", () => {
 
 test('a slow approval gives a notice and no overrun', () => {
   const waited = waitedIn(slowTurn.events)
-  assert.ok(waited >= 6000)
+  assert.ok(waited >= 7_200_000)
   const notices = received(paced, 'Approval wait:')
   assert.equal(notices.length, 1)
   assert.ok(
@@ -116,7 +115,7 @@ test('a slow approval gives a notice and no overrun', () => {
   )
 })
 
-test('a 5 s budget gives only its opening notice over a 6 s wait, then one at 80% and, after a restart, one at 100%', async () => {
+test('a 1 h budget gives only its opening notice over a 2 h wait, then one at 80% and, after a restart, one at 100%', async () => {
   assert.equal(toldAfterWait.length, 1)
   assert.equal(received(paced, 'Time budget:').length, 3)
   const summaries = (await paced.events())
@@ -124,7 +123,7 @@ test('a 5 s budget gives only its opening notice over a 6 s wait, then one at 80
     .map(({ data }) => data.source.summary)
   assert.deepEqual(
     summaries.filter((summary) => summary?.startsWith('Time budget:')),
-    ['Time budget: 5s', 'Time budget: 80% of 5s reached', 'Time budget: 100% of 5s reached'],
+    ['Time budget: 1h', 'Time budget: 80% of 1h reached', 'Time budget: 100% of 1h reached'],
   )
 })
 
@@ -149,11 +148,11 @@ test("/time gives the log's figures, and /time N a turn from before the restart"
   const total = formatDuration(lengthOf(await paced.events()))
   assert.match(
     (await paced.command('/time')).text,
-    new RegExp(`^Session \\(5 turns\\): ${total}, [^]*\\nBudget: .* of 5s used, .* over$`),
+    new RegExp(`^Session \\(5 turns\\): ${total}, [^]*\\nBudget: .* of 1h used, .* over$`),
   )
   assert.match(
     (await paced.command('/time 2')).text,
-    new RegExp(`^Turn 2: .*; estimated 4s\\n[^]* ${formatDuration(waitedIn(slowTurn.events))} {2}Waiting for you$`),
+    new RegExp(`^Turn 2: .*; estimated 10m\\n[^]* ${formatDuration(waitedIn(slowTurn.events))} {2}Waiting for you$`),
   )
 })
 

@@ -1,4 +1,6 @@
 // Replies and readers for the tests of introspect and approval in a real dsh process.
+import { appendFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { call } from '../../scripts/rig/host.ts'
 import { texts } from '../../scripts/rig/protocols.ts'
 
@@ -12,3 +14,8 @@ export const askingBash = (command) =>
 export const received = (session, prefix) => texts(session.sent().at(-1)).filter((text) => text.startsWith(prefix))
 
 export const REPORT = '{"type":"time_introspect"'
+
+/** The `env` of a host whose clock `skipMinutes` can move. */
+export const SKIPPING_CLOCK = { NODE_OPTIONS: `--import=${import.meta.resolve('./skipping-clock.js')}` }
+
+export const skipMinutes = (host, minutes) => appendFileSync(join(host.home, 'skipped-minutes'), '.'.repeat(minutes))
