@@ -35,10 +35,10 @@ export function startIntrospect(host: Host, config: () => IntrospectConfig, lang
   const ledgerOf = host.follow((session) => new Ledger(session.isSubagent ? undefined : () => writer.touch(session)))
   const hasTools = host.addTools(introspectTools(ledgerOf, config, language))
 
-  function dueReport({ history, injection }: Ledger): Notice | undefined {
+  function dueReport({ history }: Ledger): Notice | undefined {
     const turn = history.turns.at(-1)
     // A report names our tools. If their names are taken, their owner is sending reports of its own.
-    const overrun = turn && !injection && hasTools() ? triggerOf(turn, config()) : undefined
+    const overrun = turn && hasTools() ? triggerOf(turn, config()) : undefined
     return turn && overrun && reportNotice(turn, overrun, language)
   }
 
