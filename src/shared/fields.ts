@@ -49,7 +49,8 @@ export const share = field<number>(
 )
 
 export function text(maxChars: number): Field<string> {
-  return field(Schema.string().max(maxChars), `text of at most ${maxChars} characters`, (value) => value)
+  const accepts = `text of at most ${maxChars} characters, in quotes if it is a number or starts with { or [`
+  return field(Schema.string().max(maxChars), accepts, (value) => value)
 }
 
 export function choice<const T extends string>(values: readonly T[], aliases: Record<string, T> = {}): Field<T> {

@@ -1,11 +1,11 @@
 /** Reads a tree of fields from a patch, and refuses bad config with the full key, the value and the accepted form. */
 import { inspect } from 'node:util'
 import Schema from '@deepseek-ai/schemastery'
-import { distance } from 'fastest-levenshtein'
 import type { Field } from './fields.ts'
 import { isObject } from './json.ts'
 import { keepStart } from './text.ts'
 import { readSwitch } from './typed-values.ts'
+import { adviceOnKey } from './unknown-key.ts'
 
 // `Schema<T>` is invariant in T, so a tree of mixed fields is typed by what reading it needs.
 type AnyField = Omit<Field<unknown, unknown>, 'schema'> & { readonly schema: object }
@@ -37,22 +37,6 @@ export function fieldsOf(section: Section, path = ''): [string, AnyField][] {
   )
 }
 
-/** A key at the wrong depth is as likely as a misspelt one, so the last name weighs most. */
-function nearestKey(root: Section, unknown: string): string {
-  const last = (key: string): string => key.slice(key.lastIndexOf('.') + 1).toLowerCase()
-  const score = (key: string): number => distance(last(key), last(unknown)) * 100 + distance(key, unknown)
-  const known = fieldsOf(root).flatMap(([key]) => [key, key.replace(/\.[^.]+$/, '')])
-  return known.reduce((best, key) => (score(key) < score(best) ? key : best))
-}
-
-/** For a key whose nearest one would puzzle or mislead by itself. */
-function hintFor(path: string, key: string): string {
-  if (path === '' && /^(?:en|dis)abled$/.test(key))
-    return '; to turn the whole bundle off, write disabled: true beside id'
-  if (/[\s\p{Cf}]/u.test(key)) return ', with no space or invisible character in it'
-  return key.includes('.') ? ', written as nested sections' : ''
-}
-
 function readField(field: AnyField, raw: unknown, key: string): unknown {
   if (raw === undefined || raw === null || (typeof raw === 'string' && raw.trim() === '')) return field.default
   const value = typeof raw === 'string' ? field.fromText(raw) : raw
@@ -75,11 +59,8 @@ function readTree(root: Section, section: Section, raw: unknown, path: string): 
   for (const [key, value] of Object.entries(written)) {
     if (Object.hasOwn(section, key)) continue
     const full = keepStart(join(path, key), 200)
-    throw new ConfigError(
-      full,
-      value,
-      `there is no such key. The nearest is ${nearestKey(root, full)}${hintFor(path, key)}`,
-    )
+    const fields = fieldsOf(root).map(([known]) => known)
+    throw new ConfigError(full, value, `there is no such key. ${adviceOnKey(key, full, fields)}`)
   }
   const values = Object.entries(section).map(([key, node]): [string, unknown] => {
     const full = join(path, key)

@@ -150,6 +150,15 @@ test('an unknown key is refused with the nearest known one', () => {
   for (const key of ['constructor', '__proto__']) assert.match(refusal(`${key}: 1`), /no such key/)
 })
 
+test('a value that YAML splits inside braces is refused with that cause', () => {
+  for (const yaml of ['approval: { fixedMs: 45,000 }', 'summary: { thresholdTokens: 1,5M }'])
+    assert.match(refusal(yaml), /no such key\. Inside { } a comma ends a value/)
+  for (const yaml of ['approval: { fixedMs:45s }', 'approval: { fixedMs：45s }'])
+    assert.match(refusal(yaml), /no such key\. A key needs a plain colon and a space/)
+  assert.equal(read('approval: { fixedMs: "45,000" }').approval.fixedMs, 45_000)
+  assert.match(refusal(setting('summary.handoff.promptTemplate', '{{summary}}')), /in quotes if .* starts with \{/)
+})
+
 test('rules across keys name both', () => {
   assert.equal(
     refusal('approval: { ceilingMs: 5s }'),
