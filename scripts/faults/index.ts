@@ -28,7 +28,7 @@ for (const { name, run } of SCENARIOS) {
   const start = performance.now()
   try {
     const counts = Object.entries(await run(makePlan(values.quick, Number(values.seed))))
-    const took = formatDuration(Math.round(performance.now() - start))
+    const took = formatDuration(performance.now() - start)
     console.log(`ok      ${name}: ${counts.map(([what, count]) => `${count} ${what}`).join(', ')} (${took})`)
   } catch (error) {
     console.log(`FAILED  ${name}, with seed ${values.seed}:`, error)

@@ -40,6 +40,8 @@ export async function checkLeaks(trial: Trial, others: Partial<Census> = {}, tim
   const loaded = await expectCensus(trial, { timers: [] }, timeoutMs)
   assert.ok(loaded.parts.length > 0, 'the witness does not see the bundle')
   trial.configure({ ...trial.setup, row: { disabled: true } })
+  // `timeoutMs` is for what stays behind, so it starts once dsh has taken the edit.
+  await expectCensus(trial, { listeners: [] })
   await expectCensus(trial, { ...NOTHING, closedSessions: loaded.closedSessions, ...others }, timeoutMs)
   assert.deepEqual(tempFiles(trial), [])
 }

@@ -14,7 +14,7 @@ export interface Wires {
 export const INJECTED = 'injected fault'
 
 const SOURCE_FILE = /^\/\/ src\/(\S+)$/
-const FUNCTION_HEAD = /^\s*(?:(?:async|function\*?|get|static) )*(?!if|for|while|switch)(#?\w+)\(.*\) \{$/
+const FUNCTION_HEAD = /^\s*(?:(?:async|function\*?|get|static) )*(#?\w+)\(.*\) \{$/
 
 const prelude = (armed: string[]): string => `
 globalThis.wires = ${JSON.stringify({ armed, calls: {}, thrown: 0 } satisfies Wires)};
