@@ -270,7 +270,8 @@ var share = field(
   readRatio
 );
 function text(maxChars) {
-  return field(Schema.string().max(maxChars), `text of at most ${maxChars} characters`, (value) => value);
+  const accepts = `text of at most ${maxChars} characters, in quotes if it is a number or starts with { or [`;
+  return field(Schema.string().max(maxChars), accepts, (value) => value);
 }
 function choice(values, aliases = {}) {
   const spellings = new Map([
@@ -285,7 +286,6 @@ var locale = choice(["auto", "zh-CN", "en-US"], { zh: "zh-CN", zh_cn: "zh-CN", e
 // src/shared/section.ts
 import { inspect as inspect2 } from "node:util";
 import Schema2 from "@deepseek-ai/schemastery";
-import { distance } from "fastest-levenshtein";
 
 // src/shared/json.ts
 var NOTHING = {};
@@ -305,6 +305,25 @@ function parseObject(value) {
   }
 }
 
+// src/shared/unknown-key.ts
+import { distance } from "fastest-levenshtein";
+function nearestKey(unknown, fields) {
+  const last = (key) => key.slice(key.lastIndexOf(".") + 1).toLowerCase();
+  const score = (key) => distance(last(key), last(unknown)) * 100 + distance(key, unknown);
+  const known2 = fields.flatMap((key) => [key, key.replace(/\.[^.]+$/, "")]);
+  return known2.reduce((best, key) => score(key) < score(best) ? key : best);
+}
+function hintFor(key, full) {
+  if (/^(?:en|dis)abled$/.test(full)) return "; to turn the whole bundle off, write disabled: true beside id";
+  if (/[\s\p{Cf}]/u.test(key)) return ", with no space or invisible character in it";
+  return key.includes(".") ? ", written as nested sections" : "";
+}
+function adviceOnKey(key, full, fields) {
+  if (/^\d/.test(key)) return "Inside { } a comma ends a value, so write the number without commas or in quotes";
+  if (/[:：]/.test(key)) return "A key needs a plain colon and a space before its value";
+  return `The nearest is ${nearestKey(full, fields)}${hintFor(key, full)}`;
+}
+
 // src/shared/section.ts
 var ConfigError = class extends Error {
   constructor(key, value, problem) {
@@ -319,18 +338,6 @@ function fieldsOf(section, path = "") {
   return Object.entries(section).flatMap(
     ([key, node]) => isField(node) ? [[join(path, key), node]] : fieldsOf(node, join(path, key))
   );
-}
-function nearestKey(root, unknown) {
-  const last = (key) => key.slice(key.lastIndexOf(".") + 1).toLowerCase();
-  const score = (key) => distance(last(key), last(unknown)) * 100 + distance(key, unknown);
-  const known2 = fieldsOf(root).flatMap(([key]) => [key, key.replace(/\.[^.]+$/, "")]);
-  return known2.reduce((best, key) => score(key) < score(best) ? key : best);
-}
-function hintFor(path, key) {
-  if (path === "" && /^(?:en|dis)abled$/.test(key))
-    return "; to turn the whole bundle off, write disabled: true beside id";
-  if (/[\s\p{Cf}]/u.test(key)) return ", with no space or invisible character in it";
-  return key.includes(".") ? ", written as nested sections" : "";
 }
 function readField(field2, raw, key) {
   if (raw === void 0 || raw === null || typeof raw === "string" && raw.trim() === "") return field2.default;
@@ -352,11 +359,8 @@ function readTree(root, section, raw, path) {
   for (const [key, value] of Object.entries(written)) {
     if (Object.hasOwn(section, key)) continue;
     const full = keepStart(join(path, key), 200);
-    throw new ConfigError(
-      full,
-      value,
-      `there is no such key. The nearest is ${nearestKey(root, full)}${hintFor(path, key)}`
-    );
+    const fields = fieldsOf(root).map(([known2]) => known2);
+    throw new ConfigError(full, value, `there is no such key. ${adviceOnKey(key, full, fields)}`);
   }
   const values = Object.entries(section).map(([key, node]) => {
     const full = join(path, key);
@@ -1704,9 +1708,9 @@ function startIntrospect(host, config, language) {
   const writer = new ArchiveWriter(host, archiveOf);
   const ledgerOf = host.follow((session) => new Ledger(session.isSubagent ? void 0 : () => writer.touch(session)));
   const hasTools = host.addTools(introspectTools(ledgerOf, config, language));
-  function dueReport({ history, injection }) {
+  function dueReport({ history }) {
     const turn = history.turns.at(-1);
-    const overrun = turn && !injection && hasTools() ? triggerOf(turn, config()) : void 0;
+    const overrun = turn && hasTools() ? triggerOf(turn, config()) : void 0;
     return turn && overrun && reportNotice(turn, overrun, language);
   }
   host.beforeStep((session, step) => {
@@ -1816,18 +1820,18 @@ var Health = class {
   #limits = /* @__PURE__ */ new Map();
   #said = /* @__PURE__ */ new Set();
   #say;
-  constructor(process, say) {
+  constructor(process, say2) {
     this.errors = faults.get(process) ?? [];
     faults.set(process, this.errors);
-    this.#say = say;
+    this.#say = say2;
   }
   limitsOf(area) {
     return [...this.#limits.values()].filter((limit) => limit.area === area).map((limit) => limit.why);
   }
   reporter(area) {
-    const say = (line) => this.#say(`dsh-pacer: ${oneLine(line, 1e3)}`);
+    const say2 = (line) => this.#say(`dsh-pacer: ${oneLine(line, 1e3)}`);
     return {
-      say,
+      say: say2,
       fault: (error) => {
         const cause = causeOf(error);
         const index = this.errors.findIndex((known2) => known2.area === area && known2.cause === cause);
@@ -1841,7 +1845,7 @@ var Health = class {
         this.#limits.set(key, { area, why });
         if (quiet || this.#said.has(key)) return;
         this.#said.add(key);
-        say(why.en);
+        say2(why.en);
       }
     };
   }
@@ -4641,14 +4645,15 @@ function stepPulse(state, event) {
 // src/index.ts
 var name2 = BUNDLE_NAME;
 var inject = [];
+var say = (line) => console.error(line);
 var mountedHealth;
 var Config = configSchema(markLive, (line) => {
-  console.error(line);
+  say(line);
   mountedHealth?.reporter("bundle").fault(line);
 });
 async function apply(ctx, row2) {
   const { version } = package_default;
-  const health = new Health(processOf(ctx), (line) => console.error(line));
+  const health = new Health(processOf(ctx), say);
   mountedHealth = health;
   const seam = new Seam(ctx, health);
   const config = seam.liveConfig({ row: row2, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) });

@@ -22,17 +22,20 @@ export const name = BUNDLE_NAME
 /** Empty on purpose: dsh does not boot if a profile lacks a service that is named here. */
 export const inject: string[] = []
 
+/** Outside `apply`: a closure made there would keep every subsystem in memory for as long as `mountedHealth` lives. */
+const say = (line: string): void => console.error(line)
+
 /** The mounted bundle's. dsh checks an edit through `Config`, outside `apply`. */
 let mountedHealth: Health | undefined
 
 export const Config: Schema = configSchema(markLive, (line) => {
-  console.error(line)
+  say(line)
   mountedHealth?.reporter('bundle').fault(line)
 })
 
 export async function apply(ctx: Context, row: unknown): Promise<void> {
   const { version } = manifest
-  const health = new Health(processOf(ctx), (line) => console.error(line))
+  const health = new Health(processOf(ctx), say)
   mountedHealth = health
   const seam = new Seam(ctx, health)
   const config = seam.liveConfig({ row, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) })
