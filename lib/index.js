@@ -2710,6 +2710,11 @@ async function copyDirectory(ctx, source, successor) {
   const directories = ctx.get("workingDirectory");
   await directories?.set(successor.raw, directories.get(source.raw.session));
 }
+async function copyTeamMode(ctx, source, successor) {
+  const teams = ctx.get("agentTeams");
+  const enabled = teams?.isEnabled?.(source.raw);
+  if (enabled !== teams?.isEnabled?.(successor.raw)) await teams?.setEnabled(successor.raw, enabled === true);
+}
 
 // src/shared/host/successor-session.ts
 var hostsSessions = (ctx) => Boolean(ctx.get("sessionController") ?? ctx.get("apiProxy"));
@@ -2731,7 +2736,7 @@ async function createBare(ctx, source, sessionId2, route) {
   const { cwd } = source.raw.session.header;
   const agentPreset = presetOf(source);
   const setup = async (agentCtx) => {
-    agentCtx.on("agent/request", async (_request, next) => ({ ...route, ...await next() }));
+    if (!source.raw.model) agentCtx.on("agent/request", async (_request, next) => ({ ...route, ...await next() }));
     if (agentPreset) await required(ctx, "agentPresets").mount(agentCtx, agentPreset);
   };
   const meta = { ...cwd && { cwd }, ...agentPreset && { agentPreset } };
@@ -2750,6 +2755,7 @@ async function prepareSession(ctx, source, id, title) {
     async start(brief, signal) {
       if (hosted) await selectRoute(ctx, successor, route);
       await copyDirectory(ctx, source, successor);
+      await copyTeamMode(ctx, source, successor);
       signal.throwIfAborted();
       copyPermissions(ctx, source, successor);
       copyPlanMode(ctx, source, successor);

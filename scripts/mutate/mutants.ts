@@ -67,6 +67,8 @@ const ROWS: Record<string, Row[]> = {
     ['no view in the session list', 'browser', ', summary: false', ''],
     ['fetch routes', 'browser', '!connection.fetch', 'true'],
     ["a route's path", 'browser', '`/api/${BUNDLE_NAME}/', '`/${BUNDLE_NAME}/'],
+    ["a route's method", 'browser', "methods: ['POST']", "methods: ['GET']"],
+    ["a route's body mode", 'browser', "requestBody: 'buffered',", ''],
     ["a route's body", 'browser', 'parseObject(await request.text())', '{}'],
   ],
   [`${HOST}/agent.ts`]: [
@@ -76,6 +78,7 @@ const ROWS: Record<string, Row[]> = {
   [`${HOST}/model-choice.ts`]: [
     ["reading an agent's model", 'successors', 'if (agent.raw.model) return agent.raw.model.current()', ''],
     ['reading a logged choice', 'successors', ': loggedChoice(agent)', ': undefined'],
+    ['a choice that a request superseded', 'successors', " || type === 'request/header'", ''],
     ["setting an agent's model", 'successors', 'if (agent.raw.model) return agent.raw.model.select(route)', ''],
     ['setting it through the controller', 'successors', 'controller?.selectModel(payload) ?? ', ''],
     ['restoring the default', 'successors', 'await defaults.saveSelection(before)', ''],
@@ -83,10 +86,13 @@ const ROWS: Record<string, Row[]> = {
   [`${HOST}/session-settings.ts`]: [
     ['a preset by name', 'successors', 'if (preset) required', 'if (false) required'],
     ['the working directory', 'successors', "ctx.get('workingDirectory')", 'undefined'],
+    ['Agent Teams', 'successors', "ctx.get('agentTeams')", 'undefined'],
+    ['Agent Teams with no switch', 'successors', 'isEnabled?.(source.raw)', 'isEnabled(source.raw)'],
   ],
   [`${HOST}/successor-session.ts`]: [
     ['a web host', 'successors', "ctx.get('sessionController') ?? ctx.get('apiProxy')", "ctx.get('apiProxy')"],
     ['creating a session', 'successors', 'controller?.create(payload) ?? ', ''],
+    ['no request hook for an agent that owns its model', 'successors', 'if (!source.raw.model)', ''],
     ['the id that dsh chose', 'successors', '.get(created.sessionId)', '.get(sessionId)'],
   ],
   [`${HOST}/successor-subagent.ts`]: [
@@ -98,6 +104,7 @@ const ROWS: Record<string, Row[]> = {
     ['no one-shot children', 'successors', '!subagents.startActivation && kind.delivery', 'kind.delivery'],
     ["a local child's id", 'successors', '&& { childId: id }', '&& {}'],
     ["no id for another vendor's agent", 'successors', "['spawn', 'fork'].includes(kind.provider)", 'true'],
+    ["the id that another vendor's agent chose", 'successors', 'run.childId ?? run.id', 'run.id'],
     ["a local child's model", 'successors', '?.agentOptions !== false', '?.agentOptions === undefined'],
     ["no model for another vendor's agent", 'successors', '?.agentOptions !== false', '?.agentOptions !== null'],
     ["waiting for an activation's result", 'successors', 'run.result ?? ', ''],
@@ -105,6 +112,8 @@ const ROWS: Record<string, Row[]> = {
   'client/host/channel.ts': [
     ['fetch in place of RPC', 'client', "if (!('open' in ctx.sessions)) return overFetch", ''],
     ['a relative path', 'client', 'fetch(`api/', 'fetch(`/api/'],
+    ["a request's body", 'client', 'JSON.stringify(payload)', "'{}'"],
+    ["dsh's own refusal", 'client', '.catch(() => null)', ''],
   ],
   'client/host/navigation.ts': [
     ['opening through uiWorkspace', 'client', "!('open' in sessions)", 'false'],
@@ -117,6 +126,7 @@ const ROWS: Record<string, Row[]> = {
   ],
   'client/host/form.ts': [
     ['a nested write', 'client', "op: 'set', path: [...path]", "op: 'set', path: path.slice(-1)"],
+    ['a refused write', 'client', '      ),\n    ),\n', '      ),\n    ).then(() => true),\n'],
     ['a reset', 'client', "{ op: 'unset', path: [...path] }", "{ op: 'set', path: [...path], value: false }"],
   ],
   'client/host/tool-call.ts': [

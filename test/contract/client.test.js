@@ -88,6 +88,12 @@ onEach(STAND_INS, "the row's page writes and resets a nested key, and says when 
   assert.equal(await inForce(), false)
 })
 
+onEach(STAND_INS, "the row's page shows dsh's own refusal of a request", {}, async (host, t) => {
+  host.standIn.web.signedIn = false
+  const page = await open(t, host, undefined, [SETTINGS])
+  await shows(page.render(SETTINGS, { view: 'page' }), /HTTP 401/)
+})
+
 for (const target of ['session', 'subagent']) {
   const options = { config: { summary: { handoff: { target, ...(target === 'subagent' && { delivery: 'caller' }) } } } }
 

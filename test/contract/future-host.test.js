@@ -56,7 +56,7 @@ const WITHOUT = {
   sessionController: /Handed off to subagent/,
   ...Object.fromEntries(
     ['agentDefaultModel', 'goals', 'jobs', 'planMode', 'sessionQuery', 'sessionTitle', 'subagents', 'tokenMeter']
-      .concat('workingDirectory', 'workspaceRegistry')
+      .concat('agentTeams', 'workingDirectory', 'workspaceRegistry')
       .map((name) => [name, UNAFFECTED]),
   ),
 }

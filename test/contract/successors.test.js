@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { ROUTE } from '../support/catalog.js'
 import { textOf, until } from '../support/services.js'
 import { HOSTS, onEach, STAND_INS } from './hosts.js'
+import { agentTeams } from './stand-in/agents.js'
 
 const OTHER = { provider: 'scripted', model: 'other-model', reasoningEffort: 'off' }
 const CROSS = { text: 'Done', usage: { input: 10_000 } }
@@ -95,6 +96,22 @@ onEach(STAND_INS, 'a session that moved to a worktree hands off there', {}, asyn
   assert.deepEqual([agent.session.header.cwd, standIn.directoryOf(agent.session)], [dsh.workspace, worktree])
 })
 
+onEach(['0.2.3'], 'a session that uses Agent Teams hands off to one that does', {}, async (host) => {
+  const { dsh, main, standIn } = host
+  const teams = agentTeams(standIn)
+  await main.turn('Go')
+  await teams.setEnabled(main.agent, true)
+  const { agent } = await dsh.session((await handOff(host)).sessionId)
+  assert.equal(teams.isEnabled(agent), true)
+})
+
+onEach(['0.2.1'], 'a choice of model gives way to a later request', {}, async (host) => {
+  const { dsh, main, standIn } = host
+  standIn.membrane.logOf(main.agent.session).append('model/selection', OTHER)
+  await main.turn('Go')
+  assert.equal(firstRequestOf(host, await handOff(host)).route.model, dsh.llm.requests[0].model)
+})
+
 onEach(STAND_INS, 'the link follows when dsh makes a session under another id', {}, async (host, t) => {
   const { dsh, main, standIn } = host
   await joinWorkspace(host)
@@ -151,6 +168,22 @@ onEach(
     const link = await host.successorOf(host.main)
     assert.equal(link.subagent, null)
     assert.match(firstRequestOf(host, link).text, /Port the parser\./)
+  },
+)
+
+onEach(
+  ['0.2.3'],
+  'a bare agent starts with the effort of its source, and can then change model',
+  handingOff({ target: 'session' }, { headless: true }),
+  async (host) => {
+    await host.pickModel(host.main, OTHER)
+    await host.main.turn('Go', [CROSS])
+    const link = await host.successorOf(host.main)
+    assert.deepEqual(firstRequestOf(host, link).route, OTHER)
+    const successor = await host.dsh.session(link.sessionId)
+    await host.pickModel(successor, ROUTE)
+    await successor.turn('Go on')
+    assert.equal(successor.last('turn/end').data.reason.kind, 'completed')
   },
 )
 

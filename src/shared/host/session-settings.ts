@@ -38,3 +38,10 @@ export async function copyDirectory(ctx: DshContext, source: HostAgent, successo
   const directories = ctx.get('workingDirectory')
   await directories?.set(successor.raw, directories.get(source.raw.session))
 }
+
+/** From 0.2.2 the person turns Agent Teams on for each session. */
+export async function copyTeamMode(ctx: DshContext, source: HostAgent, successor: HostAgent): Promise<void> {
+  const teams = ctx.get('agentTeams')
+  const enabled = teams?.isEnabled?.(source.raw)
+  if (enabled !== teams?.isEnabled?.(successor.raw)) await teams?.setEnabled(successor.raw, enabled === true)
+}

@@ -169,6 +169,7 @@ export interface Services {
     selectModel(payload: JsonObject): Promise<unknown>
   }
   workingDirectory: { get(session: DshSession): string; set(agent: DshAgent, path: string): Promise<unknown> }
+  agentTeams: { isEnabled?(agent: DshAgent): boolean; setEnabled(agent: DshAgent, enabled: boolean): Promise<void> }
   profileContext: { dir: string }
   workspaceRegistry: { list(): Workspace[] }
   agentPresets: {

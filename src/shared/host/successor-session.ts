@@ -4,7 +4,7 @@ import { HostAgent } from './agent.ts'
 import { toMessage } from './messages.ts'
 import { callApi, currentRoute, selectRoute } from './model-choice.ts'
 import { required } from './services.ts'
-import { copyDirectory, copyPermissions, copyPlanMode, presetOf } from './session-settings.ts'
+import { copyDirectory, copyPermissions, copyPlanMode, copyTeamMode, presetOf } from './session-settings.ts'
 import type { DshAgent, DshContext, Workspace } from './shapes.ts'
 
 export const hostsSessions = (ctx: DshContext): boolean => Boolean(ctx.get('sessionController') ?? ctx.get('apiProxy'))
@@ -36,8 +36,8 @@ async function createBare(ctx: DshContext, source: HostAgent, sessionId: string,
   const { cwd } = source.raw.session.header
   const agentPreset = presetOf(source)
   const setup = async (agentCtx: DshContext): Promise<void> => {
-    // rc.8's agent options have no reasoning effort.
-    agentCtx.on('agent/request', async (_request, next) => ({ ...route, ...(await next()) }))
+    // rc.8's agent options have no reasoning effort. Where an agent owns its model, adding one here fails the turn.
+    if (!source.raw.model) agentCtx.on('agent/request', async (_request, next) => ({ ...route, ...(await next()) }))
     if (agentPreset) await required(ctx, 'agentPresets').mount(agentCtx, agentPreset)
   }
   const meta = { ...(cwd && { cwd }), ...(agentPreset && { agentPreset }) }
@@ -59,6 +59,7 @@ export async function prepareSession(ctx: DshContext, source: HostAgent, id: str
     async start(brief, signal) {
       if (hosted) await selectRoute(ctx, successor, route)
       await copyDirectory(ctx, source, successor)
+      await copyTeamMode(ctx, source, successor)
       // From here to the brief is one tick: no prompt gets in between, and the settings reach the disk with the brief.
       signal.throwIfAborted()
       copyPermissions(ctx, source, successor)

@@ -57,6 +57,20 @@ export function sessionController({ dsh, membrane, models }) {
   }
 }
 
+/** On 0.2.1 Agent Teams is on for a whole profile, so its service has no switch. */
+export function agentTeams({ membrane, release }) {
+  if (!release.teamsPerSession) return {}
+  const logOf = (agent) => membrane.logOf(membrane.real(agent).session)
+  const isEnabled = (agent) => logOf(agent).events.findLast(({ type }) => type === 'team/mode')?.data.enabled === true
+  return {
+    isEnabled,
+    async setEnabled(agent, enabled) {
+      if (agent.session.header.origin === 'subagent') membrane.refuse('TEAM_LEAD_REQUIRED')
+      if (isEnabled(agent) !== enabled) logOf(agent).append('team/mode', { enabled })
+    },
+  }
+}
+
 const PROVIDERS = {
   spawn: { name: 'spawn', capabilities: { agentOptions: true }, prepareContinuable: async () => ({}) },
   /** Another vendor's agent: it has no session here, and chooses its own id and model. */

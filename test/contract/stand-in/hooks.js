@@ -1,6 +1,6 @@
 // The events of 0.2 that the bundle may listen to. Each entry turns its listener into one for rc.8.
 
-export function hooksOf(membrane) {
+export function hooksOf({ membrane, models, release }) {
   const { payload, admit } = membrane
   const observed = (listener) => (real) => void listener(payload(real))
 
@@ -15,7 +15,15 @@ export function hooksOf(membrane) {
       const returned = listener({ ...payload(real), source: 'startup' })
       if (returned !== undefined) membrane.refuse('a value from an agent/created listener skips the later ones')
     },
-    'agent/request': (listener) => (real, next) => listener(payload(real), next),
+    'agent/request': (listener) => async (real, next) => {
+      if (!release.agentHasModel) return listener(payload(real), next)
+      const fixed = models.current(real.agent)
+      const { reasoningEffort: _, ...controls } = await next()
+      const proposed = await listener(payload(real), async () => ({ ...controls, ...fixed }))
+      const changed = ['provider', 'model', 'reasoningEffort'].find((key) => proposed[key] !== fixed[key])
+      if (changed) membrane.refuse(`agent/request proposed another ${changed} after step preparation fixed it`)
+      return proposed
+    },
     'agent/pre-step': (listener) => async (real, next) => {
       const inner = async () => ({ ...payload(await next()), startsRequestSeries: true })
       const { startsRequestSeries, messages, ...decision } = await listener(payload(real), inner)

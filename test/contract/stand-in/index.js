@@ -1,7 +1,7 @@
 // A fake dsh 0.2. Real rc.8 services run the loop, and the bundle sees them only through the shapes of 0.2, as read
 // from dsh's source (docs/compatibility.md names the revisions). What that source does not show is not offered.
 import * as bundle from '../../../src/index.ts'
-import { Models, sessionController, subagents } from './agents.js'
+import { agentTeams, Models, sessionController, subagents } from './agents.js'
 import { RowConfig } from './config.js'
 import { hooksOf } from './hooks.js'
 import { Membrane } from './membrane.js'
@@ -10,11 +10,16 @@ import { Web } from './web.js'
 
 export const RELEASES = {
   '0.2.1': { nestsRequest: true },
-  '0.2.3': { agentHasModel: true, projectionHandles: true, relaysTask: true },
+  '0.2.3': { agentHasModel: true, projectionHandles: true, relaysTask: true, teamsPerSession: true },
 }
 
 /** The rc.8 service whose presence decides, for services that rc.8 lacks. */
-const BACKED_BY = { sessionController: 'apiProxy', workingDirectory: 'sessions', profileContext: 'sessions' }
+const BACKED_BY = {
+  sessionController: 'apiProxy',
+  agentTeams: 'sessions',
+  workingDirectory: 'sessions',
+  profileContext: 'sessions',
+}
 
 export class StandIn {
   /** The harness of the real services. */
@@ -29,11 +34,12 @@ export class StandIn {
   models = new Models(this)
   web = new Web(this)
   config = new RowConfig(bundle.Config)
-  #hooks = hooksOf(this.membrane)
+  #hooks
   #services = {
     ...translatedServices(this),
     sessionController: () => sessionController(this),
     subagents: () => subagents(this),
+    agentTeams: () => agentTeams(this),
     sessionProjections: (_real, ctx) => this.web.projections(ctx),
     connection: (_real, ctx) => this.web.connection(ctx),
   }
@@ -42,6 +48,7 @@ export class StandIn {
   constructor(version, alter = {}) {
     this.release = RELEASES[version]
     this.alter = alter
+    this.#hooks = hooksOf(this)
   }
 
   get serviceNames() {

@@ -30,6 +30,8 @@ export function translatedServices(host) {
       list: () => real.list().map(agent),
       async create({ setup, ...options }) {
         const handle = await real.create({ ...options, setup: (ctx) => setup?.(host.context(ctx)) })
+        // 0.2's agent options have a reasoning effort, which rc.8 ignores.
+        if (host.release.agentHasModel) host.models.select(handle.agent, options.agentOptions)
         return { ...handle, agent: agent(handle.agent) }
       },
     }),

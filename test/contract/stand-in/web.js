@@ -3,6 +3,8 @@
 const throughJson = (value) => JSON.parse(JSON.stringify(value))
 
 export class Web {
+  /** False once the page's cookie has expired. */
+  signedIn = true
   #units = new Map()
   #routes = new Map()
   #host
@@ -71,6 +73,7 @@ export class Web {
 
   /** The page's `fetch`. The page is served under a prefix here, so a path with a leading slash misses. */
   fetch = async (url, init) => {
+    if (!this.signedIn) return new Response('unauthorized', { status: 401 })
     const request = new Request(new URL(url, 'http://127.0.0.1/app/'), init)
     const { pathname } = new URL(request.url)
     const route = pathname.startsWith('/app/') && this.#routes.get(pathname.slice('/app'.length))
