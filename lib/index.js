@@ -2936,9 +2936,11 @@ var en3 = {
   current: "## Current request\nThe user's latest request, verbatim. The agent's last answer shows how far it got:",
   currentUnanswered: "## Current request\nThe user's latest request, verbatim. The agent has not answered it:",
   currentGoal: "## Current request\nThe goal that the user gave for this handoff, verbatim:",
+  currentEarlierGoal: "## Current request\nThe goal that the user gave for an earlier handoff, verbatim. The agent's last answer shows how far it got:",
   currentTask: "## Current request\nThe task that another agent gave this one, not the user's words:",
   currentIsFirst: "## Current request\nThere has been no later request, so the first one is still the current one.",
   goalIsActive: "The dsh goal below is active, and may be newer than this request.",
+  repliesTo: "## What the current request replies to\nThe agent's answer just before it, not the user's words:",
   stopped: "## The last turn was stopped\nThe user may not want that work finished. Ask the user before you take it up again.",
   others: "## The user's other messages\nVerbatim, oldest first. Rules in them still hold, unless a later message changes them. Do not redo finished requests.",
   sinceCurrent: "After the current request:",
@@ -2954,7 +2956,7 @@ var en3 = {
   todos: "## The agent's todo list",
   olderTodos: "It was written before the current request, and may be out of date.",
   goal: (phase) => `## dsh goal
-The objective that dsh works toward round by round. It was ${phase} at the handoff:`,
+The objective that dsh works toward round by round. It was ${phase} at the handoff${phase === "active" ? "" : ", so work on it only if the user asks"}:`,
   jobs: "## Background jobs still running in the old session\nYou cannot read or stop them from here.",
   files: "## Files changed\nBy the file tools; edits made through the shell are not listed.",
   noFiles: "None.",
@@ -2982,9 +2984,11 @@ var zh3 = {
   current: "## 当前请求\n用户最新的请求，原文。进展见智能体最后的回答：",
   currentUnanswered: "## 当前请求\n用户最新的请求，原文。智能体还没有回答：",
   currentGoal: "## 当前请求\n用户为本次交接给出的目标，原文：",
+  currentEarlierGoal: "## 当前请求\n用户为更早一次交接给出的目标，原文。进展见智能体最后的回答：",
   currentTask: "## 当前请求\n另一个智能体交给本智能体的任务，不是用户的原话：",
   currentIsFirst: "## 当前请求\n此后没有新的请求，第一条仍是当前请求。",
   goalIsActive: "下面的 dsh 目标仍在进行，可能比这条请求更新。",
+  repliesTo: "## 当前请求所回复的内容\n智能体在该请求之前的回答，不是用户的原话：",
   stopped: "## 最后一轮被中止\n用户可能不希望继续那项工作。重新开始之前请先询问用户。",
   others: "## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。",
   sinceCurrent: "以下在当前请求之后：",
@@ -3000,7 +3004,7 @@ var zh3 = {
   todos: "## 智能体的待办清单",
   olderTodos: "写于当前请求之前，可能已经过时。",
   goal: (phase) => `## dsh 目标
-dsh 逐轮推进的目标，交接时的状态为 ${phase}：`,
+dsh 逐轮推进的目标，交接时的状态为 ${phase}${phase === "active" ? "" : "，除非用户要求，否则不要推进"}：`,
   jobs: "## 旧会话中仍在运行的后台任务\n在这里无法读取或停止它们。",
   files: "## 改动过的文件\n仅限文件工具的改动；通过 shell 做的改动不在其列。",
   noFiles: "无。",
@@ -3022,6 +3026,7 @@ dsh 逐轮推进的目标，交接时的状态为 ${phase}：`,
 var BRIEF_TEXT = { en: en3, zh: zh3 };
 
 // src/summary/facts.ts
+var SHORT_REPLY_CHARS = 100;
 var BOTH_BEFORE = { todos: true, lastAnswer: true };
 var NO_FACTS = {
   said: [],
@@ -3055,7 +3060,10 @@ function collectFacts(entries, earlier, briefId) {
   const files = new Set(start.files);
   const refused = new Set(start.refused);
   for (const entry of entries) {
-    facts2.said.push(...saidIn(entry));
+    for (const said of saidIn(entry)) {
+      facts2.said.push(said);
+      if (isRequest(said)) facts2.repliesTo = said.text.length <= SHORT_REPLY_CHARS ? facts2.lastAnswer : void 0;
+    }
     facts2.beforeRequest = afterEntry(facts2.beforeRequest, entry);
     if (entry.kind === "todos") facts2.todos = entry.todos;
     else if (entry.kind === "assistant" && entry.text.trim() !== "") facts2.lastAnswer = entry.text;
@@ -3080,6 +3088,7 @@ var MAX_REQUEST_CHARS = 2e5;
 var MAX_OTHERS_CHARS = 8e4;
 var MAX_PLAN_CHARS = 2e4;
 var MAX_ANSWER_CHARS = 12e3;
+var MAX_REPLIED_CHARS = 4e3;
 var MAX_COMMAND_CHARS = 2e3;
 var MAX_QUESTION_CHARS = 300;
 var MAX_LIST_LINES = 2e3;
@@ -3131,7 +3140,7 @@ function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
   const facts2 = dropOldest(whole2, room);
   const others = new Set(othersOf(facts2.said));
   const othersCap = commonCap([...others], room);
-  const { goal, plan, failure, earlierBrief } = facts2;
+  const { goal, plan, failure, repliesTo, earlierBrief } = facts2;
   const commandCap = Math.min(MAX_COMMAND_CHARS, cap);
   return {
     ...facts2,
@@ -3139,6 +3148,7 @@ function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
     goal: goal && { ...goal, objective: keepEnds(goal.objective, room) },
     plan: plan && keepEnds(plan, Math.min(MAX_PLAN_CHARS, cap)),
     failure: failure && { command: keepEnds(failure.command, commandCap), output: keepEnd(failure.output, commandCap) },
+    repliesTo: repliesTo && keepEnds(repliesTo, Math.min(MAX_REPLIED_CHARS, cap)),
     lastAnswer: keepEnds(facts2.lastAnswer, Math.min(MAX_ANSWER_CHARS, cap)),
     earlierBrief: earlierBrief && keepEnds(earlierBrief, cap)
   };
@@ -3346,11 +3356,15 @@ function firstPromptSection({ said }, words) {
   if (first.kind === "message") return stack(words.first, quote(first.text));
   return first.kind === "task" ? stack(words.firstTask, quote(first.text)) : quoteSaid(first, words);
 }
-function requestSections({ said, omitted, goal, beforeRequest }, words) {
+function requestSections({ said, omitted, goal, repliesTo, beforeRequest }, words) {
   const at = said.findLastIndex(isRequest);
   const current = at > 0 || said[at]?.kind === "goal" ? said[at] : void 0;
-  const other = beforeRequest.lastAnswer ? words.currentUnanswered : words.current;
-  const heading = { goal: words.currentGoal, task: words.currentTask, other };
+  const answered = !beforeRequest.lastAnswer;
+  const heading = {
+    goal: answered ? words.currentEarlierGoal : words.currentGoal,
+    task: words.currentTask,
+    other: answered ? words.current : words.currentUnanswered
+  };
   const quoteAll = (entries) => entries.map((entry) => quoteSaid(entry, words)).join("\n\n");
   const before = quoteAll(said.slice(1, Math.max(at, 1)));
   const after2 = quoteAll(said.slice(Math.max(at, 0) + 1));
@@ -3358,8 +3372,9 @@ function requestSections({ said, omitted, goal, beforeRequest }, words) {
   const others = parts.filter(Boolean).join("\n\n");
   const request = current && stack(heading[current.kind === "goal" || current.kind === "task" ? current.kind : "other"], quote(current.text));
   const named = request ?? (at === 0 ? words.currentIsFirst : "");
-  const goalMayBeNewer = goal?.phase === "active" && current?.kind !== "goal";
-  return [named && stack(named, goalMayBeNewer && words.goalIsActive), others && stack(words.others, others)];
+  const goalMayBeNewer = goal?.phase === "active" && (answered || current?.kind !== "goal");
+  const replied = answered && repliesTo ? stack(words.repliesTo, quote(repliesTo)) : "";
+  return [named && stack(named, goalMayBeNewer && words.goalIsActive), replied, others && stack(words.others, others)];
 }
 function factsSection(facts2, cap, words, stopped) {
   const { goal, plan, jobs, files, refused, unlisted, failure, lastAnswer, beforeRequest, earlierBrief } = facts2;
@@ -3561,7 +3576,7 @@ function redactTodos(todos, redact) {
 }
 async function redactFacts(facts2, redact) {
   const lines = (list2) => Promise.all(list2.map(async (line) => oneLine(keepEnds(await redact(line), MAX_LINE_CHARS), Infinity)));
-  const { goal, plan, failure, earlierBrief } = facts2;
+  const { goal, plan, failure, repliesTo, earlierBrief } = facts2;
   return {
     said: await redactSaid(facts2.said, redact),
     omitted: facts2.omitted,
@@ -3573,6 +3588,7 @@ async function redactFacts(facts2, redact) {
     refused: await lines(facts2.refused),
     unlisted: facts2.unlisted,
     failure: failure && { command: await redact(failure.command), output: await redact(failure.output) },
+    repliesTo: repliesTo && await redact(repliesTo),
     lastAnswer: await redact(facts2.lastAnswer),
     beforeRequest: facts2.beforeRequest,
     earlierBrief: earlierBrief && await redact(earlierBrief)
@@ -3586,11 +3602,12 @@ var INSTRUCTIONS = {
 };
 var MAX_CALL_CHARS = 200;
 var MIN_ITEM_CHARS = 60;
-function isChinese(said) {
-  const chinese = said.filter(
-    ({ text: text4 }) => new RegExp("\\p{Script=Han}{2}", "u").test(text4) && !/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text4)
+function isChinese({ said, goal }) {
+  const texts = [...said.map(({ text: text4 }) => text4), ...goal ? [goal.objective] : []];
+  const chinese = texts.filter(
+    (text4) => new RegExp("\\p{Script=Han}{2}", "u").test(text4) && !/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text4)
   );
-  return chinese.length * 2 >= said.length && chinese.length > 0;
+  return chinese.length * 2 >= texts.length && chinese.length > 0;
 }
 var item = (label, text4, max) => keepEnds(`${label}: ${text4.replaceAll(/\r\n?|\n/g, "\n  ")}`, max).replaceAll(/\n(?! {2})/g, " ");
 async function lineOf(entry, max, redact) {
@@ -3609,18 +3626,22 @@ async function lineOf(entry, max, redact) {
 }
 async function summaryRequest(input) {
   const { entries, facts: facts2, earlierSummary, maxChars, redact } = input;
-  const system = INSTRUCTIONS[isChinese(facts2.said) ? "zh" : "en"];
+  const system = INSTRUCTIONS[isChinese(facts2) ? "zh" : "en"];
   const total = maxChars - system.length;
   const part = (divisor) => Math.floor(total / divisor);
   const [first] = facts2.said;
-  const last = facts2.said.at(-1);
+  const current = facts2.said.findLast(isRequest);
+  const isNewGoal = current?.kind === "goal" && facts2.beforeRequest.lastAnswer;
   const compaction = entries.findLast((entry) => entry.kind === "compaction");
   const earlier = await redact(compaction?.summary ?? earlierSummary ?? "");
   const head2 = [
     first && item("FIRST PROMPT", first.text, part(8)),
-    earlier && item("EARLIER SUMMARY", earlier, part(4))
+    earlier && item("EARLIER SUMMARY", earlier, part(4)),
+    // A long turn pushes its own request out, and the notes would then be about the first prompt.
+    current && current !== first && !isNewGoal ? item("LATEST REQUEST", current.text, part(8)) : void 0,
+    facts2.goal && item(`DSH GOAL (${facts2.goal.phase})`, facts2.goal.objective, part(8))
   ];
-  const goal = last?.kind === "goal" ? item("USER'S GOAL FOR THE NEXT AGENT", last.text, part(8)) : void 0;
+  const goal = isNewGoal ? item("USER'S GOAL FOR THE NEXT AGENT", current.text, part(8)) : void 0;
   let room = [...head2, goal].reduce((left, line) => left - (line ? line.length + 1 : 0), total);
   const newestFirst = [];
   for (const entry of entries.toReversed()) {
@@ -3634,17 +3655,22 @@ async function summaryRequest(input) {
 }
 
 // src/summary/author.ts
-var goalSaid = (goal) => goal.trim() === "" ? [] : [{ kind: "goal", text: goal.trim() }];
-async function readFacts(desk, agent, added) {
+function dshGoal({ desk, agent, goal: held }, inherited) {
+  const goal = desk.usage.hasGoal ? agent.goal() : inherited;
+  return goal?.phase === "active" && !held?.wasArmed ? { ...goal, phase: "disarmed" } : goal;
+}
+async function readFacts(pass, goal) {
+  const { desk, agent } = pass;
+  const added = goal.trim() === "" ? [] : [{ kind: "goal", text: goal.trim() }];
   const redact = await loadRedactor(desk.office.config().redactSecrets);
   const entries = [...desk.session.entries()];
   const logged = collectFacts(entries, desk.inheritance?.facts, desk.usage.heirId);
   const all = {
     ...logged,
     said: [...logged.said, ...added],
-    beforeRequest: added.some(isRequest) ? BOTH_BEFORE : logged.beforeRequest,
-    // A goal that was cleared here must not come back from the session before.
-    goal: desk.usage.hasGoal ? agent.goal() : logged.goal,
+    beforeRequest: added.length > 0 ? BOTH_BEFORE : logged.beforeRequest,
+    repliesTo: added.length > 0 ? void 0 : logged.repliesTo,
+    goal: dshGoal(pass, logged.goal),
     jobs: agent.runningJobs()
   };
   return { entries, redact, facts: fitFacts(await redactFacts(dropOldest(all, MAX_OTHERS_CHARS), redact)) };
@@ -3694,11 +3720,11 @@ async function summarize(desk, agent, reading, pass) {
     } : { en: "the model answered the summary call with no text", zh: "模型对摘要调用没有给出任何文字" }
   );
 }
-async function writeBrief(desk, agent, request, signal) {
-  const { reason, goal } = request;
+async function writeBrief(pass, reason, goal = "") {
+  const { desk, agent, signal } = pass;
   const { office, usage, session } = desk;
   const config = office.config();
-  const reading = await readFacts(desk, agent, goalSaid(goal));
+  const reading = await readFacts(pass, goal);
   const { facts: facts2 } = reading;
   const frame = {
     facts: facts2,
@@ -4073,11 +4099,11 @@ function recordSetback({ desk, signal }, error) {
   return desk.conclude("failed", joined(SAY.failed(error), SAY.givenUp(failures)), { ...desk.rearmed(), ...FRESH });
 }
 async function handOff(pass) {
-  const { desk, agent, signal } = pass;
+  const { desk, signal } = pass;
   let launched;
   try {
     await checkLaunch(desk);
-    launched = await launch2(pass, await writeBrief(desk, agent, { reason: "threshold", goal: "" }, signal));
+    launched = await launch2(pass, await writeBrief(pass, "threshold"));
   } catch (error) {
     return recordSetback(pass, error);
   }
@@ -4210,29 +4236,50 @@ ${text4}` : text4;
 
 // src/summary/draft-edit.ts
 var GONE = "[deleted or rewritten by the user]";
+var QUOTATION = /^(`{3,})\n([^]*?)\n\1$/gm;
 var linesOf = (text4) => text4.split(/\r?\n/);
-function linesOnlyIn(text4, other) {
-  const known2 = new Set(linesOf(other));
-  return linesOf(text4).filter((line) => line.trim() !== "" && !known2.has(line));
+var sentencesOf = (line) => line.split(/(?<=[.!?] |[。！？])/);
+function countLines(text4) {
+  const counts = /* @__PURE__ */ new Map();
+  for (const line of linesOf(text4)) if (line.trim() !== "") counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+function isCutFrom(quotation, text4) {
+  const end = Math.ceil(quotation.length / 4);
+  return text4.startsWith(quotation.slice(0, end)) && text4.endsWith(quotation.slice(-end)) && quotation.includes("\n[… ");
 }
 var DraftEdit = class {
-  /** The lines that they wrote or changed, which are their words from now on. */
-  added;
-  #deleted;
+  #before;
+  #after;
+  #written;
+  #quotations;
   constructor(draft, edited) {
-    const lines = linesOnlyIn(edited, draft);
-    this.added = lines.length === 0 ? [] : [{ kind: "edit", text: lines.join("\n") }];
-    this.#deleted = new Set(linesOnlyIn(draft, edited));
+    this.#before = countLines(draft);
+    this.#after = countLines(edited);
+    this.#written = linesOf(edited).filter((line) => this.#after.has(line) && !this.#before.has(line));
+    this.#quotations = [...draft.matchAll(QUOTATION)].map(([, , quotation = ""]) => quotation);
   }
-  /** Empty when only fences and brackets are left: those stand elsewhere in the draft too, so they never count as deleted. */
+  /** What they wrote or changed, which is their words from now on. Correcting one sentence of a model's adopts no other. */
+  added({ said, todos, plan, goal }) {
+    const binding = [...said.map(({ text: text5 }) => text5), ...todos.map(todoLine), plan, goal?.objective].join("\n");
+    const bindingLines = countLines(binding);
+    const modelLines = [...this.#before.keys()].filter((line) => this.#isDeleted(line) && !bindingLines.has(line));
+    const byModel = new Set(modelLines.flatMap(sentencesOf).map((sentence) => sentence.trim()));
+    const ownPart = (line) => sentencesOf(line).filter((sentence) => !byModel.has(sentence.trim())).join("");
+    const text4 = this.#written.map(ownPart).filter(Boolean).join("\n");
+    return text4 === "" ? [] : [{ kind: "edit", text: text4 }];
+  }
+  /** A text that they edited goes on as they left it, without any middle that the draft had cut. */
   keptText(text4) {
-    const lines = linesOf(text4);
-    const kept = lines.filter((line) => !this.#deleted.has(line));
+    const shown = this.#shown(text4);
+    const lines = linesOf(shown);
+    const kept = lines.filter((line) => !this.#isDeleted(line));
     if (kept.length === lines.length) return text4;
-    return kept.some((line) => /[\p{L}\p{N}]/u.test(line)) ? kept.join("\n") : "";
+    const went = ([line, count2]) => !/[\p{L}\p{N}]/u.test(line) || (this.#before.get(line) ?? 0) - (this.#after.get(line) ?? 0) >= count2;
+    return [...countLines(shown)].every(went) ? "" : kept.join("\n");
   }
   keptFacts(facts2) {
-    const { said, goal, plan, failure, earlierBrief } = facts2;
+    const { said, goal, plan, failure, repliesTo, earlierBrief } = facts2;
     const isKept = (text4) => this.keptText(text4) === text4;
     const placed = /* @__PURE__ */ new Set([said[0], said.findLast(isRequest)]);
     const keptSaid = (entry) => {
@@ -4249,9 +4296,17 @@ var DraftEdit = class {
       files: facts2.files.filter(isKept),
       refused: facts2.refused.filter(isKept),
       failure: failure && isKept(failure.command) ? { ...failure, output: this.keptText(failure.output) } : void 0,
+      repliesTo: repliesTo && this.keptText(repliesTo),
       lastAnswer: this.keptText(facts2.lastAnswer),
       earlierBrief: earlierBrief && this.keptText(earlierBrief)
     };
+  }
+  #isDeleted(line) {
+    return this.#before.has(line) && !this.#after.has(line);
+  }
+  #shown(text4) {
+    if (this.#quotations.includes(text4)) return text4;
+    return this.#quotations.find((quotation) => isCutFrom(quotation, text4)) ?? text4;
   }
 };
 
@@ -4267,19 +4322,16 @@ var Manual = class {
     this.#passes = passes;
   }
   draft(goal, caller) {
-    return this.#run(goal, caller, async ({ desk, agent, signal }) => {
-      const { text: text4, summary, warning } = await writeBrief(desk, agent, { reason: "manual", goal }, signal);
+    return this.#run(goal, caller, async (pass) => {
+      const { desk } = pass;
+      const { text: text4, summary, warning } = await writeBrief(pass, "manual", goal);
       desk.draftSummary = summary;
       desk.handedOffSinceDraft = false;
       return { text: text4, turn: desk.usage.turn, warning: warning ?? null };
     });
   }
   handOff(goal, caller) {
-    return this.#launch(
-      goal,
-      caller,
-      ({ desk, agent, signal }) => writeBrief(desk, agent, { reason: "manual", goal }, signal)
-    );
+    return this.#launch(goal, caller, (pass) => writeBrief(pass, "manual", goal));
   }
   async startFrom({ goal, turn, draft, text: text4 }) {
     for (const brief of [text4, draft]) checkLength({ en: "brief", zh: "交接说明" }, brief, LIMITS.briefChars);
@@ -4288,11 +4340,17 @@ var Manual = class {
     if (tokens > limit) throw new Refusal(REFUSE.overWindow(tokens, limit), "bad-request");
     if (turn !== this.#desk.usage.turn) throw new Refusal(REFUSE.stale);
     if (this.#desk.handedOffSinceDraft) throw new Refusal(REFUSE.overtaken);
-    return this.#launch(goal, void 0, async ({ desk, agent }) => {
+    return this.#launch(goal, void 0, async (pass) => {
       const edit = new DraftEdit(draft, text4);
-      const { facts: facts2, redact } = await readFacts(desk, agent, [...goalSaid(goal), ...edit.added]);
-      const kept = { facts: edit.keptFacts(facts2), summary: edit.keptText(desk.draftSummary) };
-      return { text: (await redact(text4)).toWellFormed(), reason: "manual", ...kept };
+      const { facts: facts2, redact } = await readFacts(pass, goal);
+      const kept = edit.keptFacts(facts2);
+      const said = [...kept.said, ...await redactSaid(edit.added(facts2), redact)];
+      return {
+        text: (await redact(text4)).toWellFormed(),
+        reason: "manual",
+        facts: fitFacts({ ...kept, said }),
+        summary: edit.keptText(pass.desk.draftSummary)
+      };
     });
   }
   async dismiss() {
@@ -4389,6 +4447,7 @@ var facts = group({
   refused: list(text2),
   unlisted: group({ files: count, refused: count }),
   failure: optional({ command: text2, output: text2 }),
+  repliesTo: Schema3.string(),
   lastAnswer: text2,
   beforeRequest: group({ todos: flag2, lastAnswer: flag2 }),
   earlierBrief: Schema3.string()

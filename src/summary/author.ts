@@ -9,9 +9,10 @@ import type { Bilingual } from '../shared/wire.ts'
 import { untilAborted } from './abort.ts'
 import { type BriefInput, renderBrief, type Summary } from './brief.ts'
 import type { Desk } from './desk.ts'
-import { BOTH_BEFORE, collectFacts, type Facts, isRequest, type Said } from './facts.ts'
+import { BOTH_BEFORE, collectFacts, type Facts, type Said } from './facts.ts'
 import { dropOldest, fitFacts, MAX_OTHERS_CHARS } from './fit.ts'
 import { SAY } from './outcome-text.ts'
+import type { Pass } from './pass.ts'
 import { redactFacts } from './redact-facts.ts'
 import { loadRedactor, type Redact } from './secrets.ts'
 import { summaryRequest } from './transcript.ts'
@@ -31,19 +32,26 @@ interface Reading {
   redact: Redact
 }
 
-export const goalSaid = (goal: string): Said[] => (goal.trim() === '' ? [] : [{ kind: 'goal', text: goal.trim() }])
+function dshGoal({ desk, agent, goal: held }: Pass, inherited: Facts['goal']): Facts['goal'] {
+  // A goal that was cleared here must not come back from the session before.
+  const goal = desk.usage.hasGoal ? agent.goal() : inherited
+  // After a restart dsh still calls a goal active, though it runs only once the person resumes it.
+  return goal?.phase === 'active' && !held?.wasArmed ? { ...goal, phase: 'disarmed' } : goal
+}
 
-/** The facts of the whole chain, free of secrets and within their limits. `added` is what the person says now. */
-export async function readFacts(desk: Desk, agent: Agent, added: readonly Said[]): Promise<Reading> {
+/** The facts of the whole chain, free of secrets and within their limits. `goal` is what the person gave to `/handoff`. */
+export async function readFacts(pass: Pass, goal: string): Promise<Reading> {
+  const { desk, agent } = pass
+  const added: Said[] = goal.trim() === '' ? [] : [{ kind: 'goal', text: goal.trim() }]
   const redact = await loadRedactor(desk.office.config().redactSecrets)
   const entries = [...desk.session.entries()]
   const logged = collectFacts(entries, desk.inheritance?.facts, desk.usage.heirId)
   const all = {
     ...logged,
     said: [...logged.said, ...added],
-    beforeRequest: added.some(isRequest) ? BOTH_BEFORE : logged.beforeRequest,
-    // A goal that was cleared here must not come back from the session before.
-    goal: desk.usage.hasGoal ? agent.goal() : logged.goal,
+    beforeRequest: added.length > 0 ? BOTH_BEFORE : logged.beforeRequest,
+    repliesTo: added.length > 0 ? undefined : logged.repliesTo,
+    goal: dshGoal(pass, logged.goal),
     jobs: agent.runningJobs(),
   }
   return { entries, redact, facts: fitFacts(await redactFacts(dropOldest(all, MAX_OTHERS_CHARS), redact)) }
@@ -104,16 +112,11 @@ async function summarize(desk: Desk, agent: Agent, reading: Reading, pass: Abort
 }
 
 /** An automatic brief needs its summary. One that the person asked for goes on with the facts alone, and says why. */
-export async function writeBrief(
-  desk: Desk,
-  agent: Agent,
-  request: { reason: Brief['reason']; goal: string },
-  signal: AbortSignal,
-): Promise<Brief> {
-  const { reason, goal } = request
+export async function writeBrief(pass: Pass, reason: Brief['reason'], goal = ''): Promise<Brief> {
+  const { desk, agent, signal } = pass
   const { office, usage, session } = desk
   const config = office.config()
-  const reading = await readFacts(desk, agent, goalSaid(goal))
+  const reading = await readFacts(pass, goal)
   const { facts } = reading
   const frame = {
     facts,

@@ -23,11 +23,11 @@ function recordSetback({ desk, signal }: Pass, error: unknown): Promise<void> {
 }
 
 async function handOff(pass: Pass): Promise<void> {
-  const { desk, agent, signal } = pass
+  const { desk, signal } = pass
   let launched: Launched
   try {
     await checkLaunch(desk)
-    launched = await launch(pass, await writeBrief(desk, agent, { reason: 'threshold', goal: '' }, signal))
+    launched = await launch(pass, await writeBrief(pass, 'threshold'))
   } catch (error) {
     return recordSetback(pass, error)
   }

@@ -14,9 +14,12 @@ const en = {
   current: "## Current request\nThe user's latest request, verbatim. The agent's last answer shows how far it got:",
   currentUnanswered: "## Current request\nThe user's latest request, verbatim. The agent has not answered it:",
   currentGoal: '## Current request\nThe goal that the user gave for this handoff, verbatim:',
+  currentEarlierGoal:
+    "## Current request\nThe goal that the user gave for an earlier handoff, verbatim. The agent's last answer shows how far it got:",
   currentTask: "## Current request\nThe task that another agent gave this one, not the user's words:",
   currentIsFirst: '## Current request\nThere has been no later request, so the first one is still the current one.',
   goalIsActive: 'The dsh goal below is active, and may be newer than this request.',
+  repliesTo: "## What the current request replies to\nThe agent's answer just before it, not the user's words:",
   stopped:
     '## The last turn was stopped\nThe user may not want that work finished. Ask the user before you take it up again.',
   others:
@@ -34,7 +37,7 @@ const en = {
   todos: "## The agent's todo list",
   olderTodos: 'It was written before the current request, and may be out of date.',
   goal: (phase: string): string =>
-    `## dsh goal\nThe objective that dsh works toward round by round. It was ${phase} at the handoff:`,
+    `## dsh goal\nThe objective that dsh works toward round by round. It was ${phase} at the handoff${phase === 'active' ? '' : ', so work on it only if the user asks'}:`,
   jobs: '## Background jobs still running in the old session\nYou cannot read or stop them from here.',
   files: '## Files changed\nBy the file tools; edits made through the shell are not listed.',
   noFiles: 'None.',
@@ -70,9 +73,11 @@ const zh: typeof en = {
   current: '## 当前请求\n用户最新的请求，原文。进展见智能体最后的回答：',
   currentUnanswered: '## 当前请求\n用户最新的请求，原文。智能体还没有回答：',
   currentGoal: '## 当前请求\n用户为本次交接给出的目标，原文：',
+  currentEarlierGoal: '## 当前请求\n用户为更早一次交接给出的目标，原文。进展见智能体最后的回答：',
   currentTask: '## 当前请求\n另一个智能体交给本智能体的任务，不是用户的原话：',
   currentIsFirst: '## 当前请求\n此后没有新的请求，第一条仍是当前请求。',
   goalIsActive: '下面的 dsh 目标仍在进行，可能比这条请求更新。',
+  repliesTo: '## 当前请求所回复的内容\n智能体在该请求之前的回答，不是用户的原话：',
   stopped: '## 最后一轮被中止\n用户可能不希望继续那项工作。重新开始之前请先询问用户。',
   others: '## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。',
   sinceCurrent: '以下在当前请求之后：',
@@ -87,7 +92,8 @@ const zh: typeof en = {
   plan: '## 用户最近批准的计划\n由智能体撰写。可能已经完成，或被之后的消息修改：',
   todos: '## 智能体的待办清单',
   olderTodos: '写于当前请求之前，可能已经过时。',
-  goal: (phase) => `## dsh 目标\ndsh 逐轮推进的目标，交接时的状态为 ${phase}：`,
+  goal: (phase) =>
+    `## dsh 目标\ndsh 逐轮推进的目标，交接时的状态为 ${phase}${phase === 'active' ? '' : '，除非用户要求，否则不要推进'}：`,
   jobs: '## 旧会话中仍在运行的后台任务\n在这里无法读取或停止它们。',
   files: '## 改动过的文件\n仅限文件工具的改动；通过 shell 做的改动不在其列。',
   noFiles: '无。',

@@ -27,12 +27,17 @@ export interface Facts {
   /** How many older lines of those two did not fit. */
   unlisted: { files: number; refused: number }
   failure?: { command: string; output: string } | undefined
+  /** The answer before the current request, if that request is too short to speak for itself. */
+  repliesTo?: string | undefined
   lastAnswer: string
-  /** Which of those the agent wrote before the current request. */
+  /** Whether the agent wrote these before the current request. */
   beforeRequest: { todos: boolean; lastAnswer: boolean }
   /** The brief that this session started from, kept only when the facts behind it are gone. */
   earlierBrief?: string | undefined
 }
+
+/** As in "yes" or "do 1 and 2, but not 3". */
+const SHORT_REPLY_CHARS = 100
 
 export const BOTH_BEFORE: Facts['beforeRequest'] = { todos: true, lastAnswer: true }
 
@@ -79,7 +84,10 @@ export function collectFacts(
   const files = new Set(start.files)
   const refused = new Set(start.refused)
   for (const entry of entries) {
-    facts.said.push(...saidIn(entry))
+    for (const said of saidIn(entry)) {
+      facts.said.push(said)
+      if (isRequest(said)) facts.repliesTo = said.text.length <= SHORT_REPLY_CHARS ? facts.lastAnswer : undefined
+    }
     facts.beforeRequest = afterEntry(facts.beforeRequest, entry)
     if (entry.kind === 'todos') facts.todos = entry.todos
     else if (entry.kind === 'assistant' && entry.text.trim() !== '') facts.lastAnswer = entry.text

@@ -6,6 +6,7 @@ export const MAX_REQUEST_CHARS = 200_000
 export const MAX_OTHERS_CHARS = 80_000
 const MAX_PLAN_CHARS = 20_000
 const MAX_ANSWER_CHARS = 12_000
+const MAX_REPLIED_CHARS = 4000
 const MAX_COMMAND_CHARS = 2000
 const MAX_QUESTION_CHARS = 300
 const MAX_LIST_LINES = 2000
@@ -74,7 +75,7 @@ export function fitFacts(whole: Facts, cap = MAX_REQUEST_CHARS): Facts {
   const facts = dropOldest(whole, room)
   const others = new Set(othersOf(facts.said))
   const othersCap = commonCap([...others], room)
-  const { goal, plan, failure, earlierBrief } = facts
+  const { goal, plan, failure, repliesTo, earlierBrief } = facts
   const commandCap = Math.min(MAX_COMMAND_CHARS, cap)
   return {
     ...facts,
@@ -82,6 +83,7 @@ export function fitFacts(whole: Facts, cap = MAX_REQUEST_CHARS): Facts {
     goal: goal && { ...goal, objective: keepEnds(goal.objective, room) },
     plan: plan && keepEnds(plan, Math.min(MAX_PLAN_CHARS, cap)),
     failure: failure && { command: keepEnds(failure.command, commandCap), output: keepEnd(failure.output, commandCap) },
+    repliesTo: repliesTo && keepEnds(repliesTo, Math.min(MAX_REPLIED_CHARS, cap)),
     lastAnswer: keepEnds(facts.lastAnswer, Math.min(MAX_ANSWER_CHARS, cap)),
     earlierBrief: earlierBrief && keepEnds(earlierBrief, cap),
   }

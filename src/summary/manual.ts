@@ -1,14 +1,16 @@
 /** The handoffs that a person asks for, through `/handoff` or the header. */
 import { Refusal } from '../shared/language.ts'
 import { type Bilingual, type Draft, type Endpoints, LIMITS } from '../shared/wire.ts'
-import { type Brief, goalSaid, readFacts, writeBrief } from './author.ts'
+import { type Brief, readFacts, writeBrief } from './author.ts'
 import { estimateTokens } from './brief.ts'
 import { type Desk, FRESH } from './desk.ts'
 import { DraftEdit } from './draft-edit.ts'
+import { fitFacts } from './fit.ts'
 import { checkLaunch, launch, type Launched } from './launch.ts'
 import { REFUSE, SAY } from './outcome-text.ts'
 import type { Pass, Passes } from './pass.ts'
 import { recover } from './recover.ts'
+import { redactSaid } from './redact-facts.ts'
 
 function checkLength(what: Bilingual, text: string, limit: number): void {
   if (text.length > limit) throw new Refusal(REFUSE.tooLong(what, text.length, limit), 'bad-request')
@@ -24,8 +26,9 @@ export class Manual {
   }
 
   draft(goal: string, caller?: AbortSignal): Promise<Draft> {
-    return this.#run(goal, caller, async ({ desk, agent, signal }) => {
-      const { text, summary, warning } = await writeBrief(desk, agent, { reason: 'manual', goal }, signal)
+    return this.#run(goal, caller, async (pass) => {
+      const { desk } = pass
+      const { text, summary, warning } = await writeBrief(pass, 'manual', goal)
       desk.draftSummary = summary
       desk.handedOffSinceDraft = false
       return { text, turn: desk.usage.turn, warning: warning ?? null }
@@ -33,9 +36,7 @@ export class Manual {
   }
 
   handOff(goal: string, caller: AbortSignal): Promise<Launched> {
-    return this.#launch(goal, caller, ({ desk, agent, signal }) =>
-      writeBrief(desk, agent, { reason: 'manual', goal }, signal),
-    )
+    return this.#launch(goal, caller, (pass) => writeBrief(pass, 'manual', goal))
   }
 
   async startFrom({ goal, turn, draft, text }: Endpoints['handoff-start'][0]): Promise<Launched> {
@@ -45,11 +46,18 @@ export class Manual {
     if (tokens > limit) throw new Refusal(REFUSE.overWindow(tokens, limit), 'bad-request')
     if (turn !== this.#desk.usage.turn) throw new Refusal(REFUSE.stale)
     if (this.#desk.handedOffSinceDraft) throw new Refusal(REFUSE.overtaken)
-    return this.#launch(goal, undefined, async ({ desk, agent }) => {
+    return this.#launch(goal, undefined, async (pass) => {
       const edit = new DraftEdit(draft, text)
-      const { facts, redact } = await readFacts(desk, agent, [...goalSaid(goal), ...edit.added])
-      const kept = { facts: edit.keptFacts(facts), summary: edit.keptText(desk.draftSummary) }
-      return { text: (await redact(text)).toWellFormed(), reason: 'manual', ...kept }
+      const { facts, redact } = await readFacts(pass, goal)
+      const kept = edit.keptFacts(facts)
+      // Added last: the room that it takes would move the cuts, and the draft's lines would no longer match.
+      const said = [...kept.said, ...(await redactSaid(edit.added(facts), redact))]
+      return {
+        text: (await redact(text)).toWellFormed(),
+        reason: 'manual',
+        facts: fitFacts({ ...kept, said }),
+        summary: edit.keptText(pass.desk.draftSummary),
+      }
     })
   }
 

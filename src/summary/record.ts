@@ -72,6 +72,7 @@ const facts = group({
   refused: list(text),
   unlisted: group({ files: count, refused: count }),
   failure: optional({ command: text, output: text }),
+  repliesTo: Schema.string(),
   lastAnswer: text,
   beforeRequest: group({ todos: flag, lastAnswer: flag }),
   earlierBrief: Schema.string(),

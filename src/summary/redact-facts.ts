@@ -22,7 +22,7 @@ export function redactTodos(todos: readonly Todo[], redact: Redact): Promise<Tod
 export async function redactFacts(facts: Facts, redact: Redact): Promise<Facts> {
   const lines = (list: readonly string[]): Promise<string[]> =>
     Promise.all(list.map(async (line) => oneLine(keepEnds(await redact(line), MAX_LINE_CHARS), Infinity)))
-  const { goal, plan, failure, earlierBrief } = facts
+  const { goal, plan, failure, repliesTo, earlierBrief } = facts
   return {
     said: await redactSaid(facts.said, redact),
     omitted: facts.omitted,
@@ -34,6 +34,7 @@ export async function redactFacts(facts: Facts, redact: Redact): Promise<Facts> 
     refused: await lines(facts.refused),
     unlisted: facts.unlisted,
     failure: failure && { command: await redact(failure.command), output: await redact(failure.output) },
+    repliesTo: repliesTo && (await redact(repliesTo)),
     lastAnswer: await redact(facts.lastAnswer),
     beforeRequest: facts.beforeRequest,
     earlierBrief: earlierBrief && (await redact(earlierBrief)),

@@ -51,11 +51,15 @@ export function firstPromptSection({ said }: Facts, words: BriefText): string {
   return first.kind === 'task' ? stack(words.firstTask, quote(first.text)) : quoteSaid(first, words)
 }
 
-function requestSections({ said, omitted, goal, beforeRequest }: Facts, words: BriefText): string[] {
+function requestSections({ said, omitted, goal, repliesTo, beforeRequest }: Facts, words: BriefText): string[] {
   const at = said.findLastIndex(isRequest)
   const current = at > 0 || said[at]?.kind === 'goal' ? said[at] : undefined
-  const other = beforeRequest.lastAnswer ? words.currentUnanswered : words.current
-  const heading = { goal: words.currentGoal, task: words.currentTask, other }
+  const answered = !beforeRequest.lastAnswer
+  const heading = {
+    goal: answered ? words.currentEarlierGoal : words.currentGoal,
+    task: words.currentTask,
+    other: answered ? words.current : words.currentUnanswered,
+  }
   const quoteAll = (entries: Said[]): string => entries.map((entry) => quoteSaid(entry, words)).join('\n\n')
   const before = quoteAll(said.slice(1, Math.max(at, 1)))
   const after = quoteAll(said.slice(Math.max(at, 0) + 1))
@@ -65,8 +69,10 @@ function requestSections({ said, omitted, goal, beforeRequest }: Facts, words: B
     current &&
     stack(heading[current.kind === 'goal' || current.kind === 'task' ? current.kind : 'other'], quote(current.text))
   const named = request ?? (at === 0 ? words.currentIsFirst : '')
-  const goalMayBeNewer = goal?.phase === 'active' && current?.kind !== 'goal'
-  return [named && stack(named, goalMayBeNewer && words.goalIsActive), others && stack(words.others, others)]
+  const goalMayBeNewer = goal?.phase === 'active' && (answered || current?.kind !== 'goal')
+  // Before it is answered, what it replies to is still the last answer.
+  const replied = answered && repliesTo ? stack(words.repliesTo, quote(repliesTo)) : ''
+  return [named && stack(named, goalMayBeNewer && words.goalIsActive), replied, others && stack(words.others, others)]
 }
 
 /** Everything but the first prompt. `cap` bounds each list. */

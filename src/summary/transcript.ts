@@ -1,7 +1,7 @@
 /** The summary call's input: the newest of the conversation, within a size. */
 import type { LogEntry } from '../shared/events.ts'
 import { keepEnds, oneLine } from '../shared/text.ts'
-import type { Facts, Said } from './facts.ts'
+import { type Facts, isRequest } from './facts.ts'
 import type { Redact } from './secrets.ts'
 
 const INSTRUCTIONS = {
@@ -28,11 +28,12 @@ export interface TranscriptInput {
 }
 
 /** By messages and not by characters, since one pasted log would outweigh them all. Kana means Japanese. */
-function isChinese(said: readonly Said[]): boolean {
-  const chinese = said.filter(
-    ({ text }) => /\p{Script=Han}{2}/u.test(text) && !/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text),
+function isChinese({ said, goal }: Facts): boolean {
+  const texts = [...said.map(({ text }) => text), ...(goal ? [goal.objective] : [])]
+  const chinese = texts.filter(
+    (text) => /\p{Script=Han}{2}/u.test(text) && !/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text),
   )
-  return chinese.length * 2 >= said.length && chinese.length > 0
+  return chinese.length * 2 >= texts.length && chinese.length > 0
 }
 
 /** Indented, so that no line of the text can pass for another speaker's. */
@@ -57,18 +58,22 @@ async function lineOf(entry: LogEntry, max: number, redact: Redact): Promise<str
 /** `system` and `prompt` together are at most `maxChars` long. */
 export async function summaryRequest(input: TranscriptInput): Promise<{ system: string; prompt: string }> {
   const { entries, facts, earlierSummary, maxChars, redact } = input
-  const system = INSTRUCTIONS[isChinese(facts.said) ? 'zh' : 'en']
+  const system = INSTRUCTIONS[isChinese(facts) ? 'zh' : 'en']
   const total = maxChars - system.length
   const part = (divisor: number): number => Math.floor(total / divisor)
   const [first] = facts.said
-  const last = facts.said.at(-1)
+  const current = facts.said.findLast(isRequest)
+  const isNewGoal = current?.kind === 'goal' && facts.beforeRequest.lastAnswer
   const compaction = entries.findLast((entry) => entry.kind === 'compaction')
   const earlier = await redact(compaction?.summary ?? earlierSummary ?? '')
   const head = [
     first && item('FIRST PROMPT', first.text, part(8)),
     earlier && item('EARLIER SUMMARY', earlier, part(4)),
+    // A long turn pushes its own request out, and the notes would then be about the first prompt.
+    current && current !== first && !isNewGoal ? item('LATEST REQUEST', current.text, part(8)) : undefined,
+    facts.goal && item(`DSH GOAL (${facts.goal.phase})`, facts.goal.objective, part(8)),
   ]
-  const goal = last?.kind === 'goal' ? item("USER'S GOAL FOR THE NEXT AGENT", last.text, part(8)) : undefined
+  const goal = isNewGoal ? item("USER'S GOAL FOR THE NEXT AGENT", current.text, part(8)) : undefined
 
   let room = [...head, goal].reduce((left, line) => left - (line ? line.length + 1 : 0), total)
   const newestFirst: string[] = []

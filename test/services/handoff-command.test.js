@@ -41,6 +41,18 @@ describe('/handoff', () => {
     }
   })
 
+  test('with a goal does not set a later successor to that goal afresh', async (t) => {
+    const { dsh, main, summaryCalls, successorOf } = await afterOneTurn(t)
+    dsh.llm.script('any', 'The changelog is written.')
+    assert.match((await main.command('/handoff --preview Write the changelog')).text, /gave for this handoff/)
+    await main.command('/handoff Write the changelog')
+    const { text } = await (await successorOf()).command('/handoff --preview')
+    assert.match(text, /gave for an earlier handoff.*shows how far it got:\n```\nWrite the changelog/)
+    const input = textOf(summaryCalls().at(-1).messages[0])
+    assert.match(input, /^LATEST REQUEST: Write the changelog$/m)
+    assert.doesNotMatch(input, /NEXT AGENT/)
+  })
+
   for (const line of [
     '--preview Write tests',
     'Write tests --preview',
@@ -207,6 +219,36 @@ describe('a draft', () => {
     assert.deepEqual(quotesUnder(text, 'Current request'), ['[deleted or rewritten by the user]'])
     assert.match(textOf(summaryCalls().at(-1).messages[0]), /Half done/)
     assert.doesNotMatch(JSON.stringify([text, summaryCalls().at(-1), record(), record(successor)]), /DELETE/)
+  })
+
+  for (const contextWindow of [1_000_000, 16_000]) {
+    test(`keeps out a deleted paste that it showed only in part (window ${contextWindow})`, async (t) => {
+      const { main, ask, record, successorOf } = await afterOneTurn(t, {}, { with: ['channel'], contextWindow })
+      const paste = (name) =>
+        Array.from({ length: 2000 }, (_, row) => `${name} ${row} of the log\nat main()`).join('\n')
+      for (const text of [paste('GONE'), paste('KEPT'), 'GONE '.repeat(9000), 'Now']) await main.turn(text)
+      const { text: draft, turn } = (await ask('handoff-draft', main, { goal: '' })).value
+      const text = `${draft.replaceAll(/^```\nGONE[^`]*```\n/gm, '')}\nUse tabs`
+      await ask('handoff-start', main, { goal: '', turn, draft, text })
+      const { said } = record(await successorOf()).from.facts
+      assert.deepEqual(
+        said.slice(1).map((entry) => entry.text.slice(0, 27)),
+        ['KEPT 0 of the log\nat main()', 'Now', 'Use tabs'],
+      )
+    })
+  }
+
+  test("does not make a model's whole line the person's when they correct one sentence of it", async (t) => {
+    const { dsh, main, ask, successorOf } = await afterOneTurn(t, {}, { with: ['channel'] })
+    for (const text of ['Never push. Port 80.', 'Now']) await main.turn(text)
+    dsh.llm.script('aux', 'The user wants no tests. We use tabs.\n用户不要测试。缩进用 tabs。')
+    const { text: draft, turn } = (await ask('handoff-draft', main, { goal: '' })).value
+    const text = draft.replaceAll('tabs', 'spaces').replace('Port 80.', 'Port 443.')
+    await ask('handoff-start', main, { goal: '', turn, draft, text })
+    const { text: next } = await (await successorOf()).command('/handoff --preview')
+    assert.deepEqual(quotesUnder(next, "The user's other messages"), [
+      'Never push. Port 443.\nWe use spaces.\n缩进用 spaces。',
+    ])
   })
 
   test('is refused when blank, too long, too large for the model, or older than the last turn', async (t) => {

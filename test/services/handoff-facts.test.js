@@ -1,7 +1,8 @@
 // What a brief says about a session that really ran.
 import assert from 'node:assert/strict'
-import { rmSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { describe, test } from 'node:test'
+import { deepseekKey } from '../support/fake-secrets.js'
 import {
   bash,
   briefOf,
@@ -14,6 +15,7 @@ import {
 } from '../support/handoffs.js'
 import { call, until } from '../support/services.js'
 
+const MANUAL = new URL('../../docs/handoff.md', import.meta.url)
 const FIRST = 'Where the work began'
 const OTHERS = "The user's other messages"
 const preview = async (session) => (await session.command('/handoff --preview')).text
@@ -40,6 +42,43 @@ test('a question that ends the crossing turn reaches the successor, which is tol
   const brief = briefOf(await successorOf())
   assert.deepEqual(quotesUnder(brief, "The agent's last answer"), ['Shall I drop the table?'])
   assert.match(brief, /last answer asked the user something, repeat the question and wait/)
+})
+
+test('a short request comes with the answer that it replies to, also a handoff later', async (t) => {
+  const { main, successorOf } = await startHandoffs(t)
+  const heading = 'What the current request replies to'
+  const choices = 'I can (1) add parse(), (2) drop the CJS build. Which?'
+  await main.turn('Start', [choices])
+  await main.turn('Just 1', ['Half done'])
+  await main.command('/handoff')
+  const successor = await successorOf()
+  for (const brief of [briefOf(successor), await preview(successor)])
+    assert.deepEqual(quotesUnder(brief, heading), [choices])
+  await successor.turn('A request that is long enough to speak for itself. '.repeat(3))
+  assert.deepEqual(quotesUnder(await preview(successor), heading), [])
+})
+
+test('the example in the manual is what a successor gets', async (t) => {
+  const { dsh, main, successorOf } = await startHandoffs(t, {}, { with: ['files', 'bash', 'todo', 'permissions'] })
+  const wider = { sandbox_permissions: 'danger-full-access', justification: 'It needs the network' }
+  const todos = [
+    { content: 'Reproduce the bug', status: 'completed' },
+    { content: 'Add the century rule', status: 'in_progress' },
+  ]
+  await main.turn('Write a small date library. Never add a dependency.', [write('src/date.js')])
+  await main.turn(
+    `Keep every date in UTC. For the holiday API, use ${deepseekKey()}`,
+    [bash('npm publish', wider), 'Done. I also saw that isLeap(1900) is true.'],
+    { approvals: [{ answer: 'reject', afterMs: 2000 }] },
+  )
+  dsh.llm.script('aux', 'isLeap only checks for a multiple of 4. Next: add the century rule, then test 1900 and 2000.')
+  await main.turn('Fix that.', [
+    call('todo_write', { todos }),
+    bash("grep -c '% 100' src/date.js"),
+    costing(THRESHOLD, 'The century rule is missing. Should years before 1582 follow it too?'),
+  ])
+  const [, example] = /````text\n([^]*?)\n````/.exec(readFileSync(MANUAL, 'utf8'))
+  assert.equal(briefOf(await successorOf()), example.replace(/session-[\da-f-]+/, main.id))
 })
 
 describe('what the agent wrote before the current request', () => {

@@ -157,6 +157,8 @@ describe('a dsh goal', () => {
     const { activation, maxGoalRounds } = goalOf(bench, successor)
     assert.deepEqual([goalOf(bench, main).phase, activation, maxGoalRounds], ['paused', 'disarmed', 2])
     assert.equal(successor.last('session/title').data.title, 'handoff: Make the tests pass')
+    assert.match(briefOf(successor), /It was disarmed at the handoff, so work on it only if the user asks/)
+    assert.doesNotMatch(briefOf(successor), /is active/)
     await successor.command('/goal resume')
     await until(() => goalOf(bench, successor).phase === 'blocked', 'the last round')
     assert.deepEqual([rounds(main), rounds(successor)], [1, 2])

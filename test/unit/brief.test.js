@@ -134,8 +134,8 @@ describe('the template', () => {
 })
 
 test("the person's edit of a draft is the lines that the draft did not have", () => {
-  assert.deepEqual(new DraftEdit('a\nb\nc', 'c\r\n\r\na').added, [])
-  assert.deepEqual(new DraftEdit('a\nb\nc', 'a\nb!\nc\nd').added, [{ kind: 'edit', text: 'b!\nd' }])
+  assert.deepEqual(new DraftEdit('a\nb\nc', 'c\r\n\r\na').added(NO_FACTS), [])
+  assert.deepEqual(new DraftEdit('a\nb\nc', 'a\nb!\nc\nd').added(NO_FACTS), [{ kind: 'edit', text: 'b!\nd' }])
 })
 
 test('a line that the person deleted from a draft leaves every kind of fact, and a moved line stays', () => {
@@ -148,6 +148,7 @@ test('a line that the person deleted from a draft leaves every kind of fact, and
     goal: lines[0] && { objective: lines[0], phase: 'active' },
     failure: lines[0] && { command: lines[0], output: 'Failed' },
     plan: ['Plan', ...lines].join('\n'),
+    repliesTo: ['Which?', ...lines].join('\n'),
     earlierBrief: ['Earlier', ...lines].join('\n'),
   })
   const draft = brief(facts('Private'))
@@ -188,6 +189,7 @@ test('any stored record reads back as it was written', async () => {
       goal: shape({ objective: text, phase: text }),
       failure: shape({ command: text, output: text }),
       plan: text,
+      repliesTo: text,
       earlierBrief: text,
     },
   )

@@ -38,7 +38,21 @@ test('favours the newest, and keeps the first prompt', async () => {
   const entries = Array.from({ length: 500 }, (_, index) => person(`Message ${index}`))
   const numbers = (await request(entries, 2000)).prompt.match(/\d+/g).map(Number)
   assert.ok(numbers.length > 50)
-  assert.deepEqual(numbers, [0, ...[...entries.keys()].slice(1 - numbers.length)])
+  assert.deepEqual(numbers, [0, 499, ...[...entries.keys()].slice(2 - numbers.length)])
+})
+
+test('keeps the latest request, however long the turn that followed it', async () => {
+  const work = Array.from({ length: 3000 }, (_, index) => tool(`step ${index}`))
+  const { prompt } = await request([person('Scaffold it'), person('Fix the dates'), ...work])
+  assert.match(prompt, /^FIRST PROMPT: Scaffold it\nLATEST REQUEST: Fix the dates\nTOOL/)
+})
+
+test('has the dsh goal, whose language counts when the person wrote nothing else', async () => {
+  const facts = { ...collectFacts([]), goal: { objective: '让测试通过', phase: 'active' } }
+  const input = { entries: [agent('Done')], facts, maxChars: 1000, redact: async (text) => text }
+  const { system, prompt } = await summaryRequest(input)
+  assert.equal(prompt, 'DSH GOAL (active): 让测试通过\nAGENT: Done')
+  assert.match(system, /请用中文/)
 })
 
 test('fits its size with the instructions, keeps the newest item, and lets no text pass for a speaker', async () => {
