@@ -3540,6 +3540,10 @@ var REFUSE = {
   ),
   pass: both("A handoff is already under way.", "已有一次交接正在进行。"),
   notLoaded: both("dsh has not loaded this session. Open it, then try again.", "dsh 尚未加载此会话。请先打开它再试。"),
+  childEnded: both(
+    "This subagent has ended, and dsh has unloaded it. Hand off its parent session instead.",
+    "此子智能体已结束，dsh 已将其卸载。请改为交接它的父会话。"
+  ),
   dryRun: both("Dry run is on, so no successor is started.", "试运行已开启，不会启动继任者。"),
   stale: both(
     "The session has had another turn since this draft. Write a new draft; your text is unchanged.",
@@ -4376,7 +4380,7 @@ var Manual = class {
     if (desk.usage.turn === 0) throw new Refusal(REFUSE.empty);
     await recover(desk);
     const agent = desk.office.host.agentOf(desk.session);
-    if (!agent) throw new Refusal(REFUSE.notLoaded);
+    if (!agent) throw new Refusal(desk.session.isSubagent ? REFUSE.childEnded : REFUSE.notLoaded);
     const explained = (pass) => job(pass).catch((error) => {
       pass.signal.throwIfAborted();
       throw new Refusal(SAY.failed(error), "failed");

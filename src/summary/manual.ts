@@ -90,7 +90,7 @@ export class Manual {
     if (desk.usage.turn === 0) throw new Refusal(REFUSE.empty)
     await recover(desk)
     const agent = desk.office.host.agentOf(desk.session)
-    if (!agent) throw new Refusal(REFUSE.notLoaded)
+    if (!agent) throw new Refusal(desk.session.isSubagent ? REFUSE.childEnded : REFUSE.notLoaded)
     const explained = (pass: Pass): Promise<T> =>
       job(pass).catch((error: unknown) => {
         pass.signal.throwIfAborted()

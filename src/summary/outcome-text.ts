@@ -115,6 +115,10 @@ export const REFUSE = {
   ),
   pass: both('A handoff is already under way.', '已有一次交接正在进行。'),
   notLoaded: both('dsh has not loaded this session. Open it, then try again.', 'dsh 尚未加载此会话。请先打开它再试。'),
+  childEnded: both(
+    'This subagent has ended, and dsh has unloaded it. Hand off its parent session instead.',
+    '此子智能体已结束，dsh 已将其卸载。请改为交接它的父会话。',
+  ),
   dryRun: both('Dry run is on, so no successor is started.', '试运行已开启，不会启动继任者。'),
   stale: both(
     'The session has had another turn since this draft. Write a new draft; your text is unchanged.',

@@ -262,6 +262,13 @@ describe('a draft', () => {
     assert.equal(dsh.sessions().length, 1)
   })
 
+  test('is refused in a subagent that has ended, with advice that works', async (t) => {
+    const { main, ask, workers } = await startHandoffs(t, {}, { with: ['channel', 'subagents'] })
+    await main.turn('Go', [call('subagent', { description: 'Look', prompt: 'Look', run_in_background: false })])
+    const { message } = await ask('handoff-draft', { id: workers()[0] }, { goal: '' })
+    assert.match(message.en, /Hand off its parent/)
+  })
+
   test('that is sent twice, as from two tabs, starts one successor', async (t) => {
     const { dsh, draft, start } = await drafted(t)
     const together = await Promise.all([start(draft), start(draft)])
