@@ -4737,13 +4737,14 @@ async function apply(ctx, row2) {
   const introspect = await mount("introspect", startIntrospect, languageOf(config().introspect.locale ?? locale2));
   function status2() {
     const tunables = tunablesOf(config());
+    const { reportDenials } = config().approval;
     const fallbacks = { defaultTokens: DEFAULT_THRESHOLD_TOKENS, thresholdRatio: config().summary.thresholdRatio };
     return {
       version,
       now: Date.now(),
       locale: locale2,
       introspect: introspect ? tunables.introspect : null,
-      approval: approval ? { ...tunables.approval, thresholds: approval.thresholds() } : null,
+      approval: approval ? { ...tunables.approval, thresholds: approval.thresholds(), reportDenials } : null,
       summary: summary ? { ...tunables.summary, ...fallbacks } : null
     };
   }

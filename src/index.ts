@@ -58,13 +58,14 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
 
   function status(): Status {
     const tunables = tunablesOf(config())
+    const { reportDenials } = config().approval
     const fallbacks = { defaultTokens: DEFAULT_THRESHOLD_TOKENS, thresholdRatio: config().summary.thresholdRatio }
     return {
       version,
       now: Date.now(),
       locale,
       introspect: introspect ? tunables.introspect : null,
-      approval: approval ? { ...tunables.approval, thresholds: approval.thresholds() } : null,
+      approval: approval ? { ...tunables.approval, thresholds: approval.thresholds(), reportDenials } : null,
       summary: summary ? { ...tunables.summary, ...fallbacks } : null,
     }
   }

@@ -17,7 +17,7 @@ export function HandedOff(props: SessionProps) {
         <b>{t('link.handedOff')}</b>{' '}
         <span className="pacer-muted">{t(missing ? 'link.missing' : 'link.continues')}</span>
       </span>
-      <Button size="sm" onClick={() => open(successor)}>
+      <Button variant="outline" size="sm" onClick={() => open(successor)}>
         {t('link.open')}
       </Button>
     </div>

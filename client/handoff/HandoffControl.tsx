@@ -64,6 +64,8 @@ export function HandoffControl(props: SessionProps) {
     return view?.blocked ? 'blocked' : undefined
   }
   const state = attention()
+  // dsh unloads a subagent as soon as it is idle, so a person cannot hand one off.
+  const shown = state !== undefined || !props.isSubagent
 
   function close() {
     setOpen(false)
@@ -74,19 +76,21 @@ export function HandoffControl(props: SessionProps) {
     <>
       {view?.from && <Link side="from" link={view.from} />}
       {view?.to && <Link side="to" link={view.to} />}
-      <button
-        type="button"
-        className="pacer-plain pacer-chip"
-        data-pacer="handoff"
-        data-tone={state && LOOKS[state][1]}
-        title={view && `${t(`metric.${view.metric}`)} · ${progressText(t, view)}`}
-        aria-haspopup="dialog"
-        onClick={() => setOpen(true)}
-      >
-        {state ? <Icon name={LOOKS[state][0]} /> : <Ring progress={view?.progress ?? null} />}
-        {!state && view?.progress && `${percent(view.progress.used, view.progress.armedAt)} · `}
-        {t(state ? `handoff.${state}` : 'handoff')}
-      </button>
+      {shown && (
+        <button
+          type="button"
+          className="pacer-plain pacer-chip"
+          data-pacer="handoff"
+          data-tone={state && LOOKS[state][1]}
+          title={view && `${t(`metric.${view.metric}`)} · ${progressText(t, view)}`}
+          aria-haspopup="dialog"
+          onClick={() => setOpen(true)}
+        >
+          {state ? <Icon name={LOOKS[state][0]} /> : <Ring progress={view?.progress ?? null} />}
+          {!state && view?.progress && `${percent(view.progress.used, view.progress.armedAt)} · `}
+          {t(state ? `handoff.${state}` : 'handoff')}
+        </button>
+      )}
       {state === 'writing' && (
         <button type="button" className="pacer-plain pacer-chip" onClick={() => drafting.send('handoff-cancel')}>
           {t('cancel')}

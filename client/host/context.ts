@@ -20,7 +20,7 @@ interface SubagentAddress {
 }
 
 export interface SessionList {
-  byId: Record<string, { displayTitle: string } | undefined>
+  byId: Record<string, { displayTitle: string; origin?: string } | undefined>
 }
 
 interface Sessions {

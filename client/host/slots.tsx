@@ -9,6 +9,7 @@ import { readToolCall, type ToolBlock, type ToolCall } from './tool-call.ts'
 export interface SessionProps {
   sessionId: string
   title: string
+  isSubagent: boolean
   /** Undefined until dsh has sent the projection. */
   pulse: Pulse | undefined
 }
@@ -66,9 +67,10 @@ export function createSlots(ctx: Context<'slots' | 'locale'>, app: App) {
       return fill(options, function Entry({ t, sessionId, useProjection, useSessions }: HostSessionProps) {
         const pulse = useProjection(ROW_ID)
         const title = useSessions((list) => list.byId[sessionId]?.displayTitle) ?? sessionId
+        const isSubagent = useSessions((list) => list.byId[sessionId]?.origin === 'subagent')
         return (
           <Provide t={t}>
-            <View key={sessionId} sessionId={sessionId} title={title} pulse={pulse} />
+            <View key={sessionId} sessionId={sessionId} title={title} isSubagent={isSubagent} pulse={pulse} />
           </Provide>
         )
       })

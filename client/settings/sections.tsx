@@ -1,7 +1,7 @@
 import { useId } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Status } from '../../src/shared/wire.ts'
-import { useApp } from '../app.ts'
+import { type Translate, useApp } from '../app.ts'
 import { useNotifySwitch } from '../header/notify.ts'
 import type { Form } from '../host/form.ts'
 import { percent } from '../ui/format.ts'
@@ -14,8 +14,18 @@ interface Props<Section extends keyof Status> {
   values: NonNullable<Status[Section]>
 }
 
-export function ApprovalFields({ form, values: { mode, fixedMs, thresholds } }: Props<'approval'>) {
+function thresholdsText(t: Translate, { thresholds, reportDenials }: Props<'approval'>['values']): string {
+  const { basis, grantedMs, rejectedMs, samples } = thresholds
+  return t(reportDenials ? 'approval.inForce' : 'approval.grantedOnly', {
+    granted: formatDuration(grantedMs),
+    rejected: formatDuration(rejectedMs),
+    basis: t(`approval.${basis}`, { n: samples }),
+  })
+}
+
+export function ApprovalFields({ form, values }: Props<'approval'>) {
   const { t } = useApp()
+  const { mode, fixedMs } = values
   // `fixedMs` alone means the fixed mode, so one is never stored without the other.
   const adaptive = useSetting(form, ['approval', 'mode'], ['approval', 'fixedMs'])
   const fixed = useSetting(form, ['approval', 'mode'], ['approval', 'fixedMs'])
@@ -24,11 +34,7 @@ export function ApprovalFields({ form, values: { mode, fixedMs, thresholds } }: 
   return (
     <>
       <p className="pacer-small" data-pacer="thresholds">
-        {t(thresholds.basis === 'fixed' ? 'approval.fixed' : 'approval.inForce', {
-          granted: formatDuration(thresholds.grantedMs),
-          rejected: formatDuration(thresholds.rejectedMs),
-          basis: t(thresholds.basis === 'cold' ? 'approval.cold' : 'approval.learned', { n: thresholds.samples }),
-        })}
+        {thresholdsText(t, values)}
       </p>
       <SwitchField
         label={t('approval.adaptive')}

@@ -90,7 +90,7 @@ export function Chart({ bars, topMs, onChoose }: { bars: TurnBar[] } & Pick<BarP
         </span>
         {peak && (
           <span className="pacer-row pacer-small">
-            <span className="pacer-swatch" data-fill="model" data-cut />
+            <span className="pacer-swatch" data-cut />
             {t('chart.cut')}
           </span>
         )}

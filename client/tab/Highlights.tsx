@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
-import type { Calibration, Overview } from '../../src/shared/wire.ts'
+import { type Calibration, type Overview, TOOL_PREFIX } from '../../src/shared/wire.ts'
 import { type Translate, useApp } from '../app.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Meter } from '../ui/Meter.tsx'
@@ -10,8 +10,10 @@ const TOP_TOOLS = 5
 /** Estimates within this factor of the real time count as about right. */
 const CLOSE = 1.25
 
-export function CostliestTools({ tools }: Pick<Overview, 'tools'>) {
+export function CostliestTools({ tools: called }: Pick<Overview, 'tools'>) {
   const { t } = useApp()
+  // Our own tools answer at once, and would fill the list of a short session.
+  const tools = called.filter(({ name }) => !name.startsWith(TOOL_PREFIX))
   const [all, setAll] = useState(false)
   return (
     <section className="pacer-panel" data-pacer="tools">

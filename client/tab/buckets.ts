@@ -13,7 +13,8 @@ export const totalMs = (buckets: Buckets): number => activeMs(buckets) + buckets
 export function percentIn(buckets: Buckets, bucket: Bucket): string {
   const parts = BUCKETS.map((each) => msIn(buckets, each))
   const share = shares(parts, 100)[BUCKETS.indexOf(bucket)]
-  return share === 0 && msIn(buckets, bucket) > 0 ? '<1%' : `${share}%`
+  if (share === 0 && msIn(buckets, bucket) > 0) return '<1%'
+  return share === 100 && msIn(buckets, bucket) < totalMs(buckets) ? '>99%' : `${share}%`
 }
 
 export const usedBuckets = (buckets: Buckets): Bucket[] => BUCKETS.filter((bucket) => msIn(buckets, bucket) > 0)

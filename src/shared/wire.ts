@@ -55,7 +55,7 @@ export interface Status {
   now: number
   locale: 'auto' | 'zh-CN' | 'en-US'
   introspect: Tunables['introspect'] | null
-  approval: (Tunables['approval'] & { thresholds: Thresholds }) | null
+  approval: (Tunables['approval'] & { thresholds: Thresholds; reportDenials: boolean }) | null
   /** Without `thresholdTokens`, `total` uses `defaultTokens` and `context` uses `thresholdRatio` of the window. */
   summary: (Tunables['summary'] & { defaultTokens: number; thresholdRatio: number }) | null
 }

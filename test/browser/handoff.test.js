@@ -39,7 +39,7 @@ test('the successor receives the edited draft and opens, and the two sessions li
   const ui = await web.open(t, session)
   await shows(ui.view('handoff'), '1% · Hand off')
   const dialog = await openDialog(ui)
-  await shows(dialog, '110 of 10K tokens')
+  await shows(dialog, /110 of 10K tokens.*a handoff starts by itself/)
   await dialog.getByLabel('Goal (optional)').fill('Now write the lexer.')
   web.host.llm.script('aux', 'The parser is tidy.')
   await button(dialog, 'Write the brief').click()
@@ -120,7 +120,8 @@ test('with confirm a crossing raises an offer, which can be put off', async (t) 
   await setFor(t, { handoff: { confirm: true } })
   const session = await web.started()
   const ui = await web.open(t, session)
-  await shows(ui.view('handoff'), 'Hand off')
+  await shows(await openDialog(ui), 'When the bar is full, a handoff is suggested.')
+  await ui.page.keyboard.press('Escape')
   await session.turn('Go on.', [CROSSING])
   await shows(ui.view('handoff'), 'Handoff suggested')
   const dialog = await openDialog(ui)
@@ -224,19 +225,47 @@ test('a link outlives a restart, and says so when its session has been deleted',
   await shows(ui.view('handed-off'), 'That session could not be opened.')
 })
 
-test('a subagent successor opens too, with its own tab and a link back', async (t) => {
-  const session = await web.started()
-  web.host.setConfig({ summary: { handoff: { target: 'subagent' } } })
-  const reloaded = ({ summary }) => summary.thresholdTokens === undefined
+async function handOffToSubagents() {
+  const thresholdTokens = 9000
+  web.host.setConfig({ summary: { thresholdTokens, summarizeSubagentSessions: true, handoff: { target: 'subagent' } } })
+  const reloaded = ({ summary }) => summary.thresholdTokens === thresholdTokens
   await web.host.until(() => web.host.ask('status', {}).then(reloaded, () => false), 'the new config')
+}
+
+test('a subagent successor opens too, with its own tab and a link back, but no control to hand it off', async (t) => {
+  const session = await web.started()
+  await handOffToSubagents()
   const ui = await web.open(t, session)
   web.host.llm.script('any', 'The child has taken over.')
   await draft(ui)
   await button(dialogOf(ui), 'Start the successor').click()
   await button(ui.header, 'Previous session').waitFor()
   await ui.page.getByText('The child has taken over.').waitFor()
+  assert.equal(await ui.view('handoff').count(), 0)
   await ui.openTab('Introspection')
   await shows(ui.view('glance'), 'across 1 turn')
   await button(ui.header, 'Previous session').click()
   await shows(ui.view('handed-off'), 'Handed off.')
+})
+
+test('after a reload, the link back opens a previous session that is itself a subagent', async (t) => {
+  const session = await web.started()
+  await handOffToSubagents()
+  await session.command('/handoff')
+  const child = await successorOf(session)
+  const ui = await web.open(t, session)
+  await button(ui.header, 'Successor').click()
+  await button(ui.header, 'Previous session').waitFor()
+  web.host.llm.script(child.id, { ...CROSSING, text: 'The child is full.' })
+  await ui.page.locator('[data-composer-card] textarea:enabled:not([readonly])').fill('Go on.')
+  await ui.page.keyboard.press('Enter')
+  await successorOf(child)
+  await button(ui.view('handed-off'), 'Open successor').click()
+  await gone(ui.view('handed-off'))
+
+  await ui.page.reload()
+  await button(ui.header, 'Previous session').click()
+  await shows(ui.view('handed-off'), 'Handed off.')
+  await ui.page.getByText('The child is full.', { exact: true }).waitFor()
+  await button(ui.header, 'Previous session').waitFor()
 })

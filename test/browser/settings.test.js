@@ -6,7 +6,8 @@ import { parse } from 'yaml'
 import { texts } from '../../scripts/rig/protocols.ts'
 import { assertAccessible, button, gone, isFocused, needsApproval, shows, sharedWeb } from '../support/web-ui.js'
 
-const web = sharedWeb({ config: { locale: 'en-US', introspect: { minOverrunMs: 8000 } } })
+const config = { locale: 'en-US', introspect: { minOverrunMs: 8000 } }
+const web = sharedWeb({ config })
 afterEach(() => web.host.rpc('settings.replace', { ns: 'pacer', section: {} }))
 
 const stored = () => parse(readFileSync(join(web.host.home, 'settings.yaml'), 'utf8')).pacer ?? {}
@@ -105,6 +106,26 @@ test('a change made elsewhere shows in the open card', async (t) => {
   await shows(ui.view('thresholds'), '30s or more')
   await web.host.rpc('settings.update', { ns: 'pacer', patch: { approval: { mode: 'fixed', fixedMs: 45_000 } } })
   await shows(ui.view('thresholds'), '45s or more')
+})
+
+test('the card gives the threshold for a rejection in both modes, and none when those are not reported', async (t) => {
+  const { ui, card } = await openCard(t)
+  await shows(ui.view('thresholds'), '30s or more if you allow, 15s if you reject (still learning')
+  await control(card, 'Adaptive').click()
+  await shows(ui.view('thresholds'), '30s or more if you allow, 15s if you reject (fixed).')
+
+  const setReportDenials = (reportDenials) => {
+    web.host.setConfig({ ...config, approval: { reportDenials } })
+    const applied = ({ approval }) => approval.reportDenials === reportDenials
+    return web.host.until(() => inForce().then(applied, () => false), 'the new config')
+  }
+  t.after(() => setReportDenials(true))
+  await setReportDenials(false)
+  const reopened = await openCard(t)
+  await shows(
+    reopened.ui.view('thresholds'),
+    /^The agent is told of a wait of 30s or more, only if you allow \(fixed\)\.$/,
+  )
 })
 
 test('a save that dsh does not take is not confirmed, and what was typed stays', async (t) => {

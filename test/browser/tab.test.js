@@ -21,10 +21,13 @@ async function openTab(t, session, options) {
 test('a session from a stored log shows its buckets, tools, calibration, budget, turns and reports', async (t) => {
   const session = await storedSession(web.host, 'Three turns', THREE_TURNS)
   const ui = await openTab(t, session)
-  await shows(ui.view('glance'), /8h 3m across 3 turns.*Waiting for you took the largest share, 100%.*worked for 3m\./)
-  await shows(ui.view('glance'), 'Model1m <1%Tools1m 50s <1%Introspection10s <1%Waiting for you8h 100%')
-  await shows(ui.view('tools'), 'bash2 calls1m 45sread1 call5s')
-  await shows(ui.view('sense'), /Active.*It guesses too long.*0\.5× its estimate.*2 of 3 estimates held/)
+  await shows(ui.view('glance'), /8h 3m across 3 turns.*Waiting for you took the largest share, >99%.*worked for 3m\./)
+  await shows(ui.view('glance'), 'Model1m <1%Tools1m 50s <1%Introspection10s <1%Waiting for you8h >99%')
+  await shows(ui.view('tools'), /bash2 calls1m 45sread1 call5s$/)
+  await shows(
+    ui.view('sense'),
+    /Reports active.*Turns end sooner than it expects.*0\.5× its estimate.*2 of 3 estimates held/,
+  )
   await shows(ui.view('reports').getByRole('row'), 'Turn 11m2m +100%Reflected for 10s')
 
   const heads = ui.view('turns').getByRole('button', { expanded: false })
@@ -36,7 +39,7 @@ test('a session from a stored log shows its buckets, tools, calibration, budget,
   await session.command('/time budget 10m')
   await shows(ui.view('budget'), '10m left')
   await session.turn('Rest.', [call('time_introspect_shut', { reason: 'Small tasks.' })])
-  await shows(ui.view('sense'), 'Dormant')
+  await shows(ui.view('sense'), 'Reports dormant')
 })
 
 test('an eight-hour wait is cut off and labelled, and does not flatten the other bars', async (t) => {
