@@ -608,7 +608,7 @@ function configSchema(markLive2, warn) {
       return standard.validate(readSection(configFields, raw));
     } catch (error) {
       const message = causeOf(error);
-      if (running) warn(`${message}. The edit is ignored, and dsh will not start with it.`);
+      if (running) warn(`${message}. The edit is ignored; mend it before you restart dsh.`);
       return { issues: [{ message }] };
     }
   };

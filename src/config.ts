@@ -42,7 +42,7 @@ export function configSchema(
       return standard.validate(readSection(configFields, raw))
     } catch (error) {
       const message = causeOf(error)
-      if (running) warn(`${message}. The edit is ignored, and dsh will not start with it.`)
+      if (running) warn(`${message}. The edit is ignored; mend it before you restart dsh.`)
       return { issues: [{ message }] }
     }
   }

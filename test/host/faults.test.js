@@ -25,12 +25,12 @@ describe('the checks fail for a bundle that', () => {
       leaks,
       /timers: \["at /,
     ],
-    ['leaves a closure', inSubsystem("process.on('warning', () => host)"), leaks, /parts: \["pacer-approval"\]/],
+    ['leaves a closure', inSubsystem("process.on('warning', () => host)"), leaks, /parts: \["pacer-approval"/],
     [
       'keeps closed sessions',
       inApply("const kept = []; ctx.on('session/disposed', (session) => void kept.push(session))"),
       leaks,
-      /closedSessions: 0, not 1/,
+      /closedSessions: [0-2], not 3/,
     ],
     ['loses a millisecond', (source) => source.replace('totals.toolMs +=', '$& -1 +'), checkSessions, /bucket/],
     [
@@ -46,7 +46,8 @@ describe('the checks fail for a bundle that', () => {
       Trial.run({}, async (trial) => {
         rewriteBundle(trial.host, rewrite)
         await trial.host.boot()
-        await trial.work(await trial.host.createSession(), 'approve', 'delegate')
+        // dsh itself sometimes holds a closed subagent for a while, which would hide a bundle that keeps only that one.
+        await trial.work(await trial.host.createSession(), 'delegate', 'delegate', 'delegate', 'approve')
         await assert.rejects(check(trial), message)
       }),
     )
