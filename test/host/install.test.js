@@ -174,7 +174,8 @@ describe("a headless run stays up until the successor's first turn ends", () => 
   }
 })
 
-describe('bad config stops dsh and names the key', () => {
+// rc.8 does not start. 0.2 warns and starts without the bundle, so its web profile would never exit.
+describe('bad config keeps the bundle from loading and names the key', () => {
   const CASES = [
     ['headless', { approval: { fixedMs: 'soon' } }, /approval\.fixedMs[^]*soon/],
     ['headless', { summary: { thresholdToken: 5000 } }, /summary\.thresholdToken\b[^]*thresholdTokens/],
@@ -182,12 +183,13 @@ describe('bad config stops dsh and names the key', () => {
   ]
 
   for (const [profile, config, message] of CASES) {
-    test(`${JSON.stringify(config)} in the ${profile} profile`, async (t) => {
+    test(`${JSON.stringify(config)} in the ${profile} profile`, profile === 'web' ? PINNED_ONLY : {}, async (t) => {
       const host = await create(t, { profile, config })
       const args = profile === 'web' ? ['--no-open', '--host', '127.0.0.1', '--port', '0'] : ['Say hello']
       const { code, stdout, stderr } = await host.run(...args)
-      assert.ok(code > 0, `dsh exited with ${code}`)
+      if (IS_PINNED) assert.ok(code > 0, `dsh exited with ${code}`)
       assert.match(stdout + stderr, message)
+      assert.ok(!steps(host).some(({ body }) => toolNames(body).includes(TOOLS[0])), 'the bundle loaded')
     })
   }
 })
