@@ -2,7 +2,9 @@
 
 const DECIMAL = /^(\d+\.?\d*|\.\d+)$/
 /** A comma counts only between groups of three digits, so `1,5` is never read as 15. */
-const TOKENS = /^(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?) ?([km]?)$/i
+const TOKENS = /^(\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?) ?([kmb万亿]?)$/i
+/** Every suffix with which the card itself writes a count, in either language. */
+const SCALES: Record<string, number> = { k: 1e3, m: 1e6, b: 1e9, 万: 1e4, 亿: 1e8 }
 const MIN_TOKENS = 1000
 
 /** Full-width digits from a Chinese input method are digits too. */
@@ -13,7 +15,7 @@ function scaled(text: string, factor: number): number | undefined {
   return DECIMAL.test(text) && value > 0 && Number.isSafeInteger(value) ? value : undefined
 }
 
-export const parseSeconds = (text: string): number | undefined => scaled(clean(text).replace(/ ?s$/, ''), 1000)
+export const parseSeconds = (text: string): number | undefined => scaled(clean(text).replace(/ ?[s秒]$/, ''), 1000)
 
 export function parsePercent(text: string): number | undefined {
   const millionths = scaled(clean(text).replace(/ ?%$/, ''), 10_000)
@@ -23,6 +25,6 @@ export function parsePercent(text: string): number | undefined {
 export function parseTokens(text: string): number | undefined {
   const [, digits = '', suffix = ''] = TOKENS.exec(clean(text).toLowerCase()) ?? []
   if (suffix === '' && digits.includes('.')) return undefined
-  const tokens = scaled(digits.replaceAll(',', ''), { k: 1000, m: 1_000_000 }[suffix] ?? 1)
+  const tokens = scaled(digits.replaceAll(',', ''), SCALES[suffix] ?? 1)
   return tokens !== undefined && tokens >= MIN_TOKENS ? tokens : undefined
 }

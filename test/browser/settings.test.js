@@ -81,7 +81,7 @@ test('every other field applies without a restart, and Reset gives back the valu
   const { card } = await openCard(t)
   const before = await inForce()
   await enter(card, 'Overrun share', '３５%')
-  await enter(card, 'Overrun time', ' 2.5 ', 'Tab')
+  await enter(card, 'Overrun time', ' 2.5秒 ', 'Tab')
   await control(card, 'Metric').selectOption('Context size')
   await enter(card, 'Threshold', '200k')
   for (const label of ['Ask first', 'Dry run']) await control(card, label).click()
@@ -99,6 +99,16 @@ test('every other field applies without a restart, and Reset gives back the valu
   assert.deepEqual(stored(), {})
   assert.deepEqual((await inForce()).introspect, { minOverrunRatio: 0.2, minOverrunMs: 8000 })
   await web.host.until(async () => (await control(card, 'Overrun time').inputValue()) === '8', 'the old value')
+})
+
+test('a count is taken as the card writes it, in either language', async (t) => {
+  const { card } = await openCard(t)
+  const counts = { '1.5M': '1,500,000', '1B': '1,000,000,000', '50万': '500,000', '1.2亿': '120,000,000' }
+  for (const [text, shown] of Object.entries(counts)) {
+    await enter(card, 'Threshold', text)
+    await web.host.until(async () => (await control(card, 'Threshold').inputValue()) === shown, `${text} to be saved`)
+  }
+  assert.deepEqual(stored(), { summary: { thresholdTokens: 120_000_000 } })
 })
 
 test('a change made elsewhere shows in the open card', async (t) => {
