@@ -2654,6 +2654,16 @@ function overlay(under, over) {
   const merged = Object.entries(over).map(([key, value]) => [key, overlay(asObject(under)[key], value)]);
   return { ...asObject(under), ...Object.fromEntries(merged) };
 }
+function reportUnreadableEdits(ctx, reporter) {
+  const onFailed = (_file, error) => {
+    const [cause = ""] = String(asObject(error).message).split("\n");
+    if (!cause.includes("failed to parse")) return;
+    const line = `dsh ignored an edit: ${cause}`;
+    reporter.say(line);
+    reporter.fault(line);
+  };
+  ctx.on("hmr/config-update-failed", contained(reporter, onFailed));
+}
 function liveConfig(ctx, reporter, options) {
   const { row: row2, read, tunablesOf: tunablesOf2, tunablesSchema } = options;
   let config = read(currentValues(row2));
@@ -2661,6 +2671,7 @@ function liveConfig(ctx, reporter, options) {
   const references = referencesIn(row2);
   let seen = [];
   const withStored = (tunables) => read(overlay(currentValues(row2), onlyKnown(tunablesSchema, tunables)));
+  reportUnreadableEdits(ctx, reporter);
   whenServed(ctx, reporter, "settings", { en: "the settings card", zh: "设置卡片" }, (served) => {
     const base = tunablesOf2(read(currentValues(row2)));
     stored = served.settings.register?.(ROW_ID, tunablesSchema, { base, validate: withStored });

@@ -4,7 +4,7 @@ import type { Reporter } from '../health.ts'
 import { asObject, isObject } from '../json.ts'
 import { causeOf } from '../text.ts'
 import { ROW_ID, type Tunables } from '../wire.ts'
-import { whenServed } from './services.ts'
+import { contained, whenServed } from './services.ts'
 import type { DshContext } from './shapes.ts'
 
 /** The same as `.volatile()`, which the Schemastery of rc.8 lacks. */
@@ -39,6 +39,20 @@ function overlay(under: unknown, over: unknown): unknown {
   return { ...asObject(under), ...Object.fromEntries(merged) }
 }
 
+/** rc.8 drops a patch edit that is not YAML without a word, and then fails to start. */
+function reportUnreadableEdits(ctx: DshContext, reporter: Reporter): void {
+  const onFailed = (_file: string, error: unknown): void => {
+    // The later lines quote the file, which can hold keys.
+    const [cause = ''] = String(asObject(error).message).split('\n')
+    // Our own schema tells of what it refuses.
+    if (!cause.includes('failed to parse')) return
+    const line = `dsh ignored an edit: ${cause}`
+    reporter.say(line)
+    reporter.fault(line)
+  }
+  ctx.on('hmr/config-update-failed', contained(reporter, onFailed))
+}
+
 export interface LiveConfig<C> {
   /** The config that `apply` was given. */
   row: unknown
@@ -58,6 +72,7 @@ export function liveConfig<C>(ctx: DshContext, reporter: Reporter, options: Live
   let seen: unknown[] = []
   const withStored = (tunables: unknown): C => read(overlay(currentValues(row), onlyKnown(tunablesSchema, tunables)))
 
+  reportUnreadableEdits(ctx, reporter)
   whenServed(ctx, reporter, 'settings', { en: 'the settings card', zh: '设置卡片' }, (served) => {
     const base = tunablesOf(read(currentValues(row)))
     stored = served.settings.register?.(ROW_ID, tunablesSchema, { base, validate: withStored })

@@ -191,6 +191,8 @@ export interface Execution {
 }
 
 interface Hooks {
+  /** rc.8 */
+  'hmr/config-update-failed': (file: string, error: unknown) => void
   'session/event': (session: DshSession, event: DshEvent) => void
   'agent/created': (payload: { agent: DshAgent }) => void
   'agent/disposed': (payload: { agent: DshAgent }) => void

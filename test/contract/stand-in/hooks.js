@@ -8,6 +8,8 @@ export function hooksOf({ membrane, models, release }) {
     'session/event': (listener) => (session, event) => {
       for (const upgraded of membrane.logOf(session).batchOf(event)) listener(membrane.session(session), upgraded)
     },
+    // Cordis takes a listener for any name. This event is rc.8's, so it never comes.
+    'hmr/config-update-failed': () => () => {},
     'agent/status': observed,
     'agent/disposed': observed,
     'agent/inbox/inserted': observed,
