@@ -2655,9 +2655,9 @@ function overlay(under, over) {
   return { ...asObject(under), ...Object.fromEntries(merged) };
 }
 function reportUnreadableEdits(ctx, reporter) {
-  const onFailed = (_file, error) => {
+  const onFailed = (file, error) => {
     const [cause = ""] = String(asObject(error).message).split("\n");
-    if (!cause.includes("failed to parse")) return;
+    if (!cause.includes(file)) return;
     const line = `dsh ignored an edit: ${cause}`;
     reporter.say(line);
     reporter.fault(line);

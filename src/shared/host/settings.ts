@@ -39,13 +39,13 @@ function overlay(under: unknown, over: unknown): unknown {
   return { ...asObject(under), ...Object.fromEntries(merged) }
 }
 
-/** rc.8 drops a patch edit that is not YAML without a word, and then fails to start. */
+/** rc.8 drops a patch edit that is not a YAML list of rows without a word, and then fails to start. */
 function reportUnreadableEdits(ctx: DshContext, reporter: Reporter): void {
-  const onFailed = (_file: string, error: unknown): void => {
+  const onFailed = (file: string, error: unknown): void => {
     // The later lines quote the file, which can hold keys.
     const [cause = ''] = String(asObject(error).message).split('\n')
-    // Our own schema tells of what it refuses.
-    if (!cause.includes('failed to parse')) return
+    // A fault of the file itself names the file. Our own schema tells of what it refuses.
+    if (!cause.includes(file)) return
     const line = `dsh ignored an edit: ${cause}`
     reporter.say(line)
     reporter.fault(line)
