@@ -625,7 +625,7 @@ function tunablesOf({ introspect, approval, summary }) {
 
 // src/shared/language.ts
 function languageOf(locale2) {
-  const tag = locale2 === "auto" ? new Intl.DateTimeFormat().resolvedOptions().locale : locale2;
+  const tag = locale2 === "auto" ? new Intl.PluralRules().resolvedOptions().locale : locale2;
   return tag.startsWith("zh") ? "zh" : "en";
 }
 var Refusal = class extends Error {

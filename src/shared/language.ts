@@ -3,7 +3,8 @@ import type { Bilingual, RefusalCode, Status } from './wire.ts'
 export type Language = keyof Bilingual
 
 export function languageOf(locale: Status['locale']): Language {
-  const tag = locale === 'auto' ? new Intl.DateTimeFormat().resolvedOptions().locale : locale
+  // Any Intl service knows the system's locale. The date, number and collation ones load ICU data that slows the boot.
+  const tag = locale === 'auto' ? new Intl.PluralRules().resolvedOptions().locale : locale
   return tag.startsWith('zh') ? 'zh' : 'en'
 }
 
