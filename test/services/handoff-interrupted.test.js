@@ -1,7 +1,7 @@
 // A pass with a goal to move is stopped at each of its steps, in each way. The same four things must hold afterwards.
 import assert from 'node:assert/strict'
-import { renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { globSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { CROSS, startHandoffs } from '../support/handoffs.js'
 import { textOf, until } from '../support/services.js'
@@ -63,6 +63,16 @@ const WAYS = {
   'a message': { trip: type, typed: true },
   'a message and an error': { trip: (bench) => fail(type(bench)), typed: true },
   'a crash that loses unwritten events': { trip: ({ dsh }) => dsh.freeze(), crash: true },
+  'a crash that loses the reply that crossed': {
+    trip({ dsh }) {
+      const [path] = globSync(join(dsh.freeze(), 'sessions/*/main/*.jsonl'))
+      const lines = readFileSync(path, 'utf8').split(/(?<=\n)/)
+      // dsh writes the log before each model call, so this is the least that it can have kept.
+      const kept = lines.findLastIndex((line) => line.includes('"type":"user/message"')) + 1
+      writeFileSync(path, lines.slice(0, kept).join(''))
+    },
+    crash: true,
+  },
   'a crash': { trip: ({ dsh }) => dsh.flush().then(() => dsh.freeze()), crash: true },
   'a message and a crash': {
     async trip({ dsh, main }) {
@@ -134,11 +144,11 @@ for (const [step, arrange] of Object.entries(STEPS)) {
         arrange(dsh, () => (tripped ? undefined : (tripped = (async () => trip(bench))())))
         bench.pursue()
         await until(() => tripped !== undefined, 'the step')
-        await Promise.allSettled([tripped])
+        await (crash ? tripped : Promise.allSettled([tripped]))
         await quiet(bench)
         if (crash) await dsh.restart({ crash })
-        // A crash may have lost the turn that crossed, and then this one crosses in its place.
-        await main.turn('Go on', main.events('turn/end').length < 2 ? [CROSS] : [])
+        // A crash may have lost the reply that crossed, and then this turn crosses in its place.
+        await main.turn('Go on', main.events('assistant/message').length < 2 ? [CROSS] : [])
         await quiet(bench)
         await assertWhole(bench, typed ? [TYPED, 'Go on'] : ['Go on'])
       })

@@ -133,10 +133,11 @@ class Services {
     await Promise.all(sessions.list().map((session) => sessions.flush(session)))
   }
 
-  /** Makes this the moment of the next `restart({ crash: true })`: it gets the disk as it is now. */
+  /** Makes this the moment of the next `restart({ crash: true })`: it gets the copy of `home` that is returned. */
   freeze() {
     // A temporary file of an atomic write may be renamed while the folder is copied.
     cpSync(this.home, this.#frozen, { recursive: true, filter: (path) => !path.endsWith('.tmp') })
+    return this.#frozen
   }
 
   /**
