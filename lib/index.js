@@ -3493,6 +3493,10 @@ var SAY = {
     "dsh stopped during a handoff, before the successor had its brief.",
     "dsh 在交接途中停止，当时继任者还没有收到交接说明。"
   ),
+  briefLost: both(
+    "the successor's first turn ended before it took the brief",
+    "继任者的第一轮在收到交接说明之前就结束了"
+  ),
   failed: (error) => because(error, ({ en: en4, zh: zh4 }) => both(`The handoff failed: ${en4}.`, `交接失败：${zh4}。`)),
   retry: both("It is tried again after the next turn.", "下一轮结束后会重试。"),
   givenUp: (failures) => both(`After ${failures} in a row this crossing is given up.`, `已连续失败 ${failures} 次，放弃这次交接。`),
@@ -3880,53 +3884,6 @@ var FRESH = { failures: 0, offer: void 0 };
 // src/summary/launch.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 
-// src/summary/recover.ts
-var KEPT_HANDOFFS = 10;
-function commit(desk, { handoff: handoff2, arming: arming2 }, outcome) {
-  const to = [...desk.record.to, handoff2].slice(-KEPT_HANDOFFS);
-  return desk.conclude("done", outcome, { ...arming2, ...FRESH, to, pending: void 0, spareId: void 0 });
-}
-async function release(desk, successorId) {
-  const { host } = desk.office;
-  await host.successors.withdraw(successorId).catch(host.fault);
-  await desk.note({ pending: void 0, spareId: successorId });
-}
-async function inspect3({ office }, { handoff: handoff2, idKnown }) {
-  if (!idKnown) return "unknown";
-  try {
-    const session = await office.host.findSession(handoff2.link.sessionId);
-    return session && office.usageOf(session);
-  } catch (error) {
-    office.host.fault(error);
-    return "unknown";
-  }
-}
-async function settle(desk, agent, pending) {
-  const { link: link2 } = pending.handoff;
-  const successor = await inspect3(desk, pending);
-  if (successor === "unknown")
-    return desk.conclude("failed", SAY.unconfirmed, { ...pending.arming, ...FRESH, pending: void 0 });
-  if (successor?.openingTurn === void 0) {
-    if (!successor?.inputs) await release(desk, link2.sessionId);
-    return desk.conclude("dropped", SAY.interrupted, { pending: void 0 });
-  }
-  if (pending.movesGoal && successor.hasGoal) agent.pauseGoal();
-  return commit(
-    desk,
-    pending,
-    joined(SAY.done(link2), pending.movesGoal && !successor.hasGoal ? SAY.goalStayed : void 0)
-  );
-}
-function recover(desk) {
-  if (desk.recovery) return desk.recovery;
-  const { host } = desk.office;
-  const pending = desk.pass ? void 0 : desk.record.pending;
-  const agent = pending && host.agentOf(desk.session);
-  if (!pending || !agent) return void 0;
-  desk.recovery = settle(desk, agent, pending).catch(host.fault).finally(() => desk.recovery = void 0);
-  return desk.recovery;
-}
-
 // src/summary/usage.ts
 var SUCCESSOR_PREFIX = "session-";
 var Usage = class {
@@ -4001,6 +3958,58 @@ var Usage = class {
     this.#onOpened?.();
   }
 };
+function recount(session) {
+  const usage = new Usage(session, () => void 0);
+  session.replay((event) => usage.apply(event, false));
+  return usage;
+}
+
+// src/summary/recover.ts
+var KEPT_HANDOFFS = 10;
+function commit(desk, { handoff: handoff2, arming: arming2 }, outcome) {
+  const to = [...desk.record.to, handoff2].slice(-KEPT_HANDOFFS);
+  return desk.conclude("done", outcome, { ...arming2, ...FRESH, to, pending: void 0, spareId: void 0 });
+}
+async function release(desk, successorId) {
+  const { host } = desk.office;
+  await host.successors.withdraw(successorId).catch(host.fault);
+  await desk.note({ pending: void 0, spareId: successorId });
+}
+async function inspect3({ office }, { handoff: handoff2, idKnown }) {
+  if (!idKnown) return "unknown";
+  try {
+    const session = await office.host.findSession(handoff2.link.sessionId);
+    return session && recount(session);
+  } catch (error) {
+    office.host.fault(error);
+    return "unknown";
+  }
+}
+async function settle(desk, agent, pending) {
+  const { link: link2 } = pending.handoff;
+  const successor = await inspect3(desk, pending);
+  if (successor === "unknown")
+    return desk.conclude("failed", SAY.unconfirmed, { ...pending.arming, ...FRESH, pending: void 0 });
+  if (successor?.openingTurn === void 0) {
+    if (!successor?.inputs) await release(desk, link2.sessionId);
+    return desk.conclude("dropped", SAY.interrupted, { pending: void 0 });
+  }
+  if (pending.movesGoal && successor.hasGoal) agent.pauseGoal();
+  return commit(
+    desk,
+    pending,
+    joined(SAY.done(link2), pending.movesGoal && !successor.hasGoal ? SAY.goalStayed : void 0)
+  );
+}
+function recover(desk) {
+  if (desk.recovery) return desk.recovery;
+  const { host } = desk.office;
+  const pending = desk.pass ? void 0 : desk.record.pending;
+  const agent = pending && host.agentOf(desk.session);
+  if (!pending || !agent) return void 0;
+  desk.recovery = settle(desk, agent, pending).catch(host.fault).finally(() => desk.recovery = void 0);
+  return desk.recovery;
+}
 
 // src/summary/launch.ts
 var LAST_WAIT_MS = 3e3;
@@ -4018,21 +4027,17 @@ async function checkLaunch(desk) {
 async function chooseId({ office, record: { spareId } }, kind) {
   const reusable = async (id) => {
     const spare = await office.host.findSession(id);
-    return !spare || kind.target === "session" && !spare.isSubagent && office.usageOf(spare).inputs === 0;
+    return !spare || kind.target === "session" && !spare.isSubagent && recount(spare).inputs === 0;
   };
   return spareId && await reusable(spareId).catch(() => false) ? spareId : SUCCESSOR_PREFIX + randomUUID2();
 }
-async function awaitBrief({ desk, signal }, { link: link2, firstTurnEnded }) {
+async function briefIsLost({ desk, signal }, { link: link2, firstTurnEnded }) {
   const session = desk.office.host.liveSession(link2.sessionId);
-  if (!session) return;
-  const usage = desk.office.usageOf(session);
-  const lost = Promise.race([usage.opened(), firstTurnEnded]).then(() => usage.openingTurn === void 0);
-  const isLost = await untilAborted(lost, signal).catch(() => untilAborted(lost, AbortSignal.timeout(LAST_WAIT_MS))).catch(() => false);
-  if (!isLost) return;
-  throw new Refusal({
-    en: "the successor's first turn ended before it took the brief",
-    zh: "继任者的第一轮在收到交接说明之前就结束了"
-  });
+  if (!session) return false;
+  const opened2 = desk.office.usageOf(session).opened();
+  const endedFirst = Promise.race([opened2.then(() => false), firstTurnEnded.then(() => true)]);
+  const suspect = await untilAborted(endedFirst, signal).catch(() => untilAborted(endedFirst, AbortSignal.timeout(LAST_WAIT_MS))).catch(() => false);
+  return suspect && recount(session).openingTurn === void 0;
 }
 async function send(pass, brief) {
   const { desk, agent, signal } = pass;
@@ -4065,7 +4070,7 @@ async function send(pass, brief) {
     if (successorId !== id) await reserve(successorId);
     const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal);
     if (started.link.sessionId !== successorId) await endow(started.link.sessionId).catch(host.fault);
-    await awaitBrief(pass, started);
+    if (await briefIsLost(pass, started).catch(host.fault)) throw new Refusal(SAY.briefLost);
     return { started, pending: pendingFor(started.link) };
   } catch (error) {
     await release(desk, successorId);

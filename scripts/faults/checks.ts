@@ -109,7 +109,8 @@ export async function checkSessions(trial: Trial, { buckets = true } = {}): Prom
   checkPrompts(trial, logs)
   checkApprovals(trial, logs)
   checkReports(logs)
-  for (const [id, counts] of successorCounts(logs)) assert.ok(Math.max(...counts) <= 1, `${id} handed off twice`)
+  const twice = [...successorCounts(logs)].filter(([, counts]) => Math.max(...counts) > 1).map(([id]) => id)
+  assert.ok(twice.length === 0, `${twice.join(', ')} handed off twice`)
   if (buckets) for (const { sessionId } of tops) await checkBuckets(trial, sessionId, logs.get(sessionId) ?? [])
   return logs
 }

@@ -17,7 +17,7 @@ import { joined, SAY } from './outcome-text.ts'
 import type { Pass } from './pass.ts'
 import { commit, type Pending, release } from './recover.ts'
 import { unattendedHandoffs } from './trigger.ts'
-import { SUCCESSOR_PREFIX } from './usage.ts'
+import { recount, SUCCESSOR_PREFIX } from './usage.ts'
 
 /** How long a message to the old session waits for word that the successor has its brief. */
 const LAST_WAIT_MS = 3000
@@ -45,25 +45,21 @@ export async function checkLaunch(desk: Desk): Promise<void> {
 async function chooseId({ office, record: { spareId } }: Desk, kind: SuccessorKind): Promise<string> {
   const reusable = async (id: string): Promise<boolean> => {
     const spare = await office.host.findSession(id)
-    return !spare || (kind.target === 'session' && !spare.isSubagent && office.usageOf(spare).inputs === 0)
+    return !spare || (kind.target === 'session' && !spare.isSubagent && recount(spare).inputs === 0)
   }
   return spareId && (await reusable(spareId).catch(() => false)) ? spareId : SUCCESSOR_PREFIX + randomUUID()
 }
 
 /** Until the brief is in the successor's log, it can still be lost. An abort is too late now, and only bounds the wait. */
-async function awaitBrief({ desk, signal }: Pass, { link, firstTurnEnded }: Started): Promise<void> {
+async function briefIsLost({ desk, signal }: Pass, { link, firstTurnEnded }: Started): Promise<boolean> {
   const session = desk.office.host.liveSession(link.sessionId)
-  if (!session) return
-  const usage = desk.office.usageOf(session)
-  const lost = Promise.race([usage.opened(), firstTurnEnded]).then(() => usage.openingTurn === undefined)
-  const isLost = await untilAborted(lost, signal)
-    .catch(() => untilAborted(lost, AbortSignal.timeout(LAST_WAIT_MS)))
+  if (!session) return false
+  const opened = desk.office.usageOf(session).opened()
+  const endedFirst = Promise.race([opened.then(() => false), firstTurnEnded.then(() => true)])
+  const suspect = await untilAborted(endedFirst, signal)
+    .catch(() => untilAborted(endedFirst, AbortSignal.timeout(LAST_WAIT_MS)))
     .catch(() => false)
-  if (!isLost) return
-  throw new Refusal({
-    en: "the successor's first turn ended before it took the brief",
-    zh: '继任者的第一轮在收到交接说明之前就结束了',
-  })
+  return suspect && recount(session).openingTurn === undefined
 }
 
 async function send(pass: Pass, brief: Brief): Promise<{ started: Started; pending: Pending }> {
@@ -99,7 +95,8 @@ async function send(pass: Pass, brief: Brief): Promise<{ started: Started; pendi
     const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal)
     // Without this file the next handoff quotes the brief whole, which is no reason to fail this one.
     if (started.link.sessionId !== successorId) await endow(started.link.sessionId).catch(host.fault)
-    await awaitBrief(pass, started)
+    // In doubt the brief counts as taken: to fail the pass now would be to send it twice.
+    if (await briefIsLost(pass, started).catch(host.fault)) throw new Refusal(SAY.briefLost)
     return { started, pending: pendingFor(started.link) }
   } catch (error) {
     await release(desk, successorId)

@@ -48,6 +48,10 @@ export const SAY = {
     'dsh stopped during a handoff, before the successor had its brief.',
     'dsh 在交接途中停止，当时继任者还没有收到交接说明。',
   ),
+  briefLost: both(
+    "the successor's first turn ended before it took the brief",
+    '继任者的第一轮在收到交接说明之前就结束了',
+  ),
   failed: (error: unknown) => because(error, ({ en, zh }) => both(`The handoff failed: ${en}.`, `交接失败：${zh}。`)),
   retry: both('It is tried again after the next turn.', '下一轮结束后会重试。'),
   givenUp: (failures: number) =>

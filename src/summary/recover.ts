@@ -4,7 +4,7 @@ import type { Bilingual } from '../shared/wire.ts'
 import { type Desk, FRESH } from './desk.ts'
 import { joined, SAY } from './outcome-text.ts'
 import type { HandoffRecord } from './record.ts'
-import type { Usage } from './usage.ts'
+import { recount, type Usage } from './usage.ts'
 
 export type Pending = NonNullable<HandoffRecord['pending']>
 
@@ -27,7 +27,7 @@ async function inspect({ office }: Desk, { handoff, idKnown }: Pending): Promise
   if (!idKnown) return 'unknown'
   try {
     const session = await office.host.findSession(handoff.link.sessionId)
-    return session && office.usageOf(session)
+    return session && recount(session)
   } catch (error) {
     office.host.fault(error)
     return 'unknown'

@@ -82,3 +82,13 @@ export class Usage implements Fold {
     this.#onOpened?.()
   }
 }
+
+/**
+ * Counts the whole log anew, and throws if it cannot. The followed ledger goes on past an event that it failed on, so
+ * only this may say that a brief never arrived.
+ */
+export function recount(session: Session): Usage {
+  const usage = new Usage(session, () => undefined)
+  session.replay((event) => usage.apply(event, false))
+  return usage
+}

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { globSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
+import { Usage } from '../../src/summary/usage.ts'
 import { CROSS, startHandoffs } from '../support/handoffs.js'
 import { textOf, until } from '../support/services.js'
 
@@ -209,6 +210,13 @@ describe('a successor that never got its brief', () => {
     assert.deepEqual(dsh.ctx.workspaceRegistry.list()[0].sessionIds, ['main'])
   })
 
+  test('fails the pass with that cause when its first turn ends', async (t) => {
+    const { dsh, main, pacer } = await startHandoffs(t)
+    STEPS['with the brief sent, and not yet in its log'](dsh, fail)
+    await main.turn('Go', [CROSS])
+    assert.match(await pacer(), /The handoff failed: the successor's first turn ended before it took the brief/)
+  })
+
   test('is left alone once the person has written in it', async (t) => {
     const { main, blank, successorOf } = await leaveBlank(t)
     await blank.turn('Something else')
@@ -246,5 +254,49 @@ describe('after a crash with a subagent as the successor', () => {
   test("a child whose id was dsh's counts as started, and /pacer says that it is unknown", async (t) => {
     const { pacer } = await crashWithChild(t, 'caller')
     assert.match(await pacer(), /whether its successor started is unknown/)
+  })
+})
+
+describe('a fault of ours after the brief is sent does not send it again', () => {
+  function missBrief(t, times) {
+    const { apply } = Usage.prototype
+    t.mock.method(Usage.prototype, 'apply', function (event, live) {
+      return event.kind === 'notice' && times-- > 0 ? fail() : apply.call(this, event, live)
+    })
+  }
+  const FAULTS = {
+    'in the wait for it': (t) => t.mock.method(Usage.prototype, 'opened', fail),
+    'in counting it, once': (t) => missBrief(t, 1),
+    'in counting it, every time': (t) => missBrief(t, Infinity),
+  }
+
+  for (const [where, inject] of Object.entries(FAULTS)) {
+    test(where, async (t) => {
+      t.mock.method(console, 'error', () => {})
+      const { dsh, main, workers, pacer, record } = await startHandoffs(t)
+      inject(t)
+      await main.turn('Go', [CROSS])
+      await main.turn('Go on')
+      assert.equal(workers().length, 1)
+      assert.deepEqual((await dsh.session(workers()[0])).notices(), [record().to[0]?.brief])
+      assert.match(await pacer(), /the disk is full/)
+    })
+  }
+
+  test('in counting it during a recovery', async (t) => {
+    t.mock.method(console, 'error', () => {})
+    const { dsh, main, workers, record, recordPath, successorOf } = await startHandoffs(t)
+    let pending
+    onSuccessor(dsh.ctx, 'agent/pre-step', () => (pending = record()))
+    await main.turn('Go', [CROSS])
+    await successorOf()
+    writeFileSync(recordPath(main), JSON.stringify(pending))
+    await dsh.restart({ crash: true })
+    missBrief(t, Infinity)
+    await main.turn('Go on')
+    await until(() => !record().pending, 'the recovery')
+    await main.turn('And on')
+    assert.equal(workers().length, 1)
+    assert.equal((await dsh.session(workers()[0])).notices().length, 1)
   })
 })

@@ -5,7 +5,7 @@ import { checkSessions, settle } from '../checks.ts'
 import type { JobKind } from '../jobs.ts'
 import { checkLeaks, expectCensus } from '../leaks.ts'
 import { notices } from '../log.ts'
-import { busySession, conclude, inTurn, type Scenario, shuffled, tally } from '../scenario.ts'
+import { busySession, conclude, type Counts, inTurn, type Scenario, shuffled, tally } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 import { arm, INJECTED, layWires } from '../tripwire.ts'
 
@@ -50,7 +50,7 @@ const WORKLOADS: Record<string, (JobKind | `/${string}`)[]> = {
 const isCommand = (step: string): step is `/${string}` => step.startsWith('/')
 
 /** Plays the workload for a folder, or for a function in it. Commands may fail, and turns may not. */
-async function exercise(trial: Trial, name: string): Promise<void> {
+async function exercise(trial: Trial, name: string): Promise<Session> {
   const session = await trial.host.createSession()
   const steps = Object.entries(WORKLOADS).flatMap(([folder, workload]) => (name.startsWith(folder) ? workload : []))
   for (const step of [...steps, '/pacer'] as const) {
@@ -59,6 +59,7 @@ async function exercise(trial: Trial, name: string): Promise<void> {
     if (step === 'cross' || step === '/pacer') await settle(trial)
   }
   await expectCensus(trial, { timers: [] })
+  return session
 }
 
 async function reachedFunctions(trial: Trial, folder: string): Promise<string[]> {
@@ -85,6 +86,24 @@ async function withWires<T>(body: (trial: Trial) => Promise<T>): Promise<T> {
   })
 }
 
+async function throwOneByOne(names: string[]): Promise<Counts> {
+  const played: string[] = []
+  return withWires(async (trial) => {
+    let throws = 0
+    for (const name of names) {
+      await arm(trial.host, [name])
+      const session = await exercise(trial, name).catch((cause: unknown) => {
+        throw new Error(`with a throw in ${name}:\n${trial.host.output}`, { cause })
+      })
+      played.push(`${session.id}: ${name}`)
+      throws += (await arm(trial.host, [])).thrown
+    }
+    return { 'single functions': names.length, throws }
+  }).catch((cause: unknown) => {
+    throw new Error(`after a throw in each of these sessions:\n${played.join('\n')}`, { cause })
+  })
+}
+
 export const throwsInTurn: Scenario = async (plan) => {
   const names = await withWires(async (trial) => {
     const reached: string[] = []
@@ -97,18 +116,7 @@ export const throwsInTurn: Scenario = async (plan) => {
     }
     return plan.quick ? shuffled(plan, reached).slice(0, 6) : reached
   })
-  const counts = { subsystems: AREAS.length, 'single functions': names.length, throws: 0 }
   // Each function gets a session of its own, and a host with hundreds of them is slow to list.
-  for (let from = 0; from < names.length; from += 25) {
-    await withWires(async (trial) => {
-      for (const name of names.slice(from, from + 25)) {
-        await arm(trial.host, [name])
-        await exercise(trial, name).catch((cause: unknown) => {
-          throw new Error(`with a throw in ${name}:\n${trial.host.output}`, { cause })
-        })
-        counts.throws += (await arm(trial.host, [])).thrown
-      }
-    })
-  }
-  return counts
+  const batches = Array.from({ length: Math.ceil(names.length / 25) }, (_, at) => names.slice(at * 25, at * 25 + 25))
+  return { subsystems: AREAS.length, ...(await inTurn(batches, throwOneByOne)) }
 }
