@@ -227,21 +227,28 @@ describe('a successor that never got its brief', () => {
   })
 })
 
+/** Hands off, and once `ended` resolves, crashes with the record as it was while the successor took its brief. */
+async function crashWhilePending({ dsh, main, record, recordPath }, ended) {
+  let pending
+  onSuccessor(dsh.ctx, 'agent/pre-step', () => (pending = record()))
+  await main.turn('Go', [CROSS])
+  await ended()
+  await main.idle()
+  writeFileSync(recordPath(main), JSON.stringify(pending))
+  await dsh.restart({ crash: true })
+}
+
+async function recoverAndGoOn({ main, record }) {
+  await main.turn('Go on')
+  await until(() => !record().pending, 'the recovery')
+  await main.turn('Go on')
+}
+
 describe('after a crash with a subagent as the successor', () => {
   async function crashWithChild(t, delivery) {
     const bench = await startHandoffs(t, { handoff: { delivery } }, { with: ['subagents'] })
-    const { dsh, main, recordPath } = bench
-    // The record as the crash leaves it: the pass is held while the child takes its brief.
-    let pending
-    onSuccessor(dsh.ctx, 'agent/pre-step', () => (pending = bench.record()))
-    await main.turn('Go', [CROSS])
-    await until(() => dsh.sessions().length === 1, 'the child to end')
-    await main.idle()
-    writeFileSync(recordPath(main), JSON.stringify(pending))
-    await dsh.restart({ crash: true })
-    await main.turn('Go on')
-    await until(() => !bench.record().pending, 'the recovery')
-    await main.turn('Go on')
+    await crashWhilePending(bench, () => until(() => bench.dsh.sessions().length === 1, 'the child to end'))
+    await recoverAndGoOn(bench)
     assert.equal(bench.workers().length, 1)
     return bench
   }
@@ -285,17 +292,11 @@ describe('a fault of ours after the brief is sent does not send it again', () =>
 
   test('in counting it during a recovery', async (t) => {
     t.mock.method(console, 'error', () => {})
-    const { dsh, main, workers, record, recordPath, successorOf } = await startHandoffs(t)
-    let pending
-    onSuccessor(dsh.ctx, 'agent/pre-step', () => (pending = record()))
-    await main.turn('Go', [CROSS])
-    await successorOf()
-    writeFileSync(recordPath(main), JSON.stringify(pending))
-    await dsh.restart({ crash: true })
+    const bench = await startHandoffs(t)
+    const { dsh, workers } = bench
+    await crashWhilePending(bench, bench.successorOf)
     missBrief(t, Infinity)
-    await main.turn('Go on')
-    await until(() => !record().pending, 'the recovery')
-    await main.turn('And on')
+    await recoverAndGoOn(bench)
     assert.equal(workers().length, 1)
     assert.equal((await dsh.session(workers()[0])).notices().length, 1)
   })

@@ -86,6 +86,9 @@ async function withWires<T>(body: (trial: Trial) => Promise<T>): Promise<T> {
   })
 }
 
+/** Each function gets a session of its own, and a host with hundreds of them is slow to list. */
+const PER_HOST = 25
+
 async function throwOneByOne(names: string[]): Promise<Counts> {
   const played: string[] = []
   return withWires(async (trial) => {
@@ -116,7 +119,7 @@ export const throwsInTurn: Scenario = async (plan) => {
     }
     return plan.quick ? shuffled(plan, reached).slice(0, 6) : reached
   })
-  // Each function gets a session of its own, and a host with hundreds of them is slow to list.
-  const batches = Array.from({ length: Math.ceil(names.length / 25) }, (_, at) => names.slice(at * 25, at * 25 + 25))
+  const batches: string[][] = []
+  for (let from = 0; from < names.length; from += PER_HOST) batches.push(names.slice(from, from + PER_HOST))
   return { subsystems: AREAS.length, ...(await inTurn(batches, throwOneByOne)) }
 }
