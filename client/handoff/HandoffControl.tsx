@@ -52,7 +52,8 @@ export function HandoffControl(props: SessionProps) {
   const drafting = drafts(props.sessionId)
   const { busy, failure } = useStore(drafting.activity)
   const { draft } = useStore(drafting.work)
-  const [open, setOpen] = useState(false)
+  // A dialog reports its closing a frame late. Each press counts up and gets a new one, so none is lost in that gap.
+  const [opening, setOpening] = useState(0)
   const view = handoff.data
 
   function attention(): keyof typeof LOOKS | undefined {
@@ -68,7 +69,7 @@ export function HandoffControl(props: SessionProps) {
   const shown = state !== undefined || !props.isSubagent
 
   function close() {
-    setOpen(false)
+    setOpening(0)
     drafting.acknowledge()
   }
 
@@ -84,7 +85,7 @@ export function HandoffControl(props: SessionProps) {
           data-tone={state && LOOKS[state][1]}
           title={view && `${t(`metric.${view.metric}`)} · ${progressText(t, view)}`}
           aria-haspopup="dialog"
-          onClick={() => setOpen(true)}
+          onClick={() => setOpening(opening + 1)}
         >
           {state ? <Icon name={LOOKS[state][0]} /> : <Ring progress={view?.progress ?? null} />}
           {!state && view?.progress && `${percent(view.progress.used, view.progress.armedAt)} · `}
@@ -96,8 +97,14 @@ export function HandoffControl(props: SessionProps) {
           {t('cancel')}
         </button>
       )}
-      {open && (
-        <HandoffDialog handoff={handoff} drafting={drafting} running={props.pulse?.running ?? false} onClose={close} />
+      {opening > 0 && (
+        <HandoffDialog
+          key={opening}
+          handoff={handoff}
+          drafting={drafting}
+          running={props.pulse?.running ?? false}
+          onClose={close}
+        />
       )}
     </>
   )

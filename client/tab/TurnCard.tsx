@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'react'
+import { useLayoutEffect, useRef, useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { TurnView } from '../../src/shared/wire.ts'
 import { type Translate, useApp } from '../app.ts'
@@ -59,7 +59,7 @@ export function TurnCard({ turn, topMs, choice }: { turn: TurnView; topMs: numbe
   const open = choice && choice !== toggled.choice ? true : toggled.open
   const head = useRef<HTMLButtonElement>(null)
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!choice) return
     head.current?.focus({ preventScroll: true })
     head.current?.parentElement?.scrollIntoView({ block: 'center' })

@@ -116,6 +116,23 @@ test('the dialog works by keyboard alone, and gives the focus back', async (t) =
   await button(ui.header, 'Previous session').waitFor()
 })
 
+test('the dialog opens again when it is asked for before the browser has told of its closing', async (t) => {
+  const ui = await web.open(t, await web.started())
+  const dialog = await (await openDialog(ui)).elementHandle()
+  await ui.view('handoff').evaluate(async (control, closing) => {
+    const told = new Promise((resolve) => closing.addEventListener('close', resolve))
+    closing.close()
+    control.click()
+    await told
+  }, dialog)
+  await dialogOf(ui).waitFor()
+  await ui.page.keyboard.type('Write the lexer.')
+  assert.equal(await dialogOf(ui).getByLabel('Goal (optional)').inputValue(), 'Write the lexer.')
+  await ui.page.keyboard.press('Escape')
+  await gone(dialogOf(ui))
+  assert.ok(await isFocused(ui.view('handoff')))
+})
+
 test('with confirm a crossing raises an offer, which can be put off', async (t) => {
   await setFor(t, { handoff: { confirm: true } })
   const session = await web.started()
