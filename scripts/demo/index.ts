@@ -7,7 +7,7 @@
 // something, or pass --once, which sends the story's first prompt and exits.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs, styleText } from 'node:util'
-import { Host, type HostOptions } from '../rig/host.ts'
+import { Host, type HostOptions } from '../../test/rig/host.ts'
 import { writeProject } from './project.ts'
 import { FIRST_PROMPT } from './scenes.ts'
 import { DEMO_CONFIG, playStory, STORY_TITLE } from './story.ts'

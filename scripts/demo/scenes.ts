@@ -1,5 +1,5 @@
 /** The demo's script. The model's words, delays and token counts are made up; every tool call really runs. */
-import type { Reply, ToolCall } from '../rig/script.ts'
+import type { Reply, ToolCall } from '../../test/rig/script.ts'
 import { BUGGY, FIXED } from './project.ts'
 
 export interface Scene {

@@ -1,7 +1,7 @@
-import type { Host } from '../rig/host.ts'
-import { texts } from '../rig/protocols.ts'
-import type { Reply } from '../rig/script.ts'
-import type { Session, SessionEvent } from '../rig/session.ts'
+import type { Host } from '../../test/rig/host.ts'
+import { texts } from '../../test/rig/protocols.ts'
+import type { Reply } from '../../test/rig/script.ts'
+import type { Session, SessionEvent } from '../../test/rig/session.ts'
 import { writeProject } from './project.ts'
 import { AFTERWARDS, type Scene, SCENES, SUCCESSOR, SUMMARY } from './scenes.ts'
 

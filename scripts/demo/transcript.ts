@@ -1,7 +1,7 @@
 import { styleText } from 'node:util'
 import { formatDuration } from '../../src/shared/duration.ts'
-import type { Host } from '../rig/host.ts'
-import type { SessionEvent } from '../rig/session.ts'
+import type { Host } from '../../test/rig/host.ts'
+import type { SessionEvent } from '../../test/rig/session.ts'
 
 type Style = Parameters<typeof styleText>[0]
 

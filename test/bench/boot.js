@@ -1,6 +1,6 @@
 // A real `dsh web`, from its start until it has listed its sessions.
 import assert from 'node:assert/strict'
-import { Host } from '../../scripts/rig/host.ts'
+import { Host } from '../rig/host.ts'
 import { makeLog, storeLogs } from './logs.js'
 import { compare, timed } from './measure.js'
 

@@ -1,6 +1,6 @@
 // A real `dsh web` in Chromium: from the click on a tab until the frame after its first row, each time on a new page.
-import { launchBrowser, longSession, WebUi } from '../../scripts/rig/browser.ts'
-import { Host } from '../../scripts/rig/host.ts'
+import { launchBrowser, longSession, WebUi } from '../rig/browser.ts'
+import { Host } from '../rig/host.ts'
 import { compare } from './measure.js'
 
 async function clickAndTime(tab, firstRow) {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { storedSession } from '../../scripts/rig/browser.ts'
-import { call } from '../../scripts/rig/host.ts'
+import { storedSession } from '../rig/browser.ts'
+import { call } from '../rig/host.ts'
 import { assertAccessible, button, gone, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
 
 const web = sharedWeb()

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { after, test } from 'node:test'
-import { findChromium } from '../../scripts/rig/chromium.ts'
+import { findChromium } from '../rig/chromium.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'dsh-pacer-chromium-'))
 after(() => rmSync(folder, { recursive: true }))

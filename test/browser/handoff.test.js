@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { test } from 'node:test'
-import { texts } from '../../scripts/rig/protocols.ts'
+import { texts } from '../rig/protocols.ts'
 import { assertAccessible, button, gone, heldReply, isFocused, shows, sharedWeb } from '../support/web-ui.js'
 
 const web = sharedWeb({ config: { summary: { thresholdTokens: 10_000 } } })

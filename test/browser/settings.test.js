@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, test } from 'node:test'
 import { parse } from 'yaml'
-import { texts } from '../../scripts/rig/protocols.ts'
+import { texts } from '../rig/protocols.ts'
 import { assertAccessible, button, gone, isFocused, needsApproval, shows, sharedWeb } from '../support/web-ui.js'
 
 const config = { locale: 'en-US', introspect: { minOverrunMs: 8000 } }

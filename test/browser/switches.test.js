@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { storedSession } from '../../scripts/rig/browser.ts'
+import { storedSession } from '../rig/browser.ts'
 import { button, gone, needsApproval, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
 
 const web = sharedWeb()

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
-import { longSession, storedSession } from '../../scripts/rig/browser.ts'
-import { call } from '../../scripts/rig/host.ts'
+import { longSession, storedSession } from '../rig/browser.ts'
+import { call } from '../rig/host.ts'
 import * as support from '../support/web-ui.js'
 
 const { assertAccessible, button, gone, heldReply, isFocused, shows, THREE_TURNS } = support

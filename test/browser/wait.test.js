@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { call } from '../../scripts/rig/host.ts'
+import { call } from '../rig/host.ts'
 import { assertAccessible, button, gone, needsApproval, shows, sharedWeb } from '../support/web-ui.js'
 
 const web = sharedWeb()

@@ -6,10 +6,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { DEMO_CONFIG, playStory } from '../../scripts/demo/story.ts'
-import { CHECKOUT } from '../../scripts/rig/dsh-process.ts'
-import { Host, until } from '../../scripts/rig/host.ts'
-import { MockLlm } from '../../scripts/rig/mock-llm.ts'
-import { texts, toolNames } from '../../scripts/rig/protocols.ts'
+import { CHECKOUT } from '../rig/dsh-process.ts'
+import { Host, until } from '../rig/host.ts'
+import { MockLlm } from '../rig/mock-llm.ts'
+import { texts, toolNames } from '../rig/protocols.ts'
 
 /** Runs `npm start` in its own process group, as a terminal would, with a temporary folder of its own. */
 function npmStart(t, args, extraEnv) {

@@ -1,12 +1,12 @@
 // The short version of `npm run faults`.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { checkSessions } from '../../scripts/faults/checks.ts'
-import { checkLeaks } from '../../scripts/faults/leaks.ts'
-import { makePlan } from '../../scripts/faults/scenario.ts'
-import { SCENARIOS } from '../../scripts/faults/scenarios/index.ts'
-import { Trial } from '../../scripts/faults/trial.ts'
-import { rewriteBundle } from '../../scripts/faults/tripwire.ts'
+import { checkSessions } from '../faults/checks.ts'
+import { checkLeaks } from '../faults/leaks.ts'
+import { makePlan } from '../faults/scenario.ts'
+import { SCENARIOS } from '../faults/scenarios/index.ts'
+import { Trial } from '../faults/trial.ts'
+import { rewriteBundle } from '../faults/tripwire.ts'
 
 describe('every session opens, nothing is lost, the buckets sum and nothing leaks after', () => {
   for (const { fault, run } of SCENARIOS) {

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
-import { call, Host } from '../../scripts/rig/host.ts'
-import { texts, toolNames } from '../../scripts/rig/protocols.ts'
+import { call, Host } from '../rig/host.ts'
+import { texts, toolNames } from '../rig/protocols.ts'
 import { deepseekKey } from '../support/fake-secrets.js'
 
 const SUMMARY = { thresholdTokens: 500_000 }

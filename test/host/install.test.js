@@ -8,10 +8,10 @@ import { basename, join } from 'node:path'
 import { after, before, describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
-import { CHECKOUT, IS_PINNED } from '../../scripts/rig/dsh-process.ts'
-import { call, Host } from '../../scripts/rig/host.ts'
-import { installCheckout } from '../../scripts/rig/install.ts'
-import { texts, toolNames } from '../../scripts/rig/protocols.ts'
+import { CHECKOUT, IS_PINNED } from '../rig/dsh-process.ts'
+import { call, Host } from '../rig/host.ts'
+import { installCheckout } from '../rig/install.ts'
+import { texts, toolNames } from '../rig/protocols.ts'
 
 const TOOLS = ['estimate', 'shut', 'start', 'status', 'stop', 'waken'].map((verb) => `time_introspect_${verb}`)
 const PINNED_ONLY = { skip: !IS_PINNED && "needs the pinned dsh's web API or log format" }

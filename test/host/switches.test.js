@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { after, before, test } from 'node:test'
-import { call, Host } from '../../scripts/rig/host.ts'
-import { toolNames } from '../../scripts/rig/protocols.ts'
+import { call, Host } from '../rig/host.ts'
+import { toolNames } from '../rig/protocols.ts'
 import { askingBash, received, REPORT } from '../support/host-timing.js'
 
 const NAMES = ['introspect', 'approval', 'summary']

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict'
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
-import { call, Host } from '../../scripts/rig/host.ts'
+import { call, Host } from '../rig/host.ts'
 import { formatDuration } from '../../src/shared/duration.ts'
 import { askingBash, bash, received, REPORT, SKIPPING_CLOCK, skipMinutes } from '../support/host-timing.js'
 

@@ -1,8 +1,8 @@
 // Replies and readers for the tests of introspect and approval in a real dsh process.
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { call } from '../../scripts/rig/host.ts'
-import { texts } from '../../scripts/rig/protocols.ts'
+import { call } from '../rig/host.ts'
+import { texts } from '../rig/protocols.ts'
 
 export const bash = (command, rest) => call('bash', { command, description: 'Run it', ...rest })
 

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict'
 import { createRequire } from 'node:module'
 import { test } from 'node:test'
-import { MockLlm } from '../../scripts/rig/mock-llm.ts'
-import { texts, toolNames } from '../../scripts/rig/protocols.ts'
-import { call } from '../../scripts/rig/script.ts'
+import { MockLlm } from '../rig/mock-llm.ts'
+import { texts, toolNames } from '../rig/protocols.ts'
+import { call } from '../rig/script.ts'
 import { HOST_MODULES } from './host-packages.js'
 
 test('the scripted model speaks the Messages format of dsh 0.2', async (t) => {

@@ -30,7 +30,7 @@ function* blocks({ reasoning, text, tools }) {
 }
 
 /**
- * Serves a `Script` (scripts/rig/script.ts) in process. `delayMs` and `stallMs` pass on the mocked clock. Replies may
+ * Serves a `Script` (test/rig/script.ts) in process. `delayMs` and `stallMs` pass on the mocked clock. Replies may
  * also have `hang: true` (after the content, wait until aborted), `error: { code, message }` (dsh retries `SERVER` and
  * `RATE_LIMIT`), `usage.cacheWrite`, and tool `args` given as raw text. A recorded request is dsh's own
  * `{ provider, model, system, messages, tools, maxTokens, reasoningEffort }` plus `{ kind, sessionId, aborted }`.

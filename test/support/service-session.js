@@ -1,5 +1,5 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
-import { until } from '../../scripts/rig/until.ts'
+import { until } from '../rig/until.ts'
 import { hostPackage } from './host-packages.js'
 
 const { createUserMessage } = await hostPackage('dsh-llm')

@@ -7,13 +7,13 @@
 //   })
 //   assert.match(main.notices()[0], /^Approval wait:/)
 //
-// Sessions: service-session.js. Replies: scripts/rig/script.ts and scripted-adapter.js. The `work` tool: work-tool.js.
+// Sessions: service-session.js. Replies: test/rig/script.ts and scripted-adapter.js. The `work` tool: work-tool.js.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { format } from 'node:util'
-import { Script } from '../../scripts/rig/script.ts'
+import { Script } from '../rig/script.ts'
 import { compose, ROUTE } from './catalog.js'
 import { Clock } from './clock.js'
 import { hostPackage } from './host-packages.js'
@@ -22,8 +22,8 @@ import { ScriptedAdapter } from './scripted-adapter.js'
 import { ServiceSession } from './service-session.js'
 import { registerWorkTool } from './work-tool.js'
 
-export { call } from '../../scripts/rig/script.ts'
-export { until } from '../../scripts/rig/until.ts'
+export { call } from '../rig/script.ts'
+export { until } from '../rig/until.ts'
 export { textOf } from './service-session.js'
 export { hostPackage }
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { after, before } from 'node:test'
 import axe from 'axe-core'
-import { launchBrowser, WebUi } from '../../scripts/rig/browser.ts'
-import { call, Host } from '../../scripts/rig/host.ts'
+import { launchBrowser, WebUi } from '../rig/browser.ts'
+import { call, Host } from '../rig/host.ts'
 
 /**
  * One real `dsh web` and one Chromium for a test file. `open` gives a test a page of its own, and fails that test if

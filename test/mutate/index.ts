@@ -1,13 +1,13 @@
 // Breaks each dsh 0.2 branch of the two seams in turn, in a temporary copy, and fails unless a contract test notices.
 //
-//   node scripts/mutate/index.ts [text]    every mutant, or those whose file or branch has the text
+//   node test/mutate/index.ts [text]    every mutant, or those whose file or branch has the text
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { CHECKOUT } from '../bootstrap/run.js'
+import { CHECKOUT } from '../../scripts/bootstrap/run.js'
 import { type Mutant, MUTANTS } from './mutants.ts'
 
 const COPIED = ['package.json', 'tsconfig.json', 'src', 'client', 'locale', 'scripts', 'test/contract', 'test/support']

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { type Browser, chromium } from 'playwright-core'
-import { step } from '../bootstrap/run.js'
+import { step } from '../../scripts/bootstrap/run.js'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
 const INSTALL = 'apt-get update && apt-get install -y --no-install-recommends chromium fonts-noto-cjk'
