@@ -2,7 +2,7 @@ import { createContext, useContext } from 'react'
 import type { SessionLink } from '../src/shared/wire.ts'
 import type { Server } from './data/server.ts'
 import type { Drafts } from './handoff/drafts.ts'
-import type { TextKey } from './locales/en.ts'
+import type { TextKey } from './locales/index.ts'
 
 export type Translate = (key: TextKey, params?: Record<string, string | number>) => string
 

@@ -11,10 +11,9 @@ import { createChannel } from './host/channel.ts'
 import { contained, type Context, type Dispose } from './host/context.ts'
 import { openSession } from './host/navigation.ts'
 import { createSlots } from './host/slots.tsx'
-import { en } from './locales/en.ts'
-import { zh } from './locales/zh.ts'
-import { Settings } from './settings/Settings.tsx'
+import { dictionaries } from './locales/index.ts'
 import settingsStyles from './settings/settings.css'
+import { Settings } from './settings/Settings.tsx'
 import { IntrospectionTab } from './tab/IntrospectionTab.tsx'
 import tabStyles from './tab/tab.css'
 import baseStyles from './ui/base.css'
@@ -45,7 +44,7 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   })
 
   ctx.effect(addStyles)
-  ctx.effect(() => ctx.locale.register(BUNDLE_NAME, { en, zh }))
+  ctx.effect(() => ctx.locale.register(BUNDLE_NAME, dictionaries))
   ctx.effect(server.watch)
   ctx.on('connection/reset', server.invalidate)
 

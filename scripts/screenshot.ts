@@ -1,9 +1,9 @@
 // Plays the story of `npm start` and writes docs/images/introspection.png. Fails if the session lacks any of our views.
 import { join } from 'node:path'
-import { DEMO_CONFIG, playStory } from './demo/story.ts'
 import { launchBrowser, WebUi } from '../test/rig/browser.ts'
 import { CHECKOUT } from '../test/rig/dsh-process.ts'
 import { Host } from '../test/rig/host.ts'
+import { DEMO_CONFIG, playStory } from './demo/story.ts'
 
 const path = join(CHECKOUT, 'docs', 'images', 'introspection.png')
 const WIDTH = 1280

@@ -1,7 +1,8 @@
 import { formatDuration } from './shared/duration.ts'
 import type { Area, Health } from './shared/health.ts'
 import type { Language } from './shared/language.ts'
-import type { Command, Session, Subsystem } from './shared/ports.ts'
+import type { Command, Subsystem } from './shared/ports/host.ts'
+import type { Session } from './shared/ports/session.ts'
 import { oneLine } from './shared/text.ts'
 import { BUNDLE_NAME } from './shared/wire.ts'
 

@@ -1,5 +1,5 @@
-import { choice, factor, flag, integer, live, milliseconds, share, withDefault } from '../shared/fields.ts'
-import { ConfigError, type Values } from '../shared/section.ts'
+import { choice, factor, flag, integer, live, milliseconds, share, withDefault } from '../shared/config/fields.ts'
+import { ConfigError, type Values } from '../shared/config/section.ts'
 
 /** The threshold before the person's pace is known, and of `fixed` mode when no duration is given. */
 export const DEFAULT_THRESHOLD_MS = 30_000

@@ -1,7 +1,7 @@
 /** approval: tells the model that a long gap around a call was the person answering a prompt. */
 import { formatDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
-import type { Host, Subsystem } from '../shared/ports.ts'
+import type { Host, Subsystem } from '../shared/ports/host.ts'
 import { plural } from '../shared/text.ts'
 import type { Bilingual, Thresholds } from '../shared/wire.ts'
 import type { ApprovalConfig } from './config.ts'

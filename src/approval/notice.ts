@@ -1,7 +1,7 @@
 import { formatDuration } from '../shared/duration.ts'
 import type { ApprovalOutcome } from '../shared/events.ts'
 import type { Language } from '../shared/language.ts'
-import type { Notice } from '../shared/ports.ts'
+import type { Notice } from '../shared/ports/session.ts'
 import { oneLine } from '../shared/text.ts'
 import type { Wait } from './waits.ts'
 

@@ -1,5 +1,5 @@
 import { type ApprovalOutcome, type PacerEvent, POLICY_DECISION_MS } from '../shared/events.ts'
-import type { Fold } from '../shared/ports.ts'
+import type { Fold } from '../shared/ports/session.ts'
 import type { Thresholds } from '../shared/wire.ts'
 import type { ApprovalConfig } from './config.ts'
 import type { Pace } from './pace.ts'

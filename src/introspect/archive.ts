@@ -1,5 +1,6 @@
 /** Mirrors archives to disk, off the turn's path. The log is the truth, so a file is only ever written, never read. */
-import type { Host, Session } from '../shared/ports.ts'
+import type { Host } from '../shared/ports/host.ts'
+import type { Session } from '../shared/ports/session.ts'
 import { causeOf } from '../shared/text.ts'
 
 /** Turns that end within this time share one write. */

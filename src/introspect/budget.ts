@@ -1,8 +1,8 @@
 /** The time budget. It lives in the log alone: `/time budget` sets it, and our notices show what has been said. */
+import { normalize, readDuration } from '../shared/config/typed-values.ts'
 import { formatDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
-import type { Notice } from '../shared/ports.ts'
-import { normalize, readDuration } from '../shared/typed-values.ts'
+import type { Notice } from '../shared/ports/session.ts'
 
 export const BUDGET_RANGE_MS = { min: 1000, max: 30 * 86_400_000 }
 

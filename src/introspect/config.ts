@@ -1,5 +1,5 @@
-import { factor, flag, integer, live, locale, milliseconds, withDefault } from '../shared/fields.ts'
-import type { Values } from '../shared/section.ts'
+import { factor, flag, integer, live, locale, milliseconds, withDefault } from '../shared/config/fields.ts'
+import type { Values } from '../shared/config/section.ts'
 
 /** How many turns, and how many reports, the archive keeps. */
 export const ARCHIVE_SIZE = 200

@@ -1,7 +1,8 @@
 /** introspect: tells the model where an overrun turn's time went, and people too. */
 import { formatDuration } from '../shared/duration.ts'
 import { type Language, Refusal } from '../shared/language.ts'
-import type { Handlers, Host, Notice, Session, Subsystem } from '../shared/ports.ts'
+import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
+import type { Notice, Session } from '../shared/ports/session.ts'
 import type { Page } from '../shared/wire.ts'
 import { ArchiveWriter } from './archive.ts'
 import { budgetNotice } from './budget.ts'

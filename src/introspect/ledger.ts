@@ -1,6 +1,6 @@
 import type { PacerEvent } from '../shared/events.ts'
 import { asCount, asText, parseObject } from '../shared/json.ts'
-import type { Fold } from '../shared/ports.ts'
+import type { Fold } from '../shared/ports/session.ts'
 import { keepStart } from '../shared/text.ts'
 import { type Injection, TOOL_PREFIX, TOOL_VERBS, type ToolVerb } from '../shared/wire.ts'
 import { type Budget, budgetArgument, markIn, readBudget } from './budget.ts'

@@ -1,5 +1,5 @@
 /** Finds what the ledger no longer keeps, by folding the log again. Only a person's request gets here. */
-import type { Session } from '../shared/ports.ts'
+import type { Session } from '../shared/ports/session.ts'
 import type { Endpoints } from '../shared/wire.ts'
 import { Ledger } from './ledger.ts'
 import type { Turn } from './turn.ts'

@@ -2,7 +2,7 @@
 import { formatDuration } from '../shared/duration.ts'
 import type { JsonObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
-import type { Notice } from '../shared/ports.ts'
+import type { Notice } from '../shared/ports/session.ts'
 import { shares } from '../shared/shares.ts'
 import { Layer } from './layer.ts'
 import { REPORT_TYPE } from './ledger.ts'

@@ -1,7 +1,8 @@
 /** The six tools. They only check and answer: the ledger changes when dsh logs that a call succeeded. */
 import { asCount, asObject, asText, type JsonObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
-import type { Session, Tool } from '../shared/ports.ts'
+import type { Tool } from '../shared/ports/host.ts'
+import type { Session } from '../shared/ports/session.ts'
 import { TOOL_PREFIX, TOOL_VERBS, type ToolVerb } from '../shared/wire.ts'
 import type { IntrospectConfig } from './config.ts'
 import type { Ledger } from './ledger.ts'

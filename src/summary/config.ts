@@ -1,6 +1,6 @@
-import type { SuccessorKind } from '../shared/agent-ports.ts'
-import { amount, choice, flag, integer, live, milliseconds, share, text, withDefault } from '../shared/fields.ts'
-import { ConfigError, type Values } from '../shared/section.ts'
+import { amount, choice, flag, integer, live, milliseconds, share, text, withDefault } from '../shared/config/fields.ts'
+import { ConfigError, type Values } from '../shared/config/section.ts'
+import type { SuccessorKind } from '../shared/ports/successors.ts'
 import { LIMITS } from '../shared/wire.ts'
 
 export const DEFAULT_THRESHOLD_TOKENS = 100_000_000

@@ -1,9 +1,9 @@
 /** A session's handoff state, for the header and for `/pacer`. */
 import { formatCount } from '../shared/text.ts'
 import type { Bilingual, HandoffView } from '../shared/wire.ts'
-import type { Desk } from './desk.ts'
-import { OFFER, SAY } from './outcome-text.ts'
-import { recover } from './recover.ts'
+import type { Desk } from './handoff/desk.ts'
+import { OFFER, SAY } from './handoff/outcome-text.ts'
+import { recover } from './handoff/recover.ts'
 
 export async function handoffView(desk: Desk): Promise<HandoffView> {
   await recover(desk)

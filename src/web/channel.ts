@@ -1,7 +1,8 @@
 /** Answers the browser: checks the payload, finds the session, and turns any "no" into a reply. */
 import Schema from '@deepseek-ai/schemastery'
 import { Refusal } from '../shared/language.ts'
-import type { Handlers, Host, Session } from '../shared/ports.ts'
+import type { Handlers, Host } from '../shared/ports/host.ts'
+import type { Session } from '../shared/ports/session.ts'
 import { causeOf, oneLine } from '../shared/text.ts'
 import { type Endpoint, LIMITS, type Reply, type Status } from '../shared/wire.ts'
 

@@ -1,7 +1,7 @@
 // The ledger alone: dsh's events in, translated and folded.
 import assert from 'node:assert/strict'
 import { Ledger } from '../../src/introspect/ledger.ts'
-import { translate } from '../../src/shared/host/events.ts'
+import { translate } from '../../src/shared/host/log/events.ts'
 import { makeLog } from './logs.js'
 import { compare, timed } from './measure.js'
 

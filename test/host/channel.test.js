@@ -3,10 +3,10 @@ import { statSync } from 'node:fs'
 import { request } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { after, before, test } from 'node:test'
-import { call, Host } from '../rig/host.ts'
-import { longSession } from '../rig/stored-session.ts'
 import { LIMITS } from '../../src/shared/wire.ts'
 import { NO_PULSE, stepPulse } from '../../src/web/pulse.ts'
+import { call, Host } from '../rig/host.ts'
+import { longSession } from '../rig/stored-session.ts'
 
 let host
 let session

@@ -4,8 +4,8 @@ import assert from 'node:assert/strict'
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
-import { call, Host } from '../rig/host.ts'
 import { formatDuration } from '../../src/shared/duration.ts'
+import { call, Host } from '../rig/host.ts'
 import { askingBash, bash, received, REPORT, SKIPPING_CLOCK, skipMinutes } from '../support/host-timing.js'
 
 const own = (verb, args, rest) => call(`time_introspect_${verb}`, args, rest)

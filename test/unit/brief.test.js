@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import * as fc from 'fast-check'
-import { estimateTokens, renderBrief } from '../../src/summary/brief.ts'
-import { DraftEdit } from '../../src/summary/draft-edit.ts'
-import { collectFacts, NO_FACTS } from '../../src/summary/facts.ts'
-import { fitFacts } from '../../src/summary/fit.ts'
-import { newRecord, parseRecord } from '../../src/summary/record.ts'
+import { estimateTokens, renderBrief } from '../../src/summary/brief/brief.ts'
+import { collectFacts, NO_FACTS } from '../../src/summary/brief/facts.ts'
+import { fitFacts } from '../../src/summary/brief/fit.ts'
+import { DraftEdit } from '../../src/summary/handoff/draft-edit.ts'
+import { newRecord, parseRecord } from '../../src/summary/handoff/record.ts'
 import { quotesUnder, sectionsOf } from '../support/brief-reader.js'
 
 const OTHERS = "The user's other messages"

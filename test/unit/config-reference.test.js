@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { configFields } from '../../src/config.ts'
 import { Config } from '../../src/index.ts'
-import { fieldsOf } from '../../src/shared/section.ts'
+import { fieldsOf } from '../../src/shared/config/section.ts'
 import { patchOf, readPatch, setting } from '../support/patches.js'
 
 const page = readFileSync(new URL('../../docs/config.md', import.meta.url), 'utf8')

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { configFields, readConfig } from '../../src/config.ts'
-import { fieldsOf } from '../../src/shared/section.ts'
+import { fieldsOf } from '../../src/shared/config/section.ts'
 import { patchOf, readPatch, setting, valueAt } from '../support/patches.js'
 
 const read = (yaml) => readPatch(patchOf(yaml))

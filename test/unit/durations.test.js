@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import * as fc from 'fast-check'
+import { readDuration } from '../../src/shared/config/typed-values.ts'
 import { formatDuration } from '../../src/shared/duration.ts'
-import { readDuration } from '../../src/shared/typed-values.ts'
 
 const [S, M, H, D] = [1000, 60_000, 3_600_000, 86_400_000]
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import * as fc from 'fast-check'
-import { loadRedactor } from '../../src/summary/secrets.ts'
+import { loadRedactor } from '../../src/summary/secrets/redactor.ts'
 import { alphanumeric, deepseekKey, githubToken, hex } from '../support/fake-secrets.js'
 
 /** A redactor remembers what it has found, so each text gets a new one. */

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import * as fc from 'fast-check'
-import { collectFacts } from '../../src/summary/facts.ts'
-import { summaryRequest } from '../../src/summary/transcript.ts'
+import { collectFacts } from '../../src/summary/brief/facts.ts'
+import { summaryRequest } from '../../src/summary/brief/transcript.ts'
 
 const person = (text) => ({ kind: 'message', from: 'person', text })
 const agent = (text) => ({ kind: 'assistant', text })

@@ -1,10 +1,11 @@
 /** A live dsh agent, with its goal, jobs and children. */
-import type { Agent, AgentPorts, Goal, HeldGoal, Route } from '../agent-ports.ts'
 import type { Reporter } from '../health.ts'
+import type { Agent, AgentPorts, Goal, HeldGoal } from '../ports/agent.ts'
+import type { Route } from '../ports/model.ts'
 import type { SessionLink } from '../wire.ts'
-import { isFormat4, isFromPerson } from './messages.ts'
+import { isFormat4, isFromPerson } from './log/messages.ts'
+import { type HostSession, sessionOf } from './log/session.ts'
 import { contained, required } from './services.ts'
-import { type HostSession, sessionOf } from './session.ts'
 import type { DshAgent, DshContext, DshGoal, GoalRef } from './shapes.ts'
 
 const refOf = ({ id, revision }: DshGoal): GoalRef => ({ id, revision })
@@ -120,7 +121,7 @@ export class HostAgent implements Agent {
   }
 }
 
-export function agentPorts(ctx: DshContext, reporter: Reporter): Pick<AgentPorts, 'agentOf' | 'onIdle' | 'onInput'> {
+export function agentPorts(ctx: DshContext, reporter: Reporter): AgentPorts {
   return {
     agentOf(session) {
       const agent = ctx.get('agents')?.get(session.id)

@@ -1,9 +1,9 @@
 /** The two ways to a browser: a projection that dsh pushes, and a channel behind dsh's own origin checks. */
 import type { Reporter } from '../health.ts'
 import { parseObject } from '../json.ts'
-import type { Host } from '../ports.ts'
+import type { Host } from '../ports/host.ts'
 import { BUNDLE_NAME, ROW_ID } from '../wire.ts'
-import { translate } from './events.ts'
+import { translate } from './log/events.ts'
 import { whenServed } from './services.ts'
 import type { DshContext, DshEvent } from './shapes.ts'
 

@@ -1,9 +1,9 @@
 import type { Reporter } from '../health.ts'
 import { type Language, Refusal } from '../language.ts'
-import type { Command } from '../ports.ts'
+import type { Command } from '../ports/host.ts'
 import { causeOf } from '../text.ts'
+import { sessionOf } from './log/session.ts'
 import { whenServed } from './services.ts'
-import { sessionOf } from './session.ts'
 import type { DshAgent, DshContext } from './shapes.ts'
 
 interface Invocation {

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { writeFileAtomic } from '@deepseek-ai/dsh-atomic-write'
 import { asObject } from '../json.ts'
-import type { Files } from '../ports.ts'
+import type { Files } from '../ports/host.ts'
 import type { DshContext } from './shapes.ts'
 
 const LEFTOVER = /\.json\.[0-9a-f]+\.tmp$/

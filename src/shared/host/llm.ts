@@ -1,10 +1,10 @@
-import type { AgentPorts, Route } from '../agent-ports.ts'
+import type { ModelPorts, Route } from '../ports/model.ts'
 import { BUNDLE_NAME } from '../wire.ts'
-import { textBlocks } from './messages.ts'
+import { textBlocks } from './log/messages.ts'
 import { required } from './services.ts'
 import type { DshContext } from './shapes.ts'
 
-export function modelPorts(ctx: DshContext): Pick<AgentPorts, 'checkRoute' | 'complete'> {
+export function modelPorts(ctx: DshContext): ModelPorts {
   /** An effort that the model lacks fails the call, so ask for no reasoning only where it is offered. */
   async function withoutReasoning({ provider, model }: Route): Promise<Route> {
     const { reasoning } = await required(ctx, 'llm').resolveModelInfo(provider, model)

@@ -2,8 +2,8 @@
  * The parts of dsh that we touch, as rc.8 and 0.2 shape them. dsh's own types cover one version at a time, so these
  * are structural. A member that only one generation has is optional, and its presence is the probe.
  */
-import type { Route } from '../agent-ports.ts'
 import type { JsonObject } from '../json.ts'
+import type { Route } from '../ports/model.ts'
 
 export interface DshEvent {
   type: string

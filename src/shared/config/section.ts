@@ -1,0 +1,98 @@
+/** Reads a tree of fields from a patch, and refuses bad config with the full key, the value and the accepted form. */
+import { inspect } from 'node:util'
+import Schema from '@deepseek-ai/schemastery'
+import { isObject } from '../json.ts'
+import { keepStart } from '../text.ts'
+import type { Field } from './fields.ts'
+import { readSwitch } from './typed-values.ts'
+import { adviceOnKey } from './unknown-key.ts'
+
+// `Schema<T>` is invariant in T, so a tree of mixed fields is typed by what reading it needs.
+type AnyField = Omit<Field<unknown, unknown>, 'schema'> & { readonly schema: object }
+
+export interface Section {
+  readonly [key: string]: AnyField | Section
+}
+
+/** A field with no default stays undefined until it is written, since some rules depend on that. */
+export type Values<S> = {
+  [K in keyof S]: S[K] extends Field<infer T, infer Default> ? T | Default : Values<S[K]>
+}
+
+export class ConfigError extends Error {
+  constructor(key: string, value: unknown, problem: string) {
+    const shown = typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity })
+    super(`dsh-pacer config: ${key} is ${keepStart(shown, 80)}; ${problem}`)
+  }
+}
+
+const isField = (node: AnyField | Section): node is AnyField => typeof node.fromText === 'function'
+const schemaOf = (field: AnyField): Schema<unknown> => field.schema as Schema<unknown>
+const join = (path: string, key: string): string => (path === '' ? key : `${path}.${key}`)
+
+/** Every field under a section, by its full key. */
+export function fieldsOf(section: Section, path = ''): [string, AnyField][] {
+  return Object.entries(section).flatMap(([key, node]): [string, AnyField][] =>
+    isField(node) ? [[join(path, key), node]] : fieldsOf(node, join(path, key)),
+  )
+}
+
+function readField(field: AnyField, raw: unknown, key: string): unknown {
+  if (raw === undefined || raw === null || (typeof raw === 'string' && raw.trim() === '')) return field.default
+  const value = typeof raw === 'string' ? field.fromText(raw) : raw
+  // Schemastery lets NaN through every range check.
+  const sound = value !== undefined && !Number.isNaN(value) && 'value' in schemaOf(field)['~standard'].validate(value)
+  if (!sound) throw new ConfigError(key, raw, `expected ${field.accepts}`)
+  return value
+}
+
+function readTree(root: Section, section: Section, raw: unknown, path: string): Record<string, unknown> {
+  const enabled = typeof raw === 'string' ? readSwitch(raw) : raw
+  const written = 'enabled' in section && typeof enabled === 'boolean' ? { enabled } : raw === '' ? {} : (raw ?? {})
+  if (!isObject(written)) {
+    throw new ConfigError(
+      path || 'config',
+      raw,
+      `expected a section with keys from: ${Object.keys(section).join(', ')}`,
+    )
+  }
+  for (const [key, value] of Object.entries(written)) {
+    if (Object.hasOwn(section, key)) continue
+    const full = keepStart(join(path, key), 200)
+    const fields = fieldsOf(root).map(([known]) => known)
+    throw new ConfigError(full, value, `there is no such key. ${adviceOnKey(key, full, fields)}`)
+  }
+  const values = Object.entries(section).map(([key, node]): [string, unknown] => {
+    const full = join(path, key)
+    return [key, isField(node) ? readField(node, written[key], full) : readTree(root, node, written[key], full)]
+  })
+  return Object.fromEntries(values.filter(([, value]) => value !== undefined))
+}
+
+/** Throws ConfigError. Reading its own result gives the same result. */
+export function readSection<S extends Section>(section: S, raw: unknown): Values<S> {
+  return readTree(section, section, raw, '') as Values<S>
+}
+
+/**
+ * The same tree as a Schemastery object, for dsh's loader and settings. Each field also admits text, because dsh
+ * may run this schema over the patch as it was typed.
+ */
+export function toSchema(section: Section, mark: (schema: Schema<unknown>) => Schema<unknown>): Schema {
+  const entries = Object.entries(section).map(([key, node]): [string, Schema] => {
+    if (!isField(node)) return [key, toSchema(node, mark)]
+    const typed: Schema<unknown> = Schema.union([schemaOf(node), Schema.string()]).description(node.accepts)
+    const schema = node.default === undefined ? typed : typed.default(node.default)
+    return [key, node.live ? mark(schema) : schema]
+  })
+  return Schema.object(Object.fromEntries(entries))
+}
+
+/** The live fields alone, strictly typed and with no defaults: what a settings store may hold. */
+export function liveSchema(section: Section): Schema {
+  const entries = Object.entries(section).flatMap(([key, node]): [string, Schema][] => {
+    if (isField(node)) return node.live ? [[key, schemaOf(node)]] : []
+    return fieldsOf(node).some(([, field]) => field.live) ? [[key, liveSchema(node)]] : []
+  })
+  return Schema.object(Object.fromEntries(entries))
+}

@@ -1,0 +1,49 @@
+/** Message sources and content. A source of the wrong shape makes a session unloadable, now or after an upgrade. */
+import { randomUUID } from 'node:crypto'
+import { asList, asObject, asText, type JsonObject } from '../../json.ts'
+import type { Notice } from '../../ports/session.ts'
+import { oneLine } from '../../text.ts'
+import { BUNDLE_NAME } from '../../wire.ts'
+import type { DshHeader, DshLog, DshMessage } from '../shapes.ts'
+
+const REPORTING_PLUGINS = [BUNDLE_NAME, 'dsh-time-introspect']
+
+/** Log format 4 came with 0.2. A header that does not say is taken for a later one: rc.8's always does. */
+export const isFormat4 = (header: DshHeader): boolean => !(header.version < 4)
+
+export const textBlocks = (text: string): DshMessage['content'] => [{ type: 'text', text: text.toWellFormed() }]
+
+/** The source has no key beyond these, because dsh's migrations refuse a session whose plugin source has others. */
+export function toMessage(session: DshLog, notice: Notice, id: string = randomUUID()): DshMessage {
+  const producer = isFormat4(session.header)
+    ? { kind: `plugin:${BUNDLE_NAME}` }
+    : { kind: 'plugin', plugin: BUNDLE_NAME }
+  const source = { ...producer, form: 'notice', summary: oneLine(notice.summary, 120) }
+  return { id, role: 'user', content: textBlocks(notice.text), source }
+}
+
+export function isOurs(source: JsonObject): boolean {
+  const producer = source.kind === 'plugin' ? asText(source.plugin) : asText(source.kind).replace(/^plugin:/, '')
+  return REPORTING_PLUGINS.includes(producer)
+}
+
+/** On 0.2 the person also acts through a late answer to a question. */
+export function isFromPerson(source: JsonObject): boolean {
+  return source.kind === 'user' || source.kind === 'user-question-reply'
+}
+
+/** The text blocks alone. */
+export function textOf(content: unknown): string {
+  const blocks = asList(content).map(asObject)
+  return blocks.flatMap((block) => (block.type === 'text' ? [asText(block.text)] : [])).join('\n')
+}
+
+/** The text, with a placeholder for each attachment. */
+export function textWithAttachments(content: unknown): string {
+  const describe = (block: JsonObject): string => {
+    const name = asText(asObject(block.attachment).name)
+    return `[attachment: ${asText(block.type)}${name && ` ${oneLine(name, 200)}`}]`
+  }
+  const blocks = asList(content).map(asObject)
+  return blocks.map((block) => (block.type === 'text' ? asText(block.text) : describe(block))).join('\n')
+}

@@ -1,0 +1,75 @@
+/** A successor that is an ordinary top-level session. */
+import type { Route } from '../../ports/model.ts'
+import type { Prepared } from '../../ports/successors.ts'
+import { HostAgent } from '../agent.ts'
+import { toMessage } from '../log/messages.ts'
+import { required } from '../services.ts'
+import type { DshAgent, DshContext, Workspace } from '../shapes.ts'
+import { callApi, currentRoute, selectRoute } from './model-choice.ts'
+import { copyDirectory, copyPermissions, copyPlanMode, copyTeamMode, presetOf } from './session-settings.ts'
+
+export const hostsSessions = (ctx: DshContext): boolean => Boolean(ctx.get('sessionController') ?? ctx.get('apiProxy'))
+
+const workspaceOf = (ctx: DshContext, id: string): Workspace | undefined =>
+  ctx
+    .get('workspaceRegistry')
+    ?.list()
+    .find(({ sessionIds }) => sessionIds.includes(id))
+
+/** Such a session belongs to the host, so it outlives a reload of this plugin. */
+async function createHosted(ctx: DshContext, source: HostAgent, sessionId: string): Promise<DshAgent> {
+  const workspace = workspaceOf(ctx, source.raw.id)
+  const agentPreset = presetOf(source)
+  const place = workspace ? { workspaceId: workspace.id } : { cwd: source.raw.session.header.cwd }
+  const payload = { sessionId, ...place, ...(agentPreset && { agentPreset }) }
+  const controller = ctx.get('sessionController')
+  const created = await (controller?.create(payload) ?? callApi(required(ctx, 'apiProxy').sessions.create, payload))
+  const agent = required(ctx, 'agents').get(created.sessionId)
+  if (!agent) throw new Error(`dsh created session ${created.sessionId} but has no agent for it`)
+  // When a crash left this id in the workspace with no log behind it, dsh's own attaching only clears it away.
+  if (workspace && !workspace.sessionIds.includes(agent.id)) await workspace.attachSession(agent.id)
+  return agent
+}
+
+/** With no web host, a bare agent is what dsh's own headless runner uses. */
+async function createBare(ctx: DshContext, source: HostAgent, sessionId: string, route: Route): Promise<DshAgent> {
+  const agents = required(ctx, 'agents')
+  const { cwd } = source.raw.session.header
+  const agentPreset = presetOf(source)
+  const setup = async (agentCtx: DshContext): Promise<void> => {
+    // rc.8's agent options have no reasoning effort. Where an agent owns its model, adding one here fails the turn.
+    if (!source.raw.model) agentCtx.on('agent/request', async (_request, next) => ({ ...route, ...(await next()) }))
+    if (agentPreset) await required(ctx, 'agentPresets').mount(agentCtx, agentPreset)
+  }
+  const meta = { ...(cwd && { cwd }), ...(agentPreset && { agentPreset }) }
+  return agents.get(sessionId) ?? (await agents.create({ sessionId, meta, agentOptions: route, setup })).agent
+}
+
+/** dsh hands a workspace's blank session to the next person who asks for a new one. */
+export async function withdrawSession(ctx: DshContext, id: string): Promise<void> {
+  await workspaceOf(ctx, id)?.detachSession(id)
+}
+
+export async function prepareSession(ctx: DshContext, source: HostAgent, id: string, title: string): Promise<Prepared> {
+  const route = await currentRoute(ctx, source)
+  const hosted = hostsSessions(ctx)
+  const raw = await (hosted ? createHosted(ctx, source, id) : createBare(ctx, source, id, route))
+  const successor = new HostAgent(ctx, raw)
+  return {
+    id: raw.id,
+    async start(brief, signal) {
+      if (hosted) await selectRoute(ctx, successor, route)
+      await copyDirectory(ctx, source, successor)
+      await copyTeamMode(ctx, source, successor)
+      // From here to the brief is one tick: no prompt gets in between, and the settings reach the disk with the brief.
+      signal.throwIfAborted()
+      copyPermissions(ctx, source, successor)
+      copyPlanMode(ctx, source, successor)
+      ctx.get('sessionTitle')?.rename(raw.session, title)
+      // The brief's id is the session's, which lets any fork find the stored link. A crash may have left one queued.
+      raw.inbox.remove(raw.id)
+      raw.followup(toMessage(raw.session, brief, raw.id))
+      return { link: { sessionId: raw.id, subagent: null }, firstTurnEnded: raw.whenIdle().catch(() => undefined) }
+    },
+  }
+}

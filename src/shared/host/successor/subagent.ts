@@ -1,0 +1,72 @@
+/** A successor that is a subagent, through whichever of the three start calls this dsh has. */
+import type { JsonObject } from '../../json.ts'
+import type { Prepared, SuccessorKind } from '../../ports/successors.ts'
+import type { HostAgent } from '../agent.ts'
+import { textBlocks } from '../log/messages.ts'
+import { required } from '../services.ts'
+import type { DshContext, Services, SubagentRun } from '../shapes.ts'
+import { currentRoute } from './model-choice.ts'
+
+type Kind = Extract<SuccessorKind, { target: 'subagent' }>
+
+/** rc.8 has no `delivery`: a continuable child always tells its parent, and a one-shot child never does. */
+const isOneShot = (subagents: Services['subagents'], kind: Kind): boolean =>
+  !subagents.startActivation && kind.delivery === 'caller'
+
+/** Only dsh's in-process providers let the caller name the child. */
+export const childTakesId = (ctx: DshContext, kind: Kind): boolean =>
+  ['spawn', 'fork'].includes(kind.provider) && !isOneShot(required(ctx, 'subagents'), kind)
+
+export function checkSubagent(ctx: DshContext, { provider }: Kind): void {
+  const subagents = required(ctx, 'subagents')
+  if (!subagents.startActivation && !('startContinuable' in subagents))
+    throw new Error('this dsh starts subagents in a way that dsh-pacer does not know')
+  if (!subagents.getProvider(provider)) throw new Error(`dsh has no subagent provider "${provider}"`)
+}
+
+function launch(
+  subagents: Services['subagents'],
+  kind: Kind,
+  head: JsonObject,
+  request: JsonObject,
+): Promise<SubagentRun> {
+  const { provider, delivery } = kind
+  // 0.2.1 reads the request nested and later releases read it flat; the wrong shape is a bare TypeError.
+  if (subagents.startActivation) return subagents.startActivation({ provider, delivery, ...head, ...request, request })
+  if (isOneShot(subagents, kind)) return subagents.start(provider, { ...head, ...request })
+  return subagents.startContinuable({ provider, ...head, request })
+}
+
+export async function prepareSubagent(
+  ctx: DshContext,
+  source: HostAgent,
+  kind: Kind,
+  id: string,
+  label: string,
+): Promise<Prepared> {
+  const subagents = required(ctx, 'subagents')
+  // 0.2 refuses a model for a provider that has its own, such as another vendor's agent.
+  const takesModel = subagents.getProvider(kind.provider)?.capabilities?.agentOptions !== false
+  const options = takesModel && { agentOptions: await currentRoute(ctx, source) }
+  return {
+    id,
+    async start(brief, signal) {
+      signal.throwIfAborted()
+      // On rc.8 a one-shot child lives by this signal, so the pass may abort it only while the child starts.
+      const startup = new AbortController()
+      const abort = (): void => startup.abort(signal.reason)
+      signal.addEventListener('abort', abort)
+      const head = { label, signal: startup.signal, ...(childTakesId(ctx, kind) && { childId: id }) }
+      const request = { parent: source.raw, prompt: textBlocks(brief.text), ...options }
+      const run = await launch(subagents, kind, head, request).finally(() => signal.removeEventListener('abort', abort))
+      const sessionId = run.childId ?? run.id ?? id
+      const oneShot = isOneShot(subagents, kind)
+      const ended = Promise.resolve(run.result ?? ctx.get('agents')?.get(sessionId)?.whenIdle())
+      const settled = ended.finally(() => (oneShot ? run.dispose?.() : undefined))
+      return {
+        link: { sessionId, subagent: { parentSessionId: source.raw.id, mode: oneShot ? 'one-shot' : 'continuable' } },
+        firstTurnEnded: Promise.allSettled([settled]).then(() => undefined),
+      }
+    },
+  }
+}

@@ -1,0 +1,73 @@
+/** What the features need from a host. `host/` builds these for whichever dsh is running. */
+import type { PacerEvent } from '../events.ts'
+import type { Reporter } from '../health.ts'
+import type { JsonObject } from '../json.ts'
+import type { Bilingual, Endpoint, Endpoints, Pulse, Reply } from '../wire.ts'
+import type { AgentPorts } from './agent.ts'
+import type { ModelPorts } from './model.ts'
+import type { Fold, Notice, Session } from './session.ts'
+import type { Successors } from './successors.ts'
+
+export interface Tool {
+  name: string
+  description: string
+  parameters: JsonObject
+  output: JsonObject
+  /** Throws to refuse the call. */
+  run(args: JsonObject, session: Session | undefined): JsonObject
+  /** The text that the model reads, from the value that `run` gave. */
+  render(value: JsonObject): string
+}
+
+export interface Command {
+  name: string
+  description: string
+  hint?: string
+  /** Throws a Refusal to answer with an error. */
+  run(input: string, session: Session, signal: AbortSignal): string | Promise<string>
+}
+
+/** Paths are lists of names under the profile folder. */
+export interface Files {
+  /** Undefined when there is no such file. */
+  read(path: readonly string[]): string | undefined
+  /** Atomic, and readable by the owner alone. */
+  write(path: readonly string[], text: string): Promise<void>
+  locate(path: readonly string[]): string
+}
+
+/** A throw from any callback given here is contained and reported. All is undone when the sub-plugin unloads. */
+export interface Host extends Reporter, AgentPorts, ModelPorts {
+  readonly successors: Successors
+  /** The same object across live reloads, for state that belongs to the process. */
+  readonly process: object
+  readonly files: Files
+  /** Keeps one fold for each session, made on first use from its past log. Returns the way to a session's fold. */
+  follow<F extends Fold>(create: (session: Session) => F): (session: Session) => F
+  /** Adds messages at the end of a step's input, unless that would cause a model call. Later hooks go last. */
+  beforeStep(notices: (session: Session, step: number) => Notice[] | Promise<Notice[]>): void
+  /** Adds a message after the step's tool results, and leaves the call's result alone. A call that never ran has no end. */
+  afterCall(notice: (session: Session, callId: string, endedAt: number | undefined) => Notice | undefined): void
+  /** Registers all or none, for main sessions only. Returns whether the model has them now. */
+  addTools(tools: readonly Tool[]): () => boolean
+  addCommand(command: Command): void
+  /** Publishes a small fold to browsers. `step` returns the same state when nothing changed. */
+  project<S extends { view: Pulse }>(initial: S, step: (state: S, event: PacerEvent) => S): void
+  serve(endpoints: readonly Endpoint[], answer: (endpoint: string, payload: unknown) => Promise<Reply<unknown>>): void
+  /** A session that dsh has loaded. */
+  liveSession(id: string): Session | undefined
+  /** A live or stored session, without resuming it. */
+  findSession(id: string): Promise<Session | undefined>
+  /** Unloading waits for it. */
+  onUnload(finish: () => Promise<void>): void
+}
+
+/** What a running subsystem gives `/pacer`. */
+export interface Subsystem {
+  describe(session: Session): Bilingual[] | Promise<Bilingual[]>
+}
+
+/** A subsystem's answers to the browser. The payload has been validated, and its session found. */
+export type Handlers<E extends Endpoint> = {
+  [K in E]: (session: Session, payload: Endpoints[K][0]) => Endpoints[K][1] | Promise<Endpoints[K][1]>
+}

@@ -1,0 +1,23 @@
+/** A session, and the two things that features exchange with one: its events and their own messages. */
+import type { PacerEvent } from '../events.ts'
+import type { LogEntry } from '../log-entry.ts'
+
+/** One object for as long as dsh keeps the session loaded, so it can key a WeakMap. */
+export interface Session {
+  readonly id: string
+  readonly isSubagent: boolean
+  /** Both read the whole log, so neither belongs on a turn's path. */
+  replay(visit: (event: PacerEvent) => void): void
+  entries(): Iterable<LogEntry>
+}
+
+export interface Fold {
+  /** `live` is false while the session's past is read. */
+  apply(event: PacerEvent, live: boolean): void
+}
+
+/** A message for the model. `summary` is the line that people see on its collapsed row. */
+export interface Notice {
+  summary: string
+  text: string
+}

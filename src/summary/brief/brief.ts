@@ -1,0 +1,84 @@
+/** Fills the template, and shrinks the limits until the brief fits the successor's context. */
+import { type Language, Refusal } from '../../shared/language.ts'
+import { keepEnds } from '../../shared/text.ts'
+import { BRIEF_TEXT, type BriefText } from './brief-text.ts'
+import type { Facts } from './facts.ts'
+import { fitFacts, largest, MAX_REQUEST_CHARS } from './fit.ts'
+import { explainMarker, factsSection, firstPromptSection, quote } from './sections.ts'
+
+const PLACEHOLDER = /\{\{ ?(\w+) ?\}\}/g
+const SECTIONS = ['firstPrompt', 'facts', 'summary'] as const
+
+/** Below this a section says too little to work from. */
+const MIN_CAP_CHARS = 100
+
+export interface Summary {
+  text: string
+  cutOff: boolean
+}
+
+export interface BriefInput {
+  facts: Facts
+  summary: Summary | undefined
+  sessionId: string
+  turn: number
+  reason: 'threshold' | 'manual'
+  /** That turn was cancelled, and the person has asked for nothing since. */
+  stopped: boolean
+  template: string | undefined
+  language: Language
+  maxTokens: number
+}
+
+/** dsh's own rule of four characters to a token holds for ASCII alone; a Chinese character is about one token. */
+export function estimateTokens(text: string): number {
+  let quarters = 0
+  for (let index = 0; index < text.length; index++) quarters += text.charCodeAt(index) < 128 ? 1 : 4
+  return Math.ceil(quarters / 4)
+}
+
+/** A template cannot drop a section: what it does not name goes at its end. */
+function withAllSections(template: string, words: BriefText): string {
+  const named = new Set([...template.matchAll(PLACEHOLDER)].map(([, name]) => name))
+  const missing = SECTIONS.filter((name) => !named.has(name))
+  return [template.trimEnd(), ...missing.map((name) => `${words.heading[name]}\n{{${name}}}`.trimStart())].join('\n\n')
+}
+
+function summarySection(summary: Summary | undefined, cap: number, words: BriefText): string {
+  if (!summary) return words.noSummary
+  return [words.summary, quote(keepEnds(summary.text, cap)), ...(summary.cutOff ? [words.cutOff] : [])].join('\n')
+}
+
+function render(input: BriefInput, cap: number): string {
+  const words = BRIEF_TEXT[input.language]
+  const facts = fitFacts(input.facts, cap)
+  const values = new Map([
+    ['firstPrompt', firstPromptSection(facts, words)],
+    ['facts', factsSection(facts, cap, words, input.stopped)],
+    ['summary', summarySection(input.summary, cap, words)],
+    ['sessionId', input.sessionId],
+    ['turn', String(input.turn)],
+    ['reason', input.reason],
+  ])
+  // One pass, so that a placeholder or `$&` in inserted text stays text.
+  const template = withAllSections(input.template ?? words.intro, words)
+  const brief = template.replaceAll(PLACEHOLDER, (whole, name: string) => values.get(name) ?? whole).toWellFormed()
+  return explainMarker(brief, words)
+}
+
+/** Throws a Refusal when even the smallest brief is over `maxTokens`. */
+export function renderBrief(input: BriefInput): string {
+  const fits = (brief: string): boolean => estimateTokens(brief) < input.maxTokens
+  const whole = render(input, MAX_REQUEST_CHARS)
+  if (fits(whole)) return whole
+  const brief = render(
+    input,
+    largest(MIN_CAP_CHARS, MAX_REQUEST_CHARS, (cap) => fits(render(input, cap))),
+  )
+  if (fits(brief)) return brief
+  const [least, most] = [estimateTokens(brief), input.maxTokens]
+  throw new Refusal({
+    en: `the shortest brief takes ${least} tokens, and only ${most} are allowed (a quarter of the model's window, or half a context threshold)`,
+    zh: `最短的交接说明也要 ${least} 个 token，而上限是 ${most}（模型窗口的四分之一，或 context 阈值的一半）`,
+  })
+}
