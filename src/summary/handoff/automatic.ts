@@ -7,7 +7,7 @@ import { offerCause, turnMayTrigger } from '../trigger/trigger.ts'
 import { type Desk, FRESH } from './desk.ts'
 import { checkLaunch, kindFor, launch, type Launched } from './launch.ts'
 import { joined, OFFER, SAY, STOP } from './outcome-text.ts'
-import type { Pass, Passes } from './pass.ts'
+import { briefSource, type Pass, type Passes } from './pass.ts'
 import { recover } from './recover.ts'
 
 function recordSetback({ desk, signal }: Pass, error: unknown): Promise<void> {
@@ -27,7 +27,7 @@ async function handOff(pass: Pass): Promise<void> {
   let launched: Launched
   try {
     await checkLaunch(desk)
-    launched = await launch(pass, await writeBrief(pass, 'threshold'))
+    launched = await launch(pass, await writeBrief(await briefSource(pass), pass.signal, 'threshold'))
   } catch (error) {
     return recordSetback(pass, error)
   }

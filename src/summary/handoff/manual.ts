@@ -9,7 +9,7 @@ import { type Desk, FRESH } from './desk.ts'
 import { DraftEdit } from './draft-edit.ts'
 import { checkLaunch, launch, type Launched } from './launch.ts'
 import { REFUSE, SAY } from './outcome-text.ts'
-import type { Pass, Passes } from './pass.ts'
+import { briefSource, type Pass, type Passes } from './pass.ts'
 import { recover } from './recover.ts'
 
 function checkLength(what: Bilingual, text: string, limit: number): void {
@@ -28,7 +28,7 @@ export class Manual {
   draft(goal: string, caller?: AbortSignal): Promise<Draft> {
     return this.#run(goal, caller, async (pass) => {
       const { desk } = pass
-      const { text, summary, warning } = await writeBrief(pass, 'manual', goal)
+      const { text, summary, warning } = await writeBrief(await briefSource(pass), pass.signal, 'manual', goal)
       desk.draftSummary = summary
       desk.handedOffSinceDraft = false
       return { text, turn: desk.usage.turn, warning: warning ?? null }
@@ -36,7 +36,7 @@ export class Manual {
   }
 
   handOff(goal: string, caller: AbortSignal): Promise<Launched> {
-    return this.#launch(goal, caller, (pass) => writeBrief(pass, 'manual', goal))
+    return this.#launch(goal, caller, async (pass) => writeBrief(await briefSource(pass), pass.signal, 'manual', goal))
   }
 
   async startFrom({ goal, turn, draft, text }: Endpoints['handoff-start'][0]): Promise<Launched> {
@@ -48,7 +48,7 @@ export class Manual {
     if (this.#desk.handedOffSinceDraft) throw new Refusal(REFUSE.overtaken)
     return this.#launch(goal, undefined, async (pass) => {
       const edit = new DraftEdit(draft, text)
-      const { facts, redact } = await readFacts(pass, goal)
+      const { facts, redact } = await readFacts(await briefSource(pass), goal)
       const kept = edit.keptFacts(facts)
       // Added last: the room that it takes would move the cuts, and the draft's lines would no longer match.
       const said = [...kept.said, ...(await redactSaid(edit.added(facts), redact))]

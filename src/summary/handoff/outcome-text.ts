@@ -1,14 +1,9 @@
 /** What people are told about handoffs, in the header, `/pacer` and `/handoff`. */
 import { Refusal } from '../../shared/language.ts'
-import { causeOf, formatCount } from '../../shared/text.ts'
+import { formatCount } from '../../shared/text.ts'
 import type { Bilingual, HandoffView, SessionLink } from '../../shared/wire.ts'
+import { because, both } from '../bilingual.ts'
 import type { OfferCause } from './record.ts'
-
-const both = (en: string, zh: string): Bilingual => ({ en, zh })
-
-function because(error: unknown, sentence: (cause: Bilingual) => Bilingual): Bilingual {
-  return sentence(error instanceof Refusal ? error.text : both(causeOf(error), causeOf(error)))
-}
 
 export function joined(...parts: (Bilingual | undefined)[]): Bilingual {
   const present = parts.filter((part) => part !== undefined)
@@ -61,15 +56,6 @@ export const SAY = {
       `Dry run: it would have handed off at ${formatCount(used)} tokens.`,
       `试运行：本应在 ${formatCount(used)} 个 token 时交接。`,
     ),
-  dryRunFacts: both(
-    'Dry run: these are the facts alone, and nothing was started.',
-    '试运行：以下只有事实部分，没有启动任何东西。',
-  ),
-  factsOnly: (error: unknown) =>
-    because(error, ({ en, zh }) =>
-      both(`The brief has the facts alone, because ${en}.`, `交接说明只含事实部分，因为${zh}。`),
-    ),
-  cutOff: both('The summary was cut off at summary.maxOutputTokens.', '摘要在 summary.maxOutputTokens 处被截断。'),
   goalStayed: both(
     'The goal did not move: it is stopped in the old session, where /goal can resume it.',
     '目标没有移交：它停在旧会话中，可用 /goal 恢复。',

@@ -1,6 +1,8 @@
 /** The frame around a pass: the agent is held idle, its goal is held back, and a new message ends it at once. */
 import { Refusal } from '../../shared/language.ts'
 import type { Agent, HeldGoal } from '../../shared/ports/agent.ts'
+import { untilAborted } from '../abort.ts'
+import type { BriefSource } from '../brief/write.ts'
 import type { Desk } from './desk.ts'
 import { REFUSE, STOP } from './outcome-text.ts'
 
@@ -10,6 +12,15 @@ export interface Pass {
   readonly signal: AbortSignal
   /** Whoever takes the goal away clears this. What is left is armed again when the pass ends. */
   goal: HeldGoal | undefined
+}
+
+export async function briefSource({ desk, agent, goal, signal }: Pass): Promise<BriefSource> {
+  const { host, language } = desk.office
+  const { turn, endReason, hasGoal, heirId } = desk.usage
+  const maxTokens = await untilAborted(desk.briefRoom(), signal)
+  const log = { turn, endReason, hasGoal, briefId: heirId, earlier: desk.inheritance }
+  const goalIsArmed = goal?.wasArmed ?? false
+  return { agent, model: host, config: desk.office.config(), language, ...log, goalIsArmed, maxTokens }
 }
 
 export class Passes {

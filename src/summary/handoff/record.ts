@@ -2,6 +2,8 @@
 import Schema from '@deepseek-ai/schemastery'
 import type { Bilingual, SessionLink } from '../../shared/wire.ts'
 import type { Facts } from '../brief/facts.ts'
+import { factsSchema } from '../brief/facts-schema.ts'
+import { count, flag, group, list, oneOf, optional, text } from '../stored-fields.ts'
 
 const OFFER_CAUSES = ['confirm', 'unattended', 'busy', 'goal', 'cancelled'] as const
 export type OfferCause = (typeof OFFER_CAUSES)[number]
@@ -47,36 +49,9 @@ export interface HandoffRecord extends Arming {
   spareId?: string | undefined
 }
 
-const text = Schema.string().required()
-const count = Schema.natural().required()
-const flag = Schema.boolean().required()
-const oneOf = (values: readonly string[]): Schema => Schema.union(values.map((value) => Schema.const(value)))
-const list = (item: Schema): Schema => Schema.array(item).required()
-const group = (fields: Record<string, Schema>): Schema => Schema.object(fields).required()
-/** Left alone, a missing object would be read as an empty one. */
-const optional = (fields: Record<string, Schema>): Schema => Schema.object(fields).default(undefined as never)
-
 const arming = { baseTokens: count, spent: flag, unattended: group({ handoffs: count, inputs: count }) }
 const link = group({ sessionId: text, subagent: optional({ parentSessionId: text, mode: text }) })
 const handoff = group({ link, at: count, turn: count, reason: text, brief: text })
-const facts = group({
-  said: list(
-    group({ kind: oneOf(['message', 'answer', 'goal', 'edit', 'task']).required(), text, question: Schema.string() }),
-  ),
-  omitted: count,
-  todos: list(group({ content: text, status: text })),
-  goal: optional({ objective: text, phase: text }),
-  plan: Schema.string(),
-  jobs: list(text),
-  files: list(text),
-  refused: list(text),
-  unlisted: group({ files: count, refused: count }),
-  failure: optional({ command: text, output: text }),
-  repliesTo: Schema.string(),
-  lastAnswer: text,
-  beforeRequest: group({ todos: flag, lastAnswer: flag }),
-  earlierBrief: Schema.string(),
-})
 const record = group({
   version: Schema.const(1).required(),
   sessionId: text,
@@ -84,7 +59,7 @@ const record = group({
   failures: count,
   offer: oneOf(OFFER_CAUSES),
   last: optional({ kind: text, at: count, text: group({ en: text, zh: text }) }),
-  from: optional({ link, brief: text, facts, summary: text }),
+  from: optional({ link, brief: text, facts: factsSchema, summary: text }),
   to: list(handoff),
   pending: optional({ handoff, idKnown: flag, movesGoal: flag, arming: group(arming) }),
   spareId: Schema.string(),

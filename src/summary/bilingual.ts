@@ -1,0 +1,11 @@
+/** Helpers for the text files, which hold each sentence in both languages. */
+import { Refusal } from '../shared/language.ts'
+import { causeOf } from '../shared/text.ts'
+import type { Bilingual } from '../shared/wire.ts'
+
+export const both = (en: string, zh: string): Bilingual => ({ en, zh })
+
+/** Builds a sentence around the cause of an error. Only a Refusal has its cause in both languages. */
+export function because(error: unknown, sentence: (cause: Bilingual) => Bilingual): Bilingual {
+  return sentence(error instanceof Refusal ? error.text : both(causeOf(error), causeOf(error)))
+}
