@@ -10,6 +10,7 @@ import { SessionHeader } from './header/SessionHeader.tsx'
 import { createChannel } from './host/channel.ts'
 import { contained, type Context, type Dispose } from './host/context.ts'
 import { openSession } from './host/navigation.ts'
+import { fillSettings } from './host/settings-slot.tsx'
 import { createSlots } from './host/slots.tsx'
 import { dictionaries } from './locales/index.ts'
 import settingsStyles from './settings/settings.css'
@@ -73,5 +74,5 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   ])
   whileOn('summary', () => [slots.session('dock', HandedOff)])
   ctx.effect(() => slots.session('header', SessionHeader))
-  slots.settings(Settings)
+  fillSettings(ctx, slots, Settings)
 }

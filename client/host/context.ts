@@ -1,6 +1,7 @@
 /** The parts of dsh's browser context that we use, on rc.8 and on 0.2. */
 import type { ComponentType } from 'react'
 import { BUNDLE_NAME } from '../../src/shared/wire.ts'
+import type { SettingsServices } from './settings-shapes.ts'
 
 export type Dispose = () => void
 
@@ -35,30 +36,9 @@ interface SelectingSessions extends Sessions {
   refreshSubagents(parentSessionId: string): Promise<void>
 }
 
-export interface FormSnapshot {
-  status: 'loading' | 'ready' | 'unavailable'
-  /** The overridden keys, nested like the config. */
-  user: Record<string, Record<string, unknown> | undefined> | undefined
-  writable: boolean
-}
-
-export interface HostForm {
-  getSnapshot(): FormSnapshot
-  subscribe(listener: () => void): Dispose
-}
-
-interface SettingsScope extends HostForm {
-  set(field: string, value: unknown): Promise<void>
-  unset(field: string): Promise<void>
-}
-
-interface ConfigForm extends HostForm {
-  mutate(ops: { op: 'set' | 'unset'; path: string[]; value?: unknown }[]): Promise<boolean>
-}
-
 type RpcResult = { ok: true; value: unknown } | { ok: false; error: { message: string } }
 
-interface Services {
+interface Services extends SettingsServices {
   slots: {
     inject(name: string, register: () => Dispose): Dispose
     register<Props>(options: SlotOptions, component: ComponentType<Props>): Dispose
@@ -69,8 +49,6 @@ interface Services {
   }
   sessions: Sessions | SelectingSessions
   connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<RpcResult> } }
-  settingsScope: { bind(spec: { namespace: string }): SettingsScope }
-  configForms: { get(rowId: string): ConfigForm }
   uiWorkspace: { openSession(target: string | SubagentAddress): void }
 }
 

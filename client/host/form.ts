@@ -1,5 +1,6 @@
 import { ROW_ID } from '../../src/shared/wire.ts'
-import type { Context, FormSnapshot, HostForm } from './context.ts'
+import type { Context } from './context.ts'
+import type { FormSnapshot, HostForm } from './settings-shapes.ts'
 
 export type Path = readonly [section: string, ...keys: string[]]
 

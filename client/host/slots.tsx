@@ -3,7 +3,6 @@ import { type ComponentType, type ReactNode, useMemo } from 'react'
 import { BUNDLE_NAME, type Pulse, ROW_ID, TOOL_PREFIX, type ToolVerb } from '../../src/shared/wire.ts'
 import { type App, AppContext, type Translate } from '../app.ts'
 import { contained, type Context, type Dispose, type SessionList, type SlotOptions } from './context.ts'
-import { configForm, type Form, scopeForm } from './form.ts'
 import { readToolCall, type ToolBlock, type ToolCall } from './tool-call.ts'
 
 export interface SessionProps {
@@ -18,12 +17,6 @@ export interface ToolProps {
   sessionId: string
   verb: ToolVerb
   call: ToolCall
-}
-
-export interface SettingsProps {
-  form: Form
-  /** `card`: an item of dsh's list. `page`: dsh draws the frame and title. `summary`: one line. */
-  view: 'card' | 'page' | 'summary'
 }
 
 interface HostProps {
@@ -61,6 +54,9 @@ export function createSlots(ctx: Context<'slots' | 'locale'>, app: App) {
   }
 
   return {
+    Provide,
+    fill,
+
     session(place: keyof typeof SESSION_SLOTS, View: ComponentType<SessionProps>): Dispose {
       const label = () => ctx.locale.bind(BUNDLE_NAME)('tab')
       const options = { name: SESSION_SLOTS[place], id: ROW_ID, order: 20, ...(place === 'tab' && { label }) }
@@ -82,23 +78,6 @@ export function createSlots(ctx: Context<'slots' | 'locale'>, app: App) {
           <View sessionId={props.sessionId} verb={verb} call={readToolCall(props.callId, props.block)} />
         </Provide>
       ))
-    },
-
-    /** Each generation has one of the two services, and the other request waits for ever. */
-    settings(View: ComponentType<SettingsProps>): void {
-      const show = (name: string, key: string, form: Form) =>
-        fill({ name, key }, ({ t, view }: HostProps & { view?: 'page' | 'summary' }) => (
-          <Provide t={t}>
-            <View form={form} view={view ?? 'card'} />
-          </Provide>
-        ))
-      ctx.inject(['settingsScope'], (inner) => {
-        contained('settings', () => inner.effect(() => show('settings.plugin.item', ROW_ID, scopeForm(inner))))
-      })
-      ctx.inject(['configForms'], (inner) => {
-        const key = `${BUNDLE_NAME}#${ROW_ID}`
-        contained('settings', () => inner.effect(() => show('plugins.row.config', key, configForm(inner))))
-      })
     },
   }
 }
