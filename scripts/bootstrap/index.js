@@ -1,24 +1,25 @@
 // Runs a script on a fresh clone: finds a Node that dsh accepts, and installs what is missing or stale.
 // This folder is plain JavaScript because it has to start on Node 20.
 //
-//   node scripts/bootstrap/index.js [--no-host] <script> [arguments]
+//   node scripts/bootstrap/index.js [--no-host | --one-host] <script> [arguments]
 import { delimiter, dirname, join } from 'node:path'
+import { prepareBothHosts, prepareOneHost } from './hosts.js'
 import { findNode } from './node.js'
-import { installDependencies, installHost } from './packages.js'
+import { installDependencies } from './packages.js'
 import { CHECKOUT, run } from './run.js'
 
 const args = process.argv.slice(2)
-const needsHost = args[0] !== '--no-host'
+const hosts = args[0] === '--no-host' || args[0] === '--one-host' ? args.shift() : undefined
 
 try {
   const node = await findNode()
   const PATH = [dirname(node), join(CHECKOUT, 'node_modules', '.bin'), process.env.PATH].join(delimiter)
+  /** @type {NodeJS.ProcessEnv} */
   const env = { ...process.env, PATH }
   await installDependencies(env)
-  if (needsHost) await installHost(env)
-  process.exitCode = await run(node, ['--disable-warning=ExperimentalWarning', ...args.slice(needsHost ? 0 : 1)], {
-    env,
-  })
+  if (hosts === '--one-host') await prepareOneHost(env)
+  else if (!hosts) await prepareBothHosts(env)
+  process.exitCode = await run(node, ['--disable-warning=ExperimentalWarning', ...args], { env })
 } catch (error) {
   console.error(error instanceof Error ? error.message : error)
   process.exitCode = 1

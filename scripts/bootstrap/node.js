@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { CHECKOUT, step } from './run.js'
+import { CACHE } from './cache.js'
+import { hasMicromamba, installFromCondaForge } from './conda.js'
 
-const PREFIX = join(CHECKOUT, '.cache', 'node')
+const PREFIX = join(CACHE, 'node')
 
 /** @param {string} command */
 const versionOf = (command) => spawnSync(command, ['--version'], { encoding: 'utf8' }).stdout?.trim()
@@ -22,15 +23,14 @@ export async function findNode() {
   if (isNewEnough(process.version)) return process.execPath
   const node = join(PREFIX, 'bin', 'node')
   if (isNewEnough(versionOf(node))) return node
-  if (!versionOf('micromamba')) {
+  if (!hasMicromamba()) {
     throw new Error(
       `dsh needs Node 22.19 or a later 22, or Node 24 or newer; this is ${process.version}.\n` +
         'Install Node 24 (https://nodejs.org), or install micromamba and this command will fetch Node by itself.',
     )
   }
   rmSync(PREFIX, { recursive: true, force: true })
-  const channel = ['--override-channels', '-c', 'conda-forge']
   const what = `Node ${process.version} cannot run dsh. Installing Node 24 from conda-forge into .cache/node`
-  await step(what, 'micromamba', ['create', '--yes', '--quiet', '--prefix', PREFIX, ...channel, 'nodejs=24'])
+  await installFromCondaForge(what, 'nodejs=24', PREFIX)
   return node
 }

@@ -28,10 +28,10 @@ export async function installDependencies(env) {
 }
 
 /** @param {NodeJS.ProcessEnv} env */
-export async function installHost(env) {
+export async function installRc8(env) {
   const isFresh = read(join(HOST, 'node_modules', '.pnpm', 'lock.yaml')) === read(join(HOST, 'pnpm-lock.yaml'))
   if (isFresh && existsSync(join(HOST, 'node_modules', '.bin', 'dsh'))) return
   const args = ['install', '--frozen-lockfile', '--loglevel=error']
   // With CI set, pnpm replaces an outdated node_modules without asking.
-  await step('Installing the pinned dsh into test/dsh', 'pnpm', args, { cwd: HOST, env: { ...env, CI: 'true' } })
+  await step('Installing dsh 0.1.0-rc.8 into test/dsh', 'pnpm', args, { cwd: HOST, env: { ...env, CI: 'true' } })
 }
