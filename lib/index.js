@@ -2189,6 +2189,11 @@ var routeOf = ({ provider, model, reasoningEffort }) => ({
   model,
   ...reasoningEffort !== void 0 && { reasoningEffort }
 });
+function stopsOf(cancelled) {
+  const [byPerson, byHost] = [new AbortController(), new AbortController()];
+  cancelled.addEventListener("abort", () => (asObject(cancelled.reason).kind === "user" ? byPerson : byHost).abort());
+  return { byPerson: byPerson.signal, byHost: byHost.signal };
+}
 var HostAgent = class _HostAgent {
   raw;
   session;
@@ -2212,10 +2217,19 @@ var HostAgent = class _HostAgent {
   whileIdle(job) {
     const run = this.raw.runMaintenance.bind(this.raw);
     try {
-      return run(job);
+      return run((cancelled) => job(stopsOf(cancelled)));
     } catch {
       return void 0;
     }
+  }
+  /** The plan mode service of this agent's preset, or else the profile's. */
+  planMode() {
+    return this.#ctx.get("agentPresets")?.serviceFor(this.raw, "planMode") ?? this.#ctx.get("planMode");
+  }
+  isPlanning() {
+    const state = this.planMode()?.get(this.raw);
+    if (state) return state.pending ?? state.active;
+    return this.session.events().findLast(({ type }) => type === "plan/mode")?.data.active === true;
   }
   lastRoute() {
     const config = this.raw.session.requestHeader()?.config;
@@ -2280,6 +2294,10 @@ function agentPorts(ctx, reporter) {
     agentOf(session) {
       const agent = ctx.get("agents")?.get(session.id);
       return agent && new HostAgent(ctx, agent);
+    },
+    onLoad(listener) {
+      const onCreated = ({ agent }) => listener(new HostAgent(ctx, agent));
+      ctx.on("agent/created", contained(reporter, onCreated));
     },
     onIdle(listener) {
       const onStatus = ({ agent, status: status2 }) => {
@@ -2395,7 +2413,7 @@ function profileFiles(ctx) {
     locate,
     read(path) {
       try {
-        return readFileSync(locate(path), "utf8");
+        return new TextDecoder().decode(readFileSync(locate(path)));
       } catch (error) {
         const { code } = asObject(error);
         if (code === "ENOENT" || code === "ENOTDIR") return void 0;
@@ -2587,6 +2605,29 @@ var Feed = class {
   };
 };
 
+// src/shared/host/session-list.ts
+function sessionListPorts(ctx) {
+  const storedTitles = /* @__PURE__ */ new Map();
+  return {
+    isArchived: (id) => ctx.get("workspaceRegistry")?.archivedSessionIds.includes(id) ?? false,
+    async titleOf(id) {
+      const live2 = ctx.get("sessions")?.get(id);
+      if (live2) {
+        storedTitles.delete(id);
+        return ctx.get("sessionTitle")?.get(live2)?.title ?? null;
+      }
+      try {
+        if (!storedTitles.has(id))
+          storedTitles.set(id, (await required(ctx, "sessionQuery").readTitle(id))?.title ?? null);
+        return storedTitles.get(id);
+      } catch (error) {
+        if (asObject(error).code === "SESSION_QUERY_SESSION_NOT_FOUND") return void 0;
+        throw error;
+      }
+    }
+  };
+}
+
 // src/shared/host/settings.ts
 var markLive = (schema) => schema.extra("volatile", true);
 var isReference = (value) => typeof asObject(value).get === "function";
@@ -2709,11 +2750,9 @@ function copyPermissions(ctx, source, successor) {
     successor.raw.session.append(type, { [key]: wanted });
   }
 }
-function copyPlanMode(ctx, source, successor) {
-  const serviceOf = (agent) => ctx.get("agentPresets")?.serviceFor(agent, "planMode") ?? ctx.get("planMode");
-  const state = serviceOf(source.raw)?.get(source.raw);
-  const active = state ? state.pending ?? state.active : lastData(source, "plan/mode")?.active === true;
-  const service = serviceOf(successor.raw);
+function copyPlanMode(source, successor) {
+  const active = source.isPlanning();
+  const service = successor.planMode();
   if (active && !service) throw new Error("the session is in plan mode, and the successor has no plan mode");
   service?.set(successor.raw, active);
 }
@@ -2769,7 +2808,7 @@ async function prepareSession(ctx, source, id, title) {
       await copyTeamMode(ctx, source, successor);
       signal.throwIfAborted();
       copyPermissions(ctx, source, successor);
-      copyPlanMode(ctx, source, successor);
+      copyPlanMode(source, successor);
       ctx.get("sessionTitle")?.rename(raw.session, title);
       raw.inbox.remove(raw.id);
       raw.followup(toMessage(raw.session, brief, raw.id));
@@ -2913,6 +2952,7 @@ var Seam = class {
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter),
       ...modelPorts(ctx),
+      ...sessionListPorts(ctx),
       // The fiber that loaded us stays while our own is replaced.
       process: processOf(this.#ctx),
       files: profileFiles(ctx),
@@ -4213,9 +4253,9 @@ var Passes = class {
     if (this.#closed) throw STOP2.unload;
     if (desk.pass) throw new Refusal(REFUSE.pass);
     const controller = new AbortController();
-    const framed = async (byHost) => {
+    const framed = async ({ byPerson, byHost }) => {
       const pass = { desk, agent, signal: controller.signal, goal: agent.holdGoal() };
-      const cancelled = AbortSignal.any(caller ? [byHost, caller] : [byHost]);
+      const cancelled = AbortSignal.any([byPerson, byHost, ...caller ? [caller] : []]);
       const cancel = () => controller.abort(STOP2.cancel);
       cancelled.addEventListener("abort", cancel);
       desk.pass = { stage: "writing", controller };

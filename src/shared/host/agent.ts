@@ -1,12 +1,13 @@
 /** A live dsh agent, with its goal, jobs and children. */
 import type { Reporter } from '../health.ts'
-import type { Agent, AgentPorts, Goal, HeldGoal } from '../ports/agent.ts'
+import { asObject } from '../json.ts'
+import type { Agent, AgentPorts, Goal, HeldGoal, Stops } from '../ports/agent.ts'
 import type { Route } from '../ports/model.ts'
 import type { SessionLink } from '../wire.ts'
 import { isFormat4, isFromPerson } from './log/messages.ts'
 import { type HostSession, sessionOf } from './log/session.ts'
 import { contained, required } from './services.ts'
-import type { DshAgent, DshContext, DshGoal, GoalRef } from './shapes.ts'
+import type { DshAgent, DshContext, DshGoal, GoalRef, PlanMode } from './shapes.ts'
 
 const refOf = ({ id, revision }: DshGoal): GoalRef => ({ id, revision })
 const isArmed = (goal: DshGoal): boolean => goal.phase === 'active' && goal.activation === 'armed'
@@ -17,6 +18,12 @@ export const routeOf = ({ provider, model, reasoningEffort }: Route): Route => (
   model,
   ...(reasoningEffort !== undefined && { reasoningEffort }),
 })
+
+function stopsOf(cancelled: AbortSignal): Stops {
+  const [byPerson, byHost] = [new AbortController(), new AbortController()]
+  cancelled.addEventListener('abort', () => (asObject(cancelled.reason).kind === 'user' ? byPerson : byHost).abort())
+  return { byPerson: byPerson.signal, byHost: byHost.signal }
+}
 
 export class HostAgent implements Agent {
   readonly raw: DshAgent
@@ -42,14 +49,25 @@ export class HostAgent implements Agent {
     return nextTurn.length > 0 || nextStep.some((message) => isFromPerson(message.source))
   }
 
-  whileIdle<T>(job: (cancelled: AbortSignal) => Promise<T>): Promise<T> | undefined {
+  whileIdle<T>(job: (stops: Stops) => Promise<T>): Promise<T> | undefined {
     const run = this.raw.runMaintenance.bind(this.raw)
     try {
-      return run(job)
+      return run((cancelled) => job(stopsOf(cancelled)))
     } catch {
       // dsh shows running maintenance in no other way than by refusing more.
       return undefined
     }
+  }
+
+  /** The plan mode service of this agent's preset, or else the profile's. */
+  planMode(): PlanMode | undefined {
+    return this.#ctx.get('agentPresets')?.serviceFor(this.raw, 'planMode') ?? this.#ctx.get('planMode')
+  }
+
+  isPlanning(): boolean {
+    const state = this.planMode()?.get(this.raw)
+    if (state) return state.pending ?? state.active
+    return this.session.events().findLast(({ type }) => type === 'plan/mode')?.data.active === true
   }
 
   lastRoute(): Route | undefined {
@@ -126,6 +144,10 @@ export function agentPorts(ctx: DshContext, reporter: Reporter): AgentPorts {
     agentOf(session) {
       const agent = ctx.get('agents')?.get(session.id)
       return agent && new HostAgent(ctx, agent)
+    },
+    onLoad(listener) {
+      const onCreated = ({ agent }: { agent: DshAgent }): void => listener(new HostAgent(ctx, agent))
+      ctx.on('agent/created', contained(reporter, onCreated))
     },
     onIdle(listener) {
       const onStatus = ({ agent, status }: { agent: DshAgent; status: string }): void => {

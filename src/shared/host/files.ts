@@ -32,7 +32,8 @@ export function profileFiles(ctx: DshContext): Files {
     locate,
     read(path) {
       try {
-        return readFileSync(locate(path), 'utf8')
+        // The decoder drops the byte order mark that some editors put at the start of a file.
+        return new TextDecoder().decode(readFileSync(locate(path)))
       } catch (error) {
         const { code } = asObject(error)
         if (code === 'ENOENT' || code === 'ENOTDIR') return undefined

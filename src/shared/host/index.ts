@@ -13,6 +13,7 @@ import { modelPorts } from './llm.ts'
 import { Feed } from './log/feed.ts'
 import { findSession, liveSession } from './log/session.ts'
 import { required } from './services.ts'
+import { sessionListPorts } from './session-list.ts'
 import { type LiveConfig, liveConfig } from './settings.ts'
 import type { DshContext } from './shapes.ts'
 import { pickedWindow } from './successor/model-choice.ts'
@@ -86,6 +87,7 @@ export class Seam {
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter),
       ...modelPorts(ctx),
+      ...sessionListPorts(ctx),
       // The fiber that loaded us stays while our own is replaced.
       process: processOf(this.#ctx),
       files: profileFiles(ctx),

@@ -125,6 +125,7 @@ export interface Services {
   tokenMeter: { measure(session: DshSession): { totalTokens: number } }
   sessionProjections: { register(definition: JsonObject): unknown }
   sessionQuery: {
+    readTitle(id: string): Promise<{ title: string } | undefined>
     readSession(id: string): Promise<{ session: DshHeader; events: DshEvent[] }>
     /** 0.2 */
     observeSession?(id: string, options: JsonObject): Promise<DshLog & Disposable>
@@ -171,14 +172,17 @@ export interface Services {
   workingDirectory: { get(session: DshSession): string; set(agent: DshAgent, path: string): Promise<unknown> }
   agentTeams: { isEnabled?(agent: DshAgent): boolean; setEnabled(agent: DshAgent, enabled: boolean): Promise<void> }
   profileContext: { dir: string }
-  workspaceRegistry: { list(): Workspace[] }
+  workspaceRegistry: { list(): Workspace[]; archivedSessionIds: readonly string[] }
   agentPresets: {
     mount(ctx: DshContext, id: string): Promise<unknown>
     serviceFor(agent: DshAgent, name: 'planMode'): PlanMode | undefined
   }
   planMode: PlanMode
   permissionPresets: { set(session: DshSession, preset: string): void }
-  sessionTitle: { rename(session: DshSession, title: string): unknown }
+  sessionTitle: {
+    get(session: DshSession): { title: string } | undefined
+    rename(session: DshSession, title: string): unknown
+  }
 }
 
 export type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: DshMessage[] }

@@ -20,13 +20,23 @@ export interface HeldGoal {
   leave(successor: Agent | undefined): boolean
 }
 
+/** The two ways in which work that holds an agent is told to stop. At most one of them aborts. */
+export interface Stops {
+  /** The person pressed dsh's stop button. */
+  byPerson: AbortSignal
+  /** dsh is shutting down, or is disposing of the agent. */
+  byHost: AbortSignal
+}
+
 export interface Agent {
   readonly session: Session
   link(): SessionLink
   /** A message is queued that will start or steer a turn. */
   hasInput(): boolean
   /** Runs `job` while prompts wait. Undefined, and no job, when a turn or other work is running. */
-  whileIdle<T>(job: (cancelled: AbortSignal) => Promise<T>): Promise<T> | undefined
+  whileIdle<T>(job: (stops: Stops) => Promise<T>): Promise<T> | undefined
+  /** Whether the agent is in plan mode, or will be from its next turn. It may read the whole log. */
+  isPlanning(): boolean
   /** The route of the session's last request. */
   lastRoute(): Route | undefined
   contextTokens(): number | undefined
@@ -41,6 +51,8 @@ export interface Agent {
 
 export interface AgentPorts {
   agentOf(session: Session): Agent | undefined
+  /** Called when dsh has created an agent, or has resumed a stored session's. */
+  onLoad(listener: (agent: Agent) => void): void
   /** Called in the same tick as the agent goes idle, before dsh queues a goal's next round. */
   onIdle(listener: (agent: Agent) => void): void
   /** Called when a message is queued that will start a turn, or that the person typed. */

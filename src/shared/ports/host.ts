@@ -5,7 +5,7 @@ import type { JsonObject } from '../json.ts'
 import type { Bilingual, Endpoint, Endpoints, Pulse, Reply } from '../wire.ts'
 import type { AgentPorts } from './agent.ts'
 import type { ModelPorts } from './model.ts'
-import type { Fold, Notice, Session } from './session.ts'
+import type { Fold, Notice, Session, SessionListPorts } from './session.ts'
 import type { Successors } from './successors.ts'
 
 export interface Tool {
@@ -37,7 +37,7 @@ export interface Files {
 }
 
 /** A throw from any callback given here is contained and reported. All is undone when the sub-plugin unloads. */
-export interface Host extends Reporter, AgentPorts, ModelPorts {
+export interface Host extends Reporter, AgentPorts, ModelPorts, SessionListPorts {
   readonly successors: Successors
   /** The same object across live reloads, for state that belongs to the process. */
   readonly process: object

@@ -21,3 +21,9 @@ export interface Notice {
   summary: string
   text: string
 }
+
+export interface SessionListPorts {
+  isArchived(id: string): boolean
+  /** Null for a session that has no title, and undefined when there is no such session. It resumes nothing. */
+  titleOf(id: string): Promise<string | null | undefined>
+}

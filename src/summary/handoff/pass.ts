@@ -1,6 +1,6 @@
 /** The frame around a pass: the agent is held idle, its goal is held back, and a new message ends it at once. */
 import { Refusal } from '../../shared/language.ts'
-import type { Agent, HeldGoal } from '../../shared/ports/agent.ts'
+import type { Agent, HeldGoal, Stops } from '../../shared/ports/agent.ts'
 import { untilAborted } from '../abort.ts'
 import type { BriefSource } from '../brief/write.ts'
 import type { Desk } from './desk.ts'
@@ -32,9 +32,9 @@ export class Passes {
     if (this.#closed) throw STOP.unload
     if (desk.pass) throw new Refusal(REFUSE.pass)
     const controller = new AbortController()
-    const framed = async (byHost: AbortSignal): Promise<T> => {
+    const framed = async ({ byPerson, byHost }: Stops): Promise<T> => {
       const pass: Pass = { desk, agent, signal: controller.signal, goal: agent.holdGoal() }
-      const cancelled = AbortSignal.any(caller ? [byHost, caller] : [byHost])
+      const cancelled = AbortSignal.any([byPerson, byHost, ...(caller ? [caller] : [])])
       const cancel = (): void => controller.abort(STOP.cancel)
       cancelled.addEventListener('abort', cancel)
       desk.pass = { stage: 'writing', controller }

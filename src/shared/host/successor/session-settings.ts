@@ -2,7 +2,7 @@
 import { asText, type JsonObject } from '../../json.ts'
 import type { HostAgent } from '../agent.ts'
 import { required } from '../services.ts'
-import type { DshAgent, DshContext, PlanMode } from '../shapes.ts'
+import type { DshContext } from '../shapes.ts'
 
 const lastData = (agent: HostAgent, type: string): JsonObject | undefined =>
   agent.session.events().findLast((event) => event.type === type)?.data
@@ -23,12 +23,9 @@ export function copyPermissions(ctx: DshContext, source: HostAgent, successor: H
   }
 }
 
-export function copyPlanMode(ctx: DshContext, source: HostAgent, successor: HostAgent): void {
-  const serviceOf = (agent: DshAgent): PlanMode | undefined =>
-    ctx.get('agentPresets')?.serviceFor(agent, 'planMode') ?? ctx.get('planMode')
-  const state = serviceOf(source.raw)?.get(source.raw)
-  const active = state ? (state.pending ?? state.active) : lastData(source, 'plan/mode')?.active === true
-  const service = serviceOf(successor.raw)
+export function copyPlanMode(source: HostAgent, successor: HostAgent): void {
+  const active = source.isPlanning()
+  const service = successor.planMode()
   if (active && !service) throw new Error('the session is in plan mode, and the successor has no plan mode')
   service?.set(successor.raw, active)
 }

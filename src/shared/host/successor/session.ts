@@ -64,7 +64,7 @@ export async function prepareSession(ctx: DshContext, source: HostAgent, id: str
       // From here to the brief is one tick: no prompt gets in between, and the settings reach the disk with the brief.
       signal.throwIfAborted()
       copyPermissions(ctx, source, successor)
-      copyPlanMode(ctx, source, successor)
+      copyPlanMode(source, successor)
       ctx.get('sessionTitle')?.rename(raw.session, title)
       // The brief's id is the session's, which lets any fork find the stored link. A crash may have left one queued.
       raw.inbox.remove(raw.id)

@@ -1,0 +1,28 @@
+/** What dsh's list of sessions shows of one: its title, and whether the person has archived it. */
+import { asObject } from '../json.ts'
+import type { SessionListPorts } from '../ports/session.ts'
+import { required } from './services.ts'
+import type { DshContext } from './shapes.ts'
+
+export function sessionListPorts(ctx: DshContext): SessionListPorts {
+  /** Reading a stored title costs a read of the whole log, and it cannot change until dsh loads that session. */
+  const storedTitles = new Map<string, string | null>()
+  return {
+    isArchived: (id) => ctx.get('workspaceRegistry')?.archivedSessionIds.includes(id) ?? false,
+    async titleOf(id) {
+      const live = ctx.get('sessions')?.get(id)
+      if (live) {
+        storedTitles.delete(id)
+        return ctx.get('sessionTitle')?.get(live)?.title ?? null
+      }
+      try {
+        if (!storedTitles.has(id))
+          storedTitles.set(id, (await required(ctx, 'sessionQuery').readTitle(id))?.title ?? null)
+        return storedTitles.get(id)
+      } catch (error) {
+        if (asObject(error).code === 'SESSION_QUERY_SESSION_NOT_FOUND') return undefined
+        throw error
+      }
+    },
+  }
+}
