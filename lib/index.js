@@ -1861,10 +1861,11 @@ function toMessage(session, notice, id = randomUUID()) {
   const source = { ...producer, form: "notice", summary: oneLine(notice.summary, 120) };
   return { id, role: "user", content: textBlocks(notice.text), source };
 }
-function isOurs(source) {
-  const producer = source.kind === "plugin" ? asText(source.plugin) : asText(source.kind).replace(/^plugin:/, "");
-  return REPORTING_PLUGINS.includes(producer);
+function producerOf(source) {
+  return source.kind === "plugin" ? asText(source.plugin) : asText(source.kind).replace(/^plugin:/, "");
 }
+var isOurs = (source) => REPORTING_PLUGINS.includes(producerOf(source));
+var isFromGuest = (source) => isObject(source.principal) && source.principal.kind !== "owner";
 function isFromPerson(source) {
   return source.kind === "user" || source.kind === "user-question-reply";
 }
@@ -1880,6 +1881,9 @@ function textWithAttachments(content) {
   const blocks = asList(content).map(asObject);
   return blocks.map((block) => block.type === "text" ? asText(block.text) : describe(block)).join("\n");
 }
+
+// src/shared/host/log/session.ts
+import { setImmediate } from "node:timers/promises";
 
 // src/shared/host/services.ts
 function required(ctx, name3) {
@@ -1912,9 +1916,137 @@ function contained(reporter, listener) {
   };
 }
 
+// src/shared/host/log/stock-tools.ts
+var SHELLS = ["bash", "pwsh"];
+var PLAN_FEEDBACK = "The user chose to keep planning; their feedback: ";
+var STATUS_CHARS = 400;
+var SENT_TO_JOB = /(?:^started background job (\S+)|\[still running after \d+ms; moved to background job (\S+)\]\n.*)\s*$/;
+var FAILED_COMMAND = [
+  /\[(?:exit code: -?[1-9]\d*|killed by signal: \w+|timed out after \d+ms)\]\s*$/,
+  // The rest are the persistent shell's, which the `minimal` preset uses.
+  /\[Command finished with exit code -?[1-9]\d*\]\s*$/,
+  /\[(?:shell exited(?:: code -?[1-9]\d*)?|shell killed by signal: \w+|Command timed out or OOM)\]\nThe persistent .*\s*$/
+];
+function jobStartedBy(output) {
+  const [, started, moved] = SENT_TO_JOB.exec(output.slice(-STATUS_CHARS)) ?? [];
+  return started ?? moved;
+}
+function commandOutcome(output) {
+  const end = output.slice(-STATUS_CHARS);
+  if (jobStartedBy(end)) return "running";
+  if (/^\[stopped: .*\]$/m.test(end)) return "stopped";
+  const timedOut = output.startsWith("Your command timed out after ");
+  return timedOut || FAILED_COMMAND.some((pattern) => pattern.test(end)) ? "failed" : "ok";
+}
+function changedFiles(name3, args, output) {
+  if (name3 === "write" || name3 === "edit") return [asText(args.file_path)];
+  if (name3 === "str_replace_editor") return args.command === "view" ? [] : [asText(args.path)];
+  return name3 === "apply_patch" ? [...output.matchAll(/^[AMD] (.+)$/gm)].map(([, path = ""]) => path) : [];
+}
+function readFiles(name3, args) {
+  if (name3 === "read") return [asText(args.file_path)];
+  return name3 === "str_replace_editor" && args.command === "view" ? [asText(args.path)] : [];
+}
+function pairAnswers(questions, answers) {
+  const asked = asList(questions).map(asObject);
+  const given = asList(answers).map(asObject);
+  return given.map((answer) => ({
+    question: asText(asked.find((question) => question.id === answer.id)?.question),
+    text: [...asList(answer.selected), answer.custom].map(asText).filter(Boolean).join("\n")
+  })).filter((answer) => answer.text !== "");
+}
+function planReview({ outcome, output }) {
+  if (output.includes("The user chose to keep planning")) return "declined";
+  if (output.includes("The user dismissed the plan review")) return "dismissed";
+  return outcome === "ok" && output.startsWith("Plan approved") ? "approved" : "unanswered";
+}
+function answersIn({ name: name3, args, output, outcome }) {
+  if (name3 === "ask_user_question" && outcome === "ok") return pairAnswers(args.questions, parseObject(output).answers);
+  const at = name3 === "exit_plan_mode" ? output.indexOf(PLAN_FEEDBACK) : -1;
+  return at < 0 ? [] : [{ question: "Approve this plan?", text: output.slice(at + PLAN_FEEDBACK.length) }];
+}
+function describeCall({ name: name3, args: rawArgs, directory, output, outcome: logged }) {
+  const args = parseObject(rawArgs);
+  const isCommand = SHELLS.includes(name3);
+  const named = asText(isCommand ? args.command : args.file_path ?? args.path);
+  const outcome = isCommand && logged === "ok" ? commandOutcome(output) : logged;
+  const ifOk = (paths) => outcome === "ok" ? paths.filter(Boolean) : [];
+  return {
+    kind: "call",
+    name: name3,
+    args,
+    subject: named || (typeof rawArgs === "string" ? rawArgs : JSON.stringify(args)),
+    outcome,
+    isCommand,
+    output,
+    directory,
+    changedFiles: ifOk(changedFiles(name3, args, output)),
+    readFiles: ifOk(readFiles(name3, args))
+  };
+}
+function entriesOfCall(finished) {
+  const call = describeCall(finished);
+  const { name: name3, args, outcome, output } = call;
+  const answers = answersIn(call);
+  const answered = answers.length > 0 ? [{ kind: "answers", id: finished.resultId, answers }] : [];
+  if (name3 === "exit_plan_mode")
+    return [{ kind: "plan", text: asText(args.plan), review: planReview(call) }, ...answered];
+  if (name3 === "skill" && outcome === "ok")
+    return [{ kind: "instruction", source: "skill", name: asText(args.name), text: output }];
+  return [call, ...answered];
+}
+
+// src/shared/host/log/background-commands.ts
+var MAX_OUTPUT_CHARS = 2e4;
+var STATUS = /\[status: (\w+)(?:, ([^\]]*))?\](?:\. Read its output with job_output\.)?\s*$/;
+function outcomeOf(status2, detail = "") {
+  if (status2 === "completed") return /^exit code: -?[1-9]/.test(detail) ? "failed" : "ok";
+  if (status2 === "killed") return "stopped";
+  return status2 === "failed" ? "failed" : "running";
+}
+var BackgroundCommands = class {
+  #jobs = /* @__PURE__ */ new Map();
+  /** On 0.2 a quick job can end before the result that announces it is logged. */
+  #endedEarly = /* @__PURE__ */ new Map();
+  /** 0.2's `job/registered`. dsh numbers its jobs from 1 again after a restart. */
+  registered({ jobId }) {
+    this.#jobs.delete(asText(jobId));
+    this.#endedEarly.delete(asText(jobId));
+  }
+  /** 0.2's `job/settled`. */
+  settled({ jobId, status: status2, detail }) {
+    const [id, outcome] = [asText(jobId), outcomeOf(asText(status2), asText(detail))];
+    if (!this.#jobs.has(id)) this.#endedEarly.set(id, outcome);
+    return this.#update(id, outcome);
+  }
+  /** The message that wakes the agent. On rc.8 nothing else tells that a job has ended. */
+  announced(text4) {
+    const [, id = ""] = /^background job (\S+)/.exec(text4) ?? [];
+    const [, status2, detail] = STATUS.exec(text4) ?? [];
+    return status2 ? this.#update(id, outcomeOf(status2, detail)) : [];
+  }
+  called({ name: name3, args, subject, outcome, output }) {
+    if (outcome === "running") {
+      const id = jobStartedBy(output) ?? "";
+      this.#jobs.set(id, { command: subject, outcome, output });
+      return this.#update(id, this.#endedEarly.get(id) ?? outcome);
+    }
+    const [, status2, detail] = name3 === "job_output" && STATUS.exec(output.slice(-400)) || [];
+    return status2 ? this.#update(asText(args.job_id), outcomeOf(status2, detail), output) : [];
+  }
+  #update(id, outcome, read) {
+    const job = this.#jobs.get(id);
+    if (!job || job.outcome === outcome && read === void 0) return [];
+    if (outcome !== "running") job.outcome = outcome;
+    if (read !== void 0) job.output = keepEnd(`${job.output}
+${read}`, MAX_OUTPUT_CHARS);
+    return [{ kind: "job", ...job }];
+  }
+};
+
 // src/shared/host/log/events.ts
 var optionalText = (value) => typeof value === "string" ? value : void 0;
-function outcomeOf(outcome) {
+function outcomeOf2(outcome) {
   if (outcome === "allowed-once") return "granted";
   return outcome === "rejected" || outcome === "cancelled" ? outcome : "unavailable";
 }
@@ -1989,7 +2121,7 @@ function translate(event, forkPoint) {
         callId: optionalText(data.callId)
       };
     case "approval/decided":
-      return { kind: "decided", time, id: asText(data.id), outcome: outcomeOf(data.outcome) };
+      return { kind: "decided", time, id: asText(data.id), outcome: outcomeOf2(data.outcome) };
     case "llm/retry":
       return { kind: "retry-start", time };
     case "llm/retry-started":
@@ -2011,116 +2143,212 @@ function translate(event, forkPoint) {
   }
 }
 
-// src/shared/host/log/stock-tools.ts
-var SHELLS = ["bash", "pwsh"];
-var PLAN_FEEDBACK = "The user chose to keep planning; their feedback: ";
-var exitedBadly = (output) => /\[(?:exit code: -?[1-9]\d*|killed by signal: \w+|timed out after \d+ms)\]\s*$/.test(output.slice(-100));
-function changedFiles(name3, args, output) {
-  if (name3 === "write" || name3 === "edit") return [asText(args.file_path)];
-  if (name3 === "str_replace_editor") return args.command === "view" ? [] : [asText(args.path)];
-  return name3 === "apply_patch" ? [...output.matchAll(/^[AMD] (.+)$/gm)].map(([, path = ""]) => path) : [];
+// src/shared/host/log/instructions.ts
+var CONTINUATIONS = ["goal", "tool-goal", "retry", "tool-jobs", "cordis-host-runner"];
+var AGENTS = ["agent-message", "coordinator"];
+var SUBAGENT_RESULTS = ["subagent-settled", "subagent-report"];
+var instruction = (source, text4, name3 = "") => ({
+  kind: "instruction",
+  source,
+  name: name3,
+  text: text4
+});
+function reminderPrompts(text4) {
+  const valueOf2 = (key) => {
+    const line = text4.split("\n").find((candidate) => candidate.startsWith(`${key}: `));
+    return parseObject(`{"value":${line?.slice(key.length + 1)}}`).value;
+  };
+  const batch = asList(valueOf2("reminders_json")).map((reminder) => asObject(reminder).reminder_prompt);
+  const prompts = [valueOf2("reminder_prompt_json"), ...batch].map(asText).filter(Boolean);
+  return prompts.length > 0 ? prompts : [text4];
 }
-function pairAnswers(questions, answers) {
-  const asked = asList(questions).map(asObject);
-  const given = asList(answers).map(asObject);
-  return given.map((answer) => ({
-    question: asText(asked.find((question) => question.id === answer.id)?.question),
-    text: [...asList(answer.selected), answer.custom].map(asText).filter(Boolean).join("\n")
-  })).filter((answer) => answer.text !== "");
+function untypedEntries(message, isPrompt, isSubagent) {
+  const source = asObject(message.source);
+  const producer = producerOf(source);
+  const text4 = textWithAttachments(message.content);
+  if (isFromGuest(source)) return [instruction("guest", text4)];
+  if (producer === "schedule") return reminderPrompts(text4).map((prompt) => instruction("reminder", prompt));
+  if (producer === "skill-invocation") return [instruction("skill", text4, asText(source.name))];
+  if (AGENTS.includes(producer) && isSubagent) return [instruction("agent", text4)];
+  if (AGENTS.includes(producer) || SUBAGENT_RESULTS.includes(producer))
+    return [{ kind: "subagent-result", sessionId: asText(source.senderSessionId), text: text4 }];
+  return isPrompt && !CONTINUATIONS.includes(producer) ? [instruction("channel", text4, producer)] : [];
 }
-function answersIn({ name: name3, args, output, failed }) {
-  if (name3 === "ask_user_question" && !failed)
-    return pairAnswers(parseObject(args).questions, parseObject(output).answers);
-  const at = name3 === "exit_plan_mode" && failed ? output.indexOf(PLAN_FEEDBACK) : -1;
-  return at < 0 ? [] : [{ question: "Approve this plan?", text: output.slice(at + PLAN_FEEDBACK.length) }];
-}
-function describeCall({ name: name3, args: rawArgs, output, failed, refused }) {
-  const args = parseObject(rawArgs);
-  const isCommand = SHELLS.includes(name3);
-  const named = asText(isCommand ? args.command : args.file_path ?? args.path);
-  const subject = named || (typeof rawArgs === "string" ? rawArgs : JSON.stringify(args));
-  const outcome = refused ? "refused" : failed || isCommand && exitedBadly(output) ? "failed" : "ok";
-  const changed = outcome === "ok" ? changedFiles(name3, args, output).filter(Boolean) : [];
-  return { kind: "call", name: name3, subject, outcome, isCommand, output, changedFiles: changed };
-}
+
+// src/shared/host/log/open-calls.ts
+var CUT_OFF = /* @__PURE__ */ new Map([
+  ["ABORTED", "unknown"],
+  ["TOOL_OUTCOME_UNKNOWN", "unknown"],
+  ["ABORTED_BEFORE_DISPATCH", "stopped"],
+  ["TOOL_NOT_STARTED", "stopped"]
+]);
+var OpenCalls2 = class {
+  #calls = [];
+  #approvals = /* @__PURE__ */ new Map();
+  start({ id, name: name3, args }, directory) {
+    this.#calls.push({ id, name: name3, args, directory, refused: false });
+  }
+  ask({ id, callId, time }) {
+    const call = this.#calls.findLast((open) => open.id === callId);
+    if (call) this.#approvals.set(id, { call, askedAt: time });
+  }
+  decide({ id, outcome, time }) {
+    const approval = this.#approvals.get(id);
+    if (!approval) return;
+    this.#approvals.delete(id);
+    const waitMs = time - approval.askedAt;
+    approval.call.refused = outcome === "rejected" && (waitMs < 0 || waitMs > POLICY_DECISION_MS);
+  }
+  /** Undefined for a result whose call is not in the log. */
+  finish({ id, failed, time }, raw) {
+    const at = this.#calls.findIndex((open) => open.id === id);
+    const [call] = at < 0 ? [] : this.#calls.splice(at, 1);
+    if (!call) return void 0;
+    const data = asObject(raw.data);
+    const message = asObject(data.message);
+    const { content } = raw.type === "tool/result" ? resultBody(message) : data;
+    const outcome = call.refused ? "refused" : failed ? CUT_OFF.get(asObject(data.error).code) ?? "failed" : "ok";
+    return { ...call, resultId: asText(message.id) || `${id}@${time}`, output: textOf(content), outcome };
+  }
+  /** Ends the calls that a turn left with no result, such as those nested in a `run_code` that was cut off. */
+  abandon() {
+    this.#approvals.clear();
+    return this.#calls.splice(0).map((call) => ({ ...call, resultId: call.id, output: "", outcome: "unknown" }));
+  }
+};
 
 // src/shared/host/log/entries.ts
 var GOAL_IMAGES = "Reference images for the goal objective.";
-function plainEntry({ type, seq, data: raw }) {
-  const data = asObject(raw);
-  if (type === "assistant/message") return { kind: "assistant", seq, text: textOf(asObject(data.message).content) };
-  if (type === "compaction/summary") {
-    return { kind: "compaction", summary: textOf(data.summary), hiddenSeqs: asList(data.shadowedSeqs) };
+function selfContainedEntry(type, data) {
+  switch (type) {
+    case "compaction/summary":
+      return { kind: "compaction", summary: textOf(data.summary), hiddenSeqs: asList(data.shadowedSeqs) };
+    case "todo/write": {
+      const todos = asList(data.todos).map(asObject);
+      return {
+        kind: "todos",
+        todos: todos.map((todo) => ({ content: asText(todo.content), status: asText(todo.status) }))
+      };
+    }
+    case "team/task": {
+      const { id, status: status2, subject, description } = asObject(data.task);
+      const text4 = [subject, description].map(asText).filter(Boolean).join(": ");
+      return { kind: "team-task", id: asText(id), status: asText(status2), text: text4 };
+    }
+    case "session/title":
+      return asObject(data.source).kind === "user" ? { kind: "title", text: asText(data.title) } : void 0;
+    default:
+      return void 0;
   }
-  if (type !== "todo/write") return void 0;
-  const todos = asList(data.todos).map(asObject);
-  return { kind: "todos", todos: todos.map((todo) => ({ content: asText(todo.content), status: asText(todo.status) })) };
 }
-function personEntry({ seq, data }) {
-  if (asObject(data.source).kind !== "user-question-reply") {
-    const blocks = asList(data.content).filter((block) => asObject(block).text !== GOAL_IMAGES);
-    return { kind: "message", seq, from: "person", text: textWithAttachments(blocks) };
+function personEntry(message, midTurn) {
+  const id = asText(message.id);
+  if (asObject(message.source).kind !== "user-question-reply") {
+    const blocks = asList(message.content).filter((block) => asObject(block).text !== GOAL_IMAGES);
+    return { kind: "message", id, from: "person", text: textWithAttachments(blocks), midTurn };
   }
-  const reply = parseObject(textOf(data.content));
-  return { kind: "answers", answers: pairAnswers(reply.questions, reply.answers) };
+  const reply = parseObject(textOf(message.content));
+  return { kind: "answers", id, answers: pairAnswers(reply.questions, reply.answers) };
 }
-function taskEntry({ seq, data }) {
-  const blocks = asList(data.content);
-  const task = asObject(data.source).kind === "agent-message" && blocks.length > 1 ? blocks.slice(1) : blocks;
-  return { kind: "message", seq, from: "task", text: textWithAttachments(task) };
+function taskEntry(message) {
+  const blocks = asList(message.content);
+  const task = asObject(message.source).kind === "agent-message" && blocks.length > 1 ? blocks.slice(1) : blocks;
+  return { kind: "message", id: asText(message.id), from: "task", text: textWithAttachments(task), midTurn: false };
 }
-function* readEntries(log, forkPoint, isSubagent) {
-  const calls = /* @__PURE__ */ new Map();
-  const prompts = /* @__PURE__ */ new Map();
-  let awaitsTask = isSubagent;
-  let described = false;
-  for (const raw of log) {
-    if (raw.type === "subagent/descriptor") described = true;
-    const plain = plainEntry(raw);
-    if (plain) yield plain;
-    const event = plain ? void 0 : translate(raw, forkPoint);
-    switch (event?.kind) {
-      case "input":
-        if (described || awaitsTask && !event.inherited) {
-          awaitsTask &&= event.inherited;
-          described = false;
-          yield taskEntry(raw);
-        } else if (event.fromPerson) yield personEntry(raw);
-        break;
-      case "notice":
-        yield { kind: "notice", seq: raw.seq, id: event.id, text: event.text };
-        break;
-      case "call":
-        calls.set(event.id, { name: event.name, args: event.args, refused: false });
-        break;
-      case "asked":
-        prompts.set(event.id, { callId: event.callId ?? "", at: event.time });
-        break;
-      case "decided": {
-        const prompt = prompts.get(event.id);
-        const call = prompt && calls.get(prompt.callId);
-        if (call) call.refused = event.outcome === "rejected" && event.time - prompt.at > POLICY_DECISION_MS;
-        prompts.delete(event.id);
-        break;
+var EntryReader = class {
+  #origin;
+  #calls = new OpenCalls2();
+  #background = new BackgroundCommands();
+  /** The ids of the messages that were queued to start a turn. */
+  #prompts = /* @__PURE__ */ new Set();
+  #directory;
+  #turn = 0;
+  /** The running turn has its request already, or the agent has replied in it. */
+  #turnIsUnderWay = false;
+  #awaitsOwnTask;
+  /** A fork of a subagent is a top-level session, and the task that follows its descriptor is still not the person's. */
+  #followsDescriptor = false;
+  constructor(origin) {
+    this.#origin = origin;
+    this.#directory = origin.directory;
+    this.#awaitsOwnTask = origin.isSubagent;
+  }
+  read(event) {
+    const contents = this.#contentsOf(event);
+    return contents.map((content) => Object.assign(content, { seq: event.seq, turn: this.#turn, time: event.time }));
+  }
+  #contentsOf(event) {
+    const data = asObject(event.data);
+    switch (event.type) {
+      case "user/message":
+        return this.#messageEntries(data, event.seq < this.#origin.forkPoint);
+      case "assistant/message":
+        this.#turnIsUnderWay = true;
+        return [{ kind: "assistant", text: textOf(asObject(data.message).content) }];
+      case "turn/start":
+        this.#turn = asCount(data.turn);
+        this.#turnIsUnderWay = false;
+        return [];
+      case "turn/end":
+        return [
+          ...this.#calls.abandon().flatMap((call) => this.#callEntries(call)),
+          { kind: "turn-end", reason: asText(asObject(data.reason).kind) }
+        ];
+      case "agent/inbox/spliced":
+        if (data.target === "next-turn")
+          for (const message of asList(data.inserted)) this.#prompts.add(asObject(message).id);
+        return [];
+      case "subagent/descriptor":
+        this.#followsDescriptor = true;
+        return [];
+      case "working-directory/change":
+        this.#directory = asText(data.cwd);
+        return [];
+      case "job/registered":
+        this.#background.registered(data);
+        return [];
+      case "job/settled":
+        return this.#background.settled(data);
+      default: {
+        const entry = selfContainedEntry(event.type, data);
+        return entry ? [entry] : this.#toolEntries(event);
       }
-      case "result": {
-        const call = calls.get(event.id);
-        if (!call) break;
-        calls.delete(event.id);
-        const data = asObject(raw.data);
-        const body = raw.type === "tool/result" ? resultBody(asObject(data.message)) : data;
-        const finished = { ...call, failed: event.failed, output: textOf(body.content) };
-        yield describeCall(finished);
-        const answers = answersIn(finished);
-        if (answers.length > 0) yield { kind: "answers", answers };
-        break;
-      }
-      default:
     }
   }
-}
+  #messageEntries(message, inherited) {
+    const source = asObject(message.source);
+    const isPrompt = this.#prompts.delete(message.id);
+    if (isOurs(source)) return [{ kind: "notice", id: asText(message.id), text: textOf(message.content) }];
+    if (producerOf(source) === "tool-jobs") return this.#background.announced(textOf(message.content));
+    const isTyped = isFromPerson(source) && !isFromGuest(source);
+    const awaitsTask = this.#followsDescriptor || this.#awaitsOwnTask && !inherited;
+    if (awaitsTask && (isTyped || source.kind === "agent-message")) {
+      this.#awaitsOwnTask &&= inherited;
+      this.#followsDescriptor = false;
+      return [taskEntry(message)];
+    }
+    if (!isTyped) return untypedEntries(message, isPrompt, this.#origin.isSubagent);
+    const entry = personEntry(message, this.#turnIsUnderWay);
+    this.#turnIsUnderWay ||= isPrompt;
+    return [entry];
+  }
+  #toolEntries(raw) {
+    const event = translate(raw, this.#origin.forkPoint);
+    if (event?.kind === "call") this.#calls.start(event, this.#directory);
+    else if (event?.kind === "asked") this.#calls.ask(event);
+    else if (event?.kind === "decided") this.#calls.decide(event);
+    const finished = event?.kind === "result" && this.#calls.finish(event, raw);
+    return finished ? this.#callEntries(finished) : [];
+  }
+  #callEntries(finished) {
+    return entriesOfCall(finished).flatMap(
+      (entry) => entry.kind === "call" ? [entry, ...this.#background.called(entry)] : [entry]
+    );
+  }
+};
 
 // src/shared/host/log/session.ts
+var SLICE_MS = 8;
 var HostSession = class {
   id;
   isSubagent;
@@ -2146,8 +2374,23 @@ var HostSession = class {
       if (event) visit(event);
     }
   }
-  entries() {
-    return readEntries(this.events(), this.forkPoint, this.isSubagent);
+  *entries() {
+    const reader = this.#entryReader();
+    for (const event of this.events()) yield* reader.read(event);
+  }
+  async visitEntries(visit, signal) {
+    const reader = this.#entryReader();
+    let sliceEnd = performance.now() + SLICE_MS;
+    for (const event of this.events()) {
+      const entries = reader.read(event);
+      for (const entry of entries) visit(entry);
+      if (entries.length === 0 || performance.now() < sliceEnd) continue;
+      await setImmediate(void 0, { signal });
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+  }
+  #entryReader() {
+    return new EntryReader({ forkPoint: this.forkPoint, isSubagent: this.isSubagent, directory: this.#log.header.cwd });
   }
 };
 var known = /* @__PURE__ */ new WeakMap();
@@ -3108,13 +3351,12 @@ function collectFacts(entries, earlier, briefId) {
     facts.beforeRequest = afterEntry(facts.beforeRequest, entry);
     if (entry.kind === "todos") facts.todos = entry.todos;
     else if (entry.kind === "assistant" && entry.text.trim() !== "") facts.lastAnswer = entry.text;
+    else if (entry.kind === "plan" && entry.review === "approved") facts.plan = entry.text;
     else if (entry.kind === "notice" && entry.id === briefId && !earlier) facts.earlierBrief = entry.text;
     else if (entry.kind === "message" && entry.from === "task")
       facts.said = earlier ? [...earlier.said] : [...facts.said, { kind: "task", text: entry.text }];
     else if (entry.kind === "call") {
       for (const path of entry.changedFiles) addLast(files, path);
-      if (entry.name === "exit_plan_mode" && entry.outcome === "ok")
-        facts.plan = asText(parseObject(entry.subject).plan);
       if (entry.outcome === "refused") addLast(refused, `${entry.name}: ${entry.subject}`);
       if (entry.outcome === "failed" && entry.isCommand)
         facts.failure = { command: entry.subject, output: entry.output };
@@ -3479,7 +3721,7 @@ function removed({ entries, earlier, briefId }) {
   for (const entry of entries) {
     if (entry.kind === "todos") result.todos = entry.todos;
     if (entry.kind === "assistant") assistantSeq = entry.seq;
-    if (!hidden.has("seq" in entry ? entry.seq : assistantSeq)) continue;
+    if (!hidden.has(entry.kind === "answers" ? assistantSeq : entry.seq)) continue;
     const isBrief = entry.kind === "notice" ? entry.id === briefId : entry.kind === "message" && entry.from === "task";
     result.said.push(...isBrief ? earlier?.said ?? [] : saidIn(entry));
     if (isBrief) result.omitted += earlier?.omitted ?? 0;

@@ -9,6 +9,8 @@ export interface Session {
   /** Both read the whole log, so neither belongs on a turn's path. */
   replay(visit: (event: PacerEvent) => void): void
   entries(): Iterable<LogEntry>
+  /** Visits the same entries, and lets dsh run every few milliseconds. The time that `visit` takes counts too. */
+  visitEntries(visit: (entry: LogEntry) => void, signal?: AbortSignal): Promise<void>
 }
 
 export interface Fold {

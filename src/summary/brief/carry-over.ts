@@ -31,7 +31,7 @@ function removed({ entries, earlier, briefId }: CarryOverInput): { said: Said[];
     if (entry.kind === 'todos') result.todos = entry.todos
     if (entry.kind === 'assistant') assistantSeq = entry.seq
     // An answer is a tool's result, which goes together with the message that made the call.
-    if (!hidden.has('seq' in entry ? entry.seq : assistantSeq)) continue
+    if (!hidden.has(entry.kind === 'answers' ? assistantSeq : entry.seq)) continue
     const isBrief = entry.kind === 'notice' ? entry.id === briefId : entry.kind === 'message' && entry.from === 'task'
     result.said.push(...(isBrief ? (earlier?.said ?? []) : saidIn(entry)))
     if (isBrief) result.omitted += earlier?.omitted ?? 0

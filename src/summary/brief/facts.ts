@@ -1,5 +1,4 @@
 /** What the log says, copied by code. Nothing here passes through a model. */
-import { asText, parseObject } from '../../shared/json.ts'
 import type { LogEntry, Todo } from '../../shared/log-entry.ts'
 
 /** Words of the person's, except for a `task`, which is what another agent started a subagent on. */
@@ -91,14 +90,13 @@ export function collectFacts(
     facts.beforeRequest = afterEntry(facts.beforeRequest, entry)
     if (entry.kind === 'todos') facts.todos = entry.todos
     else if (entry.kind === 'assistant' && entry.text.trim() !== '') facts.lastAnswer = entry.text
+    else if (entry.kind === 'plan' && entry.review === 'approved') facts.plan = entry.text
     else if (entry.kind === 'notice' && entry.id === briefId && !earlier) facts.earlierBrief = entry.text
     // A subagent that was forked from the session before has its messages in the log too, and `earlier` has them all.
     else if (entry.kind === 'message' && entry.from === 'task')
       facts.said = earlier ? [...earlier.said] : [...facts.said, { kind: 'task', text: entry.text }]
     else if (entry.kind === 'call') {
       for (const path of entry.changedFiles) addLast(files, path)
-      if (entry.name === 'exit_plan_mode' && entry.outcome === 'ok')
-        facts.plan = asText(parseObject(entry.subject).plan)
       if (entry.outcome === 'refused') addLast(refused, `${entry.name}: ${entry.subject}`)
       if (entry.outcome === 'failed' && entry.isCommand)
         facts.failure = { command: entry.subject, output: entry.output }

@@ -1,91 +1,160 @@
-/** A whole log as entries with their text, in one pass. */
-import { POLICY_DECISION_MS } from '../../events.ts'
-import { asList, asObject, asText, parseObject } from '../../json.ts'
-import type { LogEntry } from '../../log-entry.ts'
+/** A log as entries with their text, in one pass. */
+import { asCount, asList, asObject, asText, type JsonObject, parseObject } from '../../json.ts'
+import type { EntryContent, LogEntry } from '../../log-entry.ts'
 import type { DshEvent } from '../shapes.ts'
-import { resultBody, translate } from './events.ts'
-import { textOf, textWithAttachments } from './messages.ts'
-import { answersIn, describeCall, pairAnswers } from './stock-tools.ts'
+import { BackgroundCommands } from './background-commands.ts'
+import { translate } from './events.ts'
+import { untypedEntries } from './instructions.ts'
+import { isFromGuest, isFromPerson, isOurs, producerOf, textOf, textWithAttachments } from './messages.ts'
+import { OpenCalls } from './open-calls.ts'
+import { entriesOfCall, type FinishedCall, pairAnswers } from './stock-tools.ts'
 
 /** dsh writes this beside the images of a `/goal`, in the person's name. */
 const GOAL_IMAGES = 'Reference images for the goal objective.'
 
-/** Events that have no counterpart in the folds' stream, or whose text that stream leaves out. */
-function plainEntry({ type, seq, data: raw }: DshEvent): LogEntry | undefined {
-  const data = asObject(raw)
-  if (type === 'assistant/message') return { kind: 'assistant', seq, text: textOf(asObject(data.message).content) }
-  if (type === 'compaction/summary') {
-    return { kind: 'compaction', summary: textOf(data.summary), hiddenSeqs: asList(data.shadowedSeqs) }
-  }
-  if (type !== 'todo/write') return undefined
-  const todos = asList(data.todos).map(asObject)
-  return { kind: 'todos', todos: todos.map((todo) => ({ content: asText(todo.content), status: asText(todo.status) })) }
+export interface LogOrigin {
+  forkPoint: number
+  isSubagent: boolean
+  /** The directory in which the session was created. */
+  directory: string | undefined
 }
 
-function personEntry({ seq, data }: DshEvent): LogEntry {
-  if (asObject(data.source).kind !== 'user-question-reply') {
-    const blocks = asList(data.content).filter((block) => asObject(block).text !== GOAL_IMAGES)
-    return { kind: 'message', seq, from: 'person', text: textWithAttachments(blocks) }
+/** The entry of an event that can be understood without those before it. */
+function selfContainedEntry(type: string, data: JsonObject): EntryContent | undefined {
+  switch (type) {
+    case 'compaction/summary':
+      return { kind: 'compaction', summary: textOf(data.summary), hiddenSeqs: asList(data.shadowedSeqs) }
+    case 'todo/write': {
+      const todos = asList(data.todos).map(asObject)
+      return {
+        kind: 'todos',
+        todos: todos.map((todo) => ({ content: asText(todo.content), status: asText(todo.status) })),
+      }
+    }
+    case 'team/task': {
+      const { id, status, subject, description } = asObject(data.task)
+      const text = [subject, description].map(asText).filter(Boolean).join(': ')
+      return { kind: 'team-task', id: asText(id), status: asText(status), text }
+    }
+    case 'session/title':
+      return asObject(data.source).kind === 'user' ? { kind: 'title', text: asText(data.title) } : undefined
+    default:
+      return undefined
   }
-  const reply = parseObject(textOf(data.content))
-  return { kind: 'answers', answers: pairAnswers(reply.questions, reply.answers) }
+}
+
+function personEntry(message: JsonObject, midTurn: boolean): EntryContent {
+  const id = asText(message.id)
+  if (asObject(message.source).kind !== 'user-question-reply') {
+    const blocks = asList(message.content).filter((block) => asObject(block).text !== GOAL_IMAGES)
+    return { kind: 'message', id, from: 'person', text: textWithAttachments(blocks), midTurn }
+  }
+  const reply = parseObject(textOf(message.content))
+  return { kind: 'answers', id, answers: pairAnswers(reply.questions, reply.answers) }
 }
 
 /** From 0.2.3 a task is relayed like any message between agents, behind a block that names the sender. */
-function taskEntry({ seq, data }: DshEvent): LogEntry {
-  const blocks = asList(data.content)
-  const task = asObject(data.source).kind === 'agent-message' && blocks.length > 1 ? blocks.slice(1) : blocks
-  return { kind: 'message', seq, from: 'task', text: textWithAttachments(task) }
+function taskEntry(message: JsonObject): EntryContent {
+  const blocks = asList(message.content)
+  const task = asObject(message.source).kind === 'agent-message' && blocks.length > 1 ? blocks.slice(1) : blocks
+  return { kind: 'message', id: asText(message.id), from: 'task', text: textWithAttachments(task), midTurn: false }
 }
 
-export function* readEntries(log: readonly DshEvent[], forkPoint: number, isSubagent: boolean): Generator<LogEntry> {
-  const calls = new Map<string, { name: string; args: unknown; refused: boolean }>()
-  const prompts = new Map<string, { callId: string; at: number }>()
-  let awaitsTask = isSubagent
-  // A fork of a subagent is a top-level session, and its inherited task is still not the person's.
-  let described = false
-  for (const raw of log) {
-    if (raw.type === 'subagent/descriptor') described = true
-    const plain = plainEntry(raw)
-    if (plain) yield plain
-    const event = plain ? undefined : translate(raw, forkPoint)
-    switch (event?.kind) {
-      case 'input':
-        if (described || (awaitsTask && !event.inherited)) {
-          awaitsTask &&= event.inherited
-          described = false
-          yield taskEntry(raw)
-        } else if (event.fromPerson) yield personEntry(raw)
-        break
-      case 'notice':
-        yield { kind: 'notice', seq: raw.seq, id: event.id, text: event.text }
-        break
-      case 'call':
-        calls.set(event.id, { name: event.name, args: event.args, refused: false })
-        break
-      case 'asked':
-        prompts.set(event.id, { callId: event.callId ?? '', at: event.time })
-        break
-      case 'decided': {
-        const prompt = prompts.get(event.id)
-        const call = prompt && calls.get(prompt.callId)
-        if (call) call.refused = event.outcome === 'rejected' && event.time - prompt.at > POLICY_DECISION_MS
-        prompts.delete(event.id)
-        break
+/** Reads one log from its start. Give `read` every event once, in order; the caller may pause between any two. */
+export class EntryReader {
+  readonly #origin: LogOrigin
+  readonly #calls = new OpenCalls()
+  readonly #background = new BackgroundCommands()
+  /** The ids of the messages that were queued to start a turn. */
+  readonly #prompts = new Set<unknown>()
+  #directory: string | undefined
+  #turn = 0
+  /** The running turn has its request already, or the agent has replied in it. */
+  #turnIsUnderWay = false
+  #awaitsOwnTask: boolean
+  /** A fork of a subagent is a top-level session, and the task that follows its descriptor is still not the person's. */
+  #followsDescriptor = false
+
+  constructor(origin: LogOrigin) {
+    this.#origin = origin
+    this.#directory = origin.directory
+    this.#awaitsOwnTask = origin.isSubagent
+  }
+
+  read(event: DshEvent): LogEntry[] {
+    const contents = this.#contentsOf(event)
+    return contents.map((content) => Object.assign(content, { seq: event.seq, turn: this.#turn, time: event.time }))
+  }
+
+  #contentsOf(event: DshEvent): EntryContent[] {
+    const data = asObject(event.data)
+    switch (event.type) {
+      case 'user/message':
+        return this.#messageEntries(data, event.seq < this.#origin.forkPoint)
+      case 'assistant/message':
+        this.#turnIsUnderWay = true
+        return [{ kind: 'assistant', text: textOf(asObject(data.message).content) }]
+      case 'turn/start':
+        this.#turn = asCount(data.turn)
+        this.#turnIsUnderWay = false
+        return []
+      case 'turn/end':
+        return [
+          ...this.#calls.abandon().flatMap((call) => this.#callEntries(call)),
+          { kind: 'turn-end', reason: asText(asObject(data.reason).kind) },
+        ]
+      case 'agent/inbox/spliced':
+        if (data.target === 'next-turn')
+          for (const message of asList(data.inserted)) this.#prompts.add(asObject(message).id)
+        return []
+      case 'subagent/descriptor':
+        this.#followsDescriptor = true
+        return []
+      case 'working-directory/change':
+        this.#directory = asText(data.cwd)
+        return []
+      case 'job/registered':
+        this.#background.registered(data)
+        return []
+      case 'job/settled':
+        return this.#background.settled(data)
+      default: {
+        const entry = selfContainedEntry(event.type, data)
+        return entry ? [entry] : this.#toolEntries(event)
       }
-      case 'result': {
-        const call = calls.get(event.id)
-        if (!call) break
-        calls.delete(event.id)
-        const data = asObject(raw.data)
-        const body = raw.type === 'tool/result' ? resultBody(asObject(data.message)) : data
-        const finished = { ...call, failed: event.failed, output: textOf(body.content) }
-        yield describeCall(finished)
-        const answers = answersIn(finished)
-        if (answers.length > 0) yield { kind: 'answers', answers }
-        break
-      }
-      default:
     }
+  }
+
+  #messageEntries(message: JsonObject, inherited: boolean): EntryContent[] {
+    const source = asObject(message.source)
+    const isPrompt = this.#prompts.delete(message.id)
+    if (isOurs(source)) return [{ kind: 'notice', id: asText(message.id), text: textOf(message.content) }]
+    if (producerOf(source) === 'tool-jobs') return this.#background.announced(textOf(message.content))
+    const isTyped = isFromPerson(source) && !isFromGuest(source)
+    const awaitsTask = this.#followsDescriptor || (this.#awaitsOwnTask && !inherited)
+    if (awaitsTask && (isTyped || source.kind === 'agent-message')) {
+      this.#awaitsOwnTask &&= inherited
+      this.#followsDescriptor = false
+      return [taskEntry(message)]
+    }
+    if (!isTyped) return untypedEntries(message, isPrompt, this.#origin.isSubagent)
+    const entry = personEntry(message, this.#turnIsUnderWay)
+    this.#turnIsUnderWay ||= isPrompt
+    return [entry]
+  }
+
+  #toolEntries(raw: DshEvent): EntryContent[] {
+    const event = translate(raw, this.#origin.forkPoint)
+    if (event?.kind === 'call') this.#calls.start(event, this.#directory)
+    else if (event?.kind === 'asked') this.#calls.ask(event)
+    else if (event?.kind === 'decided') this.#calls.decide(event)
+    const finished = event?.kind === 'result' && this.#calls.finish(event, raw)
+    return finished ? this.#callEntries(finished) : []
+  }
+
+  #callEntries(finished: FinishedCall): EntryContent[] {
+    return entriesOfCall(finished).flatMap((entry) =>
+      entry.kind === 'call' ? [entry, ...this.#background.called(entry)] : [entry],
+    )
   }
 }

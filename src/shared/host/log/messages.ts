@@ -1,6 +1,6 @@
 /** Message sources and content. A source of the wrong shape makes a session unloadable, now or after an upgrade. */
 import { randomUUID } from 'node:crypto'
-import { asList, asObject, asText, type JsonObject } from '../../json.ts'
+import { asList, asObject, asText, isObject, type JsonObject } from '../../json.ts'
 import type { Notice } from '../../ports/session.ts'
 import { oneLine } from '../../text.ts'
 import { BUNDLE_NAME } from '../../wire.ts'
@@ -22,10 +22,16 @@ export function toMessage(session: DshLog, notice: Notice, id: string = randomUU
   return { id, role: 'user', content: textBlocks(notice.text), source }
 }
 
-export function isOurs(source: JsonObject): boolean {
-  const producer = source.kind === 'plugin' ? asText(source.plugin) : asText(source.kind).replace(/^plugin:/, '')
-  return REPORTING_PLUGINS.includes(producer)
+/** The plugin that wrote a message. rc.8 names it in a field of its own, and 0.2 in the source's kind. */
+export function producerOf(source: JsonObject): string {
+  return source.kind === 'plugin' ? asText(source.plugin) : asText(source.kind).replace(/^plugin:/, '')
 }
+
+export const isOurs = (source: JsonObject): boolean => REPORTING_PLUGINS.includes(producerOf(source))
+
+/** 0.2 records a `principal` for every sender but the owner, such as a LiveShare viewer. */
+export const isFromGuest = (source: JsonObject): boolean =>
+  isObject(source.principal) && source.principal.kind !== 'owner'
 
 /** On 0.2 the person also acts through a late answer to a question. */
 export function isFromPerson(source: JsonObject): boolean {

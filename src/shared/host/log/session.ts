@@ -1,12 +1,16 @@
 /** dsh's sessions as ours, live or stored. */
+import { setImmediate } from 'node:timers/promises'
 import type { PacerEvent } from '../../events.ts'
 import { asObject } from '../../json.ts'
 import type { LogEntry } from '../../log-entry.ts'
 import type { Session } from '../../ports/session.ts'
 import { required } from '../services.ts'
 import type { DshContext, DshEvent, DshLog } from '../shapes.ts'
-import { readEntries } from './entries.ts'
+import { EntryReader } from './entries.ts'
 import { translate } from './events.ts'
+
+/** How long a read of entries keeps the process to itself. */
+const SLICE_MS = 8
 
 export class HostSession implements Session {
   readonly id: string
@@ -38,8 +42,25 @@ export class HostSession implements Session {
     }
   }
 
-  entries(): Iterable<LogEntry> {
-    return readEntries(this.events(), this.forkPoint, this.isSubagent)
+  *entries(): Iterable<LogEntry> {
+    const reader = this.#entryReader()
+    for (const event of this.events()) yield* reader.read(event)
+  }
+
+  async visitEntries(visit: (entry: LogEntry) => void, signal?: AbortSignal): Promise<void> {
+    const reader = this.#entryReader()
+    let sliceEnd = performance.now() + SLICE_MS
+    for (const event of this.events()) {
+      const entries = reader.read(event)
+      for (const entry of entries) visit(entry)
+      if (entries.length === 0 || performance.now() < sliceEnd) continue
+      await setImmediate(undefined, { signal })
+      sliceEnd = performance.now() + SLICE_MS
+    }
+  }
+
+  #entryReader(): EntryReader {
+    return new EntryReader({ forkPoint: this.forkPoint, isSubagent: this.isSubagent, directory: this.#log.header.cwd })
   }
 }
 
