@@ -3232,7 +3232,7 @@ var en3 = {
   label: {
     message: "",
     goal: "The user's goal for an earlier handoff:",
-    edit: "Lines that the user wrote or changed in an earlier brief:",
+    edit: "What the user wrote into a handoff brief:",
     task: "From another agent, not the user's words:"
   },
   answer: (question) => `The user's answer when the agent asked ${question}:`,
@@ -3252,6 +3252,7 @@ The objective that dsh works toward round by round. It was ${phase} at the hando
   olderAnswer: "It came before the current request, so do not wait on a question in it.",
   earlierBrief: "## The brief that the old session started from\nIts sources are gone, so it is quoted whole. It is not the user's words.",
   summary: "Written by a model, not by the user. Where it disagrees with the facts, the facts win:",
+  editedSummary: "A model's notes, as the user has edited them:",
   cutOff: "(The summary was cut off at its length limit.)",
   noSummary: "There is no model-written summary. Work from the facts.",
   secrets: (marker2) => `${marker2} stands for a key or password. Ask the user if you need one, and never write the marker in its place.`,
@@ -3280,7 +3281,7 @@ var zh3 = {
   label: {
     message: "",
     goal: "用户为更早一次交接给出的目标：",
-    edit: "用户在更早的交接说明中写入或改动的行：",
+    edit: "用户写进交接说明的内容：",
     task: "来自另一个智能体，不是用户的原话："
   },
   answer: (question) => `智能体问 ${question}，用户回答：`,
@@ -3300,6 +3301,7 @@ dsh 逐轮推进的目标，交接时的状态为 ${phase}${phase === "active" ?
   olderAnswer: "这条回答早于当前请求，不必为其中的问题等待。",
   earlierBrief: "## 旧会话起始时的交接说明\n其来源已不存在，故整体引用。它不是用户的原话。",
   summary: "由模型撰写，不是用户的原话。与事实不符之处，以事实为准：",
+  editedSummary: "模型撰写的笔记，已经过用户修改：",
   cutOff: "（摘要因长度上限被截断。）",
   noSummary: "没有模型撰写的摘要。请依据事实工作。",
   secrets: (marker2) => `${marker2} 代表被移除的密钥或密码。需要时请向用户索取，切勿把这个标记当作真实值写入。`,
@@ -3823,7 +3825,8 @@ function withAllSections(template, words) {
 }
 function summarySection(summary, cap, words) {
   if (!summary) return words.noSummary;
-  return [words.summary, quote(keepEnds(summary.text, cap)), ...summary.cutOff ? [words.cutOff] : []].join("\n");
+  const label = summary.edited ? words.editedSummary : words.summary;
+  return [label, quote(keepEnds(summary.text, cap)), ...summary.cutOff ? [words.cutOff] : []].join("\n");
 }
 function render(input, cap) {
   const words = BRIEF_TEXT[input.language];
@@ -3853,6 +3856,89 @@ function renderBrief(input) {
   throw new Refusal({
     en: `the shortest brief takes ${least} tokens, and only ${most} are allowed (a quarter of the model's window, or half a context threshold)`,
     zh: `最短的交接说明也要 ${least} 个 token，而上限是 ${most}（模型窗口的四分之一，或 context 阈值的一半）`
+  });
+}
+
+// src/summary/brief/fact-items.ts
+import { createHash } from "node:crypto";
+var REMOVED = "[deleted or rewritten by the user]";
+function factId(group2, text4) {
+  return `${group2}-${createHash("sha256").update(text4).digest("hex").slice(0, 12)}`;
+}
+function rewriteSaid(said, rewrite) {
+  const placed = /* @__PURE__ */ new Set([said[0], said.findLast(isRequest)]);
+  const counts = /* @__PURE__ */ new Map();
+  return said.flatMap((entry) => {
+    const id = factId("said", entry.text);
+    const count2 = (counts.get(id) ?? 0) + 1;
+    counts.set(id, count2);
+    const item2 = { id: count2 === 1 ? id : `${id}-${count2}`, kind: entry.kind, text: entry.text };
+    const text4 = rewrite({ ...item2, byPerson: entry.kind !== "task" }) ?? (placed.has(entry) ? REMOVED : null);
+    return text4 === null ? [] : [{ ...entry, text: text4 }];
+  });
+}
+function rewriteFacts(facts, rewrite) {
+  const one = (kind, text4) => text4 ? rewrite({ id: factId("other", text4), kind, text: text4, byPerson: false }) ?? void 0 : void 0;
+  const each = (kind, texts) => texts.flatMap((text4) => one(kind, text4) ?? []);
+  const within = (kind, key, holder) => {
+    const text4 = one(kind, holder?.[key]);
+    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
+  };
+  const withOutput = (failure) => failure && { ...failure, output: one("output", failure.output) ?? "" };
+  return {
+    ...facts,
+    said: rewriteSaid(facts.said, rewrite),
+    repliesTo: one("replied-to", facts.repliesTo),
+    earlierBrief: one("earlier-brief", facts.earlierBrief),
+    plan: one("plan", facts.plan),
+    todos: facts.todos.flatMap((todo) => within("todo", "content", todo) ?? []),
+    goal: within("dsh-goal", "objective", facts.goal),
+    jobs: each("job", facts.jobs),
+    files: each("file", facts.files),
+    refused: each("refused", facts.refused),
+    failure: withOutput(within("command", "command", facts.failure)),
+    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
+  };
+}
+
+// src/summary/brief/changes.ts
+var REWORDED = "[reworded by the user]";
+var NO_CHANGES = { goal: "", notes: "", facts: [] };
+var textsById = (changes) => new Map(changes.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
+function withChanges(facts, { goal, notes, facts: changes }) {
+  const texts = textsById(changes);
+  const changed = texts.size === 0 ? facts : rewriteFacts(facts, ({ id, text: text4, byPerson }) => {
+    const reworded = texts.get(id);
+    if (reworded === void 0) return text4;
+    return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
+  });
+  const written = [
+    { kind: "goal", text: goal.trim() },
+    { kind: "edit", text: notes.trim() }
+  ];
+  const said = [...changed.said, ...written.filter(({ text: text4 }) => text4 !== "")];
+  return goal.trim() === "" ? { ...changed, said } : { ...changed, said, beforeRequest: BOTH_BEFORE, repliesTo: void 0 };
+}
+function entriesWithChanges(entries, changes) {
+  if (changes.length === 0) return entries;
+  const texts = textsById(changes.map(({ id, text: text4 }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ""), text: text4 })));
+  const changed = (group2, text4) => {
+    const reworded = texts.get(factId(group2, text4));
+    return reworded === void 0 ? text4 : reworded;
+  };
+  return entries.flatMap((entry) => {
+    if (entry.kind === "answers") {
+      const answers = entry.answers.map((answer) => ({ ...answer, text: changed("said", answer.text) ?? "" }));
+      return [{ ...entry, answers: answers.filter(({ text: text5 }) => text5 !== "") }];
+    }
+    if (entry.kind === "call") {
+      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...entry.changedFiles];
+      const isChanged = names.some((name3) => changed("other", name3) !== name3);
+      return isChanged ? [] : [{ ...entry, output: changed("other", entry.output) ?? "" }];
+    }
+    if (!("text" in entry)) return [entry];
+    const text4 = changed(entry.kind === "message" ? "said" : "other", entry.text);
+    return text4 === null ? [] : [{ ...entry, text: text4 }];
   });
 }
 
@@ -3939,21 +4025,14 @@ function dshGoal({ agent, hasGoal, goalIsArmed }, inherited) {
   const goal = hasGoal ? agent.goal() : inherited;
   return goal?.phase === "active" && !goalIsArmed ? { ...goal, phase: "disarmed" } : goal;
 }
-async function readFacts(source, goal) {
+async function readFacts(source, changes) {
   const { agent, config, earlier, briefId } = source;
-  const added = goal.trim() === "" ? [] : [{ kind: "goal", text: goal.trim() }];
   const redact = await loadRedactor(config.redactSecrets);
   const entries = [...agent.session.entries()];
-  const logged = collectFacts(entries, earlier?.facts, briefId);
-  const all = {
-    ...logged,
-    said: [...logged.said, ...added],
-    beforeRequest: added.length > 0 ? BOTH_BEFORE : logged.beforeRequest,
-    repliesTo: added.length > 0 ? void 0 : logged.repliesTo,
-    goal: dshGoal(source, logged.goal),
-    jobs: agent.runningJobs()
-  };
-  return { entries, redact, facts: fitFacts(await redactFacts(dropOldest(all, MAX_OTHERS_CHARS), redact)) };
+  const collected = collectFacts(entries, earlier?.facts, briefId);
+  const logged = { ...collected, goal: dshGoal(source, collected.goal), jobs: agent.runningJobs() };
+  const facts = fitFacts(await redactFacts(dropOldest(withChanges(logged, changes), MAX_OTHERS_CHARS), redact));
+  return { changes, entries: entriesWithChanges(entries, changes.facts), logged, facts, redact };
 }
 function routeOf2(source) {
   const { provider, model } = source.config.summary;
@@ -4000,29 +4079,26 @@ async function summarize(source, reading, pass) {
     } : { en: "the model answered the summary call with no text", zh: "模型对摘要调用没有给出任何文字" }
   );
 }
-async function writeBrief(source, signal, reason, goal = "") {
-  const { config } = source;
-  const reading = await readFacts(source, goal);
-  const { facts } = reading;
-  const frame = {
+function assembleBrief(source, { facts, changes }, reason, summary) {
+  const text4 = renderBrief({
     facts,
+    summary,
     sessionId: source.agent.session.id,
     turn: source.turn,
     reason,
-    stopped: source.endReason === "aborted" && goal.trim() === "",
-    template: config.handoff.promptTemplate,
+    stopped: source.endReason === "aborted" && changes.goal.trim() === "",
+    template: source.config.handoff.promptTemplate,
     language: source.language,
     maxTokens: source.maxTokens
-  };
-  const finish = (summary, warning) => {
-    const text4 = renderBrief({ ...frame, summary });
-    return { text: text4, reason, facts, summary: summary?.text ?? "", warning };
-  };
-  const factsAlone = finish(void 0, WARNING.dryRunFacts);
-  if (config.dryRun) return factsAlone;
+  });
+  return { text: text4, reason, facts, summary: summary?.text ?? "", warning: summary?.cutOff ? WARNING.cutOff : void 0 };
+}
+async function writeBrief(source, signal, reason, goal = "") {
+  const reading = await readFacts(source, { ...NO_CHANGES, goal });
+  const factsAlone = assembleBrief(source, reading, reason, void 0);
+  if (source.config.dryRun) return { ...factsAlone, warning: WARNING.dryRunFacts };
   try {
-    const summary = await summarize(source, reading, signal);
-    return finish(summary, summary.cutOff ? WARNING.cutOff : void 0);
+    return assembleBrief(source, reading, reason, await summarize(source, reading, signal));
   } catch (error) {
     if (reason !== "manual" || signal.aborted) throw error;
     return { ...factsAlone, warning: WARNING.factsOnly(error) };
@@ -4692,7 +4768,7 @@ var Manual = class {
     if (this.#desk.handedOffSinceDraft) throw new Refusal(REFUSE.overtaken);
     return this.#launch(goal, void 0, async (pass) => {
       const edit = new DraftEdit(draft, text4);
-      const { facts, redact } = await readFacts(await briefSource(pass), goal);
+      const { facts, redact } = await readFacts(await briefSource(pass), { goal, notes: "", facts: [] });
       const kept = edit.keptFacts(facts);
       const said = [...kept.said, ...await redactSaid(edit.added(facts), redact)];
       return {

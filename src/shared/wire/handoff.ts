@@ -37,3 +37,27 @@ export interface HandoffEndpoints {
   'handoff-cancel': [InSession, null]
   'handoff-dismiss': [InSession, null]
 }
+
+/** One fact of a brief. Its id stays the same while the session goes on. */
+export interface FactItem {
+  id: string
+  /** What it is, such as `message`, `todo` or `last-answer`. */
+  kind: string
+  text: string
+  byPerson: boolean
+}
+
+/** A fact that the person reworded, or removed if `text` is null. */
+export interface FactChange {
+  id: string
+  text: string | null
+}
+
+/** The parts of a draft that the person edits. */
+export interface DraftChanges {
+  goal: string
+  notes: string
+  /** Their version of the summary, which is sent in place of the model's. */
+  editedSummary?: string | undefined
+  facts: FactChange[]
+}

@@ -29,7 +29,7 @@ const en = {
   label: {
     message: '',
     goal: "The user's goal for an earlier handoff:",
-    edit: 'Lines that the user wrote or changed in an earlier brief:',
+    edit: 'What the user wrote into a handoff brief:',
     task: "From another agent, not the user's words:",
   },
   answer: (question: string): string => `The user's answer when the agent asked ${question}:`,
@@ -50,6 +50,7 @@ const en = {
   earlierBrief:
     "## The brief that the old session started from\nIts sources are gone, so it is quoted whole. It is not the user's words.",
   summary: 'Written by a model, not by the user. Where it disagrees with the facts, the facts win:',
+  editedSummary: "A model's notes, as the user has edited them:",
   cutOff: '(The summary was cut off at its length limit.)',
   noSummary: 'There is no model-written summary. Work from the facts.',
   secrets: (marker: string): string =>
@@ -85,7 +86,7 @@ const zh: typeof en = {
   label: {
     message: '',
     goal: '用户为更早一次交接给出的目标：',
-    edit: '用户在更早的交接说明中写入或改动的行：',
+    edit: '用户写进交接说明的内容：',
     task: '来自另一个智能体，不是用户的原话：',
   },
   answer: (question) => `智能体问 ${question}，用户回答：`,
@@ -105,6 +106,7 @@ const zh: typeof en = {
   olderAnswer: '这条回答早于当前请求，不必为其中的问题等待。',
   earlierBrief: '## 旧会话起始时的交接说明\n其来源已不存在，故整体引用。它不是用户的原话。',
   summary: '由模型撰写，不是用户的原话。与事实不符之处，以事实为准：',
+  editedSummary: '模型撰写的笔记，已经过用户修改：',
   cutOff: '（摘要因长度上限被截断。）',
   noSummary: '没有模型撰写的摘要。请依据事实工作。',
   secrets: (marker) => `${marker} 代表被移除的密钥或密码。需要时请向用户索取，切勿把这个标记当作真实值写入。`,

@@ -15,6 +15,8 @@ const MIN_CAP_CHARS = 100
 export interface Summary {
   text: string
   cutOff: boolean
+  /** The person has rewritten the model's text, in part or whole. */
+  edited?: boolean
 }
 
 export interface BriefInput {
@@ -46,7 +48,8 @@ function withAllSections(template: string, words: BriefText): string {
 
 function summarySection(summary: Summary | undefined, cap: number, words: BriefText): string {
   if (!summary) return words.noSummary
-  return [words.summary, quote(keepEnds(summary.text, cap)), ...(summary.cutOff ? [words.cutOff] : [])].join('\n')
+  const label = summary.edited ? words.editedSummary : words.summary
+  return [label, quote(keepEnds(summary.text, cap)), ...(summary.cutOff ? [words.cutOff] : [])].join('\n')
 }
 
 function render(input: BriefInput, cap: number): string {

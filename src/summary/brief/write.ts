@@ -5,12 +5,13 @@ import type { LogEntry } from '../../shared/log-entry.ts'
 import type { Agent } from '../../shared/ports/agent.ts'
 import type { ModelPorts, Route } from '../../shared/ports/model.ts'
 import { causeOf } from '../../shared/text.ts'
-import type { Bilingual } from '../../shared/wire.ts'
+import type { Bilingual, DraftChanges } from '../../shared/wire.ts'
 import { untilAborted } from '../abort.ts'
 import type { SummaryConfig } from '../config.ts'
 import { loadRedactor, type Redact } from '../secrets/redactor.ts'
 import { type BriefInput, renderBrief, type Summary } from './brief.ts'
-import { BOTH_BEFORE, collectFacts, type Facts, type Said } from './facts.ts'
+import { entriesWithChanges, NO_CHANGES, withChanges } from './changes.ts'
+import { collectFacts, type Facts } from './facts.ts'
 import { dropOldest, fitFacts, MAX_OTHERS_CHARS } from './fit.ts'
 import { redactFacts } from './redact-facts.ts'
 import { summaryRequest } from './transcript.ts'
@@ -45,8 +46,13 @@ export interface Brief {
   warning?: Bilingual | undefined
 }
 
-interface Reading {
+export interface Reading {
+  changes: DraftChanges
+  /** The log, less what the person removed. */
   entries: LogEntry[]
+  /** The facts as the log has them, secrets included. The ids of a draft's changes refer to these. */
+  logged: Facts
+  /** The facts with the person's changes, free of secrets and within their limits. */
   facts: Facts
   redact: Redact
 }
@@ -58,22 +64,15 @@ function dshGoal({ agent, hasGoal, goalIsArmed }: BriefSource, inherited: Facts[
   return goal?.phase === 'active' && !goalIsArmed ? { ...goal, phase: 'disarmed' } : goal
 }
 
-/** The facts of the whole chain, free of secrets and within their limits. `goal` is what the person gave to `/handoff`. */
-export async function readFacts(source: BriefSource, goal: string): Promise<Reading> {
+/** Reads the facts of the whole chain, and joins the person's changes with them. */
+export async function readFacts(source: BriefSource, changes: DraftChanges): Promise<Reading> {
   const { agent, config, earlier, briefId } = source
-  const added: Said[] = goal.trim() === '' ? [] : [{ kind: 'goal', text: goal.trim() }]
   const redact = await loadRedactor(config.redactSecrets)
   const entries = [...agent.session.entries()]
-  const logged = collectFacts(entries, earlier?.facts, briefId)
-  const all = {
-    ...logged,
-    said: [...logged.said, ...added],
-    beforeRequest: added.length > 0 ? BOTH_BEFORE : logged.beforeRequest,
-    repliesTo: added.length > 0 ? undefined : logged.repliesTo,
-    goal: dshGoal(source, logged.goal),
-    jobs: agent.runningJobs(),
-  }
-  return { entries, redact, facts: fitFacts(await redactFacts(dropOldest(all, MAX_OTHERS_CHARS), redact)) }
+  const collected = collectFacts(entries, earlier?.facts, briefId)
+  const logged = { ...collected, goal: dshGoal(source, collected.goal), jobs: agent.runningJobs() }
+  const facts = fitFacts(await redactFacts(dropOldest(withChanges(logged, changes), MAX_OTHERS_CHARS), redact))
+  return { changes, entries: entriesWithChanges(entries, changes.facts), logged, facts, redact }
 }
 
 function routeOf(source: BriefSource): Route {
@@ -100,7 +99,8 @@ async function withinTime<T>(ms: number, pass: AbortSignal, call: (signal: Abort
   }
 }
 
-async function summarize(source: BriefSource, reading: Reading, pass: AbortSignal): Promise<Summary> {
+/** Asks the model for a summary, which comes free of secrets. It throws a Refusal that says why there is none. */
+export async function summarize(source: BriefSource, reading: Reading, pass: AbortSignal): Promise<Summary> {
   const { maxInputChars, maxOutputTokens, timeoutMs } = source.config.summary
   const route = routeOf(source)
   const request = await summaryRequest({
@@ -130,6 +130,27 @@ async function summarize(source: BriefSource, reading: Reading, pass: AbortSigna
   )
 }
 
+/** Calls no model. It throws a Refusal if the brief cannot be made to fit. */
+export function assembleBrief(
+  source: BriefSource,
+  { facts, changes }: Reading,
+  reason: Brief['reason'],
+  summary: Summary | undefined,
+): Brief {
+  const text = renderBrief({
+    facts,
+    summary,
+    sessionId: source.agent.session.id,
+    turn: source.turn,
+    reason,
+    stopped: source.endReason === 'aborted' && changes.goal.trim() === '',
+    template: source.config.handoff.promptTemplate,
+    language: source.language,
+    maxTokens: source.maxTokens,
+  })
+  return { text, reason, facts, summary: summary?.text ?? '', warning: summary?.cutOff ? WARNING.cutOff : undefined }
+}
+
 /** An automatic brief needs its summary. One that the person asked for goes on with the facts alone, and says why. */
 export async function writeBrief(
   source: BriefSource,
@@ -137,29 +158,12 @@ export async function writeBrief(
   reason: Brief['reason'],
   goal = '',
 ): Promise<Brief> {
-  const { config } = source
-  const reading = await readFacts(source, goal)
-  const { facts } = reading
-  const frame = {
-    facts,
-    sessionId: source.agent.session.id,
-    turn: source.turn,
-    reason,
-    stopped: source.endReason === 'aborted' && goal.trim() === '',
-    template: config.handoff.promptTemplate,
-    language: source.language,
-    maxTokens: source.maxTokens,
-  }
-  const finish = (summary: Summary | undefined, warning: Bilingual | undefined): Brief => {
-    const text = renderBrief({ ...frame, summary })
-    return { text, reason, facts, summary: summary?.text ?? '', warning }
-  }
-  // Rendered first, so that a brief which cannot fit fails before the call is paid for.
-  const factsAlone = finish(undefined, WARNING.dryRunFacts)
-  if (config.dryRun) return factsAlone
+  const reading = await readFacts(source, { ...NO_CHANGES, goal })
+  // Assembled first, so that a brief which cannot fit fails before the call is paid for.
+  const factsAlone = assembleBrief(source, reading, reason, undefined)
+  if (source.config.dryRun) return { ...factsAlone, warning: WARNING.dryRunFacts }
   try {
-    const summary = await summarize(source, reading, signal)
-    return finish(summary, summary.cutOff ? WARNING.cutOff : undefined)
+    return assembleBrief(source, reading, reason, await summarize(source, reading, signal))
   } catch (error) {
     if (reason !== 'manual' || signal.aborted) throw error
     return { ...factsAlone, warning: WARNING.factsOnly(error) }

@@ -48,7 +48,7 @@ export class Manual {
     if (this.#desk.handedOffSinceDraft) throw new Refusal(REFUSE.overtaken)
     return this.#launch(goal, undefined, async (pass) => {
       const edit = new DraftEdit(draft, text)
-      const { facts, redact } = await readFacts(await briefSource(pass), goal)
+      const { facts, redact } = await readFacts(await briefSource(pass), { goal, notes: '', facts: [] })
       const kept = edit.keptFacts(facts)
       // Added last: the room that it takes would move the cuts, and the draft's lines would no longer match.
       const said = [...kept.said, ...(await redactSaid(edit.added(facts), redact))]

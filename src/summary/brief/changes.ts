@@ -1,0 +1,58 @@
+/** Joins the person's changes to a brief with the facts as they are now. */
+import type { LogEntry } from '../../shared/log-entry.ts'
+import type { DraftChanges, FactChange } from '../../shared/wire.ts'
+import { factId, rewriteFacts } from './fact-items.ts'
+import { BOTH_BEFORE, type Facts, type Said } from './facts.ts'
+
+/** Without it the person's wording would pass for the agent's, or for a command's output. */
+const REWORDED = '[reworded by the user]'
+
+export const NO_CHANGES: DraftChanges = { goal: '', notes: '', facts: [] }
+
+const textsById = (changes: readonly FactChange[]): Map<string, string | null> =>
+  new Map(changes.map(({ id, text }) => [id, text?.trim() ? text : null]))
+
+/** `facts` must be as the log has them. A change to a fact that is no longer among them does nothing. */
+export function withChanges(facts: Facts, { goal, notes, facts: changes }: DraftChanges): Facts {
+  const texts = textsById(changes)
+  const changed =
+    texts.size === 0
+      ? facts
+      : rewriteFacts(facts, ({ id, text, byPerson }) => {
+          const reworded = texts.get(id)
+          if (reworded === undefined) return text
+          return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`
+        })
+  const written: Said[] = [
+    { kind: 'goal', text: goal.trim() },
+    { kind: 'edit', text: notes.trim() },
+  ]
+  const said = [...changed.said, ...written.filter(({ text }) => text !== '')]
+  return goal.trim() === ''
+    ? { ...changed, said }
+    : { ...changed, said, beforeRequest: BOTH_BEFORE, repliesTo: undefined }
+}
+
+/** The log as the summary call may see it, so that a new summary does not bring back what the person took out. */
+export function entriesWithChanges(entries: LogEntry[], changes: readonly FactChange[]): LogEntry[] {
+  if (changes.length === 0) return entries
+  const texts = textsById(changes.map(({ id, text }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ''), text })))
+  const changed = (group: 'said' | 'other', text: string): string | null => {
+    const reworded = texts.get(factId(group, text))
+    return reworded === undefined ? text : reworded
+  }
+  return entries.flatMap((entry): LogEntry[] => {
+    if (entry.kind === 'answers') {
+      const answers = entry.answers.map((answer) => ({ ...answer, text: changed('said', answer.text) ?? '' }))
+      return [{ ...entry, answers: answers.filter(({ text }) => text !== '') }]
+    }
+    if (entry.kind === 'call') {
+      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...entry.changedFiles]
+      const isChanged = names.some((name) => changed('other', name) !== name)
+      return isChanged ? [] : [{ ...entry, output: changed('other', entry.output) ?? '' }]
+    }
+    if (!('text' in entry)) return [entry]
+    const text = changed(entry.kind === 'message' ? 'said' : 'other', entry.text)
+    return text === null ? [] : [{ ...entry, text }]
+  })
+}
