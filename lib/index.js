@@ -34,8 +34,6 @@ var package_default = {
     screenshot: "node scripts/bootstrap/index.js scripts/screenshot.ts"
   },
   dependencies: {
-    "@secretlint/core": "13.1.0",
-    "@secretlint/profiler": "13.1.0",
     "@secretlint/secretlint-rule-preset-recommend": "13.1.0",
     "fastest-levenshtein": "^1.0.16",
     "parse-duration": "^2.1.11"
@@ -1883,7 +1881,7 @@ function textWithAttachments(content) {
 }
 
 // src/shared/host/log/session.ts
-import { setImmediate } from "node:timers/promises";
+import { setImmediate as setImmediate2 } from "node:timers/promises";
 
 // src/shared/host/services.ts
 function required(ctx, name3) {
@@ -2154,12 +2152,12 @@ var instruction = (source, text4, name3 = "") => ({
   text: text4
 });
 function reminderPrompts(text4) {
-  const valueOf2 = (key) => {
+  const valueOf = (key) => {
     const line = text4.split("\n").find((candidate) => candidate.startsWith(`${key}: `));
     return parseObject(`{"value":${line?.slice(key.length + 1)}}`).value;
   };
-  const batch = asList(valueOf2("reminders_json")).map((reminder) => asObject(reminder).reminder_prompt);
-  const prompts = [valueOf2("reminder_prompt_json"), ...batch].map(asText).filter(Boolean);
+  const batch = asList(valueOf("reminders_json")).map((reminder) => asObject(reminder).reminder_prompt);
+  const prompts = [valueOf("reminder_prompt_json"), ...batch].map(asText).filter(Boolean);
   return prompts.length > 0 ? prompts : [text4];
 }
 function untypedEntries(message, isPrompt, isSubagent) {
@@ -2385,7 +2383,7 @@ var HostSession = class {
       const entries = reader.read(event);
       for (const entry of entries) visit(entry);
       if (entries.length === 0 || performance.now() < sliceEnd) continue;
-      await setImmediate(void 0, { signal });
+      await setImmediate2(void 0, { signal });
       sliceEnd = performance.now() + SLICE_MS;
     }
   }
@@ -3473,165 +3471,489 @@ async function redactFacts(facts, redact) {
   };
 }
 
-// src/summary/secrets/values.ts
-var STAND_INS = [
-  /^(?:\$(?:[{(]|[A-Z_]|[a-z_]+$)|[<[{(]|%\w+%?$|\*{3}|\.{3}|(?:[xX]+|[Yy]our[\w-]*|YOUR\w*)$)/,
-  /^(?:(?:\.{1,2}|~|\/[a-z]+|[A-Z]:|https?:\/)\/|(?:[\w.-]+\/)+[\w-]*\.\w{1,5}$)/,
-  /^(?:true|false|null|nil|none|undefined|credentials)$/i
-];
-var TERM = /^(?:(?:base|sha|md|aes|rsa|utf|[hre]s|oauth|argon|pbkdf)-?\d{1,4}|[bs]crypt|\d+-?(?:bit|byte|char))[a-z-]*$/i;
-var LABEL = /pass|pwd|secret|token|key/i;
-var NAME_OR_PHRASE = /^(?:[A-Z_]+|[A-Za-z_]+(?:[ .][A-Za-z_]+)+[.!]?|[Pp]assword|[Ss]ecret|[Tt]oken|api_?[Kk]ey)$/;
-function isMention(value) {
-  if (STAND_INS.some((pattern) => pattern.test(value)) || TERM.test(value)) return true;
-  return new RegExp("\\p{Script=Han}", "u").test(value) || LABEL.test(value) && NAME_OR_PHRASE.test(value);
+// src/shared/slices.ts
+var SLICE_MS2 = 5;
+async function runInSlices(work, signal) {
+  for (; ; ) {
+    signal?.throwIfAborted();
+    const deadline = performance.now() + SLICE_MS2;
+    do {
+      const step = work.next();
+      if (step.done) return step.value;
+    } while (performance.now() < deadline);
+    await new Promise((resolve) => setImmediate(resolve));
+  }
 }
-var isCode = (value) => /^[A-Za-z_][\w.?:]{0,60}[([<]|^[A-Za-z_]+\d{0,2}(?:\??\.[A-Za-z_]+\d{0,2})+!?$/.test(value);
-var isOpaque = (value) => /[A-Za-z\d]{20}/.test(value) && /\d[A-Za-z]/.test(value) && !/^[\da-f]{40}$/.test(value);
+function runAtOnce(work) {
+  for (; ; ) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
 
-// src/summary/secrets/forms.ts
-var GAP = String.raw`(?:\s|\\+[rn]){0,20}`;
-var pemLine = (edge) => `-----${edge} [A-Z ]{0,30}PRIVATE KEY-----`;
-var after = (lead) => new RegExp(String.raw`${lead}["']?([^\s"'\`\\]{3,200})`, "dg");
-var FORMS2 = [
+// src/shared/secrets/forms.ts
+var GAP = String.raw`\s{0,20}`;
+var pemLine = (edge) => `-----${edge} [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
+var OUR_FORMS = [
   // DeepSeek's keys, and those of the many services that copy the form.
-  /(?<![A-Za-z0-9])(sk-(?:[\da-f]{32}[\w-]*|(?=[\w-]{0,200}\d)(?:[a-z]+\d{0,2}-){0,2}\w{24}[\w-]*))/dgi,
-  // Google, AWS, Alibaba Cloud and Hugging Face.
-  /\b(AIza[\w-]{35}|A[KS]IA[A-Z\d]{16}\b|LTAI[A-Za-z\d]{12,24}\b|hf_[A-Za-z\d]{34}\b)/dg,
+  /(?<![A-Za-z0-9])sk-(?:[\da-f]{32}[\w-]*|(?=[\w-]{0,200}\d)(?:[a-z]+\d{0,2}-){0,2}\w{24}[\w-]*)/gi,
+  // Google, AWS, Alibaba Cloud, Tencent Cloud and Hugging Face.
+  /\b(?:AIza[\w-]{35}|A[KS]IA[A-Z\d]{16}\b|LTAI[A-Za-z\d]{12,24}\b|AKID[A-Za-z\d]{32}\b|hf_[A-Za-z\d]{34}\b)/g,
   // A JWT.
-  /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/dg,
-  // A private key, also one that is cut short or stands in a JSON string.
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
+  // A private key, also one that is cut short.
   new RegExp(
-    String.raw`(${pemLine("BEGIN")}(?:${GAP}[\w+/=]{16,})+(?:${GAP}[\w+/=]{0,16}${GAP}${pemLine("END")})?)`,
-    "dg"
-  ),
-  // The word is prose too, so what follows must have a digit, or be longer than a word.
-  /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}[\w~+/-]=*|(?=[\w.~+/-]{0,200}?[a-z]{20})[\w.~+/-]+=*)/dgi,
-  /\bAuthorization\\?["']?:\s{0,10}\\?["']?(?:Basic|Bearer|Token)\s{1,10}([\w.~+/-]{6,}=*)/dgi,
-  /\bCookie: ((?=[^\n"'\\]{0,200}=[\w%.-]{16})[\w.-]{1,60}=[^\s"'\\;]*(?:; ?[\w.-]{1,60}=[^\s"'\\;]*)*)/dgi,
-  // `scheme://user:password@host`, where a port and a query are no password; `scheme://token@host`; Go's `user:password@tcp(`.
-  /:\/\/[^\s:/"']{0,100}:(?!\d{1,5}[?#,])([^\s/"'`]{1,200})@/dg,
-  /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,200})@/dg,
-  /\w:([^\s:/"'`]{1,200})@tcp\(/dg,
-  after(String.raw`\bcurl\s[^|;]{0,300}?(?<=\s)(?:-u|--user)[ =]?["']?[\w.@-]{1,100}:`),
-  after(String.raw`\b(?:mysql|mariadb)\w{0,10} [^\n|;&]{0,200}?(?<= )-p`),
-  after(String.raw`\b(?:sshpass -p ?|docker login [^\n|;&]{0,200}?(?<= )-p |redis-cli [^\n|;&]{0,200}?(?<= )-a )`),
-  /\b(?:(?:with|encrypted|login) password|identified by) '([^'\n]{1,200})'/dgi,
-  /<(?:password|secret|api_?key)>([^<\n]{1,200})<\//dgi
+    String.raw`${pemLine("BEGIN")}(?:${GAP}[\w+/=]{16,})+(?:${GAP}[\w+/=]{0,16}${GAP}${pemLine("END")})?`,
+    "g"
+  )
 ];
-function* secretsByForm(text4) {
-  for (const form of FORMS2) {
-    for (const { 1: value = "", indices } of text4.matchAll(form)) {
+var UNUSED_RULES = /-(?:basicauth|database-connection-string|aws|filter-comments)$/;
+var ESCAPES = /\\{1,4}[nrt]|\x1b\[[\d;]{0,20}m/g;
+function finderOf(rule) {
+  let found = [];
+  const report = ({ range: range2 }) => found.push(range2);
+  const handler = rule.create({ sharedOptions: {}, createTranslator: () => () => void 0, report }, {});
+  return (content) => {
+    found = [];
+    handler.file({ content, ext: "" });
+    return found;
+  };
+}
+function* warmUp(finders) {
+  for (const find of finders) {
+    for (const sample of ["a", "a", "密", "密"]) yield void find(sample);
+  }
+}
+async function load() {
+  const preset = await import("@secretlint/secretlint-rule-preset-recommend");
+  const finders = preset.rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id)).map(finderOf);
+  await runInSlices(warmUp(finders));
+  return function* (raw) {
+    if (!/[\w+/=.-]{16}/.test(raw)) return;
+    const text4 = raw.replaceAll(ESCAPES, (escape) => " ".repeat(escape.length));
+    for (const form of OUR_FORMS) for (const { 0: key, index } of text4.matchAll(form)) yield [index, index + key.length];
+    for (const find of finders) yield* find(text4);
+  };
+}
+var loaded;
+var loadFormFinder = () => loaded ??= load();
+
+// src/shared/secrets/values.ts
+var anyOf = (...patterns) => (value) => patterns.some((pattern) => pattern.test(value));
+var isVariable = anyOf(
+  /^\$(?:[{(]|env:|\w+->|(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*\d?|(?:[A-Z][a-z]+)+|\d)(?:$|[/:[\s"']))/,
+  /^(?:%\w+%|%\(\w+\)s|%[a-z]|[#%]\{.*|@[a-z_]+|:[a-z_]+)$/
+);
+var isPlaceholder = anyOf(
+  /^(?:<[\w .|-]*(?:>|$)|\[[A-Za-z _.-]*(?:\]|$)|\([A-Za-z _.-]*(?:\)|$)|\{[{%\s]|\{[A-Za-z_.]*(?:\}|$)|[[{(]["'[{(])/,
+  /\*{3}|\.{3}|…|•{3}|(?:^|[_-])x{4,}$|^x+$/i,
+  /^(?:your(?:[_ -][\w -]*|[a-z]*)|[a-z_-]+[_-]here|(?:change|replace)[_-]?(?:me|this)|redacted|placeholder|todo)$/i,
+  /^(?:true|false|null|nil|none|undefined|credentials|empty|unset|enabled|disabled|required|optional|hidden)$/i
+);
+var isPath = (value) => /^(?:(?:\.{1,2}|~|[A-Za-z]:|[a-z]{2,10}:\/)\/|[A-Za-z]:\\|(?:[\w.-]+\/)+[\w-]*\.[a-z]\w{0,4}$)/.test(value) || /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go)(?::\d+)*$/.test(value) || /^\/[\w.@ /-]+$/.test(value) && !value.split("/").some((part) => part.length >= 12 && isRandom(part));
+var isTerm = anyOf(
+  /^(?:(?:base|sha|md|aes|rsa|utf|sm|ed|[hre]s|oauth|argon|pbkdf|u?int|uuid_?v?)-?\d{1,5}|[bs]crypt)[a-z-]*$/i,
+  /^\d+(?:-\d+)?-?(?:bit|byte|char|digit)[a-z-]*$|^\d{1,2}[-~]\d{1,3}$|^\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?$/i,
+  /^[a-z_]+(?::[\w,.]+)?(?:\|[a-z_]+(?::[^|]+)?)+$|^(?:min|max|size|between):\d[\d,]*$/,
+  /^(?:var)?char\(\d|^\/?\^.*(?:\$\/?[a-z]?$|\(\?=)/i
+);
+var LABEL_WORD = /pass|pwd|secret|token|key/i;
+var isNameOrPhrase = anyOf(
+  /^(?:[A-Z_]+|[A-Za-z_]+(?:[ .][A-Za-z_]+)+[.!?:]? ?|[#.][a-z_-]+|\w+\[[\w="'-]+\]|(?:[Pp]assword|[Ss]ecret|[Tt]oken):? ?)$/,
+  /^(?:api_?key|(?:new|old|current|confirm|reset|forgot|access|refresh)[_-]?(?:password|token))$/i
+);
+var isSentence = (value) => /^\S+(?: \S+){2}/.test(value) && /\b(?:must|should|please|enter|invalid|required|cannot|at least|too short)\b/i.test(value);
+function isMention(value) {
+  if (isVariable(value) || isPlaceholder(value) || isPath(value) || isTerm(value) || isSentence(value)) return true;
+  return new RegExp("\\p{Script=Han}", "u").test(value) || LABEL_WORD.test(value) && isNameOrPhrase(value);
+}
+var isCode = anyOf(
+  /^[!&*]?[A-Za-z_](?:[A-Za-z_.?:]|->|\d{1,3}(?:(?![A-Za-z\d])|(?=[A-Z][a-z]{3}))){0,60}(?:[([](?:$|[A-Za-z_$&*{[(]|\d*[)\],])|<[A-Za-z])/,
+  /^[!&*]?[A-Za-z_]+\d{0,2}(?:(?:\??\.|->|::)[A-Za-z_]+\d{0,2})+!?$/
+);
+var isCompoundName = (value) => /^_?[a-z]+(?:[A-Z][a-z]+|_[a-z]+)+_?\d{0,2}$/.test(value);
+var isQuantity = (value) => /^(?:\d{1,7}|\d{1,3}(?:[,_]\d{3})+|\d{1,6}(?:\.\d+)?(?:[kmgb]i?b?|ms|[shd]|min|days?|e\d+))$/i.test(value);
+function isRandom(value) {
+  const changes = value.match(/\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))|[A-Z]{2}(?=[a-z])/g)?.length ?? 0;
+  return changes >= Math.max(2, value.length / 16);
+}
+var isOpaque = (value) => /[A-Za-z\d]{20}/.test(value) && isRandom(value) && !/^[\da-f]{40}$/.test(value);
+var isMixed = (value) => /[A-Za-z]/.test(value) && /\d|[@#$%^&*!+]/.test(value);
+
+// src/shared/secrets/known.ts
+var MIN_CHARS = 6;
+var MAX_CHARS2 = 2e3;
+var UNMISTAKABLE_CHARS = 12;
+var COMMON_NUMBER = /^(?:0?123456\d*|\d*000|(\d)\1+)$/;
+function isDistinctive(value) {
+  if (value.length < MIN_CHARS || value.length > MAX_CHARS2) return false;
+  if (/^\d+$/.test(value)) return !COMMON_NUMBER.test(value);
+  const isPassphrase = value.length >= 20 && !/secret|token|key|pass|credential/i.test(value);
+  return isMixed(value) || isRandom(value) || isPassphrase;
+}
+function spellingsOf(value) {
+  if (/^[\w.-]*$/.test(value)) return [value];
+  const decoded = value.replaceAll(/%[2-7][\dA-F]/gi, decodeURIComponent).replaceAll(/\\(["'\\$!])/g, "$1");
+  const password = value.replace(/^[A-Za-z]{1,20}\//, "");
+  return [value, decoded, password, encodeURIComponent(decoded.toWellFormed()), JSON.stringify(decoded).slice(1, -1)];
+}
+function hashOfStart(text4, at) {
+  let hash = 0;
+  for (let index = at; index < at + MIN_CHARS; index++) hash = hash * 31 + text4.charCodeAt(index) & 268435455;
+  return hash;
+}
+function standsAlone(text4, start, end) {
+  const joinsBefore = /(?<!\\)[A-Za-z\d]$/.test(text4.slice(Math.max(0, start - 2), start));
+  return !joinsBefore && !/[A-Za-z\d]/.test(text4.charAt(end));
+}
+var KnownValues = class {
+  #values = /* @__PURE__ */ new Set();
+  /** The lengths of the values, by the hash of their first characters. */
+  #lengths = /* @__PURE__ */ new Map();
+  add(found) {
+    if (this.#values.has(found) || !isDistinctive(found)) return;
+    for (const value of spellingsOf(found).filter(isDistinctive)) {
+      this.#values.add(value);
+      const hash = hashOfStart(value, 0);
+      const lengths = this.#lengths.get(hash) ?? [];
+      if (!lengths.includes(value.length)) this.#lengths.set(hash, [...lengths, value.length]);
+    }
+  }
+  *findIn(text4) {
+    if (this.#values.size === 0) return;
+    for (let start = 0; start <= text4.length - MIN_CHARS; start++) {
+      const lengths = this.#lengths.get(hashOfStart(text4, start));
+      if (!lengths) continue;
+      for (const length of lengths) {
+        const end = start + length;
+        if (end > text4.length || !this.#values.has(text4.slice(start, end))) continue;
+        if (length >= UNMISTAKABLE_CHARS || standsAlone(text4, start, end)) yield [start, end];
+      }
+    }
+  }
+};
+
+// src/shared/secrets/names.ts
+var KEYWORDS = "pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:sk|ak|pw|pat)(?![a-z])";
+var CHINESE_PASSWORD = "密码|密碼|口令";
+var CHINESE_CREDENTIAL = "密钥|秘钥|密鑰|令牌|授权码";
+var wordEnding = (endings) => new RegExp(`(?:${endings})(?= |$)`);
+var KINDS = [
+  [
+    "password",
+    wordEnding(
+      String.raw`pass(?:word|wd|phrase|code)|pwd|\b(?:db|ssh|store|key|require)?pass|\bpw|${CHINESE_PASSWORD}`
+    )
+  ],
+  [
+    "credential",
+    wordEnding(`(?:api|access|secret|private|auth|signing|encryption|master) ?keys?|secret|${CHINESE_CREDENTIAL}`)
+  ],
+  ["token", wordEnding("token")],
+  ["key", wordEnding(String.raw`\b(?:(?:app|account)?key|auth|authorization|credentials?|sk|ak|pat)`)]
+];
+var oneOf = (words) => new RegExp(`\\b(?:${words.replaceAll(/\s+/g, "|")})\\b`);
+var NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache public publishable primary
+  foreign sort partition idempotency first second render`);
+var NOT_SECRET_AFTER = oneOf(`files? path dir url uri endpoint names? ids? arn ref type kind field column label hint
+  placeholder text title message msg error prompt header prefix env var param input regex pattern policy rules? format
+  length len size min max count limit budget usage cost rate ttl timeout expiry expires expiration lifetime age at time
+  date version algorithm alg encoder encoding method mode provider enabled required user username host port fingerprint`);
+var WHICH_ONE = /^(?: (?:prod|production|dev|development|test|stage|staging|qa|uat|live|local|base|old|new|root|admin))*$/;
+function wordsOf(name3) {
+  const spaced = name3.replaceAll(/([a-z])([A-Z])|([A-Z])([A-Z][a-z])/g, "$1$3 $2$4");
+  return spaced.replaceAll(/[\d_ -]+/g, " ").trim().toLowerCase();
+}
+function secretName(name3) {
+  const words = wordsOf(name3);
+  for (const [kind, pattern] of KINDS) {
+    const found = pattern.exec(words);
+    if (!found) continue;
+    const [before, after] = [words.slice(0, found.index), words.slice(found.index + found[0].length)];
+    if (NOT_SECRET_BEFORE.test(before) || NOT_SECRET_AFTER.test(after)) return void 0;
+    return { kind, doubtful: !WHICH_ONE.test(after) };
+  }
+  return void 0;
+}
+
+// src/shared/secrets/judge.ts
+var AFTER_STRING = /^(?:\s|[,;)]\s|\)[.),;]|\+\w+\+$)/;
+var TYPE_OR_VARIABLE = /^(?:str|string|text|varchar|bytes|unknown|hash\w*|pass|pwd)$|[A-Z_]/;
+var SHORT_NAME = /^-*(?:pass|pw)$/i;
+var isEnvironment = ({ name: name3, link: link2, between }) => /^[A-Z\d_]+$/.test(name3) && (link2 === "pair" || /^["']?=$/.test(between));
+function isSetting({ before, between, value, after }) {
+  if (between === "=" && /[;&?]$/.test(before)) return true;
+  const fillsLine = /^(?:\r?\n|\\n|\r?$)/.test(after) && /(?:^|\n|\\n)[ \t-]*[\w.-]*$/.test(before);
+  return fillsLine && (between === "=" || between === ": ") && !TYPE_OR_VARIABLE.test(value);
+}
+function isProgramVariable({ before, link: link2, between, value, after }) {
+  if (link2 !== "sign" || !/^[A-Za-z_]\w*$/.test(value)) return false;
+  if (/(?:\b(?:this|self)\.|->|\b(?:const|let|var|val|final|String) )$/.test(before) || between.includes(":="))
+    return true;
+  const inStatement = between === " = " || /^(?:[,;)]|\s*\})/.test(after) || before.endsWith(".");
+  return inStatement && (isCompoundName(value) || /^(?:pass(?:word)?|pwd?|secret|token)\d$/.test(value));
+}
+function speaksForItself({ kind }, value) {
+  if (kind !== "password") return isOpaque(value) || kind !== "key" && /^[\w-]{16,}$/.test(value) && isRandom(value);
+  const isStrong = /\d/.test(value) && (/^[A-Z][a-z]+\d{3,}$|[@#$%^&*!]/.test(value) || isRandom(value));
+  return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong;
+}
+function isFirmLink({ before, name: name3, link: link2, between, quoted, after }) {
+  if (link2 === "argument")
+    return between === "(" ? /^(?:set|with)/.test(name3) : /\b(?:define|put|set\w*)\(\\?["']$/.test(before);
+  if (link2 === "cell") return /^`? *\|\s*(?:\n|$)/.test(after) && /(?:^|\n)\| *[`*]*$/.test(before) && !quoted;
+  if (link2 === "words") return between !== " to " || /\b(?:set|reset|changed?) (?:\w+ ){0,3}$/i.test(before);
+  if (link2 === "space" || link2 === "none") return /^(?:--|requirepass$|密[码碼]$|口令$)/.test(name3);
+  return link2 !== "nextLine" || /^(?:password|密码)$/i.test(name3);
+}
+function looksLikeSecret({ kind }, found) {
+  const { name: name3, link: link2, quoted, value } = found;
+  if (kind === "key") return isOpaque(value) || isEnvironment(found) && value.length >= 16 && isRandom(value);
+  if (SHORT_NAME.test(name3) && !quoted) return value.length >= 6 && isMixed(value) && !isQuantity(value);
+  const isPlainlySet = isEnvironment(found) || quoted && kind !== "token" && link2 !== "words";
+  if (isPlainlySet) return kind === "password" || !isQuantity(value);
+  if (kind === "password") return value.length >= 6 && (quoted || /\d|\w[@#$%^&*!]\w/.test(value)) || isSetting(found);
+  return /[A-Za-z]{24}/.test(value) || value.length >= 8 && /\d/.test(value) && /^\S*[A-Za-z]\S*$/.test(value);
+}
+function isLabelledSecret(found) {
+  const { quoted, value } = found;
+  const name3 = value.length >= 4 ? secretName(found.name) : void 0;
+  if (!name3 || isMention(value) || quoted && AFTER_STRING.test(value)) return false;
+  if (/^(?:OLD)?PWD$/.test(found.name) && value.startsWith("/")) return false;
+  const mayBeCode = !quoted && !(isEnvironment(found) && name3.kind === "password");
+  if (mayBeCode && (isCode(value) || isProgramVariable(found))) return false;
+  if (speaksForItself(name3, value)) return true;
+  if (!isFirmLink(found)) return false;
+  if (name3.doubtful) return value.length >= 6 && isMixed(value) && !isQuantity(value) && looksLikeSecret(name3, found);
+  return looksLikeSecret(name3, found);
+}
+
+// src/shared/secrets/labels.ts
+var QUOTE = String.raw`\\?["'\`]`;
+var SPACE = String.raw`[ \t]{0,20}`;
+var NAME_END = String.raw`(?:${QUOTE})?\]?\*{0,2}(?:: ?str(?:ing)?(?= ?=))?`;
+var LINKS = {
+  // `name: NAME` and then `value: …`, in Kubernetes, JSON or XML.
+  pair: String.raw`(?:${QUOTE})?,?\s{1,30}(?:${QUOTE})?value(?:${QUOTE})?[:=] ?|${QUOTE},${QUOTE}value${QUOTE}:`,
+  // `define('NAME', '…')` and `setPassword("…")`.
+  argument: String.raw`(?:${QUOTE}, ?|\()(?=${QUOTE})`,
+  // A table's next cell.
+  cell: String.raw`${NAME_END} {0,20}\| {0,20}`,
+  nextLine: String.raw`${NAME_END}[:：]\r?\n`,
+  sign: String.raw`${NAME_END}${SPACE}(?::=|\?=|=>|=(?!=)|＝|[:：](?!:)(?:\*\*(?= ))?)${SPACE}`,
+  words: String.raw`${NAME_END}(?:(?: (?:for|to|of|on)(?: [\w@.-]{1,30}){1,3}?)? (?:is|was)(?: now)?:? | to | ?(?:[就都还也]?是|[改设换]?置?[为成])[:：]? ?)`,
+  space: String.raw`${NAME_END}[ \t]{1,20}`,
+  // Chinese needs nothing at all between the two.
+  none: "(?<=[^ -~])(?=[!-~“「])"
+};
+var LINK_NAMES = Object.keys(LINKS);
+var ANY_LINK = LINK_NAMES.map((link2) => `(?<${link2}>${LINKS[link2]})`).join("|");
+var LABEL = new RegExp(
+  String.raw`(?<name>(?:${KEYWORDS})[\w-]{0,40}(?![\w-])|${CHINESE_PASSWORD}|${CHINESE_CREDENTIAL})(?:${ANY_LINK})`,
+  "gi"
+);
+var NAME_START = /(?:(?:api|access|secret|private) )?[\w-]*$/i;
+var CLOSING_QUOTES = new Map(Object.entries({ '"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "「": "」" }));
+var BARE = /[!#-&(-[\]-_a-~]*/y;
+var NEXT_SETTING = /[&;,]\w{1,30}=|;(?:User|Initial|Data|Integrated|Persist)$|<\/|&&/;
+var JUDGED_CHARS = 200;
+var BEFORE_CHARS = 60;
+function bareValue(text4, start) {
+  BARE.lastIndex = start;
+  const [run = ""] = BARE.exec(text4) ?? [];
+  const cut = run.search(NEXT_SETTING);
+  const value = cut < 0 ? run : run.slice(0, cut);
+  return value.slice(0, -5) + value.slice(-5).replace(/[.,;)\]}]+$/, "");
+}
+function quotedValue(rest) {
+  const escape = rest.startsWith("\\") ? "\\" : "";
+  const closing = CLOSING_QUOTES.get(rest.charAt(escape.length));
+  if (closing === void 0) return { offset: 0, value: void 0 };
+  const offset = escape.length + 1;
+  for (let at = offset; at < rest.length && rest[at] !== "\n"; at++) {
+    if (rest.startsWith(escape + closing, at)) return { offset, value: rest.slice(offset, at) };
+    if (rest[at] === "\\") at++;
+  }
+  return { offset, value: void 0 };
+}
+function* secretsByLabel(text4) {
+  const label = new RegExp(LABEL);
+  for (let found = label.exec(text4); found; found = label.exec(text4)) {
+    const { index, groups = {} } = found;
+    const { name: nameEnd = "" } = groups;
+    const lead = text4.slice(Math.max(0, index - BEFORE_CHARS), index);
+    const nameStart = /^\w/.test(nameEnd) ? NAME_START.exec(lead.replace(/\\[nrt]/g, "\n\n"))?.[0] ?? "" : "";
+    const rest = text4.slice(label.lastIndex, label.lastIndex + JUDGED_CHARS);
+    const { offset, value: quoted } = quotedValue(rest);
+    const value = quoted ?? bareValue(rest, offset);
+    const isSecret = isLabelledSecret({
+      before: lead.slice(0, lead.length - nameStart.length),
+      name: nameStart + nameEnd,
+      link: LINK_NAMES.find((link2) => groups[link2] !== void 0) ?? "none",
+      between: found[0].slice(nameEnd.length),
+      quoted: quoted !== void 0,
+      value,
+      after: rest.slice(offset + value.length)
+    });
+    if (!isSecret) continue;
+    const start = label.lastIndex + offset;
+    label.lastIndex = start + (quoted ?? bareValue(text4, start)).length;
+    yield [start, label.lastIndex];
+  }
+}
+
+// src/shared/secrets/pieces.ts
+var PIECE_CHARS = 16e3;
+var BEFORE_CHARS2 = 500;
+var AFTER_CHARS = 8e3;
+function* endOfValue(text4, from) {
+  for (let at = from; at < text4.length; at += PIECE_CHARS) {
+    const length = text4.slice(at, at + PIECE_CHARS).search(/[^!#-&(-[\]-_a-~]/);
+    if (length >= 0) return at + length;
+    yield;
+  }
+  return text4.length;
+}
+function* searchInPieces(text4, finders, visit) {
+  let start = 0;
+  while (start < text4.length) {
+    const from = Math.max(0, start - BEFORE_CHARS2);
+    const to = Math.min(text4.length, start + PIECE_CHARS + AFTER_CHARS);
+    const piece = text4.slice(from, to);
+    const ranges = [];
+    let next = start + PIECE_CHARS;
+    for (const find of finders) {
+      for (const [first, last] of find(piece)) ranges.push([from + first, from + last]);
+      yield;
+    }
+    const own = ranges.filter(([first]) => first >= start && first < next).sort((a, b) => a[0] - b[0]);
+    for (const [first, last] of own) {
+      const goesOn = to < text4.length && last > to - 10;
+      const end = goesOn ? yield* endOfValue(text4, last) : last;
+      visit([first, end]);
+      if (goesOn) next = Math.max(next, end);
+    }
+    start = next;
+  }
+}
+
+// src/shared/secrets/places.ts
+var argumentAfter = (lead) => new RegExp(String.raw`${lead}["']?([^\s"'\`\\]{3,200})`, "dg");
+var option = (program, flag3) => [
+  program,
+  argumentAfter(String.raw`\b${program}\w{0,10} (?:[^\n|;&]{0,200}? )?${flag3}`)
+];
+var PLACES = [
+  // The word is prose too, so what follows must have a digit, or be longer than a word.
+  [
+    "bearer",
+    /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}[\w~+/-]=*|(?=[\w.~+/-]{0,200}?[a-z]{20})[\w.~+/-]+=*)/dgi
+  ],
+  ["auth", /\bAuthorization\\?["']?:\s{0,10}\\?["']?(?:Basic|Bearer|Token)\s{1,10}([\w.~+/-]{6,}=*)/dgi],
+  ["cookie", /\bCookie: ((?=[^\n"'\\]{0,200}=[\w%.-]{16})[\w.-]{1,60}=[^\s"'\\;]*(?:; ?[\w.-]{1,60}=[^\s"'\\;]*)*)/dgi],
+  // `scheme://user:password@host`, where a port and a query are no password; `scheme://token@host`; Go's `user:password@tcp(`.
+  ["://", /:\/\/[^\s:/"']{0,100}:(?!\d{1,5}[?#,])([^\s/"'`]{1,200})@/dg],
+  ["://", /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,200})@/dg],
+  ["@tcp", /\w:([^\s:/"'`]{1,200})@tcp\(/dg],
+  // The signature of a signed address.
+  ["://", /[?&](?:sig|sign|signature|x-amz-signature)=([\w%+/=-]{24,})/dgi],
+  // Whoever has a chat robot's address can post with it: Feishu and Lark, WeCom, Discord, Teams, Slack's workflows, Telegram.
+  ["://", /(?:\/bot\/v2\/hook\/|\/webhook\/send\?key=|\/api\/webhooks\/\d{1,30}\/|\.ftqq\.com\/)([\w-]{16,})/dg],
+  ["://", /(?:\.office\.com\/webhook(?:b2)?|hooks\.slack\.com\/(?:workflows|triggers))\/([\w@/-]{30,})/dg],
+  ["://", /api\.telegram\.org\/bot\d{1,15}:([\w-]{30,})/dg],
+  ["curl", argumentAfter(String.raw`\bcurl\s[^|;]{0,300}?(?<=\s)(?:-u|--user)[ =]?["']?[\w.@-]{1,100}:`)],
+  option("mysql", "-p"),
+  option("mariadb", "-p"),
+  option("mongo", "-p "),
+  option("sqlcmd", "-P ?"),
+  option("docker login", "-p "),
+  option("redis-cli", "-a "),
+  ["sshpass", argumentAfter(String.raw`\bsshpass -p ?`)],
+  ["sudo -S", /\becho ["']?([^\s"'|]{3,200})["']? ?\| ?sudo -S/dg],
+  ["pass", /\b(?:with|encrypted|login) password '([^'\n]{1,200})'/dgi],
+  ["identified ", /\bidentified (?:with \w{1,40} )?by '([^'\n]{1,200})'/dgi],
+  [
+    "pass",
+    /\blogin \S{1,100}\s{1,10}password (\S{4,200})(?=\r?\n|$)(?<=\bmachine \S{1,100}\s{1,10}login [^]{1,320})/dg
+  ],
+  ["pass|secret|key|token", /<(?:password|\w{0,20}secret|api_?key|token)>([^<\s]{4,200})<\//dgi]
+];
+var HINTED = PLACES.map(([hint, pattern]) => ({ hint: new RegExp(hint, "i"), pattern }));
+var PLACE_HINTS = [...new Set(PLACES.map(([hint]) => hint))].join("|");
+function* secretsByPlace(text4) {
+  for (const { hint, pattern } of HINTED) {
+    if (!hint.test(text4)) continue;
+    for (const { 1: value = "", indices } of text4.matchAll(pattern)) {
       if (indices?.[1] && !isMention(value.slice(0, 200))) yield indices[1];
     }
   }
 }
 
-// src/summary/secrets/labels.ts
-var PASSWORD = "passw(?:or)?d|passphrase|_pass|pwd|密码|口令";
-var CREDENTIAL = "api[_ -]?keys?|(?:access|secret|private|auth)[_-]?key|secret|token|密钥|秘钥|令牌";
-var WEAK = "key|auth|authorization|_pat";
-var NAME = `${PASSWORD}|${CREDENTIAL}|${WEAK}`;
-var NAME_END = String.raw`(?:_(?:prod|dev|test|live|base|\d{1,2}))?\\?["'\`]?\]?\*{0,2}(?:: ?str(?:ing)?(?= ?=))?`;
-var SIGN = String.raw`[ \t]{0,20}(?::=|=>|=(?!=)|[:：](?:\*\*(?= ))?|(?:是|[改设换]?置?[为成])[:：]?|(?<= )is:? )[ \t]{0,20}`;
-var LABEL2 = new RegExp(
-  String.raw`(?:--(?<flag>${PASSWORD}|${CREDENTIAL}) |(?<name>${NAME})${NAME_END}(?:[:：]\r?\n|(?!${SIGN}) |(?<sign>${SIGN})))(?<quote>\\?["'\`“])?`,
-  "gi"
-);
-var IS_PASSWORD = new RegExp(PASSWORD, "i");
-var IS_WEAK = new RegExp(`^(?:${WEAK})$`, "i");
-var IS_VAGUE = /^(?:token|_pass)$/i;
-var BARE = /^(?:(?![&;]\w{1,30}(?: \w{1,30})?=)[!#-&(-[\]-_a-~])*/;
-var QUOTED = /^[^"'`”\\\n]*/;
-var AFTER_STRING = /^(?:\s|[,;)]\s|\)[.),;]|\+\w+\+$)/;
-var TYPE_OR_VARIABLE = /^(?:str|string|text|varchar|bytes|unknown|required|optional|hash\w*|pass|pwd)$|[A-Z_]/;
-var JUDGED_CHARS = 200;
-var BEFORE_CHARS = 60;
-function isSetting({ before, sign, value, after: after2 }) {
-  if (sign === "=" && /[;&?]$/.test(before)) return true;
-  const fillsLine = /^\r?(?:\n|$)/.test(after2) && /(?:^|\n)[ \t-]*[\w.-]*$/.test(before);
-  return fillsLine && (sign === "=" || sign === ": ") && !TYPE_OR_VARIABLE.test(value);
-}
-function isSecret(found) {
-  const { name: name3, sign, quoted, value } = found;
-  if (value.length < 4 || isMention(value) || quoted && AFTER_STRING.test(value)) return false;
-  const isPassword = IS_PASSWORD.test(name3);
-  const isVariable = sign === "=" && /^[A-Z_-]+$/.test(name3);
-  if (!quoted && !(isVariable && isPassword) && isCode(value)) return false;
-  if (IS_WEAK.test(name3) || sign === void 0 && name3 !== "密码") return isOpaque(value);
-  if (isVariable || quoted && !IS_VAGUE.test(name3)) return isPassword || !/^\d+$/.test(value) || value.length > 7;
-  if (isPassword) return value.length >= 6 && /\d|\w[@#$%^&*!]\w/.test(value) || isSetting(found);
-  return /[A-Za-z]{24}/.test(value) || value.length >= 8 && /\d/.test(value) && /^\S*[A-Za-z]\S*$/.test(value);
-}
-function valueOf(rest, quoted) {
-  const [value = ""] = (quoted ? QUOTED : BARE).exec(rest) ?? [];
-  return quoted ? value : value.replace(/[.,;)\]}]{1,5}$/, "");
-}
-function* secretsByLabel(text4) {
-  let end = 0;
-  for (const { 0: label, index, groups = {} } of text4.matchAll(LABEL2)) {
-    const start = index + label.length;
-    if (start < end) continue;
-    const { flag: flag3, name: name3 = flag3 ?? "", sign = flag3 && " ", quote: quote2 } = groups;
-    const quoted = quote2 !== void 0;
-    const rest = text4.slice(start, start + JUDGED_CHARS);
-    const value = valueOf(rest, quoted);
-    const before = text4.slice(Math.max(0, index - BEFORE_CHARS), index);
-    if (!isSecret({ before, name: name3, sign, quoted, value, after: rest.slice(value.length) })) continue;
-    end = start + valueOf(text4.slice(start), quoted).length;
-    yield [start, end];
+// src/shared/secrets/secrets.ts
+var SECRET_MARKER = "[secret removed]";
+var HINT = new RegExp([KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, PLACE_HINTS].join("|"), "i");
+var BY_CONTEXT = [secretsByLabel, secretsByPlace];
+var TEXTS_PER_STEP = 50;
+function* collect(texts, values) {
+  let count2 = 0;
+  for (const text4 of texts) {
+    if (text4.length > PIECE_CHARS || HINT.test(text4)) {
+      yield* searchInPieces(text4, BY_CONTEXT, (range2) => {
+        const value = text4.slice(...range2);
+        if (value.length <= PIECE_CHARS && !values.has(value)) values.add(structuredClone(value));
+      });
+    } else if (++count2 % TEXTS_PER_STEP === 0) yield;
   }
+  return values;
+}
+function findValues(texts, signal) {
+  return runInSlices(collect(texts, /* @__PURE__ */ new Set()), signal);
+}
+function* replaceIn(text4, finders) {
+  let result = "";
+  let at = 0;
+  yield* searchInPieces(text4, finders, ([start, end]) => {
+    if (start >= at) result += text4.slice(at, start) + SECRET_MARKER;
+    at = Math.max(at, end);
+  });
+  return result + text4.slice(at);
+}
+function* replaceInAll(value, finders) {
+  if (typeof value === "string") return yield* replaceIn(value, finders);
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) {
+    const items = [];
+    for (const item2 of value) items.push(yield* replaceInAll(item2, finders));
+    return items;
+  }
+  const fields = [];
+  for (const [key, field2] of Object.entries(value)) fields.push([key, yield* replaceInAll(field2, finders)]);
+  return Object.fromEntries(fields);
+}
+function* remember(found) {
+  const known2 = new KnownValues();
+  for (const values of found) for (const value of values) yield known2.add(value);
+  return known2;
+}
+async function secretsFrom(found) {
+  const known2 = await runInSlices(remember(found));
+  const finders = [...BY_CONTEXT, await loadFormFinder(), (text4) => known2.findIn(text4)];
+  return {
+    redact: (text4) => runAtOnce(replaceIn(text4, finders)),
+    clean: (value) => runInSlices(replaceInAll(value, finders))
+  };
 }
 
 // src/summary/secrets/redactor.ts
-var SECRET_MARKER = "[secret removed]";
-var PIECE_CHARS = 5e4;
-var OVERLAP_CHARS = 1e4;
-var WIDE_RULE = /(?:basicauth|database-connection-string|aws)$/;
-var DISTINCTIVE = /^(?=.*\d)(?=.*[A-Za-z])\S{8,200}$/;
-var MAX_REMEMBERED = 100;
-function* repeatsOf(secret, text4) {
-  for (let at = text4.indexOf(secret); at >= 0; at = text4.indexOf(secret, at + secret.length)) {
-    const end = at + secret.length;
-    if (!/[A-Za-z\d]/.test(text4.charAt(at - 1) + text4.charAt(end))) yield [at, end];
-  }
-}
-function replaceRanges(text4, ranges) {
-  let result = "";
-  let at = 0;
-  for (const [start, end] of ranges.toSorted((a, b) => a[0] - b[0])) {
-    if (start >= at) result += text4.slice(at, start) + SECRET_MARKER;
-    at = Math.max(at, end);
-  }
-  return result + text4.slice(at);
-}
 async function loadRedactor(enabled) {
   if (!enabled) return async (text4) => text4;
-  const [{ lintSource }, preset, { secretLintProfiler }] = await Promise.all([
-    import("@secretlint/core"),
-    import("@secretlint/secretlint-rule-preset-recommend"),
-    import("@secretlint/profiler")
-  ]);
-  secretLintProfiler.setEnabled(false);
-  const scanners = preset.rules.filter(({ meta }) => meta.id !== "@secretlint/secretlint-rule-filter-comments");
-  const options = { noPhysicFilePath: true, config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) } };
   const found = /* @__PURE__ */ new Set();
+  let secrets = await secretsFrom([]);
   return async (text4) => {
-    const exact = [...secretsByForm(text4), ...secretsByLabel(text4)];
-    const ranges = [...exact];
-    for (let at = 0; at < text4.length; at += PIECE_CHARS) {
-      const content = text4.slice(at, at + PIECE_CHARS + OVERLAP_CHARS);
-      const { messages } = await lintSource({ source: { content, filePath: "text", contentType: "text" }, options });
-      const starts = exact.map(([start]) => start - at).filter((start) => start >= 0 && start < content.length);
-      for (const { ruleId, range: range2 } of messages) {
-        const narrowed = WIDE_RULE.test(ruleId) && starts.some((start) => start >= range2[0] && start < range2[1]);
-        if (!narrowed) ranges.push([at + range2[0], at + range2[1]]);
-      }
-    }
-    for (const secret of ranges.map((range2) => text4.slice(...range2))) {
-      if (found.size < MAX_REMEMBERED && DISTINCTIVE.test(secret)) found.add(secret);
-    }
-    return replaceRanges(text4, [...ranges, ...[...found].flatMap((secret) => [...repeatsOf(secret, text4)])]);
+    const before = found.size;
+    for (const value of await findValues([text4])) found.add(value);
+    if (found.size > before) secrets = await secretsFrom([found]);
+    return secrets.clean(text4);
   };
 }
 
@@ -3686,8 +4008,8 @@ function requestSections({ said, omitted, goal, repliesTo, beforeRequest }, word
   };
   const quoteAll = (entries) => entries.map((entry) => quoteSaid(entry, words)).join("\n\n");
   const before = quoteAll(said.slice(1, Math.max(at, 1)));
-  const after2 = quoteAll(said.slice(Math.max(at, 0) + 1));
-  const parts = [stack(omitted > 0 && words.omitted(omitted), before), after2 && stack(words.sinceCurrent, after2)];
+  const after = quoteAll(said.slice(Math.max(at, 0) + 1));
+  const parts = [stack(omitted > 0 && words.omitted(omitted), before), after && stack(words.sinceCurrent, after)];
   const others = parts.filter(Boolean).join("\n\n");
   const request = current && stack(heading[current.kind === "goal" || current.kind === "task" ? current.kind : "other"], quote(current.text));
   const named = request ?? (at === 0 ? words.currentIsFirst : "");
@@ -3714,7 +4036,7 @@ function factsSection(facts, cap, words, stopped) {
 }
 
 // src/summary/brief/carry-over.ts
-var MAX_CHARS2 = 8e3;
+var MAX_CHARS3 = 8e3;
 var MAX_TODO_CHARS = 2500;
 function removed({ entries, earlier, briefId }) {
   const hidden = new Set(entries.flatMap((entry) => entry.kind === "compaction" ? entry.hiddenSeqs : []));
@@ -3734,7 +4056,7 @@ async function carryOverNotice(input) {
   const words = BRIEF_TEXT[input.language];
   const { said, omitted, todos } = removed(input);
   if (said.length === 0 && todos.length === 0) return void 0;
-  const candidates = await redactSaid(newestThatFit(said, MAX_CHARS2), input.redact);
+  const candidates = await redactSaid(newestThatFit(said, MAX_CHARS3), input.redact);
   const todoList = todoSection(await redactTodos(todos, input.redact), MAX_TODO_CHARS, words);
   const render2 = (room) => {
     const kept = newestThatFit(candidates, room);
@@ -3746,7 +4068,7 @@ async function carryOverNotice(input) {
   };
   return {
     summary: words.carriedNotice,
-    text: render2(largest(0, MAX_CHARS2, (room) => render2(room).length <= MAX_CHARS2))
+    text: render2(largest(0, MAX_CHARS3, (room) => render2(room).length <= MAX_CHARS3))
   };
 }
 
@@ -4822,7 +5144,7 @@ import Schema3 from "@deepseek-ai/schemastery";
 var text2 = Schema3.string().required();
 var count = Schema3.natural().required();
 var flag2 = Schema3.boolean().required();
-var oneOf = (values) => Schema3.union(values.map((value) => Schema3.const(value)));
+var oneOf2 = (values) => Schema3.union(values.map((value) => Schema3.const(value)));
 var list = (item2) => Schema3.array(item2).required();
 var group = (fields) => Schema3.object(fields).required();
 var optional = (fields) => Schema3.object(fields).default(void 0);
@@ -4830,7 +5152,7 @@ var optional = (fields) => Schema3.object(fields).default(void 0);
 // src/summary/brief/facts-schema.ts
 var factsSchema = group({
   said: list(
-    group({ kind: oneOf(["message", "answer", "goal", "edit", "task"]).required(), text: text2, question: Schema4.string() })
+    group({ kind: oneOf2(["message", "answer", "goal", "edit", "task"]).required(), text: text2, question: Schema4.string() })
   ),
   omitted: count,
   todos: list(group({ content: text2, status: text2 })),
@@ -4857,7 +5179,7 @@ var record = group({
   sessionId: text2,
   ...arming,
   failures: count,
-  offer: oneOf(OFFER_CAUSES),
+  offer: oneOf2(OFFER_CAUSES),
   last: optional({ kind: text2, at: count, text: group({ en: text2, zh: text2 }) }),
   from: optional({ link, brief: text2, facts: factsSchema, summary: text2 }),
   to: list(handoff),

@@ -1,0 +1,43 @@
+/** Searches a text of any length in pieces, so that no pattern runs long or overflows the stack. */
+import type { Work } from '../slices.ts'
+import type { Finder, Range } from './values.ts'
+
+export const PIECE_CHARS = 16_000
+/** A piece is searched with this much of the text around it: before it for a label, after it for a private key. */
+const BEFORE_CHARS = 500
+const AFTER_CHARS = 8000
+
+/** Where the unbroken value that has reached `from` ends. */
+function* endOfValue(text: string, from: number): Work<number> {
+  for (let at = from; at < text.length; at += PIECE_CHARS) {
+    const length = text.slice(at, at + PIECE_CHARS).search(/[^!#-&(-[\]-_a-~]/)
+    if (length >= 0) return at + length
+    yield
+  }
+  return text.length
+}
+
+/** Gives `visit` each range that a finder reports, in the order of their starts. Ranges may overlap. */
+export function* searchInPieces(text: string, finders: readonly Finder[], visit: (range: Range) => void): Work<void> {
+  let start = 0
+  while (start < text.length) {
+    const from = Math.max(0, start - BEFORE_CHARS)
+    const to = Math.min(text.length, start + PIECE_CHARS + AFTER_CHARS)
+    const piece = text.slice(from, to)
+    const ranges: Range[] = []
+    let next = start + PIECE_CHARS
+    for (const find of finders) {
+      for (const [first, last] of find(piece)) ranges.push([from + first, from + last])
+      yield
+    }
+    const own = ranges.filter(([first]) => first >= start && first < next).sort((a, b) => a[0] - b[0])
+    for (const [first, last] of own) {
+      // A finder may have left a little punctuation off the end of a value that in truth goes on.
+      const goesOn = to < text.length && last > to - 10
+      const end = goesOn ? yield* endOfValue(text, last) : last
+      visit([first, end])
+      if (goesOn) next = Math.max(next, end)
+    }
+    start = next
+  }
+}

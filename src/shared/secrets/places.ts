@@ -1,0 +1,64 @@
+/** Secrets that are known by their place in an address, a header or a command. */
+import { isMention, type Range } from './values.ts'
+
+/** Each pattern's first group is the secret. It is tried only on a text in which its `hint` is found. */
+type Place = readonly [hint: string, pattern: RegExp]
+
+const argumentAfter = (lead: string): RegExp => new RegExp(String.raw`${lead}["']?([^\s"'\`\\]{3,200})`, 'dg')
+const option = (program: string, flag: string): Place => [
+  program,
+  argumentAfter(String.raw`\b${program}\w{0,10} (?:[^\n|;&]{0,200}? )?${flag}`),
+]
+
+/** Repeats are bounded, so a search takes time in proportion to the text. */
+const PLACES: Place[] = [
+  // The word is prose too, so what follows must have a digit, or be longer than a word.
+  [
+    'bearer',
+    /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}[\w~+/-]=*|(?=[\w.~+/-]{0,200}?[a-z]{20})[\w.~+/-]+=*)/dgi,
+  ],
+  ['auth', /\bAuthorization\\?["']?:\s{0,10}\\?["']?(?:Basic|Bearer|Token)\s{1,10}([\w.~+/-]{6,}=*)/dgi],
+  ['cookie', /\bCookie: ((?=[^\n"'\\]{0,200}=[\w%.-]{16})[\w.-]{1,60}=[^\s"'\\;]*(?:; ?[\w.-]{1,60}=[^\s"'\\;]*)*)/dgi],
+
+  // `scheme://user:password@host`, where a port and a query are no password; `scheme://token@host`; Go's `user:password@tcp(`.
+  ['://', /:\/\/[^\s:/"']{0,100}:(?!\d{1,5}[?#,])([^\s/"'`]{1,200})@/dg],
+  ['://', /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,200})@/dg],
+  ['@tcp', /\w:([^\s:/"'`]{1,200})@tcp\(/dg],
+  // The signature of a signed address.
+  ['://', /[?&](?:sig|sign|signature|x-amz-signature)=([\w%+/=-]{24,})/dgi],
+  // Whoever has a chat robot's address can post with it: Feishu and Lark, WeCom, Discord, Teams, Slack's workflows, Telegram.
+  ['://', /(?:\/bot\/v2\/hook\/|\/webhook\/send\?key=|\/api\/webhooks\/\d{1,30}\/|\.ftqq\.com\/)([\w-]{16,})/dg],
+  ['://', /(?:\.office\.com\/webhook(?:b2)?|hooks\.slack\.com\/(?:workflows|triggers))\/([\w@/-]{30,})/dg],
+  ['://', /api\.telegram\.org\/bot\d{1,15}:([\w-]{30,})/dg],
+
+  ['curl', argumentAfter(String.raw`\bcurl\s[^|;]{0,300}?(?<=\s)(?:-u|--user)[ =]?["']?[\w.@-]{1,100}:`)],
+  option('mysql', '-p'),
+  option('mariadb', '-p'),
+  option('mongo', '-p '),
+  option('sqlcmd', '-P ?'),
+  option('docker login', '-p '),
+  option('redis-cli', '-a '),
+  ['sshpass', argumentAfter(String.raw`\bsshpass -p ?`)],
+  ['sudo -S', /\becho ["']?([^\s"'|]{3,200})["']? ?\| ?sudo -S/dg],
+  ['pass', /\b(?:with|encrypted|login) password '([^'\n]{1,200})'/dgi],
+  ['identified ', /\bidentified (?:with \w{1,40} )?by '([^'\n]{1,200})'/dgi],
+  [
+    'pass',
+    /\blogin \S{1,100}\s{1,10}password (\S{4,200})(?=\r?\n|$)(?<=\bmachine \S{1,100}\s{1,10}login [^]{1,320})/dg,
+  ],
+  ['pass|secret|key|token', /<(?:password|\w{0,20}secret|api_?key|token)>([^<\s]{4,200})<\//dgi],
+]
+
+const HINTED = PLACES.map(([hint, pattern]) => ({ hint: new RegExp(hint, 'i'), pattern }))
+
+/** A text that holds none of these has no secret in any of the places. */
+export const PLACE_HINTS = [...new Set(PLACES.map(([hint]) => hint))].join('|')
+
+export function* secretsByPlace(text: string): Generator<Range> {
+  for (const { hint, pattern } of HINTED) {
+    if (!hint.test(text)) continue
+    for (const { 1: value = '', indices } of text.matchAll(pattern)) {
+      if (indices?.[1] && !isMention(value.slice(0, 200))) yield indices[1]
+    }
+  }
+}
