@@ -1,0 +1,32 @@
+import { type ReactNode, useState } from 'react'
+import { Icon } from './Icon.tsx'
+import { useReveal } from './use-reveal.ts'
+
+interface Props {
+  icon: ReactNode
+  label: ReactNode
+  /** Shown beside the line, outside its button. */
+  aside?: ReactNode
+  startsOpen?: boolean
+  children: ReactNode
+}
+
+/** A quiet line like dsh's own in Chat. It opens to a panel, which is mounted only while open and comes into sight. */
+export function Disclosure({ icon, label, aside, startsOpen = false, children }: Props) {
+  const [chosen, setChosen] = useState<boolean>()
+  const open = chosen ?? startsOpen
+  const ref = useReveal<HTMLDivElement>(chosen === true)
+  return (
+    <div ref={ref} className="pacer-disclosure pacer-revealed">
+      <div className="pacer-row">
+        <button type="button" className="pacer-plain pacer-line" aria-expanded={open} onClick={() => setChosen(!open)}>
+          <span className="pacer-line-icon">{icon}</span>
+          <span className="pacer-grow">{label}</span>
+          <Icon name="chevron" />
+        </button>
+        {aside}
+      </div>
+      {open && <div className="pacer-panel">{children}</div>}
+    </div>
+  )
+}

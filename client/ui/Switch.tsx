@@ -1,0 +1,20 @@
+import type { ButtonHTMLAttributes } from 'react'
+
+interface Props extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, 'onChange'> {
+  checked: boolean
+  onChange: (checked: boolean) => void
+}
+
+/** Drawn like dsh 0.2's own switch, which rc.8 lacks and which cannot be tied to a label or a description. */
+export function Switch({ checked, onChange, ...control }: Props) {
+  return (
+    <button
+      {...control}
+      type="button"
+      className="pacer-plain pacer-round pacer-toggle"
+      role="switch"
+      aria-checked={checked}
+      onClick={() => onChange(!checked)}
+    />
+  )
+}
