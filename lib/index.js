@@ -36,7 +36,8 @@ var package_default = {
   dependencies: {
     "@secretlint/secretlint-rule-preset-recommend": "13.1.0",
     "fastest-levenshtein": "^1.0.16",
-    "parse-duration": "^2.1.11"
+    "parse-duration": "^2.1.11",
+    unbash: "^6.0.6"
   },
   devDependencies: {
     "@deepseek-ai/cordis": "4.0.1",
@@ -2044,6 +2045,7 @@ ${read}`, MAX_OUTPUT_CHARS);
 
 // src/shared/host/log/events.ts
 var optionalText = (value) => typeof value === "string" ? value : void 0;
+var chunkOf = (record2) => asObject(asObject(record2).chunk);
 function outcomeOf2(outcome) {
   if (outcome === "allowed-once") return "granted";
   return outcome === "rejected" || outcome === "cancelled" ? outcome : "unavailable";
@@ -2051,11 +2053,16 @@ function outcomeOf2(outcome) {
 function resultBody(message) {
   return message.role === "tool" ? message : asObject(asList(message.content)[0]);
 }
-function tokensOf(data) {
-  const chunkOf = (record2) => asObject(asObject(record2).chunk);
+function usageOf(time, data, source, inherited) {
   const usage = asObject(data.usage ?? chunkOf(asList(data.stream).findLast((record2) => chunkOf(record2).usage)).usage);
-  const cached = asCount(usage.cacheReadTokens) + asCount(usage.cacheWriteTokens);
-  return asCount(usage.inputTokens) + asCount(usage.outputTokens) + cached;
+  const kinds = {
+    input: asCount(usage.inputTokens),
+    output: asCount(usage.outputTokens),
+    cacheRead: asCount(usage.cacheReadTokens),
+    cacheWrite: asCount(usage.cacheWriteTokens)
+  };
+  const tokens = kinds.input + kinds.output + kinds.cacheRead + kinds.cacheWrite;
+  return { kind: "usage", time, tokens, kinds, source, inherited };
 }
 function messageOf(time, message, inherited) {
   const source = asObject(message.source);
@@ -2091,8 +2098,11 @@ function translate(event, forkPoint) {
     case "step/end":
       return void 0;
     case "assistant/message":
+      return usageOf(time, data, "reply", event.seq < forkPoint);
     case "assistant/attempt":
-      return { kind: "usage", time, tokens: tokensOf(data), inherited: event.seq < forkPoint };
+      return usageOf(time, data, "failed-attempt", event.seq < forkPoint);
+    case "compaction/summary":
+      return usageOf(time, data, "compaction", event.seq < forkPoint);
     case "tool/code-dispatch-start":
     case "tool/ptc-dispatch-start": {
       const parentId = asText(data.parentCallId);
@@ -5308,8 +5318,8 @@ function startSummary(host, config, language) {
   const desks = /* @__PURE__ */ new WeakMap();
   const passes = new Passes();
   const store = new Store(host);
-  const usageOf = host.follow((session) => new Usage(session, () => deskOf(session).watchCrossing()));
-  const office = { host, store, language, config, usageOf };
+  const usageOf2 = host.follow((session) => new Usage(session, () => deskOf(session).watchCrossing()));
+  const office = { host, store, language, config, usageOf: usageOf2 };
   function deskOf(session) {
     const desk = desks.get(session) ?? new Desk(office, session);
     desks.set(session, desk);
@@ -5320,7 +5330,7 @@ function startSummary(host, config, language) {
   host.onInput((session) => desks.get(session)?.pass?.controller.abort(STOP2.input));
   host.addCommand(handoffCommand(manualFor, () => config().dryRun, language));
   if (config().carryOver)
-    host.beforeStep((session) => usageOf(session).justCompacted ? carryOver(deskOf(session)) : []);
+    host.beforeStep((session) => usageOf2(session).justCompacted ? carryOver(deskOf(session)) : []);
   host.onUnload(() => passes.close().then(() => store.drain()));
   return {
     describe: (session) => describeHandoff(deskOf(session)),

@@ -2,6 +2,14 @@
 
 export type ApprovalOutcome = 'granted' | 'rejected' | 'cancelled' | 'unavailable'
 
+/** The four kinds do not overlap: `input` is the part of a prompt that was neither read from the cache nor written to it. */
+export interface Tokens {
+  input: number
+  output: number
+  cacheRead: number
+  cacheWrite: number
+}
+
 /** A decision this fast came from a policy, not from a person. */
 export const POLICY_DECISION_MS = 100
 
@@ -23,8 +31,17 @@ export type PacerEvent = { time: number } & (
   | { kind: 'decided'; id: string; outcome: ApprovalOutcome }
   | { kind: 'retry-start' | 'retry-end' | 'compaction-start' }
   | { kind: 'compaction-end'; failed: boolean }
-  /** `inherited` marks the part of a fork that its source was billed for. */
-  | { kind: 'usage'; tokens: number; inherited: boolean }
+  /**
+   * A model call was billed: `tokens` is the sum of `kinds`. `inherited` marks the part of a fork that its source was
+   * billed for. A compaction's call sends another prompt than a step's, so it says nothing of the context's size.
+   */
+  | {
+      kind: 'usage'
+      tokens: number
+      kinds: Tokens
+      source: 'reply' | 'failed-attempt' | 'compaction'
+      inherited: boolean
+    }
   | { kind: 'context-window'; tokens: number }
   | { kind: 'command'; id: string; name: string; args: string }
   | { kind: 'command-done'; id: string; failed: boolean }

@@ -6,6 +6,10 @@ import { isFromPerson, isOurs, textOf } from './messages.ts'
 
 const optionalText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
+type UsageEvent = Extract<PacerEvent, { kind: 'usage' }>
+
+const chunkOf = (record: unknown): JsonObject => asObject(asObject(record).chunk)
+
 function outcomeOf(outcome: unknown): ApprovalOutcome {
   if (outcome === 'allowed-once') return 'granted'
   return outcome === 'rejected' || outcome === 'cancelled' ? outcome : 'unavailable'
@@ -17,11 +21,16 @@ export function resultBody(message: JsonObject): JsonObject {
 }
 
 /** On 0.2 a failed attempt is billed too, and its usage is only in the recorded stream. */
-function tokensOf(data: JsonObject): number {
-  const chunkOf = (record: unknown): JsonObject => asObject(asObject(record).chunk)
+function usageOf(time: number, data: JsonObject, source: UsageEvent['source'], inherited: boolean): UsageEvent {
   const usage = asObject(data.usage ?? chunkOf(asList(data.stream).findLast((record) => chunkOf(record).usage)).usage)
-  const cached = asCount(usage.cacheReadTokens) + asCount(usage.cacheWriteTokens)
-  return asCount(usage.inputTokens) + asCount(usage.outputTokens) + cached
+  const kinds = {
+    input: asCount(usage.inputTokens),
+    output: asCount(usage.outputTokens),
+    cacheRead: asCount(usage.cacheReadTokens),
+    cacheWrite: asCount(usage.cacheWriteTokens),
+  }
+  const tokens = kinds.input + kinds.output + kinds.cacheRead + kinds.cacheWrite
+  return { kind: 'usage', time, tokens, kinds, source, inherited }
 }
 
 function messageOf(time: number, message: JsonObject, inherited: boolean): PacerEvent | undefined {
@@ -61,8 +70,11 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
     case 'step/end':
       return undefined
     case 'assistant/message':
+      return usageOf(time, data, 'reply', event.seq < forkPoint)
     case 'assistant/attempt':
-      return { kind: 'usage', time, tokens: tokensOf(data), inherited: event.seq < forkPoint }
+      return usageOf(time, data, 'failed-attempt', event.seq < forkPoint)
+    case 'compaction/summary':
+      return usageOf(time, data, 'compaction', event.seq < forkPoint)
     case 'tool/code-dispatch-start':
     case 'tool/ptc-dispatch-start': {
       const parentId = asText(data.parentCallId)

@@ -1,0 +1,7 @@
+/** One program with its arguments, and its place in the script around it. */
+export interface SimpleCommand {
+  words: string[]
+  /** If it fails, the script fails. In `npm test | tail` and `npm test || true` it does not. */
+  setsExitCode: boolean
+  inLoop: boolean
+}

@@ -1,0 +1,68 @@
+/** The programs and words that the labeller knows. A label's words after the program's name come from here alone. */
+
+const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/))
+
+/** What a command is for. `read` only looks at files or state, and `setup` prepares the shell, as `cd` does. */
+export type Purpose = 'test' | 'build' | 'lint' | 'install' | 'sleep' | 'other' | 'read' | 'setup'
+
+/** Programs that run the command that follows their own options. */
+export const WRAPPERS = words(`sudo doas env time timeout gtimeout nice ionice nohup stdbuf exec command builtin xargs
+  xvfb-run cross-env dotenv npx pnpx bunx uvx corepack caffeinate`)
+
+/** The same, in two words. */
+export const WRAPPER_PAIRS = words(`npm:exec pnpm:exec pnpm:dlx yarn:exec yarn:dlx bundle:exec uv:run poetry:run
+  pipenv:run pdm:run hatch:run conda:run mamba:run micromamba:run pixi:run`)
+
+/** Options of a wrapper that take the next word as their value. */
+export const VALUED_OPTIONS = words('-u -g -n -k -s -p -e -C -I -P --user --name --package --with --python --signal')
+
+/** Programs whose first known word says what they do. */
+export const WITH_SUBCOMMAND = words(`npm pnpm yarn bun deno cargo go git gh docker podman docker-compose kubectl helm
+  terraform make just task rake gradle gradlew mvn mvnw sbt bazel dotnet swift flutter dart mix zig cabal stack pip uv
+  poetry conda apt apt-get brew winget choco composer gem bundle turbo nx next vite ng playwright cypress ruff biome`)
+
+/** Programs whose next word after `run` is the name of a script. */
+export const SCRIPT_RUNNERS = words('npm pnpm yarn bun deno turbo nx composer')
+
+const PURPOSE_OF_WORD: [Purpose, ReadonlySet<string>][] = [
+  ['test', words('test tests t e2e spec nextest verify coverage')],
+  ['build', words('build compile assemble package bundle rebuild')],
+  ['lint', words('lint check typecheck tsc clippy vet analyze')],
+  ['install', words('install i ci sync restore')],
+]
+
+const OTHER_WORDS = words(`run start dev serve preview watch clean format fmt fix bench docs doc generate gen migrate
+  deploy publish release pack add remove uninstall update upgrade audit init create list ls view info get mod tidy unit
+  integration browser types all status diff log logs show blame grep branch checkout switch commit push pull fetch clone
+  merge rebase reset stash tag worktree apply rev-parse ls-files remote config compose up down ps exec images stop
+  describe delete plan pr issue api repo`)
+
+export const isKnownWord = (word: string): boolean =>
+  OTHER_WORDS.has(word) || PURPOSE_OF_WORD.some(([, known]) => known.has(word))
+
+export const purposeOfWord = (word: string): Purpose | undefined =>
+  PURPOSE_OF_WORD.find(([, known]) => known.has(word))?.[0]
+
+export const READING_GIT_WORDS = words('status diff log show blame grep rev-parse ls-files')
+
+const PURPOSE_OF_PROGRAM: [Purpose, ReadonlySet<string>][] = [
+  ['test', words('pytest unittest tox nox jest vitest mocha ava rspec phpunit ctest bats invoke-pester')],
+  ['build', words('tsc make cmake ninja msbuild gcc g++ clang clang++ javac rustc webpack rollup esbuild xcodebuild')],
+  ['lint', words('eslint oxlint mypy pyright pylint flake8 ruff biome rubocop shellcheck golangci-lint')],
+  ['sleep', words('sleep start-sleep')],
+  [
+    'read',
+    words(`cat head tail less ls dir tree find fd grep egrep rg wc sort uniq cut tr awk sed jq nl stat file du diff which
+      type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command`),
+  ],
+  [
+    'setup',
+    words(`cd pushd popd pwd export set unset source . echo printf true false : [ test exit tee mkdir date wait trap
+      set-location push-location pop-location get-location write-host write-output out-null out-string out-host
+      select-object where-object foreach-object sort-object measure-object format-table format-list tee-object select
+      where % ?`),
+  ],
+]
+
+export const purposeOfProgram = (program: string): Purpose | undefined =>
+  PURPOSE_OF_PROGRAM.find(([, known]) => known.has(program))?.[0]

@@ -1,0 +1,113 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import * as fc from 'fast-check'
+import { labelCommand } from '../../src/shared/shell/label.ts'
+
+const CASES = {
+  bash: [
+    ['npm test', 'npm test', 'test'],
+    ['npm run test -- --grep "a b"', 'npm test', 'test'],
+    ['cd app && CI=1 timeout -k 5 60 npm test 2>&1 | tail -20', 'npm test', 'test'],
+    ['pnpm --filter web run test:unit', 'pnpm run test:unit', 'test'],
+    ['npm run deploy:acme-corp', 'npm run deploy', 'other'],
+    ['npm run my-own-script test', 'npm run', 'other'],
+    ['sudo -u ci env A=b cargo +nightly build --release', 'cargo build', 'build'],
+    ['source .venv/bin/activate; python3 -m pytest tests/ -x', 'pytest', 'test'],
+    ['uv run --with x pytest', 'pytest', 'test'],
+    ['npx -y vitest@3 run', 'vitest', 'test'],
+    ['PY=.venv/bin/python; $PY -m mypy .', 'mypy', 'lint'],
+    ['out=$(go test ./... 2>&1); echo "$out"', 'go test', 'test'],
+    [`bash -lc 'cd x && make -j4 test'`, 'make test', 'test'],
+    ['make', 'make', 'build'],
+    ['make clean', 'make clean', 'other'],
+    ['(cd x; ./gradlew build)', 'gradlew build', 'build'],
+    ['node --test test/a.js', 'node --test', 'test'],
+    ['git -C repo commit -m "npm test"', 'git commit', 'other'],
+    ['git status && git diff', 'git status', 'read'],
+    ['docker compose up -d', 'docker compose up', 'other'],
+    ["cat > a.sh <<'EOF'\nnpm test\nEOF", 'cat', 'read'],
+    ['echo "npm test"', 'echo', 'setup'],
+    ['command -v pytest', 'which', 'read'],
+    ['sed -i s/a/b/ f', 'sed', 'other'],
+    ['sleep 30; curl -s localhost:3000', 'sleep', 'sleep'],
+    ['sleep 0.2; curl -s localhost:3000', 'curl', 'other'],
+    ['./scripts/deploy.sh prod', 'deploy.sh', 'other'],
+    ['', '(script)', 'other'],
+    ['npm test "unclosed', 'npm test', 'test'],
+  ],
+  powershell: [
+    ['Set-Location C:\\app; npm.cmd test 2>&1 | Select-Object -Last 20', 'npm test', 'test'],
+    ['$env:CI = "1"; & "C:\\Program Files\\Python\\python.exe" -m pytest', 'pytest', 'test'],
+    ['$out = dotnet build -c Release; $out', 'dotnet build', 'build'],
+    ['cmd /c "cargo test"', 'cargo test', 'test'],
+    ['Get-ChildItem -Recurse | Where-Object { $_.Length -gt 5 }', 'Get-ChildItem', 'read'],
+    ['if (Test-Path a) { .\\gradlew.bat test } # npm ci', 'gradlew test', 'test'],
+    ["@'\nnpm test\n'@ | Set-Content a.ps1", 'Set-Content', 'other'],
+    ['Start-Sleep -Seconds 20; Invoke-WebRequest http://localhost', 'sleep', 'sleep'],
+    ["[Console]::Out.Write('npm test')", '(script)', 'other'],
+  ],
+}
+
+for (const [shell, cases] of Object.entries(CASES)) {
+  test(`a ${shell} script is named by the command that matters most`, () => {
+    for (const [script, ...expected] of cases) {
+      const { label, purpose } = labelCommand(script, shell)
+      assert.deepEqual([label, purpose], expected, script)
+    }
+  })
+}
+
+test('an exit code counts only where the labelled command sets it', () => {
+  for (const [script, shell, expected] of [
+    ['cd a && npm test && echo ok', 'bash', true],
+    ['npm test | tail', 'bash', false],
+    ['set -euo pipefail; npm test | tail', 'bash', true],
+    ['npm test || true', 'bash', false],
+    ['npm test; echo $?', 'bash', false],
+    ['npm test &', 'bash', false],
+    ['cd a; npm test | Select-Object -Last 5\n', 'powershell', true],
+    ['npm test; Write-Host done', 'powershell', false],
+  ])
+    assert.equal(labelCommand(script, shell).setsExitCode, expected, script)
+})
+
+test('sleeps are added up, and one in a loop has no limit', () => {
+  for (const [script, shell, expected] of [
+    ['sleep 2m; sleep 1.5 && npm test', 'bash', 121_500],
+    ['until curl -s localhost; do sleep 1; done', 'bash', Infinity],
+    ['Start-Sleep -Milliseconds 1500', 'powershell', 1500],
+    ['while (-not (Test-Path a)) { Start-Sleep 1 }', 'powershell', Infinity],
+  ])
+    assert.equal(labelCommand(script, shell).sleepMs, expected, script)
+})
+
+test('no argument and no token reaches a label', async () => {
+  const places = [
+    'X',
+    './X',
+    'npm run X',
+    'npm --token X test',
+    'make X',
+    'git X',
+    'curl -u X',
+    'A=X env',
+    'sudo X',
+    'gh X X',
+  ]
+  const token = fc.stringMatching(/^(?:ghp_|sk-|AKIA|)[A-Za-z0-9]{6}\d[A-Za-z][A-Za-z0-9]{8,30}$/)
+  const holdsNone = (secret, place, shell) => !labelCommand(place.replaceAll('X', secret), shell).label.includes(secret)
+  const shells = fc.constantFrom('bash', 'powershell')
+  await fc.assert(fc.property(token, fc.constantFrom(...places), shells, holdsNone), { seed: 1, numRuns: 500 })
+  for (const place of places.slice(2, 8)) assert.ok(holdsNone('swordfish', place, 'bash'), place)
+})
+
+test('any text gets a short label', async () => {
+  const pieces = fc.constantFrom(...'\'"`$(){}|;&<>#@\n =-'.split(''), 'sudo', 'bash -c', 'npm', 'while', '密', '$a=')
+  const isShort = (parts, shell) => /^[ -~]{1,60}$/.test(labelCommand(parts.join(''), shell).label)
+  await fc.assert(fc.property(fc.array(pieces, { size: 'medium' }), fc.constantFrom('bash', 'powershell'), isShort), {
+    seed: 1,
+    numRuns: 500,
+  })
+  for (const piece of ['(', '$(', '{ ', 'sudo ', '$a=', '"', 'a;'])
+    for (const shell of ['bash', 'powershell']) assert.ok(isShort([piece.repeat(20_000)], shell), piece)
+})
