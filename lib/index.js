@@ -23,7 +23,7 @@ var package_default = {
     "./package.json": "./package.json"
   },
   scripts: {
-    start: "exec node scripts/bootstrap/index.js scripts/demo/index.ts",
+    start: "exec node scripts/bootstrap/index.js --one-host scripts/demo/index.ts",
     test: "node scripts/bootstrap/index.js scripts/test.ts",
     "test:compat": "node scripts/bootstrap/index.js scripts/test.ts test/host/install.test.js",
     build: "node scripts/bootstrap/index.js --no-host scripts/build.ts",

@@ -44,8 +44,8 @@ function report(error: unknown): void {
 
 async function demo(host: Host, once: boolean): Promise<void> {
   await host.boot()
-  const url = styleText(['bold', 'underline'], host.url)
-  console.log(`dsh web: ${url}`)
+  const url = styleText(['bold', 'underline'], host.address)
+  console.log(`dsh ${host.dsh.version}: ${url}`)
   const transcript = new Transcript(host)
   const played = isReal ? real(host, once) : scripted(host, transcript)
   await played.finally(() => transcript.stop()).catch(report)

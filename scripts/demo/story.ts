@@ -1,3 +1,4 @@
+import { isError, textOf } from '../../test/rig/events.ts'
 import type { Host } from '../../test/rig/host.ts'
 import { texts } from '../../test/rig/protocols.ts'
 import type { Reply } from '../../test/rig/script.ts'
@@ -37,11 +38,9 @@ async function playScene(main: Session, { command, prompt, replies, approveAfter
   await main.turnEnd(start)
 }
 
-function failed({ type, data }: SessionEvent): boolean {
-  if (type === 'turn/end') return (data.reason as { kind: string }).kind !== 'completed'
-  if (type !== 'tool/result') return false
-  const [result] = (data.message as { content: { isError: boolean }[] }).content
-  return Boolean(result?.isError) || /\[exit code: [1-9]/.test(JSON.stringify(result))
+function failed(event: SessionEvent): boolean {
+  if (event.type === 'turn/end') return (event.data.reason as { kind: string }).kind !== 'completed'
+  return event.type === 'tool/result' && (isError(event) || /\[exit code: [1-9]/.test(textOf(event)))
 }
 
 /** The parts of the story that did not happen, judged by what the model received and what the Web UI is given. */
@@ -74,7 +73,7 @@ export async function playStory(host: Host, onScene?: (title: string) => void): 
   llm.fallback = AFTERWARDS
   writeProject(host.workspace)
   const main = await host.createSession()
-  await host.rpc('session.rename', { sessionId: main.id, title: STORY_TITLE })
+  await main.rename(STORY_TITLE)
 
   for (const scene of SCENES) {
     onScene?.(scene.title)

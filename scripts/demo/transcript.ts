@@ -1,14 +1,10 @@
 import { styleText } from 'node:util'
 import { formatDuration } from '../../src/shared/duration.ts'
+import { isOurs, textOf } from '../../test/rig/events.ts'
 import type { Host } from '../../test/rig/host.ts'
 import type { SessionEvent } from '../../test/rig/session.ts'
 
 type Style = Parameters<typeof styleText>[0]
-
-interface Message {
-  content: { type: string; text?: string }[]
-  source: { kind: string; plugin?: string; callId?: string }
-}
 
 const LABEL_WIDTH = 9
 const WIDTH = Math.max(40, Math.min(process.stdout.columns || 100, 120) - LABEL_WIDTH - 4)
@@ -30,8 +26,6 @@ function told(text: string): void {
   print('dsh-pacer', 'told the model:', 'yellow')
   print('', text, 'yellow', '│ ')
 }
-
-const textOf = ({ content }: Message) => content.flatMap((b) => (b.type === 'text' ? (b.text ?? []) : [])).join('\n')
 
 /** The argument that best says what a call does. */
 function gist(json: unknown): string {
@@ -64,14 +58,13 @@ export class Transcript {
   }
 
   #flush(): void {
-    const fresh = this.#host.frames.slice(this.#printed)
+    const fresh = this.#host.api.events.slice(this.#printed)
     this.#printed += fresh.length
-    for (const { type, sessionId = '', event } of fresh) {
-      if (type === 'session/event' && event) this.#show(sessionId, event)
-    }
+    for (const { sessionId, event } of fresh) this.#show(sessionId, event)
   }
 
-  #show(sessionId: string, { type, time, data }: SessionEvent): void {
+  #show(sessionId: string, event: SessionEvent): void {
+    const { type, time, data } = event
     const since = (start: string) => formatDuration(time - (this.#began.get(`${sessionId} ${start}`) ?? time))
     this.#began.set(`${sessionId} ${type}`, time)
     switch (type) {
@@ -79,20 +72,17 @@ export class Transcript {
         if ((this.#session ?? sessionId) !== sessionId) console.log(`\n${styleText('bold', 'A new session begins')}`)
         this.#session = sessionId
         return
-      case 'user/message': {
-        const message = data as unknown as Message
-        if (message.source.kind === 'user') print('person', textOf(message), 'cyan')
-        return message.source.plugin === 'dsh-pacer' ? told(textOf(message)) : undefined
-      }
+      case 'user/message':
+        if ((data.source as { kind: string }).kind === 'user') print('person', textOf(event), 'cyan')
+        return isOurs(event) ? told(textOf(event)) : undefined
       case 'assistant/message': {
-        const text = textOf(data.message as Message)
+        const text = textOf(event)
         return text ? print('model', text, 'reset') : undefined
       }
       case 'tool/call':
         return print('tool', `${String(data.name)} ${gist(data.arguments)}`, 'dim')
       case 'tool/result': {
-        const [result] = (data.message as { content: Message[] }).content
-        const text = result ? textOf(result) : ''
+        const text = textOf(event)
         // Of all tool results, only the calibration is news.
         return /^Estimate recorded.*median/.test(text) ? told(text) : undefined
       }

@@ -15,7 +15,7 @@ export async function settle(trial: Trial): Promise<void> {
   const { host } = trial
   async function isBusy({ sessionId, running }: Listed): Promise<boolean> {
     if (running) return true
-    if (!host.frames.some((frame) => frame.sessionId === sessionId)) return false
+    if (!host.api.events.some((pushed) => pushed.sessionId === sessionId)) return false
     return Boolean((await host.ask('handoff', { sessionId }).catch(() => undefined))?.pass)
   }
   // A pass and its successor's turn overlap, so one look at each is not enough.

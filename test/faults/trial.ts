@@ -131,6 +131,6 @@ export class Trial {
   }
 
   census(): Promise<Census> {
-    return this.host.rpc('census', {}, 'witness')
+    return this.host.api.channel('witness', 'census', {})
   }
 }

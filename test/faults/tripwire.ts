@@ -47,4 +47,4 @@ export function layWires(host: Host, armed: string[] = []): void {
 }
 
 /** Arms these functions and no others. Returns the counts since the last call. */
-export const arm = (host: Host, armed: string[]): Promise<Wires> => host.rpc('wires', { armed }, 'witness')
+export const arm = (host: Host, armed: string[]): Promise<Wires> => host.api.channel('witness', 'wires', { armed })

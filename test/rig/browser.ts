@@ -19,17 +19,17 @@ export interface PageOptions {
 
 /** Generous, because tests wait for conditions and may share the machine. */
 const TIMEOUT_MS = 60_000
-/** The pinned dsh covers the page with a notice until this version of it has been acknowledged. */
-const WELCOME = { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } }
 
-/** One browser tab on a booted `dsh web`. Each has storage and permissions of its own. */
+/** One browser tab on a booted `dsh web`. Each that `open` gives has storage and permissions of its own. */
 export class WebUi {
   readonly page: Page
   /** Console errors, uncaught errors and requests to another origin. */
   readonly problems: string[] = []
   readonly header: Locator
+  readonly #host: Host
 
-  private constructor(page: Page, origin: string) {
+  private constructor(page: Page, host: Host) {
+    this.#host = host
     this.page = page
     this.header = page.locator('[data-slot="conversation.session.header"]')
     page.setDefaultTimeout(TIMEOUT_MS)
@@ -39,28 +39,49 @@ export class WebUi {
     })
     page.on('request', (request) => {
       const url = new URL(request.url())
-      if (url.protocol.startsWith('http') && url.origin !== origin) this.problems.push(`request: ${url.href}`)
+      if (url.protocol.startsWith('http') && url.origin !== host.url) this.problems.push(`request: ${url.href}`)
     })
   }
 
   static async open(browser: Browser, host: Host, options: PageOptions = {}): Promise<WebUi> {
     const { sessionId, language = 'en-US', dark, width = 1440, height = 900, scale = 1, prepare } = options
-    await host.rpc('settings.update', WELCOME)
     const selection = sessionId ? [{ name: 'dsh.sessions.current', value: JSON.stringify({ sessionId }) }] : []
-    const page = await browser.newPage({
+    const context = await browser.newContext({
       locale: language,
       colorScheme: dark ? 'dark' : 'light',
       viewport: { width, height },
       deviceScaleFactor: scale,
       storageState: { cookies: [], origins: [{ origin: host.url, localStorage: selection }] },
     })
-    const ui = new WebUi(page, host.url)
-    await prepare?.(page)
-    await page.goto(host.url)
+    const ui = new WebUi(await context.newPage(), host)
+    await prepare?.(ui.page)
+    return ui.reload()
+  }
+
+  /** Loads the page from the address that dsh last printed, so this also works after a restart. */
+  async reload(): Promise<this> {
+    const { page } = this
+    await page.goto(this.#host.address)
     const failed = page.getByText('Failed to load plugins')
-    await page.locator('[data-slot="conversation"]').or(failed).first().waitFor({ state: 'attached' })
+    await page
+      .locator('[data-slot="conversation"], [data-composer-card]')
+      .or(failed)
+      .first()
+      .waitFor({ state: 'attached' })
     if (await failed.count()) throw new Error(`dsh's page did not start:\n${await page.locator('body').innerText()}`)
-    return ui
+    return this
+  }
+
+  /** Another tab of the same window, which shares this one's storage and closes with it. */
+  async secondTab(): Promise<WebUi> {
+    return new WebUi(await this.page.context().newPage(), this.#host).reload()
+  }
+
+  /** Types a prompt or a command into the composer and sends it. */
+  async send(text: string): Promise<void> {
+    const composer = this.page.locator('[data-composer-card]').getByRole('textbox').first()
+    await composer.fill(text)
+    await composer.press('Enter')
   }
 
   /** One of our views, by its `data-pacer` name. */
@@ -79,8 +100,25 @@ export class WebUi {
     await this.header.getByRole('tab', { name, exact: true }).click()
   }
 
-  /** Opens our card under Settings > Plugins. It needs a wide window, where dsh labels the button. */
-  async openSettings(): Promise<Locator> {
+  /** Opens our settings form. It needs a wide window, where dsh labels the buttons. */
+  openSettings(): Promise<Locator> {
+    return this.#host.dsh.generation === 'rc.8' ? this.#openSettingsCard() : this.#openPluginPage()
+  }
+
+  async #openPluginPage(): Promise<Locator> {
+    await this.page
+      .getByRole('navigation')
+      .getByRole('button', { name: /^(Plugins|插件)$/ })
+      .click()
+    await this.page
+      .getByText(/^Pacer/)
+      .first()
+      .click()
+    await this.page.getByRole('button', { name: /^(Configure|配置) ?Pacer/ }).click()
+    return this.view('settings')
+  }
+
+  async #openSettingsCard(): Promise<Locator> {
     await this.page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
     await this.page
       .getByRole('dialog')
@@ -92,6 +130,6 @@ export class WebUi {
   }
 
   close(): Promise<void> {
-    return this.page.close()
+    return this.page.context().close()
   }
 }

@@ -1,15 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process'
-import { delimiter, dirname, join, resolve } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
+import { CACHE } from '../../scripts/bootstrap/cache.js'
+import { CHECKOUT } from '../../scripts/bootstrap/run.js'
+import type { Dsh } from './dsh.ts'
 
-export const CHECKOUT = join(import.meta.dirname, '..', '..')
-
-const chosen = process.env.DSH_BIN
-/** False when `DSH_BIN` names another dsh, whose web API and log format may differ. */
-export const IS_PINNED = !chosen
-/** A path is made absolute because dsh starts in another folder; a bare name is looked up on PATH. */
-const DSH_BIN = chosen?.includes('/')
-  ? resolve(chosen)
-  : chosen || join(CHECKOUT, 'test', 'dsh', 'node_modules', '.bin', 'dsh')
+export { CHECKOUT }
 
 /** dsh's launcher takes `node` from PATH, and `dsh plugin` takes `pnpm` from it. */
 const PATH = [dirname(process.execPath), join(CHECKOUT, 'node_modules', '.bin'), process.env.PATH].join(delimiter)
@@ -32,9 +27,13 @@ export class DshProcess {
   readonly child: ChildProcess
   readonly #exit: Promise<Exit>
 
-  constructor(args: string[], cwd: string, env: NodeJS.ProcessEnv, launcher: string[] = []) {
-    const fixed = { PATH, DSH_TELEMETRY_DISABLED: '1', NODE_COMPILE_CACHE: join(CHECKOUT, '.cache', 'compile') }
-    const [command = DSH_BIN, ...rest] = [...launcher, DSH_BIN, ...args]
+  constructor(dsh: Dsh, args: string[], cwd: string, env: NodeJS.ProcessEnv, launcher: string[] = []) {
+    const fixed = {
+      PATH: [...dsh.path, PATH].join(delimiter),
+      DSH_TELEMETRY_DISABLED: '1',
+      NODE_COMPILE_CACHE: join(CACHE, 'compile'),
+    }
+    const [command = '', ...rest] = [...launcher, ...dsh.command, ...args]
     const child = spawn(command, rest, { cwd, env: { ...env, ...fixed }, stdio: ['ignore', 'pipe', 'pipe'] })
     this.child = child
     running.add(child)

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import {
   mkdirSync,
   mkdtempSync,
@@ -10,19 +9,27 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { basename, join } from 'node:path'
-import { BUNDLE_NAME, type Endpoint, type Endpoints, type Reply } from '../../src/shared/wire.ts'
+import { basename, dirname, join } from 'node:path'
+import { stringify } from 'yaml'
+import { BUNDLE_NAME, type Endpoint, type Endpoints, type Reply, ROW_ID } from '../../src/shared/wire.ts'
+import type { Api, ListedSession } from './api/api.ts'
+import { CurrentApi } from './api/current.ts'
+import { Rc8Api } from './api/rc8.ts'
 import { DshProcess, type Exit } from './dsh-process.ts'
+import { type Dsh, dshOf, type Generation } from './dsh.ts'
 import { installCheckout } from './install.ts'
 import { MockLlm } from './mock-llm.ts'
-import { type Frame, Session, type SessionEvent } from './session.ts'
+import { Session, type SessionEvent } from './session.ts'
 import { type Check, type Truthy, until } from './until.ts'
 
 export { call } from './script.ts'
 export { until }
 
 export interface HostOptions {
-  profile?: 'web' | 'headless'
+  /** The default is 0.2, or what `RIG_HOST` or `DSH_BIN` names. */
+  dsh?: Generation
+  /** The default is `web`. */
+  profile?: string
   /** A spec for `dsh plugin add`, or false for no bundle. The default is a copy of this checkout's built package. */
   bundle?: string | false
   /** The bundle's config: short for a `patch` with that one row. */
@@ -46,12 +53,11 @@ export interface Log {
   events: SessionEvent[]
 }
 
-type RpcResult<T> = { ok: true; value: T } | { ok: false; error: { code: string; message: string } }
+/** Each generation covers the page with a notice until the person has acknowledged this version of it. */
+const WELCOME_ROW = { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } }
+const RC8_WELCOME_SETTINGS = { 'ui-onboarding': { welcomeNoticeVersion: '2026-08-13.1' } }
 
-/**
- * A real dsh in a throwaway home, with a scripted model. `plugin`, `run` and `serve` use only the command line, so
- * they work with any `DSH_BIN`; `boot` and what follows it use the pinned host's web API.
- */
+/** A real dsh of either generation in a throwaway home, with a scripted model. */
 export class Host {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-pacer-')))
   readonly workspace = join(this.root, 'workspace')
@@ -59,37 +65,35 @@ export class Host {
   readonly profile: string
   readonly profileDir: string
   readonly llm: MockLlm
+  dsh: Dsh
+  /** The origin of the web process, which stays the same across restarts. */
   url = ''
-  /** Every WebSocket frame since the last boot. */
-  frames: Frame[] = []
+  /** The address that dsh printed for a browser. On 0.2 it holds a token, which is new at each start. */
+  address = ''
   /** The current or last web process. */
   server: DshProcess | undefined
   readonly #env: NodeJS.ProcessEnv
-  readonly #args: string[]
+  readonly #temp = join(this.root, 'tmp')
+  readonly #stock: boolean
   readonly #launcher: string[] | undefined
-  #socket: WebSocket | undefined
+  #api: Api | undefined
 
-  private constructor({ profile = 'web', homeName = 'home', env, stock, launcher }: HostOptions, llm: MockLlm) {
+  private constructor(options: HostOptions, llm: MockLlm) {
+    const { dsh, profile = 'web', homeName = 'home', env, stock = false, launcher } = options
+    this.dsh = dshOf(dsh)
+    this.#stock = stock
     this.#launcher = launcher
     this.llm = llm
     this.profile = profile
     this.home = join(this.root, homeName)
     this.profileDir = join(this.home, 'profiles', profile)
-    const sessions = join(this.home, 'sessions')
-    for (const dir of [this.workspace, this.profileDir, sessions]) mkdirSync(dir, { recursive: true })
+    for (const dir of [this.workspace, this.profileDir, this.#sessions, this.#temp]) mkdirSync(dir, { recursive: true })
+    if (this.dsh.generation === 'rc.8' && !stock) {
+      writeFileSync(join(this.home, 'settings.yaml'), stringify(RC8_WELCOME_SETTINGS))
+    }
     // Nothing of the caller's reaches dsh: no real key, no real home, and every endpoint is the scripted one.
     const model = { DEEPSEEK_API_KEY: 'scripted', DEEPSEEK_BASE_URL: llm.url, DEEPSEEK_SEARCH_BASE_URL: llm.url }
-    this.#env = { HOME: this.root, DSH_HOME: this.home, ...model, ...env }
-    this.#args = ['--profile', profile]
-    if (stock) return
-    // An overlay, so that the profile's own patch file stays the caller's.
-    const overlay = join(this.root, 'rig.patch.yml')
-    const rows = [
-      { id: 'session-title-llm', disabled: true },
-      { id: 'session-persistence-jsonl', config: { root: sessions, compression: 'none', packChunks: false } },
-    ]
-    writeFileSync(overlay, JSON.stringify(rows))
-    this.#args.push('--patch', overlay)
+    this.#env = { HOME: this.root, DSH_HOME: this.home, ...model, ...env, TMPDIR: this.#temp }
   }
 
   /** Makes a home and a workspace, starts the scripted model and installs the bundle. Does not boot. */
@@ -107,6 +111,17 @@ export class Host {
     }
   }
 
+  /** The connection of the last `boot`. */
+  get api(): Api {
+    if (!this.#api) throw new Error('The host has not been booted.')
+    return this.#api
+  }
+
+  /** The profile's cordis.patch.yml. On 0.2 it also holds the saved settings. */
+  get patchFile(): string {
+    return join(this.profileDir, 'cordis.patch.yml')
+  }
+
   /** Everything that the current or last web process printed. */
   get output(): string {
     return this.server?.output ?? ''
@@ -114,8 +129,8 @@ export class Host {
 
   /** `dsh plugin --profile P ...args`, in the caller's environment so that pnpm finds its settings and store. */
   async plugin(...args: string[]): Promise<Exit> {
-    const env = { ...process.env, DSH_HOME: this.home }
-    const run = new DshProcess(['plugin', '--profile', this.profile, ...args], this.workspace, env)
+    const env = { ...process.env, DSH_HOME: this.home, TMPDIR: this.#temp }
+    const run = new DshProcess(this.dsh, ['plugin', '--profile', this.profile, ...args], this.workspace, env)
     const exit = await run.finish(300_000)
     if (exit.code !== 0) throw new Error(`dsh plugin ${args.join(' ')} failed:\n${run.output}`)
     return exit
@@ -128,37 +143,27 @@ export class Host {
     if (this.server && !this.server.ended) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200)
     const draft = join(this.root, 'next.patch.yml')
     writeFileSync(draft, text)
-    renameSync(draft, join(this.profileDir, 'cordis.patch.yml'))
+    renameSync(draft, this.patchFile)
   }
 
   setConfig(config: object): void {
-    this.setPatch([{ id: 'pacer', config }])
+    this.setPatch([{ id: ROW_ID, config }])
   }
 
   /** Runs the profile to its exit: a headless task, or `--dump-config`. */
   run(...args: string[]): Promise<Exit> {
-    return new DshProcess([...this.#args, ...args], this.workspace, this.#env, this.#launcher).finish(180_000)
+    return this.#start(args).finish(180_000)
   }
 
-  /** Starts the web profile; after a restart it has the same address. Rejects with dsh's output if it exits. */
-  async serve(): Promise<this> {
-    const port = this.url ? new URL(this.url).port : '0'
-    const args = [...this.#args, '--no-open', '--host', '127.0.0.1', '--port', port]
-    this.server = new DshProcess(args, this.workspace, this.#env, this.#launcher)
-    this.url = await this.until(() => /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(this.output)?.[0], 'its URL', 180_000)
-    return this
-  }
-
-  /** Starts the web profile and opens its event stream. */
+  /** Starts the web profile and connects to it. Rejects with dsh's output if it exits. */
   async boot(): Promise<this> {
-    await this.serve()
-    const frames: Frame[] = (this.frames = [])
-    const socket = (this.#socket = new WebSocket(`${this.url.replace('http', 'ws')}/api/events.mux`))
-    socket.addEventListener('message', ({ data }) => {
-      const { rpcId, payload } = JSON.parse(String(data)) as { rpcId: string; payload: Frame }
-      frames.push({ ...payload, rpcId })
-    })
-    await this.until(() => socket.readyState === WebSocket.OPEN, 'the event stream')
+    const port = this.url ? new URL(this.url).port : '0'
+    this.server = this.#start(['--no-open', '--host', '127.0.0.1', '--port', port])
+    const printed = () => /http:\/\/127\.0\.0\.1:\d+\S*(?=\s)/.exec(this.output)?.[0]
+    this.address = await this.until(printed, 'its address', 180_000)
+    this.#api = this.dsh.generation === 'rc.8' ? new Rc8Api(this.address) : new CurrentApi(this.address)
+    this.url = this.#api.origin
+    await this.#api.open()
     return this
   }
 
@@ -172,30 +177,27 @@ export class Host {
     return until(guarded, what, timeoutMs)
   }
 
-  /** A path without a leading slash is under `/api`. */
-  async post<T>(path: string, body: object): Promise<T> {
-    const headers = { 'content-type': 'application/json' }
-    const response = await fetch(new URL(path, `${this.url}/api/`), {
-      method: 'POST',
-      headers,
-      body: JSON.stringify(body),
-    })
-    if (!response.ok) throw new Error(`${path}: HTTP ${response.status} ${await response.text()}`)
-    return (await response.json()) as T
+  /**
+   * One API call. A dotted name with rc.8's payload, such as `rpc('session.rename', { sessionId, title })`, works on
+   * both generations; a name with a slash is sent as it is. A refusal throws, with its `code`.
+   */
+  rpc<T = unknown>(method: string, payload: object = {}): Promise<T> {
+    return this.api.rpc(method, payload)
   }
 
-  /** One API call, such as `rpc('settings.update', { ns, patch })`. A refusal throws, with its `code`. */
-  async rpc<T = unknown>(method: string, payload: object = {}, channel = 'api'): Promise<T> {
-    const request = { type: 'client-request', rpcId: randomUUID(), method, payload }
-    const { result } = await this.post<{ result: RpcResult<T> }>(`/${channel}/${method}`, request)
-    if (result.ok) return result.value
-    const { code, message } = result.error
-    throw Object.assign(new Error(`${method}: ${code}: ${message}`), { code })
+  /** Saves some of the bundle's settings, as its form would. */
+  async saveSettings(patch: object): Promise<void> {
+    await this.rpc('settings.update', { ns: ROW_ID, patch })
+  }
+
+  /** Drops the saved settings. On 0.2 those are the profile's row, so a `config` goes with them. */
+  async resetSettings(): Promise<void> {
+    await this.rpc('settings.replace', { ns: ROW_ID, section: {} })
   }
 
   /** Asks the bundle what its Web UI would. A refusal throws, with its `code`. */
   async ask<E extends Endpoint>(endpoint: E, payload: Endpoints[E][0]): Promise<Endpoints[E][1]> {
-    const reply = await this.rpc<Reply<Endpoints[E][1]>>(endpoint, payload, BUNDLE_NAME)
+    const reply = await this.api.channel<Reply<Endpoints[E][1]>>(BUNDLE_NAME, endpoint, payload)
     if (reply.ok) return reply.value
     throw Object.assign(new Error(`${endpoint}: ${reply.code}: ${reply.message.en}`), { code: reply.code })
   }
@@ -207,31 +209,31 @@ export class Host {
     return this.session((await this.rpc<{ sessionId: string }>('session.create', payload)).sessionId)
   }
 
+  /** Every session that dsh lists, cold ones and subagents included. */
+  async listSessions(): Promise<ListedSession[]> {
+    return (await this.rpc<{ items: ListedSession[] }>('session.list')).items
+  }
+
   /** A handle on any session. It stays valid across restarts. */
   session(id: string): Session {
     return new Session(this, id)
   }
 
-  /** The logs on disk. Writes lag, so `stop()` first. */
+  /** The logs on disk, each in its newest format. Writes lag, so `stop()` first. */
   logs(): Log[] {
-    const root = join(this.home, 'sessions')
-    const files = readdirSync(root, { recursive: true, encoding: 'utf8' })
-    return files
-      .filter((file) => basename(file) === 'session.jsonl')
-      .map((file) => {
-        const path = join(root, file)
-        const lines = readFileSync(path, 'utf8').split('\n').slice(0, -1)
-        const [header, ...events] = lines.map((line): unknown => JSON.parse(line)) as [
-          { id: string },
-          ...SessionEvent[],
-        ]
-        return { id: header.id, path, header, events }
-      })
+    const files = readdirSync(this.#sessions, { recursive: true, encoding: 'utf8' })
+    const logs = files.filter((file) => /^session(\.v\d+)?\.jsonl$/.test(basename(file))).toSorted()
+    return [...new Map(logs.map((file) => [dirname(file), file])).values()].map((file) => {
+      const path = join(this.#sessions, file)
+      const lines = readFileSync(path, 'utf8').split('\n').slice(0, -1)
+      const [header, ...events] = lines.map((line): unknown => JSON.parse(line)) as [{ id: string }, ...SessionEvent[]]
+      return { id: header.id, path, header, events }
+    })
   }
 
   /** SIGTERM shuts down cleanly; SIGKILL is a crash. */
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<Exit | undefined> {
-    this.#socket?.close()
+    this.#api?.close()
     this.server?.child.kill(signal)
     return this.server?.finish(30_000)
   }
@@ -241,10 +243,40 @@ export class Host {
     return this.boot()
   }
 
+  /** Stops rc.8 and starts 0.2 on the same home, as a person who upgrades dsh does. */
+  async upgrade(): Promise<this> {
+    await this.stop()
+    this.dsh = dshOf('0.2')
+    return this.boot()
+  }
+
   /** Stops everything and deletes the home, unless `RIG_KEEP` is set. */
   async dispose(): Promise<void> {
     await this.stop()
     await this.llm.close()
     if (!process.env.RIG_KEEP) rmSync(this.root, { recursive: true, force: true, maxRetries: 3 })
+  }
+
+  get #sessions(): string {
+    return join(this.home, 'sessions')
+  }
+
+  #start(args: string[]): DshProcess {
+    const profile = ['--profile', this.profile, ...(this.#stock ? [] : ['--patch', this.#writeOverlay()])]
+    return new DshProcess(this.dsh, [...profile, ...args], this.workspace, this.#env, this.#launcher)
+  }
+
+  /** The rig's own rows go in an overlay, so that the profile's patch file stays the caller's. */
+  #writeOverlay(): string {
+    const isRc8 = this.dsh.generation === 'rc.8'
+    const plainLogs = { root: this.#sessions, compression: 'none', ...(isRc8 && { packChunks: false }) }
+    const rows = [
+      { id: 'session-title-llm', disabled: true },
+      { id: 'session-persistence-jsonl', config: plainLogs },
+      ...(!isRc8 && this.profile === 'web' ? [WELCOME_ROW] : []),
+    ]
+    const path = join(this.root, 'rig.patch.yml')
+    writeFileSync(path, JSON.stringify(rows))
+    return path
   }
 }

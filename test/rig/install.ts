@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto'
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import manifest from '../../package.json' with { type: 'json' }
-import { CHECKOUT, IS_PINNED } from './dsh-process.ts'
+import { CACHE, createOnce } from '../../scripts/bootstrap/cache.js'
+import { CHECKOUT } from './dsh-process.ts'
+import type { Dsh } from './dsh.ts'
 
-const CACHE = join(CHECKOUT, '.cache', 'profiles')
 const SOURCE = 'bundle'
 
 interface Target {
+  dsh: Dsh
   profile: string
   profileDir: string
   plugin(...args: string[]): Promise<unknown>
@@ -22,38 +24,26 @@ function copyPackage(to: string): void {
   }
 }
 
-function cachePath(profile: string): string {
-  const hash = createHash('sha256')
-  for (const name of ['package.json', 'test/dsh/pnpm-lock.yaml']) hash.update(readFileSync(join(CHECKOUT, name)))
-  return join(CACHE, `${profile}-${hash.digest('hex').slice(0, 16)}`)
+function cachePath({ dsh, profile }: Target): string {
+  const hash = createHash('sha256').update(readFileSync(join(CHECKOUT, 'package.json')))
+  return join(CACHE, 'profiles', `${dsh.version}-${profile}-${hash.digest('hex').slice(0, 16)}`)
 }
 
-/** Test files run in parallel, so a cached profile appears whole or not at all, and the first writer wins. */
-function keep(profileDir: string, cached: string): void {
-  mkdirSync(CACHE, { recursive: true })
-  const draft = mkdtempSync(join(CACHE, 'draft-'))
-  cpSync(profileDir, draft, { recursive: true, verbatimSymlinks: true })
-  try {
-    renameSync(draft, cached)
-  } catch (error) {
-    rmSync(draft, { recursive: true })
-    if (!existsSync(cached)) throw error
-  }
-}
+const copyProfile = (from: string, to: string) => cpSync(from, to, { recursive: true, verbatimSymlinks: true })
 
 /**
  * Installs a copy of the checkout's built package. `dsh plugin add` takes seconds, so its result is kept until the
  * manifest or the pinned host changes; later homes get that profile with today's files copied in.
  */
 export async function installCheckout(target: Target): Promise<void> {
-  const cached = cachePath(target.profile)
-  if (IS_PINNED && existsSync(cached)) {
-    cpSync(cached, target.profileDir, { recursive: true, verbatimSymlinks: true })
+  const cached = cachePath(target)
+  if (target.dsh.isPinned && existsSync(cached)) {
+    copyProfile(cached, target.profileDir)
     copyPackage(join(target.profileDir, SOURCE))
     copyPackage(join(target.profileDir, 'node_modules', manifest.name))
     return
   }
   copyPackage(join(target.profileDir, SOURCE))
   await target.plugin('add', `file:${SOURCE}`)
-  if (IS_PINNED) keep(target.profileDir, cached)
+  if (target.dsh.isPinned) await createOnce(cached, (draft) => copyProfile(target.profileDir, draft))
 }

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Body, encoderFor } from './protocols.ts'
+import { type Body, encoderFor, texts } from './protocols.ts'
 import { type Recorded, type RequestKind, Script } from './script.ts'
 
 export interface ModelRequest extends Recorded {
@@ -59,12 +59,17 @@ export class MockLlm extends Script<ModelRequest> {
   }
 }
 
+/** dsh 0.2 joins adjacent user messages, so the instruction may be any block of the last one. */
+function asksForSummary(body: Body): boolean {
+  return texts({ ...body, messages: body.messages.slice(-1) }).some((text) => text.startsWith('<dsh-pacer-summary>'))
+}
+
 async function read(incoming: IncomingMessage): Promise<ModelRequest> {
   const body = (await json(incoming)) as Body
   const sessionId = incoming.headersDistinct['x-deepseek-harness-session-id']?.[0]
   let kind: RequestKind = 'agent'
   if (incoming.headers['x-deepseek-harness-compact']) kind = 'compaction'
-  else if (!sessionId) kind = 'aux'
+  else if (!sessionId || asksForSummary(body)) kind = 'aux'
   // dsh's title call carries the session's id too, but offers no tools.
   else if (!body.tools?.length) kind = 'title'
   return { time: Date.now(), kind, sessionId, body, scripted: false, aborted: false }

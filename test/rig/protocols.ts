@@ -15,6 +15,8 @@ interface Message {
 /** The parts of a request body that both formats have. */
 export interface Body {
   model: string
+  /** Only in the Messages format. The other has a first message with this role. */
+  system?: Message['content']
   messages: Message[]
   tools?: { name?: string; function?: { name: string } }[]
 }
@@ -89,9 +91,14 @@ export function toolNames(body: Body): string[] {
   return (body.tools ?? []).flatMap((tool) => tool.function?.name ?? tool.name ?? [])
 }
 
-/** The text of every message in a request, in order, tool results included. */
+/** A request without dsh 0.2's uploads, such as `dsh_session_log`, which the model never reads. */
+export function readByModel(body: Body): Body {
+  return Object.fromEntries(Object.entries(body).filter(([key]) => !key.startsWith('dsh_'))) as Body
+}
+
+/** The text of the system prompt and of every message in a request, in order, tool results included. */
 export function texts(body: Body): string[] {
   const of = (content: Message['content'] | undefined): string[] =>
     typeof content === 'string' ? [content] : (content ?? []).flatMap((block) => of(block.text ?? block.content))
-  return body.messages.flatMap((message) => of(message.content))
+  return [body.system, ...body.messages.map((message) => message.content)].flatMap(of)
 }

@@ -1,38 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Api, OpenApproval, OpenQuestion, Route, SessionEvent } from './api/api.ts'
 import type { ModelRequest, MockLlm } from './mock-llm.ts'
 import type { Body } from './protocols.ts'
 import type { Scripted } from './script.ts'
 import type { Check, Truthy } from './until.ts'
 
-export interface SessionEvent {
-  type: string
-  seq: number
-  time: number
-  data: Record<string, unknown>
-}
-
-export interface Frame {
-  rpcId: string
-  type: string
-  sessionId?: string
-  approvalId?: string
-  event?: SessionEvent
-  [field: string]: unknown
-}
+export type { SessionEvent }
 
 /** What a session needs of its host. */
 interface Connection {
-  frames: Frame[]
+  api: Api
   llm: MockLlm
   until<T>(check: Check<T>, what: string, timeoutMs?: number): Promise<Truthy<T>>
-  post<T>(path: string, body: object): Promise<T>
   rpc<T>(method: string, payload?: object): Promise<T>
-}
-
-interface History {
-  events: { event: SessionEvent }[]
-  hasMore: boolean
-  projections?: { values: Record<string, unknown> }
 }
 
 export type Replies = Scripted<ModelRequest>[]
@@ -40,9 +20,14 @@ export type Replies = Scripted<ModelRequest>[]
 /** The API has no cancel answer, so `cancel` cancels the turn. */
 type Decision = 'allow' | 'reject' | 'cancel'
 
+/** What the person does with a question or a plan's review: chooses options by label, types a text, or closes it. */
+type Response = { selected?: string[]; custom?: string } | 'dismiss'
+
 export interface TurnOptions {
-  /** One for each expected question, in order. */
+  /** One for each expected approval, in order. */
   approvals?: { answer: Decision; afterMs?: number }[]
+  /** One for each expected question, in order. They come after the approvals. */
+  responses?: Response[]
   timeoutMs?: number
 }
 
@@ -63,7 +48,6 @@ interface WaitOptions {
 export class Session {
   readonly id: string
   readonly #host: Connection
-  readonly #answered = new Set<string | undefined>()
 
   constructor(host: Connection, id: string) {
     this.#host = host
@@ -72,7 +56,12 @@ export class Session {
 
   /** Events pushed since the last boot. */
   live(): SessionEvent[] {
-    return this.#frames('session/event').flatMap((frame) => frame.event ?? [])
+    return this.#host.api.events.flatMap(({ sessionId, event }) => (sessionId === this.id ? event : []))
+  }
+
+  /** The values of one projection that were pushed since the last boot. */
+  views(key: string): unknown[] {
+    return this.#host.api.views.filter((view) => view.sessionId === this.id && view.key === key).map((v) => v.value)
   }
 
   /** The first pushed event of this type with a `seq` above `after` that passes `where`. */
@@ -85,16 +74,16 @@ export class Session {
   async events(): Promise<SessionEvent[]> {
     const events: SessionEvent[] = []
     for (let more = true; more;) {
-      const page = await this.#history({ beforeSeq: events[0]?.seq, maxMessages: 200 })
-      events.unshift(...page.events.map((entry) => entry.event))
+      const page = await this.#host.api.history(this.id, events[0]?.seq)
+      events.unshift(...page.events)
       more = page.hasMore
     }
     return events
   }
 
   /** Projection values as a browser would get them. */
-  async projections(): Promise<Record<string, unknown> | undefined> {
-    return (await this.#history({ maxMessages: 1 })).projections?.values
+  projections(): Promise<Record<string, unknown> | undefined> {
+    return this.#host.api.projections(this.id)
   }
 
   /** The request bodies that the model was sent for this session's steps. */
@@ -103,11 +92,16 @@ export class Session {
     return requests.filter(({ kind, sessionId }) => kind === 'agent' && sessionId === this.id).map(({ body }) => body)
   }
 
+  /** Sends a prompt without waiting for its turn. `steer` puts it into the turn that is running. */
+  async send(text: string, mode: 'queue' | 'steer' = 'queue'): Promise<void> {
+    await this.#host.rpc('session.prompt', { sessionId: this.id, mode, content: [{ type: 'text', text }] })
+  }
+
   /** Queues replies and sends a prompt to an idle or cold session. Returns the `turn/start` event. */
   async prompt(text: string, replies: Replies = []): Promise<SessionEvent> {
     const after = this.live().at(-1)?.seq ?? -1
     this.#host.llm.script(this.id, ...replies)
-    await this.#host.rpc('session.prompt', { sessionId: this.id, mode: 'queue', content: [{ type: 'text', text }] })
+    await this.send(text)
     return this.waitFor('turn/start', { after })
   }
 
@@ -119,38 +113,42 @@ export class Session {
   }
 
   /** A whole turn. */
-  async turn(
-    text: string,
-    replies: Replies = [],
-    { approvals = [], timeoutMs }: TurnOptions = {},
-  ): Promise<TurnResult> {
+  async turn(text: string, replies: Replies = [], options: TurnOptions = {}): Promise<TurnResult> {
+    const { approvals = [], responses = [], timeoutMs } = options
     const start = await this.prompt(text, replies)
     for (const { answer, afterMs } of approvals) await this.answer(answer, afterMs)
+    for (const response of responses) await this.respond(response)
     return this.turnEnd(start, timeoutMs)
   }
 
-  /** The oldest approval question that is open now. */
-  openApproval(): Frame | undefined {
-    const isOpen = ({ approvalId }: Frame) =>
-      !this.#answered.has(approvalId) && !this.#frames('approval/resolved').some((f) => f.approvalId === approvalId)
-    return this.#frames('approval/requested').find(isOpen)
+  /** The oldest approval that is open now. */
+  openApproval(): OpenApproval | undefined {
+    return [...this.#host.api.approvals.values()].find(({ sessionId }) => sessionId === this.id)
   }
 
-  /** The next open approval question. */
-  nextApproval(): Promise<Frame> {
+  nextApproval(): Promise<OpenApproval> {
     return this.#host.until(() => this.openApproval(), 'an approval')
   }
 
-  /** Answers the next approval question, `afterMs` after seeing it. */
+  /** Answers the next approval, `afterMs` after seeing it. */
   async answer(decision: Decision, afterMs = 0): Promise<void> {
-    const { rpcId, approvalId } = await this.nextApproval()
-    this.#answered.add(approvalId)
+    const approval = await this.nextApproval()
     await sleep(afterMs)
-    if (decision === 'cancel') return this.cancel()
-    const value = { sessionId: this.id, approvalId, outcome: { allow: 'allowed-once', reject: 'rejected' }[decision] }
-    const response = { type: 'client-response', rpcId, result: { ok: true, value } }
-    const receipt = await this.#host.post<{ accepted: boolean; reason?: string }>('respond', response)
-    if (!receipt.accepted) throw new Error(`the answer "${decision}" was refused: ${receipt.reason}`)
+    if (decision !== 'cancel') return approval.decide(decision === 'allow' ? 'allowed-once' : 'rejected')
+    await this.cancel()
+    await this.#host.until(() => this.openApproval() !== approval, 'the approval to close')
+  }
+
+  nextQuestion(): Promise<OpenQuestion> {
+    const find = () => [...this.#host.api.questions.values()].find(({ sessionId }) => sessionId === this.id)
+    return this.#host.until(find, 'a question')
+  }
+
+  /** Responds to the next `ask_user_question` or plan review. Each of its questions gets the same answer. */
+  async respond(response: Response): Promise<void> {
+    const open = await this.nextQuestion()
+    if (response === 'dismiss') return open.dismiss()
+    return open.answer(open.questions.map(({ id }) => ({ id, selected: [], ...response })))
   }
 
   async cancel(): Promise<void> {
@@ -160,14 +158,30 @@ export class Session {
   /** Runs a slash command. Gives undefined when there is no such command. */
   async command(line: string): Promise<{ kind: 'success' | 'error'; text: string } | undefined> {
     type Outcome = { result: { kind: 'success' | 'error'; text: string } } | undefined
-    return (await this.#host.rpc<Outcome>('commands/execute', { args: { agentId: this.id, line, images: [] } }))?.result
+    return (await this.#host.api.command<Outcome>(this.id, line))?.result
   }
 
-  #frames(type: string): Frame[] {
-    return this.#host.frames.filter((frame) => frame.type === type && frame.sessionId === this.id)
+  async rename(title: string): Promise<void> {
+    await this.#host.rpc('session.rename', { sessionId: this.id, title })
   }
 
-  #history(page: object): Promise<History> {
-    return this.#host.rpc('session.history', { sessionId: this.id, ...page })
+  async fork(): Promise<Session> {
+    const { sessionId } = await this.#host.rpc<{ sessionId: string }>('session.fork', { sessionId: this.id })
+    return new Session(this.#host, sessionId)
+  }
+
+  /** Sets a goal, whose first round starts at once. */
+  async startGoal(objective: string, maxGoalRounds: number): Promise<void> {
+    await this.#host.rpc('goal.create', { sessionId: this.id, objective, maxGoalRounds })
+  }
+
+  /** The model of the session's next step. */
+  model(): Promise<Route> {
+    return this.#host.api.model(this.id)
+  }
+
+  /** Picks a model as the person would, which also makes it the default. */
+  async selectModel(route: Route): Promise<void> {
+    await this.#host.rpc('session.selectModel', { sessionId: this.id, ...route })
   }
 }

@@ -1,4 +1,4 @@
-/** Sessions with hours of history in no time: the log is written to disk, and the pinned dsh then loads it as its own. */
+/** Sessions with hours of history in no time: the log is written to disk, in rc.8's format, which both generations load. */
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -43,17 +43,24 @@ class Log {
     )
   }
 
-  reply(at: object, content: object[]): void {
+  reply(at: object, content: object[], kind = 'stop'): void {
     const message = { id: randomUUID(), role: 'assistant', content, source: MODEL }
     const usage = { inputTokens: 100, outputTokens: 10 }
-    this.add('assistant/message', { ...at, message, usage }, { surfaceOp: 'append' })
+    // dsh 0.2 migrates only a message that cites the chunks it was streamed in.
+    const chunks = [
+      ...content.map((block, index) => ({ type: 'block-end', index, block })),
+      { type: 'usage', usage },
+      { type: 'finish', reason: { kind } },
+    ]
+    const sourceEventSeqs = chunks.map((chunk) => this.add('assistant/chunk', { ...at, chunk }))
+    this.add('assistant/message', { ...at, message, usage }, { sourceEventSeqs, surfaceOp: 'append' })
   }
 
   call(at: object, { modelMs = 0, tool: name, args = {}, waitMs, toolMs = 0, output = 'done', failed }: StoredStep) {
     const callId = `call_${this.events.length}`
     const request = { name, arguments: JSON.stringify(args) }
     this.time += modelMs
-    this.reply(at, [{ type: 'tool-call', id: callId, ...request }])
+    this.reply(at, [{ type: 'tool-call', id: callId, ...request }], 'tool-calls')
     const seq = this.add('tool/call', { ...at, callId, ...request })
     if (waitMs) {
       const id = randomUUID()
@@ -98,8 +105,9 @@ export async function storedSession(host: Host, title: string, turns: StoredTurn
   const folder = join(host.home, 'sessions', `-${host.workspace.replaceAll('/', '-')}--`, id)
   mkdirSync(folder, { recursive: true })
   writeFileSync(join(folder, 'session.jsonl'), [header, ...events].map((line) => `${JSON.stringify(line)}\n`).join(''))
-  const session = await host.createSession({ sessionId: id })
-  await host.rpc('session.rename', { sessionId: id, title })
+  // Only rc.8 lets a stored session join a workspace. On both, renaming it resumes it.
+  const session = host.dsh.generation === 'rc.8' ? await host.createSession({ sessionId: id }) : host.session(id)
+  await session.rename(title)
   return session
 }
 
