@@ -130,9 +130,9 @@ function keepEnds(text4, max) {
   const length = uncutLength(text4);
   const room = max - marker(length).length;
   if (room < 2) return keepStart(text4, max);
-  const start = head(text4, Math.ceil(room / 2));
+  const start2 = head(text4, Math.ceil(room / 2));
   const end = tail(text4, Math.floor(room / 2));
-  return start + marker(length - uncutLength(start) - uncutLength(end)) + end;
+  return start2 + marker(length - uncutLength(start2) - uncutLength(end)) + end;
 }
 function oneLine(text4, max) {
   return keepStart(text4.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, " ").trim(), max);
@@ -540,12 +540,13 @@ var LIMITS = { goalChars: 2e4, briefChars: 1e6, templateChars: 2e4, pageSize: 20
 
 // src/summary/config.ts
 var DEFAULT_THRESHOLD_TOKENS = 1e8;
+var DEFAULT_THRESHOLD_RATIO = 0.6;
 var name = text(200);
 var summaryFields = {
   enabled: withDefault(flag, true),
   metric: live(withDefault(choice(["total", "context"]), "total")),
   thresholdTokens: live(amount(1e3)),
-  thresholdRatio: withDefault(share, 0.6),
+  thresholdRatio: withDefault(share, DEFAULT_THRESHOLD_RATIO),
   onlyCompletedTurns: withDefault(flag, true),
   summarizeSubagentSessions: withDefault(flag, false),
   maxConsecutiveFailures: withDefault(integer(0), 3),
@@ -1300,7 +1301,7 @@ var en = {
   calibration: (value) => `Your last ${value.turns} estimated turns took a median of ${times(value)}x their estimate.`,
   started: "Reflection started. Call time_introspect_stop when you are done.",
   stopped: "Reflection stopped.",
-  state: (dormant, changed) => `Overrun reports ${changed ? "are now" : "were already"} ${dormant ? "off (dormant)" : "on (active)"}.`,
+  state: (dormant, changed2) => `Overrun reports ${changed2 ? "are now" : "were already"} ${dormant ? "off (dormant)" : "on (active)"}.`,
   badEstimate: `estimateMs must be an integer from 1 to ${MAX_ESTIMATE_MS}, in milliseconds.`,
   blankReason: "reason must be text that is not blank.",
   dormant: "Introspection is dormant: no reports or reflection until time_introspect_waken.",
@@ -1322,7 +1323,7 @@ var zh = {
   calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times(value)} 倍。`,
   started: "反思已开始。结束时请调用 time_introspect_stop。",
   stopped: "反思已结束。",
-  state: (dormant, changed) => `超时报告${changed ? "现已" : "此前已"}${dormant ? "关闭（休眠）" : "开启（活跃）"}。`,
+  state: (dormant, changed2) => `超时报告${changed2 ? "现已" : "此前已"}${dormant ? "关闭（休眠）" : "开启（活跃）"}。`,
   badEstimate: `estimateMs 必须是 1 到 ${MAX_ESTIMATE_MS} 之间的整数，单位为毫秒。`,
   blankReason: "reason 必须是非空文本。",
   dormant: "时间自省正在休眠：调用 time_introspect_waken 之前，没有报告，也不能反思。",
@@ -1555,7 +1556,7 @@ function behaviours(config, language) {
       if (asText(reason).trim() === "") throw new Error(text4.blankReason);
       return { state: stateName(dormant), changed: ledger.dormant !== dormant };
     },
-    render: ({ changed }) => text4.state(dormant, changed === true)
+    render: ({ changed: changed2 }) => text4.state(dormant, changed2 === true)
   });
   return {
     estimate: {
@@ -1949,10 +1950,10 @@ function readFiles(name3, args) {
 function pairAnswers(questions, answers) {
   const asked = asList(questions).map(asObject);
   const given = asList(answers).map(asObject);
-  return given.map((answer) => ({
-    question: asText(asked.find((question) => question.id === answer.id)?.question),
-    text: [...asList(answer.selected), answer.custom].map(asText).filter(Boolean).join("\n")
-  })).filter((answer) => answer.text !== "");
+  return given.map((answer2) => ({
+    question: asText(asked.find((question) => question.id === answer2.id)?.question),
+    text: [...asList(answer2.selected), answer2.custom].map(asText).filter(Boolean).join("\n")
+  })).filter((answer2) => answer2.text !== "");
 }
 function planReview({ outcome, output }) {
   if (output.includes("The user chose to keep planning")) return "declined";
@@ -2593,12 +2594,12 @@ function browserPorts(ctx, reporter) {
         (served) => served.sessionProjections.register({ ...common, ...rc8, ...later })
       );
     },
-    serve(endpoints, answer) {
+    serve(endpoints, answer2) {
       whenServed(ctx, reporter, "connection", { en: "the Web UI", zh: "Web 界面" }, ({ connection }) => {
         if (!connection.fetch) {
           const handler = async (endpoint, payload) => ({
             ok: true,
-            value: await answer(endpoint, payload)
+            value: await answer2(endpoint, payload)
           });
           return connection.rpc.handle(`/${BUNDLE_NAME}`, handler, { authority: "trusted-host" });
         }
@@ -2607,7 +2608,7 @@ function browserPorts(ctx, reporter) {
             path: `/api/${BUNDLE_NAME}/${endpoint}`,
             methods: ["POST"],
             requestBody: "buffered",
-            fetch: async (request) => Response.json(await answer(endpoint, parseObject(await request.text())))
+            fetch: async (request) => Response.json(await answer2(endpoint, parseObject(await request.text())))
           });
         }
         return void 0;
@@ -3178,12 +3179,12 @@ var Seam = class {
     return liveConfig(this.#ctx, this.#health.reporter("bundle"), options);
   }
   /** Runs `start` as a sub-plugin. If it throws, what it had registered is undone and the other areas go on. */
-  async mount(area, language, start) {
+  async mount(area, language, start2) {
     const reporter = this.#health.reporter(area);
     let started;
     const apply2 = (ctx) => {
       try {
-        started = start(this.#ports(ctx, reporter, language));
+        started = start2(this.#ports(ctx, reporter, language));
       } catch (error) {
         reporter.fault(error);
       }
@@ -3335,7 +3336,7 @@ var NO_FACTS = {
 };
 var isRequest = ({ kind }) => kind === "message" || kind === "goal" || kind === "task";
 function saidIn(entry) {
-  if (entry.kind === "answers") return entry.answers.map((answer) => ({ kind: "answer", ...answer }));
+  if (entry.kind === "answers") return entry.answers.map((answer2) => ({ kind: "answer", ...answer2 }));
   const spoke = entry.kind === "message" && entry.from === "person" && entry.text.trim() !== "";
   return spoke ? [{ kind: "message", text: entry.text }] : [];
 }
@@ -3349,10 +3350,10 @@ function afterEntry(before, entry) {
   return saidIn(entry).some(isRequest) ? BOTH_BEFORE : before;
 }
 function collectFacts(entries, earlier, briefId) {
-  const start = earlier ?? NO_FACTS;
-  const facts = { ...start, said: [...start.said], jobs: [] };
-  const files = new Set(start.files);
-  const refused = new Set(start.refused);
+  const start2 = earlier ?? NO_FACTS;
+  const facts = { ...start2, said: [...start2.said], jobs: [] };
+  const files = new Set(start2.files);
+  const refused = new Set(start2.refused);
   for (const entry of entries) {
     for (const said of saidIn(entry)) {
       facts.said.push(said);
@@ -3417,12 +3418,12 @@ function othersOf(said) {
 }
 function dropOldest(facts, room) {
   const others = othersOf(facts.said);
-  const dropped2 = new Set(others.slice(0, others.length - newestThatFit(others, room).length));
+  const dropped = new Set(others.slice(0, others.length - newestThatFit(others, room).length));
   const over = (list2) => facts.unlisted[list2] + Math.max(0, facts[list2].length - MAX_LIST_LINES);
   return {
     ...facts,
-    said: facts.said.filter((entry) => !dropped2.has(entry)),
-    omitted: facts.omitted + dropped2.size,
+    said: facts.said.filter((entry) => !dropped.has(entry)),
+    omitted: facts.omitted + dropped.size,
     files: facts.files.slice(-MAX_LIST_LINES),
     refused: facts.refused.slice(-MAX_LIST_LINES),
     unlisted: { files: over("files"), refused: over("refused") }
@@ -3612,8 +3613,8 @@ function hashOfStart(text4, at) {
   for (let index = at; index < at + MIN_CHARS; index++) hash = hash * 31 + text4.charCodeAt(index) & 268435455;
   return hash;
 }
-function standsAlone(text4, start, end) {
-  const joinsBefore = /(?<!\\)[A-Za-z\d]$/.test(text4.slice(Math.max(0, start - 2), start));
+function standsAlone(text4, start2, end) {
+  const joinsBefore = /(?<!\\)[A-Za-z\d]$/.test(text4.slice(Math.max(0, start2 - 2), start2));
   return !joinsBefore && !/[A-Za-z\d]/.test(text4.charAt(end));
 }
 var KnownValues = class {
@@ -3631,13 +3632,13 @@ var KnownValues = class {
   }
   *findIn(text4) {
     if (this.#values.size === 0) return;
-    for (let start = 0; start <= text4.length - MIN_CHARS; start++) {
-      const lengths = this.#lengths.get(hashOfStart(text4, start));
+    for (let start2 = 0; start2 <= text4.length - MIN_CHARS; start2++) {
+      const lengths = this.#lengths.get(hashOfStart(text4, start2));
       if (!lengths) continue;
       for (const length of lengths) {
-        const end = start + length;
-        if (end > text4.length || !this.#values.has(text4.slice(start, end))) continue;
-        if (length >= UNMISTAKABLE_CHARS || standsAlone(text4, start, end)) yield [start, end];
+        const end = start2 + length;
+        if (end > text4.length || !this.#values.has(text4.slice(start2, end))) continue;
+        if (length >= UNMISTAKABLE_CHARS || standsAlone(text4, start2, end)) yield [start2, end];
       }
     }
   }
@@ -3768,8 +3769,8 @@ var BARE = /[!#-&(-[\]-_a-~]*/y;
 var NEXT_SETTING = /[&;,]\w{1,30}=|;(?:User|Initial|Data|Integrated|Persist)$|<\/|&&/;
 var JUDGED_CHARS = 200;
 var BEFORE_CHARS = 60;
-function bareValue(text4, start) {
-  BARE.lastIndex = start;
+function bareValue(text4, start2) {
+  BARE.lastIndex = start2;
   const [run = ""] = BARE.exec(text4) ?? [];
   const cut = run.search(NEXT_SETTING);
   const value = cut < 0 ? run : run.slice(0, cut);
@@ -3806,9 +3807,9 @@ function* secretsByLabel(text4) {
       after: rest.slice(offset + value.length)
     });
     if (!isSecret) continue;
-    const start = label.lastIndex + offset;
-    label.lastIndex = start + (quoted ?? bareValue(text4, start)).length;
-    yield [start, label.lastIndex];
+    const start2 = label.lastIndex + offset;
+    label.lastIndex = start2 + (quoted ?? bareValue(text4, start2)).length;
+    yield [start2, label.lastIndex];
   }
 }
 
@@ -3825,25 +3826,25 @@ function* endOfValue(text4, from) {
   return text4.length;
 }
 function* searchInPieces(text4, finders, visit) {
-  let start = 0;
-  while (start < text4.length) {
-    const from = Math.max(0, start - BEFORE_CHARS2);
-    const to = Math.min(text4.length, start + PIECE_CHARS + AFTER_CHARS);
+  let start2 = 0;
+  while (start2 < text4.length) {
+    const from = Math.max(0, start2 - BEFORE_CHARS2);
+    const to = Math.min(text4.length, start2 + PIECE_CHARS + AFTER_CHARS);
     const piece = text4.slice(from, to);
     const ranges = [];
-    let next = start + PIECE_CHARS;
+    let next = start2 + PIECE_CHARS;
     for (const find of finders) {
       for (const [first, last] of find(piece)) ranges.push([from + first, from + last]);
       yield;
     }
-    const own = ranges.filter(([first]) => first >= start && first < next).sort((a, b) => a[0] - b[0]);
+    const own = ranges.filter(([first]) => first >= start2 && first < next).sort((a, b) => a[0] - b[0]);
     for (const [first, last] of own) {
       const goesOn = to < text4.length && last > to - 10;
       const end = goesOn ? yield* endOfValue(text4, last) : last;
       visit([first, end]);
       if (goesOn) next = Math.max(next, end);
     }
-    start = next;
+    start2 = next;
   }
 }
 
@@ -3922,8 +3923,8 @@ function findValues(texts, signal) {
 function* replaceIn(text4, finders) {
   let result = "";
   let at = 0;
-  yield* searchInPieces(text4, finders, ([start, end]) => {
-    if (start >= at) result += text4.slice(at, start) + SECRET_MARKER;
+  yield* searchInPieces(text4, finders, ([start2, end]) => {
+    if (start2 >= at) result += text4.slice(at, start2) + SECRET_MARKER;
     at = Math.max(at, end);
   });
   return result + text4.slice(at);
@@ -4082,53 +4083,488 @@ async function carryOverNotice(input) {
   };
 }
 
-// src/summary/command.ts
-var LEADING_FLAG = /^(?!-\s)[-—–－]+(\S*)\s*/;
-var TRAILING_PREVIEW = /(?:\s[-—–－]{1,2}|--|——)(preview)$/i;
-var BARE_FLAG = /^(preview|dismiss|help|status|cancel|stop|on|off|[?？]|预览|忽略|帮助|状态|取消)$/i;
+// src/summary/bilingual.ts
+var both = (en4, zh4) => ({ en: en4, zh: zh4 });
+function because(error, sentence) {
+  return sentence(error instanceof Refusal ? error.text : both(causeOf(error), causeOf(error)));
+}
+function joined(...parts) {
+  const present = parts.filter((part) => part !== void 0);
+  return both(present.map(({ en: en4 }) => en4).join(" "), present.map(({ zh: zh4 }) => zh4).join(""));
+}
+
+// src/summary/command-line.ts
+import { distance as distance2 } from "fastest-levenshtein";
+var OPTIONS = ["preview", "dismiss", "cancel", "discard", "anyway"];
+var DASH = "[-—–－]";
+var LITERAL_GOAL = new RegExp(`^(?:${DASH}{2}|—)\\s+(?=\\S)`);
+var LEADING_OPTION = new RegExp(`^(?!-\\s)${DASH}+(\\S*)\\s*`);
+var LATER_OPTION = new RegExp(`(?:\\s${DASH}{1,2}|--|——)(\\p{L}[\\p{L}-]*)`, "gu");
+var PUNCTUATION = /[\s\p{P}]+/u;
 var IN_ENGLISH = /* @__PURE__ */ new Map([
   ["预览", "preview"],
-  ["忽略", "dismiss"]
+  ["忽略", "dismiss"],
+  ["取消", "cancel"]
 ]);
-function parse2(input) {
-  const pattern = [LEADING_FLAG, BARE_FLAG].find((form) => form.test(input)) ?? TRAILING_PREVIEW;
-  const flag3 = pattern.exec(input)?.[1]?.toLowerCase();
-  return { flag: IN_ENGLISH.get(flag3 ?? "") ?? flag3, goal: input.replace(pattern, "") };
+var OPTION_WORDS = [...OPTIONS, "dry-run", "dryrun", "help"];
+var CHINESE_OPTION_WORDS = ["预览", "试运行", "忽略", "取消"];
+var NEVER_A_GOAL = /^(?:dismiss\b|dry[- ]?run\b|预览|试运行)/i;
+var COMMAND_WORD = /^(?:(?:help|status|cancel|discard|stop|abort|undo|anyway|on|off|no)\b|[?？]|忽略|帮助|状态|取消|停止|丢弃)/i;
+var FILLER = /^(?:it|this|that|the|my|me|now|please|handoff|offer|draft|(?:它|掉|吧|了|一下|这次|这个|交接|建议|草稿)*)$/i;
+function optionNamed(word) {
+  const name3 = IN_ENGLISH.get(word) ?? word.toLowerCase();
+  return OPTIONS.find((option2) => option2 === name3);
 }
-function handoffCommand(manualFor, isDryRun, language) {
-  return {
-    name: "handoff",
-    description: {
-      en: "Hand this session to a fresh agent, with a brief",
-      zh: "附上交接说明，把本会话交给一个新的智能体"
-    }[language],
-    hint: "[--preview] [goal]",
-    async run(input, session, signal) {
-      const { flag: flag3, goal } = parse2(input);
-      const manual = manualFor(session);
-      if (flag3 === "dismiss") {
-        await manual.dismiss();
-        return {
-          en: "The offer is dismissed, and the threshold is armed again.",
-          zh: "已忽略交接建议，阈值已重新生效。"
-        }[language];
-      }
-      if (flag3 !== void 0 && flag3 !== "preview") {
-        const forms = "/handoff [goal], /handoff --preview [goal], /handoff --dismiss";
-        const typed = oneLine(flag3, 40);
-        throw new Refusal({
-          en: `There is no option --${typed}. Use: ${forms}`,
-          zh: `没有 --${typed} 这个选项。用法：${forms}`
-        });
-      }
-      if (flag3 === void 0 && !isDryRun()) return (await manual.handOff(goal, signal)).outcome[language];
-      const { text: text4, warning } = await manual.draft(goal, signal);
-      return warning ? `${warning[language]}
+function resembles(word, known2) {
+  const typed = word.toLowerCase();
+  const slips = known2.length > 4 ? 2 : 0;
+  return typed.length >= 3 && known2.startsWith(typed) || typed[0] === known2[0] && distance2(typed, known2) <= slips;
+}
+var looksLikeOption = (word) => OPTION_WORDS.some((known2) => resembles(word, known2)) || CHINESE_OPTION_WORDS.some((known2) => word.startsWith(known2));
+function withOption(word, goal) {
+  const option2 = optionNamed(word);
+  const takesGoal = option2 === "preview" || option2 === "anyway";
+  if (!option2 || goal !== "" && !takesGoal) return { kind: "unclear", typed: word };
+  const rest = option2 === "anyway" ? parseCommandLine(goal) : { kind: "run", option: option2, goal };
+  return rest.kind === "run" ? { ...rest, option: rest.option ?? option2 } : rest;
+}
+function withoutDashes(input) {
+  const [first = ""] = input.split(PUNCTUATION);
+  const rest = input.slice(first.length).replace(/^[\s.,:!。，：！]+/, "");
+  const option2 = optionNamed(first);
+  if (option2 === "preview" || option2 === "dismiss" && rest === "") return withOption(first, rest);
+  const commandWord = COMMAND_WORD.exec(input)?.[0];
+  const isOnlyCommand = commandWord && input.slice(commandWord.length).split(PUNCTUATION).every((word) => FILLER.test(word));
+  const isSlip = ["preview", "dismiss"].some((known2) => first.length > 5 && resembles(first, known2));
+  if (isOnlyCommand || isSlip || NEVER_A_GOAL.test(input)) return { kind: "unclear", typed: first || input };
+  return void 0;
+}
+function parseCommandLine(input) {
+  if (LITERAL_GOAL.test(input)) return { kind: "run", option: void 0, goal: input.replace(LITERAL_GOAL, "") };
+  const leading = LEADING_OPTION.exec(input);
+  if (leading) return withOption(leading[1] ?? "", input.slice(leading[0].length));
+  const undashed = withoutDashes(input);
+  if (undashed) return undashed;
+  const later = [...input.matchAll(LATER_OPTION)].find(([, word2 = ""]) => looksLikeOption(word2));
+  if (!later) return { kind: "run", option: void 0, goal: input };
+  const [whole2, word = ""] = later;
+  const endsLine = later.index + whole2.length === input.length;
+  return endsLine ? withOption(word, input.slice(0, later.index).trimEnd()) : { kind: "unclear", typed: word };
+}
 
-${text4}` : text4;
+// src/summary/command-text.ts
+var FORMS2 = "/handoff [goal], /handoff --preview [goal], /handoff --dismiss, /handoff --cancel, /handoff --discard";
+var COMMAND = {
+  description: both("Hand this session to a fresh agent, with a brief", "附上交接说明，把本会话交给一个新的智能体"),
+  unclear: (typed) => both(
+    `There is no option "${typed}" in that form, so nothing was started. Use: ${FORMS2}. If it is all the goal, write /handoff -- [goal].`,
+    `没有这样写的“${typed}”选项，因此没有启动任何东西。用法：${FORMS2}。若整句都是目标，请写 /handoff -- [goal]。`
+  ),
+  dismissed: {
+    offer: both("The offer is dismissed, and the threshold is armed again.", "已忽略交接建议，阈值已重新生效。"),
+    failure: both("The failure is dismissed.", "已忽略这次失败。")
+  },
+  discarded: both("The draft is discarded.", "草稿已丢弃。"),
+  queued: both(
+    "The handoff starts when the goal's round ends. /handoff --cancel takes it back.",
+    "目标的这一轮结束后就会交接。可用 /handoff --cancel 撤回。"
+  ),
+  goalKept: both(
+    "Your goal is kept for the next /handoff; /handoff --discard drops it.",
+    "你的目标已保留，下次 /handoff 会用到；可用 /handoff --discard 丢弃。"
+  )
+};
+
+// src/summary/trigger/threshold.ts
+function thresholdOf({ metric, thresholdTokens, thresholdRatio }, contextWindow) {
+  if (thresholdTokens !== void 0 || metric === "total") return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS;
+  return contextWindow && Math.round(contextWindow * thresholdRatio);
+}
+function progressOf({ baseTokens }, config, usage, measureContext) {
+  const threshold = thresholdOf(config, usage.contextWindow);
+  if (threshold === void 0) return null;
+  if (config.metric === "total") return { used: usage.tokens, armedAt: baseTokens + threshold };
+  const used = measureContext();
+  return used === void 0 ? null : { used, armedAt: threshold };
+}
+var isCrossed = ({ used, armedAt }) => used >= armedAt;
+var isSpent = ({ spent }, { metric }) => metric === "context" && spent;
+function shareOf({ used, armedAt }, arming2, config) {
+  if (isSpent(arming2, config)) return 0;
+  const start2 = config.metric === "total" ? arming2.baseTokens : 0;
+  return Math.min(1, Math.max(0, (used - start2) / (armedAt - start2)));
+}
+function rearmed({ unattended }, { config, usage, progress }) {
+  const spent = config.metric === "context" && progress !== null && isCrossed(progress);
+  return { baseTokens: Math.round(usage.tokens), spent, unattended };
+}
+function briefTokenLimit(config, contextWindow) {
+  const threshold = config.metric === "context" ? thresholdOf(config, contextWindow) : void 0;
+  return Math.floor(Math.min((contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2));
+}
+
+// src/summary/trigger/decide.ts
+var MAX_UNATTENDED_HANDOFFS = 3;
+var NOTHING2 = { kind: "nothing" };
+var refuse = (obstacle) => ({ kind: "refuse", obstacle });
+function unattendedHandoffs({ unattended }, { inputs }) {
+  return inputs > unattended.inputs ? 0 : unattended.handoffs;
+}
+var leavesPlanMode = (now) => now.target === "subagent" && now.isPlanning;
+var goalCanMove = (goal, { target }) => target === "session" && goal.roundsLeft > 0;
+function offerCause(record2, now) {
+  if (record2.offer === "cancelled") return "cancelled";
+  if (now.isArchived) return "archived";
+  if (record2.to.length > 0 || record2.unconfirmed) return "handed-off";
+  if (leavesPlanMode(now)) return "plan";
+  if (record2.draft) return "draft";
+  if (now.isBusy) return "busy";
+  if (now.goal?.armed && !goalCanMove(now.goal, now)) return "goal";
+  if (now.config.handoff.confirm) return "confirm";
+  return unattendedHandoffs(record2, now.usage) >= MAX_UNATTENDED_HANDOFFS ? "unattended" : void 0;
+}
+function turnMayTrigger({ from }, { usage, config, isSubagent }) {
+  if (isSubagent && !config.summarizeSubagentSessions) return false;
+  const isOpeningTurnOfSuccessor = usage.turn === usage.openingTurn && (!isSubagent || from !== void 0);
+  if (isOpeningTurnOfSuccessor) return false;
+  return config.onlyCompletedTurns ? usage.endReason === "completed" : usage.endReason !== void 0;
+}
+function crossingHasEnded(record2, now) {
+  const wasCrossed = isSpent(record2, now.config) || record2.offer !== void 0 || record2.failures > 0;
+  return wasCrossed && now.progress !== null && !isCrossed(now.progress);
+}
+function onBehalfOfPerson({ to }, confirmed2, now) {
+  if (now.config.dryRun) return refuse("dry-run");
+  if (now.isArchived) return refuse("archived");
+  if (to.length > confirmed2.knownSuccessors) return refuse("second-successor");
+  if (!confirmed2.leavePlanMode && leavesPlanMode(now)) return refuse("plan-mode");
+  return { kind: "hand-off", confirmed: confirmed2 };
+}
+function whenIdle({ record: record2, attempt, damage }, now) {
+  if (attempt && attempt.purpose !== "summary") return NOTHING2;
+  if (record2.pending) return { kind: "recover" };
+  if (record2.queued) {
+    if (now.usage.endReason === "aborted") return refuse("round-stopped");
+    return now.hasInput ? NOTHING2 : onBehalfOfPerson(record2, record2.queued, now);
+  }
+  if (crossingHasEnded(record2, now)) return { kind: "end-crossing" };
+  if (!turnMayTrigger(record2, now) || isSpent(record2, now.config) || damage !== void 0) return NOTHING2;
+  const { progress } = now;
+  if (!progress || !isCrossed(progress) || now.hasInput) return NOTHING2;
+  const cause = offerCause(record2, now);
+  if (cause) return { kind: "offer", cause };
+  if (attempt) return NOTHING2;
+  return now.config.dryRun ? { kind: "report-dry-run", progress } : { kind: "hand-off", confirmed: void 0 };
+}
+function obstacleToBrief({ record: record2, attempt }, { usage }) {
+  if (usage.turn === 0) return "empty";
+  return attempt || record2.queued ? "under-way" : void 0;
+}
+function whenAsked(state, confirmed2, now) {
+  const obstacle = obstacleToBrief(state, now);
+  if (obstacle) return refuse(obstacle);
+  if (state.record.pending) return { kind: "recover" };
+  const decision = onBehalfOfPerson(state.record, confirmed2, now);
+  const isRunning = now.hasInput || now.usage.endReason === void 0;
+  if (decision.kind !== "hand-off" || !isRunning) return decision;
+  return now.goal?.armed ? { kind: "queue" } : refuse("running");
+}
+function whenStarting({ record: record2, attempt, damage }, confirmed2, now) {
+  const reservedByAnotherDsh = record2.pending && record2.pending.handoff.link.sessionId !== attempt?.successorId;
+  if (reservedByAnotherDsh) return refuse("under-way");
+  if (confirmed2) return onBehalfOfPerson(record2, confirmed2, now);
+  if (now.config.dryRun) return refuse("dry-run");
+  if (damage !== void 0) return refuse("damaged");
+  if (now.progress && !isCrossed(now.progress)) return refuse("not-crossed");
+  const cause = offerCause(record2, now);
+  return cause ? { kind: "offer", cause } : { kind: "hand-off", confirmed: void 0 };
+}
+function decide(state, moment, now) {
+  switch (moment.kind) {
+    case "idle":
+      return whenIdle(state, now);
+    case "compacted":
+      return crossingHasEnded(state.record, now) ? { kind: "end-crossing" } : NOTHING2;
+    case "request":
+      return whenAsked(state, moment.confirmed, now);
+    case "starting":
+      return whenStarting(state, moment.confirmed, now);
+  }
+}
+
+// src/summary/handoff/context.ts
+var recordOf = ({ machine }, session) => machine.stateOf(session.id).record;
+function predecessorOf({ machine, usageOf: usageOf2 }, session) {
+  const { briefId } = usageOf2(session);
+  return briefId === void 0 ? void 0 : machine.stateOf(briefId).record.from;
+}
+function successorKindFor({ config, host }, session) {
+  const written = config();
+  const forSubagent = { ...written, handoff: { ...written.handoff, target: "subagent" } };
+  return successorKind(session.isSubagent ? forSubagent : written, host.successors.hostsSessions());
+}
+var isBusy = (agent) => agent.runningJobs().length > 0 || agent.hasRunningChild();
+function situationOf(context, agent, arming2) {
+  const { session } = agent;
+  const config = context.config();
+  const usage = context.usageOf(session);
+  return {
+    config,
+    usage,
+    isSubagent: session.isSubagent,
+    get progress() {
+      return progressOf(arming2, config, usage, () => agent.contextTokens());
+    },
+    get isArchived() {
+      return context.host.isArchived(session.id);
+    },
+    get isPlanning() {
+      return agent.isPlanning();
+    },
+    get hasInput() {
+      return agent.hasInput();
+    },
+    get isBusy() {
+      return isBusy(agent);
+    },
+    get goal() {
+      return agent.goal();
+    },
+    get target() {
+      return successorKindFor(context, session).target;
     }
   };
 }
+function decideNow(context, agent, moment) {
+  const state = context.machine.stateOf(agent.session.id);
+  return decide(state, moment, situationOf(context, agent, state.record));
+}
+function progressNow(context, session, arming2) {
+  const agent = context.host.agentOf(session);
+  const usage = context.usageOf(session);
+  return progressOf(arming2, context.config(), usage, () => agent ? agent.contextTokens() : usage.lastReplyTokens);
+}
+function rearmedNow(context, session) {
+  const record2 = recordOf(context, session);
+  const progress = progressNow(context, session, record2);
+  return rearmed(record2, { config: context.config(), usage: context.usageOf(session), progress });
+}
+
+// src/summary/handoff/outcome-text.ts
+function firstSuccessor({ to: [first] }) {
+  if (!first) return both("a successor may already have taken over", "可能已有继任者接手");
+  const { sessionId: sessionId2 } = first.link;
+  return both(`session ${sessionId2} has already taken over`, `会话 ${sessionId2} 已经接手`);
+}
+var OFFER = {
+  cancelled: () => both("The threshold is crossed, and you cancelled the handoff.", "已达到阈值；你取消了这次交接。"),
+  archived: () => both("The threshold was crossed while this session was archived.", "达到阈值时，本会话已被归档。"),
+  "handed-off": (record2) => {
+    const { en: en4, zh: zh4 } = firstSuccessor(record2);
+    return both(`The threshold is crossed again, but ${en4}.`, `再次达到阈值，但${zh4}。`);
+  },
+  plan: () => both(
+    "The threshold is crossed in plan mode. A subagent cannot be in plan mode, so it could change files with no plan approved.",
+    "在计划模式下达到了阈值。子智能体没有计划模式，可能在计划获批之前就修改文件。"
+  ),
+  draft: () => both("The threshold is crossed, and you have a draft open.", "已达到阈值；你有一份尚未发出的草稿。"),
+  busy: () => both(
+    "The threshold is crossed, but a job or subagent is still running here.",
+    "已达到阈值，但本会话仍有后台任务或子智能体在运行。"
+  ),
+  goal: () => both(
+    "The threshold is crossed, but the running goal cannot move to a successor.",
+    "已达到阈值，但进行中的目标无法移交给继任者。"
+  ),
+  confirm: () => both("The threshold is crossed, and “Ask first” is on.", "已达到阈值，且已开启“先询问”。"),
+  unattended: () => both(
+    "The threshold is crossed again after three handoffs with no message from you.",
+    "已连续交接三次而没有你的消息，现在又达到了阈值。"
+  )
+};
+var OBSTACLE = {
+  empty: () => both("There is nothing to hand off: this session has had no turn yet.", "没有可交接的内容：本会话还没有任何轮次。"),
+  running: () => both(
+    "A turn or other work is running or queued. Try again when the session is idle.",
+    "有一轮对话或其他工作正在运行或排队。请等会话空闲后再试。"
+  ),
+  "under-way": () => both("A handoff is already under way.", "已有一次交接正在进行。"),
+  "dry-run": () => both("Dry run is on, so no successor is started.", "试运行已开启，不会启动继任者。"),
+  archived: () => both("This session is archived. Restore it first.", "本会话已归档。请先恢复它。"),
+  "second-successor": (record2) => {
+    const { en: en4, zh: zh4 } = firstSuccessor(record2);
+    return both(
+      `This session has been handed off: ${en4}. Another successor starts only if you confirm that you want one, or write a new draft.`,
+      `本会话已经交接过：${zh4}。只有你确认需要，或重新生成草稿，才会再启动一个继任者。`
+    );
+  },
+  "plan-mode": () => both(
+    "This session is in plan mode, and a subagent cannot be, so it could change files with no plan approved. Leave plan mode first, or accept that with /handoff --anyway.",
+    "本会话处于计划模式，而子智能体没有计划模式，可能在计划获批之前就修改文件。请先退出计划模式，或用 /handoff --anyway 表示接受。"
+  ),
+  "round-stopped": () => both("The goal's round was stopped before its end.", "目标的这一轮在结束之前被停止了。"),
+  "not-crossed": () => both("The threshold is no longer crossed.", "现在已低于阈值。"),
+  damaged: () => both("Its state file can no longer be read.", "其状态文件已无法读取。")
+};
+var DROPPED = {
+  message: both("The handoff was dropped, because a new message arrived.", "有新消息到达，交接已放弃。"),
+  cancel: both("The handoff was cancelled.", "交接已取消。"),
+  unload: both(
+    "The handoff was dropped, because dsh-pacer was reloaded or stopped.",
+    "dsh-pacer 被重新加载或停止，交接已放弃。"
+  ),
+  unwanted: both("The handoff was dropped.", "交接已放弃。")
+};
+var OUTCOME = {
+  done: ({ sessionId: sessionId2, subagent }) => subagent ? both(`Handed off to subagent ${sessionId2}.`, `已交接给子智能体 ${sessionId2}。`) : both(`Handed off to session ${sessionId2}.`, `已交接给会话 ${sessionId2}。`),
+  unconfirmed: both(
+    "dsh stopped during a handoff, and whether its successor started is unknown, so no other was started. Use /handoff if there is none.",
+    "dsh 在交接途中停止，无法确认继任者是否已启动，因此没有再启动一个。若没有继任者，请使用 /handoff。"
+  ),
+  interrupted: both(
+    "dsh stopped during a handoff, before the successor had its brief.",
+    "dsh 在交接途中停止，当时继任者还没有收到交接说明。"
+  ),
+  briefLost: both(
+    "the successor's first turn ended before it took the brief",
+    "继任者的第一轮在收到交接说明之前就结束了"
+  ),
+  failed: (error) => because(error, ({ en: en4, zh: zh4 }) => both(`The handoff failed: ${en4}.`, `交接失败：${zh4}。`)),
+  retry: both("It is tried again after the next turn.", "下一轮结束后会重试。"),
+  givenUp: (failures) => both(`After ${failures} in a row this crossing is given up.`, `已连续失败 ${failures} 次，放弃这次交接。`),
+  dryRun: (used) => both(
+    `Dry run: it would have handed off at ${formatCount(used)} tokens.`,
+    `试运行：本应在 ${formatCount(used)} 个 token 时交接。`
+  ),
+  goalStayed: both(
+    "The goal did not move: it is stopped in the old session, where /goal can resume it.",
+    "目标没有移交：它停在旧会话中，可用 /goal 恢复。"
+  ),
+  goalWaits: both(
+    "The goal moved too. It was not running, so it waits there for /goal resume.",
+    "目标也已移交。它原本没有在运行，可在新会话中用 /goal resume 恢复。"
+  ),
+  sameTurn: ({ sessionId: sessionId2 }) => both(
+    `${sessionId2} took over after the same turn, so stop one of the two if they are on the same work.`,
+    `${sessionId2} 已在同一轮之后接手；若两者在做同一件事，请停止其中一个。`
+  ),
+  stillBusy: both(
+    "A job or subagent is still running here, and will wake this session when it ends.",
+    "本会话仍有后台任务或子智能体在运行，结束时会唤醒本会话。"
+  ),
+  damaged: (damage) => both(
+    `Automatic handoff is stopped here, because its state file cannot be read. Mend or delete it. ${damage}`,
+    `状态文件无法读取，本会话的自动交接已停止。请修复或删除它。${damage}`
+  ),
+  fileChanged: both("another program changed the file at the same moment", "另一个程序同时修改了该文件"),
+  unwritable: (error) => because(error, ({ en: en4, zh: zh4 }) => both(`handoff state cannot be written: ${en4}`, `无法写入交接状态：${zh4}`))
+};
+var DRAFT = {
+  goal: both("goal", "目标"),
+  brief: both("brief", "交接说明"),
+  draft: both("draft", "草稿"),
+  keptOldSummary: (error) => because(error, ({ en: en4, zh: zh4 }) => both(`The earlier summary stays, because ${en4}.`, `沿用之前的摘要，因为${zh4}。`)),
+  noSummary: (error) => because(error, ({ en: en4, zh: zh4 }) => both(`No summary was written, because ${en4}.`, `没有生成摘要，因为${zh4}。`)),
+  interrupted: both(
+    "dsh-pacer was reloaded or stopped while the summary was being written. Write it again.",
+    "生成摘要时 dsh-pacer 被重新加载或停止。请重新生成。"
+  )
+};
+var REFUSE = {
+  notLoaded: both("dsh has not loaded this session. Open it, then try again.", "dsh 尚未加载此会话。请先打开它再试。"),
+  childEnded: both(
+    "This subagent has ended, and dsh has unloaded it. Hand off its parent session instead.",
+    "此子智能体已结束，dsh 已将其卸载。请改为交接它的父会话。"
+  ),
+  blank: both("The brief is empty.", "交接说明是空的。"),
+  noDraft: both("There is no draft to discard.", "没有可丢弃的草稿。"),
+  nothingToCancel: both("No handoff is under way or queued.", "没有正在进行或排队的交接。"),
+  noOffer: both("There is no offer to dismiss.", "没有可忽略的交接建议。"),
+  overWindow: (tokens, limit) => both(
+    `The brief takes about ${formatCount(tokens)} tokens, and the successor has room for ${formatCount(limit)}.`,
+    `交接说明约有 ${formatCount(tokens)} 个 token，而继任者只能容纳 ${formatCount(limit)} 个。`
+  ),
+  tooLong: (what, length, limit) => both(
+    `The ${what.en} has ${formatCount(length)} characters, and the limit is ${formatCount(limit)}.`,
+    `${what.zh}有 ${formatCount(length)} 个字符，上限是 ${formatCount(limit)}。`
+  )
+};
+
+// src/summary/handoff/attempts.ts
+var Dropped = class extends Refusal {
+  dropCause;
+  constructor(dropCause, text4 = DROPPED[dropCause]) {
+    super(text4, "cancelled");
+    this.dropCause = dropCause;
+  }
+};
+var Attempts = class {
+  #machine;
+  #running = /* @__PURE__ */ new Map();
+  #unsettled = /* @__PURE__ */ new Set();
+  #closed = false;
+  constructor(machine) {
+    this.#machine = machine;
+  }
+  /**
+   * Runs `job` with the agent kept idle and its goal held back, starting in this tick. Returns undefined, and runs
+   * nothing, if the agent is at work. The caller has checked that the session has no attempt; `caller` cancels this one.
+   */
+  holdingAgent(agent, purpose, job, caller) {
+    if (this.#closed) throw new Dropped("unload");
+    if (agent.hasInput()) return void 0;
+    const held = async ({ byPerson, byHost }) => {
+      const controller = new AbortController();
+      const ended = new AbortController();
+      const stopOn = (signal, cause) => signal?.addEventListener("abort", () => controller.abort(new Dropped(cause)), { signal: ended.signal });
+      stopOn(byPerson, "cancel");
+      stopOn(caller, "cancel");
+      stopOn(byHost, "unload");
+      if (caller?.aborted) controller.abort(new Dropped("cancel"));
+      const attempt = { agent, signal: controller.signal, heldGoal: agent.holdGoal() };
+      try {
+        return await this.#run(attempt, purpose, controller, job);
+      } finally {
+        ended.abort();
+        attempt.heldGoal?.rearm();
+      }
+    };
+    const running = agent.whileIdle(held);
+    return running && this.#track(running);
+  }
+  /** Runs `job` while the agent goes on with its turns. The caller has checked that the session has no attempt. */
+  besideAgent(agent, job) {
+    if (this.#closed) throw new Dropped("unload");
+    const controller = new AbortController();
+    return this.#track(this.#run({ agent, signal: controller.signal, heldGoal: void 0 }, "summary", controller, job));
+  }
+  /** Stops the session's attempt, if it has one. A message stops only an attempt that keeps it waiting. */
+  drop(sessionId2, cause) {
+    const running = this.#running.get(sessionId2);
+    if (cause === "cancel" || running?.purpose !== "summary") running?.controller.abort(new Dropped(cause));
+  }
+  /** Refuses new attempts, stops those under way and waits for them. */
+  async close() {
+    this.#closed = true;
+    for (const { controller } of this.#running.values()) controller.abort(new Dropped("unload"));
+    await Promise.allSettled(this.#unsettled);
+  }
+  async #run(attempt, purpose, controller, job) {
+    const { id } = attempt.agent.session;
+    this.#running.set(id, { purpose, controller });
+    try {
+      void this.#machine.apply(id, { kind: "attempt-began", purpose });
+      return await job(attempt);
+    } finally {
+      this.#running.delete(id);
+      void this.#machine.apply(id, { kind: "attempt-ended" });
+    }
+  }
+  #track(running) {
+    this.#unsettled.add(running);
+    return running.finally(() => this.#unsettled.delete(running));
+  }
+};
 
 // src/summary/abort.ts
 function untilAborted(work, signal) {
@@ -4139,6 +4575,110 @@ function untilAborted(work, signal) {
     void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }
+
+// src/summary/brief/fact-items.ts
+import { createHash } from "node:crypto";
+var REMOVED = "[deleted or rewritten by the user]";
+function factId(group2, text4) {
+  return `${group2}-${createHash("sha256").update(text4).digest("hex").slice(0, 12)}`;
+}
+function rewriteSaid(said, rewrite) {
+  const placed = /* @__PURE__ */ new Set([said[0], said.findLast(isRequest)]);
+  const counts = /* @__PURE__ */ new Map();
+  return said.flatMap((entry) => {
+    const id = factId("said", entry.text);
+    const count2 = (counts.get(id) ?? 0) + 1;
+    counts.set(id, count2);
+    const item2 = { id: count2 === 1 ? id : `${id}-${count2}`, kind: entry.kind, text: entry.text };
+    const text4 = rewrite({ ...item2, byPerson: entry.kind !== "task" }) ?? (placed.has(entry) ? REMOVED : null);
+    return text4 === null ? [] : [{ ...entry, text: text4 }];
+  });
+}
+function rewriteFacts(facts, rewrite) {
+  const one = (kind, text4) => text4 ? rewrite({ id: factId("other", text4), kind, text: text4, byPerson: false }) ?? void 0 : void 0;
+  const each = (kind, texts) => texts.flatMap((text4) => one(kind, text4) ?? []);
+  const within = (kind, key, holder) => {
+    const text4 = one(kind, holder?.[key]);
+    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
+  };
+  const withOutput = (failure) => failure && { ...failure, output: one("output", failure.output) ?? "" };
+  return {
+    ...facts,
+    said: rewriteSaid(facts.said, rewrite),
+    repliesTo: one("replied-to", facts.repliesTo),
+    earlierBrief: one("earlier-brief", facts.earlierBrief),
+    plan: one("plan", facts.plan),
+    todos: facts.todos.flatMap((todo) => within("todo", "content", todo) ?? []),
+    goal: within("dsh-goal", "objective", facts.goal),
+    jobs: each("job", facts.jobs),
+    files: each("file", facts.files),
+    refused: each("refused", facts.refused),
+    failure: withOutput(within("command", "command", facts.failure)),
+    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
+  };
+}
+function listFacts(facts) {
+  const items = /* @__PURE__ */ new Map();
+  rewriteFacts(facts, (item2) => {
+    if (!items.has(item2.id)) items.set(item2.id, item2);
+    return item2.text;
+  });
+  return [...items.values()];
+}
+
+// src/summary/brief/changes.ts
+var REWORDED = "[reworded by the user]";
+var NO_CHANGES = { goal: "", notes: "", facts: [] };
+var textsById = (changes) => new Map(changes.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
+function withChanges(facts, { goal, notes, facts: changes }) {
+  const texts = textsById(changes);
+  const changed2 = texts.size === 0 ? facts : rewriteFacts(facts, ({ id, text: text4, byPerson }) => {
+    const reworded = texts.get(id);
+    if (reworded === void 0) return text4;
+    return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
+  });
+  const written = [
+    { kind: "goal", text: goal.trim() },
+    { kind: "edit", text: notes.trim() }
+  ];
+  const said = [...changed2.said, ...written.filter(({ text: text4 }) => text4 !== "")];
+  return goal.trim() === "" ? { ...changed2, said } : { ...changed2, said, beforeRequest: BOTH_BEFORE, repliesTo: void 0 };
+}
+function entriesWithChanges(entries, changes) {
+  if (changes.length === 0) return entries;
+  const texts = textsById(changes.map(({ id, text: text4 }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ""), text: text4 })));
+  const changed2 = (group2, text4) => {
+    const reworded = texts.get(factId(group2, text4));
+    return reworded === void 0 ? text4 : reworded;
+  };
+  return entries.flatMap((entry) => {
+    if (entry.kind === "answers") {
+      const answers = entry.answers.map((answer2) => ({ ...answer2, text: changed2("said", answer2.text) ?? "" }));
+      return [{ ...entry, answers: answers.filter(({ text: text5 }) => text5 !== "") }];
+    }
+    if (entry.kind === "call") {
+      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...entry.changedFiles];
+      const isChanged = names.some((name3) => changed2("other", name3) !== name3);
+      return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
+    }
+    if (!("text" in entry)) return [entry];
+    const text4 = changed2(entry.kind === "message" ? "said" : "other", entry.text);
+    return text4 === null ? [] : [{ ...entry, text: text4 }];
+  });
+}
+
+// src/summary/brief/warning-text.ts
+var WARNING = {
+  dryRunFacts: both(
+    "Dry run: these are the facts alone, and nothing was started.",
+    "试运行：以下只有事实部分，没有启动任何东西。"
+  ),
+  factsOnly: (error) => because(
+    error,
+    ({ en: en4, zh: zh4 }) => both(`The brief has the facts alone, because ${en4}.`, `交接说明只含事实部分，因为${zh4}。`)
+  ),
+  cutOff: both("The summary was cut off at summary.maxOutputTokens.", "摘要在 summary.maxOutputTokens 处被截断。")
+};
 
 // src/summary/brief/brief.ts
 var PLACEHOLDER = /\{\{ ?(\w+) ?\}\}/g;
@@ -4188,89 +4728,6 @@ function renderBrief(input) {
   throw new Refusal({
     en: `the shortest brief takes ${least} tokens, and only ${most} are allowed (a quarter of the model's window, or half a context threshold)`,
     zh: `最短的交接说明也要 ${least} 个 token，而上限是 ${most}（模型窗口的四分之一，或 context 阈值的一半）`
-  });
-}
-
-// src/summary/brief/fact-items.ts
-import { createHash } from "node:crypto";
-var REMOVED = "[deleted or rewritten by the user]";
-function factId(group2, text4) {
-  return `${group2}-${createHash("sha256").update(text4).digest("hex").slice(0, 12)}`;
-}
-function rewriteSaid(said, rewrite) {
-  const placed = /* @__PURE__ */ new Set([said[0], said.findLast(isRequest)]);
-  const counts = /* @__PURE__ */ new Map();
-  return said.flatMap((entry) => {
-    const id = factId("said", entry.text);
-    const count2 = (counts.get(id) ?? 0) + 1;
-    counts.set(id, count2);
-    const item2 = { id: count2 === 1 ? id : `${id}-${count2}`, kind: entry.kind, text: entry.text };
-    const text4 = rewrite({ ...item2, byPerson: entry.kind !== "task" }) ?? (placed.has(entry) ? REMOVED : null);
-    return text4 === null ? [] : [{ ...entry, text: text4 }];
-  });
-}
-function rewriteFacts(facts, rewrite) {
-  const one = (kind, text4) => text4 ? rewrite({ id: factId("other", text4), kind, text: text4, byPerson: false }) ?? void 0 : void 0;
-  const each = (kind, texts) => texts.flatMap((text4) => one(kind, text4) ?? []);
-  const within = (kind, key, holder) => {
-    const text4 = one(kind, holder?.[key]);
-    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
-  };
-  const withOutput = (failure) => failure && { ...failure, output: one("output", failure.output) ?? "" };
-  return {
-    ...facts,
-    said: rewriteSaid(facts.said, rewrite),
-    repliesTo: one("replied-to", facts.repliesTo),
-    earlierBrief: one("earlier-brief", facts.earlierBrief),
-    plan: one("plan", facts.plan),
-    todos: facts.todos.flatMap((todo) => within("todo", "content", todo) ?? []),
-    goal: within("dsh-goal", "objective", facts.goal),
-    jobs: each("job", facts.jobs),
-    files: each("file", facts.files),
-    refused: each("refused", facts.refused),
-    failure: withOutput(within("command", "command", facts.failure)),
-    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
-  };
-}
-
-// src/summary/brief/changes.ts
-var REWORDED = "[reworded by the user]";
-var NO_CHANGES = { goal: "", notes: "", facts: [] };
-var textsById = (changes) => new Map(changes.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
-function withChanges(facts, { goal, notes, facts: changes }) {
-  const texts = textsById(changes);
-  const changed = texts.size === 0 ? facts : rewriteFacts(facts, ({ id, text: text4, byPerson }) => {
-    const reworded = texts.get(id);
-    if (reworded === void 0) return text4;
-    return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
-  });
-  const written = [
-    { kind: "goal", text: goal.trim() },
-    { kind: "edit", text: notes.trim() }
-  ];
-  const said = [...changed.said, ...written.filter(({ text: text4 }) => text4 !== "")];
-  return goal.trim() === "" ? { ...changed, said } : { ...changed, said, beforeRequest: BOTH_BEFORE, repliesTo: void 0 };
-}
-function entriesWithChanges(entries, changes) {
-  if (changes.length === 0) return entries;
-  const texts = textsById(changes.map(({ id, text: text4 }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ""), text: text4 })));
-  const changed = (group2, text4) => {
-    const reworded = texts.get(factId(group2, text4));
-    return reworded === void 0 ? text4 : reworded;
-  };
-  return entries.flatMap((entry) => {
-    if (entry.kind === "answers") {
-      const answers = entry.answers.map((answer) => ({ ...answer, text: changed("said", answer.text) ?? "" }));
-      return [{ ...entry, answers: answers.filter(({ text: text5 }) => text5 !== "") }];
-    }
-    if (entry.kind === "call") {
-      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...entry.changedFiles];
-      const isChanged = names.some((name3) => changed("other", name3) !== name3);
-      return isChanged ? [] : [{ ...entry, output: changed("other", entry.output) ?? "" }];
-    }
-    if (!("text" in entry)) return [entry];
-    const text4 = changed(entry.kind === "message" ? "said" : "other", entry.text);
-    return text4 === null ? [] : [{ ...entry, text: text4 }];
   });
 }
 
@@ -4332,25 +4789,6 @@ async function summaryRequest(input) {
   }
   return { system, prompt: [...head2, ...newestFirst.toReversed(), goal].filter(Boolean).join("\n") };
 }
-
-// src/summary/bilingual.ts
-var both = (en4, zh4) => ({ en: en4, zh: zh4 });
-function because(error, sentence) {
-  return sentence(error instanceof Refusal ? error.text : both(causeOf(error), causeOf(error)));
-}
-
-// src/summary/brief/warning-text.ts
-var WARNING = {
-  dryRunFacts: both(
-    "Dry run: these are the facts alone, and nothing was started.",
-    "试运行：以下只有事实部分，没有启动任何东西。"
-  ),
-  factsOnly: (error) => because(
-    error,
-    ({ en: en4, zh: zh4 }) => both(`The brief has the facts alone, because ${en4}.`, `交接说明只含事实部分，因为${zh4}。`)
-  ),
-  cutOff: both("The summary was cut off at summary.maxOutputTokens.", "摘要在 summary.maxOutputTokens 处被截断。")
-};
 
 // src/summary/brief/write.ts
 function dshGoal({ agent, hasGoal, goalIsArmed }, inherited) {
@@ -4425,242 +4863,130 @@ function assembleBrief(source, { facts, changes }, reason, summary) {
   });
   return { text: text4, reason, facts, summary: summary?.text ?? "", warning: summary?.cutOff ? WARNING.cutOff : void 0 };
 }
-async function writeBrief(source, signal, reason, goal = "") {
-  const reading = await readFacts(source, { ...NO_CHANGES, goal });
-  const factsAlone = assembleBrief(source, reading, reason, void 0);
-  if (source.config.dryRun) return { ...factsAlone, warning: WARNING.dryRunFacts };
+
+// src/summary/handoff/draft-transition.ts
+var EMPTY_DRAFT = { revision: 0, goal: "", notes: "", facts: [] };
+function withEdit(draft2, edit) {
+  const { editedSummary = draft2.editedSummary } = edit;
+  const [goal, notes] = [edit.goal ?? draft2.goal, edit.notes ?? draft2.notes];
+  const facts = new Map([...draft2.facts, ...edit.facts ?? []].map((change) => [change.id, change]));
+  for (const id of edit.restoredFacts ?? []) facts.delete(id);
+  return { ...draft2, goal, notes, editedSummary: editedSummary ?? void 0, facts: [...facts.values()] };
+}
+var hasEdits = ({ notes, facts, editedSummary }) => notes.trim() !== "" || facts.length > 0 || editedSummary !== void 0;
+function isEmpty(draft2) {
+  const { goal, summary, warning, writing, shownDigest } = draft2;
+  return goal.trim() === "" && !hasEdits(draft2) && !summary && !warning && !writing && !shownDigest;
+}
+function changed(draft2, event) {
+  switch (event.kind) {
+    case "draft-edited":
+      return { ...withEdit(draft2, event.edit), revision: draft2.revision + 1, shownDigest: void 0 };
+    case "draft-shown":
+      return { ...draft2, shownDigest: event.digest };
+    case "draft-discarded":
+      return EMPTY_DRAFT;
+    case "summary-asked":
+      return { ...draft2, writing: true, warning: void 0 };
+    case "summary-written":
+      return { ...draft2, writing: void 0, summary: event.summary };
+    case "summary-missed":
+      return { ...draft2, writing: void 0, warning: event.warning };
+  }
+}
+function changeDraft(draft2, event) {
+  const next = changed(draft2 ?? EMPTY_DRAFT, event);
+  return isEmpty(next) ? void 0 : next;
+}
+
+// src/summary/handoff/briefing.ts
+var draftOf = (context, session) => recordOf(context, session).draft ?? EMPTY_DRAFT;
+async function briefRoom({ host, config, usageOf: usageOf2 }, session) {
+  const agent = host.agentOf(session);
+  const picked = agent && await host.successors.pickedWindow(agent).catch(() => void 0);
+  return briefTokenLimit(config(), picked ?? usageOf2(session).contextWindow);
+}
+async function readMaterial(context, subject, changes) {
+  const { agent, signal, heldGoal } = subject;
+  const { session } = agent;
+  const room = briefRoom(context, session);
+  const maxTokens = await (signal ? untilAborted(room, signal) : room);
+  const { turn, endReason, hasGoal, briefId } = context.usageOf(session);
+  const source = {
+    agent,
+    model: context.host,
+    config: context.config(),
+    language: context.language,
+    turn,
+    endReason,
+    hasGoal,
+    goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
+    briefId,
+    earlier: predecessorOf(context, session),
+    maxTokens
+  };
+  return { source, reading: await readFacts(source, changes) };
+}
+async function factItems({ reading: { logged, redact } }) {
+  const items = [];
+  for (const item2 of listFacts(logged))
+    items.push({ ...item2, text: keepEnds(await redact(item2.text), MAX_REQUEST_CHARS) });
+  return items;
+}
+async function withoutSecrets(context, _session, edit) {
+  const redact = await loadRedactor(context.config().redactSecrets);
+  const clean = async (text4) => text4 && redact(text4);
+  return {
+    ...edit,
+    goal: await clean(edit.goal),
+    notes: await clean(edit.notes),
+    editedSummary: await clean(edit.editedSummary),
+    facts: await Promise.all((edit.facts ?? []).map(async ({ id, text: text4 }) => ({ id, text: await clean(text4 ?? null) })))
+  };
+}
+function warningOf({ warning, summary, editedSummary }) {
+  return warning ?? (summary?.cutOff && editedSummary === void 0 ? WARNING.cutOff : void 0);
+}
+async function summaryOf({ reading }, { summary, editedSummary }) {
+  if (editedSummary?.trim() === "") return void 0;
+  const chosen = editedSummary === void 0 ? summary : { text: editedSummary, cutOff: false, edited: true };
+  return chosen && { ...chosen, text: await reading.redact(chosen.text) };
+}
+async function composeDraft(material, draft2) {
+  const brief = assembleBrief(material.source, material.reading, "manual", await summaryOf(material, draft2));
+  return { ...brief, warning: warningOf(draft2), draftRevision: draft2.revision };
+}
+async function trySummary(material, draft2, signal) {
+  const { source, reading } = material;
+  if (source.config.dryRun) return { warning: WARNING.dryRunFacts };
   try {
-    return assembleBrief(source, reading, reason, await summarize(source, reading, signal));
+    const { text: text4, cutOff } = await summarize(source, reading, signal);
+    return { summary: { text: text4, cutOff, turn: source.turn } };
   } catch (error) {
-    if (reason !== "manual" || signal.aborted) throw error;
-    return { ...factsAlone, warning: WARNING.factsOnly(error) };
+    signal.throwIfAborted();
+    return { warning: await summaryOf(material, draft2) ? DRAFT.keptOldSummary(error) : WARNING.factsOnly(error) };
   }
+}
+async function automaticBrief(context, attempt) {
+  const { source, reading } = await readMaterial(context, attempt, NO_CHANGES);
+  assembleBrief(source, reading, "threshold", void 0);
+  return assembleBrief(source, reading, "threshold", await summarize(source, reading, attempt.signal));
+}
+async function briefFromDraft(context, attempt, { summary, goal }) {
+  const stored = draftOf(context, attempt.agent.session);
+  const draft2 = goal ? { ...stored, goal } : stored;
+  const material = await readMaterial(context, attempt, draft2);
+  const asItStands = await composeDraft(material, draft2);
+  const isSettled = summary === "if-missing" ? (draft2.summary ?? draft2.warning) !== void 0 : draft2.summary?.turn === material.source.turn;
+  if (isSettled || draft2.editedSummary !== void 0) return asItStands;
+  return composeDraft(material, {
+    ...draft2,
+    warning: void 0,
+    ...await trySummary(material, draft2, attempt.signal)
+  });
 }
 
-// src/summary/trigger/trigger.ts
-var MAX_UNATTENDED_HANDOFFS = 3;
-function thresholdOf({ metric, thresholdTokens, thresholdRatio }, contextWindow) {
-  if (thresholdTokens !== void 0 || metric === "total") return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS;
-  return contextWindow && Math.round(contextWindow * thresholdRatio);
-}
-function briefTokenLimit(config, contextWindow) {
-  const threshold = config.metric === "context" ? thresholdOf(config, contextWindow) : void 0;
-  return Math.floor(Math.min((contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2));
-}
-function turnMayTrigger({ turn, endReason, openingTurn }, config, isSuccessor) {
-  if (isSuccessor && turn === openingTurn) return false;
-  return config.onlyCompletedTurns ? endReason === "completed" : endReason !== void 0;
-}
-function unattendedHandoffs({ unattended }, { inputs }) {
-  return inputs > unattended.inputs ? 0 : unattended.handoffs;
-}
-function offerCause({ record: record2, usage, config, busy, goal, goalCanMove }) {
-  if (record2.offer === "cancelled") return "cancelled";
-  if (busy) return "busy";
-  if (goal?.armed && !(goalCanMove && goal.roundsLeft > 0)) return "goal";
-  if (config.handoff.confirm) return "confirm";
-  return unattendedHandoffs(record2, usage) >= MAX_UNATTENDED_HANDOFFS ? "unattended" : void 0;
-}
-
-// src/summary/handoff/outcome-text.ts
-function joined(...parts) {
-  const present = parts.filter((part) => part !== void 0);
-  return both(present.map(({ en: en4 }) => en4).join(" "), present.map(({ zh: zh4 }) => zh4).join(""));
-}
-var OFFER = {
-  confirm: both(
-    "The threshold is crossed, and handoff.confirm asks you first.",
-    "已达到阈值；handoff.confirm 要求先征得你的同意。"
-  ),
-  unattended: both(
-    "The threshold is crossed again after three handoffs with no message from you.",
-    "已连续交接三次而没有你的消息，现在又达到了阈值。"
-  ),
-  busy: both(
-    "The threshold is crossed, but a job or subagent is still running here.",
-    "已达到阈值，但本会话仍有后台任务或子智能体在运行。"
-  ),
-  goal: both(
-    "The threshold is crossed, but the running goal cannot move to a successor.",
-    "已达到阈值，但进行中的目标无法移交给继任者。"
-  ),
-  cancelled: both("The threshold is crossed, and you cancelled the handoff.", "已达到阈值；你取消了这次交接。")
-};
-var SAY = {
-  done: ({ sessionId: sessionId2, subagent }) => subagent ? both(`Handed off to subagent ${sessionId2}.`, `已交接给子智能体 ${sessionId2}。`) : both(`Handed off to session ${sessionId2}.`, `已交接给会话 ${sessionId2}。`),
-  unconfirmed: both(
-    "dsh stopped during a handoff, and whether its successor started is unknown, so no other was started. Use /handoff if there is none.",
-    "dsh 在交接途中停止，无法确认继任者是否已启动，因此没有再启动一个。若没有继任者，请使用 /handoff。"
-  ),
-  interrupted: both(
-    "dsh stopped during a handoff, before the successor had its brief.",
-    "dsh 在交接途中停止，当时继任者还没有收到交接说明。"
-  ),
-  briefLost: both(
-    "the successor's first turn ended before it took the brief",
-    "继任者的第一轮在收到交接说明之前就结束了"
-  ),
-  failed: (error) => because(error, ({ en: en4, zh: zh4 }) => both(`The handoff failed: ${en4}.`, `交接失败：${zh4}。`)),
-  retry: both("It is tried again after the next turn.", "下一轮结束后会重试。"),
-  givenUp: (failures) => both(`After ${failures} in a row this crossing is given up.`, `已连续失败 ${failures} 次，放弃这次交接。`),
-  dryRun: ({ used }) => both(
-    `Dry run: it would have handed off at ${formatCount(used)} tokens.`,
-    `试运行：本应在 ${formatCount(used)} 个 token 时交接。`
-  ),
-  goalStayed: both(
-    "The goal did not move: it is stopped in the old session, where /goal can resume it.",
-    "目标没有移交：它停在旧会话中，可用 /goal 恢复。"
-  ),
-  goalWaits: both(
-    "The goal moved too. It was not running, so it waits there for /goal resume.",
-    "目标也已移交。它原本没有在运行，可在新会话中用 /goal resume 恢复。"
-  ),
-  twin: ({ sessionId: sessionId2 }) => both(
-    `${sessionId2} took over after the same turn, so stop one of the two if they are on the same work.`,
-    `${sessionId2} 已在同一轮之后接手；若两者在做同一件事，请停止其中一个。`
-  ),
-  stillBusy: both(
-    "A job or subagent is still running here, and will wake this session when it ends.",
-    "本会话仍有后台任务或子智能体在运行，结束时会唤醒本会话。"
-  ),
-  damaged: (damage) => both(
-    `Automatic handoff is stopped here, because its state file cannot be read. Mend or delete it. ${damage}`,
-    `状态文件无法读取，本会话的自动交接已停止。请修复或删除它。${damage}`
-  ),
-  unwritable: (error) => because(error, ({ en: en4, zh: zh4 }) => both(`handoff state cannot be written: ${en4}`, `无法写入交接状态：${zh4}`))
-};
-var dropped = (en4, zh4) => new Refusal(both(en4, zh4), "cancelled");
-var STOP2 = {
-  input: dropped("The handoff was dropped, because a new message arrived.", "有新消息到达，交接已放弃。"),
-  cancel: dropped("The handoff was cancelled.", "交接已取消。"),
-  unload: dropped(
-    "The handoff was dropped, because dsh-pacer was reloaded or stopped.",
-    "dsh-pacer 被重新加载或停止，交接已放弃。"
-  )
-};
-var REFUSE = {
-  empty: both(
-    "There is nothing to hand off: this session has had no turn yet.",
-    "没有可交接的内容：本会话还没有任何轮次。"
-  ),
-  running: both(
-    "A turn or other work is running or queued. Try again when the session is idle.",
-    "有一轮对话或其他工作正在运行或排队。请等会话空闲后再试。"
-  ),
-  pass: both("A handoff is already under way.", "已有一次交接正在进行。"),
-  notLoaded: both("dsh has not loaded this session. Open it, then try again.", "dsh 尚未加载此会话。请先打开它再试。"),
-  childEnded: both(
-    "This subagent has ended, and dsh has unloaded it. Hand off its parent session instead.",
-    "此子智能体已结束，dsh 已将其卸载。请改为交接它的父会话。"
-  ),
-  dryRun: both("Dry run is on, so no successor is started.", "试运行已开启，不会启动继任者。"),
-  stale: both(
-    "The session has had another turn since this draft. Write a new draft; your text is unchanged.",
-    "此草稿之后会话又进行了一轮。请重新生成草稿；你的文本未被改动。"
-  ),
-  overtaken: both(
-    "The session has been handed off since this draft. Write a new draft if you want a second successor.",
-    "此草稿之后会话已经交接过。若确实需要第二个继任者，请重新生成草稿。"
-  ),
-  blank: both("The brief is empty.", "交接说明是空的。"),
-  noOffer: both("There is no offer to dismiss.", "没有可忽略的交接建议。"),
-  overWindow: (tokens, limit) => both(
-    `The brief takes about ${formatCount(tokens)} tokens, and the successor has room for ${formatCount(limit)}.`,
-    `交接说明约有 ${formatCount(tokens)} 个 token，而继任者只能容纳 ${formatCount(limit)} 个。`
-  ),
-  tooLong: (what, length, limit) => both(
-    `The ${what.en} has ${formatCount(length)} characters, and the limit is ${formatCount(limit)}.`,
-    `${what.zh}有 ${formatCount(length)} 个字符，上限是 ${formatCount(limit)}。`
-  )
-};
-
-// src/summary/handoff/desk.ts
-var Desk = class {
-  office;
-  session;
-  pass;
-  recovery;
-  /** The model's part of the last draft, for the summary after the next. */
-  draftSummary = "";
-  /** A draft that is still open, in another tab perhaps, would start a second successor on the same work. */
-  handedOffSinceDraft = false;
-  /** What a dry run has changed. It is never stored, and is forgotten when the dry run is switched off. */
-  #pretended = {};
-  constructor(office, session) {
-    this.office = office;
-    this.session = session;
-  }
-  get usage() {
-    return this.office.usageOf(this.session);
-  }
-  get damage() {
-    return this.office.store.read(this.session.id).damage;
-  }
-  get record() {
-    if (!this.office.config().dryRun) this.#pretended = {};
-    return { ...this.office.store.read(this.session.id).record, ...this.#pretended };
-  }
-  /** What came before this session, if its log opens with a brief of ours. */
-  get inheritance() {
-    const { heirId } = this.usage;
-    return heirId === void 0 ? void 0 : this.office.store.read(heirId).record.from;
-  }
-  async update(change) {
-    if (this.office.config().dryRun) Object.assign(this.#pretended, change);
-    else await this.office.store.update(this.session.id, change);
-  }
-  /** For a change that must not fail what it records. If the write fails, the change holds until a restart. */
-  async note(change) {
-    const { host } = this.office;
-    try {
-      await this.update(change);
-      host.limit("store", void 0);
-    } catch (error) {
-      host.limit("store", SAY.unwritable(error));
-    }
-  }
-  conclude(kind, text4, change = {}) {
-    const { host } = this.office;
-    if (!host.successors.hostsSessions()) host.say(text4[this.office.language]);
-    return this.note({ ...change, last: { kind, at: Date.now(), text: text4 } });
-  }
-  progress() {
-    const config = this.office.config();
-    const threshold = thresholdOf(config, this.usage.contextWindow);
-    if (threshold === void 0) return null;
-    if (config.metric === "total") return { used: this.usage.tokens, armedAt: this.record.baseTokens + threshold };
-    const used = this.office.host.agentOf(this.session)?.contextTokens();
-    return used === void 0 ? null : { used, armedAt: threshold };
-  }
-  /** How many tokens a brief may take. A model that dsh cannot describe is taken to be like the last one. */
-  async briefRoom() {
-    const { host } = this.office;
-    const agent = host.agentOf(this.session);
-    const picked = agent && await host.successors.pickedWindow(agent).catch(() => void 0);
-    return briefTokenLimit(this.office.config(), picked ?? this.usage.contextWindow);
-  }
-  get spent() {
-    return this.office.config().metric === "context" && this.record.spent;
-  }
-  reached() {
-    const progress = this.progress();
-    return progress !== null && progress.used >= progress.armedAt;
-  }
-  /** A crossing ends when the context shrinks or the threshold is raised. The next one starts afresh. */
-  watchCrossing() {
-    const { offer, failures } = this.record;
-    const progress = this.spent || offer || failures > 0 ? this.progress() : null;
-    if (progress && progress.used < progress.armedAt) void this.note({ spent: false, ...FRESH });
-  }
-  /** The arming after this crossing has been dealt with, one way or another. */
-  rearmed() {
-    const spent = this.office.config().metric === "context" && this.reached();
-    return { baseTokens: Math.round(this.usage.tokens), spent, unattended: this.record.unattended };
-  }
-};
-var FRESH = { failures: 0, offer: void 0 };
-
-// src/summary/handoff/launch.ts
+// src/summary/handoff/successor.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 
 // src/summary/trigger/usage.ts
@@ -4669,6 +4995,10 @@ var Usage = class {
   /** Billed to this session itself, which for a fork means since the fork point. */
   tokens = 0;
   contextWindow;
+  /** What the latest reply was billed, which is about the size of the context. A compaction makes it unknown. */
+  lastReplyTokens;
+  /** The last turn that completed had replies, and the provider reported no tokens for any of them. */
+  unbilled = false;
   /** The latest turn to start, and the reason why it ended. */
   turn = 0;
   endReason;
@@ -4676,18 +5006,23 @@ var Usage = class {
   inputs = 0;
   /** The turn in which a brief or a subagent's task arrived. */
   openingTurn;
-  /** The session whose record holds what came before this log: this one, or the successor that it is a fork of. */
-  heirId;
+  /**
+   * The id of the brief that opens this log, which is also the id of the record that holds what came before. It is
+   * this session's id, or that of the successor of which this session is a fork.
+   */
+  briefId;
   hasGoal = false;
   compactedMidTurn = false;
   /** dsh has compacted, and no step has started since. */
   justCompacted = false;
+  /** Undefined until the latest turn has had a reply. */
+  #turnTokens;
   #session;
   #onCompacted;
   #onOpened;
-  constructor(session, onCompacted) {
+  constructor(session, onCompacted2) {
     this.#session = session;
-    this.#onCompacted = onCompacted;
+    this.#onCompacted = onCompacted2;
   }
   /** Resolves when the brief or task is in the log. */
   opened() {
@@ -4697,6 +5032,8 @@ var Usage = class {
     switch (event.kind) {
       case "usage":
         if (!event.inherited) this.tokens += event.tokens;
+        if (event.tokens > 0) this.lastReplyTokens = event.tokens;
+        this.#turnTokens = (this.#turnTokens ?? 0) + event.tokens;
         return;
       case "step-start":
         this.justCompacted = false;
@@ -4704,12 +5041,14 @@ var Usage = class {
       case "turn-start":
         this.turn = event.turn;
         this.endReason = void 0;
+        this.#turnTokens = void 0;
         return;
       case "turn-end":
         this.endReason = event.reason;
+        if (event.reason === "completed") this.unbilled = this.#turnTokens === 0;
         return;
       case "input":
-        if (this.#session.isSubagent && !event.inherited && this.heirId !== this.#session.id)
+        if (this.#session.isSubagent && !event.inherited && this.briefId !== this.#session.id)
           this.#open(this.#session.id);
         else if (event.fromPerson) this.inputs++;
         return;
@@ -4725,14 +5064,15 @@ var Usage = class {
       case "compaction-end":
         if (event.failed) return;
         this.justCompacted = true;
+        this.lastReplyTokens = void 0;
         this.compactedMidTurn ||= this.endReason === void 0;
         if (live2) this.#onCompacted();
         return;
       default:
     }
   }
-  #open(heirId) {
-    this.heirId = heirId;
+  #open(briefId) {
+    this.briefId = briefId;
     this.openingTurn = this.turn;
     this.#onOpened?.();
   }
@@ -4743,405 +5083,621 @@ function recount(session) {
   return usage;
 }
 
-// src/summary/handoff/recover.ts
-var KEPT_HANDOFFS = 10;
-function commit(desk, { handoff: handoff2, arming: arming2 }, outcome) {
-  const to = [...desk.record.to, handoff2].slice(-KEPT_HANDOFFS);
-  return desk.conclude("done", outcome, { ...arming2, ...FRESH, to, pending: void 0, spareId: void 0 });
-}
-async function release(desk, successorId) {
-  const { host } = desk.office;
-  await host.successors.withdraw(successorId).catch(host.fault);
-  await desk.note({ pending: void 0, spareId: successorId });
-}
-async function inspect3({ office }, { handoff: handoff2, idKnown }) {
-  if (!idKnown) return "unknown";
-  try {
-    const session = await office.host.findSession(handoff2.link.sessionId);
-    return session && recount(session);
-  } catch (error) {
-    office.host.fault(error);
-    return "unknown";
-  }
-}
-async function settle(desk, agent, pending) {
-  const { link: link2 } = pending.handoff;
-  const successor = await inspect3(desk, pending);
-  if (successor === "unknown")
-    return desk.conclude("failed", SAY.unconfirmed, { ...pending.arming, ...FRESH, pending: void 0 });
-  if (successor?.openingTurn === void 0) {
-    if (!successor?.inputs) await release(desk, link2.sessionId);
-    return desk.conclude("dropped", SAY.interrupted, { pending: void 0 });
-  }
-  if (pending.movesGoal && successor.hasGoal) agent.pauseGoal();
-  return commit(
-    desk,
-    pending,
-    joined(SAY.done(link2), pending.movesGoal && !successor.hasGoal ? SAY.goalStayed : void 0)
-  );
-}
-function recover(desk) {
-  if (desk.recovery) return desk.recovery;
-  const { host } = desk.office;
-  const pending = desk.pass ? void 0 : desk.record.pending;
-  const agent = pending && host.agentOf(desk.session);
-  if (!pending || !agent) return void 0;
-  desk.recovery = settle(desk, agent, pending).catch(host.fault).finally(() => desk.recovery = void 0);
-  return desk.recovery;
-}
-
-// src/summary/handoff/launch.ts
+// src/summary/handoff/successor.ts
 var LAST_WAIT_MS = 3e3;
-function kindFor({ office, session }) {
-  const config = office.config();
-  const forSubagent = { ...config, handoff: { ...config.handoff, target: "subagent" } };
-  return successorKind(session.isSubagent ? forSubagent : config, office.host.successors.hostsSessions());
-}
-async function checkLaunch(desk) {
-  desk.office.host.successors.check(kindFor(desk));
-  await desk.update({}).catch((error) => {
-    throw new Refusal(SAY.unwritable(error));
-  });
-}
-async function chooseId({ office, record: { spareId } }, kind) {
-  const reusable = async (id) => {
-    const spare = await office.host.findSession(id);
+async function chooseSuccessorId(context, source, kind) {
+  const { spareId } = recordOf(context, source);
+  const isReusable = async (id) => {
+    const spare = await context.host.findSession(id);
     return !spare || kind.target === "session" && !spare.isSubagent && recount(spare).inputs === 0;
   };
-  return spareId && await reusable(spareId).catch(() => false) ? spareId : SUCCESSOR_PREFIX + randomUUID2();
+  return spareId && await isReusable(spareId).catch(() => false) ? spareId : SUCCESSOR_PREFIX + randomUUID2();
 }
-async function briefIsLost({ desk, signal }, { link: link2, firstTurnEnded }) {
-  const session = desk.office.host.liveSession(link2.sessionId);
+function successorTitle({ config }, source, { facts }) {
+  const topic = facts.said.findLast(isRequest)?.text ?? facts.goal?.objective ?? source.id;
+  return `${oneLine(config().handoff.labelPrefix, 200)}: ${oneLine(topic, 60)}`;
+}
+async function briefIsLost(context, started, signal) {
+  const session = context.host.liveSession(started.link.sessionId);
   if (!session) return false;
-  const opened2 = desk.office.usageOf(session).opened();
-  const endedFirst = Promise.race([opened2.then(() => false), firstTurnEnded.then(() => true)]);
+  const opened2 = context.usageOf(session).opened();
+  const endedFirst = Promise.race([opened2.then(() => false), started.firstTurnEnded.then(() => true)]);
   const suspect = await untilAborted(endedFirst, signal).catch(() => untilAborted(endedFirst, AbortSignal.timeout(LAST_WAIT_MS))).catch(() => false);
   return suspect && recount(session).openingTurn === void 0;
 }
-async function send(pass, brief) {
-  const { desk, agent, signal } = pass;
-  const { host, store, language } = desk.office;
-  const kind = kindFor(desk);
+async function releaseSuccessor(context, source, successorId) {
+  await context.host.successors.withdraw(successorId).catch(context.host.fault);
+  await context.machine.apply(source.id, { kind: "successor-released", spareId: successorId });
+}
+
+// src/summary/handoff/hand-off.ts
+async function handOff(context, attempt, order) {
+  const { host, machine } = context;
+  const { session } = attempt.agent;
+  let brief;
+  let wasBusy;
+  let sent;
+  try {
+    const kind = successorKindFor(context, session);
+    host.successors.check(kind);
+    await machine.checkWritable(session.id);
+    brief = await order.writeBrief(attempt);
+    wasBusy = isBusy(attempt.agent);
+    sent = await startSuccessor(context, attempt, { kind, brief, confirmed: order.confirmed });
+  } catch (error) {
+    throw await recordSetback(context, attempt, error);
+  }
+  const { started, pending } = sent;
+  const { successor, goalRemark } = await moveGoalAndFlush(context, attempt, started.link);
+  const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn);
+  const outcome = joined(
+    OUTCOME.done(started.link),
+    brief.warning,
+    goalRemark,
+    wasBusy ? OUTCOME.stillBusy : void 0,
+    sameTurn && OUTCOME.sameTurn(sameTurn.link)
+  );
+  await machine.apply(session.id, { kind: "handed-off", pending, text: outcome });
+  return { ...started, successor, outcome };
+}
+async function startSuccessor(context, attempt, { kind, brief, confirmed: confirmed2 }) {
+  const { host, machine, language } = context;
+  const { agent, signal } = attempt;
+  const { session } = agent;
+  const usage = context.usageOf(session);
+  const { turn } = usage;
   const idKnown = host.successors.takesId(kind);
-  const handoffs = brief.reason === "manual" ? 0 : unattendedHandoffs(desk.record, desk.usage) + 1;
-  const arming2 = { ...desk.rearmed(), unattended: { handoffs, inputs: desk.usage.inputs } };
-  const pendingFor = (link2) => {
-    const handoff2 = { link: link2, at: Date.now(), turn: desk.usage.turn, reason: brief.reason, brief: brief.text };
-    return { handoff: handoff2, idKnown, movesGoal: pass.goal !== void 0, arming: arming2 };
-  };
-  const sourceId = desk.session.id;
-  const from = { link: agent.link(), brief: brief.text, facts: brief.facts, summary: brief.summary };
-  const endow = (id2) => store.update(id2, { from, unattended: { handoffs, inputs: 0 } });
+  const handoffs = confirmed2 ? 0 : unattendedHandoffs(recordOf(context, session), usage) + 1;
+  const from = { link: agent.link(), turn, brief: brief.text, facts: brief.facts, summary: brief.summary };
+  const tookOver = { kind: "took-over", from, handoffs };
+  const pendingFor = (link2) => ({
+    handoff: { link: link2, at: Date.now(), turn, reason: brief.reason, brief: brief.text },
+    idKnown,
+    movesGoal: attempt.heldGoal !== void 0,
+    arming: { ...rearmedNow(context, session), unattended: { handoffs, inputs: usage.inputs } },
+    draftRevision: brief.draftRevision
+  });
   const reserve = async (sessionId2) => {
-    const subagent = kind.target === "subagent" ? { parentSessionId: sourceId, mode: "continuable" } : null;
-    await store.update(sourceId, { pending: pendingFor({ sessionId: sessionId2, subagent }) });
-    if (idKnown) await endow(sessionId2);
+    const subagent = kind.target === "subagent" ? { parentSessionId: session.id, mode: "continuable" } : null;
+    await machine.applyDurably(session.id, { kind: "successor-reserved", pending: pendingFor({ sessionId: sessionId2, subagent }) });
+    if (idKnown) await machine.applyDurably(sessionId2, tookOver);
     signal.throwIfAborted();
   };
-  const id = await chooseId(desk, kind);
-  let successorId = id;
+  let successorId = await chooseSuccessorId(context, session, kind);
+  throwUnlessStillWanted(context, attempt, confirmed2);
   try {
-    await reserve(id);
-    const topic = brief.facts.said.findLast(isRequest)?.text ?? brief.facts.goal?.objective ?? sourceId;
-    const label = `${oneLine(desk.office.config().handoff.labelPrefix, 200)}: ${oneLine(topic, 60)}`;
-    const prepared = await host.successors.prepare(agent, kind, id, label);
-    successorId = prepared.id;
-    if (successorId !== id) await reserve(successorId);
-    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal);
-    if (started.link.sessionId !== successorId) await endow(started.link.sessionId).catch(host.fault);
-    if (await briefIsLost(pass, started).catch(host.fault)) throw new Refusal(SAY.briefLost);
+    await reserve(successorId);
+    const prepared = await host.successors.prepare(agent, kind, successorId, successorTitle(context, session, brief));
+    if (prepared.id !== successorId) await reserve(successorId = prepared.id);
+    throwUnlessStillWanted(context, attempt, confirmed2);
+    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(session.id) }, signal);
+    if (started.link.sessionId !== successorId) await machine.apply(started.link.sessionId, tookOver);
+    if (await briefIsLost(context, started, signal).catch(host.fault)) throw new Refusal(OUTCOME.briefLost);
     return { started, pending: pendingFor(started.link) };
   } catch (error) {
-    await release(desk, successorId);
+    await releaseSuccessor(context, session, successorId);
     throw error;
   }
 }
-async function launch2(pass, brief) {
-  const { desk, agent, goal } = pass;
-  const { host } = desk.office;
-  if (desk.pass) desk.pass.stage = "starting";
-  const busy = agent.runningJobs().length > 0 || agent.hasRunningChild();
-  const twin = desk.record.to.findLast(({ turn }) => turn === desk.usage.turn);
-  const { started, pending } = await send(pass, brief);
-  pass.goal = void 0;
-  desk.handedOffSinceDraft = true;
-  const session = host.liveSession(started.link.sessionId);
-  const successor = session && host.agentOf(session);
-  let goalMoved = false;
+function throwUnlessStillWanted(context, attempt, confirmed2) {
+  const { agent, signal } = attempt;
+  signal.throwIfAborted();
+  const decision = decideNow(context, agent, { kind: "starting", confirmed: confirmed2 });
+  const record2 = recordOf(context, agent.session);
+  if (decision.kind === "refuse")
+    throw new Dropped("unwanted", joined(DROPPED.unwanted, OBSTACLE[decision.obstacle](record2)));
+  if (decision.kind !== "offer") return;
+  void context.machine.apply(agent.session.id, { kind: "offered", cause: decision.cause });
+  throw new Dropped("unwanted", joined(DROPPED.unwanted, OFFER[decision.cause](record2)));
+}
+async function recordSetback(context, { agent, signal }, error) {
+  const { session } = agent;
+  const reason = signal.aborted ? signal.reason : error;
+  if (reason instanceof Dropped) {
+    await context.machine.apply(session.id, { kind: "dropped", cause: reason.dropCause, text: reason.text });
+    return reason;
+  }
+  const text4 = OUTCOME.failed(error);
+  const limit = context.config().maxConsecutiveFailures;
+  await context.machine.apply(session.id, { kind: "failed", text: text4, limit, arming: rearmedNow(context, session) });
+  return new Refusal(text4, "failed");
+}
+async function moveGoalAndFlush({ host }, attempt, link2) {
+  const { agent, heldGoal } = attempt;
+  attempt.heldGoal = void 0;
+  let successor;
+  let goalRemark;
   try {
-    goalMoved = goal?.leave(started.link.subagent ? void 0 : successor) ?? false;
+    const goal = agent.goal();
+    if (goal && goal.phase !== "complete") goalRemark = OUTCOME.goalStayed;
+    const session = host.liveSession(link2.sessionId);
+    successor = session && host.agentOf(session);
+    const moved = heldGoal?.leave(link2.subagent ? void 0 : successor);
+    if (moved) goalRemark = heldGoal?.wasArmed ? void 0 : OUTCOME.goalWaits;
     await Promise.all([successor?.flush(), agent.flush()]);
   } catch (error) {
     host.fault(error);
   }
-  const outcome = joined(
-    SAY.done(started.link),
-    brief.warning,
-    goal && !goalMoved ? SAY.goalStayed : void 0,
-    goalMoved && !goal?.wasArmed ? SAY.goalWaits : void 0,
-    busy ? SAY.stillBusy : void 0,
-    twin && SAY.twin(twin.link)
-  );
-  await commit(desk, pending, outcome);
-  return { ...started, successor, outcome };
+  return { successor, goalRemark };
+}
+async function outlastFirstTurn(context, attempt, handedOff) {
+  if (context.host.successors.hostsSessions() && !attempt.agent.session.isSubagent) return;
+  await untilAborted(handedOff.firstTurnEnded, attempt.signal).catch(() => void 0);
+  if (!handedOff.link.subagent) await handedOff.successor?.flush();
 }
 
-// src/summary/handoff/pass.ts
-async function briefSource({ desk, agent, goal, signal }) {
-  const { host, language } = desk.office;
-  const { turn, endReason, hasGoal, heirId } = desk.usage;
-  const maxTokens = await untilAborted(desk.briefRoom(), signal);
-  const log = { turn, endReason, hasGoal, briefId: heirId, earlier: desk.inheritance };
-  const goalIsArmed = goal?.wasArmed ?? false;
-  return { agent, model: host, config: desk.office.config(), language, ...log, goalIsArmed, maxTokens };
-}
-var Passes = class {
-  #running = /* @__PURE__ */ new Map();
-  #closed = false;
-  /** Starts in this tick, or throws a Refusal in it. `caller` cancels the pass. */
-  run(desk, agent, job, caller) {
-    if (this.#closed) throw STOP2.unload;
-    if (desk.pass) throw new Refusal(REFUSE.pass);
-    const controller = new AbortController();
-    const framed = async ({ byPerson, byHost }) => {
-      const pass = { desk, agent, signal: controller.signal, goal: agent.holdGoal() };
-      const cancelled = AbortSignal.any([byPerson, byHost, ...caller ? [caller] : []]);
-      const cancel = () => controller.abort(STOP2.cancel);
-      cancelled.addEventListener("abort", cancel);
-      desk.pass = { stage: "writing", controller };
-      try {
-        return await job(pass);
-      } finally {
-        desk.pass = void 0;
-        cancelled.removeEventListener("abort", cancel);
-        pass.goal?.rearm();
-      }
-    };
-    const running = agent.hasInput() ? void 0 : agent.whileIdle(framed);
-    if (!running) throw new Refusal(REFUSE.running);
-    this.#running.set(controller, running);
-    return running.finally(() => this.#running.delete(controller));
-  }
-  /** Refuses new passes, drops those under way and waits for them. */
-  async close() {
-    this.#closed = true;
-    for (const controller of this.#running.keys()) controller.abort(STOP2.unload);
-    await Promise.allSettled(this.#running.values());
-  }
-};
-
-// src/summary/handoff/automatic.ts
-function recordSetback({ desk, signal }, error) {
-  const reason = signal.reason;
-  if (reason instanceof Refusal)
-    return desk.conclude("dropped", reason.text, reason === STOP2.cancel ? { offer: "cancelled" } : {});
-  const failures = desk.record.failures + 1;
-  const limit = desk.office.config().maxConsecutiveFailures;
-  if (limit === 0 || failures < limit)
-    return desk.conclude("failed", joined(SAY.failed(error), SAY.retry), { failures });
-  return desk.conclude("failed", joined(SAY.failed(error), SAY.givenUp(failures)), { ...desk.rearmed(), ...FRESH });
-}
-async function handOff(pass) {
-  const { desk, signal } = pass;
-  let launched;
+// src/summary/handoff/recover.ts
+async function inspect3({ host }, pending) {
+  if (!pending.idKnown) return "unknown";
   try {
-    await checkLaunch(desk);
-    launched = await launch2(pass, await writeBrief(await briefSource(pass), pass.signal, "threshold"));
+    const session = await host.findSession(pending.handoff.link.sessionId);
+    return session && recount(session);
   } catch (error) {
-    return recordSetback(pass, error);
+    host.fault(error);
+    return "unknown";
   }
-  if (desk.office.host.successors.hostsSessions() && !desk.session.isSubagent) return;
-  await untilAborted(launched.firstTurnEnded, signal).catch(() => void 0);
-  if (!launched.link.subagent) await launched.successor?.flush();
 }
-function consider(desk, agent, passes) {
-  const { host } = desk.office;
-  const config = desk.office.config();
-  const { usage } = desk;
-  desk.watchCrossing();
-  const progress = desk.progress();
-  if (!progress || progress.used < progress.armedAt || desk.spent) return;
-  const { record: record2 } = desk;
-  if (desk.damage !== void 0 || record2.pending || agent.hasInput()) return;
-  if (!turnMayTrigger(usage, config, !desk.session.isSubagent || record2.from !== void 0)) return;
-  const busy = agent.runningJobs().length > 0 || agent.hasRunningChild();
-  const offer = offerCause({
-    record: record2,
-    usage,
-    config,
-    busy,
-    goal: agent.goal(),
-    goalCanMove: kindFor(desk).target === "session"
-  });
-  if (offer !== record2.offer) {
-    void desk.note({ offer });
-    if (offer && !host.successors.hostsSessions()) host.say(OFFER[offer][desk.office.language]);
+async function settle(context, agent, pending) {
+  const { machine } = context;
+  const { session } = agent;
+  const { link: link2 } = pending.handoff;
+  const successor = await inspect3(context, pending);
+  if (successor === "unknown") return machine.apply(session.id, { kind: "successor-unconfirmed", pending });
+  if (successor?.openingTurn === void 0) {
+    if (successor?.inputs) await machine.apply(session.id, { kind: "successor-released", spareId: void 0 });
+    else await releaseSuccessor(context, session, link2.sessionId);
+    return machine.apply(session.id, { kind: "dropped", cause: "unload", text: OUTCOME.interrupted });
   }
-  if (offer) return;
-  if (config.dryRun) return void desk.conclude("dry-run", SAY.dryRun(progress), { ...desk.rearmed(), ...FRESH });
+  if (pending.movesGoal && successor.hasGoal) agent.pauseGoal();
+  const text4 = joined(OUTCOME.done(link2), pending.movesGoal && !successor.hasGoal ? OUTCOME.goalStayed : void 0);
+  return machine.apply(session.id, { kind: "handed-off", pending, text: text4 });
+}
+function recover(context, agent) {
+  const { host, machine, recoveries } = context;
+  const { id } = agent.session;
+  const underWay = recoveries.get(id);
+  if (underWay) return underWay;
+  const { record: record2, attempt } = machine.stateOf(id);
+  if (!record2.pending || attempt?.successorId !== void 0) return Promise.resolve();
+  const recovery = settle(context, agent, record2.pending).catch(host.fault).finally(() => recoveries.delete(id));
+  recoveries.set(id, recovery);
+  return recovery;
+}
+
+// src/summary/handoff/requests.ts
+function refusalFor(context, session, obstacle) {
+  return new Refusal(OBSTACLE[obstacle](recordOf(context, session)));
+}
+function loadedAgent({ host }, session) {
+  const agent = host.agentOf(session);
+  if (!agent) throw new Refusal(session.isSubagent ? REFUSE.childEnded : REFUSE.notLoaded);
+  return agent;
+}
+function agentForBrief(context, session) {
+  const agent = loadedAgent(context, session);
+  const state = context.machine.stateOf(session.id);
+  const obstacle = obstacleToBrief(state, situationOf(context, agent, state.record));
+  if (obstacle) throw refusalFor(context, session, obstacle);
+  return agent;
+}
+async function requestHandoff(context, session, request) {
+  await recover(context, loadedAgent(context, session));
+  const agent = loadedAgent(context, session);
+  const decision = decideNow(context, agent, { kind: "request", confirmed: request.confirmed });
+  if (decision.kind === "queue") {
+    if (request.mayQueue) await context.machine.apply(session.id, { kind: "queued", confirmed: request.confirmed });
+    return void 0;
+  }
+  if (decision.kind !== "hand-off")
+    throw refusalFor(context, session, decision.kind === "refuse" ? decision.obstacle : "under-way");
+  const running = context.attempts.holdingAgent(
+    agent,
+    "manual",
+    (attempt) => handOff(context, attempt, request),
+    request.caller
+  );
+  if (!running) throw refusalFor(context, session, "running");
+  return running;
+}
+async function cancel({ machine, attempts }, session) {
+  const { record: record2, attempt } = machine.stateOf(session.id);
+  if (attempt) attempts.drop(session.id, "cancel");
+  else if (record2.queued) await machine.apply(session.id, { kind: "dropped", cause: "cancel", text: DROPPED.cancel });
+  return attempt !== void 0 || record2.queued !== void 0;
+}
+async function dismiss(context, session) {
+  const { machine } = context;
+  const { offer, last } = recordOf(context, session);
+  const hasFailed = last?.kind === "failed";
+  if (!offer && !hasFailed) throw new Refusal(REFUSE.noOffer);
+  if (hasFailed) await machine.apply(session.id, { kind: "failure-dismissed" });
+  if (offer) await machine.apply(session.id, { kind: "offer-dismissed", arming: rearmedNow(context, session) });
+  return offer ? "offer" : "failure";
+}
+
+// src/summary/handoff/drafts.ts
+function checkLength(what, length, limit) {
+  if (length > limit) throw new Refusal(REFUSE.tooLong(what, length, limit), "bad-request");
+}
+function inOrder(context, change) {
+  const done = context.draftQueue.then(change);
+  context.draftQueue = done.catch(() => void 0);
+  return done;
+}
+function saveDraft(context, session, edit) {
+  return inOrder(context, async () => {
+    const { goal, notes, editedSummary, facts } = withEdit(draftOf(context, session), edit);
+    checkLength(DRAFT.goal, goal.length, LIMITS.goalChars);
+    const texts = [notes, editedSummary, ...facts.flatMap(({ id, text: text4 }) => [id, text4])];
+    checkLength(DRAFT.draft, texts.join("").length, LIMITS.briefChars);
+    await context.machine.apply(session.id, {
+      kind: "draft-edited",
+      edit: await withoutSecrets(context, session, edit)
+    });
+  });
+}
+function discardDraft(context, session) {
+  return inOrder(context, async () => {
+    const { record: record2, attempt } = context.machine.stateOf(session.id);
+    if (attempt && record2.draft?.writing) context.attempts.drop(session.id, "cancel");
+    await context.machine.apply(session.id, { kind: "draft-discarded" });
+    return record2.draft !== void 0;
+  });
+}
+function whyMissed(error) {
+  if (!(error instanceof Dropped)) return DRAFT.noSummary(error);
+  return error.dropCause === "unload" ? DRAFT.interrupted : void 0;
+}
+async function refreshSummary(context, attempt) {
+  const { machine } = context;
+  const { session } = attempt.agent;
+  void machine.apply(session.id, { kind: "summary-asked" });
   try {
-    passes.run(desk, agent, handOff).catch(host.fault);
+    const draft2 = draftOf(context, session);
+    const material = await readMaterial(context, attempt, draft2);
+    await composeDraft(material, draft2);
+    const { summary, warning } = await trySummary(material, draft2, attempt.signal);
+    attempt.signal.throwIfAborted();
+    await machine.apply(
+      session.id,
+      summary ? { kind: "summary-written", summary } : { kind: "summary-missed", warning }
+    );
+  } catch (error) {
+    await machine.apply(session.id, { kind: "summary-missed", warning: whyMissed(error) });
+    throw error;
+  }
+}
+async function writeSummaryInBackground(context, session) {
+  await context.draftQueue;
+  if (context.machine.stateOf(session.id).attempt?.purpose === "summary") return;
+  context.attempts.besideAgent(agentForBrief(context, session), (attempt) => refreshSummary(context, attempt)).catch((error) => error instanceof Refusal ? void 0 : context.host.fault(error));
+}
+async function draftView(context, session) {
+  const draft2 = draftOf(context, session);
+  const { goal, notes, editedSummary, facts, summary } = draft2;
+  const writing = draft2.writing === true && context.machine.stateOf(session.id).attempt !== void 0;
+  const parts = {
+    goal,
+    notes,
+    editedSummary,
+    facts,
+    summary: summary ? { text: summary.text, outdated: summary.turn !== context.usageOf(session).turn } : null,
+    writing,
+    warning: (draft2.writing && !writing ? DRAFT.interrupted : warningOf(draft2)) ?? null
+  };
+  let items = [];
+  try {
+    const material = await readMaterial(context, { agent: loadedAgent(context, session) }, draft2);
+    items = await factItems(material);
+    return { ...parts, items, brief: (await composeDraft(material, draft2)).text, problem: null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
+    return { ...parts, items, brief: null, problem: error.text };
   }
 }
-function onIdle(desk, agent, passes) {
-  if (desk.pass || desk.session.isSubagent && !desk.office.config().summarizeSubagentSessions) return;
-  const recovery = recover(desk);
-  if (recovery) recovery.then(() => consider(desk, agent, passes)).catch(desk.office.host.fault);
-  else consider(desk, agent, passes);
+async function preview(context, session, write, caller) {
+  const explained = (attempt) => write(attempt).catch((error) => {
+    attempt.signal.throwIfAborted();
+    throw new Refusal(OUTCOME.failed(error), "failed");
+  });
+  const running = context.attempts.holdingAgent(agentForBrief(context, session), "preview", explained, caller);
+  if (!running) throw refusalFor(context, session, "running");
+  return running;
+}
+function previewBrief(context, session, { goal, caller }) {
+  checkLength(DRAFT.goal, goal.length, LIMITS.goalChars);
+  return preview(
+    context,
+    session,
+    (attempt) => briefFromDraft(context, attempt, { summary: "if-outdated", goal }),
+    caller
+  );
+}
+async function sendDraft(context, session, confirmed2) {
+  await context.draftQueue;
+  const writeBrief = (attempt) => briefFromDraft(context, attempt, { summary: "if-missing" });
+  return requestHandoff(context, session, { confirmed: confirmed2, writeBrief, mayQueue: true });
+}
+async function handOffWithGoal(context, session, { goal, leavePlanMode, caller }) {
+  if (context.usageOf(session).turn === 0) throw refusalFor(context, session, "empty");
+  if (goal !== "") await saveDraft(context, session, { goal });
+  await context.recoveries.get(session.id);
+  const confirmed2 = { knownSuccessors: recordOf(context, session).to.length, leavePlanMode };
+  const writeBrief = (attempt) => briefFromDraft(context, attempt, { summary: "if-outdated", goal });
+  return requestHandoff(context, session, { confirmed: confirmed2, writeBrief, mayQueue: true, caller });
 }
 
-// src/summary/handoff/draft-edit.ts
-var GONE = "[deleted or rewritten by the user]";
-var QUOTATION = /^(`{3,})\n([^]*?)\n\1$/gm;
-var linesOf = (text4) => text4.split(/\r?\n/);
-var sentencesOf = (line) => line.split(/(?<=[.!?] |[。！？])/);
-function countLines(text4) {
-  const counts = /* @__PURE__ */ new Map();
-  for (const line of linesOf(text4)) if (line.trim() !== "") counts.set(line, (counts.get(line) ?? 0) + 1);
-  return counts;
-}
-function isCutFrom(quotation, text4) {
-  const end = Math.ceil(quotation.length / 4);
-  return text4.startsWith(quotation.slice(0, end)) && text4.endsWith(quotation.slice(-end)) && quotation.includes("\n[… ");
-}
-var DraftEdit = class {
-  #before;
-  #after;
-  #written;
-  #quotations;
-  constructor(draft, edited) {
-    this.#before = countLines(draft);
-    this.#after = countLines(edited);
-    this.#written = linesOf(edited).filter((line) => this.#after.has(line) && !this.#before.has(line));
-    this.#quotations = [...draft.matchAll(QUOTATION)].map(([, , quotation = ""]) => quotation);
-  }
-  /** What they wrote or changed, which is their words from now on. Correcting one sentence of a model's adopts no other. */
-  added({ said, todos, plan, goal }) {
-    const binding = [...said.map(({ text: text5 }) => text5), ...todos.map(todoLine), plan, goal?.objective].join("\n");
-    const bindingLines = countLines(binding);
-    const modelLines = [...this.#before.keys()].filter((line) => this.#isDeleted(line) && !bindingLines.has(line));
-    const byModel = new Set(modelLines.flatMap(sentencesOf).map((sentence) => sentence.trim()));
-    const ownPart = (line) => sentencesOf(line).filter((sentence) => !byModel.has(sentence.trim())).join("");
-    const text4 = this.#written.map(ownPart).filter(Boolean).join("\n");
-    return text4 === "" ? [] : [{ kind: "edit", text: text4 }];
-  }
-  /** A text that they edited goes on as they left it, without any middle that the draft had cut. */
-  keptText(text4) {
-    const shown = this.#shown(text4);
-    const lines = linesOf(shown);
-    const kept = lines.filter((line) => !this.#isDeleted(line));
-    if (kept.length === lines.length) return text4;
-    const went = ([line, count2]) => !/[\p{L}\p{N}]/u.test(line) || (this.#before.get(line) ?? 0) - (this.#after.get(line) ?? 0) >= count2;
-    return [...countLines(shown)].every(went) ? "" : kept.join("\n");
-  }
-  keptFacts(facts) {
-    const { said, goal, plan, failure, repliesTo, earlierBrief } = facts;
-    const isKept = (text4) => this.keptText(text4) === text4;
-    const placed = /* @__PURE__ */ new Set([said[0], said.findLast(isRequest)]);
-    const keptSaid = (entry) => {
-      const text4 = this.keptText(entry.text) || (placed.has(entry) ? GONE : "");
-      return text4 === "" ? [] : [{ ...entry, text: text4 }];
-    };
-    return {
-      ...facts,
-      said: said.flatMap(keptSaid),
-      todos: facts.todos.filter((todo) => isKept(todoLine(todo))),
-      goal: goal && isKept(goal.objective) ? goal : void 0,
-      plan: plan && this.keptText(plan),
-      jobs: facts.jobs.filter(isKept),
-      files: facts.files.filter(isKept),
-      refused: facts.refused.filter(isKept),
-      failure: failure && isKept(failure.command) ? { ...failure, output: this.keptText(failure.output) } : void 0,
-      repliesTo: repliesTo && this.keptText(repliesTo),
-      lastAnswer: this.keptText(facts.lastAnswer),
-      earlierBrief: earlierBrief && this.keptText(earlierBrief)
-    };
-  }
-  #isDeleted(line) {
-    return this.#before.has(line) && !this.#after.has(line);
-  }
-  #shown(text4) {
-    if (this.#quotations.includes(text4)) return text4;
-    return this.#quotations.find((quotation) => isCutFrom(quotation, text4)) ?? text4;
-  }
+// src/summary/view.ts
+import { createHash as createHash2 } from "node:crypto";
+
+// src/summary/trigger/note-text.ts
+var NOTE = {
+  ratioNeedsContext: both(
+    "thresholdRatio has no effect, because the metric is “Tokens used”. It applies only to “Context size” (metric: context).",
+    "thresholdRatio 不起作用，因为计量方式是“累计 token”。它只适用于“上下文大小”（metric: context）。"
+  ),
+  ratioOverridden: both(
+    "thresholdRatio has no effect, because a threshold in tokens (thresholdTokens) is set and takes its place.",
+    "thresholdRatio 不起作用，因为已设置以 token 计的阈值（thresholdTokens），以后者为准。"
+  ),
+  overWindow: (threshold, window) => both(
+    `The threshold of ${threshold} tokens has no effect, because the context never outgrows the model's window of ${window}. Lower it.`,
+    `${threshold} 个 token 的阈值不起作用，因为上下文不会超过模型的窗口（${window}）。请调低阈值。`
+  ),
+  unbilled: both(
+    "The provider reported no token usage for the last turn, so the count does not grow and nothing triggers. “Context size” (metric: context) works without it.",
+    "模型提供方没有报告上一轮的 token 用量，计数不会增长，也不会触发交接。“上下文大小”（metric: context）不依赖该用量。"
+  )
 };
 
-// src/summary/handoff/manual.ts
-function checkLength(what, text4, limit) {
-  if (text4.length > limit) throw new Refusal(REFUSE.tooLong(what, text4.length, limit), "bad-request");
+// src/summary/trigger/notes.ts
+function configNotes(config, contextWindow) {
+  const { metric, thresholdTokens, thresholdRatio } = config;
+  const hasRatio = thresholdRatio !== DEFAULT_THRESHOLD_RATIO;
+  if (metric === "total") return hasRatio ? [NOTE.ratioNeedsContext] : [];
+  if (thresholdTokens === void 0) return [];
+  const notes = hasRatio ? [NOTE.ratioOverridden] : [];
+  if (contextWindow !== void 0 && thresholdTokens > contextWindow)
+    notes.push(NOTE.overWindow(formatCount(thresholdTokens), formatCount(contextWindow)));
+  return notes;
 }
-var Manual = class {
-  #desk;
-  #passes;
-  constructor(desk, passes) {
-    this.#desk = desk;
-    this.#passes = passes;
-  }
-  draft(goal, caller) {
-    return this.#run(goal, caller, async (pass) => {
-      const { desk } = pass;
-      const { text: text4, summary, warning } = await writeBrief(await briefSource(pass), pass.signal, "manual", goal);
-      desk.draftSummary = summary;
-      desk.handedOffSinceDraft = false;
-      return { text: text4, turn: desk.usage.turn, warning: warning ?? null };
-    });
-  }
-  handOff(goal, caller) {
-    return this.#launch(goal, caller, async (pass) => writeBrief(await briefSource(pass), pass.signal, "manual", goal));
-  }
-  async startFrom({ goal, turn, draft, text: text4 }) {
-    for (const brief of [text4, draft]) checkLength({ en: "brief", zh: "交接说明" }, brief, LIMITS.briefChars);
-    if (text4.trim() === "") throw new Refusal(REFUSE.blank, "bad-request");
-    const [tokens, limit] = [estimateTokens(text4), await this.#desk.briefRoom()];
-    if (tokens > limit) throw new Refusal(REFUSE.overWindow(tokens, limit), "bad-request");
-    if (turn !== this.#desk.usage.turn) throw new Refusal(REFUSE.stale);
-    if (this.#desk.handedOffSinceDraft) throw new Refusal(REFUSE.overtaken);
-    return this.#launch(goal, void 0, async (pass) => {
-      const edit = new DraftEdit(draft, text4);
-      const { facts, redact } = await readFacts(await briefSource(pass), { goal, notes: "", facts: [] });
-      const kept = edit.keptFacts(facts);
-      const said = [...kept.said, ...await redactSaid(edit.added(facts), redact)];
-      return {
-        text: (await redact(text4)).toWellFormed(),
-        reason: "manual",
-        facts: fitFacts({ ...kept, said }),
-        summary: edit.keptText(pass.desk.draftSummary)
-      };
-    });
-  }
-  async dismiss() {
-    const desk = this.#desk;
-    if (!desk.record.offer) throw new Refusal(REFUSE.noOffer);
-    await desk.note({ ...desk.rearmed(), ...FRESH });
-  }
-  async #launch(goal, caller, write) {
-    if (this.#desk.office.config().dryRun) throw new Refusal(REFUSE.dryRun);
-    return this.#run(goal, caller, async (pass) => {
-      try {
-        await checkLaunch(pass.desk);
-        return await launch2(pass, await write(pass));
-      } catch (error) {
-        if (!pass.signal.aborted) await pass.desk.conclude("failed", SAY.failed(error));
-        throw error;
-      }
-    });
-  }
-  async #run(goal, caller, job) {
-    const desk = this.#desk;
-    checkLength({ en: "goal", zh: "目标" }, goal, LIMITS.goalChars);
-    if (desk.usage.turn === 0) throw new Refusal(REFUSE.empty);
-    await recover(desk);
-    const agent = desk.office.host.agentOf(desk.session);
-    if (!agent) throw new Refusal(desk.session.isSubagent ? REFUSE.childEnded : REFUSE.notLoaded);
-    const explained = (pass) => job(pass).catch((error) => {
-      pass.signal.throwIfAborted();
-      throw new Refusal(SAY.failed(error), "failed");
-    });
-    return this.#passes.run(desk, agent, explained, caller);
-  }
+function sessionNotes(config, usage) {
+  const notes = configNotes(config, usage.contextWindow);
+  return config.metric === "total" && usage.unbilled ? [...notes, NOTE.unbilled] : notes;
+}
+
+// src/summary/view-text.ts
+var CAUTION = {
+  secondSuccessor: (id) => both(
+    `Session ${id} has already taken over. Another successor may do the same work twice.`,
+    `会话 ${id} 已经接手。再启动一个继任者可能会重复同样的工作。`
+  ),
+  planMode: both(
+    "This session is in plan mode. The successor is a subagent, which has none, so it can change files with no plan approved.",
+    "本会话处于计划模式。继任者是子智能体，没有计划模式，可能在计划获批之前就修改文件。"
+  ),
+  goalRunsOn: both(
+    "The running goal moves to the successor, with its remaining rounds.",
+    "进行中的目标会连同剩余轮数移交给继任者。"
+  ),
+  goalWaits: both(
+    "The goal moves to the successor, and waits there for /goal resume.",
+    "目标会移交给继任者，并在那里等待 /goal resume。"
+  ),
+  goalStopped: both(
+    "The goal is not running, so it stays here and runs nowhere. To take it along, use /goal resume first.",
+    "目标没有在运行，因此会留在本会话，且不会在任何地方继续。若要一并移交，请先使用 /goal resume。"
+  ),
+  goalCannotMove: both(
+    "The goal cannot move to the successor, so it is paused here and runs nowhere.",
+    "目标无法移交给继任者，会在本会话暂停，且不会在任何地方继续。"
+  )
 };
+var LINE = {
+  unmeasured: both(
+    "the context size or the model's window is not known, so nothing triggers (it needs a request, and dsh's tokenMeter service)",
+    "上下文大小或模型窗口未知，因此不会触发（需要先有一次请求，以及 dsh 的 tokenMeter 服务）"
+  ),
+  progress(progress, { metric, spent, dryRun }) {
+    const [used, armedAt] = [progress.used, progress.armedAt].map(formatCount);
+    const percent = Math.min(100, Math.floor(progress.used / progress.armedAt * 100));
+    return both(
+      `${used} of ${armedAt} ${metric} tokens (${percent}%)${spent ? "; armed again once the context shrinks" : ""}${dryRun ? "; dry run" : ""}`,
+      `${metric === "total" ? "累计" : "上下文"} token ${used} / ${armedAt}（${percent}%）${spent ? "；上下文缩小后重新生效" : ""}${dryRun ? "；试运行" : ""}`
+    );
+  },
+  compactsFirst: both(
+    "dsh compacted this session before a turn ended at the threshold. Lower the threshold to hand off first.",
+    "在某一轮结束时达到阈值之前，dsh 已压缩了本会话。若想先交接，请调低阈值。"
+  ),
+  underWay: both("a handoff is under way", "正在交接"),
+  queued: both(
+    "a handoff starts when the goal's round ends; /handoff --cancel takes it back",
+    "目标的这一轮结束后就会交接；可用 /handoff --cancel 撤回"
+  ),
+  draft: both(
+    "a draft is open, so a crossing only raises an offer; /handoff sends it, and /handoff --discard drops it",
+    "有一份草稿，因此达到阈值时只会建议交接；/handoff 可发出它，/handoff --discard 可丢弃它"
+  ),
+  offer: ({ en: en4, zh: zh4 }) => both(`offer: ${en4} Use /handoff, or /handoff --dismiss.`, `建议交接：${zh4}可用 /handoff，或 /handoff --dismiss。`),
+  last: ({ en: en4, zh: zh4 }) => both(`last pass: ${en4}`, `上一次交接：${zh4}`),
+  continues: (id) => both(`continues session ${id}`, `接续自会话 ${id}`),
+  successors: (ids) => both(`successors: ${ids.join(", ")}`, `继任者：${ids.join("、")}`)
+};
+
+// src/summary/view.ts
+function goalCaution(goal, now) {
+  if (goal.phase !== "active") return { kind: "goal-stays", text: CAUTION.goalStopped };
+  if (!goalCanMove(goal, now)) return { kind: "goal-stays", text: CAUTION.goalCannotMove };
+  return { kind: "goal-moves", text: goal.armed ? CAUTION.goalRunsOn : CAUTION.goalWaits };
+}
+function cautionsOf(context, session) {
+  const { record: record2, attempt } = context.machine.stateOf(session.id);
+  const cautions = [];
+  const [first] = record2.to;
+  if (first) cautions.push({ kind: "second-successor", text: CAUTION.secondSuccessor(first.link.sessionId) });
+  const agent = context.host.agentOf(session);
+  if (!agent || attempt && attempt.purpose !== "summary") return cautions;
+  const now = situationOf(context, agent, record2);
+  if (leavesPlanMode(now)) cautions.push({ kind: "plan-mode", text: CAUTION.planMode });
+  const { goal } = now;
+  if (goal && goal.phase !== "complete") cautions.push(goalCaution(goal, now));
+  if (now.isBusy) cautions.push({ kind: "busy", text: OUTCOME.stillBusy });
+  return cautions;
+}
+function revisionOf({ machine }, sessionId2) {
+  return createHash2("sha256").update(JSON.stringify(machine.stateOf(sessionId2))).digest("base64url");
+}
+function plainView(context, session) {
+  const config = context.config();
+  const { record: record2, damage, attempt } = context.machine.stateOf(session.id);
+  const progress = progressNow(context, session, record2);
+  const offer = progress && !isCrossed(progress) ? void 0 : record2.offer;
+  return {
+    revision: revisionOf(context, session.id),
+    metric: config.metric,
+    progress,
+    share: progress && shareOf(progress, record2, config),
+    spent: isSpent(record2, config),
+    dryRun: config.dryRun,
+    offer: offer && !record2.queued ? OFFER[offer](record2) : null,
+    pass: attempt ? attempt.successorId === void 0 ? "writing" : "starting" : null,
+    queued: record2.queued !== void 0,
+    hasDraft: record2.draft !== void 0,
+    last: record2.last ?? null,
+    blocked: damage === void 0 ? null : OUTCOME.damaged(damage),
+    notes: sessionNotes(config, context.usageOf(session)),
+    cautions: cautionsOf(context, session),
+    from: predecessorOf(context, session)?.link ?? null,
+    to: record2.to.at(-1)?.link ?? null
+  };
+}
+async function linked({ host }, link2) {
+  const title = await host.titleOf(link2.sessionId).catch(() => null);
+  if (title === void 0) return { ...link2, title: null, state: "missing" };
+  return { ...link2, title, state: host.isArchived(link2.sessionId) ? "archived" : "available" };
+}
+async function handoffView(context, session) {
+  await context.recoveries.get(session.id);
+  const view = plainView(context, session);
+  const successors2 = await Promise.all(recordOf(context, session).to.map(({ link: link2 }) => linked(context, link2)));
+  return { ...view, successors: successors2, predecessor: view.from && await linked(context, view.from) };
+}
+async function describeHandoff(context, session) {
+  await context.recoveries.get(session.id);
+  const view = plainView(context, session);
+  const { progress, offer, last, from } = view;
+  const successors2 = recordOf(context, session).to.map(({ link: link2 }) => link2.sessionId);
+  const compactsFirst = view.metric === "context" && context.usageOf(session).compactedMidTurn && !view.to && !offer;
+  const goalStays = view.cautions.find(({ kind }) => kind === "goal-stays");
+  const lines = [
+    progress ? LINE.progress(progress, view) : LINE.unmeasured,
+    ...view.notes,
+    compactsFirst && LINE.compactsFirst,
+    view.blocked,
+    view.pass && LINE.underWay,
+    view.queued && !view.pass && LINE.queued,
+    view.hasDraft && LINE.draft,
+    offer && LINE.offer(offer),
+    offer && (goalStays?.text ?? null),
+    last && LINE.last(last.text),
+    successors2.length > 1 && LINE.successors(successors2),
+    from && LINE.continues(from.sessionId)
+  ];
+  return lines.filter((line) => line !== null && line !== false);
+}
+
+// src/summary/command.ts
+var goalFate = (context, session, kind) => cautionsOf(context, session).find((caution) => caution.kind === kind)?.text;
+async function showBrief(context, session, invocation) {
+  const { text: text4, warning } = await previewBrief(context, session, invocation);
+  const remarks = joined(warning, goalFate(context, session, "goal-stays"))[context.language];
+  return remarks === "" ? text4 : `${remarks}
+
+${text4}`;
+}
+async function start(context, session, invocation) {
+  const { option: option2, goal, caller } = invocation;
+  try {
+    const handedOff = await handOffWithGoal(context, session, { goal, leavePlanMode: option2 === "anyway", caller });
+    if (handedOff) return handedOff.outcome;
+    return joined(COMMAND.queued, goalFate(context, session, "goal-moves") ?? goalFate(context, session, "goal-stays"));
+  } catch (error) {
+    const isKept = error instanceof Refusal && error.code !== "bad-request" && recordOf(context, session).draft?.goal;
+    throw isKept && goal !== "" ? new Refusal(joined(error.text, COMMAND.goalKept), error.code) : error;
+  }
+}
+async function answer(context, session, invocation) {
+  const { language } = context;
+  switch (invocation.option) {
+    case "dismiss":
+      return COMMAND.dismissed[await dismiss(context, session)][language];
+    case "cancel":
+      if (await cancel(context, session)) return DROPPED.cancel[language];
+      throw new Refusal(REFUSE.nothingToCancel);
+    case "discard":
+      if (await discardDraft(context, session)) return COMMAND.discarded[language];
+      throw new Refusal(REFUSE.noDraft);
+    default:
+      if (invocation.option === "preview" || context.config().dryRun) return showBrief(context, session, invocation);
+      return (await start(context, session, invocation))[language];
+  }
+}
+function handoffCommand(context) {
+  return {
+    name: "handoff",
+    description: COMMAND.description[context.language],
+    hint: "[--preview] [goal]",
+    run(input, session, caller) {
+      const line = parseCommandLine(input);
+      if (line.kind === "unclear") throw new Refusal(COMMAND.unclear(oneLine(line.typed, 40)));
+      return answer(context, session, { ...line, caller });
+    }
+  };
+}
+
+// src/summary/handoff/automatic.ts
+function beginHandoff(context, agent, confirmed2) {
+  const order = {
+    confirmed: confirmed2,
+    writeBrief: (attempt) => confirmed2 ? briefFromDraft(context, attempt, { summary: "if-outdated" }) : automaticBrief(context, attempt)
+  };
+  const job = async (attempt) => outlastFirstTurn(context, attempt, await handOff(context, attempt, order));
+  context.attempts.holdingAgent(agent, confirmed2 ? "manual" : "automatic", job)?.catch((error) => {
+    if (!(error instanceof Refusal)) context.host.fault(error);
+  });
+}
+function carryOut(context, agent, decision) {
+  const { session } = agent;
+  const apply2 = (event) => void context.machine.apply(session.id, event);
+  switch (decision.kind) {
+    case "end-crossing":
+      return apply2({ kind: "crossing-ended" });
+    case "offer":
+      return apply2({ kind: "offered", cause: decision.cause });
+    case "report-dry-run": {
+      const text4 = OUTCOME.dryRun(decision.progress.used);
+      return apply2({ kind: "dry-run-reported", arming: rearmedNow(context, session), text: text4 });
+    }
+    case "refuse": {
+      const text4 = joined(DROPPED.unwanted, OBSTACLE[decision.obstacle](recordOf(context, session)));
+      return apply2({ kind: "dropped", cause: "unwanted", text: text4 });
+    }
+    case "hand-off":
+      return beginHandoff(context, agent, decision.confirmed);
+    default:
+  }
+}
+function onIdle(context, agent) {
+  context.machine.forgetEndedDryRun();
+  const decision = decideNow(context, agent, { kind: "idle" });
+  if (decision.kind !== "recover") return carryOut(context, agent, decision);
+  recover(context, agent).then(() => carryOut(context, agent, decideNow(context, agent, { kind: "idle" }))).catch(context.host.fault);
+}
+function onCompacted(context, session) {
+  const agent = context.host.agentOf(session);
+  if (agent) carryOut(context, agent, decideNow(context, agent, { kind: "compacted" }));
+}
 
 // src/summary/handoff/record.ts
 import Schema5 from "@deepseek-ai/schemastery";
@@ -5180,10 +5736,31 @@ var factsSchema = group({
 });
 
 // src/summary/handoff/record.ts
-var OFFER_CAUSES = ["confirm", "unattended", "busy", "goal", "cancelled"];
+var OFFER_CAUSES = [
+  "cancelled",
+  "archived",
+  "handed-off",
+  "plan",
+  "draft",
+  "busy",
+  "goal",
+  "confirm",
+  "unattended"
+];
 var arming = { baseTokens: count, spent: flag2, unattended: group({ handoffs: count, inputs: count }) };
 var link = group({ sessionId: text2, subagent: optional({ parentSessionId: text2, mode: text2 }) });
 var handoff = group({ link, at: count, turn: count, reason: text2, brief: text2 });
+var draft = optional({
+  revision: count,
+  goal: text2,
+  notes: text2,
+  editedSummary: Schema5.string(),
+  facts: list(group({ id: text2, text: Schema5.string() })),
+  summary: optional({ text: text2, cutOff: flag2, turn: count }),
+  warning: optional({ en: text2, zh: text2 }),
+  writing: Schema5.boolean(),
+  shownDigest: Schema5.string()
+});
 var record = group({
   version: Schema5.const(1).required(),
   sessionId: text2,
@@ -5191,9 +5768,18 @@ var record = group({
   failures: count,
   offer: oneOf2(OFFER_CAUSES),
   last: optional({ kind: text2, at: count, text: group({ en: text2, zh: text2 }) }),
-  from: optional({ link, brief: text2, facts: factsSchema, summary: text2 }),
+  draft,
+  queued: optional({ knownSuccessors: count, leavePlanMode: flag2 }),
+  from: optional({ link, turn: Schema5.natural(), brief: text2, facts: factsSchema, summary: text2 }),
   to: list(handoff),
-  pending: optional({ handoff, idKnown: flag2, movesGoal: flag2, arming: group(arming) }),
+  unconfirmed: Schema5.boolean(),
+  pending: optional({
+    handoff,
+    idKnown: flag2,
+    movesGoal: flag2,
+    arming: group(arming),
+    draftRevision: Schema5.natural()
+  }),
   spareId: Schema5.string()
 });
 var parseRecord = (json) => record(JSON.parse(json));
@@ -5211,140 +5797,424 @@ function newRecord(sessionId2) {
 
 // src/summary/handoff/store.ts
 var pathOf = (sessionId2) => ["pacer", "handoffs", `${sessionId2}.json`];
-var Store = class {
-  #loaded = /* @__PURE__ */ new WeakMap();
-  #host;
+var FileStore = class {
+  #files;
+  #unwritten = /* @__PURE__ */ new Map();
+  /** One decision reads the same file several times, and parsing costs far more than reading. */
+  #lastParsed;
   #writing = Promise.resolve();
-  constructor(host) {
-    this.#host = host;
+  constructor(files) {
+    this.#files = files;
   }
-  /** Synchronous, because a pass must be decided in the tick in which the agent goes idle. A loaded session is read once. */
   read(sessionId2) {
-    const session = this.#host.liveSession(sessionId2);
-    const entry = (session && this.#loaded.get(session)) ?? this.#load(sessionId2);
-    if (session && entry.damage === void 0) this.#loaded.set(session, entry);
-    return entry;
+    const found = this.#find(sessionId2);
+    return { record: this.#newerThan(found)?.record ?? found.record, damage: found.damage };
   }
-  /** The change holds in memory at once, even if the write then fails. */
-  update(sessionId2, change) {
-    const entry = this.read(sessionId2);
-    entry.record = { ...entry.record, ...change };
-    if (entry.damage !== void 0) return Promise.resolve();
-    const { record: record2 } = entry;
-    const write = this.#writing.then(() => this.#host.files.write(pathOf(sessionId2), JSON.stringify(record2)));
-    this.#writing = write.catch(() => void 0);
-    return write;
+  /** A file that cannot be read is never written over. Its record is kept in memory until the file changes. */
+  write(record2) {
+    const { sessionId: sessionId2 } = record2;
+    const found = this.#find(sessionId2);
+    const unwritten = this.#newerThan(found) ?? { record: record2, replaces: [found.json] };
+    unwritten.record = record2;
+    this.#unwritten.set(sessionId2, unwritten);
+    if (found.damage !== void 0) return Promise.resolve();
+    const written = this.#writing.then(() => this.#writeNewest(sessionId2));
+    this.#writing = written.catch(() => void 0);
+    return written;
   }
+  /** Resolves when every write that has been asked for has ended. */
   async drain() {
     await this.#writing;
   }
-  #load(sessionId2) {
+  async #writeNewest(sessionId2) {
+    const unwritten = this.#unwritten.get(sessionId2);
+    if (!unwritten) return;
+    const found = this.#find(sessionId2);
+    if (!this.#newerThan(found)) throw new Refusal(OUTCOME.fileChanged);
+    const { record: record2 } = unwritten;
+    const json = JSON.stringify(record2);
+    unwritten.replaces = [found.json, json];
+    await this.#files.write(pathOf(sessionId2), json);
+    unwritten.replaces = [json];
+    if (this.#unwritten.get(sessionId2)?.record === record2) this.#unwritten.delete(sessionId2);
+  }
+  #newerThan({ record: record2, json }) {
+    const unwritten = this.#unwritten.get(record2.sessionId);
+    return unwritten?.replaces.includes(json) ? unwritten : void 0;
+  }
+  #find(sessionId2) {
     const path = pathOf(sessionId2);
-    const { files } = this.#host;
     let place = path.join("/");
+    let json;
     try {
-      place = files.locate(path);
-      const json = files.read(path);
-      return { record: json === void 0 ? newRecord(sessionId2) : parseRecord(json) };
+      place = this.#files.locate(path);
+      json = this.#files.read(path);
+      if (json === void 0) return { json, record: newRecord(sessionId2) };
+      if (this.#lastParsed?.json === json && this.#lastParsed.record.sessionId === sessionId2) return this.#lastParsed;
+      this.#lastParsed = { json, record: { ...parseRecord(json), sessionId: sessionId2 } };
+      return this.#lastParsed;
     } catch (error) {
-      return { record: newRecord(sessionId2), damage: `${place}: ${causeOf(error)}` };
+      return { json, record: newRecord(sessionId2), damage: `${place}: ${causeOf(error)}` };
     }
   }
 };
-
-// src/summary/view.ts
-async function handoffView(desk) {
-  await recover(desk);
-  const { metric, dryRun } = desk.office.config();
-  const { record: record2, damage, spent, inheritance } = desk;
-  return {
-    metric,
-    progress: desk.progress(),
-    spent,
-    dryRun,
-    // The threshold may have been raised since the offer.
-    offer: record2.offer && desk.reached() ? OFFER[record2.offer] : null,
-    pass: desk.pass?.stage ?? null,
-    last: record2.last ?? null,
-    blocked: damage === void 0 ? null : SAY.damaged(damage),
-    from: inheritance?.link ?? null,
-    to: record2.to.at(-1)?.link ?? null
-  };
-}
-function progressLine({ metric, progress, spent, dryRun }) {
-  if (!progress) {
-    return {
-      en: "the context size or the model's window is not known, so nothing triggers (it needs a request, and dsh's tokenMeter service)",
-      zh: "上下文大小或模型窗口未知，因此不会触发（需要先有一次请求，以及 dsh 的 tokenMeter 服务）"
-    };
+var DryRunStore = class {
+  #real;
+  #triggers = /* @__PURE__ */ new Map();
+  constructor(real) {
+    this.#real = real;
   }
-  const [used, armedAt] = [progress.used, progress.armedAt].map(formatCount);
-  const percent = Math.floor(progress.used / progress.armedAt * 100);
+  read(sessionId2) {
+    const { record: record2, damage } = this.#real.read(sessionId2);
+    return { record: { ...record2, ...this.#triggers.get(sessionId2) }, damage };
+  }
+  async write({ sessionId: sessionId2, baseTokens, spent, failures, offer, last }) {
+    this.#triggers.set(sessionId2, { baseTokens, spent, failures, offer, last });
+  }
+  clear() {
+    this.#triggers.clear();
+  }
+};
+
+// src/summary/handoff/transition.ts
+var KEPT_BRIEFS = 10;
+var NO_CROSSING = { failures: 0, offer: void 0 };
+function withHandoff(earlier, handoff2) {
+  const firstWithBrief = earlier.length + 1 - KEPT_BRIEFS;
+  return [...earlier, handoff2].map((each, index) => index < firstWithBrief ? { ...each, brief: "" } : each);
+}
+function recordChange({ record: record2, attempt }, event, at) {
+  const outcome = (kind, text4) => ({ last: { kind, at, text: text4 } });
+  const isAutomatic = attempt?.purpose === "automatic";
+  switch (event.kind) {
+    case "offered":
+      return { offer: event.cause };
+    case "dry-run-reported":
+      return { ...event.arming, ...NO_CROSSING, ...outcome("dry-run", event.text) };
+    case "offer-dismissed":
+      return { ...event.arming, ...NO_CROSSING };
+    case "crossing-ended":
+      return { spent: false, ...NO_CROSSING };
+    case "failure-dismissed":
+      return { last: void 0 };
+    case "queued":
+      return { queued: event.confirmed };
+    case "attempt-began":
+      return event.purpose === "automatic" ? { offer: void 0 } : {};
+    case "attempt-ended":
+      return {};
+    case "successor-reserved":
+      return { pending: event.pending };
+    case "successor-released":
+      return { pending: void 0, spareId: event.spareId };
+    case "handed-off": {
+      const { handoff: handoff2, arming: arming2, draftRevision } = event.pending;
+      return {
+        ...arming2,
+        ...NO_CROSSING,
+        ...outcome("done", event.text),
+        to: withHandoff(record2.to, handoff2),
+        draft: record2.draft?.revision === draftRevision ? void 0 : record2.draft,
+        queued: void 0,
+        pending: void 0,
+        spareId: void 0
+      };
+    }
+    case "successor-unconfirmed":
+      return {
+        ...event.pending.arming,
+        ...NO_CROSSING,
+        ...outcome("failed", OUTCOME.unconfirmed),
+        unconfirmed: true,
+        queued: void 0,
+        pending: void 0
+      };
+    case "dropped":
+      return {
+        ...outcome("dropped", event.text),
+        // A person who cancels does not want the same attempt again after every turn.
+        offer: isAutomatic && event.cause === "cancel" ? "cancelled" : record2.offer,
+        // A message or a reload only puts a queued handoff off until the next turn ends.
+        queued: event.cause === "message" || event.cause === "unload" ? record2.queued : void 0
+      };
+    case "failed": {
+      if (!isAutomatic) return { ...outcome("failed", event.text), queued: void 0 };
+      const failures = record2.failures + 1;
+      return event.limit === 0 || failures < event.limit ? { ...outcome("failed", joined(event.text, OUTCOME.retry)), failures } : { ...outcome("failed", joined(event.text, OUTCOME.givenUp(failures))), ...event.arming, ...NO_CROSSING };
+    }
+    case "took-over":
+      return { from: event.from, unattended: { handoffs: event.handoffs, inputs: 0 } };
+    default:
+      return { draft: changeDraft(record2.draft, event) };
+  }
+}
+function nextAttempt({ attempt }, event) {
+  if (event.kind === "attempt-began") return { purpose: event.purpose };
+  if (event.kind === "attempt-ended") return void 0;
+  if (event.kind !== "successor-reserved" || !attempt) return attempt;
+  return { ...attempt, successorId: event.pending.handoff.link.sessionId };
+}
+function transition(state, event, at) {
+  const change = recordChange(state, event, at);
+  const changed2 = Object.entries(change).some(([field2, value]) => state.record[field2] !== value);
+  const record2 = changed2 ? { ...state.record, ...change } : state.record;
+  return { ...state, record: record2, attempt: nextAttempt(state, event) };
+}
+
+// src/summary/handoff/machine.ts
+var CROSSING_EVENTS = {
+  offered: true,
+  "dry-run-reported": true,
+  "offer-dismissed": true,
+  "failure-dismissed": true,
+  "crossing-ended": true
+};
+var Machine = class {
+  #options;
+  #dryRunStore;
+  #attempts = /* @__PURE__ */ new Map();
+  constructor(options) {
+    this.#options = options;
+    this.#dryRunStore = new DryRunStore(options.store);
+  }
+  /** Changes nothing. During a dry run it includes what the dry run has done. */
+  stateOf(sessionId2) {
+    return this.#read(sessionId2, this.#options.isDryRun() ? this.#dryRunStore : this.#options.store);
+  }
+  /** The state changes in this tick. The promise never rejects: if the write fails, the change holds until a restart. */
+  apply(sessionId2, event) {
+    return this.applyDurably(sessionId2, event).catch(() => void 0);
+  }
+  /** Like `apply`, for a change that must be on disk before the caller goes on. It rejects if the write fails. */
+  applyDurably(sessionId2, event) {
+    const isPretended = this.#options.isDryRun() && event.kind in CROSSING_EVENTS;
+    const store = isPretended ? this.#dryRunStore : this.#options.store;
+    const before = this.#read(sessionId2, store);
+    const { record: record2, attempt } = transition(before, event, Date.now());
+    if (attempt) this.#attempts.set(sessionId2, attempt);
+    else this.#attempts.delete(sessionId2);
+    if (record2 === before.record) return Promise.resolve();
+    if (record2.last && record2.last !== before.record.last) this.#options.announce(record2.last.text);
+    if (event.kind === "offered") this.#options.announce(OFFER[event.cause](record2));
+    return isPretended ? store.write(record2) : this.#write(record2);
+  }
+  /** Writes the record as it is, and rejects if that fails. */
+  checkWritable(sessionId2) {
+    return this.#write(this.#options.store.read(sessionId2).record);
+  }
+  /** Forgets what a dry run has done, unless it is still on. */
+  forgetEndedDryRun() {
+    if (!this.#options.isDryRun()) this.#dryRunStore.clear();
+  }
+  #read(sessionId2, store) {
+    return { ...store.read(sessionId2), attempt: this.#attempts.get(sessionId2) };
+  }
+  async #write(record2) {
+    try {
+      await this.#options.store.write(record2);
+    } catch (error) {
+      this.#options.onWritten(OUTCOME.unwritable(error));
+      throw new Refusal(OUTCOME.unwritable(error), "failed");
+    }
+    this.#options.onWritten(void 0);
+  }
+};
+
+// src/summary/handoff/whole-text.ts
+import { createHash as createHash3 } from "node:crypto";
+
+// src/summary/handoff/text-edit.ts
+var QUOTATION = /^(`{3,})\n([^]*?)\n\1$/gm;
+var linesOf = (text4) => text4.split(/\r\n?|\n/);
+var sentencesOf = (line) => line.split(/(?<=[.!?] |[。！？])/);
+function countLines(text4) {
+  const counts = /* @__PURE__ */ new Map();
+  for (const line of linesOf(text4)) if (line.trim() !== "") counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+function isCutFrom(quotation, text4) {
+  if (quotation.startsWith("…") && quotation.length > 1 && text4.endsWith(quotation.slice(1))) return true;
+  const end = Math.ceil(quotation.length / 4);
+  return text4.startsWith(quotation.slice(0, end)) && text4.endsWith(quotation.slice(-end)) && quotation.includes("\n[… ");
+}
+var LineChanges = class {
+  #before;
+  #after;
+  #deleted;
+  #written;
+  #quotations;
+  constructor(shown, edited) {
+    this.#before = countLines(shown);
+    this.#after = countLines(edited);
+    this.#deleted = new Set([...this.#before.keys()].filter((line) => !this.#after.has(line)));
+    this.#written = linesOf(edited).filter((line) => this.#after.has(line) && !this.#before.has(line));
+    this.#quotations = [...shown.matchAll(QUOTATION)].map(([, , quotation = ""]) => quotation);
+  }
+  /** What the person wrote or changed. Correcting one sentence of a line that is not in `binding` adopts no other. */
+  added(binding) {
+    const bindingLines = countLines(binding.join("\n"));
+    const otherLines = [...this.#deleted].filter((line) => !bindingLines.has(line));
+    const byOthers = new Set(otherLines.flatMap(sentencesOf).map((sentence) => sentence.trim()));
+    const ownPart = (line) => sentencesOf(line).filter((sentence) => !byOthers.has(sentence.trim())).join("");
+    return this.#written.map(ownPart).filter(Boolean).join("\n");
+  }
+  /** A text that they edited goes on as they left it, without any part that the brief had cut. */
+  kept(text4) {
+    const shown = this.#quotations.includes(text4) ? text4 : this.#quotations.find((cut) => isCutFrom(cut, text4)) ?? text4;
+    const lines = linesOf(shown);
+    const kept = lines.filter((line) => !this.#deleted.has(line));
+    if (kept.length === lines.length) return text4;
+    const went = ([line, count2]) => !/[\p{L}\p{N}]/u.test(line) || (this.#before.get(line) ?? 0) - (this.#after.get(line) ?? 0) >= count2;
+    return [...countLines(shown)].every(went) ? "" : kept.join("\n");
+  }
+  /** For an item of a list, which the brief shows on one line and perhaps after a label, as in `[pending] Add it`. */
+  isDeletedFromList(text4) {
+    const item2 = linesOf(text4).join(" ");
+    const shows = (line) => line === item2 || line.endsWith(` ${item2}`);
+    return [...this.#deleted].some(shows) && ![...this.#after.keys()].some(shows);
+  }
+};
+function editBetween(shown, edited, draft2, items) {
+  const lines = new LineChanges(shown, edited);
+  const earlier = new Map(draft2.facts.map(({ id, text: text4 }) => [id, text4]));
+  const present = items.flatMap((item2) => {
+    const text4 = earlier.get(item2.id);
+    return text4 === null ? [] : [{ ...item2, text: text4 ?? item2.text }];
+  });
+  const facts = present.flatMap(({ id, text: text4, byPerson }) => {
+    const kept = lines.kept(text4);
+    if (kept !== text4) return [{ id, text: kept || null }];
+    return !byPerson && lines.isDeletedFromList(text4) ? [{ id, text: null }] : [];
+  });
+  const binding = present.filter(({ byPerson, kind }) => byPerson || kind === "plan" || kind === "dsh-goal");
+  const added = lines.added([draft2.goal, draft2.notes, ...binding.map(({ text: text4 }) => text4)]);
+  const summary = draft2.editedSummary ?? draft2.summary?.text ?? "";
+  const keptSummary = lines.kept(summary);
+  const keptGoal = lines.kept(draft2.goal);
+  const replacesGoal = draft2.goal !== "" && keptGoal === "";
   return {
-    en: `${used} of ${armedAt} ${metric} tokens (${percent}%)${spent ? "; armed again once the context shrinks" : ""}${dryRun ? "; dry run" : ""}`,
-    zh: `${metric === "total" ? "累计" : "上下文"} token ${used} / ${armedAt}（${percent}%）${spent ? "；上下文缩小后重新生效" : ""}${dryRun ? "；试运行" : ""}`
+    goal: replacesGoal ? added : keptGoal,
+    notes: [lines.kept(draft2.notes), !replacesGoal && added].filter(Boolean).join("\n"),
+    editedSummary: keptSummary === summary ? void 0 : keptSummary,
+    facts
   };
 }
-async function describeHandoff(desk) {
-  const view = await handoffView(desk);
-  const { offer, pass, last, blocked, from } = view;
-  const compactsFirst = view.metric === "context" && desk.usage.compactedMidTurn && !view.to && !offer;
-  const lines = [
-    progressLine(view),
-    compactsFirst && {
-      en: "dsh compacted this session before a turn ended at the threshold. Lower the threshold to hand off first.",
-      zh: "在某一轮结束时达到阈值之前，dsh 已压缩了本会话。若想先交接，请调低阈值。"
+
+// src/summary/handoff/whole-text.ts
+var digestOf = (text4) => createHash3("sha256").update(text4).digest("base64url");
+async function draftAsText(context, session, goal) {
+  checkLength(DRAFT.goal, goal.length, LIMITS.goalChars);
+  return preview(context, session, async (attempt) => {
+    await saveDraft(context, session, { goal: goal.trim() });
+    await refreshSummary(context, attempt);
+    const draft2 = { ...draftOf(context, session), goal };
+    const { text: text4, warning } = await composeDraft(await readMaterial(context, attempt, draft2), draft2);
+    attempt.signal.throwIfAborted();
+    await context.machine.apply(session.id, { kind: "draft-shown", digest: digestOf(text4) });
+    return { text: text4, turn: context.usageOf(session).turn, warning: warning ?? null };
+  });
+}
+function successorsKnownTo(context, session, { turn, draft: shown }) {
+  const { to, draft: draft2 } = recordOf(context, session);
+  return draft2?.shownDigest === digestOf(shown) ? to.length : to.filter((handoff2) => handoff2.turn < turn).length;
+}
+async function briefFromText(context, attempt, start2) {
+  const { session } = attempt.agent;
+  const stored = draftOf(context, session);
+  const asShown = await readMaterial(context, attempt, { ...stored, goal: start2.goal });
+  const { redact } = asShown.reading;
+  const goal = await redact(start2.goal.trim());
+  const edit = editBetween(start2.draft, start2.text, { ...stored, goal }, await factItems(asShown));
+  const draft2 = withEdit(stored, edit);
+  const composed = await composeDraft(await readMaterial(context, attempt, draft2), draft2);
+  const holdsDraft = stored.shownDigest === digestOf(start2.draft) ? goal === stored.goal : start2.draft.includes(goal) && !hasEdits(stored);
+  const isCurrent = holdsDraft && start2.turn === context.usageOf(session).turn;
+  return {
+    ...composed,
+    text: isCurrent ? (await redact(start2.text)).toWellFormed() : composed.text,
+    warning: void 0
+  };
+}
+async function startFromText(context, session, start2) {
+  const { goal, draft: draft2, text: text4, leavePlanMode = false } = start2;
+  checkLength(DRAFT.goal, goal.length, LIMITS.goalChars);
+  for (const brief of [text4, draft2]) checkLength(DRAFT.brief, brief.length, LIMITS.briefChars);
+  if (text4.trim() === "") throw new Refusal(REFUSE.blank, "bad-request");
+  const [tokens, room] = [estimateTokens(text4), await briefRoom(context, session)];
+  if (tokens > room) throw new Refusal(REFUSE.overWindow(tokens, room), "bad-request");
+  const knownSuccessors = start2.knownSuccessors ?? successorsKnownTo(context, session, start2);
+  const handedOff = await requestHandoff(context, session, {
+    confirmed: { knownSuccessors, leavePlanMode },
+    writeBrief: (attempt) => briefFromText(context, attempt, start2),
+    mayQueue: false
+  });
+  if (!handedOff) throw refusalFor(context, session, "running");
+  return handedOff.link;
+}
+
+// src/summary/routes.ts
+var noAnswer = () => null;
+function handoffRoutes(context) {
+  return {
+    handoff: (session) => handoffView(context, session),
+    "handoff-revision": (session) => revisionOf(context, session.id),
+    "handoff-read-draft": (session) => draftView(context, session),
+    "handoff-save-draft": (session, edit) => saveDraft(context, session, edit).then(noAnswer),
+    "handoff-write-summary": (session) => writeSummaryInBackground(context, session).then(noAnswer),
+    "handoff-discard-draft": (session) => discardDraft(context, session).then(noAnswer),
+    async "handoff-send-draft"(session, { knownSuccessors, leavePlanMode }) {
+      const confirmed2 = { knownSuccessors: knownSuccessors ?? 0, leavePlanMode: leavePlanMode ?? false };
+      return (await sendDraft(context, session, confirmed2))?.link ?? null;
     },
-    blocked,
-    pass && { en: "a handoff is under way", zh: "正在交接" },
-    offer && {
-      en: `offer: ${offer.en} Use /handoff, or /handoff --dismiss.`,
-      zh: `建议交接：${offer.zh}可用 /handoff，或 /handoff --dismiss。`
-    },
-    last && { en: `last pass: ${last.text.en}`, zh: `上一次交接：${last.text.zh}` },
-    from && { en: `continues session ${from.sessionId}`, zh: `接续自会话 ${from.sessionId}` }
-  ];
-  return lines.filter((line) => line !== null && line !== false);
+    "handoff-draft": (session, { goal }) => draftAsText(context, session, goal),
+    "handoff-start": (session, start2) => startFromText(context, session, start2),
+    "handoff-cancel": (session) => cancel(context, session).then(noAnswer),
+    "handoff-dismiss": (session) => dismiss(context, session).then(noAnswer)
+  };
 }
 
 // src/summary/index.ts
-async function carryOver({ office, session, usage, inheritance }) {
-  const redact = await loadRedactor(office.config().redactSecrets);
-  const input = { entries: [...session.entries()], earlier: inheritance?.facts, briefId: usage.heirId };
-  const notice = await carryOverNotice({ ...input, language: office.language, redact });
+async function carryOver(context, session) {
+  const redact = await loadRedactor(context.config().redactSecrets);
+  const { briefId } = context.usageOf(session);
+  const input = { entries: [...session.entries()], earlier: predecessorOf(context, session)?.facts, briefId };
+  const notice = await carryOverNotice({ ...input, language: context.language, redact });
   return notice ? [notice] : [];
 }
 function startSummary(host, config, language) {
-  const desks = /* @__PURE__ */ new WeakMap();
-  const passes = new Passes();
-  const store = new Store(host);
-  const usageOf2 = host.follow((session) => new Usage(session, () => deskOf(session).watchCrossing()));
-  const office = { host, store, language, config, usageOf: usageOf2 };
-  function deskOf(session) {
-    const desk = desks.get(session) ?? new Desk(office, session);
-    desks.set(session, desk);
-    return desk;
-  }
-  const manualFor = (session) => new Manual(deskOf(session), passes);
-  host.onIdle((agent) => onIdle(deskOf(agent.session), agent, passes));
-  host.onInput((session) => desks.get(session)?.pass?.controller.abort(STOP2.input));
-  host.addCommand(handoffCommand(manualFor, () => config().dryRun, language));
-  if (config().carryOver)
-    host.beforeStep((session) => usageOf2(session).justCompacted ? carryOver(deskOf(session)) : []);
-  host.onUnload(() => passes.close().then(() => store.drain()));
-  return {
-    describe: (session) => describeHandoff(deskOf(session)),
-    handlers: {
-      handoff: (session) => handoffView(deskOf(session)),
-      "handoff-draft": (session, { goal }) => manualFor(session).draft(goal),
-      "handoff-start": async (session, payload) => (await manualFor(session).startFrom(payload)).link,
-      "handoff-dismiss": (session) => manualFor(session).dismiss().then(() => null),
-      "handoff-cancel"(session) {
-        deskOf(session).pass?.controller.abort(STOP2.cancel);
-        return null;
-      }
-    }
+  const store = new FileStore(host.files);
+  const machine = new Machine({
+    store,
+    isDryRun: () => config().dryRun,
+    announce(text4) {
+      if (!host.successors.hostsSessions()) host.say(text4[language]);
+    },
+    onWritten: (failure) => host.limit("store", failure)
+  });
+  const attempts = new Attempts(machine);
+  const usageOf2 = host.follow((session) => new Usage(session, () => onCompacted(context, session)));
+  const context = {
+    host,
+    language,
+    config,
+    usageOf: usageOf2,
+    machine,
+    attempts,
+    recoveries: /* @__PURE__ */ new Map(),
+    draftQueue: Promise.resolve()
   };
+  host.onLoad((agent) => void recover(context, agent));
+  host.onIdle((agent) => onIdle(context, agent));
+  host.onInput((session) => attempts.drop(session.id, "message"));
+  host.addCommand(handoffCommand(context));
+  if (config().carryOver)
+    host.beforeStep((session) => usageOf2(session).justCompacted ? carryOver(context, session) : []);
+  host.onUnload(async () => {
+    await attempts.close();
+    await Promise.all([context.draftQueue, ...context.recoveries.values()]);
+    await store.drain();
+  });
+  return { describe: (session) => describeHandoff(context, session), handlers: handoffRoutes(context) };
 }
 
 // src/web/channel.ts
@@ -5353,6 +6223,7 @@ var text3 = Schema6.string().required();
 var sessionId = text3.pattern(/^[A-Za-z0-9][\w.:-]{0,199}$/);
 var inSession = (fields = {}) => Schema6.object({ sessionId, ...fields }).required();
 var paged = inSession({ before: Schema6.natural(), limit: Schema6.natural().min(1).max(LIMITS.pageSize).required() });
+var confirmed = { knownSuccessors: Schema6.natural(), leavePlanMode: Schema6.boolean() };
 var PAYLOADS = {
   status: Schema6.object({}),
   overview: inSession(),
@@ -5361,8 +6232,20 @@ var PAYLOADS = {
   archive: inSession(),
   call: inSession({ callId: text3, time: Schema6.number().required() }),
   handoff: inSession(),
+  "handoff-revision": inSession(),
+  "handoff-read-draft": inSession(),
+  "handoff-save-draft": inSession({
+    goal: Schema6.string(),
+    notes: Schema6.string(),
+    editedSummary: Schema6.string(),
+    facts: Schema6.array(Schema6.object({ id: text3, text: Schema6.string() }).required()),
+    restoredFacts: Schema6.array(text3)
+  }),
+  "handoff-write-summary": inSession(),
+  "handoff-discard-draft": inSession(),
+  "handoff-send-draft": inSession(confirmed),
   "handoff-draft": inSession({ goal: text3 }),
-  "handoff-start": inSession({ goal: text3, turn: Schema6.natural().required(), draft: text3, text: text3 }),
+  "handoff-start": inSession({ goal: text3, turn: Schema6.natural().required(), draft: text3, text: text3, ...confirmed }),
   "handoff-cancel": inSession(),
   "handoff-dismiss": inSession()
 };
@@ -5375,7 +6258,7 @@ function check(endpoint, payload) {
   }
 }
 function serveChannel(host, status2, handlers) {
-  async function answer(endpoint, raw) {
+  async function answer2(endpoint, raw) {
     if (!isEndpoint(endpoint)) {
       const name3 = oneLine(endpoint, 40);
       throw new Refusal({ en: `There is no endpoint "${name3}".`, zh: `没有“${name3}”这个接口。` }, "bad-request");
@@ -5390,7 +6273,7 @@ function serveChannel(host, status2, handlers) {
   }
   host.serve(Object.keys(PAYLOADS).filter(isEndpoint), async (endpoint, payload) => {
     try {
-      return { ok: true, value: await answer(endpoint, payload) };
+      return { ok: true, value: await answer2(endpoint, payload) };
     } catch (error) {
       if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
       host.fault(error);
@@ -5456,9 +6339,9 @@ async function apply(ctx, row2) {
   const config = seam.liveConfig({ row: row2, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) });
   const { locale: locale2 } = config();
   const language = languageOf(locale2);
-  async function mount(area, start, spoken = language) {
+  async function mount(area, start2, spoken = language) {
     if (!config()[area].enabled) return void 0;
-    return seam.mount(area, spoken, (host) => start(host, () => config()[area], spoken));
+    return seam.mount(area, spoken, (host) => start2(host, () => config()[area], spoken));
   }
   const approval = await mount("approval", startApproval);
   const summary = await mount("summary", startSummary);

@@ -61,10 +61,10 @@ function createDrafting(server: Server, sessionId: string) {
     },
 
     async start(): Promise<SessionLink | undefined> {
-      const { draft, text } = work.get()
+      const { goal, draft, text } = work.get()
       if (!draft) return undefined
       activity.set({ busy: 'starting' })
-      const request = { sessionId, goal: draft.goal.trim(), turn: draft.turn, draft: draft.text, text }
+      const request = { sessionId, goal: goal.trim(), turn: draft.turn, draft: draft.text, text }
       const answer = await server.ask('handoff-start', request)
       if (answer.ok) work.set(BLANK)
       settle(answer)
@@ -85,6 +85,7 @@ function createDrafting(server: Server, sessionId: string) {
     discard(): void {
       work.set(BLANK)
       activity.set({})
+      void server.ask('handoff-discard-draft', { sessionId }).then(() => server.invalidate())
     },
   }
 }

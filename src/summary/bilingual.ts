@@ -9,3 +9,9 @@ export const both = (en: string, zh: string): Bilingual => ({ en, zh })
 export function because(error: unknown, sentence: (cause: Bilingual) => Bilingual): Bilingual {
   return sentence(error instanceof Refusal ? error.text : both(causeOf(error), causeOf(error)))
 }
+
+/** The sentences that are present, one after another. */
+export function joined(...parts: (Bilingual | undefined)[]): Bilingual {
+  const present = parts.filter((part) => part !== undefined)
+  return both(present.map(({ en }) => en).join(' '), present.map(({ zh }) => zh).join(''))
+}

@@ -1,59 +1,74 @@
-import { type Language, Refusal } from '../shared/language.ts'
+/** `/handoff`. */
+import { Refusal } from '../shared/language.ts'
 import type { Command } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { oneLine } from '../shared/text.ts'
-import type { Manual } from './handoff/manual.ts'
+import type { Bilingual } from '../shared/wire.ts'
+import { joined } from './bilingual.ts'
+import { type Option, parseCommandLine } from './command-line.ts'
+import { COMMAND } from './command-text.ts'
+import { type HandoffContext, recordOf } from './handoff/context.ts'
+import { discardDraft, handOffWithGoal, previewBrief } from './handoff/drafts.ts'
+import { DROPPED, REFUSE } from './handoff/outcome-text.ts'
+import { cancel, dismiss } from './handoff/requests.ts'
+import { cautionsOf } from './view.ts'
 
-/** Keyboards turn `--` into other dashes. One dash and a space open a list. `--preview` may also follow the goal. */
-const LEADING_FLAG = /^(?!-\s)[-—–－]+(\S*)\s*/
-const TRAILING_PREVIEW = /(?:\s[-—–－]{1,2}|--|——)(preview)$/i
-/** dsh's `/goal` takes its options with no dashes, so people type ours that way too. None of these is a goal. */
-const BARE_FLAG = /^(preview|dismiss|help|status|cancel|stop|on|off|[?？]|预览|忽略|帮助|状态|取消)$/i
-const IN_ENGLISH = new Map([
-  ['预览', 'preview'],
-  ['忽略', 'dismiss'],
-])
-
-function parse(input: string): { flag: string | undefined; goal: string } {
-  const pattern = [LEADING_FLAG, BARE_FLAG].find((form) => form.test(input)) ?? TRAILING_PREVIEW
-  const flag = pattern.exec(input)?.[1]?.toLowerCase()
-  return { flag: IN_ENGLISH.get(flag ?? '') ?? flag, goal: input.replace(pattern, '') }
+interface Invocation {
+  option: Option | undefined
+  goal: string
+  caller: AbortSignal
 }
 
-export function handoffCommand(
-  manualFor: (session: Session) => Manual,
-  isDryRun: () => boolean,
-  language: Language,
-): Command {
+const goalFate = (
+  context: HandoffContext,
+  session: Session,
+  kind: 'goal-moves' | 'goal-stays',
+): Bilingual | undefined => cautionsOf(context, session).find((caution) => caution.kind === kind)?.text
+
+async function showBrief(context: HandoffContext, session: Session, invocation: Invocation): Promise<string> {
+  const { text, warning } = await previewBrief(context, session, invocation)
+  const remarks = joined(warning, goalFate(context, session, 'goal-stays'))[context.language]
+  return remarks === '' ? text : `${remarks}\n\n${text}`
+}
+
+async function start(context: HandoffContext, session: Session, invocation: Invocation): Promise<Bilingual> {
+  const { option, goal, caller } = invocation
+  try {
+    const handedOff = await handOffWithGoal(context, session, { goal, leavePlanMode: option === 'anyway', caller })
+    if (handedOff) return handedOff.outcome
+    return joined(COMMAND.queued, goalFate(context, session, 'goal-moves') ?? goalFate(context, session, 'goal-stays'))
+  } catch (error) {
+    const isKept = error instanceof Refusal && error.code !== 'bad-request' && recordOf(context, session).draft?.goal
+    throw isKept && goal !== '' ? new Refusal(joined(error.text, COMMAND.goalKept), error.code) : error
+  }
+}
+
+async function answer(context: HandoffContext, session: Session, invocation: Invocation): Promise<string> {
+  const { language } = context
+  switch (invocation.option) {
+    case 'dismiss':
+      return COMMAND.dismissed[await dismiss(context, session)][language]
+    case 'cancel':
+      if (await cancel(context, session)) return DROPPED.cancel[language]
+      throw new Refusal(REFUSE.nothingToCancel)
+    case 'discard':
+      if (await discardDraft(context, session)) return COMMAND.discarded[language]
+      throw new Refusal(REFUSE.noDraft)
+    default:
+      if (invocation.option === 'preview' || context.config().dryRun) return showBrief(context, session, invocation)
+      return (await start(context, session, invocation))[language]
+  }
+}
+
+export function handoffCommand(context: HandoffContext): Command {
   return {
     name: 'handoff',
-    description: {
-      en: 'Hand this session to a fresh agent, with a brief',
-      zh: '附上交接说明，把本会话交给一个新的智能体',
-    }[language],
+    description: COMMAND.description[context.language],
     hint: '[--preview] [goal]',
-    async run(input, session, signal) {
-      const { flag, goal } = parse(input)
-      const manual = manualFor(session)
-      if (flag === 'dismiss') {
-        await manual.dismiss()
-        return {
-          en: 'The offer is dismissed, and the threshold is armed again.',
-          zh: '已忽略交接建议，阈值已重新生效。',
-        }[language]
-      }
-      // A mistyped flag must not be taken for a goal and start a successor.
-      if (flag !== undefined && flag !== 'preview') {
-        const forms = '/handoff [goal], /handoff --preview [goal], /handoff --dismiss'
-        const typed = oneLine(flag, 40)
-        throw new Refusal({
-          en: `There is no option --${typed}. Use: ${forms}`,
-          zh: `没有 --${typed} 这个选项。用法：${forms}`,
-        })
-      }
-      if (flag === undefined && !isDryRun()) return (await manual.handOff(goal, signal)).outcome[language]
-      const { text, warning } = await manual.draft(goal, signal)
-      return warning ? `${warning[language]}\n\n${text}` : text
+    run(input, session, caller) {
+      const line = parseCommandLine(input)
+      if (line.kind === 'unclear') throw new Refusal(COMMAND.unclear(oneLine(line.typed, 40)))
+      return answer(context, session, { ...line, caller })
     },
   }
 }

@@ -4,6 +4,7 @@ import type { SuccessorKind } from '../shared/ports/successors.ts'
 import { LIMITS } from '../shared/wire.ts'
 
 export const DEFAULT_THRESHOLD_TOKENS = 100_000_000
+export const DEFAULT_THRESHOLD_RATIO = 0.6
 
 const name = text(200)
 
@@ -11,7 +12,7 @@ export const summaryFields = {
   enabled: withDefault(flag, true),
   metric: live(withDefault(choice(['total', 'context']), 'total')),
   thresholdTokens: live(amount(1000)),
-  thresholdRatio: withDefault(share, 0.6),
+  thresholdRatio: withDefault(share, DEFAULT_THRESHOLD_RATIO),
   onlyCompletedTurns: withDefault(flag, true),
   summarizeSubagentSessions: withDefault(flag, false),
   maxConsecutiveFailures: withDefault(integer(0), 3),

@@ -2,66 +2,75 @@
 import type { Language } from '../shared/language.ts'
 import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
+import type { HandoffEndpoints } from '../shared/wire.ts'
 import { carryOverNotice } from './brief/carry-over.ts'
 import { handoffCommand } from './command.ts'
 import type { SummaryConfig } from './config.ts'
-import { onIdle } from './handoff/automatic.ts'
-import { Desk, type Office } from './handoff/desk.ts'
-import { Manual } from './handoff/manual.ts'
-import { STOP } from './handoff/outcome-text.ts'
-import { Passes } from './handoff/pass.ts'
-import { Store } from './handoff/store.ts'
+import { Attempts } from './handoff/attempts.ts'
+import { onCompacted, onIdle } from './handoff/automatic.ts'
+import { type HandoffContext, type HandoffHost, predecessorOf } from './handoff/context.ts'
+import { Machine } from './handoff/machine.ts'
+import { recover } from './handoff/recover.ts'
+import { FileStore } from './handoff/store.ts'
+import { handoffRoutes } from './routes.ts'
 import { loadRedactor } from './secrets/redactor.ts'
 import { Usage } from './trigger/usage.ts'
-import { describeHandoff, handoffView } from './view.ts'
+import { describeHandoff } from './view.ts'
+
+/** The ports that this subsystem uses. */
+type SummaryHost = HandoffHost &
+  Pick<
+    Host,
+    'files' | 'say' | 'limit' | 'follow' | 'onLoad' | 'onIdle' | 'onInput' | 'addCommand' | 'beforeStep' | 'onUnload'
+  >
 
 export interface Handoffs extends Subsystem {
-  handlers: Handlers<'handoff' | 'handoff-draft' | 'handoff-start' | 'handoff-cancel' | 'handoff-dismiss'>
+  handlers: Handlers<keyof HandoffEndpoints>
 }
 
-async function carryOver({ office, session, usage, inheritance }: Desk): Promise<Notice[]> {
-  const redact = await loadRedactor(office.config().redactSecrets)
-  const input = { entries: [...session.entries()], earlier: inheritance?.facts, briefId: usage.heirId }
-  const notice = await carryOverNotice({ ...input, language: office.language, redact })
+async function carryOver(context: HandoffContext, session: Session): Promise<Notice[]> {
+  const redact = await loadRedactor(context.config().redactSecrets)
+  const { briefId } = context.usageOf(session)
+  const input = { entries: [...session.entries()], earlier: predecessorOf(context, session)?.facts, briefId }
+  const notice = await carryOverNotice({ ...input, language: context.language, redact })
   return notice ? [notice] : []
 }
 
-export function startSummary(host: Host, config: () => SummaryConfig, language: Language): Handoffs {
-  const desks = new WeakMap<Session, Desk>()
-  const passes = new Passes()
-  const store = new Store(host)
-  // The context can shrink and grow again within one turn, so it is looked at after each compaction too.
-  const usageOf = host.follow((session) => new Usage(session, () => deskOf(session).watchCrossing()))
-  const office: Office = { host, store, language, config, usageOf }
-
-  function deskOf(session: Session): Desk {
-    const desk = desks.get(session) ?? new Desk(office, session)
-    desks.set(session, desk)
-    return desk
-  }
-  const manualFor = (session: Session): Manual => new Manual(deskOf(session), passes)
-
-  host.onIdle((agent) => onIdle(deskOf(agent.session), agent, passes))
-  host.onInput((session) => desks.get(session)?.pass?.controller.abort(STOP.input))
-  host.addCommand(handoffCommand(manualFor, () => config().dryRun, language))
-  if (config().carryOver)
-    host.beforeStep((session) => (usageOf(session).justCompacted ? carryOver(deskOf(session)) : []))
-  host.onUnload(() => passes.close().then(() => store.drain()))
-
-  return {
-    describe: (session) => describeHandoff(deskOf(session)),
-    handlers: {
-      handoff: (session) => handoffView(deskOf(session)),
-      'handoff-draft': (session, { goal }) => manualFor(session).draft(goal),
-      'handoff-start': async (session, payload) => (await manualFor(session).startFrom(payload)).link,
-      'handoff-dismiss': (session) =>
-        manualFor(session)
-          .dismiss()
-          .then(() => null),
-      'handoff-cancel'(session) {
-        deskOf(session).pass?.controller.abort(STOP.cancel)
-        return null
-      },
+export function startSummary(host: SummaryHost, config: () => SummaryConfig, language: Language): Handoffs {
+  const store = new FileStore(host.files)
+  const machine = new Machine({
+    store,
+    isDryRun: () => config().dryRun,
+    announce(text) {
+      // In the headless profile nobody can look at the header or run `/pacer`.
+      if (!host.successors.hostsSessions()) host.say(text[language])
     },
+    onWritten: (failure) => host.limit('store', failure),
+  })
+  const attempts = new Attempts(machine)
+  const usageOf = host.follow((session) => new Usage(session, () => onCompacted(context, session)))
+  const context: HandoffContext = {
+    host,
+    language,
+    config,
+    usageOf,
+    machine,
+    attempts,
+    recoveries: new Map(),
+    draftQueue: Promise.resolve(),
   }
+
+  host.onLoad((agent) => void recover(context, agent))
+  host.onIdle((agent) => onIdle(context, agent))
+  host.onInput((session) => attempts.drop(session.id, 'message'))
+  host.addCommand(handoffCommand(context))
+  if (config().carryOver)
+    host.beforeStep((session) => (usageOf(session).justCompacted ? carryOver(context, session) : []))
+  host.onUnload(async () => {
+    await attempts.close()
+    await Promise.all([context.draftQueue, ...context.recoveries.values()])
+    await store.drain()
+  })
+
+  return { describe: (session) => describeHandoff(context, session), handlers: handoffRoutes(context) }
 }

@@ -1,62 +1,105 @@
-/** A session's handoff state, for the header and for `/pacer`. */
-import { formatCount } from '../shared/text.ts'
-import type { Bilingual, HandoffView } from '../shared/wire.ts'
-import type { Desk } from './handoff/desk.ts'
-import { OFFER, SAY } from './handoff/outcome-text.ts'
-import { recover } from './handoff/recover.ts'
+/** A session's handoff state, for the header and for `/pacer`. Nothing here changes it. */
+import { createHash } from 'node:crypto'
+import type { Goal } from '../shared/ports/agent.ts'
+import type { Session } from '../shared/ports/session.ts'
+import type { Bilingual, Caution, HandoffView, LinkedSession, SessionLink } from '../shared/wire.ts'
+import { type HandoffContext, predecessorOf, progressNow, recordOf, situationOf } from './handoff/context.ts'
+import { OFFER, OUTCOME } from './handoff/outcome-text.ts'
+import { goalCanMove, leavesPlanMode, type Situation } from './trigger/decide.ts'
+import { sessionNotes } from './trigger/notes.ts'
+import { isCrossed, isSpent, shareOf } from './trigger/threshold.ts'
+import { CAUTION, LINE } from './view-text.ts'
 
-export async function handoffView(desk: Desk): Promise<HandoffView> {
-  await recover(desk)
-  const { metric, dryRun } = desk.office.config()
-  const { record, damage, spent, inheritance } = desk
+function goalCaution(goal: Goal, now: Situation): Caution {
+  if (goal.phase !== 'active') return { kind: 'goal-stays', text: CAUTION.goalStopped }
+  if (!goalCanMove(goal, now)) return { kind: 'goal-stays', text: CAUTION.goalCannotMove }
+  return { kind: 'goal-moves', text: goal.armed ? CAUTION.goalRunsOn : CAUTION.goalWaits }
+}
+
+/** What a handoff would do now that the person may not expect. Only the first is known before dsh loads the session. */
+export function cautionsOf(context: HandoffContext, session: Session): Caution[] {
+  const { record, attempt } = context.machine.stateOf(session.id)
+  const cautions: Caution[] = []
+  const [first] = record.to
+  if (first) cautions.push({ kind: 'second-successor', text: CAUTION.secondSuccessor(first.link.sessionId) })
+  const agent = context.host.agentOf(session)
+  // An attempt that holds the agent has disarmed its goal for the while, which would be described wrongly.
+  if (!agent || (attempt && attempt.purpose !== 'summary')) return cautions
+  const now = situationOf(context, agent, record)
+  if (leavesPlanMode(now)) cautions.push({ kind: 'plan-mode', text: CAUTION.planMode })
+  const { goal } = now
+  if (goal && goal.phase !== 'complete') cautions.push(goalCaution(goal, now))
+  if (now.isBusy) cautions.push({ kind: 'busy', text: OUTCOME.stillBusy })
+  return cautions
+}
+
+export function revisionOf({ machine }: HandoffContext, sessionId: string): string {
+  return createHash('sha256')
+    .update(JSON.stringify(machine.stateOf(sessionId)))
+    .digest('base64url')
+}
+
+/** The view, less the titles, for which dsh may have to read other sessions' logs. */
+function plainView(context: HandoffContext, session: Session): Omit<HandoffView, 'predecessor' | 'successors'> {
+  const config = context.config()
+  const { record, damage, attempt } = context.machine.stateOf(session.id)
+  const progress = progressNow(context, session, record)
+  // The threshold may have been raised since the offer.
+  const offer = progress && !isCrossed(progress) ? undefined : record.offer
   return {
-    metric,
-    progress: desk.progress(),
-    spent,
-    dryRun,
-    // The threshold may have been raised since the offer.
-    offer: record.offer && desk.reached() ? OFFER[record.offer] : null,
-    pass: desk.pass?.stage ?? null,
+    revision: revisionOf(context, session.id),
+    metric: config.metric,
+    progress,
+    share: progress && shareOf(progress, record, config),
+    spent: isSpent(record, config),
+    dryRun: config.dryRun,
+    offer: offer && !record.queued ? OFFER[offer](record) : null,
+    pass: attempt ? (attempt.successorId === undefined ? 'writing' : 'starting') : null,
+    queued: record.queued !== undefined,
+    hasDraft: record.draft !== undefined,
     last: record.last ?? null,
-    blocked: damage === undefined ? null : SAY.damaged(damage),
-    from: inheritance?.link ?? null,
+    blocked: damage === undefined ? null : OUTCOME.damaged(damage),
+    notes: sessionNotes(config, context.usageOf(session)),
+    cautions: cautionsOf(context, session),
+    from: predecessorOf(context, session)?.link ?? null,
     to: record.to.at(-1)?.link ?? null,
   }
 }
 
-function progressLine({ metric, progress, spent, dryRun }: HandoffView): Bilingual {
-  if (!progress) {
-    return {
-      en: "the context size or the model's window is not known, so nothing triggers (it needs a request, and dsh's tokenMeter service)",
-      zh: '上下文大小或模型窗口未知，因此不会触发（需要先有一次请求，以及 dsh 的 tokenMeter 服务）',
-    }
-  }
-  const [used, armedAt] = [progress.used, progress.armedAt].map(formatCount)
-  const percent = Math.floor((progress.used / progress.armedAt) * 100)
-  return {
-    en: `${used} of ${armedAt} ${metric} tokens (${percent}%)${spent ? '; armed again once the context shrinks' : ''}${dryRun ? '; dry run' : ''}`,
-    zh: `${metric === 'total' ? '累计' : '上下文'} token ${used} / ${armedAt}（${percent}%）${spent ? '；上下文缩小后重新生效' : ''}${dryRun ? '；试运行' : ''}`,
-  }
+async function linked({ host }: HandoffContext, link: SessionLink): Promise<LinkedSession> {
+  // A log that dsh cannot read costs its link only the title.
+  const title = await host.titleOf(link.sessionId).catch(() => null)
+  if (title === undefined) return { ...link, title: null, state: 'missing' }
+  return { ...link, title, state: host.isArchived(link.sessionId) ? 'archived' : 'available' }
 }
 
-export async function describeHandoff(desk: Desk): Promise<Bilingual[]> {
-  const view = await handoffView(desk)
-  const { offer, pass, last, blocked, from } = view
-  const compactsFirst = view.metric === 'context' && desk.usage.compactedMidTurn && !view.to && !offer
+export async function handoffView(context: HandoffContext, session: Session): Promise<HandoffView> {
+  await context.recoveries.get(session.id)
+  const view = plainView(context, session)
+  const successors = await Promise.all(recordOf(context, session).to.map(({ link }) => linked(context, link)))
+  return { ...view, successors, predecessor: view.from && (await linked(context, view.from)) }
+}
+
+export async function describeHandoff(context: HandoffContext, session: Session): Promise<Bilingual[]> {
+  await context.recoveries.get(session.id)
+  const view = plainView(context, session)
+  const { progress, offer, last, from } = view
+  const successors = recordOf(context, session).to.map(({ link }) => link.sessionId)
+  const compactsFirst = view.metric === 'context' && context.usageOf(session).compactedMidTurn && !view.to && !offer
+  const goalStays = view.cautions.find(({ kind }) => kind === 'goal-stays')
   const lines = [
-    progressLine(view),
-    compactsFirst && {
-      en: 'dsh compacted this session before a turn ended at the threshold. Lower the threshold to hand off first.',
-      zh: '在某一轮结束时达到阈值之前，dsh 已压缩了本会话。若想先交接，请调低阈值。',
-    },
-    blocked,
-    pass && { en: 'a handoff is under way', zh: '正在交接' },
-    offer && {
-      en: `offer: ${offer.en} Use /handoff, or /handoff --dismiss.`,
-      zh: `建议交接：${offer.zh}可用 /handoff，或 /handoff --dismiss。`,
-    },
-    last && { en: `last pass: ${last.text.en}`, zh: `上一次交接：${last.text.zh}` },
-    from && { en: `continues session ${from.sessionId}`, zh: `接续自会话 ${from.sessionId}` },
+    progress ? LINE.progress(progress, view) : LINE.unmeasured,
+    ...view.notes,
+    compactsFirst && LINE.compactsFirst,
+    view.blocked,
+    view.pass && LINE.underWay,
+    view.queued && !view.pass && LINE.queued,
+    view.hasDraft && LINE.draft,
+    offer && LINE.offer(offer),
+    offer && (goalStays?.text ?? null),
+    last && LINE.last(last.text),
+    successors.length > 1 && LINE.successors(successors),
+    from && LINE.continues(from.sessionId),
   ]
   return lines.filter((line) => line !== null && line !== false)
 }

@@ -12,6 +12,7 @@ const text = Schema.string().required()
 const sessionId = text.pattern(/^[A-Za-z0-9][\w.:-]{0,199}$/)
 const inSession = (fields: Record<string, Schema> = {}): Schema => Schema.object({ sessionId, ...fields }).required()
 const paged = inSession({ before: Schema.natural(), limit: Schema.natural().min(1).max(LIMITS.pageSize).required() })
+const confirmed = { knownSuccessors: Schema.natural(), leavePlanMode: Schema.boolean() }
 
 const PAYLOADS: Record<Endpoint, Schema> = {
   status: Schema.object({}),
@@ -21,8 +22,20 @@ const PAYLOADS: Record<Endpoint, Schema> = {
   archive: inSession(),
   call: inSession({ callId: text, time: Schema.number().required() }),
   handoff: inSession(),
+  'handoff-revision': inSession(),
+  'handoff-read-draft': inSession(),
+  'handoff-save-draft': inSession({
+    goal: Schema.string(),
+    notes: Schema.string(),
+    editedSummary: Schema.string(),
+    facts: Schema.array(Schema.object({ id: text, text: Schema.string() }).required()),
+    restoredFacts: Schema.array(text),
+  }),
+  'handoff-write-summary': inSession(),
+  'handoff-discard-draft': inSession(),
+  'handoff-send-draft': inSession(confirmed),
   'handoff-draft': inSession({ goal: text }),
-  'handoff-start': inSession({ goal: text, turn: Schema.natural().required(), draft: text, text }),
+  'handoff-start': inSession({ goal: text, turn: Schema.natural().required(), draft: text, text, ...confirmed }),
   'handoff-cancel': inSession(),
   'handoff-dismiss': inSession(),
 }

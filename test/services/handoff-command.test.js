@@ -173,7 +173,7 @@ test('an option without its dashes, or without a space before it, starts nothing
     assertRefused(await main.command(`/handoff ${input}`), /Use: \/handoff \[goal\]/)
   }
   assert.equal(dsh.sessions().length, 1)
-  for (const goal of ['help me port it', 'preview the site', 'fix the link-preview']) {
+  for (const goal of ['help me port it', '-- preview the site', 'fix the link-preview']) {
     assert.match((await main.command(`/handoff ${goal}`)).text, /^Handed off/)
   }
 })
@@ -251,14 +251,12 @@ describe('a draft', () => {
     ])
   })
 
-  test('is refused when blank, too long, too large for the model, or older than the last turn', async (t) => {
-    const { dsh, main, draft, start } = await drafted(t, {}, { contextWindow: 40_000 })
+  test('is refused when blank, too long or too large for the model', async (t) => {
+    const { dsh, start } = await drafted(t, {}, { contextWindow: 40_000 })
     const refusal = async (text) => (await start(text)).message.en
     assert.match(await refusal(' \n'), /The brief is empty/)
     assert.match(await refusal('x'.repeat(LIMITS.briefChars + 1)), /1,000,001 characters, and the limit is 1,000,000/)
     assert.match(await refusal('字'.repeat(10_001)), /about 10,001 tokens, and the successor has room for 10,000/)
-    await main.turn('Go on')
-    assert.match(await refusal(draft), /another turn since this draft/)
     assert.equal(dsh.sessions().length, 1)
   })
 

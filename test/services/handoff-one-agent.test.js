@@ -255,7 +255,7 @@ describe('with handoff.confirm', () => {
     const { dsh, main, summaryCalls, record, pacer } = await startHandoffs(t, CONFIRM)
     await main.turn('Go', [CROSS])
     await dsh.restart()
-    assert.match(await pacer(), /offer: .*handoff\.confirm asks you first/)
+    assert.match(await pacer(), /offer: .*“Ask first” is on/)
     assert.deepEqual(summaryCalls(), [])
     await main.command('/handoff')
     assert.equal(record().to.length, 1)

@@ -143,11 +143,12 @@ describe('with no web host', () => {
   }
 })
 
-test('a record keeps the last ten handoffs', async (t) => {
+test('a record links every successor, and keeps the last ten briefs', async (t) => {
   const { main, record } = await startHandoffs(t)
-  for (let turn = 1; turn <= 12; turn++) await main.turn('Go', [CROSS])
+  await main.turn('Go')
+  for (let count = 0; count < 12; count++) await main.command('/handoff')
   assert.deepEqual(
-    record().to.map(({ turn }) => turn),
-    [3, 4, 5, 6, 7, 8, 9, 10, 11, 12],
+    record().to.map(({ brief }) => brief !== ''),
+    [false, false, ...Array.from({ length: 10 }, () => true)],
   )
 })

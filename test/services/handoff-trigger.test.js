@@ -35,7 +35,7 @@ describe('metric total', () => {
     assert.match(await pacer(), /22,989 of 23,000[^]*No errors/)
     assert.equal(record().to.length, 1)
     await main.turn('Go on', [costing(11)])
-    assert.equal(new Set(record().to.map(({ link }) => link.sessionId)).size, 2)
+    assert.match(await pacer(), /offer: The threshold is crossed again/)
   })
 
   test('counts a fork from its fork point', async (t) => {
@@ -55,7 +55,7 @@ describe('metric context', () => {
   const COMPACTING = { with: ['compaction'], hostConfig: { 'compaction-basic': { retainTokens: 10 } } }
   const LONG = 'word '.repeat(2000)
 
-  test('a handoff at 110k, /compact and growth to 100k give a second handoff', async (t) => {
+  test('a handoff at 110k, /compact and growth to 100k give a second crossing', async (t) => {
     const { main, record, pacer } = await startHandoffs(t, { metric: 'context', thresholdTokens: 100_000 }, COMPACTING)
     await main.turn('word '.repeat(80_000), [costing(110_000)])
     await main.turn('Still here', [costing(111_000)])
@@ -63,7 +63,7 @@ describe('metric context', () => {
     assert.match(await pacer(), /armed again once the context shrinks/)
     assert.equal((await main.command('/compact')).kind, 'success')
     await main.turn('Go on', [costing(100_000)])
-    assert.equal(record().to.length, 2)
+    assert.match(await pacer(), /offer: The threshold is crossed again/)
   })
 
   test('without thresholdTokens, the threshold is a share of the window', async (t) => {

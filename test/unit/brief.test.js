@@ -4,7 +4,6 @@ import * as fc from 'fast-check'
 import { estimateTokens, renderBrief } from '../../src/summary/brief/brief.ts'
 import { collectFacts, NO_FACTS } from '../../src/summary/brief/facts.ts'
 import { fitFacts } from '../../src/summary/brief/fit.ts'
-import { DraftEdit } from '../../src/summary/handoff/draft-edit.ts'
 import { newRecord, parseRecord } from '../../src/summary/handoff/record.ts'
 import { quotesUnder, sectionsOf } from '../support/brief-reader.js'
 
@@ -131,29 +130,6 @@ describe('the template', () => {
     assert.deepEqual(quotesUnder(result, 'Current request'), ['Write tests'])
     assert.match(result, /holds no prompt from the user/)
   })
-})
-
-test("the person's edit of a draft is the lines that the draft did not have", () => {
-  assert.deepEqual(new DraftEdit('a\nb\nc', 'c\r\n\r\na').added(NO_FACTS), [])
-  assert.deepEqual(new DraftEdit('a\nb\nc', 'a\nb!\nc\nd').added(NO_FACTS), [{ kind: 'edit', text: 'b!\nd' }])
-})
-
-test('a line that the person deleted from a draft leaves every kind of fact, and a moved line stays', () => {
-  const facts = (...lines) => ({
-    ...said('First', ['Rule', ...lines].join('\n'), 'Now'),
-    todos: ['Ship', ...lines].map((content) => ({ content, status: 'pending' })),
-    files: ['a.js', ...lines],
-    refused: lines,
-    jobs: lines,
-    goal: lines[0] && { objective: lines[0], phase: 'active' },
-    failure: lines[0] && { command: lines[0], output: 'Failed' },
-    plan: ['Plan', ...lines].join('\n'),
-    repliesTo: ['Which?', ...lines].join('\n'),
-    earlierBrief: ['Earlier', ...lines].join('\n'),
-  })
-  const draft = brief(facts('Private'))
-  const edited = draft.split('\n').filter((line) => !line.includes('Private'))
-  assert.deepEqual(new DraftEdit(draft, edited.toReversed().join('\n')).keptFacts(facts('Private')), facts())
 })
 
 test('any stored record reads back as it was written', async () => {

@@ -1,41 +1,57 @@
 /** What the browser is told about handoffs, and what it may ask for. */
 import type { Bilingual, InSession, SessionLink } from './common.ts'
 
+/** A predecessor or a successor. The sentences in a view name it by its id, which a page shows as a titled link. */
+export interface LinkedSession extends SessionLink {
+  title: string | null
+  /** dsh opens its start page in place of an archived session. A missing session's log has been deleted. */
+  state: 'available' | 'archived' | 'missing'
+}
+
+/** Something that the person should read before they hand off. The first two kinds need their confirmation. */
+export interface Caution {
+  kind: 'second-successor' | 'plan-mode' | 'goal-moves' | 'goal-stays' | 'busy'
+  text: Bilingual
+}
+
+/** What the person has confirmed. */
+export interface Confirmed {
+  /** How many successors they know of. A start is refused if the session has more. */
+  knownSuccessors: number
+  /** They accept a successor that is not in plan mode, although this session is. */
+  leavePlanMode: boolean
+}
+
 export interface HandoffView {
+  /** Changes whenever the session's handoff state does. `handoff-revision` gives it alone, at little cost. */
+  revision: string
   metric: 'total' | 'context'
   /** Null while the metric or the model's window is unknown. A crossing is `used >= armedAt`. */
   progress: { used: number; armedAt: number } | null
+  /** The way to the next crossing, from 0 to 1. With `total` it starts again at 0 each time the trigger is re-armed. */
+  share: number | null
   /** With `context`: this crossing is spent, and the context must drop below the threshold first. */
   spent: boolean
   dryRun: boolean
   /** Why the crossing only raised an offer. */
   offer: Bilingual | null
-  /** The pass under way. Poll while this is set. */
+  /** The stage of the attempt that is under way. Poll while this is set. */
   pass: 'writing' | 'starting' | null
+  /** A handoff starts when the goal's round ends. */
+  queued: boolean
+  hasDraft: boolean
   last: { kind: 'done' | 'failed' | 'dropped' | 'dry-run'; at: number; text: Bilingual } | null
   /** Why automatic handoff is stopped for this session. */
   blocked: Bilingual | null
+  /** Why the threshold may never be reached, or a setting has no effect. */
+  notes: Bilingual[]
+  cautions: Caution[]
   from: SessionLink | null
   /** The latest successor. */
   to: SessionLink | null
-}
-
-export interface Draft {
-  text: string
-  /** The last turn that the draft covers. A draft is refused once the session has moved past it. */
-  turn: number
-  /** Set when the draft holds the facts alone, or its summary was cut off. */
-  warning: Bilingual | null
-}
-
-export interface HandoffEndpoints {
-  handoff: [InSession, HandoffView]
-  /** Writes a brief and starts nothing. It answers when the brief is ready; `goal` may be empty. */
-  'handoff-draft': [InSession & { goal: string }, Draft]
-  /** Starts the successor on `text`, which is `draft` as the person left it. */
-  'handoff-start': [InSession & { goal: string; turn: number; draft: string; text: string }, SessionLink]
-  'handoff-cancel': [InSession, null]
-  'handoff-dismiss': [InSession, null]
+  predecessor: LinkedSession | null
+  /** Oldest first. */
+  successors: LinkedSession[]
 }
 
 /** One fact of a brief. Its id stays the same while the session goes on. */
@@ -60,4 +76,60 @@ export interface DraftChanges {
   /** Their version of the summary, which is sent in place of the model's. */
   editedSummary?: string | undefined
   facts: FactChange[]
+}
+
+/** A part that is left out stays as it is, so two tabs overwrite each other only within one part or one fact. */
+export interface DraftEdit {
+  goal?: string | undefined
+  notes?: string | undefined
+  /** Null goes back to the model's summary. */
+  editedSummary?: string | null | undefined
+  facts?: FactChange[] | undefined
+  /** The ids of facts that go back to what the log says. */
+  restoredFacts?: string[] | undefined
+}
+
+export interface DraftView extends DraftChanges {
+  /** The model's last good summary. It is `outdated` once the session has had another turn. */
+  summary: { text: string; outdated: boolean } | null
+  writing: boolean
+  /** Why the latest try gave no summary, or that the summary was cut off. */
+  warning: Bilingual | null
+  /** The facts as the log has them now, before the person's changes. */
+  items: FactItem[]
+  /** The whole brief as it would be sent now. When it is null, `problem` says why. */
+  brief: string | null
+  problem: Bilingual | null
+}
+
+/** A whole brief as one text, for a client that lets the person edit that text. */
+export interface Draft {
+  text: string
+  /** The last turn that the text covers. */
+  turn: number
+  /** Set when the text holds the facts alone, or its summary was cut off. */
+  warning: Bilingual | null
+}
+
+export interface HandoffEndpoints {
+  handoff: [InSession, HandoffView]
+  'handoff-revision': [InSession, string]
+  'handoff-read-draft': [InSession, DraftView]
+  'handoff-save-draft': [InSession & DraftEdit, null]
+  /** Answers at once, and writes the draft's summary in the background. */
+  'handoff-write-summary': [InSession, null]
+  'handoff-discard-draft': [InSession, null]
+  /** Hands off with the stored draft, if there is one. The answer is null when the handoff is queued. */
+  'handoff-send-draft': [InSession & Partial<Confirmed>, SessionLink | null]
+  /** Writes a brief and starts nothing. It answers when the brief is ready; `goal` may be empty. */
+  'handoff-draft': [InSession & { goal: string }, Draft]
+  /** Starts the successor on `text`, which is `draft` as the person left it. */
+  'handoff-start': [
+    InSession & Partial<Confirmed> & { goal: string; turn: number; draft: string; text: string },
+    SessionLink,
+  ]
+  /** Stops the attempt that is under way, or takes back a queued handoff. The draft stays. */
+  'handoff-cancel': [InSession, null]
+  /** Dismisses an offer, a failure, or both. */
+  'handoff-dismiss': [InSession, null]
 }

@@ -10,7 +10,7 @@ import { untilAborted } from '../abort.ts'
 import type { SummaryConfig } from '../config.ts'
 import { loadRedactor, type Redact } from '../secrets/redactor.ts'
 import { type BriefInput, renderBrief, type Summary } from './brief.ts'
-import { entriesWithChanges, NO_CHANGES, withChanges } from './changes.ts'
+import { entriesWithChanges, withChanges } from './changes.ts'
 import { collectFacts, type Facts } from './facts.ts'
 import { dropOldest, fitFacts, MAX_OTHERS_CHARS } from './fit.ts'
 import { redactFacts } from './redact-facts.ts'
@@ -149,23 +149,4 @@ export function assembleBrief(
     maxTokens: source.maxTokens,
   })
   return { text, reason, facts, summary: summary?.text ?? '', warning: summary?.cutOff ? WARNING.cutOff : undefined }
-}
-
-/** An automatic brief needs its summary. One that the person asked for goes on with the facts alone, and says why. */
-export async function writeBrief(
-  source: BriefSource,
-  signal: AbortSignal,
-  reason: Brief['reason'],
-  goal = '',
-): Promise<Brief> {
-  const reading = await readFacts(source, { ...NO_CHANGES, goal })
-  // Assembled first, so that a brief which cannot fit fails before the call is paid for.
-  const factsAlone = assembleBrief(source, reading, reason, undefined)
-  if (source.config.dryRun) return { ...factsAlone, warning: WARNING.dryRunFacts }
-  try {
-    return assembleBrief(source, reading, reason, await summarize(source, reading, signal))
-  } catch (error) {
-    if (reason !== 'manual' || signal.aborted) throw error
-    return { ...factsAlone, warning: WARNING.factsOnly(error) }
-  }
 }

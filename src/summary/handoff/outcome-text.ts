@@ -1,36 +1,89 @@
-/** What people are told about handoffs, in the header, `/pacer` and `/handoff`. */
-import { Refusal } from '../../shared/language.ts'
+/** What people are told about handoffs, in the header, `/pacer` and `/handoff`. Settings go by the card's words. */
 import { formatCount } from '../../shared/text.ts'
-import type { Bilingual, HandoffView, SessionLink } from '../../shared/wire.ts'
+import type { Bilingual, SessionLink } from '../../shared/wire.ts'
 import { because, both } from '../bilingual.ts'
-import type { OfferCause } from './record.ts'
+import type { Obstacle } from '../trigger/decide.ts'
+import type { HandoffRecord, OfferCause } from './record.ts'
+import type { DropCause } from './transition.ts'
 
-export function joined(...parts: (Bilingual | undefined)[]): Bilingual {
-  const present = parts.filter((part) => part !== undefined)
-  return both(present.map(({ en }) => en).join(' '), present.map(({ zh }) => zh).join(''))
+type About = (record: HandoffRecord) => Bilingual
+
+function firstSuccessor({ to: [first] }: HandoffRecord): Bilingual {
+  if (!first) return both('a successor may already have taken over', '可能已有继任者接手')
+  const { sessionId } = first.link
+  return both(`session ${sessionId} has already taken over`, `会话 ${sessionId} 已经接手`)
 }
 
-export const OFFER: Record<OfferCause, Bilingual> = {
-  confirm: both(
-    'The threshold is crossed, and handoff.confirm asks you first.',
-    '已达到阈值；handoff.confirm 要求先征得你的同意。',
-  ),
-  unattended: both(
-    'The threshold is crossed again after three handoffs with no message from you.',
-    '已连续交接三次而没有你的消息，现在又达到了阈值。',
-  ),
-  busy: both(
-    'The threshold is crossed, but a job or subagent is still running here.',
-    '已达到阈值，但本会话仍有后台任务或子智能体在运行。',
-  ),
-  goal: both(
-    'The threshold is crossed, but the running goal cannot move to a successor.',
-    '已达到阈值，但进行中的目标无法移交给继任者。',
-  ),
-  cancelled: both('The threshold is crossed, and you cancelled the handoff.', '已达到阈值；你取消了这次交接。'),
+export const OFFER: Record<OfferCause, About> = {
+  cancelled: () => both('The threshold is crossed, and you cancelled the handoff.', '已达到阈值；你取消了这次交接。'),
+  archived: () => both('The threshold was crossed while this session was archived.', '达到阈值时，本会话已被归档。'),
+  'handed-off': (record) => {
+    const { en, zh } = firstSuccessor(record)
+    return both(`The threshold is crossed again, but ${en}.`, `再次达到阈值，但${zh}。`)
+  },
+  plan: () =>
+    both(
+      'The threshold is crossed in plan mode. A subagent cannot be in plan mode, so it could change files with no plan approved.',
+      '在计划模式下达到了阈值。子智能体没有计划模式，可能在计划获批之前就修改文件。',
+    ),
+  draft: () => both('The threshold is crossed, and you have a draft open.', '已达到阈值；你有一份尚未发出的草稿。'),
+  busy: () =>
+    both(
+      'The threshold is crossed, but a job or subagent is still running here.',
+      '已达到阈值，但本会话仍有后台任务或子智能体在运行。',
+    ),
+  goal: () =>
+    both(
+      'The threshold is crossed, but the running goal cannot move to a successor.',
+      '已达到阈值，但进行中的目标无法移交给继任者。',
+    ),
+  confirm: () => both('The threshold is crossed, and “Ask first” is on.', '已达到阈值，且已开启“先询问”。'),
+  unattended: () =>
+    both(
+      'The threshold is crossed again after three handoffs with no message from you.',
+      '已连续交接三次而没有你的消息，现在又达到了阈值。',
+    ),
 }
 
-export const SAY = {
+export const OBSTACLE: Record<Obstacle, About> = {
+  empty: () =>
+    both('There is nothing to hand off: this session has had no turn yet.', '没有可交接的内容：本会话还没有任何轮次。'),
+  running: () =>
+    both(
+      'A turn or other work is running or queued. Try again when the session is idle.',
+      '有一轮对话或其他工作正在运行或排队。请等会话空闲后再试。',
+    ),
+  'under-way': () => both('A handoff is already under way.', '已有一次交接正在进行。'),
+  'dry-run': () => both('Dry run is on, so no successor is started.', '试运行已开启，不会启动继任者。'),
+  archived: () => both('This session is archived. Restore it first.', '本会话已归档。请先恢复它。'),
+  'second-successor': (record) => {
+    const { en, zh } = firstSuccessor(record)
+    return both(
+      `This session has been handed off: ${en}. Another successor starts only if you confirm that you want one, or write a new draft.`,
+      `本会话已经交接过：${zh}。只有你确认需要，或重新生成草稿，才会再启动一个继任者。`,
+    )
+  },
+  'plan-mode': () =>
+    both(
+      'This session is in plan mode, and a subagent cannot be, so it could change files with no plan approved. Leave plan mode first, or accept that with /handoff --anyway.',
+      '本会话处于计划模式，而子智能体没有计划模式，可能在计划获批之前就修改文件。请先退出计划模式，或用 /handoff --anyway 表示接受。',
+    ),
+  'round-stopped': () => both("The goal's round was stopped before its end.", '目标的这一轮在结束之前被停止了。'),
+  'not-crossed': () => both('The threshold is no longer crossed.', '现在已低于阈值。'),
+  damaged: () => both('Its state file can no longer be read.', '其状态文件已无法读取。'),
+}
+
+export const DROPPED: Record<DropCause, Bilingual> = {
+  message: both('The handoff was dropped, because a new message arrived.', '有新消息到达，交接已放弃。'),
+  cancel: both('The handoff was cancelled.', '交接已取消。'),
+  unload: both(
+    'The handoff was dropped, because dsh-pacer was reloaded or stopped.',
+    'dsh-pacer 被重新加载或停止，交接已放弃。',
+  ),
+  unwanted: both('The handoff was dropped.', '交接已放弃。'),
+}
+
+export const OUTCOME = {
   done: ({ sessionId, subagent }: SessionLink) =>
     subagent
       ? both(`Handed off to subagent ${sessionId}.`, `已交接给子智能体 ${sessionId}。`)
@@ -51,7 +104,7 @@ export const SAY = {
   retry: both('It is tried again after the next turn.', '下一轮结束后会重试。'),
   givenUp: (failures: number) =>
     both(`After ${failures} in a row this crossing is given up.`, `已连续失败 ${failures} 次，放弃这次交接。`),
-  dryRun: ({ used }: NonNullable<HandoffView['progress']>) =>
+  dryRun: (used: number) =>
     both(
       `Dry run: it would have handed off at ${formatCount(used)} tokens.`,
       `试运行：本应在 ${formatCount(used)} 个 token 时交接。`,
@@ -64,7 +117,7 @@ export const SAY = {
     'The goal moved too. It was not running, so it waits there for /goal resume.',
     '目标也已移交。它原本没有在运行，可在新会话中用 /goal resume 恢复。',
   ),
-  twin: ({ sessionId }: SessionLink) =>
+  sameTurn: ({ sessionId }: SessionLink) =>
     both(
       `${sessionId} took over after the same turn, so stop one of the two if they are on the same work.`,
       `${sessionId} 已在同一轮之后接手；若两者在做同一件事，请停止其中一个。`,
@@ -78,47 +131,34 @@ export const SAY = {
       `Automatic handoff is stopped here, because its state file cannot be read. Mend or delete it. ${damage}`,
       `状态文件无法读取，本会话的自动交接已停止。请修复或删除它。${damage}`,
     ),
+  fileChanged: both('another program changed the file at the same moment', '另一个程序同时修改了该文件'),
   unwritable: (error: unknown) =>
     because(error, ({ en, zh }) => both(`handoff state cannot be written: ${en}`, `无法写入交接状态：${zh}`)),
 }
 
-const dropped = (en: string, zh: string): Refusal => new Refusal(both(en, zh), 'cancelled')
-
-/** The reasons with which a pass is aborted. None of them is a failure. */
-export const STOP = {
-  input: dropped('The handoff was dropped, because a new message arrived.', '有新消息到达，交接已放弃。'),
-  cancel: dropped('The handoff was cancelled.', '交接已取消。'),
-  unload: dropped(
-    'The handoff was dropped, because dsh-pacer was reloaded or stopped.',
-    'dsh-pacer 被重新加载或停止，交接已放弃。',
+export const DRAFT = {
+  goal: both('goal', '目标'),
+  brief: both('brief', '交接说明'),
+  draft: both('draft', '草稿'),
+  keptOldSummary: (error: unknown) =>
+    because(error, ({ en, zh }) => both(`The earlier summary stays, because ${en}.`, `沿用之前的摘要，因为${zh}。`)),
+  noSummary: (error: unknown) =>
+    because(error, ({ en, zh }) => both(`No summary was written, because ${en}.`, `没有生成摘要，因为${zh}。`)),
+  interrupted: both(
+    'dsh-pacer was reloaded or stopped while the summary was being written. Write it again.',
+    '生成摘要时 dsh-pacer 被重新加载或停止。请重新生成。',
   ),
 }
 
 export const REFUSE = {
-  empty: both(
-    'There is nothing to hand off: this session has had no turn yet.',
-    '没有可交接的内容：本会话还没有任何轮次。',
-  ),
-  running: both(
-    'A turn or other work is running or queued. Try again when the session is idle.',
-    '有一轮对话或其他工作正在运行或排队。请等会话空闲后再试。',
-  ),
-  pass: both('A handoff is already under way.', '已有一次交接正在进行。'),
   notLoaded: both('dsh has not loaded this session. Open it, then try again.', 'dsh 尚未加载此会话。请先打开它再试。'),
   childEnded: both(
     'This subagent has ended, and dsh has unloaded it. Hand off its parent session instead.',
     '此子智能体已结束，dsh 已将其卸载。请改为交接它的父会话。',
   ),
-  dryRun: both('Dry run is on, so no successor is started.', '试运行已开启，不会启动继任者。'),
-  stale: both(
-    'The session has had another turn since this draft. Write a new draft; your text is unchanged.',
-    '此草稿之后会话又进行了一轮。请重新生成草稿；你的文本未被改动。',
-  ),
-  overtaken: both(
-    'The session has been handed off since this draft. Write a new draft if you want a second successor.',
-    '此草稿之后会话已经交接过。若确实需要第二个继任者，请重新生成草稿。',
-  ),
   blank: both('The brief is empty.', '交接说明是空的。'),
+  noDraft: both('There is no draft to discard.', '没有可丢弃的草稿。'),
+  nothingToCancel: both('No handoff is under way or queued.', '没有正在进行或排队的交接。'),
   noOffer: both('There is no offer to dismiss.', '没有可忽略的交接建议。'),
   overWindow: (tokens: number, limit: number) =>
     both(

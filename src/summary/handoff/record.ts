@@ -1,11 +1,21 @@
 /** A session's stored handoff state, format 1. It holds no seq, because dsh's migrations renumber them. */
 import Schema from '@deepseek-ai/schemastery'
-import type { Bilingual, SessionLink } from '../../shared/wire.ts'
+import type { Bilingual, Confirmed, DraftChanges, SessionLink } from '../../shared/wire.ts'
 import type { Facts } from '../brief/facts.ts'
 import { factsSchema } from '../brief/facts-schema.ts'
 import { count, flag, group, list, oneOf, optional, text } from '../stored-fields.ts'
 
-const OFFER_CAUSES = ['confirm', 'unattended', 'busy', 'goal', 'cancelled'] as const
+const OFFER_CAUSES = [
+  'cancelled',
+  'archived',
+  'handed-off',
+  'plan',
+  'draft',
+  'busy',
+  'goal',
+  'confirm',
+  'unattended',
+] as const
 export type OfferCause = (typeof OFFER_CAUSES)[number]
 
 /** Where the trigger stands. */
@@ -23,7 +33,7 @@ export interface Handoff {
   at: number
   turn: number
   reason: string
-  /** As sent. */
+  /** As it was sent. Only the latest few handoffs keep theirs, and it is empty in the others. */
   brief: string
 }
 
@@ -33,25 +43,82 @@ export interface Outcome {
   text: Bilingual
 }
 
+/** The model's part of a brief, and the last turn that it covers. */
+export interface WrittenSummary {
+  text: string
+  cutOff: boolean
+  turn: number
+}
+
+/** The person's changes to the next brief. It holds none of the facts, so it does not go stale. */
+export interface Draft extends DraftChanges {
+  /** Counts the changes, so that a handoff removes the draft only if it has sent all of them. */
+  revision: number
+  /** The last summary that was written successfully. */
+  summary?: WrittenSummary | undefined
+  /** Why the latest try to write a summary gave none. */
+  warning?: Bilingual | undefined
+  /** A summary was asked for and has not come. If no attempt is under way, dsh was killed in the middle of it. */
+  writing?: boolean | undefined
+  /** A digest of the text that `handoff-draft` last answered with, until the draft is next edited. */
+  shownDigest?: string | undefined
+}
+
+/** All that a successor needs of the sessions before it, since any of them may be deleted. */
+export interface Predecessor {
+  link: SessionLink
+  /** The predecessor's last turn before the handoff. Records of the first release lack it. */
+  turn?: number | undefined
+  brief: string
+  facts: Facts
+  summary: string
+}
+
+/** A handoff whose successor may or may not have its brief. It holds all that is needed to finish after a crash. */
+export interface Pending {
+  handoff: Handoff
+  /** Whether the successor has the id in `handoff.link`. dsh chooses the id of some subagents itself. */
+  idKnown: boolean
+  movesGoal: boolean
+  arming: Arming
+  draftRevision?: number | undefined
+}
+
 export interface HandoffRecord extends Arming {
   version: 1
   sessionId: string
+  /** Automatic attempts that have failed in a row. */
   failures: number
   offer?: OfferCause | undefined
   last?: Outcome | undefined
-  /** In a successor: all that it needs of the chain, since an earlier session may be deleted. */
-  from?: { link: SessionLink; brief: string; facts: Facts; summary: string } | undefined
-  /** Oldest first. */
+  draft?: Draft | undefined
+  /** The person asked for a handoff during a goal's round, and it starts when that round ends. */
+  queued?: Confirmed | undefined
+  from?: Predecessor | undefined
+  /** Every handoff from this session, oldest first. */
   to: Handoff[]
+  /** A crash left it unknown whether a successor started, so there may be one that `to` lacks. */
+  unconfirmed?: boolean | undefined
   /** Stored before the successor is created, and cleared once it is known to have its brief or not to. */
-  pending?: { handoff: Handoff; idKnown: boolean; movesGoal: boolean; arming: Arming } | undefined
-  /** The id of a successor that never got its brief. The next pass uses it again. */
+  pending?: Pending | undefined
+  /** The id of a successor that never got its brief. The next attempt uses it again. */
   spareId?: string | undefined
 }
 
 const arming = { baseTokens: count, spent: flag, unattended: group({ handoffs: count, inputs: count }) }
 const link = group({ sessionId: text, subagent: optional({ parentSessionId: text, mode: text }) })
 const handoff = group({ link, at: count, turn: count, reason: text, brief: text })
+const draft = optional({
+  revision: count,
+  goal: text,
+  notes: text,
+  editedSummary: Schema.string(),
+  facts: list(group({ id: text, text: Schema.string() })),
+  summary: optional({ text, cutOff: flag, turn: count }),
+  warning: optional({ en: text, zh: text }),
+  writing: Schema.boolean(),
+  shownDigest: Schema.string(),
+})
 const record = group({
   version: Schema.const(1).required(),
   sessionId: text,
@@ -59,9 +126,18 @@ const record = group({
   failures: count,
   offer: oneOf(OFFER_CAUSES),
   last: optional({ kind: text, at: count, text: group({ en: text, zh: text }) }),
-  from: optional({ link, brief: text, facts: factsSchema, summary: text }),
+  draft,
+  queued: optional({ knownSuccessors: count, leavePlanMode: flag }),
+  from: optional({ link, turn: Schema.natural(), brief: text, facts: factsSchema, summary: text }),
   to: list(handoff),
-  pending: optional({ handoff, idKnown: flag, movesGoal: flag, arming: group(arming) }),
+  unconfirmed: Schema.boolean(),
+  pending: optional({
+    handoff,
+    idKnown: flag,
+    movesGoal: flag,
+    arming: group(arming),
+    draftRevision: Schema.natural(),
+  }),
   spareId: Schema.string(),
 })
 

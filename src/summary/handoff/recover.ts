@@ -1,67 +1,55 @@
-/** Settles a pending handoff: at the end of its pass, or after dsh stopped in the middle of one. */
+/** Finishes a handoff in the middle of which dsh stopped. It never starts a successor. */
 import type { Agent } from '../../shared/ports/agent.ts'
-import type { Bilingual } from '../../shared/wire.ts'
+import { joined } from '../bilingual.ts'
 import { recount, type Usage } from '../trigger/usage.ts'
-import { type Desk, FRESH } from './desk.ts'
-import { joined, SAY } from './outcome-text.ts'
-import type { HandoffRecord } from './record.ts'
+import type { HandoffContext } from './context.ts'
+import { OUTCOME } from './outcome-text.ts'
+import type { Pending } from './record.ts'
+import { releaseSuccessor } from './successor.ts'
 
-export type Pending = NonNullable<HandoffRecord['pending']>
-
-const KEPT_HANDOFFS = 10
-
-export function commit(desk: Desk, { handoff, arming }: Pending, outcome: Bilingual): Promise<void> {
-  const to = [...desk.record.to, handoff].slice(-KEPT_HANDOFFS)
-  return desk.conclude('done', outcome, { ...arming, ...FRESH, to, pending: undefined, spareId: undefined })
-}
-
-/** The successor never got its brief. It is hidden, and the next pass fills it rather than make another. */
-export async function release(desk: Desk, successorId: string): Promise<void> {
-  const { host } = desk.office
-  await host.successors.withdraw(successorId).catch(host.fault)
-  await desk.note({ pending: undefined, spareId: successorId })
-}
-
-/** Undefined when there is no such session, `unknown` when dsh cannot say. */
-async function inspect({ office }: Desk, { handoff, idKnown }: Pending): Promise<Usage | undefined | 'unknown'> {
-  if (!idKnown) return 'unknown'
+/** What the successor's log holds: undefined when there is no such session, and `unknown` when dsh cannot say. */
+async function inspect({ host }: HandoffContext, pending: Pending): Promise<Usage | undefined | 'unknown'> {
+  if (!pending.idKnown) return 'unknown'
   try {
-    const session = await office.host.findSession(handoff.link.sessionId)
+    const session = await host.findSession(pending.handoff.link.sessionId)
     return session && recount(session)
   } catch (error) {
-    office.host.fault(error)
+    host.fault(error)
     return 'unknown'
   }
 }
 
-async function settle(desk: Desk, agent: Agent, pending: Pending): Promise<void> {
+async function settle(context: HandoffContext, agent: Agent, pending: Pending): Promise<void> {
+  const { machine } = context
+  const { session } = agent
   const { link } = pending.handoff
-  const successor = await inspect(desk, pending)
-  // In doubt the crossing counts as spent: no successor is a smaller harm than two.
-  if (successor === 'unknown')
-    return desk.conclude('failed', SAY.unconfirmed, { ...pending.arming, ...FRESH, pending: undefined })
+  const successor = await inspect(context, pending)
+  if (successor === 'unknown') return machine.apply(session.id, { kind: 'successor-unconfirmed', pending })
   if (successor?.openingTurn === undefined) {
     // dsh may have handed the blank session to the person as a new one. Then it is theirs.
-    if (!successor?.inputs) await release(desk, link.sessionId)
-    return desk.conclude('dropped', SAY.interrupted, { pending: undefined })
+    if (successor?.inputs) await machine.apply(session.id, { kind: 'successor-released', spareId: undefined })
+    else await releaseSuccessor(context, session, link.sessionId)
+    return machine.apply(session.id, { kind: 'dropped', cause: 'unload', text: OUTCOME.interrupted })
   }
   if (pending.movesGoal && successor.hasGoal) agent.pauseGoal()
-  return commit(
-    desk,
-    pending,
-    joined(SAY.done(link), pending.movesGoal && !successor.hasGoal ? SAY.goalStayed : undefined),
-  )
+  const text = joined(OUTCOME.done(link), pending.movesGoal && !successor.hasGoal ? OUTCOME.goalStayed : undefined)
+  return machine.apply(session.id, { kind: 'handed-off', pending, text })
 }
 
-/** Undefined when there is nothing to recover. The promise never rejects. */
-export function recover(desk: Desk): Promise<void> | undefined {
-  if (desk.recovery) return desk.recovery
-  const { host } = desk.office
-  const pending = desk.pass ? undefined : desk.record.pending
-  const agent = pending && host.agentOf(desk.session)
-  if (!pending || !agent) return undefined
-  desk.recovery = settle(desk, agent, pending)
+/**
+ * Settles the session's pending handoff, if it has one that no attempt of this process is working on. A second call
+ * joins the first. The promise never rejects; after a fault the handoff is still pending.
+ */
+export function recover(context: HandoffContext, agent: Agent): Promise<void> {
+  const { host, machine, recoveries } = context
+  const { id } = agent.session
+  const underWay = recoveries.get(id)
+  if (underWay) return underWay
+  const { record, attempt } = machine.stateOf(id)
+  if (!record.pending || attempt?.successorId !== undefined) return Promise.resolve()
+  const recovery = settle(context, agent, record.pending)
     .catch(host.fault)
-    .finally(() => (desk.recovery = undefined))
-  return desk.recovery
+    .finally(() => recoveries.delete(id))
+  recoveries.set(id, recovery)
+  return recovery
 }

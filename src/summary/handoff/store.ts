@@ -1,60 +1,127 @@
-/** Handoff records on disk, one file for each session. */
-import type { Host } from '../../shared/ports/host.ts'
-import type { Session } from '../../shared/ports/session.ts'
+/** Handoff records on disk, one file for each session. The file counts: it is read each time. */
+import { Refusal } from '../../shared/language.ts'
+import type { Files } from '../../shared/ports/host.ts'
 import { causeOf } from '../../shared/text.ts'
+import { OUTCOME } from './outcome-text.ts'
 import { type HandoffRecord, newRecord, parseRecord } from './record.ts'
+import type { State } from './transition.ts'
 
-interface Entry {
+type Stored = Pick<State, 'record' | 'damage'>
+
+export interface Store {
+  /** Synchronous, because a handoff must be decided in the tick in which the agent goes idle. */
+  read(sessionId: string): Stored
+  /** `read` gives the record at once, and goes on giving it if the write then fails. */
+  write(record: HandoffRecord): Promise<void>
+}
+
+/** A file as it was found. `json` is undefined when the file is missing or cannot be opened. */
+interface Found extends Stored {
+  json: string | undefined
+}
+
+/** A record that is newer than its file. */
+interface Unwritten {
   record: HandoffRecord
-  /** Why the file cannot be read. Such a file is never written over. */
-  damage?: string
+  /** What the file may hold while this record is still the newer one. Anything else was put there by someone else. */
+  replaces: (string | undefined)[]
 }
 
 const pathOf = (sessionId: string): string[] => ['pacer', 'handoffs', `${sessionId}.json`]
 
-export class Store {
-  readonly #loaded = new WeakMap<Session, Entry>()
-  readonly #host: Host
+export class FileStore implements Store {
+  readonly #files: Files
+  readonly #unwritten = new Map<string, Unwritten>()
+  /** One decision reads the same file several times, and parsing costs far more than reading. */
+  #lastParsed: Found | undefined
   #writing: Promise<unknown> = Promise.resolve()
 
-  constructor(host: Host) {
-    this.#host = host
+  constructor(files: Files) {
+    this.#files = files
   }
 
-  /** Synchronous, because a pass must be decided in the tick in which the agent goes idle. A loaded session is read once. */
-  read(sessionId: string): Entry {
-    const session = this.#host.liveSession(sessionId)
-    const entry = (session && this.#loaded.get(session)) ?? this.#load(sessionId)
-    // A damaged file is tried again each time, so mending or deleting it takes effect at once.
-    if (session && entry.damage === undefined) this.#loaded.set(session, entry)
-    return entry
+  read(sessionId: string): Stored {
+    const found = this.#find(sessionId)
+    return { record: this.#newerThan(found)?.record ?? found.record, damage: found.damage }
   }
 
-  /** The change holds in memory at once, even if the write then fails. */
-  update(sessionId: string, change: Partial<HandoffRecord>): Promise<void> {
-    const entry = this.read(sessionId)
-    entry.record = { ...entry.record, ...change }
-    if (entry.damage !== undefined) return Promise.resolve()
-    const { record } = entry
-    const write = this.#writing.then(() => this.#host.files.write(pathOf(sessionId), JSON.stringify(record)))
-    this.#writing = write.catch(() => undefined)
-    return write
+  /** A file that cannot be read is never written over. Its record is kept in memory until the file changes. */
+  write(record: HandoffRecord): Promise<void> {
+    const { sessionId } = record
+    const found = this.#find(sessionId)
+    const unwritten = this.#newerThan(found) ?? { record, replaces: [found.json] }
+    unwritten.record = record
+    this.#unwritten.set(sessionId, unwritten)
+    if (found.damage !== undefined) return Promise.resolve()
+    const written = this.#writing.then(() => this.#writeNewest(sessionId))
+    this.#writing = written.catch(() => undefined)
+    return written
   }
 
+  /** Resolves when every write that has been asked for has ended. */
   async drain(): Promise<void> {
     await this.#writing
   }
 
-  #load(sessionId: string): Entry {
+  async #writeNewest(sessionId: string): Promise<void> {
+    const unwritten = this.#unwritten.get(sessionId)
+    // An earlier write in the queue has already stored the newest record.
+    if (!unwritten) return
+    const found = this.#find(sessionId)
+    if (!this.#newerThan(found)) throw new Refusal(OUTCOME.fileChanged)
+    const { record } = unwritten
+    const json = JSON.stringify(record)
+    unwritten.replaces = [found.json, json]
+    await this.#files.write(pathOf(sessionId), json)
+    unwritten.replaces = [json]
+    if (this.#unwritten.get(sessionId)?.record === record) this.#unwritten.delete(sessionId)
+  }
+
+  #newerThan({ record, json }: Found): Unwritten | undefined {
+    const unwritten = this.#unwritten.get(record.sessionId)
+    return unwritten?.replaces.includes(json) ? unwritten : undefined
+  }
+
+  #find(sessionId: string): Found {
     const path = pathOf(sessionId)
-    const { files } = this.#host
     let place = path.join('/')
+    let json: string | undefined
     try {
-      place = files.locate(path)
-      const json = files.read(path)
-      return { record: json === undefined ? newRecord(sessionId) : parseRecord(json) }
+      place = this.#files.locate(path)
+      json = this.#files.read(path)
+      if (json === undefined) return { json, record: newRecord(sessionId) }
+      if (this.#lastParsed?.json === json && this.#lastParsed.record.sessionId === sessionId) return this.#lastParsed
+      // The file's name says whose record it is, even if the person has copied it from another session.
+      this.#lastParsed = { json, record: { ...parseRecord(json), sessionId } }
+      return this.#lastParsed
     } catch (error) {
-      return { record: newRecord(sessionId), damage: `${place}: ${causeOf(error)}` }
+      return { json, record: newRecord(sessionId), damage: `${place}: ${causeOf(error)}` }
     }
+  }
+}
+
+/**
+ * What a dry run has done to each session's trigger, kept in memory over the real records. The rest of a record, such
+ * as its draft and its links, is always the real one.
+ */
+export class DryRunStore implements Store {
+  readonly #real: Store
+  readonly #triggers = new Map<string, Partial<HandoffRecord>>()
+
+  constructor(real: Store) {
+    this.#real = real
+  }
+
+  read(sessionId: string): Stored {
+    const { record, damage } = this.#real.read(sessionId)
+    return { record: { ...record, ...this.#triggers.get(sessionId) }, damage }
+  }
+
+  async write({ sessionId, baseTokens, spent, failures, offer, last }: HandoffRecord): Promise<void> {
+    this.#triggers.set(sessionId, { baseTokens, spent, failures, offer, last })
+  }
+
+  clear(): void {
+    this.#triggers.clear()
   }
 }

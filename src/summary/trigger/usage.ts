@@ -4,11 +4,15 @@ import type { Fold, Session } from '../../shared/ports/session.ts'
 /** Every successor's id starts with this, and its brief has that id as its message id. Our notices have bare UUIDs. */
 export const SUCCESSOR_PREFIX = 'session-'
 
-/** The handoff ledger: the few numbers that a trigger needs, so that an ordinary turn never scans the log. */
+/** The few numbers that a trigger needs, so that an ordinary turn never scans the log. */
 export class Usage implements Fold {
   /** Billed to this session itself, which for a fork means since the fork point. */
   tokens = 0
   contextWindow: number | undefined
+  /** What the latest reply was billed, which is about the size of the context. A compaction makes it unknown. */
+  lastReplyTokens: number | undefined
+  /** The last turn that completed had replies, and the provider reported no tokens for any of them. */
+  unbilled = false
   /** The latest turn to start, and the reason why it ended. */
   turn = 0
   endReason: string | undefined
@@ -16,13 +20,18 @@ export class Usage implements Fold {
   inputs = 0
   /** The turn in which a brief or a subagent's task arrived. */
   openingTurn: number | undefined
-  /** The session whose record holds what came before this log: this one, or the successor that it is a fork of. */
-  heirId: string | undefined
+  /**
+   * The id of the brief that opens this log, which is also the id of the record that holds what came before. It is
+   * this session's id, or that of the successor of which this session is a fork.
+   */
+  briefId: string | undefined
   hasGoal = false
   compactedMidTurn = false
   /** dsh has compacted, and no step has started since. */
   justCompacted = false
 
+  /** Undefined until the latest turn has had a reply. */
+  #turnTokens: number | undefined
   readonly #session: Session
   readonly #onCompacted: () => void
   #onOpened: (() => void) | undefined
@@ -41,6 +50,8 @@ export class Usage implements Fold {
     switch (event.kind) {
       case 'usage':
         if (!event.inherited) this.tokens += event.tokens
+        if (event.tokens > 0) this.lastReplyTokens = event.tokens
+        this.#turnTokens = (this.#turnTokens ?? 0) + event.tokens
         return
       case 'step-start':
         this.justCompacted = false
@@ -48,12 +59,14 @@ export class Usage implements Fold {
       case 'turn-start':
         this.turn = event.turn
         this.endReason = undefined
+        this.#turnTokens = undefined
         return
       case 'turn-end':
         this.endReason = event.reason
+        if (event.reason === 'completed') this.unbilled = this.#turnTokens === 0
         return
       case 'input':
-        if (this.#session.isSubagent && !event.inherited && this.heirId !== this.#session.id)
+        if (this.#session.isSubagent && !event.inherited && this.briefId !== this.#session.id)
           this.#open(this.#session.id)
         else if (event.fromPerson) this.inputs++
         return
@@ -69,6 +82,7 @@ export class Usage implements Fold {
       case 'compaction-end':
         if (event.failed) return
         this.justCompacted = true
+        this.lastReplyTokens = undefined
         this.compactedMidTurn ||= this.endReason === undefined
         if (live) this.#onCompacted()
         return
@@ -76,15 +90,15 @@ export class Usage implements Fold {
     }
   }
 
-  #open(heirId: string): void {
-    this.heirId = heirId
+  #open(briefId: string): void {
+    this.briefId = briefId
     this.openingTurn = this.turn
     this.#onOpened?.()
   }
 }
 
 /**
- * Counts the whole log anew, and throws if it cannot. The followed ledger goes on past an event that it failed on, so
+ * Counts the whole log anew, and throws if it cannot. The fold that follows a session goes on past an event that it failed on, so
  * only this may say that a brief never arrived.
  */
 export function recount(session: Session): Usage {

@@ -1,0 +1,163 @@
+/** Gets the brief for an attempt or a view: from the log alone, or joined with the session's draft. It stores nothing. */
+import type { Agent, HeldGoal } from '../../shared/ports/agent.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import type { Bilingual, DraftChanges, DraftEdit, FactItem } from '../../shared/wire.ts'
+import { keepEnds } from '../../shared/text.ts'
+import { untilAborted } from '../abort.ts'
+import type { Summary } from '../brief/brief.ts'
+import { NO_CHANGES } from '../brief/changes.ts'
+import { listFacts } from '../brief/fact-items.ts'
+import { MAX_REQUEST_CHARS } from '../brief/fit.ts'
+import { WARNING } from '../brief/warning-text.ts'
+import { assembleBrief, type Brief, type BriefSource, type Reading, readFacts, summarize } from '../brief/write.ts'
+import { loadRedactor } from '../secrets/redactor.ts'
+import { briefTokenLimit } from '../trigger/threshold.ts'
+import type { Attempt } from './attempts.ts'
+import { type HandoffContext, predecessorOf, recordOf } from './context.ts'
+import { EMPTY_DRAFT } from './draft-transition.ts'
+import { DRAFT } from './outcome-text.ts'
+import type { Draft, WrittenSummary } from './record.ts'
+
+export interface ReadyBrief extends Brief {
+  /** The revision of the draft that it holds. An automatic brief holds none. */
+  draftRevision?: number | undefined
+}
+
+/** An attempt, or an agent alone when the brief is only to be shown. */
+interface Subject {
+  agent: Agent
+  signal?: AbortSignal
+  heldGoal?: HeldGoal | undefined
+}
+
+/** One reading of the log, from which the brief can be assembled with any summary. */
+interface Material {
+  source: BriefSource
+  reading: Reading
+}
+
+export const draftOf = (context: HandoffContext, session: Session): Draft =>
+  recordOf(context, session).draft ?? EMPTY_DRAFT
+
+/** How many tokens a brief may take. A model that dsh cannot describe is taken to be like the last one. */
+export async function briefRoom({ host, config, usageOf }: HandoffContext, session: Session): Promise<number> {
+  const agent = host.agentOf(session)
+  const picked = agent && (await host.successors.pickedWindow(agent).catch(() => undefined))
+  return briefTokenLimit(config(), picked ?? usageOf(session).contextWindow)
+}
+
+export async function readMaterial(
+  context: HandoffContext,
+  subject: Subject,
+  changes: DraftChanges,
+): Promise<Material> {
+  const { agent, signal, heldGoal } = subject
+  const { session } = agent
+  const room = briefRoom(context, session)
+  const maxTokens = await (signal ? untilAborted(room, signal) : room)
+  const { turn, endReason, hasGoal, briefId } = context.usageOf(session)
+  const source: BriefSource = {
+    agent,
+    model: context.host,
+    config: context.config(),
+    language: context.language,
+    turn,
+    endReason,
+    hasGoal,
+    goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
+    briefId,
+    earlier: predecessorOf(context, session),
+    maxTokens,
+  }
+  return { source, reading: await readFacts(source, changes) }
+}
+
+/** The facts before the person's changes, free of secrets. */
+export async function factItems({ reading: { logged, redact } }: Material): Promise<FactItem[]> {
+  const items: FactItem[] = []
+  for (const item of listFacts(logged))
+    items.push({ ...item, text: keepEnds(await redact(item.text), MAX_REQUEST_CHARS) })
+  return items
+}
+
+/** The texts of `edit` as they may be stored. */
+export async function withoutSecrets(context: HandoffContext, _session: Session, edit: DraftEdit): Promise<DraftEdit> {
+  const redact = await loadRedactor(context.config().redactSecrets)
+  const clean = async <T extends null | undefined>(text: string | T): Promise<string | T> => text && redact(text)
+  return {
+    ...edit,
+    goal: await clean(edit.goal),
+    notes: await clean(edit.notes),
+    editedSummary: await clean(edit.editedSummary),
+    facts: await Promise.all((edit.facts ?? []).map(async ({ id, text }) => ({ id, text: await clean(text ?? null) }))),
+  }
+}
+
+/** What the person should know about the draft's summary. */
+export function warningOf({ warning, summary, editedSummary }: Draft): Bilingual | undefined {
+  return warning ?? (summary?.cutOff && editedSummary === undefined ? WARNING.cutOff : undefined)
+}
+
+async function summaryOf({ reading }: Material, { summary, editedSummary }: Draft): Promise<Summary | undefined> {
+  if (editedSummary?.trim() === '') return undefined
+  const chosen = editedSummary === undefined ? summary : { text: editedSummary, cutOff: false, edited: true }
+  // The session may have shown since then that something in it is a secret.
+  return chosen && { ...chosen, text: await reading.redact(chosen.text) }
+}
+
+/** Calls no model. It throws a Refusal if the brief cannot be made to fit. */
+export async function composeDraft(material: Material, draft: Draft): Promise<ReadyBrief> {
+  const brief = assembleBrief(material.source, material.reading, 'manual', await summaryOf(material, draft))
+  return { ...brief, warning: warningOf(draft), draftRevision: draft.revision }
+}
+
+/** Asks the model, and gives either its summary or the reason why there is none. It rejects only if `signal` aborts. */
+export async function trySummary(
+  material: Material,
+  draft: Draft,
+  signal: AbortSignal,
+): Promise<{ summary?: WrittenSummary; warning?: Bilingual }> {
+  const { source, reading } = material
+  if (source.config.dryRun) return { warning: WARNING.dryRunFacts }
+  try {
+    const { text, cutOff } = await summarize(source, reading, signal)
+    return { summary: { text, cutOff, turn: source.turn } }
+  } catch (error) {
+    signal.throwIfAborted()
+    return { warning: (await summaryOf(material, draft)) ? DRAFT.keptOldSummary(error) : WARNING.factsOnly(error) }
+  }
+}
+
+/** Nobody is there to look it over, so it fails rather than go without its summary. */
+export async function automaticBrief(context: HandoffContext, attempt: Attempt): Promise<ReadyBrief> {
+  const { source, reading } = await readMaterial(context, attempt, NO_CHANGES)
+  // A brief that cannot fit fails here, before the call is paid for.
+  assembleBrief(source, reading, 'threshold', undefined)
+  return assembleBrief(source, reading, 'threshold', await summarize(source, reading, attempt.signal))
+}
+
+/**
+ * The stored draft joined with the facts as of now; a `goal` that is not empty takes the place of the draft's. The model
+ * is asked only if the draft has never had a summary, or, with `if-outdated`, has none of the latest turn.
+ */
+export async function briefFromDraft(
+  context: HandoffContext,
+  attempt: Attempt,
+  { summary, goal }: { summary: 'if-missing' | 'if-outdated'; goal?: string },
+): Promise<ReadyBrief> {
+  const stored = draftOf(context, attempt.agent.session)
+  const draft = goal ? { ...stored, goal } : stored
+  const material = await readMaterial(context, attempt, draft)
+  // A brief that cannot fit fails here, before the call is paid for.
+  const asItStands = await composeDraft(material, draft)
+  const isSettled =
+    summary === 'if-missing'
+      ? (draft.summary ?? draft.warning) !== undefined
+      : draft.summary?.turn === material.source.turn
+  if (isSettled || draft.editedSummary !== undefined) return asItStands
+  return composeDraft(material, {
+    ...draft,
+    warning: undefined,
+    ...(await trySummary(material, draft, attempt.signal)),
+  })
+}

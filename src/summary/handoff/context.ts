@@ -1,0 +1,111 @@
+/** What the parts of the handoff share, and how they read a session's present situation. */
+import type { Language } from '../../shared/language.ts'
+import type { Agent, Goal } from '../../shared/ports/agent.ts'
+import type { Host } from '../../shared/ports/host.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import type { SuccessorKind } from '../../shared/ports/successors.ts'
+import { type SummaryConfig, successorKind } from '../config.ts'
+import { decide, type Decision, type Moment, type Situation } from '../trigger/decide.ts'
+import { type Progress, progressOf, rearmed } from '../trigger/threshold.ts'
+import type { Usage } from '../trigger/usage.ts'
+import type { Attempts } from './attempts.ts'
+import type { Machine } from './machine.ts'
+import type { Arming, HandoffRecord, Predecessor } from './record.ts'
+
+/** The ports that a handoff uses once it is running. */
+export type HandoffHost = Pick<
+  Host,
+  | 'fault'
+  | 'agentOf'
+  | 'liveSession'
+  | 'findSession'
+  | 'isArchived'
+  | 'titleOf'
+  | 'successors'
+  | 'checkRoute'
+  | 'complete'
+>
+
+export interface HandoffContext {
+  host: HandoffHost
+  language: Language
+  config(): SummaryConfig
+  usageOf(session: Session): Usage
+  machine: Machine
+  attempts: Attempts
+  /** The recoveries that are under way, by session id. */
+  recoveries: Map<string, Promise<void>>
+  /** Ends when the latest save or discard of a draft has, so that they take effect in the order of their arrival. */
+  draftQueue: Promise<unknown>
+}
+
+export const recordOf = ({ machine }: HandoffContext, session: Session): HandoffRecord =>
+  machine.stateOf(session.id).record
+
+/** What came before this session, if its log opens with a brief of ours. A fork shares its source's predecessor. */
+export function predecessorOf({ machine, usageOf }: HandoffContext, session: Session): Predecessor | undefined {
+  const { briefId } = usageOf(session)
+  return briefId === undefined ? undefined : machine.stateOf(briefId).record.from
+}
+
+/** A subagent's successor is always a subagent. */
+export function successorKindFor({ config, host }: HandoffContext, session: Session): SuccessorKind {
+  const written = config()
+  const forSubagent = { ...written, handoff: { ...written.handoff, target: 'subagent' as const } }
+  return successorKind(session.isSubagent ? forSubagent : written, host.successors.hostsSessions())
+}
+
+/** Whether a job or a child is running, which will wake the session when it ends. */
+export const isBusy = (agent: Agent): boolean => agent.runningJobs().length > 0 || agent.hasRunningChild()
+
+/** The getters ask dsh only when a decision needs them, so that an ordinary turn pays for none. */
+export function situationOf(context: HandoffContext, agent: Agent, arming: Arming): Situation {
+  const { session } = agent
+  const config = context.config()
+  const usage = context.usageOf(session)
+  return {
+    config,
+    usage,
+    isSubagent: session.isSubagent,
+    get progress(): Progress | null {
+      return progressOf(arming, config, usage, () => agent.contextTokens())
+    },
+    get isArchived(): boolean {
+      return context.host.isArchived(session.id)
+    },
+    get isPlanning(): boolean {
+      return agent.isPlanning()
+    },
+    get hasInput(): boolean {
+      return agent.hasInput()
+    },
+    get isBusy(): boolean {
+      return isBusy(agent)
+    },
+    get goal(): Goal | undefined {
+      return agent.goal()
+    },
+    get target(): SuccessorKind['target'] {
+      return successorKindFor(context, session).target
+    },
+  }
+}
+
+export function decideNow(context: HandoffContext, agent: Agent, moment: Moment): Decision {
+  const state = context.machine.stateOf(agent.session.id)
+  return decide(state, moment, situationOf(context, agent, state.record))
+}
+
+/** For a session that dsh has not loaded, the size of its last request stands in for the size of its context. */
+export function progressNow(context: HandoffContext, session: Session, arming: Arming): Progress | null {
+  const agent = context.host.agentOf(session)
+  const usage = context.usageOf(session)
+  return progressOf(arming, context.config(), usage, () => (agent ? agent.contextTokens() : usage.lastReplyTokens))
+}
+
+/** Where the trigger would stand if it were armed again now. */
+export function rearmedNow(context: HandoffContext, session: Session): Arming {
+  const record = recordOf(context, session)
+  const progress = progressNow(context, session, record)
+  return rearmed(record, { config: context.config(), usage: context.usageOf(session), progress })
+}

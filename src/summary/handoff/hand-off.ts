@@ -1,0 +1,174 @@
+/**
+ * One handoff, from top to bottom. The order is what makes a crash safe: store the successor's id, create it, send the
+ * brief, and only then record success. `recover.ts` finishes from any point in between.
+ */
+import { Refusal } from '../../shared/language.ts'
+import type { Agent } from '../../shared/ports/agent.ts'
+import type { Started, SuccessorKind } from '../../shared/ports/successors.ts'
+import type { Bilingual, Confirmed, SessionLink } from '../../shared/wire.ts'
+import { untilAborted } from '../abort.ts'
+import { joined } from '../bilingual.ts'
+import { BRIEF_TEXT } from '../brief/brief-text.ts'
+import { unattendedHandoffs } from '../trigger/decide.ts'
+import { type Attempt, Dropped } from './attempts.ts'
+import type { ReadyBrief } from './briefing.ts'
+import { decideNow, type HandoffContext, isBusy, rearmedNow, recordOf, successorKindFor } from './context.ts'
+import { DROPPED, OBSTACLE, OFFER, OUTCOME } from './outcome-text.ts'
+import type { Pending } from './record.ts'
+import { briefIsLost, chooseSuccessorId, releaseSuccessor, successorTitle } from './successor.ts'
+
+/** What one handoff is to do. */
+export interface Order {
+  /** What the person confirmed when they asked for it. An automatic handoff has none. */
+  confirmed: Confirmed | undefined
+  writeBrief(attempt: Attempt): Promise<ReadyBrief>
+}
+
+export interface HandedOff extends Started {
+  /** Undefined for a successor that runs outside this dsh, or that has already ended. */
+  successor: Agent | undefined
+  outcome: Bilingual
+}
+
+/** The outcome is recorded however it ends. It rejects with a Refusal if no successor got the brief. */
+export async function handOff(context: HandoffContext, attempt: Attempt, order: Order): Promise<HandedOff> {
+  const { host, machine } = context
+  const { session } = attempt.agent
+  let brief: ReadyBrief
+  let wasBusy: boolean
+  let sent: { started: Started; pending: Pending }
+  try {
+    // What is bound to fail does so here, before the summary call is paid for.
+    const kind = successorKindFor(context, session)
+    host.successors.check(kind)
+    await machine.checkWritable(session.id)
+
+    brief = await order.writeBrief(attempt)
+    // This is read now, since a successor that is a subagent would itself count as a running child.
+    wasBusy = isBusy(attempt.agent)
+    sent = await startSuccessor(context, attempt, { kind, brief, confirmed: order.confirmed })
+  } catch (error) {
+    throw await recordSetback(context, attempt, error)
+  }
+
+  // The successor has its brief, so nothing below may fail the attempt: that would lead to a second successor.
+  const { started, pending } = sent
+  const { successor, goalRemark } = await moveGoalAndFlush(context, attempt, started.link)
+  const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn)
+  const outcome = joined(
+    OUTCOME.done(started.link),
+    brief.warning,
+    goalRemark,
+    wasBusy ? OUTCOME.stillBusy : undefined,
+    sameTurn && OUTCOME.sameTurn(sameTurn.link),
+  )
+  await machine.apply(session.id, { kind: 'handed-off', pending, text: outcome })
+  return { ...started, successor, outcome }
+}
+
+/** Creates the successor and gives it the brief. If it throws, the successor has no brief and has been released. */
+async function startSuccessor(
+  context: HandoffContext,
+  attempt: Attempt,
+  { kind, brief, confirmed }: { kind: SuccessorKind; brief: ReadyBrief; confirmed: Confirmed | undefined },
+): Promise<{ started: Started; pending: Pending }> {
+  const { host, machine, language } = context
+  const { agent, signal } = attempt
+  const { session } = agent
+  const usage = context.usageOf(session)
+  const { turn } = usage
+  const idKnown = host.successors.takesId(kind)
+  const handoffs = confirmed ? 0 : unattendedHandoffs(recordOf(context, session), usage) + 1
+  const from = { link: agent.link(), turn, brief: brief.text, facts: brief.facts, summary: brief.summary }
+  const tookOver = { kind: 'took-over', from, handoffs } as const
+  const pendingFor = (link: SessionLink): Pending => ({
+    handoff: { link, at: Date.now(), turn, reason: brief.reason, brief: brief.text },
+    idKnown,
+    movesGoal: attempt.heldGoal !== undefined,
+    arming: { ...rearmedNow(context, session), unattended: { handoffs, inputs: usage.inputs } },
+    draftRevision: brief.draftRevision,
+  })
+  const reserve = async (sessionId: string): Promise<void> => {
+    const subagent = kind.target === 'subagent' ? ({ parentSessionId: session.id, mode: 'continuable' } as const) : null
+    await machine.applyDurably(session.id, { kind: 'successor-reserved', pending: pendingFor({ sessionId, subagent }) })
+    if (idKnown) await machine.applyDurably(sessionId, tookOver)
+    signal.throwIfAborted()
+  }
+
+  let successorId = await chooseSuccessorId(context, session, kind)
+  throwUnlessStillWanted(context, attempt, confirmed)
+  try {
+    await reserve(successorId)
+    const prepared = await host.successors.prepare(agent, kind, successorId, successorTitle(context, session, brief))
+    if (prepared.id !== successorId) await reserve((successorId = prepared.id))
+    throwUnlessStillWanted(context, attempt, confirmed)
+
+    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(session.id) }, signal)
+    // Without its record the successor's next handoff quotes this brief whole, which is no reason to fail this one.
+    if (started.link.sessionId !== successorId) await machine.apply(started.link.sessionId, tookOver)
+    // In doubt the brief counts as taken, because to fail now would be to send it twice.
+    if (await briefIsLost(context, started, signal).catch(host.fault)) throw new Refusal(OUTCOME.briefLost)
+    return { started, pending: pendingFor(started.link) }
+  } catch (error) {
+    await releaseSuccessor(context, session, successorId)
+    throw error
+  }
+}
+
+/** Throws a `Dropped` if the attempt was stopped, or if a setting or the session has changed so as to forbid it. */
+function throwUnlessStillWanted(context: HandoffContext, attempt: Attempt, confirmed: Confirmed | undefined): void {
+  const { agent, signal } = attempt
+  signal.throwIfAborted()
+  const decision = decideNow(context, agent, { kind: 'starting', confirmed })
+  const record = recordOf(context, agent.session)
+  if (decision.kind === 'refuse')
+    throw new Dropped('unwanted', joined(DROPPED.unwanted, OBSTACLE[decision.obstacle](record)))
+  if (decision.kind !== 'offer') return
+  void context.machine.apply(agent.session.id, { kind: 'offered', cause: decision.cause })
+  throw new Dropped('unwanted', joined(DROPPED.unwanted, OFFER[decision.cause](record)))
+}
+
+/** Records why the attempt started no successor, and returns what to tell whoever asked for it. */
+async function recordSetback(context: HandoffContext, { agent, signal }: Attempt, error: unknown): Promise<Refusal> {
+  const { session } = agent
+  const reason: unknown = signal.aborted ? signal.reason : error
+  if (reason instanceof Dropped) {
+    await context.machine.apply(session.id, { kind: 'dropped', cause: reason.dropCause, text: reason.text })
+    return reason
+  }
+  const text = OUTCOME.failed(error)
+  const limit = context.config().maxConsecutiveFailures
+  await context.machine.apply(session.id, { kind: 'failed', text, limit, arming: rearmedNow(context, session) })
+  return new Refusal(text, 'failed')
+}
+
+/** Moves the held goal to the successor and puts both logs on disk. It never throws, and says what became of the goal. */
+async function moveGoalAndFlush(
+  { host }: HandoffContext,
+  attempt: Attempt,
+  link: SessionLink,
+): Promise<{ successor: Agent | undefined; goalRemark: Bilingual | undefined }> {
+  const { agent, heldGoal } = attempt
+  attempt.heldGoal = undefined
+  let successor: Agent | undefined
+  let goalRemark: Bilingual | undefined
+  try {
+    const goal = agent.goal()
+    if (goal && goal.phase !== 'complete') goalRemark = OUTCOME.goalStayed
+    const session = host.liveSession(link.sessionId)
+    successor = session && host.agentOf(session)
+    const moved = heldGoal?.leave(link.subagent ? undefined : successor)
+    if (moved) goalRemark = heldGoal?.wasArmed ? undefined : OUTCOME.goalWaits
+    await Promise.all([successor?.flush(), agent.flush()])
+  } catch (error) {
+    host.fault(error)
+  }
+  return { successor, goalRemark }
+}
+
+/** The headless profile exits, and a subagent is disposed of, once this agent is idle. So those wait for the successor. */
+export async function outlastFirstTurn(context: HandoffContext, attempt: Attempt, handedOff: HandedOff): Promise<void> {
+  if (context.host.successors.hostsSessions() && !attempt.agent.session.isSubagent) return
+  await untilAborted(handedOff.firstTurnEnded, attempt.signal).catch(() => undefined)
+  if (!handedOff.link.subagent) await handedOff.successor?.flush()
+}

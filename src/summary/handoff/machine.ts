@@ -1,0 +1,84 @@
+/** Holds every session's handoff state. The only way to change it is to give `transition` an event through here. */
+import { Refusal } from '../../shared/language.ts'
+import type { Bilingual } from '../../shared/wire.ts'
+import { OFFER, OUTCOME } from './outcome-text.ts'
+import type { HandoffRecord } from './record.ts'
+import { DryRunStore, type Store } from './store.ts'
+import { type CrossingEvent, type HandoffEvent, type State, transition } from './transition.ts'
+
+export interface MachineOptions {
+  store: Store
+  isDryRun(): boolean
+  /** Called with each new offer and outcome. */
+  announce(text: Bilingual): void
+  /** Called after each write, with the reason if it failed. */
+  onWritten(failure: Bilingual | undefined): void
+}
+
+const CROSSING_EVENTS: Record<CrossingEvent['kind'], true> = {
+  offered: true,
+  'dry-run-reported': true,
+  'offer-dismissed': true,
+  'failure-dismissed': true,
+  'crossing-ended': true,
+}
+
+export class Machine {
+  readonly #options: MachineOptions
+  readonly #dryRunStore: DryRunStore
+  readonly #attempts = new Map<string, NonNullable<State['attempt']>>()
+
+  constructor(options: MachineOptions) {
+    this.#options = options
+    this.#dryRunStore = new DryRunStore(options.store)
+  }
+
+  /** Changes nothing. During a dry run it includes what the dry run has done. */
+  stateOf(sessionId: string): State {
+    return this.#read(sessionId, this.#options.isDryRun() ? this.#dryRunStore : this.#options.store)
+  }
+
+  /** The state changes in this tick. The promise never rejects: if the write fails, the change holds until a restart. */
+  apply(sessionId: string, event: HandoffEvent): Promise<void> {
+    return this.applyDurably(sessionId, event).catch(() => undefined)
+  }
+
+  /** Like `apply`, for a change that must be on disk before the caller goes on. It rejects if the write fails. */
+  applyDurably(sessionId: string, event: HandoffEvent): Promise<void> {
+    const isPretended = this.#options.isDryRun() && event.kind in CROSSING_EVENTS
+    const store = isPretended ? this.#dryRunStore : this.#options.store
+    const before = this.#read(sessionId, store)
+    const { record, attempt } = transition(before, event, Date.now())
+    if (attempt) this.#attempts.set(sessionId, attempt)
+    else this.#attempts.delete(sessionId)
+    if (record === before.record) return Promise.resolve()
+
+    if (record.last && record.last !== before.record.last) this.#options.announce(record.last.text)
+    if (event.kind === 'offered') this.#options.announce(OFFER[event.cause](record))
+    return isPretended ? store.write(record) : this.#write(record)
+  }
+
+  /** Writes the record as it is, and rejects if that fails. */
+  checkWritable(sessionId: string): Promise<void> {
+    return this.#write(this.#options.store.read(sessionId).record)
+  }
+
+  /** Forgets what a dry run has done, unless it is still on. */
+  forgetEndedDryRun(): void {
+    if (!this.#options.isDryRun()) this.#dryRunStore.clear()
+  }
+
+  #read(sessionId: string, store: Store): State {
+    return { ...store.read(sessionId), attempt: this.#attempts.get(sessionId) }
+  }
+
+  async #write(record: HandoffRecord): Promise<void> {
+    try {
+      await this.#options.store.write(record)
+    } catch (error) {
+      this.#options.onWritten(OUTCOME.unwritable(error))
+      throw new Refusal(OUTCOME.unwritable(error), 'failed')
+    }
+    this.#options.onWritten(undefined)
+  }
+}

@@ -1,0 +1,81 @@
+/** What a person can ask of a handoff, through `/handoff` or the header. Each function refuses by throwing a Refusal. */
+import { Refusal } from '../../shared/language.ts'
+import type { Agent } from '../../shared/ports/agent.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import type { Confirmed } from '../../shared/wire.ts'
+import { type Obstacle, obstacleToBrief } from '../trigger/decide.ts'
+import { decideNow, type HandoffContext, rearmedNow, recordOf, situationOf } from './context.ts'
+import { handOff, type HandedOff, type Order } from './hand-off.ts'
+import { DROPPED, OBSTACLE, REFUSE } from './outcome-text.ts'
+import { recover } from './recover.ts'
+
+export interface Request extends Order {
+  confirmed: Confirmed
+  /** A queued handoff is written from the stored draft, so a request that brings its own text cannot be queued. */
+  mayQueue: boolean
+  /** Cancels the attempt. */
+  caller?: AbortSignal | undefined
+}
+
+export function refusalFor(context: HandoffContext, session: Session, obstacle: Obstacle): Refusal {
+  return new Refusal(OBSTACLE[obstacle](recordOf(context, session)))
+}
+
+export function loadedAgent({ host }: HandoffContext, session: Session): Agent {
+  const agent = host.agentOf(session)
+  if (!agent) throw new Refusal(session.isSubagent ? REFUSE.childEnded : REFUSE.notLoaded)
+  return agent
+}
+
+/** The session's agent, if a brief can be written for the person now. The caller begins its attempt in the same tick. */
+export function agentForBrief(context: HandoffContext, session: Session): Agent {
+  const agent = loadedAgent(context, session)
+  const state = context.machine.stateOf(session.id)
+  const obstacle = obstacleToBrief(state, situationOf(context, agent, state.record))
+  if (obstacle) throw refusalFor(context, session, obstacle)
+  return agent
+}
+
+/** Hands off now. During a goal's round it resolves with undefined instead, having queued the handoff if it may. */
+export async function requestHandoff(
+  context: HandoffContext,
+  session: Session,
+  request: Request,
+): Promise<HandedOff | undefined> {
+  await recover(context, loadedAgent(context, session))
+  const agent = loadedAgent(context, session)
+  const decision = decideNow(context, agent, { kind: 'request', confirmed: request.confirmed })
+  if (decision.kind === 'queue') {
+    if (request.mayQueue) await context.machine.apply(session.id, { kind: 'queued', confirmed: request.confirmed })
+    return undefined
+  }
+  if (decision.kind !== 'hand-off')
+    throw refusalFor(context, session, decision.kind === 'refuse' ? decision.obstacle : 'under-way')
+  const running = context.attempts.holdingAgent(
+    agent,
+    'manual',
+    (attempt) => handOff(context, attempt, request),
+    request.caller,
+  )
+  if (!running) throw refusalFor(context, session, 'running')
+  return running
+}
+
+/** Stops the attempt that is under way, or takes back a queued handoff. Resolves with whether there was either. */
+export async function cancel({ machine, attempts }: HandoffContext, session: Session): Promise<boolean> {
+  const { record, attempt } = machine.stateOf(session.id)
+  if (attempt) attempts.drop(session.id, 'cancel')
+  else if (record.queued) await machine.apply(session.id, { kind: 'dropped', cause: 'cancel', text: DROPPED.cancel })
+  return attempt !== undefined || record.queued !== undefined
+}
+
+/** Dismisses an open offer, which arms the trigger again, and the last outcome if it is a failure. */
+export async function dismiss(context: HandoffContext, session: Session): Promise<'offer' | 'failure'> {
+  const { machine } = context
+  const { offer, last } = recordOf(context, session)
+  const hasFailed = last?.kind === 'failed'
+  if (!offer && !hasFailed) throw new Refusal(REFUSE.noOffer)
+  if (hasFailed) await machine.apply(session.id, { kind: 'failure-dismissed' })
+  if (offer) await machine.apply(session.id, { kind: 'offer-dismissed', arming: rearmedNow(context, session) })
+  return offer ? 'offer' : 'failure'
+}

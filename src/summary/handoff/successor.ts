@@ -1,0 +1,51 @@
+/** The steps of a handoff that concern the successor alone: its id, its title, and whether it has its brief. */
+import { randomUUID } from 'node:crypto'
+import type { Session } from '../../shared/ports/session.ts'
+import type { Started, SuccessorKind } from '../../shared/ports/successors.ts'
+import { oneLine } from '../../shared/text.ts'
+import { untilAborted } from '../abort.ts'
+import { isRequest } from '../brief/facts.ts'
+import type { Brief } from '../brief/write.ts'
+import { recount, SUCCESSOR_PREFIX } from '../trigger/usage.ts'
+import { type HandoffContext, recordOf } from './context.ts'
+
+/** How long a message to the old session waits for word that the successor has its brief. */
+const LAST_WAIT_MS = 3000
+
+/** The id of an earlier, unfinished attempt is used again, unless the person has since made that session their own. */
+export async function chooseSuccessorId(
+  context: HandoffContext,
+  source: Session,
+  kind: SuccessorKind,
+): Promise<string> {
+  const { spareId } = recordOf(context, source)
+  const isReusable = async (id: string): Promise<boolean> => {
+    const spare = await context.host.findSession(id)
+    return !spare || (kind.target === 'session' && !spare.isSubagent && recount(spare).inputs === 0)
+  }
+  return spareId && (await isReusable(spareId).catch(() => false)) ? spareId : SUCCESSOR_PREFIX + randomUUID()
+}
+
+/** The facts are free of secrets, so the title is too. */
+export function successorTitle({ config }: HandoffContext, source: Session, { facts }: Brief): string {
+  const topic = facts.said.findLast(isRequest)?.text ?? facts.goal?.objective ?? source.id
+  return `${oneLine(config().handoff.labelPrefix, 200)}: ${oneLine(topic, 60)}`
+}
+
+/** Until the brief is in the successor's log, it can still be lost. An abort is too late now, and only bounds the wait. */
+export async function briefIsLost(context: HandoffContext, started: Started, signal: AbortSignal): Promise<boolean> {
+  const session = context.host.liveSession(started.link.sessionId)
+  if (!session) return false
+  const opened = context.usageOf(session).opened()
+  const endedFirst = Promise.race([opened.then(() => false), started.firstTurnEnded.then(() => true)])
+  const suspect = await untilAborted(endedFirst, signal)
+    .catch(() => untilAborted(endedFirst, AbortSignal.timeout(LAST_WAIT_MS)))
+    .catch(() => false)
+  return suspect && recount(session).openingTurn === undefined
+}
+
+/** Hides a successor that never got its brief. The next attempt fills it rather than make another. */
+export async function releaseSuccessor(context: HandoffContext, source: Session, successorId: string): Promise<void> {
+  await context.host.successors.withdraw(successorId).catch(context.host.fault)
+  await context.machine.apply(source.id, { kind: 'successor-released', spareId: successorId })
+}

@@ -1,0 +1,144 @@
+/** A session's handoff state, the events that change it, and the one function that does. All of it is pure. */
+import type { Bilingual, Confirmed } from '../../shared/wire.ts'
+import { joined } from '../bilingual.ts'
+import { changeDraft, type DraftEvent } from './draft-transition.ts'
+import { OUTCOME } from './outcome-text.ts'
+import type { Arming, Handoff, HandoffRecord, OfferCause, Outcome, Pending, Predecessor } from './record.ts'
+
+const KEPT_BRIEFS = 10
+
+/**
+ * What an attempt is for. `automatic` and `manual` start a successor, and `preview` only writes a brief; those three
+ * keep the agent idle. `summary` writes a draft's summary while the agent goes on.
+ */
+export type Purpose = 'automatic' | 'manual' | 'preview' | 'summary'
+
+export interface State {
+  /** The part that is stored. */
+  record: HandoffRecord
+  /** Why the record's file cannot be read. */
+  damage?: string | undefined
+  /** The attempt that this process is running. It has a `successorId` once the brief is written and the id is stored. */
+  attempt?: { purpose: Purpose; successorId?: string | undefined } | undefined
+}
+
+/** Why an attempt ended early although nothing failed. `unwanted` means that a setting or the session has changed. */
+export type DropCause = 'message' | 'cancel' | 'unload' | 'unwanted'
+
+/** What happens to a crossing outside any attempt. A dry run keeps these in memory. */
+export type CrossingEvent =
+  | { kind: 'offered'; cause: OfferCause }
+  | { kind: 'dry-run-reported'; arming: Arming; text: Bilingual }
+  | { kind: 'offer-dismissed'; arming: Arming }
+  | { kind: 'failure-dismissed' }
+  | { kind: 'crossing-ended' }
+
+export type HandoffEvent =
+  | CrossingEvent
+  | DraftEvent
+  | { kind: 'queued'; confirmed: Confirmed }
+  | { kind: 'attempt-began'; purpose: Purpose }
+  | { kind: 'attempt-ended' }
+  | { kind: 'successor-reserved'; pending: Pending }
+  /** The successor never got its brief. Without a `spareId` the person has made that session their own. */
+  | { kind: 'successor-released'; spareId: string | undefined }
+  | { kind: 'handed-off'; pending: Pending; text: Bilingual }
+  | { kind: 'successor-unconfirmed'; pending: Pending }
+  | { kind: 'dropped'; cause: DropCause; text: Bilingual }
+  /** `limit` and `arming` say when an automatic attempt gives the crossing up, and where the trigger then stands. */
+  | { kind: 'failed'; text: Bilingual; limit: number; arming: Arming }
+  /** The one event of a successor's own record. `handoffs` counts the unattended handoffs that led to it. */
+  | { kind: 'took-over'; from: Predecessor; handoffs: number }
+
+/** When a crossing is over, its offer and its count of failures go with it. */
+const NO_CROSSING = { failures: 0, offer: undefined }
+
+function withHandoff(earlier: readonly Handoff[], handoff: Handoff): Handoff[] {
+  const firstWithBrief = earlier.length + 1 - KEPT_BRIEFS
+  return [...earlier, handoff].map((each, index) => (index < firstWithBrief ? { ...each, brief: '' } : each))
+}
+
+/** The fields of the record that an event changes. */
+function recordChange({ record, attempt }: State, event: HandoffEvent, at: number): Partial<HandoffRecord> {
+  const outcome = (kind: Outcome['kind'], text: Bilingual): { last: Outcome } => ({ last: { kind, at, text } })
+  const isAutomatic = attempt?.purpose === 'automatic'
+  switch (event.kind) {
+    case 'offered':
+      return { offer: event.cause }
+    case 'dry-run-reported':
+      return { ...event.arming, ...NO_CROSSING, ...outcome('dry-run', event.text) }
+    case 'offer-dismissed':
+      return { ...event.arming, ...NO_CROSSING }
+    case 'crossing-ended':
+      return { spent: false, ...NO_CROSSING }
+    case 'failure-dismissed':
+      return { last: undefined }
+    case 'queued':
+      return { queued: event.confirmed }
+    case 'attempt-began':
+      return event.purpose === 'automatic' ? { offer: undefined } : {}
+    case 'attempt-ended':
+      return {}
+    case 'successor-reserved':
+      return { pending: event.pending }
+    case 'successor-released':
+      return { pending: undefined, spareId: event.spareId }
+    case 'handed-off': {
+      const { handoff, arming, draftRevision } = event.pending
+      return {
+        ...arming,
+        ...NO_CROSSING,
+        ...outcome('done', event.text),
+        to: withHandoff(record.to, handoff),
+        draft: record.draft?.revision === draftRevision ? undefined : record.draft,
+        queued: undefined,
+        pending: undefined,
+        spareId: undefined,
+      }
+    }
+    case 'successor-unconfirmed':
+      // In doubt the crossing counts as spent, because no successor is a smaller harm than two.
+      return {
+        ...event.pending.arming,
+        ...NO_CROSSING,
+        ...outcome('failed', OUTCOME.unconfirmed),
+        unconfirmed: true,
+        queued: undefined,
+        pending: undefined,
+      }
+    case 'dropped':
+      return {
+        ...outcome('dropped', event.text),
+        // A person who cancels does not want the same attempt again after every turn.
+        offer: isAutomatic && event.cause === 'cancel' ? 'cancelled' : record.offer,
+        // A message or a reload only puts a queued handoff off until the next turn ends.
+        queued: event.cause === 'message' || event.cause === 'unload' ? record.queued : undefined,
+      }
+    case 'failed': {
+      if (!isAutomatic) return { ...outcome('failed', event.text), queued: undefined }
+      const failures = record.failures + 1
+      return event.limit === 0 || failures < event.limit
+        ? { ...outcome('failed', joined(event.text, OUTCOME.retry)), failures }
+        : { ...outcome('failed', joined(event.text, OUTCOME.givenUp(failures))), ...event.arming, ...NO_CROSSING }
+    }
+    case 'took-over':
+      return { from: event.from, unattended: { handoffs: event.handoffs, inputs: 0 } }
+    default:
+      return { draft: changeDraft(record.draft, event) }
+  }
+}
+
+function nextAttempt({ attempt }: State, event: HandoffEvent): State['attempt'] {
+  if (event.kind === 'attempt-began') return { purpose: event.purpose }
+  if (event.kind === 'attempt-ended') return undefined
+  if (event.kind !== 'successor-reserved' || !attempt) return attempt
+  return { ...attempt, successorId: event.pending.handoff.link.sessionId }
+}
+
+/** The state after `event`, which happened at the time `at`. `record` stays the same object if none of it changed. */
+export function transition(state: State, event: HandoffEvent, at: number): State {
+  const change = recordChange(state, event, at)
+  const changed = Object.entries(change).some(([field, value]) => state.record[field as keyof HandoffRecord] !== value)
+  const record = changed ? { ...state.record, ...change } : state.record
+  return { ...state, record, attempt: nextAttempt(state, event) }
+}

@@ -1,0 +1,171 @@
+/** What a moment in a session's life calls for. All of it is pure: the callers carry the decision out. */
+import type { Goal } from '../../shared/ports/agent.ts'
+import type { SuccessorKind } from '../../shared/ports/successors.ts'
+import type { Confirmed } from '../../shared/wire.ts'
+import type { SummaryConfig } from '../config.ts'
+import type { Arming, HandoffRecord, OfferCause } from '../handoff/record.ts'
+import type { State } from '../handoff/transition.ts'
+import { isCrossed, isSpent, type Progress } from './threshold.ts'
+import type { Usage } from './usage.ts'
+
+const MAX_UNATTENDED_HANDOFFS = 3
+
+/** All that a decision depends on, besides the handoff state. */
+export interface Situation {
+  readonly config: SummaryConfig
+  readonly usage: Pick<Usage, 'turn' | 'endReason' | 'openingTurn' | 'inputs'>
+  readonly progress: Progress | null
+  readonly isSubagent: boolean
+  readonly isArchived: boolean
+  readonly isPlanning: boolean
+  /** A message is queued that will start or steer a turn. */
+  readonly hasInput: boolean
+  /** A job or a child is running, and will wake this session. */
+  readonly isBusy: boolean
+  readonly goal: Goal | undefined
+  /** What the successor would be. */
+  readonly target: SuccessorKind['target']
+}
+
+export type Moment =
+  /** A turn has ended, and the agent is idle. */
+  | { kind: 'idle' }
+  /** dsh has compacted the context, which may grow back before the turn ends. */
+  | { kind: 'compacted' }
+  /** The person asks for a handoff. */
+  | { kind: 'request'; confirmed: Confirmed }
+  /** An attempt is about to create its successor, or to send it the brief. An automatic one has no `confirmed`. */
+  | { kind: 'starting'; confirmed: Confirmed | undefined }
+
+/** Why a handoff cannot go ahead. */
+export type Obstacle =
+  | 'empty'
+  | 'running'
+  | 'under-way'
+  | 'dry-run'
+  | 'archived'
+  | 'second-successor'
+  | 'plan-mode'
+  | 'round-stopped'
+  | 'not-crossed'
+  | 'damaged'
+
+export type Decision =
+  | { kind: 'nothing' }
+  /** Find out what became of the successor of a handoff that was interrupted, and then decide again. */
+  | { kind: 'recover' }
+  | { kind: 'end-crossing' }
+  | { kind: 'offer'; cause: OfferCause }
+  | { kind: 'report-dry-run'; progress: Progress }
+  | { kind: 'queue' }
+  /** Start, or go on with, an attempt. It is automatic if it has no `confirmed`. */
+  | { kind: 'hand-off'; confirmed: Confirmed | undefined }
+  | { kind: 'refuse'; obstacle: Obstacle }
+
+const NOTHING: Decision = { kind: 'nothing' }
+const refuse = (obstacle: Obstacle): Decision => ({ kind: 'refuse', obstacle })
+
+/** Automatic handoffs since the person last spoke. */
+export function unattendedHandoffs({ unattended }: Arming, { inputs }: Situation['usage']): number {
+  return inputs > unattended.inputs ? 0 : unattended.handoffs
+}
+
+/** A subagent has no plan mode, so it could change files before any plan is approved. */
+export const leavesPlanMode = (now: Situation): boolean => now.target === 'subagent' && now.isPlanning
+
+export const goalCanMove = (goal: Goal, { target }: Situation): boolean => target === 'session' && goal.roundsLeft > 0
+
+/** Why a crossing must only raise an offer. Undefined lets it hand off. */
+function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefined {
+  // This comes first, so that no passing cause takes its place and then lets the handoff run after all.
+  if (record.offer === 'cancelled') return 'cancelled'
+  if (now.isArchived) return 'archived'
+  if (record.to.length > 0 || record.unconfirmed) return 'handed-off'
+  if (leavesPlanMode(now)) return 'plan'
+  if (record.draft) return 'draft'
+  if (now.isBusy) return 'busy'
+  if (now.goal?.armed && !goalCanMove(now.goal, now)) return 'goal'
+  if (now.config.handoff.confirm) return 'confirm'
+  return unattendedHandoffs(record, now.usage) >= MAX_UNATTENDED_HANDOFFS ? 'unattended' : undefined
+}
+
+function turnMayTrigger({ from }: HandoffRecord, { usage, config, isSubagent }: Situation): boolean {
+  if (isSubagent && !config.summarizeSubagentSessions) return false
+  const isOpeningTurnOfSuccessor = usage.turn === usage.openingTurn && (!isSubagent || from !== undefined)
+  if (isOpeningTurnOfSuccessor) return false
+  return config.onlyCompletedTurns ? usage.endReason === 'completed' : usage.endReason !== undefined
+}
+
+/** A crossing ends when the context shrinks or the threshold is raised. The next one starts afresh. */
+function crossingHasEnded(record: HandoffRecord, now: Situation): boolean {
+  const wasCrossed = isSpent(record, now.config) || record.offer !== undefined || record.failures > 0
+  return wasCrossed && now.progress !== null && !isCrossed(now.progress)
+}
+
+/** What a handoff that the person asked for comes to, once the agent is free. */
+function onBehalfOfPerson({ to }: HandoffRecord, confirmed: Confirmed, now: Situation): Decision {
+  if (now.config.dryRun) return refuse('dry-run')
+  if (now.isArchived) return refuse('archived')
+  if (to.length > confirmed.knownSuccessors) return refuse('second-successor')
+  if (!confirmed.leavePlanMode && leavesPlanMode(now)) return refuse('plan-mode')
+  return { kind: 'hand-off', confirmed }
+}
+
+function whenIdle({ record, attempt, damage }: State, now: Situation): Decision {
+  if (attempt && attempt.purpose !== 'summary') return NOTHING
+  if (record.pending) return { kind: 'recover' }
+  if (record.queued) {
+    if (now.usage.endReason === 'aborted') return refuse('round-stopped')
+    return now.hasInput ? NOTHING : onBehalfOfPerson(record, record.queued, now)
+  }
+  if (crossingHasEnded(record, now)) return { kind: 'end-crossing' }
+  if (!turnMayTrigger(record, now) || isSpent(record, now.config) || damage !== undefined) return NOTHING
+  const { progress } = now
+  if (!progress || !isCrossed(progress) || now.hasInput) return NOTHING
+  const cause = offerCause(record, now)
+  if (cause) return { kind: 'offer', cause }
+  if (attempt) return NOTHING
+  return now.config.dryRun ? { kind: 'report-dry-run', progress } : { kind: 'hand-off', confirmed: undefined }
+}
+
+/** Why no brief can be written for the person now, whether it is to be sent or only shown. */
+export function obstacleToBrief({ record, attempt }: State, { usage }: Situation): Obstacle | undefined {
+  if (usage.turn === 0) return 'empty'
+  return attempt || record.queued ? 'under-way' : undefined
+}
+
+function whenAsked(state: State, confirmed: Confirmed, now: Situation): Decision {
+  const obstacle = obstacleToBrief(state, now)
+  if (obstacle) return refuse(obstacle)
+  if (state.record.pending) return { kind: 'recover' }
+  const decision = onBehalfOfPerson(state.record, confirmed, now)
+  const isRunning = now.hasInput || now.usage.endReason === undefined
+  if (decision.kind !== 'hand-off' || !isRunning) return decision
+  // A goal leaves no pause between its rounds in which the person could ask again.
+  return now.goal?.armed ? { kind: 'queue' } : refuse('running')
+}
+
+/** Writing a brief takes a while. What would have prevented the attempt at its start also stops it now. */
+function whenStarting({ record, attempt, damage }: State, confirmed: Confirmed | undefined, now: Situation): Decision {
+  const reservedByAnotherDsh = record.pending && record.pending.handoff.link.sessionId !== attempt?.successorId
+  if (reservedByAnotherDsh) return refuse('under-way')
+  if (confirmed) return onBehalfOfPerson(record, confirmed, now)
+  if (now.config.dryRun) return refuse('dry-run')
+  if (damage !== undefined) return refuse('damaged')
+  if (now.progress && !isCrossed(now.progress)) return refuse('not-crossed')
+  const cause = offerCause(record, now)
+  return cause ? { kind: 'offer', cause } : { kind: 'hand-off', confirmed: undefined }
+}
+
+export function decide(state: State, moment: Moment, now: Situation): Decision {
+  switch (moment.kind) {
+    case 'idle':
+      return whenIdle(state, now)
+    case 'compacted':
+      return crossingHasEnded(state.record, now) ? { kind: 'end-crossing' } : NOTHING
+    case 'request':
+      return whenAsked(state, moment.confirmed, now)
+    case 'starting':
+      return whenStarting(state, moment.confirmed, now)
+  }
+}

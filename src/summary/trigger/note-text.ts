@@ -1,0 +1,22 @@
+/** The sentences of `notes.ts`. */
+import { both } from '../bilingual.ts'
+
+export const NOTE = {
+  ratioNeedsContext: both(
+    'thresholdRatio has no effect, because the metric is “Tokens used”. It applies only to “Context size” (metric: context).',
+    'thresholdRatio 不起作用，因为计量方式是“累计 token”。它只适用于“上下文大小”（metric: context）。',
+  ),
+  ratioOverridden: both(
+    'thresholdRatio has no effect, because a threshold in tokens (thresholdTokens) is set and takes its place.',
+    'thresholdRatio 不起作用，因为已设置以 token 计的阈值（thresholdTokens），以后者为准。',
+  ),
+  overWindow: (threshold: string, window: string) =>
+    both(
+      `The threshold of ${threshold} tokens has no effect, because the context never outgrows the model's window of ${window}. Lower it.`,
+      `${threshold} 个 token 的阈值不起作用，因为上下文不会超过模型的窗口（${window}）。请调低阈值。`,
+    ),
+  unbilled: both(
+    'The provider reported no token usage for the last turn, so the count does not grow and nothing triggers. “Context size” (metric: context) works without it.',
+    '模型提供方没有报告上一轮的 token 用量，计数不会增长，也不会触发交接。“上下文大小”（metric: context）不依赖该用量。',
+  ),
+}
