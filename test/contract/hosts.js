@@ -79,7 +79,7 @@ function hostOf(t, dsh, standIn) {
 export async function startHost(t, version, { with: features = [], headless, alter, ...options } = {}) {
   const standIn = version === 'rc.8' ? undefined : new StandIn(version, alter)
   const profile = headless ? ['sessionQuery', 'channel'] : ['web', 'channel']
-  const dsh = await startServices(t, { with: [...profile, ...features], ...standIn?.options, ...options })
+  const dsh = await startServices(t, { host: 'rc.8', with: [...profile, ...features], ...standIn?.options, ...options })
   const host = hostOf(t, dsh, standIn)
   return Object.assign(host, { main: await dsh.session() })
 }

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module'
 import { test } from 'node:test'
 import { HOST_MODULES } from '../support/host-packages.js'
 
-const semver = createRequire(HOST_MODULES)('semver')
+const semver = createRequire(HOST_MODULES['rc.8'])('semver')
 
 /** Through the package's `exports`, as dsh resolves it. */
 const exported = (path) => new URL(import.meta.resolve(`dsh-pacer/${path}`))

@@ -5,12 +5,12 @@ import { join } from 'node:path'
 const STANDARD = [
   'llm',
   'session',
+  'session-projection',
   'system-prompt',
   'tools',
   'agent',
   'agent-loop',
   'session-persistence-jsonl',
-  'session-projection',
   'session-title',
   'token-meter',
   'user-approval',
@@ -19,20 +19,49 @@ const STANDARD = [
 
 const SHELL = ['subprocess-local', 'sandbox-local', 'sandbox-policy', 'bash-sandbox']
 
-/** What each name in `with` adds. */
+/** On 0.2 the shell, the file tools and subagents all need to know where a session works. */
+const DIRECTORY = { 0.2: ['sandbox-policy', 'fs-sandbox', 'working-directory'] }
+
+const SETTINGS = { 'rc.8': ['settings-file'], 0.2: ['config-editor', 'settings'] }
+
+const CHANNEL = { 'rc.8': ['host-webserver', 'client-connection'], 0.2: ['credentials-local', 'client-connection'] }
+
+const SUBAGENTS = [DIRECTORY, 'subagent', 'subagent-spawn-in-process']
+
+const WEB = [
+  'session-checkpoint-policy',
+  SETTINGS,
+  'agent-default-model',
+  'attachment-local',
+  DIRECTORY,
+  'subagent',
+  'session-query-sqlite',
+  'user-questions',
+  'storage',
+  'storage-json',
+  'storage-domain',
+  'workspace',
+  {
+    'rc.8': ['host-directory-picker-browse', 'host-apiproxy'],
+    0.2: [...CHANNEL['0.2'], 'typert-registry', 'api-remote-access', 'client-file-upload', 'api-session-controller'],
+  },
+]
+
+/** What each name in `with` adds. An object lists what only one host has. */
 export const FEATURES = {
-  /** `run_code`, beside the plain tools. */
-  code: ['code-runtime-worker-thread'],
+  /** `run_code`. Only rc.8 keeps the plain tools beside it. */
+  code: [{ 'rc.8': ['code-runtime-worker-thread'], 0.2: [...SHELL, 'ptc-runtime-node'] }, DIRECTORY],
   /** `ctx.subagents` with provider `spawn`, and the `subagent` tool. */
-  subagents: ['subagent', 'subagent-spawn-in-process', 'tool-subagent'],
+  subagents: [...SUBAGENTS, 'tool-subagent'],
   /** `ctx.goals`, the round driver, the goal tools and `/goal`. */
   goals: ['goal', 'goal-round-driver', 'tool-goal', 'command-goal'],
   /** `ctx.jobs` and its tools. With `bash`, `run_in_background` starts one. */
   jobs: ['jobs-local', 'tool-jobs'],
   todo: ['tool-todo'],
-  /** Automatic compaction at 80% of `contextWindow`, and `/compact`. */
+  /** Automatic compaction, and `/compact`. */
   compaction: ['compaction-basic', 'command-compact'],
-  settings: ['settings-file'],
+  /** `ctx.settings`. On 0.2 the bundle is then a row of the patch file, and its live fields change without a reload. */
+  settings: [SETTINGS],
   sessionQuery: ['session-query-sqlite'],
   /** `ctx.permissionPresets` and `ctx.sandboxPolicy`. */
   permissions: [...SHELL, 'permission-presets'],
@@ -41,45 +70,50 @@ export const FEATURES = {
   /** `ask_user_question`. */
   askUser: ['user-questions', 'tool-ask-user'],
   /** The real `bash` tool. It takes no mocked time. */
-  bash: [...SHELL, 'shell-env', 'tool-bash'],
+  bash: [...SHELL, DIRECTORY, 'shell-env', 'tool-bash'],
   /** The real `read`, `write`, `edit` and `str_replace_editor`. */
-  files: ['sandbox-policy', 'fs-sandbox', 'tool-fs', 'tool-str-replace-editor'],
+  files: ['sandbox-policy', 'fs-sandbox', DIRECTORY, 'tool-fs', 'tool-str-replace-editor'],
   /** Retries of failed steps. The back-off is real time, about half a second. */
   retry: ['llm-retry'],
   /** `ctx.agentDefaultModel`. */
   defaultModel: ['agent-default-model'],
-  /** The web profile's `ctx.apiProxy` and `ctx.workspaceRegistry`, with what they need. No port is opened. */
-  web: [
-    'session-checkpoint-policy',
-    'settings-file',
-    'agent-default-model',
-    'attachment-local',
-    'host-directory-picker-browse',
-    'subagent',
+  /** What `dsh.api` calls, and `ctx.workspaceRegistry`, with what they need. No port is opened. */
+  web: WEB,
+  /** `ctx.connection`, which `dsh.ask` calls. */
+  channel: [CHANNEL],
+  /** 0.2 only: `ctx.workingDirectory` and the tool that changes it. */
+  directory: [DIRECTORY, { 0.2: ['tool-working-directory'] }],
+  /** 0.2 only: `ctx.worktrees` and their tools. */
+  worktrees: [DIRECTORY, { 0.2: [...SHELL, 'experimental-worktree', 'experimental-tool-worktree'] }],
+  /** 0.2 only: `ctx.schedule` and its tools. It brings `web`. Reminders fire on real timers. */
+  reminders: [...WEB, { 0.2: ['schedule', 'tool-schedule'] }],
+  /** 0.2 only: `ctx.agentTeams` and its tools. */
+  teams: [
+    ...SUBAGENTS,
     'session-query-sqlite',
-    'user-questions',
-    'storage',
-    'storage-json',
-    'storage-domain',
-    'workspace',
-    'host-apiproxy',
+    { 0.2: ['subagent-fork-in-process', 'experimental-agent-team', 'experimental-tool-agent-team'] },
   ],
-  /** `ctx.connection`, served on loopback at `ctx.webServer.port`. */
-  channel: ['host-webserver', 'client-connection'],
 }
 
 export const ROUTE = { provider: 'scripted', model: 'scripted-model' }
 
+const CODE_MODE = { 0.2: 'ptc', 'rc.8': 'both' }
+
 const preset = (sandbox, approval) => [sandbox, { sandbox, approval }]
 
-const configs = ({ home, workspace }, features) => ({
-  tools: { mode: features.includes('code') ? 'both' : 'native' },
+const configs = ({ home, workspace, host }, features) => ({
+  tools: { mode: features.includes('code') ? CODE_MODE[host] : 'native' },
   'agent-loop': { agents: [] },
   'agent-default-model': ROUTE,
-  'session-persistence-jsonl': { root: join(home, 'sessions'), compression: 'none', packChunks: false },
+  'session-persistence-jsonl': {
+    root: join(home, 'sessions'),
+    compression: 'none',
+    ...(host === 'rc.8' && { packChunks: false }),
+  },
   'session-title': { fallbackMaxWords: 5, fallbackMaxBytes: 40, maxTitleBytes: 80 },
   'session-query-sqlite': { path: ':memory:', openAt: 'never' },
   'settings-file': { path: join(home, 'settings.yaml'), watch: false },
+  'credentials-local': { dshHome: home, watch: false },
   'shell-env': { dshHome: home },
   'attachment-local': { dshHome: home },
   'storage-json': { root: join(home, 'storages') },
@@ -94,18 +128,26 @@ const configs = ({ home, workspace }, features) => ({
     ]),
   },
   'plan-mode': { section: 'Plan first, then call exit_plan_mode.' },
-  'tool-subagent': { provider: 'spawn', toolName: 'subagent', backgroundMode: 'continuable' },
+  'tool-subagent': {
+    provider: 'spawn',
+    toolName: 'subagent',
+    ...(host === 'rc.8' && { backgroundMode: 'continuable' }),
+  },
   'tool-todo': { allowParallelInProgress: true },
 })
 
 /** The plugins to mount, in order, as `[name, config]`. */
-export function compose(folders, { with: features = [], without = [], hostConfig = {} }) {
+export function compose(dsh, { with: features = [], without = [], hostConfig = {} }) {
   const unknown = features.find((name) => !FEATURES[name])
   if (unknown) throw new Error(`"${unknown}" is not one of ${Object.keys(FEATURES).join(', ')}`)
-  const names = [...new Set([...STANDARD, ...features.flatMap((name) => FEATURES[name])])]
-  const stray = [...without, ...Object.keys(hostConfig)].find((name) => !names.includes(name))
+  const namesOf = (part) => (typeof part === 'string' ? part : (part[dsh.host] ?? []))
+  const names = [...new Set([...STANDARD, ...features.flatMap((name) => FEATURES[name].flatMap(namesOf))])]
+  const known = [...STANDARD, ...features.flatMap((name) => FEATURES[name])].flatMap((part) =>
+    typeof part === 'string' ? part : Object.values(part).flat(),
+  )
+  const stray = [...without, ...Object.keys(hostConfig)].find((name) => !known.includes(name))
   if (stray) throw new Error(`"${stray}" is not one of ${names.join(', ')}`)
-  const defaults = configs(folders, features)
+  const defaults = configs(dsh, features)
   return names
     .filter((name) => !without.includes(name))
     .map((name) => [name, { ...defaults[name], ...hostConfig[name] }])

@@ -1,6 +1,5 @@
 // `startServices` as the web profile composes it, with a session to hand off and ways to look at what became of it.
 import assert from 'node:assert/strict'
-import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { ServiceSession } from './service-session.js'
@@ -28,7 +27,7 @@ export function heldReply() {
 
 /**
  * `summary` is that section of the config. The other options are those of `startServices`, and `web: false` leaves
- * out apiProxy, as the headless profile does.
+ * out the web API, as the headless profile does.
  */
 export async function startHandoffs(t, summary = {}, { web = true, locale, with: features = [], ...options } = {}) {
   const configOf = (changes) => ({
@@ -37,26 +36,17 @@ export async function startHandoffs(t, summary = {}, { web = true, locale, with:
     approval: { enabled: false },
     summary: { thresholdTokens: THRESHOLD, ...summary, ...changes },
   })
-  const dsh = await startServices(t, { config: configOf(), with: web ? ['web', ...features] : features, ...options })
+  const dsh = await startServices(t, {
+    host: 'rc.8',
+    config: configOf(),
+    with: web ? ['web', ...features] : features,
+    ...options,
+  })
   const recordPath = ({ id }) => join(dsh.profileDir, 'pacer', 'handoffs', `${id}.json`)
 
-  /** One call of dsh's web API, such as `api('sessions', 'list')`. */
-  async function api(group, method, payload = {}) {
-    const { result } = await dsh.ctx.apiProxy[group][method]({ rpcId: randomUUID(), payload })
-    assert.ok(result.ok, result.error?.message)
-    return result.value
-  }
-
+  const api = dsh.api.bind(dsh)
   /** What the Web UI sends. It needs the `channel` feature. */
-  async function ask(method, { id }, fields = {}) {
-    const request = { type: 'client-request', rpcId: randomUUID(), method, payload: { sessionId: id, ...fields } }
-    const response = await fetch(`http://127.0.0.1:${dsh.ctx.webServer.port}/dsh-pacer/${method}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify(request),
-    })
-    return (await response.json()).result.value
-  }
+  const ask = (endpoint, { id }, fields) => dsh.ask(endpoint, { sessionId: id, ...fields })
 
   if (web) {
     const { workspace } = await api('workspace', 'create', { path: dsh.workspace })

@@ -1,3 +1,4 @@
+import { hostPackage } from './host-packages.js'
 import { aborted } from './scripted-adapter.js'
 
 const OUTCOMES = { allow: 'allowed-once', reject: 'rejected', unavailable: 'unavailable' }
@@ -16,7 +17,7 @@ export class Person {
     this.#answers.set(sessionId, [...answers])
   }
 
-  attend(ctx) {
+  attend({ ctx, host }, answerQuestions) {
     const decide = async ({ agent, signal }, next) => {
       const planned = this.#approvals.get(agent.session.id)?.shift()
       if (!planned) return next()
@@ -27,20 +28,20 @@ export class Person {
       await aborted(signal)
       return 'cancelled'
     }
-    // apiProxy would send both kinds of question to a browser, and this person stands in for that.
+    // The web host would send both kinds of question to a browser, and this person stands in for that.
     ctx.on('approval/request', decide, { prepend: true })
-    const userQuestions = ctx.get('userQuestions')
-    if (!userQuestions) return
-    userQuestions.provider = undefined
-    userQuestions.registerProvider({
-      ask: async ({ agent, questions, signal }) => {
-        const planned = this.#answers.get(agent.session.id)?.shift()
-        if (!planned) throw new Error('the test has no answer for this question')
-        const { afterMs, never, selected = [], ...rest } = planned
-        await this.clock.sleep(afterMs)
-        if (never) await aborted(signal).then(() => signal.throwIfAborted())
-        return { answers: questions.map(({ id }) => ({ id, selected, ...rest })) }
-      },
+    if (!ctx.get('userQuestions')) return
+    answerQuestions(ctx, async ({ agent, questions, signal }) => {
+      const planned = this.#answers.get(agent.session.id)?.shift()
+      if (!planned) throw new Error('the test has no answer for this question')
+      const { afterMs, never, dismiss, selected = [], ...rest } = planned
+      await this.clock.sleep(afterMs)
+      if (never) await aborted(signal).then(() => signal.throwIfAborted())
+      if (dismiss) {
+        const { UserQuestionError } = await hostPackage('dsh-user-questions', host)
+        throw new UserQuestionError('the user cancelled ask_user_question', 'ASK_CANCELLED')
+      }
+      return { answers: questions.map(({ id }) => ({ id, selected, ...rest })) }
     })
   }
 }

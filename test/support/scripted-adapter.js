@@ -1,9 +1,9 @@
 import { once } from 'node:events'
-import { hostPackage } from './host-packages.js'
-
-const { LlmAdapter } = await hostPackage('dsh-llm')
+import { textOf } from './service-session.js'
 
 const KINDS = { compaction: 'compaction', 'session-title': 'title' }
+/** Any model runs, but 0.2 lets a person choose only those that the provider lists. */
+const MODELS = ['scripted-model', 'picked', 'rare', 'small', 'other']
 const EFFORTS = ['off', 'high'].map((id) => ({ id, name: id }))
 
 /** Resolves when `signal` aborts. */
@@ -29,26 +29,39 @@ function* blocks({ reasoning, text, tools }) {
   }
 }
 
+/** 0.2 sends the system prompt among the messages. `sent` keeps the messages as they came. */
+function systemApart({ system, messages }) {
+  const [prompts, others] = [true, false].map((wanted) => messages.filter(({ role }) => (role === 'system') === wanted))
+  return {
+    system: system ?? (prompts.length > 0 ? textOf(prompts.at(-1)) : undefined),
+    messages: others,
+    sent: messages,
+  }
+}
+
 /**
  * Serves a `Script` (test/rig/script.ts) in process. `delayMs` and `stallMs` pass on the mocked clock. Replies may
  * also have `hang: true` (after the content, wait until aborted), `error: { code, message }` (dsh retries `SERVER` and
  * `RATE_LIMIT`), `usage.cacheWrite`, and tool `args` given as raw text. A recorded request is dsh's own
  * `{ provider, model, system, messages, tools, maxTokens, reasoningEffort }` plus `{ kind, sessionId, aborted }`.
  */
-export class ScriptedAdapter extends LlmAdapter {
-  constructor(script, clock, contextWindow) {
-    super()
-    Object.assign(this, { script, clock, contextWindow })
-  }
+export function scriptedAdapter({ LlmAdapter }, script, clock, { contextWindow, models = MODELS }) {
+  return Object.assign(new LlmAdapter(), ADAPTER, { script, clock, contextWindow, models })
+}
+
+const ADAPTER = {
+  async listModels(provider) {
+    return this.models.map((id) => ({ provider, id, name: id }))
+  },
 
   async resolveModel(provider, id) {
     const context = this.contextWindow ? { context: { contextWindow: this.contextWindow } } : {}
     return { provider, id, name: id, reasoning: { efforts: EFFORTS, defaultEffort: 'high' }, ...context }
-  }
+  },
 
   async *stream({ signal = new AbortController().signal, ...options }) {
     const kind = KINDS[options.purpose] ?? (options.sessionId ? 'agent' : 'aux')
-    const request = { ...options, kind, time: Date.now(), aborted: false }
+    const request = { ...options, ...systemApart(options), kind, time: Date.now(), aborted: false }
     const answer = await Promise.race([this.script.answer(request), aborted(signal)])
     const stopIfAborted = () => {
       request.aborted = signal.aborted
@@ -75,5 +88,5 @@ export class ScriptedAdapter extends LlmAdapter {
     yield { type: 'usage', usage: { inputTokens: input - cached, outputTokens: output, ...counts } }
     const natural = answer.tools.length > 0 ? 'tool-calls' : 'stop'
     yield { type: 'finish', reason: { kind: answer.finish === 'length' ? 'max-tokens' : natural } }
-  }
+  },
 }

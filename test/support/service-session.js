@@ -1,8 +1,8 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
 import { until } from '../rig/until.ts'
-import { hostPackage } from './host-packages.js'
 
-const { createUserMessage } = await hostPackage('dsh-llm')
+/** Whether the bundle wrote this message, in either host's shape. */
+export const isOurs = ({ source }) => source?.plugin === 'dsh-pacer' || source?.kind === 'plugin:dsh-pacer'
 
 /** The text of a message, a tool result's included. */
 export const textOf = ({ content }) =>
@@ -24,7 +24,8 @@ export class ServiceSession {
 
   /** The log, or its events of one type. */
   events(type) {
-    return this.agent.session.events.filter((event) => !type || event.type === type)
+    const { session } = this.agent
+    return (session.snapshotEvents?.() ?? session.events).filter((event) => !type || event.type === type)
   }
 
   last(type) {
@@ -33,9 +34,8 @@ export class ServiceSession {
 
   /** The text of each message that the bundle put in the log. */
   notices() {
-    const ours = ({ data }) => data.source.plugin === 'dsh-pacer'
     return this.events('user/message')
-      .filter(ours)
+      .filter(({ data }) => isOurs(data))
       .map(({ data }) => textOf(data))
   }
 
@@ -48,7 +48,7 @@ export class ServiceSession {
    * Sends the person's message (text or content blocks) without waiting. Each list has one entry per question:
    *
    *   approvals   `{ answer: 'allow' | 'reject' | 'cancel' | 'unavailable' | 'never', afterMs }`
-   *   answers     `{ selected, custom, afterMs, never }`, for `ask_user_question` and plan reviews
+   *   answers     `{ selected, custom, afterMs, never, dismiss }`, for `ask_user_question` and plan reviews
    *
    * With `source`, the message is someone else's.
    */
@@ -56,7 +56,7 @@ export class ServiceSession {
     this.#dsh.llm.script(this.id, ...replies)
     this.#dsh.person.expect(this.id, person)
     const content = typeof text === 'string' ? [{ type: 'text', text }] : text
-    this.agent.followup(createUserMessage({ content, source }))
+    this.agent.followup(this.#dsh.message(content, source))
   }
 
   /** `prompt`, then `idle`. Returns `{ reason, events, unused }`; replies that were not asked for are dropped. */
@@ -64,7 +64,7 @@ export class ServiceSession {
     const from = this.agent.session.seq
     this.prompt(text, replies, person)
     await this.idle()
-    const events = this.agent.session.events.slice(from)
+    const events = this.events().slice(from)
     const reason = events.find((event) => event.type === 'turn/end')?.data.reason
     return { reason, events, unused: this.#dsh.llm.clear(this.id) }
   }

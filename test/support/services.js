@@ -7,36 +7,49 @@
 //   })
 //   assert.match(main.notices()[0], /^Approval wait:/)
 //
+// That runs on dsh 0.2. `onBothHosts` runs a case on rc.8 too:
+//
+//   onBothHosts('a slow approval is reported', async (t, host) => {
+//     const dsh = await startServices(t, { host })
+//   })
+//
 // Sessions: service-session.js. Replies: test/rig/script.ts and scripted-adapter.js. The `work` tool: work-tool.js.
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
+import { test } from 'node:test'
 import { format } from 'node:util'
 import { Script } from '../rig/script.ts'
 import { compose, ROUTE } from './catalog.js'
 import { Clock } from './clock.js'
-import { hostPackage } from './host-packages.js'
+import * as current from './generation-0.2.js'
+import * as rc8 from './generation-rc8.js'
+import { DEFAULT_HOST, hostPackage, HOSTS } from './host-packages.js'
 import { Person } from './person.js'
-import { ScriptedAdapter } from './scripted-adapter.js'
+import { scriptedAdapter } from './scripted-adapter.js'
 import { ServiceSession } from './service-session.js'
 import { registerWorkTool } from './work-tool.js'
 
 export { call } from '../rig/script.ts'
 export { until } from '../rig/until.ts'
-export { textOf } from './service-session.js'
-export { hostPackage }
+export { isOurs, textOf } from './service-session.js'
+export { hostPackage, HOSTS }
 
-const { Context } = await hostPackage('cordis')
+/** One test for each real host. `run` gets the test context and the `host` to start. */
+export function onBothHosts(name, run) {
+  for (const host of HOSTS) test(`${name} (${host})`, (t) => run(t, host))
+}
 
 /**
  * Starts the services and stops them when the test ends. Rejects if the bundle refuses its config. Options:
  *
+ *   host            '0.2', the default, or 'rc.8'. `restart({ host: '0.2' })` is an upgrade
  *   config          the bundle's config, or false to leave it out until `load()`. `locale` defaults to English
  *   with            features to add; see FEATURES in catalog.js
  *   without         dsh plugins to leave out, such as 'commands' or 'token-meter'
  *   hostConfig      config for dsh plugins, such as `{ 'compaction-basic': { retainTokens: 10 } }`
  *   contextWindow   the model's, 1,000,000 by default; null for a model that gives none
+ *   models          the ids that the provider offers to choose from; see scripted-adapter.js
  *   tools           more names for the `work` tool
  *   setup           `(ctx, dsh)`, awaited at every start, before the bundle is mounted
  *   plugin          a plugin to mount in place of src/index.ts
@@ -64,38 +77,55 @@ class Services {
   /** Warnings and errors given to `ctx.logger`, which is where dsh puts a listener's throw. */
   logged = []
   #options
+  #llmPackage
   #opened = new Set()
   #frozen = `${this.home}-frozen`
 
   constructor(options) {
-    this.#options = { config: {}, contextWindow: 1_000_000, tools: [], ...options }
+    this.#options = { host: DEFAULT_HOST, with: [], config: {}, contextWindow: 1_000_000, tools: [], ...options }
     for (const dir of [this.profileDir, this.workspace]) mkdirSync(dir, { recursive: true })
   }
 
-  async start() {
-    const { config, contextWindow, tools, setup } = this.#options
-    const ctx = (this.ctx = new Context())
-    ctx.baseUrl = `${pathToFileURL(this.profileDir).href}/`
+  get host() {
+    return this.#options.host
+  }
+
+  get #generation() {
+    return this.host === 'rc.8' ? rc8 : current
+  }
+
+  get #bundleIsRow() {
+    return this.#generation.isRow('pacer', this.#options.with)
+  }
+
+  /** `edited` is false when the patch file is to stay as the last start left it. */
+  async start(edited = true) {
+    const { config, contextWindow, models, tools, setup } = this.#options
+    const ctx = (this.ctx = await this.#generation.createContext(this))
+    this.#llmPackage = await hostPackage('dsh-llm', this.host)
     const keep = ({ type, args }) => ['warn', 'error'].includes(type) && this.logged.push(format(...args))
     ctx.logger.exporter({ levels: { default: 3 }, export: keep })
     for (const [name, hostConfig] of compose(this, this.#options)) {
-      const module = await hostPackage(`dsh-${name}`)
-      await ctx.plugin(module.default ?? module, hostConfig)
+      const module = await hostPackage(`dsh-${name}`, this.host)
+      const plugin = module.default ?? module
+      if (this.#generation.isRow(name)) await current.mountRow(ctx, name, plugin, { inherited: hostConfig })
+      else await ctx.plugin(plugin, hostConfig)
     }
-    ctx.get('llm')?.registerAdapter([ROUTE.provider], new ScriptedAdapter(this.llm, this.clock, contextWindow))
+    const adapter = scriptedAdapter(this.#llmPackage, this.llm, this.clock, { contextWindow, models })
+    ctx.get('llm')?.registerAdapter([ROUTE.provider], adapter)
     if (ctx.get('tools')) for (const name of ['work', ...tools]) registerWorkTool(ctx, this.clock, name)
-    this.person.attend(ctx)
+    this.person.attend(this, this.#generation.answerQuestions)
     await setup?.(ctx, this)
-    if (config !== false) await this.load(config)
+    if (config !== false) await this.#mount(config, edited)
   }
 
   /** The live session with this id; otherwise the stored one, resumed; otherwise a new one, made with `create`. */
   async session(id = 'main', create = {}) {
     const { agents } = this.ctx
     if (!agents.get(id)) {
-      const stored = (await this.ctx.get('sessionPersistence')?.list()) ?? []
+      const stored = this.ctx.get('sessionPersistence') && (await this.#generation.isStored(this.ctx, id))
       const meta = { cwd: this.workspace, ...create.meta }
-      if (stored.some((header) => header.id === id)) await agents.resume({ resumeSessionId: id, agentOptions: ROUTE })
+      if (stored) await agents.resume({ resumeSessionId: id, agentOptions: ROUTE })
       else await agents.create({ sessionId: id, agentOptions: ROUTE, ...create, meta })
     }
     this.#opened.add(id)
@@ -103,9 +133,29 @@ class Services {
   }
 
   /** A new session that starts with the log of `source` so far, as the Web UI's fork does. */
-  fork(source, id = 'fork') {
-    const seed = source.events()
-    return this.session(id, { seed, meta: { parentSession: source.id, seedLength: seed.length } })
+  fork(source, id = 'fork', meta = { parentSession: source.id }) {
+    const seeded = this.#generation.seedOf(source.events())
+    return this.session(id, { ...seeded, meta: { ...seeded.meta, ...meta } })
+  }
+
+  /** A user message, made by this host. */
+  message(content, source) {
+    return this.#llmPackage.createUserMessage({ content, source })
+  }
+
+  /** The `source` that this host wants on a message of the plugin `name`. */
+  pluginSource(name, rest) {
+    return this.host === 'rc.8' ? { kind: 'plugin', plugin: name, ...rest } : { kind: `plugin:${name}`, ...rest }
+  }
+
+  /** One call of dsh's web API: any method of `sessions`, or `workspace`'s `create`. It needs the `web` feature. */
+  api(group, method, payload = {}) {
+    return this.#generation.callApi(this.ctx, group, method, payload)
+  }
+
+  /** One request of our Web UI, and its `{ ok, value | error }`. It needs the `channel` feature. */
+  ask(endpoint, payload) {
+    return this.#generation.askBundle(this.ctx, endpoint, payload)
   }
 
   /** Every live session: children and successors too. */
@@ -114,16 +164,23 @@ class Services {
   }
 
   /** Mounts the bundle or, if it is mounted, reloads it with this config, as an edit of the patch file does. */
-  async load(config = {}) {
+  load(config = {}) {
+    return this.#mount(config, true)
+  }
+
+  async #mount(config, edited) {
     const row = { locale: 'en-US', ...config }
-    if (this.fiber) await this.fiber.update(row)
+    if (this.#bundleIsRow) {
+      const plugin = this.#options.plugin ?? (await current.importWithPeers())
+      this.fiber = await current.mountRow(this.ctx, 'pacer', plugin, edited ? { config: row } : {})
+    } else if (this.fiber) await this.fiber.update(row)
     else this.fiber = this.ctx.plugin(this.#options.plugin ?? (await import('../../src/index.ts')), row)
     await this.fiber.await()
     this.#options.config = config
   }
 
   async unload() {
-    await this.fiber.dispose()
+    await (this.#bundleIsRow ? current.mountRow(this.ctx, 'pacer', undefined) : this.fiber.dispose())
     this.fiber = undefined
     this.#options.config = false
   }
@@ -153,8 +210,9 @@ class Services {
       rmSync(this.home, { recursive: true })
       renameSync(this.#frozen, this.home)
     }
+    const wasRow = this.#bundleIsRow
     Object.assign(this.#options, changes)
-    await this.start()
+    await this.start(!wasRow || 'config' in changes)
     if (resume) for (const id of this.#opened) await this.session(id)
   }
 

@@ -2,10 +2,9 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { FEATURES } from './catalog.js'
-import { call, hostPackage, startServices, textOf, until } from './services.js'
+import { call, hostPackage, onBothHosts, startServices, textOf, until } from './services.js'
 
 async function stock(t, options) {
   const dsh = await startServices(t, { config: false, ...options })
@@ -15,26 +14,28 @@ const lastResult = (session) => textOf(session.last('tool/result').data.message)
 const span = (session, from, to) => session.last(to).time - session.last(from).time
 const work = (args) => ({ name: 'work', args })
 
-test('replies, tools and approvals take exactly their mocked time', async (t) => {
-  const { main } = await stock(t)
+onBothHosts('replies, tools and approvals take exactly their mocked time', async (t, host) => {
+  const { main } = await stock(t, { host })
   const replies = [call('work', { ms: 900, ask: true, escalate: true }, { delayMs: 20 }), { text: 'Done', stallMs: 3 }]
   const approvals = [60_000, 7000].map((afterMs) => ({ answer: 'allow', afterMs }))
   await main.turn('Go', replies, { approvals })
   assert.equal(span(main, 'turn/start', 'turn/end'), 67_923)
 })
 
-test('parallel calls overlap, inside run_code too', async (t) => {
-  const { main } = await stock(t, { with: ['code'] })
+onBothHosts('parallel calls overlap, inside run_code too', async (t, host) => {
+  const { dsh, main } = await stock(t, { host })
   const offsets = (from, to) => main.events(to).map(({ time }) => time - main.events(from)[0].time)
   await main.turn('Go', [{ tools: [100, 900, 400].map((ms) => work({ ms })) }])
   assert.deepEqual(offsets('tool/call', 'tool/result'), [100, 900, 900])
+  await dsh.restart({ with: ['code'] })
+  const nested = host === 'rc.8' ? 'tool/code-dispatch' : 'tool/ptc-dispatch'
   const code = 'await Promise.all([100, 900, 400].map((ms) => tools.work({ ms, together: 3 })))'
   await main.turn('Go', [call('run_code', { code, description: 'Three at once' })])
-  assert.deepEqual(offsets('tool/code-dispatch-start', 'tool/code-dispatch'), [100, 900, 900])
+  assert.deepEqual(offsets(`${nested}-start`, nested), [100, 900, 900])
 })
 
-test('each approval answer gives its outcome', async (t) => {
-  const { main } = await stock(t)
+onBothHosts('each approval answer gives its outcome', async (t, host) => {
+  const { main } = await stock(t, { host })
   for (const answer of ['allow', 'reject', 'cancel', 'unavailable']) {
     await main.turn('Go', [call('work', { ask: true })], { approvals: [{ answer, afterMs: 500 }] })
     assert.equal(span(main, 'approval/asked', 'approval/decided'), 500)
@@ -43,23 +44,22 @@ test('each approval answer gives its outcome', async (t) => {
   assert.deepEqual(outcomes, ['allowed-once', 'rejected', 'cancelled', 'unavailable'])
 })
 
-test('a reply can fail, be cut off, be retried or hang', async (t) => {
-  const { dsh, main } = await stock(t, { with: ['retry'] })
+onBothHosts('a reply can fail, be cut off, be retried or hang', async (t, host) => {
+  const { dsh, main } = await stock(t, { host, with: ['retry'] })
   assert.equal((await main.turn('Go', [{ error: { code: 'NOPE' } }])).reason.error.code, 'NOPE')
   assert.equal((await main.turn('Go', [{ reasoning: 'Hm', finish: 'length' }])).reason.kind, 'max-tokens')
   assert.equal((await main.turn('Go', [{ status: 500 }, 'Done'])).reason.kind, 'completed')
   assert.equal(main.events('llm/retry').length, 1)
-  const after = main.last().seq
   main.prompt('Go', [{ text: 'Part', hang: true }])
-  await main.waitFor('assistant/chunk', { after })
+  await until(() => dsh.llm.requests.length === 5, 'the last request')
   main.cancel()
   await main.idle()
   assert.equal(main.last('turn/end').data.reason.kind, 'aborted')
-  assert.equal(dsh.llm.requests.length, 5)
+  assert.equal(dsh.llm.requests.at(-1).aborted, true)
 })
 
-test('a restart resumes the log, and a crash leaves the turn interrupted', async (t) => {
-  const { dsh, main } = await stock(t)
+onBothHosts('a restart resumes the log, and a crash leaves the turn interrupted', async (t, host) => {
+  const { dsh, main } = await stock(t, { host })
   await main.turn('First', [{ text: 'Done', usage: { input: 500, cached: 300, cacheWrite: 7 } }])
   await dsh.restart()
   const usage = dsh.ctx.sessionProjections.snapshot(main.agent.session).values.tokenUsage
@@ -73,8 +73,8 @@ test('a restart resumes the log, and a crash leaves the turn interrupted', async
   assert.deepEqual(reasons(await dsh.fork(main)), reasons(main))
 })
 
-test('the plugin gets a validated config and the profile folder, and reloads', async (t) => {
-  const { default: Schema } = await hostPackage('schemastery')
+onBothHosts('the plugin gets a validated config and the profile folder, and reloads', async (t, host) => {
+  const { default: Schema } = await hostPackage('schemastery', host)
   const seen = []
   const apply = (ctx, { size }) => {
     seen.push([size, fileURLToPath(ctx.baseUrl), Boolean(ctx.get('commands'))])
@@ -82,14 +82,14 @@ test('the plugin gets a validated config and the profile folder, and reloads', a
     if (size === 0) throw new Error('size is zero')
   }
   const plugin = { Config: Schema.object({ size: Schema.number().default(1) }), apply }
-  const dsh = await startServices(t, { plugin, without: ['commands'] })
+  const dsh = await startServices(t, { host, plugin, without: ['commands'] })
   await dsh.load({ size: 2 })
   await assert.rejects(dsh.load({ size: 'big' }), /size/)
   await dsh.unload()
   const folder = `${dsh.profileDir}/`
   assert.deepEqual(seen, [[1, folder, false], 'unloaded', [2, folder, false], 'unloaded'])
-  await assert.rejects(startServices(t, { plugin, config: { size: 0 } }), /size is zero/)
-  await assert.rejects(startServices(t, { plugin, config: { size: 'big' } }), /size/)
+  await assert.rejects(startServices(t, { host, plugin, config: { size: 0 } }), /size is zero/)
+  await assert.rejects(startServices(t, { host, plugin, config: { size: 'big' } }), /size/)
 })
 
 const bash = (command, rest) => call('bash', { command, description: 'Run', ...rest })
@@ -97,8 +97,8 @@ const bash = (command, rest) => call('bash', { command, description: 'Run', ...r
 const PROOFS = {
   async subagents({ dsh, main }) {
     dsh.llm.script('any', 'From the child')
-    await main.turn('Go', [call('subagent', { description: 'Look', prompt: 'Look', run_in_background: false })])
-    assert.match(lastResult(main), /From the child/)
+    await main.turn('Go', [call('subagent', { description: 'Look', prompt: 'Look' }), 'Started'])
+    await main.waitFor('user/message', { where: ({ data }) => textOf(data).includes('From the child') })
   },
   async goals({ ctx, main }) {
     ctx.goals.create(main.agent, { objective: 'Finish', maxGoalRounds: 2 })
@@ -108,7 +108,7 @@ const PROOFS = {
   async jobs({ dsh, main }) {
     await dsh.restart({ with: ['jobs', 'bash'] })
     await main.turn('Go', [bash('sleep 60', { run_in_background: true })])
-    assert.equal(dsh.ctx.jobs.list(main.agent)[0].status, 'running')
+    assert.equal(dsh.ctx.jobs.list(dsh.host === 'rc.8' ? main.agent : main.id)[0].status, 'running')
   },
   async todo({ main }) {
     await main.turn('Go', [call('todo_write', { todos: [{ content: 'Ship', status: 'pending' }] })])
@@ -120,10 +120,12 @@ const PROOFS = {
     assert.equal((await main.command('/compact')).kind, 'success')
     assert.match(JSON.stringify(main.last('compaction/summary').data.summary), /In short/)
   },
-  async settings({ dsh, ctx }) {
-    const { default: Schema } = await hostPackage('schemastery')
-    await ctx.settings.register('probe', Schema.object({ size: Schema.number() })).update({ size: 3 })
-    assert.match(readFileSync(join(dsh.home, 'settings.yaml'), 'utf8'), /size: 3/)
+  async settings({ dsh, ctx, main }) {
+    await dsh.load()
+    await ctx.settings.update('pacer', { summary: { thresholdTokens: 77_000 } })
+    assert.match((await main.command('/pacer')).text, /77k|77,000/)
+    await dsh.restart()
+    assert.match((await main.command('/pacer')).text, /77k|77,000/)
   },
   async sessionQuery({ dsh, main }) {
     await main.turn('Go')
@@ -162,11 +164,11 @@ const PROOFS = {
 }
 
 for (const [feature, prove] of Object.entries(PROOFS)) {
-  test(`${feature} works by itself`, async (t) => prove(await stock(t, { with: [feature] })))
+  onBothHosts(`${feature} works by itself`, async (t, host) => prove(await stock(t, { host, with: [feature] })))
 }
 
-test('all features run a turn together, and dsh logs no complaint', async (t) => {
-  const { dsh, main } = await stock(t, { with: Object.keys(FEATURES) })
+onBothHosts('all features run a turn together, and dsh logs no complaint', async (t, host) => {
+  const { dsh, main } = await stock(t, { host, with: Object.keys(FEATURES) })
   assert.equal((await main.turn('Go', [call('work')])).reason.kind, 'completed')
   assert.deepEqual(dsh.logged, [])
   dsh.ctx.logger.warn('one %s', 'warning')

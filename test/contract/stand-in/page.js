@@ -11,7 +11,7 @@ Object.assign(globalThis, { window, document: window.document })
 const require = createRequire(import.meta.url)
 const { createElement } = require('react')
 const { createRoot } = require('react-dom/client')
-const { Context } = await hostPackage('cordis')
+const { Context } = await hostPackage('cordis', 'rc.8')
 
 /** The slots that 0.2 declares, and the option that tells their entries apart. rc.8's settings slot is gone. */
 const SLOTS = {
