@@ -91,7 +91,9 @@ function knownPart(word = ''): string | undefined {
 /** The known words that follow the program, such as `run build`. An unknown word counts only as an option's value. */
 function subcommandOf(program: string, args: string[]): string[] {
   const isOption = (index: number): boolean => /^[-+]/.test(args[index] ?? '')
-  const at = args.findIndex((word, index) => !isOption(index) && (knownPart(word) ?? !isOption(index - 1)))
+  const isValue = (word: string, index: number): boolean =>
+    isOption(index - 1) && (!knownPart(word) || known.FOLDER_OPTIONS.has(args[index - 1] ?? ''))
+  const at = args.findIndex((word, index) => !isOption(index) && !isValue(word, index))
   const first = knownPart(args[at])
   if (!first) return []
   const takesAnother = (first === 'run' && known.SCRIPT_RUNNERS.has(program)) || first === 'compose' || program === 'gh'

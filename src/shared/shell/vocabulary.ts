@@ -16,6 +16,9 @@ export const WRAPPER_PAIRS = words(`npm:exec pnpm:exec pnpm:dlx yarn:exec yarn:d
 /** Options of a wrapper that take the next word as their value. */
 export const VALUED_OPTIONS = words('-u -g -n -k -s -p -e -C -I -P --user --name --package --with --python --signal')
 
+/** Options whose value names a folder or a package, which may well be called `docs` or `api`. */
+export const FOLDER_OPTIONS = words('-C --prefix --cwd --dir --filter -F --workspace')
+
 /** Programs whose first known word says what they do. */
 export const WITH_SUBCOMMAND = words(`npm pnpm yarn bun deno cargo go git gh docker podman docker-compose kubectl helm
   terraform make just task rake gradle gradlew mvn mvnw sbt bazel dotnet swift flutter dart mix zig cabal stack pip uv
