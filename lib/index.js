@@ -3553,15 +3553,15 @@ var loadFormFinder = () => loaded ??= load();
 var anyOf = (...patterns) => (value) => patterns.some((pattern) => pattern.test(value));
 var isVariable = anyOf(
   /^\$(?:[{(]|env:|\w+->|(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*\d?|(?:[A-Z][a-z]+)+|\d)(?:$|[/:[\s"']))/,
-  /^(?:%\w+%|%\(\w+\)s|%[a-z]|[#%]\{.*|@[a-z_]+|:[a-z_]+)$/
+  /^(?:%\w+%|%\(\w+\)s|(?:%[a-z]\W?)+|[#%]\{.*|@[a-z_]+|:[a-z_]+)$/
 );
 var isPlaceholder = anyOf(
-  /^(?:<[\w .|-]*(?:>|$)|\[[A-Za-z _.-]*(?:\]|$)|\([A-Za-z _.-]*(?:\)|$)|\{[{%\s]|\{[A-Za-z_.]*(?:\}|$)|[[{(]["'[{(])/,
+  /^(?:<[\w .|-]*(?:>|$)|\[[A-Za-z _.-]*(?:\]|$)|\([A-Za-z _.-]*(?:\)|$)|\{[{%\s]|\{[A-Za-z_.]*(?:![rs])?(?:\}|$)|[[{(]["'[{(])/,
   /\*{3}|\.{3}|…|•{3}|(?:^|[_-])x{4,}$|^x+$/i,
   /^(?:your(?:[_ -][\w -]*|[a-z]*)|[a-z_-]+[_-]here|(?:change|replace)[_-]?(?:me|this)|redacted|placeholder|todo)$/i,
   /^(?:true|false|null|nil|none|undefined|credentials|empty|unset|enabled|disabled|required|optional|hidden)$/i
 );
-var isPath = (value) => /^(?:(?:\.{1,2}|~|[A-Za-z]:|[a-z]{2,10}:\/)\/|[A-Za-z]:\\|(?:[\w.-]+\/)+[\w-]*\.[a-z]\w{0,4}$)/.test(value) || /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go)(?::\d+)*$/.test(value) || /^\/[\w.@ /-]+$/.test(value) && !value.split("/").some((part) => part.length >= 12 && isRandom(part));
+var isPath = (value) => /^(?:(?:\.{1,2}|~|[A-Za-z]:|[a-z]{2,10}:\/)\/|[A-Za-z]:\\|(?:[\w.-]+\/)+[\w-]*\.[a-z]\w{0,4}$)/.test(value) || /^\/(?:Users|home|root|tmp|var|run|private|etc|opt|usr|mnt)\//.test(value) || /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go)(?::\d+)*$/.test(value) || /^\/[\w.@ /-]+$/.test(value) && !value.split("/").some((part) => part.length >= 12 && isRandom(part));
 var isTerm = anyOf(
   /^(?:(?:base|sha|md|aes|rsa|utf|sm|ed|[hre]s|oauth|argon|pbkdf|u?int|uuid_?v?)-?\d{1,5}|[bs]crypt)[a-z-]*$/i,
   /^\d+(?:-\d+)?-?(?:bit|byte|char|digit)[a-z-]*$|^\d{1,2}[-~]\d{1,3}$|^\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?$/i,
@@ -3571,20 +3571,25 @@ var isTerm = anyOf(
 var LABEL_WORD = /pass|pwd|secret|token|key/i;
 var isNameOrPhrase = anyOf(
   /^(?:[A-Z_]+|[A-Za-z_]+(?:[ .][A-Za-z_]+)+[.!?:]? ?|[#.][a-z_-]+|\w+\[[\w="'-]+\]|(?:[Pp]assword|[Ss]ecret|[Tt]oken):? ?)$/,
-  /^(?:api_?key|(?:new|old|current|confirm|reset|forgot|access|refresh)[_-]?(?:password|token))$/i
+  /^(?:api_?key|(?:new|old|current|confirm|reset|forgot|access|refresh)[_-]?(?:password|token))$/i,
+  /^[\w.]*(?:Private|Public)Key$|^\D*\b(?:pass(?:word)?|token|key)\b\D* \D*$/
 );
-var isSentence = (value) => /^\S+(?: \S+){2}/.test(value) && /\b(?:must|should|please|enter|invalid|required|cannot|at least|too short)\b/i.test(value);
+var isSentence = (value) => /^\D+ \D+\?$/.test(value) || /^\S+(?: \S+){2}/.test(value) && /\b(?:must|should|please|enter|invalid|required|cannot|at least|too short)\b/i.test(value);
+var EAST_ASIAN = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u;
 function isMention(value) {
   if (isVariable(value) || isPlaceholder(value) || isPath(value) || isTerm(value) || isSentence(value)) return true;
-  return new RegExp("\\p{Script=Han}", "u").test(value) || LABEL_WORD.test(value) && isNameOrPhrase(value);
+  return EAST_ASIAN.test(value) || LABEL_WORD.test(value) && isNameOrPhrase(value);
 }
 var isCode = anyOf(
-  /^[!&*]?[A-Za-z_](?:[A-Za-z_.?:]|->|\d{1,3}(?:(?![A-Za-z\d])|(?=[A-Z][a-z]{3}))){0,60}(?:[([](?:$|[A-Za-z_$&*{[(]|\d*[)\],])|<[A-Za-z])/,
-  /^[!&*]?[A-Za-z_]+\d{0,2}(?:(?:\??\.|->|::)[A-Za-z_]+\d{0,2})+!?$/
+  /^[!&*]?[A-Za-z_](?:[A-Za-z_.?:]|->|\d{1,3}(?:(?![A-Za-z\d])|(?=[A-Z][a-z]{3}))){0,60}(?:[([](?:$|[A-Za-z_$&*{[(]|[\d:-]{0,6}(?:[)\],]|$))|<[A-Za-z])/,
+  /^[!&*]?[A-Za-z_]+\d{0,2}(?:(?:\??\.|->|::)[A-Za-z_]+\d{0,2})+!?$/,
+  /^[a-z_]\w*(?:\.\w+)+\(/
 );
 var isCompoundName = (value) => /^_?[a-z]+(?:[A-Z][a-z]+|_[a-z]+)+_?\d{0,2}$/.test(value);
 var isQuantity = (value) => /^(?:\d{1,7}|\d{1,3}(?:[,_]\d{3})+|\d{1,6}(?:\.\d+)?(?:[kmgb]i?b?|ms|[shd]|min|days?|e\d+))$/i.test(value);
 function isRandom(value) {
+  const inWords = value.match(/[A-Z][a-z]{3,}/g)?.join("").length ?? 0;
+  if (inWords > value.length * 0.7) return false;
   const changes = value.match(/\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))|[A-Z]{2}(?=[a-z])/g)?.length ?? 0;
   return changes >= Math.max(2, value.length / 16);
 }
@@ -3665,7 +3670,7 @@ var KINDS = [
 ];
 var oneOf = (words) => new RegExp(`\\b(?:${words.replaceAll(/\s+/g, "|")})\\b`);
 var NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache public publishable primary
-  foreign sort partition idempotency first second render`);
+  foreign sort partition idempotency first second render forgot`);
 var NOT_SECRET_AFTER = oneOf(`files? path dir url uri endpoint names? ids? arn ref type kind field column label hint
   placeholder text title message msg error prompt header prefix env var param input regex pattern policy rules? format
   length len size min max count limit budget usage cost rate ttl timeout expiry expires expiration lifetime age at time
@@ -3691,10 +3696,12 @@ function secretName(name3) {
 var AFTER_STRING = /^(?:\s|[,;)]\s|\)[.),;]|\+\w+\+$)/;
 var TYPE_OR_VARIABLE = /^(?:str|string|text|varchar|bytes|unknown|hash\w*|pass|pwd)$|[A-Z_]/;
 var SHORT_NAME = /^-*(?:pass|pw)$/i;
+var LINE_START = /(?:^|\n|\\n)(?:(?:[\w./-]+:| *)\d+[:\t]|\+)?[ \t-]*[\w.-]*$/;
+var EMAIL = /^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z]{2,})+$/;
 var isEnvironment = ({ name: name3, link: link2, between }) => /^[A-Z\d_]+$/.test(name3) && (link2 === "pair" || /^["']?=$/.test(between));
 function isSetting({ before, between, value, after }) {
   if (between === "=" && /[;&?]$/.test(before)) return true;
-  const fillsLine = /^(?:\r?\n|\\n|\r?$)/.test(after) && /(?:^|\n|\\n)[ \t-]*[\w.-]*$/.test(before);
+  const fillsLine = /^(?:\r?\n|\\n|\r?$)/.test(after) && LINE_START.test(before);
   return fillsLine && (between === "=" || between === ": ") && !TYPE_OR_VARIABLE.test(value);
 }
 function isProgramVariable({ before, link: link2, between, value, after }) {
@@ -3707,12 +3714,13 @@ function isProgramVariable({ before, link: link2, between, value, after }) {
 function speaksForItself({ kind }, value) {
   if (kind !== "password") return isOpaque(value) || kind !== "key" && /^[\w-]{16,}$/.test(value) && isRandom(value);
   const isStrong = /\d/.test(value) && (/^[A-Z][a-z]+\d{3,}$|[@#$%^&*!]/.test(value) || isRandom(value));
-  return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong;
+  return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong && !EMAIL.test(value);
 }
 function isFirmLink({ before, name: name3, link: link2, between, quoted, after }) {
   if (link2 === "argument")
-    return between === "(" ? /^(?:set|with)/.test(name3) : /\b(?:define|put|set\w*)\(\\?["']$/.test(before);
+    return between === "(" ? /^(?:set|with)/.test(name3) : /\b(?:define|put|set\w*)\( ?\\?["']$/.test(before);
   if (link2 === "cell") return /^`? *\|\s*(?:\n|$)/.test(after) && /(?:^|\n)\| *[`*]*$/.test(before) && !quoted;
+  if (link2 === "aside") return false;
   if (link2 === "words") return between !== " to " || /\b(?:set|reset|changed?) (?:\w+ ){0,3}$/i.test(before);
   if (link2 === "space" || link2 === "none") return /^(?:--|requirepass$|密[码碼]$|口令$)/.test(name3);
   return link2 !== "nextLine" || /^(?:password|密码)$/i.test(name3);
@@ -3731,6 +3739,7 @@ function isLabelledSecret(found) {
   const name3 = value.length >= 4 ? secretName(found.name) : void 0;
   if (!name3 || isMention(value) || quoted && AFTER_STRING.test(value)) return false;
   if (/^(?:OLD)?PWD$/.test(found.name) && value.startsWith("/")) return false;
+  if (found.name === "PASS" && found.between === ": ") return false;
   const mayBeCode = !quoted && !(isEnvironment(found) && name3.kind === "password");
   if (mayBeCode && (isCode(value) || isProgramVariable(found))) return false;
   if (speaksForItself(name3, value)) return true;
@@ -3742,7 +3751,7 @@ function isLabelledSecret(found) {
 // src/shared/secrets/labels.ts
 var QUOTE = String.raw`\\?["'\`]`;
 var SPACE = String.raw`[ \t]{0,20}`;
-var NAME_END = String.raw`(?:${QUOTE})?\]?\*{0,2}(?:: ?str(?:ing)?(?= ?=))?`;
+var NAME_END = String.raw`(?:${QUOTE})?\]?\*{0,2}(?:: ?str(?:ing)?(?= ?=)|(?: \(|（)[^()（）\n]{1,20}[)）](?=[:：]))?`;
 var LINKS = {
   // `name: NAME` and then `value: …`, in Kubernetes, JSON or XML.
   pair: String.raw`(?:${QUOTE})?,?\s{1,30}(?:${QUOTE})?value(?:${QUOTE})?[:=] ?|${QUOTE},${QUOTE}value${QUOTE}:`,
@@ -3753,6 +3762,8 @@ var LINKS = {
   nextLine: String.raw`${NAME_END}[:：]\r?\n`,
   sign: String.raw`${NAME_END}${SPACE}(?::=|\?=|=>|=(?!=)|＝|[:：](?!:)(?:\*\*(?= ))?)${SPACE}`,
   words: String.raw`${NAME_END}(?:(?: (?:for|to|of|on)(?: [\w@.-]{1,30}){1,3}?)? (?:is|was)(?: now)?:? | to | ?(?:[就都还也]?是|[改设换]?置?[为成])[:：]? ?)`,
+  // A few words of Chinese that end in a verb, a dash or an arrow.
+  aside: String.raw`[\u4e00-\u9fff]{1,6}[是为成了用][:：]? ?| (?:-|->|→) `,
   space: String.raw`${NAME_END}[ \t]{1,20}`,
   // Chinese needs nothing at all between the two.
   none: "(?<=[^ -~])(?=[!-~“「])"
@@ -3879,6 +3890,9 @@ var PLACES = [
   option("sqlcmd", "-P ?"),
   option("docker login", "-p "),
   option("redis-cli", "-a "),
+  ["chpasswd", /\becho ["']?[\w.-]{1,40}:([^\s"'|]{3,200})["']? ?\| ?(?:sudo )?chpasswd/dg],
+  // A user's name and a password as two arguments.
+  [String.raw`login\(|auth=?\(`, /(?:\.login|auth=?)\(["'][^\s"']{1,100}["'], ?["']([^\s"']{4,200})["']\)/dgi],
   ["sshpass", argumentAfter(String.raw`\bsshpass -p ?`)],
   ["sudo -S", /\becho ["']?([^\s"'|]{3,200})["']? ?\| ?sudo -S/dg],
   ["pass", /\b(?:with|encrypted|login) password '([^'\n]{1,200})'/dgi],

@@ -3,7 +3,7 @@ import { type SecretName, secretName } from './names.ts'
 import { isCode, isCompoundName, isMention, isMixed, isOpaque, isQuantity, isRandom } from './values.ts'
 
 /** How the value is joined to its name. `labels.ts` has the pattern of each. */
-export type Link = 'pair' | 'argument' | 'cell' | 'nextLine' | 'sign' | 'words' | 'space' | 'none'
+export type Link = 'pair' | 'argument' | 'cell' | 'nextLine' | 'sign' | 'words' | 'aside' | 'space' | 'none'
 
 /** One place in a text, in the order in which its parts stand there. */
 export interface Labelled {
@@ -22,6 +22,10 @@ const TYPE_OR_VARIABLE = /^(?:str|string|text|varchar|bytes|unknown|hash\w*|pass
 /** The values of `pass` in a test report, and of a hook or a compiler's pass. */
 const SHORT_NAME = /^-*(?:pass|pw)$/i
 
+/** A line may follow its number, its file's name or the sign of a diff. */
+const LINE_START = /(?:^|\n|\\n)(?:(?:[\w./-]+:| *)\d+[:\t]|\+)?[ \t-]*[\w.-]*$/
+const EMAIL = /^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z]{2,})+$/
+
 /** `NAME=value`, as a shell or an `.env` file has it. */
 const isEnvironment = ({ name, link, between }: Labelled): boolean =>
   /^[A-Z\d_]+$/.test(name) && (link === 'pair' || /^["']?=$/.test(between))
@@ -29,7 +33,7 @@ const isEnvironment = ({ name, link, between }: Labelled): boolean =>
 /** A line of YAML or of a properties file, or one setting of a connection string. */
 function isSetting({ before, between, value, after }: Labelled): boolean {
   if (between === '=' && /[;&?]$/.test(before)) return true
-  const fillsLine = /^(?:\r?\n|\\n|\r?$)/.test(after) && /(?:^|\n|\\n)[ \t-]*[\w.-]*$/.test(before)
+  const fillsLine = /^(?:\r?\n|\\n|\r?$)/.test(after) && LINE_START.test(before)
   return fillsLine && (between === '=' || between === ': ') && !TYPE_OR_VARIABLE.test(value)
 }
 
@@ -46,14 +50,15 @@ function isProgramVariable({ before, link, between, value, after }: Labelled): b
 function speaksForItself({ kind }: SecretName, value: string): boolean {
   if (kind !== 'password') return isOpaque(value) || (kind !== 'key' && /^[\w-]{16,}$/.test(value) && isRandom(value))
   const isStrong = /\d/.test(value) && (/^[A-Z][a-z]+\d{3,}$|[@#$%^&*!]/.test(value) || isRandom(value))
-  return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong
+  return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong && !EMAIL.test(value)
 }
 
 /** A name beside a value is a label in some layouts only. */
 function isFirmLink({ before, name, link, between, quoted, after }: Labelled): boolean {
   if (link === 'argument')
-    return between === '(' ? /^(?:set|with)/.test(name) : /\b(?:define|put|set\w*)\(\\?["']$/.test(before)
+    return between === '(' ? /^(?:set|with)/.test(name) : /\b(?:define|put|set\w*)\( ?\\?["']$/.test(before)
   if (link === 'cell') return /^`? *\|\s*(?:\n|$)/.test(after) && /(?:^|\n)\| *[`*]*$/.test(before) && !quoted
+  if (link === 'aside') return false
   if (link === 'words') return between !== ' to ' || /\b(?:set|reset|changed?) (?:\w+ ){0,3}$/i.test(before)
   if (link === 'space' || link === 'none') return /^(?:--|requirepass$|密[码碼]$|口令$)/.test(name)
   return link !== 'nextLine' || /^(?:password|密码)$/i.test(name)
@@ -76,6 +81,8 @@ export function isLabelledSecret(found: Labelled): boolean {
   if (!name || isMention(value) || (quoted && AFTER_STRING.test(value))) return false
   // The shell's own two variables hold a directory.
   if (/^(?:OLD)?PWD$/.test(found.name) && value.startsWith('/')) return false
+  // A test report puts a test's name there.
+  if (found.name === 'PASS' && found.between === ': ') return false
   const mayBeCode = !quoted && !(isEnvironment(found) && name.kind === 'password')
   if (mayBeCode && (isCode(value) || isProgramVariable(found))) return false
   if (speaksForItself(name, value)) return true

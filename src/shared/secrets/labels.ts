@@ -5,8 +5,8 @@ import type { Range } from './values.ts'
 
 const QUOTE = String.raw`\\?["'\`]`
 const SPACE = String.raw`[ \t]{0,20}`
-/** What may end a name: the quote and bracket of `env["NAME"]`, Markdown's bold, a declared type. */
-const NAME_END = String.raw`(?:${QUOTE})?\]?\*{0,2}(?:: ?str(?:ing)?(?= ?=))?`
+/** What may end a name: the quote and bracket of `env["NAME"]`, Markdown's bold, a declared type, a remark in brackets. */
+const NAME_END = String.raw`(?:${QUOTE})?\]?\*{0,2}(?:: ?str(?:ing)?(?= ?=)|(?: \(|（)[^()（）\n]{1,20}[)）](?=[:：]))?`
 
 /** What may stand between a name and its value. The first that fits is taken. */
 const LINKS: Record<Link, string> = {
@@ -19,6 +19,8 @@ const LINKS: Record<Link, string> = {
   nextLine: String.raw`${NAME_END}[:：]\r?\n`,
   sign: String.raw`${NAME_END}${SPACE}(?::=|\?=|=>|=(?!=)|＝|[:：](?!:)(?:\*\*(?= ))?)${SPACE}`,
   words: String.raw`${NAME_END}(?:(?: (?:for|to|of|on)(?: [\w@.-]{1,30}){1,3}?)? (?:is|was)(?: now)?:? | to | ?(?:[就都还也]?是|[改设换]?置?[为成])[:：]? ?)`,
+  // A few words of Chinese that end in a verb, a dash or an arrow.
+  aside: String.raw`[\u4e00-\u9fff]{1,6}[是为成了用][:：]? ?| (?:-|->|→) `,
   space: String.raw`${NAME_END}[ \t]{1,20}`,
   // Chinese needs nothing at all between the two.
   none: '(?<=[^ -~])(?=[!-~“「])',

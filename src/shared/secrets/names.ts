@@ -36,7 +36,7 @@ const oneOf = (words: string): RegExp => new RegExp(`\\b(?:${words.replaceAll(/\
 
 /** Before the label, these make it a count, a switch or something public. */
 const NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache public publishable primary
-  foreign sort partition idempotency first second render`)
+  foreign sort partition idempotency first second render forgot`)
 /** After the label, these make it a fact about the secret. */
 const NOT_SECRET_AFTER = oneOf(`files? path dir url uri endpoint names? ids? arn ref type kind field column label hint
   placeholder text title message msg error prompt header prefix env var param input regex pattern policy rules? format

@@ -38,6 +38,9 @@ const PLACES: Place[] = [
   option('sqlcmd', '-P ?'),
   option('docker login', '-p '),
   option('redis-cli', '-a '),
+  ['chpasswd', /\becho ["']?[\w.-]{1,40}:([^\s"'|]{3,200})["']? ?\| ?(?:sudo )?chpasswd/dg],
+  // A user's name and a password as two arguments.
+  [String.raw`login\(|auth=?\(`, /(?:\.login|auth=?)\(["'][^\s"']{1,100}["'], ?["']([^\s"']{4,200})["']\)/dgi],
   ['sshpass', argumentAfter(String.raw`\bsshpass -p ?`)],
   ['sudo -S', /\becho ["']?([^\s"'|]{3,200})["']? ?\| ?sudo -S/dg],
   ['pass', /\b(?:with|encrypted|login) password '([^'\n]{1,200})'/dgi],

@@ -13,12 +13,12 @@ const anyOf =
 /** `$NAME`, `${name}`, `$(command)`, `$env:NAME`, `%NAME%`, `#{name}` and the `%s` of a format string. */
 const isVariable = anyOf(
   /^\$(?:[{(]|env:|\w+->|(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*\d?|(?:[A-Z][a-z]+)+|\d)(?:$|[/:[\s"']))/,
-  /^(?:%\w+%|%\(\w+\)s|%[a-z]|[#%]\{.*|@[a-z_]+|:[a-z_]+)$/,
+  /^(?:%\w+%|%\(\w+\)s|(?:%[a-z]\W?)+|[#%]\{.*|@[a-z_]+|:[a-z_]+)$/,
 )
 
 /** `<key>`, `{{ key }}`, `****`, `sk-xxxx`, `your_key_here`, and our own marker. */
 const isPlaceholder = anyOf(
-  /^(?:<[\w .|-]*(?:>|$)|\[[A-Za-z _.-]*(?:\]|$)|\([A-Za-z _.-]*(?:\)|$)|\{[{%\s]|\{[A-Za-z_.]*(?:\}|$)|[[{(]["'[{(])/,
+  /^(?:<[\w .|-]*(?:>|$)|\[[A-Za-z _.-]*(?:\]|$)|\([A-Za-z _.-]*(?:\)|$)|\{[{%\s]|\{[A-Za-z_.]*(?:![rs])?(?:\}|$)|[[{(]["'[{(])/,
   /\*{3}|\.{3}|…|•{3}|(?:^|[_-])x{4,}$|^x+$/i,
   /^(?:your(?:[_ -][\w -]*|[a-z]*)|[a-z_-]+[_-]here|(?:change|replace)[_-]?(?:me|this)|redacted|placeholder|todo)$/i,
   /^(?:true|false|null|nil|none|undefined|credentials|empty|unset|enabled|disabled|required|optional|hidden)$/i,
@@ -27,6 +27,7 @@ const isPlaceholder = anyOf(
 /** Base64 may start with a slash too, but has long runs of mixed letters and digits. */
 const isPath = (value: string): boolean =>
   /^(?:(?:\.{1,2}|~|[A-Za-z]:|[a-z]{2,10}:\/)\/|[A-Za-z]:\\|(?:[\w.-]+\/)+[\w-]*\.[a-z]\w{0,4}$)/.test(value) ||
+  /^\/(?:Users|home|root|tmp|var|run|private|etc|opt|usr|mnt)\//.test(value) ||
   /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go)(?::\d+)*$/.test(value) ||
   (/^\/[\w.@ /-]+$/.test(value) && !value.split('/').some((part) => part.length >= 12 && isRandom(part)))
 
@@ -43,21 +44,27 @@ const LABEL_WORD = /pass|pwd|secret|token|key/i
 const isNameOrPhrase = anyOf(
   /^(?:[A-Z_]+|[A-Za-z_]+(?:[ .][A-Za-z_]+)+[.!?:]? ?|[#.][a-z_-]+|\w+\[[\w="'-]+\]|(?:[Pp]assword|[Ss]ecret|[Tt]oken):? ?)$/,
   /^(?:api_?key|(?:new|old|current|confirm|reset|forgot|access|refresh)[_-]?(?:password|token))$/i,
+  /^[\w.]*(?:Private|Public)Key$|^\D*\b(?:pass(?:word)?|token|key)\b\D* \D*$/,
 )
 const isSentence = (value: string): boolean =>
-  /^\S+(?: \S+){2}/.test(value) &&
-  /\b(?:must|should|please|enter|invalid|required|cannot|at least|too short)\b/i.test(value)
+  /^\D+ \D+\?$/.test(value) ||
+  (/^\S+(?: \S+){2}/.test(value) &&
+    /\b(?:must|should|please|enter|invalid|required|cannot|at least|too short)\b/i.test(value))
+
+/** Password fields take no input method, so text in these scripts is a label or a remark. */
+const EAST_ASIAN = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u
 
 /** It speaks of a secret, or stands in for one. */
 export function isMention(value: string): boolean {
   if (isVariable(value) || isPlaceholder(value) || isPath(value) || isTerm(value) || isSentence(value)) return true
-  return /\p{Script=Han}/u.test(value) || (LABEL_WORD.test(value) && isNameOrPhrase(value))
+  return EAST_ASIAN.test(value) || (LABEL_WORD.test(value) && isNameOrPhrase(value))
 }
 
 /** A call, an index, a member or a generic type. */
 export const isCode = anyOf(
-  /^[!&*]?[A-Za-z_](?:[A-Za-z_.?:]|->|\d{1,3}(?:(?![A-Za-z\d])|(?=[A-Z][a-z]{3}))){0,60}(?:[([](?:$|[A-Za-z_$&*{[(]|\d*[)\],])|<[A-Za-z])/,
+  /^[!&*]?[A-Za-z_](?:[A-Za-z_.?:]|->|\d{1,3}(?:(?![A-Za-z\d])|(?=[A-Z][a-z]{3}))){0,60}(?:[([](?:$|[A-Za-z_$&*{[(]|[\d:-]{0,6}(?:[)\],]|$))|<[A-Za-z])/,
   /^[!&*]?[A-Za-z_]+\d{0,2}(?:(?:\??\.|->|::)[A-Za-z_]+\d{0,2})+!?$/,
+  /^[a-z_]\w*(?:\.\w+)+\(/,
 )
 
 /** A name of several words, such as `newPassword2` or `hashed_pw`. */
@@ -69,6 +76,8 @@ export const isQuantity = (value: string): boolean =>
 
 /** Letters of both cases and digits follow each other as they do in no word or name. */
 export function isRandom(value: string): boolean {
+  const inWords = value.match(/[A-Z][a-z]{3,}/g)?.join('').length ?? 0
+  if (inWords > value.length * 0.7) return false
   const changes = value.match(/\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))|[A-Z]{2}(?=[a-z])/g)?.length ?? 0
   return changes >= Math.max(2, value.length / 16)
 }
