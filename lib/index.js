@@ -537,6 +537,7 @@ var ROW_ID = "pacer";
 var TOOL_PREFIX = "time_introspect_";
 var TOOL_VERBS = ["estimate", "start", "stop", "shut", "waken", "status"];
 var LIMITS = { goalChars: 2e4, briefChars: 1e6, templateChars: 2e4, pageSize: 200 };
+var POLLED_ENDPOINT = "handoff-revision";
 
 // src/summary/config.ts
 var DEFAULT_THRESHOLD_TOKENS = 1e8;
@@ -5046,6 +5047,7 @@ var Usage = class {
     switch (event.kind) {
       case "usage":
         if (!event.inherited) this.tokens += event.tokens;
+        if (event.source !== "reply") return;
         if (event.tokens > 0) this.lastReplyTokens = event.tokens;
         this.#turnTokens = (this.#turnTokens ?? 0) + event.tokens;
         return;
@@ -5465,19 +5467,18 @@ var NOTE = {
 };
 
 // src/summary/trigger/notes.ts
-function configNotes(config, contextWindow) {
-  const { metric, thresholdTokens, thresholdRatio } = config;
-  const hasRatio = thresholdRatio !== DEFAULT_THRESHOLD_RATIO;
-  if (metric === "total") return hasRatio ? [NOTE.ratioNeedsContext] : [];
-  if (thresholdTokens === void 0) return [];
-  const notes = hasRatio ? [NOTE.ratioOverridden] : [];
-  if (contextWindow !== void 0 && thresholdTokens > contextWindow)
-    notes.push(NOTE.overWindow(formatCount(thresholdTokens), formatCount(contextWindow)));
+function thresholdNotes({ metric, thresholdTokens, thresholdRatio }, { contextWindow, unbilled }) {
+  const notes = [];
+  if (thresholdRatio !== DEFAULT_THRESHOLD_RATIO && (metric === "total" || thresholdTokens !== void 0)) {
+    const text4 = metric === "total" ? NOTE.ratioNeedsContext : NOTE.ratioOverridden;
+    notes.push({ key: "summary.thresholdRatio", text: text4 });
+  }
+  if (metric === "context" && thresholdTokens && contextWindow && thresholdTokens > contextWindow) {
+    const text4 = NOTE.overWindow(formatCount(thresholdTokens), formatCount(contextWindow));
+    notes.push({ key: "summary.thresholdTokens", text: text4 });
+  }
+  if (metric === "total" && unbilled) notes.push({ key: "summary.metric", text: NOTE.unbilled });
   return notes;
-}
-function sessionNotes(config, usage) {
-  const notes = configNotes(config, usage.contextWindow);
-  return config.metric === "total" && usage.unbilled ? [...notes, NOTE.unbilled] : notes;
 }
 
 // src/summary/view-text.ts
@@ -5580,7 +5581,7 @@ function plainView(context, session) {
     hasDraft: record2.draft !== void 0,
     last: record2.last ?? null,
     blocked: damage === void 0 ? null : OUTCOME.damaged(damage),
-    notes: sessionNotes(config, context.usageOf(session)),
+    notes: thresholdNotes(config, context.usageOf(session)).map(({ text: text4 }) => text4),
     cautions: cautionsOf(context, session),
     from: predecessorOf(context, session)?.link ?? null,
     to: record2.to.at(-1)?.link ?? null
@@ -6217,8 +6218,12 @@ function startSummary(host, config, language) {
     recoveries: /* @__PURE__ */ new Map(),
     draftQueue: Promise.resolve()
   };
+  let lastWindow;
   host.onLoad((agent) => void recover(context, agent));
-  host.onIdle((agent) => onIdle(context, agent));
+  host.onIdle((agent) => {
+    onIdle(context, agent);
+    if (!agent.session.isSubagent) lastWindow = usageOf2(agent.session).contextWindow ?? lastWindow;
+  });
   host.onInput((session) => attempts.drop(session.id, "message"));
   host.addCommand(handoffCommand(context));
   if (config().carryOver)
@@ -6228,7 +6233,11 @@ function startSummary(host, config, language) {
     await Promise.all([context.draftQueue, ...context.recoveries.values()]);
     await store.drain();
   });
-  return { describe: (session) => describeHandoff(context, session), handlers: handoffRoutes(context) };
+  return {
+    describe: (session) => describeHandoff(context, session),
+    notes: (session) => thresholdNotes(config(), session ? usageOf2(session) : { contextWindow: lastWindow, unbilled: false }),
+    handlers: handoffRoutes(context)
+  };
 }
 
 // src/web/channel.ts
@@ -6281,6 +6290,7 @@ function serveChannel(host, status2, handlers) {
     if (endpoint === "status") return status2();
     const handler = handlers[endpoint];
     if (!handler) throw new Refusal({ en: "That subsystem is switched off.", zh: "该子系统已关闭。" }, "off");
+    if (endpoint === POLLED_ENDPOINT) return handler({ id: payload.sessionId }, payload);
     const session = await host.findSession(payload.sessionId);
     if (!session) throw new Refusal({ en: "There is no such session.", zh: "没有这个会话。" }, "not-found");
     return handler(session, payload);

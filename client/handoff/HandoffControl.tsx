@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { HandoffView, SessionLink } from '../../src/shared/wire.ts'
+import type { SessionLink } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import { useStore } from '../data/store.ts'
 import type { SessionProps } from '../host/slots.tsx'
@@ -18,8 +18,7 @@ const LOOKS = {
   blocked: ['alert', 'warn'],
 } satisfies Record<string, [IconName, tone: string]>
 
-function Ring({ progress }: Pick<HandoffView, 'progress'>) {
-  const share = progress ? Math.min(1, progress.used / progress.armedAt) : 0
+function Ring({ share }: { share: number }) {
   return (
     <svg className="pacer-icon pacer-ring" viewBox="0 0 16 16" aria-hidden="true">
       <circle cx="8" cy="8" r="6" opacity="0.25" />
@@ -87,8 +86,8 @@ export function HandoffControl(props: SessionProps) {
           aria-haspopup="dialog"
           onClick={() => setOpening(opening + 1)}
         >
-          {state ? <Icon name={LOOKS[state][0]} /> : <Ring progress={view?.progress ?? null} />}
-          {!state && view?.progress && `${percent(view.progress.used, view.progress.armedAt)} · `}
+          {state ? <Icon name={LOOKS[state][0]} /> : <Ring share={view?.share ?? 0} />}
+          {!state && typeof view?.share === 'number' && `${percent(view.share, 1)} · `}
           {t(state ? `handoff.${state}` : 'handoff')}
         </button>
       )}

@@ -30,6 +30,9 @@ export interface Endpoints extends TimeEndpoints, HandoffEndpoints {
 
 export type Endpoint = keyof Endpoints
 
+/** Every visible tab asks this often. Its session is not looked up, since that can cost a read of the whole log. */
+export const POLLED_ENDPOINT = 'handoff-revision'
+
 /** `off`: that subsystem is switched off. `refused`: the request was sound, but cannot be done now. */
 export type RefusalCode = 'bad-request' | 'not-found' | 'off' | 'refused' | 'cancelled' | 'failed'
 

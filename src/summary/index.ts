@@ -14,6 +14,7 @@ import { recover } from './handoff/recover.ts'
 import { FileStore } from './handoff/store.ts'
 import { handoffRoutes } from './routes.ts'
 import { loadRedactor } from './secrets/redactor.ts'
+import { thresholdNotes } from './trigger/notes.ts'
 import { Usage } from './trigger/usage.ts'
 import { describeHandoff } from './view.ts'
 
@@ -25,6 +26,7 @@ type SummaryHost = HandoffHost &
   >
 
 export interface Handoffs extends Subsystem {
+  notes(session?: Session): ReturnType<typeof thresholdNotes>
   handlers: Handlers<keyof HandoffEndpoints>
 }
 
@@ -59,9 +61,14 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
     recoveries: new Map(),
     draftQueue: Promise.resolve(),
   }
+  /** The settings card belongs to no session, so its notes go by the model of the latest turn. */
+  let lastWindow: number | undefined
 
   host.onLoad((agent) => void recover(context, agent))
-  host.onIdle((agent) => onIdle(context, agent))
+  host.onIdle((agent) => {
+    onIdle(context, agent)
+    if (!agent.session.isSubagent) lastWindow = usageOf(agent.session).contextWindow ?? lastWindow
+  })
   host.onInput((session) => attempts.drop(session.id, 'message'))
   host.addCommand(handoffCommand(context))
   if (config().carryOver)
@@ -72,5 +79,10 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
     await store.drain()
   })
 
-  return { describe: (session) => describeHandoff(context, session), handlers: handoffRoutes(context) }
+  return {
+    describe: (session) => describeHandoff(context, session),
+    notes: (session) =>
+      thresholdNotes(config(), session ? usageOf(session) : { contextWindow: lastWindow, unbilled: false }),
+    handlers: handoffRoutes(context),
+  }
 }

@@ -6,7 +6,7 @@ import type { Bilingual, Caution, HandoffView, LinkedSession, SessionLink } from
 import { type HandoffContext, predecessorOf, progressNow, recordOf, situationOf } from './handoff/context.ts'
 import { OFFER, OUTCOME } from './handoff/outcome-text.ts'
 import { goalCanMove, leavesPlanMode, type Situation } from './trigger/decide.ts'
-import { sessionNotes } from './trigger/notes.ts'
+import { thresholdNotes } from './trigger/notes.ts'
 import { isCrossed, isSpent, shareOf } from './trigger/threshold.ts'
 import { CAUTION, LINE } from './view-text.ts'
 
@@ -59,7 +59,7 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
     hasDraft: record.draft !== undefined,
     last: record.last ?? null,
     blocked: damage === undefined ? null : OUTCOME.damaged(damage),
-    notes: sessionNotes(config, context.usageOf(session)),
+    notes: thresholdNotes(config, context.usageOf(session)).map(({ text }) => text),
     cautions: cautionsOf(context, session),
     from: predecessorOf(context, session)?.link ?? null,
     to: record.to.at(-1)?.link ?? null,

@@ -2,7 +2,7 @@
 import type { PacerEvent } from '../events.ts'
 import type { Reporter } from '../health.ts'
 import type { JsonObject } from '../json.ts'
-import type { Bilingual, Endpoint, Endpoints, Pulse, Reply } from '../wire.ts'
+import type { Bilingual, Endpoint, Endpoints, POLLED_ENDPOINT, Pulse, Reply } from '../wire.ts'
 import type { AgentPorts } from './agent.ts'
 import type { ModelPorts } from './model.ts'
 import type { Fold, Notice, Session, SessionListPorts } from './session.ts'
@@ -69,5 +69,8 @@ export interface Subsystem {
 
 /** A subsystem's answers to the browser. The payload has been validated, and its session found. */
 export type Handlers<E extends Endpoint> = {
-  [K in E]: (session: Session, payload: Endpoints[K][0]) => Endpoints[K][1] | Promise<Endpoints[K][1]>
+  [K in E]: (
+    session: K extends typeof POLLED_ENDPOINT ? Pick<Session, 'id'> : Session,
+    payload: Endpoints[K][0],
+  ) => Endpoints[K][1] | Promise<Endpoints[K][1]>
 }

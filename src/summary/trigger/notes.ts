@@ -6,18 +6,19 @@ import { NOTE } from './note-text.ts'
 import type { Usage } from './usage.ts'
 
 /** A `thresholdRatio` that equals its default cannot be told from one that nobody wrote, and gets no note. */
-export function configNotes(config: SummaryConfig, contextWindow: number | undefined): Bilingual[] {
-  const { metric, thresholdTokens, thresholdRatio } = config
-  const hasRatio = thresholdRatio !== DEFAULT_THRESHOLD_RATIO
-  if (metric === 'total') return hasRatio ? [NOTE.ratioNeedsContext] : []
-  if (thresholdTokens === undefined) return []
-  const notes = hasRatio ? [NOTE.ratioOverridden] : []
-  if (contextWindow !== undefined && thresholdTokens > contextWindow)
-    notes.push(NOTE.overWindow(formatCount(thresholdTokens), formatCount(contextWindow)))
+export function thresholdNotes(
+  { metric, thresholdTokens, thresholdRatio }: SummaryConfig,
+  { contextWindow, unbilled }: Pick<Usage, 'contextWindow' | 'unbilled'>,
+): { key: string; text: Bilingual }[] {
+  const notes = []
+  if (thresholdRatio !== DEFAULT_THRESHOLD_RATIO && (metric === 'total' || thresholdTokens !== undefined)) {
+    const text = metric === 'total' ? NOTE.ratioNeedsContext : NOTE.ratioOverridden
+    notes.push({ key: 'summary.thresholdRatio', text })
+  }
+  if (metric === 'context' && thresholdTokens && contextWindow && thresholdTokens > contextWindow) {
+    const text = NOTE.overWindow(formatCount(thresholdTokens), formatCount(contextWindow))
+    notes.push({ key: 'summary.thresholdTokens', text })
+  }
+  if (metric === 'total' && unbilled) notes.push({ key: 'summary.metric', text: NOTE.unbilled })
   return notes
-}
-
-export function sessionNotes(config: SummaryConfig, usage: Usage): Bilingual[] {
-  const notes = configNotes(config, usage.contextWindow)
-  return config.metric === 'total' && usage.unbilled ? [...notes, NOTE.unbilled] : notes
 }

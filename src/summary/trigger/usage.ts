@@ -50,6 +50,7 @@ export class Usage implements Fold {
     switch (event.kind) {
       case 'usage':
         if (!event.inherited) this.tokens += event.tokens
+        if (event.source !== 'reply') return
         if (event.tokens > 0) this.lastReplyTokens = event.tokens
         this.#turnTokens = (this.#turnTokens ?? 0) + event.tokens
         return
