@@ -1177,7 +1177,7 @@ function findTurn(session, number) {
 function findCall(session, callId, time) {
   const ledger = new Ledger();
   let found;
-  let open = false;
+  let open2 = false;
   session.replay((event) => {
     const { running } = ledger;
     const beforeMs = running?.introspectMs ?? 0;
@@ -1185,10 +1185,10 @@ function findCall(session, callId, time) {
     ledger.apply(event);
     if (running && event.kind === "call" && event.id === callId && (!found || event.time <= time)) {
       found = { turn: running.turn, windowMs: null };
-      open = event.name.endsWith("_stop");
-    } else if (running && found && open && event.kind === "result" && event.id === callId) {
+      open2 = event.name.endsWith("_stop");
+    } else if (running && found && open2 && event.kind === "result" && event.id === callId) {
       if (windowWasOpen && !running.windowOpen) found.windowMs = running.introspectMs - beforeMs;
-      open = false;
+      open2 = false;
     }
   });
   return found;
@@ -2199,7 +2199,7 @@ var OpenCalls2 = class {
     this.#calls.push({ id, name: name3, args, directory, refused: false });
   }
   ask({ id, callId, time }) {
-    const call = this.#calls.findLast((open) => open.id === callId);
+    const call = this.#calls.findLast((open2) => open2.id === callId);
     if (call) this.#approvals.set(id, { call, askedAt: time });
   }
   decide({ id, outcome, time }) {
@@ -2211,7 +2211,7 @@ var OpenCalls2 = class {
   }
   /** Undefined for a result whose call is not in the log. */
   finish({ id, failed, time }, raw) {
-    const at = this.#calls.findIndex((open) => open.id === id);
+    const at = this.#calls.findIndex((open2) => open2.id === id);
     const [call] = at < 0 ? [] : this.#calls.splice(at, 1);
     if (!call) return void 0;
     const data = asObject(raw.data);
@@ -2357,6 +2357,35 @@ var EntryReader = class {
   }
 };
 
+// src/shared/host/log/texts.ts
+var SKIPPED_EVENTS = /* @__PURE__ */ new Set(["assistant/chunk", "request/header", "step/start", "step/end"]);
+var SKIPPED_FIELDS = new Set("id type role name callId toolCallId source usage stream arguments".split(" "));
+var NO_FIELDS = /* @__PURE__ */ new Set();
+function addStrings(value, skipped, texts) {
+  if (typeof value === "string") texts.push(value);
+  else if (Array.isArray(value)) for (const item2 of value) addStrings(item2, skipped, texts);
+  else if (typeof value === "object" && value !== null) {
+    const fields = asObject(value);
+    for (const key in fields) if (!skipped.has(key)) addStrings(fields[key], skipped, texts);
+  }
+}
+function addArguments(args, texts) {
+  const json = typeof args === "string" ? args : JSON.stringify(args);
+  texts.push(json);
+  if (json.includes("\\")) addStrings(parseObject(args), NO_FIELDS, texts);
+}
+function* textsOf(events, from) {
+  for (let index = from; index < events.length; index++) {
+    const event = events[index];
+    if (!event || SKIPPED_EVENTS.has(event.type)) continue;
+    const data = asObject(event.data);
+    const texts = [];
+    if (data.arguments !== void 0) addArguments(data.arguments, texts);
+    addStrings(data, SKIPPED_FIELDS, texts);
+    yield* texts;
+  }
+}
+
 // src/shared/host/log/session.ts
 var SLICE_MS = 8;
 var HostSession = class {
@@ -2398,6 +2427,10 @@ var HostSession = class {
       await setImmediate2(void 0, { signal });
       sliceEnd = performance.now() + SLICE_MS;
     }
+  }
+  textsFrom(position) {
+    const events = this.events();
+    return { texts: textsOf(events, position), end: events.length };
   }
   #entryReader() {
     return new EntryReader({ forkPoint: this.forkPoint, isSubagent: this.isSubagent, directory: this.#log.header.cwd });
@@ -3917,6 +3950,7 @@ function* secretsByPlace(text4) {
 
 // src/shared/secrets/secrets.ts
 var SECRET_MARKER = "[secret removed]";
+var KEEP_SECRETS = { redact: (text4) => text4, clean: async (value) => value };
 var HINT = new RegExp([KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, PLACE_HINTS].join("|"), "i");
 var BY_CONTEXT = [secretsByLabel, secretsByPlace];
 var TEXTS_PER_STEP = 50;
@@ -3932,8 +3966,8 @@ function* collect(texts, values) {
   }
   return values;
 }
-function findValues(texts, signal) {
-  return runInSlices(collect(texts, /* @__PURE__ */ new Set()), signal);
+function findValues(texts, values, signal) {
+  return runInSlices(collect(texts, values), signal);
 }
 function* replaceIn(text4, finders) {
   let result = "";
@@ -3967,19 +4001,6 @@ async function secretsFrom(found) {
   return {
     redact: (text4) => runAtOnce(replaceIn(text4, finders)),
     clean: (value) => runInSlices(replaceInAll(value, finders))
-  };
-}
-
-// src/summary/secrets/redactor.ts
-async function loadRedactor(enabled) {
-  if (!enabled) return async (text4) => text4;
-  const found = /* @__PURE__ */ new Set();
-  let secrets = await secretsFrom([]);
-  return async (text4) => {
-    const before = found.size;
-    for (const value of await findValues([text4])) found.add(value);
-    if (found.size > before) secrets = await secretsFrom([found]);
-    return secrets.clean(text4);
   };
 }
 
@@ -4811,9 +4832,9 @@ function dshGoal({ agent, hasGoal, goalIsArmed }, inherited) {
   return goal?.phase === "active" && !goalIsArmed ? { ...goal, phase: "disarmed" } : goal;
 }
 async function readFacts(source, changes) {
-  const { agent, config, earlier, briefId } = source;
-  const redact = await loadRedactor(config.redactSecrets);
+  const { agent, earlier, briefId } = source;
   const entries = [...agent.session.entries()];
+  const { clean: redact } = await source.findSecrets([]);
   const collected = collectFacts(entries, earlier?.facts, briefId);
   const logged = { ...collected, goal: dshGoal(source, collected.goal), jobs: agent.runningJobs() };
   const facts = fitFacts(await redactFacts(dropOldest(withChanges(logged, changes), MAX_OTHERS_CHARS), redact));
@@ -4915,6 +4936,7 @@ function changeDraft(draft2, event) {
 }
 
 // src/summary/handoff/briefing.ts
+var textsIn = ({ goal, notes, editedSummary, facts = [] }) => [goal, notes, editedSummary, ...facts.map(({ text: text4 }) => text4)].filter((text4) => typeof text4 === "string");
 var draftOf = (context, session) => recordOf(context, session).draft ?? EMPTY_DRAFT;
 async function briefRoom({ host, config, usageOf: usageOf2 }, session) {
   const agent = host.agentOf(session);
@@ -4938,7 +4960,8 @@ async function readMaterial(context, subject, changes) {
     goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
     briefId,
     earlier: predecessorOf(context, session),
-    maxTokens
+    maxTokens,
+    findSecrets: (texts) => context.secrets.of(session, { extra: [...textsIn(changes), ...texts], signal })
   };
   return { source, reading: await readFacts(source, changes) };
 }
@@ -4948,16 +4971,9 @@ async function factItems({ reading: { logged, redact } }) {
     items.push({ ...item2, text: keepEnds(await redact(item2.text), MAX_REQUEST_CHARS) });
   return items;
 }
-async function withoutSecrets(context, _session, edit) {
-  const redact = await loadRedactor(context.config().redactSecrets);
-  const clean = async (text4) => text4 && redact(text4);
-  return {
-    ...edit,
-    goal: await clean(edit.goal),
-    notes: await clean(edit.notes),
-    editedSummary: await clean(edit.editedSummary),
-    facts: await Promise.all((edit.facts ?? []).map(async ({ id, text: text4 }) => ({ id, text: await clean(text4 ?? null) })))
-  };
+async function withoutSecrets(context, session, edit) {
+  const { clean } = await context.secrets.of(session, { extra: textsIn(edit) });
+  return clean(edit);
 }
 function warningOf({ warning, summary, editedSummary }) {
   return warning ?? (summary?.cutOff && editedSummary === void 0 ? WARNING.cutOff : void 0);
@@ -6137,16 +6153,16 @@ async function briefFromText(context, attempt, start2) {
   const { session } = attempt.agent;
   const stored = draftOf(context, session);
   const asShown = await readMaterial(context, attempt, { ...stored, goal: start2.goal });
-  const { redact } = asShown.reading;
-  const goal = await redact(start2.goal.trim());
+  const goal = await asShown.reading.redact(start2.goal.trim());
   const edit = editBetween(start2.draft, start2.text, { ...stored, goal }, await factItems(asShown));
   const draft2 = withEdit(stored, edit);
-  const composed = await composeDraft(await readMaterial(context, attempt, draft2), draft2);
+  const material = await readMaterial(context, attempt, draft2);
+  const composed = await composeDraft(material, draft2);
   const holdsDraft = stored.shownDigest === digestOf(start2.draft) ? goal === stored.goal : start2.draft.includes(goal) && !hasEdits(stored);
   const isCurrent = holdsDraft && start2.turn === context.usageOf(session).turn;
   return {
     ...composed,
-    text: isCurrent ? (await redact(start2.text)).toWellFormed() : composed.text,
+    text: isCurrent ? (await material.reading.redact(start2.text)).toWellFormed() : composed.text,
     warning: void 0
   };
 }
@@ -6188,9 +6204,80 @@ function handoffRoutes(context) {
   };
 }
 
+// src/summary/chain.ts
+function briefIdOf(session) {
+  if (session.isSubagent) return session.id;
+  for (const entry of session.entries()) {
+    if (entry.kind === "notice" && entry.id.startsWith(SUCCESSOR_PREFIX)) return entry.id;
+    if (entry.kind === "assistant") break;
+  }
+  return void 0;
+}
+async function open({ findSession: findSession2 }, id) {
+  try {
+    return { log: await findSession2(id) };
+  } catch (error) {
+    return { log: void 0, unreadable: causeOf(error) };
+  }
+}
+async function* earlierSessions(ports, session) {
+  const seen = /* @__PURE__ */ new Set([session.id]);
+  let successorId = briefIdOf(session);
+  while (successorId !== void 0) {
+    const handedOver = ports.recordOf(successorId).from;
+    if (!handedOver || seen.has(handedOver.link.sessionId)) return;
+    const id = handedOver.link.sessionId;
+    seen.add(id);
+    const opened2 = await open(ports, id);
+    yield { id, handedOver, successorId, ...opened2 };
+    successorId = opened2.log ? briefIdOf(opened2.log) : id;
+  }
+}
+
+// src/summary/secrets/chain-secrets.ts
+var ChainSecrets = class {
+  #found = /* @__PURE__ */ new WeakMap();
+  #ports;
+  #isOn;
+  constructor(ports, isOn) {
+    this.#ports = ports;
+    this.#isOn = isOn;
+  }
+  /** Searches what is new in the session's log, and the first time also the logs before it. Calls may overlap. */
+  async of(session, { extra = [], earlier, signal } = {}) {
+    if (!this.#isOn()) return KEEP_SECRETS;
+    const found = await this.#search(session, signal);
+    await findValues(extra, found.values, signal);
+    const inherited = found.inherited ?? await this.#inherit(found, earlier ?? earlierSessions(this.#ports, session), signal);
+    return secretsFrom([found.values, ...inherited]);
+  }
+  async #search(session, signal) {
+    const found = this.#found.get(session) ?? { values: /* @__PURE__ */ new Set(), position: 0 };
+    this.#found.set(session, found);
+    const { texts, end } = session.textsFrom(found.position);
+    await findValues(texts, found.values, signal);
+    found.position = Math.max(found.position, end);
+    return found;
+  }
+  /** A log that cannot be read is no reason to fail a handoff. It is tried again the next time. */
+  async #inherit(successor, earlier, signal) {
+    const inherited = [];
+    let isComplete = true;
+    for await (const { log, unreadable } of earlier) {
+      isComplete &&= unreadable === void 0;
+      if (!log) continue;
+      const found = await this.#search(log, signal);
+      inherited.push(found.values, ...found.inherited ?? []);
+      if (found.inherited) break;
+    }
+    if (isComplete) successor.inherited = inherited;
+    return inherited;
+  }
+};
+
 // src/summary/index.ts
 async function carryOver(context, session) {
-  const redact = await loadRedactor(context.config().redactSecrets);
+  const { clean: redact } = await context.secrets.of(session);
   const { briefId } = context.usageOf(session);
   const input = { entries: [...session.entries()], earlier: predecessorOf(context, session)?.facts, briefId };
   const notice = await carryOverNotice({ ...input, language: context.language, redact });
@@ -6208,6 +6295,8 @@ function startSummary(host, config, language) {
   });
   const attempts = new Attempts(machine);
   const usageOf2 = host.follow((session) => new Usage(session, () => onCompacted(context, session)));
+  const chain = { recordOf: (id) => machine.stateOf(id).record, findSession: host.findSession };
+  const secrets = new ChainSecrets(chain, () => config().redactSecrets);
   const context = {
     host,
     language,
@@ -6215,6 +6304,7 @@ function startSummary(host, config, language) {
     usageOf: usageOf2,
     machine,
     attempts,
+    secrets,
     recoveries: /* @__PURE__ */ new Map(),
     draftQueue: Promise.resolve()
   };
@@ -6310,8 +6400,8 @@ function serveChannel(host, status2, handlers) {
 var MAX_OPEN = 16;
 var MAX_TOOL_CHARS = 64;
 var NO_PULSE = { view: { revision: 0, running: false, wait: null }, open: [], commandId: null };
-function withOpen(state, open) {
-  return { ...state, open, view: { ...state.view, wait: open[0]?.wait ?? null } };
+function withOpen(state, open2) {
+  return { ...state, open: open2, view: { ...state.view, wait: open2[0]?.wait ?? null } };
 }
 function opened(state, id, kind, tool, since) {
   if (state.open.length >= MAX_OPEN) return state;

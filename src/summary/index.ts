@@ -4,6 +4,7 @@ import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
 import type { HandoffEndpoints } from '../shared/wire.ts'
 import { carryOverNotice } from './brief/carry-over.ts'
+import type { ChainPorts } from './chain.ts'
 import { handoffCommand } from './command.ts'
 import type { SummaryConfig } from './config.ts'
 import { Attempts } from './handoff/attempts.ts'
@@ -13,8 +14,8 @@ import { Machine } from './handoff/machine.ts'
 import { recover } from './handoff/recover.ts'
 import { FileStore } from './handoff/store.ts'
 import { handoffRoutes } from './routes.ts'
-import { loadRedactor } from './secrets/redactor.ts'
 import { thresholdNotes } from './trigger/notes.ts'
+import { ChainSecrets } from './secrets/chain-secrets.ts'
 import { Usage } from './trigger/usage.ts'
 import { describeHandoff } from './view.ts'
 
@@ -31,7 +32,7 @@ export interface Handoffs extends Subsystem {
 }
 
 async function carryOver(context: HandoffContext, session: Session): Promise<Notice[]> {
-  const redact = await loadRedactor(context.config().redactSecrets)
+  const { clean: redact } = await context.secrets.of(session)
   const { briefId } = context.usageOf(session)
   const input = { entries: [...session.entries()], earlier: predecessorOf(context, session)?.facts, briefId }
   const notice = await carryOverNotice({ ...input, language: context.language, redact })
@@ -51,6 +52,8 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
   })
   const attempts = new Attempts(machine)
   const usageOf = host.follow((session) => new Usage(session, () => onCompacted(context, session)))
+  const chain: ChainPorts = { recordOf: (id) => machine.stateOf(id).record, findSession: host.findSession }
+  const secrets = new ChainSecrets(chain, () => config().redactSecrets)
   const context: HandoffContext = {
     host,
     language,
@@ -58,6 +61,7 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
     usageOf,
     machine,
     attempts,
+    secrets,
     recoveries: new Map(),
     draftQueue: Promise.resolve(),
   }

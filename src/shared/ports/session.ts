@@ -11,6 +11,8 @@ export interface Session {
   entries(): Iterable<LogEntry>
   /** Visits the same entries, and lets dsh run every few milliseconds. The time that `visit` takes counts too. */
   visitEntries(visit: (entry: LogEntry) => void, signal?: AbortSignal): Promise<void>
+  /** Every text in the log from a position on, also those that make no entry. `end` is where the next read starts. */
+  textsFrom(position: number): { texts: Iterable<string>; end: number }
 }
 
 export interface Fold {

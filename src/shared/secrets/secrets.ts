@@ -43,9 +43,9 @@ function* collect(texts: Iterable<string>, values: Set<string>): Work<Set<string
   return values
 }
 
-/** The values that a label or a place in `texts` shows to be secrets. */
-export function findValues(texts: Iterable<string>, signal?: AbortSignal): Promise<Set<string>> {
-  return runInSlices(collect(texts, new Set()), signal)
+/** Adds to `values` those that a label or a place in `texts` shows to be secrets, and returns it. */
+export function findValues(texts: Iterable<string>, values: Set<string>, signal?: AbortSignal): Promise<Set<string>> {
+  return runInSlices(collect(texts, values), signal)
 }
 
 function* replaceIn(text: string, finders: readonly Finder[]): Work<string> {
@@ -89,7 +89,7 @@ export async function secretsFrom(found: readonly Iterable<string>[]): Promise<S
 
 /** Both steps. A value that is labelled in any of `texts` is then removed wherever it stands. */
 export async function findSecrets(texts: Iterable<string>): Promise<Secrets> {
-  return secretsFrom([await findValues(texts)])
+  return secretsFrom([await findValues(texts, new Set())])
 }
 
 /** One text by itself. A value that only another text labels stays. */

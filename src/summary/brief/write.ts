@@ -4,11 +4,12 @@ import { type Language, Refusal } from '../../shared/language.ts'
 import type { LogEntry } from '../../shared/log-entry.ts'
 import type { Agent } from '../../shared/ports/agent.ts'
 import type { ModelPorts, Route } from '../../shared/ports/model.ts'
+import type { Secrets } from '../../shared/secrets/secrets.ts'
 import { causeOf } from '../../shared/text.ts'
 import type { Bilingual, DraftChanges } from '../../shared/wire.ts'
 import { untilAborted } from '../abort.ts'
 import type { SummaryConfig } from '../config.ts'
-import { loadRedactor, type Redact } from '../secrets/redactor.ts'
+import type { Redact } from '../secrets/redactor.ts'
 import { type BriefInput, renderBrief, type Summary } from './brief.ts'
 import { entriesWithChanges, withChanges } from './changes.ts'
 import { collectFacts, type Facts } from './facts.ts'
@@ -35,6 +36,8 @@ export interface BriefSource {
   earlier: { facts: Facts; summary: string } | undefined
   /** How many tokens the brief may take. */
   maxTokens: number
+  /** Searches the chain's logs and the person's changes. `texts` is whatever else the brief will quote. */
+  findSecrets(texts: Iterable<string>): Promise<Secrets>
 }
 
 export interface Brief {
@@ -66,9 +69,9 @@ function dshGoal({ agent, hasGoal, goalIsArmed }: BriefSource, inherited: Facts[
 
 /** Reads the facts of the whole chain, and joins the person's changes with them. */
 export async function readFacts(source: BriefSource, changes: DraftChanges): Promise<Reading> {
-  const { agent, config, earlier, briefId } = source
-  const redact = await loadRedactor(config.redactSecrets)
+  const { agent, earlier, briefId } = source
   const entries = [...agent.session.entries()]
+  const { clean: redact } = await source.findSecrets([])
   const collected = collectFacts(entries, earlier?.facts, briefId)
   const logged = { ...collected, goal: dshGoal(source, collected.goal), jobs: agent.runningJobs() }
   const facts = fitFacts(await redactFacts(dropOldest(withChanges(logged, changes), MAX_OTHERS_CHARS), redact))

@@ -10,7 +10,6 @@ import { listFacts } from '../brief/fact-items.ts'
 import { MAX_REQUEST_CHARS } from '../brief/fit.ts'
 import { WARNING } from '../brief/warning-text.ts'
 import { assembleBrief, type Brief, type BriefSource, type Reading, readFacts, summarize } from '../brief/write.ts'
-import { loadRedactor } from '../secrets/redactor.ts'
 import { briefTokenLimit } from '../trigger/threshold.ts'
 import type { Attempt } from './attempts.ts'
 import { type HandoffContext, predecessorOf, recordOf } from './context.ts'
@@ -35,6 +34,9 @@ interface Material {
   source: BriefSource
   reading: Reading
 }
+
+const textsIn = ({ goal, notes, editedSummary, facts = [] }: DraftEdit): string[] =>
+  [goal, notes, editedSummary, ...facts.map(({ text }) => text)].filter((text) => typeof text === 'string')
 
 export const draftOf = (context: HandoffContext, session: Session): Draft =>
   recordOf(context, session).draft ?? EMPTY_DRAFT
@@ -68,6 +70,7 @@ export async function readMaterial(
     briefId,
     earlier: predecessorOf(context, session),
     maxTokens,
+    findSecrets: (texts) => context.secrets.of(session, { extra: [...textsIn(changes), ...texts], signal }),
   }
   return { source, reading: await readFacts(source, changes) }
 }
@@ -81,16 +84,9 @@ export async function factItems({ reading: { logged, redact } }: Material): Prom
 }
 
 /** The texts of `edit` as they may be stored. */
-export async function withoutSecrets(context: HandoffContext, _session: Session, edit: DraftEdit): Promise<DraftEdit> {
-  const redact = await loadRedactor(context.config().redactSecrets)
-  const clean = async <T extends null | undefined>(text: string | T): Promise<string | T> => text && redact(text)
-  return {
-    ...edit,
-    goal: await clean(edit.goal),
-    notes: await clean(edit.notes),
-    editedSummary: await clean(edit.editedSummary),
-    facts: await Promise.all((edit.facts ?? []).map(async ({ id, text }) => ({ id, text: await clean(text ?? null) }))),
-  }
+export async function withoutSecrets(context: HandoffContext, session: Session, edit: DraftEdit): Promise<DraftEdit> {
+  const { clean } = await context.secrets.of(session, { extra: textsIn(edit) })
+  return clean(edit)
 }
 
 /** What the person should know about the draft's summary. */

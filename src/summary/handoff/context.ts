@@ -5,6 +5,7 @@ import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { SuccessorKind } from '../../shared/ports/successors.ts'
 import { type SummaryConfig, successorKind } from '../config.ts'
+import type { ChainSecrets } from '../secrets/chain-secrets.ts'
 import { decide, type Decision, type Moment, type Situation } from '../trigger/decide.ts'
 import { type Progress, progressOf, rearmed } from '../trigger/threshold.ts'
 import type { Usage } from '../trigger/usage.ts'
@@ -33,6 +34,7 @@ export interface HandoffContext {
   usageOf(session: Session): Usage
   machine: Machine
   attempts: Attempts
+  secrets: ChainSecrets
   /** The recoveries that are under way, by session id. */
   recoveries: Map<string, Promise<void>>
   /** Ends when the latest save or discard of a draft has, so that they take effect in the order of their arrival. */

@@ -45,11 +45,11 @@ async function briefFromText(context: HandoffContext, attempt: Attempt, start: S
   const { session } = attempt.agent
   const stored = draftOf(context, session)
   const asShown = await readMaterial(context, attempt, { ...stored, goal: start.goal })
-  const { redact } = asShown.reading
-  const goal = await redact(start.goal.trim())
+  const goal = await asShown.reading.redact(start.goal.trim())
   const edit = editBetween(start.draft, start.text, { ...stored, goal }, await factItems(asShown))
   const draft = withEdit(stored, edit)
-  const composed = await composeDraft(await readMaterial(context, attempt, draft), draft)
+  const material = await readMaterial(context, attempt, draft)
+  const composed = await composeDraft(material, draft)
 
   const holdsDraft =
     stored.shownDigest === digestOf(start.draft)
@@ -58,7 +58,7 @@ async function briefFromText(context: HandoffContext, attempt: Attempt, start: S
   const isCurrent = holdsDraft && start.turn === context.usageOf(session).turn
   return {
     ...composed,
-    text: isCurrent ? (await redact(start.text)).toWellFormed() : composed.text,
+    text: isCurrent ? (await material.reading.redact(start.text)).toWellFormed() : composed.text,
     warning: undefined,
   }
 }

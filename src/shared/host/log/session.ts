@@ -8,6 +8,7 @@ import { required } from '../services.ts'
 import type { DshContext, DshEvent, DshLog } from '../shapes.ts'
 import { EntryReader } from './entries.ts'
 import { translate } from './events.ts'
+import { textsOf } from './texts.ts'
 
 /** How long a read of entries keeps the process to itself. */
 const SLICE_MS = 8
@@ -57,6 +58,11 @@ export class HostSession implements Session {
       await setImmediate(undefined, { signal })
       sliceEnd = performance.now() + SLICE_MS
     }
+  }
+
+  textsFrom(position: number): { texts: Iterable<string>; end: number } {
+    const events = this.events()
+    return { texts: textsOf(events, position), end: events.length }
   }
 
   #entryReader(): EntryReader {

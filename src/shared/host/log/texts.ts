@@ -1,0 +1,37 @@
+/** Every text that a log holds, whatever kind of event it is in: reasoning and other plugins' messages too. */
+import { asObject, parseObject } from '../../json.ts'
+import type { DshEvent } from '../shapes.ts'
+
+/** A reply's pieces come again whole, and a request's header holds dsh's prompt and the tools' schemas. */
+const SKIPPED_EVENTS = new Set(['assistant/chunk', 'request/header', 'step/start', 'step/end'])
+/** Beside ids and other fields that hold no text, a reply repeats its pieces and its calls' arguments. */
+const SKIPPED_FIELDS = new Set('id type role name callId toolCallId source usage stream arguments'.split(' '))
+const NO_FIELDS = new Set<string>()
+
+function addStrings(value: unknown, skipped: ReadonlySet<string>, texts: string[]): void {
+  if (typeof value === 'string') texts.push(value)
+  else if (Array.isArray(value)) for (const item of value) addStrings(item, skipped, texts)
+  else if (typeof value === 'object' && value !== null) {
+    const fields = asObject(value)
+    for (const key in fields) if (!skipped.has(key)) addStrings(fields[key], skipped, texts)
+  }
+}
+
+/** Arguments are given as JSON, where a key labels its value, and also without JSON's escapes if they have any. */
+function addArguments(args: unknown, texts: string[]): void {
+  const json = typeof args === 'string' ? args : JSON.stringify(args)
+  texts.push(json)
+  if (json.includes('\\')) addStrings(parseObject(args), NO_FIELDS, texts)
+}
+
+export function* textsOf(events: readonly DshEvent[], from: number): Generator<string> {
+  for (let index = from; index < events.length; index++) {
+    const event = events[index]
+    if (!event || SKIPPED_EVENTS.has(event.type)) continue
+    const data = asObject(event.data)
+    const texts: string[] = []
+    if (data.arguments !== undefined) addArguments(data.arguments, texts)
+    addStrings(data, SKIPPED_FIELDS, texts)
+    yield* texts
+  }
+}
