@@ -1,6 +1,11 @@
 import { BUNDLE_NAME, TOOL_VERBS } from '../src/shared/wire.ts'
 import bubbleStyles from './bubble/bubble.css'
 import { ToolBubble } from './bubble/ToolBubble.tsx'
+import { SubagentBriefRow } from './chat/BriefRow.tsx'
+import chatStyles from './chat/chat.css'
+import { CommandRow, DockedAnswer, noteAnswer } from './chat/commands.tsx'
+import { MessageRow } from './chat/MessageRow.tsx'
+import { TurnSign } from './chat/TurnSign.tsx'
 import { createServer } from './data/server.ts'
 import { createDrafts } from './handoff/drafts.ts'
 import { HandedOff } from './handoff/HandedOff.tsx'
@@ -8,6 +13,8 @@ import handoffStyles from './handoff/handoff.css'
 import headerStyles from './header/header.css'
 import { SessionHeader } from './header/SessionHeader.tsx'
 import { createChannel } from './host/channel.ts'
+import chatRowStyles from './host/chat-rows.css'
+import { createChatSlots } from './host/chat-slots.tsx'
 import { contained, type Context, type Dispose } from './host/context.ts'
 import { openSession } from './host/navigation.ts'
 import { fillSettings } from './host/settings-slot.tsx'
@@ -28,10 +35,21 @@ export function apply(ctx: Context): void {
   })
 }
 
+const STYLES = [
+  baseStyles,
+  bubbleStyles,
+  tabStyles,
+  headerStyles,
+  handoffStyles,
+  settingsStyles,
+  chatStyles,
+  chatRowStyles,
+]
+
 function addStyles(): Dispose {
   const style = document.createElement('style')
   style.dataset.plugin = BUNDLE_NAME
-  style.textContent = [baseStyles, bubbleStyles, tabStyles, headerStyles, handoffStyles, settingsStyles].join('')
+  style.textContent = STYLES.join('')
   document.head.append(style)
   return () => style.remove()
 }
@@ -43,6 +61,9 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
     drafts: createDrafts(server),
     openSession: (link) => openSession(ctx, link),
   })
+
+  const chat = createChatSlots(ctx, slots)
+  const command = (name: string): Dispose[] => [chat.command(name, CommandRow), chat.onAnswer(name, noteAnswer)]
 
   ctx.effect(addStyles)
   ctx.effect(() => ctx.locale.register(BUNDLE_NAME, dictionaries))
@@ -71,8 +92,15 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   whileOn('introspect', () => [
     slots.session('tab', IntrospectionTab),
     ...TOOL_VERBS.map((verb) => slots.tool(verb, ToolBubble)),
+    chat.turnEnd(TurnSign),
+    ...command('time'),
   ])
-  whileOn('summary', () => [slots.session('dock', HandedOff)])
+  whileOn('summary', () => [slots.session('dock', HandedOff), ...command('handoff')])
+  for (const dispose of command('pacer')) ctx.effect(() => dispose)
+  ctx.effect(() => slots.session('dock', DockedAnswer, 'pacer-answer'))
+  // A message stays in the log after its subsystem is switched off, and so does its row.
+  chat.messages(MessageRow)
+  chat.subagentTask(SubagentBriefRow)
   ctx.effect(() => slots.session('header', SessionHeader))
   fillSettings(ctx, slots, Settings)
 }

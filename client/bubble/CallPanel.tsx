@@ -18,7 +18,7 @@ export function CallPanel({ sessionId, verb, call }: ToolProps) {
   const problem = call.state !== 'running' && failure?.code !== 'not-found' && failure
 
   return (
-    <div className="pacer-call">
+    <div className="pacer-panel pacer-call">
       <div className="pacer-row">
         <code className="pacer-grow">{TOOL_PREFIX + verb}</code>
         <span className="pacer-small">

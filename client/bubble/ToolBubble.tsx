@@ -3,6 +3,7 @@ import { formatDuration } from '../../src/shared/duration.ts'
 import { type Translate, useApp } from '../app.ts'
 import type { ToolProps } from '../host/slots.tsx'
 import { Icon } from '../ui/Icon.tsx'
+import { useReveal } from '../ui/use-reveal.ts'
 import { CallPanel } from './CallPanel.tsx'
 import { parseObject } from './json.ts'
 import { useHint } from './use-hint.ts'
@@ -19,10 +20,16 @@ export function ToolBubble(props: ToolProps) {
   const { sessionId, verb, call } = props
   const [open, setOpen] = useState(false)
   const hint = useHint(`${sessionId} ${call.id} ${verb}`, call.time)
+  const ref = useReveal<HTMLDivElement>(open)
   const label = describe(t, props)
 
   return (
-    <div className="pacer pacer-bubble" data-pacer="bubble" data-state={call.state}>
+    <div
+      ref={ref}
+      className="pacer pacer-content pacer-bubble pacer-revealed"
+      data-pacer="bubble"
+      data-state={call.state}
+    >
       <button
         type="button"
         className="pacer-plain pacer-marker"

@@ -21,6 +21,7 @@ export function createServer(channel: Channel) {
   const status = createStore<Loaded<InForce>>({})
   /** Goes up when everything fetched so far may be out of date. */
   const epoch = createStore(0)
+  const justAsked = new Map<string, Promise<unknown>>()
   let skewMs = 0
   let asked = 0
   let answered = 0
@@ -32,6 +33,16 @@ export function createServer(channel: Channel) {
     } catch (error) {
       return { ok: false, ...unreachable(error) }
     }
+  }
+
+  /** Like `ask`, but equal requests that are made in the same instant share one, as the signs under many turns do. */
+  function read<E extends Endpoint>(endpoint: E, payload: Endpoints[E][0]): Promise<Answer<Endpoints[E][1]>> {
+    const key = JSON.stringify([endpoint, payload])
+    if (!justAsked.has(key)) {
+      justAsked.set(key, ask(endpoint, payload))
+      queueMicrotask(() => justAsked.delete(key))
+    }
+    return justAsked.get(key) as Promise<Answer<Endpoints[E][1]>>
   }
 
   async function refreshStatus(): Promise<void> {
@@ -72,6 +83,7 @@ export function createServer(channel: Channel) {
 
   return {
     ask,
+    read,
     status,
     epoch,
     refreshStatus,

@@ -28,7 +28,7 @@ export function useQuery<E extends Endpoint>(
     let timer: number | undefined
     let last: Endpoints[E][1] | undefined
     async function load(answers: number) {
-      const answer = await server.ask(endpoint, JSON.parse(request) as Endpoints[E][0])
+      const answer = await server.read(endpoint, JSON.parse(request) as Endpoints[E][0])
       if (!current) return
       if (answer.ok) last = answer.value
       setLoaded(({ data }) => (answer.ok ? { data: answer.value } : { data, failure: answer }))

@@ -1,6 +1,7 @@
 /** The parts of dsh's browser context that we use, on rc.8 and on 0.2. */
 import type { ComponentType } from 'react'
 import { BUNDLE_NAME } from '../../src/shared/wire.ts'
+import type { CommandOutcome, RowRegistry } from './chat-events.ts'
 import type { SettingsServices } from './settings-shapes.ts'
 
 export type Dispose = () => void
@@ -10,6 +11,8 @@ export interface SlotOptions {
   id?: string
   key?: string
   order?: number
+  priority?: number
+  select?: () => unknown
   label?: () => string
   locale: string
 }
@@ -21,7 +24,7 @@ interface SubagentAddress {
 }
 
 export interface SessionList {
-  byId: Record<string, { displayTitle: string; origin?: string } | undefined>
+  byId: Record<string, { displayTitle: string; origin?: string; parentId?: string } | undefined>
 }
 
 interface Sessions {
@@ -49,6 +52,9 @@ interface Services extends SettingsServices {
   }
   sessions: Sessions | SelectingSessions
   connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<RpcResult> } }
+  uiConversation: { events: RowRegistry }
+  /** rc.8's name for `uiConversation.events`. */
+  conversationEvents: RowRegistry
   uiWorkspace: { openSession(target: string | SubagentAddress): void }
 }
 
@@ -58,6 +64,8 @@ export type Context<Injected extends keyof Services = never> = Pick<Services, In
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   effect(setup: () => Dispose): unknown
   on(event: 'connection/reset', listener: () => void): unknown
+  /** It fires only in the page where the command was typed. */
+  on(event: 'command/executed', listener: (sessionId: string, name: string, outcome: CommandOutcome) => void): Dispose
 }
 
 /** dsh swallows an error in a nested plugin and stops the page for one at the top, so ours are logged here. */

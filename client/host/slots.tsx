@@ -57,9 +57,10 @@ export function createSlots(ctx: Context<'slots' | 'locale'>, app: App) {
     Provide,
     fill,
 
-    session(place: keyof typeof SESSION_SLOTS, View: ComponentType<SessionProps>): Dispose {
+    /** A second view in one place needs an `id` of its own. */
+    session(place: keyof typeof SESSION_SLOTS, View: ComponentType<SessionProps>, id: string = ROW_ID): Dispose {
       const label = () => ctx.locale.bind(BUNDLE_NAME)('tab')
-      const options = { name: SESSION_SLOTS[place], id: ROW_ID, order: 20, ...(place === 'tab' && { label }) }
+      const options = { name: SESSION_SLOTS[place], id, order: 20, ...(place === 'tab' && { label }) }
       return fill(options, function Entry({ t, sessionId, useProjection, useSessions }: HostSessionProps) {
         const pulse = useProjection(ROW_ID)
         const title = useSessions((list) => list.byId[sessionId]?.displayTitle) ?? sessionId

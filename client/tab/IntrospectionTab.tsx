@@ -60,7 +60,7 @@ export function IntrospectionTab({ sessionId, pulse }: SessionProps) {
 
   return (
     // The attribute has dsh give the tab a scroller of its own, under a floating composer.
-    <div className="pacer pacer-tab" data-pacer="tab" data-conversation-composer-overlay="">
+    <div className="pacer pacer-content pacer-tab" data-pacer="tab" data-conversation-composer-overlay="">
       <div className="pacer-page">
         {failure && <LoadFailure failure={failure} />}
         {!data && !failure && <Loading />}

@@ -19,7 +19,7 @@ function reasonText(t: Translate, reason: string): string {
   return known ? t(`reason.${known}`) : reason
 }
 
-function Details({ turn }: { turn: TurnView }) {
+export function TurnDetails({ turn }: { turn: TurnView }) {
   const { t } = useApp()
   const time = (ms: number) => ({ time: formatDuration(ms) })
   const facts = [
@@ -92,7 +92,7 @@ export function TurnCard({ turn, topMs, choice }: { turn: TurnView; topMs: numbe
         <span>{formatDuration(totalMs(turn))}</span>
         <Icon name="chevron" />
       </button>
-      {open && <Details turn={turn} />}
+      {open && <TurnDetails turn={turn} />}
     </li>
   )
 }

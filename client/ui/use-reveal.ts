@@ -11,7 +11,11 @@ export function useReveal<Target extends HTMLElement>(wanted: boolean): RefObjec
   useEffect(() => {
     const element = ref.current
     if (!wanted || !element) return
-    const observer = new ResizeObserver(() => element.scrollIntoView({ block: 'nearest' }))
+    const observer = new ResizeObserver(() => {
+      element.scrollIntoView({ block: 'nearest' })
+      // dsh keeps the end of Chat in sight as it grows. Of an element that does not fit, the start matters more.
+      element.firstElementChild?.scrollIntoView({ block: 'nearest' })
+    })
     const stop = () => {
       observer.disconnect()
       for (const type of PERSON_ACTS) window.removeEventListener(type, stop, true)

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { onBothHosts } from '../rig/both-hosts.ts'
 import { storedSession } from '../rig/browser.ts'
 import { call } from '../rig/host.ts'
+import { assertInSight, unfold } from '../support/chat.js'
+import { assertFits } from '../support/layout.js'
 import { assertAccessible, button, gone, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
-
-const web = sharedWeb()
 
 /** A hint lasts three seconds, which a busy test can miss, so the page notes each one that it ever paints. */
 const noteHints = (page) =>
@@ -21,79 +22,90 @@ const noteHints = (page) =>
   })
 const hints = ({ page }) => page.evaluate(() => window.hints.splice(0))
 
-test('a fresh bubble shows its hint once and collapses, while old ones stay shut', async (t) => {
-  const session = await storedSession(web.host, 'Old and fresh', THREE_TURNS)
-  const ui = await web.open(t, session, { prepare: noteHints })
-  await ui.view('bubble').nth(6).waitFor()
-  assert.deepEqual(await hints(ui), [])
+onBothHosts((dsh, testOnce) => {
+  const web = sharedWeb({ dsh })
 
-  await session.turn('Go on.', [call('time_introspect_estimate', { estimateMs: 90_000 }), 'Done.'])
-  const fresh = button(ui.page, 'Estimated 1m 30s')
-  await fresh.waitFor()
-  await gone(fresh.locator('.pacer-hint'))
-  assert.deepEqual(new Set(await hints(ui)), new Set(['Estimated 1m 30s']))
+  testOnce('a fresh bubble shows its hint once and collapses, while old ones stay shut', async (t) => {
+    const session = await storedSession(web.host, 'Old and fresh', THREE_TURNS)
+    const ui = await web.open(t, session, { prepare: noteHints })
+    await unfold(ui, 7)
+    assert.deepEqual(await hints(ui), [])
 
-  await ui.openTab('Trajectory')
-  await gone(fresh)
-  await ui.openTab('Chat')
-  await fresh.waitFor()
-  assert.deepEqual(await hints(ui), [])
-  assert.equal(await ui.view('bubble').getByRole('button', { expanded: true }).count(), 0)
-})
+    await session.turn('Go on.', [call('time_introspect_estimate', { estimateMs: 90_000 }), 'Done.'])
+    await unfold(ui, 8)
+    const fresh = button(ui.page, 'Estimated 1m 30s')
+    await gone(fresh.locator('.pacer-hint'))
+    assert.deepEqual(new Set(await hints(ui)), new Set(['Estimated 1m 30s']))
 
-test('the dot toggles a panel by mouse or keyboard, and each stop gives the cost of its own window', async (t) => {
-  const ui = await web.open(t, await storedSession(web.host, 'Two windows', THREE_TURNS))
-  const stops = ui.view('bubble').filter({ has: button(ui.page, 'Stop reflecting') })
-  await stops.first().getByRole('button').click()
-  await stops.last().getByRole('button').press('Enter')
-  await shows(stops.first(), /time_introspect_stopTurn 2 · .*\d\d:\d\d.*FinishedReflected for7s/)
-  await shows(stops.last(), /Reflected for3s/)
+    await ui.openTab('Trajectory')
+    await gone(fresh)
+    await ui.openTab('Chat')
+    await unfold(ui, 8)
+    assert.deepEqual(await hints(ui), [])
+    assert.equal(await ui.view('bubble').getByRole('button', { expanded: true }).count(), 0)
+  })
 
-  const [panel, next] = await Promise.all(
-    [stops.first(), ui.view('bubble').nth(3)].map((bubble) => bubble.boundingBox()),
+  testOnce(
+    'the dot toggles a panel by mouse or keyboard, and each stop gives the cost of its own window',
+    async (t) => {
+      const ui = await web.open(t, await storedSession(web.host, 'Two windows', THREE_TURNS))
+      await unfold(ui, 7)
+      const stops = ui.view('bubble').filter({ has: button(ui.page, 'Stop reflecting') })
+      await stops.first().getByRole('button').click()
+      await stops.last().getByRole('button').press('Enter')
+      await shows(stops.first(), /time_introspect_stopTurn 2 · .*\d\d:\d\d.*FinishedReflected for7s/)
+      await shows(stops.last(), /Reflected for3s/)
+      await assertInSight(stops.last())
+
+      const [panel, next] = await Promise.all(
+        [stops.first(), ui.view('bubble').nth(3)].map((bubble) => bubble.boundingBox()),
+      )
+      assert.ok(panel.y + panel.height <= next.y, 'an open panel pushes the next row down')
+      await assertAccessible(ui)
+
+      await stops.last().getByRole('button').press('Space')
+      await gone(stops.last().getByText('Reflected for'))
+    },
   )
-  assert.ok(panel.y + panel.height <= next.y, 'an open panel pushes the next row down')
-  await assertAccessible(ui)
 
-  await stops.last().getByRole('button').press('Space')
-  await gone(stops.last().getByText('Reflected for'))
-})
+  test('each of the six tools has a bubble, a failed call says so in words, and status shows its JSON', async (t) => {
+    const session = await web.host.createSession()
+    const reason = { reason: '<b>quiet</b>' }
+    const calls = { estimate: { estimateMs: 5000 }, start: {}, stop: {}, shut: reason, waken: reason, status: {} }
+    await session.turn(
+      'Try them.',
+      Object.entries(calls).map(([verb, args]) => call(`time_introspect_${verb}`, args)),
+    )
+    const ui = await web.open(t, session, { dark: true })
+    const bubbles = ui.view('bubble')
+    await unfold(ui, 6)
+    assert.deepEqual(await bubbles.allTextContents(), [
+      'Estimated 5s',
+      'Failed: Start reflecting',
+      'Failed: Stop reflecting',
+      'Pause time reports',
+      'Resume time reports',
+      'Time check',
+    ])
+    await gone(bubbles.first().getByText('Estimated 5s'))
+    assert.ok(await bubbles.nth(1).getByText('Failed: Start reflecting').isVisible())
 
-test('each of the six tools has a bubble, a failed call says so in words, and status shows its JSON', async (t) => {
-  const session = await web.host.createSession()
-  const reason = { reason: '<b>quiet</b>' }
-  const calls = { estimate: { estimateMs: 5000 }, start: {}, stop: {}, shut: reason, waken: reason, status: {} }
-  await session.turn(
-    'Try them.',
-    Object.entries(calls).map(([verb, args]) => call(`time_introspect_${verb}`, args)),
-  )
-  const ui = await web.open(t, session, { dark: true })
-  const bubbles = ui.view('bubble')
-  await bubbles.nth(5).waitFor()
-  assert.deepEqual(await bubbles.allTextContents(), [
-    'Estimated 5s',
-    'Failed: Start reflecting',
-    'Failed: Stop reflecting',
-    'Pause time reports',
-    'Resume time reports',
-    'Time check',
-  ])
-  await gone(bubbles.first().getByText('Estimated 5s'))
-  assert.ok(await bubbles.nth(1).getByText('Failed: Start reflecting').isVisible())
+    for (const index of [1, 3, 5]) await bubbles.nth(index).getByRole('button').click()
+    await shows(bubbles.nth(1), /Turn 1 · .*Failed.*Output.*report/)
+    assert.deepEqual(JSON.parse(await bubbles.nth(3).locator('pre').first().textContent()), reason)
+    assert.equal(JSON.parse(await bubbles.nth(5).locator('pre').textContent()).state, 'active')
+    await assertAccessible(ui)
+    await assertFits(bubbles)
+  })
 
-  for (const index of [1, 3, 5]) await bubbles.nth(index).getByRole('button').click()
-  await shows(bubbles.nth(1), /Turn 1 · .*Failed.*Output.*report/)
-  assert.deepEqual(JSON.parse(await bubbles.nth(3).locator('pre').first().textContent()), reason)
-  assert.equal(JSON.parse(await bubbles.nth(5).locator('pre').textContent()).state, 'active')
-  await assertAccessible(ui)
-})
-
-test('a call nested in run_code has its bubble inside that row', async (t) => {
-  const session = await web.host.createSession({ agentPreset: 'code' })
-  const code = 'await tools.time_introspect_estimate({ estimateMs: 42000 })'
-  await session.turn('Estimate.', [call('run_code', { code, description: 'Estimate' })])
-  const ui = await web.open(t, session)
-  const nested = ui.page.locator('[data-subcalls]')
-  await button(nested, 'Estimated 42s').click()
-  await shows(nested, /time_introspect_estimateTurn 1 · .*Finished.*"estimateMs": 42000/s)
+  test('a call nested in run_code has its bubble inside that row', async (t) => {
+    const session = await web.host.createSession({ agentPreset: 'code' })
+    const code = 'await tools.time_introspect_estimate({ estimateMs: 42000 })'
+    await session.turn('Estimate.', [call('run_code', { code, description: 'Estimate' })])
+    const ui = await web.open(t, session)
+    await unfold(ui, 1)
+    const nested = ui.page.locator('[data-subcalls]')
+    await button(nested, 'Estimated 42s').click()
+    await shows(nested, /time_introspect_estimateTurn 1 · .*Finished.*"estimateMs": 42000/s)
+  })
 })

@@ -79,8 +79,12 @@ export class WebUi {
 
   /** Types a prompt or a command into the composer and sends it. */
   async send(text: string): Promise<void> {
-    const composer = this.page.locator('[data-composer-card]').getByRole('textbox').first()
-    await composer.fill(text)
+    const composer = this.page
+      .locator('[data-composer-card]')
+      .locator('textarea:read-write, [contenteditable="true"]')
+      .first()
+    // After a command's bare name, Enter would only pick it from dsh's menu.
+    await composer.fill(/^\/\S+$/.test(text) ? `${text} ` : text)
     await composer.press('Enter')
   }
 

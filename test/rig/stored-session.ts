@@ -20,6 +20,8 @@ export interface StoredStep {
 export interface StoredTurn {
   /** The figures of a report that opens this turn, about the one before it. */
   report?: { estimateMs: number; overrunMs: number }
+  /** Other messages of ours that open this turn. */
+  notices?: { summary: string; text: string }[]
   steps: StoredStep[]
 }
 
@@ -74,7 +76,7 @@ class Log {
     this.add('tool/result', { ...at, message }, { sourceEventSeqs: [seq], surfaceOp: 'append' })
   }
 
-  turn(turn: number, { report, steps }: StoredTurn): void {
+  turn(turn: number, { report, notices = [], steps }: StoredTurn): void {
     this.add('turn/start', { turn })
     for (const [index, step] of [...steps, undefined].entries()) {
       const at = { turn, step: index + 1 }
@@ -85,6 +87,9 @@ class Log {
         const figures = { estimate_ms: estimateMs, overrun_ms: overrunMs, overrun_ratio: overrunMs / estimateMs }
         const source = { kind: 'plugin', plugin: 'dsh-pacer', form: 'notice', summary: 'Time report' }
         this.tell(JSON.stringify({ type: 'time_introspect', turn: turn - 1, ...figures }), source)
+      }
+      for (const { summary, text: told } of index === 0 ? notices : []) {
+        this.tell(told, { kind: 'plugin', plugin: 'dsh-pacer', form: 'notice', summary })
       }
       if (step) this.call(at, step)
       else this.reply(at, text(`Task ${turn} is done.`))

@@ -1,0 +1,43 @@
+import { useApp } from '../app.ts'
+import { useQuery } from '../data/use-query.ts'
+import { useOpenSession } from '../handoff/use-handoff.ts'
+import type { MessageProps } from '../host/chat-slots.tsx'
+import { Button } from '../host/primitives.ts'
+import { Disclosure } from '../ui/Disclosure.tsx'
+import { Icon } from '../ui/Icon.tsx'
+import { LaidOut } from './LaidOut.tsx'
+
+/** The first row of a successor. It names the session that was handed off, and opens to the brief. */
+export function BriefRow({ sessionId, message, fromId, useTitle }: MessageProps & { fromId: string }) {
+  const { t } = useApp()
+  const title = useTitle(fromId)
+  // Only the server knows a subagent's address. The id is enough for any other session.
+  const known = useQuery('handoff', { sessionId }).data?.from
+  const link = known?.sessionId === fromId ? known : { sessionId: fromId, subagent: null }
+  const { open, missing } = useOpenSession()
+  const back = (
+    <Button variant="ghost" size="sm" icon={<Icon name="back" />} onClick={() => open(link)}>
+      {t('brief.back')}
+    </Button>
+  )
+  const label = title === undefined ? t('brief.fromId', { id: fromId }) : t('brief.from', { title })
+  return (
+    <div className="pacer pacer-content pacer-handoff-row" data-pacer="brief">
+      <Disclosure icon={<Icon name="forward" />} label={label} aside={back}>
+        <p className="pacer-small pacer-caption">{t('brief.told')}</p>
+        <LaidOut text={message.text} />
+      </Disclosure>
+      {missing && (
+        <p className="pacer-bad" role="alert">
+          {t('link.missing')}
+        </p>
+      )}
+    </div>
+  )
+}
+
+/** A subagent's first prompt is a brief only if its own parent handed off to it. */
+export function SubagentBriefRow(props: MessageProps) {
+  const from = useQuery('handoff', { sessionId: props.sessionId }).data?.from
+  return from && from.sessionId === props.parentId ? <BriefRow {...props} fromId={from.sessionId} /> : null
+}

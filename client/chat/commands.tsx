@@ -1,0 +1,90 @@
+import { useEffect, useLayoutEffect, useRef } from 'react'
+import { useApp } from '../app.ts'
+import { createStore, useStore } from '../data/store.ts'
+import { type Answer, type CommandProps, isBesideChat } from '../host/chat-slots.tsx'
+import type { SessionProps } from '../host/slots.tsx'
+import { Disclosure } from '../ui/Disclosure.tsx'
+import { Icon } from '../ui/Icon.tsx'
+import { LaidOut } from './LaidOut.tsx'
+
+/**
+ * The latest answer to a command of ours that was typed in this page, by session. It is held until the person closes
+ * it or Chat shows it. dsh draws answers only in Chat, which the New Session screen and the other tabs do not have.
+ */
+const unseen = createStore<Record<string, { name: string; answer: Answer } | undefined>>({})
+
+export function noteAnswer(sessionId: string, name: string, answer: Answer): void {
+  unseen.set({ ...unseen.get(), [sessionId]: { name, answer } })
+}
+
+function forget(sessionId: string): void {
+  const { [sessionId]: forgotten, ...others } = unseen.get()
+  if (forgotten) unseen.set(others)
+}
+
+function CommandLabel({ line, answer }: Omit<CommandProps, 'sessionId'>) {
+  const { t } = useApp()
+  return (
+    <>
+      <code className="pacer-command-line">{line}</code>
+      {!answer && ` · ${t('call.running')}`}
+      {answer?.refused && <span className="pacer-bad">{` · ${t('command.refused')}`}</span>}
+    </>
+  )
+}
+
+const iconOf = (answer: Answer | undefined) => <Icon name={!answer ? 'spinner' : answer.refused ? 'alert' : 'prompt'} />
+
+export function CommandRow({ sessionId, line, answer }: CommandProps) {
+  const { t } = useApp()
+  useEffect(() => forget(sessionId), [sessionId])
+  return (
+    <div className="pacer pacer-content" data-pacer="command">
+      <Disclosure
+        icon={iconOf(answer)}
+        label={<CommandLabel line={line} answer={answer} />}
+        startsOpen={Boolean(answer)}
+      >
+        <LaidOut text={answer?.text ?? t('call.running')} />
+      </Disclosure>
+    </div>
+  )
+}
+
+/** Above the composer, for an answer that would otherwise not be seen. */
+export function DockedAnswer({ sessionId }: SessionProps) {
+  const { t } = useApp()
+  const latest = useStore(unseen)[sessionId]
+  const ref = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => {
+    if (ref.current && isBesideChat(ref.current)) forget(sessionId)
+  }, [latest, sessionId])
+  if (!latest) return null
+  const { name, answer } = latest
+  return (
+    <div
+      ref={ref}
+      className="pacer pacer-content pacer-answer"
+      data-pacer="answer"
+      role={answer.refused ? 'alert' : 'status'}
+    >
+      <div className="pacer-row pacer-muted">
+        {iconOf(answer)}
+        <span className="pacer-grow">
+          <CommandLabel line={`/${name}`} answer={answer} />
+        </span>
+        <button
+          type="button"
+          className="pacer-plain pacer-round"
+          aria-label={t('close')}
+          onClick={() => forget(sessionId)}
+        >
+          <Icon name="close" />
+        </button>
+      </div>
+      <div className="pacer-answer-text" tabIndex={0}>
+        <LaidOut text={answer.text} />
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,119 @@
+/** Turns events of the session log into rows of dsh's Chat. A throw here would stop Chat, so no field is trusted. */
+import { BUNDLE_NAME } from '../../src/shared/wire.ts'
+
+interface LogEvent {
+  type: string
+  seq: number
+  surfaceOp?: unknown
+  data?: {
+    content?: unknown
+    source?: { kind?: unknown; plugin?: unknown; summary?: unknown }
+  }
+}
+
+export interface CommandOutcome {
+  kind: 'success' | 'error'
+  text?: string
+}
+
+/** A message that the model was sent. */
+export interface Message {
+  /** Empty if the message was stored without one. */
+  summary: string
+  text: string
+}
+
+interface RowState {
+  /** Set when the event gets a row. */
+  message?: Message | undefined
+  startsSubagent?: boolean
+}
+
+interface Match {
+  event: LogEvent
+  location: unknown
+}
+
+interface RowContext {
+  key: string
+  id: string
+  start?: Match
+  state?: RowState
+}
+
+type Earlier = { previous(kind: string): { state?: RowState } | undefined }
+
+export interface RowDefinition {
+  kind: string
+  target: 'chat'
+  match(event: LogEvent): { id: string; role: 'start' } | null
+  start(context: RowContext, match: Match, earlier: Earlier): RowState
+  update(context: RowContext): RowState | undefined
+  buildViewNode(context: RowContext): object | null
+}
+
+export interface RowRegistry {
+  /** The definition lasts as long as the context that the registry was read from. */
+  register(definition: RowDefinition): unknown
+}
+
+/** Our row goes just before dsh's own for the same message, which `chat-rows.css` then hides. */
+const JUST_BEFORE = -0.01
+
+const asText = (value: unknown): string => (typeof value === 'string' ? value : '')
+
+function readMessage({ data }: LogEvent): Message {
+  const blocks: ({ text?: unknown } | null)[] = Array.isArray(data?.content) ? data.content : []
+  return { summary: asText(data?.source?.summary), text: blocks.map((block) => asText(block?.text)).join('\n') }
+}
+
+const isNewMessage = (event: LogEvent): boolean => event.type === 'user/message' && event.surfaceOp === 'append'
+
+/** rc.8 names the plugin in a field of its own, and 0.2 in the source's kind. */
+function isOurs({ data }: LogEvent): boolean {
+  const { kind, plugin } = data?.source ?? {}
+  return kind === `plugin:${BUNDLE_NAME}` || (kind === 'plugin' && plugin === BUNDLE_NAME)
+}
+
+function defineRow(
+  kind: string,
+  matches: (event: LogEvent) => boolean,
+  read: (event: LogEvent, previous: () => RowState | undefined) => RowState,
+): RowDefinition {
+  return {
+    kind,
+    target: 'chat',
+    match: (event) => (matches(event) ? { id: String(event.seq), role: 'start' } : null),
+    start: (_context, { event }, earlier) => read(event, () => earlier.previous(kind)?.state),
+    update: ({ state }) => state,
+    buildViewNode({ key, id, start, state }) {
+      if (!start || !state?.message) return null
+      const place = { target: 'chat', anchorSeq: start.event.seq + JUST_BEFORE, location: start.location }
+      // On 0.2 a row at the level of its turn stays in sight, and still lets the turn's calls fold away.
+      return { key, id, kind, ...place, groupTree: 'turn', visibility: 'visible', data: state.message }
+    },
+  }
+}
+
+/** Every message of ours, whatever it says. */
+export const MESSAGE_ROW = defineRow(
+  'pacer-message',
+  (event) => isNewMessage(event) && isOurs(event),
+  (event) => ({ message: readMessage(event) }),
+)
+
+const startsSubagent = (event: LogEvent): boolean => event.type === 'subagent/descriptor'
+
+/** Releases after 0.2.2-rc.3 give a subagent's task the source `agent-message`. */
+const isPrompt = (event: LogEvent): boolean =>
+  isNewMessage(event) && ['user', 'agent-message'].includes(asText(event.data?.source?.kind))
+
+/** A subagent's first prompt. dsh logs a successor's brief as one, with no sign that it is ours. */
+export const TASK_ROW = defineRow(
+  'pacer-task',
+  (event) => startsSubagent(event) || isPrompt(event),
+  (event, previous) => {
+    if (startsSubagent(event)) return { startsSubagent: true }
+    return { message: previous()?.startsSubagent ? readMessage(event) : undefined }
+  },
+)

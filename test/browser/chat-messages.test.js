@@ -1,0 +1,154 @@
+// The rows that show what we told the model, how long a turn took, and where a successor came from.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { onBothHosts } from '../rig/both-hosts.ts'
+import { storedSession } from '../rig/browser.ts'
+import { call } from '../rig/host.ts'
+import { texts } from '../rig/protocols.ts'
+import { assertInSight, assertLines, eventually, toggle } from '../support/chat.js'
+import { assertFits, layoutFaults } from '../support/layout.js'
+import { assertAccessible, button, needsApproval, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
+
+const config = { introspect: { minOverrunMs: 100 }, approval: { mode: 'fixed', fixedMs: 1000 } }
+const estimate = (estimateMs) => call('time_introspect_estimate', { estimateMs })
+const SUMMARY = '## Work done\n- Fixed `parse()` in **the lexer**\n\n## Next steps\n1. Release'
+
+/** The summaries that release 0.1.0 stored, and one of a kind that this client has never heard of. */
+const STORED = [
+  '审批等待：bash，7s',
+  'Approval wait: 2m 8s for write',
+  'Time budget: 30m',
+  '时间预算：已达 30m 的 80%',
+  'Carried over after compaction: your messages and the todo list',
+  'Weather: <b>rain</b>',
+].map((summary) => ({ summary, text: `${summary} <img src="x"> ![y](y.png)` }))
+
+onBothHosts((dsh, testOnce) => {
+  const web = sharedWeb({ dsh, config })
+
+  test('a budget, a slow approval and an overrun each leave one line, which opens to what the model read', async (t) => {
+    const session = await web.host.createSession()
+    const ui = await web.open(t, session)
+    await session.command('/time budget 10m')
+    const approvals = [{ answer: 'allow', afterMs: 1200 }]
+    await session.turn('Fix it.', [estimate(1000), { ...needsApproval(), delayMs: 1500 }, 'Fixed.'], { approvals })
+    await session.turn('Go on.', ['Done.'])
+
+    const rows = ui.view('message')
+    await assertLines(rows, ['Time budget: 10m', /^Approval took \d+s · bash$/, /^Turn 1 overran by \d+m?s$/])
+    await assertLines(ui.view('turn-sign'), [/^Worked for \d+s, estimated 1s · \d+m?s over$/])
+    assert.equal(await ui.view('bubble').isVisible(), dsh === 'rc.8', '0.2 still folds the calls away')
+    assert.equal(
+      await ui.page
+        .getByText(/^Approval wait/)
+        .filter({ visible: true })
+        .count(),
+      0,
+      'no second row',
+    )
+
+    const read = texts(session.sent().at(-1)).join('\n')
+    for (const row of await rows.all()) {
+      await toggle(row)
+      await assertInSight(row)
+      const shown = await row.locator('.pacer-text').textContent()
+      assert.ok(read.includes(shown.startsWith('{') ? JSON.stringify(JSON.parse(shown)) : shown), shown)
+    }
+    await assertAccessible(ui)
+    await assertFits(rows)
+  })
+
+  testOnce('stored messages follow the page’s language, and an unknown kind is shown by its summary', async (t) => {
+    const turns = [THREE_TURNS[0], { ...THREE_TURNS[1], notices: STORED }]
+    const ui = await web.open(t, await storedSession(web.host, 'Stored', turns), { language: 'zh-CN', dark: true })
+    const lines = [
+      '第 1 轮超出预估 1m',
+      '审批用时 7s · bash',
+      '审批用时 2m 8s · write',
+      '时间预算：30m',
+      '时间预算：已达 30m 的 80%',
+      '压缩后保留：你的消息与待办清单',
+      'Weather: <b>rain</b>',
+    ]
+    await assertLines(ui.view('message'), lines)
+    await toggle(ui.view('message').last())
+    await shows(ui.view('message').last(), STORED.at(-1).text)
+    await assertAccessible(ui)
+    await assertFits(ui.view('message'))
+    await assertLines((await ui.secondTab()).view('message'), lines)
+  })
+
+  testOnce('a sign gives working time against the estimate, opens to the split, and fits dsh’s settings', async (t) => {
+    const asked = []
+    const prepare = async (page) => page.on('request', (request) => asked.push(request.url()))
+    const turns = [...THREE_TURNS, { steps: [{ tool: 'read', toolMs: 1000 }] }]
+    const ui = await web.open(t, await storedSession(web.host, 'Signs', turns), { prepare, height: 600 })
+    const signs = ui.view('turn-sign')
+    await assertLines(signs, [
+      'Worked for 2m, estimated 1m · 1m over',
+      'Worked for 40s, estimated 1m 20s',
+      'Worked for 20s, estimated 1m',
+    ])
+    assert.equal(asked.filter((url) => url.endsWith('/overview')).length, 1, 'the signs share one request')
+
+    await toggle(signs.last())
+    await shows(signs.last(), /Model15s.*Tools5s.*Waiting for you8h.*bash1 call5s/)
+    await assertInSight(signs.last())
+    await assertAccessible(ui)
+    await assertFits(signs)
+    if (dsh === 'rc.8') return
+
+    const fontSize = () => signs.last().evaluate((sign) => getComputedStyle(sign).fontSize)
+    assert.equal(await fontSize(), '13px')
+    await web.host.rpc('settings/update', { ns: 'ui-theme', patch: { fontSize: 17 } })
+    t.after(() => web.host.rpc('settings/update', { ns: 'ui-theme', patch: { fontSize: 14 } }))
+    await eventually(async () => assert.equal(await fontSize(), '15px'))
+    await button(ui.page, 'Open right sidebar').click()
+    await ui.header.locator('.pacer-wide').first().waitFor({ state: 'hidden' })
+    await eventually(async () => assert.deepEqual(await layoutFaults(signs.or(ui.view('header'))), []))
+  })
+
+  /** Hands a new session off, and opens its successor as a person would. */
+  async function openSuccessor(t, prompt) {
+    const session = await web.host.createSession()
+    await session.turn(prompt, ['Tidied.'])
+    await session.rename('Parser work')
+    web.host.llm.script('aux', SUMMARY)
+    assert.equal((await session.command('/handoff')).kind, 'success')
+    const ui = await web.open(t, session, { height: 600 })
+    await button(ui.page, 'Open successor').click()
+    await assertLines(ui.view('brief'), ['Handoff from “Parser work”'])
+    return ui
+  }
+
+  const visibleTexts = (ui, text) => ui.page.locator('[data-chat-flow]').getByText(text).filter({ visible: true })
+
+  test('a successor starts with one row that names the old session and opens to a readable brief', async (t) => {
+    const prompt = 'Tidy <b>the</b> parser.\n```\n# keep  this\n```'
+    const ui = await openSuccessor(t, prompt)
+    assert.equal(await visibleTexts(ui, /Execution requested|Handoff brief from/).count(), 0)
+
+    const brief = ui.view('brief')
+    await toggle(brief)
+    await assertInSight(brief.locator('.pacer-line'))
+    assert.equal(await brief.locator('blockquote').first().textContent(), prompt)
+    const headings = await brief.getByRole('heading').allTextContents()
+    for (const heading of ['Summary', 'Work done', 'Next steps']) assert.ok(headings.includes(heading), heading)
+    await shows(brief, '• Fixed parse() in the lexer')
+    await assertAccessible(ui)
+    await assertFits(brief)
+
+    await button(brief, 'Open that session').click()
+    await ui.view('handed-off').waitFor()
+  })
+
+  test('a subagent successor has the same row in place of its prompt', async (t) => {
+    web.host.setConfig({ summary: { handoff: { target: 'subagent' } } })
+    const applied = (status) => status.approval.mode !== 'fixed'
+    await web.host.until(() => web.host.ask('status', {}).then(applied, () => false), 'the new config')
+    const ui = await openSuccessor(t, 'Tidy the parser.')
+    assert.equal(await visibleTexts(ui, /You are taking over/).count(), 0)
+    await toggle(ui.view('brief'))
+    await shows(ui.view('brief').locator('blockquote'), 'Tidy the parser.')
+  })
+})
