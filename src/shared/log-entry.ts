@@ -9,6 +9,8 @@ export interface Todo {
 export interface Answer {
   question: string
   text: string
+  /** The choices that were offered, one to a line, when the answer alone does not tell what was chosen. */
+  options?: string
 }
 
 /**

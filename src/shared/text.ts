@@ -26,7 +26,7 @@ const marker = (count: number): string => `\n[… ${count} characters cut …]\n
 const MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g
 
 /** A brief is cut again at each handoff, so an earlier marker counts for what it replaced. */
-function uncutLength(text: string): number {
+export function uncutLength(text: string): number {
   const hidden = [...text.matchAll(MARKER)].map(([found, count]) => Math.max(0, Number(count) - found.length))
   return hidden.reduce((sum, count) => sum + count, text.length)
 }

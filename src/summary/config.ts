@@ -18,7 +18,7 @@ export const summaryFields = {
   maxConsecutiveFailures: withDefault(integer(0), 3),
   dryRun: live(withDefault(flag, false)),
   redactSecrets: withDefault(flag, true),
-  carryOver: withDefault(flag, false),
+  carryOver: withDefault(flag, true),
   summary: {
     provider: name,
     model: name,

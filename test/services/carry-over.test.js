@@ -10,11 +10,7 @@ const BULK = 'Some long answer. '.repeat(200)
 function start(t, summary, options) {
   const hostConfig = { 'compaction-basic': { retainTokens: 10 } }
   const features = ['compaction', 'todo', 'askUser']
-  return startHandoffs(
-    t,
-    { carryOver: true, thresholdTokens: 1e9, ...summary },
-    { with: features, hostConfig, ...options },
-  )
+  return startHandoffs(t, { thresholdTokens: 1e9, ...summary }, { with: features, hostConfig, ...options })
 }
 
 async function compact(session) {
@@ -91,14 +87,14 @@ test('within 8,000 characters, long messages are shortened first, and then the o
   assert.match(many, new RegExp(`\\(${42 - kept.length} older messages left out`))
 })
 
-test('nothing is added after a failed compaction, or by default', async (t) => {
+test('nothing is added after a failed compaction, or when it is switched off', async (t) => {
   const { dsh, main, reload } = await start(t)
   await main.turn('Rule one', [BULK])
   await main.turn('Rule two', [BULK])
   dsh.llm.script('compaction', { status: 500 })
   assert.equal((await main.command('/compact')).kind, 'error')
   await main.turn('Go on')
-  await reload({ carryOver: undefined })
+  await reload({ carryOver: false })
   await compact(main)
   await main.turn('Go on')
   assert.deepEqual(main.notices(), [])

@@ -1,6 +1,7 @@
 // What a brief says about a session that really ran.
 import assert from 'node:assert/strict'
-import { readFileSync, rmSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { deepseekKey } from '../support/fake-secrets.js'
 import {
@@ -65,7 +66,14 @@ test('the example in the manual is what a successor gets', async (t) => {
     { content: 'Reproduce the bug', status: 'completed' },
     { content: 'Add the century rule', status: 'in_progress' },
   ]
-  await main.turn('Write a small date library. Never add a dependency.', [write('src/date.js')])
+  writeFileSync(
+    join(dsh.workspace, 'package.json'),
+    JSON.stringify({ scripts: { test: 'echo "isLeap(1900): expected false"; exit 1' } }),
+  )
+  await main.turn('Write a small date library. Never add a dependency.', [
+    write('src/date.js'),
+    'Which time zone should dates use?',
+  ])
   await main.turn(
     `Keep every date in UTC. For the holiday API, use ${deepseekKey()}`,
     [bash('npm publish', wider), 'Done. I also saw that isLeap(1900) is true.'],
@@ -74,11 +82,14 @@ test('the example in the manual is what a successor gets', async (t) => {
   dsh.llm.script('aux', 'isLeap only checks for a multiple of 4. Next: add the century rule, then test 1900 and 2000.')
   await main.turn('Fix that.', [
     call('todo_write', { todos }),
-    bash("grep -c '% 100' src/date.js"),
+    bash('npm test --silent 2>&1 | tail -2'),
     costing(THRESHOLD, 'The century rule is missing. Should years before 1582 follow it too?'),
   ])
   const [, example] = /````text\n([^]*?)\n````/.exec(readFileSync(MANUAL, 'utf8'))
-  assert.equal(briefOf(await successorOf()), example.replace(/session-[\da-f-]+/, main.id))
+  assert.equal(
+    briefOf(await successorOf()),
+    example.replace(/session-[\da-f-]+/, main.id).replace('/projects/dates', dsh.workspace),
+  )
 })
 
 describe('what the agent wrote before the current request', () => {
@@ -142,7 +153,7 @@ test('direct and nested edits are changes; refused, failed and read-only calls a
   ]
   await main.turn('Edit', replies, { approvals: [{ answer: 'reject', afterMs: 2000 }] })
   const brief = await preview(main)
-  assert.deepEqual(quotesUnder(brief, 'Files changed'), [`nested.js\n${dsh.workspace}/created.js\ndirect.js`])
+  assert.deepEqual(quotesUnder(brief, 'Files changed'), [`nested.js\ncreated.js\ndirect.js`])
   assert.deepEqual(quotesUnder(brief, 'Calls that the user refused'), ['write: refused.js'])
   assert.match(brief, /edits made through the shell are not listed/)
 })

@@ -96,7 +96,7 @@ describe('work that would wake the old session', () => {
     const { main, successorOf } = await startHandoffs(t, {}, { with: ['jobs', 'bash'] })
     await main.turn('Build', [WAITING_JOB])
     assert.match((await main.command('/handoff')).text, /will wake this session when it ends/)
-    const [jobs] = quotesUnder(briefOf(await successorOf()), 'Background jobs still running in the old session')
+    const [jobs] = quotesUnder(briefOf(await successorOf()), 'Work that belongs to the old session')
     assert.match(jobs, /until \[ -e finished \]/)
   })
 

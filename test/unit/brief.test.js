@@ -2,7 +2,8 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import * as fc from 'fast-check'
 import { estimateTokens, renderBrief } from '../../src/summary/brief/brief.ts'
-import { collectFacts, NO_FACTS } from '../../src/summary/brief/facts.ts'
+import { FactCollector } from '../../src/summary/brief/collect.ts'
+import { NO_FACTS } from '../../src/summary/brief/facts.ts'
 import { fitFacts } from '../../src/summary/brief/fit.ts'
 import { newRecord, parseRecord } from '../../src/summary/handoff/record.ts'
 import { quotesUnder, sectionsOf } from '../support/brief-reader.js'
@@ -58,16 +59,25 @@ describe('the limits', () => {
   })
 
   test('every changed file and refused call is listed or counted', () => {
-    const call = (index, outcome) => ({ kind: 'call', name: 'write', subject: `r${index}`, outcome, changedFiles: [] })
+    const call = (index, outcome) => ({
+      kind: 'call',
+      name: 'write',
+      subject: `r${index}`,
+      outcome,
+      changedFiles: [],
+      readFiles: [],
+    })
     const entries = Array.from({ length: 5000 }, (_, index) => [
       { ...call(index, 'ok'), changedFiles: [`src/some/long/folder/${index}.js`] },
       call(index, 'refused'),
     ])
-    const sections = sectionsOf(brief(fitFacts(collectFacts(entries.flat()))))
+    const collector = new FactCollector({})
+    for (const entry of entries.flat()) collector.read(entry)
+    const sections = sectionsOf(brief(fitFacts(collector.facts())))
     for (const heading of ['Files changed', 'Calls that the user refused']) {
       const { lines, quotes } = sections.get(heading)
       assert.match(quotes[0], /4999(\.js)?$/)
-      assert.ok(lines.includes(`(${5000 - quotes[0].split('\n').length} more not listed.)`))
+      assert.ok(lines.includes(`(${5000 - quotes[0].split('\n').length} more not listed. Use handoff_recall.)`))
     }
   })
 

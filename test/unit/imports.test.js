@@ -8,7 +8,7 @@ const ROOT = join(import.meta.dirname, '..', '..')
 const SHARED = /^src\/shared\/(?!host\/)/
 /** What does no I/O and knows no dsh. */
 const PLAIN =
-  /^(?:node:(?:util|crypto|module)|unbash|@deepseek-ai\/schemastery|@secretlint\/.+|fastest-levenshtein|parse-duration)$/
+  /^(?:node:(?:util|crypto|path|module)|unbash|@deepseek-ai\/schemastery|@secretlint\/.+|fastest-levenshtein|parse-duration)$/
 const VIEWS = /^(?:client\/|react$|src\/shared\/(?:wire(?:\/\w+)?|duration|shares)\.ts$)/
 
 /** The first row whose prefix fits a file says what it may import. */

@@ -8,6 +8,7 @@ import { isFormat4, isFromPerson } from './log/messages.ts'
 import { type HostSession, sessionOf } from './log/session.ts'
 import { contained, required } from './services.ts'
 import type { DshAgent, DshContext, DshGoal, GoalRef, PlanMode } from './shapes.ts'
+import { HostWorkspace } from './workspace.ts'
 
 const refOf = ({ id, revision }: DshGoal): GoalRef => ({ id, revision })
 const isArmed = (goal: DshGoal): boolean => goal.phase === 'active' && goal.activation === 'armed'
@@ -42,6 +43,10 @@ export class HostAgent implements Agent {
     const descriptor = this.session.events().findLast(({ type }) => type === 'subagent/descriptor')
     const mode = descriptor?.data.mode === 'one-shot' ? 'one-shot' : 'continuable'
     return { sessionId: id, subagent: { parentSessionId: parentSession, mode } }
+  }
+
+  workspace(): HostWorkspace {
+    return new HostWorkspace(this.#ctx, this.raw.session)
   }
 
   hasInput(): boolean {

@@ -171,6 +171,17 @@ export interface Services {
   }
   workingDirectory: { get(session: DshSession): string; set(agent: DshAgent, path: string): Promise<unknown> }
   agentTeams: { isEnabled?(agent: DshAgent): boolean; setEnabled(agent: DshAgent, enabled: boolean): Promise<void> }
+  fs: { resolve(path: string): Promise<unknown>; stat(target: unknown): Promise<unknown> }
+  subprocess: {
+    resolveExecutable(name: string): Promise<string>
+    spawn(spec: JsonObject): {
+      done: Promise<{ exitCode: number | null }>
+      collected: { stdout: { readFrom(byte: number): { text: string; lossy: boolean } } }
+    }
+  }
+  /** rc.8 answers at once. */
+  sandbox: { confine(argv: string[], policy: unknown): { argv: string[] } | Promise<{ argv: string[] }> }
+  sandboxPolicy: { resolve(request: { session: DshSession; mode?: 'read-only' }): { mode: string } }
   profileContext: { dir: string }
   workspaceRegistry: { list(): Workspace[]; archivedSessionIds: readonly string[] }
   agentPresets: {

@@ -2,6 +2,7 @@
 import type { SessionLink } from '../wire.ts'
 import type { Route } from './model.ts'
 import type { Session } from './session.ts'
+import type { Workspace } from './workspace.ts'
 
 export interface Goal {
   objective: string
@@ -31,6 +32,7 @@ export interface Stops {
 export interface Agent {
   readonly session: Session
   link(): SessionLink
+  workspace(): Workspace
   /** A message is queued that will start or steer a turn. */
   hasInput(): boolean
   /** Runs `job` while prompts wait. Undefined, and no job, when a turn or other work is running. */

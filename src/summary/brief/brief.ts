@@ -2,9 +2,12 @@
 import { type Language, Refusal } from '../../shared/language.ts'
 import { keepEnds } from '../../shared/text.ts'
 import { BRIEF_TEXT, type BriefText } from './brief-text.ts'
+import { firstPromptSection } from './conversation-sections.ts'
 import type { Facts } from './facts.ts'
-import { fitFacts, largest, MAX_REQUEST_CHARS } from './fit.ts'
-import { explainMarker, factsSection, firstPromptSection, quote } from './sections.ts'
+import { fitFacts, MAX_REQUEST_CHARS } from './fit.ts'
+import { largest } from './fit-quotes.ts'
+import { explainMarker, fence } from './markdown.ts'
+import { factsSection } from './sections.ts'
 
 const PLACEHOLDER = /\{\{ ?(\w+) ?\}\}/g
 const SECTIONS = ['firstPrompt', 'facts', 'summary'] as const
@@ -49,7 +52,7 @@ function withAllSections(template: string, words: BriefText): string {
 function summarySection(summary: Summary | undefined, cap: number, words: BriefText): string {
   if (!summary) return words.noSummary
   const label = summary.edited ? words.editedSummary : words.summary
-  return [label, quote(keepEnds(summary.text, cap)), ...(summary.cutOff ? [words.cutOff] : [])].join('\n')
+  return [label, fence(keepEnds(summary.text, cap)), ...(summary.cutOff ? [words.cutOff] : [])].join('\n')
 }
 
 function render(input: BriefInput, cap: number): string {

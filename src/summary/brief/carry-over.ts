@@ -1,60 +1,99 @@
-/** After dsh compacts: the person's messages that the model can no longer see, and the todo list. */
+/** After dsh compacts: the instructions that the model can no longer see, and the todo list. */
 import type { Language } from '../../shared/language.ts'
-import type { LogEntry, Todo } from '../../shared/log-entry.ts'
+import type { LogEntry } from '../../shared/log-entry.ts'
 import type { Notice } from '../../shared/ports/session.ts'
-import type { Redact } from '../secrets/redactor.ts'
-import { BRIEF_TEXT } from './brief-text.ts'
-import { type Facts, type Said, saidIn } from './facts.ts'
-import { commonCap, largest, newestThatFit, shorten } from './fit.ts'
-import { redactSaid, redactTodos } from './redact-facts.ts'
-import { explainMarker, quoteSaid, todoSection } from './sections.ts'
+import type { Secrets } from '../../shared/secrets/secrets.ts'
+import { keepEnds } from '../../shared/text.ts'
+import { type BriefText, TEXT_WITHOUT_RECALL } from './brief-text.ts'
+import { ConversationCollector } from './collect-conversation.ts'
+import {
+  instructionsSection,
+  numberReplies,
+  olderRepliesSection,
+  planSections,
+  quoteSaid,
+  todoSection,
+} from './conversation-sections.ts'
+import type { ConversationFacts } from './facts.ts'
+import { fromStored, type StoredFacts } from './facts-schema.ts'
+import { fitQuotes, type QuoteLimits, selectQuotes } from './fit-conversation.ts'
+import { largest } from './fit-quotes.ts'
+import { explainMarker, paragraphs } from './markdown.ts'
 
 /** Small enough that the message cannot cause another compaction. */
 const MAX_CHARS = 8000
 const MAX_TODO_CHARS = 2500
 
+/** The person's messages may take this many times the room of each other part. */
+const MESSAGES_WEIGHT = 4
+
 export interface CarryOverInput {
   entries: readonly LogEntry[]
   /** What the session's brief held, and that message's id. */
-  earlier: Facts | undefined
+  earlier: StoredFacts | undefined
   briefId: string | undefined
   language: Language
-  redact: Redact
+  redact: Secrets['clean']
 }
 
-function removed({ entries, earlier, briefId }: CarryOverInput): { said: Said[]; omitted: number; todos: Todo[] } {
+function hiddenEntries(entries: readonly LogEntry[]): LogEntry[] {
   // Each compaction lists only what it hid itself.
   const hidden = new Set(entries.flatMap((entry) => (entry.kind === 'compaction' ? entry.hiddenSeqs : [])))
-  const result = { said: [] as Said[], omitted: 0, todos: earlier?.todos ?? [] }
   let assistantSeq = -1
-  for (const entry of entries) {
-    if (entry.kind === 'todos') result.todos = entry.todos
+  return entries.filter((entry) => {
     if (entry.kind === 'assistant') assistantSeq = entry.seq
-    // An answer is a tool's result, which goes together with the message that made the call.
-    if (!hidden.has(entry.kind === 'answers' ? assistantSeq : entry.seq)) continue
-    const isBrief = entry.kind === 'notice' ? entry.id === briefId : entry.kind === 'message' && entry.from === 'task'
-    result.said.push(...(isBrief ? (earlier?.said ?? []) : saidIn(entry)))
-    if (isBrief) result.omitted += earlier?.omitted ?? 0
-  }
-  return result
+    // A tool's result may have been pruned to another seq, but it goes together with the message that made the call.
+    const isResult =
+      entry.kind === 'answers' || entry.kind === 'plan' || (entry.kind === 'instruction' && entry.source === 'skill')
+    return entry.kind === 'turn-end' || hidden.has(entry.seq) || (isResult && hidden.has(assistantSeq))
+  })
+}
+
+function removedFacts({ entries, earlier, briefId }: CarryOverInput): ConversationFacts {
+  const hidden = hiddenEntries(entries)
+  const isBrief = (entry: LogEntry): boolean =>
+    entry.kind === 'notice' ? entry.id === briefId : entry.kind === 'message' && entry.from === 'task'
+  const collector = new ConversationCollector(
+    earlier && hidden.some(isBrief) ? fromStored(earlier) : undefined,
+    undefined,
+  )
+  for (const entry of hidden) collector.read(entry)
+  const { said, omitted, instructions, omittedInstructions, plan, beforeRequest } = collector.facts
+  const todos = entries.findLast((entry) => entry.kind === 'todos')?.todos ?? earlier?.todos ?? []
+  const approved = entries.findLast((entry) => entry.kind === 'plan' && entry.review === 'approved')
+  const newerPlanIsInSight = approved !== undefined && !hidden.includes(approved)
+  const kept = { said, omitted, instructions, omittedInstructions, todos, beforeRequest, lastAnswer: '' }
+  return { ...kept, plan: newerPlanIsInSight ? undefined : plan }
+}
+
+const limitsOf = (room: number): QuoteLimits => ({
+  apart: () => [],
+  cap: room,
+  messages: () => room * MESSAGES_WEIGHT,
+  replied: room,
+  instructions: room,
+})
+
+function render(whole: ConversationFacts, room: number, words: BriefText): string {
+  const facts = { ...whole, ...fitQuotes(whole, limitsOf(room)), plan: whole.plan && keepEnds(whole.plan, room) }
+  const numbers = numberReplies(facts.said)
+  const text = paragraphs([
+    words.carried,
+    facts.omitted > 0 && words.omitted(facts.omitted),
+    ...facts.said.map((entry) => quoteSaid(entry, numbers, words)),
+    olderRepliesSection(facts.said, facts, words),
+    instructionsSection(facts, words, false),
+    planSections(facts, words),
+    todoSection(facts.todos, MAX_TODO_CHARS, words),
+  ])
+  return explainMarker(text, words)
 }
 
 export async function carryOverNotice(input: CarryOverInput): Promise<Notice | undefined> {
-  const words = BRIEF_TEXT[input.language]
-  const { said, omitted, todos } = removed(input)
-  if (said.length === 0 && todos.length === 0) return undefined
-  const candidates = await redactSaid(newestThatFit(said, MAX_CHARS), input.redact)
-  const todoList = todoSection(await redactTodos(todos, input.redact), MAX_TODO_CHARS, words)
-  const render = (room: number): string => {
-    const kept = newestThatFit(candidates, room)
-    const cap = commonCap(kept, room)
-    const left = omitted + said.length - kept.length
-    const quotes = kept.map((entry) => quoteSaid(shorten(entry, cap), words))
-    const parts = [words.carried, left > 0 && words.omitted(left), ...quotes, todoList]
-    return explainMarker(parts.filter(Boolean).join('\n\n'), words)
-  }
-  return {
-    summary: words.carriedNotice,
-    text: render(largest(0, MAX_CHARS, (room) => render(room).length <= MAX_CHARS)),
-  }
+  const words = TEXT_WITHOUT_RECALL[input.language]
+  const removed = removedFacts(input)
+  if (removed.said.length + removed.instructions.length + removed.todos.length === 0) return undefined
+  const facts = await input.redact({ ...removed, ...selectQuotes(removed, limitsOf(MAX_CHARS)) })
+  const room = largest(0, MAX_CHARS, (size) => render(facts, size, words).length <= MAX_CHARS)
+  return { summary: words.carriedNotice, text: render(facts, room, words) }
 }

@@ -1,8 +1,9 @@
 /** Joins the person's changes to a brief with the facts as they are now. */
 import type { LogEntry } from '../../shared/log-entry.ts'
 import type { DraftChanges, FactChange } from '../../shared/wire.ts'
+import { withSaid } from './collect-conversation.ts'
 import { factId, rewriteFacts } from './fact-items.ts'
-import { BOTH_BEFORE, type Facts, type Said } from './facts.ts'
+import type { Facts, Said } from './facts.ts'
 
 /** Without it the person's wording would pass for the agent's, or for a command's output. */
 const REWORDED = '[reworded by the user]'
@@ -27,10 +28,7 @@ export function withChanges(facts: Facts, { goal, notes, facts: changes }: Draft
     { kind: 'goal', text: goal.trim() },
     { kind: 'edit', text: notes.trim() },
   ]
-  const said = [...changed.said, ...written.filter(({ text }) => text !== '')]
-  return goal.trim() === ''
-    ? { ...changed, said }
-    : { ...changed, said, beforeRequest: BOTH_BEFORE, repliesTo: undefined }
+  return written.filter(({ text }) => text !== '').reduce(withSaid, changed)
 }
 
 /** The log as the summary call may see it, so that a new summary does not bring back what the person took out. */

@@ -1,7 +1,15 @@
 /** The facts as single items that a person can remove or reword, each with an id that outlasts further turns. */
 import { createHash } from 'node:crypto'
 import type { FactItem } from '../../shared/wire.ts'
-import { type Facts, isRequest, type Said } from './facts.ts'
+import {
+  type CommandRun,
+  type Facts,
+  type GitState,
+  isRequest,
+  type LineList,
+  mapLineLists,
+  type Said,
+} from './facts.ts'
 
 /** Stands in for a removed message whose place matters. */
 const REMOVED = '[deleted or rewritten by the user]'
@@ -32,7 +40,18 @@ function rewriteSaid(said: readonly Said[], rewrite: Rewrite): Said[] {
   })
 }
 
-/** Passes every text of the facts through `rewrite`, in the brief's order. A new field of `Facts` needs a line here. */
+const KIND_OF_LINE: Record<LineList, string> = {
+  unknownCalls: 'unknown-call',
+  subagents: 'subagent',
+  jobs: 'job',
+  reminders: 'reminder',
+  teamTasks: 'team-task',
+  files: 'file',
+  missingFiles: 'file',
+  refused: 'refused',
+}
+
+/** Passes every text of the facts through `rewrite`. It does not compile until a new field of `Facts` has its line. */
 export function rewriteFacts(facts: Facts, rewrite: Rewrite): Facts {
   const one = (kind: string, text: string | undefined): string | undefined =>
     text ? (rewrite({ id: factId('other', text), kind, text, byPerson: false }) ?? undefined) : undefined
@@ -42,22 +61,42 @@ export function rewriteFacts(facts: Facts, rewrite: Rewrite): Facts {
     const text = one(kind, holder?.[key])
     return holder && text !== undefined ? { ...holder, [key]: text } : undefined
   }
-  const withOutput = (failure: Facts['failure']): Facts['failure'] =>
-    failure && { ...failure, output: one('output', failure.output) ?? '' }
+  const run = <Run extends CommandRun>(whole: Run | undefined): Run | undefined => {
+    const kept = within('command', 'command', whole)
+    return kept && { ...kept, output: one('output', kept.output) ?? '' }
+  }
+  const withReplied = (said: Said): Said => {
+    const { repliesTo = [], ...words } = said
+    const kept = each('replied-to', repliesTo)
+    return kept.length > 0 ? { ...words, repliesTo: kept } : repliesTo.length > 0 ? words : said
+  }
+  const git = (state: GitState): GitState => ({
+    ...state,
+    branch: state.branch && (one('git', state.branch) ?? REMOVED),
+    head: state.head && (one('git', state.head) ?? REMOVED),
+    commits: each('git', state.commits),
+    changes: each('git', state.changes),
+  })
+  // These hold no text that a person would change.
+  const { omitted, omittedInstructions, unlisted, beforeRequest, startedAt, cutOffBy, directory } = facts
+  const unchanged = { omitted, omittedInstructions, unlisted, beforeRequest, startedAt, cutOffBy, directory }
   return {
-    ...facts,
-    said: rewriteSaid(facts.said, rewrite),
-    repliesTo: one('replied-to', facts.repliesTo),
+    ...unchanged,
+    said: rewriteSaid(facts.said, rewrite).map(withReplied),
+    instructions: facts.instructions.flatMap((instruction) => within('instruction', 'text', instruction) ?? []),
     earlierBrief: one('earlier-brief', facts.earlierBrief),
     plan: one('plan', facts.plan),
+    proposedPlan: within('proposed-plan', 'text', facts.proposedPlan),
     todos: facts.todos.flatMap((todo) => within('todo', 'content', todo) ?? []),
     goal: within('dsh-goal', 'objective', facts.goal),
-    jobs: each('job', facts.jobs),
-    files: each('file', facts.files),
-    refused: each('refused', facts.refused),
-    failure: withOutput(within('command', 'command', facts.failure)),
+    git: typeof facts.git === 'object' ? git(facts.git) : facts.git,
+    ...mapLineLists((list) => each(KIND_OF_LINE[list], facts[list])),
+    reads: facts.reads.flatMap((read) => within('read-file', 'path', read) ?? []),
+    checks: facts.checks.flatMap((check) => run(check) ?? []),
+    failure: run(facts.failure),
+    openQuestion: one('open-question', facts.openQuestion),
     lastAnswer: one('last-answer', facts.lastAnswer) ?? '',
-  }
+  } satisfies Record<keyof Facts, unknown>
 }
 
 /** A text that stands in several places is listed once. */

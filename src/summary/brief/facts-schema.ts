@@ -1,22 +1,76 @@
 /** How `Facts` are stored in a handoff record. Records of every release must pass, so a new field is optional. */
 import Schema from '@deepseek-ai/schemastery'
 import { count, flag, group, list, oneOf, optional, text } from '../stored-fields.ts'
+import { type Facts, isRequest, mapLineLists, NO_FACTS } from './facts.ts'
+
+/** A list that may be missing. Schemastery would otherwise read a missing list as an empty one. */
+const optionalList = (item: Schema): Schema => Schema.array(item).default(undefined as never)
+
+const said = group({
+  kind: oneOf(['message', 'answer', 'goal', 'edit', 'task']).required(),
+  text,
+  question: Schema.string(),
+  midTurn: Schema.boolean(),
+  repliesTo: optionalList(text),
+})
+
+const instruction = group({
+  source: oneOf(['skill', 'reminder', 'guest', 'channel', 'agent']).required(),
+  name: text,
+  text,
+  afterRequest: flag,
+})
+
+const check = group({
+  command: text,
+  output: text,
+  outcome: oneOf(['ok', 'failed', 'unclear', 'running', 'stopped', 'unknown']).required(),
+  isOutdated: flag,
+})
+
+const git = Schema.object({
+  root: text,
+  branch: text,
+  head: text,
+  commits: list(text),
+  changes: list(text),
+  hasMore: group({ commits: flag, changes: flag }),
+})
 
 export const factsSchema = group({
-  said: list(
-    group({ kind: oneOf(['message', 'answer', 'goal', 'edit', 'task']).required(), text, question: Schema.string() }),
-  ),
+  said: list(said),
   omitted: count,
+  instructions: optionalList(instruction),
+  omittedInstructions: Schema.natural(),
   todos: list(group({ content: text, status: text })),
-  goal: optional({ objective: text, phase: text }),
   plan: Schema.string(),
-  jobs: list(text),
-  files: list(text),
-  refused: list(text),
-  unlisted: group({ files: count, refused: count }),
-  failure: optional({ command: text, output: text }),
-  repliesTo: Schema.string(),
+  proposedPlan: optional({ text, review: oneOf(['declined', 'dismissed', 'unanswered']).required() }),
+  openQuestion: Schema.string(),
   lastAnswer: text,
   beforeRequest: group({ todos: flag, lastAnswer: flag }),
   earlierBrief: Schema.string(),
-})
+  startedAt: Schema.number(),
+  goal: optional({ objective: text, phase: text }),
+  cutOffBy: Schema.string(),
+  directory: Schema.string(),
+  git: Schema.union([Schema.const('unreadable'), git]),
+  ...mapLineLists(() => optionalList(text)),
+  reads: optionalList(group({ path: text, count })),
+  unlisted: group(mapLineLists(() => Schema.natural())),
+  checks: optionalList(check),
+  failure: optional({ command: text, output: text }),
+  repliesTo: Schema.string(),
+} satisfies Record<keyof StoredFacts, Schema>)
+
+/** Version 0.1.0 had fewer fields, and kept in `repliesTo` what the current request alone replied to. */
+export type StoredFacts = Partial<Facts> & { repliesTo?: string | undefined }
+
+export function fromStored({ repliesTo, ...stored }: StoredFacts): Facts {
+  const facts = { ...NO_FACTS, ...stored }
+  const current = facts.said.findLast(isRequest)
+  if (!repliesTo) return facts
+  return {
+    ...facts,
+    said: facts.said.map((entry) => (entry === current ? { ...entry, repliesTo: [repliesTo] } : entry)),
+  }
+}

@@ -1,33 +1,83 @@
-/** What the log says, copied by code. Nothing here passes through a model. */
-import type { LogEntry, Todo } from '../../shared/log-entry.ts'
+/** What the log and the workspace say, copied by code. Nothing here passes through a model. */
+import type { InstructionSource, Outcome, PlanReview, Todo } from '../../shared/log-entry.ts'
 
 /** Words of the person's, except for a `task`, which is what another agent started a subagent on. */
 export interface Said {
-  /** `goal` was given to `/handoff`; `edit` is the lines that they wrote into a draft brief. */
+  /** `goal` was given to `/handoff`; `edit` is the notes that they wrote into a draft brief. */
   kind: 'message' | 'answer' | 'goal' | 'edit' | 'task'
   text: string
   /** For an answer: what the agent had asked. */
   question?: string | undefined
+  /** The message was sent into a running turn, so it adds to that turn's request and does not replace it. */
+  midTurn?: boolean | undefined
+  /** For a reply that is too short to speak for itself: the agent's words that it answered, oldest first. */
+  repliesTo?: string[] | undefined
 }
 
-export interface Facts {
+/** An instruction that the person did not type. */
+export interface Instruction {
+  source: InstructionSource
+  /** The skill's or the channel's name, and empty otherwise. */
+  name: string
+  text: string
+  afterRequest: boolean
+}
+
+export interface CommandRun {
+  command: string
+  output: string
+}
+
+/** The latest run of one test, build or other check. */
+export interface CheckRun extends CommandRun {
+  /** `unclear` means that the shell reported success, which may be that of another command on the line. */
+  outcome: Exclude<Outcome, 'refused'> | 'unclear'
+  /** A file tool has changed a file since. */
+  isOutdated: boolean
+}
+
+export interface GitState {
+  /** The repository's top folder, where git's paths start. */
+  root: string
+  /** Empty when HEAD is detached. */
+  branch: string
+  /** The hash and subject of HEAD. Empty before the first commit. */
+  head: string
+  /** Made since the chain began, oldest first, each with its files. */
+  commits: string[]
+  /** Lines of `git status --short`. */
+  changes: string[]
+  /** Whether git has more of each than these lists hold. */
+  hasMore: { commits: boolean; changes: boolean }
+}
+
+/** The facts that are plain lists with one line for each item, least recent first. */
+export const LINE_LISTS = [
+  'unknownCalls',
+  'subagents',
+  'jobs',
+  'reminders',
+  'teamTasks',
+  'files',
+  'missingFiles',
+  'refused',
+] as const
+export type LineList = (typeof LINE_LISTS)[number]
+
+export interface ConversationFacts {
   /** In order. The first is where the work began. */
   said: Said[]
-  /** How many older entries of `said` did not fit. */
+  /** How many entries of `said` did not fit. */
   omitted: number
+  instructions: Instruction[]
+  omittedInstructions: number
   todos: Todo[]
-  goal?: { objective: string; phase: string } | undefined
   /** The last one that the person approved. */
   plan?: string | undefined
-  jobs: string[]
-  /** Both least recent first. */
-  files: string[]
-  refused: string[]
-  /** How many older lines of those two did not fit. */
-  unlisted: { files: number; refused: number }
-  failure?: { command: string; output: string } | undefined
-  /** The answer before the current request, if that request is too short to speak for itself. */
-  repliesTo?: string | undefined
+  /** A later one that they have not approved. */
+  proposedPlan?: { text: string; review: Exclude<PlanReview, 'approved'> } | undefined
+  /** An answer that asked the person something, when the agent has had other turns since and the person has been silent. */
+  openQuestion?: string | undefined
   lastAnswer: string
   /** Whether the agent wrote these before the current request. */
   beforeRequest: { todos: boolean; lastAnswer: boolean }
@@ -35,73 +85,44 @@ export interface Facts {
   earlierBrief?: string | undefined
 }
 
-/** As in "yes" or "do 1 and 2, but not 3". */
-const SHORT_REPLY_CHARS = 100
+export interface Facts extends ConversationFacts, Record<LineList, string[]> {
+  /** When the first session of the chain began. */
+  startedAt?: number | undefined
+  goal?: { objective: string; phase: string } | undefined
+  /** Why the last turn ended, if it did not complete. */
+  cutOffBy?: string | undefined
+  /** Where the successor starts. A path inside it is relative to it, and any other is absolute. */
+  directory?: string | undefined
+  /** `unreadable` means that there is a repository, and that git failed or was too slow. */
+  git?: GitState | 'unreadable' | undefined
+  /** Most often read last. */
+  reads: { path: string; count: number }[]
+  /** How many older lines of each list did not fit. */
+  unlisted: Partial<Record<LineList, number>>
+  /** Least recent first. */
+  checks: CheckRun[]
+  /** The last failing command that is neither a check nor a search. */
+  failure?: CommandRun | undefined
+}
 
 export const BOTH_BEFORE: Facts['beforeRequest'] = { todos: true, lastAnswer: true }
+
+export const mapLineLists = <T>(valueOf: (list: LineList) => T): Record<LineList, T> =>
+  Object.fromEntries(LINE_LISTS.map((list) => [list, valueOf(list)])) as Record<LineList, T>
 
 export const NO_FACTS: Facts = {
   said: [],
   omitted: 0,
+  instructions: [],
+  omittedInstructions: 0,
   todos: [],
-  jobs: [],
-  files: [],
-  refused: [],
-  unlisted: { files: 0, refused: 0 },
   lastAnswer: '',
   beforeRequest: BOTH_BEFORE,
+  ...mapLineLists(() => []),
+  reads: [],
+  unlisted: {},
+  checks: [],
 }
 
-export const isRequest = ({ kind }: Said): boolean => kind === 'message' || kind === 'goal' || kind === 'task'
-
-/** The person's words in one entry. A subagent's task is not among them. */
-export function saidIn(entry: LogEntry): Said[] {
-  if (entry.kind === 'answers') return entry.answers.map((answer) => ({ kind: 'answer', ...answer }))
-  const spoke = entry.kind === 'message' && entry.from === 'person' && entry.text.trim() !== ''
-  return spoke ? [{ kind: 'message', text: entry.text }] : []
-}
-
-function addLast(lines: Set<string>, line: string): void {
-  lines.delete(line)
-  lines.add(line)
-}
-
-function afterEntry(before: Facts['beforeRequest'], entry: LogEntry): Facts['beforeRequest'] {
-  if (entry.kind === 'todos') return { ...before, todos: false }
-  if (entry.kind === 'assistant' && entry.text.trim() !== '') return { ...before, lastAnswer: false }
-  return saidIn(entry).some(isRequest) ? BOTH_BEFORE : before
-}
-
-/** Continues `earlier`, the facts of the session before, through this session's log. */
-export function collectFacts(
-  entries: Iterable<LogEntry>,
-  earlier: Facts | undefined,
-  briefId: string | undefined,
-): Facts {
-  const start = earlier ?? NO_FACTS
-  const facts: Facts = { ...start, said: [...start.said], jobs: [] }
-  const files = new Set(start.files)
-  const refused = new Set(start.refused)
-  for (const entry of entries) {
-    for (const said of saidIn(entry)) {
-      facts.said.push(said)
-      if (isRequest(said)) facts.repliesTo = said.text.length <= SHORT_REPLY_CHARS ? facts.lastAnswer : undefined
-    }
-    facts.beforeRequest = afterEntry(facts.beforeRequest, entry)
-    if (entry.kind === 'todos') facts.todos = entry.todos
-    else if (entry.kind === 'assistant' && entry.text.trim() !== '') facts.lastAnswer = entry.text
-    else if (entry.kind === 'plan' && entry.review === 'approved') facts.plan = entry.text
-    else if (entry.kind === 'notice' && entry.id === briefId && !earlier) facts.earlierBrief = entry.text
-    // A subagent that was forked from the session before has its messages in the log too, and `earlier` has them all.
-    else if (entry.kind === 'message' && entry.from === 'task')
-      facts.said = earlier ? [...earlier.said] : [...facts.said, { kind: 'task', text: entry.text }]
-    else if (entry.kind === 'call') {
-      for (const path of entry.changedFiles) addLast(files, path)
-      if (entry.outcome === 'refused') addLast(refused, `${entry.name}: ${entry.subject}`)
-      if (entry.outcome === 'failed' && entry.isCommand)
-        facts.failure = { command: entry.subject, output: entry.output }
-      else if (entry.outcome === 'ok' && entry.subject === facts.failure?.command) facts.failure = undefined
-    }
-  }
-  return { ...facts, files: [...files], refused: [...refused] }
-}
+export const isRequest = ({ kind, midTurn }: Said): boolean =>
+  (kind === 'message' && !midTurn) || kind === 'goal' || kind === 'task'

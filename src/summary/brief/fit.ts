@@ -1,90 +1,56 @@
-/** Makes facts fit their limits. Long text is shortened before anything is left out, so short rules survive. */
-import { keepEnd, keepEnds } from '../../shared/text.ts'
-import { type Facts, isRequest, type Said } from './facts.ts'
+/** Makes facts fit their limits. */
+import { keepEnd, keepEnds, oneLine } from '../../shared/text.ts'
+import { type CommandRun, type Facts, mapLineLists } from './facts.ts'
+import { briefLimits, fitQuotes, selectQuotes } from './fit-conversation.ts'
 
 export const MAX_REQUEST_CHARS = 200_000
-export const MAX_OTHERS_CHARS = 80_000
+const MAX_GOAL_CHARS = 80_000
 const MAX_PLAN_CHARS = 20_000
 const MAX_ANSWER_CHARS = 12_000
-const MAX_REPLIED_CHARS = 4000
 const MAX_COMMAND_CHARS = 2000
-const MAX_QUESTION_CHARS = 300
+const MAX_LINE_CHARS = 1000
 const MAX_LIST_LINES = 2000
 
-/** No message is shortened below this; the oldest are left out instead. */
-const MIN_SHORTENED_CHARS = 300
-const FENCE_CHARS = 10
-const LABEL_CHARS = 80
+/** The end of a passing check's output holds its totals, and the rest is of little use. */
+const MAX_PASSING_OUTPUT_CHARS = 400
 
-/** The largest whole number from `low` to `high` that passes, given that all below it do. `low` if none does. */
-export function largest(low: number, high: number, passes: (value: number) => boolean): number {
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2)
-    if (passes(middle)) low = middle
-    else high = middle - 1
-  }
-  return low
-}
-
-function cost({ kind, text, question = '' }: Said, cap: number): number {
-  const label = kind === 'message' ? 0 : LABEL_CHARS + Math.min(question.length, MAX_QUESTION_CHARS)
-  return Math.min(text.length, cap) + FENCE_CHARS + label
-}
-
-/** The newest entries that could fit if each were shortened as far as allowed. */
-export function newestThatFit(said: readonly Said[], room: number): Said[] {
-  let used = 0
-  const lastOut = said.findLastIndex((entry) => (used += cost(entry, MIN_SHORTENED_CHARS)) > room)
-  return said.slice(lastOut + 1)
-}
-
-/** The length to which the longest entries must be cut for all to fit. */
-export function commonCap(said: readonly Said[], room: number): number {
-  return largest(MIN_SHORTENED_CHARS, room, (cap) => said.reduce((sum, entry) => sum + cost(entry, cap), 0) <= room)
-}
-
-export function shorten({ kind, text, question }: Said, cap: number): Said {
-  return { kind, text: keepEnds(text, cap), ...(question && { question: keepEnds(question, MAX_QUESTION_CHARS) }) }
-}
-
-/** The first entry and the current request have limits of their own. */
-function othersOf(said: readonly Said[]): Said[] {
-  const current = said.findLast(isRequest)
-  return said.filter((entry, index) => index > 0 && entry !== current)
-}
-
-/** Leaves out what cannot fit however it is shortened. This runs before secrets are sought, to bound that work. */
-export function dropOldest(facts: Facts, room: number): Facts {
-  const others = othersOf(facts.said)
-  const dropped = new Set(others.slice(0, others.length - newestThatFit(others, room).length))
-  const over = (list: 'files' | 'refused'): number =>
-    facts.unlisted[list] + Math.max(0, facts[list].length - MAX_LIST_LINES)
+/** Leaves out what cannot fit however it is shortened, and cuts no text. So it can run before secrets are removed. */
+export function dropSurplus(facts: Facts): Facts {
+  const unlisted = mapLineLists(
+    (list) => (facts.unlisted[list] ?? 0) + Math.max(0, facts[list].length - MAX_LIST_LINES),
+  )
   return {
     ...facts,
-    said: facts.said.filter((entry) => !dropped.has(entry)),
-    omitted: facts.omitted + dropped.size,
-    files: facts.files.slice(-MAX_LIST_LINES),
-    refused: facts.refused.slice(-MAX_LIST_LINES),
-    unlisted: { files: over('files'), refused: over('refused') },
+    ...selectQuotes(facts, briefLimits(MAX_REQUEST_CHARS)),
+    ...mapLineLists((list) => facts[list].slice(-MAX_LIST_LINES)),
+    unlisted: Object.fromEntries(Object.entries(unlisted).filter(([, count]) => count > 0)),
   }
 }
+
+export const asLine = (text: string): string => oneLine(keepEnds(text, MAX_LINE_CHARS), Infinity)
 
 /** `cap` lowers every limit that is above it. Run this after redaction: half a secret is no longer recognised. */
 export function fitFacts(whole: Facts, cap = MAX_REQUEST_CHARS): Facts {
-  const room = Math.min(MAX_OTHERS_CHARS, cap)
-  const facts = dropOldest(whole, room)
-  const others = new Set(othersOf(facts.said))
-  const othersCap = commonCap([...others], room)
-  const { goal, plan, failure, repliesTo, earlierBrief } = facts
-  const commandCap = Math.min(MAX_COMMAND_CHARS, cap)
+  const facts = dropSurplus(whole)
+  const { goal, plan, proposedPlan, failure, openQuestion, earlierBrief } = facts
+  const cut = (text: string, limit: number): string => keepEnds(text, Math.min(limit, cap))
+  const fitRun = <Run extends CommandRun>(run: Run, outputLimit = MAX_COMMAND_CHARS): Run => ({
+    ...run,
+    command: cut(run.command, MAX_COMMAND_CHARS),
+    output: keepEnd(run.output, Math.min(outputLimit, cap)),
+  })
   return {
     ...facts,
-    said: facts.said.map((entry) => shorten(entry, others.has(entry) ? othersCap : cap)),
-    goal: goal && { ...goal, objective: keepEnds(goal.objective, room) },
-    plan: plan && keepEnds(plan, Math.min(MAX_PLAN_CHARS, cap)),
-    failure: failure && { command: keepEnds(failure.command, commandCap), output: keepEnd(failure.output, commandCap) },
-    repliesTo: repliesTo && keepEnds(repliesTo, Math.min(MAX_REPLIED_CHARS, cap)),
-    lastAnswer: keepEnds(facts.lastAnswer, Math.min(MAX_ANSWER_CHARS, cap)),
+    ...fitQuotes(facts, briefLimits(cap)),
+    // Two lines can become the same when their secrets are removed.
+    ...mapLineLists((list) => [...new Set(facts[list].map(asLine))]),
+    goal: goal && { ...goal, objective: cut(goal.objective, MAX_GOAL_CHARS) },
+    plan: plan && cut(plan, MAX_PLAN_CHARS),
+    proposedPlan: proposedPlan && { ...proposedPlan, text: cut(proposedPlan.text, MAX_PLAN_CHARS) },
+    checks: facts.checks.map((run) => fitRun(run, run.outcome === 'ok' ? MAX_PASSING_OUTPUT_CHARS : undefined)),
+    failure: failure && fitRun(failure),
+    openQuestion: openQuestion && cut(openQuestion, MAX_ANSWER_CHARS),
+    lastAnswer: cut(facts.lastAnswer, MAX_ANSWER_CHARS),
     earlierBrief: earlierBrief && keepEnds(earlierBrief, cap),
   }
 }

@@ -2,7 +2,6 @@
 import { formatDuration } from '../../shared/duration.ts'
 import { type Language, Refusal } from '../../shared/language.ts'
 import type { LogEntry } from '../../shared/log-entry.ts'
-import type { Agent } from '../../shared/ports/agent.ts'
 import type { ModelPorts, Route } from '../../shared/ports/model.ts'
 import type { Secrets } from '../../shared/secrets/secrets.ts'
 import { causeOf } from '../../shared/text.ts'
@@ -12,28 +11,23 @@ import type { SummaryConfig } from '../config.ts'
 import type { Redact } from '../secrets/redactor.ts'
 import { type BriefInput, renderBrief, type Summary } from './brief.ts'
 import { entriesWithChanges, withChanges } from './changes.ts'
-import { collectFacts, type Facts } from './facts.ts'
-import { dropOldest, fitFacts, MAX_OTHERS_CHARS } from './fit.ts'
-import { redactFacts } from './redact-facts.ts'
+import { listFacts } from './fact-items.ts'
+import type { Facts } from './facts.ts'
+import type { StoredFacts } from './facts-schema.ts'
+import { dropSurplus, fitFacts } from './fit.ts'
+import { type FactSource, gatherFacts } from './gather.ts'
 import { summaryRequest } from './transcript.ts'
 import { WARNING } from './warning-text.ts'
 
 /** All that a brief is written from. The agent may be in a turn: nothing here needs it idle. */
-export interface BriefSource {
-  agent: Agent
+export interface BriefSource extends FactSource {
   model: ModelPorts
   config: SummaryConfig
   language: Language
   /** The latest turn to start, and the reason why it ended. */
   turn: number
   endReason: string | undefined
-  /** The log holds a change of dsh's goal, so an earlier session's goal no longer counts. */
-  hasGoal: boolean
-  /** dsh's goal starts rounds by itself, or did so until this handoff held it back. */
-  goalIsArmed: boolean
-  /** The id of the brief that this session's log opens with, and what the session before handed over. */
-  briefId: string | undefined
-  earlier: { facts: Facts; summary: string } | undefined
+  earlier: { facts: StoredFacts; summary: string } | undefined
   /** How many tokens the brief may take. */
   maxTokens: number
   /** Searches the chain's logs and the person's changes. `texts` is whatever else the brief will quote. */
@@ -60,21 +54,11 @@ export interface Reading {
   redact: Redact
 }
 
-function dshGoal({ agent, hasGoal, goalIsArmed }: BriefSource, inherited: Facts['goal']): Facts['goal'] {
-  // A goal that was cleared here must not come back from the session before.
-  const goal = hasGoal ? agent.goal() : inherited
-  // After a restart dsh still calls a goal active, though it runs only once the person resumes it.
-  return goal?.phase === 'active' && !goalIsArmed ? { ...goal, phase: 'disarmed' } : goal
-}
-
 /** Reads the facts of the whole chain, and joins the person's changes with them. */
 export async function readFacts(source: BriefSource, changes: DraftChanges): Promise<Reading> {
-  const { agent, earlier, briefId } = source
-  const entries = [...agent.session.entries()]
-  const { clean: redact } = await source.findSecrets([])
-  const collected = collectFacts(entries, earlier?.facts, briefId)
-  const logged = { ...collected, goal: dshGoal(source, collected.goal), jobs: agent.runningJobs() }
-  const facts = fitFacts(await redactFacts(dropOldest(withChanges(logged, changes), MAX_OTHERS_CHARS), redact))
+  const { entries, facts: logged } = await gatherFacts(source)
+  const { clean: redact } = await source.findSecrets(listFacts(logged).map(({ text }) => text))
+  const facts = fitFacts(await redact(dropSurplus(withChanges(logged, changes))))
   return { changes, entries: entriesWithChanges(entries, changes.facts), logged, facts, redact }
 }
 

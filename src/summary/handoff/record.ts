@@ -1,7 +1,7 @@
 /** A session's stored handoff state, format 1. It holds no seq, because dsh's migrations renumber them. */
 import Schema from '@deepseek-ai/schemastery'
 import type { Bilingual, Confirmed, DraftChanges, SessionLink } from '../../shared/wire.ts'
-import type { Facts } from '../brief/facts.ts'
+import type { StoredFacts } from '../brief/facts-schema.ts'
 import { factsSchema } from '../brief/facts-schema.ts'
 import { count, flag, group, list, oneOf, optional, text } from '../stored-fields.ts'
 
@@ -70,7 +70,7 @@ export interface Predecessor {
   /** The predecessor's last turn before the handoff. Records of the first release lack it. */
   turn?: number | undefined
   brief: string
-  facts: Facts
+  facts: StoredFacts
   summary: string
 }
 

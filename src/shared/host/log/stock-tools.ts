@@ -54,15 +54,23 @@ function readFiles(name: string, args: JsonObject): string[] {
   return name === 'str_replace_editor' && args.command === 'view' ? [asText(args.path)] : []
 }
 
+function pairAnswer(question: JsonObject, { selected, custom }: JsonObject): Answer {
+  const offered = asList(question.options).map(asObject)
+  const needsOptions = offered.length > 0 && (asText(custom) !== '' || offered.some(({ description }) => description))
+  const lines = offered.map(({ label, description }) => [label, description].map(asText).filter(Boolean).join(': '))
+  return {
+    question: asText(question.question),
+    text: [...asList(selected), custom].map(asText).filter(Boolean).join('\n'),
+    ...(needsOptions && { options: lines.join('\n') }),
+  }
+}
+
 /** A question that the person skipped has no answer. */
 export function pairAnswers(questions: unknown, answers: unknown): Answer[] {
   const asked = asList(questions).map(asObject)
   const given = asList(answers).map(asObject)
   return given
-    .map((answer) => ({
-      question: asText(asked.find((question) => question.id === answer.id)?.question),
-      text: [...asList(answer.selected), answer.custom].map(asText).filter(Boolean).join('\n'),
-    }))
+    .map((answer) => pairAnswer(asObject(asked.find((question) => question.id === answer.id)), answer))
     .filter((answer) => answer.text !== '')
 }
 

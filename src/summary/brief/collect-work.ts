@@ -1,0 +1,136 @@
+/** Collects what the agent did in a session: the files that it touched, its commands and how its last turn ended. */
+import { resolve, sep } from 'node:path'
+import type { Call, LogEntry, Outcome } from '../../shared/log-entry.ts'
+import { labelCommand, type Shell } from '../../shared/shell/label.ts'
+import type { CheckRun, CommandRun, Facts } from './facts.ts'
+
+const MAX_CHECKS = 6
+const MAX_READS = 100
+
+const CHECKS = new Set(['test', 'build', 'lint'])
+
+export type WorkFacts = Pick<
+  Facts,
+  'directory' | 'files' | 'reads' | 'refused' | 'checks' | 'failure' | 'cutOffBy' | 'unknownCalls' | 'teamTasks'
+>
+
+function addLast<T>(items: Set<T>, item: T): void {
+  items.delete(item)
+  items.add(item)
+}
+
+const absolute = (path: string, directory: string | undefined): string =>
+  directory === undefined ? path : resolve(directory, path)
+
+/** A path as an agent in `directory` would write it. */
+const seenFrom = (directory: string | undefined, path: string): string =>
+  directory !== undefined && path.startsWith(directory + sep) ? path.slice(directory.length + 1) : path
+
+/** The same program with the same arguments is the same check, unless it runs in another folder. */
+const checkKey = (command: string, identity: string): string =>
+  `${/^\s*cd\s+(\S+)/.exec(command)?.[1] ?? ''} ${identity}`
+
+/** Give `read` each entry of one log in order. It goes on from `earlier`, and holds paths as absolute ones. */
+export class WorkCollector {
+  readonly #directory: string | undefined
+  readonly #files: Set<string>
+  readonly #reads: Map<string, number>
+  readonly #refused: Set<string>
+  readonly #unknownCalls: Set<string>
+  /** By what they check, so that a run replaces one that only piped its output elsewhere. */
+  readonly #checks = new Map<string, CheckRun>()
+  readonly #earlierTasks: string[]
+  readonly #teamTasks = new Map<string, string>()
+  #failure: CommandRun | undefined
+  #cutOffBy: string | undefined
+  #turnHasRequest = false
+  #shell: Shell = 'bash'
+
+  /** `directory` is where the successor will start. */
+  constructor(earlier: Facts, directory: string | undefined) {
+    const inherited = (path: string): string => absolute(path, earlier.directory ?? directory)
+    this.#directory = directory
+    this.#files = new Set([...earlier.missingFiles, ...earlier.files].map(inherited))
+    this.#reads = new Map(earlier.reads.map(({ path, count }) => [inherited(path), count]))
+    this.#refused = new Set(earlier.refused)
+    this.#unknownCalls = new Set(earlier.unknownCalls)
+    this.#earlierTasks = earlier.teamTasks
+    this.#failure = earlier.failure
+    for (const run of earlier.checks) {
+      const key = checkKey(run.command, labelCommand(run.command, this.#shell).identity)
+      // This log cannot tell how a job of the session before has ended.
+      this.#checks.set(key, run.outcome === 'running' ? { ...run, outcome: 'unknown' } : run)
+    }
+  }
+
+  read(entry: LogEntry): void {
+    if (entry.kind === 'call') this.#call(entry)
+    else if (entry.kind === 'job') this.#command(entry, entry.outcome, false)
+    else if (entry.kind === 'message') this.#turnHasRequest ||= entry.from === 'person'
+    else if (entry.kind === 'team-task') this.#teamTasks.set(entry.id, `[${entry.status}] ${entry.text}`)
+    else if (entry.kind === 'turn-end') this.#turnEnd(entry.reason)
+  }
+
+  facts(): WorkFacts {
+    const directory = this.#directory
+    const reads = [...this.#reads].map(([path, count]) => ({ path: seenFrom(directory, path), count }))
+    const tasks = [...this.#teamTasks.values()].filter((line) => !line.startsWith('[deleted] '))
+    return {
+      directory,
+      files: [...this.#files].map((path) => seenFrom(directory, path)),
+      reads: reads.toSorted((a, b) => a.count - b.count).slice(-MAX_READS),
+      refused: [...this.#refused],
+      checks: [...this.#checks.values()].slice(-MAX_CHECKS),
+      failure: this.#failure,
+      cutOffBy: this.#cutOffBy,
+      unknownCalls: [...this.#unknownCalls],
+      teamTasks: this.#teamTasks.size > 0 ? tasks : this.#earlierTasks,
+    }
+  }
+
+  #call({ name, subject, outcome, output, isCommand, directory, changedFiles, readFiles }: Call): void {
+    const line = `${name}: ${subject}`
+    if (outcome === 'refused') addLast(this.#refused, line)
+    if (outcome === 'unknown') addLast(this.#unknownCalls, line)
+    if (outcome === 'ok') this.#unknownCalls.delete(line)
+    if (name === 'pwsh') this.#shell = 'powershell'
+    if (isCommand) this.#command({ command: subject, output }, outcome, true)
+    for (const path of changedFiles) addLast(this.#files, absolute(path, directory))
+    for (const path of readFiles.map((file) => absolute(file, directory))) {
+      const count = (this.#reads.get(path) ?? 0) + 1
+      // Among files that were read equally often, the most recent then sort last.
+      this.#reads.delete(path)
+      this.#reads.set(path, count)
+    }
+    if (changedFiles.length > 0)
+      for (const [key, run] of this.#checks) this.#checks.set(key, { ...run, isOutdated: true })
+  }
+
+  /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */
+  #command({ command, output }: CommandRun, outcome: Outcome, startsNow: boolean): void {
+    if (outcome === 'refused' || (outcome === 'stopped' && startsNow)) return
+    const { purpose, identity, setsExitCode } = labelCommand(command, this.#shell)
+    if (CHECKS.has(purpose)) {
+      const key = checkKey(command, identity)
+      const isOutdated = !startsNow && (this.#checks.get(key)?.isOutdated ?? false)
+      this.#checks.delete(key)
+      this.#checks.set(key, {
+        command,
+        output,
+        isOutdated,
+        outcome: outcome === 'ok' && !setsExitCode ? 'unclear' : outcome,
+      })
+    } else if (outcome === 'failed' && purpose !== 'read') {
+      // A search that fails has only found nothing.
+      this.#failure = { command, output }
+    }
+    if (outcome === 'ok' && command === this.#failure?.command) this.#failure = undefined
+  }
+
+  #turnEnd(reason: string): void {
+    this.#cutOffBy = reason === 'completed' ? undefined : reason
+    // The agent has seen these calls cut off, and has since finished what the person asked next.
+    if (reason === 'completed' && this.#turnHasRequest) this.#unknownCalls.clear()
+    this.#turnHasRequest = false
+  }
+}

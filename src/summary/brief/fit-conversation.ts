@@ -1,0 +1,136 @@
+/** Fits the person's messages, what they replied to, and the instructions that they did not type. Each has its own room. */
+import { keepEnds } from '../../shared/text.ts'
+import { type ConversationFacts, type Instruction, isRequest, type Said } from './facts.ts'
+import {
+  isShort,
+  type Measured,
+  MIN_SHORTENED_CHARS,
+  selectToFit,
+  type Shorten,
+  shortenerFor,
+  totalCost,
+} from './fit-quotes.ts'
+import { invitesReply } from './replies.ts'
+
+const MAX_OTHERS_CHARS = 80_000
+const MAX_INSTRUCTIONS_CHARS = 40_000
+const MAX_ALL_REPLIED_CHARS = 40_000
+const MAX_REPLIED_CHARS = 4000
+const MAX_REPORT_CHARS = 600
+const MAX_QUESTION_CHARS = 300
+
+/** Short messages may take this many times the room of any other part of a brief. */
+const SHORT_MESSAGES_WEIGHT = 24
+
+const FENCE_CHARS = 10
+const LABEL_CHARS = 60
+
+type Quoted = Pick<ConversationFacts, 'said' | 'omitted' | 'instructions' | 'omittedInstructions'>
+
+function measureSaid({ kind, text, question = '' }: Said): Measured {
+  const label = kind === 'message' ? 0 : LABEL_CHARS + Math.min(question.length, MAX_QUESTION_CHARS)
+  return { text, overhead: FENCE_CHARS + label, isPreferred: isShort(text) }
+}
+
+const measureInstruction = ({ text }: Instruction): Measured => ({
+  text,
+  overhead: FENCE_CHARS + LABEL_CHARS,
+  isPreferred: isShort(text),
+})
+
+/** A short message after an answer that offers no choice is mostly a new request, so less of that answer is kept. */
+const limitReplied = (text: string): string => keepEnds(text, invitesReply(text) ? MAX_REPLIED_CHARS : MAX_REPORT_CHARS)
+
+function measureReplied({ repliesTo = [] }: Said): Measured {
+  const text = repliesTo.map(limitReplied).join('\n')
+  return { text, overhead: FENCE_CHARS + LABEL_CHARS, isPreferred: repliesTo.some(invitesReply) }
+}
+
+export interface QuoteLimits {
+  /** The messages that are never left out, and take no room from the others. Each is cut to `cap`. */
+  apart(said: readonly Said[]): (Said | undefined)[]
+  cap: number
+  /** The room for all other messages, given how many characters the short ones among them need. */
+  messages(shortChars: number): number
+  replied: number
+  instructions: number
+}
+
+/** `cap` lowers every limit that is above it. */
+export const briefLimits = (cap: number): QuoteLimits => ({
+  apart: (said) => [said[0], said.findLast(isRequest)],
+  cap,
+  messages: (shortChars) => Math.min(MAX_OTHERS_CHARS, cap + Math.min(shortChars, cap * SHORT_MESSAGES_WEIGHT)),
+  replied: Math.min(MAX_ALL_REPLIED_CHARS, cap * 2),
+  instructions: Math.min(MAX_INSTRUCTIONS_CHARS, cap),
+})
+
+/** The messages that share a room, the replies among them, and the size of that room. */
+function sharing(said: readonly Said[], limits: QuoteLimits): { others: Said[]; replies: Said[]; room: number } {
+  const apart = limits.apart(said)
+  const others = said.filter((entry) => !apart.includes(entry))
+  const short = others.map(measureSaid).filter(({ isPreferred }) => isPreferred)
+  const replies = others.filter(({ repliesTo }) => repliesTo?.length)
+  return { others, replies, room: limits.messages(totalCost(short, MIN_SHORTENED_CHARS)) }
+}
+
+function leftOut(said: readonly Said[], measure: (entry: Said) => Measured, room: number): Set<Said> {
+  const kept = new Set(selectToFit(said, measure, room))
+  return new Set(said.filter((entry) => !kept.has(entry)))
+}
+
+/**
+ * Leaves out what cannot fit however it is shortened, and cuts no text. A reply that has lost the words that it answered
+ * is left with an empty `repliesTo`.
+ */
+export function selectQuotes(facts: Quoted, limits: QuoteLimits): Quoted {
+  const { others, replies, room } = sharing(facts.said, limits)
+  const dropped = leftOut(others, measureSaid, room)
+  const bare = leftOut(
+    replies.filter((entry) => !dropped.has(entry)),
+    measureReplied,
+    limits.replied,
+  )
+  const instructions = selectToFit(facts.instructions, measureInstruction, limits.instructions)
+  return {
+    said: facts.said
+      .filter((entry) => !dropped.has(entry))
+      .map((entry) => (bare.has(entry) ? { ...entry, repliesTo: [] } : entry)),
+    omitted: facts.omitted + dropped.size,
+    instructions,
+    omittedInstructions: facts.omittedInstructions + facts.instructions.length - instructions.length,
+  }
+}
+
+function shortenSaid(entry: Said, cutText: Shorten, cutReplied: Shorten): Said {
+  const { text, question, repliesTo } = entry
+  return {
+    ...entry,
+    text: cutText(text),
+    ...(question && { question: keepEnds(question, MAX_QUESTION_CHARS) }),
+    ...(repliesTo && { repliesTo: repliesTo.map(cutReplied) }),
+  }
+}
+
+/** Selects, and then cuts the longest texts until all fit. */
+export function fitQuotes(whole: Quoted, limits: QuoteLimits): Quoted {
+  const facts = selectQuotes(whole, limits)
+  const { others, replies, room } = sharing(facts.said, limits)
+  const shared = new Set(others)
+  const cutOther = shortenerFor(others.map(measureSaid), room)
+  const cutReplied = shortenerFor(replies.map(measureReplied), limits.replied)
+  const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), limits.instructions)
+  const fitSaid = (entry: Said): Said =>
+    shared.has(entry)
+      ? shortenSaid(entry, cutOther, (text) => cutReplied(limitReplied(text)))
+      : shortenSaid(
+          entry,
+          (text) => keepEnds(text, limits.cap),
+          (text) => keepEnds(text, Math.min(MAX_REPLIED_CHARS, limits.cap)),
+        )
+  return {
+    ...facts,
+    said: facts.said.map(fitSaid),
+    instructions: facts.instructions.map((entry) => ({ ...entry, text: cutInstruction(entry.text) })),
+  }
+}

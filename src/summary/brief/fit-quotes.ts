@@ -1,0 +1,62 @@
+/** Makes a run of quotations fit a room. Long ones are shortened first and left out first, so short rules survive. */
+import { keepEnds, uncutLength } from '../../shared/text.ts'
+
+/** No quotation is shortened below this; some are left out instead. */
+export const MIN_SHORTENED_CHARS = 300
+
+/** The newest few are kept first however long they are, because they lead up to the present. */
+const RECENT_COUNT = 3
+
+/** A quotation's text, and how many characters its fence and label add. */
+export interface Measured {
+  text: string
+  overhead: number
+  /** Whether it is kept ahead of the others. */
+  isPreferred: boolean
+}
+
+/** The largest whole number from `low` to `high` that passes, given that all below it do. `low` if none does. */
+export function largest(low: number, high: number, passes: (value: number) => boolean): number {
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2)
+    if (passes(middle)) low = middle
+    else high = middle - 1
+  }
+  return low
+}
+
+/** A paste that an earlier brief has shortened is still a paste. */
+export const isShort = (text: string): boolean =>
+  text.length <= MIN_SHORTENED_CHARS && uncutLength(text) <= MIN_SHORTENED_CHARS
+
+const cost = ({ text, overhead }: Measured, cap: number): number => Math.min(text.length, cap) + overhead
+
+export const totalCost = (quotes: readonly Measured[], cap: number): number =>
+  quotes.reduce((sum, quote) => sum + cost(quote, cap), 0)
+
+/**
+ * The items that fit when each is shortened as far as allowed, in their order. The newest few are taken first, then the
+ * preferred ones from the newest back, and then the rest.
+ */
+export function selectToFit<T>(items: readonly T[], measure: (item: T) => Measured, room: number): T[] {
+  const newestFirst = items.map((item, index) => ({ index, ...measure(item) })).toReversed()
+  const older = newestFirst.slice(RECENT_COUNT)
+  const ranked = [
+    ...newestFirst.slice(0, RECENT_COUNT),
+    ...older.filter(({ isPreferred }) => isPreferred),
+    ...older.filter(({ isPreferred }) => !isPreferred),
+  ]
+  let used = 0
+  const kept = new Set(
+    ranked.filter((quote) => (used += cost(quote, MIN_SHORTENED_CHARS)) <= room).map(({ index }) => index),
+  )
+  return items.filter((_, index) => kept.has(index))
+}
+
+export type Shorten = (text: string) => string
+
+/** Gives the function that cuts the longest of `quotes` to one length, at which they all fit. */
+export function shortenerFor(quotes: readonly Measured[], room: number): Shorten {
+  const cap = largest(MIN_SHORTENED_CHARS, room, (length) => totalCost(quotes, length) <= room)
+  return (text) => keepEnds(text, cap)
+}

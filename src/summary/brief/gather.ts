@@ -1,0 +1,69 @@
+/** Gathers the facts of a brief from the log, the workspace and the live agent. They still hold their secrets. */
+import { resolve } from 'node:path'
+import type { LogEntry } from '../../shared/log-entry.ts'
+import type { Agent } from '../../shared/ports/agent.ts'
+import type { Workspace } from '../../shared/ports/workspace.ts'
+import { SECRET_MARKER } from '../../shared/secrets/secrets.ts'
+import { FactCollector } from './collect.ts'
+import type { Facts } from './facts.ts'
+import type { StoredFacts } from './facts-schema.ts'
+import { readGit } from './git.ts'
+
+/** Only the most recently changed files are looked for. */
+const MAX_FILES_CHECKED = 500
+
+/** The agent may be in a turn: nothing here needs it idle. */
+export interface FactSource {
+  agent: Agent
+  /** The log holds a change of dsh's goal, so an earlier session's goal no longer counts. */
+  hasGoal: boolean
+  /** dsh's goal starts rounds by itself, or did so until this handoff held it back. */
+  goalIsArmed: boolean
+  /** The id of the brief that this session's log opens with, and what the session before handed over. */
+  briefId: string | undefined
+  earlier: { facts: StoredFacts } | undefined
+}
+
+function dshGoal({ agent, hasGoal, goalIsArmed }: FactSource, inherited: Facts['goal']): Facts['goal'] {
+  // A goal that was cleared here must not come back from the session before.
+  const goal = hasGoal ? agent.goal() : inherited
+  // After a restart dsh still calls a goal active, though it runs only once the person resumes it.
+  return goal && { objective: goal.objective, phase: goal.phase === 'active' && !goalIsArmed ? 'disarmed' : goal.phase }
+}
+
+/** Sets apart the files that the successor could not open. */
+async function checkPaths(
+  workspace: Workspace,
+  facts: Facts,
+): Promise<Pick<Facts, 'files' | 'missingFiles' | 'reads'>> {
+  const { directory, files, reads } = facts
+  const missing = new Set<string>()
+  const check = async (path: string): Promise<void> => {
+    if (directory === undefined || path.includes(SECRET_MARKER)) return
+    if (!(await workspace.exists(resolve(directory, path)))) missing.add(path)
+  }
+  await Promise.all([...files.slice(-MAX_FILES_CHECKED), ...reads.map(({ path }) => path)].map(check))
+  return {
+    files: files.filter((path) => !missing.has(path)),
+    missingFiles: files.filter((path) => missing.has(path)),
+    reads: reads.filter(({ path }) => !missing.has(path)),
+  }
+}
+
+export async function gatherFacts(source: FactSource): Promise<{ entries: LogEntry[]; facts: Facts }> {
+  const { agent, earlier, briefId } = source
+  const workspace = agent.workspace()
+  const directory = await workspace.directory()
+  const collector = new FactCollector({ earlier: earlier?.facts, briefId, directory })
+  const entries: LogEntry[] = []
+  await agent.session.visitEntries((entry) => {
+    entries.push(entry)
+    collector.read(entry)
+  })
+  const logged = collector.facts()
+  const [paths, git] = await Promise.all([
+    checkPaths(workspace, logged),
+    directory === undefined ? undefined : readGit(workspace, directory, logged.startedAt ?? Date.now()),
+  ])
+  return { entries, facts: { ...logged, ...paths, git, goal: dshGoal(source, logged.goal), jobs: agent.runningJobs() } }
+}
