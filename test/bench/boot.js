@@ -8,8 +8,8 @@ const IDS = Array.from({ length: 300 }, (_, index) => `session-${index}`)
 
 const bootOf = (host) => async () => {
   const ms = await timed(async () => {
-    await host.serve()
-    assert.equal((await host.rpc('session.list')).items.length, IDS.length)
+    await host.boot()
+    assert.equal((await host.listSessions()).length, IDS.length)
   })
   await host.stop()
   return ms

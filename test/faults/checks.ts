@@ -2,30 +2,33 @@
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { ListedSession } from '../rig/api/api.ts'
+import { textOf } from '../rig/events.ts'
 import { texts } from '../rig/protocols.ts'
 import type { SessionEvent } from '../rig/session.ts'
 import { promptFor, RECEIPTS, THRESHOLD_TOKENS } from './jobs.ts'
-import { notices, ofType, repeats, textOf, turns } from './log.ts'
-import { BRIEF, type Listed, type Trial } from './trial.ts'
+import { notices, ofType, repeats, turns } from './log.ts'
+import { BRIEF, type Trial } from './trial.ts'
 
 export type Logs = Map<string, SessionEvent[]>
 
 /** Waits until no turn and no handoff is under way. */
 export async function settle(trial: Trial): Promise<void> {
   const { host } = trial
-  async function isBusy({ sessionId, running }: Listed): Promise<boolean> {
+  async function isBusy({ sessionId, running }: ListedSession): Promise<boolean> {
     if (running) return true
     if (!host.api.events.some((pushed) => pushed.sessionId === sessionId)) return false
     return Boolean((await host.ask('handoff', { sessionId }).catch(() => undefined))?.pass)
   }
   // A pass and its successor's turn overlap, so one look at each is not enough.
-  const isQuiet = async () => !(await Promise.all((await trial.list()).map(isBusy))).includes(true)
+  const isQuiet = async () => !(await Promise.all((await trial.host.listSessions()).map(isBusy))).includes(true)
   await host.until(async () => (await isQuiet()) && isQuiet(), 'the sessions to go idle')
 }
 
 export async function readLogs(trial: Trial): Promise<Logs> {
   const logs: Logs = new Map()
-  for (const { sessionId } of await trial.list()) logs.set(sessionId, await trial.host.session(sessionId).events())
+  for (const { sessionId } of await trial.host.listSessions())
+    logs.set(sessionId, await trial.host.session(sessionId).events())
   return logs
 }
 
@@ -36,7 +39,7 @@ function checkPrompts({ host, jobs }: Trial, logs: Logs): void {
     const prompt = promptFor(kind, id)
     if (!done && !received.has(prompt)) continue
     assert.ok(received.has(prompt), `the model never got "${prompt}"`)
-    const logged = ofType(logs.get(sessionId) ?? [], 'user/message').filter(({ data }) => textOf(data) === prompt)
+    const logged = ofType(logs.get(sessionId) ?? [], 'user/message').filter((event) => textOf(event) === prompt)
     assert.equal(logged.length, 1, `"${prompt}" is in its log ${logged.length} times`)
   }
 }
@@ -47,7 +50,7 @@ function checkApprovals({ host, jobs }: Trial, logs: Logs): void {
   assert.deepEqual(repeats(receipts), [], 'an allowed command ran twice')
   for (const { id, kind, sessionId, done } of jobs) {
     if (kind !== 'approve' || !done) continue
-    const isPrompt = ({ type, data }: SessionEvent) => type === 'user/message' && textOf(data) === promptFor(kind, id)
+    const isPrompt = (event: SessionEvent) => event.type === 'user/message' && textOf(event) === promptFor(kind, id)
     const events = turns(logs.get(sessionId) ?? []).find((turn) => turn.events.some(isPrompt))?.events ?? []
     const outcomes = ofType(events, 'approval/decided').map(({ data }) => data.outcome)
     assert.deepEqual(outcomes, ['allowed-once'], `the approval of job ${id} is not in its log`)
@@ -69,7 +72,7 @@ function checkReports(logs: Logs): void {
 export function successorCounts(logs: Logs): Map<string, number[]> {
   const briefs = [...logs.values()]
     .flatMap((events) => ofType(events, 'user/message'))
-    .flatMap(({ data }) => [BRIEF.exec(textOf(data)) ?? []])
+    .flatMap((event) => [BRIEF.exec(textOf(event)) ?? []])
     .filter(([, , , reason]) => reason === 'threshold')
   const isCrossing = ({ data }: SessionEvent) =>
     (data.usage as { inputTokens?: number })?.inputTokens === THRESHOLD_TOKENS
@@ -102,7 +105,7 @@ async function checkBuckets({ host }: Trial, sessionId: string, events: SessionE
 /** Every log opens and every top-level session takes a turn, with nothing lost and nothing said twice. */
 export async function checkSessions(trial: Trial, { buckets = true } = {}): Promise<Logs> {
   await settle(trial)
-  const tops = (await trial.list()).filter(({ origin }) => origin !== 'subagent')
+  const tops = (await trial.host.listSessions()).filter(({ origin }) => origin !== 'subagent')
   for (const { sessionId } of tops) await trial.work(trial.host.session(sessionId), 'chat')
   await settle(trial)
   const logs = await readLogs(trial)

@@ -1,5 +1,6 @@
 /** The work that a session is given. The model reads its next step off the request, so it survives any crash. */
 import type { ModelRequest } from '../rig/mock-llm.ts'
+import { texts } from '../rig/protocols.ts'
 import { call, type Reply } from '../rig/script.ts'
 
 export const THRESHOLD_TOKENS = 200_000
@@ -32,10 +33,17 @@ function readPrompt(text: unknown): { id: number; kind: JobKind } | undefined {
   return kind ? { id: Number(id), kind: kind as JobKind } : undefined
 }
 
-export function nextStep({ kind, body: { messages } }: ModelRequest): Reply {
+export function nextStep({ kind, body }: ModelRequest): Reply {
   if (kind !== 'agent') return { text: SUMMARY }
-  const at = messages.findLastIndex(({ content }) => readPrompt(content))
-  const job = readPrompt(messages[at]?.content)
+  const { messages } = body
+  // dsh 0.2 joins adjacent user messages, so a prompt may be any block of one.
+  const jobs = messages.map((message) =>
+    texts({ model: body.model, messages: [message] })
+      .map(readPrompt)
+      .findLast(Boolean),
+  )
+  const at = jobs.findLastIndex(Boolean)
+  const job = jobs[at]
   const taken = messages.slice(at).filter(({ role }) => role === 'assistant').length
   const steps = job ? STEPS[job.kind](job.id) : []
   const crosses = job?.kind === 'cross' && taken === steps.length

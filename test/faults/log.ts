@@ -1,17 +1,12 @@
 /** Reads what the checks need from dsh's own events, with none of the bundle's code. */
+import { isOurs, textOf } from '../rig/events.ts'
 import type { SessionEvent } from '../rig/session.ts'
 
 export const ofType = (events: SessionEvent[], type: string): SessionEvent[] =>
   events.filter((event) => event.type === type)
 
-export const textOf = (message: Record<string, unknown>): string =>
-  (message.content as { text?: string }[]).map(({ text }) => text).join('')
-
 /** The text of each message that the bundle put in the log. */
-export function notices(events: SessionEvent[]): string[] {
-  const messages = ofType(events, 'user/message').map(({ data }) => data)
-  return messages.filter(({ source }) => (source as { plugin?: string }).plugin === 'dsh-pacer').map(textOf)
-}
+export const notices = (events: SessionEvent[]): string[] => events.filter(isOurs).map(textOf)
 
 /** Each closed turn's events, from its start to its end. */
 export function turns(events: SessionEvent[]): { turn: number; ms: number; events: SessionEvent[] }[] {

@@ -2,11 +2,11 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { POLICY_DECISION_MS } from '../../src/shared/events.ts'
+import { textOf } from '../rig/events.ts'
 import { Host, type HostOptions } from '../rig/host.ts'
 import type { Session, SessionEvent } from '../rig/session.ts'
 import type { Census } from './inside/witness.ts'
 import { type JobKind, nextStep, promptFor, THRESHOLD_TOKENS } from './jobs.ts'
-import { textOf } from './log.ts'
 
 export interface Job {
   id: number
@@ -14,13 +14,6 @@ export interface Job {
   sessionId: string
   /** Its turn was seen to complete. */
   done: boolean
-}
-
-export interface Listed {
-  sessionId: string
-  running: boolean
-  origin?: 'subagent'
-  parentSessionId?: string
 }
 
 export interface Setup {
@@ -83,7 +76,7 @@ export class Trial {
       const job = { id: this.jobs.length + 1, kind, sessionId: session.id, done: false }
       const text = promptFor(kind, job.id)
       this.jobs.push(job)
-      await this.host.rpc('session.prompt', { sessionId: session.id, mode: 'queue', content: [{ type: 'text', text }] })
+      await session.send(text)
       const { data } = await this.#attend(session, text)
       const reason = data.reason as { kind: string }
       if (reason.kind !== 'completed') throw new Error(`"${text}" ended with ${JSON.stringify(reason)}`)
@@ -95,7 +88,7 @@ export class Trial {
   async #attend(session: Session, prompt: string): Promise<SessionEvent> {
     const end = (): SessionEvent | undefined => {
       const events = session.live()
-      const at = events.findIndex(({ type, data }) => type === 'user/message' && textOf(data) === prompt)
+      const at = events.findIndex((event) => event.type === 'user/message' && textOf(event) === prompt)
       return at < 0 ? undefined : events.slice(at).find(({ type }) => type === 'turn/end')
     }
     return this.host.until(async () => {
@@ -112,10 +105,6 @@ export class Trial {
       const { pass, last } = await this.host.ask('handoff', { sessionId: session.id })
       return !pass && last && last.at >= since && last.text.en
     }, 'the handoff')
-  }
-
-  async list(): Promise<Listed[]> {
-    return (await this.host.rpc<{ items: Listed[] }>('session.list')).items
   }
 
   async pacer(session: Session): Promise<string> {

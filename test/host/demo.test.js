@@ -43,7 +43,7 @@ test('--once plays the story, shows what the model was told, and leaves nothing 
   const demo = npmStart(t, ['--once'])
   assert.equal(await demo.exited, 0, demo.output)
   const inOrder = [
-    /dsh web: http:\/\/127\.0\.0\.1:\d+/,
+    /dsh 0\.\S+: http:\/\/127\.0\.0\.1:\d+/,
     /The model is scripted/,
     /│ Time budget:/,
     /│ \{"type":"time_introspect"/,
@@ -94,7 +94,7 @@ for (const [how, stop] of [
     const { llm, env } = await standIn(t)
     const demo = npmStart(t, [], env)
     const [, url] = await until(() => /Open (http\S+),/.exec(demo.output), 'the invitation', 180_000)
-    assert.equal((await fetch(url)).status, 200)
+    assert.ok((await fetch(url, { redirect: 'manual' })).status < 400)
     assert.equal(demo.homes().length, 1)
     stop(demo)
     await demo.exited

@@ -1,5 +1,5 @@
-// `npm run test:compat` runs this file alone. With DSH_BIN set it tests that dsh instead of the pinned one, so it goes
-// through the command line and the model's requests; the few checks that need more say when they are left out.
+// `npm run test:compat` runs this file alone. With DSH_BIN set it tests that dsh instead of the pinned ones, so it goes
+// through the command line, the web API and the model's requests. The one check that reads log files is then left out.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs'
@@ -8,13 +8,15 @@ import { basename, join } from 'node:path'
 import { after, before, describe, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
-import { CHECKOUT, IS_PINNED } from '../rig/dsh-process.ts'
+import { onBothHosts } from '../rig/both-hosts.ts'
+import { CHECKOUT } from '../rig/dsh-process.ts'
+import { DEFAULT_DSH } from '../rig/dsh.ts'
 import { call, Host } from '../rig/host.ts'
 import { installCheckout } from '../rig/install.ts'
-import { texts, toolNames } from '../rig/protocols.ts'
+import { readByModel, texts, toolNames } from '../rig/protocols.ts'
 
 const TOOLS = ['estimate', 'shut', 'start', 'status', 'stop', 'waken'].map((verb) => `time_introspect_${verb}`)
-const PINNED_ONLY = { skip: !IS_PINNED && "needs the pinned dsh's web API or log format" }
+const PINNED_ONLY = { skip: !DEFAULT_DSH.isPinned && "needs a pinned dsh's log format" }
 
 async function create(t, options) {
   const host = await Host.create({ stock: true, ...options })
@@ -84,39 +86,39 @@ describe('installing', () => {
     }
   })
 
-  for (const source of ['a git URL', 'a tarball']) {
-    test(`from ${source} into the headless profile gives the model the tools`, async (t) => {
-      const host = await create(t, { profile: 'headless', bundle: specs[source] })
-      assertHostStaysOut(host)
-      await assertToolsWork(host, () => runTask(host, 'Estimate this'))
-    })
-
-    test(`from ${source} into the web profile boots`, async (t) => {
-      const host = await create(t, { profile: 'web', bundle: specs[source] })
+  onBothHosts((dsh, testOnce) => {
+    test('from a git URL into the web profile gives the model the tools and the page its data', async (t) => {
+      const host = await create(t, { dsh, profile: 'web', bundle: specs['a git URL'] })
       assertHostStaysOut(host)
       assert.match((await host.run('--dump-config')).stdout, /id: pacer/)
-      await (IS_PINNED ? host.boot() : host.serve())
-      await t.test('and gives the model the tools', PINNED_ONLY, () =>
-        assertToolsWork(host, async () => (await host.createSession()).turn('Estimate this')),
-      )
-      assert.equal(host.server.ended, false, host.output)
+      const session = await (await host.boot()).createSession()
+      await assertToolsWork(host, () => session.turn('Estimate this'))
+      assert.equal((await host.ask('overview', { sessionId: session.id })).bars[0].estimateMs, 43_210)
+      assert.equal((await session.projections()).pacer.running, false)
+      assert.match((await session.command('/pacer')).text, /introspect: on[^]*No errors\./)
     })
 
-    test(`from ${source} works with scripts blocked, in a home with spaces and Chinese in its path`, async (t) => {
-      const host = await create(t, { profile: 'headless', bundle: false, homeName: '我的 dsh 主目录' })
-      await host.plugin('add', specs[source], '--ignore-scripts')
-      await assertToolsWork(host, () => runTask(host, 'Estimate this'))
-      const archive = join(host.profileDir, 'time-introspect', `${steps(host)[0].sessionId}.json`)
-      assert.equal(JSON.parse(readFileSync(archive, 'utf8')).archive.length, 1)
-    })
-  }
+    for (const [source, register] of [
+      ['a tarball', test],
+      ['a git URL', testOnce],
+    ]) {
+      register(`from ${source} works headless with scripts blocked, in a home with spaces and Chinese`, async (t) => {
+        const host = await create(t, { dsh, profile: 'headless', bundle: false, homeName: '我的 dsh 主目录' })
+        await host.plugin('add', specs[source], '--ignore-scripts')
+        assertHostStaysOut(host)
+        await assertToolsWork(host, () => runTask(host, 'Estimate this'))
+        const archive = join(host.profileDir, 'time-introspect', `${steps(host)[0].sessionId}.json`)
+        assert.equal(JSON.parse(readFileSync(archive, 'utf8')).archive.length, 1)
+      })
+    }
+  })
 })
 
 test('with every switch off, and again after uninstalling, the model gets the request of a stock host', async (t) => {
   const host = await create(t, { profile: 'headless', bundle: false })
   async function request() {
     await runTask(host, 'Say hello')
-    return steps(host).at(-1).body
+    return readByModel(steps(host).at(-1).body)
   }
   const stock = await request()
 
@@ -130,19 +132,19 @@ test('with every switch off, and again after uninstalling, the model gets the re
   assert.deepEqual(await request(), stock)
 })
 
-describe("a headless run stays up until the successor's first turn ends", () => {
+onBothHosts((dsh, testOnce) => {
   const TASK = 'Rename the module, and never touch the changelog'
   const HANDOFFS = [
-    { target: 'auto' },
-    { target: 'session' },
-    { target: 'subagent', delivery: 'parent' },
-    { target: 'subagent', delivery: 'caller' },
+    [{ target: 'auto' }, testOnce],
+    [{ target: 'session' }, test],
+    [{ target: 'subagent', delivery: 'parent' }, test],
+    [{ target: 'subagent', delivery: 'caller' }, test],
   ]
 
-  for (const handoff of HANDOFFS) {
-    test(`with handoff ${JSON.stringify(handoff)}`, async (t) => {
+  for (const [handoff, register] of HANDOFFS) {
+    register(`a headless run outlasts the successor's first turn, with ${JSON.stringify(handoff)}`, async (t) => {
       const config = { summary: { thresholdTokens: 50_000, handoff } }
-      const host = await create(t, { profile: 'headless', config, stock: !IS_PINNED })
+      const host = await create(t, { dsh, profile: 'headless', config, stock: !DEFAULT_DSH.isPinned })
       let finished = false
       const slowLastWord = async () => {
         await sleep(1000)
@@ -174,20 +176,18 @@ describe("a headless run stays up until the successor's first turn ends", () => 
   }
 })
 
-// rc.8 does not start. 0.2 warns and starts without the bundle, so its web profile would never exit.
-describe('bad config keeps the bundle from loading and names the key', () => {
+onBothHosts((dsh, testOnce) => {
   const CASES = [
-    ['headless', { approval: { fixedMs: 'soon' } }, /approval\.fixedMs[^]*soon/],
-    ['headless', { summary: { thresholdToken: 5000 } }, /summary\.thresholdToken\b[^]*thresholdTokens/],
-    ['web', { introspect: { maxTurnHistory: 0 } }, /introspect\.maxTurnHistory/],
+    [{ approval: { fixedMs: 'soon' } }, /approval\.fixedMs[^]*soon/, test],
+    [{ summary: { thresholdToken: 5000 } }, /summary\.thresholdToken\b[^]*thresholdTokens/, testOnce],
   ]
 
-  for (const [profile, config, message] of CASES) {
-    test(`${JSON.stringify(config)} in the ${profile} profile`, profile === 'web' ? PINNED_ONLY : {}, async (t) => {
-      const host = await create(t, { profile, config })
-      const args = profile === 'web' ? ['--no-open', '--host', '127.0.0.1', '--port', '0'] : ['Say hello']
-      const { code, stdout, stderr } = await host.run(...args)
-      if (IS_PINNED) assert.ok(code > 0, `dsh exited with ${code}`)
+  for (const [config, message, register] of CASES) {
+    register(`${JSON.stringify(config)} keeps the bundle from loading, and the key is named`, async (t) => {
+      const host = await create(t, { dsh, profile: 'headless', config })
+      const { code, stdout, stderr } = await host.run('Say hello')
+      // rc.8 does not start, and 0.2 warns and starts without the bundle.
+      assert.equal(code > 0, dsh === 'rc.8', `dsh exited with ${code}`)
       assert.match(stdout + stderr, message)
       assert.ok(!steps(host).some(({ body }) => toolNames(body).includes(TOOLS[0])), 'the bundle loaded')
     })

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { after, before, test } from 'node:test'
 import { call, Host } from '../rig/host.ts'
-import { toolNames } from '../rig/protocols.ts'
+import { readByModel, toolNames } from '../rig/protocols.ts'
 import { askingBash, received, REPORT } from '../support/host-timing.js'
 
 const NAMES = ['introspect', 'approval', 'summary']
@@ -36,9 +36,9 @@ async function provoke(host, sessionId) {
   return session
 }
 
-/** The two hosts differ in their folder and port, which dsh tells the model. */
+/** The two hosts differ in their folder, port and time, which dsh tells the model. */
 const requestsOf = (host, session) =>
-  JSON.stringify(session.sent()).replaceAll(host.root, '<root>').replaceAll(host.url, '<url>')
+  JSON.stringify(session.sent().map(readByModel)).replaceAll(host.root, '<root>').replaceAll(host.url, '<url>')
 
 let host, stockRequests, watcher
 

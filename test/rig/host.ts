@@ -89,7 +89,7 @@ export class Host {
     this.profileDir = join(this.home, 'profiles', profile)
     for (const dir of [this.workspace, this.profileDir, this.#sessions, this.#temp]) mkdirSync(dir, { recursive: true })
     if (this.dsh.generation === 'rc.8' && !stock) {
-      writeFileSync(join(this.home, 'settings.yaml'), stringify(RC8_WELCOME_SETTINGS))
+      writeFileSync(this.settingsFile, stringify(RC8_WELCOME_SETTINGS))
     }
     // Nothing of the caller's reaches dsh: no real key, no real home, and every endpoint is the scripted one.
     const model = { DEEPSEEK_API_KEY: 'scripted', DEEPSEEK_BASE_URL: llm.url, DEEPSEEK_SEARCH_BASE_URL: llm.url }
@@ -117,9 +117,14 @@ export class Host {
     return this.#api
   }
 
-  /** The profile's cordis.patch.yml. On 0.2 it also holds the saved settings. */
+  /** The profile's cordis.patch.yml. */
   get patchFile(): string {
     return join(this.profileDir, 'cordis.patch.yml')
+  }
+
+  /** Where dsh keeps what the person saves in a form. */
+  get settingsFile(): string {
+    return this.dsh.generation === 'rc.8' ? join(this.home, 'settings.yaml') : this.patchFile
   }
 
   /** Everything that the current or last web process printed. */

@@ -26,6 +26,8 @@ interface Services {
   commands: { list(): { name: string }[] }
   connection: {
     rpc: { handle(path: string, answer: (method: string, payload: object) => Promise<object>, options: object): void }
+    /** Only on dsh 0.2, where `rpc.handle` does not work. */
+    fetch?: { register(route: object): void }
   }
 }
 
@@ -86,6 +88,13 @@ export function apply(ctx: Context & Services): void {
     Object.assign(wires, { calls: {}, thrown: 0 }, payload)
     return before
   }
-  const handler = async (method: string, payload: object) => ({ ok: true, value: await answer(method, payload) })
-  ctx.connection.rpc.handle('/witness', handler, { authority: 'trusted-host' })
+  const { rpc, fetch: routes } = ctx.connection
+  if (!routes) {
+    const handler = async (method: string, payload: object) => ({ ok: true, value: await answer(method, payload) })
+    return rpc.handle('/witness', handler, { authority: 'trusted-host' })
+  }
+  for (const method of ['census', 'wires']) {
+    const fetch = async (request: Request) => Response.json(await answer(method, (await request.json()) as object))
+    routes.register({ path: `/api/witness/${method}`, methods: ['POST'], requestBody: 'buffered', fetch })
+  }
 }

@@ -59,7 +59,11 @@ async function fillDuringHandoff(trial: Trial, session: Session): Promise<void> 
   await assert.rejects(host.ask('handoff-start', { sessionId: session.id, goal: '', turn, draft, text }), /EFBIG/)
   await trial.work(session, 'overrun', 'approve')
   await settle(trial)
-  assert.equal((await trial.list()).filter(({ origin }) => origin !== 'subagent').length, 1, 'a successor was started')
+  assert.equal(
+    (await host.listSessions()).filter(({ origin }) => origin !== 'subagent').length,
+    1,
+    'a successor was started',
+  )
   limitFileSize(trial, 'unlimited')
 }
 

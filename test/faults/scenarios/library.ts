@@ -40,7 +40,7 @@ function store(log: Log, sessions: number, turnCount: number): string[] {
 /** Boots and lists the sessions. Returns how often each function of the bundle ran for that. */
 async function callsToStart(trial: Trial, sessions: number): Promise<Record<string, number>> {
   await trial.host.boot()
-  assert.equal((await trial.list()).length, sessions)
+  assert.equal((await trial.host.listSessions()).length, sessions)
   return (await arm(trial.host, [])).calls
 }
 

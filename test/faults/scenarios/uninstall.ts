@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
+import { textOf } from '../../rig/events.ts'
 import { checkSessions, type Logs, settle } from '../checks.ts'
 import { checkLeaks } from '../leaks.ts'
-import { notices, ofType, textOf } from '../log.ts'
+import { notices, ofType } from '../log.ts'
 import { busySession, type Scenario, tally } from '../scenario.ts'
 import { BRIEF, HANDOFF, Trial } from '../trial.ts'
 
@@ -17,7 +18,7 @@ async function useEveryFeature(trial: Trial): Promise<void> {
     const result = await session.command(line)
     assert.equal(result?.kind, 'success', `${line}: ${result?.text}`)
   }
-  await host.rpc('settings.update', { ns: 'pacer', patch: { introspect: { minOverrunRatio: 0.1 } } })
+  await host.saveSettings({ introspect: { minOverrunRatio: 0.1 } })
   assert.match(await trial.cross(session), /^Handed off to session/)
   await settle(trial)
 
@@ -35,7 +36,7 @@ function checkEveryKindIsLogged(logs: Logs): void {
       notices(events).some((text) => kind.test(text)),
       `no message matches ${kind}`,
     )
-  const briefs = ofType(events, 'user/message').filter(({ data }) => BRIEF.test(textOf(data)))
+  const briefs = ofType(events, 'user/message').filter((event) => BRIEF.test(textOf(event)))
   assert.equal(briefs.length, 3)
 }
 
