@@ -1,5 +1,4 @@
 /** A real `dsh web` under a fault, with a record of what the person has done in it. */
-import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { POLICY_DECISION_MS } from '../../src/shared/events.ts'
 import { textOf } from '../rig/events.ts'
@@ -48,12 +47,9 @@ export class Trial {
   /** Does not boot. The home has spaces and Chinese in its path, and is deleted afterwards. */
   static async run<T>(options: HostOptions, body: (trial: Trial) => Promise<T>): Promise<T> {
     const host = await Host.create({ homeName: '我的 dsh 主目录', ...options })
-    const abandon = () => rmSync(host.root, { recursive: true, force: true, maxRetries: 3 })
-    process.on('exit', abandon)
     try {
       return await body(new Trial(host))
     } finally {
-      process.off('exit', abandon)
       await host.dispose()
     }
   }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { after, before, test } from 'node:test'
+import { onBothHosts } from '../rig/both-hosts.ts'
 import { call, Host } from '../rig/host.ts'
 import { readByModel, toolNames } from '../rig/protocols.ts'
 import { askingBash, received, REPORT } from '../support/host-timing.js'
@@ -38,97 +39,106 @@ async function provoke(host, sessionId) {
 
 /** The two hosts differ in their folder, port and time, which dsh tells the model. */
 const requestsOf = (host, session) =>
-  JSON.stringify(session.sent().map(readByModel)).replaceAll(host.root, '<root>').replaceAll(host.url, '<url>')
+  JSON.stringify(session.sent().map(readByModel))
+    .replaceAll(host.root, '<root>')
+    .replaceAll(host.url, '<url>')
+    .replaceAll(/Time sampled[^"]*/g, '<time>')
 
-let host, stockRequests, watcher
+onBothHosts((dsh) => {
+  let host, stockRequests, watcher
 
-before(async () => {
-  const stock = await Host.create({ bundle: false })
-  try {
-    stockRequests = requestsOf(stock, await provoke(await stock.boot(), 'same'))
-  } finally {
-    await stock.dispose()
-  }
-  host = await Host.create({ patch: patch() })
-  await host.boot()
-  watcher = await host.createSession()
-})
-after(() => host?.dispose())
-
-const status = async () => (await watcher.command('/pacer'))?.text ?? ''
-const summaryCalls = () => host.llm.requests.filter(({ kind }) => kind === 'aux').length
-
-async function switchTo(...on) {
-  host.setPatch(patch(...on))
-  const shows = (text) => NAMES.every((name) => text.includes(`\n${name}: ${on.includes(name) ? 'on' : 'off'}\n`))
-  await host.until(async () => shows(await status()), `only ${on} to be on`)
-}
-
-test('with all three switches off, the model gets the requests of a stock host', async () => {
-  assert.equal(requestsOf(host, await provoke(host, 'same')), stockRequests)
-  assert.deepEqual([await watcher.command('/time'), await watcher.command('/handoff')], [undefined, undefined])
-  assert.equal(summaryCalls(), 0)
-})
-
-for (const on of [...NAMES.map((name) => [name]), NAMES, []]) {
-  test(`switching live to ${on.join(', ') || 'nothing'} makes just that act, once`, async () => {
-    await switchTo(...on)
-    const before = summaryCalls()
-    const session = await provoke(host)
-    if (on.includes('summary'))
-      await host.until(async () => /Handed off/.test((await session.command('/pacer')).text), 'the handoff')
-    const [introspect, approval, summary] = NAMES.map((name) => Number(on.includes(name)))
-    const acted = {
-      tools: toolNames(session.sent()[0]).filter((name) => name.startsWith('time_introspect_')).length,
-      introspect: received(session, REPORT).length,
-      time: Number(Boolean(await session.command('/time'))),
-      approval: received(session, 'Approval wait:').length,
-      summary: summaryCalls() - before,
+  before(async () => {
+    const stock = await Host.create({ dsh, bundle: false })
+    try {
+      stockRequests = requestsOf(stock, await provoke(await stock.boot(), 'same'))
+    } finally {
+      await stock.dispose()
     }
-    assert.deepEqual(acted, { tools: 6 * introspect, introspect, time: introspect, approval, summary })
+    host = await Host.create({ dsh, patch: patch() })
+    await host.boot()
+    watcher = await host.createSession()
   })
-}
+  after(() => host?.dispose())
 
-test("the person's pace outlives those reloads", async () => {
-  await switchTo('approval')
-  assert.match(
-    await status(),
-    /notices from 200ms when granted, 200ms when rejected \(2 samples; fixed\)[^]*No errors\.$/,
-  )
-})
+  const status = async () => (await watcher.command('/pacer'))?.text ?? ''
+  const summaryCalls = () => host.llm.requests.filter(({ kind }) => kind === 'aux').length
 
-const UNREADABLE = {
-  'a row under the []': `[]\n${patch('summary').slice(1)}    token: sk-not-for-the-terminal\r\n`,
-  'a tab as indentation': '- id: pacer\n\tconfig: {}\n',
-  'an empty file': '',
-  'only comments': '# nothing here\n',
-  'a row without its dash': 'id: pacer\nconfig: {}\n',
-  'a row that is only a name': '- pacer\n',
-}
+  async function switchTo(...on) {
+    host.setPatch(patch(...on))
+    const shows = (text) => NAMES.every((name) => text.includes(`\n${name}: ${on.includes(name) ? 'on' : 'off'}\n`))
+    await host.until(async () => shows(await status()), `only ${on} to be on`)
+  }
 
-for (const [name, text] of Object.entries(UNREADABLE)) {
-  test(`a live edit that dsh cannot read is reported, and the old config stays: ${name}`, async () => {
-    await switchTo('introspect')
+  test('with all three switches off, the model gets the requests of a stock host', async () => {
+    assert.equal(requestsOf(host, await provoke(host, 'same')), stockRequests)
+    assert.deepEqual([await watcher.command('/time'), await watcher.command('/handoff')], [undefined, undefined])
+    assert.equal(summaryCalls(), 0)
+  })
+
+  for (const on of [...NAMES.map((name) => [name]), NAMES, []]) {
+    test(`switching live to ${on.join(', ') || 'nothing'} makes just that act, once`, async () => {
+      await switchTo(...on)
+      const before = summaryCalls()
+      const session = await provoke(host)
+      if (on.includes('summary'))
+        await host.until(async () => /Handed off/.test((await session.command('/pacer')).text), 'the handoff')
+      const [introspect, approval, summary] = NAMES.map((name) => Number(on.includes(name)))
+      const acted = {
+        tools: toolNames(session.sent()[0]).filter((name) => name.startsWith('time_introspect_')).length,
+        introspect: received(session, REPORT).length,
+        time: Number(Boolean(await session.command('/time'))),
+        approval: received(session, 'Approval wait:').length,
+        summary: summaryCalls() - before,
+      }
+      assert.deepEqual(acted, { tools: 6 * introspect, introspect, time: introspect, approval, summary })
+    })
+  }
+
+  test("the person's pace outlives those reloads", async () => {
     await switchTo('approval')
-    const reports = () => host.output.split('dsh ignored an edit: ').length
-    const before = reports()
-    host.setPatch(text)
-    await host.until(() => reports() > before, 'the warning')
-    assert.match(await status(), /introspect: off\napproval: on\n[^]*dsh ignored an edit: .*cordis\.patch\.yml/)
-    assert.doesNotMatch(host.output + (await status()), /sk-not-for/)
+    assert.match(
+      await status(),
+      /notices from 200ms when granted, 200ms when rejected \(2 samples; fixed\)[^]*No errors\.$/,
+    )
   })
-}
 
-test('bad config is refused with the key, the value and the accepted form, live and at boot', async () => {
-  const refusal = 'approval.fixedMs is "soon"; expected whole milliseconds, 0 or more, or a duration such as 45s or 2m'
-  host.setPatch(patch('introspect').replace('0.2s', 'soon'))
-  await host.until(() => host.output.includes(`${refusal}. The edit is ignored`), 'the warning')
-  await host.until(
-    async () => /introspect: off\napproval: on\n {2}notices from 200ms/.test(await status()),
-    'the old config',
-  )
-  assert.match(await status(), /Recent errors:\n[^]*approval\.fixedMs is "soon"/)
-  assert.doesNotMatch(host.output, /dsh ignored an edit: .*soon/)
-  await host.stop()
-  await assert.rejects(host.serve(), ({ message }) => message.includes(refusal) && !message.includes('is ignored'))
+  // dsh 0.2 raises no event for an edit that it refuses.
+  if (dsh !== 'rc.8') return
+
+  const UNREADABLE = {
+    'a row under the []': `[]\n${patch('summary').slice(1)}    token: sk-not-for-the-terminal\r\n`,
+    'a tab as indentation': '- id: pacer\n\tconfig: {}\n',
+    'an empty file': '',
+    'only comments': '# nothing here\n',
+    'a row without its dash': 'id: pacer\nconfig: {}\n',
+    'a row that is only a name': '- pacer\n',
+  }
+
+  for (const [name, text] of Object.entries(UNREADABLE)) {
+    test(`a live edit that dsh cannot read is reported, and the old config stays: ${name}`, async () => {
+      await switchTo('introspect')
+      await switchTo('approval')
+      const reports = () => host.output.split('dsh ignored an edit: ').length
+      const before = reports()
+      host.setPatch(text)
+      await host.until(() => reports() > before, 'the warning')
+      assert.match(await status(), /introspect: off\napproval: on\n[^]*dsh ignored an edit: .*cordis\.patch\.yml/)
+      assert.doesNotMatch(host.output + (await status()), /sk-not-for/)
+    })
+  }
+
+  test('bad config is refused with the key, the value and the accepted form, live and at boot', async () => {
+    const refusal =
+      'approval.fixedMs is "soon"; expected whole milliseconds, 0 or more, or a duration such as 45s or 2m'
+    host.setPatch(patch('introspect').replace('0.2s', 'soon'))
+    await host.until(() => host.output.includes(`${refusal}. The edit is ignored`), 'the warning')
+    await host.until(
+      async () => /introspect: off\napproval: on\n {2}notices from 200ms/.test(await status()),
+      'the old config',
+    )
+    assert.match(await status(), /Recent errors:\n[^]*approval\.fixedMs is "soon"/)
+    assert.doesNotMatch(host.output, /dsh ignored an edit: .*soon/)
+    await host.stop()
+    await assert.rejects(host.serve(), ({ message }) => message.includes(refusal) && !message.includes('is ignored'))
+  })
 })

@@ -54,7 +54,7 @@ export interface Log {
 }
 
 /** Each generation covers the page with a notice until the person has acknowledged this version of it. */
-const WELCOME_ROW = { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } }
+export const WELCOME_ROW = { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } }
 const RC8_WELCOME_SETTINGS = { 'ui-onboarding': { welcomeNoticeVersion: '2026-08-13.1' } }
 
 /** A real dsh of either generation in a throwaway home, with a scripted model. */
@@ -77,9 +77,13 @@ export class Host {
   readonly #stock: boolean
   readonly #launcher: string[] | undefined
   #api: Api | undefined
+  readonly #deleteRoot = () => {
+    if (!process.env.RIG_KEEP) rmSync(this.root, { recursive: true, force: true, maxRetries: 3 })
+  }
 
   private constructor(options: HostOptions, llm: MockLlm) {
     const { dsh, profile = 'web', homeName = 'home', env, stock = false, launcher } = options
+    process.on('exit', this.#deleteRoot)
     this.dsh = dshOf(dsh)
     this.#stock = stock
     this.#launcher = launcher
@@ -259,7 +263,8 @@ export class Host {
   async dispose(): Promise<void> {
     await this.stop()
     await this.llm.close()
-    if (!process.env.RIG_KEEP) rmSync(this.root, { recursive: true, force: true, maxRetries: 3 })
+    process.off('exit', this.#deleteRoot)
+    this.#deleteRoot()
   }
 
   get #sessions(): string {
