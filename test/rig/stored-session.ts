@@ -59,7 +59,7 @@ class Log {
   }
 
   call(at: object, { modelMs = 0, tool: name, args = {}, waitMs, toolMs = 0, output = 'done', failed }: StoredStep) {
-    const callId = `call_${this.events.length}`
+    const callId = `stored_${this.events.length}`
     const request = { name, arguments: JSON.stringify(args) }
     this.time += modelMs
     this.reply(at, [{ type: 'tool-call', id: callId, ...request }], 'tool-calls')
