@@ -44,10 +44,9 @@ function formatRatio(ratio: number): string {
 }
 
 /** Does the agent know where its time goes? */
-export function TimeSense({ overview: { calibration, dormant, budget, bars } }: { overview: Overview }) {
+export function TimeSense({ overview: { calibration, dormant, budget, estimates } }: { overview: Overview }) {
   const { t } = useApp()
-  const estimated = bars.filter((bar) => bar.estimateMs !== null).length
-  const overran = bars.filter((bar) => bar.overrunMs !== null).length
+  const { made: estimated, held } = estimates
   const leftMs = budget ? budget.totalMs - budget.usedMs : 0
 
   return (
@@ -71,8 +70,8 @@ export function TimeSense({ overview: { calibration, dormant, budget, bars } }: 
       <div className="pacer-gauges">
         {estimated > 0 && (
           <div className="pacer-stacked">
-            <span>{t('sense.kept', { kept: estimated - overran, estimated })}</span>
-            <Meter value={estimated - overran} max={estimated} />
+            <span>{t('sense.kept', { kept: held, estimated })}</span>
+            <Meter value={held} max={estimated} />
           </div>
         )}
         {budget && (

@@ -1,11 +1,12 @@
-import { type ApprovalOutcome, type PacerEvent, POLICY_DECISION_MS } from '../shared/events.ts'
+import { type ApprovalOutcome, type EventOf, type PacerEvent, POLICY_DECISION_MS } from '../shared/events.ts'
+import { OpenCalls } from '../shared/open-calls.ts'
 import type { Fold } from '../shared/ports/session.ts'
 import type { Thresholds } from '../shared/wire.ts'
 import type { ApprovalConfig } from './config.ts'
 import type { Pace } from './pace.ts'
 
-const MAX_UNCLAIMED = 64
-const UNCLAIMED_LIFE_MS = 6 * 3_600_000
+/** After a call that ran this long, the wait before it explains nothing. */
+const MAX_RUN_MS = 6 * 3_600_000
 
 export interface Wait {
   tool: string
@@ -14,11 +15,15 @@ export interface Wait {
   decidedAt: number
 }
 
-/** Pairs one session's approval prompts with their calls, until each call ends. */
+/** The thresholds are those from before the call's first answer, so that a wait cannot excuse itself. */
+interface UntoldWait {
+  waitMs: number
+  thresholds: Thresholds
+}
+
+/** Adds up how long each of a session's open calls has waited for approval, and samples the person's pace. */
 export class Waits implements Fold {
-  readonly #prompts = new Map<string, { tool: string; callId: string | undefined; askedAt: number }>()
-  /** The thresholds are those from before the call's first answer, so that a wait cannot excuse itself. */
-  readonly #unclaimed = new Map<string, Wait & { thresholds: Thresholds }>()
+  readonly #calls = new OpenCalls<{ untold: UntoldWait | undefined }>()
   readonly #pace: Pace
   readonly #config: () => ApprovalConfig
 
@@ -28,45 +33,39 @@ export class Waits implements Fold {
   }
 
   apply(event: PacerEvent, live: boolean): void {
-    if (event.kind === 'asked') {
-      this.#prompts.set(event.id, { tool: event.tool, callId: event.callId, askedAt: event.time })
-    } else if (event.kind === 'decided') {
-      this.#decide(event.id, event.outcome, event.time, live)
-    } else if (event.kind === 'result') {
-      if (this.#unclaimed.size > 0) this.#unclaimed.delete(event.id)
-    } else if (event.kind === 'turn-end') {
-      this.#prompts.clear()
-      this.#unclaimed.clear()
-    }
+    if (event.kind === 'call') this.#calls.start(event, { untold: undefined })
+    else if (event.kind === 'result') this.#calls.finish(event.id)
+    else if (event.kind === 'asked') this.#calls.ask(event)
+    else if (event.kind === 'decided') this.#decide(event, live)
+    else if (event.kind === 'approval-policy') this.#calls.setPolicy(event)
+    else if (event.kind === 'turn-end') this.#calls.abandon()
   }
 
-  /** The call's wait if it deserves a notice. A wait is given out once. */
+  /** The open call's wait if it deserves a notice. A wait is given out once. */
   claim(callId: string, now: number): Wait | undefined {
-    const wait = this.#unclaimed.get(callId)
-    this.#unclaimed.delete(callId)
-    if (!wait || now - wait.decidedAt > UNCLAIMED_LIFE_MS) return undefined
-    if (wait.outcome !== 'granted' && !this.#config().reportDenials) return undefined
-    const { grantedMs, rejectedMs } = wait.thresholds
-    return wait.waitMs >= (wait.outcome === 'rejected' ? rejectedMs : grantedMs) ? wait : undefined
+    const call = this.#calls.calls.find(({ id, data }) => id === callId && data.untold)
+    if (!call?.approval || !call.data.untold) return undefined
+    const { tool, outcome, decidedAt } = call.approval
+    const { waitMs, thresholds } = call.data.untold
+    call.data.untold = undefined
+    if (now - decidedAt > MAX_RUN_MS || (outcome !== 'granted' && !this.#config().reportDenials)) return undefined
+    const thresholdMs = outcome === 'rejected' ? thresholds.rejectedMs : thresholds.grantedMs
+    return waitMs >= thresholdMs ? { tool, waitMs, outcome, decidedAt } : undefined
   }
 
-  #decide(id: string, outcome: ApprovalOutcome, decidedAt: number, live: boolean): void {
-    const prompt = this.#prompts.get(id)
-    if (!prompt) return
-    this.#prompts.delete(id)
-    const { tool, callId, askedAt } = prompt
-    const byPerson = decidedAt - askedAt > POLICY_DECISION_MS
-    const earlier = callId === undefined ? undefined : this.#unclaimed.get(callId)
-    if (callId !== undefined && (byPerson || earlier)) {
-      const waitMs = (earlier?.waitMs ?? 0) + (byPerson ? decidedAt - askedAt : 0)
-      const thresholds = earlier?.thresholds ?? this.#pace.thresholds(this.#config())
-      this.#unclaimed.set(callId, { tool, waitMs, outcome, decidedAt, thresholds })
-      const [oldest = callId] = this.#unclaimed.keys()
-      if (this.#unclaimed.size > MAX_UNCLAIMED) this.#unclaimed.delete(oldest)
+  #decide(event: EventOf<'decided'>, live: boolean): void {
+    const decided = this.#calls.decide(event)
+    if (!decided) return
+    const { call, approval } = decided
+    const { outcome, byPerson } = approval
+    const waitMs = approval.decidedAt - approval.askedAt
+    // A prompt that stayed open until nobody could answer it is not the person's wait, but it still explains a gap.
+    if (waitMs <= POLICY_DECISION_MS || !(byPerson || outcome === 'unavailable')) return
+    if (call) {
+      call.data.untold ??= { waitMs: 0, thresholds: this.#pace.thresholds(this.#config()) }
+      call.data.untold.waitMs += waitMs
     }
     // The past is read only to find what is still open after a reload. The pace starts cold.
-    if (live && byPerson && (outcome === 'granted' || outcome === 'rejected')) {
-      this.#pace.sample(decidedAt - askedAt, this.#config())
-    }
+    if (live && (outcome === 'granted' || outcome === 'rejected')) this.#pace.sample(waitMs, this.#config())
   }
 }

@@ -1,8 +1,8 @@
 import { median } from '../shared/median.ts'
 import type { Buckets, Calibration, Injection, ToolCost } from '../shared/wire.ts'
 import { ARCHIVE_SIZE } from './config.ts'
-import { Layer } from './layer.ts'
-import { activeMs, fourDecimals, introspectMs, type Turn } from './turn.ts'
+import { activeMs, fourDecimals, heldEstimate, introspectMs, type Turn } from './turn.ts'
+import { WorkTime } from './work-time.ts'
 
 /** A model can invent tool names without end. Later ones share one row of the session's totals. */
 const MAX_TOOL_NAMES = 1000
@@ -21,12 +21,15 @@ export class History {
   readonly turns: Turn[] = []
   readonly injections: Injection[] = []
   readonly totals: Buckets = { modelMs: 0, toolMs: 0, introspectMs: 0, humanMs: 0 }
+  readonly estimates = { made: 0, held: 0 }
   count = 0
-  readonly #tools = new Layer()
+  readonly #tools = new WorkTime()
 
   addTurn(turn: Turn): void {
     keep(this.turns, turn)
     this.count++
+    if (turn.estimateMs !== undefined) this.estimates.made++
+    if (heldEstimate(turn)) this.estimates.held++
     this.totals.modelMs += turn.work.modelMs
     this.totals.toolMs += turn.work.toolMs
     this.totals.introspectMs += introspectMs(turn)
@@ -43,8 +46,8 @@ export class History {
     keep(this.injections, injection)
   }
 
-  costliestTools(count: number): ToolCost[] {
-    return this.#tools.rankedTools().slice(0, count)
+  rankedTools(): ToolCost[] {
+    return this.#tools.rankedTools()
   }
 
   /** Active time over the estimate, across those of the last `span` turns that had one. */

@@ -1,18 +1,23 @@
 /** introspect: tells the model where an overrun turn's time went, and people too. */
-import { formatDuration } from '../shared/duration.ts'
 import { type Language, Refusal } from '../shared/language.ts'
 import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
-import type { Page } from '../shared/wire.ts'
+import { type Page, TOOL_PREFIX, TOOL_VERBS } from '../shared/wire.ts'
+import { Analyses } from './analysis/analyses.ts'
+import { findingsOf } from './analysis/findings.ts'
 import { ArchiveWriter } from './archive.ts'
 import { budgetNotice } from './budget.ts'
 import type { IntrospectConfig } from './config.ts'
-import { Ledger } from './ledger.ts'
+import type { Ledger } from './ledger.ts'
+import { LiveSession } from './live-session.ts'
 import { findCall } from './lookup.ts'
 import { reportNotice } from './report.ts'
+import { COMMAND_TEXT } from './time-command-text.ts'
 import { timeCommand } from './time-command.ts'
 import { introspectTools } from './tools.ts'
 import { triggerOf } from './turn.ts'
+import { UnloggedRecorder } from './unlogged/recorder.ts'
+import { UnloggedStore } from './unlogged/store.ts'
 import { LedgerView } from './views.ts'
 
 export interface Introspect extends Subsystem {
@@ -29,29 +34,53 @@ function page<T extends { turn: number }>(
 }
 
 export function startIntrospect(host: Host, config: () => IntrospectConfig, language: Language): Introspect {
-  const viewOf = (session: Session): LedgerView =>
-    new LedgerView(ledgerOf(session), config(), host.liveSession(session.id) === session ? Date.now() : undefined)
+  const unlogged = new UnloggedStore(host)
+  const recorder = new UnloggedRecorder(host, unlogged)
   const archiveOf = (session: Session): object => viewOf(session).archive(session.id, language)
   const writer = new ArchiveWriter(host, archiveOf)
-  const ledgerOf = host.follow((session) => new Ledger(session.isSubagent ? undefined : () => writer.touch(session)))
-  const hasTools = host.addTools(introspectTools(ledgerOf, config, language))
+  const liveOf = host.follow((session) => {
+    const onTurnEnd = (): void => (session.isSubagent ? undefined : writer.touch(session))
+    return new LiveSession(session, { unlogged: unlogged.of(session), recorder, onTurnEnd })
+  })
+  const ledgerOf = (session: Session): Ledger => liveOf(session).ledger
+  const analyses = new Analyses(host, unlogged, (session) => ledgerOf(session).peek(now()))
+  const hasTools = host.addTools(introspectTools(viewOf, config, language))
 
-  function dueReport({ history }: Ledger): Notice | undefined {
+  /** The time, once any sleep that has just ended is on record. */
+  function now(): number {
+    recorder.catchUp(Date.now())
+    return Date.now()
+  }
+
+  function viewOf(session: Session): LedgerView {
+    return new LedgerView(liveOf(session), config(), host.liveSession(session.id) === session ? now() : undefined)
+  }
+
+  function dueReport(session: Session): Notice | undefined {
+    const { history, dormant } = ledgerOf(session)
     const turn = history.turns.at(-1)
     // A report names our tools. If their names are taken, their owner is sending reports of its own.
-    const overrun = turn && hasTools() ? triggerOf(turn, config()) : undefined
-    return turn && overrun && reportNotice(turn, overrun, language)
+    const overrun = turn && !dormant && hasTools() ? triggerOf(turn, config()) : undefined
+    const last = overrun && liveOf(session).lastTurn()
+    return last && reportNotice(last.figures, overrun, language, findingsOf(last.summary))
   }
+
+  host.watchReviews({
+    // Our tools only read the ledger. Another plugin's tools of the same names might do anything.
+    needsNoReview: (tool) => hasTools() && TOOL_VERBS.some((verb) => tool === TOOL_PREFIX + verb),
+    started: (session) => recorder.startReview(session),
+    ended: (session) => recorder.endReview(session),
+  })
 
   host.beforeStep((session, step) => {
     if (session.isSubagent) return []
     const ledger = ledgerOf(session)
     const { budget } = ledger
-    const mark = budget && budgetNotice(budget, ledger.budgetUsedMs(budget, Date.now()), language)
-    return [mark, step === 1 ? dueReport(ledger) : undefined].filter((notice) => notice !== undefined)
+    const mark = budget && budgetNotice(budget, ledger.budgetUsedMs(budget, now()), language)
+    return [mark, step === 1 ? dueReport(session) : undefined].filter((notice) => notice !== undefined)
   })
 
-  host.addCommand(timeCommand(viewOf, language))
+  host.addCommand(timeCommand(viewOf, analyses, language))
 
   return {
     handlers: {
@@ -64,23 +93,18 @@ export function startIntrospect(host: Host, config: () => IntrospectConfig, lang
       reports: (session, { before, limit }) => page(ledgerOf(session).history.injections, before, limit),
       archive: archiveOf,
       call(session, { callId, time }) {
-        const found = findCall(session, callId, time)
+        const found = findCall(session, unlogged.of(session), callId, time)
         if (!found) throw new Refusal({ en: 'The session has no such call.', zh: '会话中没有这次调用。' }, 'not-found')
         return found
       },
     },
     describe(session) {
       const { minOverrunMs, minOverrunRatio } = config()
-      const [time, percent] = [formatDuration(minOverrunMs), Number((minOverrunRatio * 100).toPrecision(6))]
-      const limits = {
-        en: `reports an overrun of at least ${time} and ${percent}%`,
-        zh: `超出预估至少 ${time} 且至少 ${percent}% 时报告`,
-      }
-      const dormant = {
-        en: 'dormant in this session: the model switched reports off',
-        zh: '本会话处于休眠：模型已关闭报告',
-      }
-      return ledgerOf(session).dormant ? [limits, dormant] : [limits]
+      const percent = Number((minOverrunRatio * 100).toPrecision(6))
+      const { dormantBy } = ledgerOf(session)
+      const { en, zh } = COMMAND_TEXT
+      const limits = { en: en.limits(minOverrunMs, percent), zh: zh.limits(minOverrunMs, percent) }
+      return dormantBy ? [limits, { en: en.dormant[dormantBy], zh: zh.dormant[dormantBy] }] : [limits]
     },
   }
 }

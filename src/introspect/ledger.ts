@@ -1,129 +1,269 @@
-import type { PacerEvent } from '../shared/events.ts'
+import { type EventOf, NO_TOKENS, type PacerEvent, shellOf } from '../shared/events.ts'
 import { asCount, asText, parseObject } from '../shared/json.ts'
+import { OpenCalls } from '../shared/open-calls.ts'
 import type { Fold } from '../shared/ports/session.ts'
 import { keepStart } from '../shared/text.ts'
 import { type Injection, TOOL_PREFIX, TOOL_VERBS, type ToolVerb } from '../shared/wire.ts'
-import { type Budget, budgetArgument, markIn, readBudget } from './budget.ts'
+import { type Budget, markIn } from './budget.ts'
 import { History } from './history.ts'
-import type { OpenCall } from './open-calls.ts'
-import { RunningTurn } from './running-turn.ts'
-import { isEstimate, MAX_REASON_CHARS, type Turn } from './turn.ts'
+import { CacheWatch } from './running-step.ts'
+import { RunningTurn, type SessionParts, type TimedCall } from './running-turn.ts'
+import { type SessionSetting, settingIn } from './session-setting.ts'
+import type { CompactionSpan, Span } from './spans.ts'
+import { activeMs, isEstimate, MAX_REASON_CHARS, type Turn } from './turn.ts'
+import { UnloggedTime } from './unlogged/unlogged-time.ts'
 
 export const REPORT_TYPE = 'time_introspect'
 
 const VERBS = new Map(TOOL_VERBS.map((verb) => [TOOL_PREFIX + verb, verb]))
-const STOP = `${TOOL_PREFIX}stop`
 
 /**
- * Where a session's time went: a fold of logged events and nothing else, so a replay equals watching live. It holds
- * no config and reads no clock.
+ * Where a session's time went: a fold of logged events and of the recorded unlogged time, so a replay equals watching
+ * live. It holds no config and reads no clock. It keeps the four buckets, and leaves all explaining to the folds that
+ * get its spans.
  */
 export class Ledger implements Fold {
   readonly history = new History()
   running: RunningTurn | undefined
   /** The report that the running turn opened with. */
   injection: Injection | undefined
-  dormant = false
+  /** Who switched reports off, while they are off. */
+  dormantBy: 'model' | 'person' | undefined
   budget: Budget | undefined
 
-  readonly #onClose: ((turn: Turn) => void) | undefined
+  readonly #parts: SessionParts
+  readonly #unlogged: UnloggedTime
+  /** The commands whose jobs have not ended, by the job's id. */
+  readonly #jobs = new Map<string, { call: TimedCall; startedAt: number }>()
+  #compaction: CompactionSpan | undefined
   #time = 0
-  #activeMs = 0
-  /** `/time budget` counts only once dsh has logged that the command succeeded. */
-  #proposed: { commandId: string; totalMs: number | 'off' } | undefined
+  #lastTurnEndedAt: number | undefined
+  #closedActiveMs = 0
+  /** A `/time` setting counts only once dsh has logged that the command succeeded. */
+  #proposed: { commandId: string; setting: SessionSetting } | undefined
 
-  constructor(onClose?: (turn: Turn) => void) {
-    this.#onClose = onClose
+  constructor(onSpan: (span: Span) => void = () => undefined, unlogged = new UnloggedTime()) {
+    this.#parts = { calls: new OpenCalls(), cache: new CacheWatch(), emit: onSpan }
+    this.#unlogged = unlogged
+  }
+
+  get dormant(): boolean {
+    return this.dormantBy !== undefined
   }
 
   apply(event: PacerEvent): void {
     const { running } = this
-    const { kind, time } = event
-    // A clock that steps back adds nothing, and neither does the gap after a turn whose end was never logged.
-    const ms = time - this.#time
-    this.#time = time
-    if (running && ms > 0 && kind !== 'turn-start') {
-      if (!running.waitsForPerson) this.#activeMs += ms
-      running.pass(ms)
+    // The gap after a turn whose end was never logged adds nothing.
+    if (running && event.kind !== 'turn-start') this.#pass(running, event.time)
+    else if (!running) this.#time = event.time
+    switch (event.kind) {
+      case 'step-start':
+        return running?.startStep(event.time)
+      case 'block-start':
+        return running?.clock.step?.startBlock(event)
+      case 'usage':
+        if (event.source !== 'compaction') running?.bill(event)
+        else if (this.#compaction) this.#compaction.tokens = event.kinds
+        return
+      case 'call':
+        return running?.startCall(event)
+      case 'result':
+        return running && this.#endCall(running, event)
+      case 'job-start':
+        return this.#startJob(event)
+      case 'job-end':
+        return this.#endJob(event)
+      default:
+        return this.#applyRare(event)
     }
-    if (kind === 'call') running?.startCall(event.id, event.name, event.args, event.parentId, event.name === STOP)
-    else if (kind === 'result') {
-      const call = running?.endCall(event.id)
-      // The length is a cheap test that spares most calls the look-up.
-      const verb = call && call.name.length >= STOP.length ? VERBS.get(call.name) : undefined
-      if (running && call && verb) this.#settle(running, verb, call, event.failed)
-    } else if (kind !== 'step-start' && kind !== 'usage') this.#applyRare(event)
   }
 
   /** The running turn up to `now`, or up to its last event. */
   peek(now = this.#time): Turn | undefined {
-    return this.running?.peek(Math.max(0, now - this.#time))
+    return this.running?.peek(...this.#sinceLastEvent(now))
   }
 
   budgetUsedMs({ fromMs }: Budget, now = this.#time): number {
-    const pendingMs = this.running && !this.running.waitsForPerson ? Math.max(0, now - this.#time) : 0
-    return this.#activeMs + pendingMs - fromMs
+    const clock = this.running?.clock
+    const [awakeMs] = clock && !clock.waitsForPerson ? this.#sinceLastEvent(now) : [0]
+    return this.#activeMs() + awakeMs - fromMs
+  }
+
+  #activeMs(): number {
+    return this.#closedActiveMs + (this.running?.clock.activeMs ?? 0)
+  }
+
+  #sinceLastEvent(now: number): [awakeMs: number, asleepMs: number] {
+    const end = Math.max(now, this.#time)
+    const asleepMs = this.#unlogged.sleeps.overlapMs(this.#time, end)
+    return [end - this.#time - asleepMs, asleepMs]
+  }
+
+  /** A clock that steps back adds nothing. */
+  #pass({ clock }: RunningTurn, to: number): void {
+    const from = this.#time
+    this.#time = to
+    if (to <= from) return
+    const { sleeps, reviews } = this.#unlogged
+    if (sleeps.list.length + reviews.list.length === 0) return clock.pass(to - from)
+    const asleepMs = sleeps.overlapMs(from, to)
+    const reviewMs = Math.min(reviews.overlapMs(from, to), to - from - asleepMs)
+    clock.passAsleep(asleepMs)
+    clock.passInReview(reviewMs)
+    clock.pass(to - from - asleepMs - reviewMs)
+  }
+
+  /** dsh closes a turn that was cut off with events that repeat the time of the last real one. */
+  #passUntilShutdown(running: RunningTurn): void {
+    const lastEventAt = this.#time
+    const shutdownAt =
+      running.shutdownAt !== undefined ? undefined : this.#unlogged.shutdownAt(running.startedAt, lastEventAt)
+    if (shutdownAt === undefined) return
+    running.shutdownAt = shutdownAt
+    this.#pass(running, shutdownAt)
+    this.#time = lastEventAt
   }
 
   #applyRare(event: PacerEvent): void {
     const { running } = this
     switch (event.kind) {
-      case 'turn-start':
+      case 'turn-start': {
         this.#close('interrupted')
-        this.running = new RunningTurn(event.turn, event.time)
+        const gapMs = Math.max(0, event.time - (this.#lastTurnEndedAt ?? event.time))
+        this.#time = event.time
+        this.running = new RunningTurn(event, gapMs, this.#parts)
         return
+      }
       case 'turn-end':
         return this.#close(event.reason)
+      case 'input':
+        return event.fromPerson ? running?.readInput(event) : running?.readBackgroundNews()
+      case 'background-news':
+        return running?.readBackgroundNews()
+      case 'approval-policy':
+        return this.#parts.calls.setPolicy(event)
       case 'asked':
-        return running?.ask(event.id)
+        return running?.ask(event)
       case 'decided':
-        return running?.decide(event.id)
+        return running?.decide(event)
       case 'retry-start':
+        return running?.startRetry()
       case 'retry-end':
-        if (running) running.retrying = event.kind === 'retry-start'
+        if (running) running.clock.retrying = false
         return
       case 'compaction-start':
+        return this.#startCompaction(event.time)
       case 'compaction-end':
-        if (running) running.compacting = event.kind === 'compaction-start'
-        return
+        return this.#endCompaction(event)
       case 'notice':
         return this.#readNotice(event.summary, event.text, event.time)
       case 'command': {
-        const totalMs = event.name === 'time' ? readBudget(budgetArgument(event.args) ?? '') : undefined
-        if (totalMs !== undefined) this.#proposed = { commandId: event.id, totalMs }
+        const setting = event.name === 'time' ? settingIn(event.args) : undefined
+        if (setting) this.#proposed = { commandId: event.id, setting }
         return
       }
       case 'command-done': {
         if (this.#proposed?.commandId !== event.id) return
-        const { totalMs } = this.#proposed
+        if (!event.failed) this.#applySetting(this.#proposed.setting)
         this.#proposed = undefined
-        if (!event.failed) this.budget = totalMs === 'off' ? undefined : { totalMs, fromMs: this.#activeMs, told: -1 }
         return
       }
       default:
     }
   }
 
-  #settle(running: RunningTurn, verb: ToolVerb, call: OpenCall, failed: boolean): void {
+  #applySetting(setting: SessionSetting): void {
+    if ('reports' in setting) {
+      if (setting.reports === 'on') this.dormantBy = undefined
+      else this.#goDormant('person')
+    } else {
+      this.budget =
+        setting.budget === 'off' ? undefined : { totalMs: setting.budget, fromMs: this.#activeMs(), told: -1 }
+    }
+  }
+
+  #goDormant(by: 'model' | 'person'): void {
     const { injection } = this
-    if (verb === 'stop' && running.settleStop(call, failed) && injection) {
-      Object.assign(injection, { completed: true, outcome: 'completed', introspection_ms: running.introspectMs })
+    if (injection?.outcome === 'open') injection.outcome = injection.completed ? 'completed' : 'aborted'
+    this.running?.clock.dropWindow()
+    this.dormantBy ??= by
+  }
+
+  #endCall(running: RunningTurn, event: EventOf<'result'>): void {
+    if (event.synthetic) this.#passUntilShutdown(running)
+    const call = running.endCall(event)
+    // The length is a cheap test that spares most calls the look-up.
+    const verb = call && call.name.length > TOOL_PREFIX.length ? VERBS.get(call.name) : undefined
+    if (call && verb) this.#applyOwnTool(running, verb, call, event.failed)
+  }
+
+  #applyOwnTool(running: RunningTurn, verb: ToolVerb, call: TimedCall, failed: boolean): void {
+    const { injection } = this
+    const { clock } = running
+    if (verb === 'stop' && clock.settleStop(call, failed) && injection) {
+      Object.assign(injection, { completed: true, outcome: 'completed', introspection_ms: clock.introspectMs })
     }
     if (failed) return
     if (verb === 'estimate') {
       const { estimateMs } = parseObject(call.args)
       if (isEstimate(estimateMs)) running.estimateMs = estimateMs
     } else if (verb === 'start') {
-      running.openWindow()
+      clock.openWindow()
       if (injection) Object.assign(injection, { started: true, outcome: 'open' })
     } else if (verb === 'shut') {
-      if (injection?.outcome === 'open') injection.outcome = injection.completed ? 'completed' : 'aborted'
-      running.dropWindow()
-      this.dormant = true
+      this.#goDormant('model')
     } else if (verb === 'waken' && this.dormant) {
       running.wakenReason = keepStart(asText(parseObject(call.args).reason).trim(), MAX_REASON_CHARS)
-      this.dormant = false
+      this.dormantBy = undefined
     }
+  }
+
+  #startJob({ id, callId, time }: EventOf<'job-start'>): void {
+    const call = this.#parts.calls.find(callId)
+    // dsh numbers its jobs from 1 again after a restart, so a job that never ended is replaced.
+    if (call && shellOf(call.name)) this.#jobs.set(id, { call, startedAt: time })
+    else this.#jobs.delete(id)
+  }
+
+  #endJob({ id, failed, time }: EventOf<'job-end'>): void {
+    const job = this.#jobs.get(id)
+    if (!job) return
+    this.#jobs.delete(id)
+    const { startedAt, call } = job
+    const ms = Math.max(0, time - startedAt - this.#unlogged.sleeps.overlapMs(startedAt, time))
+    const { span } = call.data
+    if (!span) call.data.job = { ms, failed }
+    else
+      this.#parts.emit({
+        kind: 'job',
+        turn: span.turn,
+        startedAt,
+        endedAt: time,
+        call: span,
+        ms: Math.max(0, ms - span.ms),
+        failed,
+      })
+  }
+
+  #startCompaction(time: number): void {
+    const { running } = this
+    const turn = running?.turn ?? this.history.turns.at(-1)?.turn ?? 0
+    if (running) running.clock.compacting = true
+    this.#compaction = {
+      kind: 'compaction',
+      turn,
+      startedAt: time,
+      endedAt: time,
+      inTurn: !!running,
+      tokens: NO_TOKENS,
+    }
+  }
+
+  #endCompaction({ time, failed }: EventOf<'compaction-end'>): void {
+    if (this.running) this.running.clock.compacting = false
+    if (!failed) this.#parts.cache.forgetPrompt()
+    if (this.#compaction) this.#parts.emit({ ...this.#compaction, endedAt: time })
+    this.#compaction = undefined
   }
 
   #readNotice(summary: string, text: string, time: number): void {
@@ -160,11 +300,14 @@ export class Ledger implements Fold {
   #close(reason: string): void {
     const { running, injection } = this
     if (!running) return
+    if (reason === 'interrupted') this.#passUntilShutdown(running)
     if (injection?.outcome === 'pending') injection.outcome = 'not_started'
     if (injection?.outcome === 'open') injection.outcome = injection.completed ? 'completed' : 'incomplete'
     this.running = this.injection = undefined
-    const turn = running.close(reason, this.dormant)
-    this.history.addTurn(turn)
-    this.#onClose?.(turn)
+    const endedAt = (this.#lastTurnEndedAt = running.shutdownAt ?? this.#time)
+    const figures = running.close(reason, endedAt, this.dormant)
+    this.#closedActiveMs += activeMs(figures)
+    this.history.addTurn(figures)
+    this.#parts.emit({ kind: 'turn', turn: figures.turn, startedAt: figures.startedAt, endedAt, figures })
   }
 }

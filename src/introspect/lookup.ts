@@ -2,32 +2,28 @@
 import type { Session } from '../shared/ports/session.ts'
 import type { Endpoints } from '../shared/wire.ts'
 import { Ledger } from './ledger.ts'
-import type { Turn } from './turn.ts'
-
-export function findTurn(session: Session, number: number): Turn | undefined {
-  let found: Turn | undefined
-  const ledger = new Ledger((turn) => {
-    if (turn.turn === number) found = turn
-  })
-  session.replay((event) => ledger.apply(event))
-  return found
-}
+import type { UnloggedTime } from './unlogged/unlogged-time.ts'
 
 /** Providers reuse call ids, so this is the last call with the id that had started by `time`, or else the first. */
-export function findCall(session: Session, callId: string, time: number): Endpoints['call'][1] | undefined {
-  const ledger = new Ledger()
+export function findCall(
+  session: Session,
+  unlogged: UnloggedTime,
+  callId: string,
+  time: number,
+): Endpoints['call'][1] | undefined {
+  const ledger = new Ledger(undefined, unlogged)
   let found: Endpoints['call'][1] | undefined
   let open = false
   session.replay((event) => {
     const { running } = ledger
-    const beforeMs = running?.introspectMs ?? 0
-    const windowWasOpen = running?.windowOpen
+    const beforeMs = running?.clock.introspectMs ?? 0
+    const windowWasOpen = running?.clock.windowOpen
     ledger.apply(event)
     if (running && event.kind === 'call' && event.id === callId && (!found || event.time <= time)) {
       found = { turn: running.turn, windowMs: null }
       open = event.name.endsWith('_stop')
     } else if (running && found && open && event.kind === 'result' && event.id === callId) {
-      if (windowWasOpen && !running.windowOpen) found.windowMs = running.introspectMs - beforeMs
+      if (windowWasOpen && !running.clock.windowOpen) found.windowMs = running.clock.introspectMs - beforeMs
       open = false
     }
   })

@@ -4,9 +4,11 @@ import type { JsonObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
 import type { Notice } from '../shared/ports/session.ts'
 import { shares } from '../shared/shares.ts'
-import { Layer } from './layer.ts'
+import type { Finding } from '../shared/wire.ts'
+import { TOP_FINDINGS } from './analysis/findings.ts'
 import { REPORT_TYPE } from './ledger.ts'
 import { activeMs, type Overrun, totalMs, type Turn } from './turn.ts'
+import { WorkTime } from './work-time.ts'
 
 const DESC = {
   en: {
@@ -33,15 +35,18 @@ const DESC = {
   },
 }
 
-const NO_REFLECTION = new Layer()
+/** Findings after the first are left out of a report that would reach this size. */
+const MAX_REPORT_CHARS = 1300
+
+const NO_REFLECTION = new WorkTime()
 
 const ratios = (parts: readonly number[]): number[] => shares(parts, 10_000).map((units) => units / 10_000)
 
-function toolPart(desc: string, ratio: number | undefined, layer: Layer): JsonObject {
-  const rows = layer.rankedTools()
+function toolPart(desc: string, ratio: number | undefined, time: WorkTime): JsonObject {
+  const rows = time.rankedTools()
   const rowRatios = ratios(rows.map(({ ms }) => ms))
   const details = rows.map(({ name, calls, ms }, index) => ({ name, calls, ms, ratio: rowRatios[index] }))
-  return { desc, ratio, total_ms: layer.toolMs, details }
+  return { desc, ratio, total_ms: time.toolMs, details }
 }
 
 function breakdown({ work, reflection = NO_REFLECTION, humanMs, waits }: Turn, language: Language): JsonObject {
@@ -85,11 +90,25 @@ export function describeTurn(turn: Turn, overrun: Overrun | undefined, language:
   }
 }
 
-export function reportNotice(turn: Turn, overrun: Overrun, language: Language): Notice {
+function reportText(turn: Turn, overrun: Overrun, language: Language, sentences: string[]): string {
+  const start = { type: REPORT_TYPE, desc: '', ...(sentences.length > 0 && { findings: sentences }) }
+  const text = JSON.stringify({ ...start, ...describeTurn(turn, overrun, language), desc: DESC[language].report })
+  return text.length < MAX_REPORT_CHARS || sentences.length <= 1
+    ? text
+    : reportText(turn, overrun, language, sentences.slice(0, -1))
+}
+
+export function reportNotice(
+  turn: Turn,
+  overrun: Overrun,
+  language: Language,
+  findings: readonly Finding[] = [],
+): Notice {
   const [took, estimate] = [activeMs(turn), overrun.estimateMs].map(formatDuration)
   const summary = {
     en: `Time report: turn ${turn.turn} took ${took}, estimated ${estimate}`,
     zh: `时间报告：第 ${turn.turn} 轮用时 ${took}，预估 ${estimate}`,
   }[language]
-  return { summary, text: JSON.stringify({ ...describeTurn(turn, overrun, language), desc: DESC[language].report }) }
+  const sentences = findings.slice(0, TOP_FINDINGS).map(({ text }) => text[language])
+  return { summary, text: reportText(turn, overrun, language, sentences) }
 }

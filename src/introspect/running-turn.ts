@@ -1,156 +1,207 @@
-import { waitsForPerson } from '../shared/events.ts'
-import { Layer } from './layer.ts'
-import { OpenCall, OpenCalls } from './open-calls.ts'
+import { type CallEnding, type EventOf, waitsForPerson } from '../shared/events.ts'
+import type { OpenCall, OpenCalls } from '../shared/open-calls.ts'
+import { TOOL_PREFIX } from '../shared/wire.ts'
+import { type CacheWatch, RunningStep } from './running-step.ts'
+import type { CallSpan, Span } from './spans.ts'
+import { type BucketFigures, TurnClock } from './turn-clock.ts'
 import type { Turn } from './turn.ts'
 
-/**
- * Gives each millisecond of a turn to exactly one bucket. Whether a window counts is known only once its `stop` call
- * has succeeded, so time gathers in layers that are merged when the answer is in.
- */
+const STOP = `${TOOL_PREFIX}stop`
+
+const cutOff = (): CallEnding => 'cut-off'
+
+/** What a turn keeps about each of its calls. */
+export interface CallTiming {
+  /** The clock's readings when the call started. */
+  readonly runMsAtStart: number
+  readonly waitedMsAtStart: number
+  readonly endIsExact: boolean
+  waitMs: number
+  /** The true run time of a command whose job ended before its result was logged, and whether it failed. */
+  job: { ms: number; failed: boolean } | undefined
+  /** Set when the call has ended. */
+  span: CallSpan | undefined
+}
+
+export type TimedCall = OpenCall<CallTiming>
+
+/** What outlasts a turn. */
+export interface SessionParts {
+  readonly calls: OpenCalls<CallTiming>
+  readonly cache: CacheWatch
+  emit(span: Span): void
+}
+
+/** Follows the steps, calls and waits of one turn. It keeps its clock informed, and emits a span as each one ends. */
 export class RunningTurn {
   readonly turn: number
   readonly startedAt: number
+  readonly clock: TurnClock
   estimateMs: number | undefined
   wakenReason: string | undefined
-  retrying = false
-  compacting = false
+  /** When the shutdown that cut this turn off came, if that was recorded. */
+  shutdownAt: number | undefined
 
-  readonly #calls = new OpenCalls()
-  readonly #work = new Layer()
-  #reflection: Layer | undefined
-  #window: Layer | undefined
-  /** From the `stop` call to its result: outside the window if the call succeeds, inside if it fails. */
-  #stopping: { call: OpenCall; layer: Layer } | undefined
-  #current = this.#work
-  #approvals: Set<string> | undefined
-  #openWaits = 0
-  #waits = 0
-  #humanMs = 0
+  readonly #session: SessionParts
+  readonly #inherited: boolean
+  readonly #gapMs: number
+  /** The clock's `waitedMs` when each open prompt was asked. */
+  #prompts: Map<string, number> | undefined
+  #prompt: Turn['prompt']
+  #wokenByBackground = false
+  #hasAnswered = false
 
-  constructor(turn: number, startedAt: number) {
+  /** `gapMs` is the time since the turn before ended. */
+  constructor({ turn, time, inherited }: EventOf<'turn-start'>, gapMs: number, session: SessionParts) {
     this.turn = turn
-    this.startedAt = startedAt
+    this.startedAt = time
+    this.clock = new TurnClock(session.calls.calls)
+    this.#session = session
+    this.#inherited = inherited
+    this.#gapMs = gapMs
   }
 
-  get windowOpen(): boolean {
-    return this.#window !== undefined
+  readInput({ text }: EventOf<'input'>): void {
+    this.#prompt ??= text
   }
 
-  /** The time in completed windows. */
-  get introspectMs(): number {
-    return this.#reflection?.totalMs ?? 0
+  /** A job's or a subagent's news that opens a turn shows that the session was waiting for it. */
+  readBackgroundNews(): void {
+    this.#wokenByBackground ||= !this.#hasAnswered && !this.#prompt
   }
 
-  get waitsForPerson(): boolean {
-    return this.#openWaits > 0
+  startStep(time: number): void {
+    this.#endStep(time)
+    this.clock.step = new RunningStep(this.turn, time)
   }
 
-  pass(ms: number): void {
-    if (this.#openWaits > 0) this.#humanMs += ms
-    else this.#charge(this.#current, ms)
+  bill(event: EventOf<'usage'>): void {
+    const step = (this.clock.step ??= new RunningStep(this.turn, event.time))
+    step.bill(event)
+    if (event.source !== 'reply') return
+    const span = step.finish(event.time, this.clock.current)
+    span.cacheMiss = this.#session.cache.check(event.kinds, span.firstTokenMs)
+    this.clock.step = undefined
+    this.#hasAnswered = true
+    this.#session.emit(span)
   }
 
-  startCall(id: string, name: string, args: unknown, parentId: string | undefined, isStop: boolean): void {
-    const closes = isStop && this.#window !== undefined && !this.#stopping
-    if (closes) this.#current = new Layer()
-    const call = new OpenCall(id, name, args, this.#current)
-    if (closes) this.#stopping = { call, layer: this.#current }
-    call.row.calls++
-    this.#calls.add(call, parentId)
-    if (waitsForPerson(name)) this.#startWait()
+  startRetry(): void {
+    this.clock.retrying = true
+    this.clock.step?.fail(this.clock.current)
   }
 
-  endCall(id: string): OpenCall | undefined {
-    const call = this.#calls.close(id)
-    if (call && waitsForPerson(call.name)) this.#openWaits--
+  startCall(event: EventOf<'call'>): void {
+    const { clock } = this
+    const { calls } = this.#session
+    this.#endStep(event.time)
+    const endIsExact =
+      event.parentId === undefined ? calls.calls.length === 0 : calls.calls.at(-1)?.id === event.parentId
+    const call = calls.start(event, {
+      runMsAtStart: clock.runMs,
+      waitedMsAtStart: clock.waitedMs,
+      endIsExact,
+      waitMs: 0,
+      job: undefined,
+      span: undefined,
+    })
+    clock.countCall(call, event.name === STOP)
+    if (waitsForPerson(event.name)) clock.startWait()
+  }
+
+  /** Undefined for a result whose call is not open. */
+  endCall({ id, time, ending }: EventOf<'result'>): TimedCall | undefined {
+    const call = this.#session.calls.finish(id)
+    if (call) this.#emitCall(call, time, ending)
     return call
   }
 
-  ask(id: string): void {
-    this.#approvals ??= new Set()
-    if (!this.#approvals.has(id)) this.#startWait()
-    this.#approvals.add(id)
+  ask(event: EventOf<'asked'>): void {
+    if (!this.#session.calls.ask(event)) return
+    this.#prompts ??= new Map()
+    this.#prompts.set(event.id, this.clock.waitedMs)
+    this.clock.startWait()
   }
 
-  decide(id: string): void {
-    if (this.#approvals?.delete(id)) this.#openWaits--
+  decide(event: EventOf<'decided'>): void {
+    const decided = this.#session.calls.decide(event)
+    if (!decided) return
+    const { approval, call } = decided
+    const ms = this.clock.waitedMs - (this.#prompts?.get(event.id) ?? 0)
+    this.#prompts?.delete(event.id)
+    this.clock.endWait(approval.answerable)
+    if (!approval.answerable) return
+    if (call) call.data.waitMs += ms
+    const { tool, askedAt: startedAt, decidedAt: endedAt } = approval
+    this.#session.emit({ kind: 'wait', turn: this.turn, startedAt, endedAt, tool, args: call?.args, ms, approval })
   }
 
-  openWindow(): void {
-    if (!this.#window) this.#current = this.#window = new Layer()
+  /** Ends whatever is still open, and returns the final figures. The turn must not be used afterwards. */
+  close(reason: string, time: number, dormant: boolean): Turn {
+    this.#endStep(time)
+    for (const call of this.#session.calls.abandon()) this.#emitCall(call, time, cutOff)
+    return this.#figures(reason, dormant, this.clock.close())
   }
 
-  /**
-   * Settles a `stop` call, and returns whether it completed a window. Inside `run_code`, a slow plugin can delay the
-   * logged result of `start` past this call, so a success counts even if no window was open at the call.
-   */
-  settleStop(call: OpenCall, failed: boolean): boolean {
-    if (!this.#window) return false
-    if (failed) {
-      if (this.#stopping?.call !== call) return false
-      this.#current = this.#window.absorb(this.#stopping.layer)
-      this.#stopping = undefined
-      return false
+  /** The turn as it would be after `awakeMs` more of the same and `asleepMs` of sleep. It changes nothing. */
+  peek(awakeMs: number, asleepMs: number): Turn {
+    return this.#figures('running', false, this.clock.peek(awakeMs, asleepMs))
+  }
+
+  /** Ends a step that got no reply. */
+  #endStep(time: number): void {
+    const { clock } = this
+    if (clock.step) this.#session.emit(clock.step.finish(time, clock.current))
+    clock.step = undefined
+  }
+
+  #emitCall(call: TimedCall, endedAt: number, logged: EventOf<'result'>['ending']): void {
+    const { clock, turn } = this
+    const { id, name, args, startedAt, hasChildren, data } = call
+    const { job } = data
+    if (waitsForPerson(name)) {
+      clock.endWait(true)
+      const ms = clock.waitedMs - data.waitedMsAtStart
+      this.#session.emit({ kind: 'wait', turn, startedAt, endedAt, tool: name, args, ms, approval: undefined })
     }
-    this.#reflection = (this.#reflection ?? new Layer()).absorb(this.#window)
-    this.#window = undefined
-    this.dropWindow()
-    return true
-  }
-
-  /** An unfinished window counts as no window. */
-  dropWindow(): void {
-    this.#current = this.#work.absorb(this.#window).absorb(this.#stopping?.layer)
-    this.#window = this.#stopping = undefined
-  }
-
-  close(reason: string, dormant: boolean): Turn {
-    this.dropWindow()
-    return this.#figures(reason, dormant, this.#work, this.#humanMs)
-  }
-
-  /** The turn as it would be after `ms` more of the same. It changes nothing. */
-  peek(ms: number): Turn {
-    const work = new Layer().absorb(this.#work).absorb(this.#window).absorb(this.#stopping?.layer)
-    if (!this.waitsForPerson) this.#charge(work, ms)
-    return this.#figures('running', false, work, this.#humanMs + (this.waitsForPerson ? ms : 0))
-  }
-
-  #startWait(): void {
-    this.#openWaits++
-    this.#waits++
-  }
-
-  #charge(layer: Layer, ms: number): void {
-    const call = this.#calls.charged()
-    if (call) {
-      if (call.layer !== layer) {
-        call.layer = layer
-        call.row = layer.row(call.name)
-      }
-      call.row.ms += ms
-      layer.toolMs += ms
-      return
-    }
-    layer.modelMs += ms
-    if (this.compacting) layer.compactionMs += ms
-    else if (this.retrying) layer.retryMs += ms
-  }
-
-  #figures(reason: string, endedDormant: boolean, work: Layer, humanMs: number): Turn {
-    const { turn, startedAt, estimateMs, wakenReason } = this
-    const [reflection, waits] = [this.#reflection, this.#waits]
-    return {
+    data.span = {
+      kind: 'call',
       turn,
       startedAt,
+      endedAt,
+      id,
+      name,
+      args,
+      isNested: call.parent !== undefined,
+      hasChildren,
+      ms: job?.ms ?? clock.runMs - data.runMsAtStart,
+      endIsExact: data.endIsExact || job !== undefined,
+      waitMs: data.waitMs,
+      ran: (call.approval?.outcome ?? 'granted') === 'granted',
+      jobFailed: job?.failed,
+      ending: logged,
+    }
+    this.#session.emit(data.span)
+  }
+
+  #figures(reason: string, endedDormant: boolean, { work, reflection, humanMs, asleepMs, waits }: BucketFigures): Turn {
+    return {
+      turn: this.turn,
+      startedAt: this.startedAt,
       reason,
       work,
       reflection,
       humanMs,
+      asleepMs,
       waits,
-      estimateMs,
-      wakenReason,
+      estimateMs: this.estimateMs,
+      wakenReason: this.wakenReason,
       endedDormant,
+      inherited: this.#inherited,
+      mayMissTime: reason === 'interrupted' && this.shutdownAt === undefined,
+      gapMs: this.#gapMs,
+      wokenByBackground: this.#wokenByBackground,
+      prompt: this.#prompt,
       reported: undefined,
     }
   }

@@ -1,103 +1,123 @@
 import { normalize } from '../shared/config/typed-values.ts'
-import { formatDuration } from '../shared/duration.ts'
 import { type Language, Refusal } from '../shared/language.ts'
 import type { Command } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
-import { oneLine } from '../shared/text.ts'
 import type { Bilingual } from '../shared/wire.ts'
-import { BUDGET_RANGE_MS, budgetArgument, readBudget } from './budget.ts'
-import { findTurn } from './lookup.ts'
-import { sessionText, turnText } from './time-layout.ts'
+import type { Analyses } from './analysis/analyses.ts'
+import { summaryJson } from './analysis/json.ts'
+import { shownPrompt } from './analysis/session-analysis.ts'
+import { budgetArgument, readBudget } from './budget.ts'
+import { reportsArgument, settingIn } from './session-setting.ts'
+import { COMMAND_TEXT, type CommandText } from './time-command-text.ts'
+import { sessionText, type ShownTurn, turnText } from './time-layout.ts'
 import { TIME_TEXT } from './time-text.ts'
+import type { Turn } from './turn.ts'
 import type { LedgerView } from './views.ts'
 
-const FORMS: Bilingual = {
-  en: 'Use /time, /time N for turn N, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), or /time budget off.',
-  zh: '用法：/time、/time N（第 N 轮）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget off。',
+/** Phones and input methods turn two hyphens into a dash. */
+const JSON_FLAG = /(?:^|\s)(?:--|[—–])json(?=\s|$)/i
+const TURN_NUMBER = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/
+
+interface Request {
+  session: Session
+  view: LedgerView
+  analyses: Analyses
+  language: Language
+  asJson: boolean
+  signal: AbortSignal
 }
 
-const MAIN_ONLY: Bilingual = { en: 'A budget works in main sessions only.', zh: '预算仅可用于主会话。' }
+const inBoth = (say: (text: CommandText) => string): Bilingual => ({
+  en: say(COMMAND_TEXT.en),
+  zh: say(COMMAND_TEXT.zh),
+})
+const refusal = (cause: (text: CommandText) => string): Refusal =>
+  new Refusal(inBoth((text) => `${cause(text)}\n${text.forms}`))
 
-const OFF: Bilingual = { en: 'The budget is off.', zh: '预算已关闭。' }
-const OFF_AFTER_NOTICE: Bilingual = {
-  en: `${OFF.en} The model gets no notice of that, so tell it if it should stop minding the time.`,
-  zh: `${OFF.zh}模型不会收到关闭的提示；若希望它不再顾虑时间，请直接告诉它。`,
-}
-
-const refusal = (en: string, zh: string): Refusal => new Refusal({ en: `${en}\n${FORMS.en}`, zh: `${zh}\n${FORMS.zh}` })
-
-/** It only answers. The ledger takes the budget from the log, once dsh has recorded this command's success. */
-function answerBudget(argument: string, view: LedgerView, language: Language): string {
+/** Like `answerReports`, it only answers. The ledger takes the change from the log, once dsh has recorded its success. */
+function answerBudget(argument: string, { session, view, language }: Request): string {
+  const text = COMMAND_TEXT[language]
   if (argument === '') {
     const { budget } = view.overview()
-    return budget
-      ? TIME_TEXT[language].budget(budget)
-      : `${{ en: 'No budget is set.', zh: '未设置预算。' }[language]}\n${FORMS[language]}`
+    return budget ? TIME_TEXT[language].budget(budget) : `${text.noBudget}\n${text.forms}`
   }
+  if (session.isSubagent) throw new Refusal(inBoth(({ budgetMainOnly }) => budgetMainOnly))
   const budget = readBudget(argument)
-  if (budget === 'off') return ((view.ledger.budget?.told ?? -1) < 0 ? OFF : OFF_AFTER_NOTICE)[language]
-  if (budget === undefined) {
-    const [typed, min, max] = [
-      oneLine(argument, 40),
-      formatDuration(BUDGET_RANGE_MS.min),
-      formatDuration(BUDGET_RANGE_MS.max),
-    ]
-    throw refusal(
-      `"${typed}" is not a budget: give a time in digits with its unit, from ${min} to ${max}. Nothing was changed.`,
-      `“${typed}”不是有效的预算：请用阿拉伯数字加单位写时长，范围 ${min} 到 ${max}。未做任何更改。`,
-    )
-  }
-  const total = formatDuration(budget)
-  return {
-    en: `Budget set: ${total} of active time from now. The model is told at its next step, at 80% and at 100%.`,
-    zh: `预算已设置：从现在起 ${total} 有效时间。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
-  }[language]
+  if (budget === undefined) throw refusal(({ badBudget }) => badBudget(argument))
+  return budget === 'off' ? text.budgetOff((view.ledger.budget?.told ?? -1) >= 0) : text.budgetSet(budget)
 }
 
-function answerTurn(number: number, session: Session, view: LedgerView, language: Language): string {
-  const { running } = view.overview()
-  if (running?.turn === number) return turnText(running, language)
+function answerReports(input: string, argument: string, { session, view, language }: Request): string {
+  const text = COMMAND_TEXT[language]
+  const { dormant, dormantBy } = view.ledger
+  if (session.isSubagent) throw new Refusal(inBoth(({ reportsMainOnly }) => reportsMainOnly))
+  if (argument === '') return dormantBy ? TIME_TEXT[language].dormant[dormantBy] : text.reportsAreOn
+  const setting = settingIn(input)
+  if (!setting || !('reports' in setting)) throw refusal(({ badSwitch }) => badSwitch(argument))
+  const isOn = setting.reports === 'on'
+  return text.reportsSwitched(isOn, isOn === dormant)
+}
+
+/** A single turn is its own slowest one, which is where JSON has its prompt. */
+async function turnJson({ summary }: ShownTurn, { prompt }: Turn, language: Language): Promise<object> {
+  const shown = await shownPrompt(prompt)
+  return summaryJson(
+    { ...summary, slowestTurns: summary.slowestTurns.map((slow) => ({ ...slow, prompt: shown })) },
+    language,
+  )
+}
+
+async function answerTurn(
+  number: number,
+  { session, view, analyses, language, asJson, signal }: Request,
+): Promise<string> {
+  const running = view.runningTurn()
   const { turns } = view.ledger.history
-  const last = running?.turn ?? turns.at(-1)?.turn ?? 0
-  const tooOld = number > 0 && number < (turns[0]?.turn ?? 0)
-  const turn = tooOld ? findTurn(session, number) : turns.find((known) => known.turn === number)
-  if (turn) return turnText(view.turn(turn), language)
-  throw last === 0
-    ? refusal(`There is no turn ${number}: this session has none yet.`, `没有第 ${number} 轮：本会话还没有任何轮次。`)
-    : refusal(
-        `There is no turn ${number}: this session has turns 1 to ${last}.`,
-        `没有第 ${number} 轮：本会话有第 1 到 ${last} 轮。`,
-      )
+  const last = running?.figures.turn ?? turns.at(-1)?.turn ?? 0
+  const isStored = number > 0 && number <= last && running?.figures.turn !== number
+  const [found] = isStored ? await analyses.turns(session, (turn) => turn === number, signal) : [running]
+  if (found?.figures.turn !== number) throw refusal(({ noSuchTurn }) => noSuchTurn(number, last))
+  const shown = { view: view.turn(found.figures), summary: found.summary }
+  return asJson ? JSON.stringify(await turnJson(shown, found.figures, language)) : turnText(shown, language)
 }
 
-function notUnderstood(input: string): Refusal {
-  const typed = oneLine(input, 40)
-  return readBudget(normalize(input)) === undefined
-    ? refusal(`"${typed}" is neither a turn number nor a budget.`, `“${typed}”既不是轮次编号，也不是预算。`)
-    : refusal(
-        `Did you mean /time budget ${typed}? Nothing was changed.`,
-        `是想输入 /time budget ${typed} 吗？未做任何更改。`,
-      )
+async function answerSession({ session, view, analyses, language, asJson, signal }: Request): Promise<string> {
+  const { summary, unreadSubagents } = await analyses.whole(session, signal)
+  const current = view.runningTurn()
+  const running = current && { view: view.turn(current.figures), summary: current.summary }
+  if (asJson) {
+    const runningJson = running ? await turnJson(running, current.figures, language) : null
+    return JSON.stringify({
+      ...summaryJson(summary, language),
+      unread_subagents: unreadSubagents,
+      running_turn: runningJson,
+    })
+  }
+  const last = view.ledger.history.turns.at(-1)
+  return sessionText(
+    { overview: view.overview(), summary, unreadSubagents, last: last && view.turn(last), running },
+    language,
+  )
 }
 
-export function timeCommand(viewOf: (session: Session) => LedgerView, language: Language): Command {
+export function timeCommand(viewOf: (session: Session) => LedgerView, analyses: Analyses, language: Language): Command {
   return {
     name: 'time',
-    description: {
-      en: "Show where this session's time went, or set a time budget",
-      zh: '查看本会话的时间去向，或设置时间预算',
-    }[language],
-    hint: '[N | budget 30m | budget off]',
-    run(input, session) {
-      const view = viewOf(session)
-      const budget = budgetArgument(input)
-      if (budget && session.isSubagent) throw new Refusal(MAIN_ONLY)
-      if (budget !== undefined) return answerBudget(budget, view, language)
-      const number = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/.exec(normalize(input))?.[1]
-      if (number !== undefined) return answerTurn(Number(number), session, view, language)
-      if (input !== '') throw notUnderstood(input)
-      const last = view.ledger.history.turns.at(-1)
-      return sessionText(view.overview(), last && view.turn(last), language)
+    description: COMMAND_TEXT[language].description,
+    hint: '[N | budget 30m | budget off | reports on | reports off] [--json]',
+    run(typed, session, signal) {
+      const request = { session, view: viewOf(session), analyses, language, asJson: JSON_FLAG.test(typed), signal }
+      const input = typed.replace(JSON_FLAG, ' ').trim()
+      const [budget, reports] = [budgetArgument(input), reportsArgument(input)]
+      if (request.asJson && (budget ?? reports) !== undefined)
+        throw refusal(({ jsonForReportsOnly }) => jsonForReportsOnly)
+      if (budget !== undefined) return answerBudget(budget, request)
+      if (reports !== undefined) return answerReports(input, reports, request)
+      const number = TURN_NUMBER.exec(normalize(input))?.[1]
+      if (number !== undefined) return answerTurn(Number(number), request)
+      if (input === '') return answerSession(request)
+      const looksLikeBudget = readBudget(normalize(input)) !== undefined
+      throw refusal((text) => (looksLikeBudget ? text.meantBudget(input) : text.notUnderstood(input)))
     },
   }
 }

@@ -1,79 +1,175 @@
 /**
  * Lays out `/time`. dsh shows only the start of the text until its row is opened, so the first line stands by itself.
- * Figures come before words, so that the columns line up in either language.
+ * Figures come before words, so that the columns line up in either language. A line that would say nothing is left out.
  */
 import { formatDuration as time } from '../shared/duration.ts'
+import { tokenCount } from '../shared/events.ts'
 import type { Language } from '../shared/language.ts'
-import { shares } from '../shared/shares.ts'
+import { formatPercents } from '../shared/shares.ts'
 import { oneLine } from '../shared/text.ts'
-import type { Buckets, Overview, ToolCost, TurnView } from '../shared/wire.ts'
+import type { Buckets, ModelSplit, Overview, TimeSummary, TurnView } from '../shared/wire.ts'
+import { findingsOf, TOP_FINDINGS } from './analysis/findings.ts'
+import { activeOf, totalOf } from './analysis/summary.ts'
 import { TIME_TEXT, type TimeText } from './time-text.ts'
 
 const BUCKETS = ['modelMs', 'toolMs', 'introspectMs', 'humanMs'] as const
 const BAR_CELLS = 10
 const TOOL_ROWS = { session: 3, turn: 10 }
+const LIST_ROWS = 5
+const NAMED_TURNS = 3
+
+/** A shorter time between turns, or in commands, is not worth a line. */
+const MIN_LISTED_MS = 1000
 
 /** What a bucket is made of, shown under it. */
 type Part = [ms: number, label: string]
-type Parts = Partial<Record<keyof Buckets, Part[]>>
 
 const row = (gauge: string, ms: number, label: string): string => `${gauge.padEnd(16)}${time(ms).padStart(8)}  ${label}`
+const listRow = (ms: number, label: string): string => `  ${time(ms).padStart(8)}  ${label}`
+const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : [])
 
-function gauge(percent: number): string {
-  const bar = '█'.repeat(Math.round((percent * BAR_CELLS) / 100)).padEnd(BAR_CELLS, '░')
-  return bar + `${percent}%`.padStart(5)
+function modelParts(text: TimeText, model: ModelSplit): Part[] {
+  const { otherMs, ...named } = model
+  const parts = Object.entries(named).map(([key, ms]): Part => [ms, text.model[key as keyof typeof named]])
+  return parts.some(([ms]) => ms > 0) ? [...parts.toSorted(([a], [b]) => b - a), [otherMs, text.model.otherMs]] : []
 }
 
-/** Whatever took no time has no row. */
-function table(text: TimeText, buckets: Buckets, parts: Parts): string[] {
-  const sizes = BUCKETS.map((bucket) => buckets[bucket])
-  const percents = shares(sizes, 100)
+function toolParts(text: TimeText, { tools, buckets }: TimeSummary, rows: number): Part[] {
+  const shown = tools
+    .slice(0, rows)
+    .map(({ name, calls, ms }): Part => [ms, oneLine(name, 60) + text.calls(Math.max(1, calls))])
+  return [...shown, [shown.reduce((rest, [ms]) => rest - ms, buckets.toolMs), text.otherTools]]
+}
+
+function bucketTable(text: TimeText, summary: TimeSummary, toolRows: number): string[] {
+  const { buckets } = summary
+  const parts: Record<keyof Buckets, Part[]> = {
+    modelMs: modelParts(text, summary.model),
+    toolMs: toolParts(text, summary, toolRows),
+    introspectMs: [],
+    humanMs: [[summary.asleepMs, text.asleep]],
+  }
+  const percents = formatPercents(BUCKETS.map((bucket) => buckets[bucket]))
   return BUCKETS.flatMap((bucket, index) => {
-    if (buckets[bucket] === 0) return []
-    const inside = (parts[bucket] ?? []).filter(([ms]) => ms > 0).map(([ms, label]) => row('', ms, `  ${label}`))
-    return [row(gauge(percents[index] ?? 0), buckets[bucket], text.bucket[bucket]), ...inside]
+    const ms = buckets[bucket]
+    if (ms === 0) return []
+    const bar = '█'.repeat(Math.round((ms * BAR_CELLS) / totalOf(buckets))).padEnd(BAR_CELLS, '░')
+    const inside = parts[bucket]
+      .filter(([partMs]) => partMs > 0)
+      .map(([partMs, label]) => row('', partMs, `  ${label}`))
+    return [row(bar + (percents[index] ?? '').padStart(5), ms, text.bucket[bucket]), ...inside]
   })
 }
 
-function toolParts(text: TimeText, ranked: readonly ToolCost[], toolMs: number, rows: number): Part[] {
-  const shown = ranked.slice(0, rows).map(({ name, calls, ms }): Part => [ms, oneLine(name, 60) + text.calls(calls)])
-  return [...shown, [shown.reduce((rest, [ms]) => rest - ms, toolMs), text.otherTools]]
+function findingLines(summary: TimeSummary, language: Language): string[] {
+  const text = TIME_TEXT[language]
+  const lines = findingsOf(summary)
+    .slice(0, TOP_FINDINGS)
+    .map((finding) => {
+      const { turns } = finding
+      const named = turns.slice(0, NAMED_TURNS).map(({ turn }) => turn)
+      // A turn's number means nothing without its session.
+      const canName =
+        summary.turns > 1 && turns.every(({ sessionId }) => sessionId === summary.slowestTurns[0]?.sessionId)
+      const where = canName ? text.inTurns(named, turns.length > NAMED_TURNS) : ''
+      return `  ${text.sentences(finding.text[language], finding.advice[language])}${where}`
+    })
+  return section(text.findings, lines)
 }
 
-function span(text: TimeText, { modelMs, toolMs, introspectMs, humanMs }: Buckets): string {
-  const activeMs = modelMs + toolMs + introspectMs
-  const totalMs = activeMs + humanMs
+function commandLines(text: TimeText, { commands }: TimeSummary): string[] {
+  const shown = commands
+    .filter(({ ms, waitMs, failed }) => ms + waitMs >= MIN_LISTED_MS || failed > 0)
+    .slice(0, LIST_ROWS)
+  return section(
+    text.commands,
+    shown.map((command) => listRow(command.ms, text.command(command))),
+  )
+}
+
+/** The findings, the buckets with their parts, and the commands, of any span of work. */
+export function summaryLines(summary: TimeSummary, language: Language, toolRows = TOOL_ROWS.session): string[] {
+  const text = TIME_TEXT[language]
+  const findings = findingLines(summary, language)
+  return [
+    ...(findings.length > 0 ? [...findings, ''] : []),
+    ...bucketTable(text, summary, toolRows),
+    ...(summary.incompleteTurns > 0 ? [text.incomplete(summary.incompleteTurns, summary.turns)] : []),
+    ...commandLines(text, summary),
+  ]
+}
+
+export function spanOf(text: TimeText, buckets: Buckets): string {
+  const [totalMs, activeMs] = [totalOf(buckets), activeOf(buckets)]
   return time(totalMs) === time(activeMs) ? time(totalMs) : text.span(totalMs, activeMs)
 }
 
 function headline(text: TimeText, turn: TurnView): string {
   const estimate = turn.estimateMs === null ? '' : text.estimate(turn.estimateMs)
-  const overrun = turn.overrunMs === null ? '' : text.overrun(turn.overrunMs)
-  return text.turn(turn.turn, turn.reason) + span(text, turn) + estimate + overrun
+  const overrunMs = activeOf(turn) - (turn.estimateMs ?? Infinity)
+  return (
+    text.turn(turn.turn, turn.reason) + spanOf(text, turn) + estimate + (overrunMs > 0 ? text.overrun(overrunMs) : '')
+  )
 }
 
-export function turnText(turn: TurnView, language: Language): string {
+export interface ShownTurn {
+  view: TurnView
+  summary: TimeSummary
+}
+
+export function turnText({ view, summary }: ShownTurn, language: Language): string {
+  return [headline(TIME_TEXT[language], view), ...summaryLines(summary, language, TOOL_ROWS.turn)].join('\n')
+}
+
+export interface ShownSession {
+  overview: Overview
+  /** The finished turns. */
+  summary: TimeSummary
+  unreadSubagents: number
+  last: TurnView | undefined
+  running: ShownTurn | undefined
+}
+
+function finishedLines(
+  { summary, unreadSubagents, running }: ShownSession,
+  last: TurnView,
+  language: Language,
+): string[] {
   const text = TIME_TEXT[language]
-  const modelMs: Part[] = [
-    [turn.retryMs, text.retry],
-    [turn.compactionMs, text.compaction],
+  const { turns, buckets, between, tokens, subagents } = summary
+  const slowest = turns > 1 ? summary.slowestTurns.map((slow) => listRow(slow.ms, text.slowTurn(slow))) : []
+  const children = subagents.slice(0, LIST_ROWS).map((subagent) => listRow(subagent.ms, text.subagent(subagent)))
+  const others = subagents.slice(LIST_ROWS)
+  if (others.length > 0)
+    children.push(
+      listRow(
+        others.reduce((sum, { ms }) => sum + ms, 0),
+        text.otherSubagents(others.length),
+      ),
+    )
+  if (unreadSubagents > 0) children.push(`  ${text.unreadSubagents(unreadSubagents)}`)
+  return [
+    text.session(turns, running !== undefined) + spanOf(text, buckets),
+    ...summaryLines(summary, language),
+    ...section(text.slowestTurns, slowest),
+    ...section(text.subagents, children),
+    '',
+    ...(between.backgroundMs + between.idleMs >= MIN_LISTED_MS ? [text.wallClock(totalOf(buckets), between)] : []),
+    ...(tokenCount(tokens) > 0 ? [text.tokens(summary.steps, tokens)] : []),
+    headline(text, last),
   ]
-  const toolMs = toolParts(text, turn.tools, turn.toolMs, TOOL_ROWS.turn)
-  return [headline(text, turn), ...table(text, turn, { modelMs, toolMs })].join('\n')
 }
 
-export function sessionText(overview: Overview, last: TurnView | undefined, language: Language): string {
+export function sessionText(shown: ShownSession, language: Language): string {
   const text = TIME_TEXT[language]
-  const { turns, totals, tools, calibration, budget, dormant, running } = overview
-  const body = last
-    ? [
-        text.session(turns, running !== null) + span(text, totals),
-        ...table(text, totals, { toolMs: toolParts(text, tools, totals.toolMs, TOOL_ROWS.session) }),
-        '',
-        headline(text, last),
-        ...(running ? [turnText(running, language)] : []),
-        text.calibration(calibration),
-      ]
-    : [running ? turnText(running, language) : text.empty]
-  return [...body, ...(budget ? [text.budget(budget)] : []), ...(dormant ? [text.dormant] : [])].join('\n')
+  const { last, running } = shown
+  const { calibration, budget, dormantBy } = shown.overview
+  return [
+    ...(last ? finishedLines(shown, last, language) : []),
+    ...(running ? [turnText(running, language)] : []),
+    ...((last ?? running) ? [] : [text.empty]),
+    ...(calibration ? [text.calibration(calibration)] : []),
+    ...(budget ? [text.budget(budget)] : []),
+    ...(dormantBy ? [text.dormant[dormantBy]] : []),
+  ].join('\n')
 }

@@ -8,13 +8,12 @@ export const times = ({ medianRatio }: Calibration): number => Number(medianRati
 
 const en = {
   describe: {
-    estimate:
-      'At the start of a turn with real work in it, estimate how long the turn will take, in ms. Waiting for the user does not count. If you overrun, the next turn gets a report.',
-    start: 'Begin a timed reflection on the overrun report in this turn. Optional.',
-    stop: 'End the timed reflection.',
-    shut: 'Go dormant: no overrun reports until you waken.',
-    waken: 'Resume overrun reports.',
-    status: "Show whether reports are on, and where the last turn's time went.",
+    estimate: "Before real work, estimate this turn's time in ms, without waits for the user. Overruns get a report.",
+    start: "Optional: begin a timed reflection on this turn's report.",
+    stop: 'End the reflection.',
+    shut: 'Pause overrun reports.',
+    waken: 'Resume reports.',
+    status: "Show report state, and this and last turn's time.",
   },
   recorded: (ms: number): string => `Estimate recorded: ${formatDuration(ms)}.`,
   calibration: (value: Calibration): string =>
@@ -39,7 +38,7 @@ const zh: typeof en = {
     stop: '结束计时的反思。',
     shut: '进入休眠：唤醒前不再收到超时报告。',
     waken: '恢复超时报告。',
-    status: '查看报告是否开启，以及上一轮的时间去向。',
+    status: '查看报告是否开启，以及本轮和上一轮的时间去向。',
   },
   recorded: (ms) => `已记录预估：${formatDuration(ms)}。`,
   calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times(value)} 倍。`,

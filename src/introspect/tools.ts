@@ -4,14 +4,17 @@ import type { Language } from '../shared/language.ts'
 import type { Tool } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { TOOL_PREFIX, TOOL_VERBS, type ToolVerb } from '../shared/wire.ts'
+import { findingsOf, TOP_FINDINGS } from './analysis/findings.ts'
+import { bucketsJson } from './analysis/json.ts'
+import type { TurnDetail } from './analysis/turn-analysis.ts'
 import type { IntrospectConfig } from './config.ts'
-import type { Ledger } from './ledger.ts'
 import { TOOL_TEXT } from './tool-text.ts'
 import { activeMs, introspectMs, isEstimate, overrunOf, totalMs, type Turn } from './turn.ts'
+import type { LedgerView } from './views.ts'
 
 interface Behaviour extends Pick<Tool, 'output' | 'render'> {
   parameters?: JsonObject
-  run(args: JsonObject, ledger: Ledger): JsonObject
+  run(args: JsonObject, view: LedgerView): JsonObject
 }
 
 const [INTEGER, BOOLEAN, STRING] = [{ type: 'integer' }, { type: 'boolean' }, { type: 'string' }]
@@ -23,7 +26,7 @@ function object(required: JsonObject, optional: JsonObject = {}): JsonObject {
 
 const stateName = (dormant: boolean): string => (dormant ? 'dormant' : 'active')
 
-function lastTurn(turn: Turn): JsonObject {
+function turnFigures(turn: Turn): JsonObject {
   const overrun = overrunOf(turn)
   return {
     turn: turn.turn,
@@ -35,13 +38,25 @@ function lastTurn(turn: Turn): JsonObject {
   }
 }
 
-function status({ history, dormant, running }: Ledger): JsonObject {
+function runningTurn({ figures, summary }: TurnDetail, language: Language): JsonObject {
+  const findings = findingsOf(summary).slice(0, TOP_FINDINGS)
+  return {
+    ...turnFigures(figures),
+    totals: bucketsJson(summary.buckets),
+    findings: findings.map(({ text }) => text[language]),
+  }
+}
+
+function status(view: LedgerView, language: Language): JsonObject {
+  const { history, dormant, running } = view.ledger
+  const current = view.runningTurn()
   const turn = history.turns.at(-1)
   return {
     state: stateName(dormant),
     dormant,
-    introspection_open: running?.windowOpen ?? false,
-    last_turn: turn ? lastTurn(turn) : null,
+    introspection_open: running?.clock.windowOpen ?? false,
+    running_turn: current ? runningTurn(current, language) : null,
+    last_turn: turn ? turnFigures(turn) : null,
     totals: {
       tool_ms: turn?.work.toolMs ?? 0,
       model_ms: turn?.work.modelMs ?? 0,
@@ -56,7 +71,7 @@ function behaviours(config: () => IntrospectConfig, language: Language): Record<
   const switchTo = (dormant: boolean): Behaviour => ({
     parameters: object({ reason: STRING }),
     output: object({ state: STRING, changed: BOOLEAN }),
-    run({ reason }, ledger) {
+    run({ reason }, { ledger }) {
       if (asText(reason).trim() === '') throw new Error(text.blankReason)
       return { state: stateName(dormant), changed: ledger.dormant !== dormant }
     },
@@ -69,9 +84,9 @@ function behaviours(config: () => IntrospectConfig, language: Language): Record<
         { recorded: BOOLEAN, estimate_ms: INTEGER },
         { calibration: object({ turns: INTEGER, median_ratio: { type: 'number' } }) },
       ),
-      run({ estimateMs }, { history }) {
+      run({ estimateMs }, { ledger }) {
         if (!isEstimate(estimateMs)) throw new Error(text.badEstimate)
-        const known = history.calibration(config().maxTurnHistory)
+        const known = ledger.history.calibration(config().maxTurnHistory)
         const calibration = known && { calibration: { turns: known.turns, median_ratio: known.medianRatio } }
         return { recorded: true, estimate_ms: estimateMs, ...calibration }
       },
@@ -85,18 +100,18 @@ function behaviours(config: () => IntrospectConfig, language: Language): Record<
     },
     start: {
       output: object({ started: BOOLEAN }),
-      run(_args, { dormant, injection, running }) {
+      run(_args, { ledger: { dormant, injection, running } }) {
         if (dormant) throw new Error(text.dormant)
         if (!injection) throw new Error(text.noReport)
-        if (running?.windowOpen) throw new Error(text.alreadyOpen)
+        if (running?.clock.windowOpen) throw new Error(text.alreadyOpen)
         return { started: true }
       },
       render: () => text.started,
     },
     stop: {
       output: object({ stopped: BOOLEAN }),
-      run(_args, { running }) {
-        if (!running?.windowOpen) throw new Error(text.notOpen)
+      run(_args, { ledger }) {
+        if (!ledger.running?.clock.windowOpen) throw new Error(text.notOpen)
         return { stopped: true }
       },
       render: () => text.stopped,
@@ -108,17 +123,18 @@ function behaviours(config: () => IntrospectConfig, language: Language): Record<
         state: STRING,
         dormant: BOOLEAN,
         introspection_open: BOOLEAN,
+        running_turn: {},
         last_turn: {},
         totals: { type: 'object' },
       }),
-      run: (_args, ledger) => status(ledger),
+      run: (_args, view) => status(view, language),
       render: (value) => JSON.stringify(value),
     },
   }
 }
 
 export function introspectTools(
-  ledgerOf: (session: Session) => Ledger,
+  viewOf: (session: Session) => LedgerView,
   config: () => IntrospectConfig,
   language: Language,
 ): Tool[] {
@@ -134,7 +150,7 @@ export function introspectTools(
       render,
       run(args, session) {
         if (!session || session.isSubagent) throw new Error(text.mainOnly)
-        return run(args, ledgerOf(session))
+        return run(args, viewOf(session))
       },
     }
   })

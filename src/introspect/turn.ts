@@ -1,7 +1,8 @@
 /** A turn's figures, and the rule that makes one an overrun. */
 import { isSynthetic } from '../shared/events.ts'
+import type { Buckets } from '../shared/wire.ts'
 import type { IntrospectConfig } from './config.ts'
-import type { Layer } from './layer.ts'
+import type { WorkTime } from './work-time.ts'
 
 export const MAX_ESTIMATE_MS = 86_400_000
 export const MAX_REASON_CHARS = 500
@@ -19,14 +20,25 @@ export interface Turn {
   /** dsh's reason for the end, or `running`. */
   readonly reason: string
   /** The tool and model buckets. */
-  readonly work: Layer
+  readonly work: WorkTime
   /** The introspect bucket, when a window was completed. */
-  readonly reflection: Layer | undefined
+  readonly reflection: WorkTime | undefined
   readonly humanMs: number
+  /** The part of `humanMs` in which the machine was asleep. */
+  readonly asleepMs: number
   readonly waits: number
   readonly estimateMs: number | undefined
   readonly wakenReason: string | undefined
   readonly endedDormant: boolean
+  /** A fork took it over from its source. */
+  readonly inherited: boolean
+  /** It was cut off, and nothing recorded when, so it ends at its last logged event. */
+  readonly mayMissTime: boolean
+  /** The time since the turn before ended, and whether the news of a job or a subagent ended that time. */
+  readonly gapMs: number
+  readonly wokenByBackground: boolean
+  /** Reads the first message that the person sent in it, whole and unredacted. */
+  readonly prompt: (() => string) | undefined
   /** What a logged report said of this turn. */
   reported: Overrun | undefined
 }
@@ -37,6 +49,18 @@ export const isEstimate = (value: unknown): value is number =>
 export const introspectMs = (turn: Turn): number => turn.reflection?.totalMs ?? 0
 export const activeMs = (turn: Turn): number => turn.work.totalMs + introspectMs(turn)
 export const totalMs = (turn: Turn): number => activeMs(turn) + turn.humanMs
+
+export function bucketsOf(turn: Turn): Buckets {
+  return {
+    modelMs: turn.work.modelMs,
+    toolMs: turn.work.toolMs,
+    introspectMs: introspectMs(turn),
+    humanMs: turn.humanMs,
+  }
+}
+
+/** Whether it had an estimate and stayed within it. That an overrun was not reported changes nothing. */
+export const heldEstimate = (turn: Turn): boolean => turn.estimateMs !== undefined && activeMs(turn) <= turn.estimateMs
 
 export const fourDecimals = (value: number): number => Math.round(value * 10_000) / 10_000
 

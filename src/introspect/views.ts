@@ -1,35 +1,50 @@
 /** A ledger as people see it: in the archive file, the Web UI and `/time`. */
 import type { JsonObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
-import type { Overview, TurnBar, TurnView } from '../shared/wire.ts'
+import type { Overview, ToolCost, TurnBar, TurnView } from '../shared/wire.ts'
+import type { TurnDetail } from './analysis/turn-analysis.ts'
 import type { IntrospectConfig } from './config.ts'
 import type { Ledger } from './ledger.ts'
+import type { LiveSession } from './live-session.ts'
 import { describeTurn } from './report.ts'
-import { introspectMs, type Overrun, triggerOf, type Turn } from './turn.ts'
+import { bucketsOf, type Overrun, triggerOf, type Turn } from './turn.ts'
 
 const COSTLIEST_TOOLS = 10
 
+/** A tool that took no time gets no row. A call that began on the other side of a reflection's edge counts here too. */
+function shownTools(ranked: ToolCost[] = []): ToolCost[] {
+  return ranked.filter(({ ms }) => ms > 0).map(({ name, calls, ms }) => ({ name, calls: Math.max(1, calls), ms }))
+}
+
 export class LedgerView {
   readonly ledger: Ledger
+  readonly #session: Pick<LiveSession, 'ledger' | 'runningTurn'>
   readonly #config: IntrospectConfig
   readonly #now: number | undefined
 
   /** Without `now`, a running turn is shown up to its last event, as suits a stored session. */
-  constructor(ledger: Ledger, config: IntrospectConfig, now?: number) {
-    this.ledger = ledger
+  constructor(session: Pick<LiveSession, 'ledger' | 'runningTurn'>, config: IntrospectConfig, now?: number) {
+    this.ledger = session.ledger
+    this.#session = session
     this.#config = config
     this.#now = now
   }
 
+  runningTurn(): TurnDetail | undefined {
+    return this.#session.runningTurn(this.#now)
+  }
+
   overview(): Overview {
-    const { history, budget, dormant } = this.ledger
+    const { history, budget, dormant, dormantBy } = this.ledger
     const running = this.ledger.peek(this.#now)
     return {
       turns: history.count,
       totals: { ...history.totals },
-      tools: history.costliestTools(COSTLIEST_TOOLS),
+      tools: shownTools(history.rankedTools()).slice(0, COSTLIEST_TOOLS),
       calibration: history.calibration(this.#config.maxTurnHistory),
+      estimates: { ...history.estimates },
       dormant,
+      dormantBy: dormantBy ?? null,
       budget: budget ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) } : null,
       bars: history.turns.map((turn) => this.#bar(turn)),
       running: running ? this.turn(running) : null,
@@ -45,9 +60,11 @@ export class LedgerView {
       reason,
       retryMs: work.retryMs,
       compactionMs: work.compactionMs,
+      asleepMs: turn.asleepMs,
+      mayMissTime: turn.mayMissTime,
       waits,
-      tools: work.rankedTools(),
-      reflection: { modelMs: reflection?.modelMs ?? 0, tools: reflection?.rankedTools() ?? [] },
+      tools: shownTools(work.rankedTools()),
+      reflection: { modelMs: reflection?.modelMs ?? 0, tools: shownTools(reflection?.rankedTools()) },
       wakenReason: turn.wakenReason ?? null,
     }
   }
@@ -64,17 +81,15 @@ export class LedgerView {
 
   /** Once the next turn has begun the log decides, so changing a limit never rewrites history. */
   #overrun(turn: Turn): Overrun | undefined {
-    const undecided = !this.ledger.running && turn === this.ledger.history.turns.at(-1)
+    const { running, dormant, history } = this.ledger
+    const undecided = !running && !dormant && turn.turn === history.turns.at(-1)?.turn
     return undecided ? triggerOf(turn, this.#config) : turn.reported
   }
 
   #bar(turn: Turn): TurnBar {
     return {
       turn: turn.turn,
-      modelMs: turn.work.modelMs,
-      toolMs: turn.work.toolMs,
-      introspectMs: introspectMs(turn),
-      humanMs: turn.humanMs,
+      ...bucketsOf(turn),
       estimateMs: turn.estimateMs ?? null,
       overrunMs: this.#overrun(turn)?.overrunMs ?? null,
     }

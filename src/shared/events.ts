@@ -1,14 +1,28 @@
 /** What we read from a session log, in shapes that are the same on every dsh. */
+import type { Tokens } from './wire.ts'
 
 export type ApprovalOutcome = 'granted' | 'rejected' | 'cancelled' | 'unavailable'
 
-/** The four kinds do not overlap: `input` is the part of a prompt that was neither read from the cache nor written to it. */
-export interface Tokens {
-  input: number
-  output: number
-  cacheRead: number
-  cacheWrite: number
+export const NO_TOKENS: Readonly<Tokens> = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
+
+export const tokenCount = ({ input, output, cacheRead, cacheWrite }: Tokens): number =>
+  input + output + cacheRead + cacheWrite
+
+export const sumTokens = (a: Tokens, b: Tokens): Tokens => ({
+  input: a.input + b.input,
+  output: a.output + b.output,
+  cacheRead: a.cacheRead + b.cacheRead,
+  cacheWrite: a.cacheWrite + b.cacheWrite,
+})
+
+/** The moment at which the model began a part of its reply. */
+export interface BlockStart {
+  time: number
+  block: 'thinking' | 'answer' | 'tool-args'
 }
+
+/** `moved-to-background` is 0.2's timeout, which kills nothing. `cut-off` is a cancel, a kill or a crash. */
+export type CallEnding = 'ok' | 'failed' | 'timed-out' | 'moved-to-background' | 'started-in-background' | 'cut-off'
 
 /** A decision this fast came from a policy, not from a person. */
 export const POLICY_DECISION_MS = 100
@@ -16,37 +30,72 @@ export const POLICY_DECISION_MS = 100
 /** Tools whose whole run is a wait for the person. */
 export const waitsForPerson = (tool: string): boolean => tool === 'ask_user_question' || tool === 'exit_plan_mode'
 
+/** The language of the `command` argument, for a tool that is a shell. */
+export const shellOf = (tool: string): 'bash' | 'powershell' | undefined =>
+  tool === 'bash' ? 'bash' : tool === 'pwsh' ? 'powershell' : undefined
+
+const READING_TOOLS = new Set(['read', 'read_image', 'grep', 'glob'])
+
+/** Tools that only look at files. */
+export const onlyReads = (tool: string): boolean => READING_TOOLS.has(tool)
+
+/** Tools that start subagents, of which rc.8 logs nothing else in the parent. */
+export const startsSubagent = (tool: string): boolean => /^(?:subagent|workflow|ralph)/.test(tool)
+
 /** dsh closes a turn with these reasons by itself, after a crash or at a fork. */
 export const isSynthetic = (reason: string): boolean => reason === 'interrupted' || reason === 'forked'
 
-/** The stream that every fold follows. Translating an event copies no text and parses nothing. */
-export type PacerEvent = { time: number } & (
-  | { kind: 'turn-start'; turn: number }
-  | { kind: 'turn-end'; reason: string }
-  | { kind: 'step-start' | 'goal' }
-  /** `args` is JSON text or an object. `parentId` is set for a call nested in `run_code`. */
-  | { kind: 'call'; id: string; name: string; args: unknown; parentId: string | undefined }
-  | { kind: 'result'; id: string; failed: boolean }
-  | { kind: 'asked'; id: string; tool: string; callId: string | undefined }
-  | { kind: 'decided'; id: string; outcome: ApprovalOutcome }
-  | { kind: 'retry-start' | 'retry-end' | 'compaction-start' }
-  | { kind: 'compaction-end'; failed: boolean }
-  /**
-   * A model call was billed: `tokens` is the sum of `kinds`. `inherited` marks the part of a fork that its source was
-   * billed for. A compaction's call sends another prompt than a step's, so it says nothing of the context's size.
-   */
-  | {
-      kind: 'usage'
-      tokens: number
-      kinds: Tokens
-      source: 'reply' | 'failed-attempt' | 'compaction'
-      inherited: boolean
-    }
-  | { kind: 'context-window'; tokens: number }
-  | { kind: 'command'; id: string; name: string; args: string }
-  | { kind: 'command-done'; id: string; failed: boolean }
-  /** Input that dsh logs as the person's, or as another agent's. A subagent's task can be either. */
-  | { kind: 'input'; fromPerson: boolean; inherited: boolean }
-  /** A message of ours, or a report that dsh-time-introspect left. */
-  | { kind: 'notice'; id: string; summary: string; text: string }
-)
+/** The stream that every fold follows. Translating an event copies no text and parses nothing, so what
+ * would take that is a function. */
+export type PacerEvent = { time: number } &
+  /** `inherited` marks the part of a fork that it took over from its source. */
+  (
+    | { kind: 'turn-start'; turn: number; inherited: boolean }
+    /** `atShutdown`: dsh cancelled the turn because it is shutting down, and may never write this event. */
+    | { kind: 'turn-end'; reason: string; atShutdown: boolean }
+    | { kind: 'step-start' | 'goal' | 'subagent-start' }
+    /** rc.8 logs these as they come. 0.2 gives them afterwards, as the `blocks` of a `usage` event. */
+    | ({ kind: 'block-start' } & BlockStart)
+    /** `args` is JSON text or an object. `parentId` is set for a call nested in `run_code`. */
+    | { kind: 'call'; id: string; name: string; args: unknown; parentId: string | undefined }
+    /** `failed` is dsh's view, in which a command that exits non-zero has not failed. dsh adds a `synthetic` result after a crash. */
+    | {
+        kind: 'result'
+        id: string
+        failed: boolean
+        synthetic: boolean
+        ending(this: void, isCommand: boolean): CallEnding
+      }
+    /** On 0.2 each command runs as a job, which can outlast its call. */
+    | { kind: 'job-start'; id: string; callId: string | undefined }
+    | { kind: 'job-end'; id: string; failed: boolean }
+    /** A message that says that a job or a subagent has ended. */
+    | { kind: 'background-news' }
+    /** When `asks` is false, dsh refuses whatever needs approval without asking, as it does for subagents. */
+    | { kind: 'approval-policy'; asks: boolean }
+    | { kind: 'asked'; id: string; tool: string; callId: string | undefined }
+    | { kind: 'decided'; id: string; outcome: ApprovalOutcome }
+    | { kind: 'retry-start' | 'retry-end' | 'compaction-start' }
+    | { kind: 'compaction-end'; failed: boolean }
+    /**
+     * A model call was billed: `tokens` is the sum of `kinds`. `inherited` marks the part of a fork that its source was
+     * billed for. A compaction's call sends another prompt than a step's, so it says nothing of the context's size.
+     */
+    | {
+        kind: 'usage'
+        tokens: number
+        kinds: Tokens
+        blocks: readonly BlockStart[]
+        source: 'reply' | 'failed-attempt' | 'compaction'
+        inherited: boolean
+      }
+    | { kind: 'context-window'; tokens: number }
+    | { kind: 'command'; id: string; name: string; args: string }
+    | { kind: 'command-done'; id: string; failed: boolean }
+    /** Input that dsh logs as the person's, or as another agent's. A subagent's task can be either. */
+    | { kind: 'input'; fromPerson: boolean; inherited: boolean; text?(this: void): string }
+    /** A message of ours, or a report that dsh-time-introspect left. */
+    | { kind: 'notice'; id: string; summary: string; text: string }
+  )
+
+export type EventOf<Kind extends PacerEvent['kind']> = PacerEvent & { kind: Kind }

@@ -16,3 +16,12 @@ export function shares(parts: readonly number[], scale: number): number[] {
   }
   return units
 }
+
+/** Each part's share as text. A part that is neither nothing nor everything never reads as 0% or 100%. */
+export function formatPercents(parts: readonly number[]): string[] {
+  const isShared = parts.filter((part) => part > 0).length > 1
+  return shares(parts, 100).map((percent, index) => {
+    if (percent === 0 && (parts[index] ?? 0) > 0) return '<1%'
+    return percent === 100 && isShared ? '>99%' : `${percent}%`
+  })
+}

@@ -9,6 +9,7 @@ export type * from './wire/handoff.ts'
 export type * from './wire/pulse.ts'
 export type * from './wire/settings.ts'
 export type * from './wire/time.ts'
+export type * from './wire/time-summary.ts'
 
 /** The package name: the channel is `/dsh-pacer` on rc.8 and `/api/dsh-pacer/<endpoint>` on 0.2. */
 export const BUNDLE_NAME = 'dsh-pacer'

@@ -106,15 +106,17 @@ test('a call that another plugin blocks after it ran changes no state', async (t
 test('status gives the state and the last turn, whose actual time is active time', async (t) => {
   const { main } = await startMain(t)
   const totals = { tool_ms: 0, model_ms: 0, introspect_ms: 0, human_ms: 0 }
+  const noEstimate = { estimate_ms: null, overrun_ms: null, overrun_ratio: null }
   assert.deepEqual(await status(main), {
     state: 'active',
     dormant: false,
     introspection_open: false,
+    running_turn: { turn: 1, ...noEstimate, actual_ms: 0, time_consume_total_ms: 0, totals, findings: [] },
     last_turn: null,
     totals,
   })
   await main.turn('Go', [estimate(4000), work(3000, { ask: true }), think(2000)], allow(9000))
-  assert.deepEqual(await status(main, shut), {
+  assert.partialDeepStrictEqual(await status(main, shut), {
     state: 'dormant',
     dormant: true,
     introspection_open: false,
@@ -127,6 +129,20 @@ test('status gives the state and the last turn, whose actual time is active time
       time_consume_total_ms: 14_000,
     },
     totals: { ...totals, tool_ms: 3000, model_ms: 2000, human_ms: 9000 },
+  })
+})
+
+test('status gives the running turn with its findings, also in a first turn', async (t) => {
+  const { main } = await startMain(t)
+  assert.deepEqual((await status(main, estimate(20_000), work(50_000))).running_turn, {
+    turn: 1,
+    estimate_ms: 20_000,
+    actual_ms: 50_000,
+    overrun_ms: 30_000,
+    overrun_ratio: 1.5,
+    time_consume_total_ms: 50_000,
+    totals: { model_ms: 0, tool_ms: 50_000, introspect_ms: 0, human_ms: 0 },
+    findings: ['One call of `work` took 50s.'],
   })
 })
 
@@ -180,4 +196,16 @@ test("introspect.locale overrides the bundle's language for this subsystem alone
   assert.match(reportsIn(main)[0].desc, /^上一轮/)
   const ours = main.sent()[0].tools.filter(({ name }) => name.startsWith('time_introspect_'))
   assert.equal(ours.filter(({ description }) => /^\p{Script=Han}/u.test(description)).length, 6)
+})
+
+test('the six schemas take at most 1,200 characters of a request, in the wordiest protocol', async (t) => {
+  const { main } = await startMain(t)
+  await main.turn('Go')
+  const ours = main.sent()[0].tools.filter(({ name }) => name.startsWith('time_introspect_'))
+  const sent = ours.map(({ name, description, parameters }) => ({
+    type: 'function',
+    function: { name, description, parameters },
+  }))
+  assert.equal(sent.length, 6)
+  assert.ok(JSON.stringify(sent).length <= 1200, `${JSON.stringify(sent).length} characters`)
 })

@@ -72,7 +72,7 @@ test('dormancy stops reports but not the archive, and survives a restart', async
   await main.turn('Go', [...OVERRUN, own('shut', because('Busy'))])
   await dsh.restart()
   await main.turn('Go', OVERRUN)
-  assert.match(await timeText(main), /\nOverrun reports: switched off by the model$/)
+  assert.match(await timeText(main), /\nOverrun reports: switched off by the model; \/time reports on resumes them$/)
   await main.turn('Go', [own('waken', because('Free')), ...OVERRUN])
   await main.turn('Go')
   assert.deepEqual(
@@ -125,7 +125,7 @@ test("there is no report when another plugin has the tools' names", async (t) =>
   const { main } = await startMain(t, { tools: ['time_introspect_estimate'] })
   await main.turn('Go', OVERRUN)
   await main.turn('Next')
-  assert.match(await timeText(main, 1), /^Turn 1: 10s; estimated 1s\n/)
+  assert.match(await timeText(main, 1), /^Turn 1: 10s; estimated 1s, overran by 9s\n/)
   assert.deepEqual(main.notices(), [])
 })
 

@@ -4,74 +4,145 @@ import { test } from 'node:test'
 import { call } from '../support/services.js'
 import { allow, estimate, own, reportsIn, startMain, think, timeText, work } from '../support/timing.js'
 
-const TOOLS = ['bash', 'read', 'edit', 'grep']
+const FAILED = '1 failing\n[exit code: 1]'
 
 async function afternoon(t, locale) {
-  const { dsh, main } = await startMain(t, { tools: TOOLS, config: { locale } })
-  const run = (name, ms, delayMs, args) => call(name, { ms, ...args }, { delayMs })
+  const { dsh, main } = await startMain(t, { tools: ['bash', 'read', 'edit'], config: { locale } })
+  const usage = { input: 21_000, cached: 20_000, output: 300 }
+  const run = (name, args, stallMs = 1000) => call(name, args, { delayMs: 2000, stallMs, usage })
+  const shell = (command, ms, rest) => run('bash', { command, ms, ...rest })
+  const answer = { text: 'Done', delayMs: 2000, stallMs: 5000, usage }
+  const tests = () => shell('cd app && npm test', 32_500, { result: FAILED })
   await main.command('/time budget 30m')
-  await main.turn('Go', [estimate(300_000), run('grep', 2000, 9000), run('read', 6000, 12_000), think(16_000)])
-  await main.turn(
-    'Go',
-    [estimate(120_000), run('edit', 3000, 41_000), run('bash', 148_000, 6000, { ask: true }), think(12_000)],
-    allow(400_000),
-  )
-  await main.turn('Go', [
-    own('start'),
-    own('stop', {}, { delayMs: 11_000 }),
-    estimate(240_000),
-    run('bash', 34_000, 8000),
-    think(7000),
-  ])
+  await main.turn('Find out why the parser is slow', [estimate(300_000), run('read', { ms: 6000 }), answer])
+  dsh.clock.advance(240_000)
+  const fixing = [
+    tests(),
+    run('edit', { ms: 3000 }, 20_000),
+    tests(),
+    shell('sleep 30; cat dev.log', 30_000),
+    tests(),
+    tests(),
+  ]
+  const install = shell('npm install', 18_000, { ask: true })
+  await main.turn('Fix the failing tests', [estimate(120_000), install, ...fixing, answer], allow(400_000))
+  const reflection = [own('start'), own('stop', {}, { delayMs: 11_000 })]
+  await main.turn('Try the other fix', [...reflection, estimate(240_000), shell('npm test', 34_000), answer])
   return { dsh, main }
 }
 
 const OUTPUT = {
   'en-US': [
     `
-Session (3 turns): 11m 55s, of which 5m 15s active
-██░░░░░░░░  16%   1m 51s  Model
-███░░░░░░░  27%   3m 13s  Tools
-                   3m 2s    bash (2 calls)
+Session (3 turns): 11m 39s, of which 4m 59s active
+
+Findings
+  \`npm test\` ran 4 times for 2m 10s, and failed each time. Run only the part that matters, and make several changes between runs. (turn 2)
+  One call of \`npm test\` took 34s. See whether it can do less, or run beside other work. (turn 3)
+  1 command spent 30s in \`sleep\`. Run the work as a background job, and do something else until it reports. (turn 2)
+
+█░░░░░░░░░  10%    1m 7s  Model
+                     28s    writing tool arguments
+                     24s    waiting for the first token
+                     15s    writing answers
+███░░░░░░░  32%   3m 41s  Tools
+                  3m 32s    bash (7 calls)
                       6s    read (1 call)
                       3s    edit (1 call)
-                      2s    other tools
 ░░░░░░░░░░   2%      11s  Introspection
-██████░░░░  55%   6m 40s  Waiting for you
+██████░░░░  56%   6m 40s  Waiting for you
 
-Turn 3: 1m; estimated 4m
-Calibration: turns take 0.25x their estimate (median of 3 recent turns)
-Budget: 5m 15s of 30m used, 24m 45s left`,
+Commands
+       18s  npm install (1 call, 6m 40s for approval)
+    2m 44s  npm test (5 calls, 4 failed)
+       30s  sleep (1 call)
+
+Slowest turns
+   10m 28s  Turn 2: Fix the failing tests
+       55s  Turn 3: Try the other fix
+       16s  Turn 1: Find out why the parser is slow
+
+Wall clock: 15m 39s (11m 39s in turns, 4m idle)
+Tokens: 256,150 in 17 steps (3,650 output, 240,000 read from the cache)
+Turn 3: 55s; estimated 4m
+Calibration: turns take 0.23x their estimate (median of 3 recent turns)
+Budget: 4m 59s of 30m used, 25m 1s left`,
     `
-Turn 2: 10m 10s, of which 3m 30s active; estimated 2m, overran by 1m 30s
-█░░░░░░░░░  10%      59s  Model
-███░░░░░░░  25%   2m 31s  Tools
-                  2m 28s    bash (1 call)
+Turn 2: 10m 28s, of which 3m 48s active; estimated 2m, overran by 1m 48s
+
+Findings
+  \`npm test\` ran 4 times for 2m 10s, and failed each time. Run only the part that matters, and make several changes between runs.
+  1 command spent 30s in \`sleep\`. Run the work as a background job, and do something else until it reports.
+
+█░░░░░░░░░   7%      47s  Model
+                     26s    writing tool arguments
+                     16s    waiting for the first token
+                      5s    writing answers
+███░░░░░░░  29%    3m 1s  Tools
+                  2m 58s    bash (6 calls)
                       3s    edit (1 call)
-███████░░░  65%   6m 40s  Waiting for you`,
+██████░░░░  64%   6m 40s  Waiting for you
+
+Commands
+       18s  npm install (1 call, 6m 40s for approval)
+    2m 10s  npm test (4 calls, 4 failed)
+       30s  sleep (1 call)`,
   ],
   'zh-CN': [
     `
-本会话（3 轮）：11m 55s，其中有效用时 5m 15s
-██░░░░░░░░  16%   1m 51s  模型
-███░░░░░░░  27%   3m 13s  工具
-                   3m 2s    bash（2 次）
+本会话（3 轮）：11m 39s，其中有效用时 4m 59s
+
+发现
+  \`npm test\` 运行了 4 次，共 2m 10s，每次都失败。只运行相关的部分，并在两次运行之间一并完成多处修改。（第 2 轮）
+  \`npm test\` 有 1 次调用很慢，用时 34s。看看它能否少做一些，或与其他工作同时进行。（第 3 轮）
+  1 条命令在 \`sleep\` 上花了 30s。改为后台任务运行，在它结束前先做别的事。（第 2 轮）
+
+█░░░░░░░░░  10%    1m 7s  模型
+                     28s    输出工具参数
+                     24s    等待首个 token
+                     15s    输出回答
+███░░░░░░░  32%   3m 41s  工具
+                  3m 32s    bash（7 次）
                       6s    read（1 次）
                       3s    edit（1 次）
-                      2s    其他工具
 ░░░░░░░░░░   2%      11s  自省
-██████░░░░  55%   6m 40s  等待你
+██████░░░░  56%   6m 40s  等待你
 
-第 3 轮：1m；预估 4m
-校准：实际用时是预估的 0.25 倍（最近 3 次预估的中位数）
-预算：共 30m，已用 5m 15s，剩余 24m 45s`,
+命令
+       18s  npm install（1 次，等待审批 6m 40s）
+    2m 44s  npm test（5 次，失败 4 次）
+       30s  sleep（1 次）
+
+最慢的轮次
+   10m 28s  第 2 轮：Fix the failing tests
+       55s  第 3 轮：Try the other fix
+       16s  第 1 轮：Find out why the parser is slow
+
+总时长：15m 39s（轮次内 11m 39s，空闲 4m）
+Token：17 步共 256,150（输出 3,650，缓存命中 240,000）
+第 3 轮：55s；预估 4m
+校准：实际用时是预估的 0.23 倍（最近 3 次预估的中位数）
+预算：共 30m，已用 4m 59s，剩余 25m 1s`,
     `
-第 2 轮：10m 10s，其中有效用时 3m 30s；预估 2m，超出 1m 30s
-█░░░░░░░░░  10%      59s  模型
-███░░░░░░░  25%   2m 31s  工具
-                  2m 28s    bash（1 次）
+第 2 轮：10m 28s，其中有效用时 3m 48s；预估 2m，超出 1m 48s
+
+发现
+  \`npm test\` 运行了 4 次，共 2m 10s，每次都失败。只运行相关的部分，并在两次运行之间一并完成多处修改。
+  1 条命令在 \`sleep\` 上花了 30s。改为后台任务运行，在它结束前先做别的事。
+
+█░░░░░░░░░   7%      47s  模型
+                     26s    输出工具参数
+                     16s    等待首个 token
+                      5s    输出回答
+███░░░░░░░  29%    3m 1s  工具
+                  2m 58s    bash（6 次）
                       3s    edit（1 次）
-███████░░░  65%   6m 40s  等待你`,
+██████░░░░  64%   6m 40s  等待你
+
+命令
+       18s  npm install（1 次，等待审批 6m 40s）
+    2m 10s  npm test（4 次，失败 4 次）
+       30s  sleep（1 次）`,
   ],
 }
 
@@ -103,7 +174,8 @@ test('a turn can be named as people write it', async (t) => {
 
 test('an unknown turn or word gets the cause and the accepted forms', async (t) => {
   const { main } = await startMain(t)
-  const forms = '\nUse /time, /time N for turn N, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), or /time budget off.'
+  const forms =
+    '\nUse /time, /time N for turn N, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), /time budget off, or /time reports on or off. --json gives a report as JSON.'
   const refuses = async (input, cause) =>
     assert.deepEqual(await main.command(`/time ${input}`), { kind: 'error', text: cause + forms })
   assert.equal(await timeText(main), 'This session has no turns yet.')
@@ -148,13 +220,18 @@ test('in mid-turn, the totals say that they leave the running turn out, and it h
     shown,
     `Session (1 finished turn): 5s
 ██████████ 100%       5s  Model
+                      5s    waiting for the first token
 
+Tokens: 110 in 1 step (10 output)
 Turn 1: 5s
 Turn 2 (running): 4h
+
+Findings
+  One call of \`work\` took 3h. See whether it can do less, or run beside other work.
+
 ███░░░░░░░  25%       1h  Model
 ████████░░  75%       3h  Tools
-                      3h    work (1 call)
-Calibration: needs 3 recent turns with an estimate`,
+                      3h    work (1 call)`,
   )
 })
 

@@ -1,13 +1,26 @@
 // Builds logs in the bundle's own event shapes, and folds them.
 import { readConfig } from '../../src/config.ts'
+import { mergeSummaries } from '../../src/introspect/analysis/summary.ts'
+import { TurnAnalysis } from '../../src/introspect/analysis/turn-analysis.ts'
 import { Ledger } from '../../src/introspect/ledger.ts'
 import { LedgerView } from '../../src/introspect/views.ts'
 
 export const called = (id, name, { args = {}, parentId } = {}) => ({ kind: 'call', id, name, args, parentId })
-export const returned = (id, failed = false) => ({ kind: 'result', id, failed })
+export const returned = (id, failed = false) => ({
+  kind: 'result',
+  id,
+  failed,
+  ending: () => (failed ? 'failed' : 'ok'),
+})
 export const ran = (name, ms = 0, args = {}) => [called(name, name, { args }), ms, returned(name)]
 export const own = (verb, args) => ran(`time_introspect_${verb}`, 0, args)
 export const estimate = (estimateMs) => own('estimate', { estimateMs })
+
+/** A reply's event. It takes the kinds of token that are not 0. */
+export function replied(tokens = {}) {
+  const kinds = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, ...tokens }
+  return { kind: 'usage', source: 'reply', kinds, blocks: [] }
+}
 
 export const approval = (ms, { id = 'prompt', callId = 'bash', outcome = 'granted' } = {}) => [
   { kind: 'asked', id, tool: 'bash', callId },
@@ -33,6 +46,19 @@ export function fold(events) {
   return ledger
 }
 
-export const viewOf = (ledger, introspect = {}) => new LedgerView(ledger, readConfig({ introspect }).introspect)
+/** The summary of a log's finished turns. */
+export function summarize(events, unlogged) {
+  const turns = []
+  let analysis = new TurnAnalysis('main')
+  const ledger = new Ledger((span) => {
+    if (span.kind !== 'turn') return analysis.add(span)
+    turns.push(analysis.summary(span.figures))
+    analysis = new TurnAnalysis('main')
+  }, unlogged)
+  for (const event of events) ledger.apply(event)
+  return mergeSummaries(turns)
+}
+
+export const viewOf = (ledger, introspect = {}) => new LedgerView({ ledger }, readConfig({ introspect }).introspect)
 
 export const lastTurn = (...items) => fold(log(...items)).history.turns.at(-1)

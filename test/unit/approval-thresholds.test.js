@@ -3,13 +3,13 @@ import { test } from 'node:test'
 import { Pace } from '../../src/approval/pace.ts'
 import { Waits } from '../../src/approval/waits.ts'
 import { readConfig } from '../../src/config.ts'
-import { approval, log } from '../support/ledgers.js'
+import { approval, called, log } from '../support/ledgers.js'
 
 function watch(written, ...items) {
   const config = readConfig({ approval: written }).approval
   const pace = new Pace()
   const waits = new Waits(pace, () => config)
-  const events = log(items)
+  const events = log(called('bash', 'bash'), items)
   for (const event of events) waits.apply(event, true)
   const claim = (callId = 'bash', laterMs = 0) => waits.claim(callId, events.at(-1).time + laterMs)
   return { claim, ...pace.thresholds(config) }
@@ -104,9 +104,16 @@ test('a prompt with no call, or for a call that has ended, is tied to no later c
   assert.equal(watch({}, asked, rest, { kind: 'result', id: 'bash' }).claim(), undefined)
 })
 
-test('unclaimed waits are dropped past 64, or six hours after their decision', () => {
-  const { claim } = watch({ fixedMs: 0 }, answers(...Array(65).fill(1)))
-  assert.deepEqual([claim('call 0'), claim('call 1')?.waitMs], [undefined, 1000])
+test("a refusal under a policy that never asks is not the person's, however long it takes", () => {
+  const { claim, samples } = watch(
+    { fixedMs: 0 },
+    { kind: 'approval-policy', asks: false },
+    approval(900, { outcome: 'rejected' }),
+  )
+  assert.deepEqual([claim(), samples], [undefined, 0])
+})
+
+test('an unclaimed wait is dropped six hours after its decision', () => {
   const sixHours = 6 * 3_600_000
   assert.equal(watch({}, approval(60_000)).claim('bash', sixHours - 1)?.waitMs, 60_000)
   assert.equal(watch({}, approval(60_000)).claim('bash', sixHours + 1), undefined)

@@ -25,7 +25,7 @@ const CASES = {
     ['git -C repo commit -m "npm test"', 'git commit', 'other'],
     ['git status && git diff', 'git status', 'read'],
     ['docker compose up -d', 'docker compose up', 'other'],
-    ["cat > a.sh <<'EOF'\nnpm test\nEOF", 'cat', 'read'],
+    ["cat > a.sh <<'EOF'\nnpm test\nEOF", 'cat', 'other'],
     ['echo "npm test"', 'echo', 'setup'],
     ['command -v pytest', 'which', 'read'],
     ['sed -i s/a/b/ f', 'sed', 'other'],

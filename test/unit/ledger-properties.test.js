@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import * as fc from 'fast-check'
-import { Layer } from '../../src/introspect/layer.ts'
 import { Ledger } from '../../src/introspect/ledger.ts'
-import { findTurn } from '../../src/introspect/lookup.ts'
 import { totalMs } from '../../src/introspect/turn.ts'
+import { WorkTime } from '../../src/introspect/work-time.ts'
 import { shares } from '../../src/shared/shares.ts'
-import { called, fold, log, returned, viewOf } from '../support/ledgers.js'
+import { called, fold, log, replied, returned, summarize, viewOf } from '../support/ledgers.js'
 import { referenceTurns, turnLengths } from './reference-ledger.js'
 
 const check = (arbitrary, holds) => fc.assert(fc.property(arbitrary, holds), { seed: 20_260_101, numRuns: 500 })
@@ -42,9 +41,12 @@ const anyLog = listOf(
         parentId: fc.option(id, { nil: undefined, freq: 2 }),
       }),
     ],
-    [10, event('result', { id, failed })],
-    [1, event('asked', { id })],
-    [4, event('decided', { id })],
+    [10, fc.tuple(id, failed).map((pair) => returned(...pair))],
+    [1, event('asked', { id, tool: fc.constant('bash'), callId: id })],
+    [4, event('decided', { id, outcome: fc.constantFrom('granted', 'rejected', 'unavailable') })],
+    [3, event('step-start')],
+    [3, event('block-start', { block: fc.constantFrom('thinking', 'answer', 'tool-args') })],
+    [3, fc.constant(replied())],
     [2, phase],
     [1, edge],
   ),
@@ -110,6 +112,20 @@ test('on any event order the buckets sum to the length of the turn, and nothing 
   })
 })
 
+test("on any event order the model's parts are never negative, and sum to its bucket", async () => {
+  const seen = new Set()
+  await check(anyLog, (events) => {
+    const { model, buckets } = summarize(events)
+    assert.equal(sum(Object.values(model)), buckets.modelMs)
+    assert.deepEqual(
+      numbersIn(summarize(events)).filter((figure) => !(figure >= 0)),
+      [],
+    )
+    for (const [part, ms] of Object.entries(model)) if (ms > 0) seen.add(part)
+  })
+  assert.equal(seen.size, 7, 'the generated logs reach every part but auto review')
+})
+
 test('on any event order sibling ratios have four decimals and sum to 1, or are all 0', async () => {
   await check(anyLog, (events) => {
     for (const [total, parts] of archiveOf(fold(events)).flatMap(families)) {
@@ -127,14 +143,17 @@ test('a replay equals a ledger that was watched, and read, while it ran', async 
       const running = watched.peek()
       if (running) assert.equal(totalMs(watched.peek(next.time + 7)), totalMs(running) + 7)
     }
-    assert.deepEqual(archiveOf(watched), archiveOf(fold(structuredClone(events))))
-    const [first] = watched.history.turns
-    assert.deepEqual(findTurn({ replay: (visit) => events.forEach(visit) }, first.turn), first)
+    assert.deepEqual(archiveOf(watched), archiveOf(fold(events)))
   })
 })
 
 test('the ledger agrees with a reference that places each millisecond by itself', async () => {
-  const plain = ({ modelMs, retryMs, compactionMs, tools } = new Layer()) => ({ modelMs, retryMs, compactionMs, tools })
+  const plain = ({ modelMs, retryMs, compactionMs, tools } = new WorkTime()) => ({
+    modelMs,
+    retryMs,
+    compactionMs,
+    tools,
+  })
   const seen = new Set()
   await check(dshLog, (events) => {
     const turns = fold(events).history.turns.map((turn) => {

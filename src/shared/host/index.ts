@@ -1,10 +1,12 @@
 /** The seam: builds the features' ports from whatever this dsh offers. It probes capabilities, never version numbers. */
+import { uptime } from 'node:os'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Area, Health, Reporter } from '../health.ts'
 import type { Language } from '../language.ts'
 import type { Host } from '../ports/host.ts'
 import type { Successors } from '../ports/successors.ts'
 import { agentPorts, type HostAgent } from './agent.ts'
+import { autoReviewPorts } from './auto-review.ts'
 import { browserPorts } from './browser.ts'
 import { addCommand } from './commands.ts'
 import { profileFiles } from './files.ts'
@@ -84,12 +86,14 @@ export class Seam {
     return {
       ...reporter,
       ...messageHooks(ctx, reporter),
+      ...autoReviewPorts(ctx, reporter),
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter),
       ...modelPorts(ctx),
       ...sessionListPorts(ctx),
       // The fiber that loaded us stays while our own is replaced.
       process: processOf(this.#ctx),
+      uptimeMs: () => uptime() * 1000,
       files: profileFiles(ctx),
       successors: successors(ctx),
       follow: (create) => this.#feed.follow(ctx, reporter, create),

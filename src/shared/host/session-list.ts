@@ -9,6 +9,10 @@ export function sessionListPorts(ctx: DshContext): SessionListPorts {
   const storedTitles = new Map<string, string | null>()
   return {
     isArchived: (id) => ctx.get('workspaceRegistry')?.archivedSessionIds.includes(id) ?? false,
+    async subagentsOf({ id }) {
+      const children = (await ctx.get('sessionQuery')?.filterSessions([{ kind: 'parent', values: [id] }])) ?? []
+      return children.filter(({ header }) => header.origin === 'subagent').map(({ header }) => header.id)
+    },
     async titleOf(id) {
       const live = ctx.get('sessions')?.get(id)
       if (live) {

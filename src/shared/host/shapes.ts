@@ -16,6 +16,7 @@ export interface DshEvent {
 export interface DshHeader {
   id: string
   version: number
+  createdAt: number
   cwd?: string
   origin?: string
   delegationDepth?: number
@@ -126,6 +127,7 @@ export interface Services {
   sessionProjections: { register(definition: JsonObject): unknown }
   sessionQuery: {
     readTitle(id: string): Promise<{ title: string } | undefined>
+    filterSessions(filters: JsonObject[]): Promise<{ header: DshHeader }[]>
     readSession(id: string): Promise<{ session: DshHeader; events: DshEvent[] }>
     /** 0.2 */
     observeSession?(id: string, options: JsonObject): Promise<DshLog & Disposable>
@@ -189,7 +191,7 @@ export interface Services {
     serviceFor(agent: DshAgent, name: 'planMode'): PlanMode | undefined
   }
   planMode: PlanMode
-  permissionPresets: { set(session: DshSession, preset: string): void }
+  permissionPresets: { current(session: DshSession): string; set(session: DshSession, preset: string): void }
   sessionTitle: {
     get(session: DshSession): { title: string } | undefined
     rename(session: DshSession, title: string): unknown
@@ -201,6 +203,7 @@ export type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: DshMe
 export interface Execution {
   /** The same in every hook of one call. */
   token: symbol
+  name: string
   callId: string
   agent?: DshAgent
 }
@@ -218,6 +221,7 @@ interface Hooks {
     payload: { agent: DshAgent; messages: DshMessage[]; step: number },
     next: () => Promise<StepDecision>,
   ) => Promise<StepDecision>
+  'tools/pre-execute': (execution: Execution, next: () => Promise<unknown>) => Promise<unknown>
   'tools/execute': (execution: Execution, next: () => Promise<unknown>) => Promise<unknown>
   'tools/post-execute': (
     execution: Execution,

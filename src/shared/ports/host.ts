@@ -27,6 +27,14 @@ export interface Command {
   run(input: string, session: Session, signal: AbortSignal): string | Promise<string>
 }
 
+/** Follows dsh's auto review, in which a model judges each call before it runs. Reviews can overlap. */
+export interface ReviewWatcher {
+  /** Such a tool runs with no review. It must be harmless whatever its arguments. */
+  needsNoReview(this: void, tool: string): boolean
+  started(this: void, session: Session): void
+  ended(this: void, session: Session): void
+}
+
 /** Paths are lists of names under the profile folder. */
 export interface Files {
   /** Undefined when there is no such file. */
@@ -48,6 +56,9 @@ export interface Host extends Reporter, AgentPorts, ModelPorts, SessionListPorts
   beforeStep(notices: (session: Session, step: number) => Notice[] | Promise<Notice[]>): void
   /** Adds a message after the step's tool results, and leaves the call's result alone. A call that never ran has no end. */
   afterCall(notice: (session: Session, callId: string, endedAt: number | undefined) => Notice | undefined): void
+  watchReviews(watcher: ReviewWatcher): void
+  /** The time since the machine started, with the time in which it slept. */
+  uptimeMs(this: void): number
   /** Registers all or none, for main sessions only. Returns whether the model has them now. */
   addTools(tools: readonly Tool[]): () => boolean
   addCommand(command: Command): void

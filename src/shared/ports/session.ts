@@ -6,9 +6,13 @@ import type { LogEntry } from '../log-entry.ts'
 export interface Session {
   readonly id: string
   readonly isSubagent: boolean
+  /** The session whose log this one began with, and when it was copied. */
+  readonly forkOf: { sessionId: string; time: number } | undefined
   /** Both read the whole log, so neither belongs on a turn's path. */
   replay(visit: (event: PacerEvent) => void): void
   entries(): Iterable<LogEntry>
+  /** Visits the events from position `from` in the log, each with its position, and lets dsh run every few milliseconds. */
+  visitEvents(visit: (event: PacerEvent, index: number) => void, from: number, signal?: AbortSignal): Promise<void>
   /** Visits the same entries, and lets dsh run every few milliseconds. The time that `visit` takes counts too. */
   visitEntries(visit: (entry: LogEntry) => void, signal?: AbortSignal): Promise<void>
   /** Every text in the log from a position on, also those that make no entry. `end` is where the next read starts. */
@@ -28,6 +32,8 @@ export interface Notice {
 
 export interface SessionListPorts {
   isArchived(id: string): boolean
+  /** The ids of a session's own subagents, live or stored. It lists every session's header, and reads no log. */
+  subagentsOf(session: Session): Promise<string[]>
   /** Null for a session that has no title, and undefined when there is no such session. It resumes nothing. */
   titleOf(id: string): Promise<string | null | undefined>
 }

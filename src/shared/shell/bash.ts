@@ -10,7 +10,10 @@ let unbash: typeof Unbash | undefined
 const SKIPPED = new Set(['Function', 'Word', 'Redirect', 'HereDoc', 'HereString', 'TestCommand', 'ArithmeticCommand'])
 const LOOPS = new Set(['While', 'For', 'ArithmeticFor'])
 
-type Place = Omit<SimpleCommand, 'words'>
+type Place = Pick<SimpleCommand, 'setsExitCode' | 'inLoop'>
+
+const writesFile = (redirect: Unbash.Redirection): boolean =>
+  redirect.type === 'Redirect' && /^&?>[>|]?$/.test(redirect.operator) && redirect.target?.value !== '/dev/null'
 
 export function bashCommands(script: string): SimpleCommand[] {
   unbash ??= createRequire(import.meta.url)('unbash') as typeof Unbash
@@ -19,7 +22,7 @@ export function bashCommands(script: string): SimpleCommand[] {
   const variables = new Map<string, string>()
   const pipefail = /\bset\s+-\w*o\s+pipefail\b/.test(script)
 
-  function addCommand({ name, prefix, args }: Unbash.Command, place: Place): void {
+  function addCommand({ name, prefix, args, redirects }: Unbash.Command, place: Place): void {
     for (const part of prefix) {
       if (part.type !== 'Assignment' || part.value.type !== 'Word') continue
       variables.set(part.name, part.value.value)
@@ -29,7 +32,11 @@ export function bashCommands(script: string): SimpleCommand[] {
     }
     if (!name) return
     const program = variables.get(/^\$\{?(\w+)\}?$/.exec(name.value)?.[1] ?? '')?.split(' ') ?? [name.value]
-    found.push({ ...place, words: [...program, ...args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))] })
+    found.push({
+      ...place,
+      writesFile: redirects.some(writesFile),
+      words: [...program, ...args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))],
+    })
   }
 
   function visit(node: Unbash.SyntaxNode, place: Place): void {

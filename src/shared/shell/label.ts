@@ -74,6 +74,7 @@ function simpleCommands(script: string, shell: Shell, depth: number): SimpleComm
     if (!innerShell || flag < 0 || depth === MAX_NESTED_SHELLS) return { ...outer, words }
     return simpleCommands(words.slice(flag + 1).join(' '), innerShell, depth + 1).map((inner) => ({
       words: inner.words,
+      writesFile: outer.writesFile || inner.writesFile,
       setsExitCode: outer.setsExitCode && inner.setsExitCode,
       inLoop: outer.inLoop || inner.inLoop,
     }))
@@ -123,7 +124,8 @@ function labelOne(command: SimpleCommand): CommandLabel {
   const found = { identity: command.words.join(' '), setsExitCode: command.setsExitCode, sleepMs: 0 }
   if (program === 'node' && args.includes('--test')) return { ...found, label: 'node --test', purpose: 'test' }
   const subcommand = known.WITH_SUBCOMMAND.has(program) ? subcommandOf(program, args) : []
-  const purpose = purposeOf(program, subcommand, args)
+  const usual = purposeOf(program, subcommand, args)
+  const purpose = command.writesFile && (usual === 'read' || usual === 'setup') ? 'other' : usual
   if (purpose === 'sleep') return { ...found, label: 'sleep', purpose, sleepMs: sleepOf(command) }
   const isSafe = PROGRAM_NAME.test(name) || CMDLET_NAME.test(name)
   return { ...found, label: isSafe ? [name, ...subcommand].join(' ') : UNNAMED, purpose }

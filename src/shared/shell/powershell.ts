@@ -38,10 +38,12 @@ export function powershellCommands(script: string): SimpleCommand[] {
   /** For each open brace, whether it lies in a loop. */
   const blocks: boolean[] = []
   let tokens: string[] = []
+  let writesFile = false
   let loopFollows = false
   let startsStatement = false
   let lastStatementAt = 0
   for (const { 0: token, groups } of `${script}\n`.matchAll(TOKEN)) {
+    writesFile ||= /^[\d*]?>>?\s*(?!\$null)[^\s&>]/.test(token)
     if (groups?.skipped) continue
     if (!groups?.separator) {
       tokens.push(token)
@@ -50,10 +52,11 @@ export function powershellCommands(script: string): SimpleCommand[] {
     loopFollows ||= LOOP.test(tokens[0] ?? '')
     const words = commandWords(tokens)
     if (tokens.length > 0 && startsStatement) lastStatementAt = found.length
-    if (words.length > 0) found.push({ words, inLoop: blocks.at(-1) ?? false })
+    if (words.length > 0) found.push({ words, writesFile, inLoop: blocks.at(-1) ?? false })
     if (tokens.length > 0) startsStatement = false
     startsStatement ||= token === ';' || token === '\n' || token === '||'
     tokens = []
+    writesFile = false
     if (token === '}') blocks.pop()
     if (token === '{') {
       blocks.push(loopFollows || (blocks.at(-1) ?? false))
@@ -61,5 +64,10 @@ export function powershellCommands(script: string): SimpleCommand[] {
     }
   }
   // Unlike bash, PowerShell fails a pipeline when any part of it fails.
-  return found.map(({ words, inLoop }, index) => ({ words, inLoop, setsExitCode: index >= lastStatementAt }))
+  return found.map(({ words, inLoop, writesFile: writes }, index) => ({
+    words,
+    inLoop,
+    writesFile: writes,
+    setsExitCode: index >= lastStatementAt,
+  }))
 }

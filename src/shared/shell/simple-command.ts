@@ -4,4 +4,6 @@ export interface SimpleCommand {
   /** If it fails, the script fails. In `npm test | tail` and `npm test || true` it does not. */
   setsExitCode: boolean
   inLoop: boolean
+  /** Its output is redirected into a file. */
+  writesFile: boolean
 }

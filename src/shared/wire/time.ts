@@ -1,19 +1,6 @@
 /** What the browser is told about where time went. */
 import type { InSession } from './common.ts'
-
-/** The four buckets. They sum to the total exactly. */
-export interface Buckets {
-  modelMs: number
-  toolMs: number
-  introspectMs: number
-  humanMs: number
-}
-
-export interface ToolCost {
-  name: string
-  calls: number
-  ms: number
-}
+import type { Buckets, ToolCost } from './time-summary.ts'
 
 /** Enough of a turn to draw its bar. */
 export interface TurnBar extends Buckets {
@@ -30,6 +17,10 @@ export interface TurnView extends TurnBar {
   /** Both lie inside `modelMs`. */
   retryMs: number
   compactionMs: number
+  /** It lies inside `humanMs`. */
+  asleepMs: number
+  /** It was cut off, and nothing recorded when. */
+  mayMissTime: boolean
   waits: number
   tools: ToolCost[]
   /** How `introspectMs` splits. */
@@ -50,7 +41,10 @@ export interface Overview {
   /** The costliest tools, at most 10. */
   tools: ToolCost[]
   calibration: Calibration | null
+  /** Of all closed turns, those with an estimate and those that stayed within it. */
+  estimates: { made: number; held: number }
   dormant: boolean
+  dormantBy: 'model' | 'person' | null
   budget: { totalMs: number; usedMs: number } | null
   /** The archived turns, at most 200, oldest first. */
   bars: TurnBar[]

@@ -3,10 +3,10 @@ import { asCount, asList, asObject, asText, type JsonObject, parseObject } from 
 import type { EntryContent, LogEntry } from '../../log-entry.ts'
 import type { DshEvent } from '../shapes.ts'
 import { BackgroundCommands } from './background-commands.ts'
+import { CallReader } from './call-reader.ts'
 import { translate } from './events.ts'
 import { untypedEntries } from './instructions.ts'
 import { isFromGuest, isFromPerson, isOurs, producerOf, textOf, textWithAttachments } from './messages.ts'
-import { OpenCalls } from './open-calls.ts'
 import { entriesOfCall, type FinishedCall, pairAnswers } from './stock-tools.ts'
 
 /** dsh writes this beside the images of a `/goal`, in the person's name. */
@@ -63,7 +63,7 @@ function taskEntry(message: JsonObject): EntryContent {
 /** Reads one log from its start. Give `read` every event once, in order; the caller may pause between any two. */
 export class EntryReader {
   readonly #origin: LogOrigin
-  readonly #calls = new OpenCalls()
+  readonly #calls = new CallReader()
   readonly #background = new BackgroundCommands()
   /** The ids of the messages that were queued to start a turn. */
   readonly #prompts = new Set<unknown>()
@@ -145,10 +145,7 @@ export class EntryReader {
 
   #toolEntries(raw: DshEvent): EntryContent[] {
     const event = translate(raw, this.#origin.forkPoint)
-    if (event?.kind === 'call') this.#calls.start(event, this.#directory)
-    else if (event?.kind === 'asked') this.#calls.ask(event)
-    else if (event?.kind === 'decided') this.#calls.decide(event)
-    const finished = event?.kind === 'result' && this.#calls.finish(event, raw)
+    const finished = event && this.#calls.read(event, raw, this.#directory)
     return finished ? this.#callEntries(finished) : []
   }
 

@@ -1,14 +1,17 @@
 /** Either generation's events, as ours. This runs for every event of every session, so it only picks fields. */
-import type { ApprovalOutcome, PacerEvent } from '../../events.ts'
+import { type ApprovalOutcome, type BlockStart, type EventOf, type PacerEvent, tokenCount } from '../../events.ts'
 import { asCount, asList, asObject, asText, type JsonObject } from '../../json.ts'
 import type { DshEvent } from '../shapes.ts'
-import { isFromPerson, isOurs, textOf } from './messages.ts'
+import { callEnding } from './call-ending.ts'
+import { isFromPerson, isOurs, producerOf, textOf } from './messages.ts'
 
 const optionalText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
-type UsageEvent = Extract<PacerEvent, { kind: 'usage' }>
+const NO_BLOCKS: readonly BlockStart[] = []
 
-const chunkOf = (record: unknown): JsonObject => asObject(asObject(record).chunk)
+function blockOf({ blockType }: JsonObject): BlockStart['block'] {
+  return blockType === 'reasoning' ? 'thinking' : blockType === 'tool-call' ? 'tool-args' : 'answer'
+}
 
 function outcomeOf(outcome: unknown): ApprovalOutcome {
   if (outcome === 'allowed-once') return 'granted'
@@ -20,23 +23,53 @@ export function resultBody(message: JsonObject): JsonObject {
   return message.role === 'tool' ? message : asObject(asList(message.content)[0])
 }
 
-/** On 0.2 a failed attempt is billed too, and its usage is only in the recorded stream. */
-function usageOf(time: number, data: JsonObject, source: UsageEvent['source'], inherited: boolean): UsageEvent {
-  const usage = asObject(data.usage ?? chunkOf(asList(data.stream).findLast((record) => chunkOf(record).usage)).usage)
+/** On 0.2 the event holds the whole timed stream, and a failed attempt has its usage only there. */
+function usageOf(time: number, data: JsonObject, source: EventOf<'usage'>['source'], inherited: boolean): PacerEvent {
+  let blocks: BlockStart[] | undefined
+  let streamedUsage: unknown
+  for (const item of asList(data.stream)) {
+    const record = asObject(item)
+    if (record.type !== 'chunk') continue
+    const chunk = asObject(record.chunk)
+    if (chunk.type === 'block-start') (blocks ??= []).push({ time: asCount(record.time), block: blockOf(chunk) })
+    else if (chunk.type === 'usage') streamedUsage = chunk.usage
+  }
+  const usage = asObject(data.usage ?? streamedUsage)
   const kinds = {
     input: asCount(usage.inputTokens),
     output: asCount(usage.outputTokens),
     cacheRead: asCount(usage.cacheReadTokens),
     cacheWrite: asCount(usage.cacheWriteTokens),
   }
-  const tokens = kinds.input + kinds.output + kinds.cacheRead + kinds.cacheWrite
-  return { kind: 'usage', time, tokens, kinds, source, inherited }
+  return { kind: 'usage', time, tokens: tokenCount(kinds), kinds, blocks: blocks ?? NO_BLOCKS, source, inherited }
+}
+
+/** `body` is the object that holds the result's `isError` and `content`. */
+function resultOf(time: number, id: unknown, data: JsonObject, body: JsonObject): PacerEvent {
+  const failed = body.isError === true
+  const code = failed && asObject(data.error).code
+  const synthetic = code === 'TOOL_OUTCOME_UNKNOWN' || code === 'TOOL_NOT_STARTED'
+  return {
+    kind: 'result',
+    time,
+    id: asText(id),
+    failed,
+    synthetic,
+    ending: (isCommand) => callEnding(data, body, isCommand),
+  }
+}
+
+/** dsh calls a job `completed` whatever its exit code. One that was killed has neither passed nor failed. */
+function jobFailed({ status, detail }: JsonObject): boolean {
+  return status === 'failed' || (status === 'completed' && /^exit code: -?[1-9]/.test(asText(detail)))
 }
 
 function messageOf(time: number, message: JsonObject, inherited: boolean): PacerEvent | undefined {
   const source = asObject(message.source)
   const fromPerson = isFromPerson(source)
-  if (fromPerson || source.kind === 'agent-message') return { kind: 'input', time, fromPerson, inherited }
+  if (fromPerson || source.kind === 'agent-message')
+    return { kind: 'input', time, fromPerson, inherited, text: () => textOf(message.content) }
+  if (source.kind === 'subagent-settled' || producerOf(source) === 'tool-jobs') return { kind: 'background-news', time }
   if (!isOurs(source)) return undefined
   return {
     kind: 'notice',
@@ -52,8 +85,10 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
   const { time } = event
   const data = asObject(event.data)
   switch (event.type) {
-    case 'assistant/chunk':
-      return undefined
+    case 'assistant/chunk': {
+      const chunk = asObject(data.chunk)
+      return chunk.type === 'block-start' ? { kind: 'block-start', time, block: blockOf(chunk) } : undefined
+    }
     case 'tool/call': {
       const id = asText(data.callId)
       return { kind: 'call', time, id, name: asText(data.name), args: data.arguments, parentId: undefined }
@@ -62,8 +97,7 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
       // Pruning appends an old result again, as a replacement.
       if (event.surfaceOp !== undefined && event.surfaceOp !== 'append') return undefined
       const message = asObject(data.message)
-      const failed = resultBody(message).isError === true
-      return { kind: 'result', time, id: asText(asObject(message.source).callId), failed }
+      return resultOf(time, asObject(message.source).callId, data, resultBody(message))
     }
     case 'step/start':
       return { kind: 'step-start', time }
@@ -82,11 +116,17 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
     }
     case 'tool/code-dispatch':
     case 'tool/ptc-dispatch':
-      return { kind: 'result', time, id: asText(data.subCallId), failed: data.isError === true }
+      return resultOf(time, data.subCallId, data, data)
+    case 'job/registered':
+      return { kind: 'job-start', time, id: asText(data.jobId), callId: optionalText(asObject(data.toolCall).callId) }
+    case 'job/settled':
+      return { kind: 'job-end', time, id: asText(data.jobId), failed: jobFailed(data) }
     case 'turn/start':
-      return { kind: 'turn-start', time, turn: asCount(data.turn) }
-    case 'turn/end':
-      return { kind: 'turn-end', time, reason: asText(asObject(data.reason).kind) }
+      return { kind: 'turn-start', time, turn: asCount(data.turn), inherited: event.seq < forkPoint }
+    case 'turn/end': {
+      const { kind, reason } = asObject(data.reason)
+      return { kind: 'turn-end', time, reason: asText(kind), atShutdown: asObject(reason).kind === 'disposed' }
+    }
     case 'user/message':
       return messageOf(time, data, event.seq < forkPoint)
     // 0.2's Retry button.
@@ -102,6 +142,10 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
       }
     case 'approval/decided':
       return { kind: 'decided', time, id: asText(data.id), outcome: outcomeOf(data.outcome) }
+    case 'approval/policy':
+      return { kind: 'approval-policy', time, asks: data.policy !== 'never' }
+    case 'subagent/catalog':
+      return { kind: 'subagent-start', time }
     case 'llm/retry':
       return { kind: 'retry-start', time }
     case 'llm/retry-started':

@@ -4,6 +4,7 @@ import type { PacerEvent } from '../../events.ts'
 import { asObject } from '../../json.ts'
 import type { LogEntry } from '../../log-entry.ts'
 import type { Session } from '../../ports/session.ts'
+import { runInSlices, type Work } from '../../slices.ts'
 import { required } from '../services.ts'
 import type { DshContext, DshEvent, DshLog } from '../shapes.ts'
 import { EntryReader } from './entries.ts'
@@ -13,11 +14,15 @@ import { textsOf } from './texts.ts'
 /** How long a read of entries keeps the process to itself. */
 const SLICE_MS = 8
 
+/** Reading the clock after each event would cost more than the event. */
+const EVENTS_BETWEEN_PAUSES = 64
+
 export class HostSession implements Session {
   readonly id: string
   readonly isSubagent: boolean
   /** How many events a fork took over from its source. */
   readonly forkPoint: number
+  readonly forkOf: Session['forkOf']
   readonly #log: DshLog
 
   constructor(log: DshLog) {
@@ -27,6 +32,8 @@ export class HostSession implements Session {
     // Not `parentSession`: a person's fork has one too.
     this.isSubagent = header.origin === 'subagent' || (header.delegationDepth ?? 0) > 0
     this.forkPoint = log.inheritedEventCount ?? header.seedLength ?? 0
+    const { parentSession, createdAt: time } = header
+    this.forkOf = this.forkPoint > 0 && parentSession ? { sessionId: parentSession, time } : undefined
   }
 
   /** dsh copies the log for this. An event's seq is its index. */
@@ -40,6 +47,20 @@ export class HostSession implements Session {
     for (const raw of this.events()) {
       const event = translate(raw, this.forkPoint)
       if (event) visit(event)
+    }
+  }
+
+  visitEvents(visit: (event: PacerEvent, index: number) => void, from: number, signal?: AbortSignal): Promise<void> {
+    return runInSlices(this.#eventWork(visit, from), signal)
+  }
+
+  *#eventWork(visit: (event: PacerEvent, index: number) => void, from: number): Work<void> {
+    const events = this.events()
+    for (let index = from; index < events.length; index++) {
+      const raw = events[index] as DshEvent
+      const event = translate(raw, this.forkPoint)
+      if (event && Number.isSafeInteger(raw.time)) visit(event, index)
+      if (index % EVENTS_BETWEEN_PAUSES === 0) yield
     }
   }
 

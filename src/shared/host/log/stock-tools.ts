@@ -34,7 +34,7 @@ export function jobStartedBy(output: string): string | undefined {
   return started ?? moved
 }
 
-function commandOutcome(output: string): Outcome {
+export function commandOutcome(output: string): Outcome {
   const end = output.slice(-STATUS_CHARS)
   if (jobStartedBy(end)) return 'running'
   if (/^\[stopped: .*\]$/m.test(end)) return 'stopped'

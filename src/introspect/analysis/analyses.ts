@@ -1,0 +1,120 @@
+/** The way to everything that is read from a log on demand. Only a person's request gets here, never a turn. */
+import { tokenCount } from '../../shared/events.ts'
+import type { Host } from '../../shared/ports/host.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import type { SubagentCost, TimeSummary } from '../../shared/wire.ts'
+import { Ledger } from '../ledger.ts'
+import type { Span } from '../spans.ts'
+import { totalMs, type Turn } from '../turn.ts'
+import type { UnloggedStore } from '../unlogged/store.ts'
+import { SessionAnalysis, type SessionSummary, shownPrompt } from './session-analysis.ts'
+import { byTime, mergeSummaries, totalOf } from './summary.ts'
+import { TurnAnalysis, type TurnDetail } from './turn-analysis.ts'
+
+type Ports = Pick<Host, 'findSession' | 'liveSession' | 'subagentsOf'>
+
+interface Subagents {
+  costs: SubagentCost[]
+  /** How many could not be read, as when dsh 0.2 refuses a subagent's log from rc.8. */
+  unread: number
+}
+
+export class Analyses {
+  readonly #host: Ports
+  readonly #unlogged: UnloggedStore
+  readonly #runningTurn: (session: Session) => Turn | undefined
+  readonly #sessions = new WeakMap<Session, SessionAnalysis>()
+  /** The costs of each parent's stored subagents. They cannot change until dsh loads one again. */
+  readonly #storedCosts = new WeakMap<Session, Map<string, SubagentCost>>()
+
+  /** `runningTurn` gives a live session's running turn up to now. */
+  constructor(host: Ports, unlogged: UnloggedStore, runningTurn: (session: Session) => Turn | undefined) {
+    this.#host = host
+    this.#unlogged = unlogged
+    this.#runningTurn = runningTurn
+  }
+
+  /** The session's finished turns by day, without its subagents. The result is the caller's own. */
+  days(session: Session, signal?: AbortSignal): Promise<SessionSummary> {
+    return this.#analysisOf(session).read(signal)
+  }
+
+  /** All the session's finished turns, inherited ones too, with its subagents listed. */
+  async whole(session: Session, signal?: AbortSignal): Promise<{ summary: TimeSummary; unreadSubagents: number }> {
+    const { inherited, days } = await this.days(session, signal)
+    const { costs, unread } = await this.#subagents(session, signal)
+    return {
+      summary: { ...mergeSummaries([inherited, ...Object.values(days)]), subagents: costs },
+      unreadSubagents: unread,
+    }
+  }
+
+  /** Folds the whole log again, with pauses, and gives each span to `visit`. Returns the ledger at the log's end. */
+  async visitSpans(session: Session, visit: (span: Span) => void, signal?: AbortSignal): Promise<Ledger> {
+    const ledger = new Ledger(visit, this.#unlogged.of(session))
+    await session.visitEvents((event) => ledger.apply(event), 0, signal)
+    return ledger
+  }
+
+  /** The finished turns that `isWanted` picks by number, oldest first, however old they are. */
+  async turns(session: Session, isWanted: (turn: number) => boolean, signal?: AbortSignal): Promise<TurnDetail[]> {
+    const analyses = new Map<number, TurnAnalysis>()
+    const finished: [Turn, TurnAnalysis][] = []
+    const visit = (span: Span): void => {
+      if (!isWanted(span.turn)) return
+      const analysis = analyses.get(span.turn) ?? new TurnAnalysis(session.id)
+      analyses.set(span.turn, analysis)
+      if (span.kind === 'turn') finished.push([span.figures, analysis])
+      else analysis.add(span)
+    }
+    await this.visitSpans(session, visit, signal)
+    return finished.map(([figures, analysis]) => analysis.detail(figures))
+  }
+
+  #analysisOf(session: Session): SessionAnalysis {
+    const analysis = this.#sessions.get(session) ?? new SessionAnalysis(session, this.#unlogged.of(session))
+    this.#sessions.set(session, analysis)
+    return analysis
+  }
+
+  /** The session's log must have been read. */
+  async #subagents(parent: Session, signal: AbortSignal | undefined): Promise<Subagents> {
+    const found: Subagents = { costs: [], unread: 0 }
+    if (!this.#analysisOf(parent).delegates) return found
+    const stored = this.#storedCosts.get(parent) ?? new Map<string, SubagentCost>()
+    this.#storedCosts.set(parent, stored)
+    for (const id of await this.#host.subagentsOf(parent)) {
+      const isLive = this.#host.liveSession(id) !== undefined
+      if (isLive) stored.delete(id)
+      try {
+        const cost = stored.get(id) ?? (await this.#costOf(id, signal))
+        if (cost) found.costs.push(cost)
+        if (cost && !isLive) stored.set(id, cost)
+      } catch {
+        signal?.throwIfAborted()
+        found.unread++
+      }
+    }
+    found.costs.sort(byTime)
+    return found
+  }
+
+  async #costOf(sessionId: string, signal: AbortSignal | undefined): Promise<SubagentCost | undefined> {
+    const session = await this.#host.findSession(sessionId)
+    if (!session) return undefined
+    const own = mergeSummaries(Object.values((await this.days(session, signal)).days))
+    const running = this.#host.liveSession(sessionId) && this.#runningTurn(session)
+    const task = await shownPrompt(this.#analysisOf(session).firstPrompt ?? running?.prompt)
+    const cost = {
+      sessionId,
+      task,
+      ms: totalOf(own.buckets) + (running ? totalMs(running) : 0),
+      tokens: tokenCount(own.tokens),
+    }
+    for (const nested of (await this.#subagents(session, signal)).costs) {
+      cost.ms += nested.ms
+      cost.tokens += nested.tokens
+    }
+    return cost
+  }
+}

@@ -1,0 +1,180 @@
+/** The small folds that look for evidence in one turn. Each knows one pattern; `findings.ts` decides what is worth saying. */
+import { onlyReads, waitsForPerson } from '../../shared/events.ts'
+import type { Evidence, FindingKind } from '../../shared/wire.ts'
+import type { CompactionSpan, JobSpan, StepSpan, WaitSpan } from '../spans.ts'
+import type { Turn } from '../turn.ts'
+import { commandOf, type DescribedCall, subjectOf } from './described-call.ts'
+
+export type TurnEvidence = Omit<Evidence, 'turns'>
+
+export interface EvidenceFold {
+  step?(span: StepSpan): void
+  call?(call: DescribedCall): void
+  job?(span: JobSpan, call: DescribedCall): void
+  wait?(span: WaitSpan): void
+  compaction?(span: CompactionSpan): void
+  /** What has been seen so far. It changes nothing, so it can be asked while the turn runs. */
+  found(figures: Turn): TurnEvidence[]
+}
+
+const MIN_REPEATS = 3
+const MIN_SERIAL_READS = 4
+const MIN_SLOW_CALL_MS = 30_000
+
+const blank = (kind: FindingKind, subject = ''): TurnEvidence => ({
+  kind,
+  subject,
+  ms: 0,
+  count: 0,
+  failed: 0,
+  tokens: 0,
+})
+
+/** Rows of one kind, by a key that is the subject unless another is given. */
+class Rows extends Map<string, TurnEvidence> {
+  count(kind: FindingKind, subject: string, ms: number, key = subject): TurnEvidence {
+    const row = this.get(key) ?? blank(kind, subject)
+    this.set(key, row)
+    row.count++
+    row.ms += ms
+    return row
+  }
+}
+
+/** A call whose time says something: it ran, and its end is known. A script's time belongs to the calls in it. */
+const isMeasured = ({ span }: DescribedCall): boolean =>
+  span.ran && span.endIsExact && !span.hasChildren && !waitsForPerson(span.name)
+
+const timedOut = ({ ending }: DescribedCall): boolean => ending === 'timed-out' || ending === 'moved-to-background'
+
+/** The part of a call that its `sleep` commands took. A loop is all waiting only if it does no work that we know. */
+function sleptMs({ span, command }: DescribedCall): number {
+  if (!command || (command.sleepMs === Infinity && command.purpose !== 'sleep')) return 0
+  return Math.min(span.ms, command.sleepMs)
+}
+
+/** Runs of a test, build, check or install are the same if their label is. Other commands need the same arguments. */
+function repeatKey({ command, ending }: DescribedCall): string | undefined {
+  if (!command || command.purpose === 'sleep' || ending === 'started-in-background') return undefined
+  return ['test', 'build', 'lint', 'install'].includes(command.purpose) ? command.label : `\n${command.identity}`
+}
+
+/** `repeated-command` and `slow-call` are one fold, so that a slow command that was repeated is told of once. */
+function longCalls(): EvidenceFold {
+  const [runs, slow] = [new Rows(), new Rows()]
+  const isRepeated = (key: string): boolean => (runs.get(key)?.count ?? 0) >= MIN_REPEATS
+  return {
+    call(call) {
+      if (!isMeasured(call)) return
+      const key = repeatKey(call)
+      const ms = call.span.ms - sleptMs(call)
+      if (key !== undefined) {
+        const row = runs.count('repeated-command', call.subject, call.span.ms, key)
+        if (call.failed && call.command?.setsExitCode) row.failed++
+      }
+      if (ms >= MIN_SLOW_CALL_MS && !timedOut(call) && call.ending !== 'started-in-background')
+        slow.count('slow-call', call.subject, call.span.ms, key)
+    },
+    job({ ms, failed }, call) {
+      const row = isMeasured(call) ? runs.get(repeatKey(call) ?? '') : undefined
+      if (row) row.ms += ms
+      if (row && failed && call.command?.setsExitCode) row.failed++
+    },
+    found: () => [
+      ...[...runs].flatMap(([key, row]) => (isRepeated(key) ? [row] : [])),
+      ...[...slow].flatMap(([key, row]) => (isRepeated(key) ? [] : [row])),
+    ],
+  }
+}
+
+function sleeping(): EvidenceFold {
+  const rows = new Rows()
+  return {
+    call(call) {
+      const ms = isMeasured(call) && call.ending !== 'started-in-background' ? sleptMs(call) : 0
+      if (ms > 0) rows.count('sleeping', '', ms)
+    },
+    found: () => [...rows.values()],
+  }
+}
+
+function timeouts(): EvidenceFold {
+  const rows = new Rows()
+  return {
+    call(call) {
+      if (isMeasured(call) && timedOut(call)) rows.count('timeout', call.subject, call.span.ms)
+    },
+    found: () => [...rows.values()],
+  }
+}
+
+/**
+ * Steps in a row that each made one call that only reads. One step would still have to think and to write the calls,
+ * so only the wait for the first token of the later steps is at stake.
+ */
+function serialReads(): EvidenceFold {
+  const earlier = blank('serial-reads')
+  let run = { count: 0, ms: 0 }
+  let step: { firstTokenMs: number; calls: number; reads: boolean } | undefined
+  /** The run with the latest step in it, or undefined if that step breaks it. */
+  const extended = (): typeof run | undefined =>
+    step?.calls === 1 && step.reads
+      ? { count: run.count + 1, ms: run.count > 0 ? run.ms + step.firstTokenMs : 0 }
+      : undefined
+  const withRun = ({ count, ms }: typeof run): TurnEvidence =>
+    count < MIN_SERIAL_READS ? earlier : { ...earlier, count: earlier.count + count, ms: earlier.ms + ms }
+  return {
+    step({ firstTokenMs }) {
+      const longer = extended()
+      if (!longer) Object.assign(earlier, withRun(run))
+      run = longer ?? { count: 0, ms: 0 }
+      step = { firstTokenMs, calls: 0, reads: false }
+    },
+    call({ span, command }) {
+      if (!step || span.hasChildren) return
+      step.calls++
+      step.reads = command ? command.purpose === 'read' : onlyReads(span.name)
+    },
+    found: () => [withRun(extended() ?? run)],
+  }
+}
+
+function modelRequests(): EvidenceFold {
+  const [thinking, misses, retries] = [blank('thinking'), blank('cache-miss'), blank('retries')]
+  return {
+    step(span) {
+      if (span.thinkingMs > 0) thinking.count++
+      retries.count += span.retries
+      retries.ms += span.retryMs
+      if (!span.cacheMiss) return
+      misses.count++
+      misses.ms += span.cacheMiss.extraMs
+      misses.tokens += span.cacheMiss.tokens
+    },
+    found: ({ work }) => [{ ...thinking, ms: work.thinkingMs }, misses, retries],
+  }
+}
+
+function compactions(): EvidenceFold {
+  let count = 0
+  return {
+    compaction({ inTurn }) {
+      if (inTurn) count++
+    },
+    found: ({ work }) => [{ ...blank('compaction'), count, ms: work.compactionMs }],
+  }
+}
+
+function approvals(): EvidenceFold {
+  const rows = new Rows()
+  return {
+    wait({ approval, tool, args, ms }) {
+      if (approval?.byPerson) rows.count('repeated-approval', subjectOf(tool, commandOf(tool, args)), ms)
+    },
+    found: () => [...rows.values()],
+  }
+}
+
+export function evidenceFolds(): EvidenceFold[] {
+  return [longCalls(), sleeping(), timeouts(), serialReads(), modelRequests(), compactions(), approvals()]
+}

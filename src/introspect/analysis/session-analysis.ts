@@ -1,0 +1,105 @@
+import { type PacerEvent, startsSubagent } from '../../shared/events.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import { redactText } from '../../shared/secrets/secrets.ts'
+import { keepStart, oneLine } from '../../shared/text.ts'
+import type { SlowTurn, TimeSummary } from '../../shared/wire.ts'
+import { Ledger } from '../ledger.ts'
+import type { Span } from '../spans.ts'
+import type { Turn } from '../turn.ts'
+import type { UnloggedTime } from '../unlogged/unlogged-time.ts'
+import { addSummary, emptySummary, mergeSummaries } from './summary.ts'
+import { TurnAnalysis } from './turn-analysis.ts'
+
+const PROMPT_CHARS = 60
+/** Secrets are looked for in more than is shown, so that the cut cannot leave half of one. */
+const SCANNED_PROMPT_CHARS = 4000
+
+/** A session's finished turns, in parts that add up. */
+export interface SessionSummary {
+  /** What a fork took over from its source. A report over several sessions leaves it out. */
+  inherited: TimeSummary
+  /** The session's own turns, by the local date on which they began, such as `2026-01-31`. */
+  days: Record<string, TimeSummary>
+}
+
+export function dayOf(time: number): string {
+  const date = new Date(time)
+  return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
+    .map((part) => String(part).padStart(2, '0'))
+    .join('-')
+}
+
+/** The start of a turn's prompt, on one line and with secrets redacted. */
+export async function shownPrompt(prompt: Turn['prompt']): Promise<string> {
+  const text = prompt?.()
+  return text ? oneLine(await redactText(keepStart(text, SCANNED_PROMPT_CHARS)), PROMPT_CHARS) : ''
+}
+
+/**
+ * Explains a whole session. It folds the log with a ledger of its own when somebody asks, and the next time goes on
+ * from where it stopped, so a session that nobody looks at costs nothing.
+ */
+export class SessionAnalysis {
+  /** The first thing that the session itself was asked. For a subagent that is its task. */
+  firstPrompt: Turn['prompt']
+  /** Whether the log shows any sign of a subagent. */
+  delegates = false
+
+  readonly #session: Session
+  readonly #ledger: Ledger
+  readonly #summary: SessionSummary = { inherited: emptySummary(), days: {} }
+  /** The prompts of the slowest turns, until they have been redacted. */
+  readonly #prompts = new WeakMap<SlowTurn, Turn['prompt']>()
+  #turn: TurnAnalysis
+  #eventsRead = 0
+
+  constructor(session: Session, unlogged: UnloggedTime) {
+    this.#session = session
+    this.#ledger = new Ledger((span) => this.#addSpan(span), unlogged)
+    this.#turn = new TurnAnalysis(session.id)
+  }
+
+  /** Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. */
+  async read(signal?: AbortSignal): Promise<SessionSummary> {
+    const visit = (event: PacerEvent, index: number): void => {
+      if (index < this.#eventsRead) return
+      this.#eventsRead = index + 1
+      this.delegates ||= event.kind === 'subagent-start' || (event.kind === 'call' && startsSubagent(event.name))
+      this.#ledger.apply(event)
+    }
+    await this.#session.visitEvents(visit, this.#eventsRead, signal)
+    const { inherited, days } = this.#summary
+    const copy = (part: TimeSummary): TimeSummary => mergeSummaries([part])
+    const summary = {
+      inherited: copy(inherited),
+      days: Object.fromEntries(Object.entries(days).map(([day, part]) => [day, copy(part)])),
+    }
+    for (const slow of [summary.inherited, ...Object.values(summary.days)].flatMap((part) => part.slowestTurns)) {
+      slow.prompt ||= await shownPrompt(this.#prompts.get(slow))
+      this.#prompts.delete(slow)
+    }
+    return summary
+  }
+
+  #addSpan(span: Span): void {
+    if (span.kind === 'turn') return this.#addTurn(span.figures)
+    if (span.turn === this.#ledger.running?.turn || (span.kind !== 'job' && span.kind !== 'compaction'))
+      return this.#turn.add(span)
+    const late = new TurnAnalysis(this.#session.id)
+    late.add(span)
+    const isOwn = span.endedAt >= (this.#session.forkOf?.time ?? 0)
+    addSummary(isOwn ? this.#day(span.startedAt) : this.#summary.inherited, late.summary())
+  }
+
+  #addTurn(figures: Turn): void {
+    const summary = this.#turn.summary(figures)
+    this.#turn = new TurnAnalysis(this.#session.id)
+    for (const slow of summary.slowestTurns) this.#prompts.set(slow, figures.prompt)
+    if (!figures.inherited) this.firstPrompt ??= figures.prompt
+    addSummary(figures.inherited ? this.#summary.inherited : this.#day(figures.startedAt), summary)
+  }
+
+  #day(time: number): TimeSummary {
+    return (this.#summary.days[dayOf(time)] ??= emptySummary())
+  }
+}

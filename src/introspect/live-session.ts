@@ -1,0 +1,58 @@
+import type { PacerEvent } from '../shared/events.ts'
+import type { Fold, Session } from '../shared/ports/session.ts'
+import { TurnAnalysis, type TurnDetail } from './analysis/turn-analysis.ts'
+import { Ledger } from './ledger.ts'
+import type { Span } from './spans.ts'
+import type { UnloggedRecorder } from './unlogged/recorder.ts'
+import type { UnloggedTime } from './unlogged/unlogged-time.ts'
+
+export interface LiveSessionParts {
+  unlogged: UnloggedTime
+  recorder: Pick<UnloggedRecorder, 'observe'>
+  onTurnEnd(): void
+}
+
+/**
+ * What follows a session's events as they happen: its ledger, and the spans of the two turns that the model can be
+ * told about. Anything older is read from the log when a person asks.
+ */
+export class LiveSession implements Fold {
+  readonly ledger: Ledger
+  readonly #session: Session
+  readonly #parts: LiveSessionParts
+  #running: TurnAnalysis
+  #last: TurnAnalysis | undefined
+
+  constructor(session: Session, parts: LiveSessionParts) {
+    this.ledger = new Ledger((span) => this.#addSpan(span), parts.unlogged)
+    this.#session = session
+    this.#parts = parts
+    this.#running = new TurnAnalysis(session.id)
+  }
+
+  apply(event: PacerEvent, live: boolean): void {
+    if (live) this.#parts.recorder.observe(this.#session, event, this.ledger.running?.startedAt)
+    this.ledger.apply(event)
+  }
+
+  /** The running turn up to `now`. Its commands and findings cover the calls that have ended. */
+  runningTurn(now?: number): TurnDetail | undefined {
+    const figures = this.ledger.peek(now)
+    return figures && this.#running.detail(figures)
+  }
+
+  lastTurn(): TurnDetail | undefined {
+    const figures = this.ledger.history.turns.at(-1)
+    return figures && this.#last?.detail(figures)
+  }
+
+  #addSpan(span: Span): void {
+    if (span.kind === 'turn') {
+      this.#last = this.#running
+      this.#running = new TurnAnalysis(this.#session.id)
+      this.#parts.onTurnEnd()
+    } else if ((span.kind !== 'job' && span.kind !== 'compaction') || span.turn === this.ledger.running?.turn) {
+      this.#running.add(span)
+    } else if (span.turn === this.ledger.history.turns.at(-1)?.turn) this.#last?.add(span)
+  }
+}

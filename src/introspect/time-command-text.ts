@@ -1,0 +1,63 @@
+/** What `/time` says when it changes something or refuses, and this subsystem's lines in `/pacer`.
+ * The words of its reports are in `time-text.ts`. */
+import { formatDuration as time } from '../shared/duration.ts'
+import { oneLine } from '../shared/text.ts'
+import { BUDGET_RANGE_MS } from './budget.ts'
+
+const quoted = (typed: string): string => oneLine(typed, 40)
+
+const en = {
+  description: "Show where this session's time went and why, or set a time budget",
+  forms:
+    'Use /time, /time N for turn N, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), /time budget off, or /time reports on or off. --json gives a report as JSON.',
+  notUnderstood: (typed: string): string => `"${quoted(typed)}" is neither a turn number nor a budget.`,
+  meantBudget: (typed: string): string => `Did you mean /time budget ${quoted(typed)}? Nothing was changed.`,
+  noSuchTurn: (turn: number, last: number): string =>
+    `There is no turn ${turn}: this session has ${last === 0 ? 'none yet' : `turns 1 to ${last}`}.`,
+  jsonForReportsOnly: '--json goes with a report, not with a setting. Nothing was changed.',
+  noBudget: 'No budget is set.',
+  budgetMainOnly: 'A budget works in main sessions only.',
+  badBudget: (typed: string): string =>
+    `"${quoted(typed)}" is not a budget: give a time in digits with its unit, from ${time(BUDGET_RANGE_MS.min)} to ${time(BUDGET_RANGE_MS.max)}. Nothing was changed.`,
+  budgetSet: (ms: number): string =>
+    `Budget set: ${time(ms)} of active time from now. The model is told at its next step, at 80% and at 100%.`,
+  budgetOff: (modelWasTold: boolean): string =>
+    `The budget is off.${modelWasTold ? ' The model gets no notice of that, so tell it if it should stop minding the time.' : ''}`,
+  limits: (ms: number, percent: number): string => `reports an overrun of at least ${time(ms)} and ${percent}%`,
+  dormant: {
+    model: 'dormant in this session: the model switched reports off',
+    person: 'dormant in this session: you switched reports off',
+  },
+  reportsMainOnly: 'Only main sessions get reports.',
+  reportsAreOn: 'Overrun reports: on',
+  badSwitch: (typed: string): string => `"${quoted(typed)}" is neither on nor off. Nothing was changed.`,
+  reportsSwitched: (isOn: boolean, changed: boolean): string =>
+    `Overrun reports ${changed ? 'are now' : 'were already'} ${isOn ? 'on' : 'off'} in this session.`,
+}
+
+export type CommandText = typeof en
+
+const zh: CommandText = {
+  description: '查看本会话的时间去向与原因，或设置时间预算',
+  forms:
+    '用法：/time、/time N（第 N 轮）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget off、/time reports on 或 off。加 --json 可输出 JSON 报告。',
+  notUnderstood: (typed) => `“${quoted(typed)}”既不是轮次编号，也不是预算。`,
+  meantBudget: (typed) => `是想输入 /time budget ${quoted(typed)} 吗？未做任何更改。`,
+  noSuchTurn: (turn, last) => `没有第 ${turn} 轮：本会话${last === 0 ? '还没有任何轮次' : `有第 1 到 ${last} 轮`}。`,
+  jsonForReportsOnly: '--json 只能用于报告，不能用于设置。未做任何更改。',
+  noBudget: '未设置预算。',
+  budgetMainOnly: '预算仅可用于主会话。',
+  badBudget: (typed) =>
+    `“${quoted(typed)}”不是有效的预算：请用阿拉伯数字加单位写时长，范围 ${time(BUDGET_RANGE_MS.min)} 到 ${time(BUDGET_RANGE_MS.max)}。未做任何更改。`,
+  budgetSet: (ms) => `预算已设置：从现在起 ${time(ms)} 有效时间。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
+  budgetOff: (modelWasTold) =>
+    `预算已关闭。${modelWasTold ? '模型不会收到关闭的提示；若希望它不再顾虑时间，请直接告诉它。' : ''}`,
+  limits: (ms, percent) => `超出预估至少 ${time(ms)} 且至少 ${percent}% 时报告`,
+  dormant: { model: '本会话处于休眠：模型已关闭报告', person: '本会话处于休眠：你已关闭报告' },
+  reportsMainOnly: '只有主会话会收到报告。',
+  reportsAreOn: '超时报告：已开启',
+  badSwitch: (typed) => `“${quoted(typed)}”既不是 on 也不是 off。未做任何更改。`,
+  reportsSwitched: (isOn, changed) => `本会话的超时报告${changed ? '现已' : '此前已'}${isOn ? '开启' : '关闭'}。`,
+}
+
+export const COMMAND_TEXT = { en, zh }

@@ -1,0 +1,102 @@
+/** Keeps each session's unlogged time in a small file. Most sessions never have any, and get no file. */
+import Schema from '@deepseek-ai/schemastery'
+import type { Host } from '../../shared/ports/host.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import { causeOf } from '../../shared/text.ts'
+import { type Interval, UnloggedTime } from './unlogged-time.ts'
+
+const VERSION = 1
+
+const pathOf = (sessionId: string): string[] => ['pacer', 'unlogged-time', `${sessionId}.json`]
+
+interface Stored {
+  sleeps: Interval[]
+  reviews: Interval[]
+  shutdowns: Interval[]
+}
+
+function parse(text: string): Stored {
+  const time = Schema.natural().required()
+  const intervals = Schema.array(Schema.tuple([time, time])).required()
+  const fields = {
+    version: Schema.const(VERSION).required(),
+    sleeps: intervals,
+    reviews: intervals,
+    shutdowns: intervals,
+  }
+  const check: (value: unknown) => Stored = Schema.object(fields).required() as Schema
+  return check(JSON.parse(text))
+}
+
+export class UnloggedStore {
+  readonly #host: Pick<Host, 'files' | 'limit'>
+  readonly #loaded = new WeakMap<Session, UnloggedTime>()
+  /** Sessions whose file could not be read. It is left as it is. */
+  readonly #unreadable = new WeakSet<Session>()
+  readonly #changed = new Set<Session>()
+  #writing = Promise.resolve()
+
+  constructor(host: Pick<Host, 'files' | 'limit'>) {
+    this.#host = host
+  }
+
+  /** The same object for as long as the session is loaded. It never throws: a bad file is reported, and reads as empty. */
+  of(session: Session): UnloggedTime {
+    let time = this.#loaded.get(session)
+    if (!time) this.#loaded.set(session, (time = this.#read(session)))
+    return time
+  }
+
+  /** Like `of`, for a caller that adds to it. The next `save` writes it. */
+  change(session: Session): UnloggedTime {
+    this.#changed.add(session)
+    return this.of(session)
+  }
+
+  /** Writes every changed session, one at a time. It never rejects. */
+  save(): Promise<void> {
+    for (const session of this.#changed) this.#writing = this.#writing.then(() => this.#write(session))
+    this.#changed.clear()
+    return this.#writing
+  }
+
+  #read(session: Session): UnloggedTime {
+    const { files } = this.#host
+    const { forkOf } = session
+    let path = pathOf(session.id)
+    try {
+      const own = files.read(path)
+      const text = own ?? (forkOf && files.read((path = pathOf(forkOf.sessionId))))
+      if (text === undefined) return new UnloggedTime()
+      const { sleeps, reviews, shutdowns } = parse(text)
+      if (own !== undefined) return new UnloggedTime(sleeps, reviews, shutdowns)
+      // A fork takes over what its source had recorded by then, and keeps a copy for its own forks.
+      this.#changed.add(session)
+      const untilFork = (list: Interval[]): Interval[] => list.filter(([, to]) => to <= (forkOf?.time ?? 0))
+      return new UnloggedTime(untilFork(sleeps), untilFork(reviews), untilFork(shutdowns))
+    } catch (error) {
+      this.#unreadable.add(session)
+      this.#host.limit('unlogged-read', {
+        en: `past sleep and shutdowns are not counted, because ${path.join('/')} cannot be read: ${causeOf(error)}`,
+        zh: `无法读取 ${path.join('/')}，过去的休眠与关闭时间不会计入：${causeOf(error)}`,
+      })
+      return new UnloggedTime()
+    }
+  }
+
+  async #write(session: Session): Promise<void> {
+    if (this.#unreadable.has(session)) return
+    const { sleeps, reviews, shutdowns } = this.of(session)
+    const finished = reviews.list.filter(([, to]) => to !== Infinity)
+    try {
+      const stored = { version: VERSION, sleeps: sleeps.list, reviews: finished, shutdowns }
+      await this.#host.files.write(pathOf(session.id), JSON.stringify(stored))
+      this.#host.limit('unlogged-write', undefined)
+    } catch (error) {
+      this.#host.limit('unlogged-write', {
+        en: `sleep and shutdowns will be forgotten at a restart: ${causeOf(error)}`,
+        zh: `休眠与关闭时间在重启后会丢失：${causeOf(error)}`,
+      })
+    }
+  }
+}

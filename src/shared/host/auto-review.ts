@@ -1,0 +1,50 @@
+/**
+ * dsh 0.2's auto review has a model judge each call before it runs, in a `tools/pre-execute` listener, and logs nothing
+ * about it. Only a listener outside that one can time the review, or let a call go without it.
+ */
+import type { Reporter } from '../health.ts'
+import type { Host, ReviewWatcher } from '../ports/host.ts'
+import { isFormat4 } from './log/messages.ts'
+import { sessionOf } from './log/session.ts'
+import { contained } from './services.ts'
+import type { DshAgent, DshContext, Execution } from './shapes.ts'
+
+export function autoReviewPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'watchReviews'> {
+  function isReviewed(agent: DshAgent | undefined): agent is DshAgent {
+    try {
+      // rc.8 has no auto review, and its `current` takes another argument.
+      if (!agent || !isFormat4(agent.session.header)) return false
+      return ctx.get('permissionPresets')?.current(agent.session) === 'auto'
+    } catch (error) {
+      reporter.fault(error)
+      return false
+    }
+  }
+
+  function watchReviews({ needsNoReview, started, ended }: ReviewWatcher): void {
+    async function gate({ agent, name }: Execution, next: () => Promise<unknown>): Promise<unknown> {
+      if (!isReviewed(agent)) return next()
+      if (needsNoReview(name)) return { kind: 'allow' }
+      const session = sessionOf(agent.session)
+      contained(reporter, started)(session)
+      try {
+        return await next()
+      } finally {
+        contained(reporter, ended)(session)
+      }
+    }
+
+    // The reviewer prepends its listener too, and may be loaded after us, so ours goes to the front again at each step.
+    let removeGate: (() => unknown) | undefined
+    const moveGateFirst = contained(reporter, () => {
+      removeGate?.()
+      removeGate = ctx.on('tools/pre-execute', gate, { prepend: true })
+    })
+    ctx.on('agent/pre-step', ({ agent }, next) => {
+      if (isReviewed(agent)) moveGateFirst()
+      return next()
+    })
+  }
+
+  return { watchReviews }
+}
