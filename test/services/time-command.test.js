@@ -162,7 +162,7 @@ test('the manual shows that output, and the report on its second turn', async (t
   const { main } = await afternoon(t, 'en-US')
   const page = readFileSync(new URL('../../docs/introspect.md', import.meta.url), 'utf8')
   for (const text of OUTPUT['en-US']) assert.ok(page.includes(`${text}\n\`\`\``))
-  assert.deepEqual([JSON.parse(/```json([^`]+)/.exec(page)[1])], reportsIn(main))
+  assert.deepEqual([JSON.parse(/```json(.+?)```/s.exec(page)[1])], reportsIn(main))
 })
 
 test('a turn can be named as people write it', async (t) => {
