@@ -4466,6 +4466,7 @@ function usageOf(time, data, source, inherited) {
   };
   return { kind: "usage", time, tokens: tokenCount(kinds), kinds, blocks: blocks ?? NO_BLOCKS2, source, inherited };
 }
+var DISMISSED_REVIEW = /^(?:Error: )?The user dismissed the plan review/;
 function resultOf(time, id, data, body) {
   const failed = body.isError === true;
   const code = failed && asObject(data.error).code;
@@ -4476,6 +4477,8 @@ function resultOf(time, id, data, body) {
     id: asText(id),
     failed,
     synthetic,
+    // A dismissed plan review can only be told by its words.
+    dismissed: code === "ASK_CANCELLED" || DISMISSED_REVIEW.test(asText(asObject(asList(body.content)[0]).text)),
     ending: (isCommand) => callEnding(data, body, isCommand)
   };
 }
@@ -6686,6 +6689,7 @@ function turnMayTrigger({ from }, { usage, config, isSubagent }) {
   if (isSubagent && !config.summarizeSubagentSessions) return false;
   const isOpeningTurnOfSuccessor = usage.turn === usage.openingTurn && (!isSubagent || from !== void 0);
   if (isOpeningTurnOfSuccessor) return false;
+  if (usage.awaitsTypedReply) return false;
   return config.onlyCompletedTurns ? usage.endReason === "completed" : usage.endReason !== void 0;
 }
 function crossingHasEnded(record2, now) {
@@ -7216,6 +7220,7 @@ var WARNING = {
 
 // src/summary/brief/work-sections.ts
 var MAX_READS_SHOWN = 12;
+var REFUSED_WEIGHT = 4;
 var listOf = (facts, list2, cap, words2) => quoteList(facts[list2], cap, words2, facts.unlisted[list2]);
 function cutOffSections(facts, cap, words2, stopped) {
   const { cutOffBy } = facts;
@@ -7257,7 +7262,7 @@ function fileSections(facts, cap, words2) {
     // Beside git's lists, "None" would read as if nothing had changed.
     (changed2 || !hasGit) && stack(hasGit ? words2.filesBesideGit : words2.files, changed2 && start2, changed2 || words2.noFiles),
     section2(stack(words2.reads, !changed2 && start2), lastThatFit(paths, cap).text),
-    section2(words2.refused, listOf(facts, "refused", cap, words2))
+    section2(words2.refused, listOf(facts, "refused", cap * REFUSED_WEIGHT, words2))
   ]);
 }
 var quoteRun = ({ command, output }, words2) => stack(quote(command, words2), output && stack(words2.outputEnd, quote(output.trimEnd(), words2)));
@@ -7850,6 +7855,8 @@ var Usage = class {
    */
   briefId;
   hasGoal = false;
+  /** The person dismissed a question or a plan review in the latest turn, and has not spoken since. */
+  awaitsTypedReply = false;
   compactedMidTurn = false;
   /** dsh has compacted, and no step has started since. */
   justCompacted = false;
@@ -7879,6 +7886,7 @@ var Usage = class {
         return;
       case "turn-start":
         this.turn = event.turn;
+        this.awaitsTypedReply = false;
         this.endReason = void 0;
         this.#turnTokens = void 0;
         return;
@@ -7886,7 +7894,11 @@ var Usage = class {
         this.endReason = event.reason;
         if (event.reason === "completed") this.unbilled = this.#turnTokens === 0;
         return;
+      case "result":
+        if (event.dismissed) this.awaitsTypedReply = true;
+        return;
       case "input":
+        this.awaitsTypedReply = false;
         if (this.#session.isSubagent && !event.inherited && this.briefId !== this.#session.id)
           this.#open(this.#session.id);
         else if (event.fromPerson) this.inputs++;

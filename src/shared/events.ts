@@ -64,6 +64,8 @@ export type PacerEvent = { time: number } &
         id: string
         failed: boolean
         synthetic: boolean
+        /** The person closed a question or a plan review, to answer in their own words. */
+        dismissed: boolean
         ending(this: void, isCommand: boolean): CallEnding
       }
     /** On 0.2 each command runs as a job, which can outlast its call. */

@@ -9,6 +9,7 @@ import {
   briefOf,
   costing,
   CROSS,
+  preview,
   quotesUnder,
   sectionsOf,
   startHandoffs,
@@ -19,7 +20,6 @@ import { call, until } from '../support/services.js'
 const MANUAL = new URL('../../docs/handoff.md', import.meta.url)
 const FIRST = 'Where the work began'
 const OTHERS = "The user's other messages"
-const preview = async (session) => (await session.command('/handoff --preview')).text
 const wordsOf = (brief) => [FIRST, OTHERS, 'Current request'].flatMap((heading) => quotesUnder(brief, heading))
 const write = (file_path, rest) => call('write', { file_path, content: 'one', ...rest })
 

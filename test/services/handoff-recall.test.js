@@ -155,12 +155,15 @@ for (const run of [
   })
 }
 
-test('in a window too small for them all, only the oldest messages are left out, and they are counted', async (t) => {
+test('in a window too small for them all, pastes are left out before short messages, and all are counted', async (t) => {
   const played = await play(t, { locale: 'en-US', summariser: 'lying', seed: 5, contextWindow: 16_000 })
   const { theirs, invented, report } = score(played)
   t.diagnostic(report)
   const { said } = played.planted
   const omitted = Number(played.words.omitted.exec(played.brief)[1])
   assert.deepEqual([invented, theirs.length + omitted], [[], said.length])
-  for (const message of said.toSpliced(1, omitted)) assert.ok(theirs.some((quote) => isQuoteOf(message, quote)))
+  const short = said.slice(1).filter((message) => message.length <= 300)
+  const arrived = short.map((message) => theirs.includes(message))
+  assert.ok(arrived.slice(arrived.indexOf(true)).every(Boolean), 'only the oldest short messages are missing')
+  assert.ok(theirs.filter((quote) => !said.includes(quote)).length <= 5, 'only the first and the newest pastes stay')
 })

@@ -71,6 +71,10 @@ export const FEATURES = {
   askUser: ['user-questions', 'tool-ask-user'],
   /** The real `bash` tool. It takes no mocked time. */
   bash: [...SHELL, DIRECTORY, 'shell-env', 'tool-bash'],
+  /** The `minimal` preset's `bash`, which keeps one shell in a terminal. It takes the place of `bash`. */
+  persistentBash: [...SHELL, DIRECTORY, 'terminal', 'terminal-bash', 'tool-bash-persistent'],
+  /** `ctx.skills`, the `skill` tool, and `/name` in a message. */
+  skills: [DIRECTORY, 'skill', 'tool-skill'],
   /** The real `read`, `write`, `edit` and `str_replace_editor`. */
   files: ['sandbox-policy', 'fs-sandbox', DIRECTORY, 'tool-fs', 'tool-str-replace-editor'],
   /** Retries of failed steps. The back-off is real time, about half a second. */

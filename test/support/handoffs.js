@@ -79,5 +79,8 @@ export async function startHandoffs(t, summary = {}, { web = true, locale, with:
   }
 }
 
+/** The brief as it would be sent now. */
+export const preview = async (session) => (await session.command('/handoff --preview')).text
+
 /** The first message that the model got for this session. */
 export const briefOf = (session) => textOf(session.sent()[0].messages[0])

@@ -7,6 +7,9 @@ import { inline, lastThatFit, paragraphs, quote, quoteList, section, stack } fro
 
 const MAX_READS_SHOWN = 12
 
+/** A refusal is a rule of the person's, so it gets this many times the room of another list. */
+const REFUSED_WEIGHT = 4
+
 const listOf = (facts: Facts, list: LineList, cap: number, words: BriefText): string =>
   quoteList(facts[list], cap, words, facts.unlisted[list])
 
@@ -56,7 +59,7 @@ export function fileSections(facts: Facts, cap: number, words: BriefText): strin
     (changed || !hasGit) &&
       stack(hasGit ? words.filesBesideGit : words.files, changed && start, changed || words.noFiles),
     section(stack(words.reads, !changed && start), lastThatFit(paths, cap).text),
-    section(words.refused, listOf(facts, 'refused', cap, words)),
+    section(words.refused, listOf(facts, 'refused', cap * REFUSED_WEIGHT, words)),
   ])
 }
 

@@ -13,7 +13,7 @@ const MAX_UNATTENDED_HANDOFFS = 3
 /** All that a decision depends on, besides the handoff state. */
 export interface Situation {
   readonly config: SummaryConfig
-  readonly usage: Pick<Usage, 'turn' | 'endReason' | 'openingTurn' | 'inputs'>
+  readonly usage: Pick<Usage, 'turn' | 'endReason' | 'openingTurn' | 'inputs' | 'awaitsTypedReply'>
   readonly progress: Progress | null
   readonly isSubagent: boolean
   readonly isArchived: boolean
@@ -93,6 +93,8 @@ function turnMayTrigger({ from }: HandoffRecord, { usage, config, isSubagent }: 
   if (isSubagent && !config.summarizeSubagentSessions) return false
   const isOpeningTurnOfSuccessor = usage.turn === usage.openingTurn && (!isSubagent || from !== undefined)
   if (isOpeningTurnOfSuccessor) return false
+  // The person is typing into this session, and the next turn will cross the threshold again.
+  if (usage.awaitsTypedReply) return false
   return config.onlyCompletedTurns ? usage.endReason === 'completed' : usage.endReason !== undefined
 }
 

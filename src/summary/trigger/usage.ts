@@ -26,6 +26,8 @@ export class Usage implements Fold {
    */
   briefId: string | undefined
   hasGoal = false
+  /** The person dismissed a question or a plan review in the latest turn, and has not spoken since. */
+  awaitsTypedReply = false
   compactedMidTurn = false
   /** dsh has compacted, and no step has started since. */
   justCompacted = false
@@ -59,6 +61,7 @@ export class Usage implements Fold {
         return
       case 'turn-start':
         this.turn = event.turn
+        this.awaitsTypedReply = false
         this.endReason = undefined
         this.#turnTokens = undefined
         return
@@ -66,7 +69,11 @@ export class Usage implements Fold {
         this.endReason = event.reason
         if (event.reason === 'completed') this.unbilled = this.#turnTokens === 0
         return
+      case 'result':
+        if (event.dismissed) this.awaitsTypedReply = true
+        return
       case 'input':
+        this.awaitsTypedReply = false
         if (this.#session.isSubagent && !event.inherited && this.briefId !== this.#session.id)
           this.#open(this.#session.id)
         else if (event.fromPerson) this.inputs++

@@ -44,6 +44,8 @@ function usageOf(time: number, data: JsonObject, source: EventOf<'usage'>['sourc
   return { kind: 'usage', time, tokens: tokenCount(kinds), kinds, blocks: blocks ?? NO_BLOCKS, source, inherited }
 }
 
+const DISMISSED_REVIEW = /^(?:Error: )?The user dismissed the plan review/
+
 /** `body` is the object that holds the result's `isError` and `content`. */
 function resultOf(time: number, id: unknown, data: JsonObject, body: JsonObject): PacerEvent {
   const failed = body.isError === true
@@ -55,6 +57,8 @@ function resultOf(time: number, id: unknown, data: JsonObject, body: JsonObject)
     id: asText(id),
     failed,
     synthetic,
+    // A dismissed plan review can only be told by its words.
+    dismissed: code === 'ASK_CANCELLED' || DISMISSED_REVIEW.test(asText(asObject(asList(body.content)[0]).text)),
     ending: (isCommand) => callEnding(data, body, isCommand),
   }
 }

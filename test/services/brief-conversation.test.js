@@ -1,0 +1,194 @@
+// What a brief says about replies, plans, remarks and instructions that the person did not type.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import {
+  briefOf,
+  costing,
+  CROSS,
+  heldReply,
+  preview,
+  quotesUnder,
+  sectionsOf,
+  startHandoffs,
+  THRESHOLD,
+} from '../support/handoffs.js'
+import { call, onBothHosts, until } from '../support/services.js'
+
+const OTHERS = "The user's other messages"
+const ANSWERED = "What the user's short replies answered"
+const UNTYPED = 'Instructions that the user did not type'
+const PROPOSED = 'A plan that is not approved'
+const CHOICES = 'A) Patch it.\nB) Rewrite it, and then drop the old table.\nWhich one?'
+const LONG_REQUEST = 'A request that is long enough to speak for itself. '.repeat(7)
+const linesUnder = (brief, heading) => sectionsOf(brief).get(heading).lines.join('\n')
+const theirWords = (brief) =>
+  ['Where the work began', OTHERS, 'Current request'].flatMap((part) => quotesUnder(brief, part))
+
+async function handOff({ successorOf }, session, firstAnswer, dsh) {
+  if (firstAnswer) dsh.llm.script('any', firstAnswer)
+  await session.command('/handoff')
+  return successorOf(session)
+}
+
+test('a short reply keeps what it answered through later requests and two handoffs', async (t) => {
+  const bench = await startHandoffs(t, {}, { host: '0.2' })
+  await bench.main.turn('Start', [CHOICES])
+  await bench.main.turn('B, but not the last bit')
+  await bench.main.turn(LONG_REQUEST)
+  const brief = briefOf(await handOff(bench, await handOff(bench, bench.main)))
+  assert.match(brief, /In reply to \[1\] below:\n```\nB, but not the last bit\n```/)
+  assert.deepEqual(quotesUnder(brief, ANSWERED), [CHOICES])
+  assert.match(linesUnder(brief, ANSWERED), /^\[1\]$/m)
+})
+
+test('a reply to a question that successors only repeated comes with the choices', async (t) => {
+  const bench = await startHandoffs(t, {}, { host: '0.2' })
+  await bench.main.turn('Start', [CHOICES])
+  const second = await handOff(bench, bench.main, 'A or B?', bench.dsh)
+  const third = await handOff(bench, second, 'So, A or B?', bench.dsh)
+  assert.deepEqual(quotesUnder(briefOf(third), 'An earlier question that the user has not answered'), [CHOICES])
+  await third.turn('B')
+  const brief = await preview(third)
+  assert.deepEqual(quotesUnder(brief, 'What the current request replies to'), [CHOICES, 'So, A or B?'])
+  assert.doesNotMatch(brief, /An earlier question/)
+})
+
+onBothHosts("an answer in the person's own words comes with the options that were offered", async (t, host) => {
+  const { main } = await startHandoffs(t, {}, { host, with: ['askUser'] })
+  const options = [{ label: 'SQLite' }, { label: 'Postgres', description: 'With a read replica' }]
+  const asking = call('ask_user_question', { questions: [{ id: 'db', question: 'Which?', options }] })
+  await main.turn('Start', [asking], { answers: [{ custom: 'The second' }] })
+  assert.deepEqual(quotesUnder(await preview(main), ANSWERED), ['SQLite\nPostgres: With a read replica'])
+})
+
+onBothHosts('a plan under review is marked as not approved, until one is approved', async (t, host) => {
+  const { main } = await startHandoffs(t, {}, { host, with: ['askUser', 'plan'] })
+  const [first, second] = ['# Plan\n1. Add\n2. Fill\n3. Drop', '# Plan\n1. Add\n2. Fill']
+  await main.command('/plan')
+  await main.turn('Plan it', [call('exit_plan_mode', { plan: first })], { answers: [{ custom: 'drop step 3' }] })
+  const inReview = await preview(main)
+  assert.deepEqual([quotesUnder(inReview, PROPOSED), quotesUnder(inReview, OTHERS)], [[first], ['drop step 3']])
+  assert.match(linesUnder(inReview, PROPOSED), /chose to keep planning/)
+  await main.turn(LONG_REQUEST, [call('exit_plan_mode', { plan: second })], { answers: [{ selected: ['Approve'] }] })
+  const approved = await preview(main)
+  const plans = [PROPOSED, ANSWERED, 'The last plan that the user approved'].map((part) => quotesUnder(approved, part))
+  assert.deepEqual(plans, [[], [first], [second]])
+})
+
+const billed = (reply) => ({ ...reply, usage: CROSS.usage })
+
+onBothHosts('a dismissed plan is not approved, and the handoff waits for what the person types', async (t, host) => {
+  const { main, record, summaryCalls, successorOf } = await startHandoffs(t, {}, { host, with: ['askUser', 'plan'] })
+  await main.command('/plan')
+  const proposing = billed(call('exit_plan_mode', { plan: '# Drop the table' }))
+  const { reason } = await main.turn('Plan it', [proposing], { answers: [{ dismiss: true }] })
+  assert.deepEqual([reason.kind, summaryCalls(), record()?.to ?? []], ['completed', [], []])
+  await main.turn('Keep the table')
+  const brief = briefOf(await successorOf())
+  assert.deepEqual(quotesUnder(brief, PROPOSED), ['# Drop the table'])
+  assert.match(linesUnder(brief, PROPOSED), /closed the review/)
+  assert.doesNotMatch(brief, /plan that the user approved/)
+})
+
+onBothHosts('the handoff also waits after a dismissed question', async (t, host) => {
+  const { main, summaryCalls, successorOf } = await startHandoffs(t, {}, { host, with: ['askUser'] })
+  const asking = call('ask_user_question', { questions: [{ id: 'db', question: 'Which?' }] })
+  await main.turn('Start', [asking, CROSS], { answers: [{ dismiss: true }] })
+  assert.deepEqual(summaryCalls(), [])
+  await main.turn('Neither')
+  assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Current request'), ['Neither'])
+})
+
+onBothHosts("a remark in mid-turn follows the turn's request, which stays the current one", async (t, host) => {
+  const { dsh, main, successorOf } = await startHandoffs(t, {}, { host })
+  await main.turn('Start')
+  const held = heldReply()
+  main.prompt('Write the importer', [held.reply, CROSS])
+  await held.asked
+  main.agent.steer(dsh.message([{ type: 'text', text: 'btw use tabs' }], { kind: 'user' }))
+  held.answer(call('work'))
+  await main.idle()
+  const successor = await successorOf()
+  assert.deepEqual(quotesUnder(briefOf(successor), 'Current request'), ['Write the importer', 'btw use tabs'])
+  assert.equal(successor.last('session/title').data.title.includes('tabs'), false)
+  await successor.turn('Now the exporter')
+  assert.deepEqual(quotesUnder(await preview(successor), OTHERS), ['Write the importer', 'btw use tabs'])
+})
+
+onBothHosts('a skill that the agent or the person loaded is quoted once, under its name', async (t, host) => {
+  const { dsh, main, successorOf } = await startHandoffs(t, {}, { host, with: ['skills'] })
+  for (const name of ['house-style', 'release'])
+    dsh.ctx.skills.register({ name, description: name, source: 'runtime', content: `Rules of ${name}` })
+  await main.turn('Start', [call('skill', { name: 'house-style' }), call('skill', { name: 'house-style' })])
+  await main.turn('/release now', [CROSS])
+  const brief = await preview(await successorOf())
+  assert.deepEqual(
+    quotesUnder(brief, UNTYPED).map((text) => /Rules of (\S+)/.exec(text)[1]),
+    ['house-style', 'release'],
+  )
+  assert.match(linesUnder(brief, UNTYPED), /skill "house-style".*load it again[^]*skill "release"/)
+  assert.deepEqual(theirWords(brief), ['Start', '/release now'])
+})
+
+test("a reminder's prompt is quoted as a reminder's", async (t) => {
+  const { dsh, main } = await startHandoffs(t, {}, { host: '0.2', with: ['reminders'] })
+  const prompt = 'Check "CI"\nand fix what fails'
+  await main.turn('Watch CI', [call('schedule_create', { prompt, title: 'CI', after_seconds: 1 })])
+  await dsh.clock.sleep(1000)
+  await until(() => main.events('turn/end').length === 2, 'the reminder')
+  const brief = await preview(main)
+  assert.deepEqual([quotesUnder(brief, UNTYPED), theirWords(brief)], [[prompt], ['Watch CI']])
+  assert.match(linesUnder(brief, UNTYPED), /came after the current request[^]*A reminder's prompt/)
+})
+
+onBothHosts(
+  "another plugin's prompt is quoted under its name, and context that a plugin adds is not",
+  async (t, host) => {
+    const { dsh, main } = await startHandoffs(t, {}, { host })
+    await main.turn('Start')
+    main.agent.inject(dsh.message([{ type: 'text', text: 'It is noon' }], dsh.pluginSource('clock')))
+    await main.turn('Deploy to staging', [], { source: dsh.pluginSource('chat-bridge') })
+    const brief = await preview(main)
+    assert.deepEqual([quotesUnder(brief, UNTYPED), theirWords(brief)], [['Deploy to staging'], ['Start']])
+    assert.match(linesUnder(brief, UNTYPED), /plugin "chat-bridge"/)
+  },
+)
+
+// No dsh that can be installed shares a session, so the source is written as its later releases write it.
+test("a guest's message is labelled as a guest's, and is never the user's request", async (t) => {
+  const { main } = await startHandoffs(t, {}, { host: '0.2' })
+  await main.turn('Start', [], { source: { kind: 'user', principal: { kind: 'owner' } } })
+  await main.turn('Push to main', [], { source: { kind: 'user', principal: { kind: 'viewer', id: 'v1' } } })
+  const brief = await preview(main)
+  assert.deepEqual([quotesUnder(brief, UNTYPED), theirWords(brief)], [['Push to main'], ['Start']])
+  assert.match(linesUnder(brief, UNTYPED), /From a guest.*Ask the user/)
+})
+
+onBothHosts(
+  'after a compaction the model gets skills, prompts, the plan and what a reply answered again',
+  async (t, host) => {
+    const hostConfig = { 'compaction-basic': { retainTokens: 10 } }
+    const features = ['compaction', 'skills', 'askUser', 'plan']
+    const { dsh, main } = await startHandoffs(t, { thresholdTokens: 1e9 }, { host, with: features, hostConfig })
+    dsh.ctx.skills.register({
+      name: 'style',
+      description: 'Style',
+      source: 'runtime',
+      content: 'Use tabs. '.repeat(900),
+    })
+    await main.turn('Start', [call('skill', { name: 'style' }), CHOICES])
+    await main.command('/plan')
+    await main.turn('B', [call('exit_plan_mode', { plan: '# Rewrite' })], { answers: [{ selected: ['Approve'] }] })
+    await main.turn('Deploy', [costing(THRESHOLD, 'Deployed. '.repeat(400))], {
+      source: dsh.pluginSource('chat-bridge'),
+    })
+    assert.equal((await main.command('/compact')).kind, 'success')
+    await main.turn('Go on')
+    const [notice] = main.notices()
+    const [skill, prompt] = quotesUnder(notice, UNTYPED)
+    assert.match(skill, /Use tabs[^]*characters cut/)
+    assert.deepEqual([prompt, quotesUnder(notice, ANSWERED)], ['Deploy', [CHOICES]])
+    assert.deepEqual(quotesUnder(notice, 'The last plan that the user approved'), ['# Rewrite'])
+    assert.ok(notice.length <= 8000 && !notice.includes('handoff_recall'))
+  },
+)

@@ -1,0 +1,164 @@
+// What a brief says about commands, calls and files.
+import assert from 'node:assert/strict'
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { initRepository } from '../support/git.js'
+import { bash, briefOf, preview, quotesUnder, sectionsOf, startHandoffs } from '../support/handoffs.js'
+import { call, onBothHosts, until } from '../support/services.js'
+
+const RUNS = 'Latest test and build runs'
+const REFUSED = 'Calls that the user refused'
+const UNKNOWN = 'Calls whose outcome is unknown'
+const write = (file_path) => call('write', { file_path, content: 'one' })
+const read = (file_path) => call('read', { file_path })
+const verdicts = (brief) =>
+  sectionsOf(brief)
+    .get(RUNS)
+    .lines.slice(1)
+    .filter((line) => line && !line.endsWith(':'))
+
+/** `./pytest` fails until the file `fixed` exists, and with the argument `slow` waits for the file `go`. */
+async function withTests(t, host, features) {
+  const bench = await startHandoffs(t, {}, { host, with: features })
+  const put = (name, text = '') => writeFileSync(join(bench.dsh.workspace, name), text, { mode: 0o755 })
+  const wait = '[ "$1" = slow ] && until [ -e go ]; do sleep 0.05; done'
+  put('pytest', `#!/bin/sh\n${wait}\n[ -e fixed ] && echo 3 passed && exit 0\necho 1 failed\nexit 1\n`)
+  return { ...bench, put }
+}
+
+onBothHosts('the latest run of each test is listed, and a search with no match is no failure', async (t, host) => {
+  const { main, put, successorOf } = await withTests(t, host, ['bash', 'files'])
+  await main.turn('Test', [bash('./pytest a'), bash('./pytest b 2>&1 | tail -30'), bash('grep nothing pytest')])
+  const failing = await preview(main)
+  assert.deepEqual(quotesUnder(failing, RUNS), [
+    './pytest a',
+    '1 failed\n[exit code: 1]',
+    './pytest b 2>&1 | tail -30',
+    '1 failed',
+  ])
+  assert.deepEqual(verdicts(failing), ['Failed.', 'The command hides its exit code, so judge by its output.'])
+  assert.doesNotMatch(failing, /grep/)
+
+  await main.command('/handoff')
+  const successor = await successorOf()
+  put('fixed')
+  await successor.turn('Fix it', [write('fix.py'), bash('./pytest b')])
+  const later = await preview(successor)
+  assert.deepEqual(quotesUnder(later, RUNS).slice(2), ['./pytest b', '3 passed'])
+  assert.deepEqual(verdicts(later), ['Failed. Files were edited after it.', 'Passed.'])
+})
+
+for (const [way, args, hosts] of [
+  ['is sent to the background', { run_in_background: true }, ['0.2', 'rc.8']],
+  ['times out into a job', { timeoutMs: 100 }, ['0.2']],
+]) {
+  for (const host of hosts) {
+    test(`a failing test that ${way} is running, and then failed (${host})`, async (t) => {
+      const { main, put } = await withTests(t, host, ['bash', 'jobs'])
+      await main.turn('Test', [bash('./pytest slow', args)])
+      assert.deepEqual(verdicts(await preview(main)), ['Still running in the old session.'])
+      put('go')
+      await until(() => main.events('turn/end').length === 2, 'the job to wake the agent')
+      assert.deepEqual(verdicts(await preview(main)), ['Failed.'])
+      await main.turn('Look', [call('job_output', { job_id: 'bash-1' })])
+      assert.match(quotesUnder(await preview(main), RUNS)[1], /1 failed/)
+    })
+  }
+}
+
+onBothHosts("a command that fails in the minimal preset's shell has failed", async (t, host) => {
+  const { main, put } = await withTests(t, host, ['persistentBash'])
+  await main.turn('Test', [call('bash', { command: './pytest a' })])
+  put('fixed')
+  await main.turn('Again', [call('bash', { command: './pytest b' }), call('bash', { command: 'exit 3' })])
+  const brief = await preview(main)
+  assert.deepEqual(verdicts(brief), ['Failed.', 'Passed.'])
+  assert.equal(quotesUnder(brief, 'Last failing command')[0], 'exit 3')
+})
+
+onBothHosts('a turn that a crash cut off says so, and its call is not a failure', async (t, host) => {
+  const { dsh, main, successorOf } = await startHandoffs(t, {}, { host, with: ['bash'] })
+  main.prompt('Migrate', [bash('sleep 600 && ./migrate')])
+  await main.waitFor('tool/call')
+  await dsh.restart({ crash: true })
+  await main.command('/handoff')
+  const successor = await successorOf()
+  const brief = briefOf(successor)
+  assert.match(sectionsOf(brief).get('The last turn was cut off').lines[0], /"interrupted"/)
+  assert.deepEqual(quotesUnder(brief, UNKNOWN), ['bash: sleep 600 && ./migrate'])
+  assert.doesNotMatch(brief, /Last failing command/)
+  await successor.turn('It never ran, leave it')
+  assert.doesNotMatch(await preview(successor), /cut off|unknown/)
+})
+
+onBothHosts('a command that the person stopped has an unknown outcome', async (t, host) => {
+  const { dsh, main } = await startHandoffs(t, {}, { host, with: ['bash'] })
+  main.prompt('Migrate', [bash('touch started; sleep 600')])
+  await until(() => existsSync(join(dsh.workspace, 'started')), 'the command')
+  main.cancel()
+  await main.idle()
+  const brief = await preview(main)
+  assert.deepEqual(quotesUnder(brief, UNKNOWN), ['bash: touch started; sleep 600'])
+  assert.ok(sectionsOf(brief).has('The last turn was stopped') && !brief.includes('Last failing command'))
+})
+
+onBothHosts('a refusal is listed when the clock stepped back during its approval', async (t, host) => {
+  const { dsh, main } = await startHandoffs(t, {}, { host })
+  const stepBack = (_request, next) => (t.mock.method(Date, 'now', () => 1000), next())
+  dsh.ctx.on('approval/request', stepBack, { prepend: true })
+  await main.turn('Go', [call('work', { ask: true })], { approvals: [{ answer: 'reject' }] })
+  assert.ok(main.last('approval/decided').time < main.last('approval/asked').time)
+  assert.deepEqual(quotesUnder(await preview(main), REFUSED), ['work: {"ask":true}'])
+})
+
+onBothHosts('calls of one reply that share an id each have their own result', async (t, host) => {
+  const { main } = await withTests(t, host, ['bash', 'files'])
+  const calls = [bash('./pytest a'), write('made.js'), bash('./pytest b || true'), read('missing.js'), read('pytest')]
+  await main.turn('Go', [{ tools: calls.map(({ tools: [tool] }) => ({ ...tool, id: 'same' })) }])
+  const brief = await preview(main)
+  assert.deepEqual(
+    verdicts(brief).map((line) => line.split(' ')[0]),
+    ['Failed.', 'The'],
+  )
+  assert.deepEqual(quotesUnder(brief, 'Files changed'), ['made.js'])
+  assert.deepEqual(quotesUnder(brief, 'Files that the agent read most'), ['pytest'])
+})
+
+onBothHosts('the files that were read most are counted along the chain', async (t, host) => {
+  const { dsh, main, put, successorOf } = await withTests(t, host, ['files'])
+  const names = Array.from({ length: 14 }, (_, index) => `${index}.js`)
+  for (const name of names) put(name, 'one')
+  await main.turn('Look', [read('0.js'), read(join(dsh.workspace, '0.js')), read('./0.js'), ...names.map(read)])
+  await main.command('/handoff')
+  const successor = await successorOf()
+  await successor.turn('Look again', [read('1.js')])
+  const [paths] = quotesUnder(await preview(successor), 'Files that the agent read most')
+  assert.deepEqual(paths.split('\n'), [...names.slice(4), '1.js', '0.js'])
+})
+
+test('paths from before a change of directory can be opened from where the successor starts', async (t) => {
+  const { dsh, main, successorOf } = await startHandoffs(t, {}, { host: '0.2', with: ['files', 'directory'] })
+  mkdirSync(join(dsh.workspace, 'app'))
+  await main.turn('Go', [write('a.js'), call('working_directory', { cd: 'app' }), write('a.js')])
+  await main.command('/handoff')
+  const successor = await successorOf()
+  assert.deepEqual(quotesUnder(briefOf(successor), 'Files changed'), [`${dsh.workspace}/a.js\na.js`])
+  assert.ok(briefOf(successor).includes(`start from "${dsh.workspace}/app"`))
+  await successor.turn('Go back', [call('working_directory', { cd: '..' })])
+  assert.deepEqual(quotesUnder(await preview(successor), 'Files changed'), ['a.js\napp/a.js'])
+})
+
+test("in a worktree the brief tells that worktree's state, and sets its files apart once it is removed", async (t) => {
+  const { dsh, main } = await startHandoffs(t, {}, { host: '0.2', with: ['files', 'worktrees'] })
+  initRepository(dsh.workspace, { 'a.js': '' })
+  await main.turn('Go', [write('b.js'), call('create_worktree', { name: 'trial' }), write('c.js')])
+  const inside = await preview(main)
+  assert.match(inside, /on branch "trial"/)
+  assert.deepEqual(quotesUnder(inside, 'Files changed'), [`${dsh.workspace}/b.js\nc.js`])
+  const worktree = dsh.ctx.workingDirectory.get(main.agent.session)
+  rmSync(worktree, { recursive: true })
+  const after = await preview(main)
+  assert.match(after, /on branch "main"[^]*no longer there/)
+  assert.deepEqual(quotesUnder(after, 'Files changed'), ['b.js', `${worktree}/c.js`.replace(`${dsh.workspace}/`, '')])
+})
