@@ -121,6 +121,7 @@ var marker = (count2) => `
 [… ${count2} characters cut …]
 `;
 var MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g;
+var hasCutMarker = (text4) => /\[… \d+ characters cut …\]/.test(text4);
 function uncutLength(text4) {
   const hidden = [...text4.matchAll(MARKER)].map(([found, count2]) => Math.max(0, Number(count2) - found.length));
   return hidden.reduce((sum, count2) => sum + count2, text4.length);
@@ -6177,7 +6178,7 @@ ${text4}
 ${ticks}`;
 }
 function quote(text4, words2) {
-  const wasCut = text4.startsWith("…") || uncutLength(text4) > text4.length;
+  const wasCut = text4.startsWith("…") || hasCutMarker(text4);
   return stack(fence(text4), wasCut && words2.cut);
 }
 function lastThatFit(lines, cap) {
@@ -6187,7 +6188,7 @@ function lastThatFit(lines, cap) {
 }
 function quoteList(lines, cap, words2, gone = 0) {
   const { text: text4, unlisted } = lastThatFit(lines, cap);
-  return stack(text4, unlisted + gone > 0 && words2.unlisted(unlisted + gone));
+  return stack(text4, hasCutMarker(text4) && words2.cut, unlisted + gone > 0 && words2.unlisted(unlisted + gone));
 }
 function explainMarker(text4, words2) {
   return text4.includes(SECRET_MARKER) ? `${text4}
@@ -6379,7 +6380,7 @@ function largest(low, high, passes) {
   }
   return low;
 }
-var isShort = (text4) => text4.length <= MIN_SHORTENED_CHARS && uncutLength(text4) <= MIN_SHORTENED_CHARS;
+var isShort = (text4) => text4.length <= MIN_SHORTENED_CHARS && !hasCutMarker(text4);
 var cost = ({ text: text4, overhead }, cap) => Math.min(text4.length, cap) + overhead;
 var totalCost = (quotes, cap) => quotes.reduce((sum, quote2) => sum + cost(quote2, cap), 0);
 function selectToFit(items, measure, room) {
@@ -7236,7 +7237,7 @@ function oldSessionSection(facts, cap, words2) {
   return section2(words2.oldSession, stack(...lists));
 }
 function gitList(git2, list2, cap, words2) {
-  const { text: text4, unlisted } = lastThatFit(git2[list2].map(asLine), cap);
+  const { text: text4, unlisted } = lastThatFit(list2 === "changes" ? git2.changes : git2.commits.map(asLine), cap);
   const hasMore = unlisted > 0 || git2.hasMore[list2];
   return section2(words2.gitList[list2], stack(text4, hasMore && words2.gitHasMore)) || words2.gitNone[list2];
 }

@@ -25,8 +25,11 @@ export function keepEnd(text: string, max: number): string {
 const marker = (count: number): string => `\n[… ${count} characters cut …]\n`
 const MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g
 
+/** Whether `keepEnds` has cut the text, even if it was put on one line since. */
+export const hasCutMarker = (text: string): boolean => /\[… \d+ characters cut …\]/.test(text)
+
 /** A brief is cut again at each handoff, so an earlier marker counts for what it replaced. */
-export function uncutLength(text: string): number {
+function uncutLength(text: string): number {
   const hidden = [...text.matchAll(MARKER)].map(([found, count]) => Math.max(0, Number(count) - found.length))
   return hidden.reduce((sum, count) => sum + count, text.length)
 }

@@ -61,14 +61,18 @@ for (const [way, args, hosts] of [
       put('go')
       await until(() => main.events('turn/end').length === 2, 'the job to wake the agent')
       assert.deepEqual(verdicts(await preview(main)), ['Failed.'])
-      await main.turn('Look', [call('job_output', { job_id: 'bash-1' })])
+      const [job_id] = /bash-\w+/.exec(JSON.stringify(main.last('tool/result')))
+      await main.turn('Look', [call('job_output', { job_id })])
       assert.match(quotesUnder(await preview(main), RUNS)[1], /1 failed/)
     })
   }
 }
 
 onBothHosts("a command that fails in the minimal preset's shell has failed", async (t, host) => {
-  const { main, put } = await withTests(t, host, ['persistentBash'])
+  const { dsh, main, put } = await withTests(t, host, ['persistentBash'])
+  // The terminal waits for a quiet moment by the clock.
+  const ticking = setInterval(() => dsh.clock.advance(10), 10)
+  t.after(() => clearInterval(ticking))
   await main.turn('Test', [call('bash', { command: './pytest a' })])
   put('fixed')
   await main.turn('Again', [call('bash', { command: './pytest b' }), call('bash', { command: 'exit 3' })])
@@ -105,7 +109,7 @@ onBothHosts('a command that the person stopped has an unknown outcome', async (t
 
 onBothHosts('a refusal is listed when the clock stepped back during its approval', async (t, host) => {
   const { dsh, main } = await startHandoffs(t, {}, { host })
-  const stepBack = (_request, next) => (t.mock.method(Date, 'now', () => 1000), next())
+  const stepBack = (_request, next) => (dsh.clock.advance(-60_000), next())
   dsh.ctx.on('approval/request', stepBack, { prepend: true })
   await main.turn('Go', [call('work', { ask: true })], { approvals: [{ answer: 'reject' }] })
   assert.ok(main.last('approval/decided').time < main.last('approval/asked').time)
@@ -143,8 +147,9 @@ test('paths from before a change of directory can be opened from where the succe
   await main.turn('Go', [write('a.js'), call('working_directory', { cd: 'app' }), write('a.js')])
   await main.command('/handoff')
   const successor = await successorOf()
-  assert.deepEqual(quotesUnder(briefOf(successor), 'Files changed'), [`${dsh.workspace}/a.js\na.js`])
-  assert.ok(briefOf(successor).includes(`start from "${dsh.workspace}/app"`))
+  const [brief] = successor.notices()
+  assert.deepEqual(quotesUnder(brief, 'Files changed'), [`${dsh.workspace}/a.js\na.js`])
+  assert.ok(brief.includes(`start from "${dsh.workspace}/app"`))
   await successor.turn('Go back', [call('working_directory', { cd: '..' })])
   assert.deepEqual(quotesUnder(await preview(successor), 'Files changed'), ['a.js\napp/a.js'])
 })

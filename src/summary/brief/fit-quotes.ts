@@ -1,5 +1,5 @@
 /** Makes a run of quotations fit a room. Long ones are shortened first and left out first, so short rules survive. */
-import { keepEnds, uncutLength } from '../../shared/text.ts'
+import { hasCutMarker, keepEnds } from '../../shared/text.ts'
 
 /** No quotation is shortened below this; some are left out instead. */
 export const MIN_SHORTENED_CHARS = 300
@@ -26,8 +26,7 @@ export function largest(low: number, high: number, passes: (value: number) => bo
 }
 
 /** A paste that an earlier brief has shortened is still a paste. */
-export const isShort = (text: string): boolean =>
-  text.length <= MIN_SHORTENED_CHARS && uncutLength(text) <= MIN_SHORTENED_CHARS
+export const isShort = (text: string): boolean => text.length <= MIN_SHORTENED_CHARS && !hasCutMarker(text)
 
 const cost = ({ text, overhead }: Measured, cap: number): number => Math.min(text.length, cap) + overhead
 

@@ -1,5 +1,5 @@
 /** The pieces that a brief is made of. Whatever came from a log or a model stands in a fence that it cannot close. */
-import { oneLine, uncutLength } from '../../shared/text.ts'
+import { hasCutMarker, oneLine } from '../../shared/text.ts'
 import { SECRET_MARKER } from '../secrets/redactor.ts'
 import type { BriefText } from './brief-text.ts'
 
@@ -24,7 +24,7 @@ export function fence(text: string): string {
 
 /** A text of the log in its fence, and where to find the rest if it was cut. */
 export function quote(text: string, words: BriefText): string {
-  const wasCut = text.startsWith('…') || uncutLength(text) > text.length
+  const wasCut = text.startsWith('…') || hasCutMarker(text)
   return stack(fence(text), wasCut && words.cut)
 }
 
@@ -38,7 +38,7 @@ export function lastThatFit(lines: readonly string[], cap: number): { text: stri
 /** The last lines that fit, and a count of the others, with the `gone` that were left out before. */
 export function quoteList(lines: readonly string[], cap: number, words: BriefText, gone = 0): string {
   const { text, unlisted } = lastThatFit(lines, cap)
-  return stack(text, unlisted + gone > 0 && words.unlisted(unlisted + gone))
+  return stack(text, hasCutMarker(text) && words.cut, unlisted + gone > 0 && words.unlisted(unlisted + gone))
 }
 
 /** Unwarned, a model may write the marker into a file as if it were the key. */

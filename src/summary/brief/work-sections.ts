@@ -30,7 +30,8 @@ export function oldSessionSection(facts: Facts, cap: number, words: BriefText): 
 }
 
 function gitList(git: GitState, list: 'commits' | 'changes', cap: number, words: BriefText): string {
-  const { text, unlisted } = lastThatFit(git[list].map(asLine), cap)
+  // The space that starts a line of `git status` says that the change is not staged.
+  const { text, unlisted } = lastThatFit(list === 'changes' ? git.changes : git.commits.map(asLine), cap)
   const hasMore = unlisted > 0 || git.hasMore[list]
   return section(words.gitList[list], stack(text, hasMore && words.gitHasMore)) || words.gitNone[list]
 }

@@ -1,0 +1,166 @@
+// Whatever a brief can hold can be stored, cut, edited and cleaned of secrets.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { findSecrets } from '../../src/shared/secrets/secrets.ts'
+import { renderBrief } from '../../src/summary/brief/brief.ts'
+import { NO_CHANGES, withChanges } from '../../src/summary/brief/changes.ts'
+import { FactCollector } from '../../src/summary/brief/collect.ts'
+import { listFacts } from '../../src/summary/brief/fact-items.ts'
+import { mapLineLists, NO_FACTS } from '../../src/summary/brief/facts.ts'
+import { factsSchema } from '../../src/summary/brief/facts-schema.ts'
+import { fitFacts } from '../../src/summary/brief/fit.ts'
+import { invitesReply } from '../../src/summary/brief/replies.ts'
+import { quotesUnder } from '../support/brief-reader.js'
+
+const FRAME = { sessionId: 'old', turn: 7, reason: 'manual', language: 'en', maxTokens: Infinity }
+const brief = (facts, rest) => renderBrief({ ...FRAME, facts, ...rest })
+const message = (text, rest) => ({ kind: 'message', text, ...rest })
+
+/** Facts with every field set. `write` makes each of their texts from a name of its own. */
+const everyFact = (write) => ({
+  said: [
+    message(write('first')),
+    message(write('reply'), { repliesTo: [write('older choices')] }),
+    message(write('request'), { repliesTo: [write('choices')] }),
+    message(write('remark'), { midTurn: true }),
+  ],
+  omitted: 1,
+  instructions: [{ source: 'reminder', name: '', text: write('prompt'), afterRequest: true }],
+  omittedInstructions: 1,
+  todos: [{ content: write('todo'), status: 'pending' }],
+  plan: write('plan'),
+  proposedPlan: { text: write('proposal'), review: 'declined' },
+  openQuestion: write('question'),
+  lastAnswer: write('answer'),
+  beforeRequest: { todos: false, lastAnswer: false },
+  earlierBrief: write('brief'),
+  startedAt: 5,
+  goal: { objective: write('goal'), phase: 'active' },
+  cutOffBy: 'error',
+  directory: '/project',
+  git: {
+    root: '/project',
+    branch: write('branch'),
+    head: write('head'),
+    commits: [write('commit')],
+    changes: [write('change')],
+    hasMore: { commits: false, changes: true },
+  },
+  ...mapLineLists((list) => [write(list)]),
+  reads: [{ path: write('read'), count: 2 }],
+  unlisted: { files: 3 },
+  checks: [{ command: write('test'), output: write('report'), outcome: 'failed', isOutdated: true }],
+  failure: { command: write('command'), output: write('output') },
+})
+
+const marked = (name) => `<<${name}>>`
+const marksIn = (text) => [...new Set(text.match(/<<.*?>>/g))].toSorted()
+const ALL_MARKS = marksIn(JSON.stringify(everyFact(marked)))
+
+test('the facts of these tests have every field, and read back from a record as they were', () => {
+  const facts = everyFact(marked)
+  assert.deepEqual([...Object.keys(facts), 'repliesTo'].toSorted(), Object.keys(factsSchema.dict).toSorted())
+  for (const stored of [facts, { ...facts, git: 'unreadable' }])
+    assert.deepEqual(factsSchema(structuredClone(stored)), stored)
+})
+
+for (const language of ['en', 'zh']) {
+  test(`every text is shown, and is an item that the person can remove (${language})`, () => {
+    const facts = everyFact(marked)
+    assert.deepEqual(marksIn(brief(facts, { language })), ALL_MARKS)
+    const items = listFacts(facts)
+    assert.deepEqual(items.map(({ text }) => text).toSorted(), ALL_MARKS)
+    for (const { id, text } of items) {
+      const changed = withChanges(facts, { ...NO_CHANGES, facts: [{ id, text: null }] })
+      assert.ok(!JSON.stringify(changed).includes(text), text)
+    }
+  })
+}
+
+test('a secret is removed from every text', async () => {
+  const { clean } = await findSecrets(['DB_PASSWORD=Tr0ub4dor_x9'])
+  const cleaned = await clean(everyFact((name) => `${name} Tr0ub4dor_x9`))
+  assert.deepEqual(
+    cleaned,
+    everyFact((name) => `${name} [secret removed]`),
+  )
+})
+
+test('each quotation that is cut, and each count of what is left out, points to handoff_recall', () => {
+  const text = brief(
+    everyFact((name) => `${name} ${'x'.repeat(5000)}`),
+    { maxTokens: 6000 },
+  )
+  const cuts = [...text.matchAll(/^```\n(?:…|.*\n\[… \d+ characters cut …\]\n).*\n```\n(.*)/gm)]
+  const counts = text.match(/^\(\d+ .*/gm)
+  assert.ok(cuts.length > 10 && counts.length > 1)
+  for (const note of [...cuts.map(([, after]) => after), ...counts]) assert.match(note, /handoff_recall/)
+})
+
+test('an old short rule is kept ahead of newer pastes, also after an earlier brief has cut them', () => {
+  const rules = Array.from({ length: 40 }, (_, index) => `Never rename field ${index}`)
+  const pastes = Array.from({ length: 250 }, (_, index) => `Log ${index} ${'x'.repeat(9000)}`)
+  const stored = fitFacts({ ...NO_FACTS, said: [pastes[0], ...rules, ...pastes].map((text) => message(text)) })
+  const kept = quotesUnder(brief(stored, { maxTokens: 2000 }), "The user's other messages")
+  assert.deepEqual(kept.slice(0, 40), rules)
+  assert.match(kept.at(-1), /^Log 248 /)
+})
+
+test('when there is no room for all that was replied to, lists of choices stay and the rest is counted', () => {
+  const reports = Array.from({ length: 60 }, (_, index) =>
+    message(`Next ${index}`, { repliesTo: ['Done. '.repeat(90)] }),
+  )
+  const said = [message('First'), message('B', { repliesTo: ['A) Patch\nB) Rewrite'] }), ...reports]
+  const text = brief({ ...NO_FACTS, said }, { maxTokens: 2000 })
+  assert.equal(quotesUnder(text, "What the user's short replies answered")[0], 'A) Patch\nB) Rewrite')
+  assert.match(text, /Left out for \d+ of the replies/)
+})
+
+test('an answer invites a reply when it asks or offers choices', () => {
+  const inviting = [
+    'Shall I?',
+    '要继续吗？我在等。',
+    '1. Patch\n2. Rewrite',
+    '**Option B:** rewrite',
+    '(1) add, (2) drop',
+    '方案B：重写',
+  ]
+  const reporting = ['Done.', 'See https://example.com/a?b=1', 'It now uses a?.b', 'Upgraded to 2.1']
+  assert.deepEqual([...inviting, ...reporting].filter(invitesReply), inviting)
+})
+
+test('facts that version 0.1.0 stored all reach the next brief', () => {
+  const stored = {
+    said: [message('First'), { kind: 'answer', text: 'SQLite', question: 'Which?' }, message('Just 1')],
+    omitted: 2,
+    todos: [{ content: 'Ship', status: 'pending' }],
+    goal: { objective: 'Finish', phase: 'paused' },
+    plan: '# Plan',
+    jobs: ['npm run dev'],
+    files: ['src/a.js', '/project/b.js'],
+    refused: ['bash: npm publish'],
+    unlisted: { files: 4, refused: 0 },
+    failure: { command: 'npm test', output: '1 failed' },
+    repliesTo: '(1) or (2)?',
+    lastAnswer: 'Half done',
+    beforeRequest: { todos: false, lastAnswer: false },
+  }
+  const earlier = factsSchema(structuredClone(stored))
+  assert.deepEqual(earlier, stored)
+  const text = brief(new FactCollector({ earlier, directory: '/project' }).facts())
+  const expected = {
+    'Where the work began': ['First'],
+    'Current request': ['Just 1'],
+    'What the current request replies to': ['(1) or (2)?'],
+    "The user's other messages": ['SQLite'],
+    'The last plan that the user approved': ['# Plan'],
+    "The agent's todo list": ['[pending] Ship'],
+    'dsh goal': ['Finish'],
+    'Files changed': ['src/a.js\nb.js'],
+    'Calls that the user refused': ['bash: npm publish'],
+    'Last failing command': ['npm test', '1 failed'],
+    "The agent's last answer": ['Half done'],
+  }
+  for (const [heading, quotes] of Object.entries(expected)) assert.deepEqual(quotesUnder(text, heading), quotes)
+  assert.match(text, /\(2 older messages left out[^]*\(4 more not listed/)
+})
