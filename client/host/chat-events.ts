@@ -53,8 +53,7 @@ export interface RowDefinition {
 }
 
 export interface RowRegistry {
-  /** The definition lasts as long as the context that the registry was read from. */
-  register(definition: RowDefinition): unknown
+  register(definition: RowDefinition): () => void
 }
 
 /** Our row goes just before dsh's own for the same message, which `chat-rows.css` then hides. */

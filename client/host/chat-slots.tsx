@@ -70,10 +70,10 @@ export function createChatSlots(ctx: Context, { fill, Provide }: ReturnType<type
     }
     ctx.effect(() => fill({ name: 'conversation.chat.node', key: definition.kind }, Entry))
     ctx.inject(['uiConversation'], (inner) => {
-      contained(definition.kind, () => inner.uiConversation.events.register(definition))
+      contained(definition.kind, () => inner.effect(() => inner.uiConversation.events.register(definition)))
     })
     ctx.inject(['conversationEvents'], (inner) => {
-      contained(definition.kind, () => inner.conversationEvents.register(definition))
+      contained(definition.kind, () => inner.effect(() => inner.conversationEvents.register(definition)))
     })
   }
 

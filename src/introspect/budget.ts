@@ -3,6 +3,7 @@ import { normalize, readDuration } from '../shared/config/typed-values.ts'
 import { formatDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
 import type { Notice } from '../shared/ports/session.ts'
+import { writeSummary } from '../shared/wire/notices.ts'
 
 export const BUDGET_RANGE_MS = { min: 1000, max: 30 * 86_400_000 }
 
@@ -39,16 +40,11 @@ export function markIn(summary: string): number | undefined {
 export function budgetNotice({ totalMs, told }: Budget, usedMs: number, language: Language): Notice | undefined {
   const mark = MARKS.findLast((percent) => usedMs * 100 >= totalMs * percent) ?? 0
   if (mark <= told) return undefined
-  const [total, used, left] = [totalMs, usedMs, totalMs - usedMs].map(formatDuration)
-  const { summary, text } = {
-    en: {
-      summary: mark === 0 ? `${total}` : `${mark}% of ${total} reached`,
-      text: `${used} used and ${left} left of the ${total} of active time that the user set; waiting for the user does not count.`,
-    },
-    zh: {
-      summary: mark === 0 ? `${total}` : `已达 ${total} 的 ${mark}%`,
-      text: `用户设定的 ${total} 有效时间已用 ${used}，剩余 ${left}；等待用户的时间不计入。`,
-    },
+  const [total, used, left] = [formatDuration(totalMs), formatDuration(usedMs), formatDuration(totalMs - usedMs)]
+  const summary = mark === 0 ? writeSummary('budget', { total }) : writeSummary('budgetMark', { total, percent: mark })
+  const text = {
+    en: `${used} used and ${left} left of the ${total} of active time that the user set; waiting for the user does not count.`,
+    zh: `用户设定的 ${total} 有效时间已用 ${used}，剩余 ${left}；等待用户的时间不计入。`,
   }[language]
-  return { summary: PREFIX[language] + summary, text: PREFIX[language] + text }
+  return { summary: summary[language], text: PREFIX[language] + text }
 }

@@ -35,7 +35,8 @@ onBothHosts((dsh, testOnce) => {
     await unfold(ui, 8)
     const fresh = button(ui.page, 'Estimated 1m 30s')
     await gone(fresh.locator('.pacer-hint'))
-    assert.deepEqual(new Set(await hints(ui)), new Set(['Estimated 1m 30s']))
+    // 0.2 shows a call while its arguments are still on their way, when the hint has no figure yet.
+    assert.match((await hints(ui)).join('\n'), /^(?:(?:Time estimate|Estimated 1m 30s)\n?)+$/)
 
     await ui.openTab('Trajectory')
     await gone(fresh)

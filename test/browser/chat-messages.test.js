@@ -142,6 +142,22 @@ onBothHosts((dsh, testOnce) => {
     await ui.view('handed-off').waitFor()
   })
 
+  test('a subagent that is no successor keeps its prompt', async (t) => {
+    const parent = await web.host.createSession()
+    await parent.turn('Delegate.', [call('subagent', { description: 'Count', prompt: 'Count the files.' })])
+    const isChild = ({ kind, sessionId, body }) =>
+      kind === 'agent' && sessionId !== parent.id && texts(body).some((text) => text.includes('Count the files.'))
+    const child = await web.host.until(() => web.host.llm.requests.find(isChild), 'the child’s request')
+    const subagentAddress = { parentSessionId: parent.id, childSessionId: child.sessionId, mode: 'continuable' }
+    const selection = JSON.stringify({ sessionId: child.sessionId, subagentAddress })
+    const prepare = (page) =>
+      page.addInitScript((value) => localStorage.setItem('dsh.sessions.current', value), selection)
+    const ui = await web.open(t, undefined, { prepare })
+    await ui.view('header').waitFor({ state: 'attached' })
+    await assertInSight(ui.page.locator('[data-chat-flow-kind="user"]').filter({ hasText: 'Count the files.' }))
+    assert.equal(await ui.view('brief').count(), 0)
+  })
+
   test('a subagent successor has the same row in place of its prompt', async (t) => {
     web.host.setConfig({ summary: { handoff: { target: 'subagent' } } })
     const applied = (status) => status.approval.mode !== 'fixed'

@@ -1,5 +1,6 @@
 /** The words of ours around the facts. */
 import { plural } from '../../shared/text.ts'
+import { writeSummary } from '../../shared/wire/notices.ts'
 
 const RECALL = { en: 'Use handoff_recall.', zh: '可用 handoff_recall 查找。' }
 
@@ -122,11 +123,11 @@ const en = {
   noSummary: 'There is no model-written summary. Work from the facts.',
   secrets: (marker: string): string =>
     `${marker} stands for a key or password. Ask the user if you need one, and never write the marker in its place.`,
-  notice: (sessionId: string): string => `Handoff brief from ${sessionId}`,
+  notice: (sessionId: string): string => writeSummary('brief', { sessionId }).en,
   carried:
     "History: dsh's compaction removed these messages of the user's. They are verbatim, oldest first. " +
     'Rules in them still hold, unless a later message changes them. Do not redo finished requests.',
-  carriedNotice: 'Carried over after compaction: your messages and the todo list',
+  carriedNotice: writeSummary('carried', {}).en,
 }
 
 const zh: typeof en = {
@@ -233,10 +234,10 @@ const zh: typeof en = {
   cutOff: '（摘要因长度上限被截断。）',
   noSummary: '没有模型撰写的摘要。请依据事实工作。',
   secrets: (marker) => `${marker} 代表被移除的密钥或密码。需要时请向用户索取，切勿把这个标记当作真实值写入。`,
-  notice: (sessionId) => `来自 ${sessionId} 的交接说明`,
+  notice: (sessionId) => writeSummary('brief', { sessionId }).zh,
   carried:
     '历史：dsh 压缩上下文时移除了用户的以下消息。均为原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。',
-  carriedNotice: '压缩后保留：你的消息与待办清单',
+  carriedNotice: writeSummary('carried', {}).zh,
 }
 
 export type BriefText = typeof en
