@@ -89,8 +89,9 @@ test('a granted call that a guard then stops is not said to have run', async (t)
 })
 
 test('two prompts for one call give one notice, and a call nested in run_code gives its own', async (t) => {
-  const { main } = await startMain(t, { with: ['code'] })
+  const { dsh, main } = await startMain(t)
   await main.turn('Go', [work(1000, { ask: true, escalate: true })], allow(20_000, 15_000))
+  await dsh.restart({ with: ['code'] })
   await main.turn('Go', [runCode('await tools.work({ ms: 2000, ask: true }); throw new Error("No")')], allow(60_000))
   assert.deepEqual(waits(main), ['35s', '1m'])
   assert.match(main.notices()[1], /approve work before it ran\. The run itself took 2s\./)

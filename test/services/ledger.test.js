@@ -52,9 +52,10 @@ test('three parallel 10 s reads in a 12 s turn are 10 s of tool time', async (t)
 })
 
 test('parallel calls are charged in call order, inside run_code too', async (t) => {
-  const { dsh, main } = await startMain(t, { with: ['code'], tools: ['a', 'b', 'c'] })
+  const { dsh, main } = await startMain(t, { tools: ['a', 'b', 'c'] })
   const calls = Object.entries({ a: 100, b: 900, c: 400 })
   await main.turn('Go', [{ tools: calls.map(([name, ms]) => ({ name, args: { ms } })) }])
+  await dsh.restart({ with: ['code'] })
   await main.turn('Go', [
     runCode(`await Promise.all([${calls.map(([name, ms]) => `tools.${name}({ ms: ${ms}, together: 3 })`)}])`),
   ])
@@ -63,8 +64,9 @@ test('parallel calls are charged in call order, inside run_code too', async (t) 
 })
 
 test('an 8 s window inside one run_code of a 10 s turn leaves buckets that sum to 10 s', async (t) => {
-  const { dsh, main } = await startMain(t, { with: ['code'] })
+  const { dsh, main } = await startMain(t)
   await main.turn('Go', OVERRUN)
+  await dsh.restart({ with: ['code'] })
   const code = `await tools.work({ ms: 500 }); await tools.time_introspect_start({})
     await tools.work({ ms: 8000 }); await tools.time_introspect_stop({})`
   await main.turn('Go', [runCode(code, { delayMs: 1500 })])
@@ -142,8 +144,9 @@ test('a crash during an approval archives the turn, with no report and no wait l
   assert.deepEqual(main.notices(), [])
 })
 
-test('a crash while the model is writing keeps the time up to its last piece', async (t) => {
-  const { dsh, main } = await startMain(t)
+// 0.2 logs nothing of a reply until it is whole.
+test('on rc.8 a crash while the model is writing keeps the time up to its last piece', async (t) => {
+  const { dsh, main } = await startMain(t, { host: 'rc.8' })
   main.prompt('Go', [{ text: 'Part', delayMs: 30_000, hang: true }])
   await main.waitFor('assistant/chunk')
   await dsh.restart({ crash: true })

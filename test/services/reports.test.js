@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { call, hostPackage, textOf } from '../support/services.js'
+import { call, isOurs, textOf } from '../support/services.js'
 import {
   estimate,
   OVERRUN,
@@ -14,7 +14,6 @@ import {
   work,
 } from '../support/timing.js'
 
-const { createUserMessage } = await hostPackage('dsh-llm')
 const reported = (session) => reportsIn(session).map(({ turn }) => turn)
 const because = (reason) => ({ reason })
 
@@ -28,7 +27,7 @@ test('an estimate of 25,000 ms gives a report at 30,000 ms, and none at 29,999',
 })
 
 test("the report is sent once, as the last message of the next turn's first step", async (t) => {
-  const { main } = await startMain(t)
+  const { dsh, main } = await startMain(t)
   await main.turn('Go', OVERRUN)
   assert.deepEqual(main.notices(), [])
   await main.command('/time budget 1h')
@@ -39,8 +38,7 @@ test("the report is sent once, as the last message of the next turn's first step
   const message = main.sent()[before].messages.at(-1)
   assert.equal(JSON.parse(textOf(message)).type, 'time_introspect')
   assert.deepEqual(message.source, {
-    kind: 'plugin',
-    plugin: 'dsh-pacer',
+    ...dsh.pluginSource('dsh-pacer'),
     form: 'notice',
     summary: 'Time report: turn 1 took 10s, estimated 1s',
   })
@@ -133,8 +131,7 @@ test("a subagent that starts from its parent's log gets neither the due report n
   const { dsh, main } = await startMain(t)
   await main.turn('Go', OVERRUN)
   await main.command('/time budget 1h')
-  const seed = main.events()
-  const child = await dsh.session('child', { seed, meta: { origin: 'subagent', seedLength: seed.length } })
+  const child = await dsh.fork(main, 'child', { origin: 'subagent' })
   for (const session of [main, child]) await session.turn('Next')
   assert.deepEqual([main.notices().length, child.sent().length, child.notices()], [2, 1, []])
 })
@@ -150,8 +147,9 @@ test('a fork inherits the ledger and a due report, and then goes its own way', a
   assert.match(await timeText(main), /^Session \(2 turns\): 10s\n(?![^]*switched off)/)
 })
 
+// Only on rc.8 does the call wait for the subagent.
 test("a subagent has no tools, report or archive, and its run is its parent's tool time", async (t) => {
-  const { dsh, main } = await startMain(t, { with: ['subagents'] })
+  const { dsh, main } = await startMain(t, { host: 'rc.8', with: ['subagents'] })
   await main.command('/time budget 1s')
   dsh.llm.script('any', ...OVERRUN, 'From the child')
   await main.turn('Go', [call('subagent', { description: 'Look', prompt: 'Look', run_in_background: false })])
@@ -161,10 +159,7 @@ test("a subagent has no tools, report or archive, and its run is its parent's to
     [],
   )
   assert.match(last.messages.map(textOf).join('\n'), /Error: unknown tool "time_introspect_estimate"/)
-  assert.deepEqual(
-    last.messages.filter(({ source }) => source.plugin === 'dsh-pacer'),
-    [],
-  )
+  assert.deepEqual(last.messages.filter(isOurs), [])
   assert.match(await timeText(main), /10s {4}subagent \(1 call\)/)
   await assert.rejects(readArchive(dsh, { name: last.sessionId }), { code: 'ENOENT' })
 })
@@ -177,7 +172,7 @@ test('a report that dsh-time-introspect left in the log counts, and is not sent 
     null,
     2,
   )
-  const theirs = createUserMessage({ content: [{ type: 'text', text }], source: { kind: 'dsh-time-introspect' } })
+  const theirs = dsh.message([{ type: 'text', text }], { kind: 'dsh-time-introspect' })
   await dsh.unload()
   const stop = dsh.ctx.on('agent/pre-step', async (_payload, next) => {
     const decision = await next()

@@ -37,7 +37,6 @@ export async function startHandoffs(t, summary = {}, { web = true, locale, with:
     summary: { thresholdTokens: THRESHOLD, ...summary, ...changes },
   })
   const dsh = await startServices(t, {
-    host: 'rc.8',
     config: configOf(),
     with: web ? ['web', ...features] : features,
     ...options,
