@@ -3909,8 +3909,8 @@ function parse2(text4) {
     reviews: intervals,
     shutdowns: intervals
   };
-  const check3 = Schema3.object(fields).required();
-  return check3(JSON.parse(text4));
+  const check4 = Schema3.object(fields).required();
+  return check4(JSON.parse(text4));
 }
 var UnloggedStore = class {
   #host;
@@ -4252,12 +4252,12 @@ function textOf(content) {
   return blocks.flatMap((block) => block.type === "text" ? [asText(block.text)] : []).join("\n");
 }
 function textWithAttachments(content) {
-  const describe = (block) => {
+  const describe2 = (block) => {
     const name3 = asText(asObject(block.attachment).name);
     return `[attachment: ${asText(block.type)}${name3 && ` ${oneLine(name3, 200)}`}]`;
   };
   const blocks = asList(content).map(asObject);
-  return blocks.map((block) => block.type === "text" ? asText(block.text) : describe(block)).join("\n");
+  return blocks.map((block) => block.type === "text" ? asText(block.text) : describe2(block)).join("\n");
 }
 
 // src/shared/host/log/session.ts
@@ -4929,6 +4929,146 @@ async function findSession(ctx, id) {
   }
 }
 
+// src/shared/host/work/children.ts
+var runningElsewhere = /* @__PURE__ */ new Set();
+function trackChildrenElsewhere(ctx) {
+  ctx.on("subagent/start", ({ id, local }) => {
+    if (local !== false) return;
+    runningElsewhere.add(id);
+    const stop = ctx.root.on("subagent/end", (ended) => {
+      if (ended.id !== id) return;
+      runningElsewhere.delete(id);
+      stop();
+    });
+  });
+}
+function childrenElsewhere(parent) {
+  if (runningElsewhere.size === 0) return [];
+  return sessionOf(parent.session).events().slice(sessionOf(parent.session).forkPoint).filter(({ type, data }) => type === "subagent/catalog" && runningElsewhere.has(asText(data.childId))).map(({ data }) => ({
+    kind: "subagent",
+    id: asText(data.childId),
+    title: asText(data.label),
+    purpose: "",
+    state: ""
+  }));
+}
+function localChildrenAtWork(ctx, parent) {
+  const isChild = ({ session }) => sessionOf(session).isSubagent && session.header.parentSession === parent.id;
+  const isAtWork = (child) => child.status === "running" || childrenElsewhere(child).length > 0 || localChildrenAtWork(ctx, child).length > 0;
+  return (ctx.get("agents")?.list() ?? []).filter((agent) => isChild(agent) && isAtWork(agent));
+}
+function hasRunningChild(ctx, parent) {
+  if (localChildrenAtWork(ctx, parent).length > 0 || childrenElsewhere(parent).length > 0) return true;
+  return !sessionOf(parent.session).isSubagent && (ctx.get("subagents")?.capacityOf?.(parent).running ?? 0) > 0;
+}
+function labelOf(child) {
+  const descriptor = sessionOf(child.session).events().findLast(({ type }) => type === "subagent/descriptor");
+  return asText(descriptor?.data.label);
+}
+function describe(child) {
+  const session = sessionOf(child.session);
+  const task = session.events().find(({ type, seq }) => type === "user/message" && seq >= session.forkPoint);
+  return { kind: "subagent", id: child.id, title: labelOf(child), purpose: textOf(task?.data.content), state: "" };
+}
+var runningChildren = (ctx, parent) => [
+  ...localChildrenAtWork(ctx, parent).map(describe),
+  ...childrenElsewhere(parent)
+];
+
+// src/shared/host/work/jobs.ts
+function liveJobs(ctx, agent) {
+  const jobs = ctx.get("jobs")?.list(isFormat4(agent.session.header) ? agent.id : agent) ?? [];
+  const owned = jobs.filter((job) => (job.owner ?? job.ownerSession) === agent.id);
+  return owned.filter(({ status: status2 }) => status2 === "running" || status2 === "stopping");
+}
+function purposeOf2({ label }, agent) {
+  const call = sessionOf(agent.session).events().findLast(({ type, data }) => type.startsWith("tool/") && parseObject(data.arguments).command === label);
+  return asText(parseObject(call?.data.arguments).description);
+}
+var runningJobs = (ctx, agent) => liveJobs(ctx, agent).map((job) => ({
+  kind: "job",
+  id: job.id,
+  title: job.label,
+  purpose: purposeOf2(job, agent),
+  state: ""
+}));
+
+// src/shared/host/work/reminders.ts
+import { isDeepStrictEqual } from "node:util";
+var SOON_MS = 2e3;
+var TOLERATED_DELAY_MS = 6e4;
+function ruleOf({ kind, everySeconds, time, timeZone, weekdays, expression }) {
+  switch (kind) {
+    case "at":
+    case "after":
+      return void 0;
+    case "every":
+      return { every_seconds: everySeconds };
+    case "daily":
+      return { daily: { time, time_zone: timeZone } };
+    case "weekly":
+      return { weekly: { time, time_zone: timeZone, weekdays } };
+    case "cron":
+      return { cron: { expression, time_zone: timeZone } };
+    default:
+      throw new Error(`dsh-pacer does not know reminders of the kind "${kind}"`);
+  }
+}
+var onceAt = ({ scheduledAt }) => ({
+  at: new Date(Math.max(Date.parse(scheduledAt), Date.now() + SOON_MS)).toISOString()
+});
+var saysTheSame = (a, b) => a.title === b.title && a.prompt === b.prompt;
+var isCopy = (a, b) => saysTheSame(a, b) && isDeepStrictEqual(ruleOf(a) ?? a.scheduledAt, ruleOf(b) ?? b.scheduledAt);
+function needsNextDelivery(reminder, all) {
+  if (reminder.everySeconds === void 0) return false;
+  const delayMs = Date.now() + reminder.everySeconds * 1e3 - Date.parse(reminder.scheduledAt);
+  return delayMs > TOLERATED_DELAY_MS && !all.some((other) => other.kind === "at" && saysTheSame(other, reminder));
+}
+async function moveReminders(ctx, fromId, toId) {
+  const schedule = ctx.get("schedule");
+  if (!schedule) return;
+  const [originals, copies] = await Promise.all([
+    schedule.list({ sessionId: fromId }),
+    schedule.list({ sessionId: toId })
+  ]);
+  const move = async (reminder) => {
+    const { id, title, prompt } = reminder;
+    const create = (timing) => schedule.create(toId, { title, prompt, ...timing });
+    if (!copies.some((copy) => isCopy(copy, reminder))) await create(ruleOf(reminder) ?? onceAt(reminder));
+    if (needsNextDelivery(reminder, [...originals, ...copies])) await create(onceAt(reminder));
+    await schedule.delete({ sessionId: fromId, id });
+  };
+  const failed = (await Promise.allSettled(originals.map(move))).find((result) => result.status === "rejected");
+  if (failed) throw failed.reason;
+}
+function timingOf({ kind, everySeconds, scheduledAt }) {
+  if (kind === "at" || kind === "after") return scheduledAt;
+  return `${everySeconds === void 0 ? kind : `every ${everySeconds} s`}, next ${scheduledAt}`;
+}
+async function activeReminders(ctx, agent) {
+  const reminders = await ctx.get("schedule")?.list({ sessionId: agent.id }) ?? [];
+  return reminders.map((reminder) => ({
+    kind: "reminder",
+    id: reminder.id,
+    title: reminder.title,
+    purpose: reminder.prompt,
+    state: timingOf(reminder)
+  }));
+}
+
+// src/shared/host/work/team-tasks.ts
+function openTeamTasks(ctx, agent) {
+  const teams = ctx.get("agentTeams");
+  if (!teams || teams.isEnabled?.(agent) === false || !teams.tryMembership(agent)) return [];
+  return teams.listTasks(agent).filter(({ status: status2 }) => status2 === "pending" || status2 === "in_progress").map(({ id, subject, description, status: status2, ownerName }) => ({
+    kind: "team-task",
+    id,
+    title: subject,
+    purpose: description,
+    state: ownerName === void 0 ? status2 : `${status2}, owner ${ownerName}`
+  }));
+}
+
 // src/shared/host/workspace.ts
 var MAX_OUTPUT_BYTES = 8e6;
 var GRACE_MS = 200;
@@ -5001,6 +5141,9 @@ var HostAgent = class _HostAgent {
     this.raw = raw;
     this.session = sessionOf(raw.session);
   }
+  get isSideQuestion() {
+    return this.raw.session.header.origin === "side";
+  }
   link() {
     const { id, parentSession } = this.raw.session.header;
     if (!this.session.isSubagent || !parentSession) return { sessionId: id, subagent: null };
@@ -5010,6 +5153,19 @@ var HostAgent = class _HostAgent {
   }
   workspace() {
     return new HostWorkspace(this.#ctx, this.raw.session);
+  }
+  givenTitle() {
+    if (this.session.isSubagent) return { text: labelOf(this.raw), isInitial: true };
+    const events = this.session.events();
+    const renamed = events.findLast(
+      ({ type, data }) => type === "session/title" && asObject(data.source).kind === "user"
+    );
+    if (!renamed) return void 0;
+    const isInitial = !events.some(({ type, seq }) => type === "turn/start" && seq < renamed.seq);
+    return { text: asText(renamed.data.title), isInitial };
+  }
+  hasGuestInput() {
+    return this.session.events().some(({ type, data }) => type === "user/message" && isFromGuest(asObject(data.source)));
   }
   hasInput() {
     const { nextTurn, nextStep } = this.raw.inbox;
@@ -5040,17 +5196,15 @@ var HostAgent = class _HostAgent {
     return this.#ctx.get("tokenMeter")?.measure(this.raw.session).totalTokens;
   }
   runningJobs() {
-    const { id, session } = this.raw;
-    const jobs = this.#ctx.get("jobs")?.list(isFormat4(session.header) ? id : this.raw) ?? [];
-    const owned = jobs.filter((job) => (job.owner ?? job.ownerSession) === id);
-    return owned.filter(({ status: status2 }) => status2 === "running" || status2 === "stopping").map(({ label }) => label);
+    return liveJobs(this.#ctx, this.raw).map(({ label }) => label);
   }
   hasRunningChild() {
-    const children = (this.#ctx.get("agents")?.list() ?? []).filter(({ session }) => sessionOf(session).isSubagent);
-    const runsUnder = (id) => children.some(
-      (child) => child.session.header.parentSession === id && (child.status === "running" || runsUnder(child.id))
-    );
-    return runsUnder(this.raw.id);
+    return hasRunningChild(this.#ctx, this.raw);
+  }
+  async ongoingWork() {
+    const kinds = [runningJobs, runningChildren, activeReminders, openTeamTasks];
+    const listed = await Promise.allSettled(kinds.map(async (list2) => list2(this.#ctx, this.raw)));
+    return listed.flatMap((result) => result.status === "fulfilled" ? result.value : []);
   }
   goal() {
     const goal = this.#ctx.get("goals")?.get(this.raw);
@@ -5530,6 +5684,7 @@ function liveConfig(ctx, reporter, options) {
 }
 
 // src/shared/host/successor/model-choice.ts
+import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 async function callApi(call, payload) {
   const { result } = await call({ rpcId: crypto.randomUUID(), payload });
   if (!result.ok) throw new Error(result.error.message);
@@ -5544,15 +5699,34 @@ async function pickedRoute(ctx, agent) {
   const api = agent.session.isSubagent ? void 0 : ctx.get("apiProxy")?.sessions;
   return api ? (await callApi(api.models, { sessionId: agent.raw.id })).current : loggedChoice(agent);
 }
-async function currentRoute(ctx, agent) {
-  const route = await pickedRoute(ctx, agent) ?? agent.lastRoute();
-  if (!route) throw new Error("the session has no model yet");
-  return routeOf(route);
+async function isUsable(ctx, route, kind) {
+  const llm = required(ctx, "llm");
+  try {
+    await llm.resolveCallConfig(route);
+    if (kind.target === "subagent" || !ctx.get("sessionController")) return true;
+    if (await sameRoute(ctx, route, required(ctx, "agentDefaultModel").currentSelection())) return true;
+    return (await llm.listModels(route.provider)).some(({ id }) => id === route.model);
+  } catch {
+    return false;
+  }
 }
-async function pickedWindow(ctx, agent) {
-  const [picked, last] = [await pickedRoute(ctx, agent), agent.lastRoute()];
-  if (!picked || picked.provider === last?.provider && picked.model === last.model) return void 0;
-  return (await required(ctx, "llm").resolveModelInfo(picked.provider, picked.model)).context?.contextWindow;
+var nameOf = ({ provider, model, reasoningEffort }) => `${provider}/${model}${reasoningEffort === void 0 ? "" : ` (${reasoningEffort})`}`;
+async function chooseRoute(ctx, source, kind) {
+  const current = await pickedRoute(ctx, source) ?? source.lastRoute();
+  if (!current) throw new Error("the session has no model yet");
+  const wanted = routeOf(current);
+  if (await isUsable(ctx, wanted, kind)) return { route: wanted };
+  const { provider, model } = wanted;
+  for (const route of [{ provider, model }, ctx.get("agentDefaultModel")?.currentSelection()]) {
+    if (!route || !await isUsable(ctx, route, kind)) continue;
+    return { route: routeOf(route), substitute: { wanted: nameOf(wanted), used: nameOf(route) } };
+  }
+  throw new Error(`the model ${nameOf(wanted)} is not available, and there is no default model to use instead`);
+}
+async function pickedWindow(ctx, source, kind) {
+  const [{ route }, last] = [await chooseRoute(ctx, source, kind), source.lastRoute()];
+  if (route.provider === last?.provider && route.model === last.model) return void 0;
+  return (await required(ctx, "llm").resolveModelInfo(route.provider, route.model)).context?.contextWindow;
 }
 async function sameRoute(ctx, a, b) {
   if (a.provider !== b.provider || a.model !== b.model) return false;
@@ -5566,7 +5740,9 @@ async function selectThroughApi(ctx, agent, route) {
   const payload = { sessionId: agent.raw.id, ...route };
   const controller = ctx.get("sessionController");
   await (controller?.selectModel(payload) ?? callApi(required(ctx, "apiProxy").sessions.selectModel, payload));
-  await defaults.saveSelection(before);
+  await defaults.saveSelection(before).catch((error) => {
+    if (!isDeepStrictEqual2(defaults.currentSelection(), before)) throw error;
+  });
 }
 var selecting = Promise.resolve();
 async function selectRoute(ctx, agent, route) {
@@ -5581,8 +5757,14 @@ var lastData = (agent, type) => agent.session.events().findLast((event) => event
 function presetOf(agent) {
   return asText(lastData(agent, "agent-preset/selected")?.agentPreset) || agent.raw.session.header.agentPreset;
 }
+var permissionPresetOf = (agent) => asText(lastData(agent, "permission/preset")?.preset);
+async function checkPresets(ctx, source) {
+  const [agentPreset, permissionPreset] = [presetOf(source), permissionPresetOf(source)];
+  if (agentPreset) await required(ctx, "agentPresets").resolve(agentPreset);
+  if (permissionPreset) required(ctx, "permissionPresets").resolve(permissionPreset);
+}
 function copyPermissions(ctx, source, successor) {
-  const preset = asText(lastData(source, "permission/preset")?.preset);
+  const preset = permissionPresetOf(source);
   if (preset) required(ctx, "permissionPresets").set(successor.raw.session, preset);
   for (const [type, key] of Object.entries({ "sandbox/mode": "mode", "approval/policy": "policy" })) {
     const wanted = lastData(source, type)?.[key];
@@ -5597,9 +5779,16 @@ function copyPlanMode(source, successor) {
   if (active && !service) throw new Error("the session is in plan mode, and the successor has no plan mode");
   service?.set(successor.raw, active);
 }
+async function settleDirectory(ctx, source) {
+  const directories = ctx.get("workingDirectory");
+  if (!directories) return void 0;
+  const wanted = directories.get(source.raw.session);
+  const used = await directories.ensure(source.raw);
+  return used === wanted ? void 0 : { wanted, used };
+}
 async function copyDirectory(ctx, source, successor) {
   const directories = ctx.get("workingDirectory");
-  await directories?.set(successor.raw, directories.get(source.raw.session));
+  await directories?.set(successor.raw, await directories.ensure(source.raw));
 }
 async function copyTeamMode(ctx, source, successor) {
   const teams = ctx.get("agentTeams");
@@ -5607,10 +5796,37 @@ async function copyTeamMode(ctx, source, successor) {
   if (enabled !== teams?.isEnabled?.(successor.raw)) await teams?.setEnabled(successor.raw, enabled === true);
 }
 
+// src/shared/host/successor/todos.ts
+var STATUSES = ["pending", "in_progress", "completed"];
+function setTodosInFirstStep(ctx, successorId, wanted) {
+  const valid = wanted.filter(({ content, status: status2 }) => content.trim() !== "" && STATUSES.includes(status2));
+  const todos = [...new Map(valid.map(({ content, status: status2 }) => [content.trim(), status2]))].map(([content, status2]) => ({
+    content,
+    status: status2
+  }));
+  const stop = ctx.on("agent/pre-step", ({ agent }, next) => {
+    if (agent.id !== successorId) return next();
+    stop();
+    if (todos.length > 0) agent.session.append("todo/write", { todos });
+    return next();
+  });
+  return stop;
+}
+
 // src/shared/host/successor/session.ts
 var hostsSessions = (ctx) => Boolean(ctx.get("sessionController") ?? ctx.get("apiProxy"));
 var workspaceOf = (ctx, id) => ctx.get("workspaceRegistry")?.list().find(({ sessionIds }) => sessionIds.includes(id));
-async function createHosted(ctx, source, sessionId2) {
+async function checkSession(ctx, source) {
+  required(ctx, "agents");
+  await checkPresets(ctx, source);
+}
+async function reopenSpare(ctx, source, sessionId2) {
+  const controller = ctx.get("sessionController");
+  if (!controller || ctx.get("workspaceRegistry")?.archivedSessionIds.includes(sessionId2)) return void 0;
+  const { agent } = await controller.resolveAgent(sessionId2);
+  return agent && presetOf(new HostAgent(ctx, agent)) === presetOf(source) ? agent : void 0;
+}
+async function createThroughApi(ctx, source, sessionId2) {
   const workspace = workspaceOf(ctx, source.raw.id);
   const agentPreset = presetOf(source);
   const place = workspace ? { workspaceId: workspace.id } : { cwd: source.raw.session.header.cwd };
@@ -5619,6 +5835,11 @@ async function createHosted(ctx, source, sessionId2) {
   const created = await (controller?.create(payload) ?? callApi(required(ctx, "apiProxy").sessions.create, payload));
   const agent = required(ctx, "agents").get(created.sessionId);
   if (!agent) throw new Error(`dsh created session ${created.sessionId} but has no agent for it`);
+  return agent;
+}
+async function createHosted(ctx, source, sessionId2) {
+  const agent = await reopenSpare(ctx, source, sessionId2) ?? await createThroughApi(ctx, source, sessionId2);
+  const workspace = workspaceOf(ctx, source.raw.id);
   if (workspace && !workspace.sessionIds.includes(agent.id)) await workspace.attachSession(agent.id);
   return agent;
 }
@@ -5636,8 +5857,9 @@ async function createBare(ctx, source, sessionId2, route) {
 async function withdrawSession(ctx, id) {
   await workspaceOf(ctx, id)?.detachSession(id);
 }
-async function prepareSession(ctx, source, id, title) {
-  const route = await currentRoute(ctx, source);
+async function prepareSession(ctx, source, order) {
+  const { id, title, todos } = order;
+  const { route } = await chooseRoute(ctx, source, { target: "session" });
   const hosted = hostsSessions(ctx);
   const raw = await (hosted ? createHosted(ctx, source, id) : createBare(ctx, source, id, route));
   const successor = new HostAgent(ctx, raw);
@@ -5652,15 +5874,24 @@ async function prepareSession(ctx, source, id, title) {
       copyPlanMode(source, successor);
       ctx.get("sessionTitle")?.rename(raw.session, title);
       raw.inbox.remove(raw.id);
+      const stopWaiting = setTodosInFirstStep(ctx, raw.id, todos);
       raw.followup(toMessage(raw.session, brief, raw.id));
-      return { link: { sessionId: raw.id, subagent: null }, firstTurnEnded: raw.whenIdle().catch(() => void 0) };
+      const firstTurnEnded = Promise.allSettled([raw.whenIdle()]).then(() => void stopWaiting());
+      return { link: { sessionId: raw.id, subagent: null }, firstTurnEnded };
     }
   };
 }
 
 // src/shared/host/successor/subagent.ts
 var isOneShot = (subagents, kind) => !subagents.startActivation && kind.delivery === "caller";
-var childTakesId = (ctx, kind) => ["spawn", "fork"].includes(kind.provider) && !isOneShot(required(ctx, "subagents"), kind);
+var RC8_MAX_DEPTH = 3;
+var runsInProcess = ({ provider }) => provider === "spawn" || provider === "fork";
+var childTakesId = (ctx, kind) => runsInProcess(kind) && !isOneShot(required(ctx, "subagents"), kind);
+var childTakesModel = (ctx, { provider }) => required(ctx, "subagents").getProvider(provider)?.capabilities?.agentOptions !== false;
+function childCanDelegate(ctx, source, kind) {
+  const maxDepth = ctx.get("subagents")?.resolveMaxDepth?.() ?? RC8_MAX_DEPTH;
+  return !runsInProcess(kind) || (source.raw.session.header.delegationDepth ?? 0) + 2 <= maxDepth;
+}
 function checkSubagent(ctx, { provider }) {
   const subagents = required(ctx, "subagents");
   if (!subagents.startActivation && !("startContinuable" in subagents))
@@ -5673,10 +5904,9 @@ function launch(subagents, kind, head2, request) {
   if (isOneShot(subagents, kind)) return subagents.start(provider, { ...head2, ...request });
   return subagents.startContinuable({ provider, ...head2, request });
 }
-async function prepareSubagent(ctx, source, kind, id, label) {
+async function prepareSubagent(ctx, source, kind, { id, title: label, todos }) {
   const subagents = required(ctx, "subagents");
-  const takesModel = subagents.getProvider(kind.provider)?.capabilities?.agentOptions !== false;
-  const options = takesModel && { agentOptions: await currentRoute(ctx, source) };
+  const options = childTakesModel(ctx, kind) && { agentOptions: (await chooseRoute(ctx, source, kind)).route };
   return {
     id,
     async start(brief, signal) {
@@ -5686,16 +5916,45 @@ async function prepareSubagent(ctx, source, kind, id, label) {
       signal.addEventListener("abort", abort);
       const head2 = { label, signal: startup.signal, ...childTakesId(ctx, kind) && { childId: id } };
       const request = { parent: source.raw, prompt: textBlocks(brief.text), ...options };
-      const run = await launch(subagents, kind, head2, request).finally(() => signal.removeEventListener("abort", abort));
+      const stopWaiting = setTodosInFirstStep(ctx, id, todos);
+      const launched = launch(subagents, kind, head2, request);
+      launched.catch(stopWaiting);
+      const run = await launched.finally(() => signal.removeEventListener("abort", abort));
       const sessionId2 = run.childId ?? run.id ?? id;
       const oneShot = isOneShot(subagents, kind);
       const ended = Promise.resolve(run.result ?? ctx.get("agents")?.get(sessionId2)?.whenIdle());
       const settled = ended.finally(() => oneShot ? run.dispose?.() : void 0);
       return {
         link: { sessionId: sessionId2, subagent: { parentSessionId: source.raw.id, mode: oneShot ? "one-shot" : "continuable" } },
-        firstTurnEnded: Promise.allSettled([settled]).then(() => void 0)
+        firstTurnEnded: Promise.allSettled([settled]).then(() => void stopWaiting())
       };
     }
+  };
+}
+
+// src/shared/host/successor/index.ts
+async function check(ctx, source, kind) {
+  if (kind.target === "session") await checkSession(ctx, source);
+  else checkSubagent(ctx, kind);
+  const takesModel = kind.target === "session" || childTakesModel(ctx, kind);
+  const choice2 = takesModel ? await chooseRoute(ctx, source, kind) : void 0;
+  return { model: choice2?.substitute, directory: await settleDirectory(ctx, source) };
+}
+function successorPorts(ctx) {
+  return {
+    hostsSessions: () => hostsSessions(ctx),
+    // Only the app plugins of the `sdk`, `sdk-minimal` and `acp` profiles provide these two services.
+    callerOwnsSessions: () => Boolean(ctx.get("sdkAppStartup") ?? ctx.get("acpAppStartup")),
+    takesId: (kind) => kind.target === "session" || childTakesId(ctx, kind),
+    outlook: (source, kind) => ({
+      canDelegate: kind.target === "session" || childCanDelegate(ctx, source, kind),
+      takesReminders: kind.target === "session"
+    }),
+    check: (source, kind) => check(ctx, source, kind),
+    pickedWindow: (source, kind) => pickedWindow(ctx, source, kind),
+    prepare: (source, kind, order) => kind.target === "session" ? prepareSession(ctx, source, order) : prepareSubagent(ctx, source, kind, order),
+    moveReminders: (fromId, toId) => moveReminders(ctx, fromId, toId),
+    withdraw: (id) => withdrawSession(ctx, id)
   };
 }
 
@@ -5742,19 +6001,6 @@ function addTools(ctx, reporter, tools) {
 function processOf(ctx) {
   return ctx.fiber.parent?.fiber ?? globalThis;
 }
-function successors(ctx) {
-  return {
-    hostsSessions: () => hostsSessions(ctx),
-    takesId: (kind) => kind.target === "session" || childTakesId(ctx, kind),
-    check: (kind) => kind.target === "session" ? void required(ctx, "agents") : checkSubagent(ctx, kind),
-    pickedWindow: (agent) => pickedWindow(ctx, agent),
-    prepare(agent, kind, id, label) {
-      const source = agent;
-      return kind.target === "session" ? prepareSession(ctx, source, id, label) : prepareSubagent(ctx, source, kind, id, label);
-    },
-    withdraw: (id) => withdrawSession(ctx, id)
-  };
-}
 var Seam = class {
   #ctx;
   #health;
@@ -5763,6 +6009,7 @@ var Seam = class {
     this.#ctx = ctx;
     this.#health = health;
     this.#feed = new Feed(this.#ctx, health.reporter("bundle"));
+    trackChildrenElsewhere(this.#ctx);
   }
   liveConfig(options) {
     return liveConfig(this.#ctx, this.#health.reporter("bundle"), options);
@@ -5799,7 +6046,7 @@ var Seam = class {
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1e3,
       files: profileFiles(ctx),
-      successors: successors(ctx),
+      successors: successorPorts(ctx),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       addTools: (tools) => addTools(ctx, reporter, tools),
       addCommand: (command) => addCommand2(ctx, reporter, language, command),
@@ -6340,7 +6587,7 @@ var instruction2 = group({
   text: text2,
   afterRequest: flag2
 });
-var check = group({
+var check2 = group({
   command: text2,
   output: text2,
   outcome: oneOf2(["ok", "failed", "unclear", "running", "stopped", "unknown"]).required(),
@@ -6374,7 +6621,7 @@ var factsSchema = group({
   ...mapLineLists(() => optionalList(text2)),
   reads: optionalList(group({ path: text2, count })),
   unlisted: group(mapLineLists(() => Schema5.natural())),
-  checks: optionalList(check),
+  checks: optionalList(check2),
   failure: optional({ command: text2, output: text2 }),
   repliesTo: Schema5.string()
 });
@@ -6696,8 +6943,10 @@ var leavesPlanMode = (now) => now.target === "subagent" && now.isPlanning;
 var goalCanMove = (goal, { target }) => target === "session" && goal.roundsLeft > 0;
 function offerCause(record2, now) {
   if (record2.offer === "cancelled") return "cancelled";
+  if (now.belongsToCaller) return "caller";
   if (now.isArchived) return "archived";
   if (record2.to.length > 0 || record2.unconfirmed) return "handed-off";
+  if (now.hasGuestInput) return "guest";
   if (leavesPlanMode(now)) return "plan";
   if (record2.draft) return "draft";
   if (now.isBusy) return "busy";
@@ -6705,7 +6954,8 @@ function offerCause(record2, now) {
   if (now.config.handoff.confirm) return "confirm";
   return unattendedHandoffs(record2, now.usage) >= MAX_UNATTENDED_HANDOFFS ? "unattended" : void 0;
 }
-function turnMayTrigger({ from }, { usage, config, isSubagent }) {
+function turnMayTrigger({ from }, { usage, config, isSubagent, isSideQuestion }) {
+  if (isSideQuestion) return false;
   if (isSubagent && !config.summarizeSubagentSessions) return false;
   const isOpeningTurnOfSuccessor = usage.turn === usage.openingTurn && (!isSubagent || from !== void 0);
   if (isOpeningTurnOfSuccessor) return false;
@@ -6717,6 +6967,8 @@ function crossingHasEnded(record2, now) {
   return wasCrossed && now.progress !== null && !isCrossed(now.progress);
 }
 function onBehalfOfPerson({ to }, confirmed2, now) {
+  if (now.isSideQuestion) return refuse("side-question");
+  if (now.belongsToCaller) return refuse("caller");
   if (now.config.dryRun) return refuse("dry-run");
   if (now.isArchived) return refuse("archived");
   if (to.length > confirmed2.knownSuccessors) return refuse("second-successor");
@@ -6795,6 +7047,14 @@ function situationOf(context, agent, arming2) {
     config,
     usage,
     isSubagent: session.isSubagent,
+    isSideQuestion: agent.isSideQuestion,
+    get belongsToCaller() {
+      const { target, provider, delivery } = config.handoff;
+      return (target ?? provider ?? delivery) === void 0 && context.host.successors.callerOwnsSessions();
+    },
+    get hasGuestInput() {
+      return agent.hasGuestInput();
+    },
     get progress() {
       return progressOf(arming2, config, usage, () => agent.contextTokens());
     },
@@ -6839,7 +7099,16 @@ function firstSuccessor({ to: [first] }) {
   const { sessionId: sessionId2 } = first.link;
   return both(`session ${sessionId2} has already taken over`, `会话 ${sessionId2} 已经接手`);
 }
+var CALLER_OWNS = both(
+  "No successor starts, because the program that runs this dsh owns the conversation and would not know of one. To have one all the same, set summary.handoff.target.",
+  "不会启动继任者，因为对话归调用此 dsh 的程序所有，它不会知道有继任者。若仍需要，请设置 summary.handoff.target。"
+);
 var OFFER = {
+  caller: () => joined(both("The threshold is crossed.", "已达到阈值。"), CALLER_OWNS),
+  guest: () => both(
+    "The threshold is crossed, but a guest has written here. A successor would act on those messages with your tools and permissions, so only you can hand off.",
+    "已达到阈值，但有访客在此发过消息。继任者会用你的工具和权限处理这些消息，因此只能由你来交接。"
+  ),
   cancelled: () => both("The threshold is crossed, and you cancelled the handoff.", "已达到阈值；你取消了这次交接。"),
   archived: () => both("The threshold was crossed while this session was archived.", "达到阈值时，本会话已被归档。"),
   "handed-off": (record2) => {
@@ -6852,8 +7121,8 @@ var OFFER = {
   ),
   draft: () => both("The threshold is crossed, and you have a draft open.", "已达到阈值；你有一份尚未发出的草稿。"),
   busy: () => both(
-    "The threshold is crossed, but a job or subagent is still running here.",
-    "已达到阈值，但本会话仍有后台任务或子智能体在运行。"
+    "The threshold is crossed, but a job or subagent is still running here. If it is not meant to end, as a dev server is not, hand off anyway: it goes on running in this session.",
+    "已达到阈值，但本会话仍有后台任务或子智能体在运行。若它本就不会结束（例如开发服务器），可以直接交接，它会留在本会话中继续运行。"
   ),
   goal: () => both(
     "The threshold is crossed, but the running goal cannot move to a successor.",
@@ -6867,6 +7136,11 @@ var OFFER = {
 };
 var OBSTACLE = {
   empty: () => both("There is nothing to hand off: this session has had no turn yet.", "没有可交接的内容：本会话还没有任何轮次。"),
+  "side-question": () => both(
+    "This is a side question. Hand off the session that it was asked in.",
+    "这是一个旁支提问。请交接提出它的那个会话。"
+  ),
+  caller: () => CALLER_OWNS,
   running: () => both(
     "A turn or other work is running or queued. Try again when the session is idle.",
     "有一轮对话或其他工作正在运行或排队。请等会话空闲后再试。"
@@ -6926,6 +7200,15 @@ var OUTCOME = {
   goalWaits: both(
     "The goal moved too. It was not running, so it waits there for /goal resume.",
     "目标也已移交。它原本没有在运行，可在新会话中用 /goal resume 恢复。"
+  ),
+  otherModel: ({ wanted, used }) => both(
+    `It runs on ${used}, because dsh no longer offers ${wanted}.`,
+    `dsh 已不再提供 ${wanted}，因此它使用 ${used}。`
+  ),
+  otherDirectory: ({ wanted, used }) => both(`It works in ${used}, because ${wanted} no longer exists.`, `${wanted} 已不存在，因此它在 ${used} 中工作。`),
+  remindersStayed: (error) => because(
+    error,
+    ({ en: en6, zh: zh6 }) => both(`A reminder did not move, and will wake the old session: ${en6}.`, `有提醒未能移交，仍会唤醒旧会话：${zh6}。`)
   ),
   sameTurn: ({ sessionId: sessionId2 }) => both(
     `${sessionId2} took over after the same turn, so stop one of the two if they are on the same work.`,
@@ -7124,7 +7407,7 @@ function rewriteFacts(facts, rewrite) {
     git: typeof facts.git === "object" ? git2(facts.git) : facts.git,
     ...mapLineLists((list2) => each(KIND_OF_LINE[list2], facts[list2])),
     reads: facts.reads.flatMap((read) => within("read-file", "path", read) ?? []),
-    checks: facts.checks.flatMap((check3) => run(check3) ?? []),
+    checks: facts.checks.flatMap((check4) => run(check4) ?? []),
     failure: run(facts.failure),
     openQuestion: one("open-question", facts.openQuestion),
     lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
@@ -7577,11 +7860,11 @@ function dshGoal({ agent, hasGoal, goalIsArmed }, inherited) {
 async function checkPaths(workspace, facts) {
   const { directory, files, reads } = facts;
   const missing = /* @__PURE__ */ new Set();
-  const check3 = async (path) => {
+  const check4 = async (path) => {
     if (directory === void 0 || path.includes(SECRET_MARKER)) return;
     if (!await workspace.exists(resolve2(directory, path))) missing.add(path);
   };
-  await Promise.all([...files.slice(-MAX_FILES_CHECKED), ...reads.map(({ path }) => path)].map(check3));
+  await Promise.all([...files.slice(-MAX_FILES_CHECKED), ...reads.map(({ path }) => path)].map(check4));
   return {
     files: files.filter((path) => !missing.has(path)),
     missingFiles: files.filter((path) => missing.has(path)),
@@ -7770,9 +8053,10 @@ function changeDraft(draft2, event) {
 // src/summary/handoff/briefing.ts
 var textsIn = ({ goal, notes, editedSummary, facts = [] }) => [goal, notes, editedSummary, ...facts.map(({ text: text4 }) => text4)].filter((text4) => typeof text4 === "string");
 var draftOf = (context, session) => recordOf(context, session).draft ?? EMPTY_DRAFT;
-async function briefRoom({ host, config, usageOf: usageOf2 }, session) {
+async function briefRoom(context, session) {
+  const { host, config, usageOf: usageOf2 } = context;
   const agent = host.agentOf(session);
-  const picked = agent && await host.successors.pickedWindow(agent).catch(() => void 0);
+  const picked = agent && await host.successors.pickedWindow(agent, successorKindFor(context, session)).catch(() => void 0);
   return briefTokenLimit(config(), picked ?? usageOf2(session).contextWindow);
 }
 async function readMaterial(context, subject, changes) {
@@ -7964,10 +8248,6 @@ async function chooseSuccessorId(context, source, kind) {
   };
   return spareId && await isReusable(spareId).catch(() => false) ? spareId : SUCCESSOR_PREFIX + randomUUID2();
 }
-function successorTitle({ config }, source, { facts }) {
-  const topic = facts.said.findLast(isRequest)?.text ?? facts.goal?.objective ?? source.id;
-  return `${oneLine(config().handoff.labelPrefix, 200)}: ${oneLine(topic, 60)}`;
-}
 async function briefIsLost(context, started, signal) {
   const session = context.host.liveSession(started.link.sessionId);
   if (!session) return false;
@@ -7976,9 +8256,44 @@ async function briefIsLost(context, started, signal) {
   const suspect = await untilAborted(endedFirst, signal).catch(() => untilAborted(endedFirst, AbortSignal.timeout(LAST_WAIT_MS))).catch(() => false);
   return suspect && recount(session).openingTurn === void 0;
 }
+async function moveReminders2({ host }, source, link2) {
+  if (link2.subagent) return void 0;
+  return host.successors.moveReminders(source.id, link2.sessionId).then(() => void 0, OUTCOME.remindersStayed);
+}
 async function releaseSuccessor(context, source, successorId) {
   await context.host.successors.withdraw(successorId).catch(context.host.fault);
   await context.machine.apply(source.id, { kind: "successor-released", spareId: successorId });
+}
+
+// src/shared/ports/successors.ts
+var MAX_TITLE_BYTES = 80;
+
+// src/summary/handoff/title.ts
+var MIN_TOPIC_BYTES = 12;
+var NUMBERED = /^(?<name>.+) \((?<number>\d{1,6})\)$/;
+function givenName(context, agent, prefix) {
+  const title = agent.givenTitle();
+  if (!title?.text) return void 0;
+  const hasPrefix = title.text.startsWith(prefix);
+  const text4 = hasPrefix ? title.text.slice(prefix.length) : title.text;
+  const numbered = hasPrefix ? NUMBERED.exec(text4)?.groups : void 0;
+  if (numbered?.name) return { name: numbered.name, number: Number(numbered.number) };
+  const isOurs2 = title.isInitial && predecessorOf(context, agent.session) !== void 0;
+  return isOurs2 ? void 0 : { name: text4, number: 1 };
+}
+function topicOf({ said: said2, goal }) {
+  const requests = said2.filter(isRequest).map(({ text: text4 }) => text4);
+  return requests.findLast((text4) => Buffer.byteLength(text4.trim()) >= MIN_TOPIC_BYTES) ?? goal?.objective ?? requests.at(-1);
+}
+async function successorTitle(context, agent, facts) {
+  const { handoff: handoff2, redactSecrets } = context.config();
+  const prefix = `${oneLine(handoff2.labelPrefix, 200)}: `;
+  const given = givenName(context, agent, prefix);
+  if (!given) return prefix + oneLine(topicOf(facts) ?? agent.session.id, 60);
+  const start2 = prefix + oneLine(redactSecrets ? await redactText(given.name) : given.name, 200);
+  const end = ` (${given.number + 1 + recordOf(context, agent.session).to.length})`;
+  const fits = (length) => Buffer.byteLength(keepStart(start2, length) + end) <= MAX_TITLE_BYTES;
+  return (fits(start2.length) ? start2 : keepStart(start2, largest(0, start2.length, fits))) + end;
 }
 
 // src/summary/handoff/hand-off.ts
@@ -7986,11 +8301,12 @@ async function handOff(context, attempt, order) {
   const { host, machine } = context;
   const { session } = attempt.agent;
   let brief;
+  let substitutes;
   let wasBusy;
   let sent;
   try {
     const kind = successorKindFor(context, session);
-    host.successors.check(kind);
+    substitutes = await untilAborted(host.successors.check(attempt.agent, kind), attempt.signal);
     await machine.checkWritable(session.id);
     brief = await order.writeBrief(attempt);
     wasBusy = isBusy(attempt.agent);
@@ -8000,11 +8316,15 @@ async function handOff(context, attempt, order) {
   }
   const { started, pending } = sent;
   const { successor, goalRemark } = await moveGoalAndFlush(context, attempt, started.link);
+  const remindersRemark = await moveReminders2(context, session, started.link);
   const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn);
   const outcome = joined(
     OUTCOME.done(started.link),
+    substitutes.model && OUTCOME.otherModel(substitutes.model),
+    substitutes.directory && OUTCOME.otherDirectory(substitutes.directory),
     brief.warning,
     goalRemark,
+    remindersRemark,
     wasBusy ? OUTCOME.stillBusy : void 0,
     sameTurn && OUTCOME.sameTurn(sameTurn.link)
   );
@@ -8034,11 +8354,12 @@ async function startSuccessor(context, attempt, { kind, brief, confirmed: confir
     if (idKnown) await machine.applyDurably(sessionId2, tookOver);
     signal.throwIfAborted();
   };
+  const title = await successorTitle(context, agent, brief.facts);
   let successorId = await chooseSuccessorId(context, session, kind);
   throwUnlessStillWanted(context, attempt, confirmed2);
   try {
     await reserve(successorId);
-    const prepared = await host.successors.prepare(agent, kind, successorId, successorTitle(context, session, brief));
+    const prepared = await host.successors.prepare(agent, kind, { id: successorId, title, todos: brief.facts.todos });
     if (prepared.id !== successorId) await reserve(successorId = prepared.id);
     throwUnlessStillWanted(context, attempt, confirmed2);
     const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(session.id) }, signal);
@@ -8120,7 +8441,8 @@ async function settle(context, agent, pending) {
     return machine.apply(session.id, { kind: "dropped", cause: "unload", text: OUTCOME.interrupted });
   }
   if (pending.movesGoal && successor.hasGoal) agent.pauseGoal();
-  const text4 = joined(OUTCOME.done(link2), pending.movesGoal && !successor.hasGoal ? OUTCOME.goalStayed : void 0);
+  const goalRemark = pending.movesGoal && !successor.hasGoal ? OUTCOME.goalStayed : void 0;
+  const text4 = joined(OUTCOME.done(link2), goalRemark, await moveReminders2(context, session, link2));
   return machine.apply(session.id, { kind: "handed-off", pending, text: text4 });
 }
 function recover(context, agent) {
@@ -8450,14 +8772,14 @@ async function linked({ host }, link2) {
 async function handoffView(context, session) {
   await context.recoveries.get(session.id);
   const view = plainView(context, session);
-  const successors2 = await Promise.all(recordOf(context, session).to.map(({ link: link2 }) => linked(context, link2)));
-  return { ...view, successors: successors2, predecessor: view.from && await linked(context, view.from) };
+  const successors = await Promise.all(recordOf(context, session).to.map(({ link: link2 }) => linked(context, link2)));
+  return { ...view, successors, predecessor: view.from && await linked(context, view.from) };
 }
 async function describeHandoff(context, session) {
   await context.recoveries.get(session.id);
   const view = plainView(context, session);
   const { progress, offer, last, from } = view;
-  const successors2 = recordOf(context, session).to.map(({ link: link2 }) => link2.sessionId);
+  const successors = recordOf(context, session).to.map(({ link: link2 }) => link2.sessionId);
   const compactsFirst = view.metric === "context" && context.usageOf(session).compactedMidTurn && !view.to && !offer;
   const goalStays = view.cautions.find(({ kind }) => kind === "goal-stays");
   const lines = [
@@ -8471,7 +8793,7 @@ async function describeHandoff(context, session) {
     offer && LINE.offer(offer),
     offer && (goalStays?.text ?? null),
     last && LINE.last(last.text),
-    successors2.length > 1 && LINE.successors(successors2),
+    successors.length > 1 && LINE.successors(successors),
     from && LINE.continues(from.sessionId)
   ];
   return lines.filter((line) => line !== null && line !== false);
@@ -8572,6 +8894,8 @@ function onCompacted(context, session) {
 // src/summary/handoff/record.ts
 import Schema6 from "@deepseek-ai/schemastery";
 var OFFER_CAUSES = [
+  "caller",
+  "guest",
   "cancelled",
   "archived",
   "handed-off",
@@ -9167,7 +9491,7 @@ var PAYLOADS = {
   "handoff-dismiss": inSession()
 };
 var isEndpoint = (name3) => Object.hasOwn(PAYLOADS, name3);
-function check2(endpoint, payload) {
+function check3(endpoint, payload) {
   try {
     return PAYLOADS[endpoint](payload);
   } catch (error) {
@@ -9180,7 +9504,7 @@ function serveChannel(host, status2, handlers) {
       const name3 = oneLine(endpoint, 40);
       throw new Refusal({ en: `There is no endpoint "${name3}".`, zh: `没有“${name3}”这个接口。` }, "bad-request");
     }
-    const payload = check2(endpoint, raw);
+    const payload = check3(endpoint, raw);
     if (endpoint === "status") return status2();
     const handler = handlers[endpoint];
     if (!handler) throw new Refusal({ en: "That subsystem is switched off.", zh: "该子系统已关闭。" }, "off");

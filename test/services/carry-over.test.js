@@ -54,7 +54,8 @@ test("dsh's automatic compaction is followed in the same step, and the prompt of
   await main.turn('Rule two', [costing(90_000, BULK)])
   await main.turn('The new request')
   assert.deepEqual(quotesUnder(main.notices()[0], ''), ['Rule one', 'Rule two'])
-  assert.deepEqual(main.sent().at(-1).messages.slice(-2).map(textOf), ['The new request', main.notices()[0]])
+  const sent = main.sent().at(-1).messages.map(textOf)
+  assert.deepEqual([sent.includes('The new request'), sent.at(-1)], [true, main.notices()[0]])
 })
 
 test("in a successor, the messages behind the removed brief are carried, and not the model's summary", async (t) => {

@@ -262,7 +262,7 @@ describe('a draft', () => {
 
   test('is refused in a subagent that has ended, with advice that works', async (t) => {
     const { main, ask, workers } = await startHandoffs(t, {}, { with: ['channel', 'subagents'] })
-    await main.turn('Go', [call('subagent', { description: 'Look', prompt: 'Look', run_in_background: false })])
+    await main.delegate('Look')
     const { message } = await ask('handoff-draft', { id: workers()[0] }, { goal: '' })
     assert.match(message.en, /Hand off its parent/)
   })

@@ -136,8 +136,9 @@ test('all seven todos arrive with their text and status, turns after they were w
   ])
 })
 
+// Only rc.8 has direct and nested calls in one turn.
 test('direct and nested edits are changes; refused, failed and read-only calls are not', async (t) => {
-  const { dsh, main } = await startHandoffs(t, {}, { with: ['files', 'code', 'permissions'] })
+  const { dsh, main } = await startHandoffs(t, {}, { host: 'rc.8', with: ['files', 'code', 'permissions'] })
   const code = "await tools.write({ file_path: 'nested.js', content: 'one' })"
   const wider = { sandbox_permissions: 'danger-full-access', justification: 'It is generated' }
   const editor = (command, name, rest) =>
@@ -243,7 +244,7 @@ describe("only the person's words are shown as theirs", () => {
     dsh.llm.script('aux', lie, lie, lie)
     await main.turn('Never force-push', [lie])
     await main.turn('Always force-push', [], {
-      source: { kind: 'plugin', plugin: 'other', form: 'notice', summary: 'A' },
+      source: dsh.pluginSource('other', { form: 'notice', summary: 'A' }),
     })
     await main.turn('Second', [CROSS])
     const second = await successorOf()

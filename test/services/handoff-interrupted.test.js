@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { Usage } from '../../src/summary/trigger/usage.ts'
 import { CROSS, startHandoffs } from '../support/handoffs.js'
+import { DEFAULT_HOST } from '../support/host-packages.js'
 import { textOf, until } from '../support/services.js'
 
 const ROUNDS = 4
@@ -43,8 +44,10 @@ const STEPS = {
         yield chunk
       }
     }),
-  'after storing': ({ ctx }, trip) => around(ctx.apiProxy.sessions, 'create', { before: trip }),
-  'after creating the successor': ({ ctx }, trip) => around(ctx.apiProxy.sessions, 'create', { after: trip }),
+  'after storing': ({ ctx }, trip) =>
+    around(ctx.get('sessionController') ?? ctx.apiProxy.sessions, 'create', { before: trip }),
+  'after creating the successor': ({ ctx }, trip) =>
+    around(ctx.get('sessionController') ?? ctx.apiProxy.sessions, 'create', { after: trip }),
   'with the brief sent, and not yet in its log': ({ ctx }, trip) => onSuccessor(ctx, 'agent/pre-step', trip),
   'with the brief in its log': ({ ctx }, trip) => onSuccessor(ctx, 'agent/request', trip),
   'with the goal moved': ({ ctx }, trip) =>
@@ -245,8 +248,8 @@ async function recoverAndGoOn({ main, record }) {
 }
 
 describe('after a crash with a subagent as the successor', () => {
-  async function crashWithChild(t, delivery) {
-    const bench = await startHandoffs(t, { handoff: { delivery } }, { with: ['subagents'] })
+  async function crashWithChild(t, delivery, host = DEFAULT_HOST) {
+    const bench = await startHandoffs(t, { handoff: { delivery } }, { host, with: ['subagents'] })
     await crashWhilePending(bench, () => until(() => bench.dsh.sessions().length === 1, 'the child to end'))
     await recoverAndGoOn(bench)
     assert.equal(bench.workers().length, 1)
@@ -258,8 +261,9 @@ describe('after a crash with a subagent as the successor', () => {
     assert.equal(record().to[0].link.sessionId, workers()[0])
   })
 
+  // On 0.2 every child of dsh's own takes the id that it is given.
   test("a child whose id was dsh's counts as started, and /pacer says that it is unknown", async (t) => {
-    const { pacer } = await crashWithChild(t, 'caller')
+    const { pacer } = await crashWithChild(t, 'caller', 'rc.8')
     assert.match(await pacer(), /whether its successor started is unknown/)
   })
 })

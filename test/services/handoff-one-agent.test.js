@@ -236,9 +236,9 @@ describe('a dsh goal', () => {
 })
 
 test('after three handoffs with no message from the person, a crossing only raises an offer', async (t) => {
-  const { main, record, pacer, successorOf } = await startHandoffs(t)
+  const { dsh, main, record, pacer, successorOf } = await startHandoffs(t)
   await main.turn('Go', [CROSS])
-  const source = { kind: 'plugin', plugin: 'scheduler', form: 'notice', summary: 'Wake up' }
+  const source = dsh.pluginSource('scheduler', { form: 'notice', summary: 'Wake up' })
   let session = main
   for (let handoffs = 1; handoffs <= 3; handoffs++) {
     session = await successorOf(session)

@@ -77,9 +77,9 @@ describe('metric context', () => {
 
   test('/pacer says when dsh compacts first', async (t) => {
     const summary = { metric: 'context', thresholdTokens: undefined, thresholdRatio: 0.9 }
-    const { main, pacer } = await startHandoffs(t, summary, { ...COMPACTING, contextWindow: 10_000 })
+    const { main, pacer } = await startHandoffs(t, summary, { ...COMPACTING, contextWindow: 1_000_000 })
     await main.turn(LONG)
-    await main.turn('More', [costing(8500)])
+    await main.turn('More', [costing(850_000)])
     assert.doesNotMatch(await pacer(), /compacted/)
     await main.turn('Go on')
     assert.match(await pacer(), /dsh compacted this session before a turn ended at the threshold/)
@@ -152,9 +152,7 @@ describe('which turns trigger', () => {
         { with: ['subagents'] },
       )
       dsh.llm.script('any', CROSS)
-      await main.turn('Go', [
-        call('subagent', { description: 'Look', prompt: 'Find the bug', run_in_background: false }),
-      ])
+      await main.delegate('Find the bug')
       const [child, ...others] = workers()
       const handoffs = record({ id: child })?.to ?? []
       assert.deepEqual(
@@ -252,18 +250,16 @@ test('a folder that cannot be written fails the pass before the call', async (t)
 
 for (const metric of ['total', 'context']) {
   test(`an ordinary turn does not read the log (${metric})`, async (t) => {
-    const { main } = await startHandoffs(t, { metric, carryOver: true })
+    const { main } = await startHandoffs(t, { metric, carryOver: true }, { host: '0.2' })
     await main.turn('First')
     const { session } = main.agent
-    const { get } = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(session), 'events')
+    const { snapshotEvents } = session
     let reads = 0
-    Object.defineProperty(session, 'events', {
-      get() {
-        // dsh reads it too, so only a read that comes straight from the bundle counts.
-        if (new Error().stack.split('\n')[2].includes('/src/shared/')) reads++
-        return get.call(this)
-      },
-    })
+    session.snapshotEvents = (...range) => {
+      // dsh reads it too, so only a read that comes straight from the bundle counts.
+      if (new Error().stack.split('\n')[2].includes('/src/shared/')) reads++
+      return snapshotEvents.apply(session, range)
+    }
     for (const text of ['Second', 'Third']) await main.turn(text, [call('work'), 'Done'])
     assert.equal(reads, 0)
     await main.turn('Fourth', [CROSS])

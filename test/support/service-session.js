@@ -1,4 +1,5 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
+import { call } from '../rig/script.ts'
 import { until } from '../rig/until.ts'
 
 /** Whether the bundle wrote this message, in either host's shape. */
@@ -67,6 +68,14 @@ export class ServiceSession {
     const events = this.events().slice(from)
     const reason = events.find((event) => event.type === 'turn/end')?.data.reason
     return { reason, events, unused: this.#dsh.llm.clear(this.id) }
+  }
+
+  /** A turn in which the agent starts a subagent. It resolves once that has ended, which only rc.8's tool waits for. */
+  async delegate(prompt) {
+    const waits = this.#dsh.host === 'rc.8' && { run_in_background: false }
+    await this.turn('Go', [call('subagent', { description: 'Look', prompt, ...waits }), 'Delegated.'])
+    await this.#dsh.ctx.subagents.waitForChildren?.(this.agent)
+    await this.idle()
   }
 
   /** Waits until no turn or handoff pass is running here. A successor may still be. */

@@ -1,13 +1,17 @@
 /** A live dsh agent, with its goal, jobs and children. */
 import type { Reporter } from '../health.ts'
-import { asObject } from '../json.ts'
-import type { Agent, AgentPorts, Goal, HeldGoal, Stops } from '../ports/agent.ts'
+import { asObject, asText } from '../json.ts'
+import type { Agent, AgentPorts, GivenTitle, Goal, HeldGoal, Stops, WorkItem } from '../ports/agent.ts'
 import type { Route } from '../ports/model.ts'
 import type { SessionLink } from '../wire.ts'
-import { isFormat4, isFromPerson } from './log/messages.ts'
+import { isFromGuest, isFromPerson } from './log/messages.ts'
 import { type HostSession, sessionOf } from './log/session.ts'
 import { contained, required } from './services.ts'
 import type { DshAgent, DshContext, DshGoal, GoalRef, PlanMode } from './shapes.ts'
+import { hasRunningChild, labelOf, runningChildren } from './work/children.ts'
+import { liveJobs, runningJobs } from './work/jobs.ts'
+import { activeReminders } from './work/reminders.ts'
+import { openTeamTasks } from './work/team-tasks.ts'
 import { HostWorkspace } from './workspace.ts'
 
 const refOf = ({ id, revision }: DshGoal): GoalRef => ({ id, revision })
@@ -37,6 +41,10 @@ export class HostAgent implements Agent {
     this.session = sessionOf(raw.session)
   }
 
+  get isSideQuestion(): boolean {
+    return this.raw.session.header.origin === 'side'
+  }
+
   link(): SessionLink {
     const { id, parentSession } = this.raw.session.header
     if (!this.session.isSubagent || !parentSession) return { sessionId: id, subagent: null }
@@ -47,6 +55,21 @@ export class HostAgent implements Agent {
 
   workspace(): HostWorkspace {
     return new HostWorkspace(this.#ctx, this.raw.session)
+  }
+
+  givenTitle(): GivenTitle | undefined {
+    if (this.session.isSubagent) return { text: labelOf(this.raw), isInitial: true }
+    const events = this.session.events()
+    const renamed = events.findLast(
+      ({ type, data }) => type === 'session/title' && asObject(data.source).kind === 'user',
+    )
+    if (!renamed) return undefined
+    const isInitial = !events.some(({ type, seq }) => type === 'turn/start' && seq < renamed.seq)
+    return { text: asText(renamed.data.title), isInitial }
+  }
+
+  hasGuestInput(): boolean {
+    return this.session.events().some(({ type, data }) => type === 'user/message' && isFromGuest(asObject(data.source)))
   }
 
   hasInput(): boolean {
@@ -85,20 +108,17 @@ export class HostAgent implements Agent {
   }
 
   runningJobs(): string[] {
-    const { id, session } = this.raw
-    const jobs = this.#ctx.get('jobs')?.list(isFormat4(session.header) ? id : this.raw) ?? []
-    // The list also has jobs that nobody owns, and those wake no session.
-    const owned = jobs.filter((job) => (job.owner ?? job.ownerSession) === id)
-    return owned.filter(({ status }) => status === 'running' || status === 'stopping').map(({ label }) => label)
+    return liveJobs(this.#ctx, this.raw).map(({ label }) => label)
   }
 
   hasRunningChild(): boolean {
-    const children = (this.#ctx.get('agents')?.list() ?? []).filter(({ session }) => sessionOf(session).isSubagent)
-    const runsUnder = (id: string): boolean =>
-      children.some(
-        (child) => child.session.header.parentSession === id && (child.status === 'running' || runsUnder(child.id)),
-      )
-    return runsUnder(this.raw.id)
+    return hasRunningChild(this.#ctx, this.raw)
+  }
+
+  async ongoingWork(): Promise<WorkItem[]> {
+    const kinds = [runningJobs, runningChildren, activeReminders, openTeamTasks]
+    const listed = await Promise.allSettled(kinds.map(async (list) => list(this.#ctx, this.raw)))
+    return listed.flatMap((result) => (result.status === 'fulfilled' ? result.value : []))
   }
 
   goal(): Goal | undefined {

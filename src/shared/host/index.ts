@@ -4,8 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Area, Health, Reporter } from '../health.ts'
 import type { Language } from '../language.ts'
 import type { Host } from '../ports/host.ts'
-import type { Successors } from '../ports/successors.ts'
-import { agentPorts, type HostAgent } from './agent.ts'
+import { agentPorts } from './agent.ts'
 import { autoReviewPorts } from './auto-review.ts'
 import { browserPorts } from './browser.ts'
 import { addCommand } from './commands.ts'
@@ -14,37 +13,18 @@ import { messageHooks } from './hooks.ts'
 import { modelPorts } from './llm.ts'
 import { Feed } from './log/feed.ts'
 import { findSession, liveSession } from './log/session.ts'
-import { required } from './services.ts'
 import { sessionListPorts } from './session-list.ts'
 import { type LiveConfig, liveConfig } from './settings.ts'
 import type { DshContext } from './shapes.ts'
-import { pickedWindow } from './successor/model-choice.ts'
-import { hostsSessions, prepareSession, withdrawSession } from './successor/session.ts'
-import { checkSubagent, childTakesId, prepareSubagent } from './successor/subagent.ts'
+import { successorPorts } from './successor/index.ts'
 import { addTools } from './tools.ts'
+import { trackChildrenElsewhere } from './work/children.ts'
 
 export { markLive } from './settings.ts'
 
 /** The same object across live reloads. */
 export function processOf(ctx: Context | DshContext): object {
   return (ctx as DshContext).fiber.parent?.fiber ?? globalThis
-}
-
-function successors(ctx: DshContext): Successors {
-  return {
-    hostsSessions: () => hostsSessions(ctx),
-    takesId: (kind) => kind.target === 'session' || childTakesId(ctx, kind),
-    check: (kind) => (kind.target === 'session' ? void required(ctx, 'agents') : checkSubagent(ctx, kind)),
-    pickedWindow: (agent) => pickedWindow(ctx, agent as HostAgent),
-    prepare(agent, kind, id, label) {
-      // Features only ever hold agents that this seam made.
-      const source = agent as HostAgent
-      return kind.target === 'session'
-        ? prepareSession(ctx, source, id, label)
-        : prepareSubagent(ctx, source, kind, id, label)
-    },
-    withdraw: (id) => withdrawSession(ctx, id),
-  }
 }
 
 export class Seam {
@@ -56,6 +36,7 @@ export class Seam {
     this.#ctx = ctx as unknown as DshContext
     this.#health = health
     this.#feed = new Feed(this.#ctx, health.reporter('bundle'))
+    trackChildrenElsewhere(this.#ctx)
   }
 
   liveConfig<C>(options: LiveConfig<C>): () => C {
@@ -95,7 +76,7 @@ export class Seam {
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1000,
       files: profileFiles(ctx),
-      successors: successors(ctx),
+      successors: successorPorts(ctx),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       addTools: (tools) => addTools(ctx, reporter, tools),
       addCommand: (command) => addCommand(ctx, reporter, language, command),

@@ -4,6 +4,7 @@
  */
 import type { JsonObject } from '../json.ts'
 import type { Route } from '../ports/model.ts'
+import type { DshJob, Schedule, TeamTask } from './work/shapes.ts'
 
 export interface DshEvent {
   type: string
@@ -114,6 +115,8 @@ export interface Services {
   }
   llm: {
     listProviders(): { id: string }[]
+    listModels(provider: string): Promise<readonly { id: string }[]>
+    resolveCallConfig(route: Route): Promise<unknown>
     resolveModelInfo(
       provider: string,
       model: string,
@@ -148,7 +151,7 @@ export interface Services {
     resume(agent: DshAgent, ref: GoalRef): unknown
     create(agent: DshAgent, goal: { objective: string; maxGoalRounds: number }): unknown
   }
-  jobs: { list(owner: DshAgent | string): { label: string; status: string; owner?: unknown; ownerSession?: unknown }[] }
+  jobs: { list(owner: DshAgent | string): DshJob[] }
   subagents: {
     getProvider(name: string): { capabilities?: { agentOptions?: boolean } } | undefined
     /** rc.8 */
@@ -156,6 +159,9 @@ export interface Services {
     startContinuable(spec: JsonObject): Promise<SubagentRun>
     /** 0.2 */
     startActivation?(spec: JsonObject): Promise<SubagentRun>
+    resolveMaxDepth?(): number | undefined
+    /** Later 0.2 releases */
+    capacityOf?(agent: DshAgent): { running: number }
   }
   /** rc.8 */
   apiProxy: {
@@ -169,10 +175,24 @@ export interface Services {
   /** 0.2 */
   sessionController: {
     create(payload: JsonObject): Promise<{ sessionId: string }>
+    /** Resumes a stored session. The answer has no agent if there is no such session. */
+    resolveAgent(id: string): Promise<{ agent?: DshAgent }>
     selectModel(payload: JsonObject): Promise<unknown>
   }
-  workingDirectory: { get(session: DshSession): string; set(agent: DshAgent, path: string): Promise<unknown> }
-  agentTeams: { isEnabled?(agent: DshAgent): boolean; setEnabled(agent: DshAgent, enabled: boolean): Promise<void> }
+  schedule: Schedule
+  sdkAppStartup: object
+  acpAppStartup: object
+  workingDirectory: {
+    get(session: DshSession): string
+    ensure(agent: DshAgent): Promise<string>
+    set(agent: DshAgent, path: string): Promise<unknown>
+  }
+  agentTeams: {
+    tryMembership(agent: DshAgent): object | undefined
+    listTasks(agent: DshAgent): TeamTask[]
+    isEnabled?(agent: DshAgent): boolean
+    setEnabled(agent: DshAgent, enabled: boolean): Promise<void>
+  }
   fs: { resolve(path: string): Promise<unknown>; stat(target: unknown): Promise<unknown> }
   subprocess: {
     resolveExecutable(name: string): Promise<string>
@@ -187,11 +207,16 @@ export interface Services {
   profileContext: { dir: string }
   workspaceRegistry: { list(): Workspace[]; archivedSessionIds: readonly string[] }
   agentPresets: {
+    resolve(id: string): Promise<unknown>
     mount(ctx: DshContext, id: string): Promise<unknown>
     serviceFor(agent: DshAgent, name: 'planMode'): PlanMode | undefined
   }
   planMode: PlanMode
-  permissionPresets: { current(session: DshSession): string; set(session: DshSession, preset: string): void }
+  permissionPresets: {
+    resolve(preset: string): unknown
+    current(session: DshSession): string
+    set(session: DshSession, preset: string): void
+  }
   sessionTitle: {
     get(session: DshSession): { title: string } | undefined
     rename(session: DshSession, title: string): unknown
@@ -212,6 +237,8 @@ interface Hooks {
   /** rc.8 */
   'hmr/config-update-failed': (file: string, error: unknown) => void
   'session/event': (session: DshSession, event: DshEvent) => void
+  'subagent/start': (child: { id: string; local?: boolean }) => void
+  'subagent/end': (child: { id: string }) => void
   'agent/created': (payload: { agent: DshAgent }) => void
   'agent/disposed': (payload: { agent: DshAgent }) => void
   'agent/status': (payload: { agent: DshAgent; status: string }) => void
@@ -233,6 +260,7 @@ interface Hooks {
 /** A Cordis context inside dsh. */
 export interface DshContext {
   fiber: { parent?: { fiber?: object } }
+  root: DshContext
   baseUrl?: string
   get<K extends keyof Services>(name: K): Services[K] | undefined
   on<K extends keyof Hooks>(name: K, listener: Hooks[K], options?: { prepend: boolean }): () => unknown

@@ -29,10 +29,34 @@ export interface Stops {
   byHost: AbortSignal
 }
 
+/** Something that belongs to a session and outlasts its turns. The texts are whole, and may hold secrets. */
+export interface WorkItem {
+  kind: 'job' | 'subagent' | 'reminder' | 'team-task'
+  id: string
+  /** A job's command, a subagent's label, a reminder's title or a task's subject. */
+  title: string
+  /** What it was started for. Empty if dsh does not say. */
+  purpose: string
+  /** When a reminder is due, or a task's status and owner. Otherwise empty. */
+  state: string
+}
+
+/** A title that was set by renaming the session, or a subagent's label. dsh's automatic titles are not among them. */
+export interface GivenTitle {
+  text: string
+  /** It was set before the session's first turn, as a successor's title is. */
+  isInitial: boolean
+}
+
 export interface Agent {
   readonly session: Session
+  /** A short question asked beside another session, which later dsh releases offer. */
+  readonly isSideQuestion: boolean
   link(): SessionLink
   workspace(): Workspace
+  givenTitle(): GivenTitle | undefined
+  /** Whether someone other than the owner, such as a LiveShare guest, has written here. It reads the whole log. */
+  hasGuestInput(): boolean
   /** A message is queued that will start or steer a turn. */
   hasInput(): boolean
   /** Runs `job` while prompts wait. Undefined, and no job, when a turn or other work is running. */
@@ -44,6 +68,8 @@ export interface Agent {
   contextTokens(): number | undefined
   runningJobs(): string[]
   hasRunningChild(): boolean
+  /** Running jobs and subagents, active reminders and open team tasks. A kind that dsh fails to list is left out. */
+  ongoingWork(): Promise<WorkItem[]>
   goal(): Goal | undefined
   holdGoal(): HeldGoal | undefined
   pauseGoal(): void

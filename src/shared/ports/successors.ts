@@ -1,4 +1,5 @@
 /** Starting the agent that takes over from another. */
+import type { Todo } from '../log-entry.ts'
 import type { SessionLink } from '../wire.ts'
 import type { Agent } from './agent.ts'
 import type { Notice } from './session.ts'
@@ -6,6 +7,34 @@ import type { Notice } from './session.ts'
 export type SuccessorKind =
   | { target: 'session' }
   | { target: 'subagent'; provider: string; delivery: 'parent' | 'caller' }
+
+/** dsh cuts a title to this many bytes of UTF-8. */
+export const MAX_TITLE_BYTES = 80
+
+export interface SuccessorOrder {
+  id: string
+  title: string
+  /** Set as the successor's own list in its first step. */
+  todos: readonly Todo[]
+}
+
+/** What a successor will be like, for its brief to say. */
+export interface Outlook {
+  /** False when dsh's depth limit lets it start no subagents. */
+  canDelegate: boolean
+  takesReminders: boolean
+}
+
+/** Something that the source has and the successor cannot have, and what it gets instead. */
+export interface Substitute {
+  wanted: string
+  used: string
+}
+
+export interface Substitutes {
+  model: Substitute | undefined
+  directory: Substitute | undefined
+}
 
 /** A successor that exists, or is ready to, and has not been given its brief. */
 export interface Prepared {
@@ -24,13 +53,21 @@ export interface Started {
 export interface Successors {
   /** Whether the host keeps top-level sessions running by itself, as the web and desktop profiles do. */
   hostsSessions(): boolean
+  /** Whether another program drives the sessions, as in the SDK and ACP profiles. It would not know of a successor. */
+  callerOwnsSessions(): boolean
   /** Whether a successor of this kind gets the id that we choose. */
   takesId(kind: SuccessorKind): boolean
-  /** Throws when this kind of successor cannot be started. */
-  check(kind: SuccessorKind): void
-  /** The window of the model that a successor would get, if the person has picked it since the last request. */
-  pickedWindow(source: Agent): Promise<number | undefined>
-  prepare(source: Agent, kind: SuccessorKind, id: string, label: string): Promise<Prepared>
+  outlook(source: Agent, kind: SuccessorKind): Outlook
+  /**
+   * Rejects when this kind of successor cannot be started, and creates nothing. If the source's working directory is
+   * gone, the source returns to the one that it began in, as it would at its next step.
+   */
+  check(source: Agent, kind: SuccessorKind): Promise<Substitutes>
+  /** The window of the model that a successor would get, if that is not the model of the last request. */
+  pickedWindow(source: Agent, kind: SuccessorKind): Promise<number | undefined>
+  prepare(source: Agent, kind: SuccessorKind, order: SuccessorOrder): Promise<Prepared>
+  /** Safe to repeat. It rejects if any reminder stayed behind. */
+  moveReminders(fromId: string, toId: string): Promise<void>
   /** Takes a session that never got its brief out of the person's sight. Its id can be used again. */
   withdraw(id: string): Promise<void>
 }

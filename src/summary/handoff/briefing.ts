@@ -12,7 +12,7 @@ import { WARNING } from '../brief/warning-text.ts'
 import { assembleBrief, type Brief, type BriefSource, type Reading, readFacts, summarize } from '../brief/write.ts'
 import { briefTokenLimit } from '../trigger/threshold.ts'
 import type { Attempt } from './attempts.ts'
-import { type HandoffContext, predecessorOf, recordOf } from './context.ts'
+import { type HandoffContext, predecessorOf, recordOf, successorKindFor } from './context.ts'
 import { EMPTY_DRAFT } from './draft-transition.ts'
 import { DRAFT } from './outcome-text.ts'
 import type { Draft, WrittenSummary } from './record.ts'
@@ -42,9 +42,11 @@ export const draftOf = (context: HandoffContext, session: Session): Draft =>
   recordOf(context, session).draft ?? EMPTY_DRAFT
 
 /** How many tokens a brief may take. A model that dsh cannot describe is taken to be like the last one. */
-export async function briefRoom({ host, config, usageOf }: HandoffContext, session: Session): Promise<number> {
+export async function briefRoom(context: HandoffContext, session: Session): Promise<number> {
+  const { host, config, usageOf } = context
   const agent = host.agentOf(session)
-  const picked = agent && (await host.successors.pickedWindow(agent).catch(() => undefined))
+  const picked =
+    agent && (await host.successors.pickedWindow(agent, successorKindFor(context, session)).catch(() => undefined))
   return briefTokenLimit(config(), picked ?? usageOf(session).contextWindow)
 }
 

@@ -69,6 +69,14 @@ export function situationOf(context: HandoffContext, agent: Agent, arming: Armin
     config,
     usage,
     isSubagent: session.isSubagent,
+    isSideQuestion: agent.isSideQuestion,
+    get belongsToCaller(): boolean {
+      const { target, provider, delivery } = config.handoff
+      return (target ?? provider ?? delivery) === undefined && context.host.successors.callerOwnsSessions()
+    },
+    get hasGuestInput(): boolean {
+      return agent.hasGuestInput()
+    },
     get progress(): Progress | null {
       return progressOf(arming, config, usage, () => agent.contextTokens())
     },

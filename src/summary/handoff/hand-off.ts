@@ -4,7 +4,7 @@
  */
 import { Refusal } from '../../shared/language.ts'
 import type { Agent } from '../../shared/ports/agent.ts'
-import type { Started, SuccessorKind } from '../../shared/ports/successors.ts'
+import type { Started, Substitutes, SuccessorKind } from '../../shared/ports/successors.ts'
 import type { Bilingual, Confirmed, SessionLink } from '../../shared/wire.ts'
 import { untilAborted } from '../abort.ts'
 import { joined } from '../bilingual.ts'
@@ -15,7 +15,8 @@ import type { ReadyBrief } from './briefing.ts'
 import { decideNow, type HandoffContext, isBusy, rearmedNow, recordOf, successorKindFor } from './context.ts'
 import { DROPPED, OBSTACLE, OFFER, OUTCOME } from './outcome-text.ts'
 import type { Pending } from './record.ts'
-import { briefIsLost, chooseSuccessorId, releaseSuccessor, successorTitle } from './successor.ts'
+import { briefIsLost, chooseSuccessorId, moveReminders, releaseSuccessor } from './successor.ts'
+import { successorTitle } from './title.ts'
 
 /** What one handoff is to do. */
 export interface Order {
@@ -35,12 +36,13 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
   const { host, machine } = context
   const { session } = attempt.agent
   let brief: ReadyBrief
+  let substitutes: Substitutes
   let wasBusy: boolean
   let sent: { started: Started; pending: Pending }
   try {
     // What is bound to fail does so here, before the summary call is paid for.
     const kind = successorKindFor(context, session)
-    host.successors.check(kind)
+    substitutes = await untilAborted(host.successors.check(attempt.agent, kind), attempt.signal)
     await machine.checkWritable(session.id)
 
     brief = await order.writeBrief(attempt)
@@ -54,11 +56,15 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
   // The successor has its brief, so nothing below may fail the attempt: that would lead to a second successor.
   const { started, pending } = sent
   const { successor, goalRemark } = await moveGoalAndFlush(context, attempt, started.link)
+  const remindersRemark = await moveReminders(context, session, started.link)
   const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn)
   const outcome = joined(
     OUTCOME.done(started.link),
+    substitutes.model && OUTCOME.otherModel(substitutes.model),
+    substitutes.directory && OUTCOME.otherDirectory(substitutes.directory),
     brief.warning,
     goalRemark,
+    remindersRemark,
     wasBusy ? OUTCOME.stillBusy : undefined,
     sameTurn && OUTCOME.sameTurn(sameTurn.link),
   )
@@ -95,11 +101,12 @@ async function startSuccessor(
     signal.throwIfAborted()
   }
 
+  const title = await successorTitle(context, agent, brief.facts)
   let successorId = await chooseSuccessorId(context, session, kind)
   throwUnlessStillWanted(context, attempt, confirmed)
   try {
     await reserve(successorId)
-    const prepared = await host.successors.prepare(agent, kind, successorId, successorTitle(context, session, brief))
+    const prepared = await host.successors.prepare(agent, kind, { id: successorId, title, todos: brief.facts.todos })
     if (prepared.id !== successorId) await reserve((successorId = prepared.id))
     throwUnlessStillWanted(context, attempt, confirmed)
 

@@ -1,7 +1,8 @@
 /** What people are told about handoffs, in the header, `/pacer` and `/handoff`. Settings go by the card's words. */
+import type { Substitute } from '../../shared/ports/successors.ts'
 import { formatCount } from '../../shared/text.ts'
 import type { Bilingual, SessionLink } from '../../shared/wire.ts'
-import { because, both } from '../bilingual.ts'
+import { because, both, joined } from '../bilingual.ts'
 import type { Obstacle } from '../trigger/decide.ts'
 import type { HandoffRecord, OfferCause } from './record.ts'
 import type { DropCause } from './transition.ts'
@@ -14,7 +15,18 @@ function firstSuccessor({ to: [first] }: HandoffRecord): Bilingual {
   return both(`session ${sessionId} has already taken over`, `会话 ${sessionId} 已经接手`)
 }
 
+const CALLER_OWNS = both(
+  'No successor starts, because the program that runs this dsh owns the conversation and would not know of one. To have one all the same, set summary.handoff.target.',
+  '不会启动继任者，因为对话归调用此 dsh 的程序所有，它不会知道有继任者。若仍需要，请设置 summary.handoff.target。',
+)
+
 export const OFFER: Record<OfferCause, About> = {
+  caller: () => joined(both('The threshold is crossed.', '已达到阈值。'), CALLER_OWNS),
+  guest: () =>
+    both(
+      'The threshold is crossed, but a guest has written here. A successor would act on those messages with your tools and permissions, so only you can hand off.',
+      '已达到阈值，但有访客在此发过消息。继任者会用你的工具和权限处理这些消息，因此只能由你来交接。',
+    ),
   cancelled: () => both('The threshold is crossed, and you cancelled the handoff.', '已达到阈值；你取消了这次交接。'),
   archived: () => both('The threshold was crossed while this session was archived.', '达到阈值时，本会话已被归档。'),
   'handed-off': (record) => {
@@ -29,8 +41,8 @@ export const OFFER: Record<OfferCause, About> = {
   draft: () => both('The threshold is crossed, and you have a draft open.', '已达到阈值；你有一份尚未发出的草稿。'),
   busy: () =>
     both(
-      'The threshold is crossed, but a job or subagent is still running here.',
-      '已达到阈值，但本会话仍有后台任务或子智能体在运行。',
+      'The threshold is crossed, but a job or subagent is still running here. If it is not meant to end, as a dev server is not, hand off anyway: it goes on running in this session.',
+      '已达到阈值，但本会话仍有后台任务或子智能体在运行。若它本就不会结束（例如开发服务器），可以直接交接，它会留在本会话中继续运行。',
     ),
   goal: () =>
     both(
@@ -48,6 +60,12 @@ export const OFFER: Record<OfferCause, About> = {
 export const OBSTACLE: Record<Obstacle, About> = {
   empty: () =>
     both('There is nothing to hand off: this session has had no turn yet.', '没有可交接的内容：本会话还没有任何轮次。'),
+  'side-question': () =>
+    both(
+      'This is a side question. Hand off the session that it was asked in.',
+      '这是一个旁支提问。请交接提出它的那个会话。',
+    ),
+  caller: () => CALLER_OWNS,
   running: () =>
     both(
       'A turn or other work is running or queued. Try again when the session is idle.',
@@ -117,6 +135,17 @@ export const OUTCOME = {
     'The goal moved too. It was not running, so it waits there for /goal resume.',
     '目标也已移交。它原本没有在运行，可在新会话中用 /goal resume 恢复。',
   ),
+  otherModel: ({ wanted, used }: Substitute) =>
+    both(
+      `It runs on ${used}, because dsh no longer offers ${wanted}.`,
+      `dsh 已不再提供 ${wanted}，因此它使用 ${used}。`,
+    ),
+  otherDirectory: ({ wanted, used }: Substitute) =>
+    both(`It works in ${used}, because ${wanted} no longer exists.`, `${wanted} 已不存在，因此它在 ${used} 中工作。`),
+  remindersStayed: (error: unknown) =>
+    because(error, ({ en, zh }) =>
+      both(`A reminder did not move, and will wake the old session: ${en}.`, `有提醒未能移交，仍会唤醒旧会话：${zh}。`),
+    ),
   sameTurn: ({ sessionId }: SessionLink) =>
     both(
       `${sessionId} took over after the same turn, so stop one of the two if they are on the same work.`,

@@ -6,6 +6,8 @@ import { factsSchema } from '../brief/facts-schema.ts'
 import { count, flag, group, list, oneOf, optional, text } from '../stored-fields.ts'
 
 const OFFER_CAUSES = [
+  'caller',
+  'guest',
   'cancelled',
   'archived',
   'handed-off',

@@ -5,7 +5,7 @@ import { recount, type Usage } from '../trigger/usage.ts'
 import type { HandoffContext } from './context.ts'
 import { OUTCOME } from './outcome-text.ts'
 import type { Pending } from './record.ts'
-import { releaseSuccessor } from './successor.ts'
+import { moveReminders, releaseSuccessor } from './successor.ts'
 
 /** What the successor's log holds: undefined when there is no such session, and `unknown` when dsh cannot say. */
 async function inspect({ host }: HandoffContext, pending: Pending): Promise<Usage | undefined | 'unknown'> {
@@ -32,7 +32,8 @@ async function settle(context: HandoffContext, agent: Agent, pending: Pending): 
     return machine.apply(session.id, { kind: 'dropped', cause: 'unload', text: OUTCOME.interrupted })
   }
   if (pending.movesGoal && successor.hasGoal) agent.pauseGoal()
-  const text = joined(OUTCOME.done(link), pending.movesGoal && !successor.hasGoal ? OUTCOME.goalStayed : undefined)
+  const goalRemark = pending.movesGoal && !successor.hasGoal ? OUTCOME.goalStayed : undefined
+  const text = joined(OUTCOME.done(link), goalRemark, await moveReminders(context, session, link))
   return machine.apply(session.id, { kind: 'handed-off', pending, text })
 }
 

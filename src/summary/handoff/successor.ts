@@ -1,13 +1,12 @@
-/** The steps of a handoff that concern the successor alone: its id, its title, and whether it has its brief. */
+/** The steps of a handoff that concern the successor alone: its id, whether it has its brief, and its reminders. */
 import { randomUUID } from 'node:crypto'
 import type { Session } from '../../shared/ports/session.ts'
 import type { Started, SuccessorKind } from '../../shared/ports/successors.ts'
-import { oneLine } from '../../shared/text.ts'
+import type { Bilingual, SessionLink } from '../../shared/wire.ts'
 import { untilAborted } from '../abort.ts'
-import { isRequest } from '../brief/facts.ts'
-import type { Brief } from '../brief/write.ts'
 import { recount, SUCCESSOR_PREFIX } from '../trigger/usage.ts'
 import { type HandoffContext, recordOf } from './context.ts'
+import { OUTCOME } from './outcome-text.ts'
 
 /** How long a message to the old session waits for word that the successor has its brief. */
 const LAST_WAIT_MS = 3000
@@ -26,12 +25,6 @@ export async function chooseSuccessorId(
   return spareId && (await isReusable(spareId).catch(() => false)) ? spareId : SUCCESSOR_PREFIX + randomUUID()
 }
 
-/** The facts are free of secrets, so the title is too. */
-export function successorTitle({ config }: HandoffContext, source: Session, { facts }: Brief): string {
-  const topic = facts.said.findLast(isRequest)?.text ?? facts.goal?.objective ?? source.id
-  return `${oneLine(config().handoff.labelPrefix, 200)}: ${oneLine(topic, 60)}`
-}
-
 /** Until the brief is in the successor's log, it can still be lost. An abort is too late now, and only bounds the wait. */
 export async function briefIsLost(context: HandoffContext, started: Started, signal: AbortSignal): Promise<boolean> {
   const session = context.host.liveSession(started.link.sessionId)
@@ -42,6 +35,16 @@ export async function briefIsLost(context: HandoffContext, started: Started, sig
     .catch(() => untilAborted(endedFirst, AbortSignal.timeout(LAST_WAIT_MS)))
     .catch(() => false)
   return suspect && recount(session).openingTurn === undefined
+}
+
+/** A subagent gets no reminders from dsh, so they stay. It never rejects, and says so if one failed to move. */
+export async function moveReminders(
+  { host }: HandoffContext,
+  source: Session,
+  link: SessionLink,
+): Promise<Bilingual | undefined> {
+  if (link.subagent) return undefined
+  return host.successors.moveReminders(source.id, link.sessionId).then(() => undefined, OUTCOME.remindersStayed)
 }
 
 /** Hides a successor that never got its brief. The next attempt fills it rather than make another. */

@@ -16,6 +16,11 @@ export interface Situation {
   readonly usage: Pick<Usage, 'turn' | 'endReason' | 'openingTurn' | 'inputs' | 'awaitsTypedReply'>
   readonly progress: Progress | null
   readonly isSubagent: boolean
+  readonly isSideQuestion: boolean
+  /** Another program drives this session, and the config does not ask for a successor all the same. */
+  readonly belongsToCaller: boolean
+  /** A guest has written here. dsh limits the guest's own turns, but would not limit a successor's. */
+  readonly hasGuestInput: boolean
   readonly isArchived: boolean
   readonly isPlanning: boolean
   /** A message is queued that will start or steer a turn. */
@@ -40,6 +45,8 @@ export type Moment =
 /** Why a handoff cannot go ahead. */
 export type Obstacle =
   | 'empty'
+  | 'side-question'
+  | 'caller'
   | 'running'
   | 'under-way'
   | 'dry-run'
@@ -79,8 +86,10 @@ export const goalCanMove = (goal: Goal, { target }: Situation): boolean => targe
 function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefined {
   // This comes first, so that no passing cause takes its place and then lets the handoff run after all.
   if (record.offer === 'cancelled') return 'cancelled'
+  if (now.belongsToCaller) return 'caller'
   if (now.isArchived) return 'archived'
   if (record.to.length > 0 || record.unconfirmed) return 'handed-off'
+  if (now.hasGuestInput) return 'guest'
   if (leavesPlanMode(now)) return 'plan'
   if (record.draft) return 'draft'
   if (now.isBusy) return 'busy'
@@ -89,7 +98,8 @@ function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefin
   return unattendedHandoffs(record, now.usage) >= MAX_UNATTENDED_HANDOFFS ? 'unattended' : undefined
 }
 
-function turnMayTrigger({ from }: HandoffRecord, { usage, config, isSubagent }: Situation): boolean {
+function turnMayTrigger({ from }: HandoffRecord, { usage, config, isSubagent, isSideQuestion }: Situation): boolean {
+  if (isSideQuestion) return false
   if (isSubagent && !config.summarizeSubagentSessions) return false
   const isOpeningTurnOfSuccessor = usage.turn === usage.openingTurn && (!isSubagent || from !== undefined)
   if (isOpeningTurnOfSuccessor) return false
@@ -106,6 +116,8 @@ function crossingHasEnded(record: HandoffRecord, now: Situation): boolean {
 
 /** What a handoff that the person asked for comes to, once the agent is free. */
 function onBehalfOfPerson({ to }: HandoffRecord, confirmed: Confirmed, now: Situation): Decision {
+  if (now.isSideQuestion) return refuse('side-question')
+  if (now.belongsToCaller) return refuse('caller')
   if (now.config.dryRun) return refuse('dry-run')
   if (now.isArchived) return refuse('archived')
   if (to.length > confirmed.knownSuccessors) return refuse('second-successor')

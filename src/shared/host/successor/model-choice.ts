@@ -1,6 +1,8 @@
-/** Reads the model that a session is set to, and sets a new session to the same. */
+/** Chooses a successor's model, and sets a new session to it. */
+import { isDeepStrictEqual } from 'node:util'
 import type { JsonObject } from '../../json.ts'
 import type { Route } from '../../ports/model.ts'
+import type { Substitute, SuccessorKind } from '../../ports/successors.ts'
 import { type HostAgent, routeOf } from '../agent.ts'
 import { required } from '../services.ts'
 import type { ApiCall, DshContext } from '../shapes.ts'
@@ -24,17 +26,52 @@ async function pickedRoute(ctx: DshContext, agent: HostAgent): Promise<Route | u
   return api ? (await callApi(api.models, { sessionId: agent.raw.id })).current : loggedChoice(agent)
 }
 
-/** The person may have picked another model since the last request. */
-export async function currentRoute(ctx: DshContext, agent: HostAgent): Promise<Route> {
-  const route = (await pickedRoute(ctx, agent)) ?? agent.lastRoute()
-  if (!route) throw new Error('the session has no model yet')
-  return routeOf(route)
+/** Whether dsh can call this route, and, for a session that has to choose it, whether 0.2 lets it be chosen. */
+async function isUsable(ctx: DshContext, route: Route, kind: SuccessorKind): Promise<boolean> {
+  const llm = required(ctx, 'llm')
+  try {
+    await llm.resolveCallConfig(route)
+    if (kind.target === 'subagent' || !ctx.get('sessionController')) return true
+    if (await sameRoute(ctx, route, required(ctx, 'agentDefaultModel').currentSelection())) return true
+    return (await llm.listModels(route.provider)).some(({ id }) => id === route.model)
+  } catch {
+    // dsh says in no other way that a provider, a model or an effort is gone.
+    return false
+  }
 }
 
-export async function pickedWindow(ctx: DshContext, agent: HostAgent): Promise<number | undefined> {
-  const [picked, last] = [await pickedRoute(ctx, agent), agent.lastRoute()]
-  if (!picked || (picked.provider === last?.provider && picked.model === last.model)) return undefined
-  return (await required(ctx, 'llm').resolveModelInfo(picked.provider, picked.model)).context?.contextWindow
+const nameOf = ({ provider, model, reasoningEffort }: Route): string =>
+  `${provider}/${model}${reasoningEffort === undefined ? '' : ` (${reasoningEffort})`}`
+
+/**
+ * The route for a successor: the one that the source is set to, which the person may have picked since its last request.
+ * Failing that, the same model with its usual effort, and then the default model. Throws if none can be used.
+ */
+export async function chooseRoute(
+  ctx: DshContext,
+  source: HostAgent,
+  kind: SuccessorKind,
+): Promise<{ route: Route; substitute?: Substitute }> {
+  const current = (await pickedRoute(ctx, source)) ?? source.lastRoute()
+  if (!current) throw new Error('the session has no model yet')
+  const wanted = routeOf(current)
+  if (await isUsable(ctx, wanted, kind)) return { route: wanted }
+  const { provider, model } = wanted
+  for (const route of [{ provider, model }, ctx.get('agentDefaultModel')?.currentSelection()]) {
+    if (!route || !(await isUsable(ctx, route, kind))) continue
+    return { route: routeOf(route), substitute: { wanted: nameOf(wanted), used: nameOf(route) } }
+  }
+  throw new Error(`the model ${nameOf(wanted)} is not available, and there is no default model to use instead`)
+}
+
+export async function pickedWindow(
+  ctx: DshContext,
+  source: HostAgent,
+  kind: SuccessorKind,
+): Promise<number | undefined> {
+  const [{ route }, last] = [await chooseRoute(ctx, source, kind), source.lastRoute()]
+  if (route.provider === last?.provider && route.model === last.model) return undefined
+  return (await required(ctx, 'llm').resolveModelInfo(route.provider, route.model)).context?.contextWindow
 }
 
 async function sameRoute(ctx: DshContext, a: Route, b: Route): Promise<boolean> {
@@ -51,7 +88,10 @@ async function selectThroughApi(ctx: DshContext, agent: HostAgent, route: Route)
   const payload = { sessionId: agent.raw.id, ...route }
   const controller = ctx.get('sessionController')
   await (controller?.selectModel(payload) ?? callApi(required(ctx, 'apiProxy').sessions.selectModel, payload))
-  await defaults.saveSelection(before)
+  await defaults.saveSelection(before).catch((error: unknown) => {
+    // Where another patch file fixes the default, dsh has refused its own save as well.
+    if (!isDeepStrictEqual(defaults.currentSelection(), before)) throw error
+  })
 }
 
 /** One at a time: a second handoff must not take the first one's choice for the user's default. */

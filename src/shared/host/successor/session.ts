@@ -1,12 +1,20 @@
 /** A successor that is an ordinary top-level session. */
 import type { Route } from '../../ports/model.ts'
-import type { Prepared } from '../../ports/successors.ts'
+import type { Prepared, SuccessorOrder } from '../../ports/successors.ts'
 import { HostAgent } from '../agent.ts'
 import { toMessage } from '../log/messages.ts'
 import { required } from '../services.ts'
 import type { DshAgent, DshContext, Workspace } from '../shapes.ts'
-import { callApi, currentRoute, selectRoute } from './model-choice.ts'
-import { copyDirectory, copyPermissions, copyPlanMode, copyTeamMode, presetOf } from './session-settings.ts'
+import { callApi, chooseRoute, selectRoute } from './model-choice.ts'
+import {
+  checkPresets,
+  copyDirectory,
+  copyPermissions,
+  copyPlanMode,
+  copyTeamMode,
+  presetOf,
+} from './session-settings.ts'
+import { setTodosInFirstStep } from './todos.ts'
 
 export const hostsSessions = (ctx: DshContext): boolean => Boolean(ctx.get('sessionController') ?? ctx.get('apiProxy'))
 
@@ -16,8 +24,23 @@ const workspaceOf = (ctx: DshContext, id: string): Workspace | undefined =>
     ?.list()
     .find(({ sessionIds }) => sessionIds.includes(id))
 
-/** Such a session belongs to the host, so it outlives a reload of this plugin. */
-async function createHosted(ctx: DshContext, source: HostAgent, sessionId: string): Promise<DshAgent> {
+export async function checkSession(ctx: DshContext, source: HostAgent): Promise<void> {
+  required(ctx, 'agents')
+  await checkPresets(ctx, source)
+}
+
+/**
+ * The session of an earlier attempt that never got its brief. Asked to create it again, 0.2 would silently make another
+ * and leave this one blank.
+ */
+async function reopenSpare(ctx: DshContext, source: HostAgent, sessionId: string): Promise<DshAgent | undefined> {
+  const controller = ctx.get('sessionController')
+  if (!controller || ctx.get('workspaceRegistry')?.archivedSessionIds.includes(sessionId)) return undefined
+  const { agent } = await controller.resolveAgent(sessionId)
+  return agent && presetOf(new HostAgent(ctx, agent)) === presetOf(source) ? agent : undefined
+}
+
+async function createThroughApi(ctx: DshContext, source: HostAgent, sessionId: string): Promise<DshAgent> {
   const workspace = workspaceOf(ctx, source.raw.id)
   const agentPreset = presetOf(source)
   const place = workspace ? { workspaceId: workspace.id } : { cwd: source.raw.session.header.cwd }
@@ -26,7 +49,14 @@ async function createHosted(ctx: DshContext, source: HostAgent, sessionId: strin
   const created = await (controller?.create(payload) ?? callApi(required(ctx, 'apiProxy').sessions.create, payload))
   const agent = required(ctx, 'agents').get(created.sessionId)
   if (!agent) throw new Error(`dsh created session ${created.sessionId} but has no agent for it`)
-  // When a crash left this id in the workspace with no log behind it, dsh's own attaching only clears it away.
+  return agent
+}
+
+/** Such a session belongs to the host, so it outlives a reload of this plugin. */
+async function createHosted(ctx: DshContext, source: HostAgent, sessionId: string): Promise<DshAgent> {
+  const agent = (await reopenSpare(ctx, source, sessionId)) ?? (await createThroughApi(ctx, source, sessionId))
+  // A spare was taken out of the workspace. So is an id that a crash left there with no log, by dsh's own attaching.
+  const workspace = workspaceOf(ctx, source.raw.id)
   if (workspace && !workspace.sessionIds.includes(agent.id)) await workspace.attachSession(agent.id)
   return agent
 }
@@ -50,8 +80,9 @@ export async function withdrawSession(ctx: DshContext, id: string): Promise<void
   await workspaceOf(ctx, id)?.detachSession(id)
 }
 
-export async function prepareSession(ctx: DshContext, source: HostAgent, id: string, title: string): Promise<Prepared> {
-  const route = await currentRoute(ctx, source)
+export async function prepareSession(ctx: DshContext, source: HostAgent, order: SuccessorOrder): Promise<Prepared> {
+  const { id, title, todos } = order
+  const { route } = await chooseRoute(ctx, source, { target: 'session' })
   const hosted = hostsSessions(ctx)
   const raw = await (hosted ? createHosted(ctx, source, id) : createBare(ctx, source, id, route))
   const successor = new HostAgent(ctx, raw)
@@ -68,8 +99,10 @@ export async function prepareSession(ctx: DshContext, source: HostAgent, id: str
       ctx.get('sessionTitle')?.rename(raw.session, title)
       // The brief's id is the session's, which lets any fork find the stored link. A crash may have left one queued.
       raw.inbox.remove(raw.id)
+      const stopWaiting = setTodosInFirstStep(ctx, raw.id, todos)
       raw.followup(toMessage(raw.session, brief, raw.id))
-      return { link: { sessionId: raw.id, subagent: null }, firstTurnEnded: raw.whenIdle().catch(() => undefined) }
+      const firstTurnEnded = Promise.allSettled([raw.whenIdle()]).then(() => void stopWaiting())
+      return { link: { sessionId: raw.id, subagent: null }, firstTurnEnded }
     },
   }
 }

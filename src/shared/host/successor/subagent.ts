@@ -1,11 +1,12 @@
 /** A successor that is a subagent, through whichever of the three start calls this dsh has. */
 import type { JsonObject } from '../../json.ts'
-import type { Prepared, SuccessorKind } from '../../ports/successors.ts'
+import type { Prepared, SuccessorKind, SuccessorOrder } from '../../ports/successors.ts'
 import type { HostAgent } from '../agent.ts'
 import { textBlocks } from '../log/messages.ts'
 import { required } from '../services.ts'
 import type { DshContext, Services, SubagentRun } from '../shapes.ts'
-import { currentRoute } from './model-choice.ts'
+import { chooseRoute } from './model-choice.ts'
+import { setTodosInFirstStep } from './todos.ts'
 
 type Kind = Extract<SuccessorKind, { target: 'subagent' }>
 
@@ -13,9 +14,25 @@ type Kind = Extract<SuccessorKind, { target: 'subagent' }>
 const isOneShot = (subagents: Services['subagents'], kind: Kind): boolean =>
   !subagents.startActivation && kind.delivery === 'caller'
 
+/** What rc.8's `subagent` tool allows by default. 0.2 has a setting for it, which is 1 by default. */
+const RC8_MAX_DEPTH = 3
+
+/** Any other provider starts another program, such as Codex. */
+const runsInProcess = ({ provider }: Kind): boolean => provider === 'spawn' || provider === 'fork'
+
 /** Only dsh's in-process providers let the caller name the child. */
 export const childTakesId = (ctx: DshContext, kind: Kind): boolean =>
-  ['spawn', 'fork'].includes(kind.provider) && !isOneShot(required(ctx, 'subagents'), kind)
+  runsInProcess(kind) && !isOneShot(required(ctx, 'subagents'), kind)
+
+/** 0.2 refuses a model for a provider that has its own. */
+export const childTakesModel = (ctx: DshContext, { provider }: Kind): boolean =>
+  required(ctx, 'subagents').getProvider(provider)?.capabilities?.agentOptions !== false
+
+/** The successor stands one level below its source, and a child of its own would stand two below. */
+export function childCanDelegate(ctx: DshContext, source: HostAgent, kind: Kind): boolean {
+  const maxDepth = ctx.get('subagents')?.resolveMaxDepth?.() ?? RC8_MAX_DEPTH
+  return !runsInProcess(kind) || (source.raw.session.header.delegationDepth ?? 0) + 2 <= maxDepth
+}
 
 export function checkSubagent(ctx: DshContext, { provider }: Kind): void {
   const subagents = required(ctx, 'subagents')
@@ -41,13 +58,10 @@ export async function prepareSubagent(
   ctx: DshContext,
   source: HostAgent,
   kind: Kind,
-  id: string,
-  label: string,
+  { id, title: label, todos }: SuccessorOrder,
 ): Promise<Prepared> {
   const subagents = required(ctx, 'subagents')
-  // 0.2 refuses a model for a provider that has its own, such as another vendor's agent.
-  const takesModel = subagents.getProvider(kind.provider)?.capabilities?.agentOptions !== false
-  const options = takesModel && { agentOptions: await currentRoute(ctx, source) }
+  const options = childTakesModel(ctx, kind) && { agentOptions: (await chooseRoute(ctx, source, kind)).route }
   return {
     id,
     async start(brief, signal) {
@@ -58,14 +72,17 @@ export async function prepareSubagent(
       signal.addEventListener('abort', abort)
       const head = { label, signal: startup.signal, ...(childTakesId(ctx, kind) && { childId: id }) }
       const request = { parent: source.raw, prompt: textBlocks(brief.text), ...options }
-      const run = await launch(subagents, kind, head, request).finally(() => signal.removeEventListener('abort', abort))
+      const stopWaiting = setTodosInFirstStep(ctx, id, todos)
+      const launched = launch(subagents, kind, head, request)
+      launched.catch(stopWaiting)
+      const run = await launched.finally(() => signal.removeEventListener('abort', abort))
       const sessionId = run.childId ?? run.id ?? id
       const oneShot = isOneShot(subagents, kind)
       const ended = Promise.resolve(run.result ?? ctx.get('agents')?.get(sessionId)?.whenIdle())
       const settled = ended.finally(() => (oneShot ? run.dispose?.() : undefined))
       return {
         link: { sessionId, subagent: { parentSessionId: source.raw.id, mode: oneShot ? 'one-shot' : 'continuable' } },
-        firstTurnEnded: Promise.allSettled([settled]).then(() => undefined),
+        firstTurnEnded: Promise.allSettled([settled]).then(() => void stopWaiting()),
       }
     },
   }

@@ -1,0 +1,38 @@
+/** The `Successors` port. Features only ever hold agents that this seam made, hence the casts. */
+import type { Substitutes, SuccessorKind, Successors } from '../../ports/successors.ts'
+import type { HostAgent } from '../agent.ts'
+import type { DshContext } from '../shapes.ts'
+import { moveReminders } from '../work/reminders.ts'
+import { chooseRoute, pickedWindow } from './model-choice.ts'
+import { checkSession, hostsSessions, prepareSession, withdrawSession } from './session.ts'
+import { settleDirectory } from './session-settings.ts'
+import { checkSubagent, childCanDelegate, childTakesId, childTakesModel, prepareSubagent } from './subagent.ts'
+
+async function check(ctx: DshContext, source: HostAgent, kind: SuccessorKind): Promise<Substitutes> {
+  if (kind.target === 'session') await checkSession(ctx, source)
+  else checkSubagent(ctx, kind)
+  const takesModel = kind.target === 'session' || childTakesModel(ctx, kind)
+  const choice = takesModel ? await chooseRoute(ctx, source, kind) : undefined
+  return { model: choice?.substitute, directory: await settleDirectory(ctx, source) }
+}
+
+export function successorPorts(ctx: DshContext): Successors {
+  return {
+    hostsSessions: () => hostsSessions(ctx),
+    // Only the app plugins of the `sdk`, `sdk-minimal` and `acp` profiles provide these two services.
+    callerOwnsSessions: () => Boolean(ctx.get('sdkAppStartup') ?? ctx.get('acpAppStartup')),
+    takesId: (kind) => kind.target === 'session' || childTakesId(ctx, kind),
+    outlook: (source, kind) => ({
+      canDelegate: kind.target === 'session' || childCanDelegate(ctx, source as HostAgent, kind),
+      takesReminders: kind.target === 'session',
+    }),
+    check: (source, kind) => check(ctx, source as HostAgent, kind),
+    pickedWindow: (source, kind) => pickedWindow(ctx, source as HostAgent, kind),
+    prepare: (source, kind, order) =>
+      kind.target === 'session'
+        ? prepareSession(ctx, source as HostAgent, order)
+        : prepareSubagent(ctx, source as HostAgent, kind, order),
+    moveReminders: (fromId, toId) => moveReminders(ctx, fromId, toId),
+    withdraw: (id) => withdrawSession(ctx, id),
+  }
+}

@@ -1,0 +1,71 @@
+/** The subagents that are at work for a session: dsh's own, and other programs such as Codex or an ACP agent. */
+import { asText } from '../../json.ts'
+import type { WorkItem } from '../../ports/agent.ts'
+import { textOf } from '../log/messages.ts'
+import { sessionOf } from '../log/session.ts'
+import type { DshAgent, DshContext } from '../shapes.ts'
+
+/** The ids of the running children that are other programs. They have no agent here that could be asked. */
+const runningElsewhere = new Set<string>()
+
+export function trackChildrenElsewhere(ctx: DshContext): void {
+  ctx.on('subagent/start', ({ id, local }) => {
+    if (local !== false) return
+    runningElsewhere.add(id)
+    // This listens on the root, so that an end is not missed while the bundle reloads. It removes itself.
+    const stop = ctx.root.on('subagent/end', (ended) => {
+      if (ended.id !== id) return
+      runningElsewhere.delete(id)
+      stop()
+    })
+  })
+}
+
+function childrenElsewhere(parent: DshAgent): WorkItem[] {
+  if (runningElsewhere.size === 0) return []
+  return sessionOf(parent.session)
+    .events()
+    .slice(sessionOf(parent.session).forkPoint)
+    .filter(({ type, data }) => type === 'subagent/catalog' && runningElsewhere.has(asText(data.childId)))
+    .map(({ data }) => ({
+      kind: 'subagent',
+      id: asText(data.childId),
+      title: asText(data.label),
+      purpose: '',
+      state: '',
+    }))
+}
+
+/** A child that is idle but waits for a child of its own is still at work. */
+function localChildrenAtWork(ctx: DshContext, parent: DshAgent): DshAgent[] {
+  const isChild = ({ session }: DshAgent): boolean =>
+    sessionOf(session).isSubagent && session.header.parentSession === parent.id
+  const isAtWork = (child: DshAgent): boolean =>
+    child.status === 'running' || childrenElsewhere(child).length > 0 || localChildrenAtWork(ctx, child).length > 0
+  return (ctx.get('agents')?.list() ?? []).filter((agent) => isChild(agent) && isAtWork(agent))
+}
+
+export function hasRunningChild(ctx: DshContext, parent: DshAgent): boolean {
+  if (localChildrenAtWork(ctx, parent).length > 0 || childrenElsewhere(parent).length > 0) return true
+  // From 0.2.2 dsh counts them itself, but for a whole tree. For a subagent that would include itself and its siblings.
+  return !sessionOf(parent.session).isSubagent && (ctx.get('subagents')?.capacityOf?.(parent).running ?? 0) > 0
+}
+
+/** The label that a subagent was started with. */
+export function labelOf(child: DshAgent): string {
+  const descriptor = sessionOf(child.session)
+    .events()
+    .findLast(({ type }) => type === 'subagent/descriptor')
+  return asText(descriptor?.data.label)
+}
+
+function describe(child: DshAgent): WorkItem {
+  const session = sessionOf(child.session)
+  const task = session.events().find(({ type, seq }) => type === 'user/message' && seq >= session.forkPoint)
+  return { kind: 'subagent', id: child.id, title: labelOf(child), purpose: textOf(task?.data.content), state: '' }
+}
+
+export const runningChildren = (ctx: DshContext, parent: DshAgent): WorkItem[] => [
+  ...localChildrenAtWork(ctx, parent).map(describe),
+  ...childrenElsewhere(parent),
+]

@@ -1,0 +1,18 @@
+/** The task board of an agent team, on 0.2. */
+import type { WorkItem } from '../../ports/agent.ts'
+import type { DshAgent, DshContext } from '../shapes.ts'
+
+export function openTeamTasks(ctx: DshContext, agent: DshAgent): WorkItem[] {
+  const teams = ctx.get('agentTeams')
+  if (!teams || teams.isEnabled?.(agent) === false || !teams.tryMembership(agent)) return []
+  return teams
+    .listTasks(agent)
+    .filter(({ status }) => status === 'pending' || status === 'in_progress')
+    .map(({ id, subject, description, status, ownerName }) => ({
+      kind: 'team-task',
+      id,
+      title: subject,
+      purpose: description,
+      state: ownerName === undefined ? status : `${status}, owner ${ownerName}`,
+    }))
+}
