@@ -30,7 +30,6 @@ var package_default = {
     check: "node scripts/bootstrap/index.js --no-host scripts/check.ts",
     bench: "node scripts/bootstrap/index.js --expose-gc test/bench/index.js",
     faults: "node scripts/bootstrap/index.js test/faults/index.ts",
-    mutate: "node scripts/bootstrap/index.js test/mutate/index.ts",
     screenshot: "node scripts/bootstrap/index.js scripts/screenshot.ts"
   },
   dependencies: {
@@ -48,7 +47,6 @@ var package_default = {
     "axe-core": "4.14.1",
     esbuild: "0.28.2",
     "fast-check": "5.0.1",
-    "happy-dom": "21.0.4",
     knip: "6.56.0",
     oxfmt: "0.83.0",
     oxlint: "1.99.0",
@@ -56,7 +54,6 @@ var package_default = {
     pnpm: "11.29.1",
     publint: "0.3.25",
     react: "18.3.1",
-    "react-dom": "18.3.1",
     typescript: "7.1.2",
     yaml: "2.9.1"
   },

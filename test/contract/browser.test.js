@@ -1,7 +1,7 @@
 // What the server gives a browser: the channel, the projection and the settings that apply at once.
 import assert from 'node:assert/strict'
 import { call, until } from '../support/services.js'
-import { HOSTS, onEach, STAND_INS } from './hosts.js'
+import { HOSTS, onEach } from './hosts.js'
 
 onEach(HOSTS, 'the channel answers, refuses a bad request and survives a reload', {}, async (host) => {
   assert.equal((await host.ask('status', {})).value.approval.fixedMs, 30_000)
@@ -21,23 +21,17 @@ onEach(HOSTS, 'the projection shows an open approval', {}, async ({ main, pulse 
   assert.deepEqual(pulse(main), { revision: 2, running: false, wait: null })
 })
 
-onEach(STAND_INS, 'the projection stays out of the session list', {}, ({ standIn }) => {
-  assert.deepEqual(standIn.web.summaryKeys(), [])
-})
-
-onEach(STAND_INS, 'a refused projection is named, and the rest works', { config: false }, async (host) => {
-  const { dsh, main, standIn } = host
-  standIn.web.occupy('pacer')
+onEach([...HOSTS, 'later'], 'a refused projection is named, and the rest works', { config: false }, async (host) => {
+  const { dsh, main } = host
+  const schema = { parse: (value) => value }
+  const fold = { init: () => null, apply: (state) => state, view: (state) => state }
+  dsh.ctx.sessionProjections.register({ key: 'pacer', stateVersion: 999, schema, stateSchema: schema, ...fold })
   await dsh.load()
-  await until(
-    async () => /live updates.*already registered/.test((await main.command('/pacer')).text),
-    'the limit',
-    5000,
-  )
+  await until(async () => /live updates.*already registered/.test((await main.command('/pacer')).text), 'the limit')
   assert.equal((await host.read('overview', main)).turns, 0)
 })
 
-onEach(HOSTS, 'a setting applies to the next wait, with no reload', {}, async (host) => {
+onEach(HOSTS, 'a setting applies to the next wait, with no reload', { with: ['settings'] }, async (host) => {
   const { main } = host
   const wait = () => main.turn('Go', [call('work', { ask: true })], { approvals: [{ answer: 'allow', afterMs: 5000 }] })
   await wait()
@@ -51,7 +45,10 @@ onEach(HOSTS, 'a setting applies to the next wait, with no reload', {}, async (h
   assert.deepEqual([approval.thresholds.samples, summary.handoff.confirm], [2, true])
 })
 
-const TYPED = { config: { introspect: { minOverrunMs: '45s' }, summary: { thresholdTokens: '2M' } } }
+const TYPED = {
+  with: ['settings'],
+  config: { introspect: { minOverrunMs: '45s' }, summary: { thresholdTokens: '2M' } },
+}
 
 onEach(HOSTS, 'a bad setting is refused, and typed values beside it stay in force', TYPED, async (host) => {
   await assert.rejects(host.configure('introspect.minOverrunRatio', -1), /minOverrunRatio/)

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { call } from '../support/services.js'
-import { HOSTS, onEach, STAND_INS } from './hosts.js'
+import { HOSTS, onEach } from './hosts.js'
 
 const costing = (input) => ({ text: 'Done', usage: { input, output: 0 } })
 const tokensOf = async (host, session) => (await host.read('handoff', session)).progress.used
@@ -44,10 +44,11 @@ onEach(HOSTS, 'subagents get no tools and no notices of time', { with: ['subagen
   assert.deepEqual([ours(main), ours(child)], [6, 0])
 })
 
-onEach(HOSTS, "a subagent's task is quoted without the words that relay it", {}, async (host) => {
+onEach(['later'], "a subagent's task is quoted without the words that relay it", {}, async (host) => {
   const meta = { origin: 'subagent', parentSession: 'main', delegationDepth: 1 }
   const child = await host.dsh.session('child', { meta })
-  await child.turn('Count the files.')
+  const content = ['Agent lead sent a message: ', 'Count the files.'].map((text) => ({ type: 'text', text }))
+  await send(child, { kind: 'agent-message', form: 'relay', senderSessionId: 'main' }, content)
   const draft = await draftOf(host, child)
   assert.match(draft, /^Count the files\.$/m)
   assert.doesNotMatch(draft, /sent a message/)
@@ -93,17 +94,16 @@ onEach(HOSTS, "the context metric reads the host's meter and the model's window"
   assert.deepEqual((await host.read('handoff', host.main)).progress, { used, armedAt: 25_000 })
 })
 
-onEach(STAND_INS, 'a turn that a fork cut short gets no report', {}, async ({ dsh, main }) => {
+onEach(['0.2'], 'a turn that a fork cut short gets no report', {}, async ({ dsh, main }) => {
   await main.turn('Go', [call('time_introspect_estimate', { estimateMs: 1000 }), call('work', { ms: 60_000 })])
-  const forked = (event) =>
-    event.type === 'turn/end' ? { ...event, data: { turn: 1, reason: { kind: 'forked' } } } : event
-  const seed = main.events().map(forked)
-  const fork = await dsh.session('fork', { seed, meta: { parentSession: 'main', seedLength: seed.length } })
+  const { sessionId } = await dsh.api('sessions', 'fork', { sessionId: 'main', atSeq: main.last('tool/result').seq })
+  const fork = await dsh.session(sessionId)
+  assert.equal(fork.last('turn/end').data.reason.kind, 'forked')
   for (const session of [main, fork]) await session.turn('Go on')
   assert.deepEqual([main.notices().length, fork.notices().length], [1, 0])
 })
 
-onEach(STAND_INS, 'a failed attempt is billed', {}, async (host) => {
+onEach(['0.2'], 'a failed attempt is billed', {}, async (host) => {
   host.dsh.ctx.on('llm/stream', async function* (_options, next) {
     for await (const chunk of next()) {
       if (chunk.type === 'finish') yield { type: 'usage', usage: { inputTokens: 700, outputTokens: 3 } }
@@ -114,7 +114,7 @@ onEach(STAND_INS, 'a failed attempt is billed', {}, async (host) => {
   assert.equal(await tokensOf(host, host.main), 703)
 })
 
-onEach(STAND_INS, "a late answer to a question reaches the brief as the person's", {}, async (host) => {
+onEach(['0.2'], "a late answer to a question reaches the brief as the person's", {}, async (host) => {
   const { main } = host
   await main.turn('Go')
   const questions = [{ id: 'db', question: 'Which database?' }]
@@ -126,7 +126,7 @@ onEach(STAND_INS, "a late answer to a question reaches the brief as the person's
   assert.doesNotMatch(draft, /answer_to_pending_question/)
 })
 
-onEach(STAND_INS, 'the files of a patch that stopped half-way are listed', { tools: ['apply_patch'] }, async (host) => {
+onEach(['later'], 'the files of a patch that stopped half-way are listed', { tools: ['apply_patch'] }, async (host) => {
   const result =
     'Patch stopped after 2 of 3 operations.\nCompleted:\nA new.ts\nM old.ts\nFailed:\n- operation 3 (update gone.ts'
   await host.main.turn('Go', [call('apply_patch', { result })])
@@ -136,16 +136,18 @@ onEach(STAND_INS, 'the files of a patch that stopped half-way are listed', { too
 
 const LOW = { config: { summary: { thresholdTokens: 1000 } } }
 
-onEach(['0.2.3'], 'the Retry button shows that a person is there', LOW, async (host) => {
+onEach(['later'], 'the Retry button shows that a person is there', LOW, async (host) => {
   const { dsh } = host
+  const tick = (session) => session.turn('Tick', [costing(1000)], { source: { kind: 'schedule' } })
   // With nobody there, a chain of handoffs stops at an offer.
   let session = host.main
-  for (let handoffs = 0; handoffs <= 3; handoffs++) {
-    dsh.llm.script(session.id, costing(1000))
-    await send(session, { kind: 'schedule' }, [{ type: 'text', text: 'Tick' }])
-    if (handoffs < 3) session = await dsh.session((await host.successorOf(session)).sessionId)
+  for (let handoffs = 0; handoffs < 3; handoffs++) {
+    await tick(session)
+    session = await dsh.session((await host.successorOf(session)).sessionId)
   }
+  await tick(session)
   assert.ok((await host.read('handoff', session)).offer)
-  await send(session, { kind: 'retry' }, [])
+  session.agent.session.append('agent/retry', { inputId: randomUUID(), source: { kind: 'retry' } })
+  await tick(session)
   assert.equal((await host.successorOf(session)).subagent, null)
 })

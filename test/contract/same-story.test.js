@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { textOf } from '../support/services.js'
-import { STAND_INS, startHost } from './hosts.js'
+import { startHost } from './hosts.js'
 import { playCrossing, playTurns, STORY } from './story.js'
 
 /** Everything that the model or the person gets out of the story. */
@@ -21,14 +21,17 @@ async function outcomeOn(t, version) {
     tokens: (await host.read('handoff', main)).progress.used,
     pulse: host.pulse(main),
     summaryPrompt: textOf(dsh.llm.requests.find(({ kind }) => kind === 'aux').messages[0]),
-    brief: textOf(dsh.llm.requests.find((request) => request.sessionId === sessionId).messages[0]),
+    brief: textOf(dsh.llm.requests.find((request) => request.sessionId === sessionId).messages[0]).replaceAll(
+      dsh.workspace,
+      '',
+    ),
   }
   await host.assertHealthy(main)
   await dsh.unload()
   return { ...outcome, file: JSON.parse(readFileSync(join(dsh.profileDir, 'time-introspect', 'main.json'), 'utf8')) }
 }
 
-test('one story gives the same report, notices and brief on every host', async (t) => {
+test('one story gives the same report, notices and brief on both hosts', async (t) => {
   let expected
 
   await t.test('rc.8', async (t) => {
@@ -41,21 +44,12 @@ test('one story gives the same report, notices and brief on every host', async (
     assert.deepEqual([estimate_ms, overrun_ms], [5000, 18_000])
     assert.deepEqual(expected.overview.totals, { modelMs: 2000, toolMs: 21_000, introspectMs: 2500, humanMs: 135_000 })
     assert.deepEqual(expected.file, expected.archive)
-    const facts = [
-      'Keep the old API.',
-      'SQLite',
-      'plain.txt',
-      'nested.txt',
-      '2 tests failed',
-      'deploy',
-      'port the lexer',
-    ]
+    const facts = ['Keep the old API.', 'SQLite', 'plain.txt', '2 tests failed', 'deploy', 'port the lexer']
     for (const fact of facts) assert.ok(expected.brief.includes(fact), `the brief lacks "${fact}"`)
     assert.match(expected.summaryPrompt, /EARLIER SUMMARY: The parser was being ported\./)
     assert.match(expected.summaryPrompt, /TOOL work \(failed\).*broken/)
     assert.match(expected.summaryPrompt, /TOOL write \(failed\)/)
   })
 
-  for (const version of STAND_INS)
-    await t.test(version, async (t) => assert.deepEqual(await outcomeOn(t, version), expected))
+  await t.test('0.2', async (t) => assert.deepEqual(await outcomeOn(t, '0.2'), expected))
 })

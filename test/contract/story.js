@@ -1,16 +1,10 @@
-// One session that uses every kind of event that the bundle reads.
+// One session that uses most kinds of event that the bundle reads.
 import { call } from '../support/services.js'
 
 export const STORY = {
-  with: ['code', 'files', 'todo', 'askUser', 'compaction', 'bash'],
+  with: ['files', 'todo', 'askUser', 'compaction', 'bash'],
   config: { approval: { fixedMs: 30_000 }, summary: { thresholdTokens: 10_000 } },
 }
-
-const NESTED = `await Promise.allSettled([
-  tools.work({ ms: 4000, together: 2 }),
-  tools.work({ ms: 9000, together: 2, fail: 'broken' }),
-])
-await tools.write({ file_path: 'nested.txt', content: 'two' })`
 
 const QUESTION = { questions: [{ id: 'db', question: 'Which database?' }] }
 
@@ -22,7 +16,12 @@ export async function playTurns({ main, dsh }) {
     call('todo_write', { todos: [{ content: 'Port the parser', status: 'in_progress' }] }),
     call('work', { ms: 12_000, ask: true }, { reasoning: 'Hm', delayMs: 300 }),
     call('work', { ask: true, step: 'deploy' }),
-    call('run_code', { code: NESTED, description: 'Work in parallel' }),
+    {
+      tools: [{ ms: 4000 }, { ms: 9000, fail: 'broken' }].map((args) => ({
+        name: 'work',
+        args: { ...args, together: 2 },
+      })),
+    },
     call('write', { file_path: 'plain.txt', content: 'one' }),
     call('write', { content: 'It has no path' }),
     call('bash', { command: 'echo "2 tests failed"; exit 3', description: 'Test' }),

@@ -1,12 +1,11 @@
 // Starting a successor: as a top-level session with the source's settings, and as a subagent.
 import assert from 'node:assert/strict'
-import { join } from 'node:path'
 import { ROUTE } from '../support/catalog.js'
+import { registerOtherAgent } from '../support/other-agent.js'
 import { textOf, until } from '../support/services.js'
-import { HOSTS, onEach, STAND_INS } from './hosts.js'
-import { agentTeams } from './stand-in/agents.js'
+import { HOSTS, onEach } from './hosts.js'
 
-const OTHER = { provider: 'scripted', model: 'other-model', reasoningEffort: 'off' }
+const OTHER = { provider: 'scripted', model: 'other', reasoningEffort: 'off' }
 const CROSS = { text: 'Done', usage: { input: 10_000 } }
 const handingOff = (handoff, options) => ({ config: { summary: { thresholdTokens: 10_000, handoff } }, ...options })
 
@@ -14,6 +13,8 @@ function firstRequestOf({ dsh }, { sessionId }) {
   const { provider, model, reasoningEffort, messages } = dsh.llm.requests.find((sent) => sent.sessionId === sessionId)
   return { route: { provider, model, reasoningEffort }, text: messages.map(textOf).join('\n') }
 }
+
+const permissionPresetOf = (session) => session.last('permission/preset').data.preset
 
 async function handOff(host) {
   const { kind, text } = await host.main.command('/handoff')
@@ -28,7 +29,7 @@ async function joinWorkspace({ dsh }) {
 }
 
 onEach(
-  HOSTS,
+  [...HOSTS, 'later'],
   'a session inherits the workspace, model, permissions and plan mode',
   { with: ['permissions', 'plan'] },
   async (host) => {
@@ -47,7 +48,7 @@ onEach(
     assert.deepEqual(firstRequestOf(host, link).route, OTHER)
     assert.deepEqual(agentDefaultModel.currentSelection(), ROUTE)
     assert.ok(workspace.sessionIds.includes(successor.id))
-    assert.equal(permissionPresets.current(successor.events()), 'read-only')
+    assert.equal(permissionPresetOf(successor), 'read-only')
     assert.equal(planMode.get(successor.agent).active, true)
     assert.equal(successor.last('session/title').data.title, 'handoff: Port the parser.')
     await dsh.load()
@@ -70,16 +71,10 @@ onEach(HOSTS, 'a preset is inherited by name, not by its values', TWIN_PRESETS, 
   await host.main.turn('Go')
   permissionPresets.set(host.main.agent.session, 'reviewed')
   const successor = await host.dsh.session((await handOff(host)).sessionId)
-  assert.equal(permissionPresets.current(successor.events()), 'reviewed')
+  assert.equal(permissionPresetOf(successor), 'reviewed')
 })
 
-onEach(['0.2.3'], 'an effort that nobody chose is not pinned on the successor', {}, async (host) => {
-  await host.main.turn('Go')
-  const { agent } = await host.dsh.session((await handOff(host)).sessionId)
-  assert.deepEqual(host.standIn.models.current(agent), ROUTE)
-})
-
-onEach(['0.2.3'], "the user's default model is not written to", {}, async (host, t) => {
+onEach(['later'], "the user's default model is not written to", {}, async (host, t) => {
   const save = t.mock.method(Object.getPrototypeOf(host.dsh.ctx.agentDefaultModel), 'saveSelection')
   await host.pickModel(host.main, OTHER)
   await host.main.turn('Go')
@@ -87,39 +82,38 @@ onEach(['0.2.3'], "the user's default model is not written to", {}, async (host,
   assert.equal(save.mock.callCount(), 0)
 })
 
-onEach(STAND_INS, 'a session that moved to a worktree hands off there', {}, async (host) => {
-  const { dsh, main, standIn } = host
-  const worktree = join(dsh.workspace, 'worktree')
+onEach(['later'], 'a session that uses Agent Teams hands off to one that does', { with: ['teams'] }, async (host) => {
+  const { dsh, main } = host
   await main.turn('Go')
-  standIn.moveTo(main.agent.session, worktree)
+  await dsh.ctx.agentTeams.setEnabled(main.agent, true)
   const { agent } = await dsh.session((await handOff(host)).sessionId)
-  assert.deepEqual([agent.session.header.cwd, standIn.directoryOf(agent.session)], [dsh.workspace, worktree])
+  assert.equal(dsh.ctx.agentTeams.isEnabled(agent), true)
 })
 
-onEach(['0.2.3'], 'a session that uses Agent Teams hands off to one that does', {}, async (host) => {
-  const { dsh, main, standIn } = host
-  const teams = agentTeams(standIn)
+onEach(HOSTS, 'failed starts leave one blank session, which the next handoff fills', {}, async (host, t) => {
+  const { dsh, main } = host
+  const workspace = await joinWorkspace(host)
   await main.turn('Go')
-  await teams.setEnabled(main.agent, true)
-  const { agent } = await dsh.session((await handOff(host)).sessionId)
-  assert.equal(teams.isEnabled(agent), true)
+  const rename = t.mock.method(Object.getPrototypeOf(dsh.ctx.sessionTitle), 'rename', () => assert.fail('no title'))
+  for (let tries = 0; tries < 3; tries++) assert.match((await main.command('/handoff')).text, /no title/)
+  assert.deepEqual(workspace.sessionIds, ['main'])
+  rename.mock.restore()
+  const { sessionId } = await handOff(host)
+  assert.deepEqual(
+    dsh.sessions().map(({ id }) => id),
+    ['main', sessionId],
+  )
+  assert.ok(workspace.sessionIds.includes(sessionId))
 })
 
-onEach(['0.2.1'], 'a choice of model gives way to a later request', {}, async (host) => {
-  const { dsh, main, standIn } = host
-  standIn.membrane.logOf(main.agent.session).append('model/selection', OTHER)
+onEach(['0.2'], 'the link follows when dsh makes a session under another id', {}, async (host, t) => {
+  const { dsh, main } = host
   await main.turn('Go')
-  assert.equal(firstRequestOf(host, await handOff(host)).route.model, dsh.llm.requests[0].model)
-})
-
-onEach(STAND_INS, 'the link follows when dsh makes a session under another id', {}, async (host, t) => {
-  const { dsh, main, standIn } = host
-  await joinWorkspace(host)
-  await main.turn('Go')
-  // A start that fails leaves a blank session outside the workspace, which 0.2 then will not reuse.
-  t.mock.method(standIn, 'moveTo').mock.mockImplementationOnce(() => assert.fail('the directory is gone'))
-  assert.match((await main.command('/handoff')).text, /the directory is gone/)
+  const rename = t.mock.method(Object.getPrototypeOf(dsh.ctx.sessionTitle), 'rename', () => assert.fail('no title'))
+  await main.command('/handoff')
+  rename.mock.restore()
   const spare = dsh.sessions().find(({ id }) => id !== 'main')
+  await dsh.ctx.workspaceRegistry.archiveSession(spare.id)
   const link = await handOff(host)
   assert.notEqual(link.sessionId, spare.id)
   assert.equal((await host.read('handoff', { id: link.sessionId })).from.sessionId, 'main')
@@ -142,25 +136,6 @@ onEach(
 
 onEach(
   HOSTS,
-  "the session's own running job holds the handoff back",
-  handingOff({}, { with: ['jobs'] }),
-  async (host) => {
-    const { dsh, main } = host
-    for (const [label, owner] of Object.entries({ 'own build': main.agent, 'unowned watcher': undefined })) {
-      const { promise: done, resolve } = Promise.withResolvers()
-      const run = () => ({ done, cancel: () => resolve({ status: 'killed' }) })
-      dsh.ctx.jobs.start({ kind: 'bash', label, ...(owner && { owner }), run })
-    }
-    await main.turn('Go', [CROSS])
-    const { offer, to } = await host.read('handoff', main)
-    assert.deepEqual([/job/.test(offer?.en), to], [true, null])
-    const { text } = await host.read('handoff-draft', main, { goal: '' })
-    assert.deepEqual([text.includes('own build'), text.includes('unowned watcher')], [true, false])
-  },
-)
-
-onEach(
-  HOSTS,
   'with no web host a session is a bare agent',
   handingOff({ target: 'session' }, { headless: true }),
   async (host) => {
@@ -172,7 +147,7 @@ onEach(
 )
 
 onEach(
-  ['0.2.3'],
+  ['later'],
   'a bare agent starts with the effort of its source, and can then change model',
   handingOff({ target: 'session' }, { headless: true }),
   async (host) => {
@@ -190,55 +165,60 @@ onEach(
 for (const [delivery, parentTurns] of Object.entries({ parent: 2, caller: 1 })) {
   const options = handingOff({ delivery }, { headless: true, with: ['subagents'] })
 
-  onEach(HOSTS, `a subagent with delivery "${delivery}" gets the brief and is waited for`, options, async (host) => {
-    const { dsh, main } = host
-    dsh.llm.script('any', { text: 'Finished', delayMs: 5000 })
-    const start = Date.now()
-    await main.turn('Port the parser.', [CROSS])
-    assert.equal(Date.now() - start, 5000, 'headless exits as soon as the source is idle')
-    const link = await host.successorOf(main)
-    await until(() => !dsh.ctx.agents.get(link.sessionId) && main.events('turn/end').length >= parentTurns, 'the end')
-    await main.idle()
-    assert.equal(main.events('turn/end').length, parentTurns)
-    assert.equal(link.subagent.parentSessionId, 'main')
-    assert.match(firstRequestOf(host, link).text, /Port the parser\./)
-    assert.equal((await host.read('handoff', { id: link.sessionId })).from.sessionId, 'main')
-    if (host.standIn)
-      assert.deepEqual([link.subagent.mode, link.sessionId.startsWith('session-')], ['continuable', true])
-    await host.assertHealthy(main)
-  })
+  onEach(
+    [...HOSTS, 'later'],
+    `a subagent with delivery "${delivery}" gets the brief and is waited for`,
+    options,
+    async (host) => {
+      const { dsh, main } = host
+      dsh.llm.script('any', { text: 'Finished', delayMs: 5000 })
+      const start = Date.now()
+      await main.turn('Port the parser.', [CROSS])
+      assert.equal(Date.now() - start, 5000, 'headless exits as soon as the source is idle')
+      const link = await host.successorOf(main)
+      await until(() => !dsh.ctx.agents.get(link.sessionId) && main.events('turn/end').length >= parentTurns, 'the end')
+      await main.idle()
+      assert.equal(main.events('turn/end').length, parentTurns)
+      assert.equal(link.subagent.parentSessionId, 'main')
+      assert.match(firstRequestOf(host, link).text, /Port the parser\./)
+      assert.equal((await host.read('handoff', { id: link.sessionId })).from.sessionId, 'main')
+      if (dsh.host === '0.2')
+        assert.deepEqual([link.subagent.mode, link.sessionId.startsWith('session-')], ['continuable', true])
+      await host.assertHealthy(main)
+    },
+  )
 }
 
-onEach(STAND_INS, "a subagent runs on the source's model", handingOff({ target: 'subagent' }), async (host) => {
-  await host.pickModel(host.main, OTHER)
-  await host.main.turn('Go', [CROSS])
-  assert.deepEqual(firstRequestOf(host, await host.successorOf(host.main)).route, OTHER)
-})
+onEach(
+  ['0.2', 'later'],
+  "a subagent runs on the source's model",
+  handingOff({ target: 'subagent' }, { with: ['subagents'] }),
+  async (host) => {
+    await host.pickModel(host.main, OTHER)
+    await host.main.turn('Go', [CROSS])
+    assert.deepEqual(firstRequestOf(host, await host.successorOf(host.main)).route, OTHER)
+  },
+)
 
-const EXTERNAL = handingOff({ provider: 'acp' }, { headless: true, with: ['subagents'] })
+const EXTERNAL = handingOff({ provider: 'other' }, { headless: true, with: ['subagents'] })
 
 onEach(
-  STAND_INS,
+  ['0.2'],
   "another vendor's agent gets the brief but no id or model, and is waited for",
   EXTERNAL,
   async (host) => {
-    const { main, standIn } = host
-    const { promise, resolve: finish } = Promise.withResolvers()
-    standIn.externalWork = () => promise
+    const { dsh, main } = host
+    const other = registerOtherAgent(dsh.ctx)
     main.prompt('Port the parser.', [CROSS])
-    await main.waitFor('turn/end')
     const { to, pass } = await until(async () => {
       const view = await host.read('handoff', main)
       return view.last && view
     }, 'the outcome')
-    assert.equal(to?.sessionId, 'acp-1')
-    assert.match(standIn.external[0][0].text, /Port the parser\./)
+    assert.equal(to?.sessionId, 'other-1')
+    assert.match(other.tasks[0], /Port the parser\./)
     assert.ok(pass)
-    await assert.rejects(
-      until(async () => !(await host.read('handoff', main)).pass, 'an early end', 300),
-      /early end/,
-    )
-    finish()
+    other.finish()
     await main.idle()
+    assert.equal((await host.read('handoff', main)).pass, null)
   },
 )

@@ -1,80 +1,78 @@
-// Sessions that were written on rc.8 and are opened on 0.2.
+// Sessions that were written on rc.8 and are opened on 0.2, through its own migrations.
 import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { textOf } from '../support/services.js'
-import { STAND_INS, startHost } from './hosts.js'
+import { startHost } from './hosts.js'
 import { playCrossing, playTurns, STORY } from './story.js'
 
 const summaryCalls = ({ llm }) => llm.requests.filter(({ kind }) => kind === 'aux').length
 const workers = ({ llm }) => new Set(llm.requests.flatMap(({ sessionId }) => sessionId ?? []))
 
-for (const version of STAND_INS) {
-  test(`${version}: a migrated log folds to the same archive, stored or resumed, and no report is repeated`, async (t) => {
-    const old = await startHost(t, 'rc.8', STORY)
-    const { dsh, main } = old
-    await playTurns(old)
-    const views = (host) => Promise.all(['archive', 'overview', 'handoff'].map((view) => host.read(view, main)))
-    const before = await views(old)
-    const [notices, oldReport] = [
-      main.notices(),
-      main.events('user/message').findLast(({ data }) => data.source.plugin === 'dsh-pacer'),
-    ]
+test('a migrated log folds to the same archive, stored or resumed, and no report is repeated', async (t) => {
+  const host = await startHost(t, 'rc.8', STORY)
+  const { dsh, main } = host
+  await playTurns(host)
+  const views = () => Promise.all(['archive', 'overview', 'handoff'].map((view) => host.read(view, main)))
+  const before = await views()
+  const [notices, oldReport] = [
+    main.notices(),
+    main.events('user/message').findLast(({ data }) => data.source.plugin === 'dsh-pacer'),
+  ]
 
-    const host = await old.upgradeTo(version, { resume: false })
-    assert.deepEqual(await views(host), before)
-    await dsh.session()
-    assert.deepEqual(await views(host), before)
+  await dsh.restart({ host: '0.2', resume: false })
+  assert.deepEqual(await views(), before)
+  await dsh.session()
+  assert.deepEqual(await views(), before)
 
-    const report = host.standIn.membrane
-      .logOf(main.agent.session)
-      .events.find(({ data }) => data.id === oldReport.data.id)
-    assert.deepEqual(report.data.source, {
-      kind: 'plugin:dsh-pacer',
-      form: 'notice',
-      summary: oldReport.data.source.summary,
-    })
-    assert.notEqual(report.seq, oldReport.seq)
-
-    await main.turn('After the upgrade.')
-    assert.deepEqual(main.notices(), notices)
-    await host.assertHealthy(main)
+  const report = main.events('user/message').find(({ data }) => data.id === oldReport.data.id)
+  assert.deepEqual(report.data.source, {
+    kind: 'plugin:dsh-pacer',
+    form: 'notice',
+    summary: oldReport.data.source.summary,
   })
+  assert.notEqual(report.seq, oldReport.seq)
 
-  test(`${version}: a handoff made on rc.8 is not made again, and its successor carries the facts on`, async (t) => {
-    const old = await startHost(t, 'rc.8', STORY)
-    const { dsh, main } = old
-    await main.turn('Never touch vendor/.')
-    const link = await playCrossing(old)
+  await main.turn('After the upgrade.')
+  // The story ends on a compaction, so one notice follows that carries the person's words over.
+  assert.deepEqual(main.notices().slice(0, -1), notices)
+  assert.match(main.notices().at(-1), /^History:/)
+  await host.assertHealthy(main)
+})
 
-    const host = await old.upgradeTo(version)
-    await main.turn('One more thing.')
-    assert.deepEqual(await host.successorOf(main), link)
-    assert.deepEqual([summaryCalls(dsh), workers(dsh).size], [1, 2])
+test('a handoff made on rc.8 is not made again, and its successor carries the facts on', async (t) => {
+  const host = await startHost(t, 'rc.8', STORY)
+  const { dsh, main } = host
+  await main.turn('Never touch vendor/.')
+  const link = await playCrossing(host)
 
-    const successor = await dsh.session(link.sessionId)
-    assert.match((await successor.command('/handoff')).text, /session-/)
-    const { sessionId } = await host.successorOf(successor)
-    const brief = textOf(dsh.llm.requests.find((request) => request.sessionId === sessionId).messages[0])
-    assert.equal(brief.split('Never touch vendor/.').length - 1, 1)
-  })
+  await dsh.restart({ host: '0.2' })
+  await main.turn('One more thing.')
+  assert.deepEqual(await host.successorOf(main), link)
+  assert.deepEqual([summaryCalls(dsh), workers(dsh).size], [1, 2])
 
-  test(`${version}: a handoff that rc.8 sent but did not get to record starts no second successor`, async (t) => {
-    const old = await startHost(t, 'rc.8', STORY)
-    const { dsh, main } = old
-    const path = join(dsh.profileDir, 'pacer', 'handoffs', 'main.json')
-    let pending
-    const stop = dsh.ctx.on('agent/created', () => void (pending = readFileSync(path, 'utf8')))
-    const link = await playCrossing(old)
-    stop()
-    assert.equal(JSON.parse(pending).pending.handoff.link.sessionId, link.sessionId)
-    await dsh.unload()
-    writeFileSync(path, pending)
+  const successor = await dsh.session(link.sessionId)
+  assert.match((await successor.command('/handoff')).text, /session-/)
+  const { sessionId } = await host.successorOf(successor)
+  const brief = textOf(dsh.llm.requests.find((request) => request.sessionId === sessionId).messages[0])
+  assert.equal(brief.split('Never touch vendor/.').length - 1, 1)
+})
 
-    const host = await old.upgradeTo(version, { config: STORY.config })
-    await main.turn('One more thing.')
-    assert.deepEqual(await host.successorOf(main), link)
-    assert.deepEqual([summaryCalls(dsh), workers(dsh).size], [1, 2])
-  })
-}
+test('a handoff that rc.8 sent but did not get to record starts no second successor', async (t) => {
+  const host = await startHost(t, 'rc.8', STORY)
+  const { dsh, main } = host
+  const path = join(dsh.profileDir, 'pacer', 'handoffs', 'main.json')
+  let pending
+  const stop = dsh.ctx.on('agent/created', () => void (pending = readFileSync(path, 'utf8')))
+  const link = await playCrossing(host)
+  stop()
+  assert.equal(JSON.parse(pending).pending.handoff.link.sessionId, link.sessionId)
+  await dsh.unload()
+  writeFileSync(path, pending)
+
+  await dsh.restart({ host: '0.2', config: STORY.config })
+  await main.turn('One more thing.')
+  assert.deepEqual(await host.successorOf(main), link)
+  assert.deepEqual([summaryCalls(dsh), workers(dsh).size], [1, 2])
+})

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { briefOf, CROSS, heldReply, startHandoffs } from '../support/handoffs.js'
-import { onBothHosts, textOf, until } from '../support/services.js'
+import { call, onBothHosts, textOf, until } from '../support/services.js'
 
 const permissionsOf = (session) => [session.last('sandbox/mode').data.mode, session.last('approval/policy').data.policy]
 

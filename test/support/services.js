@@ -61,6 +61,9 @@ export async function startServices(t, options = {}) {
   return dsh
 }
 
+/** 0.2 says this at its first command on a machine without a systemd user session. */
+const ABOUT_THE_MACHINE = /weaker process-tree containment/
+
 class Services {
   root = realpathSync(mkdtempSync(join(tmpdir(), 'dsh-pacer-')))
   home = join(this.root, 'home')
@@ -103,7 +106,10 @@ class Services {
     const { config, contextWindow, models, tools, setup } = this.#options
     const ctx = (this.ctx = await this.#generation.createContext(this))
     this.#llmPackage = await hostPackage('dsh-llm', this.host)
-    const keep = ({ type, args }) => ['warn', 'error'].includes(type) && this.logged.push(format(...args))
+    const keep = ({ type, args }) => {
+      const line = ['warn', 'error'].includes(type) && format(...args)
+      if (line && !ABOUT_THE_MACHINE.test(line)) this.logged.push(line)
+    }
     ctx.logger.exporter({ levels: { default: 3 }, export: keep })
     for (const [name, hostConfig] of compose(this, this.#options)) {
       const module = await hostPackage(`dsh-${name}`, this.host)
