@@ -16,6 +16,13 @@ export interface Exit {
   stderr: string
 }
 
+export interface Launch {
+  /** A command that dsh is started through. */
+  launcher?: string[] | undefined
+  /** Leaves `child.stdin` open, for a profile that is driven through it. */
+  keepsStdin?: boolean
+}
+
 const running = new Set<ChildProcess>()
 process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')))
 
@@ -27,14 +34,24 @@ export class DshProcess {
   readonly child: ChildProcess
   readonly #exit: Promise<Exit>
 
-  constructor(dsh: Dsh, args: string[], cwd: string, env: NodeJS.ProcessEnv, launcher: string[] = []) {
+  constructor(
+    dsh: Dsh,
+    args: string[],
+    cwd: string,
+    env: NodeJS.ProcessEnv,
+    { launcher = [], keepsStdin }: Launch = {},
+  ) {
     const fixed = {
       PATH: [...dsh.path, PATH].join(delimiter),
       DSH_TELEMETRY_DISABLED: '1',
       NODE_COMPILE_CACHE: join(CACHE, 'compile'),
     }
     const [command = '', ...rest] = [...launcher, ...dsh.command, ...args]
-    const child = spawn(command, rest, { cwd, env: { ...env, ...fixed }, stdio: ['ignore', 'pipe', 'pipe'] })
+    const child = spawn(command, rest, {
+      cwd,
+      env: { ...env, ...fixed },
+      stdio: [keepsStdin ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+    })
     this.child = child
     running.add(child)
     const streams = { stdout: '', stderr: '' }
@@ -42,8 +59,8 @@ export class DshProcess {
       streams[name] += text
       this.output += text
     }
-    child.stdout.setEncoding('utf8').on('data', (text: string) => add('stdout', text))
-    child.stderr.setEncoding('utf8').on('data', (text: string) => add('stderr', text))
+    child.stdout?.setEncoding('utf8').on('data', (text: string) => add('stdout', text))
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => add('stderr', text))
     child.on('error', (error) => add('stderr', `could not run dsh: ${error.message}`))
     this.#exit = new Promise((done) => {
       child.on('close', (code, signal) => {

@@ -164,6 +164,11 @@ export class Host {
     return this.#start(args).finish(180_000)
   }
 
+  /** Starts a profile that a program drives through stdin and stdout, such as `sdk` or `acp`. */
+  serveStdio(): DshProcess {
+    return (this.server = this.#start([], true))
+  }
+
   /** Starts the web profile and connects to it. Rejects with dsh's output if it exits. */
   async boot(): Promise<this> {
     const port = this.url ? new URL(this.url).port : '0'
@@ -271,9 +276,12 @@ export class Host {
     return join(this.home, 'sessions')
   }
 
-  #start(args: string[]): DshProcess {
+  #start(args: string[], keepsStdin = false): DshProcess {
     const profile = ['--profile', this.profile, ...(this.#stock ? [] : ['--patch', this.#writeOverlay()])]
-    return new DshProcess(this.dsh, [...profile, ...args], this.workspace, this.#env, this.#launcher)
+    return new DshProcess(this.dsh, [...profile, ...args], this.workspace, this.#env, {
+      launcher: this.#launcher,
+      keepsStdin,
+    })
   }
 
   /** The rig's own rows go in an overlay, so that the profile's patch file stays the caller's. */

@@ -154,7 +154,8 @@ test('status gives a turn within its estimate an overrun of 0, and one with no e
 })
 
 test('estimate adds the calibration once three of the last maxTurnHistory turns had estimates', async (t) => {
-  const { main } = await startMain(t, { with: ['code'], config: { introspect: { maxTurnHistory: 4 } } })
+  // Only rc.8 has direct and nested calls in one turn.
+  const { main } = await startMain(t, { host: 'rc.8', with: ['code'], config: { introspect: { maxTurnHistory: 4 } } })
   const plain = 'Estimate recorded: 1m.'
   for (const ms of [6000, 15_000, 30_000]) assert.deepEqual(await results(main, estimate(60_000), think(ms)), [plain])
   const [text, json] = await results(
