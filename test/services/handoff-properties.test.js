@@ -1,0 +1,185 @@
+// Seeded random orders of everything that can happen to a session, on real dsh services. HANDOFF_RUNS plays more of them.
+import assert from 'node:assert/strict'
+import { globSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { test } from 'node:test'
+import { setImmediate as nextTick } from 'node:timers/promises'
+import * as fc from 'fast-check'
+import { CROSS, startHandoffs } from '../support/handoffs.js'
+import { textOf, until } from '../support/services.js'
+
+const RUNS = Number(process.env.HANDOFF_RUNS ?? 15)
+
+/** One session with a person at two tabs. The summary call hangs until a step answers it. */
+class Story {
+  /** The person's messages, and the notes that the server has accepted. */
+  messages = []
+  notes = []
+  /** How often the person has asked for one more successor while they knew of all the others. */
+  asked = 0
+  #known = 0
+  #requests = []
+  #calls = []
+  #answersAtOnce = false
+
+  constructor(bench) {
+    Object.assign(this, bench)
+    const held = (request) =>
+      this.#answersAtOnce ? 'Notes' : new Promise((answer) => this.#calls.push({ request, answer }))
+    this.dsh.llm.script('aux', ...Array.from({ length: 100 }, () => held))
+  }
+
+  say(...replies) {
+    this.messages.push(`Message ${this.messages.length}.`)
+    this.main.prompt(this.messages.at(-1), replies)
+  }
+
+  answer(reply) {
+    for (const { answer } of this.#calls.splice(0)) answer(reply)
+  }
+
+  /** A request that may outlast its step. A restart cuts it off, as it would a browser's. */
+  send(route, fields) {
+    this.#requests.push(this.ask(route, this.main, fields).catch(() => undefined))
+  }
+
+  async view() {
+    return (await this.ask('handoff', this.main)).value
+  }
+
+  async addNote() {
+    const { notes } = (await this.ask('handoff-read-draft', this.main)).value
+    const note = `Note ${this.notes.length}.`
+    if ((await this.ask('handoff-save-draft', this.main, { notes: `${notes}\n${note}` })).ok) this.notes.push(note)
+  }
+
+  /** The first tab looks, and confirms a further successor. The second tab never looks again. */
+  async confirmAnother() {
+    const known = (await this.view()).successors.length
+    if (known > this.#known) this.asked++
+    this.#known = known
+    this.send('handoff-send-draft', { knownSuccessors: known })
+  }
+
+  logged() {
+    const typed = this.main.events('user/message').filter(({ data }) => data.source.kind === 'user')
+    return typed.map(({ data }) => textOf(data))
+  }
+
+  /** dsh itself can lose a message that it has not logged yet, so it is stopped only after that. */
+  async restart(crash) {
+    await until(() => this.logged().length === this.messages.length, 'every message to run')
+    await this.dsh.restart({ crash })
+  }
+
+  /** Lets dsh run until `isReached`, or until nothing but a hanging summary call is left. */
+  async runUntil(isReached) {
+    while (!isReached()) {
+      await nextTick()
+      const { pass } = await this.view()
+      if (this.main.agent.status === 'idle' && (pass === null || this.#calls.some(({ request }) => !request.aborted)))
+        return
+    }
+  }
+
+  /** Ends with a crossing and a Start in the second tab, each of which would hand off again if it could. */
+  async finish() {
+    this.#answersAtOnce = true
+    this.answer('Notes')
+    await Promise.all(this.#requests)
+    await STEPS['both off'](this)
+    this.say(CROSS)
+    await this.runUntil(() => false)
+    await this.main.idle()
+    await this.ask('handoff-send-draft', this.main)
+    await this.main.idle()
+    await until(async () => (await this.view()).pass === null, 'the last attempt')
+    await this.dsh.flush()
+  }
+
+  /** The briefs in every log on disk, whatever our records say. */
+  async briefs() {
+    const ids = globSync(join(this.dsh.home, 'sessions/*/session-*')).map((path) => basename(path))
+    const briefs = []
+    for (const id of ids) briefs.push(...(await this.dsh.session(id)).notices())
+    return briefs
+  }
+}
+
+const save = (summary) => (story) => story.dsh.ctx.settings.update('pacer', { summary })
+
+const STEPS = {
+  'a turn that crosses': (story) => story.say(CROSS),
+  'a message': (story) => story.say(),
+  'the summary arrives': (story) => story.answer('Notes'),
+  'the summary fails': (story) => story.answer({ status: 401 }),
+  cancel: (story) => story.ask('handoff-cancel', story.main),
+  dismiss: (story) => story.ask('handoff-dismiss', story.main),
+  'dry run on': save({ dryRun: true }),
+  'ask first on': save({ handoff: { confirm: true } }),
+  'both off': save({ dryRun: false, handoff: { confirm: false } }),
+  reload: (story) => story.reload({ handoff: { labelPrefix: `after ${story.main.last().seq}` } }),
+  restart: (story) => story.restart(false),
+  crash: (story) => story.restart(true),
+  'a note': (story) => story.addNote(),
+  'write the summary': (story) => story.send('handoff-write-summary'),
+  'start, confirmed': (story) => story.confirmAnother(),
+  'start in a second tab': (story) => story.send('handoff-send-draft'),
+}
+const COMMON = ['a turn that crosses', 'the summary arrives']
+
+/** How far dsh gets before the next step, so that steps land inside turns and inside each stage of a handoff. */
+const PAUSES = {
+  none: () => undefined,
+  'a tick': () => nextTick(),
+  'until a successor is starting': (story) => story.runUntil(() => story.record()?.pending),
+  'until it rests': (story) => story.runUntil(() => false),
+}
+
+const step = fc.tuple(
+  fc.oneof(
+    { weight: 3, arbitrary: fc.constantFrom(...Object.keys(STEPS)) },
+    { weight: 2, arbitrary: fc.constantFrom(...COMMON) },
+  ),
+  fc.constantFrom(...Object.keys(PAUSES)),
+)
+
+test('in any order of events there are never two successors unasked, and no message or note is lost', async (t) => {
+  t.mock.method(console, 'error', () => {})
+  async function holds(steps) {
+    const cleanups = []
+    try {
+      const scope = { after: (cleanup) => cleanups.push(cleanup) }
+      const story = new Story(await startHandoffs(scope, {}, { host: '0.2', with: ['channel', 'settings'] }))
+      story.say(CROSS)
+      await PAUSES['until it rests'](story)
+      for (const [name, pause] of steps) {
+        await STEPS[name](story)
+        await PAUSES[pause](story)
+      }
+      await story.finish()
+
+      const briefs = await story.briefs()
+      const { to = [], draft, pending } = story.record() ?? {}
+      assert.ok(briefs.length > 0, 'the session can still be handed off')
+      assert.ok(briefs.length <= 1 + story.asked, `${briefs.length} successors, ${story.asked} asked for`)
+      assert.deepEqual(briefs.toSorted(), to.map(({ brief }) => brief).toSorted(), 'every successor is linked')
+      assert.equal(pending, undefined)
+      assert.deepEqual(story.logged(), story.messages)
+      const turns = story.main.events('turn/start')
+      for (const { turn, brief } of to) {
+        const end = turns.find(({ data }) => data.turn > turn)?.seq ?? Infinity
+        const before = story.main
+          .events('user/message')
+          .filter(({ seq, data }) => seq < end && data.source.kind === 'user')
+        for (const { data } of before) assert.ok(brief.includes(textOf(data)), `a brief lacks ${textOf(data)}`)
+      }
+      for (const note of story.notes) assert.ok([...briefs, draft?.notes].join().includes(note), `${note} is lost`)
+      assert.match(await story.pacer(), /No errors/)
+    } finally {
+      for (const cleanup of cleanups) await cleanup()
+    }
+  }
+  const stories = fc.array(step, { minLength: 8, maxLength: 16 })
+  await fc.assert(fc.asyncProperty(stories, holds), { seed: 12, numRuns: RUNS, endOnFailure: true })
+})
