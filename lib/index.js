@@ -7959,14 +7959,14 @@ function routeOf2(source) {
   source.model.checkRoute(route);
   return route;
 }
-async function withinTime(ms, pass, call) {
+async function withinTime(ms, stop, call) {
   const time = formatDuration(ms);
   const late = new Refusal({
     en: `the summary call took more than ${time} (summary.timeoutMs)`,
     zh: `摘要调用超过了 ${time}（summary.timeoutMs）`
   });
   const timeout = new AbortController();
-  const signal = AbortSignal.any([pass, timeout.signal]);
+  const signal = AbortSignal.any([stop, timeout.signal]);
   const timer = setTimeout(() => timeout.abort(late), ms);
   try {
     return await untilAborted(call(signal), signal);
@@ -7974,7 +7974,7 @@ async function withinTime(ms, pass, call) {
     clearTimeout(timer);
   }
 }
-async function summarize(source, reading, pass) {
+async function summarize(source, reading, stop) {
   const { maxInputChars, maxOutputTokens, timeoutMs } = source.config.summary;
   const route = routeOf2(source);
   const request = await summaryRequest({
@@ -7982,9 +7982,9 @@ async function summarize(source, reading, pass) {
     earlierSummary: source.earlier?.summary,
     maxChars: maxInputChars
   });
-  pass.throwIfAborted();
+  stop.throwIfAborted();
   const complete = (signal) => source.model.complete({ route, ...request, maxTokens: maxOutputTokens, signal });
-  const { text: text4, cutOff: cutOff2 } = await withinTime(timeoutMs, pass, complete).catch(async (error) => {
+  const { text: text4, cutOff: cutOff2 } = await withinTime(timeoutMs, stop, complete).catch(async (error) => {
     if (error instanceof Refusal) throw error;
     const cause = await reading.redact(causeOf(error));
     throw new Refusal({ en: `the summary call failed (${cause})`, zh: `摘要调用失败（${cause}）` });
@@ -8709,7 +8709,7 @@ var LINE = {
     "有一份草稿，因此达到阈值时只会建议交接；/handoff 可发出它，/handoff --discard 可丢弃它"
   ),
   offer: ({ en: en6, zh: zh6 }) => both(`offer: ${en6} Use /handoff, or /handoff --dismiss.`, `建议交接：${zh6}可用 /handoff，或 /handoff --dismiss。`),
-  last: ({ en: en6, zh: zh6 }) => both(`last pass: ${en6}`, `上一次交接：${zh6}`),
+  last: ({ en: en6, zh: zh6 }) => both(`last attempt: ${en6}`, `上一次交接：${zh6}`),
   continues: (id) => both(`continues session ${id}`, `接续自会话 ${id}`),
   successors: (ids) => both(`successors: ${ids.join(", ")}`, `继任者：${ids.join("、")}`)
 };

@@ -62,7 +62,7 @@ export const LINE = {
   ),
   offer: ({ en, zh }: Bilingual) =>
     both(`offer: ${en} Use /handoff, or /handoff --dismiss.`, `建议交接：${zh}可用 /handoff，或 /handoff --dismiss。`),
-  last: ({ en, zh }: Bilingual) => both(`last pass: ${en}`, `上一次交接：${zh}`),
+  last: ({ en, zh }: Bilingual) => both(`last attempt: ${en}`, `上一次交接：${zh}`),
   continues: (id: string) => both(`continues session ${id}`, `接续自会话 ${id}`),
   successors: (ids: string[]) => both(`successors: ${ids.join(', ')}`, `继任者：${ids.join('、')}`),
 }

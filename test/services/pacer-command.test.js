@@ -99,7 +99,7 @@ test('the approval line follows the mode and the samples', async (t) => {
   assert.match(await line(), /44s when granted, 22s when rejected \(3 samples; fixed\)/)
 })
 
-test("the summary lines give the last pass's outcome, and the next threshold", async (t) => {
+test("the summary lines give the last attempt's outcome, and the next threshold", async (t) => {
   const { dsh, main, pacer } = await start(t, {
     config: { summary: { thresholdTokens: 1000, handoff: { target: 'session' } } },
   })
@@ -107,13 +107,13 @@ test("the summary lines give the last pass's outcome, and the next threshold", a
   await main.turn('Go', [{ text: 'Done', usage: { input: 1190, output: 10 } }])
   const [crossed, failed] = under(await pacer(), 'summary: on')
   assert.equal(crossed, '1,200 of 1,000 total tokens (100%)')
-  assert.match(failed, /^last pass: The handoff failed: .*the model is down/)
+  assert.match(failed, /^last attempt: The handoff failed: .*the model is down/)
 
   await main.turn('Go on', [{ text: 'Done', usage: { input: 90, output: 10 } }])
   const successor = dsh.sessions().find(({ id }) => id !== main.id)
   assert.deepEqual(under(await pacer(), 'summary: on'), [
     '1,300 of 2,300 total tokens (56%)',
-    `last pass: Handed off to session ${successor.id}.`,
+    `last attempt: Handed off to session ${successor.id}.`,
   ])
 })
 

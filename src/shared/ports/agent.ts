@@ -12,7 +12,7 @@ export interface Goal {
   roundsLeft: number
 }
 
-/** An active goal that starts no round during a pass. Each method leaves it alone if someone has changed it since. */
+/** An active goal that starts no round during a handoff attempt. Each method leaves it alone if someone has changed it since. */
 export interface HeldGoal {
   /** dsh disarms a goal when it restarts. Such a goal stays disarmed, here or in the successor. */
   readonly wasArmed: boolean

@@ -70,14 +70,14 @@ function routeOf(source: BriefSource): Route {
   return route
 }
 
-async function withinTime<T>(ms: number, pass: AbortSignal, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+async function withinTime<T>(ms: number, stop: AbortSignal, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const time = formatDuration(ms)
   const late = new Refusal({
     en: `the summary call took more than ${time} (summary.timeoutMs)`,
     zh: `摘要调用超过了 ${time}（summary.timeoutMs）`,
   })
   const timeout = new AbortController()
-  const signal = AbortSignal.any([pass, timeout.signal])
+  const signal = AbortSignal.any([stop, timeout.signal])
   const timer = setTimeout(() => timeout.abort(late), ms)
   try {
     return await untilAborted(call(signal), signal)
@@ -87,7 +87,7 @@ async function withinTime<T>(ms: number, pass: AbortSignal, call: (signal: Abort
 }
 
 /** Asks the model for a summary, which comes free of secrets. It throws a Refusal that says why there is none. */
-export async function summarize(source: BriefSource, reading: Reading, pass: AbortSignal): Promise<Summary> {
+export async function summarize(source: BriefSource, reading: Reading, stop: AbortSignal): Promise<Summary> {
   const { maxInputChars, maxOutputTokens, timeoutMs } = source.config.summary
   const route = routeOf(source)
   const request = await summaryRequest({
@@ -95,11 +95,11 @@ export async function summarize(source: BriefSource, reading: Reading, pass: Abo
     earlierSummary: source.earlier?.summary,
     maxChars: maxInputChars,
   })
-  pass.throwIfAborted()
+  stop.throwIfAborted()
 
   const complete = (signal: AbortSignal): ReturnType<ModelPorts['complete']> =>
     source.model.complete({ route, ...request, maxTokens: maxOutputTokens, signal })
-  const { text, cutOff } = await withinTime(timeoutMs, pass, complete).catch(async (error: unknown) => {
+  const { text, cutOff } = await withinTime(timeoutMs, stop, complete).catch(async (error: unknown) => {
     if (error instanceof Refusal) throw error
     // A provider's error may quote the key that it refused.
     const cause = await reading.redact(causeOf(error))

@@ -66,7 +66,7 @@ export async function prepareSubagent(
     id,
     async start(brief, signal) {
       signal.throwIfAborted()
-      // On rc.8 a one-shot child lives by this signal, so the pass may abort it only while the child starts.
+      // On rc.8 a one-shot child lives by this signal, so the attempt may abort it only while the child starts.
       const startup = new AbortController()
       const abort = (): void => startup.abort(signal.reason)
       signal.addEventListener('abort', abort)
