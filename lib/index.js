@@ -7655,6 +7655,7 @@ import { resolve as resolve2 } from "node:path";
 import { resolve, sep } from "node:path";
 var MAX_CHECKS = 6;
 var MAX_READS = 100;
+var VIEWERS = /* @__PURE__ */ new Set(["cat", "head", "tail", "sed", "nl", "Get-Content"]);
 var CHECKS = /* @__PURE__ */ new Set(["test", "build", "lint"]);
 function addLast(items, item2) {
   items.delete(item2);
@@ -7663,6 +7664,10 @@ function addLast(items, item2) {
 var absolute = (path, directory) => directory === void 0 ? path : resolve(directory, path);
 var seenFrom = (directory, path) => directory !== void 0 && path.startsWith(directory + sep) ? path.slice(directory.length + 1) : path;
 var checkKey = (command, identity) => `${/^\s*cd\s+(\S+)/.exec(command)?.[1] ?? ""} ${identity}`;
+function viewedFiles(command, { label, purpose, identity }) {
+  if (purpose !== "read" || !VIEWERS.has(label) || /\bcd\s|<</.test(command)) return [];
+  return identity.split(" ").slice(1).filter((word2) => /^[^-].*[./]/.test(word2));
+}
 var WorkCollector = class {
   #directory;
   #files;
@@ -7694,7 +7699,7 @@ var WorkCollector = class {
   }
   read(entry) {
     if (entry.kind === "call") this.#call(entry);
-    else if (entry.kind === "job") this.#command(entry, entry.outcome, false);
+    else if (entry.kind === "job") this.#command(entry, labelCommand(entry.command, this.#shell), false);
     else if (entry.kind === "message") this.#turnHasRequest ||= entry.from === "person";
     else if (entry.kind === "team-task") this.#teamTasks.set(entry.id, `[${entry.status}] ${entry.text}`);
     else if (entry.kind === "turn-end") this.#turnEnd(entry.reason);
@@ -7721,9 +7726,11 @@ var WorkCollector = class {
     if (outcome === "unknown") addLast(this.#unknownCalls, line);
     if (outcome === "ok") this.#unknownCalls.delete(line);
     if (name3 === "pwsh") this.#shell = "powershell";
-    if (isCommand) this.#command({ command: subject, output }, outcome, true);
+    const label = isCommand ? labelCommand(subject, this.#shell) : void 0;
+    if (label) this.#command({ command: subject, output, outcome }, label, true);
+    const viewed = label && outcome === "ok" ? viewedFiles(subject, label) : readFiles2;
     for (const path of changedFiles2) addLast(this.#files, absolute(path, directory));
-    for (const path of readFiles2.map((file) => absolute(file, directory))) {
+    for (const path of viewed.map((file) => absolute(file, directory))) {
       const count2 = (this.#reads.get(path) ?? 0) + 1;
       this.#reads.delete(path);
       this.#reads.set(path, count2);
@@ -7732,9 +7739,10 @@ var WorkCollector = class {
       for (const [key, run] of this.#checks) this.#checks.set(key, { ...run, isOutdated: true });
   }
   /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */
-  #command({ command, output }, outcome, startsNow) {
+  #command(run, label, startsNow) {
+    const { command, output, outcome } = run;
     if (outcome === "refused" || outcome === "stopped" && startsNow) return;
-    const { purpose, identity, setsExitCode } = labelCommand(command, this.#shell);
+    const { purpose, identity, setsExitCode } = label;
     if (CHECKS.has(purpose)) {
       const key = checkKey(command, identity);
       const isOutdated = !startsNow && (this.#checks.get(key)?.isOutdated ?? false);

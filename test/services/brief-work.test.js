@@ -130,13 +130,13 @@ onBothHosts('calls of one reply that share an id each have their own result', as
 })
 
 onBothHosts('the files that were read most are counted along the chain', async (t, host) => {
-  const { dsh, main, put, successorOf } = await withTests(t, host, ['files'])
+  const { dsh, main, put, successorOf } = await withTests(t, host, ['files', 'bash'])
   const names = Array.from({ length: 14 }, (_, index) => `${index}.js`)
   for (const name of names) put(name, 'one')
   await main.turn('Look', [read('0.js'), read(join(dsh.workspace, '0.js')), read('./0.js'), ...names.map(read)])
   await main.command('/handoff')
   const successor = await successorOf()
-  await successor.turn('Look again', [read('1.js')])
+  await successor.turn('Look again', [bash("sed -n '/o.e/p' 1.js | head -3")])
   const [paths] = quotesUnder(await preview(successor), 'Files that the agent read most')
   assert.deepEqual(paths.split('\n'), [...names.slice(4), '1.js', '0.js'])
 })

@@ -1,12 +1,13 @@
 /** Collects what the agent did in a session: the files that it touched, its commands and how its last turn ended. */
 import { resolve, sep } from 'node:path'
 import type { Call, LogEntry, Outcome } from '../../shared/log-entry.ts'
-import { labelCommand, type Shell } from '../../shared/shell/label.ts'
+import { type CommandLabel, labelCommand, type Shell } from '../../shared/shell/label.ts'
 import type { CheckRun, CommandRun, Facts } from './facts.ts'
 
 const MAX_CHECKS = 6
 const MAX_READS = 100
 
+const VIEWERS = new Set(['cat', 'head', 'tail', 'sed', 'nl', 'Get-Content'])
 const CHECKS = new Set(['test', 'build', 'lint'])
 
 export type WorkFacts = Pick<
@@ -29,6 +30,15 @@ const seenFrom = (directory: string | undefined, path: string): string =>
 /** The same program with the same arguments is the same check, unless it runs in another folder. */
 const checkKey = (command: string, identity: string): string =>
   `${/^\s*cd\s+(\S+)/.exec(command)?.[1] ?? ''} ${identity}`
+
+/** The words of a viewing command that look like paths. One that names no file is dropped when the paths are checked. */
+function viewedFiles(command: string, { label, purpose, identity }: CommandLabel): string[] {
+  if (purpose !== 'read' || !VIEWERS.has(label) || /\bcd\s|<</.test(command)) return []
+  return identity
+    .split(' ')
+    .slice(1)
+    .filter((word) => /^[^-].*[./]/.test(word))
+}
 
 /** Give `read` each entry of one log in order. It goes on from `earlier`, and holds paths as absolute ones. */
 export class WorkCollector {
@@ -65,7 +75,7 @@ export class WorkCollector {
 
   read(entry: LogEntry): void {
     if (entry.kind === 'call') this.#call(entry)
-    else if (entry.kind === 'job') this.#command(entry, entry.outcome, false)
+    else if (entry.kind === 'job') this.#command(entry, labelCommand(entry.command, this.#shell), false)
     else if (entry.kind === 'message') this.#turnHasRequest ||= entry.from === 'person'
     else if (entry.kind === 'team-task') this.#teamTasks.set(entry.id, `[${entry.status}] ${entry.text}`)
     else if (entry.kind === 'turn-end') this.#turnEnd(entry.reason)
@@ -94,9 +104,11 @@ export class WorkCollector {
     if (outcome === 'unknown') addLast(this.#unknownCalls, line)
     if (outcome === 'ok') this.#unknownCalls.delete(line)
     if (name === 'pwsh') this.#shell = 'powershell'
-    if (isCommand) this.#command({ command: subject, output }, outcome, true)
+    const label = isCommand ? labelCommand(subject, this.#shell) : undefined
+    if (label) this.#command({ command: subject, output, outcome }, label, true)
+    const viewed = label && outcome === 'ok' ? viewedFiles(subject, label) : readFiles
     for (const path of changedFiles) addLast(this.#files, absolute(path, directory))
-    for (const path of readFiles.map((file) => absolute(file, directory))) {
+    for (const path of viewed.map((file) => absolute(file, directory))) {
       const count = (this.#reads.get(path) ?? 0) + 1
       // Among files that were read equally often, the most recent then sort last.
       this.#reads.delete(path)
@@ -107,9 +119,10 @@ export class WorkCollector {
   }
 
   /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */
-  #command({ command, output }: CommandRun, outcome: Outcome, startsNow: boolean): void {
+  #command(run: CommandRun & { outcome: Outcome }, label: CommandLabel, startsNow: boolean): void {
+    const { command, output, outcome } = run
     if (outcome === 'refused' || (outcome === 'stopped' && startsNow)) return
-    const { purpose, identity, setsExitCode } = labelCommand(command, this.#shell)
+    const { purpose, identity, setsExitCode } = label
     if (CHECKS.has(purpose)) {
       const key = checkKey(command, identity)
       const isOutdated = !startsNow && (this.#checks.get(key)?.isOutdated ?? false)
