@@ -5945,7 +5945,8 @@ function successorPorts(ctx) {
     takesId: (kind) => kind.target === "session" || childTakesId(ctx, kind),
     outlook: (source, kind) => ({
       canDelegate: kind.target === "session" || childCanDelegate(ctx, source, kind),
-      takesReminders: kind.target === "session"
+      takesReminders: kind.target === "session",
+      canRecall: kind.target === "session" || runsInProcess(kind)
     }),
     check: (source, kind) => check(ctx, source, kind),
     pickedWindow: (source, kind) => pickedWindow(ctx, source, kind),
@@ -6118,6 +6119,8 @@ It ended as "${reason}" before the agent had finished, so its work may be half d
     reminders: "Reminders that are set:",
     teamTasks: "Its team's task board:"
   },
+  movedReminders: "## Reminders that move to you\ndsh will send you each prompt when it is due. Do not set them again.",
+  cannotDelegate: "## No subagents\nYou are at dsh's depth limit and cannot start subagents. Do the work yourself.",
   git: "## Git",
   gitUnreadable: "git failed or was too slow. Run `git status` yourself.",
   gitPlace: (root, branch, head2) => `The repository at ${root} is ${branch ? `on branch ${branch}` : "on no branch"}, ${head2 ? `and HEAD is ${head2}` : "with no commit yet"}.`,
@@ -6224,6 +6227,8 @@ ${review}除非用户之后的消息同意，否则不要执行：`,
     reminders: "已设置的提醒：",
     teamTasks: "团队的任务板："
   },
+  movedReminders: "## 转交给你的提醒\n到时 dsh 会把每条提示发给你。不要重复设置。",
+  cannotDelegate: "## 无法使用子智能体\n你已达到 dsh 的层级上限，无法启动子智能体。请自己完成工作。",
   git: "## Git",
   gitUnreadable: "git 出错或太慢。请自行运行 `git status`。",
   gitPlace: (root, branch, head2) => `位于 ${root} 的仓库${branch ? `在分支 ${branch} 上` : "不在任何分支上"}，${head2 ? `HEAD 为 ${head2}` : "还没有提交"}。`,
@@ -7529,11 +7534,13 @@ function cutOffSections(facts, cap, words2, stopped) {
     section2(words2.unknownCalls, listOf(facts, "unknownCalls", cap, words2))
   ]);
 }
-function oldSessionSection(facts, cap, words2) {
-  const lists = ["subagents", "jobs", "reminders", "teamTasks"].map(
-    (list2) => section2(words2.owned[list2], listOf(facts, list2, cap, words2))
-  );
-  return section2(words2.oldSession, stack(...lists));
+function ongoingSections(facts, cap, words2, outlook) {
+  const staying = ["subagents", "jobs", "reminders", "teamTasks"].filter((list2) => list2 !== "reminders" || !outlook.takesReminders).map((list2) => section2(words2.owned[list2], listOf(facts, list2, cap, words2)));
+  return paragraphs([
+    section2(words2.oldSession, stack(...staying)),
+    outlook.takesReminders && section2(words2.movedReminders, listOf(facts, "reminders", cap, words2)),
+    !outlook.canDelegate && words2.cannotDelegate
+  ]);
 }
 function gitList(git2, list2, cap, words2) {
   const { text: text4, unlisted } = lastThatFit(list2 === "changes" ? git2.changes : git2.commits.map(asLine), cap);
@@ -7575,7 +7582,7 @@ function commandSections({ checks, failure }, words2) {
 }
 
 // src/summary/brief/sections.ts
-function factsSection(facts, cap, words2, stopped) {
+function factsSection(facts, cap, words2, { stopped, outlook }) {
   const { said: said2, goal, earlierBrief } = facts;
   return paragraphs([
     currentRequestSection(facts, words2),
@@ -7588,7 +7595,7 @@ function factsSection(facts, cap, words2, stopped) {
     planSections(facts, words2),
     todoSection(facts.todos, cap, words2, facts.beforeRequest.todos),
     goal && stack(words2.goal(oneLine(goal.phase, 20)), quote(goal.objective, words2)),
-    oldSessionSection(facts, cap, words2),
+    ongoingSections(facts, cap, words2, outlook),
     gitSection(facts, cap, words2),
     fileSections(facts, cap, words2),
     commandSections(facts, words2),
@@ -7618,11 +7625,11 @@ function summarySection(summary, cap, words2) {
   return [label, fence(keepEnds(summary.text, cap)), ...summary.cutOff ? [words2.cutOff] : []].join("\n");
 }
 function render2(input, cap) {
-  const words2 = BRIEF_TEXT[input.language];
+  const words2 = (input.outlook.canRecall ? BRIEF_TEXT : TEXT_WITHOUT_RECALL)[input.language];
   const facts = fitFacts(input.facts, cap);
   const values = /* @__PURE__ */ new Map([
     ["firstPrompt", firstPromptSection(facts, words2)],
-    ["facts", factsSection(facts, cap, words2, input.stopped)],
+    ["facts", factsSection(facts, cap, words2, input)],
     ["summary", summarySection(input.summary, cap, words2)],
     ["sessionId", input.sessionId],
     ["turn", String(input.turn)],
@@ -7676,8 +7683,6 @@ var WorkCollector = class {
   #unknownCalls;
   /** By what they check, so that a run replaces one that only piped its output elsewhere. */
   #checks = /* @__PURE__ */ new Map();
-  #earlierTasks;
-  #teamTasks = /* @__PURE__ */ new Map();
   #failure;
   #cutOffBy;
   #turnHasRequest = false;
@@ -7690,7 +7695,6 @@ var WorkCollector = class {
     this.#reads = new Map(earlier.reads.map(({ path, count: count2 }) => [inherited(path), count2]));
     this.#refused = new Set(earlier.refused);
     this.#unknownCalls = new Set(earlier.unknownCalls);
-    this.#earlierTasks = earlier.teamTasks;
     this.#failure = earlier.failure;
     for (const run of earlier.checks) {
       const key = checkKey(run.command, labelCommand(run.command, this.#shell).identity);
@@ -7701,13 +7705,11 @@ var WorkCollector = class {
     if (entry.kind === "call") this.#call(entry);
     else if (entry.kind === "job") this.#command(entry, labelCommand(entry.command, this.#shell), false);
     else if (entry.kind === "message") this.#turnHasRequest ||= entry.from === "person";
-    else if (entry.kind === "team-task") this.#teamTasks.set(entry.id, `[${entry.status}] ${entry.text}`);
     else if (entry.kind === "turn-end") this.#turnEnd(entry.reason);
   }
   facts() {
     const directory = this.#directory;
     const reads = [...this.#reads].map(([path, count2]) => ({ path: seenFrom(directory, path), count: count2 }));
-    const tasks = [...this.#teamTasks.values()].filter((line) => !line.startsWith("[deleted] "));
     return {
       directory,
       files: [...this.#files].map((path) => seenFrom(directory, path)),
@@ -7716,8 +7718,7 @@ var WorkCollector = class {
       checks: [...this.#checks.values()].slice(-MAX_CHECKS),
       failure: this.#failure,
       cutOffBy: this.#cutOffBy,
-      unknownCalls: [...this.#unknownCalls],
-      teamTasks: this.#teamTasks.size > 0 ? tasks : this.#earlierTasks
+      unknownCalls: [...this.#unknownCalls]
     };
   }
   #call({ name: name3, subject, outcome, output, isCommand, directory, changedFiles: changedFiles2, readFiles: readFiles2 }) {
@@ -7784,7 +7785,7 @@ var FactCollector = class {
   }
   /** What no log tells, such as git's state and the work that is running, is left empty. */
   facts() {
-    const notLogged = { git: void 0, missingFiles: [], subagents: [], jobs: [], reminders: [] };
+    const notLogged = { git: void 0, missingFiles: [], subagents: [], jobs: [], reminders: [], teamTasks: [] };
     return {
       ...this.#earlier,
       ...this.#conversation.facts,
@@ -7862,6 +7863,16 @@ function dshGoal({ agent, hasGoal, goalIsArmed }, inherited) {
   const goal = hasGoal ? agent.goal() : inherited;
   return goal && { objective: goal.objective, phase: goal.phase === "active" && !goalIsArmed ? "disarmed" : goal.phase };
 }
+function workLines(work) {
+  const lineOf2 = ({ title, purpose, state }) => [state && `[${state}]`, title, purpose !== title && purpose && `— ${purpose}`].filter(Boolean).join(" ");
+  const lines = (kind) => work.filter((item2) => item2.kind === kind).map(lineOf2);
+  return {
+    subagents: lines("subagent"),
+    jobs: lines("job"),
+    reminders: lines("reminder"),
+    teamTasks: lines("team-task")
+  };
+}
 async function checkPaths(workspace, facts) {
   const { directory, files, reads } = facts;
   const missing = /* @__PURE__ */ new Set();
@@ -7891,7 +7902,7 @@ async function gatherFacts(source) {
     checkPaths(workspace, logged),
     directory === void 0 ? void 0 : readGit(workspace, directory, logged.startedAt ?? Date.now())
   ]);
-  return { entries, facts: { ...logged, ...paths, git: git2, goal: dshGoal(source, logged.goal), jobs: agent.runningJobs() } };
+  return { entries, facts: { ...logged, ...paths, git: git2, goal: dshGoal(source, logged.goal), ...workLines(source.work) } };
 }
 
 // src/summary/brief/transcript.ts
@@ -8013,11 +8024,34 @@ function assembleBrief(source, { facts, changes }, reason, summary) {
     turn: source.turn,
     reason,
     stopped: source.endReason === "aborted" && changes.goal.trim() === "",
+    outlook: source.outlook,
     template: source.config.handoff.promptTemplate,
     language: source.language,
     maxTokens: source.maxTokens
   });
   return { text: text4, reason, facts, summary: summary?.text ?? "", warning: summary?.cutOff ? WARNING.cutOff : void 0 };
+}
+
+// src/summary/handoff/chain-work.ts
+function loadedBefore(context, { session }) {
+  const { host, machine } = context;
+  const ids = /* @__PURE__ */ new Set([session.id]);
+  const agents = [];
+  let id = predecessorOf(context, session)?.link.sessionId;
+  while (id !== void 0 && !ids.has(id)) {
+    ids.add(id);
+    const live2 = host.liveSession(id);
+    const agent = live2 && host.agentOf(live2);
+    if (agent) agents.unshift(agent);
+    id = (live2 ? predecessorOf(context, live2) : machine.stateOf(id).record.from)?.link.sessionId;
+  }
+  return { ids, agents };
+}
+async function workOfChain(context, agent) {
+  const { ids, agents } = loadedBefore(context, agent);
+  const earlier = (await Promise.all(agents.map((before) => before.ongoingWork()))).flat();
+  const others = earlier.filter(({ kind, id }) => kind !== "reminder" && !ids.has(id));
+  return [...others, ...await agent.ongoingWork()];
 }
 
 // src/summary/handoff/draft-transition.ts
@@ -8081,6 +8115,8 @@ async function readMaterial(context, subject, changes) {
     goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
     briefId,
     earlier: predecessorOf(context, session),
+    work: await workOfChain(context, agent),
+    outlook: context.host.successors.outlook(agent, successorKindFor(context, session)),
     maxTokens,
     findSecrets: (texts) => context.secrets.of(session, { extra: [...textsIn(changes), ...texts], signal })
   };

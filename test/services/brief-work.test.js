@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { initRepository } from '../support/git.js'
-import { bash, briefOf, preview, quotesUnder, sectionsOf, startHandoffs } from '../support/handoffs.js'
+import { bash, briefOf, heldReply, preview, quotesUnder, sectionsOf, startHandoffs } from '../support/handoffs.js'
 import { call, onBothHosts, until } from '../support/services.js'
 
 const RUNS = 'Latest test and build runs'
@@ -166,4 +166,38 @@ test("in a worktree the brief tells that worktree's state, and sets its files ap
   const after = await preview(main)
   assert.match(after, /on branch "main"[^]*no longer there/)
   assert.deepEqual(quotesUnder(after, 'Files changed'), ['b.js', `${worktree}/c.js`.replace(`${dsh.workspace}/`, '')])
+})
+
+const OLD = 'Work that belongs to the old session'
+
+onBothHosts('a subagent and a job are listed with what they are for, for as long as they run', async (t, host) => {
+  const { dsh, main, put, successorOf } = await withTests(t, host, ['bash', 'jobs', 'subagents'])
+  const child = heldReply()
+  dsh.llm.script('any', child.reply)
+  const delegating = call('subagent', { description: 'Audit', prompt: 'Read every query', run_in_background: true })
+  await main.turn('Go', [delegating, bash('./pytest slow', { run_in_background: true, description: 'Soak test' })])
+  await child.asked
+  await main.command('/handoff')
+  const successor = await successorOf()
+  const running = ['Audit — Read every query', './pytest slow — Soak test']
+  for (const brief of [successor.notices()[0], await preview(successor)])
+    assert.deepEqual(
+      quotesUnder(brief, OLD).map((line, index) => line.slice(0, running[index].length)),
+      running,
+    )
+  put('go')
+  child.answer('Nothing found')
+  await until(async () => quotesUnder(await preview(successor), OLD).length === 0, 'both to end')
+})
+
+test("a team's open tasks stay with the old session, and a reminder moves", async (t) => {
+  const { main, successorOf } = await startHandoffs(t, {}, { host: '0.2', with: ['teams', 'reminders'] })
+  await main.turn('Go', [
+    call('team_task_create', { subject: 'Index', description: 'Add the missing index' }),
+    call('schedule_create', { prompt: 'Look at CI', title: 'CI', after_seconds: 3600 }),
+  ])
+  await main.command('/handoff')
+  const [brief] = (await successorOf()).notices()
+  assert.match(quotesUnder(brief, OLD).join(), /^\[pending.*\] Index — Add the missing index$/)
+  assert.match(quotesUnder(brief, 'Reminders that move to you').join(), /^\[2026-.*\] CI — Look at CI$/)
 })

@@ -12,7 +12,8 @@ import { fitFacts } from '../../src/summary/brief/fit.ts'
 import { invitesReply } from '../../src/summary/brief/replies.ts'
 import { quotesUnder } from '../support/brief-reader.js'
 
-const FRAME = { sessionId: 'old', turn: 7, reason: 'manual', language: 'en', maxTokens: Infinity }
+const OUTLOOK = { canDelegate: true, takesReminders: true, canRecall: true }
+const FRAME = { outlook: OUTLOOK, sessionId: 'old', turn: 7, reason: 'manual', language: 'en', maxTokens: Infinity }
 const brief = (facts, rest) => renderBrief({ ...FRAME, facts, ...rest })
 const message = (text, rest) => ({ kind: 'message', text, ...rest })
 
@@ -95,6 +96,16 @@ test('each quotation that is cut, and each count of what is left out, points to 
   const counts = text.match(/^\(\d+ .*/gm)
   assert.ok(cuts.length > 10 && counts.length > 1)
   for (const note of [...cuts.map(([, after]) => after), ...counts]) assert.match(note, /handoff_recall/)
+})
+
+test('a successor that lacks the tool is not told of it, and keeps no reminder of the old session', () => {
+  const outlook = { canDelegate: false, takesReminders: false, canRecall: false }
+  const text = brief(
+    everyFact((name) => `${name} ${'x'.repeat(5000)}`),
+    { maxTokens: 6000, outlook },
+  )
+  assert.doesNotMatch(text, /handoff_recall|move to you/)
+  assert.match(text, /belongs to the old session[^]*Reminders that are set[^]*cannot start subagents/)
 })
 
 test('an old short rule is kept ahead of newer pastes, also after an earlier brief has cut them', () => {

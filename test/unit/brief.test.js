@@ -11,7 +11,8 @@ import { quotesUnder, sectionsOf } from '../support/brief-reader.js'
 const OTHERS = "The user's other messages"
 const said = (...texts) => ({ ...NO_FACTS, said: texts.map((text) => ({ kind: 'message', text })) })
 const textsOf = (facts) => facts.said.map(({ text }) => text)
-const FRAME = { sessionId: 'old', turn: 7, reason: 'manual', language: 'en', maxTokens: Infinity }
+const OUTLOOK = { canDelegate: true, takesReminders: true, canRecall: true }
+const FRAME = { outlook: OUTLOOK, sessionId: 'old', turn: 7, reason: 'manual', language: 'en', maxTokens: Infinity }
 const brief = (facts, rest) => renderBrief({ ...FRAME, facts, summary: { text: 'Notes', cutOff: false }, ...rest })
 
 /** Text made of what could break out of a quotation or a template. */

@@ -23,6 +23,8 @@ export interface Outlook {
   /** False when dsh's depth limit lets it start no subagents. */
   canDelegate: boolean
   takesReminders: boolean
+  /** False for a subagent that runs in another program, which has none of our tools. */
+  canRecall: boolean
 }
 
 /** Something that the source has and the successor cannot have, and what it gets instead. */

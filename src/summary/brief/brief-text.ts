@@ -78,6 +78,8 @@ const en = {
     reminders: 'Reminders that are set:',
     teamTasks: "Its team's task board:",
   },
+  movedReminders: '## Reminders that move to you\ndsh will send you each prompt when it is due. Do not set them again.',
+  cannotDelegate: "## No subagents\nYou are at dsh's depth limit and cannot start subagents. Do the work yourself.",
   git: '## Git',
   gitUnreadable: 'git failed or was too slow. Run `git status` yourself.',
   gitPlace: (root: string, branch: string, head: string): string =>
@@ -193,6 +195,8 @@ const zh: typeof en = {
     reminders: '已设置的提醒：',
     teamTasks: '团队的任务板：',
   },
+  movedReminders: '## 转交给你的提醒\n到时 dsh 会把每条提示发给你。不要重复设置。',
+  cannotDelegate: '## 无法使用子智能体\n你已达到 dsh 的层级上限，无法启动子智能体。请自己完成工作。',
   git: '## Git',
   gitUnreadable: 'git 出错或太慢。请自行运行 `git status`。',
   gitPlace: (root, branch, head) =>

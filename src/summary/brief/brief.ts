@@ -1,13 +1,13 @@
 /** Fills the template, and shrinks the limits until the brief fits the successor's context. */
 import { type Language, Refusal } from '../../shared/language.ts'
 import { keepEnds } from '../../shared/text.ts'
-import { BRIEF_TEXT, type BriefText } from './brief-text.ts'
+import { BRIEF_TEXT, type BriefText, TEXT_WITHOUT_RECALL } from './brief-text.ts'
 import { firstPromptSection } from './conversation-sections.ts'
 import type { Facts } from './facts.ts'
 import { fitFacts, MAX_REQUEST_CHARS } from './fit.ts'
 import { largest } from './fit-quotes.ts'
 import { explainMarker, fence } from './markdown.ts'
-import { factsSection } from './sections.ts'
+import { factsSection, type Setting } from './sections.ts'
 
 const PLACEHOLDER = /\{\{ ?(\w+) ?\}\}/g
 const SECTIONS = ['firstPrompt', 'facts', 'summary'] as const
@@ -22,14 +22,12 @@ export interface Summary {
   edited?: boolean
 }
 
-export interface BriefInput {
+export interface BriefInput extends Setting {
   facts: Facts
   summary: Summary | undefined
   sessionId: string
   turn: number
   reason: 'threshold' | 'manual'
-  /** That turn was cancelled, and the person has asked for nothing since. */
-  stopped: boolean
   template: string | undefined
   language: Language
   maxTokens: number
@@ -56,11 +54,11 @@ function summarySection(summary: Summary | undefined, cap: number, words: BriefT
 }
 
 function render(input: BriefInput, cap: number): string {
-  const words = BRIEF_TEXT[input.language]
+  const words = (input.outlook.canRecall ? BRIEF_TEXT : TEXT_WITHOUT_RECALL)[input.language]
   const facts = fitFacts(input.facts, cap)
   const values = new Map([
     ['firstPrompt', firstPromptSection(facts, words)],
-    ['facts', factsSection(facts, cap, words, input.stopped)],
+    ['facts', factsSection(facts, cap, words, input)],
     ['summary', summarySection(input.summary, cap, words)],
     ['sessionId', input.sessionId],
     ['turn', String(input.turn)],

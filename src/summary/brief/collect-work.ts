@@ -12,7 +12,7 @@ const CHECKS = new Set(['test', 'build', 'lint'])
 
 export type WorkFacts = Pick<
   Facts,
-  'directory' | 'files' | 'reads' | 'refused' | 'checks' | 'failure' | 'cutOffBy' | 'unknownCalls' | 'teamTasks'
+  'directory' | 'files' | 'reads' | 'refused' | 'checks' | 'failure' | 'cutOffBy' | 'unknownCalls'
 >
 
 function addLast<T>(items: Set<T>, item: T): void {
@@ -49,8 +49,6 @@ export class WorkCollector {
   readonly #unknownCalls: Set<string>
   /** By what they check, so that a run replaces one that only piped its output elsewhere. */
   readonly #checks = new Map<string, CheckRun>()
-  readonly #earlierTasks: string[]
-  readonly #teamTasks = new Map<string, string>()
   #failure: CommandRun | undefined
   #cutOffBy: string | undefined
   #turnHasRequest = false
@@ -64,7 +62,6 @@ export class WorkCollector {
     this.#reads = new Map(earlier.reads.map(({ path, count }) => [inherited(path), count]))
     this.#refused = new Set(earlier.refused)
     this.#unknownCalls = new Set(earlier.unknownCalls)
-    this.#earlierTasks = earlier.teamTasks
     this.#failure = earlier.failure
     for (const run of earlier.checks) {
       const key = checkKey(run.command, labelCommand(run.command, this.#shell).identity)
@@ -77,14 +74,12 @@ export class WorkCollector {
     if (entry.kind === 'call') this.#call(entry)
     else if (entry.kind === 'job') this.#command(entry, labelCommand(entry.command, this.#shell), false)
     else if (entry.kind === 'message') this.#turnHasRequest ||= entry.from === 'person'
-    else if (entry.kind === 'team-task') this.#teamTasks.set(entry.id, `[${entry.status}] ${entry.text}`)
     else if (entry.kind === 'turn-end') this.#turnEnd(entry.reason)
   }
 
   facts(): WorkFacts {
     const directory = this.#directory
     const reads = [...this.#reads].map(([path, count]) => ({ path: seenFrom(directory, path), count }))
-    const tasks = [...this.#teamTasks.values()].filter((line) => !line.startsWith('[deleted] '))
     return {
       directory,
       files: [...this.#files].map((path) => seenFrom(directory, path)),
@@ -94,7 +89,6 @@ export class WorkCollector {
       failure: this.#failure,
       cutOffBy: this.#cutOffBy,
       unknownCalls: [...this.#unknownCalls],
-      teamTasks: this.#teamTasks.size > 0 ? tasks : this.#earlierTasks,
     }
   }
 

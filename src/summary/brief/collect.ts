@@ -35,7 +35,7 @@ export class FactCollector {
 
   /** What no log tells, such as git's state and the work that is running, is left empty. */
   facts(): Facts {
-    const notLogged = { git: undefined, missingFiles: [], subagents: [], jobs: [], reminders: [] }
+    const notLogged = { git: undefined, missingFiles: [], subagents: [], jobs: [], reminders: [], teamTasks: [] }
     return {
       ...this.#earlier,
       ...this.#conversation.facts,

@@ -1,7 +1,7 @@
 /** Gathers the facts of a brief from the log, the workspace and the live agent. They still hold their secrets. */
 import { resolve } from 'node:path'
 import type { LogEntry } from '../../shared/log-entry.ts'
-import type { Agent } from '../../shared/ports/agent.ts'
+import type { Agent, WorkItem } from '../../shared/ports/agent.ts'
 import type { Workspace } from '../../shared/ports/workspace.ts'
 import { SECRET_MARKER } from '../../shared/secrets/secrets.ts'
 import { FactCollector } from './collect.ts'
@@ -22,6 +22,8 @@ export interface FactSource {
   /** The id of the brief that this session's log opens with, and what the session before handed over. */
   briefId: string | undefined
   earlier: { facts: StoredFacts } | undefined
+  /** What this session and those before it still have going. */
+  work: readonly WorkItem[]
 }
 
 function dshGoal({ agent, hasGoal, goalIsArmed }: FactSource, inherited: Facts['goal']): Facts['goal'] {
@@ -29,6 +31,18 @@ function dshGoal({ agent, hasGoal, goalIsArmed }: FactSource, inherited: Facts['
   const goal = hasGoal ? agent.goal() : inherited
   // After a restart dsh still calls a goal active, though it runs only once the person resumes it.
   return goal && { objective: goal.objective, phase: goal.phase === 'active' && !goalIsArmed ? 'disarmed' : goal.phase }
+}
+
+function workLines(work: readonly WorkItem[]): Pick<Facts, 'subagents' | 'jobs' | 'reminders' | 'teamTasks'> {
+  const lineOf = ({ title, purpose, state }: WorkItem): string =>
+    [state && `[${state}]`, title, purpose !== title && purpose && `— ${purpose}`].filter(Boolean).join(' ')
+  const lines = (kind: WorkItem['kind']): string[] => work.filter((item) => item.kind === kind).map(lineOf)
+  return {
+    subagents: lines('subagent'),
+    jobs: lines('job'),
+    reminders: lines('reminder'),
+    teamTasks: lines('team-task'),
+  }
 }
 
 /** Sets apart the files that the successor could not open. */
@@ -65,5 +79,5 @@ export async function gatherFacts(source: FactSource): Promise<{ entries: LogEnt
     checkPaths(workspace, logged),
     directory === undefined ? undefined : readGit(workspace, directory, logged.startedAt ?? Date.now()),
   ])
-  return { entries, facts: { ...logged, ...paths, git, goal: dshGoal(source, logged.goal), jobs: agent.runningJobs() } }
+  return { entries, facts: { ...logged, ...paths, git, goal: dshGoal(source, logged.goal), ...workLines(source.work) } }
 }

@@ -1,4 +1,5 @@
 /** The order of a brief's sections: what was asked, how far the work got, and what the agent said last. */
+import type { Outlook } from '../../shared/ports/successors.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { BriefText } from './brief-text.ts'
 import * as conversation from './conversation-sections.ts'
@@ -6,8 +7,15 @@ import type { Facts } from './facts.ts'
 import { paragraphs, quote, stack } from './markdown.ts'
 import * as work from './work-sections.ts'
 
+/** What holds for this one handoff, and is no fact of the chain. */
+export interface Setting {
+  /** The last turn was cancelled, and the person has asked for nothing since. */
+  stopped: boolean
+  outlook: Outlook
+}
+
 /** Everything but the first prompt. `cap` bounds each list. */
-export function factsSection(facts: Facts, cap: number, words: BriefText, stopped: boolean): string {
+export function factsSection(facts: Facts, cap: number, words: BriefText, { stopped, outlook }: Setting): string {
   const { said, goal, earlierBrief } = facts
   return paragraphs([
     conversation.currentRequestSection(facts, words),
@@ -20,7 +28,7 @@ export function factsSection(facts: Facts, cap: number, words: BriefText, stoppe
     conversation.planSections(facts, words),
     conversation.todoSection(facts.todos, cap, words, facts.beforeRequest.todos),
     goal && stack(words.goal(oneLine(goal.phase, 20)), quote(goal.objective, words)),
-    work.oldSessionSection(facts, cap, words),
+    work.ongoingSections(facts, cap, words, outlook),
     work.gitSection(facts, cap, words),
     work.fileSections(facts, cap, words),
     work.commandSections(facts, words),

@@ -1,4 +1,5 @@
 /** The sections of a brief that tell the state of the work: the repository, files, commands and what still runs. */
+import type { Outlook } from '../../shared/ports/successors.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { BriefText } from './brief-text.ts'
 import type { CommandRun, Facts, GitState, LineList } from './facts.ts'
@@ -22,11 +23,15 @@ export function cutOffSections(facts: Facts, cap: number, words: BriefText, stop
   ])
 }
 
-export function oldSessionSection(facts: Facts, cap: number, words: BriefText): string {
-  const lists = (['subagents', 'jobs', 'reminders', 'teamTasks'] as const).map((list) =>
-    section(words.owned[list], listOf(facts, list, cap, words)),
-  )
-  return section(words.oldSession, stack(...lists))
+export function ongoingSections(facts: Facts, cap: number, words: BriefText, outlook: Outlook): string {
+  const staying = (['subagents', 'jobs', 'reminders', 'teamTasks'] as const)
+    .filter((list) => list !== 'reminders' || !outlook.takesReminders)
+    .map((list) => section(words.owned[list], listOf(facts, list, cap, words)))
+  return paragraphs([
+    section(words.oldSession, stack(...staying)),
+    outlook.takesReminders && section(words.movedReminders, listOf(facts, 'reminders', cap, words)),
+    !outlook.canDelegate && words.cannotDelegate,
+  ])
 }
 
 function gitList(git: GitState, list: 'commits' | 'changes', cap: number, words: BriefText): string {

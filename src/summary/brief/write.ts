@@ -3,6 +3,7 @@ import { formatDuration } from '../../shared/duration.ts'
 import { type Language, Refusal } from '../../shared/language.ts'
 import type { LogEntry } from '../../shared/log-entry.ts'
 import type { ModelPorts, Route } from '../../shared/ports/model.ts'
+import type { Outlook } from '../../shared/ports/successors.ts'
 import type { Secrets } from '../../shared/secrets/secrets.ts'
 import { causeOf } from '../../shared/text.ts'
 import type { Bilingual, DraftChanges } from '../../shared/wire.ts'
@@ -28,6 +29,7 @@ export interface BriefSource extends FactSource {
   turn: number
   endReason: string | undefined
   earlier: { facts: StoredFacts; summary: string } | undefined
+  outlook: Outlook
   /** How many tokens the brief may take. */
   maxTokens: number
   /** Searches the chain's logs and the person's changes. `texts` is whatever else the brief will quote. */
@@ -131,6 +133,7 @@ export function assembleBrief(
     turn: source.turn,
     reason,
     stopped: source.endReason === 'aborted' && changes.goal.trim() === '',
+    outlook: source.outlook,
     template: source.config.handoff.promptTemplate,
     language: source.language,
     maxTokens: source.maxTokens,

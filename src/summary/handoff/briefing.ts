@@ -12,6 +12,7 @@ import { WARNING } from '../brief/warning-text.ts'
 import { assembleBrief, type Brief, type BriefSource, type Reading, readFacts, summarize } from '../brief/write.ts'
 import { briefTokenLimit } from '../trigger/threshold.ts'
 import type { Attempt } from './attempts.ts'
+import { workOfChain } from './chain-work.ts'
 import { type HandoffContext, predecessorOf, recordOf, successorKindFor } from './context.ts'
 import { EMPTY_DRAFT } from './draft-transition.ts'
 import { DRAFT } from './outcome-text.ts'
@@ -71,6 +72,8 @@ export async function readMaterial(
     goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
     briefId,
     earlier: predecessorOf(context, session),
+    work: await workOfChain(context, agent),
+    outlook: context.host.successors.outlook(agent, successorKindFor(context, session)),
     maxTokens,
     findSecrets: (texts) => context.secrets.of(session, { extra: [...textsIn(changes), ...texts], signal }),
   }

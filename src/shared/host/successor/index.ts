@@ -6,7 +6,14 @@ import { moveReminders } from '../work/reminders.ts'
 import { chooseRoute, pickedWindow } from './model-choice.ts'
 import { checkSession, hostsSessions, prepareSession, withdrawSession } from './session.ts'
 import { settleDirectory } from './session-settings.ts'
-import { checkSubagent, childCanDelegate, childTakesId, childTakesModel, prepareSubagent } from './subagent.ts'
+import {
+  checkSubagent,
+  childCanDelegate,
+  childTakesId,
+  childTakesModel,
+  prepareSubagent,
+  runsInProcess,
+} from './subagent.ts'
 
 async function check(ctx: DshContext, source: HostAgent, kind: SuccessorKind): Promise<Substitutes> {
   if (kind.target === 'session') await checkSession(ctx, source)
@@ -25,6 +32,7 @@ export function successorPorts(ctx: DshContext): Successors {
     outlook: (source, kind) => ({
       canDelegate: kind.target === 'session' || childCanDelegate(ctx, source as HostAgent, kind),
       takesReminders: kind.target === 'session',
+      canRecall: kind.target === 'session' || runsInProcess(kind),
     }),
     check: (source, kind) => check(ctx, source as HostAgent, kind),
     pickedWindow: (source, kind) => pickedWindow(ctx, source as HostAgent, kind),

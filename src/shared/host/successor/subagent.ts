@@ -18,7 +18,7 @@ const isOneShot = (subagents: Services['subagents'], kind: Kind): boolean =>
 const RC8_MAX_DEPTH = 3
 
 /** Any other provider starts another program, such as Codex. */
-const runsInProcess = ({ provider }: Kind): boolean => provider === 'spawn' || provider === 'fork'
+export const runsInProcess = ({ provider }: Kind): boolean => provider === 'spawn' || provider === 'fork'
 
 /** Only dsh's in-process providers let the caller name the child. */
 export const childTakesId = (ctx: DshContext, kind: Kind): boolean =>
