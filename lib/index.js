@@ -2184,8 +2184,7 @@ function addSummary(into, from) {
 function mergeSummaries(summaries) {
   const merged = emptySummary();
   for (const summary of summaries) addSummary(merged, summary);
-  for (const list2 of [merged.tools, merged.evidence, merged.subagents]) list2.sort(byTime);
-  merged.commands.sort((a, b) => b.ms + b.waitMs - a.ms - a.waitMs);
+  for (const list2 of [merged.tools, merged.commands, merged.evidence, merged.subagents]) list2.sort(byTime);
   return merged;
 }
 
@@ -2330,7 +2329,7 @@ var PURPOSE_OF_PROGRAM = [
   [
     "read",
     words(`cat head tail less ls dir tree find fd grep egrep rg wc sort uniq cut tr awk sed jq nl stat file du diff which
-      type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command`)
+      shuf tac column comm xxd od strings basename dirname realpath type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command`)
   ],
   [
     "setup",
@@ -2964,7 +2963,9 @@ function findingsOf({ evidence, buckets }) {
     const floorMs = Math.max(MIN_MS, Math.min(ALWAYS_MS, wholeMs * MIN_SHARE));
     return row2.ms >= floorMs && (RULES[row2.kind].passes?.(row2, activeMs2) ?? true);
   };
-  return evidence.filter(matters).toSorted(byTime).map((row2) => word(row2, activeMs2));
+  const ranked = evidence.filter(matters).toSorted(byTime);
+  const isNews = (row2, index) => row2.kind !== "slow-call" || !ranked.slice(0, index).some(({ kind, subject }) => kind === "repeated-command" && subject === row2.subject);
+  return ranked.filter(isNews).map((row2) => word(row2, activeMs2));
 }
 function word(evidence, activeMs2) {
   const [en6, zh6] = [FINDING_TEXT.en[evidence.kind], FINDING_TEXT.zh[evidence.kind]];

@@ -38,7 +38,6 @@ Session (3 turns): 11m 39s, of which 4m 59s active
 
 Findings
   \`npm test\` ran 4 times for 2m 10s, and failed each time. Run only the part that matters, and make several changes between runs. (turn 2)
-  One call of \`npm test\` took 34s. See whether it can do less, or run beside other work. (turn 3)
   1 command spent 30s in \`sleep\`. Run the work as a background job, and do something else until it reports. (turn 2)
 
 █░░░░░░░░░  10%    1m 7s  Model
@@ -53,9 +52,9 @@ Findings
 ██████░░░░  56%   6m 40s  Waiting for you
 
 Commands
-       18s  npm install (1 call, 6m 40s for approval)
     2m 44s  npm test (5 calls, 4 failed)
        30s  sleep (1 call)
+       18s  npm install (1 call, 6m 40s for approval)
 
 Slowest turns
    10m 28s  Turn 2: Fix the failing tests
@@ -84,9 +83,9 @@ Findings
 ██████░░░░  64%   6m 40s  Waiting for you
 
 Commands
-       18s  npm install (1 call, 6m 40s for approval)
     2m 10s  npm test (4 calls, 4 failed)
-       30s  sleep (1 call)`,
+       30s  sleep (1 call)
+       18s  npm install (1 call, 6m 40s for approval)`,
   ],
   'zh-CN': [
     `
@@ -94,7 +93,6 @@ Commands
 
 发现
   \`npm test\` 运行了 4 次，共 2m 10s，每次都失败。只运行相关的部分，并在两次运行之间一并完成多处修改。（第 2 轮）
-  \`npm test\` 有 1 次调用很慢，用时 34s。看看它能否少做一些，或与其他工作同时进行。（第 3 轮）
   1 条命令在 \`sleep\` 上花了 30s。改为后台任务运行，在它结束前先做别的事。（第 2 轮）
 
 █░░░░░░░░░  10%    1m 7s  模型
@@ -109,9 +107,9 @@ Commands
 ██████░░░░  56%   6m 40s  等待你
 
 命令
-       18s  npm install（1 次，等待审批 6m 40s）
     2m 44s  npm test（5 次，失败 4 次）
        30s  sleep（1 次）
+       18s  npm install（1 次，等待审批 6m 40s）
 
 最慢的轮次
    10m 28s  第 2 轮：Fix the failing tests
@@ -140,9 +138,9 @@ Token：17 步共 256,150（输出 3,650，缓存命中 240,000）
 ██████░░░░  64%   6m 40s  等待你
 
 命令
-       18s  npm install（1 次，等待审批 6m 40s）
     2m 10s  npm test（4 次，失败 4 次）
-       30s  sleep（1 次）`,
+       30s  sleep（1 次）
+       18s  npm install（1 次，等待审批 6m 40s）`,
   ],
 }
 

@@ -30,6 +30,8 @@ export const resultsOf = ({ events }) =>
 
 export const timeText = async (session, input = '') => (await session.command(`/time ${input}`)).text
 
+export const timeJson = async (session, input = '') => JSON.parse(await timeText(session, `${input} --json`))
+
 export const archivePath = (dsh, name = 'main') => join(dsh.profileDir, 'time-introspect', `${name}.json`)
 
 /** The archive file. It reloads the bundle with `config` first, since unloading waits for the write. */

@@ -38,10 +38,12 @@ export function findingsOf({ evidence, buckets }: TimeSummary): Finding[] {
     const floorMs = Math.max(MIN_MS, Math.min(ALWAYS_MS, wholeMs * MIN_SHARE))
     return row.ms >= floorMs && (RULES[row.kind].passes?.(row, activeMs) ?? true)
   }
-  return evidence
-    .filter(matters)
-    .toSorted(byTime)
-    .map((row) => word(row, activeMs))
+  const ranked = evidence.filter(matters).toSorted(byTime)
+  // A slow run of a command adds nothing to a finding that it was repeated for longer.
+  const isNews = (row: Evidence, index: number): boolean =>
+    row.kind !== 'slow-call' ||
+    !ranked.slice(0, index).some(({ kind, subject }) => kind === 'repeated-command' && subject === row.subject)
+  return ranked.filter(isNews).map((row) => word(row, activeMs))
 }
 
 function word(evidence: Evidence, activeMs: number): Finding {

@@ -118,7 +118,6 @@ export function addSummary(into: TimeSummary, from: TimeSummary): void {
 export function mergeSummaries(summaries: Iterable<TimeSummary>): TimeSummary {
   const merged = emptySummary()
   for (const summary of summaries) addSummary(merged, summary)
-  for (const list of [merged.tools, merged.evidence, merged.subagents]) list.sort(byTime)
-  merged.commands.sort((a, b) => b.ms + b.waitMs - a.ms - a.waitMs)
+  for (const list of [merged.tools, merged.commands, merged.evidence, merged.subagents]) list.sort(byTime)
   return merged
 }

@@ -56,7 +56,7 @@ const PURPOSE_OF_PROGRAM: [Purpose, ReadonlySet<string>][] = [
   [
     'read',
     words(`cat head tail less ls dir tree find fd grep egrep rg wc sort uniq cut tr awk sed jq nl stat file du diff which
-      type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command`),
+      shuf tac column comm xxd od strings basename dirname realpath type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command`),
   ],
   [
     'setup',
