@@ -3181,11 +3181,8 @@ function reportText(turn, overrun, language, sentences) {
   return text4.length < MAX_REPORT_CHARS || sentences.length <= 1 ? text4 : reportText(turn, overrun, language, sentences.slice(0, -1));
 }
 function reportNotice(turn, overrun, language, findings = []) {
-  const [took, estimate] = [activeMs(turn), overrun.estimateMs].map(formatDuration);
-  const summary = {
-    en: `Time report: turn ${turn.turn} took ${took}, estimated ${estimate}`,
-    zh: `时间报告：第 ${turn.turn} 轮用时 ${took}，预估 ${estimate}`
-  }[language];
+  const [took, estimate] = [formatDuration(activeMs(turn)), formatDuration(overrun.estimateMs)];
+  const summary = writeSummary("report", { turn: turn.turn, took, estimate })[language];
   const sentences = findings.slice(0, TOP_FINDINGS).map(({ text: text4 }) => text4[language]);
   return { summary, text: reportText(turn, overrun, language, sentences) };
 }

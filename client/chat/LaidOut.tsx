@@ -5,6 +5,7 @@ import { type Block, type TableRow, toBlocks } from './blocks.ts'
 
 /** A quotation is shown letter for letter, unless it is plainly a model's Markdown. */
 const IS_MARKDOWN = /^(?:#{2,6} \S|(?:[-*] |\d+\. )?\*\*[^*\n]+\*\*)/m
+const FIGURE = /^[<>]?\d.{0,9}$/
 const BULLET = /^( *)[-*] /
 const INLINE_MARK = /(`[^`]+`|\*\*[^*]+\*\*)/
 
@@ -34,7 +35,9 @@ function Table({ rows }: { rows: TableRow[] }) {
             <tr key={row} data-part={isPart}>
               {hasGauges && <td>{gauge !== undefined && <Meter value={gauge} max={1} />}</td>}
               {(startsLate ? [...blanks, ...cells] : [...cells, ...blanks]).map((cell, column) => (
-                <td key={column}>{cell}</td>
+                <td key={column} data-figure={FIGURE.test(cell)}>
+                  {cell}
+                </td>
               ))}
             </tr>
           )

@@ -22,6 +22,7 @@ export type Block =
 const FENCE = /^(`{3,})\w*$/
 const HEADING = /^#{1,6} +(?=\S)/
 const GAUGE = /^\s*([█░]+)/
+const STARTS_WITH_FIGURE = /^(?:\s*[█░]|\s+\d)/
 const COLUMN_GAP = /\S {2,}\S/
 
 function readRow(line: string): TableRow {
@@ -38,13 +39,13 @@ function readRow(line: string): TableRow {
   }
 }
 
-/** The lines from `start` that form a table. One line with two spaces in it is only a sentence. */
+/** The lines from `start` that form a table. One line with two spaces in it is only a sentence, unless a figure leads it. */
 function tableAt(lines: readonly string[], start: number): string[] {
   const isRow = (line = ''): boolean => !FENCE.test(line) && (GAUGE.test(line) || COLUMN_GAP.test(line))
   let end = start
   while (isRow(lines[end])) end++
   const rows = lines.slice(start, end)
-  return rows.length > 1 || GAUGE.test(rows[0] ?? '') ? rows : []
+  return rows.length > 1 || STARTS_WITH_FIGURE.test(rows[0] ?? '') ? rows : []
 }
 
 export function toBlocks(text: string): Block[] {

@@ -5,6 +5,7 @@ import type { Language } from '../shared/language.ts'
 import type { Notice } from '../shared/ports/session.ts'
 import { shares } from '../shared/shares.ts'
 import type { Finding } from '../shared/wire.ts'
+import { writeSummary } from '../shared/wire/notices.ts'
 import { TOP_FINDINGS } from './analysis/findings.ts'
 import { REPORT_TYPE } from './ledger.ts'
 import { activeMs, type Overrun, totalMs, type Turn } from './turn.ts'
@@ -104,11 +105,8 @@ export function reportNotice(
   language: Language,
   findings: readonly Finding[] = [],
 ): Notice {
-  const [took, estimate] = [activeMs(turn), overrun.estimateMs].map(formatDuration)
-  const summary = {
-    en: `Time report: turn ${turn.turn} took ${took}, estimated ${estimate}`,
-    zh: `时间报告：第 ${turn.turn} 轮用时 ${took}，预估 ${estimate}`,
-  }[language]
+  const [took, estimate] = [formatDuration(activeMs(turn)), formatDuration(overrun.estimateMs)]
+  const summary = writeSummary('report', { turn: turn.turn, took, estimate })[language]
   const sentences = findings.slice(0, TOP_FINDINGS).map(({ text }) => text[language])
   return { summary, text: reportText(turn, overrun, language, sentences) }
 }

@@ -29,7 +29,9 @@ onBothHosts((dsh, testOnce) => {
   test('a budget, a slow approval and an overrun each leave one line, which opens to what the model read', async (t) => {
     const session = await web.host.createSession()
     const ui = await web.open(t, session)
-    await session.command('/time budget 10m')
+    // Typed in the page, because 0.2 leaves a blank session whose turn starts while the page is still loading.
+    await ui.send('/time budget 10m')
+    await ui.view('answer').waitFor()
     const approvals = [{ answer: 'allow', afterMs: 1200 }]
     await session.turn('Fix it.', [estimate(1000), { ...needsApproval(), delayMs: 1500 }, 'Fixed.'], { approvals })
     await session.turn('Go on.', ['Done.'])

@@ -22,6 +22,10 @@ test('bars and columns make a table, in which a row that is set in is a part of 
   ])
 })
 
+test('a list of one figure is a table too', () => {
+  assert.deepEqual(toBlocks('Commands\n        2s  sleep')[1].rows[0].cells, ['2s', 'sleep'])
+})
+
 test('a quotation is closed only by its own fence, and JSON is one block', () => {
   assert.deepEqual(toBlocks('## Rules\n````\n```\n## mine\n````\nEnd'), [
     { kind: 'heading', text: 'Rules' },
