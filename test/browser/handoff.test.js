@@ -81,12 +81,13 @@ onBothHosts((dsh, testOnce) => {
     await briefOf(ui).fill(edited)
     await ui.page.keyboard.press('Escape')
     await session.turn('One more thing.', ['Done.'])
+    await session.command('/handoff')
     await ui.page.reload()
     await shows(ui.view('handoff'), 'Handoff draft')
 
     const dialog = await openDialog(ui)
     await button(dialog, 'Start the successor').click()
-    await shows(dialog.getByRole('alert'), 'another turn since this draft')
+    await shows(dialog.getByRole('alert'), 'has already taken over')
     assert.equal(await briefOf(ui).inputValue(), edited)
     await assertAccessible(ui)
 
