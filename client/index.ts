@@ -17,9 +17,10 @@ import chatRowStyles from './host/chat-rows.css'
 import { createChatSlots } from './host/chat-slots.tsx'
 import { contained, type Context, type Dispose } from './host/context.ts'
 import { openSession } from './host/navigation.ts'
-import { fillSettings } from './host/settings-slot.tsx'
+import { fillAboveComposer, fillSettings } from './host/settings-slot.tsx'
 import { createSlots } from './host/slots.tsx'
 import { dictionaries } from './locales/index.ts'
+import { NotStarted } from './settings/NotStarted.tsx'
 import settingsStyles from './settings/settings.css'
 import { Settings } from './settings/Settings.tsx'
 import { IntrospectionTab } from './tab/IntrospectionTab.tsx'
@@ -102,5 +103,6 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   chat.messages(MessageRow)
   chat.subagentTask(SubagentBriefRow)
   ctx.effect(() => slots.session('header', SessionHeader))
+  ctx.effect(() => fillAboveComposer(slots, NotStarted))
   fillSettings(ctx, slots, Settings)
 }

@@ -36,7 +36,8 @@ var package_default = {
     "@secretlint/secretlint-rule-preset-recommend": "13.1.0",
     "fastest-levenshtein": "^1.0.16",
     "parse-duration": "^2.1.11",
-    unbash: "^6.0.6"
+    unbash: "^6.0.6",
+    yaml: "^2.9.1"
   },
   devDependencies: {
     "@deepseek-ai/cordis": "4.0.1",
@@ -54,8 +55,7 @@ var package_default = {
     pnpm: "11.29.1",
     publint: "0.3.25",
     react: "18.3.1",
-    typescript: "7.1.2",
-    yaml: "2.9.1"
+    typescript: "7.1.2"
   },
   peerDependencies: {
     "@deepseek-ai/cordis": "^4.0.1",
@@ -95,6 +95,10 @@ function formatDuration(ms) {
     return rest === 0 ? head2 : `${head2} ${rest}${minor}`;
   }
   return `${Math.round(whole2 / 1e3)}s`;
+}
+function formatExactDuration(ms) {
+  const smallestUnitMs = UNITS.find(([, majorMs]) => ms >= majorMs)?.[3] ?? 1e3;
+  return ms < 1e3 || ms % smallestUnitMs === 0 ? formatDuration(ms) : `${ms / 1e3}s`;
 }
 
 // src/shared/text.ts
@@ -144,63 +148,6 @@ function plural(count2, noun) {
 function causeOf(error) {
   const cause = error instanceof Error ? error.message : error;
   return keepStart(typeof cause === "string" ? cause : inspect(cause, { breakLength: Infinity }), 400);
-}
-
-// src/shared/wire/notices.ts
-var SUMMARIES = {
-  report: {
-    en: "Time report: turn {turn} took {took}, estimated {estimate}",
-    zh: "时间报告：第 {turn} 轮用时 {took}，预估 {estimate}"
-  },
-  approval: { en: "Approval wait: {wait} for {tool}", zh: "审批等待：{tool}，{wait}" },
-  budget: { en: "Time budget: {total}", zh: "时间预算：{total}" },
-  budgetMark: { en: "Time budget: {percent}% of {total} reached", zh: "时间预算：已达 {total} 的 {percent}%" },
-  brief: { en: "Handoff brief from {sessionId}", zh: "来自 {sessionId} 的交接说明" },
-  carried: {
-    en: "Carried over after compaction: your messages and the todo list",
-    zh: "压缩后保留：你的消息与待办清单"
-  }
-};
-var PLACEHOLDER = /\{(\w+)\}/g;
-function fill(kind, values) {
-  const filled = (form) => form.replaceAll(PLACEHOLDER, (_, name3) => String(values[name3]));
-  return { en: filled(SUMMARIES[kind].en), zh: filled(SUMMARIES[kind].zh) };
-}
-var writeSummary = fill;
-var READERS = Object.keys(SUMMARIES).flatMap((kind) => Object.values(SUMMARIES[kind]).map((form) => ({ kind, form }))).sort((a, b) => b.form.replaceAll(PLACEHOLDER, "").length - a.form.replaceAll(PLACEHOLDER, "").length).map(({ kind, form }) => {
-  const source = form.replaceAll(/[$()*+.?[\\\]^|]/g, "\\$&").replaceAll(PLACEHOLDER, "(?<$1>.+?)");
-  return { kind, pattern: new RegExp(`^${source}$`) };
-});
-
-// src/approval/notice.ts
-var MAX_CHARS = { granted: 200, rejected: 200, cancelled: 170, unavailable: 170 };
-var TEXT = {
-  en: {
-    granted: (tool, wait, run) => `Approval wait: the user took ${wait} to approve ${tool} before it ran. The run itself took ${run}. The gap is no evidence about your work.`,
-    rejected: (tool, wait) => `Approval wait: the user took ${wait} to refuse ${tool}. The refusal stands; a late one need not be a verdict on the approach. If it conflicts with the request, ask before reworking.`,
-    cancelled: (tool, wait) => `Approval wait: ${tool} waited ${wait} for the user and was cancelled. The call never ran, so this is no evidence about the code.`,
-    unavailable: (tool, wait) => `Approval wait: ${tool} waited ${wait} for the user, and nobody answered. The call never ran.`
-  },
-  zh: {
-    granted: (tool, wait, run) => `审批等待：用户用了 ${wait} 批准 ${tool}，之后它才开始运行。运行本身用时 ${run}。不能据这段间隔判断你的工作好坏。`,
-    rejected: (tool, wait) => `审批等待：用户在 ${wait} 后拒绝了 ${tool}。拒绝有效，但迟来的拒绝未必是在否定你的思路。若它与用户的要求冲突，先询问再返工。`,
-    cancelled: (tool, wait) => `审批等待：${tool} 等待用户 ${wait} 后被取消。该调用从未运行，不能据此判断代码的好坏。`,
-    unavailable: (tool, wait) => `审批等待：${tool} 等待用户 ${wait}，无人回应。该调用从未运行。`
-  }
-};
-function approvalNotice({ tool, waitMs, outcome, decidedAt }, endedAt, language) {
-  const sentence = TEXT[language][outcome];
-  const wait = formatDuration(waitMs);
-  const run = formatDuration(endedAt - decidedAt);
-  const name3 = oneLine(tool, MAX_CHARS[outcome] - sentence("", wait, run).length);
-  return { text: sentence(name3, wait, run), summary: writeSummary("approval", { tool: name3, wait })[language] };
-}
-
-// src/shared/median.ts
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
 }
 
 // src/shared/config/fields.ts
@@ -266,33 +213,34 @@ function readSwitch(text4) {
 // src/shared/config/fields.ts
 var withDefault = (field2, value) => ({ ...field2, default: value });
 var live = (field2) => ({ ...field2, live: true });
-function field(schema, accepts, fromText) {
-  return { schema, accepts, fromText, default: void 0 };
+function field(kind, schema, accepts, fromText) {
+  return { kind, schema, accepts, fromText, default: void 0 };
 }
 var whole = (min, max = Number.MAX_SAFE_INTEGER) => Schema.natural().min(min).max(max);
 var range = (min, max) => max === void 0 ? `${min} or more` : `from ${min} to ${max}`;
-var flag = field(Schema.boolean(), "true or false", readSwitch);
+var flag = field("switch", Schema.boolean(), "true or false", readSwitch);
 function integer(min, max) {
-  return field(whole(min, max), `a whole number, ${range(min, max)}`, readNumber);
+  return field("count", whole(min, max), `a whole number, ${range(min, max)}`, readNumber);
 }
 function amount(min) {
-  return field(whole(min), `a whole number, ${min} or more, such as 48000, 48k or 100M`, readScaled);
+  return field("count", whole(min), `a whole number, ${min} or more, such as 48000, 48k or 100M`, readScaled);
 }
 function milliseconds(min, max) {
   const accepts = `whole milliseconds, ${range(min, max)}, or a duration such as 45s or 2m`;
-  return field(whole(min, max), accepts, readMilliseconds);
+  return field("time", whole(min, max), accepts, readMilliseconds);
 }
 function factor(min) {
-  return field(Schema.number().min(min).max(Number.MAX_VALUE), `a number, ${min} or more`, readRatio);
+  return field("share", Schema.number().min(min).max(Number.MAX_VALUE), `a number, ${min} or more`, readRatio);
 }
 var share = field(
+  "share",
   Schema.number().min(Number.MIN_VALUE).max(1),
   "a share above 0 and up to 1, such as 0.5 or 50%",
   readRatio
 );
 function text(maxChars) {
   const accepts = `text of at most ${maxChars} characters, in quotes if it is a number or starts with { or [`;
-  return field(Schema.string().max(maxChars), accepts, (value) => value);
+  return field("text", Schema.string().max(maxChars), accepts, (value) => value);
 }
 function choice(values, aliases = {}) {
   const spellings = new Map([
@@ -300,7 +248,7 @@ function choice(values, aliases = {}) {
     ...Object.entries(aliases)
   ]);
   const schema = Schema.union(values.map((value) => Schema.const(value)));
-  return field(schema, `one of ${values.join(", ")}`, (value) => spellings.get(normalize(value)));
+  return field("choice", schema, `one of ${values.join(", ")}`, (value) => spellings.get(normalize(value)));
 }
 var locale = choice(["auto", "zh-CN", "en-US"], { zh: "zh-CN", zh_cn: "zh-CN", en: "en-US", en_us: "en-US" });
 
@@ -326,6 +274,29 @@ function parseObject(value) {
   }
 }
 
+// src/shared/config/tree.ts
+function isBlank(value) {
+  return value === void 0 || value === null || typeof value === "string" && value.trim() === "";
+}
+function valueAt(config, key) {
+  return key.split(".").reduce((section3, name3) => asObject(section3)[name3], config);
+}
+function withValueAt(node, [name3, ...deeper], value) {
+  if (name3 === void 0) return value;
+  const section3 = isObject(node) ? { ...node } : isBlank(node) ? {} : { enabled: node };
+  section3[name3] = withValueAt(section3[name3], deeper, value);
+  if (section3[name3] === void 0) delete section3[name3];
+  return Object.keys(section3).length > 0 ? section3 : void 0;
+}
+function withValue(config, key, value) {
+  return asObject(withValueAt(config, key.split("."), value));
+}
+function leavesOf(config, path = "") {
+  return Object.entries(asObject(config)).flatMap(
+    ([name3, node]) => isObject(node) ? leavesOf(node, `${path}${name3}.`) : [[path + name3, node]]
+  );
+}
+
 // src/shared/config/unknown-key.ts
 import { distance } from "fastest-levenshtein";
 function nearestKey(unknown, fields) {
@@ -347,9 +318,13 @@ function adviceOnKey(key, full, fields) {
 
 // src/shared/config/section.ts
 var ConfigError = class extends Error {
+  /** The message without the bundle's name. */
+  detail;
   constructor(key, value, problem) {
     const shown = typeof value === "string" ? JSON.stringify(value) : inspect2(value, { breakLength: Infinity });
-    super(`dsh-pacer config: ${key} is ${keepStart(shown, 80)}; ${problem}`);
+    const detail = `${key} is ${keepStart(shown, 80)}; ${problem}`;
+    super(`dsh-pacer config: ${detail}`);
+    this.detail = detail;
   }
 };
 var isField = (node) => typeof node.fromText === "function";
@@ -361,7 +336,7 @@ function fieldsOf(section3, path = "") {
   );
 }
 function readField(field2, raw, key) {
-  if (raw === void 0 || raw === null || typeof raw === "string" && raw.trim() === "") return field2.default;
+  if (isBlank(raw)) return field2.default;
   const value = typeof raw === "string" ? field2.fromText(raw) : raw;
   const sound = value !== void 0 && !Number.isNaN(value) && "value" in schemaOf(field2)["~standard"].validate(value);
   if (!sound) throw new ConfigError(key, raw, `expected ${field2.accepts}`);
@@ -401,13 +376,6 @@ function toSchema(section3, mark) {
   });
   return Schema2.object(Object.fromEntries(entries));
 }
-function liveSchema(section3) {
-  const entries = Object.entries(section3).flatMap(([key, node]) => {
-    if (isField(node)) return node.live ? [[key, schemaOf(node)]] : [];
-    return fieldsOf(node).some(([, field2]) => field2.live) ? [[key, liveSchema(node)]] : [];
-  });
-  return Schema2.object(Object.fromEntries(entries));
-}
 
 // src/approval/config.ts
 var DEFAULT_THRESHOLD_MS = 3e4;
@@ -434,6 +402,85 @@ function resolveApproval({ mode, fixedMs, thresholdMs, ...rest }) {
   }
   const written = fixedMs ?? thresholdMs;
   return { ...rest, mode: mode ?? (written === void 0 ? "auto" : "fixed"), fixedMs: written ?? DEFAULT_THRESHOLD_MS };
+}
+
+// src/approval/config-text.ts
+var ADAPTIVE_ONLY = ["ceilingMs", "multiplier", "minSamples"];
+function approvalNotes(config) {
+  const notes = [];
+  const note = (key, en6, zh6) => notes.push({ key: `approval.${key}`, text: { en: en6, zh: zh6 } });
+  const isChanged = (key) => config[key] !== approvalFields[key].default;
+  if (config.mode === "auto" && config.fixedMs !== DEFAULT_THRESHOLD_MS) {
+    note("fixedMs", "Fixed duration has no effect while Adaptive is on.", "自适应开启时，固定时长不起作用。");
+  }
+  for (const key of config.mode === "fixed" ? ADAPTIVE_ONLY.filter(isChanged) : []) {
+    note(key, `approval.${key} has no effect while Adaptive is off.`, `自适应关闭时，approval.${key} 不起作用。`);
+  }
+  if (!config.reportDenials && isChanged("rejectionScale")) {
+    note(
+      "rejectionScale",
+      "approval.rejectionScale has no effect while approval.reportDenials is false.",
+      "approval.reportDenials 为 false 时，approval.rejectionScale 不起作用。"
+    );
+  }
+  return notes;
+}
+
+// src/shared/wire/notices.ts
+var SUMMARIES = {
+  report: {
+    en: "Time report: turn {turn} took {took}, estimated {estimate}",
+    zh: "时间报告：第 {turn} 轮用时 {took}，预估 {estimate}"
+  },
+  approval: { en: "Approval wait: {wait} for {tool}", zh: "审批等待：{tool}，{wait}" },
+  budget: { en: "Time budget: {total}", zh: "时间预算：{total}" },
+  budgetMark: { en: "Time budget: {percent}% of {total} reached", zh: "时间预算：已达 {total} 的 {percent}%" },
+  brief: { en: "Handoff brief from {sessionId}", zh: "来自 {sessionId} 的交接说明" },
+  carried: {
+    en: "Carried over after compaction: your messages and the todo list",
+    zh: "压缩后保留：你的消息与待办清单"
+  }
+};
+var PLACEHOLDER = /\{(\w+)\}/g;
+function fill(kind, values) {
+  const filled = (form) => form.replaceAll(PLACEHOLDER, (_, name3) => String(values[name3]));
+  return { en: filled(SUMMARIES[kind].en), zh: filled(SUMMARIES[kind].zh) };
+}
+var writeSummary = fill;
+var READERS = Object.keys(SUMMARIES).flatMap((kind) => Object.values(SUMMARIES[kind]).map((form) => ({ kind, form }))).sort((a, b) => b.form.replaceAll(PLACEHOLDER, "").length - a.form.replaceAll(PLACEHOLDER, "").length).map(({ kind, form }) => {
+  const source = form.replaceAll(/[$()*+.?[\\\]^|]/g, "\\$&").replaceAll(PLACEHOLDER, "(?<$1>.+?)");
+  return { kind, pattern: new RegExp(`^${source}$`) };
+});
+
+// src/approval/notice.ts
+var MAX_CHARS = { granted: 200, rejected: 200, cancelled: 170, unavailable: 170 };
+var TEXT = {
+  en: {
+    granted: (tool, wait, run) => `Approval wait: the user took ${wait} to approve ${tool} before it ran. The run itself took ${run}. The gap is no evidence about your work.`,
+    rejected: (tool, wait) => `Approval wait: the user took ${wait} to refuse ${tool}. The refusal stands; a late one need not be a verdict on the approach. If it conflicts with the request, ask before reworking.`,
+    cancelled: (tool, wait) => `Approval wait: ${tool} waited ${wait} for the user and was cancelled. The call never ran, so this is no evidence about the code.`,
+    unavailable: (tool, wait) => `Approval wait: ${tool} waited ${wait} for the user, and nobody answered. The call never ran.`
+  },
+  zh: {
+    granted: (tool, wait, run) => `审批等待：用户用了 ${wait} 批准 ${tool}，之后它才开始运行。运行本身用时 ${run}。不能据这段间隔判断你的工作好坏。`,
+    rejected: (tool, wait) => `审批等待：用户在 ${wait} 后拒绝了 ${tool}。拒绝有效，但迟来的拒绝未必是在否定你的思路。若它与用户的要求冲突，先询问再返工。`,
+    cancelled: (tool, wait) => `审批等待：${tool} 等待用户 ${wait} 后被取消。该调用从未运行，不能据此判断代码的好坏。`,
+    unavailable: (tool, wait) => `审批等待：${tool} 等待用户 ${wait}，无人回应。该调用从未运行。`
+  }
+};
+function approvalNotice({ tool, waitMs, outcome, decidedAt }, endedAt, language) {
+  const sentence = TEXT[language][outcome];
+  const wait = formatDuration(waitMs);
+  const run = formatDuration(endedAt - decidedAt);
+  const name3 = oneLine(tool, MAX_CHARS[outcome] - sentence("", wait, run).length);
+  return { text: sentence(name3, wait, run), summary: writeSummary("approval", { tool: name3, wait })[language] };
+}
+
+// src/shared/median.ts
+function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
 }
 
 // src/approval/pace.ts
@@ -571,7 +618,7 @@ var Waits = class {
 // src/approval/index.ts
 var paces = /* @__PURE__ */ new WeakMap();
 function describeThresholds({ basis, grantedMs, rejectedMs, samples }, { minSamples, reportDenials }) {
-  const [granted, rejected] = [grantedMs, rejectedMs].map(formatDuration);
+  const [granted, rejected] = [grantedMs, rejectedMs].map(basis === "fixed" ? formatExactDuration : formatDuration);
   const mode = {
     fixed: { en: "fixed", zh: "固定" },
     cold: { en: `auto, cold until it has ${minSamples}`, zh: `自适应，满 ${minSamples} 个样本前使用初始值` },
@@ -594,7 +641,11 @@ function startApproval(host, config, language) {
     return approvalNotice(wait, at, language);
   });
   const thresholds = () => pace.thresholds(config());
-  return { thresholds, describe: () => [describeThresholds(thresholds(), config())] };
+  return {
+    thresholds,
+    describe: () => [describeThresholds(thresholds(), config())],
+    notes: () => approvalNotes(config())
+  };
 }
 
 // src/introspect/config.ts
@@ -610,6 +661,8 @@ var introspectFields = {
 // src/shared/wire.ts
 var BUNDLE_NAME = "dsh-pacer";
 var ROW_ID = "pacer";
+var SAVE_SETTING = "save-setting";
+var SUBSYSTEMS = ["introspect", "approval", "summary"];
 var TOOL_PREFIX = "time_introspect_";
 var TOOL_VERBS = ["estimate", "start", "stop", "shut", "waken", "status"];
 var LIMITS = { goalChars: 2e4, briefChars: 1e6, templateChars: 2e4, pageSize: 200 };
@@ -669,6 +722,7 @@ var configFields = {
   approval: approvalFields,
   summary: summaryFields
 };
+var liveFields = new Map(fieldsOf(configFields).filter(([, field2]) => field2.live));
 function readConfig(raw) {
   const values = readSection(configFields, raw);
   checkSummary(values.summary);
@@ -2196,7 +2250,7 @@ var LOOPS = /* @__PURE__ */ new Set(["While", "For", "ArithmeticFor"]);
 var writesFile = (redirect) => redirect.type === "Redirect" && /^&?>[>|]?$/.test(redirect.operator) && redirect.target?.value !== "/dev/null";
 function bashCommands(script) {
   unbash ??= createRequire(import.meta.url)("unbash");
-  const { parse: parse3, forEachChild } = unbash;
+  const { parse: parse4, forEachChild } = unbash;
   const found = [];
   const variables = /* @__PURE__ */ new Map();
   const pipefail = /\bset\s+-\w*o\s+pipefail\b/.test(script);
@@ -2231,7 +2285,7 @@ function bashCommands(script) {
       forEachChild(node, (child) => visit(child, { setsExitCode, inLoop: place.inLoop || loops }));
     }
   }
-  visit(parse3(script), { setsExitCode: true, inLoop: false });
+  visit(parse4(script), { setsExitCode: true, inLoop: false });
   return found;
 }
 
@@ -3104,6 +3158,7 @@ function formatPercents(parts) {
     return percent2 === 100 && isShared ? ">99%" : `${percent2}%`;
   });
 }
+var exactPercent = (share2) => Number((share2 * 100).toPrecision(12));
 
 // src/introspect/report.ts
 var DESC = {
@@ -3201,7 +3256,7 @@ var en2 = {
   badBudget: (typed) => `"${quoted(typed)}" is not a budget: give a time in digits with its unit, from ${formatDuration(BUDGET_RANGE_MS.min)} to ${formatDuration(BUDGET_RANGE_MS.max)}. Nothing was changed.`,
   budgetSet: (ms) => `Budget set: ${formatDuration(ms)} of active time from now. The model is told at its next step, at 80% and at 100%.`,
   budgetOff: (modelWasTold) => `The budget is off.${modelWasTold ? " The model gets no notice of that, so tell it if it should stop minding the time." : ""}`,
-  limits: (ms, percent2) => `reports an overrun of at least ${formatDuration(ms)} and ${percent2}%`,
+  limits: (ms, percent2) => `reports an overrun of at least ${formatExactDuration(ms)} and ${percent2}%`,
   dormant: {
     model: "dormant in this session: the model switched reports off",
     person: "dormant in this session: you switched reports off"
@@ -3223,7 +3278,7 @@ var zh2 = {
   badBudget: (typed) => `“${quoted(typed)}”不是有效的预算：请用阿拉伯数字加单位写时长，范围 ${formatDuration(BUDGET_RANGE_MS.min)} 到 ${formatDuration(BUDGET_RANGE_MS.max)}。未做任何更改。`,
   budgetSet: (ms) => `预算已设置：从现在起 ${formatDuration(ms)} 有效时间。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
   budgetOff: (modelWasTold) => `预算已关闭。${modelWasTold ? "模型不会收到关闭的提示；若希望它不再顾虑时间，请直接告诉它。" : ""}`,
-  limits: (ms, percent2) => `超出预估至少 ${formatDuration(ms)} 且至少 ${percent2}% 时报告`,
+  limits: (ms, percent2) => `超出预估至少 ${formatExactDuration(ms)} 且至少 ${percent2}% 时报告`,
   dormant: { model: "本会话处于休眠：模型已关闭报告", person: "本会话处于休眠：你已关闭报告" },
   reportsMainOnly: "只有主会话会收到报告。",
   reportsAreOn: "超时报告：已开启",
@@ -4123,28 +4178,34 @@ function startIntrospect(host, config, language) {
   };
 }
 
-// src/pacer-command.ts
-var TEXT2 = {
+// src/pacer-command-text.ts
+var PACER_TEXT = {
   en: {
     description: "Show what dsh-pacer is doing, and why it isn't",
     state: { on: ": on", off: ": off", limited: ": limited" },
     bundle: "bundle: limited",
+    settings: "settings:",
     noErrors: "No errors.",
     errors: "Recent errors:",
+    problem: "config, now: ",
     error: (area, ago, count2) => `${area}, ${ago} ago${count2 > 1 ? `, ${count2} times` : ""}: `
   },
   zh: {
     description: "查看 dsh-pacer 的状态，以及某件事为何没有发生",
     state: { on: "：开启", off: "：关闭", limited: "：受限" },
     bundle: "插件整体：受限",
+    settings: "设置：",
     noErrors: "没有错误。",
     errors: "最近的错误：",
+    problem: "配置，当前：",
     error: (area, ago, count2) => `${area}，${ago} 前${count2 > 1 ? `，共 ${count2} 次` : ""}：`
   }
 };
+
+// src/pacer-command.ts
 var indent = (line) => `  ${oneLine(line, 1e3)}`;
-function pacerCommand(version, subsystems, health, language) {
-  const text4 = TEXT2[language];
+function pacerCommand(version, subsystems, settings, health, language) {
+  const text4 = PACER_TEXT[language];
   const limitsOf2 = (area) => health.limitsOf(area).map((why) => indent(why[language]));
   async function section3(area, session) {
     const subsystem = subsystems[area];
@@ -4165,19 +4226,317 @@ function pacerCommand(version, subsystems, health, language) {
     name: "pacer",
     description: text4.description,
     async run(_input, session) {
-      const sections = await Promise.all(
-        ["introspect", "approval", "summary"].map((area) => section3(area, session))
-      );
+      const sections = await Promise.all(SUBSYSTEMS.map((area) => section3(area, session)));
       const limits = limitsOf2("bundle");
-      const errors = health.errors.map(
-        ({ area, cause, at, count: count2 }) => indent(text4.error(area, formatDuration(Date.now() - at), count2) + cause)
-      );
+      const { lines = [], problems = [] } = await settings.describe(session).catch(health.reporter("bundle").fault) ?? {};
+      const errors = [
+        ...health.errors.map(
+          ({ area, cause, at, count: count2 }) => text4.error(area, formatDuration(Date.now() - at), count2) + cause
+        ),
+        ...problems.map((problem) => text4.problem + problem[language])
+      ].map(indent);
       return [
         `${BUNDLE_NAME} ${version}`,
         ...sections.flat(),
+        ...lines.length > 0 ? [text4.settings, ...lines.map((line) => indent(line[language]))] : [],
         ...limits.length > 0 ? [text4.bundle, ...limits] : [],
         ...errors.length > 0 ? [text4.errors, ...errors] : [text4.noErrors]
       ].join("\n");
+    }
+  };
+}
+
+// src/settings/index.ts
+import Schema4 from "@deepseek-ai/schemastery";
+
+// src/settings/check-files.ts
+import { distance as distance2 } from "fastest-levenshtein";
+
+// src/settings/settings-text.ts
+function describeFlaw(path, flaw) {
+  if (flaw.kind === "closed") {
+    return { en: `${path} cannot be read (${flaw.cause})`, zh: `无法读取 ${path}（${flaw.cause}）` };
+  }
+  if (flaw.kind === "not-rows") {
+    return {
+      en: `${path} must be a list of rows that each start with "- id:", or just []`,
+      zh: `${path} 必须是列表，每一项以“- id:”开头，或者只写 []`
+    };
+  }
+  const place = flaw.line === void 0 ? path : `${path}:${flaw.line}`;
+  return { en: `${place} is not valid YAML (${flaw.cause})`, zh: `${place} 不是有效的 YAML（${flaw.cause}）` };
+}
+var ignoredEdit = ({ en: en6, zh: zh6 }) => ({
+  en: `dsh ignored an edit: ${en6}. Mend it before you restart dsh.`,
+  zh: `dsh 忽略了一次修改：${zh6}。请在重启 dsh 之前改正。`
+});
+var TEXT2 = {
+  on: { en: "on", zh: "开启" },
+  off: { en: "off", zh: "关闭" },
+  unreadable: (path, flaw) => ignoredEdit(describeFlaw(path, flaw)),
+  badConfig: (path, cause) => ignoredEdit({ en: `in ${path}, ${cause}`, zh: `${path} 中，${cause}` }),
+  wrongId: (path, id) => ({
+    en: `dsh skips the row "${id}" in ${path}. Its id must be pacer.`,
+    zh: `dsh 会跳过 ${path} 中的“${id}”一项，其 id 必须是 pacer。`
+  }),
+  besideId: (path, keys) => ({
+    en: `dsh ignores ${keys.join(", ")} beside "id: pacer" in ${path}. Settings go under "config:".`,
+    zh: `dsh 会忽略 ${path} 中与“id: pacer”并列的 ${keys.join("、")}。设置应写在“config:”之下。`
+  }),
+  replacedRow: (path) => ({
+    en: `${path} has more than one pacer row. Only the last one's config counts.`,
+    zh: `${path} 中有不止一项 pacer，只有最后一项的 config 生效。`
+  }),
+  setByHomePatch: (path) => ({
+    en: `The pacer row in ${path} replaces this profile's own. Change settings there.`,
+    zh: `${path} 中的 pacer 一项取代了本 profile 自己的配置，请在那里修改。`
+  }),
+  setByCommandLine: {
+    en: "The pacer row in a file given to dsh with --patch replaces this profile's own. Change settings there.",
+    zh: "通过 --patch 传给 dsh 的文件中的 pacer 一项取代了本 profile 自己的配置，请在那里修改。"
+  },
+  notLive: (key) => ({
+    en: `${key} is not a setting of the card`,
+    zh: `${key} 不是设置卡片中的设置`
+  }),
+  shortSection: (name3) => ({
+    en: `"${name3}:" in the patch file has no keys under it`,
+    zh: `补丁文件中的“${name3}:”之下没有任何键`
+  }),
+  ignoredSaved: (path, cause) => ({
+    en: `In ${path}, ${cause.en}. It is ignored, and an upgrade to dsh 0.2 would drop all of dsh-pacer's saved settings over it.`,
+    zh: `${path} 中，${cause.zh}。该项已被忽略；若保留它，升级到 dsh 0.2 时 dsh-pacer 已保存的设置会被全部丢弃。`
+  }),
+  droppedOnUpgrade: (path, cause, lost) => ({
+    en: `dsh 0.2 dropped all the settings saved on rc.8, because ${cause.en}. Not in force: ${lost.join(", ")}. Set them again, or delete the pacer section of ${path}.`,
+    zh: `dsh 0.2 丢弃了在 rc.8 上保存的全部设置，原因：${cause.zh}。未生效：${lost.join("、")}。请重新设置，或删除 ${path} 中的 pacer 一节。`
+  }),
+  overridesPatch: (value) => ({
+    en: `The value saved in the card overrides the patch file's (${value.en}).`,
+    zh: `卡片中保存的值覆盖了补丁文件中的值（${value.zh}）。`
+  }),
+  settingLine: (label, key, value) => ({
+    en: `${label.en} (${key}): ${value.en}`,
+    zh: `${label.zh}（${key}）：${value.zh}`
+  }),
+  noSuchSetting: { en: "The settings card has no such setting.", zh: "设置卡片中没有这项设置。" },
+  expected: (accepts) => ({ en: `Expected ${accepts}.`, zh: `应为：${accepts}。` }),
+  notSaved: (cause) => ({ en: `Not saved. ${cause.en}`, zh: `未保存。${cause.zh}` }),
+  refusedByHost: (cause) => ({ en: `dsh refused it: ${cause}`, zh: `dsh 拒绝了修改：${cause}` })
+};
+
+// src/settings/saved.ts
+function sortSaved(section3) {
+  const saved = { usable: /* @__PURE__ */ new Map(), badValues: [], causes: [] };
+  for (const [key, raw] of leavesOf(section3)) {
+    const field2 = liveFields.get(key);
+    try {
+      if (!field2) saved.causes.push(TEXT2.notLive(key));
+      else if (!isBlank(raw)) saved.usable.set(key, readField(field2, raw, key));
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      saved.badValues.push(error);
+      saved.causes.push({ en: error.detail, zh: error.detail });
+    }
+  }
+  return saved;
+}
+function checkSaved(section3) {
+  const [error] = sortSaved(section3).badValues;
+  if (error) throw error;
+}
+function readWithSaved(row2, section3) {
+  return readConfig([...sortSaved(section3).usable].reduce((config, [key, value]) => withValue(config, key, value), row2));
+}
+
+// src/settings/check-files.ts
+var isNear = (word2, meant) => distance2(word2.toLowerCase(), meant) <= 2;
+var rowsWithConfig = (file) => file?.rows.filter(({ id, keys }) => id === ROW_ID && keys.includes("config")) ?? [];
+function configErrors(file) {
+  const row2 = rowsWithConfig(file).at(-1);
+  if (!file || !row2) return [];
+  try {
+    if (row2.hasCode) readSection(configFields, row2.config);
+    else readConfig(row2.config);
+    return [];
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    return [TEXT2.badConfig(file.path, error.detail)];
+  }
+}
+function ignoredRows(file) {
+  const misplaced = file.rows.flatMap(({ id, keys, config }) => {
+    if (id !== ROW_ID) {
+      const looksOurs = isNear(id, ROW_ID) && SUBSYSTEMS.some((name3) => name3 in asObject(config));
+      return looksOurs || id === BUNDLE_NAME ? [TEXT2.wrongId(file.path, id)] : [];
+    }
+    const stray = keys.filter((key) => Object.hasOwn(configFields, key) || key !== "config" && isNear(key, "config"));
+    return stray.length > 0 ? [TEXT2.besideId(file.path, stray)] : [];
+  });
+  return rowsWithConfig(file).length > 1 ? [...misplaced, TEXT2.replacedRow(file.path)] : misplaced;
+}
+function droppedOnUpgrade({ path, section: section3 }, written) {
+  const { usable, causes } = sortSaved(section3);
+  const shortSections = SUBSYSTEMS.filter((name3) => name3 in asObject(written) && !isObject(valueAt(written, name3)));
+  const [cause] = [...causes, ...shortSections.map(TEXT2.shortSection)];
+  const lost = [...usable].filter(
+    ([key, value]) => isBlank(valueAt(written, key)) && value !== liveFields.get(key)?.default
+  );
+  const listed = lost.map(([key, value]) => `${key}: ${String(value)}`);
+  return cause && lost.length > 0 ? [TEXT2.droppedOnUpgrade(path, cause, listed)] : [];
+}
+function ignoredSettings(file, written) {
+  if (file.isRetired) return droppedOnUpgrade(file, written);
+  if (file.flaw) return [TEXT2.unreadable(file.path, file.flaw)];
+  return sortSaved(file.section).causes.map((cause) => TEXT2.ignoredSaved(file.path, cause));
+}
+function checkFiles({ patches, settings, isSetByCommandLine }, written) {
+  const [own, home] = patches;
+  const settingHome = rowsWithConfig(home).length > 0 ? home : void 0;
+  return {
+    patchErrors: [
+      ...patches.flatMap(({ path, flaw }) => flaw ? [TEXT2.unreadable(path, flaw)] : []),
+      ...isSetByCommandLine ? [] : configErrors(settingHome ?? own)
+    ],
+    ignored: [...patches.flatMap(ignoredRows), ...settings ? ignoredSettings(settings, written) : []],
+    replacedBy: isSetByCommandLine ? TEXT2.setByCommandLine : settingHome && TEXT2.setByHomePatch(settingHome.path),
+    hasComments: own?.rows.findLast(({ id }) => id === ROW_ID)?.hasComments ?? false
+  };
+}
+
+// src/shared/settings-text.ts
+var SETTING_TEXT = {
+  "approval.mode": {
+    label: { en: "Adaptive", zh: "自适应" },
+    hint: { en: "Learn how long you usually take to answer.", zh: "学习你通常多久作答。" },
+    asSwitch: { on: "auto", off: "fixed" }
+  },
+  "approval.fixedMs": {
+    label: { en: "Fixed duration", zh: "固定时长" },
+    hint: { en: "Used in place of a learned time while Adaptive is off.", zh: "关闭自适应后，用它代替学得的时长。" }
+  },
+  "introspect.minOverrunRatio": {
+    label: { en: "Overrun share", zh: "超时比例" },
+    hint: { en: "As a share of the estimate.", zh: "相对于预估的比例。" }
+  },
+  "introspect.minOverrunMs": {
+    label: { en: "Overrun time", zh: "超时时长" },
+    hint: { en: "Waiting for you does not count.", zh: "等待你的时间不计入。" }
+  },
+  "summary.metric": {
+    label: { en: "Metric", zh: "计量方式" },
+    hint: {
+      en: "Everything billed so far, cache included, or what the model is sent now.",
+      zh: "至今计费的全部 token（含缓存），或当前发给模型的内容。"
+    },
+    choices: { total: { en: "Tokens used", zh: "累计 token" }, context: { en: "Context size", zh: "上下文大小" } }
+  },
+  "summary.thresholdTokens": {
+    label: { en: "Threshold", zh: "阈值" },
+    hint: { en: "Hand off after the turn that reaches this.", zh: "达到此值的那一轮结束后交接。" }
+  },
+  "summary.handoff.confirm": {
+    label: { en: "Ask first", zh: "先询问" },
+    hint: { en: "Only suggest a handoff in the session’s header.", zh: "只在会话顶部建议交接。" }
+  },
+  "summary.dryRun": {
+    label: { en: "Dry run", zh: "试运行" },
+    hint: { en: "Report what would happen, and start nothing.", zh: "只报告将会发生什么，不启动任何会话。" }
+  }
+};
+
+// src/settings/view.ts
+function formatValue(key, value) {
+  if (typeof value === "boolean") return value ? TEXT2.on : TEXT2.off;
+  const { asSwitch, choices } = SETTING_TEXT[key] ?? {};
+  if (asSwitch) return formatValue(key, value === asSwitch.on);
+  const kind = liveFields.get(key)?.kind;
+  let text4 = String(value);
+  if (typeof value === "number") {
+    if (kind === "time") text4 = formatExactDuration(value);
+    else text4 = kind === "share" ? `${exactPercent(value)}%` : value.toLocaleString("en-US");
+  }
+  return choices?.[text4] ?? { en: text4, zh: text4 };
+}
+function settingsOf(config, store) {
+  const saved = store.savedApart() ?? store.written();
+  return [...liveFields].map(([key, field2]) => ({
+    key,
+    kind: field2.kind,
+    value: valueAt(config, key) ?? null,
+    isSaved: !isBlank(valueAt(saved, key)),
+    min: field2.schema.meta.min ?? 0
+  }));
+}
+function overrideNotes(store) {
+  const inPatch = sortSaved(store.written()).usable;
+  return [...sortSaved(store.savedApart()).usable].filter(([key, value]) => inPatch.has(key) && inPatch.get(key) !== value).map(([key]) => ({ key, text: TEXT2.overridesPatch(formatValue(key, inPatch.get(key))) }));
+}
+function settingLines({ settings, notes }, written) {
+  const shown = settings.filter(
+    ({ key, value, isSaved }) => value !== null && (isSaved || !isBlank(valueAt(written, key)))
+  );
+  const notesOn = (key) => notes.filter((note) => note.key === key).map(({ text: text4 }) => text4);
+  return [
+    ...shown.flatMap(({ key, value }) => [
+      TEXT2.settingLine(SETTING_TEXT[key]?.label ?? { en: key, zh: key }, key, formatValue(key, value)),
+      ...notesOn(key)
+    ]),
+    ...notes.filter((note) => !shown.some(({ key }) => key === note.key)).map(({ text: text4 }) => text4)
+  ];
+}
+
+// src/settings/index.ts
+var EDIT = Schema4.object({ key: Schema4.string().required(), text: Schema4.string().max(200).required() }).required();
+var CARD_UNITS = { time: "s", share: "%" };
+function readEdit(payload) {
+  const field2 = liveFields.get(payload?.key ?? "");
+  if (!field2) throw new Refusal(TEXT2.noSuchSetting, "bad-request");
+  try {
+    const { key, text: text4 } = EDIT(payload);
+    const unit = readNumber(text4) === void 0 ? "" : CARD_UNITS[field2.kind] ?? "";
+    return { key, value: isBlank(text4) ? void 0 : readField(field2, text4 + unit, key) };
+  } catch {
+    throw new Refusal(TEXT2.expected(field2.accepts), "bad-request");
+  }
+}
+function startSettings(config, store, subsystems) {
+  async function view(session) {
+    const files = await store.readFiles();
+    const { patchErrors, ignored, replacedBy, hasComments } = checkFiles(files, store.written());
+    const editsPatch = store.savedApart() === void 0;
+    return {
+      revision: files.revision,
+      settings: settingsOf(config(), store),
+      notes: [...overrideNotes(store), ...subsystems.flatMap((subsystem) => subsystem.notes?.(session) ?? [])],
+      problems: [...patchErrors, ...ignored],
+      replacedBy: replacedBy ?? null,
+      editsPatch,
+      dropsComments: editsPatch && hasComments && !replacedBy
+    };
+  }
+  async function checkPatch() {
+    const { patchErrors, replacedBy } = checkFiles(await store.readFiles(), store.written());
+    const obstacle = patchErrors[0] ?? replacedBy;
+    if (obstacle) throw new Refusal(TEXT2.notSaved(obstacle));
+  }
+  return {
+    view,
+    async describe(session) {
+      const shown = await view(session);
+      const lines = settingLines(shown, store.written());
+      return { lines: shown.replacedBy ? [...lines, shown.replacedBy] : lines, problems: shown.problems };
+    },
+    async save(payload) {
+      try {
+        const { key, value } = readEdit(payload);
+        if (store.savedApart() === void 0) await checkPatch();
+        await store.save((saved) => withValue(saved, key, value));
+        return { ok: true, value: null };
+      } catch (error) {
+        if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
+        return { ok: false, code: "refused", message: TEXT2.notSaved(TEXT2.refusedByHost(causeOf(error))) };
+      }
     }
   };
 }
@@ -5304,6 +5663,26 @@ function autoReviewPorts(ctx, reporter) {
 var STATE_VERSION = 1;
 var TRUSTING = { parse: (value) => value };
 function browserPorts(ctx, reporter) {
+  function serve({ name: name3, authority, endpoints, answer: answer2 }) {
+    whenServed(ctx, reporter, "connection", { en: "the Web UI", zh: "Web 界面" }, ({ connection }) => {
+      if (!connection.fetch) {
+        const handler = async (endpoint, payload) => ({
+          ok: true,
+          value: await answer2(endpoint, payload)
+        });
+        return connection.rpc.handle(`/${name3}`, handler, { authority });
+      }
+      for (const endpoint of endpoints) {
+        connection.fetch.register({
+          path: `/api/${BUNDLE_NAME}/${endpoint}`,
+          methods: ["POST"],
+          requestBody: "buffered",
+          fetch: async (request) => Response.json(await answer2(endpoint, parseObject(await request.text())))
+        });
+      }
+      return void 0;
+    });
+  }
   return {
     project(initial, step) {
       const view = (state) => state?.view ?? initial.view;
@@ -5328,25 +5707,10 @@ function browserPorts(ctx, reporter) {
         (served) => served.sessionProjections.register({ ...common, ...rc8, ...later })
       );
     },
-    serve(endpoints, answer2) {
-      whenServed(ctx, reporter, "connection", { en: "the Web UI", zh: "Web 界面" }, ({ connection }) => {
-        if (!connection.fetch) {
-          const handler = async (endpoint, payload) => ({
-            ok: true,
-            value: await answer2(endpoint, payload)
-          });
-          return connection.rpc.handle(`/${BUNDLE_NAME}`, handler, { authority: "trusted-host" });
-        }
-        for (const endpoint of endpoints) {
-          connection.fetch.register({
-            path: `/api/${BUNDLE_NAME}/${endpoint}`,
-            methods: ["POST"],
-            requestBody: "buffered",
-            fetch: async (request) => Response.json(await answer2(endpoint, parseObject(await request.text())))
-          });
-        }
-        return void 0;
-      });
+    serve: (endpoints, answer2) => serve({ name: BUNDLE_NAME, authority: "trusted-host", endpoints, answer: answer2 }),
+    serveSettings(save2) {
+      const answer2 = (_endpoint, payload) => save2(payload);
+      serve({ name: `${BUNDLE_NAME}-${SAVE_SETTING}`, authority: "loopback", endpoints: [SAVE_SETTING], answer: answer2 });
     }
   };
 }
@@ -5619,54 +5983,151 @@ function sessionListPorts(ctx) {
 }
 
 // src/shared/host/settings.ts
+import Schema5 from "@deepseek-ai/schemastery";
+
+// src/shared/host/config-files.ts
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { join as join3 } from "node:path";
+import { fileURLToPath as fileURLToPath2 } from "node:url";
+import { writeFileAtomic as writeFileAtomic2 } from "@deepseek-ai/dsh-atomic-write";
+var PATCH_FILE = "cordis.patch.yml";
+var CODE_TAG = "tag:yaml.org,2002:js";
+async function readSource(path) {
+  try {
+    return { path, text: new TextDecoder().decode(await readFile(path)) };
+  } catch (error) {
+    if (asObject(error).code === "ENOENT") return { path, text: void 0 };
+    return { path, text: void 0, flaw: { kind: "closed", cause: causeOf(error) } };
+  }
+}
+function parse3(yaml, { text: text4, flaw }) {
+  const lineCounter = new yaml.LineCounter();
+  const customTags = [{ tag: CODE_TAG, resolve: () => "" }];
+  const document = yaml.parseDocument(text4 ?? "[]", { lineCounter, customTags, prettyErrors: false, logLevel: "error" });
+  if (flaw) return { document, flaw };
+  const [error] = document.errors;
+  if (error) {
+    const { line } = lineCounter.linePos(error.pos[0]);
+    const hasTab = /^ *\t/.test(text4?.split("\n")[line - 1] ?? "");
+    const [cause = ""] = hasTab ? ["Tabs cannot indent a line"] : error.message.split(": ");
+    return { document, flaw: { kind: "syntax", line, cause } };
+  }
+  try {
+    return { document, value: document.toJS() };
+  } catch (unresolved) {
+    return { document, flaw: { kind: "syntax", line: void 0, cause: causeOf(unresolved) } };
+  }
+}
+function readPatch(yaml, source) {
+  const { path } = source;
+  const { document, value, flaw } = parse3(yaml, source);
+  if (flaw || !Array.isArray(value) || !value.every(isObject)) {
+    return { path, flaw: flaw ?? { kind: "not-rows" }, rows: [] };
+  }
+  const rows = value.map((row2, index) => {
+    const nodes = [];
+    yaml.visit(document.getIn([index, "config"], true) ?? null, {
+      Node: (_key, node) => void nodes.push(node)
+    });
+    return {
+      id: asText(row2.id),
+      keys: Object.keys(row2),
+      config: row2.config,
+      hasCode: nodes.some(({ tag }) => tag === CODE_TAG),
+      hasComments: nodes.some(({ comment, commentBefore }) => comment ?? commentBefore)
+    };
+  });
+  return { path, flaw: void 0, rows };
+}
+function readSettings(yaml, source, isRetired) {
+  const { value, flaw } = parse3(yaml, source);
+  return { path: source.path, flaw, section: asObject(value)[ROW_ID], isRetired };
+}
+function patchPaths(ctx) {
+  const profile = ctx.get("profileContext");
+  const folder = profile?.dir ?? (ctx.baseUrl && fileURLToPath2(ctx.baseUrl));
+  if (!folder) return [];
+  return [profile?.patchPath ?? join3(folder, PATCH_FILE), join3(profile?.home ?? join3(folder, "..", ".."), PATCH_FILE)];
+}
+async function readConfigFiles(ctx) {
+  const profile = ctx.get("profileContext");
+  const store = ctx.get("settings");
+  const isRetired = store?.register === void 0;
+  const settingsPath = isRetired ? profile?.home && join3(profile.home, "settings.yaml.imported") : store.documentPath;
+  const [yaml, sources, settings] = await Promise.all([
+    import("yaml"),
+    Promise.all(patchPaths(ctx).map(readSource)),
+    settingsPath ? readSource(settingsPath) : void 0
+  ]);
+  const [own, home] = sources.map((source) => readPatch(yaml, source));
+  return {
+    revision: createHash("sha256").update(JSON.stringify([sources, settings])).digest("base64url"),
+    patches: own && home ? [own, home] : [],
+    settings: settings && readSettings(yaml, settings, isRetired),
+    isSetByCommandLine: profile?.overlays?.some(({ id, config }) => id === ROW_ID && config !== void 0) ?? false
+  };
+}
+async function removeByteOrderMark(ctx) {
+  const [path] = patchPaths(ctx);
+  const text4 = path ? await readFile(path, "utf8").catch(() => "") : "";
+  if (path && text4.startsWith("\uFEFF")) await writeFileAtomic2(path, text4.slice(1), { mode: 384 });
+}
+
+// src/shared/host/settings.ts
 var markLive = (schema) => schema.extra("volatile", true);
+var WARNINGS = 2;
 var isReference = (value) => typeof asObject(value).get === "function";
 function referencesIn(config) {
   return isReference(config) ? [config] : Object.values(asObject(config)).flatMap(referencesIn);
-}
-function onlyKnown({ dict }, value) {
-  if (!dict) return value;
-  return Object.fromEntries(Object.entries(dict).map(([key, field2]) => [key, onlyKnown(field2, asObject(value)[key])]));
 }
 function currentValues(config) {
   if (isReference(config)) return config.get();
   if (!isObject(config)) return config;
   return Object.fromEntries(Object.entries(config).map(([key, value]) => [key, currentValues(value)]));
 }
-function overlay(under, over) {
-  if (!isObject(over)) return over ?? under;
-  const merged = Object.entries(over).map(([key, value]) => [key, overlay(asObject(under)[key], value)]);
-  return { ...asObject(under), ...Object.fromEntries(merged) };
-}
-function reportUnreadableEdits(ctx, reporter) {
-  const onFailed = (file, error) => {
+function sayUnreadableEdits(ctx, reporter) {
+  const onFailed = contained(reporter, (error) => {
     const [cause = ""] = String(asObject(error).message).split("\n");
-    if (!cause.includes(file)) return;
-    const line = `dsh ignored an edit: ${cause}`;
-    reporter.say(line);
-    reporter.fault(line);
-  };
-  ctx.on("hmr/config-update-failed", contained(reporter, onFailed));
+    if (cause.includes(PATCH_FILE)) reporter.say(`dsh ignored an edit: ${cause}`);
+  });
+  if (ctx.get("profileContext")) {
+    ctx.logger.exporter({
+      levels: { default: WARNINGS },
+      export: ({ name: name3, args: [first] }) => name3 === "hmr" && first instanceof Error && onFailed(first)
+    });
+  } else ctx.on("hmr/config-update-failed", (_file, error) => onFailed(error));
 }
-function liveConfig(ctx, reporter, options) {
-  const { row: row2, read, tunablesOf: tunablesOf2, tunablesSchema } = options;
-  let config = read(currentValues(row2));
-  let stored;
+async function save(ctx, change) {
+  const settings = required(ctx, "settings");
+  if (settings.register) {
+    const { user, revision } = settings.describe().find(({ ns }) => ns === ROW_ID) ?? {};
+    return settings.replace(ROW_ID, change(user), revision);
+  }
+  await removeByteOrderMark(ctx);
+  return required(ctx, "configEditor").edit(ctx.fiber.entry, (written, inherited) => {
+    const changed2 = change(written);
+    return Object.keys(changed2).length > 0 ? changed2 : inherited;
+  });
+}
+function liveSettings(ctx, reporter, options) {
+  const { row: row2, read, checkSaved: checkSaved2 } = options;
+  let inForce = read(currentValues(row2), void 0);
+  let saved;
   const references = referencesIn(row2);
   let seen = [];
-  const withStored = (tunables) => read(overlay(currentValues(row2), onlyKnown(tunablesSchema, tunables)));
-  reportUnreadableEdits(ctx, reporter);
+  contained(reporter, sayUnreadableEdits)(ctx, reporter);
   whenServed(ctx, reporter, "settings", { en: "the settings card", zh: "设置卡片" }, (served) => {
-    const base = tunablesOf2(read(currentValues(row2)));
-    stored = served.settings.register?.(ROW_ID, tunablesSchema, { base, validate: withStored });
-    served.effect(() => () => stored = void 0);
+    const validate = (section3) => saved && checkSaved2(section3);
+    saved = served.settings.register?.(ROW_ID, Schema5.dict(Schema5.any()), { base: {}, validate });
+    served.effect(() => () => saved = void 0);
   });
-  return () => {
-    const now = [stored?.get(), ...references.map((reference) => reference.get())];
-    if (now.every((value, index) => value === seen[index])) return config;
+  function config() {
+    const now = [saved?.get(), ...references.map((reference) => reference.get())];
+    if (now.every((value, index) => value === seen[index])) return inForce;
     seen = now;
     try {
-      config = withStored(now[0]);
+      inForce = read(currentValues(row2), now[0]);
       reporter.limit("config", void 0);
     } catch (error) {
       reporter.limit("config", {
@@ -5674,7 +6135,16 @@ function liveConfig(ctx, reporter, options) {
         zh: `已忽略一项修改过的设置：${causeOf(error)}`
       });
     }
-    return config;
+    return inForce;
+  }
+  return {
+    config,
+    store: {
+      written: () => ctx.fiber.entry?.options.config,
+      savedApart: () => saved && asObject(saved.get()),
+      readFiles: () => readConfigFiles(ctx),
+      save: (change) => save(ctx, change)
+    }
   };
 }
 
@@ -6007,8 +6477,8 @@ var Seam = class {
     this.#feed = new Feed(this.#ctx, health.reporter("bundle"));
     trackChildrenElsewhere(this.#ctx);
   }
-  liveConfig(options) {
-    return liveConfig(this.#ctx, this.#health.reporter("bundle"), options);
+  liveSettings(options) {
+    return liveSettings(this.#ctx, this.#health.reporter("bundle"), options);
   }
   /** Runs `start` as a sub-plugin. If it throws, what it had registered is undone and the other areas go on. */
   async mount(area, language, start2) {
@@ -6560,25 +7030,25 @@ function answerSections({ openQuestion, lastAnswer, beforeRequest }, words2) {
 }
 
 // src/summary/brief/facts-schema.ts
-import Schema5 from "@deepseek-ai/schemastery";
+import Schema7 from "@deepseek-ai/schemastery";
 
 // src/summary/stored-fields.ts
-import Schema4 from "@deepseek-ai/schemastery";
-var text2 = Schema4.string().required();
-var count = Schema4.natural().required();
-var flag2 = Schema4.boolean().required();
-var oneOf2 = (values) => Schema4.union(values.map((value) => Schema4.const(value)));
-var list = (item2) => Schema4.array(item2).required();
-var group = (fields) => Schema4.object(fields).required();
-var optional = (fields) => Schema4.object(fields).default(void 0);
+import Schema6 from "@deepseek-ai/schemastery";
+var text2 = Schema6.string().required();
+var count = Schema6.natural().required();
+var flag2 = Schema6.boolean().required();
+var oneOf2 = (values) => Schema6.union(values.map((value) => Schema6.const(value)));
+var list = (item2) => Schema6.array(item2).required();
+var group = (fields) => Schema6.object(fields).required();
+var optional = (fields) => Schema6.object(fields).default(void 0);
 
 // src/summary/brief/facts-schema.ts
-var optionalList = (item2) => Schema5.array(item2).default(void 0);
+var optionalList = (item2) => Schema7.array(item2).default(void 0);
 var said = group({
   kind: oneOf2(["message", "answer", "goal", "edit", "task"]).required(),
   text: text2,
-  question: Schema5.string(),
-  midTurn: Schema5.boolean(),
+  question: Schema7.string(),
+  midTurn: Schema7.boolean(),
   repliesTo: optionalList(text2)
 });
 var instruction2 = group({
@@ -6593,7 +7063,7 @@ var check2 = group({
   outcome: oneOf2(["ok", "failed", "unclear", "running", "stopped", "unknown"]).required(),
   isOutdated: flag2
 });
-var git = Schema5.object({
+var git = Schema7.object({
   root: text2,
   branch: text2,
   head: text2,
@@ -6605,25 +7075,25 @@ var factsSchema = group({
   said: list(said),
   omitted: count,
   instructions: optionalList(instruction2),
-  omittedInstructions: Schema5.natural(),
+  omittedInstructions: Schema7.natural(),
   todos: list(group({ content: text2, status: text2 })),
-  plan: Schema5.string(),
+  plan: Schema7.string(),
   proposedPlan: optional({ text: text2, review: oneOf2(["declined", "dismissed", "unanswered"]).required() }),
-  openQuestion: Schema5.string(),
+  openQuestion: Schema7.string(),
   lastAnswer: text2,
   beforeRequest: group({ todos: flag2, lastAnswer: flag2 }),
-  earlierBrief: Schema5.string(),
-  startedAt: Schema5.number(),
+  earlierBrief: Schema7.string(),
+  startedAt: Schema7.number(),
   goal: optional({ objective: text2, phase: text2 }),
-  cutOffBy: Schema5.string(),
-  directory: Schema5.string(),
-  git: Schema5.union([Schema5.const("unreadable"), git]),
+  cutOffBy: Schema7.string(),
+  directory: Schema7.string(),
+  git: Schema7.union([Schema7.const("unreadable"), git]),
   ...mapLineLists(() => optionalList(text2)),
   reads: optionalList(group({ path: text2, count })),
-  unlisted: group(mapLineLists(() => Schema5.natural())),
+  unlisted: group(mapLineLists(() => Schema7.natural())),
   checks: optionalList(check2),
   failure: optional({ command: text2, output: text2 }),
-  repliesTo: Schema5.string()
+  repliesTo: Schema7.string()
 });
 function fromStored({ repliesTo, ...stored }) {
   const facts = { ...NO_FACTS, ...stored };
@@ -6823,7 +7293,7 @@ function joined(...parts) {
 }
 
 // src/summary/command-line.ts
-import { distance as distance2 } from "fastest-levenshtein";
+import { distance as distance3 } from "fastest-levenshtein";
 var OPTIONS = ["preview", "dismiss", "cancel", "discard", "anyway"];
 var DASH = "[-—–－]";
 var LITERAL_GOAL = new RegExp(`^(?:${DASH}{2}|—)\\s+(?=\\S)`);
@@ -6847,7 +7317,7 @@ function optionNamed(word2) {
 function resembles(word2, known2) {
   const typed = word2.toLowerCase();
   const slips = known2.length > 4 ? 2 : 0;
-  return typed.length >= 3 && known2.startsWith(typed) || typed[0] === known2[0] && distance2(typed, known2) <= slips;
+  return typed.length >= 3 && known2.startsWith(typed) || typed[0] === known2[0] && distance3(typed, known2) <= slips;
 }
 var looksLikeOption = (word2) => OPTION_WORDS.some((known2) => resembles(word2, known2)) || CHINESE_OPTION_WORDS.some((known2) => word2.startsWith(known2));
 function withOption(word2, goal) {
@@ -7343,10 +7813,10 @@ function untilAborted(work, signal) {
 }
 
 // src/summary/brief/fact-items.ts
-import { createHash } from "node:crypto";
+import { createHash as createHash2 } from "node:crypto";
 var REMOVED = "[deleted or rewritten by the user]";
 function factId(group2, text4) {
-  return `${group2}-${createHash("sha256").update(text4).digest("hex").slice(0, 12)}`;
+  return `${group2}-${createHash2("sha256").update(text4).digest("hex").slice(0, 12)}`;
 }
 function rewriteSaid(said2, rewrite) {
   const placed = /* @__PURE__ */ new Set([said2[0], said2.findLast(isRequest)]);
@@ -8660,7 +9130,7 @@ async function handOffWithGoal(context, session, { goal, leavePlanMode, caller }
 }
 
 // src/summary/view.ts
-import { createHash as createHash2 } from "node:crypto";
+import { createHash as createHash3 } from "node:crypto";
 
 // src/summary/trigger/note-text.ts
 var NOTE = {
@@ -8777,7 +9247,7 @@ function cautionsOf(context, session) {
   return cautions;
 }
 function revisionOf({ machine }, sessionId2) {
-  return createHash2("sha256").update(JSON.stringify(machine.stateOf(sessionId2))).digest("base64url");
+  return createHash3("sha256").update(JSON.stringify(machine.stateOf(sessionId2))).digest("base64url");
 }
 function plainView(context, session) {
   const config = context.config();
@@ -8823,7 +9293,6 @@ async function describeHandoff(context, session) {
   const goalStays = view.cautions.find(({ kind }) => kind === "goal-stays");
   const lines = [
     progress ? LINE.progress(progress, view) : LINE.unmeasured,
-    ...view.notes,
     compactsFirst && LINE.compactsFirst,
     view.blocked,
     view.pass && LINE.underWay,
@@ -8931,7 +9400,7 @@ function onCompacted(context, session) {
 }
 
 // src/summary/handoff/record.ts
-import Schema6 from "@deepseek-ai/schemastery";
+import Schema8 from "@deepseek-ai/schemastery";
 var OFFER_CAUSES = [
   "caller",
   "guest",
@@ -8952,15 +9421,15 @@ var draft = optional({
   revision: count,
   goal: text2,
   notes: text2,
-  editedSummary: Schema6.string(),
-  facts: list(group({ id: text2, text: Schema6.string() })),
+  editedSummary: Schema8.string(),
+  facts: list(group({ id: text2, text: Schema8.string() })),
   summary: optional({ text: text2, cutOff: flag2, turn: count }),
   warning: optional({ en: text2, zh: text2 }),
-  writing: Schema6.boolean(),
-  shownDigest: Schema6.string()
+  writing: Schema8.boolean(),
+  shownDigest: Schema8.string()
 });
 var record = group({
-  version: Schema6.const(1).required(),
+  version: Schema8.const(1).required(),
   sessionId: text2,
   ...arming,
   failures: count,
@@ -8968,17 +9437,17 @@ var record = group({
   last: optional({ kind: text2, at: count, text: group({ en: text2, zh: text2 }) }),
   draft,
   queued: optional({ knownSuccessors: count, leavePlanMode: flag2 }),
-  from: optional({ link, turn: Schema6.natural(), brief: text2, facts: factsSchema, summary: text2 }),
+  from: optional({ link, turn: Schema8.natural(), brief: text2, facts: factsSchema, summary: text2 }),
   to: list(handoff),
-  unconfirmed: Schema6.boolean(),
+  unconfirmed: Schema8.boolean(),
   pending: optional({
     handoff,
     idKnown: flag2,
     movesGoal: flag2,
     arming: group(arming),
-    draftRevision: Schema6.natural()
+    draftRevision: Schema8.natural()
   }),
-  spareId: Schema6.string()
+  spareId: Schema8.string()
 });
 var parseRecord = (json) => record(JSON.parse(json));
 function newRecord(sessionId2) {
@@ -9219,7 +9688,7 @@ var Machine = class {
 };
 
 // src/summary/handoff/whole-text.ts
-import { createHash as createHash3 } from "node:crypto";
+import { createHash as createHash4 } from "node:crypto";
 
 // src/summary/handoff/text-edit.ts
 var QUOTATION = /^(`{3,})\n([^]*?)\n\1$/gm;
@@ -9299,7 +9768,7 @@ function editBetween(shown, edited, draft2, items) {
 }
 
 // src/summary/handoff/whole-text.ts
-var digestOf = (text4) => createHash3("sha256").update(text4).digest("base64url");
+var digestOf = (text4) => createHash4("sha256").update(text4).digest("base64url");
 async function draftAsText(context, session, goal) {
   checkLength(DRAFT.goal, goal.length, LIMITS.goalChars);
   return preview(context, session, async (attempt) => {
@@ -9498,34 +9967,34 @@ function startSummary(host, config, language) {
 }
 
 // src/web/channel.ts
-import Schema7 from "@deepseek-ai/schemastery";
-var text3 = Schema7.string().required();
+import Schema9 from "@deepseek-ai/schemastery";
+var text3 = Schema9.string().required();
 var sessionId = text3.pattern(/^[A-Za-z0-9][\w.:-]{0,199}$/);
-var inSession = (fields = {}) => Schema7.object({ sessionId, ...fields }).required();
-var paged = inSession({ before: Schema7.natural(), limit: Schema7.natural().min(1).max(LIMITS.pageSize).required() });
-var confirmed = { knownSuccessors: Schema7.natural(), leavePlanMode: Schema7.boolean() };
+var inSession = (fields = {}) => Schema9.object({ sessionId, ...fields }).required();
+var paged = inSession({ before: Schema9.natural(), limit: Schema9.natural().min(1).max(LIMITS.pageSize).required() });
+var confirmed = { knownSuccessors: Schema9.natural(), leavePlanMode: Schema9.boolean() };
 var PAYLOADS = {
-  status: Schema7.object({}),
+  status: Schema9.object({}),
   overview: inSession(),
   turns: paged,
   reports: paged,
   archive: inSession(),
-  call: inSession({ callId: text3, time: Schema7.number().required() }),
+  call: inSession({ callId: text3, time: Schema9.number().required() }),
   handoff: inSession(),
   "handoff-revision": inSession(),
   "handoff-read-draft": inSession(),
   "handoff-save-draft": inSession({
-    goal: Schema7.string(),
-    notes: Schema7.string(),
-    editedSummary: Schema7.string(),
-    facts: Schema7.array(Schema7.object({ id: text3, text: Schema7.string() }).required()),
-    restoredFacts: Schema7.array(text3)
+    goal: Schema9.string(),
+    notes: Schema9.string(),
+    editedSummary: Schema9.string(),
+    facts: Schema9.array(Schema9.object({ id: text3, text: Schema9.string() }).required()),
+    restoredFacts: Schema9.array(text3)
   }),
   "handoff-write-summary": inSession(),
   "handoff-discard-draft": inSession(),
   "handoff-send-draft": inSession(confirmed),
   "handoff-draft": inSession({ goal: text3 }),
-  "handoff-start": inSession({ goal: text3, turn: Schema7.natural().required(), draft: text3, text: text3, ...confirmed }),
+  "handoff-start": inSession({ goal: text3, turn: Schema9.natural().required(), draft: text3, text: text3, ...confirmed }),
   "handoff-cancel": inSession(),
   "handoff-dismiss": inSession()
 };
@@ -9607,17 +10076,12 @@ function stepPulse(state, event) {
 var name2 = BUNDLE_NAME;
 var inject = [];
 var say = (line) => console.error(line);
-var mountedHealth;
-var Config = configSchema(markLive, (line) => {
-  say(line);
-  mountedHealth?.reporter("bundle").fault(line);
-});
+var Config = configSchema(markLive, say);
 async function apply(ctx, row2) {
   const { version } = package_default;
   const health = new Health(processOf(ctx), say);
-  mountedHealth = health;
   const seam = new Seam(ctx, health);
-  const config = seam.liveConfig({ row: row2, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) });
+  const { config, store } = seam.liveSettings({ row: row2, read: readWithSaved, checkSaved });
   const { locale: locale2 } = config();
   const language = languageOf(locale2);
   async function mount(area, start2, spoken = language) {
@@ -9627,7 +10091,10 @@ async function apply(ctx, row2) {
   const approval = await mount("approval", startApproval);
   const summary = await mount("summary", startSummary);
   const introspect = await mount("introspect", startIntrospect, languageOf(config().introspect.locale ?? locale2));
-  function status2() {
+  const running = [introspect, approval, summary].filter((subsystem) => subsystem !== void 0);
+  const settings = startSettings(config, store, running);
+  async function status2() {
+    const view = await settings.view();
     const tunables = tunablesOf(config());
     const { reportDenials } = config().approval;
     const fallbacks = { defaultTokens: DEFAULT_THRESHOLD_TOKENS, thresholdRatio: config().summary.thresholdRatio };
@@ -9635,15 +10102,17 @@ async function apply(ctx, row2) {
       version,
       now: Date.now(),
       locale: locale2,
+      settings: view,
       introspect: introspect ? tunables.introspect : null,
       approval: approval ? { ...tunables.approval, thresholds: approval.thresholds(), reportDenials } : null,
       summary: summary ? { ...tunables.summary, ...fallbacks } : null
     };
   }
   await seam.mount("bundle", language, (host) => {
-    host.addCommand(pacerCommand(version, { introspect, approval, summary }, health, language));
+    host.addCommand(pacerCommand(version, { introspect, approval, summary }, settings, health, language));
     serveChannel(host, status2, { ...introspect?.handlers, ...summary?.handlers });
-    if (introspect ?? approval ?? summary) host.project(NO_PULSE, stepPulse);
+    host.serveSettings(settings.save);
+    if (running.length > 0) host.project(NO_PULSE, stepPulse);
     return true;
   });
 }

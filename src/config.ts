@@ -3,7 +3,7 @@ import type Schema from '@deepseek-ai/schemastery'
 import { type ApprovalConfig, approvalFields, resolveApproval } from './approval/config.ts'
 import { introspectFields } from './introspect/config.ts'
 import { locale, withDefault } from './shared/config/fields.ts'
-import { readSection, toSchema, type Values } from './shared/config/section.ts'
+import { fieldsOf, readSection, toSchema, type Values } from './shared/config/section.ts'
 import { causeOf } from './shared/text.ts'
 import type { Tunables } from './shared/wire.ts'
 import { checkSummary, summaryFields } from './summary/config.ts'
@@ -14,6 +14,9 @@ export const configFields = {
   approval: approvalFields,
   summary: summaryFields,
 }
+
+/** The keys that the settings card can change on a running host. */
+export const liveFields = new Map(fieldsOf(configFields).filter(([, field]) => field.live))
 
 export type PacerConfig = Omit<Values<typeof configFields>, 'approval'> & { approval: ApprovalConfig }
 

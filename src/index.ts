@@ -3,10 +3,11 @@ import type { Context } from '@deepseek-ai/cordis'
 import type Schema from '@deepseek-ai/schemastery'
 import manifest from '../package.json' with { type: 'json' }
 import { startApproval } from './approval/index.ts'
-import { configFields, configSchema, readConfig, tunablesOf } from './config.ts'
+import { configSchema, tunablesOf } from './config.ts'
 import { startIntrospect } from './introspect/index.ts'
 import { pacerCommand } from './pacer-command.ts'
-import { liveSchema } from './shared/config/section.ts'
+import { startSettings } from './settings/index.ts'
+import { checkSaved, readWithSaved } from './settings/saved.ts'
 import { type Area, Health } from './shared/health.ts'
 import { markLive, processOf, Seam } from './shared/host/index.ts'
 import { type Language, languageOf } from './shared/language.ts'
@@ -22,23 +23,15 @@ export const name = BUNDLE_NAME
 /** Empty on purpose: dsh does not boot if a profile lacks a service that is named here. */
 export const inject: string[] = []
 
-/** Outside `apply`: a closure made there would keep every subsystem in memory for as long as `mountedHealth` lives. */
 const say = (line: string): void => console.error(line)
 
-/** The mounted bundle's. dsh checks an edit through `Config`, outside `apply`. */
-let mountedHealth: Health | undefined
-
-export const Config: Schema = configSchema(markLive, (line) => {
-  say(line)
-  mountedHealth?.reporter('bundle').fault(line)
-})
+export const Config: Schema = configSchema(markLive, say)
 
 export async function apply(ctx: Context, row: unknown): Promise<void> {
   const { version } = manifest
   const health = new Health(processOf(ctx), say)
-  mountedHealth = health
   const seam = new Seam(ctx, health)
-  const config = seam.liveConfig({ row, read: readConfig, tunablesOf, tunablesSchema: liveSchema(configFields) })
+  const { config, store } = seam.liveSettings({ row, read: readWithSaved, checkSaved })
   const { locale } = config()
   const language = languageOf(locale)
 
@@ -56,7 +49,11 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   // Last, so that its report is the last message of a step.
   const introspect = await mount('introspect', startIntrospect, languageOf(config().introspect.locale ?? locale))
 
-  function status(): Status {
+  const running = [introspect, approval, summary].filter((subsystem) => subsystem !== undefined)
+  const settings = startSettings(config, store, running)
+
+  async function status(): Promise<Status> {
+    const view = await settings.view()
     const tunables = tunablesOf(config())
     const { reportDenials } = config().approval
     const fallbacks = { defaultTokens: DEFAULT_THRESHOLD_TOKENS, thresholdRatio: config().summary.thresholdRatio }
@@ -64,6 +61,7 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
       version,
       now: Date.now(),
       locale,
+      settings: view,
       introspect: introspect ? tunables.introspect : null,
       approval: approval ? { ...tunables.approval, thresholds: approval.thresholds(), reportDenials } : null,
       summary: summary ? { ...tunables.summary, ...fallbacks } : null,
@@ -71,9 +69,10 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   }
 
   await seam.mount('bundle', language, (host) => {
-    host.addCommand(pacerCommand(version, { introspect, approval, summary }, health, language))
+    host.addCommand(pacerCommand(version, { introspect, approval, summary }, settings, health, language))
     serveChannel(host, status, { ...introspect?.handlers, ...summary?.handlers })
-    if (introspect ?? approval ?? summary) host.project(NO_PULSE, stepPulse)
+    host.serveSettings(settings.save)
+    if (running.length > 0) host.project(NO_PULSE, stepPulse)
     return true
   })
 }

@@ -1,4 +1,11 @@
-import type { Endpoint, Endpoints, Reply, Status } from '../../src/shared/wire.ts'
+import {
+  type Endpoint,
+  type Endpoints,
+  type Reply,
+  SAVE_SETTING,
+  type SettingEdit,
+  type Status,
+} from '../../src/shared/wire.ts'
 import type { Channel } from '../host/channel.ts'
 import { type Failure, unreachable } from './failure.ts'
 import { createStore } from './store.ts'
@@ -25,14 +32,24 @@ export function createServer(channel: Channel) {
   let skewMs = 0
   let asked = 0
   let answered = 0
+  let lastSave: Promise<unknown> = Promise.resolve()
 
-  /** Never rejects. */
-  async function ask<E extends Endpoint>(endpoint: E, payload: Endpoints[E][0]): Promise<Answer<Endpoints[E][1]>> {
+  async function call<T>(...request: Parameters<Channel>): Promise<Answer<T>> {
     try {
-      return (await channel(endpoint, payload)) as Reply<Endpoints[E][1]>
+      return (await channel(...request)) as Reply<T>
     } catch (error) {
       return { ok: false, ...unreachable(error) }
     }
+  }
+
+  /** Never rejects. */
+  const ask = <E extends Endpoint>(endpoint: E, payload: Endpoints[E][0]) => call<Endpoints[E][1]>(endpoint, payload)
+
+  /** Saves run in the order in which they were asked for. Each resolves once `status` shows its result, and never rejects. */
+  function saveSetting(edit: SettingEdit): Promise<Answer<null>> {
+    const saved = lastSave.then(() => call<null>(SAVE_SETTING, edit))
+    lastSave = saved
+    return saved.finally(refreshStatus)
   }
 
   /** Like `ask`, but equal requests that are made in the same instant share one, as the signs under many turns do. */
@@ -84,6 +101,7 @@ export function createServer(channel: Channel) {
   return {
     ask,
     read,
+    saveSetting,
     status,
     epoch,
     refreshStatus,

@@ -1,8 +1,9 @@
-import { BUNDLE_NAME, type Endpoint } from '../../src/shared/wire.ts'
+import { BUNDLE_NAME, type Endpoint, SAVE_SETTING } from '../../src/shared/wire.ts'
+import { NotRunning } from '../data/failure.ts'
 import type { Context } from './context.ts'
 
 /** Resolves to the server's `Reply`, and rejects when there was none. */
-export type Channel = (endpoint: Endpoint, payload: unknown) => Promise<unknown>
+export type Channel = (endpoint: Endpoint | typeof SAVE_SETTING, payload: unknown) => Promise<unknown>
 
 /** The path is relative because the desktop app serves the page from its own scheme. dsh authenticates it. */
 const overFetch: Channel = async (endpoint, payload) => {
@@ -14,7 +15,7 @@ const overFetch: Channel = async (endpoint, payload) => {
   // A refusal of ours is JSON with `ok`, whatever its status; dsh's own 401, 403 and 404 are not.
   const body: unknown = await response.json().catch(() => null)
   if (typeof body === 'object' && body !== null && 'ok' in body) return body
-  throw new Error(`HTTP ${response.status}`)
+  throw response.status === 404 ? new NotRunning() : new Error(`HTTP ${response.status}`)
 }
 
 /**
@@ -26,7 +27,8 @@ export function createChannel(ctx: Context<'sessions'>): Channel {
   return async (endpoint, payload) => {
     const connection = ctx.get('connection')
     if (!connection) throw new Error('dsh has no connection service')
-    const result = await connection.rpc.call(`/${BUNDLE_NAME}`, endpoint, payload)
+    const channel = endpoint === SAVE_SETTING ? `/${BUNDLE_NAME}-${SAVE_SETTING}` : `/${BUNDLE_NAME}`
+    const result = await connection.rpc.call(channel, endpoint, payload)
     if (!result.ok) throw new Error(result.error.message)
     return result.value
   }

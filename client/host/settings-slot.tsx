@@ -2,14 +2,14 @@
 import type { ComponentType } from 'react'
 import { BUNDLE_NAME, ROW_ID } from '../../src/shared/wire.ts'
 import type { Translate } from '../app.ts'
-import { contained, type Context } from './context.ts'
+import { contained, type Context, type Dispose } from './context.ts'
 import { configForm, type Form, scopeForm } from './form.ts'
 import type { createSlots } from './slots.tsx'
 
 export interface SettingsProps {
   form: Form
-  /** `card`: an item of dsh's list. `page`: dsh draws the frame and title. `summary`: one line. */
-  view: 'card' | 'page' | 'summary'
+  /** `card`: an item of dsh's list. `page`: dsh draws the frame and title. */
+  view: 'card' | 'page'
 }
 
 /** Each generation has one of the two services, and the other request waits for ever. */
@@ -18,17 +18,29 @@ export function fillSettings(
   { fill, Provide }: ReturnType<typeof createSlots>,
   View: ComponentType<SettingsProps>,
 ): void {
-  const show = (name: string, key: string, form: Form) =>
-    fill({ name, key }, ({ t, view }: { t: Translate; view?: 'page' | 'summary' }) => (
+  const show = (name: string, key: string, props: SettingsProps) =>
+    fill({ name, key }, ({ t }: { t: Translate }) => (
       <Provide t={t}>
-        <View form={form} view={view ?? 'card'} />
+        <View {...props} />
       </Provide>
     ))
   ctx.inject(['settingsScope'], (inner) => {
-    contained('settings', () => inner.effect(() => show('settings.plugin.item', ROW_ID, scopeForm(inner))))
+    contained('settings', () =>
+      inner.effect(() => show('settings.plugin.item', ROW_ID, { form: scopeForm(inner), view: 'card' })),
+    )
   })
   ctx.inject(['configForms'], (inner) => {
-    const key = `${BUNDLE_NAME}#${ROW_ID}`
-    contained('settings', () => inner.effect(() => show('plugins.row.config', key, configForm(inner))))
+    contained('settings', () =>
+      inner.effect(() => show('plugins.bundle.config', BUNDLE_NAME, { form: configForm(inner), view: 'page' })),
+    )
   })
+}
+
+/** Puts a view above the composer, on the New Session screen too. */
+export function fillAboveComposer({ fill, Provide }: ReturnType<typeof createSlots>, View: ComponentType): Dispose {
+  return fill({ name: 'conversation.input.dock', id: `${ROW_ID}-config`, order: 19 }, ({ t }: { t: Translate }) => (
+    <Provide t={t}>
+      <View />
+    </Provide>
+  ))
 }

@@ -1,20 +1,21 @@
-import { type ReactNode, useEffect, useState } from 'react'
-import { formatDuration } from '../../src/shared/duration.ts'
+import { useEffect, useState } from 'react'
 import { type Translate, useApp } from '../app.ts'
 import type { InForce } from '../data/server.ts'
 import { useStore } from '../data/store.ts'
 import type { SettingsProps } from '../host/settings-slot.tsx'
-import { formatTokens, percent } from '../ui/format.ts'
+import { formatTokens, percent, pick } from '../ui/format.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { LoadFailure, Loading, Notice } from '../ui/Notice.tsx'
-import { ApprovalFields, HandoffFields, IntrospectFields } from './sections.tsx'
+import { formatThreshold, Section } from './Section.tsx'
+
+const SECTIONS = ['approval', 'introspect', 'summary'] as const
 
 function summarize(t: Translate, status: InForce | undefined): string {
   if (!status) return t('settings.about')
   const { approval, introspect, summary } = status
   const tokens = summary?.thresholdTokens ?? (summary?.metric === 'total' ? summary.defaultTokens : undefined)
   const parts = [
-    approval && t('line.approval', { time: formatDuration(approval.thresholds.grantedMs) }),
+    approval && t('line.approval', { time: formatThreshold(approval.thresholds, approval.thresholds.grantedMs) }),
     introspect && t('line.introspect', { share: percent(introspect.minOverrunRatio, 1) }),
     summary &&
       (tokens === undefined
@@ -24,26 +25,10 @@ function summarize(t: Translate, status: InForce | undefined): string {
   return parts.filter(Boolean).join(' · ') || t('line.off')
 }
 
-/** `children` is null while the subsystem is off. */
-function Section({ name, children }: { name: 'approval' | 'introspect' | 'summary'; children: ReactNode }) {
-  const { t } = useApp()
-  return (
-    <section data-pacer-section={name}>
-      <div className="pacer-row">
-        <h3 className="pacer-grow">{t(`${name}.title`)}</h3>
-        <span className="pacer-tag" data-tone={children ? 'good' : undefined}>
-          {t(children ? 'settings.on' : 'settings.off')}
-        </span>
-      </div>
-      {children}
-    </section>
-  )
-}
-
 function Page({ form }: Pick<SettingsProps, 'form'>) {
   const { t, server } = useApp()
   const { data: status, failure } = useStore(server.status)
-  const snapshot = useStore(form)
+  const access = useStore(form)
 
   // The stored values can also change in their file or in another browser.
   useEffect(() => {
@@ -52,18 +37,24 @@ function Page({ form }: Pick<SettingsProps, 'form'>) {
   }, [server, form])
 
   if (!status) return failure ? <LoadFailure failure={failure} /> : <Loading />
+  const { problems, replacedBy, editsPatch, dropsComments } = status.settings
+  const disabled = access !== 'open' || (editsPatch && replacedBy !== null)
   return (
     <div className="pacer-settings">
       {failure && <LoadFailure failure={failure} />}
-      {snapshot.status === 'loading' && <Loading />}
-      {snapshot.status === 'unavailable' && <Notice>{t('settings.unavailable')}</Notice>}
-      {snapshot.status === 'ready' && !snapshot.writable && <Notice>{t('settings.readOnly')}</Notice>}
-      <Section name="approval">{status.approval && <ApprovalFields form={form} values={status.approval} />}</Section>
-      <Section name="introspect">
-        {status.introspect && <IntrospectFields form={form} values={status.introspect} />}
-      </Section>
-      <Section name="summary">{status.summary && <HandoffFields form={form} values={status.summary} />}</Section>
-      <p className="pacer-small">{t('settings.file', { locale: status.locale })}</p>
+      {problems.map((problem) => (
+        <Notice key={problem.en} tone="error">
+          {pick(t, problem)}
+        </Notice>
+      ))}
+      {access === 'loading' && <Loading />}
+      {(access === 'unavailable' || access === 'readOnly') && <Notice>{t(`settings.${access}`)}</Notice>}
+      {replacedBy && <Notice>{pick(t, replacedBy)}</Notice>}
+      {dropsComments && <Notice tone="warn">{t('settings.dropsComments')}</Notice>}
+      {SECTIONS.map((name) => (
+        <Section key={name} name={name} status={status} disabled={disabled} />
+      ))}
+      <p className="pacer-small">{t(editsPatch ? 'settings.inPatch' : 'settings.apart')}</p>
     </div>
   )
 }
@@ -73,7 +64,6 @@ export function Settings({ form, view }: SettingsProps) {
   const line = summarize(t, useStore(server.status).data)
   const [open, setOpen] = useState(false)
 
-  if (view === 'summary') return <span>{line}</span>
   if (view === 'page') {
     return (
       <div className="pacer" data-pacer="settings">

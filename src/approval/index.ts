@@ -1,9 +1,10 @@
 /** approval: tells the model that a long gap around a call was the person answering a prompt. */
-import { formatDuration } from '../shared/duration.ts'
+import { formatDuration, formatExactDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
 import type { Host, Subsystem } from '../shared/ports/host.ts'
 import { plural } from '../shared/text.ts'
 import type { Bilingual, Thresholds } from '../shared/wire.ts'
+import { approvalNotes } from './config-text.ts'
 import type { ApprovalConfig } from './config.ts'
 import { approvalNotice } from './notice.ts'
 import { Pace } from './pace.ts'
@@ -20,7 +21,7 @@ function describeThresholds(
   { basis, grantedMs, rejectedMs, samples }: Thresholds,
   { minSamples, reportDenials }: ApprovalConfig,
 ): Bilingual {
-  const [granted, rejected] = [grantedMs, rejectedMs].map(formatDuration)
+  const [granted, rejected] = [grantedMs, rejectedMs].map(basis === 'fixed' ? formatExactDuration : formatDuration)
   const mode = {
     fixed: { en: 'fixed', zh: '固定' },
     cold: { en: `auto, cold until it has ${minSamples}`, zh: `自适应，满 ${minSamples} 个样本前使用初始值` },
@@ -49,5 +50,9 @@ export function startApproval(host: Host, config: () => ApprovalConfig, language
   })
 
   const thresholds = (): Thresholds => pace.thresholds(config())
-  return { thresholds, describe: () => [describeThresholds(thresholds(), config())] }
+  return {
+    thresholds,
+    describe: () => [describeThresholds(thresholds(), config())],
+    notes: () => approvalNotes(config()),
+  }
 }

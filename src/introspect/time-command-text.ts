@@ -1,6 +1,6 @@
 /** What `/time` says when it changes something or refuses, and this subsystem's lines in `/pacer`.
  * The words of its reports are in `time-text.ts`. */
-import { formatDuration as time } from '../shared/duration.ts'
+import { formatDuration as time, formatExactDuration } from '../shared/duration.ts'
 import { oneLine } from '../shared/text.ts'
 import { BUDGET_RANGE_MS } from './budget.ts'
 
@@ -23,7 +23,8 @@ const en = {
     `Budget set: ${time(ms)} of active time from now. The model is told at its next step, at 80% and at 100%.`,
   budgetOff: (modelWasTold: boolean): string =>
     `The budget is off.${modelWasTold ? ' The model gets no notice of that, so tell it if it should stop minding the time.' : ''}`,
-  limits: (ms: number, percent: number): string => `reports an overrun of at least ${time(ms)} and ${percent}%`,
+  limits: (ms: number, percent: number): string =>
+    `reports an overrun of at least ${formatExactDuration(ms)} and ${percent}%`,
   dormant: {
     model: 'dormant in this session: the model switched reports off',
     person: 'dormant in this session: you switched reports off',
@@ -52,7 +53,7 @@ const zh: CommandText = {
   budgetSet: (ms) => `预算已设置：从现在起 ${time(ms)} 有效时间。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
   budgetOff: (modelWasTold) =>
     `预算已关闭。${modelWasTold ? '模型不会收到关闭的提示；若希望它不再顾虑时间，请直接告诉它。' : ''}`,
-  limits: (ms, percent) => `超出预估至少 ${time(ms)} 且至少 ${percent}% 时报告`,
+  limits: (ms, percent) => `超出预估至少 ${formatExactDuration(ms)} 且至少 ${percent}% 时报告`,
   dormant: { model: '本会话处于休眠：模型已关闭报告', person: '本会话处于休眠：你已关闭报告' },
   reportsMainOnly: '只有主会话会收到报告。',
   reportsAreOn: '超时报告：已开启',

@@ -19,3 +19,9 @@ export function formatDuration(ms: number): string {
   }
   return `${Math.round(whole / 1000)}s`
 }
+
+/** For a time that someone has set, which must not be rounded: `1.5s`, `2m 8s`, `3601s`. */
+export function formatExactDuration(ms: number): string {
+  const smallestUnitMs = UNITS.find(([, majorMs]) => ms >= majorMs)?.[3] ?? 1000
+  return ms < 1000 || ms % smallestUnitMs === 0 ? formatDuration(ms) : `${ms / 1000}s`
+}

@@ -25,3 +25,6 @@ export function formatPercents(parts: readonly number[]): string[] {
     return percent === 100 && isShared ? '>99%' : `${percent}%`
   })
 }
+
+/** A share that someone has set, in percent, without the error of binary fractions. */
+export const exactPercent = (share: number): number => Number((share * 100).toPrecision(12))

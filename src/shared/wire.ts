@@ -17,6 +17,11 @@ export const BUNDLE_NAME = 'dsh-pacer'
 /** The patch row, the settings namespace and the projection key. */
 export const ROW_ID = 'pacer'
 
+/** Where the card sends a `SettingEdit`. On rc.8 it is a channel of its own, which only a local browser may call. */
+export const SAVE_SETTING = 'save-setting'
+
+export const SUBSYSTEMS = ['introspect', 'approval', 'summary'] as const
+
 export const TOOL_PREFIX = 'time_introspect_'
 export const TOOL_VERBS = ['estimate', 'start', 'stop', 'shut', 'waken', 'status'] as const
 export type ToolVerb = (typeof TOOL_VERBS)[number]

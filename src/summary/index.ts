@@ -27,7 +27,6 @@ type SummaryHost = HandoffHost &
   >
 
 export interface Handoffs extends Subsystem {
-  notes(session?: Session): ReturnType<typeof thresholdNotes>
   handlers: Handlers<keyof HandoffEndpoints>
 }
 

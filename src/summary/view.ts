@@ -89,7 +89,6 @@ export async function describeHandoff(context: HandoffContext, session: Session)
   const goalStays = view.cautions.find(({ kind }) => kind === 'goal-stays')
   const lines = [
     progress ? LINE.progress(progress, view) : LINE.unmeasured,
-    ...view.notes,
     compactsFirst && LINE.compactsFirst,
     view.blocked,
     view.pass && LINE.underWay,

@@ -50,7 +50,11 @@ function check(endpoint: Endpoint, payload: unknown): { sessionId: string } {
   }
 }
 
-export function serveChannel(host: Host, status: () => Status, handlers: Partial<Handlers<SessionEndpoint>>): void {
+export function serveChannel(
+  host: Host,
+  status: () => Promise<Status>,
+  handlers: Partial<Handlers<SessionEndpoint>>,
+): void {
   async function answer(endpoint: string, raw: unknown): Promise<unknown> {
     if (!isEndpoint(endpoint)) {
       const name = oneLine(endpoint, 40)

@@ -1,163 +1,180 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { afterEach, test } from 'node:test'
-import { parse } from 'yaml'
-import { texts } from '../rig/protocols.ts'
-import { assertAccessible, button, gone, isFocused, needsApproval, shows, sharedWeb } from '../support/web-ui.js'
+import { beforeEach, test } from 'node:test'
+import { onBothHosts } from '../rig/both-hosts.ts'
+import { assertFits } from '../support/layout.js'
+import { applyPatch, save, statusWhen, stored, valueOf } from '../support/settings.js'
+import { assertAccessible, button, gone, isFocused, shows, sharedWeb } from '../support/web-ui.js'
 
-const config = { locale: 'en-US', introspect: { minOverrunMs: 8000 } }
-const web = sharedWeb({ config })
-afterEach(() => web.host.rpc('settings.replace', { ns: 'pacer', section: {} }))
-
-const stored = () => parse(readFileSync(join(web.host.home, 'settings.yaml'), 'utf8')).pacer ?? {}
-const inForce = () => web.host.ask('status', {})
 const control = (card, label) => card.getByLabel(label, { exact: true })
 const field = (card, label) => card.locator('.pacer-field').filter({ has: control(card.page(), label) })
-
-async function openCard(t, options) {
-  const ui = await web.open(t, undefined, options)
-  return { ui, card: await ui.openSettings() }
-}
+/** The page asks for the status again when the person comes back to it, as from an editor. */
+const comeBack = (ui) => ui.page.evaluate(() => window.dispatchEvent(new Event('focus')))
 
 async function enter(card, label, text, key = 'Enter') {
   await control(card, label).fill(text)
   await control(card, label).press(key)
 }
 
-/** Whether the model is told of an approval that takes a second. */
-async function noticesShortWait() {
-  const session = await web.host.createSession()
-  await session.turn('Deploy.', [needsApproval(), 'Done.'], { approvals: [{ answer: 'allow', afterMs: 1000 }] })
-  return texts(session.sent().at(-1)).some((text) => text.startsWith('Approval wait:'))
-}
+onBothHosts((dsh, testOnce) => {
+  const web = sharedWeb({ dsh })
+  const inForce = (key, value) => statusWhen(web.host, (status) => valueOf(status, key) === value, `${key}: ${value}`)
+  const holds = (card, label, text) =>
+    web.host.until(async () => (await control(card, label).inputValue()) === text, `${label} to hold "${text}"`)
+  let patch
 
-test('a saved threshold changes the next approval, and Reset takes it back', async (t) => {
-  const { ui, card } = await openCard(t)
-  await shows(ui.view('thresholds'), /30s or more.*still learning/)
-  assert.ok(await control(card, 'Fixed duration').isDisabled())
-
-  await control(card, 'Adaptive').press('Space')
-  await shows(field(card, 'Adaptive'), 'Saved')
-  assert.deepEqual(stored(), { approval: { mode: 'fixed', fixedMs: 30_000 } })
-  await enter(card, 'Fixed duration', '0.5')
-  await shows(field(card, 'Fixed duration'), /Overridden.*Saved/)
-  await shows(ui.view('thresholds'), '500ms or more')
-  assert.deepEqual(stored(), { approval: { mode: 'fixed', fixedMs: 500 } })
-  assert.equal(await noticesShortWait(), true)
-  await assertAccessible(ui)
-
-  await button(card, 'Reset Fixed duration').click()
-  await gone(card.getByText('Overridden'))
-  await card.getByRole('switch', { name: 'Adaptive', checked: true }).waitFor()
-  assert.ok(await isFocused(control(card, 'Adaptive')), 'the focus stays in the card, on a control that is enabled')
-  assert.deepEqual(stored(), {})
-  assert.equal(await noticesShortWait(), false)
-})
-
-test('zero, negative and non-numeric input is stopped in the form', async (t) => {
-  const { ui, card } = await openCard(t, { dark: true })
-  await control(card, 'Adaptive').click()
-  await shows(field(card, 'Adaptive'), 'Saved')
-  const before = stored()
-  const messages = {
-    'Fixed duration': 'seconds above 0',
-    'Overrun share': 'percentage above 0',
-    'Overrun time': 'seconds above 0',
-    Threshold: '1,000 or more',
+  async function openCard(t, options) {
+    const ui = await web.open(t, undefined, options)
+    return { ui, card: await ui.openSettings() }
   }
-  for (const [label, message] of Object.entries(messages)) {
-    for (const text of ['0', '-5', 'soon', '', '1,5', '1e999']) {
-      await enter(card, label, text)
-      await shows(field(card, label).getByRole('alert'), message)
-      assert.equal(await control(card, label).inputValue(), text)
-    }
-  }
-  await assertAccessible(ui)
-  assert.deepEqual(stored(), before)
-})
 
-test('every other field applies without a restart, and Reset gives back the value of the patch file', async (t) => {
-  const { card } = await openCard(t)
-  const before = await inForce()
-  await enter(card, 'Overrun share', '３５%')
-  await enter(card, 'Overrun time', ' 2.5秒 ', 'Tab')
-  await control(card, 'Metric').selectOption('Context size')
-  await enter(card, 'Threshold', '200k')
-  for (const label of ['Ask first', 'Dry run']) await control(card, label).click()
-  const labels = ['Overrun share', 'Overrun time', 'Metric', 'Threshold', 'Ask first', 'Dry run']
-  for (const label of labels) await shows(field(card, label), /Overridden.*Saved/)
+  beforeEach(async () => {
+    if (dsh === 'rc.8') await web.host.resetSettings()
+    patch = await applyPatch(web.host)
+  })
 
-  const changed = { metric: 'context', thresholdTokens: 200_000, dryRun: true, handoff: { confirm: true } }
-  const { introspect, summary } = await inForce()
-  assert.deepEqual(introspect, { minOverrunRatio: 0.35, minOverrunMs: 2500 })
-  assert.deepEqual(summary, { ...before.summary, ...changed })
-  await shows(card.getByRole('button', { name: /^Pacer/ }), 'Reports at 35% over · Handoff at 200K tokens')
+  test('each field applies at once, shows in a second tab, and Reset takes it back', async (t) => {
+    const { ui, card } = await openCard(t)
+    const other = await (await ui.secondTab()).openSettings()
+    const original = stored(web.host)
+    await shows(ui.view('thresholds'), '30s or more if you allow, 15s if you reject (still learning')
 
-  for (const label of labels) await button(card, `Reset ${label}`).click()
-  await gone(card.getByText('Overridden'))
-  assert.deepEqual(stored(), {})
-  assert.deepEqual((await inForce()).introspect, { minOverrunRatio: 0.2, minOverrunMs: 8000 })
-  await web.host.until(async () => (await control(card, 'Overrun time').inputValue()) === '8', 'the old value')
-})
-
-test('a count is taken as the card writes it, in either language', async (t) => {
-  const { card } = await openCard(t)
-  const counts = { '1.5M': '1,500,000', '1B': '1,000,000,000', '50万': '500,000', '1.2亿': '120,000,000' }
-  for (const [text, shown] of Object.entries(counts)) {
-    await enter(card, 'Threshold', text)
-    await web.host.until(async () => (await control(card, 'Threshold').inputValue()) === shown, `${text} to be saved`)
-  }
-  assert.deepEqual(stored(), { summary: { thresholdTokens: 120_000_000 } })
-})
-
-test('a change made elsewhere shows in the open card', async (t) => {
-  const { ui } = await openCard(t)
-  await shows(ui.view('thresholds'), '30s or more')
-  await web.host.rpc('settings.update', { ns: 'pacer', patch: { approval: { mode: 'fixed', fixedMs: 45_000 } } })
-  await shows(ui.view('thresholds'), '45s or more')
-})
-
-test('the card gives the threshold for a rejection in both modes, and none when those are not reported', async (t) => {
-  const { ui, card } = await openCard(t)
-  await shows(ui.view('thresholds'), '30s or more if you allow, 15s if you reject (still learning')
-  await control(card, 'Adaptive').click()
-  await shows(ui.view('thresholds'), '30s or more if you allow, 15s if you reject (fixed).')
-
-  const setReportDenials = (reportDenials) => {
-    web.host.setConfig({ ...config, approval: { reportDenials } })
-    const applied = ({ approval }) => approval.reportDenials === reportDenials
-    return web.host.until(() => inForce().then(applied, () => false), 'the new config')
-  }
-  t.after(() => setReportDenials(true))
-  await setReportDenials(false)
-  const reopened = await openCard(t)
-  await shows(
-    reopened.ui.view('thresholds'),
-    /^The agent is told of a wait of 30s or more, only if you allow \(fixed\)\.$/,
-  )
-})
-
-test('a save that dsh does not take is not confirmed, and what was typed stays', async (t) => {
-  const { ui, card } = await openCard(t)
-  await ui.page.route('**/api/settings.mutate', (route) => route.fulfill({ body: 'not JSON' }))
-  await enter(card, 'Overrun time', '3')
-  await shows(field(card, 'Overrun time').getByRole('alert'), 'dsh did not take this change')
-  assert.equal(await control(card, 'Overrun time').inputValue(), '3')
-  assert.equal(await card.getByText('Saved').count(), 0)
-})
-
-test('a read-only host disables the controls and says why', async (t) => {
-  // The pinned dsh ships no read-only store, so that one flag is changed in its real answer.
-  const prepare = (page) =>
-    page.route('**/api/settings.describe', async (route) => {
-      const json = await (await route.fetch()).json()
-      json.result.value.writable = false
-      await route.fulfill({ json })
+    await control(card, 'Adaptive').press('Space')
+    await enter(card, 'Fixed duration', '1.5')
+    await enter(card, 'Overrun share', '３５%', 'Tab')
+    await control(card, 'Metric').selectOption('Context size')
+    await enter(card, 'Threshold', '200k')
+    for (const label of ['Ask first', 'Dry run']) await control(card, label).click()
+    await shows(field(card, 'Dry run'), /Overridden.*Saved/)
+    assert.deepEqual(stored(web.host), {
+      ...original,
+      introspect: { ...original.introspect, minOverrunRatio: 0.35 },
+      approval: { mode: 'fixed', fixedMs: 1500 },
+      summary: { metric: 'context', thresholdTokens: 200_000, dryRun: true, handoff: { confirm: true } },
     })
-  const { card } = await openCard(t, { prepare })
-  await shows(card.getByRole('status'), 'read-only')
-  for (const label of ['Adaptive', 'Overrun time', 'Metric', 'Threshold', 'Dry run']) {
-    assert.ok(await control(card, label).isDisabled(), label)
+    await shows(other.locator('[data-pacer="thresholds"]'), /1\.5s or more.*\(fixed\)/)
+    await holds(other, 'Threshold', '200,000')
+    await assertAccessible(ui)
+
+    await enter(card, 'Threshold', '')
+    await inForce('summary.thresholdTokens', null)
+    assert.equal(await control(card, 'Threshold').getAttribute('placeholder'), '60% of the window')
+    for (const label of ['Adaptive', 'Fixed duration', 'Overrun share', 'Metric', 'Ask first', 'Dry run']) {
+      await button(card, `Reset ${label}`).click()
+      await gone(button(card, `Reset ${label}`))
+      assert.ok(await isFocused(control(card, label)), label)
+    }
+    assert.deepEqual(stored(web.host), original)
+  })
+
+  test('typed text is kept by a click elsewhere, refused with the accepted form, or visibly dropped', async (t) => {
+    const { ui, card } = await openCard(t, { dark: true })
+    await control(card, 'Fixed duration').fill('45')
+    await control(card, 'Adaptive').click()
+    await shows(field(card, 'Adaptive'), 'Saved')
+    assert.deepEqual(stored(web.host).approval, { mode: 'fixed', fixedMs: 45_000 })
+
+    await enter(card, 'Fixed duration', '2m')
+    await holds(card, 'Fixed duration', '120')
+    await enter(card, 'Fixed duration', 'soon')
+    await shows(field(card, 'Fixed duration').getByRole('alert'), 'Enter 0 seconds or more')
+    await enter(card, 'Threshold', '999')
+    await shows(field(card, 'Threshold').getByRole('alert'), '1,000 or more')
+    await holds(card, 'Fixed duration', 'soon')
+    await assertAccessible(ui)
+
+    await enter(card, 'Fixed duration', '50', 'Escape')
+    await shows(field(card, 'Fixed duration'), 'Your change was dropped')
+    await holds(card, 'Fixed duration', '120')
+    assert.equal(stored(web.host).approval.fixedMs, 120_000)
+  })
+
+  test('after the patch file is edited, "Saved" goes, a mistake shows, and the next save works', async (t) => {
+    const { ui, card } = await openCard(t)
+    await enter(card, 'Overrun share', '30')
+    await shows(field(card, 'Overrun share'), 'Saved')
+
+    web.host.setPatch(`${patch.text}    summary: { dryrun: true }\n`)
+    await web.host.until(() => web.host.output.includes('summary.dryrun'), 'the warning')
+    await statusWhen(web.host, () => true)
+    await comeBack(ui)
+    await shows(card.getByRole('alert'), 'The nearest is summary.dryRun')
+    await gone(card.getByText('Saved', { exact: true }))
+    if (dsh === '0.2') {
+      await enter(card, 'Overrun share', '40')
+      await shows(field(card, 'Overrun share').getByRole('alert'), /Not saved.*summary\.dryrun/)
+    }
+
+    await applyPatch(web.host, 'approval: false # quiet\nsummary:')
+    await comeBack(ui)
+    await gone(card.getByRole('alert'))
+    await shows(card.locator('[data-pacer-section="approval"]'), 'Off')
+    const warning = card.getByText('without your comments')
+    assert.equal(await warning.count(), dsh === '0.2' ? 1 : 0)
+    await enter(card, 'Overrun time', '3')
+    await shows(field(card, 'Overrun time'), 'Saved')
+    assert.equal(await warning.count(), 0)
+    assert.equal(readFileSync(web.host.patchFile, 'utf8').includes('# quiet'), dsh === 'rc.8')
+    if (dsh === 'rc.8') await shows(field(card, 'Overrun time'), /overrides the patch file's \(7\.\d+s\)/)
+    // The page may have asked while dsh was reloading the bundle.
+    ui.problems.splice(
+      0,
+      Infinity,
+      ...ui.problems.filter((problem) => !/status of 40[45].*dsh-pacer\/status/.test(problem)),
+    )
+  })
+
+  for (const language of ['en-US', 'zh-CN']) {
+    test(`the card fits 600, 480 and 390 px, with its notices and marks, in ${language}`, async (t) => {
+      await applyPatch(web.host, 'approval: { mode: auto, fixedMs: 45s } # mine\n')
+      await save(web.host, 'summary.thresholdTokens', '1B')
+      await save(web.host, 'summary.handoff.confirm', 'true')
+      const { card } = await openCard(t, { language })
+      await card.locator('.pacer-setting-note').first().waitFor()
+      for (const width of [600, 480, 390]) await assertFits(card, { width })
+    })
+  }
+
+  testOnce('when dsh does not answer, the card says that, and Enter tries the same text again', async (t) => {
+    const { ui, card } = await openCard(t)
+    await ui.page.route('**/save-setting', (route) => route.fulfill({ body: 'not JSON' }), { times: 1 })
+    await enter(card, 'Overrun time', '3')
+    await shows(field(card, 'Overrun time').getByRole('alert'), 'Not saved. dsh did not answer')
+    await control(card, 'Overrun time').press('Enter')
+    await inForce('introspect.minOverrunMs', 3000)
+  })
+
+  if (dsh === 'rc.8') {
+    test('a read-only host disables the controls and says why', async (t) => {
+      // The pinned dsh ships no read-only store, so that one flag is changed in its real answer.
+      const prepare = (page) =>
+        page.route('**/api/settings.describe', async (route) => {
+          const json = await (await route.fetch()).json()
+          json.result.value.writable = false
+          await route.fulfill({ json })
+        })
+      const { card } = await openCard(t, { prepare })
+      await shows(card.getByRole('status'), 'read-only')
+      for (const label of ['Adaptive', 'Overrun time', 'Metric', 'Threshold', 'Dry run']) {
+        assert.ok(await control(card, label).isDisabled(), label)
+      }
+    })
+  } else {
+    test('after a boot with a typo, the page says that the bundle did not start, until the typo is mended', async (t) => {
+      await web.host.stop()
+      web.host.setPatch(`${patch.text}    aproval: {}\n`)
+      await web.host.boot()
+      await web.host.until(() => web.host.output.includes('The nearest is approval'), 'the cause')
+      const ui = await web.open(t, await web.host.createSession())
+      await shows(ui.view('not-started'), /did not start.*cordis\.patch\.yml/)
+      await assertFits(ui.view('not-started'))
+      const card = await ui.openSettings()
+      await shows(card, 'did not start')
+
+      await applyPatch(web.host)
+      await comeBack(ui)
+      await control(card, 'Dry run').waitFor()
+      ui.problems.splice(0, Infinity, ...ui.problems.filter((problem) => !/status of 404.*dsh-pacer/.test(problem)))
+    })
   }
 })

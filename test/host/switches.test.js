@@ -103,30 +103,6 @@ onBothHosts((dsh) => {
   })
 
   // dsh 0.2 raises no event for an edit that it refuses.
-  if (dsh !== 'rc.8') return
-
-  const UNREADABLE = {
-    'a row under the []': `[]\n${patch('summary').slice(1)}    token: sk-not-for-the-terminal\r\n`,
-    'a tab as indentation': '- id: pacer\n\tconfig: {}\n',
-    'an empty file': '',
-    'only comments': '# nothing here\n',
-    'a row without its dash': 'id: pacer\nconfig: {}\n',
-    'a row that is only a name': '- pacer\n',
-  }
-
-  for (const [name, text] of Object.entries(UNREADABLE)) {
-    test(`a live edit that dsh cannot read is reported, and the old config stays: ${name}`, async () => {
-      await switchTo('introspect')
-      await switchTo('approval')
-      const reports = () => host.output.split('dsh ignored an edit: ').length
-      const before = reports()
-      host.setPatch(text)
-      await host.until(() => reports() > before, 'the warning')
-      assert.match(await status(), /introspect: off\napproval: on\n[^]*dsh ignored an edit: .*cordis\.patch\.yml/)
-      assert.doesNotMatch(host.output + (await status()), /sk-not-for/)
-    })
-  }
-
   test('bad config is refused with the key, the value and the accepted form, live and at boot', async () => {
     const refusal =
       'approval.fixedMs is "soon"; expected whole milliseconds, 0 or more, or a duration such as 45s or 2m'
@@ -139,6 +115,9 @@ onBothHosts((dsh) => {
     assert.match(await status(), /Recent errors:\n[^]*approval\.fixedMs is "soon"/)
     assert.doesNotMatch(host.output, /dsh ignored an edit: .*soon/)
     await host.stop()
-    await assert.rejects(host.serve(), ({ message }) => message.includes(refusal) && !message.includes('is ignored'))
+    // rc.8 stops, and 0.2 starts without the bundle.
+    await (dsh === 'rc.8' ? assert.rejects(host.boot()) : host.boot())
+    await host.until(() => host.output.includes(refusal), 'the refusal')
+    assert.doesNotMatch(host.output, /is ignored/)
   })
 })

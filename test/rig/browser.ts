@@ -118,7 +118,6 @@ export class WebUi {
       .getByText(/^Pacer/)
       .first()
       .click()
-    await this.page.getByRole('button', { name: /^(Configure|配置) ?Pacer/ }).click()
     return this.view('settings')
   }
 

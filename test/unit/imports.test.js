@@ -9,12 +9,12 @@ const SHARED = /^src\/shared\/(?!host\/)/
 /** What does no I/O and knows no dsh. */
 const PLAIN =
   /^(?:node:(?:util|crypto|path|module)|unbash|@deepseek-ai\/schemastery|@secretlint\/.+|fastest-levenshtein|parse-duration)$/
-const VIEWS = /^(?:client\/|react$|src\/shared\/(?:wire(?:\/\w+)?|duration|shares)\.ts$)/
+const VIEWS = /^(?:client\/|react$|src\/shared\/(?:wire(?:\/\w+)?|duration|shares|settings-text)\.ts$)/
 
 /** The first row whose prefix fits a file says what it may import. */
 const MAY_IMPORT = [
   ['src/index.ts', /^src\/(?!shared\/host\/(?!index\.ts))/, /^package\.json$/, /^@deepseek-ai\/cordis$/, PLAIN],
-  ['src/shared/host/', /^src\/shared\//, /^node:/, /^@deepseek-ai\//],
+  ['src/shared/host/', /^src\/shared\//, /^node:/, /^yaml$/, /^@deepseek-ai\//],
   ['src/shared/', SHARED, PLAIN],
   ...['introspect', 'approval', 'summary', 'web'].map((name) => [
     `src/${name}/`,
@@ -22,6 +22,8 @@ const MAY_IMPORT = [
     SHARED,
     PLAIN,
   ]),
+  ['src/settings/', /^src\/(?:settings\/|config\.ts$)/, SHARED, PLAIN],
+  ['src/pacer-command.ts', /^src\/(?:settings\/index|pacer-command-text)\.ts$/, SHARED],
   ['src/', /^src\/\w+\/config\.ts$/, SHARED, PLAIN],
   ['client/host/', VIEWS, /^@deepseek-ai\//],
   ['client/', VIEWS],

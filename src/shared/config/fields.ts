@@ -1,9 +1,12 @@
 /** The kinds of config value. Schemastery checks each; we add the typed forms and the words for what it accepts. */
 import Schema from '@deepseek-ai/schemastery'
+import type { SettingKind } from '../wire.ts'
 import { normalize, readMilliseconds, readNumber, readRatio, readScaled, readSwitch } from './typed-values.ts'
 
 export interface Field<T, Default = undefined> {
   readonly schema: Schema<T>
+  /** How the settings card and `/pacer` show a value. */
+  readonly kind: SettingKind
   /** Completes "expected ...". */
   readonly accepts: string
   /** What a string in the patch means. Undefined refuses it. */
@@ -16,33 +19,34 @@ export interface Field<T, Default = undefined> {
 export const withDefault = <T>(field: Field<T>, value: NoInfer<T>): Field<T, T> => ({ ...field, default: value })
 export const live = <T, Default>(field: Field<T, Default>): Field<T, Default> => ({ ...field, live: true })
 
-function field<T>(schema: Schema<T>, accepts: string, fromText: Field<T>['fromText']): Field<T> {
-  return { schema, accepts, fromText, default: undefined }
+function field<T>(kind: SettingKind, schema: Schema<T>, accepts: string, fromText: Field<T>['fromText']): Field<T> {
+  return { kind, schema, accepts, fromText, default: undefined }
 }
 
 const whole = (min: number, max = Number.MAX_SAFE_INTEGER): Schema<number> => Schema.natural().min(min).max(max)
 const range = (min: number, max?: number): string => (max === undefined ? `${min} or more` : `from ${min} to ${max}`)
 
-export const flag = field<boolean>(Schema.boolean(), 'true or false', readSwitch)
+export const flag = field<boolean>('switch', Schema.boolean(), 'true or false', readSwitch)
 
 export function integer(min: number, max?: number): Field<number> {
-  return field(whole(min, max), `a whole number, ${range(min, max)}`, readNumber)
+  return field('count', whole(min, max), `a whole number, ${range(min, max)}`, readNumber)
 }
 
 export function amount(min: number): Field<number> {
-  return field(whole(min), `a whole number, ${min} or more, such as 48000, 48k or 100M`, readScaled)
+  return field('count', whole(min), `a whole number, ${min} or more, such as 48000, 48k or 100M`, readScaled)
 }
 
 export function milliseconds(min: number, max?: number): Field<number> {
   const accepts = `whole milliseconds, ${range(min, max)}, or a duration such as 45s or 2m`
-  return field(whole(min, max), accepts, readMilliseconds)
+  return field('time', whole(min, max), accepts, readMilliseconds)
 }
 
 export function factor(min: number): Field<number> {
-  return field(Schema.number().min(min).max(Number.MAX_VALUE), `a number, ${min} or more`, readRatio)
+  return field('share', Schema.number().min(min).max(Number.MAX_VALUE), `a number, ${min} or more`, readRatio)
 }
 
 export const share = field<number>(
+  'share',
   Schema.number().min(Number.MIN_VALUE).max(1),
   'a share above 0 and up to 1, such as 0.5 or 50%',
   readRatio,
@@ -50,7 +54,7 @@ export const share = field<number>(
 
 export function text(maxChars: number): Field<string> {
   const accepts = `text of at most ${maxChars} characters, in quotes if it is a number or starts with { or [`
-  return field(Schema.string().max(maxChars), accepts, (value) => value)
+  return field('text', Schema.string().max(maxChars), accepts, (value) => value)
 }
 
 export function choice<const T extends string>(values: readonly T[], aliases: Record<string, T> = {}): Field<T> {
@@ -59,7 +63,7 @@ export function choice<const T extends string>(values: readonly T[], aliases: Re
     ...Object.entries(aliases),
   ])
   const schema = Schema.union(values.map((value) => Schema.const(value))) as Schema<T>
-  return field(schema, `one of ${values.join(', ')}`, (value) => spellings.get(normalize(value)))
+  return field('choice', schema, `one of ${values.join(', ')}`, (value) => spellings.get(normalize(value)))
 }
 
 export const locale = choice(['auto', 'zh-CN', 'en-US'], { zh: 'zh-CN', zh_cn: 'zh-CN', en: 'en-US', en_us: 'en-US' })

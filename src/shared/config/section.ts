@@ -4,11 +4,12 @@ import Schema from '@deepseek-ai/schemastery'
 import { isObject } from '../json.ts'
 import { keepStart } from '../text.ts'
 import type { Field } from './fields.ts'
+import { isBlank } from './tree.ts'
 import { readSwitch } from './typed-values.ts'
 import { adviceOnKey } from './unknown-key.ts'
 
 // `Schema<T>` is invariant in T, so a tree of mixed fields is typed by what reading it needs.
-type AnyField = Omit<Field<unknown, unknown>, 'schema'> & { readonly schema: object }
+type AnyField = Omit<Field<unknown, unknown>, 'schema'> & { readonly schema: { meta: { min?: number } } }
 
 export interface Section {
   readonly [key: string]: AnyField | Section
@@ -20,9 +21,14 @@ export type Values<S> = {
 }
 
 export class ConfigError extends Error {
+  /** The message without the bundle's name. */
+  readonly detail: string
+
   constructor(key: string, value: unknown, problem: string) {
     const shown = typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity })
-    super(`dsh-pacer config: ${key} is ${keepStart(shown, 80)}; ${problem}`)
+    const detail = `${key} is ${keepStart(shown, 80)}; ${problem}`
+    super(`dsh-pacer config: ${detail}`)
+    this.detail = detail
   }
 }
 
@@ -37,8 +43,9 @@ export function fieldsOf(section: Section, path = ''): [string, AnyField][] {
   )
 }
 
-function readField(field: AnyField, raw: unknown, key: string): unknown {
-  if (raw === undefined || raw === null || (typeof raw === 'string' && raw.trim() === '')) return field.default
+/** Throws ConfigError. A blank value gives the field's default. */
+export function readField(field: AnyField, raw: unknown, key: string): unknown {
+  if (isBlank(raw)) return field.default
   const value = typeof raw === 'string' ? field.fromText(raw) : raw
   // Schemastery lets NaN through every range check.
   const sound = value !== undefined && !Number.isNaN(value) && 'value' in schemaOf(field)['~standard'].validate(value)
@@ -84,15 +91,6 @@ export function toSchema(section: Section, mark: (schema: Schema<unknown>) => Sc
     const typed: Schema<unknown> = Schema.union([schemaOf(node), Schema.string()]).description(node.accepts)
     const schema = node.default === undefined ? typed : typed.default(node.default)
     return [key, node.live ? mark(schema) : schema]
-  })
-  return Schema.object(Object.fromEntries(entries))
-}
-
-/** The live fields alone, strictly typed and with no defaults: what a settings store may hold. */
-export function liveSchema(section: Section): Schema {
-  const entries = Object.entries(section).flatMap(([key, node]): [string, Schema][] => {
-    if (isField(node)) return node.live ? [[key, schemaOf(node)]] : []
-    return fieldsOf(node).some(([, field]) => field.live) ? [[key, liveSchema(node)]] : []
   })
   return Schema.object(Object.fromEntries(entries))
 }

@@ -2,7 +2,7 @@
 import type { Reporter } from '../health.ts'
 import { parseObject } from '../json.ts'
 import type { Host } from '../ports/host.ts'
-import { BUNDLE_NAME, ROW_ID } from '../wire.ts'
+import { BUNDLE_NAME, ROW_ID, SAVE_SETTING } from '../wire.ts'
 import { translate } from './log/events.ts'
 import { whenServed } from './services.ts'
 import type { DshContext, DshEvent } from './shapes.ts'
@@ -13,7 +13,36 @@ const STATE_VERSION = 1
 /** A schema that throws would break every other projection's snapshot too. */
 const TRUSTING = { parse: (value: unknown): unknown => value }
 
-export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'project' | 'serve'> {
+interface Channel {
+  /** rc.8 has one route for each channel, and says who may call it. 0.2 has one for each endpoint, behind its login. */
+  name: string
+  authority: 'trusted-host' | 'loopback'
+  endpoints: readonly string[]
+  answer(endpoint: string, payload: unknown): Promise<unknown>
+}
+
+export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'project' | 'serve' | 'serveSettings'> {
+  function serve({ name, authority, endpoints, answer }: Channel): void {
+    whenServed(ctx, reporter, 'connection', { en: 'the Web UI', zh: 'Web 界面' }, ({ connection }) => {
+      if (!connection.fetch) {
+        const handler = async (endpoint: string, payload: unknown): Promise<unknown> => ({
+          ok: true,
+          value: await answer(endpoint, payload),
+        })
+        return connection.rpc.handle(`/${name}`, handler, { authority })
+      }
+      for (const endpoint of endpoints) {
+        connection.fetch.register({
+          path: `/api/${BUNDLE_NAME}/${endpoint}`,
+          methods: ['POST'],
+          requestBody: 'buffered',
+          fetch: async (request: Request) => Response.json(await answer(endpoint, parseObject(await request.text()))),
+        })
+      }
+      return undefined
+    })
+  }
+
   return {
     project(initial, step) {
       const view = (state: typeof initial | undefined): unknown => state?.view ?? initial.view
@@ -35,25 +64,11 @@ export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'p
       )
     },
 
-    serve(endpoints, answer) {
-      whenServed(ctx, reporter, 'connection', { en: 'the Web UI', zh: 'Web 界面' }, ({ connection }) => {
-        if (!connection.fetch) {
-          const handler = async (endpoint: string, payload: unknown): Promise<unknown> => ({
-            ok: true,
-            value: await answer(endpoint, payload),
-          })
-          return connection.rpc.handle(`/${BUNDLE_NAME}`, handler, { authority: 'trusted-host' })
-        }
-        for (const endpoint of endpoints) {
-          connection.fetch.register({
-            path: `/api/${BUNDLE_NAME}/${endpoint}`,
-            methods: ['POST'],
-            requestBody: 'buffered',
-            fetch: async (request: Request) => Response.json(await answer(endpoint, parseObject(await request.text()))),
-          })
-        }
-        return undefined
-      })
+    serve: (endpoints, answer) => serve({ name: BUNDLE_NAME, authority: 'trusted-host', endpoints, answer }),
+
+    serveSettings(save) {
+      const answer = (_endpoint: string, payload: unknown): Promise<unknown> => save(payload)
+      serve({ name: `${BUNDLE_NAME}-${SAVE_SETTING}`, authority: 'loopback', endpoints: [SAVE_SETTING], answer })
     },
   }
 }

@@ -14,7 +14,7 @@ import { modelPorts } from './llm.ts'
 import { Feed } from './log/feed.ts'
 import { findSession, liveSession } from './log/session.ts'
 import { sessionListPorts } from './session-list.ts'
-import { type LiveConfig, liveConfig } from './settings.ts'
+import { type LiveConfig, type LiveSettings, liveSettings } from './settings.ts'
 import type { DshContext } from './shapes.ts'
 import { successorPorts } from './successor/index.ts'
 import { addTools } from './tools.ts'
@@ -39,8 +39,8 @@ export class Seam {
     trackChildrenElsewhere(this.#ctx)
   }
 
-  liveConfig<C>(options: LiveConfig<C>): () => C {
-    return liveConfig(this.#ctx, this.#health.reporter('bundle'), options)
+  liveSettings<C>(options: LiveConfig<C>): LiveSettings<C> {
+    return liveSettings(this.#ctx, this.#health.reporter('bundle'), options)
   }
 
   /** Runs `start` as a sub-plugin. If it throws, what it had registered is undone and the other areas go on. */

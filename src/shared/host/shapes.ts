@@ -135,8 +135,15 @@ export interface Services {
     /** 0.2 */
     observeSession?(id: string, options: JsonObject): Promise<DshLog & Disposable>
   }
-  /** `register` is rc.8's. */
-  settings: { register?(namespace: string, schema: unknown, options: JsonObject): { get(): unknown } }
+  settings: {
+    /** rc.8 */
+    register?(namespace: string, schema: unknown, options: JsonObject): { get(): unknown }
+    documentPath?: string
+    describe(): { ns: string; user?: unknown; revision: number }[]
+    replace(namespace: string, section: JsonObject, expectedRevision?: number): Promise<void>
+  }
+  /** 0.2 */
+  configEditor: { edit(entry: unknown, change: (written: unknown, inherited: unknown) => unknown): Promise<void> }
   connection: {
     rpc: {
       handle(channel: string, handler: (endpoint: string, payload: unknown) => unknown, options: JsonObject): unknown
@@ -204,7 +211,7 @@ export interface Services {
   /** rc.8 answers at once. */
   sandbox: { confine(argv: string[], policy: unknown): { argv: string[] } | Promise<{ argv: string[] }> }
   sandboxPolicy: { resolve(request: { session: DshSession; mode?: 'read-only' }): { mode: string } }
-  profileContext: { dir: string }
+  profileContext: { dir: string; home?: string; patchPath?: string; overlays?: { id?: string; config?: unknown }[] }
   workspaceRegistry: { list(): Workspace[]; archivedSessionIds: readonly string[] }
   agentPresets: {
     resolve(id: string): Promise<unknown>
@@ -259,7 +266,14 @@ interface Hooks {
 
 /** A Cordis context inside dsh. */
 export interface DshContext {
-  fiber: { parent?: { fiber?: object } }
+  /** `entry` is the patch row that loaded the plugin. */
+  fiber: { parent?: { fiber?: object }; entry?: { options: { config?: unknown } } }
+  logger: {
+    exporter(sink: {
+      levels: { default: number }
+      export(message: { name: string; args: unknown[] }): unknown
+    }): unknown
+  }
   root: DshContext
   baseUrl?: string
   get<K extends keyof Services>(name: K): Services[K] | undefined

@@ -2,7 +2,7 @@
 import type { PacerEvent } from '../events.ts'
 import type { Reporter } from '../health.ts'
 import type { JsonObject } from '../json.ts'
-import type { Bilingual, Endpoint, Endpoints, POLLED_ENDPOINT, Pulse, Reply } from '../wire.ts'
+import type { Bilingual, Endpoint, Endpoints, POLLED_ENDPOINT, Pulse, Reply, SettingNote } from '../wire.ts'
 import type { AgentPorts } from './agent.ts'
 import type { ModelPorts } from './model.ts'
 import type { Fold, Notice, Session, SessionListPorts } from './session.ts'
@@ -65,6 +65,8 @@ export interface Host extends Reporter, AgentPorts, ModelPorts, SessionListPorts
   /** Publishes a small fold to browsers. `step` returns the same state when nothing changed. */
   project<S extends { view: Pulse }>(initial: S, step: (state: S, event: PacerEvent) => S): void
   serve(endpoints: readonly Endpoint[], answer: (endpoint: string, payload: unknown) => Promise<Reply<unknown>>): void
+  /** Answers `SAVE_SETTING`, for those browsers that dsh lets change its own settings. */
+  serveSettings(save: (payload: unknown) => Promise<Reply<null>>): void
   /** A session that dsh has loaded. */
   liveSession(id: string): Session | undefined
   /** A live or stored session, without resuming it. */
@@ -76,6 +78,8 @@ export interface Host extends Reporter, AgentPorts, ModelPorts, SessionListPorts
 /** What a running subsystem gives `/pacer`. */
 export interface Subsystem {
   describe(session: Session): Bilingual[] | Promise<Bilingual[]>
+  /** The settings that have no effect, and why. The settings card asks with no session. */
+  notes?(session?: Session): SettingNote[]
 }
 
 /** A subsystem's answers to the browser. The payload has been validated, and its session found. */

@@ -1,6 +1,49 @@
 /** The settings in force, as the browser sees them. */
+import type { Bilingual } from './common.ts'
 
-/** The keys that the settings card writes. They have the same paths in the patch file. */
+export type SettingKind = 'switch' | 'time' | 'count' | 'share' | 'choice' | 'text'
+
+/** One key that the settings card can change. */
+export interface Setting {
+  /** The full key, as in `summary.handoff.confirm`. */
+  key: string
+  kind: SettingKind
+  /** The value in force. A time is in milliseconds. */
+  value: number | string | boolean | null
+  /** Someone has set it in the place where the card saves, so Reset has something to clear. */
+  isSaved: boolean
+  /** The lowest number that it takes. */
+  min: number
+}
+
+/** Says that a key, live or not, does something other than its writer would expect, and why. */
+export interface SettingNote {
+  key: string
+  text: Bilingual
+}
+
+export interface SettingsView {
+  /** Changes when a file that holds settings does. */
+  revision: string
+  settings: Setting[]
+  notes: SettingNote[]
+  /** What is wrong with the files now. */
+  problems: Bilingual[]
+  /** Names the patch that replaces the profile's own row, if one does. */
+  replacedBy: Bilingual | null
+  /** The card saves into the profile's patch, and not into a file of its own. */
+  editsPatch: boolean
+  /** The next save will lose comments that the person wrote. */
+  dropsComments: boolean
+}
+
+/** `text` is as it was typed, and blank to unset the key. A bare time is in seconds, and a bare share in percent. */
+export interface SettingEdit {
+  key: string
+  text: string
+}
+
+/** The values that views other than the card read. They have the same paths in the patch file. */
 export interface Tunables {
   introspect: { minOverrunRatio: number; minOverrunMs: number }
   approval: { mode: 'auto' | 'fixed'; fixedMs: number }
@@ -26,6 +69,7 @@ export interface Status {
   /** The server's clock, to correct a live timer in a browser whose own clock differs. */
   now: number
   locale: 'auto' | 'zh-CN' | 'en-US'
+  settings: SettingsView
   introspect: Tunables['introspect'] | null
   approval: (Tunables['approval'] & { thresholds: Thresholds; reportDenials: boolean }) | null
   /** Without `thresholdTokens`, `total` uses `defaultTokens` and `context` uses `thresholdRatio` of the window. */

@@ -1,0 +1,87 @@
+import { formatDuration, formatExactDuration } from '../../src/shared/duration.ts'
+import { SETTING_TEXT } from '../../src/shared/settings-text.ts'
+import { exactPercent } from '../../src/shared/shares.ts'
+import type { SUBSYSTEMS, Thresholds } from '../../src/shared/wire.ts'
+import { type Translate, useApp } from '../app.ts'
+import type { InForce } from '../data/server.ts'
+import { useNotifySwitch } from '../header/notify.ts'
+import { pick } from '../ui/format.ts'
+import { Switch } from '../ui/Switch.tsx'
+import { Field, Note } from './Field.tsx'
+import { SettingField } from './SettingField.tsx'
+
+interface Props {
+  name: (typeof SUBSYSTEMS)[number]
+  status: InForce
+  disabled: boolean
+}
+
+/** A threshold that the person set is shown as it was set, and a learned one is rounded. */
+export const formatThreshold = ({ basis }: Thresholds, ms: number): string =>
+  basis === 'fixed' ? formatExactDuration(ms) : formatDuration(ms)
+
+function thresholdsText(t: Translate, { thresholds, reportDenials }: NonNullable<InForce['approval']>): string {
+  return t(reportDenials ? 'approval.inForce' : 'approval.grantedOnly', {
+    granted: formatThreshold(thresholds, thresholds.grantedMs),
+    rejected: formatThreshold(thresholds, thresholds.rejectedMs),
+    basis: t(`approval.${thresholds.basis}`, { n: thresholds.samples }),
+  })
+}
+
+function placeholderOf(t: Translate, key: string, { summary }: InForce): string {
+  if (key !== 'summary.thresholdTokens' || !summary) return t('settings.unset')
+  if (summary.metric === 'total') return summary.defaultTokens.toLocaleString('en-US')
+  return t('summary.ofWindow', { share: exactPercent(summary.thresholdRatio) })
+}
+
+/** This switch belongs to the browser, and not to the config. */
+function NotifyField() {
+  const { t } = useApp()
+  const notify = useNotifySwitch()
+  return (
+    <Field label={t('notify.label')} hint={t('notify.hint')} error={notify.refused ? t('notify.refused') : undefined}>
+      {(control) => <Switch {...control} checked={notify.on} onChange={notify.toggle} />}
+    </Field>
+  )
+}
+
+/** A row for each live key of the subsystem, and then the notes on those of its keys that have no row. */
+function Fields({ name, status, disabled }: Props) {
+  const { t } = useApp()
+  const { settings, notes } = status.settings
+  const isOurs = (key: string) => key.startsWith(`${name}.`)
+  const rows = Object.entries(SETTING_TEXT).map(([key, text]) => {
+    const setting = settings.find((known) => known.key === key)
+    if (!setting || !isOurs(key)) return null
+    const own = notes.filter((note) => note.key === key).map((note) => pick(t, note.text))
+    const placeholder = placeholderOf(t, key, status)
+    return <SettingField key={key} {...{ setting, text, disabled, placeholder }} notes={own} />
+  })
+  const others = notes.filter(({ key }) => isOurs(key) && !(key in SETTING_TEXT))
+  return [...rows, ...others.map(({ text }) => <Note key={text.en}>{pick(t, text)}</Note>)]
+}
+
+export function Section(props: Props) {
+  const { t } = useApp()
+  const { name, status } = props
+  const isOn = status[name] !== null
+  const approval = name === 'approval' && status.approval
+  return (
+    <section data-pacer-section={name}>
+      <div className="pacer-row">
+        <h3 className="pacer-grow">{t(`${name}.title`)}</h3>
+        <span className="pacer-tag" data-tone={isOn ? 'good' : undefined}>
+          {t(isOn ? 'settings.on' : 'settings.off')}
+        </span>
+      </div>
+      {approval && (
+        <p className="pacer-small" data-pacer="thresholds">
+          {thresholdsText(t, approval)}
+        </p>
+      )}
+      {isOn && name === 'introspect' && <p className="pacer-small">{t('introspect.rule')}</p>}
+      {isOn && <Fields {...props} />}
+      {approval && <NotifyField />}
+    </section>
+  )
+}

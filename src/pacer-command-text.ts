@@ -1,0 +1,22 @@
+export const PACER_TEXT = {
+  en: {
+    description: "Show what dsh-pacer is doing, and why it isn't",
+    state: { on: ': on', off: ': off', limited: ': limited' },
+    bundle: 'bundle: limited',
+    settings: 'settings:',
+    noErrors: 'No errors.',
+    errors: 'Recent errors:',
+    problem: 'config, now: ',
+    error: (area: string, ago: string, count: number) => `${area}, ${ago} ago${count > 1 ? `, ${count} times` : ''}: `,
+  },
+  zh: {
+    description: '查看 dsh-pacer 的状态，以及某件事为何没有发生',
+    state: { on: '：开启', off: '：关闭', limited: '：受限' },
+    bundle: '插件整体：受限',
+    settings: '设置：',
+    noErrors: '没有错误。',
+    errors: '最近的错误：',
+    problem: '配置，当前：',
+    error: (area: string, ago: string, count: number) => `${area}，${ago} 前${count > 1 ? `，共 ${count} 次` : ''}：`,
+  },
+}

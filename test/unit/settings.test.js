@@ -1,0 +1,153 @@
+import assert from 'node:assert/strict'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import * as fc from 'fast-check'
+import { approvalNotes } from '../../src/approval/config-text.ts'
+import { liveFields, readConfig } from '../../src/config.ts'
+import { checkFiles } from '../../src/settings/check-files.ts'
+import { readEdit } from '../../src/settings/index.ts'
+import { withValue } from '../../src/shared/config/tree.ts'
+import { readDuration } from '../../src/shared/config/typed-values.ts'
+import { formatExactDuration } from '../../src/shared/duration.ts'
+import { readConfigFiles } from '../../src/shared/host/config-files.ts'
+import { SETTING_TEXT } from '../../src/shared/settings-text.ts'
+
+test('every live key has its words, and every choice its names', () => {
+  assert.deepEqual(Object.keys(SETTING_TEXT).toSorted(), [...liveFields.keys()].toSorted())
+  for (const [key, { schema }] of [...liveFields].filter(([, { kind }]) => kind === 'choice')) {
+    const { choices, asSwitch } = SETTING_TEXT[key]
+    const named = asSwitch ? Object.values(asSwitch) : Object.keys(choices)
+    assert.deepEqual(
+      named,
+      schema.list.map(({ value }) => value),
+    )
+  }
+})
+
+test('the card takes what the config takes, and a bare number in the unit beside it', () => {
+  const EXPECTED = {
+    'approval.fixedMs': {
+      '2m': 120_000,
+      '2 sec': 2000,
+      '3,600': 3_600_000,
+      0: 0,
+      ' ４５ ': 45_000,
+      '.5': 500,
+      '500ms': 500,
+      '2.5秒': 2500,
+      '': undefined,
+    },
+    'introspect.minOverrunRatio': { 20: 0.2, '２０％': 0.2, 7.5: 0.075, 0: 0 },
+    'summary.thresholdTokens': { '200,000': 200_000, '0.2M': 200_000, '1.2亿': 120_000_000, ' ': undefined },
+  }
+  for (const [key, cases] of Object.entries(EXPECTED)) {
+    for (const [text, value] of Object.entries(cases)) assert.deepEqual(readEdit({ key, text }), { key, value }, text)
+    for (const text of ['-5', 'soon', '1,5', '1e999', '1'.repeat(201), 5, undefined]) {
+      assert.throws(() => readEdit({ key, text }), { code: 'bad-request' }, `${key}: ${text}`)
+    }
+  }
+})
+
+test('the card can change live keys only', () => {
+  for (const payload of [{ key: 'summary.enabled', text: 'false' }, { key: '__proto__.x', text: '1' }, {}, null]) {
+    assert.throws(() => readEdit(payload), /no such setting/)
+  }
+})
+
+test('a time that someone set is printed so that it reads back the same', () => {
+  assert.deepEqual([0, 1500, 45_000, 128_000, 3_601_000].map(formatExactDuration), [
+    '0ms',
+    '1.5s',
+    '45s',
+    '2m 8s',
+    '3601s',
+  ])
+  const times = fc.tuple(fc.nat(100_000), fc.constantFrom(1, 1000, 60_000)).map(([count, unit]) => count * unit)
+  fc.assert(
+    fc.property(times, (ms) => readDuration(formatExactDuration(ms)) === ms),
+    { seed: 1, numRuns: 2000 },
+  )
+})
+
+test('a key written into a section that is a switch keeps that switch', () => {
+  assert.deepEqual(withValue({ summary: 'off' }, 'summary.dryRun', true), { summary: { enabled: 'off', dryRun: true } })
+})
+
+test('an approval key that another leaves without effect gets a note', () => {
+  const noted = (approval) => approvalNotes(readConfig({ approval }).approval).map(({ key }) => key)
+  assert.deepEqual(noted({ fixedMs: '45s', floorMs: 0 }), [])
+  assert.deepEqual(noted({ mode: 'auto', thresholdMs: '45s', multiplier: 2 }), ['approval.fixedMs'])
+  assert.deepEqual(noted({ fixedMs: '45s', multiplier: 2 }), ['approval.multiplier'])
+  assert.deepEqual(noted({ reportDenials: false, rejectionScale: 1 }), ['approval.rejectionScale'])
+})
+
+/** What is said of a home that holds these files. A file whose text is null is a folder. */
+async function check(files, written) {
+  const home = mkdtempSync(join(tmpdir(), 'dsh-pacer-'))
+  try {
+    const dir = join(home, 'web')
+    mkdirSync(dir)
+    for (const [name, text] of Object.entries(files)) {
+      if (text === null) mkdirSync(join(home, name))
+      else writeFileSync(join(home, name), text)
+    }
+    const { patchErrors, ignored, hasComments } = checkFiles(
+      await readConfigFiles({ get: (name) => ({ profileContext: { dir, home } })[name] }),
+      written,
+    )
+    return { said: [...patchErrors, ...ignored].map(({ en }) => en).join('\n'), hasComments }
+  } finally {
+    rmSync(home, { recursive: true })
+  }
+}
+
+const checkPatch = (text) => check({ 'web/cordis.patch.yml': text })
+
+test('a patch that dsh reads otherwise than it was meant is told of', async () => {
+  for (const [text, message] of [
+    ['- id: dsh-pacer\n  config: {}', /skips the row "dsh-pacer"/],
+    ['- id: Pacre\n  config: { summary: false }', /skips the row "Pacre"/],
+    ['- id: pacer\n  summary: false\n  confg: {}', /ignores summary, confg beside/],
+    ['- id: pacer\n  config: {}\n- id: pacer\n  config: {}', /more than one pacer row/],
+    ['- id: pacer\n  config:\n    locale: en\n    locale: zh', /:4 is not valid YAML \(Map keys must be unique/],
+    ['- id: pacer\n  config: *none', /not valid YAML/],
+    ['# nothing here\n', /must be a list/],
+    ['id: pacer\nconfig: {}\n', /must be a list/],
+    ['- pacer\n', /must be a list/],
+    [null, /cannot be read \(EISDIR/],
+  ]) {
+    assert.match((await checkPatch(text)).said, message)
+  }
+})
+
+test('a sound patch is not', async () => {
+  for (const text of [
+    '[]',
+    '\uFEFF- id: pacer\r\n  config:\r\n    approval: { fixedMs: 45_000 }\r\n',
+    '- id: pacer\n  disabled: false\n- id: tracer\n  config: { locale: en }',
+    '- id: pacer\n  config:\n    summary:\n      summary:\n        model: m\n        provider: !!js process.env.P',
+    '- id: pacer\n  config:\n    approval: {\n      fixedMs: 45s\n    }\n',
+  ]) {
+    assert.equal((await checkPatch(text)).said, '', text)
+  }
+})
+
+test('only comments in our own row count as at risk', async () => {
+  const atRisk = async (text) => (await checkPatch(text)).hasComments
+  assert.equal(await atRisk('- id: pacer\n  config:\n    # why\n    locale: en'), true)
+  assert.equal(await atRisk('- id: pacer\n  config:\n    locale: en # why'), true)
+  assert.equal(await atRisk('# top\n- id: pacer\n  config: { locale: "#" }\n- id: other # why'), false)
+})
+
+test('settings from rc.8 are called lost only where dsh had a reason to drop them', async () => {
+  const said = async (section, written) =>
+    (await check({ 'settings.yaml.imported': `pacer: ${section}` }, written)).said
+  assert.equal(await said('{ summary: { dryRun: true } }', {}), '')
+  assert.match(
+    await said('{ summary: { dryRun: true } }', { approval: false }),
+    /"approval:" in the patch.*dryRun: true/,
+  )
+  assert.match(await said('{ summary: { dryRun: true, metric: big } }', {}), /summary\.metric is "big"/)
+})
