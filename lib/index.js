@@ -5549,8 +5549,8 @@ var HostAgent = class _HostAgent {
   contextTokens() {
     return this.#ctx.get("tokenMeter")?.measure(this.raw.session).totalTokens;
   }
-  runningJobs() {
-    return liveJobs(this.#ctx, this.raw).map(({ label }) => label);
+  hasRunningJob() {
+    return liveJobs(this.#ctx, this.raw).length > 0;
   }
   hasRunningChild() {
     return hasRunningChild(this.#ctx, this.raw);
@@ -7508,7 +7508,7 @@ function successorKindFor({ config, host }, session) {
   const forSubagent = { ...written, handoff: { ...written.handoff, target: "subagent" } };
   return successorKind(session.isSubagent ? forSubagent : written, host.successors.hostsSessions());
 }
-var isBusy = (agent) => agent.runningJobs().length > 0 || agent.hasRunningChild();
+var isBusy = (agent) => agent.hasRunningJob() || agent.hasRunningChild();
 function situationOf(context, agent, arming2) {
   const { session } = agent;
   const config = context.config();
@@ -7892,6 +7892,11 @@ function listFacts(facts) {
   return [...items.values()];
 }
 
+// src/summary/brief/paths.ts
+import { resolve, sep } from "node:path";
+var absolute = (path, directory) => directory === void 0 ? path : resolve(directory, path);
+var seenFrom = (directory, path) => directory !== void 0 && path.startsWith(directory + sep) ? path.slice(directory.length + 1) : path;
+
 // src/summary/brief/changes.ts
 var REWORDED = "[reworded by the user]";
 var NO_CHANGES = { goal: "", notes: "", facts: [] };
@@ -7909,7 +7914,7 @@ function withChanges(facts, { goal, notes, facts: changes }) {
   ];
   return written.filter(({ text: text4 }) => text4 !== "").reduce(withSaid, changed2);
 }
-function entriesWithChanges(entries, changes) {
+function entriesWithChanges(entries, changes, directory) {
   if (changes.length === 0) return entries;
   const texts = textsById(changes.map(({ id, text: text4 }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ""), text: text4 })));
   const changed2 = (group2, text4) => {
@@ -7922,8 +7927,15 @@ function entriesWithChanges(entries, changes) {
       return [{ ...entry, answers: answers.filter(({ text: text5 }) => text5 !== "") }];
     }
     if (entry.kind === "call") {
-      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...entry.changedFiles];
+      const paths = [...entry.changedFiles, ...entry.readFiles].map(
+        (path) => seenFrom(directory, absolute(path, entry.directory))
+      );
+      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...paths];
       const isChanged = names.some((name3) => changed2("other", name3) !== name3);
+      return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
+    }
+    if (entry.kind === "job") {
+      const isChanged = changed2("other", entry.command) !== entry.command;
       return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
     }
     if (!("text" in entry)) return [entry];
@@ -8127,7 +8139,6 @@ function renderBrief(input) {
 import { resolve as resolve2 } from "node:path";
 
 // src/summary/brief/collect-work.ts
-import { resolve, sep } from "node:path";
 var MAX_CHECKS = 6;
 var MAX_READS = 100;
 var VIEWERS = /* @__PURE__ */ new Set(["cat", "head", "tail", "sed", "nl", "Get-Content"]);
@@ -8136,8 +8147,6 @@ function addLast(items, item2) {
   items.delete(item2);
   items.add(item2);
 }
-var absolute = (path, directory) => directory === void 0 ? path : resolve(directory, path);
-var seenFrom = (directory, path) => directory !== void 0 && path.startsWith(directory + sep) ? path.slice(directory.length + 1) : path;
 var checkKey = (command, identity) => `${/^\s*cd\s+(\S+)/.exec(command)?.[1] ?? ""} ${identity}`;
 function viewedFiles(command, { label, purpose, identity }) {
   if (purpose !== "read" || !VIEWERS.has(label) || /\bcd\s|<</.test(command)) return [];
@@ -8437,7 +8446,7 @@ async function readFacts(source, changes) {
   const { entries, facts: logged } = await gatherFacts(source);
   const { clean: redact } = await source.findSecrets(listFacts(logged).map(({ text: text4 }) => text4));
   const facts = fitFacts(await redact(dropSurplus(withChanges(logged, changes))));
-  return { changes, entries: entriesWithChanges(entries, changes.facts), logged, facts, redact };
+  return { changes, entries: entriesWithChanges(entries, changes.facts, logged.directory), logged, facts, redact };
 }
 function routeOf2(source) {
   const { provider, model } = source.config.summary;

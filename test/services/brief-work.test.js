@@ -175,7 +175,11 @@ onBothHosts('a subagent and a job are listed with what they are for, for as long
   const child = heldReply()
   dsh.llm.script('any', child.reply)
   const delegating = call('subagent', { description: 'Audit', prompt: 'Read every query', run_in_background: true })
-  await main.turn('Go', [delegating, bash('./pytest slow', { run_in_background: true, description: 'Soak test' })])
+  await main.turn('Go', [
+    delegating,
+    bash('./pytest slow', { run_in_background: true, description: 'Soak test' }),
+    'Started',
+  ])
   await child.asked
   await main.command('/handoff')
   const successor = await successorOf()

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { findSecrets } from '../../src/shared/secrets/secrets.ts'
 import { renderBrief } from '../../src/summary/brief/brief.ts'
-import { NO_CHANGES, withChanges } from '../../src/summary/brief/changes.ts'
+import { entriesWithChanges, NO_CHANGES, withChanges } from '../../src/summary/brief/changes.ts'
 import { FactCollector } from '../../src/summary/brief/collect.ts'
 import { listFacts } from '../../src/summary/brief/fact-items.ts'
 import { mapLineLists, NO_FACTS } from '../../src/summary/brief/facts.ts'
@@ -77,6 +77,29 @@ for (const language of ['en', 'zh']) {
     }
   })
 }
+
+test('a file that the person removed is kept from the summary call, however the calls wrote its path', () => {
+  const call = (subject, directory, kind) => ({
+    kind: 'call',
+    name: 'tool',
+    outcome: 'ok',
+    output: '',
+    changedFiles: [],
+    readFiles: [],
+    subject,
+    directory,
+    [kind]: [subject],
+  })
+  const entries = [
+    call('/project/app/a.js', '/project', 'changedFiles'),
+    call('./a.js', '/project/app', 'readFiles'),
+    call('b.js', '/project', 'changedFiles'),
+  ]
+  const collector = new FactCollector({ directory: '/project' })
+  for (const entry of entries) collector.read(entry)
+  const { id } = listFacts(collector.facts()).find(({ text }) => text === 'app/a.js')
+  assert.deepEqual(entriesWithChanges(entries, [{ id, text: null }], '/project'), [entries[2]])
+})
 
 test('a secret is removed from every text', async () => {
   const { clean } = await findSecrets(['DB_PASSWORD=Tr0ub4dor_x9'])

@@ -107,8 +107,8 @@ export class HostAgent implements Agent {
     return this.#ctx.get('tokenMeter')?.measure(this.raw.session).totalTokens
   }
 
-  runningJobs(): string[] {
-    return liveJobs(this.#ctx, this.raw).map(({ label }) => label)
+  hasRunningJob(): boolean {
+    return liveJobs(this.#ctx, this.raw).length > 0
   }
 
   hasRunningChild(): boolean {

@@ -66,7 +66,7 @@ export interface Agent {
   /** The route of the session's last request. */
   lastRoute(): Route | undefined
   contextTokens(): number | undefined
-  runningJobs(): string[]
+  hasRunningJob(): boolean
   hasRunningChild(): boolean
   /** Running jobs and subagents, active reminders and open team tasks. A kind that dsh fails to list is left out. */
   ongoingWork(): Promise<WorkItem[]>

@@ -4,6 +4,7 @@ import type { DraftChanges, FactChange } from '../../shared/wire.ts'
 import { withSaid } from './collect-conversation.ts'
 import { factId, rewriteFacts } from './fact-items.ts'
 import type { Facts, Said } from './facts.ts'
+import { absolute, seenFrom } from './paths.ts'
 
 /** Without it the person's wording would pass for the agent's, or for a command's output. */
 const REWORDED = '[reworded by the user]'
@@ -32,7 +33,11 @@ export function withChanges(facts: Facts, { goal, notes, facts: changes }: Draft
 }
 
 /** The log as the summary call may see it, so that a new summary does not bring back what the person took out. */
-export function entriesWithChanges(entries: LogEntry[], changes: readonly FactChange[]): LogEntry[] {
+export function entriesWithChanges(
+  entries: LogEntry[],
+  changes: readonly FactChange[],
+  directory?: string,
+): LogEntry[] {
   if (changes.length === 0) return entries
   const texts = textsById(changes.map(({ id, text }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ''), text })))
   const changed = (group: 'said' | 'other', text: string): string | null => {
@@ -45,8 +50,15 @@ export function entriesWithChanges(entries: LogEntry[], changes: readonly FactCh
       return [{ ...entry, answers: answers.filter(({ text }) => text !== '') }]
     }
     if (entry.kind === 'call') {
-      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...entry.changedFiles]
+      const paths = [...entry.changedFiles, ...entry.readFiles].map((path) =>
+        seenFrom(directory, absolute(path, entry.directory)),
+      )
+      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...paths]
       const isChanged = names.some((name) => changed('other', name) !== name)
+      return isChanged ? [] : [{ ...entry, output: changed('other', entry.output) ?? '' }]
+    }
+    if (entry.kind === 'job') {
+      const isChanged = changed('other', entry.command) !== entry.command
       return isChanged ? [] : [{ ...entry, output: changed('other', entry.output) ?? '' }]
     }
     if (!('text' in entry)) return [entry]

@@ -1,8 +1,8 @@
 /** Collects what the agent did in a session: the files that it touched, its commands and how its last turn ended. */
-import { resolve, sep } from 'node:path'
 import type { Call, LogEntry, Outcome } from '../../shared/log-entry.ts'
 import { type CommandLabel, labelCommand, type Shell } from '../../shared/shell/label.ts'
 import type { CheckRun, CommandRun, Facts } from './facts.ts'
+import { absolute, seenFrom } from './paths.ts'
 
 const MAX_CHECKS = 6
 const MAX_READS = 100
@@ -19,13 +19,6 @@ function addLast<T>(items: Set<T>, item: T): void {
   items.delete(item)
   items.add(item)
 }
-
-const absolute = (path: string, directory: string | undefined): string =>
-  directory === undefined ? path : resolve(directory, path)
-
-/** A path as an agent in `directory` would write it. */
-const seenFrom = (directory: string | undefined, path: string): string =>
-  directory !== undefined && path.startsWith(directory + sep) ? path.slice(directory.length + 1) : path
 
 /** The same program with the same arguments is the same check, unless it runs in another folder. */
 const checkKey = (command: string, identity: string): string =>

@@ -108,7 +108,7 @@ export function planSections({ plan, proposedPlan }: ConversationFacts, words: B
   ])
 }
 
-export const todoLine = ({ content, status }: Todo): string => `[${status}] ${content}`
+const todoLine = ({ content, status }: Todo): string => `[${status}] ${content}`
 
 export function todoSection(todos: readonly Todo[], cap: number, words: BriefText, isOlder = false): string {
   const lines = todos.map((todo) => keepEnds(todoLine(todo), Math.min(cap / 2, MAX_TODO_CHARS)))

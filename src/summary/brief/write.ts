@@ -61,7 +61,7 @@ export async function readFacts(source: BriefSource, changes: DraftChanges): Pro
   const { entries, facts: logged } = await gatherFacts(source)
   const { clean: redact } = await source.findSecrets(listFacts(logged).map(({ text }) => text))
   const facts = fitFacts(await redact(dropSurplus(withChanges(logged, changes))))
-  return { changes, entries: entriesWithChanges(entries, changes.facts), logged, facts, redact }
+  return { changes, entries: entriesWithChanges(entries, changes.facts, logged.directory), logged, facts, redact }
 }
 
 function routeOf(source: BriefSource): Route {

@@ -58,7 +58,7 @@ export function successorKindFor({ config, host }: HandoffContext, session: Sess
 }
 
 /** Whether a job or a child is running, which will wake the session when it ends. */
-export const isBusy = (agent: Agent): boolean => agent.runningJobs().length > 0 || agent.hasRunningChild()
+export const isBusy = (agent: Agent): boolean => agent.hasRunningJob() || agent.hasRunningChild()
 
 /** The getters ask dsh only when a decision needs them, so that an ordinary turn pays for none. */
 export function situationOf(context: HandoffContext, agent: Agent, arming: Arming): Situation {

@@ -75,7 +75,7 @@ export function pairAnswers(questions: unknown, answers: unknown): Answer[] {
 }
 
 /** A dismissed review is an error on rc.8 and an ordinary result on 0.2, so the words decide. */
-export function planReview({ outcome, output }: Pick<FinishedCall, 'outcome' | 'output'>): PlanReview {
+function planReview({ outcome, output }: Pick<FinishedCall, 'outcome' | 'output'>): PlanReview {
   if (output.includes('The user chose to keep planning')) return 'declined'
   if (output.includes('The user dismissed the plan review')) return 'dismissed'
   return outcome === 'ok' && output.startsWith('Plan approved') ? 'approved' : 'unanswered'
