@@ -6761,6 +6761,9 @@ var TEXT_WITHOUT_RECALL = {
   }
 };
 
+// src/summary/brief/collect-conversation.ts
+import { isDeepStrictEqual as isDeepStrictEqual3 } from "node:util";
+
 // src/summary/brief/facts.ts
 var LINE_LISTS = [
   "unknownCalls",
@@ -6828,6 +6831,7 @@ var ConversationCollector = class {
   #planInReview;
   /** The last answer was the agent's final word in its turn. */
   #lastAnswerEndedTurn = true;
+  #hasReadTodos = false;
   constructor(earlier, briefId) {
     const start2 = earlier ?? NO_FACTS;
     this.facts = { ...start2, said: [...start2.said] };
@@ -6851,9 +6855,7 @@ var ConversationCollector = class {
       case "plan":
         return this.#plan(entry);
       case "todos":
-        facts.todos = entry.todos;
-        facts.beforeRequest = { ...facts.beforeRequest, todos: false };
-        return;
+        return this.#todos(entry.todos);
       case "notice":
         if (entry.id === this.#briefId && !this.#earlier) facts.earlierBrief = entry.text;
         return;
@@ -6891,6 +6893,15 @@ var ConversationCollector = class {
     facts.lastAnswer = text4;
     facts.beforeRequest = { ...facts.beforeRequest, lastAnswer: false };
     this.#lastAnswerEndedTurn = false;
+  }
+  /** A successor's first list is the copy that it was given, which is no newer than the original. */
+  #todos(todos) {
+    const { facts } = this;
+    const isCopy2 = !this.#hasReadTodos && isDeepStrictEqual3(todos, facts.todos);
+    this.#hasReadTodos = true;
+    if (isCopy2) return;
+    facts.todos = todos;
+    facts.beforeRequest = { ...facts.beforeRequest, todos: false };
   }
   #plan({ text: text4, review }) {
     if (review === "approved") this.facts.plan = text4;

@@ -1,4 +1,5 @@
 /** Collects what was said in a session: requests, replies, instructions, plans, todos and the last answer. */
+import { isDeepStrictEqual } from 'node:util'
 import type { LogEntry } from '../../shared/log-entry.ts'
 import {
   BOTH_BEFORE,
@@ -43,6 +44,7 @@ export class ConversationCollector {
   #planInReview: string | undefined
   /** The last answer was the agent's final word in its turn. */
   #lastAnswerEndedTurn = true
+  #hasReadTodos = false
 
   constructor(earlier: ConversationFacts | undefined, briefId: string | undefined) {
     const start = earlier ?? NO_FACTS
@@ -68,9 +70,7 @@ export class ConversationCollector {
       case 'plan':
         return this.#plan(entry)
       case 'todos':
-        facts.todos = entry.todos
-        facts.beforeRequest = { ...facts.beforeRequest, todos: false }
-        return
+        return this.#todos(entry.todos)
       case 'notice':
         if (entry.id === this.#briefId && !this.#earlier) facts.earlierBrief = entry.text
         return
@@ -116,6 +116,16 @@ export class ConversationCollector {
     facts.lastAnswer = text
     facts.beforeRequest = { ...facts.beforeRequest, lastAnswer: false }
     this.#lastAnswerEndedTurn = false
+  }
+
+  /** A successor's first list is the copy that it was given, which is no newer than the original. */
+  #todos(todos: Facts['todos']): void {
+    const { facts } = this
+    const isCopy = !this.#hasReadTodos && isDeepStrictEqual(todos, facts.todos)
+    this.#hasReadTodos = true
+    if (isCopy) return
+    facts.todos = todos
+    facts.beforeRequest = { ...facts.beforeRequest, todos: false }
   }
 
   #plan({ text, review }: EntryOf<'plan'>): void {
