@@ -1,4 +1,4 @@
-// What the services harness does differently on dsh 0.2. generation-rc8.js has the same exports, except `mountRow`.
+// What the services harness does differently on dsh 0.2. generation-rc8.js has the same members.
 import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { registerHooks } from 'node:module'
@@ -14,7 +14,7 @@ process.env.PATH += delimiter + BUBBLEWRAP
 const appBoot = () => hostPackage('dsh-app-boot', '0.2')
 
 /** Boots dsh's own Loader on a profile with no rows. What earlier starts saved in the patch file stays there. */
-export async function createContext({ home, profileDir, workspace }) {
+async function createContext({ home, profileDir, workspace }) {
   const [root, patchPath] = ['cordis.yml', 'cordis.patch.yml'].map((name) => join(profileDir, name))
   writeFileSync(root, '[]\n')
   writeFileSync(join(profileDir, 'package.json'), '{ "name": "test", "private": true }\n')
@@ -30,7 +30,7 @@ function editPatch(path, edit) {
 }
 
 /** dsh saves a plugin's settings in its row of the patch file, so a plugin with saved settings has to be a row. */
-export const isRow = (id, features) => id === 'agent-default-model' || (id === 'pacer' && features.includes('settings'))
+const isRow = (id, features) => id === 'agent-default-model' || (id === 'pacer' && features.includes('settings'))
 
 /**
  * Mounts or updates a plugin as a row of the patch file, and returns its fiber. `inherited` is the row as a bundle
@@ -62,18 +62,18 @@ registerHooks({
 /** A copy of the bundle whose peers are 0.2's own, as dsh arranges it. Only that Schemastery makes live settings. */
 export const importWithPeers = () => import(`../../src/index.ts${OWN_COPY}`)
 
-export const isStored = async (ctx, id) => Boolean(await ctx.sessionPersistence.stat(id))
+const isStored = async (ctx, id) => Boolean(await ctx.sessionPersistence.stat(id))
 
-export function seedOf(events) {
+function seedOf(events) {
   const end = { type: 'session/end-seed', seq: events.length, time: events.at(-1).time, data: { inherited: true } }
   return { seed: [...events, end], inheritedEventCount: events.length, meta: { isSeeded: true } }
 }
 
-export function answerQuestions(ctx, ask) {
+function answerQuestions(ctx, ask) {
   ctx.on('user-questions/request', ask, { prepend: true })
 }
 
-export async function callApi(ctx, group, method, payload) {
+async function callApi(ctx, group, method, payload) {
   if (group === 'workspace')
     return { workspace: { workspaceId: (await ctx.workspaceRegistry.create(payload.path)).id } }
   const request = method === 'prompt' ? { requestId: randomUUID(), ...payload } : payload
@@ -83,7 +83,7 @@ export async function callApi(ctx, group, method, payload) {
   return value
 }
 
-export async function askBundle(ctx, method, payload) {
+async function askBundle(ctx, method, payload) {
   const request = new Request(`http://127.0.0.1/api/dsh-pacer/${method}`, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
@@ -92,3 +92,5 @@ export async function askBundle(ctx, method, payload) {
   const owner = ctx.connection.createPeer({ principal: { kind: 'owner' } })
   return (await ctx.connection.createSharedFetchHandler('/api').fetch(request, owner)).json()
 }
+
+export const current = { createContext, isRow, isStored, seedOf, answerQuestions, callApi, askBundle }

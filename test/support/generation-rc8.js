@@ -1,32 +1,32 @@
-// What the services harness does differently on dsh 0.1.0-rc.8. generation-0.2.js has the same exports.
+// What the services harness does differently on dsh 0.1.0-rc.8. generation-0.2.js has the same members.
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
 import { pathToFileURL } from 'node:url'
 import { hostPackage } from './host-packages.js'
 
-export async function createContext({ profileDir }) {
+async function createContext({ profileDir }) {
   const { Context } = await hostPackage('cordis', 'rc.8')
   return Object.assign(new Context(), { baseUrl: `${pathToFileURL(profileDir).href}/` })
 }
 
-export const isRow = () => false
+const isRow = () => false
 
-export const isStored = async (ctx, id) => (await ctx.sessionPersistence.list()).some((header) => header.id === id)
+const isStored = async (ctx, id) => (await ctx.sessionPersistence.list()).some((header) => header.id === id)
 
-export const seedOf = (events) => ({ seed: events, meta: { seedLength: events.length } })
+const seedOf = (events) => ({ seed: events, meta: { seedLength: events.length } })
 
-export function answerQuestions(ctx, ask) {
+function answerQuestions(ctx, ask) {
   ctx.userQuestions.provider = undefined
   ctx.userQuestions.registerProvider({ ask })
 }
 
-export async function callApi(ctx, group, method, payload) {
+async function callApi(ctx, group, method, payload) {
   const { result } = await ctx.apiProxy[group][method]({ rpcId: randomUUID(), payload })
   assert.ok(result.ok, result.error?.message)
   return result.value
 }
 
-export async function askBundle(ctx, method, payload) {
+async function askBundle(ctx, method, payload) {
   const response = await fetch(`http://127.0.0.1:${ctx.webServer.port}/dsh-pacer/${method}`, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
@@ -34,3 +34,5 @@ export async function askBundle(ctx, method, payload) {
   })
   return (await response.json()).result.value
 }
+
+export const rc8 = { createContext, isRow, isStored, seedOf, answerQuestions, callApi, askBundle }

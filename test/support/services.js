@@ -22,8 +22,8 @@ import { format } from 'node:util'
 import { Script } from '../rig/script.ts'
 import { compose, ROUTE } from './catalog.js'
 import { Clock } from './clock.js'
-import * as current from './generation-0.2.js'
-import * as rc8 from './generation-rc8.js'
+import { current, importWithPeers, mountRow } from './generation-0.2.js'
+import { rc8 } from './generation-rc8.js'
 import { DEFAULT_HOST, hostPackage, HOSTS } from './host-packages.js'
 import { Person } from './person.js'
 import { scriptedAdapter } from './scripted-adapter.js'
@@ -114,7 +114,7 @@ class Services {
     for (const [name, hostConfig] of compose(this, this.#options)) {
       const module = await hostPackage(`dsh-${name}`, this.host)
       const plugin = module.default ?? module
-      if (this.#generation.isRow(name)) await current.mountRow(ctx, name, plugin, { inherited: hostConfig })
+      if (this.#generation.isRow(name)) await mountRow(ctx, name, plugin, { inherited: hostConfig })
       else await ctx.plugin(plugin, hostConfig)
     }
     const adapter = scriptedAdapter(this.#llmPackage, this.llm, this.clock, { contextWindow, models })
@@ -177,8 +177,8 @@ class Services {
   async #mount(config, edited) {
     const row = { locale: 'en-US', ...config }
     if (this.#bundleIsRow) {
-      const plugin = this.#options.plugin ?? (await current.importWithPeers())
-      this.fiber = await current.mountRow(this.ctx, 'pacer', plugin, edited ? { config: row } : {})
+      const plugin = this.#options.plugin ?? (await importWithPeers())
+      this.fiber = await mountRow(this.ctx, 'pacer', plugin, edited ? { config: row } : {})
     } else if (this.fiber) await this.fiber.update(row)
     else this.fiber = this.ctx.plugin(this.#options.plugin ?? (await import('../../src/index.ts')), row)
     await this.fiber.await()
@@ -186,7 +186,7 @@ class Services {
   }
 
   async unload() {
-    await (this.#bundleIsRow ? current.mountRow(this.ctx, 'pacer', undefined) : this.fiber.dispose())
+    await (this.#bundleIsRow ? mountRow(this.ctx, 'pacer', undefined) : this.fiber.dispose())
     this.fiber = undefined
     this.#options.config = false
   }
