@@ -94,6 +94,7 @@ for (const target of ['session', 'subagent']) {
     await main.turn('Go', [call('todo_write', { todos: todosWith(deepseekKey()) }), CROSS])
     const todos = await shown.promise
     assert.deepEqual(todos, todosWith(/\[.*\]/.exec(todos[1].content)))
+    if (target === 'subagent') await until(() => dsh.ctx.sessions.list().length === 1, 'the child to end')
     await dsh.restart({ resume: false })
     const { events } = await dsh.ctx.sessionQuery.readSession(record().to[0].link.sessionId)
     assert.equal(events.filter(({ type }) => type === 'todo/write').length, 1)
