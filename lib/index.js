@@ -5968,14 +5968,16 @@ function sessionListPorts(ctx) {
       const live2 = ctx.get("sessions")?.get(id);
       if (live2) {
         storedTitles.delete(id);
-        return ctx.get("sessionTitle")?.get(live2)?.title ?? null;
+        return { title: ctx.get("sessionTitle")?.get(live2)?.title ?? null };
       }
       try {
         if (!storedTitles.has(id))
           storedTitles.set(id, (await required(ctx, "sessionQuery").readTitle(id))?.title ?? null);
-        return storedTitles.get(id);
+        return { title: storedTitles.get(id) ?? null };
       } catch (error) {
-        if (asObject(error).code === "SESSION_QUERY_SESSION_NOT_FOUND") return void 0;
+        const { code } = asObject(error);
+        if (code === "SESSION_QUERY_SESSION_NOT_FOUND") return "missing";
+        if (code === "SESSION_QUERY_PERSISTENCE_FAILED") return "unreadable";
         throw error;
       }
     }
@@ -9243,6 +9245,10 @@ var LINE = {
   offer: ({ en: en6, zh: zh6 }) => both(`offer: ${en6} Use /handoff, or /handoff --dismiss.`, `建议交接：${zh6}可用 /handoff，或 /handoff --dismiss。`),
   last: ({ en: en6, zh: zh6 }) => both(`last attempt: ${en6}`, `上一次交接：${zh6}`),
   continues: (id) => both(`continues session ${id}`, `接续自会话 ${id}`),
+  unreadable: (id) => both(
+    `dsh cannot open session ${id}: it cannot read its log. dsh 0.2 reads no subagent's log from rc.8.`,
+    `dsh 读不了会话 ${id} 的日志，因此无法打开它。dsh 0.2 读不了 rc.8 留下的子智能体日志。`
+  ),
   successors: (ids) => both(`successors: ${ids.join(", ")}`, `继任者：${ids.join("、")}`)
 };
 
@@ -9294,9 +9300,9 @@ function plainView(context, session) {
   };
 }
 async function linked({ host }, link2) {
-  const title = await host.titleOf(link2.sessionId).catch(() => null);
-  if (title === void 0) return { ...link2, title: null, state: "missing" };
-  return { ...link2, title, state: host.isArchived(link2.sessionId) ? "archived" : "available" };
+  const found = await host.titleOf(link2.sessionId).catch(() => ({ title: null }));
+  if (typeof found === "string") return { ...link2, title: null, state: found };
+  return { ...link2, ...found, state: host.isArchived(link2.sessionId) ? "archived" : "available" };
 }
 async function handoffView(context, session) {
   await context.recoveries.get(session.id);
@@ -9305,10 +9311,10 @@ async function handoffView(context, session) {
   return { ...view, successors, predecessor: view.from && await linked(context, view.from) };
 }
 async function describeHandoff(context, session) {
-  await context.recoveries.get(session.id);
-  const view = plainView(context, session);
+  const view = await handoffView(context, session);
   const { progress, offer, last, from } = view;
-  const successors = recordOf(context, session).to.map(({ link: link2 }) => link2.sessionId);
+  const successors = view.successors.map(({ sessionId: sessionId2 }) => sessionId2);
+  const unreadable = view.successors.concat(view.predecessor ?? []).filter(({ state }) => state === "unreadable");
   const compactsFirst = view.metric === "context" && context.usageOf(session).compactedMidTurn && !view.to && !offer;
   const goalStays = view.cautions.find(({ kind }) => kind === "goal-stays");
   const lines = [
@@ -9322,7 +9328,8 @@ async function describeHandoff(context, session) {
     offer && (goalStays?.text ?? null),
     last && LINE.last(last.text),
     successors.length > 1 && LINE.successors(successors),
-    from && LINE.continues(from.sessionId)
+    from && LINE.continues(from.sessionId),
+    ...unreadable.map(({ sessionId: sessionId2 }) => LINE.unreadable(sessionId2))
   ];
   return lines.filter((line) => line !== null && line !== false);
 }

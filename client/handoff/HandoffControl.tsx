@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { SessionLink } from '../../src/shared/wire.ts'
+import type { LinkedSession } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import { useStore } from '../data/store.ts'
 import type { SessionProps } from '../host/slots.tsx'
@@ -7,7 +7,7 @@ import { percent } from '../ui/format.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
 import { HandoffDialog } from './HandoffDialog.tsx'
 import { progressText } from './HandoffState.tsx'
-import { useHandoff, useOpenSession } from './use-handoff.ts'
+import { useHandoff, useOpenSession, whyDead } from './use-handoff.ts'
 
 const LOOKS = {
   writing: ['spinner', 'info'],
@@ -27,20 +27,23 @@ function Ring({ share }: { share: number }) {
   )
 }
 
-function Link({ side, link }: { side: 'from' | 'to'; link: SessionLink }) {
+function Link({ side, link }: { side: 'from' | 'to'; link: LinkedSession }) {
   const { t } = useApp()
   const { open, missing } = useOpenSession()
-  const label = t(missing ? 'link.missing' : `link.${side}`)
+  const dead = whyDead(link)
+  const problem = dead ?? (missing ? 'link.missing' : undefined)
+  const label = t(problem ?? `link.${side}`)
   return (
     <button
       type="button"
       className="pacer-plain pacer-chip"
       aria-label={label}
       title={label}
-      onClick={() => open(link)}
+      aria-disabled={dead !== undefined}
+      onClick={() => dead ?? open(link)}
     >
-      <Icon name={missing ? 'alert' : side === 'from' ? 'back' : 'forward'} />
-      <span className="pacer-wide">{label}</span>
+      <Icon name={problem ? 'alert' : side === 'from' ? 'back' : 'forward'} />
+      <span className="pacer-wide">{t(`link.${side}`)}</span>
     </button>
   )
 }
@@ -54,6 +57,7 @@ export function HandoffControl(props: SessionProps) {
   // A dialog reports its closing a frame late. Each press counts up and gets a new one, so none is lost in that gap.
   const [opening, setOpening] = useState(0)
   const view = handoff.data
+  const successor = view?.successors.at(-1)
 
   function attention(): keyof typeof LOOKS | undefined {
     const pass = busy ?? view?.pass
@@ -74,8 +78,8 @@ export function HandoffControl(props: SessionProps) {
 
   return (
     <>
-      {view?.from && <Link side="from" link={view.from} />}
-      {view?.to && <Link side="to" link={view.to} />}
+      {view?.predecessor && <Link side="from" link={view.predecessor} />}
+      {successor && <Link side="to" link={successor} />}
       {shown && (
         <button
           type="button"

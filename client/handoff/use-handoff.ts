@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'react'
-import { type HandoffView, POLLED_ENDPOINT, type SessionLink } from '../../src/shared/wire.ts'
+import { type HandoffView, type LinkedSession, POLLED_ENDPOINT, type SessionLink } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import type { Loaded } from '../data/server.ts'
 import { useQuery } from '../data/use-query.ts'
@@ -44,6 +44,11 @@ export function useHandoff({ sessionId, pulse }: SessionProps): Loaded<HandoffVi
     shown.current = loaded.data?.revision
   }, [loaded])
   return loaded
+}
+
+/** The key of the sentence that says why dsh cannot open the session, if that is known before anyone tries. */
+export function whyDead({ state }: LinkedSession): 'link.missing' | 'link.unreadable' | undefined {
+  return state === 'missing' || state === 'unreadable' ? `link.${state}` : undefined
 }
 
 /** Opens a linked session. `missing` is set when dsh could not, as after the session was deleted. */

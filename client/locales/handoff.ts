@@ -14,6 +14,7 @@ const en = {
   'link.handedOff': 'Handed off.',
   'link.continues': 'The work continues in another session.',
   'link.missing': 'That session could not be opened.',
+  'link.unreadable': "dsh cannot read that session's log. dsh 0.2 reads no subagent's log from rc.8.",
   'dialog.title': 'Hand off to a fresh session',
   'dialog.intro':
     'A fresh agent takes over from a brief: your own words, the todos and changed files, and a summary. You can edit it before anything starts.',
@@ -56,6 +57,7 @@ const zh: typeof en = {
   'link.handedOff': '已交接。',
   'link.continues': '工作已在另一个会话中继续。',
   'link.missing': '无法打开该会话。',
+  'link.unreadable': 'dsh 读不了该会话的日志。dsh 0.2 读不了 rc.8 留下的子智能体日志。',
   'dialog.title': '交接给新会话',
   'dialog.intro':
     '新的智能体将凭一份交接说明接手，其中有你的原话、待办、改动过的文件和一份摘要。启动之前你可以修改它。',

@@ -64,5 +64,10 @@ export const LINE = {
     both(`offer: ${en} Use /handoff, or /handoff --dismiss.`, `建议交接：${zh}可用 /handoff，或 /handoff --dismiss。`),
   last: ({ en, zh }: Bilingual) => both(`last attempt: ${en}`, `上一次交接：${zh}`),
   continues: (id: string) => both(`continues session ${id}`, `接续自会话 ${id}`),
+  unreadable: (id: string) =>
+    both(
+      `dsh cannot open session ${id}: it cannot read its log. dsh 0.2 reads no subagent's log from rc.8.`,
+      `dsh 读不了会话 ${id} 的日志，因此无法打开它。dsh 0.2 读不了 rc.8 留下的子智能体日志。`,
+    ),
   successors: (ids: string[]) => both(`successors: ${ids.join(', ')}`, `继任者：${ids.join('、')}`),
 }

@@ -67,10 +67,10 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
 }
 
 async function linked({ host }: HandoffContext, link: SessionLink): Promise<LinkedSession> {
-  // A log that dsh cannot read costs its link only the title.
-  const title = await host.titleOf(link.sessionId).catch(() => null)
-  if (title === undefined) return { ...link, title: null, state: 'missing' }
-  return { ...link, title, state: host.isArchived(link.sessionId) ? 'archived' : 'available' }
+  // Any other failure, such as a missing service, costs the link only its title.
+  const found = await host.titleOf(link.sessionId).catch(() => ({ title: null }))
+  if (typeof found === 'string') return { ...link, title: null, state: found }
+  return { ...link, ...found, state: host.isArchived(link.sessionId) ? 'archived' : 'available' }
 }
 
 export async function handoffView(context: HandoffContext, session: Session): Promise<HandoffView> {
@@ -81,10 +81,10 @@ export async function handoffView(context: HandoffContext, session: Session): Pr
 }
 
 export async function describeHandoff(context: HandoffContext, session: Session): Promise<Bilingual[]> {
-  await context.recoveries.get(session.id)
-  const view = plainView(context, session)
+  const view = await handoffView(context, session)
   const { progress, offer, last, from } = view
-  const successors = recordOf(context, session).to.map(({ link }) => link.sessionId)
+  const successors = view.successors.map(({ sessionId }) => sessionId)
+  const unreadable = view.successors.concat(view.predecessor ?? []).filter(({ state }) => state === 'unreadable')
   const compactsFirst = view.metric === 'context' && context.usageOf(session).compactedMidTurn && !view.to && !offer
   const goalStays = view.cautions.find(({ kind }) => kind === 'goal-stays')
   const lines = [
@@ -99,6 +99,7 @@ export async function describeHandoff(context: HandoffContext, session: Session)
     last && LINE.last(last.text),
     successors.length > 1 && LINE.successors(successors),
     from && LINE.continues(from.sessionId),
+    ...unreadable.map(({ sessionId }) => LINE.unreadable(sessionId)),
   ]
   return lines.filter((line) => line !== null && line !== false)
 }

@@ -248,7 +248,6 @@ onBothHosts((dsh, testOnce) => {
     rmSync(dirname(web.host.logs().find(({ id }) => id === successor.id).path), { recursive: true })
     await web.host.boot()
     const ui = await web.open(t, session)
-    await button(ui.view('handed-off'), 'Open successor').click()
     await shows(ui.view('handed-off'), 'That session could not be opened.')
   })
 

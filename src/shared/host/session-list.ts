@@ -17,14 +17,16 @@ export function sessionListPorts(ctx: DshContext): SessionListPorts {
       const live = ctx.get('sessions')?.get(id)
       if (live) {
         storedTitles.delete(id)
-        return ctx.get('sessionTitle')?.get(live)?.title ?? null
+        return { title: ctx.get('sessionTitle')?.get(live)?.title ?? null }
       }
       try {
         if (!storedTitles.has(id))
           storedTitles.set(id, (await required(ctx, 'sessionQuery').readTitle(id))?.title ?? null)
-        return storedTitles.get(id)
+        return { title: storedTitles.get(id) ?? null }
       } catch (error) {
-        if (asObject(error).code === 'SESSION_QUERY_SESSION_NOT_FOUND') return undefined
+        const { code } = asObject(error)
+        if (code === 'SESSION_QUERY_SESSION_NOT_FOUND') return 'missing'
+        if (code === 'SESSION_QUERY_PERSISTENCE_FAILED') return 'unreadable'
         throw error
       }
     },

@@ -34,6 +34,6 @@ export interface SessionListPorts {
   isArchived(id: string): boolean
   /** The ids of a session's own subagents, live or stored. It lists every session's header, and reads no log. */
   subagentsOf(session: Session): Promise<string[]>
-  /** Null for a session that has no title, and undefined when there is no such session. It resumes nothing. */
-  titleOf(id: string): Promise<string | null | undefined>
+  /** The title is null until the session has one. `unreadable`: dsh refuses its log. It resumes nothing. */
+  titleOf(id: string): Promise<{ title: string | null } | 'missing' | 'unreadable'>
 }

@@ -4,8 +4,11 @@ import type { Bilingual, InSession, SessionLink } from './common.ts'
 /** A predecessor or a successor. The sentences in a view name it by its id, which a page shows as a titled link. */
 export interface LinkedSession extends SessionLink {
   title: string | null
-  /** dsh opens its start page in place of an archived session. A missing session's log has been deleted. */
-  state: 'available' | 'archived' | 'missing'
+  /**
+   * dsh opens its start page in place of an archived session. A missing session's log has been deleted. An unreadable
+   * one's is there and dsh refuses it, as 0.2 does with every subagent's log from rc.8.
+   */
+  state: 'available' | 'archived' | 'missing' | 'unreadable'
 }
 
 /** Something that the person should read before they hand off. The first two kinds need their confirmation. */

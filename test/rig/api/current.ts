@@ -14,7 +14,7 @@ type Projections = { asOfSeq: number; values: Record<string, unknown> } | null
 
 interface Stream {
   onItem(value: unknown): void
-  onError?: (() => void) | undefined
+  onError?: ((error: unknown) => void) | undefined
 }
 
 const WHOLE_LOG = 1_000_000
@@ -63,12 +63,12 @@ export class CurrentApi extends Api {
       .getSetCookie()
       .map((cookie) => cookie.split(';')[0])
       .join('; ')
-    this.#socket = await this.connect<{ type: string; streamId: string; value: unknown }>(
+    this.#socket = await this.connect<{ type: string; streamId: string; value?: unknown; error?: unknown }>(
       '/api/remote.mux',
       (frame) => {
         const stream = this.#streams.get(frame.streamId)
         if (frame.type === 'item') stream?.onItem(frame.value)
-        if (frame.type === 'error') stream?.onError?.()
+        if (frame.type === 'error') stream?.onError?.(frame.error)
       },
     )
     await this.#started<Notice>('$events', (notice) => this.#receive(notice))
@@ -122,7 +122,12 @@ export class CurrentApi extends Api {
     return addressOf(items.find((item) => item.sessionId === sessionId) ?? { sessionId })
   }
 
-  #stream<Item>(endpoint: string, args: object, onItem: (item: Item) => void, onError?: () => void): string {
+  #stream<Item>(
+    endpoint: string,
+    args: object,
+    onItem: (item: Item) => void,
+    onError?: (error: unknown) => void,
+  ): string {
     const streamId = randomUUID()
     this.#streams.set(streamId, { onItem, onError })
     this.#send({ type: 'open', streamId, endpoint, payload: { args } })
@@ -140,7 +145,9 @@ export class CurrentApi extends Api {
         onItem?.(item)
         resolve(item)
       }
-      this.#stream(endpoint, {}, receive, () => reject(new Error(`dsh refused the stream ${endpoint}`)))
+      this.#stream(endpoint, {}, receive, (error) =>
+        reject(new Error(`dsh refused the stream ${endpoint}: ${JSON.stringify(error)}`)),
+      )
     })
   }
 
