@@ -408,7 +408,7 @@ function resolveApproval({ mode, fixedMs, thresholdMs, ...rest }) {
 var ADAPTIVE_ONLY = ["ceilingMs", "multiplier", "minSamples"];
 function approvalNotes(config) {
   const notes = [];
-  const note = (key, en6, zh6) => notes.push({ key: `approval.${key}`, text: { en: en6, zh: zh6 } });
+  const note = (key, en7, zh7) => notes.push({ key: `approval.${key}`, text: { en: en7, zh: zh7 } });
   const isChanged = (key) => config[key] !== approvalFields[key].default;
   if (config.mode === "auto" && config.fixedMs !== DEFAULT_THRESHOLD_MS) {
     note("fixedMs", "Fixed duration has no effect while Adaptive is on.", "自适应开启时，固定时长不起作用。");
@@ -1646,15 +1646,17 @@ var Ledger = class {
 
 // src/shared/slices.ts
 var SLICE_MS = 5;
+var sliceEnd = 0;
 async function runInSlices(work, signal) {
+  signal?.throwIfAborted();
   for (; ; ) {
-    signal?.throwIfAborted();
-    const deadline = performance.now() + SLICE_MS;
-    do {
-      const step = work.next();
-      if (step.done) return step.value;
-    } while (performance.now() < deadline);
-    await new Promise((resolve3) => setImmediate(resolve3));
+    if (performance.now() >= sliceEnd) {
+      await new Promise((resolve3) => setImmediate(resolve3));
+      signal?.throwIfAborted();
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+    const step = work.next();
+    if (step.done) return step.value;
   }
 }
 function runAtOnce(work) {
@@ -3022,11 +3024,11 @@ function findingsOf({ evidence, buckets }) {
   return ranked.filter(isNews).map((row2) => word(row2, activeMs2));
 }
 function word(evidence, activeMs2) {
-  const [en6, zh6] = [FINDING_TEXT.en[evidence.kind], FINDING_TEXT.zh[evidence.kind]];
+  const [en7, zh7] = [FINDING_TEXT.en[evidence.kind], FINDING_TEXT.zh[evidence.kind]];
   return {
     ...evidence,
-    text: { en: en6.text(evidence, activeMs2), zh: zh6.text(evidence, activeMs2) },
-    advice: { en: en6.advice, zh: zh6.advice },
+    text: { en: en7.text(evidence, activeMs2), zh: zh7.text(evidence, activeMs2) },
+    advice: { en: en7.advice, zh: zh7.advice },
     modelCanAct: RULES[evidence.kind].modelCanAct
   };
 }
@@ -3041,9 +3043,9 @@ var ArchiveWriter = class {
   #timer;
   #writing = Promise.resolve();
   #closed = false;
-  constructor(host, render3) {
+  constructor(host, render4) {
     this.#host = host;
-    this.#render = render3;
+    this.#render = render4;
     host.onUnload(() => {
       this.#closed = true;
       return this.#flush();
@@ -3841,13 +3843,13 @@ function introspectTools(viewOf, config, language) {
   const text4 = TOOL_TEXT[language];
   const byVerb = behaviours(config, language);
   return TOOL_VERBS.map((verb) => {
-    const { parameters = object({}), output, run, render: render3 } = byVerb[verb];
+    const { parameters = object({}), output, run, render: render4 } = byVerb[verb];
     return {
       name: TOOL_PREFIX + verb,
       description: text4.describe[verb],
       parameters,
       output,
-      render: render3,
+      render: render4,
       run(args, session) {
         if (!session || session.isSubagent) throw new Error(text4.mainOnly);
         return run(args, viewOf(session));
@@ -4171,9 +4173,9 @@ function startIntrospect(host, config, language) {
       const { minOverrunMs, minOverrunRatio } = config();
       const percent2 = Number((minOverrunRatio * 100).toPrecision(6));
       const { dormantBy } = ledgerOf(session);
-      const { en: en6, zh: zh6 } = COMMAND_TEXT;
-      const limits = { en: en6.limits(minOverrunMs, percent2), zh: zh6.limits(minOverrunMs, percent2) };
-      return dormantBy ? [limits, { en: en6.dormant[dormantBy], zh: zh6.dormant[dormantBy] }] : [limits];
+      const { en: en7, zh: zh7 } = COMMAND_TEXT;
+      const limits = { en: en7.limits(minOverrunMs, percent2), zh: zh7.limits(minOverrunMs, percent2) };
+      return dormantBy ? [limits, { en: en7.dormant[dormantBy], zh: zh7.dormant[dormantBy] }] : [limits];
     }
   };
 }
@@ -4266,9 +4268,9 @@ function describeFlaw(path, flaw) {
   const place = flaw.line === void 0 ? path : `${path}:${flaw.line}`;
   return { en: `${place} is not valid YAML (${flaw.cause})`, zh: `${place} 不是有效的 YAML（${flaw.cause}）` };
 }
-var ignoredEdit = ({ en: en6, zh: zh6 }) => ({
-  en: `dsh ignored an edit: ${en6}. Mend it before you restart dsh.`,
-  zh: `dsh 忽略了一次修改：${zh6}。请在重启 dsh 之前改正。`
+var ignoredEdit = ({ en: en7, zh: zh7 }) => ({
+  en: `dsh ignored an edit: ${en7}. Mend it before you restart dsh.`,
+  zh: `dsh 忽略了一次修改：${zh7}。请在重启 dsh 之前改正。`
 });
 var TEXT2 = {
   on: { en: "on", zh: "开启" },
@@ -4624,7 +4626,7 @@ function required(ctx, name3) {
   return service;
 }
 function whenServed(ctx, reporter, name3, part, use) {
-  const off = (en6, zh6) => ({ en: `${part.en}: off, ${en6}`, zh: `${part.zh}：不可用，${zh6}` });
+  const off = (en7, zh7) => ({ en: `${part.en}: off, ${en7}`, zh: `${part.zh}：不可用，${zh7}` });
   const missing = () => reporter.limit(part.en, off(`this profile has no ${name3} service`, `此 profile 没有 ${name3} 服务`), "quiet");
   const refused = (error) => reporter.limit(part.en, off(`dsh refused it (${causeOf(error)})`, `dsh 拒绝了注册（${causeOf(error)}）`));
   missing();
@@ -5236,13 +5238,13 @@ var HostSession = class {
   }
   async visitEntries(visit, signal) {
     const reader = this.#entryReader();
-    let sliceEnd = performance.now() + SLICE_MS2;
+    let sliceEnd2 = performance.now() + SLICE_MS2;
     for (const event of this.events()) {
       const entries = reader.read(event);
       for (const entry of entries) visit(entry);
-      if (entries.length === 0 || performance.now() < sliceEnd) continue;
+      if (entries.length === 0 || performance.now() < sliceEnd2) continue;
       await setImmediate2(void 0, { signal });
-      sliceEnd = performance.now() + SLICE_MS2;
+      sliceEnd2 = performance.now() + SLICE_MS2;
     }
   }
   textsFrom(position) {
@@ -5657,6 +5659,24 @@ function autoReviewPorts(ctx, reporter) {
     });
   }
   return { watchReviews };
+}
+
+// src/shared/host/agent-tool.ts
+function addToolFor(ctx, reporter, isFor, { run, ...schema }) {
+  const undos = /* @__PURE__ */ new Map();
+  const offer = contained(reporter, ({ agent }) => {
+    if (!isFor(new HostAgent(ctx, agent))) return;
+    const definition = {
+      ...schema,
+      output: { schema: { type: "string" }, render: (_args, text4) => textBlocks(text4) },
+      execute: (args, { signal }) => run(asObject(args), sessionOf(agent.session), signal)
+    };
+    undos.set(agent, agent.ctx.get("tools")?.register(definition));
+  });
+  ctx.on("agent/created", offer);
+  ctx.on("agent/disposed", ({ agent }) => void undos.delete(agent));
+  for (const agent of ctx.get("agents")?.list() ?? []) offer({ agent });
+  ctx.effect(() => () => undos.forEach((undo) => undo?.()));
 }
 
 // src/shared/host/browser.ts
@@ -6427,12 +6447,12 @@ function successorPorts(ctx) {
 }
 
 // src/shared/host/tools.ts
-function toDefinition({ name: name3, description, parameters, output, run, render: render3 }) {
+function toDefinition({ name: name3, description, parameters, output, run, render: render4 }) {
   return {
     name: name3,
     description,
     parameters,
-    output: { schema: output, render: (_args, value) => textBlocks(render3(value)) },
+    output: { schema: output, render: (_args, value) => textBlocks(render4(value)) },
     execute: async (args, { agent }) => run(asObject(args), agent && sessionOf(agent.session))
   };
 }
@@ -6517,6 +6537,7 @@ var Seam = class {
       successors: successorPorts(ctx),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       addTools: (tools) => addTools(ctx, reporter, tools),
+      addToolFor: (isFor, tool) => addToolFor(ctx, reporter, isFor, tool),
       addCommand: (command) => addCommand2(ctx, reporter, language, command),
       liveSession: (id) => liveSession(ctx, id),
       findSession: (id) => findSession(ctx, id),
@@ -7296,13 +7317,13 @@ async function carryOverNotice(input) {
 }
 
 // src/summary/bilingual.ts
-var both = (en6, zh6) => ({ en: en6, zh: zh6 });
+var both = (en7, zh7) => ({ en: en7, zh: zh7 });
 function because(error, sentence) {
   return sentence(error instanceof Refusal ? error.text : both(causeOf(error), causeOf(error)));
 }
 function joined(...parts) {
   const present = parts.filter((part) => part !== void 0);
-  return both(present.map(({ en: en6 }) => en6).join(" "), present.map(({ zh: zh6 }) => zh6).join(""));
+  return both(present.map(({ en: en7 }) => en7).join(" "), present.map(({ zh: zh7 }) => zh7).join(""));
 }
 
 // src/summary/command-line.ts
@@ -7595,8 +7616,8 @@ var OFFER = {
   cancelled: () => both("The threshold is crossed, and you cancelled the handoff.", "已达到阈值；你取消了这次交接。"),
   archived: () => both("The threshold was crossed while this session was archived.", "达到阈值时，本会话已被归档。"),
   "handed-off": (record2) => {
-    const { en: en6, zh: zh6 } = firstSuccessor(record2);
-    return both(`The threshold is crossed again, but ${en6}.`, `再次达到阈值，但${zh6}。`);
+    const { en: en7, zh: zh7 } = firstSuccessor(record2);
+    return both(`The threshold is crossed again, but ${en7}.`, `再次达到阈值，但${zh7}。`);
   },
   plan: () => both(
     "The threshold is crossed in plan mode. A subagent cannot be in plan mode, so it could change files with no plan approved.",
@@ -7632,10 +7653,10 @@ var OBSTACLE = {
   "dry-run": () => both("Dry run is on, so no successor is started.", "试运行已开启，不会启动继任者。"),
   archived: () => both("This session is archived. Restore it first.", "本会话已归档。请先恢复它。"),
   "second-successor": (record2) => {
-    const { en: en6, zh: zh6 } = firstSuccessor(record2);
+    const { en: en7, zh: zh7 } = firstSuccessor(record2);
     return both(
-      `This session has been handed off: ${en6}. Another successor starts only if you confirm that you want one, or write a new draft.`,
-      `本会话已经交接过：${zh6}。只有你确认需要，或重新生成草稿，才会再启动一个继任者。`
+      `This session has been handed off: ${en7}. Another successor starts only if you confirm that you want one, or write a new draft.`,
+      `本会话已经交接过：${zh7}。只有你确认需要，或重新生成草稿，才会再启动一个继任者。`
     );
   },
   "plan-mode": () => both(
@@ -7669,7 +7690,7 @@ var OUTCOME = {
     "the successor's first turn ended before it took the brief",
     "继任者的第一轮在收到交接说明之前就结束了"
   ),
-  failed: (error) => because(error, ({ en: en6, zh: zh6 }) => both(`The handoff failed: ${en6}.`, `交接失败：${zh6}。`)),
+  failed: (error) => because(error, ({ en: en7, zh: zh7 }) => both(`The handoff failed: ${en7}.`, `交接失败：${zh7}。`)),
   retry: both("It is tried again after the next turn.", "下一轮结束后会重试。"),
   givenUp: (failures) => both(`After ${failures} in a row this crossing is given up.`, `已连续失败 ${failures} 次，放弃这次交接。`),
   dryRun: (used) => both(
@@ -7691,7 +7712,7 @@ var OUTCOME = {
   otherDirectory: ({ wanted, used }) => both(`It works in ${used}, because ${wanted} no longer exists.`, `${wanted} 已不存在，因此它在 ${used} 中工作。`),
   remindersStayed: (error) => because(
     error,
-    ({ en: en6, zh: zh6 }) => both(`A reminder did not move, and will wake the old session: ${en6}.`, `有提醒未能移交，仍会唤醒旧会话：${zh6}。`)
+    ({ en: en7, zh: zh7 }) => both(`A reminder did not move, and will wake the old session: ${en7}.`, `有提醒未能移交，仍会唤醒旧会话：${zh7}。`)
   ),
   sameTurn: ({ sessionId: sessionId2 }) => both(
     `${sessionId2} took over after the same turn, so stop one of the two if they are on the same work.`,
@@ -7706,14 +7727,14 @@ var OUTCOME = {
     `状态文件无法读取，本会话的自动交接已停止。请修复或删除它。${damage}`
   ),
   fileChanged: both("another program changed the file at the same moment", "另一个程序同时修改了该文件"),
-  unwritable: (error) => because(error, ({ en: en6, zh: zh6 }) => both(`handoff state cannot be written: ${en6}`, `无法写入交接状态：${zh6}`))
+  unwritable: (error) => because(error, ({ en: en7, zh: zh7 }) => both(`handoff state cannot be written: ${en7}`, `无法写入交接状态：${zh7}`))
 };
 var DRAFT = {
   goal: both("goal", "目标"),
   brief: both("brief", "交接说明"),
   draft: both("draft", "草稿"),
-  keptOldSummary: (error) => because(error, ({ en: en6, zh: zh6 }) => both(`The earlier summary stays, because ${en6}.`, `沿用之前的摘要，因为${zh6}。`)),
-  noSummary: (error) => because(error, ({ en: en6, zh: zh6 }) => both(`No summary was written, because ${en6}.`, `没有生成摘要，因为${zh6}。`)),
+  keptOldSummary: (error) => because(error, ({ en: en7, zh: zh7 }) => both(`The earlier summary stays, because ${en7}.`, `沿用之前的摘要，因为${zh7}。`)),
+  noSummary: (error) => because(error, ({ en: en7, zh: zh7 }) => both(`No summary was written, because ${en7}.`, `没有生成摘要，因为${zh7}。`)),
   interrupted: both(
     "dsh-pacer was reloaded or stopped while the summary was being written. Write it again.",
     "生成摘要时 dsh-pacer 被重新加载或停止。请重新生成。"
@@ -8011,7 +8032,7 @@ var WARNING = {
   ),
   factsOnly: (error) => because(
     error,
-    ({ en: en6, zh: zh6 }) => both(`The brief has the facts alone, because ${en6}.`, `交接说明只含事实部分，因为${zh6}。`)
+    ({ en: en7, zh: zh7 }) => both(`The brief has the facts alone, because ${en7}.`, `交接说明只含事实部分，因为${zh7}。`)
   ),
   cutOff: both("The summary was cut off at summary.maxOutputTokens.", "摘要在 summary.maxOutputTokens 处被截断。")
 };
@@ -8522,6 +8543,84 @@ function assembleBrief(source, { facts, changes }, reason, summary) {
   return { text: text4, reason, facts, summary: summary?.text ?? "", warning: summary?.cutOff ? WARNING.cutOff : void 0 };
 }
 
+// src/summary/recall/removals.ts
+import { createHash as createHash3 } from "node:crypto";
+var REMOVED_MARKER = "[deleted or rewritten by the user]";
+var END_CHARS = 60;
+var MAX_END_LINES = 100;
+var MAX_READ_CHARS = 1e5;
+var MAX_PATH_CHARS = 1e3;
+var LINES_PER_STEP = 500;
+var digestOf = (text4) => createHash3("sha256").update(text4).digest("base64url").slice(0, 12);
+var lineKey = (line) => `${line.length}:${digestOf(line)}`;
+function endsKey(whole2) {
+  const text4 = whole2.trim();
+  return digestOf(text4.slice(0, END_CHARS) + text4.slice(-END_CHARS));
+}
+function* linesOf2(text4) {
+  for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
+}
+var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
+function removalOf(original, kept) {
+  const keptLines = new Set(linesOf2(kept));
+  const gone = [...new Set(linesOf2(keepEnds(original, MAX_READ_CHARS)))].filter(
+    (line) => isTelling(line) && !keptLines.has(line)
+  );
+  const stored = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES);
+  return { ends: endsKey(original), lines: stored.filter((line) => !kept.includes(line)).map(lineKey) };
+}
+function removalsIn(items, changes) {
+  const wordings = new Map(changes.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
+  return items.flatMap(({ id, kind, text: text4 }) => {
+    const wording = wordings.get(id);
+    if (wording === void 0 || wording === text4.trim()) return [];
+    const logged = kind === "refused" || kind === "unknown-call" ? text4.replace(/^\S+: /, "") : text4;
+    return [{ ...removalOf(logged, wording), ...wording !== "" && { wording } }];
+  });
+}
+function* candidatesIn(parts) {
+  for (const { label, text: text4 } of parts) {
+    yield* linesOf2(text4);
+    if (label !== "subject" || text4.length > MAX_PATH_CHARS) continue;
+    for (const { index } of text4.matchAll(/[/\\]/g)) yield text4.slice(index + 1);
+  }
+}
+var Removed = class {
+  #ends;
+  #lineKeys;
+  /** A long text that was reworded in its middle still has the same ends. */
+  #wordings;
+  #lines = /* @__PURE__ */ new Set();
+  constructor(removals) {
+    this.#ends = new Set(removals.map(({ ends }) => ends));
+    this.#wordings = new Set(removals.map(({ wording }) => wording));
+    this.#lineKeys = new Set(removals.flatMap(({ lines }) => lines));
+  }
+  /** Finds the lines behind the digests. Give it every passage of the chain before `hideLines` is used. */
+  *learnLines(passages) {
+    if (this.#lineKeys.size === 0) return;
+    const lengths = new Set([...this.#lineKeys].map((key) => Number.parseInt(key)));
+    let count2 = 0;
+    for (const { parts } of passages) {
+      for (const line of candidatesIn(parts)) {
+        if (lengths.has(line.length) && this.#lineKeys.has(lineKey(line))) this.#lines.add(line);
+        if (++count2 % LINES_PER_STEP === 0) yield;
+      }
+    }
+  }
+  isWholeText(text4) {
+    return this.#ends.size > 0 && this.#ends.has(endsKey(text4)) && !this.#wordings.has(text4);
+  }
+  *hideLines(text4) {
+    let shown = text4;
+    for (const line of [...this.#lines].sort((a, b) => b.length - a.length)) {
+      shown = shown.replaceAll(line, REMOVED_MARKER);
+      yield;
+    }
+    return shown;
+  }
+};
+
 // src/summary/handoff/chain-work.ts
 function loadedBefore(context, { session }) {
   const { host, machine } = context;
@@ -8630,9 +8729,15 @@ async function summaryOf({ reading }, { summary, editedSummary }) {
   const chosen = editedSummary === void 0 ? summary : { text: editedSummary, cutOff: false, edited: true };
   return chosen && { ...chosen, text: await reading.redact(chosen.text) };
 }
+async function removalsOf({ reading: { logged, redact } }, { facts }) {
+  if (facts.length === 0) return [];
+  const changes = await Promise.all(facts.map(async ({ id, text: text4 }) => ({ id, text: text4 && await redact(text4) })));
+  return removalsIn(listFacts(logged), changes);
+}
 async function composeDraft(material, draft2) {
   const brief = assembleBrief(material.source, material.reading, "manual", await summaryOf(material, draft2));
-  return { ...brief, warning: warningOf(draft2), draftRevision: draft2.revision };
+  const removed = await removalsOf(material, draft2);
+  return { ...brief, warning: warningOf(draft2), draftRevision: draft2.revision, removed };
 }
 async function trySummary(material, draft2, signal) {
   const { source, reading } = material;
@@ -8870,7 +8975,14 @@ async function startSuccessor(context, attempt, { kind, brief, confirmed: confir
   const { turn } = usage;
   const idKnown = host.successors.takesId(kind);
   const handoffs = confirmed2 ? 0 : unattendedHandoffs(recordOf(context, session), usage) + 1;
-  const from = { link: agent.link(), turn, brief: brief.text, facts: brief.facts, summary: brief.summary };
+  const from = {
+    link: agent.link(),
+    turn,
+    brief: brief.text,
+    facts: brief.facts,
+    summary: brief.summary,
+    removed: brief.removed
+  };
   const tookOver = { kind: "took-over", from, handoffs };
   const pendingFor = (link2) => ({
     handoff: { link: link2, at: Date.now(), turn, reason: brief.reason, brief: brief.text },
@@ -9152,7 +9264,7 @@ async function handOffWithGoal(context, session, { goal, leavePlanMode, caller }
 }
 
 // src/summary/view.ts
-import { createHash as createHash3 } from "node:crypto";
+import { createHash as createHash4 } from "node:crypto";
 
 // src/summary/trigger/note-text.ts
 var NOTE = {
@@ -9242,8 +9354,8 @@ var LINE = {
     "a draft is open, so a crossing only raises an offer; /handoff sends it, and /handoff --discard drops it",
     "有一份草稿，因此达到阈值时只会建议交接；/handoff 可发出它，/handoff --discard 可丢弃它"
   ),
-  offer: ({ en: en6, zh: zh6 }) => both(`offer: ${en6} Use /handoff, or /handoff --dismiss.`, `建议交接：${zh6}可用 /handoff，或 /handoff --dismiss。`),
-  last: ({ en: en6, zh: zh6 }) => both(`last attempt: ${en6}`, `上一次交接：${zh6}`),
+  offer: ({ en: en7, zh: zh7 }) => both(`offer: ${en7} Use /handoff, or /handoff --dismiss.`, `建议交接：${zh7}可用 /handoff，或 /handoff --dismiss。`),
+  last: ({ en: en7, zh: zh7 }) => both(`last attempt: ${en7}`, `上一次交接：${zh7}`),
   continues: (id) => both(`continues session ${id}`, `接续自会话 ${id}`),
   unreadable: (id) => both(
     `dsh cannot open session ${id}: it cannot read its log. dsh 0.2 reads no subagent's log from rc.8.`,
@@ -9273,7 +9385,7 @@ function cautionsOf(context, session) {
   return cautions;
 }
 function revisionOf({ machine }, sessionId2) {
-  return createHash3("sha256").update(JSON.stringify(machine.stateOf(sessionId2))).digest("base64url");
+  return createHash4("sha256").update(JSON.stringify(machine.stateOf(sessionId2))).digest("base64url");
 }
 function plainView(context, session) {
   const config = context.config();
@@ -9444,6 +9556,7 @@ var OFFER_CAUSES = [
 var arming = { baseTokens: count, spent: flag2, unattended: group({ handoffs: count, inputs: count }) };
 var link = group({ sessionId: text2, subagent: optional({ parentSessionId: text2, mode: text2 }) });
 var handoff = group({ link, at: count, turn: count, reason: text2, brief: text2 });
+var removal = group({ ends: text2, lines: list(text2), wording: Schema8.string() });
 var draft = optional({
   revision: count,
   goal: text2,
@@ -9464,7 +9577,14 @@ var record = group({
   last: optional({ kind: text2, at: count, text: group({ en: text2, zh: text2 }) }),
   draft,
   queued: optional({ knownSuccessors: count, leavePlanMode: flag2 }),
-  from: optional({ link, turn: Schema8.natural(), brief: text2, facts: factsSchema, summary: text2 }),
+  from: optional({
+    link,
+    turn: Schema8.natural(),
+    brief: text2,
+    facts: factsSchema,
+    summary: text2,
+    removed: Schema8.array(removal).default(void 0)
+  }),
   to: list(handoff),
   unconfirmed: Schema8.boolean(),
   pending: optional({
@@ -9714,16 +9834,695 @@ var Machine = class {
   }
 };
 
+// src/summary/chain.ts
+function briefIdOf(session) {
+  if (session.isSubagent) return session.id;
+  for (const entry of session.entries()) {
+    if (entry.kind === "notice" && entry.id.startsWith(SUCCESSOR_PREFIX)) return entry.id;
+    if (entry.kind === "assistant") break;
+  }
+  return void 0;
+}
+async function open({ findSession: findSession2 }, id) {
+  try {
+    return { log: await findSession2(id) };
+  } catch (error) {
+    return { log: void 0, unreadable: causeOf(error) };
+  }
+}
+async function* earlierSessions(ports, session) {
+  const seen = /* @__PURE__ */ new Set([session.id]);
+  let successorId = briefIdOf(session);
+  while (successorId !== void 0) {
+    const handedOver = ports.recordOf(successorId).from;
+    if (!handedOver || seen.has(handedOver.link.sessionId)) return;
+    const id = handedOver.link.sessionId;
+    seen.add(id);
+    const opened2 = await open(ports, id);
+    yield { id, handedOver, successorId, ...opened2 };
+    successorId = opened2.log ? briefIdOf(opened2.log) : id;
+  }
+}
+
+// src/summary/recall/reference.ts
+var PAGE_CHARS = 4e3;
+var formatReference = ({ session, passage, page: page2 }) => `s${session}-${passage}${page2 > 1 ? `-p${page2}` : ""}`;
+function parseReference(text4) {
+  const [, session, passage, page2 = "1"] = /^\W*(?:ref:? *)?s(\d{1,6})-(\d{1,9})(?:-p(\d{1,6}))?\W*$/i.exec(text4) ?? [];
+  return session === void 0 ? void 0 : { session: Number(session), passage: Number(passage), page: Number(page2) };
+}
+function sliceWhole(text4, from, to) {
+  const edge = (at) => (text4.codePointAt(at - 1) ?? 0) > 65535 ? at - 1 : at;
+  return text4.slice(edge(Math.max(0, from)), edge(Math.max(0, to))).toWellFormed();
+}
+var pageAt = (offset) => Math.floor(offset / PAGE_CHARS) + 1;
+function pageCount({ parts }) {
+  return Math.max(1, Math.ceil(parts.reduce((sum, { text: text4 }) => sum + text4.length, 0) / PAGE_CHARS));
+}
+function partsOnPage({ parts }, page2) {
+  let from = (page2 - 1) * PAGE_CHARS;
+  return parts.flatMap((part) => {
+    const text4 = sliceWhole(part.text, from, from + PAGE_CHARS);
+    from -= part.text.length;
+    return text4 === "" ? [] : [{ ...part, text: text4 }];
+  });
+}
+
+// src/summary/recall/excerpt.ts
+var EXCERPT_CHARS = 600;
+var CORE_CHARS = 400;
+var LEAD_CHARS = 150;
+var CONTEXT_CHARS = 200;
+function* bestPlace(text4, query, scoreOf) {
+  let best = { at: 0, score: 0 };
+  for (let from = 0; from < text4.length; from += CORE_CHARS / 2) {
+    const core = text4.slice(from, from + CORE_CHARS);
+    const score = scoreOf(query.termsOf(core));
+    if (score > best.score) best = { at: from + query.indexIn(core), score };
+    yield;
+  }
+  return best;
+}
+function around(text4, at) {
+  const from = Math.max(0, Math.min(at - LEAD_CHARS, text4.length - EXCERPT_CHARS));
+  const to = from + EXCERPT_CHARS;
+  return `${from > 0 ? "…" : ""}${sliceWhole(text4, from, to)}${to < text4.length ? "…" : ""}`;
+}
+var shortened = ({ label, text: text4 }, max) => (label === "output" ? keepEnd : keepEnds)(text4, max);
+var outlineOf = ({ parts }) => parts.map((part) => ({ ...part, text: shortened(part, Math.floor(EXCERPT_CHARS / parts.length)) }));
+function* excerptOf({ parts }, query, scoreOf) {
+  let best = { at: 0, score: 0, part: parts[0], offset: 0 };
+  let offset = 0;
+  for (const part of parts) {
+    const place = yield* bestPlace(part.text, query, scoreOf);
+    if (place.score > best.score) best = { ...place, part, offset };
+    offset += part.text.length;
+  }
+  const textOf2 = (part) => {
+    if (part === best.part) return around(part.text, best.at);
+    return shortened(part, part.label === "answer" ? EXCERPT_CHARS : CONTEXT_CHARS);
+  };
+  return { parts: parts.map((part) => ({ ...part, text: textOf2(part) })), page: pageAt(best.offset + best.at) };
+}
+
+// src/summary/recall/passages.ts
+var RECALL_TOOL = "handoff_recall";
+var isByPerson = ({ origin: { kind } }) => kind === "person" || kind === "answer" || kind === "draft";
+function callParts({ args, subject, output }) {
+  let isSubjectNamed = false;
+  let others = "";
+  for (const key in args) {
+    const value = args[key];
+    if (value === subject) isSubjectNamed = true;
+    else others += `${others && "\n"}${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
+  }
+  const parts = [];
+  if (isSubjectNamed || others === "") parts.push({ label: "subject", text: subject });
+  if (others !== "") parts.push({ label: "arguments", text: others });
+  if (output !== "") parts.push({ label: "output", text: output });
+  return parts;
+}
+var PassageList = class {
+  passages = [];
+  #isSuccessor;
+  /** The calls that went on as background jobs, by their command. */
+  #jobs = /* @__PURE__ */ new Map();
+  constructor(isSuccessor2) {
+    this.#isSuccessor = isSuccessor2;
+  }
+  add(entry) {
+    const { turn } = entry;
+    switch (entry.kind) {
+      case "message":
+        if (entry.from === "person") return this.#addText({ kind: "person" }, turn, entry.text);
+        if (this.#isSuccessor) return void (this.passages = []);
+        return this.#addText({ kind: "task" }, turn, entry.text);
+      case "answers":
+        return this.#addAnswers(entry);
+      case "assistant":
+        return this.#addText({ kind: "agent" }, turn, entry.text);
+      case "instruction":
+        return this.#addText({ kind: "instruction", source: entry.source }, turn, entry.text);
+      case "plan":
+        return this.#addText({ kind: "plan", review: entry.review }, turn, entry.text);
+      case "call":
+        return this.#addCall(entry);
+      case "job":
+        return this.#updateJob(entry);
+      case "subagent-result":
+        return this.#addText({ kind: "subagent" }, turn, entry.text);
+      case "todos":
+        return this.#addText(
+          { kind: "todos" },
+          turn,
+          entry.todos.map((todo) => `[${todo.status}] ${todo.content}`).join("\n")
+        );
+      case "team-task":
+        return this.#addText({ kind: "team-task" }, turn, `[${entry.status}] ${entry.text}`);
+      case "compaction":
+        return this.#addText({ kind: "compaction" }, turn, entry.summary);
+      // Our own messages only repeat what is found elsewhere.
+      case "notice":
+      case "title":
+      case "turn-end":
+    }
+  }
+  #addText(origin, turn, text4) {
+    if (/\S/.test(text4)) this.passages.push({ origin, turn, parts: [{ text: text4 }] });
+  }
+  #addAnswers({ answers, turn }) {
+    const asked = this.passages.at(-1);
+    if (asked?.origin.kind === "call" && asked.origin.name === "ask_user_question")
+      asked.parts = asked.parts.filter(({ label }) => label !== "output");
+    for (const { question, text: text4 } of answers) {
+      const parts = [
+        { label: "question", text: question },
+        { label: "answer", text: text4 }
+      ];
+      this.passages.push({ origin: { kind: "answer" }, turn, parts });
+    }
+  }
+  #addCall(call) {
+    const { name: name3, outcome, turn } = call;
+    if (name3 === RECALL_TOOL || name3 === "todo_write" && outcome === "ok") return;
+    const passage = { origin: { kind: "call", name: name3, outcome }, turn, parts: callParts(call) };
+    this.passages.push(passage);
+    if (outcome === "running") this.#jobs.set(call.subject, passage);
+  }
+  #updateJob({ command, outcome, output }) {
+    const started = this.#jobs.get(command);
+    if (started?.origin.kind !== "call") return;
+    started.origin.outcome = outcome;
+    if (output !== "")
+      started.parts = [...started.parts.filter(({ label }) => label !== "output"), { label: "output", text: output }];
+  }
+};
+async function readPassages(log, { lastTurn, isSuccessor: isSuccessor2 }, signal) {
+  const list2 = new PassageList(isSuccessor2);
+  let hasEnded = false;
+  const visit = (entry) => {
+    if (hasEnded || entry.turn > lastTurn) return;
+    list2.add(entry);
+    hasEnded = entry.kind === "turn-end" && entry.turn === lastTurn;
+  };
+  await log.visitEntries(visit, signal);
+  return list2.passages;
+}
+
+// src/summary/recall/query.ts
+var MAX_QUERY_CHARS = 500;
+var MAX_TERMS = 29;
+var PHRASE = 1 << MAX_TERMS;
+var UNSPACED = /([\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}ー]+)/u;
+var BETWEEN_WORDS = /[\s,;"“”，。；：！？、（）「」]+/;
+var EDGES = /^[^\p{L}\p{N}]+|[^\p{L}\p{N}\p{M}+#]+$/gu;
+var BLOCK_CHARS = 2e5;
+function pairsIn(run) {
+  const characters = [...run];
+  return characters.length === 1 ? characters : characters.slice(1).map((second, index) => characters[index] + second);
+}
+function termsIn(query) {
+  const pieces = query.toLowerCase().split(BETWEEN_WORDS).flatMap((word2) => word2.split(UNSPACED));
+  const terms = pieces.flatMap((piece) => UNSPACED.test(piece) ? pairsIn(piece) : [piece.replaceAll(EDGES, "")]);
+  const words2 = [...new Set(terms)].filter(Boolean);
+  return words2.length > 0 ? words2.slice(0, MAX_TERMS) : [query];
+}
+function patternFor(term) {
+  const literal = term.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(/\s+/g, String.raw`\s{1,20}`);
+  if (/^[a-z]{1,2}$/i.test(term)) return `(?<![a-z])${literal}(?![a-z])`;
+  return `${/^\d/.test(term) ? String.raw`(?<!\d)` : ""}${literal}${/\d$/.test(term) ? String.raw`(?!\d)` : ""}`;
+}
+var Query = class {
+  termCount;
+  #terms;
+  #anyTerm;
+  #phrase;
+  /** `text` is trimmed, not empty, and at most `MAX_QUERY_CHARS` long. */
+  constructor(text4) {
+    const patterns = termsIn(text4).map(patternFor);
+    this.termCount = patterns.length;
+    this.#terms = patterns.map((pattern) => new RegExp(pattern, "i"));
+    this.#anyTerm = new RegExp(patterns.join("|"), "i");
+    this.#phrase = new RegExp(patternFor(text4), "i");
+  }
+  /** It does not pause, so it is for a text that is not `isLong`. */
+  termsOf(text4) {
+    if (!this.#anyTerm.test(text4)) return 0;
+    const found = this.#terms.reduce((set, term, index) => term.test(text4) ? set | 1 << index : set, 0);
+    return this.#phrase.test(text4) ? found | PHRASE : found;
+  }
+  *termsOfLong(text4) {
+    let found = 0;
+    for (let at = 0; at < text4.length; at += BLOCK_CHARS) {
+      found |= this.termsOf(text4.slice(at, at + BLOCK_CHARS + MAX_QUERY_CHARS));
+      yield;
+    }
+    return found;
+  }
+  /** Where the phrase starts, or else the first term. */
+  indexIn(text4) {
+    const at = text4.search(this.#phrase);
+    return at >= 0 ? at : text4.search(this.#anyTerm);
+  }
+};
+var isLong = (text4) => text4.length > BLOCK_CHARS / 20;
+
+// src/summary/recall/search.ts
+var MAX_HITS = 8;
+var GOOD_SHARE = 0.7;
+var PASSAGES_PER_STEP = 50;
+function* termsIn2({ parts }, query) {
+  let terms = 0;
+  for (const { text: text4 } of parts) terms |= isLong(text4) ? yield* query.termsOfLong(text4) : query.termsOf(text4);
+  return terms;
+}
+function* matchAll(sessions, query) {
+  const groups = /* @__PURE__ */ new Map();
+  let age = 0;
+  for (const session of sessions) {
+    for (let index = session.passages.length - 1; index >= 0; index--) {
+      const passage = session.passages[index];
+      const terms = passage ? yield* termsIn2(passage, query) : 0;
+      if (passage && terms !== 0) {
+        const group2 = groups.get(terms) ?? [];
+        group2.push({ session, index, passage, terms, age: age++ });
+        groups.set(terms, group2);
+      }
+      if (index % PASSAGES_PER_STEP === 0) yield;
+    }
+  }
+  return groups;
+}
+function scorer(groups, query, passageCount) {
+  const weights = Array.from({ length: query.termCount }, (_, bit) => {
+    const holders = [...groups].reduce((sum, [terms, group2]) => terms & 1 << bit ? sum + group2.length : sum, 0);
+    return Math.log(1 + passageCount / Math.max(holders, 1));
+  });
+  return (terms) => weights.reduce((sum, weight, bit) => terms & 1 << bit ? sum + weight : sum, terms & PHRASE ? 0.01 : 0);
+}
+var countOf = (terms) => (terms & ~PHRASE).toString(2).replaceAll("0", "").length;
+function* byAge(groups) {
+  const cursors = groups.map((group2) => ({ group: group2, at: 0 }));
+  const ageAt = ({ group: group2, at }) => group2[at]?.age ?? Infinity;
+  while (cursors.length > 0) {
+    const cursor = cursors.reduce((newest, other) => ageAt(other) < ageAt(newest) ? other : newest);
+    const match = cursor.group[cursor.at++];
+    if (!match) return;
+    yield match;
+  }
+}
+function* hasTermsInOneLine({ passage, terms }, query) {
+  if (terms & PHRASE || countOf(terms) === 1) return true;
+  for (const { text: text4 } of passage.parts) {
+    for (const [line] of text4.matchAll(/.{1,1000}/g)) {
+      if (query.termsOf(line) === terms) return true;
+      yield;
+    }
+  }
+  return false;
+}
+function* splitByNearness(groups, query) {
+  const split = [];
+  for (const group2 of groups) {
+    const [near, far] = [[], []];
+    for (const match of group2) ((yield* hasTermsInOneLine(match, query)) ? near : far).push(match);
+    split.push(near, far);
+  }
+  return split;
+}
+function* bySpeaker(groups) {
+  const rankOf = ({ passage }) => isByPerson(passage) ? 0 : passage.origin.kind === "call" ? 2 : 1;
+  for (const group2 of groups) {
+    for (const rank of [0, 1, 2]) for (const match of group2) if (rankOf(match) === rank) yield match;
+  }
+}
+async function search(history, query, signal) {
+  const groups = await runInSlices(matchAll(history.sessions, query), signal);
+  const passageCount = history.sessions.reduce((sum, { passages }) => sum + passages.length, 0);
+  const scoreOf = scorer(groups, query, passageCount);
+  const scored = [...groups].map(([terms, group2]) => ({ terms, group: group2, score: scoreOf(terms) }));
+  const ranked = scored.sort((a, b) => b.score - a.score);
+  const bestScore = ranked[0]?.score ?? 0;
+  const isWhole = (terms) => countOf(terms) === query.termCount;
+  const isClose = (terms) => scoreOf(terms) * 2 >= bestScore || countOf(terms) * 2 >= query.termCount;
+  const groupsThat = (test) => ranked.filter(({ terms }) => test(terms)).map(({ group: group2 }) => group2);
+  const close = groupsThat(isClose);
+  const hits = /* @__PURE__ */ new Map();
+  async function take(matches, count2) {
+    let left = count2;
+    for (const match of matches) {
+      if (left <= 0 || hits.size > MAX_HITS) return;
+      const passage = await history.show(match.passage);
+      const terms = await runInSlices(termsIn2(passage, query), signal);
+      if (!isClose(terms)) continue;
+      hits.set(match.age, { ...match, passage, terms, partial: !isWhole(terms) });
+      left--;
+    }
+  }
+  await take(byAge(groupsThat(isWhole)), 1);
+  await take(byAge(close), 1);
+  await take(byAge(close.map((group2) => group2.filter(({ passage }) => isByPerson(passage)))), 1);
+  const good = groupsThat((terms) => scoreOf(terms) >= bestScore * GOOD_SHARE);
+  await take(bySpeaker(await runInSlices(splitByNearness(good, query), signal)), Infinity);
+  const taken = [...hits.values()];
+  return { hits: taken.slice(0, MAX_HITS).sort((a, b) => b.age - a.age), hasMore: taken.length > MAX_HITS, scoreOf };
+}
+
+// src/summary/recall/answer.ts
+var NEIGHBOURS = 2;
+var MAX_GAPS = 3;
+var paragraphs2 = (...texts) => texts.filter(Boolean).join("\n\n");
+function speakerOf(origin, words2) {
+  if (origin.kind === "instruction") return words2.instruction[origin.source];
+  if (origin.kind === "plan") return words2.plan[origin.review];
+  if (origin.kind !== "call") return words2.speaker[origin.kind];
+  return words2.call(JSON.stringify(oneLine(origin.name, 64)), words2.outcome[origin.outcome]);
+}
+function render3({ session, index, page: page2, origin, turn, parts, remark }, words2) {
+  const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page: page2 });
+  const heading = [speakerOf(origin, words2), words2.place(session.id, turn), `ref ${ref}`, remark].filter(Boolean);
+  const body = parts.flatMap(({ label, text: text4 }) => [label && words2.part[label], fence(text4)]);
+  return [`## ${heading.join(" · ")}`, ...body].filter(Boolean).join("\n");
+}
+function gapOf({ id, gap }, words2) {
+  if (!gap) return [];
+  return [gap.kind === "unreadable" ? words2.unreadable(id, oneLine(gap.cause, 200)) : words2[gap.kind](id)];
+}
+async function answerQuery(history, query, words2, signal) {
+  const { hits, hasMore, scoreOf } = await search(history, query, signal);
+  const quotations = [];
+  for (const { session, index, passage, partial } of hits) {
+    const excerpt = await runInSlices(excerptOf(passage, query, scoreOf), signal);
+    quotations.push(render3({ ...passage, ...excerpt, session, index, remark: partial && words2.partial }, words2));
+  }
+  const gaps = history.sessions.flatMap((session) => gapOf(session, words2));
+  return paragraphs2(
+    hits.length > 0 ? `${words2.hits}
+${words2.quotations}` : words2.none,
+    ...quotations,
+    hasMore && words2.more,
+    ...gaps.slice(0, MAX_GAPS),
+    gaps.length > MAX_GAPS && words2.moreGaps(gaps.length - MAX_GAPS)
+  );
+}
+async function answerReference(history, reference, words2) {
+  const { page: page2 } = reference;
+  const session = history.sessions[reference.session - 1];
+  const index = reference.passage - 1;
+  const logged = session?.passages[index];
+  if (!session || !logged) throw new Error((session && gapOf(session, words2)[0]) ?? words2.badRef);
+  const passage = await history.show(logged);
+  const count2 = pageCount(passage);
+  if (page2 < 1 || page2 > count2) throw new Error(words2.badPage(count2));
+  const neighbours = async (heading, from, to) => {
+    const quotations = [];
+    for (const [offset, neighbour] of session.passages.slice(from, to).entries()) {
+      const shown = await history.show(neighbour);
+      quotations.push(render3({ ...shown, parts: outlineOf(shown), session, index: from + offset, page: 1 }, words2));
+    }
+    return quotations.length > 0 ? [heading, ...quotations] : [];
+  };
+  const remark = count2 > 1 && words2.page(page2, count2);
+  return paragraphs2(
+    words2.quotations,
+    ...page2 === 1 ? await neighbours(words2.before, Math.max(0, index - NEIGHBOURS), index) : [],
+    words2.asked,
+    render3({ ...passage, parts: partsOnPage(passage, page2), session, index, page: page2, remark }, words2),
+    page2 < count2 && words2.nextPage(formatReference({ ...reference, page: page2 + 1 })),
+    ...page2 === count2 ? await neighbours(words2.after, index + 1, index + 1 + NEIGHBOURS) : []
+  );
+}
+
+// src/summary/recall/unrecorded-removals.ts
+var GAP2 = /[^]{0,16}\n\[… \d+ characters cut …\]\n[^]{0,16}|\[secret removed\]/;
+function isQuoteOf(text4, pieces) {
+  const [first = "", ...rest] = pieces;
+  if (rest.length === 0) return text4 === first;
+  if (!text4.startsWith(first) || !text4.endsWith(rest.at(-1) ?? "")) return false;
+  let at = first.length;
+  return rest.every((piece) => (at = text4.indexOf(piece, at)) >= 0);
+}
+function* unrecordedRemovals(passages, { facts: stored, brief }) {
+  const facts = fromStored(stored);
+  const textOf2 = (passage) => passage?.parts.slice(-1).map(({ text: text4 }) => text4) ?? [];
+  const quotes = [...facts.said.map(({ text: text4 }) => text4), facts.plan ?? "", facts.lastAnswer].map(
+    (text4) => text4.split(GAP2)
+  );
+  const isQuoted = (text4) => quotes.some((pieces) => isQuoteOf(text4, pieces));
+  const said2 = passages.filter(({ origin }) => origin.kind === "person" || origin.kind === "answer").flatMap(textOf2);
+  const plan = passages.findLast(({ origin }) => origin.kind === "plan" && origin.review === "approved");
+  const lastAnswer = passages.findLast(({ origin }) => origin.kind === "agent");
+  const unquoted2 = [...textOf2(plan), ...textOf2(lastAnswer)].filter((text4) => !isQuoted(text4));
+  let wouldHaveFitted = facts.omitted === 0;
+  for (const [index, text4] of said2.entries()) {
+    if (isQuoted(text4)) wouldHaveFitted ||= index > 0;
+    else if (wouldHaveFitted) unquoted2.push(text4);
+    yield;
+  }
+  const removals = [];
+  for (const text4 of unquoted2) yield void removals.push(removalOf(text4, brief));
+  return removals;
+}
+
+// src/summary/recall/history.ts
+function draftPassages({ facts, removed = [] }, before, turn) {
+  const inherited = new Set(before?.facts.said?.map(({ text: text4 }) => text4));
+  const written = (facts.said ?? []).filter(
+    ({ kind, text: text4 }) => (kind === "goal" || kind === "edit") && !inherited.has(text4)
+  );
+  const texts = [...removed.flatMap(({ wording }) => wording ?? []), ...written.map(({ text: text4 }) => text4)];
+  return texts.map((text4) => ({ origin: { kind: "draft" }, turn, parts: [{ text: text4 }] }));
+}
+async function readSession(ports, { id, log, unreadable, handedOver, successorId }, before, signal) {
+  const firstRelease = handedOver.turn === void 0 ? ports.recordOf(id).to.find(({ link: link2 }) => link2.sessionId === successorId) : void 0;
+  const lastTurn = handedOver.turn ?? firstRelease?.turn;
+  const written = draftPassages(handedOver, before, lastTurn ?? 0);
+  const recorded = handedOver.removed ?? [];
+  if (!log || lastTurn === void 0) {
+    const gap = unreadable ? { kind: "unreadable", cause: unreadable } : { kind: log ? "unbounded" : "missing" };
+    return { passages: written, gap, removals: recorded };
+  }
+  const logged = await readPassages(log, { lastTurn, isSuccessor: before !== void 0 }, signal);
+  const removals = firstRelease?.reason === "manual" ? await runInSlices(unrecordedRemovals(logged, handedOver), signal) : recorded;
+  return { passages: logged.concat(written), gap: void 0, removals };
+}
+function cleanOnDemand(secrets, removed) {
+  async function showText(logged) {
+    const cleaned = await secrets.clean(logged);
+    if (removed.isWholeText(logged) || removed.isWholeText(cleaned)) return REMOVED_MARKER;
+    const hidden = await runInSlices(removed.hideLines(logged));
+    return hidden === logged ? cleaned : secrets.clean(hidden);
+  }
+  async function show(passage) {
+    const parts = [];
+    for (const part of passage.parts) parts.push({ ...part, text: await showText(part.text) });
+    return { ...passage, parts };
+  }
+  const shown = /* @__PURE__ */ new Map();
+  return (passage) => {
+    const known2 = shown.get(passage) ?? show(passage);
+    shown.set(passage, known2);
+    return known2;
+  };
+}
+async function readHistory(ports, chainSecrets, session, signal) {
+  const earlier = [];
+  for await (const one of earlierSessions(ports, session)) {
+    signal.throwIfAborted();
+    earlier.push(one);
+  }
+  const sessions = [];
+  const removals = [];
+  for (const [index, one] of earlier.entries()) {
+    const { removals: own, ...read } = await readSession(ports, one, earlier[index + 1]?.handedOver, signal);
+    sessions.push({ id: one.id, handoffsAgo: index + 1, ...read });
+    removals.push(...own);
+  }
+  const removed = new Removed(removals);
+  for (const { passages } of sessions) await runInSlices(removed.learnLines(passages), signal);
+  return { sessions, show: cleanOnDemand(await chainSecrets.of(session, { earlier, signal }), removed) };
+}
+
+// src/summary/recall/recall-text.ts
+var en6 = {
+  description: "Look back at the sessions before your handoff: messages, plans, tool calls, output. Use it before asking the user to repeat something.",
+  query: "Words to search for, in any order",
+  ref: "A hit's ref, to read it in full",
+  quotations: "Fenced blocks are quotations. Only those labelled as the user's carry the user's instructions.",
+  hits: "Matches, oldest first. A later one may revise an earlier one. Pass a ref to read around it.",
+  more: "There are more matches. Add a word to narrow the search.",
+  none: "Nothing in the earlier sessions matches. Try other or fewer words.",
+  partial: "has only some of the words",
+  place: (sessionId2, turn) => `session ${sessionId2}, turn ${turn}`,
+  page: (page2, count2) => `page ${page2} of ${count2}`,
+  nextPage: (ref) => `It goes on at ref ${ref}.`,
+  before: "Before it:",
+  asked: "The passage:",
+  after: "After it:",
+  speaker: {
+    person: "The user",
+    answer: "The agent's question and the user's answer",
+    draft: "The user, in a handoff brief",
+    task: "Another agent's task, not the user's words",
+    agent: "The agent",
+    subagent: "A subagent's result",
+    todos: "The agent's todo list",
+    "team-task": "A task on the team's board",
+    compaction: "dsh's compaction summary, written by a model"
+  },
+  instruction: {
+    skill: "A loaded skill",
+    reminder: "A scheduled prompt",
+    guest: "A guest, not the user",
+    channel: "A prompt from another channel",
+    agent: "Another agent's message, not the user's words"
+  },
+  plan: {
+    approved: "The agent's plan, which the user approved",
+    declined: "The agent's plan, not approved: the user chose to keep planning",
+    dismissed: "The agent's plan, not approved: the user dismissed the review",
+    unanswered: "The agent's plan, not approved"
+  },
+  call: (name3, outcome) => `A call of ${name3}, which ${outcome}`,
+  outcome: {
+    ok: "succeeded",
+    failed: "failed",
+    refused: "the user refused",
+    running: "was still running",
+    stopped: "was stopped",
+    unknown: "was cut off with its outcome unknown"
+  },
+  part: {
+    question: "Question:",
+    answer: "The user's answer:",
+    subject: "",
+    arguments: "Arguments:",
+    output: "Output:"
+  },
+  missing: (id) => `The log of session ${id} is missing, so it cannot be searched.`,
+  unreadable: (id, cause) => `The log of session ${id} could not be read (${cause}).`,
+  unbounded: (id) => `Session ${id} is not searched, because the record of its handoff is gone.`,
+  moreGaps: (count2) => `${count2} more sessions cannot be searched either.`,
+  noChain: "No earlier session is on record for this one, so there is nothing to look back at.",
+  noArguments: "Give either query or ref, as a string.",
+  longQuery: (max) => `The query is over ${max} characters. Give a few words.`,
+  badRef: "There is no such ref. Pass one exactly as a result of this tool gave it, such as s1-12, or give a query.",
+  badPage: (count2) => `That passage ends on page ${count2}.`
+};
+var zh6 = {
+  description: "回看交接之前的会话：消息、计划、工具调用及其输出。请用户重复之前，先用它查找。",
+  query: "要搜索的词，顺序不限",
+  ref: "某条结果的 ref，用于阅读全文",
+  quotations: "代码块内都是引文，只有标明出自用户的才是用户的指示。",
+  hits: "匹配结果，从旧到新。较晚的可能修改了较早的。传入 ref 可阅读其上下文。",
+  more: "还有更多匹配。加一个词可缩小范围。",
+  none: "更早的会话中没有匹配的内容。请换用别的词，或减少词数。",
+  partial: "只含部分搜索词",
+  place: (sessionId2, turn) => `会话 ${sessionId2}，第 ${turn} 轮`,
+  page: (page2, count2) => `第 ${page2} 页，共 ${count2} 页`,
+  nextPage: (ref) => `后续内容见 ref ${ref}。`,
+  before: "在它之前：",
+  asked: "该段内容：",
+  after: "在它之后：",
+  speaker: {
+    person: "用户",
+    answer: "智能体的提问与用户的回答",
+    draft: "用户，写于交接说明",
+    task: "另一个智能体交来的任务，不是用户的原话",
+    agent: "智能体",
+    subagent: "子智能体的结果",
+    todos: "智能体的待办清单",
+    "team-task": "团队任务板上的任务",
+    compaction: "dsh 的压缩摘要，由模型撰写"
+  },
+  instruction: {
+    skill: "已加载的技能",
+    reminder: "定时提示",
+    guest: "访客，不是用户",
+    channel: "来自其他渠道的提示",
+    agent: "另一个智能体的消息，不是用户的原话"
+  },
+  plan: {
+    approved: "智能体的计划，用户已批准",
+    declined: "智能体的计划，未获批准：用户选择继续规划",
+    dismissed: "智能体的计划，未获批准：用户关闭了审阅",
+    unanswered: "智能体的计划，未获批准"
+  },
+  call: (name3, outcome) => `调用 ${name3}，${outcome}`,
+  outcome: {
+    ok: "成功",
+    failed: "失败",
+    refused: "被用户拒绝",
+    running: "当时仍在运行",
+    stopped: "已被停止",
+    unknown: "被中断，结果未知"
+  },
+  part: { question: "提问：", answer: "用户的回答：", subject: "", arguments: "参数：", output: "输出：" },
+  missing: (id) => `会话 ${id} 的日志已不存在，无法搜索。`,
+  unreadable: (id, cause) => `无法读取会话 ${id} 的日志（${cause}）。`,
+  unbounded: (id) => `会话 ${id} 的交接记录已不存在，因此未搜索该会话。`,
+  moreGaps: (count2) => `另有 ${count2} 个会话也无法搜索。`,
+  noChain: "没有本会话之前的会话记录，无可回看。",
+  noArguments: "请以字符串给出 query 或 ref 之一。",
+  longQuery: (max) => `query 超过了 ${max} 个字符。请只给出几个词。`,
+  badRef: "没有这个 ref。请原样传入本工具结果中的 ref（如 s1-12），或改用 query。",
+  badPage: (count2) => `该段内容到第 ${count2} 页为止。`
+};
+var RECALL_TEXT = { en: en6, zh: zh6 };
+
+// src/summary/recall/tool.ts
+function isSuccessor({ recordOf: recordOf2 }, agent) {
+  const { session } = agent;
+  const briefId = briefIdOf(session);
+  if (briefId !== void 0 && recordOf2(briefId).from) return true;
+  if (briefId === void 0) return recordOf2(session.id).from !== void 0 && recount(session).inputs === 0;
+  const parentId = agent.link().subagent?.parentSessionId;
+  return parentId !== void 0 && recordOf2(parentId).pending?.idKnown === false;
+}
+function addRecallTool(host, chain, secrets, language) {
+  const words2 = RECALL_TEXT[language];
+  const histories = /* @__PURE__ */ new WeakMap();
+  host.onIdle(({ session }) => histories.delete(session));
+  async function historyOf(session, signal) {
+    const history = histories.get(session) ?? await readHistory(chain, secrets, session, signal);
+    if (history.sessions.length === 0) throw new Error(words2.noChain);
+    histories.set(session, history);
+    return history;
+  }
+  async function run(args, session, signal) {
+    const ref = asText(args.ref).trim();
+    if (ref !== "") {
+      const reference = parseReference(ref);
+      if (!reference) throw new Error(words2.badRef);
+      return answerReference(await historyOf(session, signal), reference, words2);
+    }
+    const query = typeof args.query === "number" ? String(args.query) : asText(args.query).trim();
+    if (query === "") throw new Error(words2.noArguments);
+    if (query.length > MAX_QUERY_CHARS) throw new Error(words2.longQuery(MAX_QUERY_CHARS));
+    return answerQuery(await historyOf(session, signal), new Query(query), words2, signal);
+  }
+  const properties = {
+    query: { type: "string", description: words2.query },
+    ref: { type: "string", description: words2.ref }
+  };
+  host.addToolFor((agent) => isSuccessor(chain, agent), {
+    name: RECALL_TOOL,
+    description: words2.description,
+    parameters: { type: "object", properties },
+    run: async (...call) => explainMarker(await run(...call), BRIEF_TEXT[language])
+  });
+}
+
 // src/summary/handoff/whole-text.ts
-import { createHash as createHash4 } from "node:crypto";
+import { createHash as createHash5 } from "node:crypto";
 
 // src/summary/handoff/text-edit.ts
 var QUOTATION = /^(`{3,})\n([^]*?)\n\1$/gm;
-var linesOf2 = (text4) => text4.split(/\r\n?|\n/);
+var linesOf3 = (text4) => text4.split(/\r\n?|\n/);
 var sentencesOf = (line) => line.split(/(?<=[.!?] |[。！？])/);
 function countLines(text4) {
   const counts = /* @__PURE__ */ new Map();
-  for (const line of linesOf2(text4)) if (line.trim() !== "") counts.set(line, (counts.get(line) ?? 0) + 1);
+  for (const line of linesOf3(text4)) if (line.trim() !== "") counts.set(line, (counts.get(line) ?? 0) + 1);
   return counts;
 }
 function isCutFrom(quotation, text4) {
@@ -9741,7 +10540,7 @@ var LineChanges = class {
     this.#before = countLines(shown);
     this.#after = countLines(edited);
     this.#deleted = new Set([...this.#before.keys()].filter((line) => !this.#after.has(line)));
-    this.#written = linesOf2(edited).filter((line) => this.#after.has(line) && !this.#before.has(line));
+    this.#written = linesOf3(edited).filter((line) => this.#after.has(line) && !this.#before.has(line));
     this.#quotations = [...shown.matchAll(QUOTATION)].map(([, , quotation = ""]) => quotation);
   }
   /** What the person wrote or changed. Correcting one sentence of a line that is not in `binding` adopts no other. */
@@ -9755,7 +10554,7 @@ var LineChanges = class {
   /** A text that they edited goes on as they left it, without any part that the brief had cut. */
   kept(text4) {
     const shown = this.#quotations.includes(text4) ? text4 : this.#quotations.find((cut) => isCutFrom(cut, text4)) ?? text4;
-    const lines = linesOf2(shown);
+    const lines = linesOf3(shown);
     const kept = lines.filter((line) => !this.#deleted.has(line));
     if (kept.length === lines.length) return text4;
     const went = ([line, count2]) => !/[\p{L}\p{N}]/u.test(line) || (this.#before.get(line) ?? 0) - (this.#after.get(line) ?? 0) >= count2;
@@ -9763,7 +10562,7 @@ var LineChanges = class {
   }
   /** For an item of a list, which the brief shows on one line and perhaps after a label, as in `[pending] Add it`. */
   isDeletedFromList(text4) {
-    const item2 = linesOf2(text4).join(" ");
+    const item2 = linesOf3(text4).join(" ");
     const shows = (line) => line === item2 || line.endsWith(` ${item2}`);
     return [...this.#deleted].some(shows) && ![...this.#after.keys()].some(shows);
   }
@@ -9795,7 +10594,7 @@ function editBetween(shown, edited, draft2, items) {
 }
 
 // src/summary/handoff/whole-text.ts
-var digestOf = (text4) => createHash4("sha256").update(text4).digest("base64url");
+var digestOf2 = (text4) => createHash5("sha256").update(text4).digest("base64url");
 async function draftAsText(context, session, goal) {
   checkLength(DRAFT.goal, goal.length, LIMITS.goalChars);
   return preview(context, session, async (attempt) => {
@@ -9804,13 +10603,13 @@ async function draftAsText(context, session, goal) {
     const draft2 = { ...draftOf(context, session), goal };
     const { text: text4, warning } = await composeDraft(await readMaterial(context, attempt, draft2), draft2);
     attempt.signal.throwIfAborted();
-    await context.machine.apply(session.id, { kind: "draft-shown", digest: digestOf(text4) });
+    await context.machine.apply(session.id, { kind: "draft-shown", digest: digestOf2(text4) });
     return { text: text4, turn: context.usageOf(session).turn, warning: warning ?? null };
   });
 }
 function successorsKnownTo(context, session, { turn, draft: shown }) {
   const { to, draft: draft2 } = recordOf(context, session);
-  return draft2?.shownDigest === digestOf(shown) ? to.length : to.filter((handoff2) => handoff2.turn < turn).length;
+  return draft2?.shownDigest === digestOf2(shown) ? to.length : to.filter((handoff2) => handoff2.turn < turn).length;
 }
 async function briefFromText(context, attempt, start2) {
   const { session } = attempt.agent;
@@ -9821,7 +10620,7 @@ async function briefFromText(context, attempt, start2) {
   const draft2 = withEdit(stored, edit);
   const material = await readMaterial(context, attempt, draft2);
   const composed = await composeDraft(material, draft2);
-  const holdsDraft = stored.shownDigest === digestOf(start2.draft) ? goal === stored.goal : start2.draft.includes(goal) && !hasEdits(stored);
+  const holdsDraft = stored.shownDigest === digestOf2(start2.draft) ? goal === stored.goal : start2.draft.includes(goal) && !hasEdits(stored);
   const isCurrent = holdsDraft && start2.turn === context.usageOf(session).turn;
   return {
     ...composed,
@@ -9865,36 +10664,6 @@ function handoffRoutes(context) {
     "handoff-cancel": (session) => cancel(context, session).then(noAnswer),
     "handoff-dismiss": (session) => dismiss(context, session).then(noAnswer)
   };
-}
-
-// src/summary/chain.ts
-function briefIdOf(session) {
-  if (session.isSubagent) return session.id;
-  for (const entry of session.entries()) {
-    if (entry.kind === "notice" && entry.id.startsWith(SUCCESSOR_PREFIX)) return entry.id;
-    if (entry.kind === "assistant") break;
-  }
-  return void 0;
-}
-async function open({ findSession: findSession2 }, id) {
-  try {
-    return { log: await findSession2(id) };
-  } catch (error) {
-    return { log: void 0, unreadable: causeOf(error) };
-  }
-}
-async function* earlierSessions(ports, session) {
-  const seen = /* @__PURE__ */ new Set([session.id]);
-  let successorId = briefIdOf(session);
-  while (successorId !== void 0) {
-    const handedOver = ports.recordOf(successorId).from;
-    if (!handedOver || seen.has(handedOver.link.sessionId)) return;
-    const id = handedOver.link.sessionId;
-    seen.add(id);
-    const opened2 = await open(ports, id);
-    yield { id, handedOver, successorId, ...opened2 };
-    successorId = opened2.log ? briefIdOf(opened2.log) : id;
-  }
 }
 
 // src/summary/secrets/chain-secrets.ts
@@ -9978,6 +10747,7 @@ function startSummary(host, config, language) {
     if (!agent.session.isSubagent) lastWindow = usageOf2(agent.session).contextWindow ?? lastWindow;
   });
   host.onInput((session) => attempts.drop(session.id, "message"));
+  addRecallTool(host, chain, secrets, language);
   host.addCommand(handoffCommand(context));
   if (config().carryOver)
     host.beforeStep((session) => usageOf2(session).justCompacted ? carryOver(context, session) : []);

@@ -5,16 +5,20 @@ export type Work<T> = Generator<void, T, void>
 
 const SLICE_MS = 5
 
+/** All runs share it, or many short ones in a row would never pause. */
+let sliceEnd = 0
+
 /** Runs `work` to its end, and lets the event loop run every few milliseconds. Rejects once `signal` has aborted. */
 export async function runInSlices<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
+  signal?.throwIfAborted()
   for (;;) {
-    signal?.throwIfAborted()
-    const deadline = performance.now() + SLICE_MS
-    do {
-      const step = work.next()
-      if (step.done) return step.value
-    } while (performance.now() < deadline)
-    await new Promise((resolve) => setImmediate(resolve))
+    if (performance.now() >= sliceEnd) {
+      await new Promise((resolve) => setImmediate(resolve))
+      signal?.throwIfAborted()
+      sliceEnd = performance.now() + SLICE_MS
+    }
+    const step = work.next()
+    if (step.done) return step.value
   }
 }
 

@@ -13,6 +13,7 @@ import { type HandoffContext, type HandoffHost, predecessorOf } from './handoff/
 import { Machine } from './handoff/machine.ts'
 import { recover } from './handoff/recover.ts'
 import { FileStore } from './handoff/store.ts'
+import { addRecallTool } from './recall/tool.ts'
 import { handoffRoutes } from './routes.ts'
 import { thresholdNotes } from './trigger/notes.ts'
 import { ChainSecrets } from './secrets/chain-secrets.ts'
@@ -23,7 +24,17 @@ import { describeHandoff } from './view.ts'
 type SummaryHost = HandoffHost &
   Pick<
     Host,
-    'files' | 'say' | 'limit' | 'follow' | 'onLoad' | 'onIdle' | 'onInput' | 'addCommand' | 'beforeStep' | 'onUnload'
+    | 'files'
+    | 'say'
+    | 'limit'
+    | 'follow'
+    | 'onLoad'
+    | 'onIdle'
+    | 'onInput'
+    | 'addCommand'
+    | 'addToolFor'
+    | 'beforeStep'
+    | 'onUnload'
   >
 
 export interface Handoffs extends Subsystem {
@@ -73,6 +84,7 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
     if (!agent.session.isSubagent) lastWindow = usageOf(agent.session).contextWindow ?? lastWindow
   })
   host.onInput((session) => attempts.drop(session.id, 'message'))
+  addRecallTool(host, chain, secrets, language)
   host.addCommand(handoffCommand(context))
   if (config().carryOver)
     host.beforeStep((session) => (usageOf(session).justCompacted ? carryOver(context, session) : []))

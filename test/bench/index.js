@@ -6,6 +6,8 @@ const GROUPS = {
   turn: async () => (await import('./services.js')).turnRows(),
   stall: async () => (await import('./services.js')).stallRows(),
   facts: async () => (await import('./services.js')).factRows(),
+  secrets: async () => (await import('./chain.js')).secretRows(),
+  recall: async () => (await import('./chain.js')).recallRows(),
   boot: async () => (await import('./boot.js')).bootRows(),
   tab: async () => (await import('./tab.js')).tabRows(),
 }

@@ -1,10 +1,10 @@
-// Handoffs in a real `dsh web`. The tests share one host, and the last two restart it.
+// Handoffs in a real `dsh web`. The tests share one host, and the last three restart it.
 import assert from 'node:assert/strict'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, before, test } from 'node:test'
 import { onBothHosts } from '../rig/both-hosts.ts'
-import { isNestedResult } from '../rig/events.ts'
+import { isNestedResult, textOf } from '../rig/events.ts'
 import { call, Host } from '../rig/host.ts'
 import { readByModel, texts, toolNames } from '../rig/protocols.ts'
 import { deepseekKey } from '../support/fake-secrets.js'
@@ -90,6 +90,21 @@ onBothHosts((dsh, testOnce) => {
     for (const text of [...sent, storedFor(session.id), storedFor(successor.id)]) {
       assert.ok(text.includes('Call it with [secret removed] today') && !text.includes(deepseekKey()))
     }
+  })
+
+  test('only a successor can recall, also after a restart', async () => {
+    const session = await host.createSession()
+    await session.turn('The harbour code is 4471', [CROSS])
+    const successor = await successorOf(session)
+    await successor.waitFor('turn/end')
+    const [own, given] = [session, successor].map((each) => toolNames(each.sent()[0]))
+    assert.deepEqual(given.toSorted(), [...own, 'handoff_recall'].toSorted())
+    await host.restart()
+    await successor.turn('Which code?', [call('handoff_recall', { query: 'code harbour' }), 'Found'])
+    assert.match(
+      textOf(successor.live().findLast(({ type }) => type === 'tool/result')),
+      /```\nThe harbour code is 4471\n```/,
+    )
   })
 
   test('one crossing gives one successor, with kill -9 during the pass and again after it', async () => {

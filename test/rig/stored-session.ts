@@ -100,8 +100,8 @@ class Log {
   }
 }
 
-/** A session whose last turn ended a minute ago. The host must be booted, and not `stock`. */
-export async function storedSession(host: Host, title: string, turns: StoredTurn[]): Promise<Session> {
+/** Writes the log of a session whose last turn ended a minute ago, and returns its id. */
+export function storeLog(host: Pick<Host, 'home' | 'workspace'>, turns: StoredTurn[]): string {
   const log = new Log()
   for (const [index, turn] of turns.entries()) log.turn(index + 1, turn)
   const [id, createdAt] = [`session-${randomUUID()}`, Date.now() - log.time]
@@ -110,6 +110,12 @@ export async function storedSession(host: Host, title: string, turns: StoredTurn
   const folder = join(host.home, 'sessions', `-${host.workspace.replaceAll('/', '-')}--`, id)
   mkdirSync(folder, { recursive: true })
   writeFileSync(join(folder, 'session.jsonl'), [header, ...events].map((line) => `${JSON.stringify(line)}\n`).join(''))
+  return id
+}
+
+/** Such a session, with a title. The host must be booted, and not `stock`. */
+export async function storedSession(host: Host, title: string, turns: StoredTurn[]): Promise<Session> {
+  const id = storeLog(host, turns)
   // Only rc.8 lets a stored session join a workspace. On both, renaming it resumes it.
   const session = host.dsh.generation === 'rc.8' ? await host.createSession({ sessionId: id }) : host.session(id)
   await session.rename(title)

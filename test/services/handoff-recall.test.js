@@ -4,6 +4,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import * as fc from 'fast-check'
 import { briefOf, costing, quotesUnder, startHandoffs } from '../support/handoffs.js'
+import { hitsIn, recall } from '../support/recall.js'
 import { call } from '../support/services.js'
 
 const TURNS = [200, 10, 10]
@@ -16,6 +17,7 @@ const LANGUAGES = {
     rule: (n) => `Rule ${n}: never rename \`field_${n}\`, and keep "$&" and {{summary}} as typed.`,
     request: (n) => `Please do step ${n}.\n\n\`\`\`js\nstep(${n})\n\`\`\``,
     path: (n) => `src/part ${n}/index.js`,
+    queries: { rule: (n) => `rename field_${n}`, request: (n) => `step ${n}`, path: (n) => `part ${n} index.js` },
     theirs: ['Where the work began', "The user's other messages", 'Current request'],
     lists: ["The agent's todo list", 'Files changed', 'Calls that the user refused'],
     omitted: /\((\d+) older messages left out/,
@@ -24,6 +26,7 @@ const LANGUAGES = {
     rule: (n) => `规则 ${n}：不要改动 \`字段_${n}\`，“$&”和 {{summary}} 保持原样 👍🏽`,
     request: (n) => `请完成第 ${n} 步。\n\n\`\`\`js\nstep(${n})\n\`\`\``,
     path: (n) => `源码/第 ${n} 部分/index.js`,
+    queries: { rule: (n) => `改动字段 ${n}`, request: (n) => `完成 ${n} 步`, path: (n) => `源码 ${n} index.js` },
     theirs: ['工作的起点', '用户的其他消息', '当前请求'],
     lists: ['智能体的待办清单', '改动过的文件', '用户拒绝过的调用'],
     omitted: /略去更早的 (\d+) 条消息/,
@@ -109,7 +112,7 @@ async function play(t, { locale, summariser, seed, contextWindow = 1_000_000 }) 
     }
     session = await successorOf(session)
   }
-  return { words, planted, brief: briefOf(session) }
+  return { words, planted, brief: briefOf(session), successor: session }
 }
 
 /** Whether `quote` is `message`, whole or with its middle cut and correctly counted. */
@@ -155,15 +158,59 @@ for (const run of [
   })
 }
 
-test('in a window too small for them all, pastes are left out before short messages, and all are counted', async (t) => {
-  const played = await play(t, { locale: 'en-US', summariser: 'lying', seed: 5, contextWindow: 16_000 })
-  const { theirs, invented, report } = score(played)
-  t.diagnostic(report)
-  const { said } = played.planted
-  const omitted = Number(played.words.omitted.exec(played.brief)[1])
-  assert.deepEqual([invented, theirs.length + omitted], [[], said.length])
-  const short = said.slice(1).filter((message) => message.length <= 300)
-  const arrived = short.map((message) => theirs.includes(message))
-  assert.ok(arrived.slice(arrived.indexOf(true)).every(Boolean), 'only the oldest short messages are missing')
-  assert.ok(theirs.filter((quote) => !said.includes(quote)).length <= 5, 'only the first and the newest pastes stay')
-})
+/** Each planted fact with the few words that a successor might ask for, and how the hit must be headed. */
+function lookups({ words: { queries, rule, request }, planted }) {
+  const numberIn = (text) => /\d+/.exec(text)[0]
+  const lookup = (text, query, heading) => ({ text, query: query(numberIn(text)), heading })
+  const paths = (lines, heading) => lines.map((line) => lookup(line.replace('write: ', ''), queries.path, heading))
+  const ofPerson = /^(?:The user|用户) /
+  const requests = planted.said.filter((text) => text === request(numberIn(text)))
+  const rules = planted.said.flatMap((text) => text.split('\n')).filter((line) => line === rule(/\d+/.exec(line)?.[0]))
+  return [
+    ...requests.map((text) => lookup(text, queries.request, ofPerson)),
+    ...rules.map((text) =>
+      lookup(text, queries.rule, planted.answers.includes(text) ? /user's answer|用户的回答/ : ofPerson),
+    ),
+    ...paths(planted.edits, /succeeded|成功/),
+    ...paths(planted.refusals, /refused|拒绝/),
+  ]
+}
+
+for (const run of [
+  { locale: 'en-US', summariser: 'lying', seed: 5 },
+  { locale: 'zh-CN', summariser: 'useless', seed: 6 },
+]) {
+  test(`in a 16,000-token window every planted fact is in the brief or found by one query (${run.locale})`, async (t) => {
+    const played = await play(t, { ...run, contextWindow: 16_000 })
+    const { words, planted, brief, successor } = played
+    const { theirs, invented, counts, report } = score(played)
+    t.diagnostic(report)
+    const omitted = Number(words.omitted.exec(brief)[1])
+    assert.deepEqual([invented, theirs.length + omitted, counts.todos[0]], [[], planted.said.length, counts.todos[1]])
+    const arrived = planted.said
+      .filter((text, index) => index > 0 && text.length <= 300)
+      .map((text) => theirs.includes(text))
+    assert.ok(arrived.slice(arrived.indexOf(true)).every(Boolean), 'only the oldest short messages are missing')
+    assert.ok(
+      theirs.filter((quote) => !planted.said.includes(quote)).length <= 5,
+      'only the first and the newest pastes stay',
+    )
+
+    const facts = lookups(played)
+    assert.equal(facts.length, planted.said.length + planted.edits.length + planted.refusals.length)
+    const absent = facts.filter(({ text }) => !brief.includes(text))
+    const results = await recall(successor, ...absent.map(({ query }) => query))
+    const isFound = ({ text, heading }, index) =>
+      hitsIn(results[index]).some(
+        (hit) => heading.test(hit.heading) && hit.quotes.some((quote) => quote.includes(text)),
+      )
+    t.diagnostic(
+      `${facts.length - absent.length} of ${facts.length} in the brief, ${absent.filter(isFound).length} found`,
+    )
+    assert.ok(absent.length > 0 && brief.includes('handoff_recall'))
+    assert.deepEqual(
+      absent.filter((fact, index) => !isFound(fact, index)),
+      [],
+    )
+  })
+}

@@ -6,6 +6,7 @@ import type { Language } from '../language.ts'
 import type { Host } from '../ports/host.ts'
 import { agentPorts } from './agent.ts'
 import { autoReviewPorts } from './auto-review.ts'
+import { addToolFor } from './agent-tool.ts'
 import { browserPorts } from './browser.ts'
 import { addCommand } from './commands.ts'
 import { profileFiles } from './files.ts'
@@ -79,6 +80,7 @@ export class Seam {
       successors: successorPorts(ctx),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       addTools: (tools) => addTools(ctx, reporter, tools),
+      addToolFor: (isFor, tool) => addToolFor(ctx, reporter, isFor, tool),
       addCommand: (command) => addCommand(ctx, reporter, language, command),
       liveSession: (id) => liveSession(ctx, id),
       findSession: (id) => findSession(ctx, id),

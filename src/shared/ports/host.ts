@@ -3,7 +3,7 @@ import type { PacerEvent } from '../events.ts'
 import type { Reporter } from '../health.ts'
 import type { JsonObject } from '../json.ts'
 import type { Bilingual, Endpoint, Endpoints, POLLED_ENDPOINT, Pulse, Reply, SettingNote } from '../wire.ts'
-import type { AgentPorts } from './agent.ts'
+import type { Agent, AgentPorts } from './agent.ts'
 import type { ModelPorts } from './model.ts'
 import type { Fold, Notice, Session, SessionListPorts } from './session.ts'
 import type { Successors } from './successors.ts'
@@ -17,6 +17,11 @@ export interface Tool {
   run(args: JsonObject, session: Session | undefined): JsonObject
   /** The text that the model reads, from the value that `run` gave. */
   render(value: JsonObject): string
+}
+
+/** A tool that answers with text, and may take its time. `run` rejects to refuse the call. */
+export interface TextTool extends Pick<Tool, 'name' | 'description' | 'parameters'> {
+  run(args: JsonObject, session: Session, signal: AbortSignal): Promise<string>
 }
 
 export interface Command {
@@ -61,6 +66,8 @@ export interface Host extends Reporter, AgentPorts, ModelPorts, SessionListPorts
   uptimeMs(this: void): number
   /** Registers all or none, for main sessions only. Returns whether the model has them now. */
   addTools(tools: readonly Tool[]): () => boolean
+  /** Gives a tool to each agent that `isFor` picks when dsh creates or resumes it, so before its first request. */
+  addToolFor(isFor: (agent: Agent) => boolean, tool: TextTool): void
   addCommand(command: Command): void
   /** Publishes a small fold to browsers. `step` returns the same state when nothing changed. */
   project<S extends { view: Pulse }>(initial: S, step: (state: S, event: PacerEvent) => S): void

@@ -1,6 +1,6 @@
 /** The pieces that a brief is made of. Whatever came from a log or a model stands in a fence that it cannot close. */
 import { hasCutMarker, oneLine } from '../../shared/text.ts'
-import { SECRET_MARKER } from '../secrets/redactor.ts'
+import { SECRET_MARKER } from '../../shared/secrets/secrets.ts'
 import type { BriefText } from './brief-text.ts'
 
 const MAX_LIST_CHARS = 40_000

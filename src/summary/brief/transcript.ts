@@ -1,7 +1,7 @@
 /** The summary call's input: the newest of the conversation, within a size. */
 import type { LogEntry } from '../../shared/log-entry.ts'
 import { keepEnds, oneLine } from '../../shared/text.ts'
-import type { Redact } from '../secrets/redactor.ts'
+import type { Secrets } from '../../shared/secrets/secrets.ts'
 import { type Facts, isRequest } from './facts.ts'
 
 const INSTRUCTIONS = {
@@ -24,7 +24,7 @@ export interface TranscriptInput {
   facts: Facts
   earlierSummary: string | undefined
   maxChars: number
-  redact: Redact
+  redact: Secrets['clean']
 }
 
 /** By messages and not by characters, since one pasted log would outweigh them all. Kana means Japanese. */
@@ -40,7 +40,7 @@ function isChinese({ said, goal }: Facts): boolean {
 const item = (label: string, text: string, max: number): string =>
   keepEnds(`${label}: ${text.replaceAll(/\r\n?|\n/g, '\n  ')}`, max).replaceAll(/\n(?! {2})/g, ' ')
 
-async function lineOf(entry: LogEntry, max: number, redact: Redact): Promise<string | undefined> {
+async function lineOf(entry: LogEntry, max: number, redact: Secrets['clean']): Promise<string | undefined> {
   if (entry.kind === 'call') {
     return oneLine(
       `TOOL ${entry.name} (${entry.outcome}): ${await redact(entry.subject)}`,

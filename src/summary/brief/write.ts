@@ -9,7 +9,7 @@ import { causeOf } from '../../shared/text.ts'
 import type { Bilingual, DraftChanges } from '../../shared/wire.ts'
 import { untilAborted } from '../abort.ts'
 import type { SummaryConfig } from '../config.ts'
-import type { Redact } from '../secrets/redactor.ts'
+
 import { type BriefInput, renderBrief, type Summary } from './brief.ts'
 import { entriesWithChanges, withChanges } from './changes.ts'
 import { listFacts } from './fact-items.ts'
@@ -53,7 +53,7 @@ export interface Reading {
   logged: Facts
   /** The facts with the person's changes, free of secrets and within their limits. */
   facts: Facts
-  redact: Redact
+  redact: Secrets['clean']
 }
 
 /** Reads the facts of the whole chain, and joins the person's changes with them. */

@@ -10,17 +10,19 @@ import { listFacts } from '../brief/fact-items.ts'
 import { MAX_REQUEST_CHARS } from '../brief/fit.ts'
 import { WARNING } from '../brief/warning-text.ts'
 import { assembleBrief, type Brief, type BriefSource, type Reading, readFacts, summarize } from '../brief/write.ts'
+import { removalsIn } from '../recall/removals.ts'
 import { briefTokenLimit } from '../trigger/threshold.ts'
 import type { Attempt } from './attempts.ts'
 import { workOfChain } from './chain-work.ts'
 import { type HandoffContext, predecessorOf, recordOf, successorKindFor } from './context.ts'
 import { EMPTY_DRAFT } from './draft-transition.ts'
 import { DRAFT } from './outcome-text.ts'
-import type { Draft, WrittenSummary } from './record.ts'
+import type { Draft, Removal, WrittenSummary } from './record.ts'
 
 export interface ReadyBrief extends Brief {
   /** The revision of the draft that it holds. An automatic brief holds none. */
   draftRevision?: number | undefined
+  removed?: Removal[] | undefined
 }
 
 /** An attempt, or an agent alone when the brief is only to be shown. */
@@ -106,10 +108,17 @@ async function summaryOf({ reading }: Material, { summary, editedSummary }: Draf
   return chosen && { ...chosen, text: await reading.redact(chosen.text) }
 }
 
+async function removalsOf({ reading: { logged, redact } }: Material, { facts }: Draft): Promise<Removal[]> {
+  if (facts.length === 0) return []
+  const changes = await Promise.all(facts.map(async ({ id, text }) => ({ id, text: text && (await redact(text)) })))
+  return removalsIn(listFacts(logged), changes)
+}
+
 /** Calls no model. It throws a Refusal if the brief cannot be made to fit. */
 export async function composeDraft(material: Material, draft: Draft): Promise<ReadyBrief> {
   const brief = assembleBrief(material.source, material.reading, 'manual', await summaryOf(material, draft))
-  return { ...brief, warning: warningOf(draft), draftRevision: draft.revision }
+  const removed = await removalsOf(material, draft)
+  return { ...brief, warning: warningOf(draft), draftRevision: draft.revision, removed }
 }
 
 /** Asks the model, and gives either its summary or the reason why there is none. It rejects only if `signal` aborts. */

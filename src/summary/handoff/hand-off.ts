@@ -85,7 +85,14 @@ async function startSuccessor(
   const { turn } = usage
   const idKnown = host.successors.takesId(kind)
   const handoffs = confirmed ? 0 : unattendedHandoffs(recordOf(context, session), usage) + 1
-  const from = { link: agent.link(), turn, brief: brief.text, facts: brief.facts, summary: brief.summary }
+  const from = {
+    link: agent.link(),
+    turn,
+    brief: brief.text,
+    facts: brief.facts,
+    summary: brief.summary,
+    removed: brief.removed,
+  }
   const tookOver = { kind: 'took-over', from, handoffs } as const
   const pendingFor = (link: SessionLink): Pending => ({
     handoff: { link, at: Date.now(), turn, reason: brief.reason, brief: brief.text },

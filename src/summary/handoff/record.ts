@@ -66,6 +66,16 @@ export interface Draft extends DraftChanges {
   shownDigest?: string | undefined
 }
 
+/** A fact that the person removed or reworded, as digests by which recall can keep it hidden. */
+export interface Removal {
+  /** Of the fact's start and end, which a cut keeps. */
+  ends: string
+  /** Of each line that went, behind the line's length. */
+  lines: string[]
+  /** What the person wrote in its place. */
+  wording?: string | undefined
+}
+
 /** All that a successor needs of the sessions before it, since any of them may be deleted. */
 export interface Predecessor {
   link: SessionLink
@@ -74,6 +84,7 @@ export interface Predecessor {
   brief: string
   facts: StoredFacts
   summary: string
+  removed?: Removal[] | undefined
 }
 
 /** A handoff whose successor may or may not have its brief. It holds all that is needed to finish after a crash. */
@@ -110,6 +121,7 @@ export interface HandoffRecord extends Arming {
 const arming = { baseTokens: count, spent: flag, unattended: group({ handoffs: count, inputs: count }) }
 const link = group({ sessionId: text, subagent: optional({ parentSessionId: text, mode: text }) })
 const handoff = group({ link, at: count, turn: count, reason: text, brief: text })
+const removal = group({ ends: text, lines: list(text), wording: Schema.string() })
 const draft = optional({
   revision: count,
   goal: text,
@@ -130,7 +142,14 @@ const record = group({
   last: optional({ kind: text, at: count, text: group({ en: text, zh: text }) }),
   draft,
   queued: optional({ knownSuccessors: count, leavePlanMode: flag }),
-  from: optional({ link, turn: Schema.natural(), brief: text, facts: factsSchema, summary: text }),
+  from: optional({
+    link,
+    turn: Schema.natural(),
+    brief: text,
+    facts: factsSchema,
+    summary: text,
+    removed: Schema.array(removal).default(undefined as never),
+  }),
   to: list(handoff),
   unconfirmed: Schema.boolean(),
   pending: optional({

@@ -1,0 +1,98 @@
+/** The tool's two answers: a list of hits, and one page of a passage with its neighbours. */
+import { runInSlices } from '../../shared/slices.ts'
+import { oneLine } from '../../shared/text.ts'
+import { fence } from '../brief/markdown.ts'
+import { excerptOf, outlineOf } from './excerpt.ts'
+import type { History, PastSession } from './history.ts'
+import type { Origin, Part } from './passages.ts'
+import type { Query } from './query.ts'
+import type { RecallText } from './recall-text.ts'
+import { formatReference, pageCount, partsOnPage, type Reference } from './reference.ts'
+import { search } from './search.ts'
+
+const NEIGHBOURS = 2
+const MAX_GAPS = 3
+
+interface Quotation {
+  session: PastSession
+  index: number
+  page: number
+  origin: Origin
+  turn: number
+  parts: readonly Part[]
+  remark?: string | false
+}
+
+const paragraphs = (...texts: (string | false)[]): string => texts.filter(Boolean).join('\n\n')
+
+function speakerOf(origin: Origin, words: RecallText): string {
+  if (origin.kind === 'instruction') return words.instruction[origin.source]
+  if (origin.kind === 'plan') return words.plan[origin.review]
+  if (origin.kind !== 'call') return words.speaker[origin.kind]
+  // A model may call a tool by any name, and the name stands outside the fence.
+  return words.call(JSON.stringify(oneLine(origin.name, 64)), words.outcome[origin.outcome])
+}
+
+function render({ session, index, page, origin, turn, parts, remark }: Quotation, words: RecallText): string {
+  const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page })
+  const heading = [speakerOf(origin, words), words.place(session.id, turn), `ref ${ref}`, remark].filter(Boolean)
+  const body = parts.flatMap(({ label, text }) => [label && words.part[label], fence(text)])
+  return [`## ${heading.join(' · ')}`, ...body].filter(Boolean).join('\n')
+}
+
+function gapOf({ id, gap }: PastSession, words: RecallText): string[] {
+  if (!gap) return []
+  return [gap.kind === 'unreadable' ? words.unreadable(id, oneLine(gap.cause, 200)) : words[gap.kind](id)]
+}
+
+export async function answerQuery(
+  history: History,
+  query: Query,
+  words: RecallText,
+  signal: AbortSignal,
+): Promise<string> {
+  const { hits, hasMore, scoreOf } = await search(history, query, signal)
+  const quotations: string[] = []
+  for (const { session, index, passage, partial } of hits) {
+    const excerpt = await runInSlices(excerptOf(passage, query, scoreOf), signal)
+    quotations.push(render({ ...passage, ...excerpt, session, index, remark: partial && words.partial }, words))
+  }
+  const gaps = history.sessions.flatMap((session) => gapOf(session, words))
+  return paragraphs(
+    hits.length > 0 ? `${words.hits}\n${words.quotations}` : words.none,
+    ...quotations,
+    hasMore && words.more,
+    ...gaps.slice(0, MAX_GAPS),
+    gaps.length > MAX_GAPS && words.moreGaps(gaps.length - MAX_GAPS),
+  )
+}
+
+/** The first page comes with the passages before it, and the last with those after it. Throws on a wrong reference. */
+export async function answerReference(history: History, reference: Reference, words: RecallText): Promise<string> {
+  const { page } = reference
+  const session = history.sessions[reference.session - 1]
+  const index = reference.passage - 1
+  const logged = session?.passages[index]
+  if (!session || !logged) throw new Error((session && gapOf(session, words)[0]) ?? words.badRef)
+  const passage = await history.show(logged)
+  const count = pageCount(passage)
+  if (page < 1 || page > count) throw new Error(words.badPage(count))
+
+  const neighbours = async (heading: string, from: number, to: number): Promise<string[]> => {
+    const quotations: string[] = []
+    for (const [offset, neighbour] of session.passages.slice(from, to).entries()) {
+      const shown = await history.show(neighbour)
+      quotations.push(render({ ...shown, parts: outlineOf(shown), session, index: from + offset, page: 1 }, words))
+    }
+    return quotations.length > 0 ? [heading, ...quotations] : []
+  }
+  const remark = count > 1 && words.page(page, count)
+  return paragraphs(
+    words.quotations,
+    ...(page === 1 ? await neighbours(words.before, Math.max(0, index - NEIGHBOURS), index) : []),
+    words.asked,
+    render({ ...passage, parts: partsOnPage(passage, page), session, index, page, remark }, words),
+    page < count && words.nextPage(formatReference({ ...reference, page: page + 1 })),
+    ...(page === count ? await neighbours(words.after, index + 1, index + 1 + NEIGHBOURS) : []),
+  )
+}

@@ -1,0 +1,73 @@
+/** `handoff_recall`: a read-only tool with which a successor searches the sessions before it. */
+import { asText, type JsonObject } from '../../shared/json.ts'
+import type { Language } from '../../shared/language.ts'
+import type { Agent } from '../../shared/ports/agent.ts'
+import type { Host } from '../../shared/ports/host.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import { BRIEF_TEXT } from '../brief/brief-text.ts'
+import { explainMarker } from '../brief/markdown.ts'
+import { briefIdOf, type ChainPorts } from '../chain.ts'
+import type { ChainSecrets } from '../secrets/chain-secrets.ts'
+import { recount } from '../trigger/usage.ts'
+import { answerQuery, answerReference } from './answer.ts'
+import { type History, readHistory } from './history.ts'
+import { RECALL_TOOL } from './passages.ts'
+import { MAX_QUERY_CHARS, Query } from './query.ts'
+import { RECALL_TEXT } from './recall-text.ts'
+import { parseReference } from './reference.ts'
+
+/** This is asked when dsh creates the agent, which is before a new successor has its brief. */
+function isSuccessor({ recordOf }: ChainPorts, agent: Agent): boolean {
+  const { session } = agent
+  const briefId = briefIdOf(session)
+  if (briefId !== undefined && recordOf(briefId).from) return true
+  // A session that never got its brief may have become the person's own.
+  if (briefId === undefined) return recordOf(session.id).from !== undefined && recount(session).inputs === 0
+  // Where dsh chooses a subagent's id, its record can only be written once it has started.
+  const parentId = agent.link().subagent?.parentSessionId
+  return parentId !== undefined && recordOf(parentId).pending?.idKnown === false
+}
+
+export function addRecallTool(
+  host: Pick<Host, 'addToolFor' | 'onIdle'>,
+  chain: ChainPorts,
+  secrets: ChainSecrets,
+  language: Language,
+): void {
+  const words = RECALL_TEXT[language]
+  /** A chain is read once in a turn, however often the agent searches it, and is let go when the agent is idle. */
+  const histories = new WeakMap<Session, History>()
+  host.onIdle(({ session }) => histories.delete(session))
+
+  async function historyOf(session: Session, signal: AbortSignal): Promise<History> {
+    const history = histories.get(session) ?? (await readHistory(chain, secrets, session, signal))
+    if (history.sessions.length === 0) throw new Error(words.noChain)
+    histories.set(session, history)
+    return history
+  }
+
+  async function run(args: JsonObject, session: Session, signal: AbortSignal): Promise<string> {
+    // Models fill the argument that they do not need with null or an empty string, or repeat their last query.
+    const ref = asText(args.ref).trim()
+    if (ref !== '') {
+      const reference = parseReference(ref)
+      if (!reference) throw new Error(words.badRef)
+      return answerReference(await historyOf(session, signal), reference, words)
+    }
+    const query = typeof args.query === 'number' ? String(args.query) : asText(args.query).trim()
+    if (query === '') throw new Error(words.noArguments)
+    if (query.length > MAX_QUERY_CHARS) throw new Error(words.longQuery(MAX_QUERY_CHARS))
+    return answerQuery(await historyOf(session, signal), new Query(query), words, signal)
+  }
+
+  const properties = {
+    query: { type: 'string', description: words.query },
+    ref: { type: 'string', description: words.ref },
+  }
+  host.addToolFor((agent) => isSuccessor(chain, agent), {
+    name: RECALL_TOOL,
+    description: words.description,
+    parameters: { type: 'object', properties },
+    run: async (...call) => explainMarker(await run(...call), BRIEF_TEXT[language]),
+  })
+}

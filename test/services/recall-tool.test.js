@@ -1,0 +1,115 @@
+// Who has `handoff_recall`, and which logs it reads.
+import assert from 'node:assert/strict'
+import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { test } from 'node:test'
+import { CROSS, startHandoffs } from '../support/handoffs.js'
+import { hasRecall, hitsIn, recall, RECALL, recallCall, resultsIn } from '../support/recall.js'
+import { call, onBothHosts, textOf, until } from '../support/services.js'
+
+const quotesIn = (result) => hitsIn(result).flatMap(({ quotes }) => quotes)
+
+onBothHosts('a successor has it from its first request on, and no other session does', async (t, host) => {
+  const { dsh, main, successorOf, reload, pacer } = await startHandoffs(t, {}, { host, with: ['subagents'] })
+  await main.turn('The harbour code is 4471', [CROSS])
+  const successor = await successorOf()
+  await main.turn('And here?')
+  const stranger = await dsh.session('stranger')
+  await stranger.turn('Hello')
+  await successor.turn('Delegate', [call('subagent', { description: 'Count', prompt: 'Count the boats' })])
+  const child = await until(() =>
+    dsh.llm.requests.find((request) => JSON.stringify(request.messages[0]).includes('boats')),
+  )
+  await successor.idle()
+  await reload({ maxConsecutiveFailures: 5 })
+  assert.deepEqual(quotesIn((await recall(successor, 'harbour'))[0]), ['The harbour code is 4471'])
+
+  assert.deepEqual([...main.sent(), ...stranger.sent(), child].filter(hasRecall), [])
+  assert.equal(new Set(successor.sent().map(({ tools }) => JSON.stringify(tools))).size, 1)
+  const { name, description, parameters } = successor.sent()[0].tools.find((tool) => tool.name === RECALL)
+  assert.ok(JSON.stringify({ name, description, parameters }).length <= 450)
+  assert.match(await pacer(successor), /No errors/)
+
+  await dsh.unload()
+  await successor.turn('Without the plugin')
+  assert.ok(!hasRecall(successor.sent().at(-1)))
+})
+
+for (const delivery of ['parent', 'caller']) {
+  onBothHosts(`a subagent successor can use it in its first step (delivery: ${delivery})`, async (t, host) => {
+    const summary = { handoff: { target: 'subagent', delivery } }
+    const { dsh, main } = await startHandoffs(t, summary, { host, web: false, with: ['subagents'] })
+    await main.turn('The harbour code is 4471')
+    dsh.llm.script('any', recallCall('harbour'), 'Found.')
+    await main.turn('Go on', [CROSS])
+    const requests = () => dsh.llm.requests.filter(({ kind, sessionId }) => kind === 'agent' && sessionId !== 'main')
+    await until(() => requests().length === 2)
+    assert.ok(requests().every(hasRecall))
+    assert.match(
+      textOf(requests()[1].messages.at(-1)),
+      /## The user · session main, turn 1 .*\n```\nThe harbour code is 4471/,
+    )
+  })
+}
+
+onBothHosts('after a restart it searches the whole chain up to each handoff, and nothing else', async (t, host) => {
+  const { dsh, main, successorOf } = await startHandoffs(t, {}, { host })
+  await (await dsh.session('stranger')).turn('beacon of a stranger')
+  await main.turn('beacon one', [CROSS])
+  const second = await successorOf()
+  await main.turn('beacon after the handoff')
+  await main.command('/handoff')
+  await (await successorOf()).turn('beacon of a sibling')
+  await second.turn('beacon two', [CROSS])
+  const { id } = await successorOf(second)
+  await second.turn('beacon after the second handoff')
+  await dsh.restart({ resume: false })
+
+  const third = await dsh.session(id)
+  await third.turn('beacon of its own')
+  for (const session of [third, await dsh.fork(third)]) {
+    const [found] = await recall(session, 'beacon')
+    assert.deepEqual(
+      hitsIn(found).map(({ heading, quotes }) => [heading, ...quotes]),
+      [
+        ['The user · session main, turn 1 · ref s2-1', 'beacon one'],
+        [`The user · session ${second.id}, turn 2 · ref s1-2`, 'beacon two'],
+      ],
+    )
+  }
+  const [around, beyond] = await recall(third, { ref: 's2-2' }, { ref: 's2-3' })
+  assert.deepEqual(quotesIn(around), ['beacon one', 'Done.'])
+  assert.match(beyond, /^ERROR: .*no such ref/)
+  assert.equal(dsh.ctx.agents.get('main'), undefined, 'reading a log must not resume its session')
+})
+
+onBothHosts('a log that is missing or damaged is named, and the others are searched', async (t, host) => {
+  const { dsh, main, successorOf } = await startHandoffs(t, {}, { host })
+  const chain = [main]
+  for (const text of ['beacon one', 'beacon two', 'beacon three']) {
+    await chain.at(-1).turn(text, [CROSS])
+    chain.push(await successorOf(chain.at(-1)))
+  }
+  await dsh.restart({ resume: false })
+  const logOf = ({ id }) => globSync(join(dsh.home, 'sessions', '*', id, '*.jsonl'))[0]
+  rmSync(dirname(logOf(chain[2])), { recursive: true })
+  const last = await dsh.session(chain[3].id)
+  const [found, read] = await recall(last, 'beacon', { ref: 's1-1' })
+  assert.deepEqual(quotesIn(found), ['beacon one', 'beacon two'])
+  for (const result of [found, read]) assert.ok(result.includes(`The log of session ${chain[2].id} is missing`))
+
+  await dsh.restart({ resume: false })
+  const [header] = readFileSync(logOf(chain[1]), 'utf8').split('\n')
+  writeFileSync(logOf(chain[1]), `${header}\n{"type":"turn/start","seq":7}\n{"type":"turn/end","seq":3}\n`)
+  const [again] = await recall(await dsh.session(last.id), 'beacon')
+  assert.deepEqual(quotesIn(again), ['beacon one'])
+  assert.ok(again.includes(`The log of session ${chain[1].id} could not be read`))
+})
+
+test('it works inside run_code', async (t) => {
+  const { main, successorOf } = await startHandoffs(t, {}, { host: '0.2', with: ['code'] })
+  await main.turn('The harbour code is 4471', [CROSS])
+  const code = `return await tools.${RECALL}({ query: 'harbour' })`
+  const { events } = await (await successorOf()).turn('Go', [call('run_code', { code, description: 'Look' })])
+  assert.match(resultsIn(events).at(-1), /The harbour code is 4471/)
+})
