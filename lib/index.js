@@ -4813,7 +4813,7 @@ function callEnding(data, body, isCommand) {
 // src/shared/host/log/events.ts
 var optionalText = (value) => typeof value === "string" ? value : void 0;
 var NO_BLOCKS2 = [];
-function blockOf({ blockType }) {
+function blockOf(blockType) {
   return blockType === "reasoning" ? "thinking" : blockType === "tool-call" ? "tool-args" : "answer";
 }
 function outcomeOf2(outcome) {
@@ -4826,12 +4826,11 @@ function resultBody(message) {
 function usageOf(time, data, source, inherited) {
   let blocks;
   let streamedUsage;
-  for (const item2 of asList(data.stream)) {
-    const record2 = asObject(item2);
-    if (record2.type !== "chunk") continue;
-    const chunk = asObject(record2.chunk);
-    if (chunk.type === "block-start") (blocks ??= []).push({ time: asCount(record2.time), block: blockOf(chunk) });
-    else if (chunk.type === "usage") streamedUsage = chunk.usage;
+  for (const record2 of asList(data.stream)) {
+    const { chunk, time: chunkTime } = asObject(record2);
+    const { blockType, usage: counted } = asObject(chunk);
+    if (blockType !== void 0) (blocks ??= []).push({ time: asCount(chunkTime), block: blockOf(blockType) });
+    else streamedUsage = counted ?? streamedUsage;
   }
   const usage = asObject(data.usage ?? streamedUsage);
   const kinds = {
@@ -4881,8 +4880,8 @@ function translate(event, forkPoint) {
   const data = asObject(event.data);
   switch (event.type) {
     case "assistant/chunk": {
-      const chunk = asObject(data.chunk);
-      return chunk.type === "block-start" ? { kind: "block-start", time, block: blockOf(chunk) } : void 0;
+      const { blockType } = asObject(data.chunk);
+      return blockType === void 0 ? void 0 : { kind: "block-start", time, block: blockOf(blockType) };
     }
     case "tool/call": {
       const id = asText(data.callId);

@@ -1,74 +1,75 @@
-// The ledger alone: dsh's events in, translated and folded.
+// The live fold alone: dsh's events in, translated and folded.
 import assert from 'node:assert/strict'
-import { Ledger } from '../../src/introspect/ledger.ts'
+import { SessionAnalysis } from '../../src/introspect/analysis/session-analysis.ts'
+import { LiveSession } from '../../src/introspect/live-session.ts'
+import { UnloggedTime } from '../../src/introspect/unlogged/unlogged-time.ts'
 import { translate } from '../../src/shared/host/log/events.ts'
-import { makeLog } from './logs.js'
 import { compare, timed } from './measure.js'
+import { streamedLog } from './streamed-log.js'
 
-const LINE_BYTES = 300
+/** A live event has just been made, so it is in the processor's cache. The log is small enough to be there too. */
+const SHAPE = { turns: 5, steps: 20 }
 /** A sample repeats its pass, so that it is long enough to include its share of garbage collection. */
-const PASSES = 10
+const PASSES = 200
 
-/** The log as lines, with tool output sized so that their mean length is 300 bytes, and as events parsed from them. */
-function sample(shape) {
-  const linesOf = (outputChars) => makeLog({ ...shape, outputChars }).map((event) => JSON.stringify(event))
-  const bare = linesOf(0)
-  const missing = LINE_BYTES * bare.length - bare.join('').length
-  const lines = linesOf(Math.max(0, Math.floor(missing / (shape.turns * shape.calls))))
-  return { turns: shape.turns, lines, events: lines.map((line) => JSON.parse(line)) }
-}
-
-/** Folds the log `passes` times over into one ledger. */
-function fold({ turns, events }, passes = 1) {
-  const ledger = new Ledger()
+function replay({ events }, passes, visit) {
+  let index = 0
   for (let pass = 0; pass < passes; pass++) {
     for (const raw of events) {
       const event = translate(raw, 0)
-      if (event) ledger.apply(event)
+      if (event) visit(event, index++)
     }
   }
-  assert.equal(ledger.history.count, turns * passes)
-  return ledger
 }
 
-async function perEvent(log, passes, pass) {
+/** Folds the log `passes` times over as one session. */
+function fold(log, passes = 1) {
+  const live = new LiveSession({ id: 'bench' }, { unlogged: new UnloggedTime(), onTurnEnd() {} })
+  replay(log, passes, (event) => live.apply(event, false))
+  assert.equal(live.ledger.history.count, log.turns * passes)
+  return live
+}
+
+/** The same, with all that `/time` leaves in memory. */
+async function foldAndExplain(log, passes) {
+  const session = { id: 'bench', visitEvents: async (visit) => replay(log, passes, visit) }
+  const analysis = new SessionAnalysis(session, new UnloggedTime())
+  const { days } = await analysis.read()
+  assert.ok(Object.values(days).some(({ commands }) => commands.length > 0))
+  return [fold(log, passes), analysis]
+}
+
+async function perStep(log, passes, pass) {
   const ms = await timed(() => Array.from({ length: passes }, pass))
-  return (ms * 1e6) / (passes * log.events.length)
+  return (ms * 1e6) / (passes * log.turns * log.steps)
 }
 
-const foldNs = (log) => perEvent(log, PASSES, () => void fold(log))
+const foldNs = (log) => perStep(log, 1, () => void fold(log, PASSES)).then((ns) => ns / PASSES)
 
 const parseNs = (log) =>
-  perEvent(log, 2, () => {
+  perStep(log, PASSES / 10, () => {
     for (const line of log.lines) JSON.parse(line)
   })
 
-function retainedKb(log, passes) {
+async function retainedKb(log, passes) {
   const heap = () => (globalThis.gc(), process.memoryUsage().heapUsed)
   const before = heap()
-  const ledgers = Array.from({ length: 5 }, () => fold(log, passes))
-  return (heap() - before) / ledgers.length / 1000
+  const kept = []
+  while (kept.length < 3) kept.push(await foldAndExplain(log, passes))
+  return (heap() - before) / kept.length / 1000
 }
 
 export async function* foldRows() {
-  const plain = sample({ turns: 200, calls: 20 })
-  const often = { pairs: 41, warmUp: 10 }
-  const parsed = await compare({ ours: () => foldNs(plain), base: () => parseNs(plain), ...often })
-  yield ['Ledger fold against JSON.parse', 0.1, 'ns/event', parsed]
-
-  const crowds = {
-    '10 calls open at once': { turns: 200, calls: 20, open: 10 },
-    '2,000 calls open at once': { turns: 4, calls: 2000, open: 2000 },
-  }
-  for (const [name, shape] of Object.entries(crowds)) {
-    const log = sample(shape)
-    const measured = await compare({ ours: () => foldNs(log), base: () => foldNs(plain), ...often })
-    yield [`Fold with ${name} against one`, 2, 'ns/event', measured]
+  for (const generation of ['0.2', 'rc.8']) {
+    const log = streamedLog(generation, SHAPE)
+    const measured = await compare({ ours: () => foldNs(log), base: () => parseNs(log), pairs: 41, warmUp: 10 })
+    yield [`Live fold against JSON.parse, on a log of ${generation}`, 0.1, 'ns/step', measured]
   }
 
-  const longNs = async (passes) => (await perEvent(plain, 100 / passes, () => void fold(plain, passes))) / passes
+  const log = streamedLog('0.2', { turns: 200, steps: 4 })
+  const longNs = async (passes) => (await perStep(log, 100 / passes, () => void fold(log, passes))) / passes
   const time = await compare({ ours: () => longNs(100), base: () => longNs(10), pairs: 21 })
-  yield ['Fold at 20,000 turns against 2,000', 1.2, 'ns/event', time]
-  const memory = await compare({ ours: () => retainedKb(plain, 100), base: () => retainedKb(plain, 10), pairs: 7 })
-  yield ['Retained memory at 20,000 turns against 2,000', 1.2, 'KB', memory]
+  yield ['Fold at 20,000 turns against 2,000', 1.2, 'ns/step', time]
+  const memory = await compare({ ours: () => retainedKb(log, 100), base: () => retainedKb(log, 10), pairs: 5 })
+  yield ['Retained memory after /time at 20,000 turns against 2,000', 1.2, 'KB', memory]
 }

@@ -22,7 +22,7 @@ export interface SessionSummary {
   days: Record<string, TimeSummary>
 }
 
-export function dayOf(time: number): string {
+function dayOf(time: number): string {
   const date = new Date(time)
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
     .map((part) => String(part).padStart(2, '0'))

@@ -19,7 +19,7 @@ export interface CommandLabel {
 }
 
 /** The label of a script that names no program, or none with a name that is safe to show. */
-export const UNNAMED = '(script)'
+const UNNAMED = '(script)'
 
 /** The rest of a longer script is nearly always the content of a file. */
 const MAX_SCRIPT_CHARS = 20_000

@@ -9,7 +9,8 @@ const optionalText = (value: unknown): string | undefined => (typeof value === '
 
 const NO_BLOCKS: readonly BlockStart[] = []
 
-function blockOf({ blockType }: JsonObject): BlockStart['block'] {
+/** Only a `block-start` chunk has a `blockType`. Testing for that field is cheaper than comparing each chunk's type. */
+function blockOf(blockType: unknown): BlockStart['block'] {
   return blockType === 'reasoning' ? 'thinking' : blockType === 'tool-call' ? 'tool-args' : 'answer'
 }
 
@@ -27,12 +28,11 @@ export function resultBody(message: JsonObject): JsonObject {
 function usageOf(time: number, data: JsonObject, source: EventOf<'usage'>['source'], inherited: boolean): PacerEvent {
   let blocks: BlockStart[] | undefined
   let streamedUsage: unknown
-  for (const item of asList(data.stream)) {
-    const record = asObject(item)
-    if (record.type !== 'chunk') continue
-    const chunk = asObject(record.chunk)
-    if (chunk.type === 'block-start') (blocks ??= []).push({ time: asCount(record.time), block: blockOf(chunk) })
-    else if (chunk.type === 'usage') streamedUsage = chunk.usage
+  for (const record of asList(data.stream)) {
+    const { chunk, time: chunkTime } = asObject(record)
+    const { blockType, usage: counted } = asObject(chunk)
+    if (blockType !== undefined) (blocks ??= []).push({ time: asCount(chunkTime), block: blockOf(blockType) })
+    else streamedUsage = counted ?? streamedUsage
   }
   const usage = asObject(data.usage ?? streamedUsage)
   const kinds = {
@@ -90,8 +90,8 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
   const data = asObject(event.data)
   switch (event.type) {
     case 'assistant/chunk': {
-      const chunk = asObject(data.chunk)
-      return chunk.type === 'block-start' ? { kind: 'block-start', time, block: blockOf(chunk) } : undefined
+      const { blockType } = asObject(data.chunk)
+      return blockType === undefined ? undefined : { kind: 'block-start', time, block: blockOf(blockType) }
     }
     case 'tool/call': {
       const id = asText(data.callId)
