@@ -133,7 +133,7 @@ test("a turn's windows are summed, and one that is never stopped or is shut coun
 test('a stop that is logged before the result of its start still closes the window', () => {
   const [start, stop] = ['start', 'stop'].map((verb) => called(verb, `time_introspect_${verb}`))
   const { running } = fold(log({ kind: 'turn-start' }, start, stop, returned('start'), returned('stop')))
-  assert.equal(running.windowOpen, false)
+  assert.equal(running.clock.windowOpen, false)
 })
 
 test('a turn triggers when both limits are reached and the overrun is above 0', () => {
@@ -176,6 +176,6 @@ test('calibration is the median of active time over the estimate, once three rec
 
 test("the session's totals keep a bounded list of tool names, and lose no time", () => {
   const { history } = fold(log(Array.from({ length: 1500 }, (_, index) => turn(ran(`tool ${index}`, 1)))))
-  assert.deepEqual(history.costliestTools(1), [{ name: '(other tools)', calls: 500, ms: 500 }])
+  assert.deepEqual(history.rankedTools().slice(0, 1), [{ name: '(other tools)', calls: 500, ms: 500 }])
   assert.deepEqual([history.count, history.turns.length, history.totals.toolMs], [1500, 200, 1500])
 })
