@@ -106,6 +106,7 @@ onBothHosts((dsh) => {
   test('bad config is refused with the key, the value and the accepted form, live and at boot', async () => {
     const refusal =
       'approval.fixedMs is "soon"; expected whole milliseconds, 0 or more, or a duration such as 45s or 2m'
+    await switchTo('approval')
     host.setPatch(patch('introspect').replace('0.2s', 'soon'))
     await host.until(() => host.output.includes(`${refusal}. The edit is ignored`), 'the warning')
     await host.until(
