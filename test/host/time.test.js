@@ -157,7 +157,9 @@ onBothHosts((dsh, testOnce) => {
     )
     assert.match(
       (await paced.command('/time 2')).text,
-      new RegExp(`^Turn 2: .*; estimated 10m\\n[^]* ${formatDuration(waitedIn(slowTurn.events))} {2}Waiting for you$`),
+      new RegExp(
+        `^Turn 2: .*; estimated 10m\\n[^]* ${formatDuration(waitedIn(slowTurn.events))} {2}Waiting for you\\n\\nCommands\\n`,
+      ),
     )
   })
 
