@@ -10078,6 +10078,16 @@ var Query = class {
     }
     return found;
   }
+  /** Whether these of the terms follow each other in `text` as they do in the query. */
+  isInOrder(text4, terms) {
+    let from = 0;
+    return this.#terms.every((term, index) => {
+      if (!(terms & 1 << index)) return true;
+      const at = text4.slice(from).search(term);
+      from += at;
+      return at >= 0;
+    });
+  }
   /** Where the phrase starts, or else the first term. */
   indexIn(text4) {
     const at = text4.search(this.#phrase);
@@ -10130,22 +10140,27 @@ function* byAge(groups) {
     yield match;
   }
 }
-function* hasTermsInOneLine({ passage, terms }, query) {
-  if (terms & PHRASE || countOf(terms) === 1) return true;
+var NEARNESS = ["in-order", "in-line", "apart"];
+function* nearnessOf({ passage, terms }, query) {
+  if (terms & PHRASE || countOf(terms) === 1) return "in-order";
+  let nearness = "apart";
   for (const { text: text4 } of passage.parts) {
     for (const [line] of text4.matchAll(/.{1,1000}/g)) {
-      if (query.termsOf(line) === terms) return true;
+      if (query.termsOf(line) === terms) {
+        if (query.isInOrder(line, terms)) return "in-order";
+        nearness = "in-line";
+      }
       yield;
     }
   }
-  return false;
+  return nearness;
 }
 function* splitByNearness(groups, query) {
   const split = [];
   for (const group2 of groups) {
-    const [near, far] = [[], []];
-    for (const match of group2) ((yield* hasTermsInOneLine(match, query)) ? near : far).push(match);
-    split.push(near, far);
+    const byNearness = { "in-order": [], "in-line": [], apart: [] };
+    for (const match of group2) byNearness[yield* nearnessOf(match, query)].push(match);
+    split.push(...NEARNESS.map((nearness) => byNearness[nearness]));
   }
   return split;
 }

@@ -67,6 +67,17 @@ export class Query {
     return found
   }
 
+  /** Whether these of the terms follow each other in `text` as they do in the query. */
+  isInOrder(text: string, terms: TermSet): boolean {
+    let from = 0
+    return this.#terms.every((term, index) => {
+      if (!(terms & (1 << index))) return true
+      const at = text.slice(from).search(term)
+      from += at
+      return at >= 0
+    })
+  }
+
   /** Where the phrase starts, or else the first term. */
   indexIn(text: string): number {
     const at = text.search(this.#phrase)

@@ -79,24 +79,32 @@ function* byAge(groups: readonly Match[][]): Generator<Match> {
   }
 }
 
-function* hasTermsInOneLine({ passage, terms }: Match, query: Query): Work<boolean> {
-  if (terms & PHRASE || countOf(terms) === 1) return true
+/** From the best: the terms stand in one line in the query's order, in one line, or apart. */
+const NEARNESS = ['in-order', 'in-line', 'apart'] as const
+type Nearness = (typeof NEARNESS)[number]
+
+function* nearnessOf({ passage, terms }: Match, query: Query): Work<Nearness> {
+  if (terms & PHRASE || countOf(terms) === 1) return 'in-order'
+  let nearness: Nearness = 'apart'
   for (const { text } of passage.parts) {
     for (const [line] of text.matchAll(/.{1,1000}/g)) {
-      if (query.termsOf(line) === terms) return true
+      if (query.termsOf(line) === terms) {
+        if (query.isInOrder(line, terms)) return 'in-order'
+        nearness = 'in-line'
+      }
       yield
     }
   }
-  return false
+  return nearness
 }
 
-/** A long paste holds many words by chance, so each group is split, and those with their terms in one line go first. */
+/** A long paste holds many words by chance, so each group is split by how near its terms are to each other. */
 function* splitByNearness(groups: readonly Match[][], query: Query): Work<Match[][]> {
   const split: Match[][] = []
   for (const group of groups) {
-    const [near, far]: [Match[], Match[]] = [[], []]
-    for (const match of group) ((yield* hasTermsInOneLine(match, query)) ? near : far).push(match)
-    split.push(near, far)
+    const byNearness: Record<Nearness, Match[]> = { 'in-order': [], 'in-line': [], apart: [] }
+    for (const match of group) byNearness[yield* nearnessOf(match, query)].push(match)
+    split.push(...NEARNESS.map((nearness) => byNearness[nearness]))
   }
   return split
 }
