@@ -3,6 +3,7 @@ import type { Bilingual } from './wire/common.ts'
 import type { HandoffEndpoints } from './wire/handoff.ts'
 import type { Status } from './wire/settings.ts'
 import type { TimeEndpoints } from './wire/time.ts'
+import type { WorkEndpoints } from './wire/work.ts'
 
 export type * from './wire/common.ts'
 export type * from './wire/handoff.ts'
@@ -10,6 +11,7 @@ export type * from './wire/pulse.ts'
 export type * from './wire/settings.ts'
 export type * from './wire/time.ts'
 export type * from './wire/time-summary.ts'
+export type * from './wire/work.ts'
 
 /** The package name: the channel is `/dsh-pacer` on rc.8 and `/api/dsh-pacer/<endpoint>` on 0.2. */
 export const BUNDLE_NAME = 'dsh-pacer'
@@ -30,7 +32,7 @@ export type ToolVerb = (typeof TOOL_VERBS)[number]
 export const LIMITS = { goalChars: 20_000, briefChars: 1_000_000, templateChars: 20_000, pageSize: 200 } as const
 
 /** Each endpoint's payload and answer. */
-export interface Endpoints extends TimeEndpoints, HandoffEndpoints {
+export interface Endpoints extends TimeEndpoints, WorkEndpoints, HandoffEndpoints {
   status: [Record<string, never>, Status]
 }
 
