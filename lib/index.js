@@ -4605,7 +4605,7 @@ function isFromPerson(source) {
 }
 function textOf(content) {
   const blocks = asList(content).map(asObject);
-  return blocks.flatMap((block) => block.type === "text" ? [asText(block.text)] : []).join("\n");
+  return blocks.filter((block) => block.type === "text").map((block) => asText(block.text)).join("\n");
 }
 function textWithAttachments(content) {
   const describe2 = (block) => {
@@ -5153,9 +5153,12 @@ var EntryReader = class {
     return finished ? this.#callEntries(finished) : [];
   }
   #callEntries(finished) {
-    return entriesOfCall(finished).flatMap(
-      (entry) => entry.kind === "call" ? [entry, ...this.#background.called(entry)] : [entry]
-    );
+    const entries = [];
+    for (const entry of entriesOfCall(finished)) {
+      entries.push(entry);
+      if (entry.kind === "call") entries.push(...this.#background.called(entry));
+    }
+    return entries;
   }
 };
 

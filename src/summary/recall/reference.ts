@@ -1,7 +1,7 @@
 /** References to passages, and the pages that a passage is read in. */
 import type { Part, Passage } from './passages.ts'
 
-export const PAGE_CHARS = 4000
+const PAGE_CHARS = 4000
 
 /** All three count from 1. A session is counted in handoffs before the successor's own. */
 export interface Reference {

@@ -150,8 +150,11 @@ export class EntryReader {
   }
 
   #callEntries(finished: FinishedCall): EntryContent[] {
-    return entriesOfCall(finished).flatMap((entry) =>
-      entry.kind === 'call' ? [entry, ...this.#background.called(entry)] : [entry],
-    )
+    const entries: EntryContent[] = []
+    for (const entry of entriesOfCall(finished)) {
+      entries.push(entry)
+      if (entry.kind === 'call') entries.push(...this.#background.called(entry))
+    }
+    return entries
   }
 }

@@ -41,7 +41,10 @@ export function isFromPerson(source: JsonObject): boolean {
 /** The text blocks alone. */
 export function textOf(content: unknown): string {
   const blocks = asList(content).map(asObject)
-  return blocks.flatMap((block) => (block.type === 'text' ? [asText(block.text)] : [])).join('\n')
+  return blocks
+    .filter((block) => block.type === 'text')
+    .map((block) => asText(block.text))
+    .join('\n')
 }
 
 /** The text, with a placeholder for each attachment. */
