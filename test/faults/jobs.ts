@@ -1,4 +1,5 @@
 /** The work that a session is given. The model reads its next step off the request, so it survives any crash. */
+import { DEFAULT_DSH } from '../rig/dsh.ts'
 import type { ModelRequest } from '../rig/mock-llm.ts'
 import { texts } from '../rig/protocols.ts'
 import { call, type Reply } from '../rig/script.ts'
@@ -14,13 +15,16 @@ const tool = (verb: string, args = {}): Reply => call(`time_introspect_${verb}`,
 const bash = (command: string, rest = {}): Reply => call('bash', { command, description: 'Run it', ...rest })
 const ESCALATE = { sandbox_permissions: 'danger-full-access', justification: 'The file is outside the workspace.' }
 
+/** Only rc.8 has this argument. */
+const IN_FOREGROUND = DEFAULT_DSH.generation === 'rc.8' && { run_in_background: false }
+
 const STEPS = {
   chat: () => [],
   overrun: () => [tool('estimate', { estimateMs: 1 }), bash('sleep 0.02')],
   reflect: () => [tool('start'), call('glob', { pattern: '*' }), tool('stop'), tool('status')],
   doze: () => [tool('shut', { reason: 'Too many reports' }), tool('waken', { reason: 'Reports are useful' })],
   approve: (id) => [bash(`echo ${id} >> ../${RECEIPTS}`, ESCALATE)],
-  delegate: () => [call('subagent', { description: 'Look around', prompt: 'Look around', run_in_background: false })],
+  delegate: () => [call('subagent', { description: 'Look around', prompt: 'Look around', ...IN_FOREGROUND })],
   cross: () => [call('todo_write', { todos: [{ content: 'Go on', status: 'pending' }] })],
 } satisfies Record<string, (id: number) => Reply[]>
 

@@ -72,12 +72,22 @@ export class Trial {
       const job = { id: this.jobs.length + 1, kind, sessionId: session.id, done: false }
       const text = promptFor(kind, job.id)
       this.jobs.push(job)
+      const seq = session.live().at(-1)?.seq ?? -1
       await session.send(text)
       const { data } = await this.#attend(session, text)
       const reason = data.reason as { kind: string }
       if (reason.kind !== 'completed') throw new Error(`"${text}" ended with ${JSON.stringify(reason)}`)
       job.done = true
+      if (kind === 'delegate') await this.#awaitSubagent(session, seq)
     }
+  }
+
+  /** On 0.2 a subagent always runs in the background, and its parent then reads its result in a step of its own. */
+  async #awaitSubagent(session: Session, after: number): Promise<void> {
+    if (this.host.dsh.generation === 'rc.8') return
+    const where = ({ data }: SessionEvent) => (data.source as { kind: string }).kind === 'subagent-settled'
+    const notice = await session.waitFor('user/message', { after, where })
+    await session.waitFor('turn/end', { after: notice.seq })
   }
 
   /** Allows every approval until the prompt's turn ends. After a crash, an earlier prompt may run first. */

@@ -41,10 +41,21 @@ const timers = new Map<number, string>()
 const parts: WeakRef<Fiber>[] = []
 const closed: WeakRef<object>[] = []
 
+// An error holds the closures on its stack, and cordis keeps one with each effect, so an effect that dsh adds to a live
+// agent inside one of the bundle's hooks would count as the bundle's leak.
+Error.stackTraceLimit = 0
+
+function stackLines(): string[] {
+  Error.stackTraceLimit = 12
+  const { stack = '' } = new Error()
+  Error.stackTraceLimit = 0
+  return stack.split('\n')
+}
+
 createHook({
   init(id, type) {
     if (type !== 'Timeout') return
-    const caller = new Error().stack?.split('\n').find((line) => line.includes('file:') && !line.includes(name))
+    const caller = stackLines().find((line) => line.includes('file:') && !line.includes(name))
     if (caller?.includes('/dsh-pacer/lib/')) timers.set(id, caller.trim())
   },
   destroy: (id) => void timers.delete(id),

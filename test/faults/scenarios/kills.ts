@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import type { Session } from '../../rig/session.ts'
 import { checkSessions, settle, successorCounts } from '../checks.ts'
 import { ageLeftovers } from '../leaks.ts'
@@ -41,29 +41,35 @@ async function crash({ host }: Trial, isTime: () => boolean, work: Promise<void>
   await working.catch(() => undefined)
 }
 
+const isHalfStarted = (record: string): boolean =>
+  existsSync(record) && 'pending' in (JSON.parse(readFileSync(record, 'utf8')) as object)
+
 async function survive(trial: Trial, plan: Plan, kills: number): Promise<Counts> {
   const { host } = trial
-  const session = await (await host.boot()).createSession()
-  const { events, handoffMs } = await measure(trial, session, plan)
+  await host.boot()
+  const { events, handoffMs } = await measure(trial, await host.createSession(), plan)
   const counts = { kills, 'in a turn': 0, 'with a successor half started': 0, 'in a write': 0 }
 
   for (let round = 1; round <= kills; round++) {
+    // A session hands off by itself only once, so each round has its own.
+    const session = await host.createSession()
     // A handoff is a small share of the time and most of the risk, so every other kill is aimed at one.
     const share = plan.random()
     const isTime = round % 2 ? afterEvents(session, share * events) : afterSummaryCall(trial, share * handoffMs)
     await crash(trial, isTime, workHard(trial, session, plan))
-    const record = JSON.parse(readFileSync(trial.recordOf(session), 'utf8')) as { pending?: object }
-    if (record.pending) counts['with a successor half started']++
+    if (isHalfStarted(trial.recordOf(session))) counts['with a successor half started']++
     if (!trial.jobs.at(-1)?.done) counts['in a turn']++
     counts['in a write'] += ageLeftovers(trial)
 
     await host.boot()
     const successors = successorCounts(await checkSessions(trial)).get(session.id)
+    // dsh keeps no session that was killed before it had written anything.
+    if (!successors) continue
     const state = await trial.pacer(session)
-    assert.equal(successors?.at(-1), 1, `after kill ${round}, the last crossing has no successor:\n${state}`)
+    assert.ok(!successors.includes(0), `after kill ${round}, the crossing has no successor:\n${state}`)
     assert.match(state, /No errors\.$/)
   }
-  assert.match(await trial.cross(session), /^Handed off/)
+  assert.match(await trial.cross(await host.createSession()), /^Handed off/)
   return { ...counts, ...(await conclude(trial)) }
 }
 

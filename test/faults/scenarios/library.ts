@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { Log } from '../../rig/host.ts'
 import { turns } from '../log.ts'
 import { conclude, type Scenario } from '../scenario.ts'
@@ -32,7 +32,7 @@ function store(log: Log, sessions: number, turnCount: number): string[] {
     const id = `stored-${index}`
     const folder = join(dirname(log.path), '..', id)
     mkdirSync(folder)
-    writeFileSync(join(folder, 'session.jsonl'), `${JSON.stringify({ ...log.header, id })}\n${body}\n`)
+    writeFileSync(join(folder, basename(log.path)), `${JSON.stringify({ ...log.header, id })}\n${body}\n`)
     return folder
   })
 }

@@ -1,5 +1,6 @@
 /** Profiles in which other plugins are missing, or in the way. */
 import assert from 'node:assert/strict'
+import { DEFAULT_DSH } from '../../rig/dsh.ts'
 import type { Session } from '../../rig/session.ts'
 import { checkSessions } from '../checks.ts'
 import { checkLeaks, expectCensus } from '../leaks.ts'
@@ -7,7 +8,14 @@ import { notices } from '../log.ts'
 import { busySession, conclude, type Scenario, tally } from '../scenario.ts'
 import { companion, Trial } from '../trial.ts'
 
-const OPTIONAL_ROWS = ['settings', 'session-projection', 'session-projection-cache', 'session-stats', 'session-title']
+/** dsh 0.2 does not start without its projections. */
+const { rows: OPTIONAL_ROWS, services: MISSING } = {
+  '0.2': { rows: ['settings', 'session-projection-cache', 'session-stats'], services: ['settings'] },
+  'rc.8': {
+    rows: ['settings', 'session-projection', 'session-projection-cache', 'session-stats', 'session-title'],
+    services: ['settings', 'sessionProjections'],
+  },
+}[DEFAULT_DSH.generation]
 
 export const missingServices: Scenario = () =>
   Trial.run({}, async (trial) => {
@@ -17,7 +25,7 @@ export const missingServices: Scenario = () =>
     assert.match(await trial.cross(session), /^Handed off/)
     const state = await trial.pacer(session)
     for (const line of [/introspect: on/, /approval: on/, /summary: on/, /No errors\.$/]) assert.match(state, line)
-    for (const name of ['settings', 'sessionProjections']) assert.ok(state.includes(`no ${name} service`), state)
+    for (const name of MISSING) assert.ok(state.includes(`no ${name} service`), state)
     return { 'rows disabled': OPTIONAL_ROWS.length, ...(await conclude(trial)) }
   })
 

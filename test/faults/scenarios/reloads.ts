@@ -43,7 +43,7 @@ export const reloads: Scenario = ({ quick, random }) =>
     await Promise.all([keepWorking(), keepReloading().finally(() => (isReloading = false))])
 
     await expectCensus(trial, { listeners, tools, commands, parts })
-    assert.match(await trial.cross(session), /^Handed off/)
+    assert.match(await trial.cross(await trial.host.createSession()), /^Handed off/)
     assert.match(await trial.pacer(session), /No errors\.$/)
     return { reloads: rounds, ...(await conclude(trial)) }
   })

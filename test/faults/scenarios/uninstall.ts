@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { textOf } from '../../rig/events.ts'
+import type { Session } from '../../rig/session.ts'
 import { checkSessions, type Logs, settle } from '../checks.ts'
 import { checkLeaks } from '../leaks.ts'
 import { notices, ofType } from '../log.ts'
@@ -9,22 +10,28 @@ import { BRIEF, HANDOFF, Trial } from '../trial.ts'
 /** Long enough for dsh to find something worth compacting. */
 const LONG_PROMPT = `Keep the old parser. ${'It reads files that nothing else does. '.repeat(200)}`
 
+async function succeed(session: Session, line: string): Promise<void> {
+  const result = await session.command(line)
+  assert.equal(result?.kind, 'success', `${line}: ${result?.text}`)
+}
+
 async function useEveryFeature(trial: Trial): Promise<void> {
   const { host } = trial
   const session = await busySession(trial)
   await session.turn(LONG_PROMPT)
   await trial.work(session, 'doze')
-  for (const line of ['/time', '/pacer', '/handoff --preview', '/handoff Go on', '/compact']) {
-    const result = await session.command(line)
-    assert.equal(result?.kind, 'success', `${line}: ${result?.text}`)
-  }
   await host.saveSettings({ introspect: { minOverrunRatio: 0.1 } })
   assert.match(await trial.cross(session), /^Handed off to session/)
+  await settle(trial)
+  for (const line of ['/time', '/pacer', '/compact']) await succeed(session, line)
+  const byHand = await host.createSession()
+  await trial.work(byHand, 'chat')
+  for (const line of ['/handoff --preview', '/handoff Go on']) await succeed(byHand, line)
   await settle(trial)
 
   trial.configure({ summary: { handoff: { ...HANDOFF, target: 'subagent' } } })
   await host.restart()
-  assert.match(await trial.cross(session), /^Handed off to subagent/)
+  assert.match(await trial.cross(await host.createSession()), /^Handed off to subagent/)
   await settle(trial)
 }
 

@@ -10,7 +10,7 @@ type Notice =
 
 type Followed = { type: 'snapshot'; records: { event: SessionEvent }[] } | { type: 'event'; event: SessionEvent }
 type Control = { type: 'baseline' } | { type: 'projection'; sessionId: string; key: string; value: unknown }
-type Projections = { asOfSeq: number; values: Record<string, unknown> } | null
+type Projections = { asOfSeq?: number; values: Record<string, unknown> } | null
 
 interface Stream {
   onItem(value: unknown): void
@@ -94,7 +94,8 @@ export class CurrentApi extends Api {
 
   async history(sessionId: string, beforeSeq: number | undefined): Promise<HistoryPage> {
     const address = this.#addresses.get(sessionId) ?? (await this.#listedAddress(sessionId))
-    const throughSeq = (await this.#projections(sessionId))?.asOfSeq ?? -1
+    const throughSeq = (await this.#projections(sessionId))?.asOfSeq
+    if (throughSeq === undefined) throw new Error(`${sessionId} is missing, or dsh has yet to resume and migrate it.`)
     const request = { address, throughSeq, beforeSeq, maxMessages: WHOLE_LOG }
     const page = await this.rpc<{ records: { event: SessionEvent }[]; hasMore: boolean }>('session.page', request)
     return { events: page.records.map(({ event }) => event), hasMore: page.hasMore }
