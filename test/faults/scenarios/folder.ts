@@ -65,6 +65,8 @@ async function fillDuringHandoff(trial: Trial, session: Session): Promise<void> 
     'a successor was started',
   )
   limitFileSize(trial, 'unlimited')
+  // The refused draft is kept, and would turn the next crossing into an offer.
+  await host.ask('handoff-discard-draft', { sessionId: session.id })
 }
 
 async function fillDuringArchiving(trial: Trial, session: Session): Promise<void> {

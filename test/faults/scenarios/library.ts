@@ -32,7 +32,10 @@ function store(log: Log, sessions: number, turnCount: number): string[] {
     const id = `stored-${index}`
     const folder = join(dirname(log.path), '..', id)
     mkdirSync(folder)
-    writeFileSync(join(folder, basename(log.path)), `${JSON.stringify({ ...log.header, id })}\n${body}\n`)
+    writeFileSync(
+      join(folder, basename(log.path)),
+      `${JSON.stringify({ ...log.header, id })}\n${body.replaceAll(log.id, id)}\n`,
+    )
     return folder
   })
 }
