@@ -5,6 +5,7 @@ import { LIMITS } from '../shared/wire.ts'
 
 export const DEFAULT_THRESHOLD_TOKENS = 100_000_000
 export const DEFAULT_THRESHOLD_RATIO = 0.6
+export const DEFAULT_MAX_INPUT_CHARS = 48_000
 
 const name = text(200)
 
@@ -22,7 +23,7 @@ export const summaryFields = {
   summary: {
     provider: name,
     model: name,
-    maxInputChars: withDefault(amount(1000), 48_000),
+    maxInputChars: amount(1000),
     maxOutputTokens: withDefault(amount(256), 4096),
     timeoutMs: withDefault(milliseconds(1000, 86_400_000), 120_000),
   },

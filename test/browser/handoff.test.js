@@ -194,7 +194,7 @@ onBothHosts((dsh, testOnce) => {
   testOnce('a failed pass shows in the header with its cause, and a draft then holds the facts alone', async (t) => {
     const session = await web.started()
     const ui = await web.open(t, session)
-    const broken = { status: 400, message: 'the summary model is gone' }
+    const broken = { status: 401, message: 'the summary model is gone' }
     web.host.llm.script('aux', broken)
     await session.turn('Go on.', [CROSSING])
     await shows(ui.view('handoff'), 'Handoff failed')

@@ -8,7 +8,7 @@ import { startHost } from './hosts.js'
 import { playCrossing, playTurns, STORY } from './story.js'
 
 const summaryCalls = ({ llm }) => llm.requests.filter(({ kind }) => kind === 'aux').length
-const workers = ({ llm }) => new Set(llm.requests.flatMap(({ sessionId }) => sessionId ?? []))
+const workers = ({ llm }) => new Set(llm.requests.flatMap(({ kind, sessionId }) => (kind === 'agent' ? sessionId : [])))
 
 test('a migrated log folds to the same archive, stored or resumed, and no report is repeated', async (t) => {
   const host = await startHost(t, 'rc.8', STORY)

@@ -81,13 +81,13 @@ onBothHosts((dsh, testOnce) => {
     assert.deepEqual([session.sent().length, successor.sent().length - 1, await phaseOf(session)], [2, 3, 'paused'])
   })
 
-  testOnce('a secret is in neither the summary call, the brief nor the stored files', async () => {
+  testOnce('a secret is in neither the brief nor the stored files', async () => {
     const session = await host.createSession()
     host.llm.script('aux', `The key is ${deepseekKey()}`)
     await session.turn(`Call it with ${deepseekKey()} today`, [CROSS])
     const successor = await successorOf(session)
-    const sent = [summaryCalls().at(-1).body, successor.sent()[0]].map((body) => JSON.stringify(readByModel(body)))
-    for (const text of [...sent, storedFor(session.id), storedFor(successor.id)]) {
+    const sent = JSON.stringify(readByModel(successor.sent()[0]))
+    for (const text of [sent, storedFor(session.id), storedFor(successor.id)]) {
       assert.ok(text.includes('Call it with [secret removed] today') && !text.includes(deepseekKey()))
     }
   })

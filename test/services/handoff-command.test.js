@@ -34,7 +34,7 @@ describe('/handoff', () => {
     await main.turn('Now the lexer')
     await main.command(`/handoff  ${goal} `)
     const successor = await successorOf()
-    assert.match(textOf(summaryCalls()[0].messages[0]), /GOAL FOR THE NEXT AGENT: 只写测试/)
+    assert.ok(textOf(summaryCalls()[0].messages.at(-1)).includes(`\n${goal}\n`))
     for (const brief of [briefOf(successor), (await successor.command('/handoff --preview')).text]) {
       assert.deepEqual(quotesUnder(brief, 'Current request'), [goal])
       assert.deepEqual(quotesUnder(brief, "The user's other messages"), ['Now the lexer'])
@@ -42,7 +42,7 @@ describe('/handoff', () => {
   })
 
   test('with a goal does not set a later successor to that goal afresh', async (t) => {
-    const { dsh, main, summaryCalls, successorOf } = await afterOneTurn(t)
+    const { dsh, main, summaryCalls, successorOf } = await afterOneTurn(t, { summary: { maxInputChars: 48_000 } })
     dsh.llm.script('any', 'The changelog is written.')
     assert.match((await main.command('/handoff --preview Write the changelog')).text, /gave for this handoff/)
     await main.command('/handoff Write the changelog')

@@ -209,7 +209,9 @@ test('the plan that the person approved reaches later successors, and one that t
 })
 
 test('a password that the agent or the summary repeats is removed there too', async (t) => {
-  const { dsh, main, record, summaryCalls, successorOf } = await startHandoffs(t)
+  const { dsh, main, record, summaryCalls, successorOf } = await startHandoffs(t, {
+    summary: { maxInputChars: 48_000 },
+  })
   dsh.llm.script('aux', 'Logging in with hunter2024 failed')
   await main.turn('The password is hunter2024', [costing(THRESHOLD, 'I tried `hunter2024`')])
   const successor = await successorOf()

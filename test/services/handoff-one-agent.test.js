@@ -167,7 +167,7 @@ describe('a dsh goal', () => {
   test('is armed again after a failed pass', async (t) => {
     const bench = await startHandoffs(t, { maxConsecutiveFailures: 1 }, GOALS)
     const { dsh, main, workers } = bench
-    dsh.llm.script('aux', { status: 500 })
+    dsh.llm.script('aux', { status: 401 })
     pursue(bench, 3, CROSS)
     await until(() => goalOf(bench, main).phase === 'blocked', 'the last round')
     assert.deepEqual([rounds(main), workers()], [3, []])

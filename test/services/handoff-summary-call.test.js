@@ -2,19 +2,155 @@ import assert from 'node:assert/strict'
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
+import { estimateTokens } from '../../src/summary/brief/brief.ts'
 import { alphanumeric, deepseekKey, githubToken, hex } from '../support/fake-secrets.js'
-import { bash, briefOf, costing, CROSS, quotesUnder, startHandoffs, THRESHOLD } from '../support/handoffs.js'
-import { call, textOf } from '../support/services.js'
+import {
+  bash,
+  briefOf,
+  costing,
+  CROSS,
+  overflow,
+  preview,
+  quotesUnder,
+  startHandoffs,
+  THRESHOLD,
+} from '../support/handoffs.js'
+import { call, onBothHosts, textOf, until } from '../support/services.js'
 
-const inputOf = ({ system, messages }) => system + messages.map(textOf).join('')
+const inputOf = ({ messages }) => messages.map(textOf).join('\n')
+const wayOf = ({ messages }) => (textOf(messages[0]).startsWith('FIRST PROMPT') ? 'transcript' : 'conversation')
+const TRANSCRIPT = { summary: { maxInputChars: 48_000 } }
+const OVERLOADED = { error: { code: 'SERVER', message: 'overloaded' } }
 
-test("is one call on the session's last route, with no session, purpose, tools or reasoning", async (t) => {
-  const { main, api, summaryCalls } = await startHandoffs(t, { summary: { maxOutputTokens: 900 } })
+onBothHosts('is the last request again, with its reply and one message added', async (t, host) => {
+  const bench = await startHandoffs(t, { summary: { maxOutputTokens: 900 } }, { host })
+  const { dsh, main, api, summaryCalls, successorOf } = bench
   await api('sessions', 'selectModel', { sessionId: 'main', provider: 'scripted', model: 'picked' })
-  await main.turn('Go', [CROSS])
-  const [{ model, reasoningEffort, maxTokens, sessionId, purpose, tools }, ...more] = summaryCalls()
-  assert.deepEqual([model, reasoningEffort, maxTokens, more], ['picked', 'off', 900, []])
-  assert.deepEqual([sessionId, purpose, tools], [undefined, undefined, undefined])
+  dsh.llm.script('aux', 'The notes')
+  await main.turn('Go', [call('work', { result: 'A finding' }), CROSS])
+  const [[request, ...more], last] = [summaryCalls(), main.sent().at(-1)]
+  for (const field of ['model', 'reasoningEffort', 'system', 'tools']) assert.deepEqual(request[field], last[field])
+  assert.deepEqual(request.sent.slice(0, -2), last.sent)
+  assert.match(inputOf(request), /A finding\nDone\.\n<dsh-pacer-summary>\n.*Call no tool/)
+  assert.deepEqual([request.maxTokens, request.sessionId, request.purpose, more], [900, 'main-summary', undefined, []])
+  assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Summary'), ['The notes'])
+})
+
+onBothHosts('reads a transcript once the cache is cold, and the conversation again after a turn', async (t, host) => {
+  const hostConfig = { 'compaction-basic': { retainTokens: 10 } }
+  const { dsh, main, summaryCalls } = await startHandoffs(t, {}, { host, with: ['compaction'], hostConfig })
+  const way = async () => (await preview(main)) && wayOf(summaryCalls().at(-1))
+  await main.turn(`Go ${'on '.repeat(2000)}`)
+  dsh.clock.advance(4 * 60_000)
+  assert.equal(await way(), 'conversation')
+  dsh.clock.advance(60_000)
+  assert.equal(await way(), 'transcript')
+  const { system, tools, reasoningEffort, sessionId, messages } = summaryCalls().at(-1)
+  assert.deepEqual([system, tools, reasoningEffort, sessionId], [undefined, undefined, 'off', 'main-summary'])
+  assert.match(textOf(messages.at(-1)), /^<dsh-pacer-summary>/)
+
+  await main.turn('Again')
+  assert.equal((await main.command('/compact')).kind, 'success')
+  assert.equal(await way(), 'transcript')
+  await main.turn('Once more')
+  assert.equal(await way(), 'conversation')
+})
+
+onBothHosts('reads a transcript while a tool call has no result', async (t, host) => {
+  const { main, ask, summaryCalls } = await startHandoffs(t, {}, { host, with: ['channel'] })
+  main.prompt('Go', [call('work', { hang: true })])
+  await main.waitFor('tool/call')
+  await ask('handoff-write-summary', main)
+  assert.equal(wayOf(await until(() => summaryCalls()[0], 'the summary call')), 'transcript')
+  main.cancel()
+})
+
+onBothHosts("has the end of a command's output and a subagent's result in its transcript", async (t, host) => {
+  const { dsh, main, summaryCalls } = await startHandoffs(t, TRANSCRIPT, { host, with: ['bash', 'subagents'] })
+  await main.turn('Count', [bash('seq 1 3000'), 'Counted'])
+  dsh.llm.script('any', 'The leak is in pool.js')
+  await main.delegate('Find the leak')
+  await preview(main)
+  const input = inputOf(summaryCalls()[0])
+  assert.match(input, /seq 1 3000\n {2}OUTPUT: …[^]{0,700}2999\n {2}3000\n[^]*The leak is in pool\.js/)
+})
+
+test('sees nothing of a fact that the person removed, not even where a tool repeated it', async (t) => {
+  const { main, ask, summaryCalls } = await startHandoffs(t, {}, { with: ['channel'] })
+  const PRIVATE = 'My door is the green one'
+  await main.turn('Go')
+  await main.turn(PRIVATE, [call('work', { result: `Noted: ${PRIVATE}` }), 'Done'])
+  const { id } = (await ask('handoff-read-draft', main)).value.items.find(({ text }) => text === PRIVATE)
+  await ask('handoff-save-draft', main, { facts: [{ id, text: null }] })
+  await preview(main)
+  assert.match(inputOf(summaryCalls()[0]), /OUTPUT: Noted: \[deleted or rewritten by the user\]/)
+  assert.doesNotMatch(inputOf(summaryCalls()[0]), /green/)
+})
+
+describe('in a small window', () => {
+  const tokensOf = (request) => estimateTokens(inputOf(request)) + request.maxTokens
+
+  test('14 Chinese answers of 3,600 characters are cut to fit, in one call', async (t) => {
+    const contextWindow = 32_000
+    const { main, summaryCalls } = await startHandoffs(t, { thresholdTokens: 10_000_000 }, { contextWindow })
+    for (let turn = 1; turn <= 14; turn++)
+      await main.turn(`第 ${turn} 个问题`, [costing(turn * 2200, `${'答'.repeat(3600)}${turn}`)])
+    await preview(main)
+    assert.deepEqual(summaryCalls().map(wayOf), ['transcript'])
+    const tokens = tokensOf(summaryCalls()[0])
+    assert.ok(tokens > contextWindow / 2 && tokens < contextWindow, `${tokens} tokens`)
+    assert.match(inputOf(summaryCalls()[0]), /答14\n<dsh-pacer-summary>/)
+  })
+
+  test('that dsh does not know of, an overflow leads to a transcript of the size that it names', async (t) => {
+    const { dsh, main, summaryCalls } = await startHandoffs(t)
+    for (let turn = 0; turn < 12; turn++) await main.turn('More', ['words '.repeat(900)])
+    dsh.llm.script('aux', overflow(4096), 'The notes')
+    assert.deepEqual(quotesUnder(await preview(main), 'Summary'), ['The notes'])
+    assert.deepEqual(summaryCalls().map(wayOf), ['conversation', 'transcript'])
+    assert.ok(tokensOf(summaryCalls()[1]) < 4096)
+  })
+
+  test('that nobody names, the transcript is halved twice and no more', async (t) => {
+    const { dsh, main, summaryCalls } = await startHandoffs(t, TRANSCRIPT)
+    for (let turn = 0; turn < 12; turn++) await main.turn('More', ['words '.repeat(900)])
+    dsh.llm.script('aux', overflow(), overflow(), overflow(), 'Never asked for')
+    assert.match(await preview(main), /facts alone, because the summary call failed \(.*too long/)
+    const [whole, half, quarter, ...more] = summaryCalls().map(({ messages }) => textOf(messages[0]).length)
+    assert.deepEqual([half <= whole / 2, quarter <= half / 2, more], [true, true, []])
+  })
+})
+
+describe('asks again', () => {
+  const [both, thrice] = [
+    ['conversation', 'transcript'],
+    ['conversation', 'conversation', 'transcript'],
+  ]
+  for (const [after, replies, ways] of [
+    ['a passing error, the same way', [OVERLOADED], ['conversation', 'conversation']],
+    ['two passing errors', [OVERLOADED, OVERLOADED], thrice],
+    ['a refused request', [{ status: 400 }], both],
+    ['no text', [{ reasoning: 'Hm', finish: 'length' }], both],
+    ['a tool call', [call('work', {}, { text: 'Let me check first.' })], both],
+    ["a tool call in DeepSeek's markup", ['<｜DSML｜function_calls>\n<｜DSML｜invoke name="work">'], both],
+  ]) {
+    test(`after ${after}`, async (t) => {
+      const { dsh, main, summaryCalls, successorOf } = await startHandoffs(t)
+      dsh.llm.script('aux', ...replies, 'The notes')
+      await main.turn('Go', [CROSS])
+      assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Summary'), ['The notes'])
+      assert.deepEqual([summaryCalls().map(wayOf), main.events('tool/call')], [ways, []])
+    })
+  }
+
+  test('at most once after passing errors, and never after a refused key', async (t) => {
+    const { dsh, main, summaryCalls } = await startHandoffs(t)
+    await main.turn('Go')
+    dsh.llm.script('aux', OVERLOADED, OVERLOADED, OVERLOADED, { status: 401 })
+    assert.match(await preview(main), /facts alone.*overloaded/)
+    assert.match(await preview(main), /facts alone.*scripted failure/)
+    assert.deepEqual(summaryCalls().map(wayOf), [...thrice, 'conversation'])
+  })
 })
 
 test('takes a route of its own, which the successor does not inherit', async (t) => {
@@ -23,6 +159,7 @@ test('takes a route of its own, which the successor does not inherit', async (t)
   })
   await main.turn('Go', [CROSS])
   assert.deepEqual([summaryCalls()[0].model, (await successorOf()).sent()[0].model], ['cheap', 'scripted-model'])
+  assert.equal(wayOf(summaryCalls()[0]), 'transcript')
 })
 
 test('shortens a newest message larger than maxInputChars, and earlier ones still appear', async (t) => {
@@ -34,23 +171,26 @@ test('shortens a newest message larger than maxInputChars, and earlier ones stil
   assert.ok(input.length <= 2000)
   assert.match(
     input,
-    /Port the parser[^]*Add tests\nTOOL work \(failed\): a\.js\nAGENT: Added\nUSER: Explain this log.* cut .*briefly\n/,
+    /Port the parser[^]*Add tests\nTOOL work \(failed\): a\.js\n.*no\nAGENT: Added\nUSER: Explain this log.* cut .*briefly\n/,
   )
 })
 
 test('is asked for in Chinese in a Chinese conversation, and paths are untouched', async (t) => {
-  const { main, summaryCalls, successorOf } = await startHandoffs(t, {}, { with: ['files'] })
+  const { main, summaryCalls, successorOf } = await startHandoffs(t, TRANSCRIPT, { with: ['files'] })
   const path = 'src/日期 工具/formatDate.ts'
   await main.turn(`请修复 ${path} 里的时区问题`, [call('write', { file_path: path, content: 'x' }), CROSS])
   const [request] = summaryCalls()
-  assert.match(request.system, /请用中文书写/)
+  assert.match(textOf(request.messages.at(-1)), /请用中文书写/)
   assert.ok(inputOf(request).includes(`TOOL write (ok): ${path}`))
   assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Files changed'), [path])
 })
 
 test("sees dsh's last compaction summary, or else the summary that the session started from", async (t) => {
   const hostConfig = { 'compaction-basic': { retainTokens: 10 } }
-  const { dsh, main, summaryCalls, successorOf } = await startHandoffs(t, {}, { with: ['compaction'], hostConfig })
+  const { dsh, main, summaryCalls, successorOf } = await startHandoffs(t, TRANSCRIPT, {
+    with: ['compaction'],
+    hostConfig,
+  })
   dsh.llm.script('aux', 'Notes of the first handoff')
   dsh.llm.script('compaction', "dsh's own notes")
   await main.turn('Go', [CROSS])
@@ -64,16 +204,17 @@ test("sees dsh's last compaction summary, or else the summary that the session s
 
 describe('a model that', () => {
   for (const [behaviour, reply, cause] of [
-    ['errors', { error: { code: 'SERVER', message: 'overloaded' } }, /the summary call failed \(overloaded\)/],
+    ['errors', OVERLOADED, /the summary call failed \(overloaded\)/],
     ['errors half-way', { text: 'So far', status: 500 }, /the summary call failed \(scripted failure\)/],
     ['quotes a key in its error', { status: 401, message: `bad key ${deepseekKey()}` }, /bad key \[secret removed\]/],
     ['hangs', { text: 'So far', hang: true }, /took more than 1(\.0)?s \(summary\.timeoutMs\)/],
+    ['only calls a tool', { text: '<tool_call>{"name": "work"}' }, /answered the summary call with a tool call/],
     ['answers nothing', { text: ' \n' }, /answered the summary call with no text/],
     ['only reasons, up to the cap', { reasoning: 'Hm', finish: 'length' }, /reached summary\.maxOutputTokens before/],
   ]) {
     test(`${behaviour} fails the pass with that cause, and /handoff goes on with the facts`, async (t) => {
       const { dsh, main, record, pacer, successorOf } = await startHandoffs(t, { summary: { timeoutMs: 1000 } })
-      dsh.llm.script('aux', reply, reply)
+      dsh.llm.script('aux', ...Array.from({ length: 6 }, () => reply))
       await main.turn('Port the parser', [CROSS])
       assert.match(await pacer(), cause)
       assert.deepEqual([record().failures, dsh.sessions().length], [1, 1])
@@ -101,7 +242,7 @@ describe('secrets', () => {
   const COMMIT = hex(40, 'commit')
 
   async function handOffWithSecrets(t, summary) {
-    const bench = await startHandoffs(t, summary, { with: ['todo', 'bash', 'askUser'] })
+    const bench = await startHandoffs(t, { ...TRANSCRIPT, ...summary }, { with: ['todo', 'bash', 'askUser'] })
     const { dsh, main, summaryCalls, recordPath, successorOf } = bench
     const [token, bearer, word] = OTHERS
     await main.turn(`Use ${KEYS.prompt} on commit ${COMMIT}`)
@@ -128,7 +269,7 @@ describe('secrets', () => {
   }
   const leaked = (text) => [...Object.values(KEYS), ...OTHERS].filter((secret) => text.includes(secret.slice(0, 16)))
 
-  test("are in neither the call's input, the successor's log nor the stored files; a commit hash is", async (t) => {
+  test("are in neither the transcript, the successor's log nor the stored files; a commit hash is", async (t) => {
     const { input, log, stored } = await handOffWithSecrets(t)
     for (const text of [input, log, stored]) {
       assert.deepEqual(leaked(text), [])

@@ -5,7 +5,7 @@ import { describe, test } from 'node:test'
 import { briefOf, costing, CROSS, startHandoffs, THRESHOLD } from '../support/handoffs.js'
 import { call, until } from '../support/services.js'
 
-const FAILURE = { error: { code: 'SERVER', message: 'overloaded' } }
+const FAILURE = { error: { code: 'QUOTA', message: 'no credit left' } }
 
 describe('metric total', () => {
   test('hands off at the threshold, and not one token before', async (t) => {
@@ -170,7 +170,7 @@ describe('failed passes', () => {
     const { dsh, main, summaryCalls, workers, pacer } = await startHandoffs(t, { maxConsecutiveFailures: 2 })
     dsh.llm.script('aux', FAILURE, FAILURE)
     await main.turn('Go', [CROSS])
-    assert.match(await pacer(), /overloaded.*tried again after the next turn/)
+    assert.match(await pacer(), /no credit left.*tried again after the next turn/)
     await dsh.restart()
     await main.turn('Go on', [costing(100)])
     await main.turn('Go on', [costing(100)])

@@ -103,11 +103,11 @@ test("the summary lines give the last attempt's outcome, and the next threshold"
   const { dsh, main, pacer } = await start(t, {
     config: { summary: { thresholdTokens: 1000, handoff: { target: 'session' } } },
   })
-  dsh.llm.script('aux', { status: 500, message: 'the model is down' })
+  dsh.llm.script('aux', { status: 401, message: 'the key has expired' })
   await main.turn('Go', [{ text: 'Done', usage: { input: 1190, output: 10 } }])
   const [crossed, failed] = under(await pacer(), 'summary: on')
   assert.equal(crossed, '1,200 of 1,000 total tokens (100%)')
-  assert.match(failed, /^last attempt: The handoff failed: .*the model is down/)
+  assert.match(failed, /^last attempt: The handoff failed: .*the key has expired/)
 
   await main.turn('Go on', [{ text: 'Done', usage: { input: 90, output: 10 } }])
   const successor = dsh.sessions().find(({ id }) => id !== main.id)

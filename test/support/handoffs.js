@@ -13,6 +13,14 @@ export const THRESHOLD = 10_000
 export const costing = (tokens, text = 'Done.') => ({ text, usage: { input: tokens - 10, output: 10 } })
 export const CROSS = costing(THRESHOLD)
 
+/** A request that is refused for its size: in llama.cpp's words if the window is given, and with no figure otherwise. */
+export function overflow(window) {
+  const message = window
+    ? `request (29680 tokens) exceeds the available context size (${window} tokens), try increasing it`
+    : 'The input is too long for this model'
+  return { status: 400, message, error: { code: 'CONTEXT_WINDOW_EXCEEDED' } }
+}
+
 export const bash = (command, rest) => call('bash', { command, description: 'Run', ...rest })
 
 /** A reply that waits: `asked` resolves when the model is called, and `answer` lets it go on. */
@@ -66,7 +74,10 @@ export async function startHandoffs(t, summary = {}, { web = true, locale, with:
     pacer: async (session = main) => (await session.command('/pacer')).text,
     summaryCalls: () => dsh.llm.requests.filter(({ kind }) => kind === 'aux'),
     /** The ids of the sessions, `main` aside, that the model was asked to work for. */
-    workers: () => [...new Set(dsh.llm.requests.map(({ sessionId }) => sessionId))].filter((id) => id && id !== 'main'),
+    workers() {
+      const steps = dsh.llm.requests.filter(({ kind }) => kind === 'agent')
+      return [...new Set(steps.map(({ sessionId }) => sessionId))].filter((id) => id !== 'main')
+    },
     /** The latest successor of `session`, once it is idle. */
     async successorOf(session = main) {
       const id = record(session)?.to.at(-1)?.link.sessionId

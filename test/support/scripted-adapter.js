@@ -29,6 +29,8 @@ function* blocks({ reasoning, text, tools }) {
   }
 }
 
+const asksForSummary = ({ messages }) => textOf(messages.at(-1)).startsWith('<dsh-pacer-summary>')
+
 /** 0.2 sends the system prompt among the messages. `sent` keeps the messages as they came. */
 function systemApart({ system, messages }) {
   const [prompts, others] = [true, false].map((wanted) => messages.filter(({ role }) => (role === 'system') === wanted))
@@ -60,7 +62,7 @@ const ADAPTER = {
   },
 
   async *stream({ signal = new AbortController().signal, ...options }) {
-    const kind = KINDS[options.purpose] ?? (options.sessionId ? 'agent' : 'aux')
+    const kind = KINDS[options.purpose] ?? (options.sessionId && !asksForSummary(options) ? 'agent' : 'aux')
     const request = { ...options, ...systemApart(options), kind, time: Date.now(), aborted: false }
     const answer = await Promise.race([this.script.answer(request), aborted(signal)])
     const stopIfAborted = () => {

@@ -219,7 +219,12 @@ test('the keys of the three plugins that this one replaces work under their sect
     locale: 'auto',
     introspect: { ...introspect, locale: 'zh-CN' },
     approval: { ...approval, mode: 'fixed', fixedMs: 45_000 },
-    summary: { ...summary, thresholdTokens: 100_000_000, handoff },
+    summary: {
+      ...summary,
+      thresholdTokens: 100_000_000,
+      summary: { ...summary.summary, maxInputChars: 48_000 },
+      handoff,
+    },
   })
 })
 

@@ -38,8 +38,13 @@ export interface DshLog {
 }
 
 export interface DshSession extends DshLog {
-  requestHeader(): { config: Route } | undefined
-  append(type: string, data: JsonObject): unknown
+  /** On 0.2 the system prompt is among the messages instead. */
+  requestHeader(): { config: Route; system?: string; tools?: readonly unknown[] } | undefined
+  /** The messages that the model would be sent now. */
+  deriveMessages?(): readonly unknown[]
+  /** 0.2 */
+  toolHistory?(): object
+  append(type: string, data: JsonObject, placement?: JsonObject): DshEvent
 }
 
 export interface DshMessage {
@@ -101,6 +106,7 @@ export type ApiCall<T> = (request: {
 
 export type Chunk =
   | { type: 'text-delta'; text: string }
+  | { type: 'block-start'; blockType: string }
   | { type: 'finish'; reason: { kind: string; failure?: { message: string } } }
   | { type: 'other' }
 

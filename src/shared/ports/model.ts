@@ -1,4 +1,5 @@
-/** Calling a model outside a session's turns. */
+/** Calling a model outside a session's turns, and what a session's requests have shown of its model. */
+import type { Agent } from './agent.ts'
 
 export interface Route {
   provider: string
@@ -6,17 +7,61 @@ export interface Route {
   reasoningEffort?: string
 }
 
+export interface ModelFailure {
+  /**
+   * - `overflow`: the request is larger than the model's window.
+   * - `passing`: the same request may well succeed a moment later.
+   * - `account`: the key or the balance is at fault, so no other request would do better.
+   */
+  kind: 'overflow' | 'passing' | 'account' | 'other'
+  /** The provider's words, which may quote a key. */
+  message: string
+  /** The size of the window, if the message of an overflow names it. */
+  statedWindow?: number | undefined
+}
+
 export interface ModelCall {
-  route: Route
-  system: string
-  prompt: string
+  /** The session that the call is about. The call leaves its log alone, and makes dsh upload none of it. */
+  sessionId: string
+  /** Each becomes one user message. */
+  messages: string[]
   maxTokens: number
   signal: AbortSignal
+}
+
+export interface ModelReply {
+  text: string
+  cutOff: boolean
+  /** The call is never run. */
+  calledTool: boolean
+  failure?: ModelFailure | undefined
+}
+
+/** A session's last request with all that has followed it, as it stood when this was taken. */
+export interface Conversation {
+  /** When the model last replied, and how many tokens that request and its reply were billed. */
+  repliedAt: number
+  billedTokens: number
+  /** Sends the conversation unchanged, on its own route, with the call's messages at its end. It does not retry. */
+  extend(call: ModelCall): Promise<ModelReply>
+}
+
+/** What is known of a window because a request did not fit it. */
+export interface Overflow {
+  statedWindow: number | undefined
+  /** The largest input that the same model accepted in this session. */
+  acceptedTokens: number
 }
 
 export interface ModelPorts {
   /** Throws when the route has no provider. */
   checkRoute(route: Route): void
-  /** One call with no session, tools or retry. Throws on a failure. */
-  complete(call: ModelCall): Promise<{ text: string; cutOff: boolean }>
+  /** The window that dsh assumes for a model. */
+  assumedWindow(route: Route): Promise<number | undefined>
+  /** One call with no tools, reasoning or retry. */
+  complete(route: Route, call: ModelCall): Promise<ModelReply>
+  /** Undefined if the conversation cannot be sent now, or no longer begins with a request that the model answered. */
+  conversationOf(agent: Agent): Conversation | undefined
+  /** The latest overflow on the session's last route, unless a larger request has been accepted since. It reads the log. */
+  overflowOf(agent: Agent): Overflow | undefined
 }

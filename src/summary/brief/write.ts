@@ -1,13 +1,10 @@
-/** Writes a brief. It starts nothing and stores nothing. */
-import { formatDuration } from '../../shared/duration.ts'
-import { type Language, Refusal } from '../../shared/language.ts'
+/** Reads the facts of a brief, and assembles it. It starts nothing and stores nothing. */
+import type { Language } from '../../shared/language.ts'
 import type { LogEntry } from '../../shared/log-entry.ts'
-import type { ModelPorts, Route } from '../../shared/ports/model.ts'
+import type { ModelPorts } from '../../shared/ports/model.ts'
 import type { Outlook } from '../../shared/ports/successors.ts'
 import type { Secrets } from '../../shared/secrets/secrets.ts'
-import { causeOf } from '../../shared/text.ts'
 import type { Bilingual, DraftChanges } from '../../shared/wire.ts'
-import { untilAborted } from '../abort.ts'
 import type { SummaryConfig } from '../config.ts'
 
 import { type BriefInput, renderBrief, type Summary } from './brief.ts'
@@ -17,7 +14,6 @@ import type { Facts } from './facts.ts'
 import type { StoredFacts } from './facts-schema.ts'
 import { dropSurplus, fitFacts } from './fit.ts'
 import { type FactSource, gatherFacts } from './gather.ts'
-import { summaryRequest } from './transcript.ts'
 import { WARNING } from './warning-text.ts'
 
 /** All that a brief is written from. The agent may be in a turn: nothing here needs it idle. */
@@ -62,61 +58,6 @@ export async function readFacts(source: BriefSource, changes: DraftChanges): Pro
   const { clean: redact } = await source.findSecrets(listFacts(logged).map(({ text }) => text))
   const facts = fitFacts(await redact(dropSurplus(withChanges(logged, changes))))
   return { changes, entries: entriesWithChanges(entries, changes.facts, logged.directory), logged, facts, redact }
-}
-
-function routeOf(source: BriefSource): Route {
-  const { provider, model } = source.config.summary
-  const route = provider && model ? { provider, model } : source.agent.lastRoute()
-  if (!route) throw new Refusal({ en: 'the session has not used a model yet', zh: '本会话还没有用过模型' })
-  source.model.checkRoute(route)
-  return route
-}
-
-async function withinTime<T>(ms: number, stop: AbortSignal, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const time = formatDuration(ms)
-  const late = new Refusal({
-    en: `the summary call took more than ${time} (summary.timeoutMs)`,
-    zh: `摘要调用超过了 ${time}（summary.timeoutMs）`,
-  })
-  const timeout = new AbortController()
-  const signal = AbortSignal.any([stop, timeout.signal])
-  const timer = setTimeout(() => timeout.abort(late), ms)
-  try {
-    return await untilAborted(call(signal), signal)
-  } finally {
-    clearTimeout(timer)
-  }
-}
-
-/** Asks the model for a summary, which comes free of secrets. It throws a Refusal that says why there is none. */
-export async function summarize(source: BriefSource, reading: Reading, stop: AbortSignal): Promise<Summary> {
-  const { maxInputChars, maxOutputTokens, timeoutMs } = source.config.summary
-  const route = routeOf(source)
-  const request = await summaryRequest({
-    ...reading,
-    earlierSummary: source.earlier?.summary,
-    maxChars: maxInputChars,
-  })
-  stop.throwIfAborted()
-
-  const complete = (signal: AbortSignal): ReturnType<ModelPorts['complete']> =>
-    source.model.complete({ route, ...request, maxTokens: maxOutputTokens, signal })
-  const { text, cutOff } = await withinTime(timeoutMs, stop, complete).catch(async (error: unknown) => {
-    if (error instanceof Refusal) throw error
-    // A provider's error may quote the key that it refused.
-    const cause = await reading.redact(causeOf(error))
-    throw new Refusal({ en: `the summary call failed (${cause})`, zh: `摘要调用失败（${cause}）` })
-  })
-
-  if (text.trim() !== '') return { text: await reading.redact(text.trim()), cutOff }
-  throw new Refusal(
-    cutOff
-      ? {
-          en: 'the model reached summary.maxOutputTokens before it wrote any text',
-          zh: '模型还没写出正文就达到了 summary.maxOutputTokens',
-        }
-      : { en: 'the model answered the summary call with no text', zh: '模型对摘要调用没有给出任何文字' },
-  )
 }
 
 /** Calls no model. It throws a Refusal if the brief cannot be made to fit. */

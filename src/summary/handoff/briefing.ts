@@ -8,8 +8,10 @@ import type { Summary } from '../brief/brief.ts'
 import { NO_CHANGES } from '../brief/changes.ts'
 import { listFacts } from '../brief/fact-items.ts'
 import { MAX_REQUEST_CHARS } from '../brief/fit.ts'
+import { summarize } from '../brief/summary-call.ts'
 import { WARNING } from '../brief/warning-text.ts'
-import { assembleBrief, type Brief, type BriefSource, type Reading, readFacts, summarize } from '../brief/write.ts'
+import { realWindow } from '../brief/window.ts'
+import { assembleBrief, type Brief, type BriefSource, type Reading, readFacts } from '../brief/write.ts'
 import { removalsIn } from '../recall/removals.ts'
 import { briefTokenLimit } from '../trigger/threshold.ts'
 import type { Attempt } from './attempts.ts'
@@ -50,7 +52,8 @@ export async function briefRoom(context: HandoffContext, session: Session): Prom
   const agent = host.agentOf(session)
   const picked =
     agent && (await host.successors.pickedWindow(agent, successorKindFor(context, session)).catch(() => undefined))
-  return briefTokenLimit(config(), picked ?? usageOf(session).contextWindow)
+  const assumed = usageOf(session).contextWindow
+  return briefTokenLimit(config(), picked ?? (agent ? realWindow(host, agent, assumed) : assumed))
 }
 
 export async function readMaterial(

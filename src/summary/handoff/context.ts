@@ -2,6 +2,7 @@
 import type { Language } from '../../shared/language.ts'
 import type { Agent, Goal } from '../../shared/ports/agent.ts'
 import type { Host } from '../../shared/ports/host.ts'
+import type { ModelPorts } from '../../shared/ports/model.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { SuccessorKind } from '../../shared/ports/successors.ts'
 import { type SummaryConfig, successorKind } from '../config.ts'
@@ -16,15 +17,7 @@ import type { Arming, HandoffRecord, Predecessor } from './record.ts'
 /** The ports that a handoff uses once it is running. */
 export type HandoffHost = Pick<
   Host,
-  | 'fault'
-  | 'agentOf'
-  | 'liveSession'
-  | 'findSession'
-  | 'isArchived'
-  | 'titleOf'
-  | 'successors'
-  | 'checkRoute'
-  | 'complete'
+  'fault' | 'agentOf' | 'liveSession' | 'findSession' | 'isArchived' | 'titleOf' | 'successors' | keyof ModelPorts
 >
 
 export interface HandoffContext {

@@ -35,14 +35,18 @@ function* linesOf(text: string): Generator<string> {
 /** A line such as `yes` or `}` stands in many texts that have nothing to do with the one that was removed. */
 const isTelling = (line: string): boolean => Buffer.byteLength(line) >= 12 || (line.length >= 6 && /\d/.test(line))
 
-/** `kept` is the text in which some of the original's lines may have gone on. */
-export function removalOf(original: string, kept: string): Removal {
+/** The telling lines of `original` that are not in `kept`, the text in which some of them may have gone on. */
+export function goneLines(original: string, kept: string): string[] {
   const keptLines = new Set(linesOf(kept))
   const gone = [...new Set(linesOf(keepEnds(original, MAX_READ_CHARS)))].filter(
     (line) => isTelling(line) && !keptLines.has(line),
   )
-  const stored = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES)
-  return { ends: endsKey(original), lines: stored.filter((line) => !kept.includes(line)).map(lineKey) }
+  const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES)
+  return atEnds.filter((line) => !kept.includes(line))
+}
+
+export function removalOf(original: string, kept: string): Removal {
+  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) }
 }
 
 /** `items` are the facts before the changes. The changes must be free of secrets. */

@@ -1,0 +1,73 @@
+/** What a log says about the requests to the model: why one failed, and whether the last one can be sent again. */
+import type { EventOf } from '../../events.ts'
+import { asList, asObject, asText } from '../../json.ts'
+import type { ModelFailure, Overflow } from '../../ports/model.ts'
+import type { DshEvent } from '../shapes.ts'
+import { translate } from './events.ts'
+
+const KINDS = new Map<unknown, ModelFailure['kind']>([
+  ['CONTEXT_WINDOW_EXCEEDED', 'overflow'],
+  ...['EMPTY_RESPONSE', 'RATE_LIMIT', 'SERVER', 'TIMEOUT', 'TRANSPORT'].map((code) => [code, 'passing'] as const),
+  ...['AUTH', 'INVALID_CREDENTIAL', 'QUOTA', 'ACCOUNT_QUOTA'].map((code) => [code, 'account'] as const),
+])
+
+/** Providers name the window in words alone: after "context size" and the like, or before "maximum". */
+const STATED_WINDOW =
+  /(?:context (?:size|length|window|limit)|tokens allowed)(?: is| of)?(?: only)?:? \(?(\d[\d,]{2,})|> (\d[\d,]{2,}) maximum/i
+
+/** `raw` is dsh's `{ code, message }`. */
+export function failureOf(raw: unknown): ModelFailure {
+  const failure = asObject(raw)
+  const kind = KINDS.get(failure.code) ?? 'other'
+  const message = asText(failure.message) || asText(failure.code)
+  const [, after, before] = (kind === 'overflow' && STATED_WINDOW.exec(message)) || []
+  return { kind, message, statedWindow: Number((after ?? before)?.replaceAll(',', '')) || undefined }
+}
+
+/** rc.8 logs the last chunk of a failed request by itself, and 0.2 at the end of the attempt's stream. */
+function failureIn({ type, data }: DshEvent): ModelFailure | undefined {
+  if (type !== 'assistant/chunk' && type !== 'assistant/attempt') return undefined
+  const { chunk } = type === 'assistant/chunk' ? data : asObject(asList(data.stream).at(-1))
+  const { failure } = asObject(asObject(chunk).reason)
+  return failure === undefined ? undefined : failureOf(failure)
+}
+
+function replyIn(event: DshEvent): EventOf<'usage'> | undefined {
+  const usage = event.type === 'assistant/message' ? translate(event, 0) : undefined
+  return usage?.kind === 'usage' ? usage : undefined
+}
+
+/** dsh logs `request/context` when the route or its window changes, so nothing before the last one counts. */
+export function latestOverflow(events: readonly DshEvent[]): Overflow | undefined {
+  let overflow: ModelFailure | undefined
+  let acceptedTokens = 0
+  for (const event of events.toReversed()) {
+    if (event.type === 'request/context') break
+    const reply = replyIn(event)
+    if (reply) acceptedTokens = Math.max(acceptedTokens, reply.tokens - reply.kinds.output)
+    const failure = overflow ? undefined : failureIn(event)
+    if (failure?.kind !== 'overflow') continue
+    // The server has been given a larger window since.
+    if (acceptedTokens > (failure.statedWindow ?? Infinity)) return undefined
+    overflow = failure
+  }
+  return overflow && { statedWindow: overflow.statedWindow, acceptedTokens }
+}
+
+/**
+ * The last reply, if the conversation still begins with the request that it answered and can be sent as it is. That
+ * rules out a compaction, another model, other tools or an overflow since, and a tool call that has no result yet.
+ */
+export function lastIntactReply(events: readonly DshEvent[]): EventOf<'usage'> | undefined {
+  let results = 0
+  for (const event of events.toReversed()) {
+    const replacesMessages = event.surfaceOp !== undefined && event.surfaceOp !== 'append'
+    if (replacesMessages || event.type === 'request/header' || failureIn(event)?.kind === 'overflow') return undefined
+    if (event.type === 'tool/result') results++
+    const reply = replyIn(event)
+    if (!reply) continue
+    const calls = asList(asObject(event.data.message).content).filter((block) => asObject(block).type === 'tool-call')
+    return calls.length > results ? undefined : reply
+  }
+  return undefined
+}

@@ -1,0 +1,28 @@
+/** Whether a model's reply is a summary. */
+import type { ModelReply } from '../../shared/ports/model.ts'
+import type { Bilingual } from '../../shared/wire.ts'
+import { NO_SUMMARY } from './summary-call-text.ts'
+
+/** The ways in which models begin a tool call. It arrives as text when the server does not parse it. */
+const CALL_OPENINGS = [
+  /<[|｜]+ ?(?:DSML|tool[_▁]call|python_tag)/,
+  /<(?:\w+:)?(?:tool_calls?|tool_use|function_calls?)>/,
+  /<(?:invoke name|function)=/,
+  /\[TOOL_CALLS\]/,
+  /\{\s*"name":\s*"[^"]+",\s*"(?:arguments|parameters|input)":/,
+]
+
+/** Markup that follows a backtick is being talked about. */
+const CALL_MARKUP = new RegExp(`(?<!\`)(?:${CALL_OPENINGS.map(({ source }) => source).join('|')})`)
+
+/** Less text than this before a tool call only announces the call, as in "Let me check the tests first." */
+const MIN_CHARS_BEFORE_CALL = 200
+
+/** Judges a reply that did not fail. Undefined means that it can be used. */
+export function whyNoSummary({ text, cutOff, calledTool }: ModelReply): Bilingual | undefined {
+  const written = text.trim()
+  const callStart = CALL_MARKUP.exec(written)?.index ?? (calledTool ? written.length : Infinity)
+  if (callStart < MIN_CHARS_BEFORE_CALL) return NO_SUMMARY.toolCall
+  if (written !== '') return undefined
+  return cutOff ? NO_SUMMARY.cutOff : NO_SUMMARY.blank
+}

@@ -1,0 +1,39 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { failureOf } from '../../src/shared/host/log/requests.ts'
+import { whyNoSummary } from '../../src/summary/brief/summary-reply.ts'
+
+test("the window is read from an overflow's message, and never the size of the request", () => {
+  for (const [message, window] of [
+    ['request (9941 tokens) exceeds the available context size (8192 tokens), try increasing it', 8192],
+    ["This model's maximum context length is 131072 tokens. However, you requested 140000 tokens", 131_072],
+    ["Input length (265330) exceeds model's maximum context length (262144).", 262_144],
+    ['prompt is too long: 213,462 tokens > 200,000 maximum', 200_000],
+    ['The input token count (1196265) exceeds the maximum number of tokens allowed (1048575)', 1_048_575],
+    ['Your input of 300000 tokens exceeds the context window of this model', undefined],
+  ]) {
+    assert.equal(failureOf({ code: 'CONTEXT_WINDOW_EXCEEDED', message }).statedWindow, window, message)
+  }
+})
+
+test('raw markup of a tool call is no summary, and notes that speak of such markup are one', () => {
+  const isSummary = (text, calledTool = false) => whyNoSummary({ text, cutOff: false, calledTool }) === undefined
+  const calls = [
+    '<｜DSML｜function_calls>\n<｜DSML｜invoke name="bash">',
+    '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>bash',
+    '<|tool_calls_section_begin|>',
+    'Let me look first.\n<tool_call>\n{"name": "bash"}\n</tool_call>',
+    '<minimax:tool_call>',
+    '<function=bash>',
+    '[TOOL_CALLS]bash',
+    '```json\n{"name": "bash", "arguments": {"command": "ls"}}\n```',
+  ]
+  assert.deepEqual(
+    calls.filter((text) => isSummary(text)),
+    [],
+  )
+  const notes = 'The parser is done, and the lexer is next. '.repeat(6)
+  assert.ok(isSummary('The parser now reads `<tool_call>` tags.'))
+  assert.ok(isSummary(`${notes}\n<tool_call>`))
+  assert.ok(isSummary(notes, true))
+})
