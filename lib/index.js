@@ -436,6 +436,14 @@ var SUMMARIES = {
   budget: { en: "Time budget: {total}", zh: "时间预算：{total}" },
   budgetMark: { en: "Time budget: {percent}% of {total} reached", zh: "时间预算：已达 {total} 的 {percent}%" },
   brief: { en: "Handoff brief from {sessionId}", zh: "来自 {sessionId} 的交接说明" },
+  wrapUp: {
+    en: "Handoff: at {tokens} tokens, the agent was asked to end its turn",
+    zh: "交接：已达 {tokens} 个 token，已请智能体结束本轮"
+  },
+  wrapUpReminder: {
+    en: "Handoff: at {tokens} tokens, the agent was reminded to end its turn",
+    zh: "交接：已达 {tokens} 个 token，已再次提醒智能体结束本轮"
+  },
   carried: {
     en: "Carried over after compaction: your messages and the todo list",
     zh: "压缩后保留：你的消息与待办清单"
@@ -451,6 +459,13 @@ var READERS = Object.keys(SUMMARIES).flatMap((kind) => Object.values(SUMMARIES[k
   const source = form.replaceAll(/[$()*+.?[\\\]^|]/g, "\\$&").replaceAll(PLACEHOLDER, "(?<$1>.+?)");
   return { kind, pattern: new RegExp(`^${source}$`) };
 });
+function readSummary(stored) {
+  for (const { kind, pattern } of READERS) {
+    const match = pattern.exec(stored);
+    if (match) return { kind, values: { ...match.groups }, text: fill(kind, match.groups ?? {}) };
+  }
+  return void 0;
+}
 
 // src/approval/notice.ts
 var MAX_CHARS = { granted: 200, rejected: 200, cancelled: 170, unavailable: 170 };
@@ -678,6 +693,8 @@ var summaryFields = {
   metric: live(withDefault(choice(["total", "context"]), "total")),
   thresholdTokens: live(amount(1e3)),
   thresholdRatio: withDefault(share, DEFAULT_THRESHOLD_RATIO),
+  midTurn: live(withDefault(flag, true)),
+  maxUnattended: withDefault(integer(0), 3),
   onlyCompletedTurns: withDefault(flag, true),
   summarizeSubagentSessions: withDefault(flag, false),
   maxConsecutiveFailures: withDefault(integer(0), 3),
@@ -4438,6 +4455,13 @@ var SETTING_TEXT = {
     label: { en: "Threshold", zh: "阈值" },
     hint: { en: "Hand off after the turn that reaches this.", zh: "达到此值的那一轮结束后交接。" }
   },
+  "summary.midTurn": {
+    label: { en: "End long turns", zh: "提前结束长轮次" },
+    hint: {
+      en: "At the threshold, ask the agent to wrap up so that its successor can go on.",
+      zh: "达到阈值时请智能体收尾，由继任者接着做。"
+    }
+  },
   "summary.handoff.confirm": {
     label: { en: "Ask first", zh: "先询问" },
     hint: { en: "Only suggest a handoff in the session’s header.", zh: "只在会话顶部建议交接。" }
@@ -4813,6 +4837,7 @@ function callEnding(data, body, isCommand) {
 
 // src/shared/host/log/events.ts
 var optionalText = (value) => typeof value === "string" ? value : void 0;
+var isOpenTodo = (todo) => asObject(todo).status !== "completed";
 var NO_BLOCKS2 = [];
 function blockOf(blockType) {
   return blockType === "reasoning" ? "thinking" : blockType === "tool-call" ? "tool-args" : "answer";
@@ -4950,6 +4975,8 @@ function translate(event, forkPoint) {
       return { kind: "compaction-end", time, failed: data.error !== void 0 };
     case "request/context":
       return { kind: "context-window", time, tokens: asCount(data.contextWindow) };
+    case "todo/write":
+      return { kind: "todos", time, open: asList(data.todos).filter(isOpenTodo).length };
     case "goal/change":
       return { kind: "goal", time };
     case "command/run":
@@ -6639,6 +6666,7 @@ var en5 = {
   currentIsFirst: "## Current request\nThere has been no later request, so the first one is still the current one.",
   goalIsActive: "The dsh goal below is active, and may be newer than this request.",
   repliesTo: "## What the current request replies to\nThe agent's answer just before it, not the user's words:",
+  wrappedUp: "## Go straight on\nThe agent was asked to end its turn early, for this handoff. Its last answer and its todo list say what is left. Do that now, and do not wait for the user to say so.",
   stopped: "## The last turn was stopped\nThe user may not want that work finished. Ask the user before you take it up again.",
   others: "## The user's other messages\nVerbatim, oldest first. Rules in them still hold, unless a later message changes them. Do not redo finished requests.",
   sinceCurrent: "After the current request:",
@@ -6747,6 +6775,7 @@ var zh5 = {
   currentIsFirst: "## 当前请求\n此后没有新的请求，第一条仍是当前请求。",
   goalIsActive: "下面的 dsh 目标仍在进行，可能比这条请求更新。",
   repliesTo: "## 当前请求所回复的内容\n智能体在该请求之前的回答，不是用户的原话：",
+  wrappedUp: "## 直接接着做\n为了这次交接，智能体被要求提前结束了最后一轮。它的最后一次回答和待办清单说明了还剩什么。现在就接着做，不必等用户发话。",
   stopped: "## 最后一轮被中止\n用户可能不希望继续那项工作。重新开始之前请先询问用户。",
   others: "## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。",
   sinceCurrent: "以下在当前请求之后：",
@@ -7495,7 +7524,7 @@ function progressOf({ baseTokens }, config, usage, measureContext) {
   if (threshold === void 0) return null;
   if (config.metric === "total") return { used: usage.tokens, armedAt: baseTokens + threshold };
   const used = measureContext();
-  return used === void 0 ? null : { used, armedAt: threshold };
+  return used === void 0 ? null : { used: Math.max(used, usage.wrapUp.stoppedAt ?? 0), armedAt: threshold };
 }
 var isCrossed = ({ used, armedAt }) => used >= armedAt;
 var isSpent = ({ spent }, { metric }) => metric === "context" && spent;
@@ -7514,7 +7543,6 @@ function briefTokenLimit(config, contextWindow) {
 }
 
 // src/summary/trigger/decide.ts
-var MAX_UNATTENDED_HANDOFFS = 3;
 var NOTHING2 = { kind: "nothing" };
 var refuse = (obstacle) => ({ kind: "refuse", obstacle });
 function unattendedHandoffs({ unattended }, { inputs }) {
@@ -7533,15 +7561,22 @@ function offerCause(record2, now) {
   if (now.isBusy) return "busy";
   if (now.goal?.armed && !goalCanMove(now.goal, now)) return "goal";
   if (now.config.handoff.confirm) return "confirm";
-  return unattendedHandoffs(record2, now.usage) >= MAX_UNATTENDED_HANDOFFS ? "unattended" : void 0;
+  const { maxUnattended } = now.config;
+  return maxUnattended > 0 && unattendedHandoffs(record2, now.usage) >= maxUnattended ? "unattended" : void 0;
 }
-function turnMayTrigger({ from }, { usage, config, isSubagent, isSideQuestion }) {
-  if (isSideQuestion) return false;
-  if (isSubagent && !config.summarizeSubagentSessions) return false;
-  const isOpeningTurnOfSuccessor = usage.turn === usage.openingTurn && (!isSubagent || from !== void 0);
-  if (isOpeningTurnOfSuccessor) return false;
-  if (usage.awaitsTypedReply) return false;
-  return config.onlyCompletedTurns ? usage.endReason === "completed" : usage.endReason !== void 0;
+function hasOnlyBegun({ from }, { usage, config, isDelegate: isDelegate2 }) {
+  if (usage.turn !== usage.openingTurn || isDelegate2 && from === void 0) return false;
+  return !usage.sinceBrief?.isRealWork(thresholdOf(config, usage.contextWindow) ?? Infinity);
+}
+function turnMayTrigger(record2, now) {
+  if (now.isSideQuestion || now.isDelegate && !now.config.summarizeSubagentSessions) return false;
+  return !now.usage.awaitsTypedReply && !hasOnlyBegun(record2, now);
+}
+var endMayTrigger = ({ usage, config }) => config.onlyCompletedTurns ? usage.endReason === "completed" : usage.endReason !== void 0;
+function openCrossing({ record: record2, damage }, now) {
+  if (!turnMayTrigger(record2, now) || isSpent(record2, now.config) || damage !== void 0) return void 0;
+  const { progress } = now;
+  return progress && isCrossed(progress) && !now.hasInput ? progress : void 0;
 }
 function crossingHasEnded(record2, now) {
   const wasCrossed = isSpent(record2, now.config) || record2.offer !== void 0 || record2.failures > 0;
@@ -7556,7 +7591,8 @@ function onBehalfOfPerson({ to }, confirmed2, now) {
   if (!confirmed2.leavePlanMode && leavesPlanMode(now)) return refuse("plan-mode");
   return { kind: "hand-off", confirmed: confirmed2 };
 }
-function whenIdle({ record: record2, attempt, damage }, now) {
+function whenIdle(state, now) {
+  const { record: record2, attempt } = state;
   if (attempt && attempt.purpose !== "summary") return NOTHING2;
   if (record2.pending) return { kind: "recover" };
   if (record2.queued) {
@@ -7564,13 +7600,21 @@ function whenIdle({ record: record2, attempt, damage }, now) {
     return now.hasInput ? NOTHING2 : onBehalfOfPerson(record2, record2.queued, now);
   }
   if (crossingHasEnded(record2, now)) return { kind: "end-crossing" };
-  if (!turnMayTrigger(record2, now) || isSpent(record2, now.config) || damage !== void 0) return NOTHING2;
-  const { progress } = now;
-  if (!progress || !isCrossed(progress) || now.hasInput) return NOTHING2;
+  const progress = endMayTrigger(now) && openCrossing(state, now);
+  if (!progress) return NOTHING2;
   const cause = offerCause(record2, now);
   if (cause) return { kind: "offer", cause };
   if (attempt) return NOTHING2;
   return now.config.dryRun ? { kind: "report-dry-run", progress } : { kind: "hand-off", confirmed: void 0 };
+}
+function whenStepping(state, now) {
+  const { record: record2, attempt } = state;
+  const { config, usage } = now;
+  if (config.dryRun || now.isDelegate || attempt || record2.pending || record2.failures > 0) return NOTHING2;
+  const progress = openCrossing(state, now);
+  if (!progress || usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? 0)) return NOTHING2;
+  const notice = usage.wrapUp.next(progress.armedAt, config.metric === "context");
+  return notice && !offerCause(record2, now) ? { kind: "ask-to-wrap-up", notice, used: progress.used } : NOTHING2;
 }
 function obstacleToBrief({ record: record2, attempt }, { usage }) {
   if (usage.turn === 0) return "empty";
@@ -7599,6 +7643,8 @@ function decide(state, moment, now) {
   switch (moment.kind) {
     case "idle":
       return whenIdle(state, now);
+    case "step":
+      return whenStepping(state, now);
     case "compacted":
       return crossingHasEnded(state.record, now) ? { kind: "end-crossing" } : NOTHING2;
     case "request":
@@ -7614,6 +7660,16 @@ function predecessorOf({ machine, usageOf: usageOf2 }, session) {
   const { briefId } = usageOf2(session);
   return briefId === void 0 ? void 0 : machine.stateOf(briefId).record.from;
 }
+function isDelegate({ machine }, session) {
+  if (!session.isSubagent) return false;
+  const subagents = /* @__PURE__ */ new Set([session.id]);
+  for (const id of subagents) {
+    const link2 = machine.stateOf(id).record.from?.link;
+    if (link2 && !link2.subagent) return false;
+    if (link2) subagents.add(link2.sessionId);
+  }
+  return true;
+}
 function successorKindFor({ config, host }, session) {
   const written = config();
   const forSubagent = { ...written, handoff: { ...written.handoff, target: "subagent" } };
@@ -7627,7 +7683,9 @@ function situationOf(context, agent, arming2) {
   return {
     config,
     usage,
-    isSubagent: session.isSubagent,
+    get isDelegate() {
+      return isDelegate(context, session);
+    },
     isSideQuestion: agent.isSideQuestion,
     get belongsToCaller() {
       const { target, provider, delivery } = config.handoff;
@@ -7710,9 +7768,9 @@ var OFFER = {
     "已达到阈值，但进行中的目标无法移交给继任者。"
   ),
   confirm: () => both("The threshold is crossed, and “Ask first” is on.", "已达到阈值，且已开启“先询问”。"),
-  unattended: () => both(
-    "The threshold is crossed again after three handoffs with no message from you.",
-    "已连续交接三次而没有你的消息，现在又达到了阈值。"
+  unattended: ({ unattended: { handoffs } }) => both(
+    `The threshold is crossed again after ${plural(handoffs, "handoff")} with no message from you (summary.maxUnattended).`,
+    `已连续交接 ${handoffs} 次而没有你的消息（summary.maxUnattended），现在又达到了阈值。`
   )
 };
 var OBSTACLE = {
@@ -8241,7 +8299,8 @@ function commandSections({ checks, failure }, words2) {
 }
 
 // src/summary/brief/sections.ts
-function factsSection(facts, cap, words2, { stopped, outlook }) {
+function factsSection(facts, cap, words2, setting) {
+  const { stopped, wrappedUp, outlook } = setting;
   const { said: said2, goal, earlierBrief } = facts;
   return paragraphs([
     currentRequestSection(facts, words2),
@@ -8249,6 +8308,7 @@ function factsSection(facts, cap, words2, { stopped, outlook }) {
     otherMessagesSection(facts, words2),
     olderRepliesSection(withoutCurrent(said2), facts, words2),
     instructionsSection(facts, words2),
+    wrappedUp && words2.wrappedUp,
     cutOffSections(facts, cap, words2, stopped),
     earlierBrief && stack(words2.earlierBrief, quote(earlierBrief, words2)),
     planSections(facts, words2),
@@ -8849,6 +8909,7 @@ function assembleBrief(source, { facts, changes }, reason, summary) {
     turn: source.turn,
     reason,
     stopped: source.endReason === "aborted" && changes.goal.trim() === "",
+    wrappedUp: source.wrappedUp && changes.goal.trim() === "",
     outlook: source.outlook,
     template: source.config.handoff.promptTemplate,
     language: source.language,
@@ -8929,7 +8990,7 @@ async function readMaterial(context, subject, changes) {
   const { session } = agent;
   const room = briefRoom(context, session);
   const maxTokens = await (signal ? untilAborted(room, signal) : room);
-  const { turn, endReason, hasGoal, briefId } = context.usageOf(session);
+  const { turn, endReason, hasGoal, briefId, wrapUp } = context.usageOf(session);
   const source = {
     agent,
     model: context.host,
@@ -8937,6 +8998,7 @@ async function readMaterial(context, subject, changes) {
     language: context.language,
     turn,
     endReason,
+    wrappedUp: wrapUp.stoppedAt !== void 0,
     hasGoal,
     goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
     briefId,
@@ -8989,8 +9051,13 @@ async function trySummary(material, draft2, signal) {
 }
 async function automaticBrief(context, attempt) {
   const { source, reading } = await readMaterial(context, attempt, NO_CHANGES);
-  assembleBrief(source, reading, "threshold", void 0);
-  return assembleBrief(source, reading, "threshold", await summarize(source, reading, attempt.signal));
+  const factsAlone = assembleBrief(source, reading, "threshold", void 0);
+  try {
+    return assembleBrief(source, reading, "threshold", await summarize(source, reading, attempt.signal));
+  } catch (error) {
+    if (attempt.signal.aborted || !source.wrappedUp) throw error;
+    return { ...factsAlone, warning: WARNING.factsOnly(error) };
+  }
 }
 async function briefFromDraft(context, attempt, { summary, goal }) {
   const stored = draftOf(context, attempt.agent.session);
@@ -9008,6 +9075,97 @@ async function briefFromDraft(context, attempt, { summary, goal }) {
 
 // src/summary/handoff/successor.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
+
+// src/summary/trigger/first-turn.ts
+var STEPS_OF_REAL_WORK = 5;
+var GROWTH_OF_REAL_WORK = 0.25;
+var WorkSinceBrief = class {
+  /** What the first request was billed: the system prompt, the tools and the brief. */
+  #firstTokens;
+  #peakTokens = 0;
+  #stepsWithCalls = 0;
+  #stepHasCall = false;
+  apply(event) {
+    if (event.kind === "usage" && event.source === "reply") {
+      this.#firstTokens ??= event.tokens - event.kinds.output;
+      this.#peakTokens = Math.max(this.#peakTokens, event.tokens);
+    } else if (event.kind === "step-start") this.#stepHasCall = false;
+    else if (event.kind === "call" && !this.#stepHasCall) {
+      this.#stepHasCall = true;
+      this.#stepsWithCalls++;
+    }
+  }
+  /** If so, the next successor would start over the threshold too. */
+  briefAloneReaches(threshold) {
+    return (this.#firstTokens ?? 0) >= threshold;
+  }
+  isRealWork(threshold) {
+    if (this.#stepsWithCalls === 0 || this.briefAloneReaches(threshold)) return false;
+    const growth = this.#peakTokens - (this.#firstTokens ?? 0);
+    return this.#stepsWithCalls >= STEPS_OF_REAL_WORK || growth >= threshold * GROWTH_OF_REAL_WORK;
+  }
+};
+
+// src/summary/trigger/wrap-up.ts
+var REPLIES_BEFORE_REMINDER = 5;
+var REPLIES_TO_COMPLY = 20;
+var WrapUp = class {
+  #latest;
+  #isInherited = false;
+  #endReason;
+  /** The model's latest todo list came after the latest notice, and has nothing open. */
+  #leftNothing = false;
+  /** Where the metric stood at the notice, if the latest turn ended because of it and may have left work. */
+  get stoppedAt() {
+    return this.#latest?.holds && this.#endReason === "completed" && !this.#leftNothing ? this.#latest.used : void 0;
+  }
+  get isAwaited() {
+    return this.#latest?.holds === true && this.#endReason === void 0;
+  }
+  /**
+   * The notice that the crossing of `armedAt` calls for now, if any. A crossing gets each kind once. `endsAtCompaction`
+   * is for a metric that a compaction lowers.
+   */
+  next(armedAt, endsAtCompaction) {
+    const latest = this.#latest;
+    if (!latest || latest.used < armedAt || endsAtCompaction && latest.compacted) return "wrapUp";
+    return latest.kind === "wrapUp" && latest.replies >= REPLIES_BEFORE_REMINDER ? "wrapUpReminder" : void 0;
+  }
+  apply(event) {
+    const latest = this.#latest;
+    switch (event.kind) {
+      case "turn-start":
+        this.#isInherited = event.inherited;
+        this.#endReason = void 0;
+        if (latest) latest.holds = false;
+        return;
+      case "turn-end":
+        this.#endReason = event.reason;
+        return;
+      case "notice":
+        return this.#isInherited ? void 0 : this.#read(event.summary);
+      case "usage":
+        if (latest && event.source === "reply" && ++latest.replies > REPLIES_TO_COMPLY) latest.holds = false;
+        return;
+      case "todos":
+        this.#leftNothing = event.open === 0;
+        return;
+      case "compaction-end":
+        if (!latest || event.failed) return;
+        latest.compacted = true;
+        if (this.#endReason !== void 0) latest.holds = false;
+        return;
+      default:
+    }
+  }
+  #read(summary) {
+    const read = readSummary(summary);
+    if (read?.kind !== "wrapUp" && read?.kind !== "wrapUpReminder") return;
+    const used = Number(read.values.tokens?.replaceAll(",", ""));
+    this.#latest = { kind: read.kind, used, replies: 0, compacted: false, holds: true };
+    this.#leftNothing = false;
+  }
+};
 
 // src/summary/trigger/usage.ts
 var SUCCESSOR_PREFIX = "session-";
@@ -9031,7 +9189,12 @@ var Usage = class {
    * this session's id, or that of the successor of which this session is a fork.
    */
   briefId;
+  /** What has been done since that brief or task. */
+  sinceBrief;
+  wrapUp = new WrapUp();
   hasGoal = false;
+  /** How many todos are not completed. dsh empties the list when a turn starts. */
+  openTodos = 0;
   /** The person dismissed a question or a plan review in the latest turn, and has not spoken since. */
   awaitsTypedReply = false;
   compactedMidTurn = false;
@@ -9051,6 +9214,8 @@ var Usage = class {
     return this.openingTurn === void 0 ? new Promise((resolve3) => this.#onOpened = resolve3) : Promise.resolve();
   }
   apply(event, live2) {
+    this.wrapUp.apply(event);
+    this.sinceBrief?.apply(event);
     switch (event.kind) {
       case "usage":
         if (!event.inherited) this.tokens += event.tokens;
@@ -9063,6 +9228,7 @@ var Usage = class {
         return;
       case "turn-start":
         this.turn = event.turn;
+        this.openTodos = 0;
         this.awaitsTypedReply = false;
         this.endReason = void 0;
         this.#turnTokens = void 0;
@@ -9086,6 +9252,9 @@ var Usage = class {
       case "context-window":
         this.contextWindow = event.tokens || void 0;
         return;
+      case "todos":
+        this.openTodos = event.open;
+        return;
       case "goal":
         this.hasGoal = true;
         return;
@@ -9102,6 +9271,7 @@ var Usage = class {
   #open(briefId) {
     this.briefId = briefId;
     this.openingTurn = this.turn;
+    this.sinceBrief = new WorkSinceBrief();
     this.#onOpened?.();
   }
 };
@@ -9517,6 +9687,10 @@ var NOTE = {
     `The threshold of ${threshold} tokens has no effect, because the context never outgrows the model's window of ${window}. Lower it.`,
     `${threshold} 个 token 的阈值不起作用，因为上下文不会超过模型的窗口（${window}）。请调低阈值。`
   ),
+  briefReaches: both(
+    "This session's first request alone reached the threshold, and a successor's would too. So its first turn does not trigger, and no turn is asked to end early. Raise the threshold.",
+    "本会话的第一次请求就已达到阈值，继任者也会如此。因此它的第一轮不会触发交接，也不会有轮次被要求提前结束。请调高阈值。"
+  ),
   unbilled: both(
     "The provider reported no token usage for the last turn, so the count does not grow and nothing triggers. “Context size” (metric: context) works without it.",
     "模型提供方没有报告上一轮的 token 用量，计数不会增长，也不会触发交接。“上下文大小”（metric: context）不依赖该用量。"
@@ -9524,7 +9698,12 @@ var NOTE = {
 };
 
 // src/summary/trigger/notes.ts
-function thresholdNotes({ metric, thresholdTokens, thresholdRatio }, { contextWindow, unbilled }) {
+function thresholdNotes(config, {
+  contextWindow,
+  unbilled,
+  sinceBrief
+}) {
+  const { metric, thresholdTokens, thresholdRatio } = config;
   const notes = [];
   if (thresholdRatio !== DEFAULT_THRESHOLD_RATIO && (metric === "total" || thresholdTokens !== void 0)) {
     const text4 = metric === "total" ? NOTE.ratioNeedsContext : NOTE.ratioOverridden;
@@ -9535,6 +9714,8 @@ function thresholdNotes({ metric, thresholdTokens, thresholdRatio }, { contextWi
     notes.push({ key: "summary.thresholdTokens", text: text4 });
   }
   if (metric === "total" && unbilled) notes.push({ key: "summary.metric", text: NOTE.unbilled });
+  if (sinceBrief?.briefAloneReaches(thresholdOf(config, contextWindow) ?? Infinity))
+    notes.push({ key: "summary.thresholdTokens", text: NOTE.briefReaches });
   return notes;
 }
 
@@ -9581,6 +9762,18 @@ var LINE = {
   compactsFirst: both(
     "dsh compacted this session before a turn ended at the threshold. Lower the threshold to hand off first.",
     "在某一轮结束时达到阈值之前，dsh 已压缩了本会话。若想先交接，请调低阈值。"
+  ),
+  askedToWrapUp: both(
+    "the agent has been asked to end its turn, and the handoff follows",
+    "已请智能体结束本轮，随后就会交接"
+  ),
+  stranded: both(
+    "the agent ended its turn for a handoff that has not happened, so the work waits: use /handoff, or tell it to go on",
+    "智能体为交接结束了本轮，但交接没有发生，工作已停下：请使用 /handoff，或让它继续"
+  ),
+  unattended: (handoffs, limit) => both(
+    `automatic handoffs since your last message: ${handoffs}${limit > 0 ? ` of at most ${limit}` : ""}`,
+    `你上次发消息以来的自动交接：${handoffs} 次${limit > 0 ? `，最多 ${limit} 次` : ""}`
   ),
   underWay: both("a handoff is under way", "正在交接"),
   queued: both(
@@ -9666,10 +9859,15 @@ async function describeHandoff(context, session) {
   const unreadable = view.successors.concat(view.predecessor ?? []).filter(({ state }) => state === "unreadable");
   const compactsFirst = view.metric === "context" && context.usageOf(session).compactedMidTurn && !view.to && !offer;
   const goalStays = view.cautions.find(({ kind }) => kind === "goal-stays");
+  const usage = context.usageOf(session);
+  const unattended = unattendedHandoffs(recordOf(context, session), usage);
+  const isStranded = usage.wrapUp.stoppedAt !== void 0 && !view.pass && !view.to;
   const lines = [
     progress ? LINE.progress(progress, view) : LINE.unmeasured,
     compactsFirst && LINE.compactsFirst,
     view.blocked,
+    usage.wrapUp.isAwaited && LINE.askedToWrapUp,
+    isStranded && LINE.stranded,
     view.pass && LINE.underWay,
     view.queued && !view.pass && LINE.queued,
     view.hasDraft && LINE.draft,
@@ -9678,6 +9876,7 @@ async function describeHandoff(context, session) {
     last && LINE.last(last.text),
     successors.length > 1 && LINE.successors(successors),
     from && LINE.continues(from.sessionId),
+    !view.to && unattended > 0 && LINE.unattended(unattended, context.config().maxUnattended),
     ...unreadable.map(({ sessionId: sessionId2 }) => LINE.unreadable(sessionId2))
   ];
   return lines.filter((line) => line !== null && line !== false);
@@ -10070,6 +10269,53 @@ var Machine = class {
     this.#options.onWritten(void 0);
   }
 };
+
+// src/summary/trigger/wrap-up-text.ts
+var TEXT3 = {
+  wrapUp: both(
+    "Handoff: this session has reached its token limit, and a fresh agent goes straight on when your turn ends. Finish only what is in hand, and leave no job or subagent running. Put all that remains in your todo list, then end your turn with what is done and what is left. Do not ask whether to continue, and leave an unfinished goal active.",
+    "交接：本会话已达到 token 上限，你的这一轮结束后，会有新的智能体直接接着做。只完成手头的这一步，不要留下仍在运行的后台任务或子智能体。把剩余的工作全部写入待办清单，然后说明已完成和未完成的部分，结束本轮。不要询问是否继续；未完成的目标请保持进行中。"
+  ),
+  wrapUpReminder: both(
+    "Handoff: a fresh agent is still waiting to go on with this work. Start nothing new. Put all that remains in your todo list, and end your turn now with what is done and what is left.",
+    "交接：新的智能体仍在等待接手。不要再开始新的工作。把剩余的工作全部写入待办清单，说明已完成和未完成的部分，现在就结束本轮。"
+  )
+};
+function wrapUpNotice(kind, used, language) {
+  return { summary: writeSummary(kind, { tokens: formatCount(used) })[language], text: TEXT3[kind][language] };
+}
+
+// src/summary/handoff/mid-turn.ts
+var CHECK_MS = 5e3;
+function mayHaveCrossed(context, session) {
+  const progress = progressNow(context, session, newRecord(session.id));
+  return progress !== null && isCrossed(progress);
+}
+async function canStartSuccessor(context, agent) {
+  const { session } = agent;
+  const checks = [
+    context.host.successors.check(agent, successorKindFor(context, session)),
+    context.machine.checkWritable(session.id)
+  ];
+  return untilAborted(Promise.all(checks), AbortSignal.timeout(CHECK_MS)).then(
+    () => true,
+    () => false
+  );
+}
+function wrapUpNotices(context) {
+  const turnsLeftAlone = /* @__PURE__ */ new WeakMap();
+  return async (session, step) => {
+    if (step === 1 || !context.config().midTurn || !mayHaveCrossed(context, session)) return [];
+    const agent = context.host.agentOf(session);
+    const { turn } = context.usageOf(session);
+    if (!agent || turnsLeftAlone.get(session) === turn) return [];
+    const decision = decideNow(context, agent, { kind: "step" });
+    if (decision.kind !== "ask-to-wrap-up") return [];
+    if (await canStartSuccessor(context, agent)) return [wrapUpNotice(decision.notice, decision.used, context.language)];
+    turnsLeftAlone.set(session, turn);
+    return [];
+  };
+}
 
 // src/summary/chain.ts
 function briefIdOf(session) {
@@ -11003,6 +11249,7 @@ function startSummary(host, config, language) {
   host.addCommand(handoffCommand(context));
   if (config().carryOver)
     host.beforeStep((session) => usageOf2(session).justCompacted ? carryOver(context, session) : []);
+  host.beforeStep(wrapUpNotices(context));
   host.onUnload(async () => {
     await attempts.close();
     await Promise.all([context.draftQueue, ...context.recoveries.values()]);

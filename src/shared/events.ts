@@ -92,6 +92,8 @@ export type PacerEvent = { time: number } &
         inherited: boolean
       }
     | { kind: 'context-window'; tokens: number }
+    /** The todo list was written, and `open` of its entries are not completed. */
+    | { kind: 'todos'; open: number }
     | { kind: 'command'; id: string; name: string; args: string }
     | { kind: 'command-done'; id: string; failed: boolean }
     /** Input that dsh logs as the person's, or as another agent's. A subagent's task can be either. */

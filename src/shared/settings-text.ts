@@ -40,6 +40,13 @@ export const SETTING_TEXT: Readonly<Record<string, SettingText>> = {
     label: { en: 'Threshold', zh: '阈值' },
     hint: { en: 'Hand off after the turn that reaches this.', zh: '达到此值的那一轮结束后交接。' },
   },
+  'summary.midTurn': {
+    label: { en: 'End long turns', zh: '提前结束长轮次' },
+    hint: {
+      en: 'At the threshold, ask the agent to wrap up so that its successor can go on.',
+      zh: '达到阈值时请智能体收尾，由继任者接着做。',
+    },
+  },
   'summary.handoff.confirm': {
     label: { en: 'Ask first', zh: '先询问' },
     hint: { en: 'Only suggest a handoff in the session’s header.', zh: '只在会话顶部建议交接。' },

@@ -14,6 +14,8 @@ export const summaryFields = {
   metric: live(withDefault(choice(['total', 'context']), 'total')),
   thresholdTokens: live(amount(1000)),
   thresholdRatio: withDefault(share, DEFAULT_THRESHOLD_RATIO),
+  midTurn: live(withDefault(flag, true)),
+  maxUnattended: withDefault(integer(0), 3),
   onlyCompletedTurns: withDefault(flag, true),
   summarizeSubagentSessions: withDefault(flag, false),
   maxConsecutiveFailures: withDefault(integer(0), 3),

@@ -11,6 +11,7 @@ import { Attempts } from './handoff/attempts.ts'
 import { onCompacted, onIdle } from './handoff/automatic.ts'
 import { type HandoffContext, type HandoffHost, predecessorOf } from './handoff/context.ts'
 import { Machine } from './handoff/machine.ts'
+import { wrapUpNotices } from './handoff/mid-turn.ts'
 import { recover } from './handoff/recover.ts'
 import { FileStore } from './handoff/store.ts'
 import { addRecallTool } from './recall/tool.ts'
@@ -88,6 +89,7 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
   host.addCommand(handoffCommand(context))
   if (config().carryOver)
     host.beforeStep((session) => (usageOf(session).justCompacted ? carryOver(context, session) : []))
+  host.beforeStep(wrapUpNotices(context))
   host.onUnload(async () => {
     await attempts.close()
     await Promise.all([context.draftQueue, ...context.recoveries.values()])

@@ -51,6 +51,19 @@ export const LINE = {
     'dsh compacted this session before a turn ended at the threshold. Lower the threshold to hand off first.',
     '在某一轮结束时达到阈值之前，dsh 已压缩了本会话。若想先交接，请调低阈值。',
   ),
+  askedToWrapUp: both(
+    'the agent has been asked to end its turn, and the handoff follows',
+    '已请智能体结束本轮，随后就会交接',
+  ),
+  stranded: both(
+    'the agent ended its turn for a handoff that has not happened, so the work waits: use /handoff, or tell it to go on',
+    '智能体为交接结束了本轮，但交接没有发生，工作已停下：请使用 /handoff，或让它继续',
+  ),
+  unattended: (handoffs: number, limit: number) =>
+    both(
+      `automatic handoffs since your last message: ${handoffs}${limit > 0 ? ` of at most ${limit}` : ''}`,
+      `你上次发消息以来的自动交接：${handoffs} 次${limit > 0 ? `，最多 ${limit} 次` : ''}`,
+    ),
   underWay: both('a handoff is under way', '正在交接'),
   queued: both(
     "a handoff starts when the goal's round ends; /handoff --cancel takes it back",

@@ -5,7 +5,7 @@ import type { Session } from '../shared/ports/session.ts'
 import type { Bilingual, Caution, HandoffView, LinkedSession, SessionLink } from '../shared/wire.ts'
 import { type HandoffContext, predecessorOf, progressNow, recordOf, situationOf } from './handoff/context.ts'
 import { OFFER, OUTCOME } from './handoff/outcome-text.ts'
-import { goalCanMove, leavesPlanMode, type Situation } from './trigger/decide.ts'
+import { goalCanMove, leavesPlanMode, type Situation, unattendedHandoffs } from './trigger/decide.ts'
 import { thresholdNotes } from './trigger/notes.ts'
 import { isCrossed, isSpent, shareOf } from './trigger/threshold.ts'
 import { CAUTION, LINE } from './view-text.ts'
@@ -87,10 +87,15 @@ export async function describeHandoff(context: HandoffContext, session: Session)
   const unreadable = view.successors.concat(view.predecessor ?? []).filter(({ state }) => state === 'unreadable')
   const compactsFirst = view.metric === 'context' && context.usageOf(session).compactedMidTurn && !view.to && !offer
   const goalStays = view.cautions.find(({ kind }) => kind === 'goal-stays')
+  const usage = context.usageOf(session)
+  const unattended = unattendedHandoffs(recordOf(context, session), usage)
+  const isStranded = usage.wrapUp.stoppedAt !== undefined && !view.pass && !view.to
   const lines = [
     progress ? LINE.progress(progress, view) : LINE.unmeasured,
     compactsFirst && LINE.compactsFirst,
     view.blocked,
+    usage.wrapUp.isAwaited && LINE.askedToWrapUp,
+    isStranded && LINE.stranded,
     view.pass && LINE.underWay,
     view.queued && !view.pass && LINE.queued,
     view.hasDraft && LINE.draft,
@@ -99,6 +104,7 @@ export async function describeHandoff(context: HandoffContext, session: Session)
     last && LINE.last(last.text),
     successors.length > 1 && LINE.successors(successors),
     from && LINE.continues(from.sessionId),
+    !view.to && unattended > 0 && LINE.unattended(unattended, context.config().maxUnattended),
     ...unreadable.map(({ sessionId }) => LINE.unreadable(sessionId)),
   ]
   return lines.filter((line) => line !== null && line !== false)

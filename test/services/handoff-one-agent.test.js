@@ -244,7 +244,7 @@ test('after three handoffs with no message from the person, a crossing only rais
     session = await successorOf(session)
     await session.turn('Wake up', [CROSS], { source })
   }
-  assert.match(await pacer(session), /offer: .*after three handoffs with no message from you/)
+  assert.match(await pacer(session), /offer: .*after 3 handoffs with no message from you/)
   assert.deepEqual(await until(() => record(session).offer && record(session).to, 'the offer'), [])
 })
 

@@ -114,7 +114,7 @@ describe('which turns trigger', () => {
     const { main, record } = await startHandoffs(t)
     await endBadly(main)
     await main.turn('Again', [call('work', { ask: true })], { approvals: [{ answer: 'cancel' }] })
-    assert.equal(record(), undefined)
+    assert.deepEqual(record().to, [])
     await main.turn('Again')
     assert.equal(record().to[0].turn, 3)
   })
@@ -134,7 +134,7 @@ describe('which turns trigger', () => {
     assert.doesNotMatch((await successor.command('/handoff --preview')).text, /was stopped/)
   })
 
-  test("a successor's first turn never does", async (t) => {
+  test("a successor's first turn that only answers does not", async (t) => {
     const { dsh, main, record, successorOf } = await startHandoffs(t)
     dsh.llm.script('any', costing(50_000))
     await main.turn('Go', [CROSS])

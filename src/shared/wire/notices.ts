@@ -14,6 +14,14 @@ const SUMMARIES = {
   budget: { en: 'Time budget: {total}', zh: '时间预算：{total}' },
   budgetMark: { en: 'Time budget: {percent}% of {total} reached', zh: '时间预算：已达 {total} 的 {percent}%' },
   brief: { en: 'Handoff brief from {sessionId}', zh: '来自 {sessionId} 的交接说明' },
+  wrapUp: {
+    en: 'Handoff: at {tokens} tokens, the agent was asked to end its turn',
+    zh: '交接：已达 {tokens} 个 token，已请智能体结束本轮',
+  },
+  wrapUpReminder: {
+    en: 'Handoff: at {tokens} tokens, the agent was reminded to end its turn',
+    zh: '交接：已达 {tokens} 个 token，已再次提醒智能体结束本轮',
+  },
   carried: {
     en: 'Carried over after compaction: your messages and the todo list',
     zh: '压缩后保留：你的消息与待办清单',

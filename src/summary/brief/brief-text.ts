@@ -23,6 +23,8 @@ const en = {
   currentIsFirst: '## Current request\nThere has been no later request, so the first one is still the current one.',
   goalIsActive: 'The dsh goal below is active, and may be newer than this request.',
   repliesTo: "## What the current request replies to\nThe agent's answer just before it, not the user's words:",
+  wrappedUp:
+    '## Go straight on\nThe agent was asked to end its turn early, for this handoff. Its last answer and its todo list say what is left. Do that now, and do not wait for the user to say so.',
   stopped:
     '## The last turn was stopped\nThe user may not want that work finished. Ask the user before you take it up again.',
   others:
@@ -149,6 +151,8 @@ const zh: typeof en = {
   currentIsFirst: '## 当前请求\n此后没有新的请求，第一条仍是当前请求。',
   goalIsActive: '下面的 dsh 目标仍在进行，可能比这条请求更新。',
   repliesTo: '## 当前请求所回复的内容\n智能体在该请求之前的回答，不是用户的原话：',
+  wrappedUp:
+    '## 直接接着做\n为了这次交接，智能体被要求提前结束了最后一轮。它的最后一次回答和待办清单说明了还剩什么。现在就接着做，不必等用户发话。',
   stopped: '## 最后一轮被中止\n用户可能不希望继续那项工作。重新开始之前请先询问用户。',
   others: '## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。',
   sinceCurrent: '以下在当前请求之后：',

@@ -11,11 +11,14 @@ import * as work from './work-sections.ts'
 export interface Setting {
   /** The last turn was cancelled, and the person has asked for nothing since. */
   stopped: boolean
+  /** The agent ended its last turn early because we asked it to, and the person has asked for nothing since. */
+  wrappedUp?: boolean
   outlook: Outlook
 }
 
 /** Everything but the first prompt. `cap` bounds each list. */
-export function factsSection(facts: Facts, cap: number, words: BriefText, { stopped, outlook }: Setting): string {
+export function factsSection(facts: Facts, cap: number, words: BriefText, setting: Setting): string {
+  const { stopped, wrappedUp, outlook } = setting
   const { said, goal, earlierBrief } = facts
   return paragraphs([
     conversation.currentRequestSection(facts, words),
@@ -23,6 +26,7 @@ export function factsSection(facts: Facts, cap: number, words: BriefText, { stop
     conversation.otherMessagesSection(facts, words),
     conversation.olderRepliesSection(conversation.withoutCurrent(said), facts, words),
     conversation.instructionsSection(facts, words),
+    wrappedUp && words.wrappedUp,
     work.cutOffSections(facts, cap, words, stopped),
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief, words)),
     conversation.planSections(facts, words),

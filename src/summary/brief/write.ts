@@ -24,6 +24,8 @@ export interface BriefSource extends FactSource {
   /** The latest turn to start, and the reason why it ended. */
   turn: number
   endReason: string | undefined
+  /** That turn ended early because we asked for it. */
+  wrappedUp: boolean
   earlier: { facts: StoredFacts; summary: string } | undefined
   outlook: Outlook
   /** How many tokens the brief may take. */
@@ -74,6 +76,7 @@ export function assembleBrief(
     turn: source.turn,
     reason,
     stopped: source.endReason === 'aborted' && changes.goal.trim() === '',
+    wrappedUp: source.wrappedUp && changes.goal.trim() === '',
     outlook: source.outlook,
     template: source.config.handoff.promptTemplate,
     language: source.language,

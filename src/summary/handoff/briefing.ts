@@ -65,7 +65,7 @@ export async function readMaterial(
   const { session } = agent
   const room = briefRoom(context, session)
   const maxTokens = await (signal ? untilAborted(room, signal) : room)
-  const { turn, endReason, hasGoal, briefId } = context.usageOf(session)
+  const { turn, endReason, hasGoal, briefId, wrapUp } = context.usageOf(session)
   const source: BriefSource = {
     agent,
     model: context.host,
@@ -73,6 +73,7 @@ export async function readMaterial(
     language: context.language,
     turn,
     endReason,
+    wrappedUp: wrapUp.stoppedAt !== undefined,
     hasGoal,
     goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
     briefId,
@@ -141,12 +142,20 @@ export async function trySummary(
   }
 }
 
-/** Nobody is there to look it over, so it fails rather than go without its summary. */
+/**
+ * Nobody is there to look it over, so it fails rather than go without its summary, and the next turn tries again. After
+ * a turn that ended for this handoff there may be no next turn, so then the facts go alone.
+ */
 export async function automaticBrief(context: HandoffContext, attempt: Attempt): Promise<ReadyBrief> {
   const { source, reading } = await readMaterial(context, attempt, NO_CHANGES)
   // A brief that cannot fit fails here, before the call is paid for.
-  assembleBrief(source, reading, 'threshold', undefined)
-  return assembleBrief(source, reading, 'threshold', await summarize(source, reading, attempt.signal))
+  const factsAlone = assembleBrief(source, reading, 'threshold', undefined)
+  try {
+    return assembleBrief(source, reading, 'threshold', await summarize(source, reading, attempt.signal))
+  } catch (error) {
+    if (attempt.signal.aborted || !source.wrappedUp) throw error
+    return { ...factsAlone, warning: WARNING.factsOnly(error) }
+  }
 }
 
 /**

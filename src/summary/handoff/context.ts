@@ -43,6 +43,19 @@ export function predecessorOf({ machine, usageOf }: HandoffContext, session: Ses
   return briefId === undefined ? undefined : machine.stateOf(briefId).record.from
 }
 
+/** Whether the session is a subagent that works for another agent, rather than in place of a main session. */
+export function isDelegate({ machine }: HandoffContext, session: Session): boolean {
+  if (!session.isSubagent) return false
+  // A record that was copied by hand could lead back to itself. Adding a known id to the set ends the loop.
+  const subagents = new Set([session.id])
+  for (const id of subagents) {
+    const link = machine.stateOf(id).record.from?.link
+    if (link && !link.subagent) return false
+    if (link) subagents.add(link.sessionId)
+  }
+  return true
+}
+
 /** A subagent's successor is always a subagent. */
 export function successorKindFor({ config, host }: HandoffContext, session: Session): SuccessorKind {
   const written = config()
@@ -61,7 +74,9 @@ export function situationOf(context: HandoffContext, agent: Agent, arming: Armin
   return {
     config,
     usage,
-    isSubagent: session.isSubagent,
+    get isDelegate(): boolean {
+      return isDelegate(context, session)
+    },
     isSideQuestion: agent.isSideQuestion,
     get belongsToCaller(): boolean {
       const { target, provider, delivery } = config.handoff

@@ -1,6 +1,6 @@
 /** What people are told about handoffs, in the header, `/pacer` and `/handoff`. Settings go by the card's words. */
 import type { Substitute } from '../../shared/ports/successors.ts'
-import { formatCount } from '../../shared/text.ts'
+import { formatCount, plural } from '../../shared/text.ts'
 import type { Bilingual, SessionLink } from '../../shared/wire.ts'
 import { because, both, joined } from '../bilingual.ts'
 import type { Obstacle } from '../trigger/decide.ts'
@@ -50,10 +50,10 @@ export const OFFER: Record<OfferCause, About> = {
       '已达到阈值，但进行中的目标无法移交给继任者。',
     ),
   confirm: () => both('The threshold is crossed, and “Ask first” is on.', '已达到阈值，且已开启“先询问”。'),
-  unattended: () =>
+  unattended: ({ unattended: { handoffs } }) =>
     both(
-      'The threshold is crossed again after three handoffs with no message from you.',
-      '已连续交接三次而没有你的消息，现在又达到了阈值。',
+      `The threshold is crossed again after ${plural(handoffs, 'handoff')} with no message from you (summary.maxUnattended).`,
+      `已连续交接 ${handoffs} 次而没有你的消息（summary.maxUnattended），现在又达到了阈值。`,
     ),
 }
 

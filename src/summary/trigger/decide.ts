@@ -5,17 +5,17 @@ import type { Confirmed } from '../../shared/wire.ts'
 import type { SummaryConfig } from '../config.ts'
 import type { Arming, HandoffRecord, OfferCause } from '../handoff/record.ts'
 import type { State } from '../handoff/transition.ts'
-import { isCrossed, isSpent, type Progress } from './threshold.ts'
+import { isCrossed, isSpent, type Progress, thresholdOf } from './threshold.ts'
 import type { Usage } from './usage.ts'
-
-const MAX_UNATTENDED_HANDOFFS = 3
+import type { WrapUpKind } from './wrap-up.ts'
 
 /** All that a decision depends on, besides the handoff state. */
 export interface Situation {
   readonly config: SummaryConfig
-  readonly usage: Pick<Usage, 'turn' | 'endReason' | 'openingTurn' | 'inputs' | 'awaitsTypedReply'>
+  readonly usage: Readonly<Omit<Usage, 'apply' | 'opened'>>
   readonly progress: Progress | null
-  readonly isSubagent: boolean
+  /** A subagent that works for another agent. One that has taken over from a main session does not. */
+  readonly isDelegate: boolean
   readonly isSideQuestion: boolean
   /** Another program drives this session, and the config does not ask for a successor all the same. */
   readonly belongsToCaller: boolean
@@ -35,6 +35,8 @@ export interface Situation {
 export type Moment =
   /** A turn has ended, and the agent is idle. */
   | { kind: 'idle' }
+  /** The model is about to be called again in a running turn. */
+  | { kind: 'step' }
   /** dsh has compacted the context, which may grow back before the turn ends. */
   | { kind: 'compacted' }
   /** The person asks for a handoff. */
@@ -64,6 +66,7 @@ export type Decision =
   | { kind: 'end-crossing' }
   | { kind: 'offer'; cause: OfferCause }
   | { kind: 'report-dry-run'; progress: Progress }
+  | { kind: 'ask-to-wrap-up'; notice: WrapUpKind; used: number }
   | { kind: 'queue' }
   /** Start, or go on with, an attempt. It is automatic if it has no `confirmed`. */
   | { kind: 'hand-off'; confirmed: Confirmed | undefined }
@@ -95,17 +98,31 @@ function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefin
   if (now.isBusy) return 'busy'
   if (now.goal?.armed && !goalCanMove(now.goal, now)) return 'goal'
   if (now.config.handoff.confirm) return 'confirm'
-  return unattendedHandoffs(record, now.usage) >= MAX_UNATTENDED_HANDOFFS ? 'unattended' : undefined
+  const { maxUnattended } = now.config
+  return maxUnattended > 0 && unattendedHandoffs(record, now.usage) >= maxUnattended ? 'unattended' : undefined
 }
 
-function turnMayTrigger({ from }: HandoffRecord, { usage, config, isSubagent, isSideQuestion }: Situation): boolean {
-  if (isSideQuestion) return false
-  if (isSubagent && !config.summarizeSubagentSessions) return false
-  const isOpeningTurnOfSuccessor = usage.turn === usage.openingTurn && (!isSubagent || from !== undefined)
-  if (isOpeningTurnOfSuccessor) return false
+/** Whether this is a successor's first turn, and it has done too little for another handoff to gain anything. */
+function hasOnlyBegun({ from }: HandoffRecord, { usage, config, isDelegate }: Situation): boolean {
+  if (usage.turn !== usage.openingTurn || (isDelegate && from === undefined)) return false
+  return !usage.sinceBrief?.isRealWork(thresholdOf(config, usage.contextWindow) ?? Infinity)
+}
+
+/** Whether the latest turn may trigger, provided that it ends well. */
+function turnMayTrigger(record: HandoffRecord, now: Situation): boolean {
+  if (now.isSideQuestion || (now.isDelegate && !now.config.summarizeSubagentSessions)) return false
   // The person is typing into this session, and the next turn will cross the threshold again.
-  if (usage.awaitsTypedReply) return false
-  return config.onlyCompletedTurns ? usage.endReason === 'completed' : usage.endReason !== undefined
+  return !now.usage.awaitsTypedReply && !hasOnlyBegun(record, now)
+}
+
+const endMayTrigger = ({ usage, config }: Situation): boolean =>
+  config.onlyCompletedTurns ? usage.endReason === 'completed' : usage.endReason !== undefined
+
+/** The progress, if the threshold is crossed and that calls for an offer or a handoff once the turn is over. */
+function openCrossing({ record, damage }: State, now: Situation): Progress | undefined {
+  if (!turnMayTrigger(record, now) || isSpent(record, now.config) || damage !== undefined) return undefined
+  const { progress } = now
+  return progress && isCrossed(progress) && !now.hasInput ? progress : undefined
 }
 
 /** A crossing ends when the context shrinks or the threshold is raised. The next one starts afresh. */
@@ -125,7 +142,8 @@ function onBehalfOfPerson({ to }: HandoffRecord, confirmed: Confirmed, now: Situ
   return { kind: 'hand-off', confirmed }
 }
 
-function whenIdle({ record, attempt, damage }: State, now: Situation): Decision {
+function whenIdle(state: State, now: Situation): Decision {
+  const { record, attempt } = state
   if (attempt && attempt.purpose !== 'summary') return NOTHING
   if (record.pending) return { kind: 'recover' }
   if (record.queued) {
@@ -133,13 +151,24 @@ function whenIdle({ record, attempt, damage }: State, now: Situation): Decision 
     return now.hasInput ? NOTHING : onBehalfOfPerson(record, record.queued, now)
   }
   if (crossingHasEnded(record, now)) return { kind: 'end-crossing' }
-  if (!turnMayTrigger(record, now) || isSpent(record, now.config) || damage !== undefined) return NOTHING
-  const { progress } = now
-  if (!progress || !isCrossed(progress) || now.hasInput) return NOTHING
+  const progress = endMayTrigger(now) && openCrossing(state, now)
+  if (!progress) return NOTHING
   const cause = offerCause(record, now)
   if (cause) return { kind: 'offer', cause }
   if (attempt) return NOTHING
   return now.config.dryRun ? { kind: 'report-dry-run', progress } : { kind: 'hand-off', confirmed: undefined }
+}
+
+/** A turn that ends early with no handoff after it leaves the work half done, so any doubt keeps the notice back. */
+function whenStepping(state: State, now: Situation): Decision {
+  const { record, attempt } = state
+  const { config, usage } = now
+  // The agent that a delegate works for would take an early answer for the whole result.
+  if (config.dryRun || now.isDelegate || attempt || record.pending || record.failures > 0) return NOTHING
+  const progress = openCrossing(state, now)
+  if (!progress || usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? 0)) return NOTHING
+  const notice = usage.wrapUp.next(progress.armedAt, config.metric === 'context')
+  return notice && !offerCause(record, now) ? { kind: 'ask-to-wrap-up', notice, used: progress.used } : NOTHING
 }
 
 /** Why no brief can be written for the person now, whether it is to be sent or only shown. */
@@ -175,6 +204,8 @@ export function decide(state: State, moment: Moment, now: Situation): Decision {
   switch (moment.kind) {
     case 'idle':
       return whenIdle(state, now)
+    case 'step':
+      return whenStepping(state, now)
     case 'compacted':
       return crossingHasEnded(state.record, now) ? { kind: 'end-crossing' } : NOTHING
     case 'request':

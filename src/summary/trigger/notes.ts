@@ -3,13 +3,19 @@ import { formatCount } from '../../shared/text.ts'
 import type { Bilingual } from '../../shared/wire.ts'
 import { DEFAULT_THRESHOLD_RATIO, type SummaryConfig } from '../config.ts'
 import { NOTE } from './note-text.ts'
+import { thresholdOf } from './threshold.ts'
 import type { Usage } from './usage.ts'
 
 /** A `thresholdRatio` that equals its default cannot be told from one that nobody wrote, and gets no note. */
 export function thresholdNotes(
-  { metric, thresholdTokens, thresholdRatio }: SummaryConfig,
-  { contextWindow, unbilled }: Pick<Usage, 'contextWindow' | 'unbilled'>,
+  config: SummaryConfig,
+  {
+    contextWindow,
+    unbilled,
+    sinceBrief,
+  }: Pick<Usage, 'contextWindow' | 'unbilled'> & Partial<Pick<Usage, 'sinceBrief'>>,
 ): { key: string; text: Bilingual }[] {
+  const { metric, thresholdTokens, thresholdRatio } = config
   const notes = []
   if (thresholdRatio !== DEFAULT_THRESHOLD_RATIO && (metric === 'total' || thresholdTokens !== undefined)) {
     const text = metric === 'total' ? NOTE.ratioNeedsContext : NOTE.ratioOverridden
@@ -20,5 +26,7 @@ export function thresholdNotes(
     notes.push({ key: 'summary.thresholdTokens', text })
   }
   if (metric === 'total' && unbilled) notes.push({ key: 'summary.metric', text: NOTE.unbilled })
+  if (sinceBrief?.briefAloneReaches(thresholdOf(config, contextWindow) ?? Infinity))
+    notes.push({ key: 'summary.thresholdTokens', text: NOTE.briefReaches })
   return notes
 }

@@ -10,7 +10,7 @@ export interface Progress {
 }
 
 /** Undefined while it depends on a window that is not known yet. */
-function thresholdOf(
+export function thresholdOf(
   { metric, thresholdTokens, thresholdRatio }: SummaryConfig,
   contextWindow: number | undefined,
 ): number | undefined {
@@ -29,7 +29,8 @@ export function progressOf(
   if (threshold === undefined) return null
   if (config.metric === 'total') return { used: usage.tokens, armedAt: baseTokens + threshold }
   const used = measureContext()
-  return used === undefined ? null : { used, armedAt: threshold }
+  // A turn that ended for a handoff must get one, although dsh may have shrunk the context in its last steps.
+  return used === undefined ? null : { used: Math.max(used, usage.wrapUp.stoppedAt ?? 0), armedAt: threshold }
 }
 
 export const isCrossed = ({ used, armedAt }: Progress): boolean => used >= armedAt

@@ -1,5 +1,7 @@
 import type { PacerEvent } from '../../shared/events.ts'
 import type { Fold, Session } from '../../shared/ports/session.ts'
+import { WorkSinceBrief } from './first-turn.ts'
+import { WrapUp } from './wrap-up.ts'
 
 /** Every successor's id starts with this, and its brief has that id as its message id. Our notices have bare UUIDs. */
 export const SUCCESSOR_PREFIX = 'session-'
@@ -25,7 +27,12 @@ export class Usage implements Fold {
    * this session's id, or that of the successor of which this session is a fork.
    */
   briefId: string | undefined
+  /** What has been done since that brief or task. */
+  sinceBrief: WorkSinceBrief | undefined
+  readonly wrapUp = new WrapUp()
   hasGoal = false
+  /** How many todos are not completed. dsh empties the list when a turn starts. */
+  openTodos = 0
   /** The person dismissed a question or a plan review in the latest turn, and has not spoken since. */
   awaitsTypedReply = false
   compactedMidTurn = false
@@ -49,6 +56,8 @@ export class Usage implements Fold {
   }
 
   apply(event: PacerEvent, live: boolean): void {
+    this.wrapUp.apply(event)
+    this.sinceBrief?.apply(event)
     switch (event.kind) {
       case 'usage':
         if (!event.inherited) this.tokens += event.tokens
@@ -61,6 +70,7 @@ export class Usage implements Fold {
         return
       case 'turn-start':
         this.turn = event.turn
+        this.openTodos = 0
         this.awaitsTypedReply = false
         this.endReason = undefined
         this.#turnTokens = undefined
@@ -84,6 +94,9 @@ export class Usage implements Fold {
       case 'context-window':
         this.contextWindow = event.tokens || undefined
         return
+      case 'todos':
+        this.openTodos = event.open
+        return
       case 'goal':
         this.hasGoal = true
         return
@@ -101,6 +114,7 @@ export class Usage implements Fold {
   #open(briefId: string): void {
     this.briefId = briefId
     this.openingTurn = this.turn
+    this.sinceBrief = new WorkSinceBrief()
     this.#onOpened?.()
   }
 }

@@ -7,6 +7,8 @@ import { isFromPerson, isOurs, producerOf, textOf } from './messages.ts'
 
 const optionalText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
+const isOpenTodo = (todo: unknown): boolean => asObject(todo).status !== 'completed'
+
 const NO_BLOCKS: readonly BlockStart[] = []
 
 /** Only a `block-start` chunk has a `blockType`. Testing for that field is cheaper than comparing each chunk's type. */
@@ -160,6 +162,8 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
       return { kind: 'compaction-end', time, failed: data.error !== undefined }
     case 'request/context':
       return { kind: 'context-window', time, tokens: asCount(data.contextWindow) }
+    case 'todo/write':
+      return { kind: 'todos', time, open: asList(data.todos).filter(isOpenTodo).length }
     case 'goal/change':
       return { kind: 'goal', time }
     case 'command/run':

@@ -1,0 +1,271 @@
+// A threshold that is crossed inside a turn, and the chains that follow from it.
+import assert from 'node:assert/strict'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { describe, test } from 'node:test'
+import { readSummary } from '../../src/shared/wire/notices.ts'
+import { bash, briefOf, costing, heldReply, startHandoffs, THRESHOLD } from '../support/handoffs.js'
+import { call, isOurs, onBothHosts, textOf, until } from '../support/services.js'
+
+/** A step with a call, billed `tokens`. Its arguments differ, so that dsh does not warn of a repeated call. */
+let calls = 0
+const step = (tokens = 100, args = {}) => call('work', { n: calls++, ...args }, { usage: costing(tokens).usage })
+const steps = (count, tokens) => Array.from({ length: count }, () => step(tokens))
+const todos = (status) => call('todo_write', { todos: [{ content: 'Port the printer', status }] })
+
+const wrapUps = (session) => session.notices().filter((text) => /^(?:Handoff: |交接：)/.test(text))
+const endsWithNotice = ({ messages }) => textOf(messages.at(-1)).startsWith('Handoff: ')
+const noticedSteps = (session) =>
+  session.sent().flatMap((request, index) => (endsWithNotice(request) ? [index + 1] : []))
+
+onBothHosts('the step after a crossing gets one notice, and a successor goes straight on', async (t, host) => {
+  const { main, pacer, successorOf } = await startHandoffs(t, {}, { host, with: ['todo'] })
+  const crossing = step(THRESHOLD - 100, { ms: 60_000, result: 'whole' })
+  const { reason } = await main.turn('Port it', [step(100), crossing, todos('pending'), 'The printer is left.'])
+
+  assert.deepEqual([reason.kind, main.sent().length, noticedSteps(main)], ['completed', 4, [3]])
+  const [, before, withNotice] = main.sent()
+  assert.deepEqual(withNotice.sent.slice(0, before.sent.length), before.sent, 'earlier history is unchanged')
+  assert.equal(textOf(withNotice.messages.at(-2)), 'whole')
+  const [notice] = wrapUps(main)
+  assert.ok(notice.length <= 400)
+  const manual = readFileSync(join(import.meta.dirname, '../../docs/handoff.md'), 'utf8')
+  assert.ok(manual.replaceAll('\n> ', ' ').includes(notice), 'the manual quotes it')
+
+  const successor = await successorOf()
+  assert.match(briefOf(successor), /## Go straight on[^]*\[pending] Port the printer[^]*The printer is left\./)
+  assert.doesNotMatch(briefOf(successor), /Handoff: /)
+  assert.doesNotMatch(await pacer(), /asked to end|work waits/)
+  assert.match(await pacer(successor), /since your last message: 1 of at most 3[^]*No errors/)
+})
+
+test('a crossing by the last reply gets no notice and no further call', async (t) => {
+  const { main, successorOf } = await startHandoffs(t)
+  await main.turn('Port it', [step(), costing(THRESHOLD)])
+  assert.deepEqual([main.sent().length, wrapUps(main)], [2, []])
+  assert.doesNotMatch(briefOf(await successorOf()), /Go straight on/)
+})
+
+test('a model that goes on is reminded once, and its turn then counts as ended by itself', async (t) => {
+  const { main, successorOf } = await startHandoffs(t)
+  await main.turn('Port it', [step(THRESHOLD), ...steps(30, THRESHOLD), 'All done.'])
+  assert.deepEqual(noticedSteps(main), [2, 7])
+  assert.match(wrapUps(main)[1], /still waiting/)
+  assert.doesNotMatch(briefOf(await successorOf()), /Go straight on/)
+})
+
+test('in Chinese, both notices and their lines are Chinese, and the lines can be shown in English', async (t) => {
+  const { main, successorOf } = await startHandoffs(t, {}, { locale: 'zh' })
+  await main.turn('移植', [step(12_345), ...steps(6), '还剩打印器。'])
+  assert.deepEqual(
+    wrapUps(main).map((text) => text.slice(0, 3)),
+    ['交接：', '交接：'],
+  )
+  const ours = main.events('user/message').filter(({ data }) => isOurs(data))
+  assert.deepEqual(
+    ours.map(({ data }) => readSummary(data.source.summary).text.en),
+    [
+      'Handoff: at 12,345 tokens, the agent was asked to end its turn',
+      'Handoff: at 12,845 tokens, the agent was reminded to end its turn',
+    ],
+  )
+  assert.match(briefOf(await successorOf()), /## 直接接着做/)
+})
+
+for (const metric of ['total', 'context']) {
+  onBothHosts(`a reload and a crash repeat neither notice, with metric ${metric}`, async (t, host) => {
+    const { dsh, main, reload, pacer, record } = await startHandoffs(t, { metric }, { host })
+    const [first, second] = [heldReply(), heldReply()]
+    main.prompt('Port it', [step(THRESHOLD), first.reply, second.reply])
+    await first.asked
+    assert.match(await pacer(), /has been asked to end its turn/)
+    await reload({ handoff: { labelPrefix: 'next' } })
+    first.answer(step(THRESHOLD))
+    await second.asked
+    assert.equal(wrapUps(main).length, 1)
+    await dsh.flush()
+    await dsh.restart({ crash: true })
+    await main.turn('Go on', [...steps(12, THRESHOLD), costing(THRESHOLD)])
+    assert.deepEqual(
+      wrapUps(main).map((text) => text.includes('still waiting')),
+      [false, true],
+    )
+    assert.equal(record().to.length, 1)
+  })
+}
+
+test('a threshold that is raised after the notice stops the handoff, and its crossing gets a notice of its own', async (t) => {
+  const { main, reload, pacer, workers, record } = await startHandoffs(t)
+  const last = heldReply()
+  main.prompt('Port it', [step(THRESHOLD), last.reply])
+  await last.asked
+  await reload({ thresholdTokens: 3 * THRESHOLD })
+  last.answer('The printer is left.')
+  await main.idle()
+  assert.deepEqual(workers(), [])
+  assert.match(await pacer(), /handoff that has not happened, so the work waits/)
+  await main.turn('Go on', [step(2 * THRESHOLD), 'Still the printer.'])
+  assert.deepEqual([wrapUps(main), record().to.length], [[wrapUps(main)[0], wrapUps(main)[0]], 1])
+})
+
+test('the handoff follows although the context has shrunk since the notice', async (t) => {
+  const { main, successorOf } = await startHandoffs(t, { metric: 'context' })
+  await main.turn('Port it', [step(THRESHOLD), costing(2000, 'The printer is left.')])
+  assert.match(briefOf(await successorOf()), /Go straight on/)
+})
+
+test('after a turn that was asked to end, a failed summary call does not stop the work', async (t) => {
+  const { dsh, main, pacer, successorOf } = await startHandoffs(t)
+  dsh.llm.script('aux', { status: 401 }, { status: 401 })
+  await main.turn('Port it', [step(THRESHOLD), 'The printer is left.'])
+  assert.match(briefOf(await successorOf()), /Go straight on[^]*The printer is left\./)
+  assert.match(await pacer(), /Handed off to session.*summary/)
+})
+
+describe('there is no notice', () => {
+  const LONG = () => [step(THRESHOLD), ...steps(7), 'All done.']
+  const CASES = {
+    'with midTurn off': { summary: { midTurn: false }, handoffs: 1 },
+    'when the person is asked first': { summary: { handoff: { confirm: true } } },
+    'in a dry run': { summary: { dryRun: true } },
+    'when no successor can be created': { summary: { handoff: { provider: 'absent' } } },
+    'while a job runs': {
+      with: ['bash', 'jobs'],
+      before: ({ main }) => main.turn('Serve', [bash('sleep 600', { run_in_background: true }), 'Serving.']),
+    },
+    'after a handoff': { before: ({ main }) => main.turn('Go', [costing(THRESHOLD)]), handoffs: 1 },
+    'after a failed attempt': {
+      before({ dsh, main }) {
+        dsh.llm.script('aux', { status: 401 })
+        return main.turn('Go', [costing(THRESHOLD)])
+      },
+      handoffs: 1,
+    },
+    'when the state file cannot be written': {
+      before({ main, recordPath }, t) {
+        t.mock.method(console, 'error', () => {})
+        mkdirSync(dirname(dirname(recordPath(main))))
+        writeFileSync(dirname(recordPath(main)), '')
+      },
+    },
+  }
+  for (const [name, { summary, before, handoffs = 0, ...options }] of Object.entries(CASES)) {
+    test(name, async (t) => {
+      const bench = await startHandoffs(t, summary, options)
+      await before?.(bench, t)
+      const { unused } = await bench.main.turn('Port it', LONG())
+      assert.deepEqual([wrapUps(bench.main), unused.length, bench.workers().length], [[], 0, handoffs])
+    })
+  }
+
+  test('while another message waits for the turn to end', async (t) => {
+    const { main } = await startHandoffs(t)
+    const first = heldReply()
+    main.prompt('Port it', [first.reply, ...steps(2), 'Ported.', 'Tested.'])
+    await first.asked
+    main.prompt('Then test it')
+    first.answer(step(THRESHOLD))
+    await main.idle()
+    assert.deepEqual([wrapUps(main), main.sent().length], [[], 5])
+  })
+
+  test('for a subagent that another agent waits for', async (t) => {
+    const { dsh, main, workers } = await startHandoffs(t, { summarizeSubagentSessions: true }, { with: ['subagents'] })
+    dsh.llm.script('any', ...LONG())
+    await main.delegate('Find the bug')
+    assert.equal(workers().length, 2)
+    assert.ok(!dsh.llm.requests.some((request) => request.kind === 'agent' && endsWithNotice(request)))
+  })
+})
+
+describe('a chain', () => {
+  /** Every agent makes calls that cost `tokens` each until it is told to end its turn, or has made `most`. */
+  function workUntilTold(dsh, tokens, most = 30) {
+    dsh.llm.fallback = (request) => {
+      if (request.kind !== 'agent') return 'Notes'
+      const made = request.messages.filter(({ role }) => role === 'assistant').length
+      return endsWithNotice(request) || made >= most ? 'More is left.' : step(tokens(made))
+    }
+  }
+  const requestCounts = (dsh, ids) =>
+    ids.map((id) => dsh.llm.requests.filter((r) => r.sessionId === id && r.kind === 'agent').length)
+
+  async function lastOfChain({ main, record, successorOf }) {
+    let session = main
+    await main.idle()
+    while (record(session)?.to.length > 0) session = await successorOf(session)
+    return session
+  }
+
+  onBothHosts(
+    'goes on through first turns up to maxUnattended, and the last agent is left to finish',
+    async (t, host) => {
+      const bench = await startHandoffs(t, { maxUnattended: 2 }, { host })
+      workUntilTold(bench.dsh, () => 1000)
+      await bench.main.turn('Port it')
+      const last = await lastOfChain(bench)
+      assert.deepEqual(requestCounts(bench.dsh, ['main', ...bench.workers()]), [11, 11, 31])
+      assert.match(await bench.pacer(last), /offer: .*after 2 handoffs with no message from you/)
+      assert.match(briefOf(last), /Port it/)
+    },
+  )
+
+  test('has no limit with maxUnattended 0', async (t) => {
+    const bench = await startHandoffs(t, { maxUnattended: 0 })
+    workUntilTold(bench.dsh, () => (bench.workers().length < 5 ? 2000 : 10))
+    await bench.main.turn('Port it')
+    await lastOfChain(bench)
+    assert.equal(bench.workers().length, 5)
+  })
+
+  for (const metric of ['total', 'context']) {
+    test(`does not spin when the brief alone reaches a ${metric} threshold`, async (t) => {
+      const bench = await startHandoffs(t, { metric, maxUnattended: 0 })
+      workUntilTold(bench.dsh, (made) => THRESHOLD + 100 + made * 1000)
+      await bench.main.turn('Port it')
+      const last = await lastOfChain(bench)
+      assert.deepEqual(requestCounts(bench.dsh, bench.workers()), [31])
+      assert.match(await bench.pacer(last), /first request alone reached the threshold/)
+    })
+  }
+
+  for (const [work, tokens, requests] of [
+    ['five steps', (made) => THRESHOLD - 100 + made * 200, 6],
+    ['a step that grows the context', (made) => 7000 + made * 3000, 3],
+  ]) {
+    test(`lets a successor that starts near the threshold do ${work} first`, async (t) => {
+      const bench = await startHandoffs(t, { metric: 'context', maxUnattended: 2 })
+      workUntilTold(bench.dsh, tokens)
+      await bench.main.turn('Port it')
+      await lastOfChain(bench)
+      assert.deepEqual(requestCounts(bench.dsh, bench.workers()), [requests, 31])
+    })
+  }
+
+  onBothHosts('carries a goal through every session, which runs all its rounds', async (t, host) => {
+    const bench = await startHandoffs(t, {}, { host, with: ['goals'] })
+    const { dsh, main, workers } = bench
+    workUntilTold(dsh, () => 2000, 8)
+    dsh.ctx.goals.create(main.agent, { objective: 'Make the tests pass', maxGoalRounds: 3 })
+    const goalOf = (id) => dsh.ctx.goals.get(dsh.ctx.agents.get(id))
+    await until(() => workers().length === 3 && goalOf(workers()[2])?.phase === 'blocked', 'the last round')
+    assert.deepEqual(
+      ['main', ...workers()].map(goalOf).map(({ phase, roundsStarted }) => [phase, roundsStarted]),
+      [
+        ['paused', 1],
+        ['paused', 0],
+        ['paused', 0],
+        ['blocked', 2],
+      ],
+    )
+  })
+
+  test('of subagents goes on without summarizeSubagentSessions, if it began in a main session', async (t) => {
+    const summary = { maxUnattended: 2, handoff: { delivery: 'caller' } }
+    const { dsh, main, workers } = await startHandoffs(t, summary, { web: false, with: ['subagents'] })
+    t.mock.method(console, 'error', () => {})
+    workUntilTold(dsh, () => 1000)
+    await main.turn('Port it')
+    assert.deepEqual(requestCounts(dsh, workers()), [11, 31])
+  })
+})
