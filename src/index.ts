@@ -15,6 +15,7 @@ import type { Host } from './shared/ports/host.ts'
 import { BUNDLE_NAME, type Status } from './shared/wire.ts'
 import { DEFAULT_THRESHOLD_TOKENS } from './summary/config.ts'
 import { startSummary } from './summary/index.ts'
+import { storedLinks } from './summary/links.ts'
 import { serveChannel } from './web/channel.ts'
 import { NO_PULSE, stepPulse } from './web/pulse.ts'
 
@@ -47,7 +48,11 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   const approval = await mount('approval', startApproval)
   const summary = await mount('summary', startSummary)
   // Last, so that its report is the last message of a step.
-  const introspect = await mount('introspect', startIntrospect, languageOf(config().introspect.locale ?? locale))
+  const introspect = await mount(
+    'introspect',
+    (host, own, spoken) => startIntrospect(host, own, spoken, summary?.links ?? storedLinks(host.files)),
+    languageOf(config().introspect.locale ?? locale),
+  )
 
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== undefined)
   const settings = startSettings(config, store, running)

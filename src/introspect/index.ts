@@ -1,8 +1,9 @@
 /** introspect: tells the model where an overrun turn's time went, and people too. */
 import { type Language, Refusal } from '../shared/language.ts'
+import type { HandoffLinks } from '../shared/ports/catalog.ts'
 import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
-import { type Page, TOOL_PREFIX, TOOL_VERBS } from '../shared/wire.ts'
+import { type Page, TOOL_PREFIX, TOOL_VERBS, type WorkEndpoints } from '../shared/wire.ts'
 import { Analyses } from './analysis/analyses.ts'
 import { findingsOf } from './analysis/findings.ts'
 import { ArchiveWriter } from './archive.ts'
@@ -15,13 +16,16 @@ import { reportNotice } from './report.ts'
 import { COMMAND_TEXT } from './time-command-text.ts'
 import { timeCommand } from './time-command.ts'
 import { introspectTools } from './tools.ts'
-import { triggerOf } from './turn.ts'
+import { traceOf } from './trace/trace.ts'
+import { triggerOf, type Turn } from './turn.ts'
 import { UnloggedRecorder } from './unlogged/recorder.ts'
 import { UnloggedStore } from './unlogged/store.ts'
 import { LedgerView } from './views.ts'
+import { Digests } from './work/digests.ts'
+import { WorkReports } from './work/reports.ts'
 
 export interface Introspect extends Subsystem {
-  handlers: Handlers<'overview' | 'turns' | 'reports' | 'archive' | 'call'>
+  handlers: Handlers<'overview' | 'turns' | 'reports' | 'archive' | 'call' | keyof WorkEndpoints>
 }
 
 function page<T extends { turn: number }>(
@@ -33,7 +37,12 @@ function page<T extends { turn: number }>(
   return { items: earlier.slice(-limit).toReversed(), more: earlier.length > limit }
 }
 
-export function startIntrospect(host: Host, config: () => IntrospectConfig, language: Language): Introspect {
+export function startIntrospect(
+  host: Host,
+  config: () => IntrospectConfig,
+  language: Language,
+  links: HandoffLinks,
+): Introspect {
   const unlogged = new UnloggedStore(host)
   const recorder = new UnloggedRecorder(host, unlogged)
   const archiveOf = (session: Session): object => viewOf(session).archive(session.id, language)
@@ -43,7 +52,9 @@ export function startIntrospect(host: Host, config: () => IntrospectConfig, lang
     return new LiveSession(session, { unlogged: unlogged.of(session), recorder, onTurnEnd })
   })
   const ledgerOf = (session: Session): Ledger => liveOf(session).ledger
-  const analyses = new Analyses(host, unlogged, (session) => ledgerOf(session).peek(now()))
+  const runningTurn = (session: Session): Turn | undefined => ledgerOf(session).peek(now())
+  const analyses = new Analyses(host, unlogged, runningTurn)
+  const work = new WorkReports(host, links, new Digests(host, analyses))
   const hasTools = host.addTools(introspectTools(viewOf, config, language))
 
   /** The time, once any sleep that has just ended is on record. */
@@ -80,7 +91,8 @@ export function startIntrospect(host: Host, config: () => IntrospectConfig, lang
     return [mark, step === 1 ? dueReport(session) : undefined].filter((notice) => notice !== undefined)
   })
 
-  host.addCommand(timeCommand(viewOf, analyses, language))
+  host.addCommand(timeCommand(viewOf, analyses, work, language))
+  host.onUnload(async () => void work.cancel())
 
   return {
     handlers: {
@@ -92,6 +104,13 @@ export function startIntrospect(host: Host, config: () => IntrospectConfig, lang
       },
       reports: (session, { before, limit }) => page(ledgerOf(session).history.injections, before, limit),
       archive: archiveOf,
+      work: ({ id }, { scope }) => work.summarize(scope, id),
+      'work-progress': ({ id }) => work.progressOf(id),
+      'work-cancel'({ id }) {
+        work.cancel(id)
+        return null
+      },
+      trace: (session) => traceOf({ host, analyses, runningTurn }, session, language),
       call(session, { callId, time }) {
         const found = findCall(session, unlogged.of(session), callId, time)
         if (!found) throw new Refusal({ en: 'The session has no such call.', zh: '会话中没有这次调用。' }, 'not-found')

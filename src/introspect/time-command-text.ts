@@ -7,10 +7,10 @@ import { BUDGET_RANGE_MS } from './budget.ts'
 const quoted = (typed: string): string => oneLine(typed, 40)
 
 const en = {
-  description: "Show where this session's time went and why, or set a time budget",
+  description: 'Show where the time of this session, its chain or the week went and why, or set a time budget',
   forms:
-    'Use /time, /time N for turn N, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), /time budget off, or /time reports on or off. --json gives a report as JSON.',
-  notUnderstood: (typed: string): string => `"${quoted(typed)}" is neither a turn number nor a budget.`,
+    'Use /time, /time N for turn N, /time chain, /time today, /time week, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), /time budget off, or /time reports on or off. --json gives a report as JSON.',
+  notUnderstood: (typed: string): string => `"${quoted(typed)}" is not a form of /time.`,
   meantBudget: (typed: string): string => `Did you mean /time budget ${quoted(typed)}? Nothing was changed.`,
   noSuchTurn: (turn: number, last: number): string =>
     `There is no turn ${turn}: this session has ${last === 0 ? 'none yet' : `turns 1 to ${last}`}.`,
@@ -39,10 +39,10 @@ const en = {
 export type CommandText = typeof en
 
 const zh: CommandText = {
-  description: '查看本会话的时间去向与原因，或设置时间预算',
+  description: '查看本会话、交接链或本周的时间去向与原因，或设置时间预算',
   forms:
-    '用法：/time、/time N（第 N 轮）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget off、/time reports on 或 off。加 --json 可输出 JSON 报告。',
-  notUnderstood: (typed) => `“${quoted(typed)}”既不是轮次编号，也不是预算。`,
+    '用法：/time、/time N（第 N 轮）、/time chain（交接链）、/time today（今天）、/time week（最近 7 天）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget off、/time reports on 或 off。加 --json 可输出 JSON 报告。',
+  notUnderstood: (typed) => `“${quoted(typed)}”不是 /time 的用法。`,
   meantBudget: (typed) => `是想输入 /time budget ${quoted(typed)} 吗？未做任何更改。`,
   noSuchTurn: (turn, last) => `没有第 ${turn} 轮：本会话${last === 0 ? '还没有任何轮次' : `有第 1 到 ${last} 轮`}。`,
   jsonForReportsOnly: '--json 只能用于报告，不能用于设置。未做任何更改。',

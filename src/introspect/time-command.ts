@@ -2,7 +2,7 @@ import { normalize } from '../shared/config/typed-values.ts'
 import { type Language, Refusal } from '../shared/language.ts'
 import type { Command } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
-import type { Bilingual } from '../shared/wire.ts'
+import type { Bilingual, WorkScope } from '../shared/wire.ts'
 import type { Analyses } from './analysis/analyses.ts'
 import { summaryJson } from './analysis/json.ts'
 import { shownPrompt } from './analysis/session-analysis.ts'
@@ -13,6 +13,11 @@ import { sessionText, type ShownTurn, turnText } from './time-layout.ts'
 import { TIME_TEXT } from './time-text.ts'
 import type { Turn } from './turn.ts'
 import type { LedgerView } from './views.ts'
+import { workJson } from './work/json.ts'
+import { workText } from './work/layout.ts'
+import type { WorkReports } from './work/reports.ts'
+import { asksToCancel, scopeIn } from './work/scope.ts'
+import { WORK_TEXT } from './work/work-text.ts'
 
 /** Phones and input methods turn two hyphens into a dash. */
 const JSON_FLAG = /(?:^|\s)(?:--|[—–])json(?=\s|$)/i
@@ -22,6 +27,7 @@ interface Request {
   session: Session
   view: LedgerView
   analyses: Analyses
+  work: WorkReports
   language: Language
   asJson: boolean
   signal: AbortSignal
@@ -100,13 +106,31 @@ async function answerSession({ session, view, analyses, language, asJson, signal
   )
 }
 
-export function timeCommand(viewOf: (session: Session) => LedgerView, analyses: Analyses, language: Language): Command {
+async function answerWork(scope: WorkScope, { session, work, language, asJson, signal }: Request): Promise<string> {
+  const summary = await work.summarize(scope, session.id, signal)
+  return asJson ? JSON.stringify(workJson(summary, language)) : workText(summary, language)
+}
+
+export function timeCommand(
+  viewOf: (session: Session) => LedgerView,
+  analyses: Analyses,
+  work: WorkReports,
+  language: Language,
+): Command {
   return {
     name: 'time',
     description: COMMAND_TEXT[language].description,
-    hint: '[N | budget 30m | budget off | reports on | reports off] [--json]',
+    hint: '[N | chain | today | week | budget 30m | budget off | reports on | reports off] [--json]',
     run(typed, session, signal) {
-      const request = { session, view: viewOf(session), analyses, language, asJson: JSON_FLAG.test(typed), signal }
+      const request = {
+        session,
+        view: viewOf(session),
+        analyses,
+        work,
+        language,
+        asJson: JSON_FLAG.test(typed),
+        signal,
+      }
       const input = typed.replace(JSON_FLAG, ' ').trim()
       const [budget, reports] = [budgetArgument(input), reportsArgument(input)]
       if (request.asJson && (budget ?? reports) !== undefined)
@@ -116,6 +140,9 @@ export function timeCommand(viewOf: (session: Session) => LedgerView, analyses: 
       const number = TURN_NUMBER.exec(normalize(input))?.[1]
       if (number !== undefined) return answerTurn(Number(number), request)
       if (input === '') return answerSession(request)
+      const scope = scopeIn(input)
+      if (scope) return answerWork(scope, request)
+      if (asksToCancel(input)) return WORK_TEXT[language][work.cancel(session.id) ? 'stopping' : 'nothingToStop']
       const looksLikeBudget = readBudget(normalize(input)) !== undefined
       throw refusal((text) => (looksLikeBudget ? text.meantBudget(input) : text.notUnderstood(input)))
     },

@@ -15,18 +15,18 @@ import { TIME_TEXT, type TimeText } from './time-text.ts'
 const BUCKETS = ['modelMs', 'toolMs', 'introspectMs', 'humanMs'] as const
 const BAR_CELLS = 10
 const TOOL_ROWS = { session: 3, turn: 10 }
-const LIST_ROWS = 5
+export const LIST_ROWS = 5
 const NAMED_TURNS = 3
 
 /** A shorter time between turns, or in commands, is not worth a line. */
-const MIN_LISTED_MS = 1000
+export const MIN_LISTED_MS = 1000
 
 /** What a bucket is made of, shown under it. */
 type Part = [ms: number, label: string]
 
 const row = (gauge: string, ms: number, label: string): string => `${gauge.padEnd(16)}${time(ms).padStart(8)}  ${label}`
-const listRow = (ms: number, label: string): string => `  ${time(ms).padStart(8)}  ${label}`
-const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : [])
+export const listRow = (ms: number, label: string): string => `  ${time(ms).padStart(8)}  ${label}`
+export const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? ['', title, ...lines] : [])
 
 function modelParts(text: TimeText, model: ModelSplit): Part[] {
   const { otherMs, ...named } = model

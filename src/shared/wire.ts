@@ -38,8 +38,12 @@ export interface Endpoints extends TimeEndpoints, WorkEndpoints, HandoffEndpoint
 
 export type Endpoint = keyof Endpoints
 
-/** Every visible tab asks this often. Its session is not looked up, since that can cost a read of the whole log. */
+/** Every visible tab asks this often. */
 export const POLLED_ENDPOINT = 'handoff-revision'
+
+/** Their session is not looked up, since that can cost a read of the whole log. */
+export const ID_ONLY_ENDPOINTS = [POLLED_ENDPOINT, 'work-progress', 'work-cancel'] as const
+export type IdOnlyEndpoint = (typeof ID_ONLY_ENDPOINTS)[number]
 
 /** `off`: that subsystem is switched off. `refused`: the request was sound, but cannot be done now. */
 export type RefusalCode = 'bad-request' | 'not-found' | 'off' | 'refused' | 'cancelled' | 'failed'

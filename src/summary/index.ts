@@ -1,5 +1,6 @@
 /** summary: hands a session that has crossed a token threshold to a fresh agent. */
 import type { Language } from '../shared/language.ts'
+import type { HandoffLinks } from '../shared/ports/catalog.ts'
 import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
 import type { HandoffEndpoints } from '../shared/wire.ts'
@@ -14,6 +15,7 @@ import { Machine } from './handoff/machine.ts'
 import { wrapUpNotices } from './handoff/mid-turn.ts'
 import { recover } from './handoff/recover.ts'
 import { FileStore } from './handoff/store.ts'
+import { linksIn } from './links.ts'
 import { addRecallTool } from './recall/tool.ts'
 import { handoffRoutes } from './routes.ts'
 import { thresholdNotes } from './trigger/notes.ts'
@@ -40,6 +42,7 @@ type SummaryHost = HandoffHost &
 
 export interface Handoffs extends Subsystem {
   handlers: Handlers<keyof HandoffEndpoints>
+  links: HandoffLinks
 }
 
 async function carryOver(context: HandoffContext, session: Session): Promise<Notice[]> {
@@ -101,5 +104,6 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
     notes: (session) =>
       thresholdNotes(config(), session ? usageOf(session) : { contextWindow: lastWindow, unbilled: false }),
     handlers: handoffRoutes(context),
+    links: linksIn(store),
   }
 }

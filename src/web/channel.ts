@@ -4,7 +4,7 @@ import { Refusal } from '../shared/language.ts'
 import type { Handlers, Host } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { causeOf, oneLine } from '../shared/text.ts'
-import { type Endpoint, LIMITS, POLLED_ENDPOINT, type Reply, type Status } from '../shared/wire.ts'
+import { type Endpoint, ID_ONLY_ENDPOINTS, LIMITS, type Reply, type Status } from '../shared/wire.ts'
 
 type SessionEndpoint = Exclude<Endpoint, 'status'>
 
@@ -69,7 +69,7 @@ export function serveChannel(
     // The endpoint's own schema has just vouched for the payload.
     const handler = handlers[endpoint] as ((session: Pick<Session, 'id'>, payload: unknown) => unknown) | undefined
     if (!handler) throw new Refusal({ en: 'That subsystem is switched off.', zh: '该子系统已关闭。' }, 'off')
-    if (endpoint === POLLED_ENDPOINT) return handler({ id: payload.sessionId }, payload)
+    if (ID_ONLY_ENDPOINTS.some((name) => name === endpoint)) return handler({ id: payload.sessionId }, payload)
     const session = await host.findSession(payload.sessionId)
     if (!session) throw new Refusal({ en: 'There is no such session.', zh: '没有这个会话。' }, 'not-found')
     return handler(session, payload)

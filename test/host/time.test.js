@@ -179,7 +179,7 @@ onBothHosts((dsh, testOnce) => {
     for (const input of ['budget 30', 'budget 0', 'budget 0m', 'budget -5m', '7']) {
       const { kind, text } = await session.command(`/time ${input}`)
       assert.equal(kind, 'error')
-      assert.match(text, /\nUse \/time, \/time N for turn N, \/time budget 30m \(or 90s, 1h30m, 1\.5h, 30 min\)/)
+      assert.match(text, /\nUse \/time, \/time N for turn N, .*\/time budget 30m \(or 90s, 1h30m, 1\.5h, 30 min\)/)
     }
     assert.equal(await budget(), 'Budget: 0ms of 30m used, 30m left')
   })

@@ -36,7 +36,7 @@ export class Analyses {
 
   /** The session's finished turns by day, without its subagents. The result is the caller's own. */
   days(session: Session, signal?: AbortSignal): Promise<SessionSummary> {
-    return this.#analysisOf(session).read(signal)
+    return this.analysisOf(session).read(signal)
   }
 
   /** All the session's finished turns, inherited ones too, with its subagents listed. */
@@ -71,7 +71,9 @@ export class Analyses {
     return finished.map(([figures, analysis]) => analysis.detail(figures))
   }
 
-  #analysisOf(session: Session): SessionAnalysis {
+  /** The one analysis of this session or, with `ownFrom`, a new one that counts inherited turns from then on as its own. */
+  analysisOf(session: Session, ownFrom = Infinity): SessionAnalysis {
+    if (ownFrom !== Infinity) return new SessionAnalysis(session, this.#unlogged.of(session), ownFrom)
     const analysis = this.#sessions.get(session) ?? new SessionAnalysis(session, this.#unlogged.of(session))
     this.#sessions.set(session, analysis)
     return analysis
@@ -80,7 +82,7 @@ export class Analyses {
   /** The session's log must have been read. */
   async #subagents(parent: Session, signal: AbortSignal | undefined): Promise<Subagents> {
     const found: Subagents = { costs: [], unread: 0 }
-    if (!this.#analysisOf(parent).delegates) return found
+    if (!this.analysisOf(parent).delegates) return found
     const stored = this.#storedCosts.get(parent) ?? new Map<string, SubagentCost>()
     this.#storedCosts.set(parent, stored)
     for (const id of await this.#host.subagentsOf(parent)) {
@@ -104,7 +106,7 @@ export class Analyses {
     if (!session) return undefined
     const own = mergeSummaries(Object.values((await this.days(session, signal)).days))
     const running = this.#host.liveSession(sessionId) && this.#runningTurn(session)
-    const task = await shownPrompt(this.#analysisOf(session).firstPrompt ?? running?.prompt)
+    const task = await shownPrompt(this.analysisOf(session).firstPrompt ?? running?.prompt)
     const cost = {
       sessionId,
       task,

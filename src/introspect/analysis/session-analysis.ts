@@ -1,6 +1,6 @@
 import { type PacerEvent, startsSubagent } from '../../shared/events.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import { redactText } from '../../shared/secrets/secrets.ts'
+import { findSecrets, redactText } from '../../shared/secrets/secrets.ts'
 import { keepStart, oneLine } from '../../shared/text.ts'
 import type { SlowTurn, TimeSummary } from '../../shared/wire.ts'
 import { Ledger } from '../ledger.ts'
@@ -22,7 +22,7 @@ export interface SessionSummary {
   days: Record<string, TimeSummary>
 }
 
-function dayOf(time: number): string {
+export function dayOf(time: number): string {
   const date = new Date(time)
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
     .map((part) => String(part).padStart(2, '0'))
@@ -35,6 +35,13 @@ export async function shownPrompt(prompt: Turn['prompt']): Promise<string> {
   return text ? oneLine(await redactText(keepStart(text, SCANNED_PROMPT_CHARS)), PROMPT_CHARS) : ''
 }
 
+/** A session's title like `shownPrompt`, or else its first prompt. A title can repeat a value that only the prompt labels. */
+export async function shownTitle(title: string, firstPrompt: Turn['prompt']): Promise<string> {
+  if (!title) return shownPrompt(firstPrompt)
+  const secrets = await findSecrets([title, keepStart(firstPrompt?.() ?? '', SCANNED_PROMPT_CHARS)])
+  return oneLine(await secrets.clean(title), PROMPT_CHARS)
+}
+
 /**
  * Explains a whole session. It folds the log with a ledger of its own when somebody asks, and the next time goes on
  * from where it stopped, so a session that nobody looks at costs nothing.
@@ -42,10 +49,13 @@ export async function shownPrompt(prompt: Turn['prompt']): Promise<string> {
 export class SessionAnalysis {
   /** The first thing that the session itself was asked. For a subagent that is its task. */
   firstPrompt: Turn['prompt']
+  /** When the log's first turn began, even if it is inherited. */
+  firstTurnAt: number | undefined
   /** Whether the log shows any sign of a subagent. */
   delegates = false
 
   readonly #session: Session
+  readonly #ownFrom: number
   readonly #ledger: Ledger
   readonly #summary: SessionSummary = { inherited: emptySummary(), days: {} }
   /** The prompts of the slowest turns, until they have been redacted. */
@@ -53,10 +63,16 @@ export class SessionAnalysis {
   #turn: TurnAnalysis
   #eventsRead = 0
 
-  constructor(session: Session, unlogged: UnloggedTime) {
+  /** Inherited turns that began at `ownFrom` or later count as the session's own. */
+  constructor(session: Session, unlogged: UnloggedTime, ownFrom = Infinity) {
     this.#session = session
+    this.#ownFrom = ownFrom
     this.#ledger = new Ledger((span) => this.#addSpan(span), unlogged)
     this.#turn = new TurnAnalysis(session.id)
+  }
+
+  get hasRunningTurn(): boolean {
+    return this.#ledger.running !== undefined
   }
 
   /** Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. */
@@ -87,7 +103,7 @@ export class SessionAnalysis {
       return this.#turn.add(span)
     const late = new TurnAnalysis(this.#session.id)
     late.add(span)
-    const isOwn = span.endedAt >= (this.#session.forkOf?.time ?? 0)
+    const isOwn = span.endedAt >= Math.min(this.#session.forkOf?.time ?? 0, this.#ownFrom)
     addSummary(isOwn ? this.#day(span.startedAt) : this.#summary.inherited, late.summary())
   }
 
@@ -95,8 +111,10 @@ export class SessionAnalysis {
     const summary = this.#turn.summary(figures)
     this.#turn = new TurnAnalysis(this.#session.id)
     for (const slow of summary.slowestTurns) this.#prompts.set(slow, figures.prompt)
-    if (!figures.inherited) this.firstPrompt ??= figures.prompt
-    addSummary(figures.inherited ? this.#summary.inherited : this.#day(figures.startedAt), summary)
+    const isOwn = !figures.inherited || figures.startedAt >= this.#ownFrom
+    if (isOwn) this.firstPrompt ??= figures.prompt
+    addSummary(isOwn ? this.#day(figures.startedAt) : this.#summary.inherited, summary)
+    this.firstTurnAt ??= figures.startedAt
   }
 
   #day(time: number): TimeSummary {

@@ -46,11 +46,7 @@ export class HostAgent implements Agent {
   }
 
   link(): SessionLink {
-    const { id, parentSession } = this.raw.session.header
-    if (!this.session.isSubagent || !parentSession) return { sessionId: id, subagent: null }
-    const descriptor = this.session.events().findLast(({ type }) => type === 'subagent/descriptor')
-    const mode = descriptor?.data.mode === 'one-shot' ? 'one-shot' : 'continuable'
-    return { sessionId: id, subagent: { parentSessionId: parentSession, mode } }
+    return this.session.link()
   }
 
   workspace(): HostWorkspace {

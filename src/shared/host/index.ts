@@ -8,6 +8,7 @@ import { agentPorts } from './agent.ts'
 import { autoReviewPorts } from './auto-review.ts'
 import { addToolFor } from './agent-tool.ts'
 import { browserPorts } from './browser.ts'
+import { catalogPorts } from './catalog.ts'
 import { addCommand } from './commands.ts'
 import { profileFiles } from './files.ts'
 import { messageHooks } from './hooks.ts'
@@ -73,6 +74,7 @@ export class Seam {
       ...agentPorts(ctx, reporter),
       ...modelPorts(ctx),
       ...sessionListPorts(ctx),
+      ...catalogPorts(ctx),
       // The fiber that loaded us stays while our own is replaced.
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1000,

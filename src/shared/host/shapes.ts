@@ -25,6 +25,13 @@ export interface DshHeader {
   agentPreset?: string
   /** rc.8 */
   seedLength?: number
+  /** 0.2 */
+  isSeeded?: boolean
+}
+
+export interface StoredHeader {
+  header: DshHeader
+  revision: string
 }
 
 /** A live session, or a stored one as the query service returns it. */
@@ -113,7 +120,11 @@ export type Chunk =
 export interface Services {
   tools: { register(definition: JsonObject): () => void; restrict(filter: { deny: string[] }): () => void }
   commands: { register(definition: JsonObject): unknown }
-  sessions: { get(id: string): DshSession | undefined; flush(session: DshSession): Promise<unknown> }
+  sessions: {
+    get(id: string): DshSession | undefined
+    list(): DshSession[]
+    flush(session: DshSession): Promise<unknown>
+  }
   agents: {
     get(id: string): DshAgent | undefined
     list(): DshAgent[]
@@ -134,6 +145,12 @@ export interface Services {
   }
   tokenMeter: { measure(session: DshSession): { totalTokens: number } }
   sessionProjections: { register(definition: JsonObject): unknown }
+  sessionPersistence: {
+    /** 0.2. The method of this name on rc.8 gives no revisions. */
+    list(options: { signal: AbortSignal | undefined }): Promise<StoredHeader[]>
+    /** rc.8 */
+    listSnapshots?(signal: AbortSignal | undefined): Promise<StoredHeader[]>
+  }
   sessionQuery: {
     readTitle(id: string): Promise<{ title: string } | undefined>
     filterSessions(filters: JsonObject[]): Promise<{ header: DshHeader }[]>

@@ -2,8 +2,9 @@
 import type { PacerEvent } from '../events.ts'
 import type { Reporter } from '../health.ts'
 import type { JsonObject } from '../json.ts'
-import type { Bilingual, Endpoint, Endpoints, POLLED_ENDPOINT, Pulse, Reply, SettingNote } from '../wire.ts'
+import type { Bilingual, Endpoint, Endpoints, IdOnlyEndpoint, Pulse, Reply, SettingNote } from '../wire.ts'
 import type { Agent, AgentPorts } from './agent.ts'
+import type { CatalogPorts } from './catalog.ts'
 import type { ModelPorts } from './model.ts'
 import type { Fold, Notice, Session, SessionListPorts } from './session.ts'
 import type { Successors } from './successors.ts'
@@ -50,7 +51,7 @@ export interface Files {
 }
 
 /** A throw from any callback given here is contained and reported. All is undone when the sub-plugin unloads. */
-export interface Host extends Reporter, AgentPorts, ModelPorts, SessionListPorts {
+export interface Host extends Reporter, AgentPorts, CatalogPorts, ModelPorts, SessionListPorts {
   readonly successors: Successors
   /** The same object across live reloads, for state that belongs to the process. */
   readonly process: object
@@ -92,7 +93,7 @@ export interface Subsystem {
 /** A subsystem's answers to the browser. The payload has been validated, and its session found. */
 export type Handlers<E extends Endpoint> = {
   [K in E]: (
-    session: K extends typeof POLLED_ENDPOINT ? Pick<Session, 'id'> : Session,
+    session: K extends IdOnlyEndpoint ? Pick<Session, 'id'> : Session,
     payload: Endpoints[K][0],
   ) => Endpoints[K][1] | Promise<Endpoints[K][1]>
 }

@@ -57,6 +57,8 @@ export interface WorkSummary {
   sessions: SessionShare[]
   /** Most time first. */
   approvals: ApprovalCost[]
+  /** They are in none of the figures yet. */
+  runningTurns: number
   skipped: SkippedLog[]
 }
 

@@ -5,8 +5,9 @@ import { asObject } from '../../json.ts'
 import type { LogEntry } from '../../log-entry.ts'
 import type { Session } from '../../ports/session.ts'
 import { runInSlices, type Work } from '../../slices.ts'
+import type { SessionLink } from '../../wire.ts'
 import { required } from '../services.ts'
-import type { DshContext, DshEvent, DshLog } from '../shapes.ts'
+import type { DshContext, DshEvent, DshHeader, DshLog } from '../shapes.ts'
 import { EntryReader } from './entries.ts'
 import { translate } from './events.ts'
 import { textsOf } from './texts.ts'
@@ -16,6 +17,10 @@ const SLICE_MS = 8
 
 /** Reading the clock after each event would cost more than the event. */
 const EVENTS_BETWEEN_PAUSES = 64
+
+/** `parentSession` does not tell, since a person's fork has one too. */
+export const isSubagentHeader = (header: DshHeader): boolean =>
+  header.origin === 'subagent' || (header.delegationDepth ?? 0) > 0
 
 export class HostSession implements Session {
   readonly id: string
@@ -29,8 +34,7 @@ export class HostSession implements Session {
     const { header } = log
     this.#log = log
     this.id = header.id
-    // Not `parentSession`: a person's fork has one too.
-    this.isSubagent = header.origin === 'subagent' || (header.delegationDepth ?? 0) > 0
+    this.isSubagent = isSubagentHeader(header)
     this.forkPoint = log.inheritedEventCount ?? header.seedLength ?? 0
     const { parentSession, createdAt: time } = header
     this.forkOf = this.forkPoint > 0 && parentSession ? { sessionId: parentSession, time } : undefined
@@ -41,6 +45,14 @@ export class HostSession implements Session {
     const events = this.#log.snapshotEvents?.() ?? this.#log.events
     if (!events) throw new Error("this dsh offers no way to read a session's past events")
     return events
+  }
+
+  link(): SessionLink {
+    const { id, parentSession } = this.#log.header
+    if (!this.isSubagent || !parentSession) return { sessionId: id, subagent: null }
+    const descriptor = this.events().findLast(({ type }) => type === 'subagent/descriptor')
+    const mode = descriptor?.data.mode === 'one-shot' ? 'one-shot' : 'continuable'
+    return { sessionId: id, subagent: { parentSessionId: parentSession, mode } }
   }
 
   replay(visit: (event: PacerEvent) => void): void {

@@ -1,0 +1,63 @@
+/** Reads a session and its subagents into one trace. */
+import type { JsonObject } from '../../shared/json.ts'
+import type { Language } from '../../shared/language.ts'
+import type { CatalogPorts } from '../../shared/ports/catalog.ts'
+import type { Host } from '../../shared/ports/host.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import { runInSlices } from '../../shared/slices.ts'
+import type { Analyses } from '../analysis/analyses.ts'
+import { shownPrompt, shownTitle } from '../analysis/session-analysis.ts'
+import type { Span } from '../spans.ts'
+import { totalMs, type Turn } from '../turn.ts'
+import { descendantsOf } from '../work/selection.ts'
+import { type Timeline, traceEvents } from './chrome-trace.ts'
+import { type Slice, sliceOf } from './slices.ts'
+import { TRACE_TEXT, type TraceText } from './trace-text.ts'
+
+export interface TracePorts {
+  host: Pick<Host, 'findSession'> & CatalogPorts
+  analyses: Analyses
+  /** A session's running turn, up to now. */
+  runningTurn(session: Session): Turn | undefined
+}
+
+async function timelineOf(ports: TracePorts, session: Session, text: TraceText): Promise<Timeline> {
+  const slices: Slice[] = []
+  const turns: [Turn, Slice][] = []
+  const add = (span: Span): void => {
+    const slice = sliceOf(span, text)
+    slices.push(slice)
+    if (span.kind !== 'turn') return
+    // What a subagent inherited is in its parent's timeline.
+    if (session.isSubagent && span.figures.inherited) slices.length = 0
+    else turns.push([span.figures, slice])
+  }
+  const { running } = await ports.analyses.visitSpans(session, add)
+  const figures = running && ports.runningTurn(session)
+  if (figures) {
+    const { turn, startedAt } = figures
+    add({ kind: 'turn', turn, startedAt, endedAt: startedAt + totalMs(figures), figures })
+  }
+  for (const [{ prompt }, { args }] of turns) args.prompt = await shownPrompt(prompt)
+  const title = await shownTitle(ports.host.captionOf(session).title, turns[0]?.[0].prompt)
+  return { name: session.isSubagent ? text.subagent(title) : text.session(title), slices }
+}
+
+/** It resumes no session. A subagent whose log cannot be read is left out, and named in `otherData`. */
+export async function traceOf(ports: TracePorts, session: Session, language: Language): Promise<JsonObject> {
+  const text = TRACE_TEXT[language]
+  const timelines = [await timelineOf(ports, session, text)]
+  const skipped: string[] = []
+  for (const id of descendantsOf(session.id, await ports.host.listSessions())) {
+    const subagent = await ports.host.findSession(id).catch(() => undefined)
+    if (subagent) timelines.push(await timelineOf(ports, subagent, text))
+    else skipped.push(id)
+  }
+  let origin = Date.now()
+  for (const { slices } of timelines) for (const { startedAt } of slices) origin = Math.min(origin, startedAt)
+  return {
+    traceEvents: await runInSlices(traceEvents(timelines, origin, text)),
+    displayTimeUnit: 'ms',
+    otherData: { session_id: session.id, started_at: new Date(origin).toISOString(), skipped_subagents: skipped },
+  }
+}

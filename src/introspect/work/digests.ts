@@ -1,0 +1,89 @@
+/** What a report over many sessions keeps of each log, so that it reads a log again only after it has changed. */
+import type { PacerEvent } from '../../shared/events.ts'
+import type { CatalogPorts, ListedSession } from '../../shared/ports/catalog.ts'
+import type { Host } from '../../shared/ports/host.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import type { SessionLink, SkippedLog, TimeSummary } from '../../shared/wire.ts'
+import type { Analyses } from '../analysis/analyses.ts'
+import { shownTitle } from '../analysis/session-analysis.ts'
+
+export interface Digest {
+  link: SessionLink
+  title: string
+  days: Record<string, TimeSummary>
+  /** When the log's first turn began. A fork has this in common with its source. */
+  firstTurnAt: number | undefined
+  hasRunningTurn: boolean
+}
+
+/** A turn is known by its start in every log that holds it. */
+export interface TurnStarts {
+  own: number[]
+  inherited: number[]
+}
+
+type Ports = Pick<Host, 'findSession'> & Pick<CatalogPorts, 'captionOf'>
+type Read<T> = Promise<T | SkippedLog['reason']>
+
+/** A result must not be changed. A read rejects only once its `signal` has aborted. */
+export class Digests {
+  readonly #host: Ports
+  readonly #analyses: Analyses
+  /** Only of stored logs. The analysis of a live session goes on from where it stopped anyway. */
+  readonly #kept = new Map<string, { revision: string; results: Map<string, unknown> }>()
+
+  constructor(host: Ports, analyses: Analyses) {
+    this.#host = host
+    this.#analyses = analyses
+  }
+
+  /** Frees what is kept of logs that have changed or gone. */
+  forgetOutdated(listed: ReadonlyMap<string, ListedSession>): void {
+    for (const [id, { revision }] of this.#kept) if (listed.get(id)?.revision !== revision) this.#kept.delete(id)
+  }
+
+  /** Inherited turns that began at `ownFrom` or later count as the session's own. */
+  of(listed: ListedSession, signal: AbortSignal, ownFrom = Infinity): Read<Digest> {
+    return this.#remember(listed, `digest ${ownFrom}`, signal, async (session) => {
+      const analysis = this.#analyses.analysisOf(session, ownFrom)
+      const { days } = await analysis.read(signal)
+      const { title, link } = this.#host.captionOf(session)
+      const { firstPrompt, firstTurnAt, hasRunningTurn } = analysis
+      return { link, title: await shownTitle(title, firstPrompt), days, firstTurnAt, hasRunningTurn }
+    })
+  }
+
+  turnStartsOf(listed: ListedSession, signal: AbortSignal): Read<TurnStarts> {
+    return this.#remember(listed, 'turn starts', signal, async (session) => {
+      const starts: TurnStarts = { own: [], inherited: [] }
+      const visit = (event: PacerEvent): void => {
+        if (event.kind === 'turn-start') starts[event.inherited ? 'inherited' : 'own'].push(event.time)
+      }
+      await session.visitEvents(visit, 0, signal)
+      return starts
+    })
+  }
+
+  /** A failure is not remembered, since its cause may pass. */
+  async #remember<T>(
+    { id, revision }: ListedSession,
+    key: string,
+    signal: AbortSignal,
+    read: (session: Session) => Promise<T>,
+  ): Read<T> {
+    signal.throwIfAborted()
+    const kept = this.#kept.get(id)
+    const results = kept && kept.revision === revision ? kept.results : new Map<string, unknown>()
+    if (results.has(key)) return results.get(key) as T
+    try {
+      const session = await this.#host.findSession(id)
+      if (!session) return 'missing'
+      const result = await read(session)
+      if (revision !== undefined) this.#kept.set(id, { revision, results: results.set(key, result) })
+      return result
+    } catch {
+      signal.throwIfAborted()
+      return 'unreadable'
+    }
+  }
+}

@@ -1,0 +1,50 @@
+/** Lists the profile's sessions from their headers. */
+import { asObject, asText } from '../json.ts'
+import type { CatalogPorts, ListedSession } from '../ports/catalog.ts'
+import { type HostSession, isSubagentHeader } from './log/session.ts'
+import type { DshContext, DshHeader, StoredHeader } from './shapes.ts'
+
+/**
+ * A log file's revision is its device, inode, size, and times of modification and change in nanoseconds. For a log of
+ * rc.8, 0.2 appends a digest of all other logs. That changes with every turn anywhere, and has no bearing on times.
+ */
+const FILE_REVISION = /^\d+:\d+:\d+:(\d+):\d+/
+
+function fromHeader(header: DshHeader): ListedSession {
+  const { id, cwd, parentSession, isSeeded, seedLength } = header
+  return {
+    id,
+    workspace: cwd ?? null,
+    parentId: isSubagentHeader(header) ? parentSession : undefined,
+    sourceId: isSeeded || seedLength ? parentSession : undefined,
+    revision: undefined,
+    changedAt: Infinity,
+  }
+}
+
+function fromStore({ header, revision }: StoredHeader): ListedSession {
+  const [ofFile = revision, modifiedNs] = FILE_REVISION.exec(revision) ?? []
+  const modifiedAt = Number(modifiedNs) / 1e6
+  // A file that seems older than its session was dated by another clock.
+  return { ...fromHeader(header), revision: ofFile, changedAt: modifiedAt >= header.createdAt ? modifiedAt : Infinity }
+}
+
+export function catalogPorts(ctx: DshContext): CatalogPorts {
+  return {
+    async listSessions(signal) {
+      const store = ctx.get('sessionPersistence')
+      const stored = (await (store?.listSnapshots?.(signal) ?? store?.list({ signal }))) ?? []
+      const live = ctx.get('sessions')?.list() ?? []
+      const listed = [...stored.map(fromStore), ...live.map(({ header }) => fromHeader(header))]
+      return [...new Map(listed.map((session) => [session.id, session])).values()]
+    },
+
+    captionOf(session) {
+      // Features only ever hold sessions that this seam made.
+      const own = session as HostSession
+      const titled = own.events().findLast(({ type }) => type === 'session/title')?.data
+      const isCut = asObject(titled?.source).kind === 'fallback'
+      return { title: isCut ? '' : asText(titled?.title), link: own.link() }
+    },
+  }
+}

@@ -1,0 +1,31 @@
+/** All of the profile's sessions, for the reports that cover more than one. */
+import type { SessionLink } from '../wire.ts'
+import type { Session } from './session.ts'
+
+/** What is known of a session without reading its log. */
+export interface ListedSession {
+  id: string
+  workspace: string | null
+  /** The session that started it, if it is a subagent. */
+  parentId: string | undefined
+  /** The session whose log it began with, if it is a fork. */
+  sourceId: string | undefined
+  /** It changes whenever the stored log does. Undefined for a session that dsh has loaded. */
+  revision: string | undefined
+  /** No event of its log is later than this. Infinity when that is not known. */
+  changedAt: number
+}
+
+export interface CatalogPorts {
+  /** Every live and stored session whose header dsh can read. */
+  listSessions(signal?: AbortSignal): Promise<ListedSession[]>
+  /** The title is unredacted. It is empty when there is none, or when dsh has only cut it from the first prompt. */
+  captionOf(session: Session): { title: string; link: SessionLink }
+}
+
+/** The links that handoffs have made between sessions. Both read a small file, and neither throws. */
+export interface HandoffLinks {
+  predecessorOf(sessionId: string): string | undefined
+  /** Oldest first. */
+  successorsOf(sessionId: string): string[]
+}
