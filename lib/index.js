@@ -4279,7 +4279,7 @@ async function timelineOf(ports, session, text4) {
     const { turn, startedAt } = figures;
     add({ kind: "turn", turn, startedAt, endedAt: startedAt + totalMs(figures), figures });
   }
-  for (const [{ prompt }, { args }] of turns) args.prompt = await shownPrompt(prompt);
+  for (const [{ prompt }, slice] of turns) slice.args = { ...slice.args, prompt: await shownPrompt(prompt) };
   const title = await shownTitle(ports.host.captionOf(session).title, turns[0]?.[0].prompt);
   return { name: session.isSubagent ? text4.subagent(title) : text4.session(title), slices };
 }
