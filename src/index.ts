@@ -11,6 +11,7 @@ import { checkSaved, readWithSaved } from './settings/saved.ts'
 import { type Area, Health } from './shared/health.ts'
 import { markLive, processOf, Seam } from './shared/host/index.ts'
 import { type Language, languageOf } from './shared/language.ts'
+import type { BudgetHandoffs, Budgets } from './shared/ports/budget.ts'
 import type { Host } from './shared/ports/host.ts'
 import { BUNDLE_NAME, type Status } from './shared/wire.ts'
 import { DEFAULT_THRESHOLD_TOKENS } from './summary/config.ts'
@@ -25,6 +26,8 @@ export const name = BUNDLE_NAME
 export const inject: string[] = []
 
 const say = (line: string): void => console.error(line)
+
+const NO_HANDOFFS: BudgetHandoffs = { inheritedBy: () => undefined, onRaised: () => undefined }
 
 export const Config: Schema = configSchema(markLive, say)
 
@@ -45,14 +48,22 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
     return seam.mount(area, spoken, (host) => start(host, () => config()[area], spoken))
   }
 
+  // Summary starts first, so it gets introspect's budgets through this, once there are any.
+  let keeper: Budgets | undefined = undefined
+  const budgets: Budgets = {
+    of: (session) => keeper?.of(session),
+    isPaused: (session) => keeper?.isPaused(session) ?? false,
+  }
   const approval = await mount('approval', startApproval)
-  const summary = await mount('summary', startSummary)
+  const summary = await mount('summary', (...parts) => startSummary(...parts, budgets))
   // Last, so that its report is the last message of a step.
   const introspect = await mount(
     'introspect',
-    (host, own, spoken) => startIntrospect(host, own, spoken, summary?.links ?? storedLinks(host.files)),
+    (host, own, spoken) =>
+      startIntrospect(host, own, spoken, summary?.links ?? storedLinks(host.files), summary?.forBudgets ?? NO_HANDOFFS),
     languageOf(config().introspect.locale ?? locale),
   )
+  keeper = introspect?.budgets
 
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== undefined)
   const settings = startSettings(config, store, running)

@@ -6,7 +6,7 @@ import { plural } from '../shared/text.ts'
 import type { Bilingual, Thresholds } from '../shared/wire.ts'
 import { approvalNotes } from './config-text.ts'
 import type { ApprovalConfig } from './config.ts'
-import { approvalNotice } from './notice.ts'
+import { approvalNotice, burdenNotice } from './notice.ts'
 import { Pace } from './pace.ts'
 import { Waits } from './waits.ts'
 
@@ -43,10 +43,12 @@ export function startApproval(host: Host, config: () => ApprovalConfig, language
 
   host.afterCall((session, callId, endedAt) => {
     const at = endedAt ?? Date.now()
-    const wait = waitsOf(session).claim(callId, at)
+    const waits = waitsOf(session)
+    const [wait, burden] = [waits.claim(callId, at), waits.claimBurden(callId)]
     // A guard can still stop a granted call, and then there is no run to tell apart from the wait.
-    if (!wait || (wait.outcome === 'granted' && endedAt === undefined)) return undefined
-    return approvalNotice(wait, at, language)
+    const explainsGap = wait && (wait.outcome !== 'granted' || endedAt !== undefined)
+    const own = explainsGap ? approvalNotice(wait, at, language) : undefined
+    return burden ? burdenNotice(burden, own, language) : own
   })
 
   const thresholds = (): Thresholds => pace.thresholds(config())

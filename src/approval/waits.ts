@@ -1,9 +1,11 @@
 import { type ApprovalOutcome, type EventOf, type PacerEvent, POLICY_DECISION_MS } from '../shared/events.ts'
 import { OpenCalls } from '../shared/open-calls.ts'
 import type { Fold } from '../shared/ports/session.ts'
+import { commandOf, subjectOf } from '../shared/shell/subject.ts'
 import type { Thresholds } from '../shared/wire.ts'
 import type { ApprovalConfig } from './config.ts'
 import type { Pace } from './pace.ts'
+import { type Burden, TurnApprovals } from './turn-approvals.ts'
 
 /** After a call that ran this long, the wait before it explains nothing. */
 const MAX_RUN_MS = 6 * 3_600_000
@@ -23,9 +25,10 @@ interface UntoldWait {
 
 /** Adds up how long each of a session's open calls has waited for approval, and samples the person's pace. */
 export class Waits implements Fold {
-  readonly #calls = new OpenCalls<{ untold: UntoldWait | undefined }>()
+  readonly #calls = new OpenCalls<{ untold: UntoldWait | undefined; burden: Burden | undefined }>()
   readonly #pace: Pace
   readonly #config: () => ApprovalConfig
+  #turn: TurnApprovals | undefined
 
   constructor(pace: Pace, config: () => ApprovalConfig) {
     this.#pace = pace
@@ -33,12 +36,13 @@ export class Waits implements Fold {
   }
 
   apply(event: PacerEvent, live: boolean): void {
-    if (event.kind === 'call') this.#calls.start(event, { untold: undefined })
+    if (event.kind === 'call') this.#calls.start(event, { untold: undefined, burden: undefined })
     else if (event.kind === 'result') this.#calls.finish(event.id)
     else if (event.kind === 'asked') this.#calls.ask(event)
     else if (event.kind === 'decided') this.#decide(event, live)
     else if (event.kind === 'approval-policy') this.#calls.setPolicy(event)
     else if (event.kind === 'turn-end') this.#calls.abandon()
+    else if (event.kind === 'turn-start') this.#turn = undefined
   }
 
   /** The open call's wait if it deserves a notice. A wait is given out once. */
@@ -53,6 +57,15 @@ export class Waits implements Fold {
     return waitMs >= thresholdMs ? { tool, waitMs, outcome, decidedAt } : undefined
   }
 
+  /** The burden that this open call's approval brought to light. It is given out once. */
+  claimBurden(callId: string): Burden | undefined {
+    const data = this.#turn && this.#calls.calls.find(({ id, data: { burden } }) => id === callId && burden)?.data
+    if (!data) return undefined
+    const { burden } = data
+    data.burden = undefined
+    return burden
+  }
+
   #decide(event: EventOf<'decided'>, live: boolean): void {
     const decided = this.#calls.decide(event)
     if (!decided) return
@@ -64,6 +77,11 @@ export class Waits implements Fold {
     if (call) {
       call.data.untold ??= { waitMs: 0, thresholds: this.#pace.thresholds(this.#config()) }
       call.data.untold.waitMs += waitMs
+    }
+    if (call && (outcome === 'granted' || (outcome === 'rejected' && this.#config().reportDenials))) {
+      this.#turn ??= new TurnApprovals()
+      const burden = this.#turn.add(subjectOf(call.name, commandOf(call.name, call.args)), waitMs)
+      call.data.burden = burden ?? call.data.burden
     }
     // The past is read only to find what is still open after a reload. The pace starts cold.
     if (live && (outcome === 'granted' || outcome === 'rejected')) this.#pace.sample(waitMs, this.#config())

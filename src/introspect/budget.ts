@@ -1,21 +1,30 @@
-/** The time budget. It lives in the log alone: `/time budget` sets it, and our notices show what has been said. */
+/** The time budget: how it is typed, and the notices that tell the model of it. */
 import { normalize, readDuration } from '../shared/config/typed-values.ts'
-import { formatDuration } from '../shared/duration.ts'
+import { formatDuration, formatFullDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
+import type { BudgetUse } from '../shared/ports/budget.ts'
 import type { Notice } from '../shared/ports/session.ts'
+import type { Bilingual } from '../shared/wire.ts'
 import { writeSummary } from '../shared/wire/notices.ts'
+import { BUDGET_TEXT } from './budget-text.ts'
 
 export const BUDGET_RANGE_MS = { min: 1000, max: 30 * 86_400_000 }
 
 const MARKS = [0, 80, 100]
-const PREFIX: Record<Language, string> = { en: 'Time budget: ', zh: '时间预算：' }
 
 export interface Budget {
   readonly totalMs: number
-  /** The session's active time when the budget was set. */
+  /** The session's active time when the budget was set, less what predecessors had used. */
   readonly fromMs: number
   /** The highest mark that the model has been told of, or -1. */
   told: number
+  /** dsh has compacted the context since the model was last told. */
+  compacted: boolean
+}
+
+/** A budget that a session starts with: its predecessor's, or the config's. */
+export interface FirstBudget extends BudgetUse {
+  isInherited: boolean
 }
 
 /** What follows `budget` in the input of `/time`, or undefined when the input is about something else. */
@@ -32,19 +41,48 @@ export function readBudget(argument: string): number | 'off' | undefined {
 
 /** Which mark a logged notice announced. Old logs are read by this, so summaries must keep their prefix and mark. */
 export function markIn(summary: string): number | undefined {
-  if (!Object.values(PREFIX).some((prefix) => summary.startsWith(prefix))) return undefined
+  if (!Object.values(BUDGET_TEXT).some(({ prefix }) => summary.startsWith(prefix))) return undefined
   return Number(/(\d+)%/.exec(summary)?.[1] ?? 0)
 }
 
-/** One notice for the highest mark that has been reached but not told. */
-export function budgetNotice({ totalMs, told }: Budget, usedMs: number, language: Language): Notice | undefined {
-  const mark = MARKS.findLast((percent) => usedMs * 100 >= totalMs * percent) ?? 0
-  if (mark <= told) return undefined
-  const [total, used, left] = [formatDuration(totalMs), formatDuration(usedMs), formatDuration(totalMs - usedMs)]
-  const summary = mark === 0 ? writeSummary('budget', { total }) : writeSummary('budgetMark', { total, percent: mark })
-  const text = {
-    en: `${used} used and ${left} left of the ${total} of active time that the user set; waiting for the user does not count.`,
-    zh: `用户设定的 ${total} 有效时间已用 ${used}，剩余 ${left}；等待用户的时间不计入。`,
-  }[language]
-  return { summary: summary[language], text: PREFIX[language] + text }
+/** Whether the budget holds goal rounds and automatic handoffs. */
+export const isPausing = (use: BudgetUse | null | undefined, { pauseAtBudget }: { pauseAtBudget: boolean }): boolean =>
+  pauseAtBudget && !!use && use.usedMs >= use.totalMs
+
+export const markAt = ({ totalMs, usedMs }: BudgetUse): number =>
+  MARKS.findLast((percent) => usedMs * 100 >= totalMs * percent) ?? 0
+
+function noticeOf(use: BudgetUse, summary: Bilingual, language: Language): Notice {
+  const { prefix, left, usedUp } = BUDGET_TEXT[language]
+  return { summary: summary[language], text: prefix + (use.usedMs < use.totalMs ? left(use) : usedUp(use)) }
+}
+
+function markSummary({ totalMs, usedMs }: BudgetUse, mark: number): Bilingual {
+  const total = formatDuration(totalMs)
+  if (usedMs > totalMs) return writeSummary('budgetOver', { total, over: formatDuration(usedMs - totalMs) })
+  return mark === 0 ? writeSummary('budget', { total }) : writeSummary('budgetMark', { total, percent: mark })
+}
+
+/** One notice for the highest mark that has been reached but not told, or else the state again after a compaction. */
+export function budgetNotice(
+  { totalMs, told, compacted }: Budget,
+  usedMs: number,
+  language: Language,
+): Notice | undefined {
+  const use = { totalMs, usedMs }
+  const mark = markAt(use)
+  if (mark > told) return noticeOf(use, markSummary(use, mark), language)
+  if (!compacted) return undefined
+  const summary = writeSummary('budgetAgain', { used: formatDuration(usedMs), total: formatDuration(totalMs) })
+  return noticeOf(use, summary, language)
+}
+
+/** Once it is in the log, this notice is the session's budget, so its summary has the figures in full. */
+export function firstBudgetNotice({ totalMs, usedMs, isInherited }: FirstBudget, language: Language): Notice {
+  const use = { totalMs, usedMs: usedMs < 60_000 ? usedMs : Math.ceil(usedMs / 1000) * 1000 }
+  const [total, used] = [formatFullDuration(totalMs), formatFullDuration(use.usedMs)]
+  const summary = isInherited
+    ? writeSummary('budgetInherited', { used, total })
+    : writeSummary('budgetDefault', { total })
+  return noticeOf(use, summary, language)
 }

@@ -1,5 +1,6 @@
 /** introspect: tells the model where an overrun turn's time went, and people too. */
 import { type Language, Refusal } from '../shared/language.ts'
+import type { BudgetHandoffs, Budgets } from '../shared/ports/budget.ts'
 import type { HandoffLinks } from '../shared/ports/catalog.ts'
 import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
@@ -7,13 +8,13 @@ import { type Page, TOOL_PREFIX, TOOL_VERBS, type WorkEndpoints } from '../share
 import { Analyses } from './analysis/analyses.ts'
 import { findingsOf } from './analysis/findings.ts'
 import { ArchiveWriter } from './archive.ts'
-import { budgetNotice } from './budget.ts'
+import { BudgetKeeper } from './budget-keeper.ts'
+import { introspectNotes, statusLines } from './config-text.ts'
 import type { IntrospectConfig } from './config.ts'
 import type { Ledger } from './ledger.ts'
 import { LiveSession } from './live-session.ts'
 import { findCall } from './lookup.ts'
 import { reportNotice } from './report.ts'
-import { COMMAND_TEXT } from './time-command-text.ts'
 import { timeCommand } from './time-command.ts'
 import { introspectTools } from './tools.ts'
 import { traceOf } from './trace/trace.ts'
@@ -25,6 +26,7 @@ import { Digests } from './work/digests.ts'
 import { WorkReports } from './work/reports.ts'
 
 export interface Introspect extends Subsystem {
+  budgets: Budgets
   handlers: Handlers<'overview' | 'turns' | 'reports' | 'archive' | 'call' | keyof WorkEndpoints>
 }
 
@@ -42,6 +44,7 @@ export function startIntrospect(
   config: () => IntrospectConfig,
   language: Language,
   links: HandoffLinks,
+  handoffs: BudgetHandoffs,
 ): Introspect {
   const unlogged = new UnloggedStore(host)
   const recorder = new UnloggedRecorder(host, unlogged)
@@ -49,13 +52,15 @@ export function startIntrospect(
   const writer = new ArchiveWriter(host, archiveOf)
   const liveOf = host.follow((session) => {
     const onTurnEnd = (): void => (session.isSubagent ? undefined : writer.touch(session))
-    return new LiveSession(session, { unlogged: unlogged.of(session), recorder, onTurnEnd })
+    const onBudgetChange = (): void => budgets.release(session)
+    return new LiveSession(session, { unlogged: unlogged.of(session), recorder, onTurnEnd, onBudgetChange })
   })
   const ledgerOf = (session: Session): Ledger => liveOf(session).ledger
   const runningTurn = (session: Session): Turn | undefined => ledgerOf(session).peek(now())
   const analyses = new Analyses(host, unlogged, runningTurn)
   const work = new WorkReports(host, links, new Digests(host, analyses))
-  const hasTools = host.addTools(introspectTools(viewOf, config, language))
+  const budgets: BudgetKeeper = new BudgetKeeper({ host, config, language, handoffs, ledgerOf, now })
+  const hasTools = config().tools ? host.addTools(introspectTools(viewOf, config, language)) : () => false
 
   /** The time, once any sleep that has just ended is on record. */
   function now(): number {
@@ -64,7 +69,8 @@ export function startIntrospect(
   }
 
   function viewOf(session: Session): LedgerView {
-    return new LedgerView(liveOf(session), config(), host.liveSession(session.id) === session ? now() : undefined)
+    const time = host.liveSession(session.id) === session ? now() : undefined
+    return new LedgerView(liveOf(session), config(), time, budgets.firstBudget(session))
   }
 
   function dueReport(session: Session): Notice | undefined {
@@ -76,6 +82,14 @@ export function startIntrospect(
     return last && reportNotice(last.figures, overrun, language, findingsOf(last.summary))
   }
 
+  function dueCheck(live: LiveSession): Notice | undefined {
+    const { ledger, checks } = live
+    const time = now()
+    const [activeMs, estimateMs] = [ledger.runningActiveMs(time), ledger.running?.estimateMs]
+    if (!checks.mayBeDue(activeMs, estimateMs) || ledger.dormant || !config().midTurn) return undefined
+    return checks.due({ activeMs, estimateMs, config, detail: () => live.runningTurn(time) }, language)
+  }
+
   host.watchReviews({
     // Our tools only read the ledger. Another plugin's tools of the same names might do anything.
     needsNoReview: (tool) => hasTools() && TOOL_VERBS.some((verb) => tool === TOOL_PREFIX + verb),
@@ -84,17 +98,18 @@ export function startIntrospect(
   })
 
   host.beforeStep((session, step) => {
-    if (session.isSubagent) return []
-    const ledger = ledgerOf(session)
-    const { budget } = ledger
-    const mark = budget && budgetNotice(budget, ledger.budgetUsedMs(budget, now()), language)
-    return [mark, step === 1 ? dueReport(session) : undefined].filter((notice) => notice !== undefined)
+    const live = liveOf(session)
+    const aboutBudget = budgets.dueNotice(session, live.ledger)
+    const aboutTurn = session.isSubagent ? undefined : step === 1 ? dueReport(session) : dueCheck(live)
+    return [aboutBudget, aboutTurn].filter((notice) => notice !== undefined)
   })
+  host.onIdle((agent) => budgets.holdGoal(agent))
 
   host.addCommand(timeCommand(viewOf, analyses, work, language))
   host.onUnload(async () => void work.cancel())
 
   return {
+    budgets,
     handlers: {
       overview: (session) => viewOf(session).overview(),
       turns(session, { before, limit }) {
@@ -117,13 +132,12 @@ export function startIntrospect(
         return found
       },
     },
-    describe(session) {
-      const { minOverrunMs, minOverrunRatio } = config()
-      const percent = Number((minOverrunRatio * 100).toPrecision(6))
-      const { dormantBy } = ledgerOf(session)
-      const { en, zh } = COMMAND_TEXT
-      const limits = { en: en.limits(minOverrunMs, percent), zh: zh.limits(minOverrunMs, percent) }
-      return dormantBy ? [limits, { en: en.dormant[dormantBy], zh: zh.dormant[dormantBy] }] : [limits]
-    },
+    describe: (session) =>
+      statusLines(config(), {
+        dormantBy: ledgerOf(session).dormantBy,
+        budget: viewOf(session).overview().budget,
+        isPaused: viewOf(session).isPaused(),
+      }),
+    notes: () => introspectNotes(config()),
   }
 }

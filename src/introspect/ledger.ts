@@ -4,7 +4,8 @@ import { OpenCalls } from '../shared/open-calls.ts'
 import type { Fold } from '../shared/ports/session.ts'
 import { keepStart } from '../shared/text.ts'
 import { type Injection, TOOL_PREFIX, TOOL_VERBS, type ToolVerb } from '../shared/wire.ts'
-import { type Budget, markIn } from './budget.ts'
+import { BudgetLog } from './budget-log.ts'
+import type { Budget } from './budget.ts'
 import { History } from './history.ts'
 import { CacheWatch } from './running-step.ts'
 import { RunningTurn, type SessionParts, type TimedCall } from './running-turn.ts'
@@ -29,7 +30,7 @@ export class Ledger implements Fold {
   injection: Injection | undefined
   /** Who switched reports off, while they are off. */
   dormantBy: 'model' | 'person' | undefined
-  budget: Budget | undefined
+  readonly budgetLog = new BudgetLog()
 
   readonly #parts: SessionParts
   readonly #unlogged: UnloggedTime
@@ -47,6 +48,10 @@ export class Ledger implements Fold {
     this.#unlogged = unlogged
   }
 
+  get budget(): Budget | undefined {
+    return this.budgetLog.budget
+  }
+
   get dormant(): boolean {
     return this.dormantBy !== undefined
   }
@@ -62,6 +67,7 @@ export class Ledger implements Fold {
       case 'block-start':
         return running?.clock.step?.startBlock(event)
       case 'usage':
+        if (event.source === 'reply') this.budgetLog.replies++
         if (event.source !== 'compaction') running?.bill(event)
         else if (this.#compaction) this.#compaction.tokens = event.kinds
         return
@@ -84,9 +90,14 @@ export class Ledger implements Fold {
   }
 
   budgetUsedMs({ fromMs }: Budget, now = this.#time): number {
+    return this.#closedActiveMs + this.runningActiveMs(now) - fromMs
+  }
+
+  /** The running turn's active time up to `now`, for much less than a `peek` costs. */
+  runningActiveMs(now: number): number {
     const clock = this.running?.clock
-    const [awakeMs] = clock && !clock.waitsForPerson ? this.#sinceLastEvent(now) : [0]
-    return this.#activeMs() + awakeMs - fromMs
+    if (!clock) return 0
+    return clock.activeMs + (clock.waitsForPerson ? 0 : this.#sinceLastEvent(now)[0])
   }
 
   #activeMs(): number {
@@ -156,7 +167,8 @@ export class Ledger implements Fold {
       case 'compaction-end':
         return this.#endCompaction(event)
       case 'notice':
-        return this.#readNotice(event.summary, event.text, event.time)
+        this.budgetLog.readNotice(event, this.#activeMs())
+        return this.#readReport(event)
       case 'command': {
         const setting = event.name === 'time' ? settingIn(event.args) : undefined
         if (setting) this.#proposed = { commandId: event.id, setting }
@@ -176,10 +188,7 @@ export class Ledger implements Fold {
     if ('reports' in setting) {
       if (setting.reports === 'on') this.dormantBy = undefined
       else this.#goDormant('person')
-    } else {
-      this.budget =
-        setting.budget === 'off' ? undefined : { totalMs: setting.budget, fromMs: this.#activeMs(), told: -1 }
-    }
+    } else this.budgetLog.set(setting.budget, this.#activeMs())
   }
 
   #goDormant(by: 'model' | 'person'): void {
@@ -261,14 +270,15 @@ export class Ledger implements Fold {
 
   #endCompaction({ time, failed }: EventOf<'compaction-end'>): void {
     if (this.running) this.running.clock.compacting = false
-    if (!failed) this.#parts.cache.forgetPrompt()
+    if (!failed) {
+      this.#parts.cache.forgetPrompt()
+      this.budgetLog.noteCompaction()
+    }
     if (this.#compaction) this.#parts.emit({ ...this.#compaction, endedAt: time })
     this.#compaction = undefined
   }
 
-  #readNotice(summary: string, text: string, time: number): void {
-    const mark = markIn(summary)
-    if (this.budget && mark !== undefined) this.budget.told = Math.max(this.budget.told, mark)
+  #readReport({ text, time }: EventOf<'notice'>): void {
     if (!this.running || this.injection || !text.startsWith('{')) return
     const report = parseObject(text)
     const { turns } = this.history

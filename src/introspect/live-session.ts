@@ -3,6 +3,7 @@ import type { Fold, Session } from '../shared/ports/session.ts'
 import { TurnAnalysis, type TurnDetail } from './analysis/turn-analysis.ts'
 import { Ledger } from './ledger.ts'
 import type { Span } from './spans.ts'
+import { TimeChecks } from './time-check.ts'
 import type { UnloggedRecorder } from './unlogged/recorder.ts'
 import type { UnloggedTime } from './unlogged/unlogged-time.ts'
 
@@ -10,6 +11,8 @@ export interface LiveSessionParts {
   unlogged: UnloggedTime
   recorder: Pick<UnloggedRecorder, 'observe'>
   onTurnEnd(): void
+  /** The person has just set or cleared the budget. */
+  onBudgetChange(): void
 }
 
 /**
@@ -18,10 +21,13 @@ export interface LiveSessionParts {
  */
 export class LiveSession implements Fold {
   readonly ledger: Ledger
+  /** Those of the running turn. */
+  checks = new TimeChecks()
   readonly #session: Session
   readonly #parts: LiveSessionParts
   #running: TurnAnalysis
   #last: TurnAnalysis | undefined
+  #hasOwnTurn = false
 
   constructor(session: Session, parts: LiveSessionParts) {
     this.ledger = new Ledger((span) => this.#addSpan(span), parts.unlogged)
@@ -32,7 +38,11 @@ export class LiveSession implements Fold {
 
   apply(event: PacerEvent, live: boolean): void {
     if (live) this.#parts.recorder.observe(this.#session, event, this.ledger.running?.startedAt)
+    const { budget } = this.ledger
     this.ledger.apply(event)
+    if (event.kind === 'notice') this.checks.readNotice(event.summary)
+    else if (event.kind === 'turn-start') this.#startTurn(event.inherited)
+    else if (live && event.kind === 'command-done' && budget !== this.ledger.budget) this.#parts.onBudgetChange()
   }
 
   /** The running turn up to `now`. Its commands and findings cover the calls that have ended. */
@@ -44,6 +54,12 @@ export class LiveSession implements Fold {
   lastTurn(): TurnDetail | undefined {
     const figures = this.ledger.history.turns.at(-1)
     return figures && this.#last?.detail(figures)
+  }
+
+  #startTurn(isInherited: boolean): void {
+    this.checks = new TimeChecks()
+    if (this.#session.isSubagent && !isInherited && !this.#hasOwnTurn) this.ledger.budgetLog.reset()
+    this.#hasOwnTurn ||= !isInherited
   }
 
   #addSpan(span: Span): void {

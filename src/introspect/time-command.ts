@@ -6,6 +6,7 @@ import type { Bilingual, WorkScope } from '../shared/wire.ts'
 import type { Analyses } from './analysis/analyses.ts'
 import { summaryJson } from './analysis/json.ts'
 import { shownPrompt } from './analysis/session-analysis.ts'
+import { BUDGET_TEXT } from './budget-text.ts'
 import { budgetArgument, readBudget } from './budget.ts'
 import { reportsArgument, settingIn } from './session-setting.ts'
 import { COMMAND_TEXT, type CommandText } from './time-command-text.ts'
@@ -45,9 +46,11 @@ function answerBudget(argument: string, { session, view, language }: Request): s
   const text = COMMAND_TEXT[language]
   if (argument === '') {
     const { budget } = view.overview()
-    return budget ? TIME_TEXT[language].budget(budget) : `${text.noBudget}\n${text.forms}`
+    if (!budget) return `${text.noBudget}\n${text.forms}`
+    return TIME_TEXT[language].budget(budget) + (view.isPaused() ? `\n${BUDGET_TEXT[language].paused}` : '')
   }
-  if (session.isSubagent) throw new Refusal(inBoth(({ budgetMainOnly }) => budgetMainOnly))
+  if (session.isSubagent && !view.ledger.budgetLog.isChosen)
+    throw new Refusal(inBoth(({ budgetMainOnly }) => budgetMainOnly))
   const budget = readBudget(argument)
   if (budget === undefined) throw refusal(({ badBudget }) => badBudget(argument))
   return budget === 'off' ? text.budgetOff((view.ledger.budget?.told ?? -1) >= 0) : text.budgetSet(budget)

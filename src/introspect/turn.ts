@@ -72,10 +72,12 @@ export function overrunOf(turn: Turn): Overrun | undefined {
   return { estimateMs, overrunMs, ratio: fourDecimals(overrunMs / estimateMs) }
 }
 
+export const passesFloors = (overrunMs: number, estimateMs: number, limits: IntrospectConfig): boolean =>
+  overrunMs >= limits.minOverrunMs && overrunMs / estimateMs >= limits.minOverrunRatio
+
 /** The overrun, if it calls for a report under these limits. */
 export function triggerOf(turn: Turn, limits: IntrospectConfig): Overrun | undefined {
   const overrun = overrunOf(turn)
   if (!overrun || overrun.overrunMs === 0 || turn.endedDormant || isSynthetic(turn.reason)) return undefined
-  const { overrunMs, estimateMs } = overrun
-  return overrunMs >= limits.minOverrunMs && overrunMs / estimateMs >= limits.minOverrunRatio ? overrun : undefined
+  return passesFloors(overrun.overrunMs, overrun.estimateMs, limits) ? overrun : undefined
 }

@@ -1,8 +1,10 @@
 /** A ledger as people see it: in the archive file, the Web UI and `/time`. */
 import type { JsonObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
+import type { BudgetUse } from '../shared/ports/budget.ts'
 import type { Overview, ToolCost, TurnBar, TurnView } from '../shared/wire.ts'
 import type { TurnDetail } from './analysis/turn-analysis.ts'
+import { isPausing } from './budget.ts'
 import type { IntrospectConfig } from './config.ts'
 import type { Ledger } from './ledger.ts'
 import type { LiveSession } from './live-session.ts'
@@ -21,13 +23,26 @@ export class LedgerView {
   readonly #session: Pick<LiveSession, 'ledger' | 'runningTurn'>
   readonly #config: IntrospectConfig
   readonly #now: number | undefined
+  readonly #firstBudget: BudgetUse | null
 
-  /** Without `now`, a running turn is shown up to its last event, as suits a stored session. */
-  constructor(session: Pick<LiveSession, 'ledger' | 'runningTurn'>, config: IntrospectConfig, now?: number) {
+  /** Without `now`, a running turn is shown up to its last event, as suits a stored session. `firstBudget` is the
+   * one that a new session gets at its next step. */
+  constructor(
+    session: Pick<LiveSession, 'ledger' | 'runningTurn'>,
+    config: IntrospectConfig,
+    now?: number,
+    firstBudget?: BudgetUse,
+  ) {
     this.ledger = session.ledger
     this.#session = session
     this.#config = config
     this.#now = now
+    this.#firstBudget = firstBudget ? { totalMs: firstBudget.totalMs, usedMs: firstBudget.usedMs } : null
+  }
+
+  /** Whether the budget is used up, and holds goal rounds and automatic handoffs. */
+  isPaused(): boolean {
+    return isPausing(this.overview().budget, this.#config)
   }
 
   runningTurn(): TurnDetail | undefined {
@@ -45,7 +60,9 @@ export class LedgerView {
       estimates: { ...history.estimates },
       dormant,
       dormantBy: dormantBy ?? null,
-      budget: budget ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) } : null,
+      budget: budget
+        ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) }
+        : this.#firstBudget,
       bars: history.turns.map((turn) => this.#bar(turn)),
       running: running ? this.turn(running) : null,
       pageSize: this.#config.maxTurnHistory,

@@ -25,3 +25,13 @@ export function formatExactDuration(ms: number): string {
   const smallestUnitMs = UNITS.find(([, majorMs]) => ms >= majorMs)?.[3] ?? 1000
   return ms < 1000 || ms % smallestUnitMs === 0 ? formatDuration(ms) : `${ms / 1000}s`
 }
+
+/** With every unit, so that it reads back as the same time: `1h 20m 5s`, `1s 500ms`. */
+export function formatFullDuration(ms: number): string {
+  const units = [...UNITS, ['s', 1000], ['ms', 1]] as const
+  const parts = units.map(([unit, unitMs], index) => ({
+    unit,
+    count: Math.floor((ms % (units[index - 1]?.[1] ?? Infinity)) / unitMs),
+  }))
+  return parts.flatMap(({ unit, count }) => (count > 0 ? `${count}${unit}` : [])).join(' ') || '0s'
+}

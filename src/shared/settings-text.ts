@@ -28,6 +28,21 @@ export const SETTING_TEXT: Readonly<Record<string, SettingText>> = {
     label: { en: 'Overrun time', zh: '超时时长' },
     hint: { en: 'Waiting for you does not count.', zh: '等待你的时间不计入。' },
   },
+  'introspect.midTurn': {
+    label: { en: 'Time checks', zh: '时间检查' },
+    hint: { en: 'Tell the agent while a turn runs long.', zh: '某一轮耗时过长时，当场提醒智能体。' },
+  },
+  'introspect.budget': {
+    label: { en: 'Budget', zh: '时间预算' },
+    hint: { en: 'Active time for each new session, such as 2h.', zh: '每个新会话可用的有效时间，例如 2h。' },
+  },
+  'introspect.pauseAtBudget': {
+    label: { en: 'Pause when used up', zh: '用完后暂停' },
+    hint: {
+      en: 'A spent budget holds goal rounds and automatic handoffs.',
+      zh: '预算用完后，暂停目标的后续轮次与自动交接。',
+    },
+  },
   'summary.metric': {
     label: { en: 'Metric', zh: '计量方式' },
     hint: {

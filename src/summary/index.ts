@@ -1,5 +1,6 @@
 /** summary: hands a session that has crossed a token threshold to a fresh agent. */
 import type { Language } from '../shared/language.ts'
+import type { BudgetHandoffs, Budgets } from '../shared/ports/budget.ts'
 import type { HandoffLinks } from '../shared/ports/catalog.ts'
 import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
@@ -41,6 +42,7 @@ type SummaryHost = HandoffHost &
   >
 
 export interface Handoffs extends Subsystem {
+  forBudgets: BudgetHandoffs
   handlers: Handlers<keyof HandoffEndpoints>
   links: HandoffLinks
 }
@@ -53,7 +55,12 @@ async function carryOver(context: HandoffContext, session: Session): Promise<Not
   return notice ? [notice] : []
 }
 
-export function startSummary(host: SummaryHost, config: () => SummaryConfig, language: Language): Handoffs {
+export function startSummary(
+  host: SummaryHost,
+  config: () => SummaryConfig,
+  language: Language,
+  budgets: Budgets,
+): Handoffs {
   const store = new FileStore(host.files)
   const machine = new Machine({
     store,
@@ -76,6 +83,7 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
     machine,
     attempts,
     secrets,
+    budgets,
     recoveries: new Map(),
     draftQueue: Promise.resolve(),
   }
@@ -105,5 +113,15 @@ export function startSummary(host: SummaryHost, config: () => SummaryConfig, lan
       thresholdNotes(config(), session ? usageOf(session) : { contextWindow: lastWindow, unbilled: false }),
     handlers: handoffRoutes(context),
     links: linksIn(store),
+    forBudgets: {
+      inheritedBy({ id }) {
+        const { from } = chain.recordOf(id)
+        return from && { budget: from.budget }
+      },
+      onRaised(session) {
+        const agent = host.agentOf(session)
+        if (agent && chain.recordOf(session.id).offer === 'budget') onIdle(context, agent)
+      },
+    },
   }
 }

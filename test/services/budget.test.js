@@ -1,10 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { textOf } from '../support/services.js'
-import { allow, own, startMain, think, timeText, work } from '../support/timing.js'
-
-const told = (session) =>
-  session.notices().flatMap((text) => /^Time budget: (.+) used and (.+) left/.exec(text)?.slice(1).join('/') ?? [])
+import { allow, own, startMain, think, timeText, toldOfBudget as told, work } from '../support/timing.js'
 
 async function withBudget(t, budget) {
   const started = await startMain(t)
@@ -19,7 +16,7 @@ test('the model is told at its next step, at 80% and at 100%, in mid-turn, and t
     [79_999, 1, 19_999, 1, 500_000, 1].map((ms) => work(ms)),
   )
   assert.deepEqual([reason.kind, unused], ['completed', []])
-  assert.deepEqual(told(main), ['0ms/1m 40s', '1m 20s/20s', '1m 40s/0ms'])
+  assert.deepEqual(told(main), ['0ms/1m 40s', '1m 20s/20s', '1m 40s/all'])
   const endsWithNotice = main.sent().map(({ messages }) => textOf(messages.at(-1)).startsWith('Time budget:'))
   assert.deepEqual(endsWithNotice, [true, false, true, false, true, false, false])
   assert.equal(await timeText(main, 'budget'), 'Budget: 10m of 1m 40s used, 8m 20s over')
@@ -39,7 +36,7 @@ test("marks passed together make one notice, which waits for the model's next st
   await main.turn('Go', [think(9000)])
   assert.deepEqual([told(main), main.sent().length], [['0ms/5s'], 1])
   await main.turn('Go', [work(1000)])
-  assert.deepEqual(told(main), ['0ms/5s', '9s/0ms'])
+  assert.deepEqual(told(main), ['0ms/5s', '9s/4s over'])
 })
 
 test('a budget survives a restart, a crash and a change of language, and repeats no notice', async (t) => {
@@ -52,7 +49,7 @@ test('a budget survives a restart, a crash and a change of language, and repeats
   await main.turn('Go', [work(1000)])
   assert.deepEqual(told(main), ['0ms/10s', '8s/2s'])
   assert.deepEqual(main.notices().slice(2), [
-    '时间预算：用户设定的 10s 有效时间已用 10s，剩余 0ms；等待用户的时间不计入。',
+    '时间预算：用户设定的 10s 有效时间已用 10s，已全部用完。请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。',
   ])
 })
 

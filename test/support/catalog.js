@@ -53,6 +53,8 @@ export const FEATURES = {
   code: [{ 'rc.8': ['code-runtime-worker-thread'], 0.2: [...SHELL, 'ptc-runtime-node'] }, DIRECTORY],
   /** `ctx.subagents` with provider `spawn`, and the `subagent` tool. */
   subagents: [...SUBAGENTS, 'tool-subagent'],
+  /** The provider `fork`, whose subagent begins with its parent's log. */
+  forks: [...SUBAGENTS, 'subagent-fork-in-process'],
   /** `ctx.goals`, the round driver, the goal tools and `/goal`. */
   goals: ['goal', 'goal-round-driver', 'tool-goal', 'command-goal'],
   /** `ctx.jobs` and its tools. With `bash`, `run_in_background` starts one. */

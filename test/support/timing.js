@@ -1,7 +1,8 @@
 // Replies and readers for the tests of introspect and approval on real services.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { call, startServices, textOf } from './services.js'
+import { readSummary } from '../../src/shared/wire/notices.ts'
+import { call, isOurs, startServices, textOf } from './services.js'
 
 export const own = (verb, args, rest) => call(`time_introspect_${verb}`, args, rest)
 export const estimate = (estimateMs) => own('estimate', { estimateMs })
@@ -23,6 +24,21 @@ export const reportsIn = (session) =>
     .notices()
     .filter((text) => text.startsWith('{'))
     .map((text) => JSON.parse(text))
+
+/** Each English budget notice as `used/left`, `used/all` or `used/3s over`. */
+export const toldOfBudget = (session) =>
+  session.notices().flatMap((text) => {
+    const [, used, left, spent] =
+      /^Time budget: (.+?) used(?: and (.+?) left|, which is (all|.+? over))/.exec(text) ?? []
+    return used ? `${used}/${left ?? spent}` : []
+  })
+
+/** The Chat line of each message of ours, in both languages. It throws if one has none. */
+export const linesOf = (session) =>
+  session
+    .events('user/message')
+    .filter(({ data }) => isOurs(data))
+    .map(({ data }) => readSummary(data.source.summary).text)
 
 /** What the model read from each call of a turn. A refusal starts with `Error: `. */
 export const resultsOf = ({ events }) =>

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { budgetNotice, markIn } from '../../src/introspect/budget.ts'
+import * as fc from 'fast-check'
+import { BUDGET_RANGE_MS, budgetNotice, firstBudgetNotice, markIn } from '../../src/introspect/budget.ts'
 import { approval, fold, log, turn } from '../support/ledgers.js'
 
 const notice = (usedMs, told, language = 'en') =>
@@ -26,7 +27,7 @@ test('each mark is told once, and marks passed together make one notice', () => 
   }
 })
 
-test('a notice gives used and left, and orders nothing', () => {
+test('a notice gives used and left, and at the end asks the model to wrap up', () => {
   assert.deepEqual(notice(1_450_000, 0), {
     summary: 'Time budget: 80% of 30m reached',
     text: 'Time budget: 24m 10s used and 5m 50s left of the 30m of active time that the user set; waiting for the user does not count.',
@@ -35,7 +36,24 @@ test('a notice gives used and left, and orders nothing', () => {
     summary: '时间预算：已达 30m 的 80%',
     text: '时间预算：用户设定的 30m 有效时间已用 24m 10s，剩余 5m 50s；等待用户的时间不计入。',
   })
-  assert.match(notice(2_000_000, 80).text, /^Time budget: 33m 20s used and 0ms left /)
+  assert.deepEqual(notice(2_000_000, 80), {
+    summary: 'Time budget: 100% of 30m reached, and 3m 20s over',
+    text: 'Time budget: 33m 20s used, which is 3m 20s over the 30m of active time that the user set. Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left.',
+  })
+  assert.match(notice(1_800_000, 80).text, /^Time budget: 30m used, which is all of the 30m .* Wrap up: /)
+  assert.match(notice(2_000_000, 80, 'zh').text, /已用 33m 20s，超出 3m 20s。请收尾/)
+})
+
+test('the first notice of an inherited budget reads back as that budget, in either language', async () => {
+  const ms = (min) => fc.integer({ min, max: BUDGET_RANGE_MS.max })
+  const readsBack = fc.property(ms(1000), ms(0), fc.constantFrom('en', 'zh'), (totalMs, usedMs, language) => {
+    const first = firstBudgetNotice({ totalMs, usedMs, isInherited: true }, language)
+    const ledger = fold(log(turn({ kind: 'notice', id: 'notice', ...first })))
+    const roundedUpMs = ledger.budgetUsedMs(ledger.budget) - usedMs
+    assert.ok(ledger.budget.totalMs === totalMs && roundedUpMs >= 0 && roundedUpMs < 1000, first.summary)
+    assert.equal(budgetNotice(ledger.budget, usedMs, language), undefined)
+  })
+  await fc.assert(readsBack, { seed: 1, numRuns: 300 })
 })
 
 test('a budget counts active time from the moment it was set, in mid-turn too', () => {

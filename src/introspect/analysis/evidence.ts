@@ -1,9 +1,10 @@
 /** The small folds that look for evidence in one turn. Each knows one pattern; `findings.ts` decides what is worth saying. */
 import { onlyReads, waitsForPerson } from '../../shared/events.ts'
+import { commandOf, subjectOf } from '../../shared/shell/subject.ts'
 import type { Evidence, FindingKind } from '../../shared/wire.ts'
 import type { CompactionSpan, JobSpan, StepSpan, WaitSpan } from '../spans.ts'
 import type { Turn } from '../turn.ts'
-import { commandOf, type DescribedCall, subjectOf } from './described-call.ts'
+import type { DescribedCall } from './described-call.ts'
 
 export type TurnEvidence = Omit<Evidence, 'turns'>
 

@@ -1,6 +1,7 @@
 /** Turns a session's spans into the bars of a timeline. A bar holds labels and figures, and never a call's arguments. */
 import type { JsonObject } from '../../shared/json.ts'
-import { commandOf, describeCall, subjectOf } from '../analysis/described-call.ts'
+import { commandOf, subjectOf } from '../../shared/shell/subject.ts'
+import { describeCall } from '../analysis/described-call.ts'
 import { bucketsJson } from '../analysis/json.ts'
 import type { CallSpan, Span, StepSpan, TurnSpan } from '../spans.ts'
 import { bucketsOf } from '../turn.ts'

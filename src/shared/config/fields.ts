@@ -14,10 +14,13 @@ export interface Field<T, Default = undefined> {
   readonly default: Default
   /** The settings card may change it on a running host. */
   readonly live?: true
+  /** `off`, like any other way to write a switch that is off, leaves it unset. */
+  readonly canBeOff?: true
 }
 
 export const withDefault = <T>(field: Field<T>, value: NoInfer<T>): Field<T, T> => ({ ...field, default: value })
 export const live = <T, Default>(field: Field<T, Default>): Field<T, Default> => ({ ...field, live: true })
+export const orOff = <T>(field: Field<T>): Field<T> => ({ ...field, canBeOff: true })
 
 function field<T>(kind: SettingKind, schema: Schema<T>, accepts: string, fromText: Field<T>['fromText']): Field<T> {
   return { kind, schema, accepts, fromText, default: undefined }

@@ -45,7 +45,8 @@ export function fieldsOf(section: Section, path = ''): [string, AnyField][] {
 
 /** Throws ConfigError. A blank value gives the field's default. */
 export function readField(field: AnyField, raw: unknown, key: string): unknown {
-  if (isBlank(raw)) return field.default
+  const isOff = field.canBeOff && (typeof raw === 'string' ? readSwitch(raw) : raw) === false
+  if (isBlank(raw) || isOff) return field.default
   const value = typeof raw === 'string' ? field.fromText(raw) : raw
   // Schemastery lets NaN through every range check.
   const sound = value !== undefined && !Number.isNaN(value) && 'value' in schemaOf(field)['~standard'].validate(value)

@@ -155,6 +155,18 @@ export class HostAgent implements Agent {
     if (goal?.phase === 'active') goals?.pause(this.raw, refOf(goal))
   }
 
+  blockGoal(code: string, message: string): void {
+    const goals = this.#ctx.get('goals')
+    const goal = goals?.get(this.raw)
+    if (goal?.phase === 'active') goals?.block(this.raw, refOf(goal), { code, message })
+  }
+
+  unblockGoal(code: string): void {
+    const goals = this.#ctx.get('goals')
+    const goal = goals?.get(this.raw)
+    if (goal?.blockedReason?.code === code && roundsLeft(goal) > 0) goals?.resume(this.raw, refOf(goal))
+  }
+
   async flush(): Promise<void> {
     await required(this.#ctx, 'sessions').flush(this.raw.session)
   }

@@ -85,6 +85,7 @@ export interface DshGoal extends GoalRef {
   activation: string
   maxGoalRounds: number
   roundsStarted: number
+  blockedReason?: { code: string }
 }
 
 export interface PlanMode {
@@ -179,6 +180,7 @@ export interface Services {
     disarm(agent: DshAgent): unknown
     pause(agent: DshAgent, ref: GoalRef): unknown
     resume(agent: DshAgent, ref: GoalRef): unknown
+    block(agent: DshAgent, ref: GoalRef, reason: { code: string; message: string }): unknown
     create(agent: DshAgent, goal: { objective: string; maxGoalRounds: number }): unknown
   }
   jobs: { list(owner: DshAgent | string): DshJob[] }

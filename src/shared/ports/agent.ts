@@ -73,6 +73,10 @@ export interface Agent {
   goal(): Goal | undefined
   holdGoal(): HeldGoal | undefined
   pauseGoal(): void
+  /** Stops an active goal's rounds, and lets a running turn finish. dsh logs the reason and shows `message` with the goal. */
+  blockGoal(code: string, message: string): void
+  /** Resumes the goal if it is blocked with this code. */
+  unblockGoal(code: string): void
   /** Resolves once the log is on disk. */
   flush(): Promise<void>
 }

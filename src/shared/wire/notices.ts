@@ -11,8 +11,37 @@ const SUMMARIES = {
     zh: '时间报告：第 {turn} 轮用时 {took}，预估 {estimate}',
   },
   approval: { en: 'Approval wait: {wait} for {tool}', zh: '审批等待：{tool}，{wait}' },
+  approvalRepeats: {
+    en: 'Approval wait: {subject} needed approval {count} times, {wait} in all',
+    zh: '审批等待：{subject} 请求审批 {count} 次，共 {wait}',
+  },
+  approvalTotal: {
+    en: 'Approval wait: {count} approvals in this turn took {wait}',
+    zh: '审批等待：本轮 {count} 次审批共 {wait}',
+  },
+  checkEstimate: {
+    en: 'Time check: {used} used, past {times}x the estimate of {estimate}',
+    zh: '时间检查：已用 {used}，达到预估 {estimate} 的 {times} 倍',
+  },
+  checkRepeats: { en: 'Time check: {cost} on a repeated command', zh: '时间检查：重复运行同一命令用了 {cost}' },
+  checkSleeping: { en: 'Time check: {cost} in sleep commands', zh: '时间检查：sleep 命令用了 {cost}' },
+  checkTimeouts: { en: 'Time check: {cost} on calls that timed out', zh: '时间检查：超时的调用用了 {cost}' },
+  checkReads: { en: 'Time check: {cost} on reads made one by one', zh: '时间检查：逐个读取多用了 {cost}' },
   budget: { en: 'Time budget: {total}', zh: '时间预算：{total}' },
   budgetMark: { en: 'Time budget: {percent}% of {total} reached', zh: '时间预算：已达 {total} 的 {percent}%' },
+  budgetOver: {
+    en: 'Time budget: 100% of {total} reached, and {over} over',
+    zh: '时间预算：已达 {total} 的 100%，超出 {over}',
+  },
+  budgetDefault: { en: 'Time budget: {total}, as for every new session', zh: '时间预算：{total}（新会话的默认值）' },
+  budgetInherited: {
+    en: 'Time budget: {used} of {total} used before the handoff',
+    zh: '时间预算：共 {total}，交接前已用 {used}',
+  },
+  budgetAgain: {
+    en: 'Time budget: {used} of {total} used, told again after compaction',
+    zh: '时间预算：共 {total}，已用 {used}（压缩后再次告知）',
+  },
   brief: { en: 'Handoff brief from {sessionId}', zh: '来自 {sessionId} 的交接说明' },
   wrapUp: {
     en: 'Handoff: at {tokens} tokens, the agent was asked to end its turn',

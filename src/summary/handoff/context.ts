@@ -1,6 +1,7 @@
 /** What the parts of the handoff share, and how they read a session's present situation. */
 import type { Language } from '../../shared/language.ts'
 import type { Agent, Goal } from '../../shared/ports/agent.ts'
+import type { Budgets } from '../../shared/ports/budget.ts'
 import type { Host } from '../../shared/ports/host.ts'
 import type { ModelPorts } from '../../shared/ports/model.ts'
 import type { Session } from '../../shared/ports/session.ts'
@@ -28,6 +29,7 @@ export interface HandoffContext {
   machine: Machine
   attempts: Attempts
   secrets: ChainSecrets
+  budgets: Budgets
   /** The recoveries that are under way, by session id. */
   recoveries: Map<string, Promise<void>>
   /** Ends when the latest save or discard of a draft has, so that they take effect in the order of their arrival. */
@@ -96,6 +98,9 @@ export function situationOf(context: HandoffContext, agent: Agent, arming: Armin
     },
     get hasInput(): boolean {
       return agent.hasInput()
+    },
+    get isPausedByBudget(): boolean {
+      return context.budgets.isPaused(session)
     },
     get isBusy(): boolean {
       return isBusy(agent)

@@ -92,6 +92,7 @@ async function startSuccessor(
     facts: brief.facts,
     summary: brief.summary,
     removed: brief.removed,
+    budget: context.budgets.of(session),
   }
   const tookOver = { kind: 'took-over', from, handoffs } as const
   const pendingFor = (link: SessionLink): Pending => ({

@@ -39,6 +39,11 @@ export const OFFER: Record<OfferCause, About> = {
       '在计划模式下达到了阈值。子智能体没有计划模式，可能在计划获批之前就修改文件。',
     ),
   draft: () => both('The threshold is crossed, and you have a draft open.', '已达到阈值；你有一份尚未发出的草稿。'),
+  budget: () =>
+    both(
+      'The threshold is crossed, but the time budget is used up. The handoff starts once you set a new budget or switch it off.',
+      '已达到阈值，但时间预算已用完。设置新的预算或关闭预算后，交接就会开始。',
+    ),
   busy: () =>
     both(
       'The threshold is crossed, but a job or subagent is still running here. If it is not meant to end, as a dev server is not, hand off anyway: it goes on running in this session.',

@@ -1,5 +1,6 @@
 /** A session's stored handoff state, format 1. It holds no seq, because dsh's migrations renumber them. */
 import Schema from '@deepseek-ai/schemastery'
+import type { BudgetUse } from '../../shared/ports/budget.ts'
 import type { Bilingual, Confirmed, DraftChanges, SessionLink } from '../../shared/wire.ts'
 import type { StoredFacts } from '../brief/facts-schema.ts'
 import { factsSchema } from '../brief/facts-schema.ts'
@@ -13,6 +14,7 @@ const OFFER_CAUSES = [
   'handed-off',
   'plan',
   'draft',
+  'budget',
   'busy',
   'goal',
   'confirm',
@@ -85,6 +87,8 @@ export interface Predecessor {
   facts: StoredFacts
   summary: string
   removed?: Removal[] | undefined
+  /** The predecessor's time budget at the handoff, which the successor takes over. */
+  budget?: BudgetUse | undefined
 }
 
 /** A handoff whose successor may or may not have its brief. It holds all that is needed to finish after a crash. */
@@ -149,6 +153,7 @@ const record = group({
     facts: factsSchema,
     summary: text,
     removed: Schema.array(removal).default(undefined as never),
+    budget: optional({ totalMs: count, usedMs: count }),
   }),
   to: list(handoff),
   unconfirmed: Schema.boolean(),

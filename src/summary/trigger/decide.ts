@@ -27,6 +27,8 @@ export interface Situation {
   readonly hasInput: boolean
   /** A job or a child is running, and will wake this session. */
   readonly isBusy: boolean
+  /** The time budget is used up, and nothing more may start by itself. */
+  readonly isPausedByBudget: boolean
   readonly goal: Goal | undefined
   /** What the successor would be. */
   readonly target: SuccessorKind['target']
@@ -95,6 +97,7 @@ function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefin
   if (now.hasGuestInput) return 'guest'
   if (leavesPlanMode(now)) return 'plan'
   if (record.draft) return 'draft'
+  if (now.isPausedByBudget) return 'budget'
   if (now.isBusy) return 'busy'
   if (now.goal?.armed && !goalCanMove(now.goal, now)) return 'goal'
   if (now.config.handoff.confirm) return 'confirm'

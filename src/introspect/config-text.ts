@@ -1,0 +1,45 @@
+/** This subsystem's lines in `/pacer`, and its notes on keys that another key leaves without effect. */
+import type { Language } from '../shared/language.ts'
+import type { BudgetUse } from '../shared/ports/budget.ts'
+import { exactPercent } from '../shared/shares.ts'
+import type { Bilingual, SettingNote } from '../shared/wire.ts'
+import { BUDGET_TEXT } from './budget-text.ts'
+import type { IntrospectConfig } from './config.ts'
+import type { Ledger } from './ledger.ts'
+import { COMMAND_TEXT } from './time-command-text.ts'
+import { TIME_TEXT } from './time-text.ts'
+
+interface SessionState {
+  dormantBy: Ledger['dormantBy']
+  budget: BudgetUse | null
+  isPaused: boolean
+}
+
+const CHECKS = {
+  byEstimate: {
+    en: 'time checks at 2, 4 and 8 times the estimate, or else when a finding has cost a minute',
+    zh: '用时达到预估的 2、4、8 倍时做时间检查；没有预估时，在某项发现耗时超过一分钟时检查',
+  },
+  byFindings: { en: 'time checks when a finding has cost a minute', zh: '某项发现耗时超过一分钟时做时间检查' },
+}
+
+const NO_TOOLS = {
+  en: 'introspect.tools is false, so the agent makes no estimates and gets no overrun reports.',
+  zh: 'introspect.tools 为 false，智能体不做预估，也不会收到超时报告。',
+}
+
+const inBoth = (say: (language: Language) => string): Bilingual => ({ en: say('en'), zh: say('zh') })
+
+export function statusLines(config: IntrospectConfig, { dormantBy, budget, isPaused }: SessionState): Bilingual[] {
+  const { tools, midTurn, minOverrunMs, minOverrunRatio } = config
+  return [
+    tools && inBoth((language) => COMMAND_TEXT[language].limits(minOverrunMs, exactPercent(minOverrunRatio))),
+    dormantBy && inBoth((language) => COMMAND_TEXT[language].dormant[dormantBy]),
+    midTurn && !dormantBy && (tools ? CHECKS.byEstimate : CHECKS.byFindings),
+    budget && inBoth((language) => TIME_TEXT[language].budget(budget)),
+    isPaused && inBoth((language) => BUDGET_TEXT[language].paused),
+  ].flatMap((line) => line || [])
+}
+
+export const introspectNotes = ({ tools }: IntrospectConfig): SettingNote[] =>
+  tools ? [] : [{ key: 'introspect.tools', text: NO_TOOLS }]

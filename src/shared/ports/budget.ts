@@ -1,0 +1,22 @@
+/** What introspect, which keeps budgets, and summary, which hands sessions on, need of each other. The entry joins them. */
+import type { Session } from './session.ts'
+
+export interface BudgetUse {
+  totalMs: number
+  /** It can be more than the total. */
+  usedMs: number
+}
+
+/** Neither method throws. */
+export interface Budgets {
+  of(session: Session): BudgetUse | undefined
+  /** The budget is used up, and the config says that nothing more may then start by itself. */
+  isPaused(session: Session): boolean
+}
+
+export interface BudgetHandoffs {
+  /** Undefined for a session that is no successor. Its `budget` is undefined if its predecessor had none. */
+  inheritedBy(session: Session): { budget: BudgetUse | undefined } | undefined
+  /** The person has raised or cleared the budget, so a handoff that waited for that may start. */
+  onRaised(session: Session): void
+}
