@@ -86,15 +86,12 @@ var UNITS = [
 function formatDuration(ms) {
   const whole2 = Math.max(0, Math.round(ms));
   if (whole2 < 1e3) return `${whole2}ms`;
-  for (const [major, majorMs, minor, minorMs] of UNITS) {
-    const finerMs = majorMs === 864e5 ? 6e4 : 1e3;
-    if (Math.round(whole2 / finerMs) * finerMs < majorMs) continue;
-    const rounded = Math.round(whole2 / minorMs) * minorMs;
-    const rest = rounded % majorMs / minorMs;
-    const head2 = `${Math.floor(rounded / majorMs)}${major}`;
-    return rest === 0 ? head2 : `${head2} ${rest}${minor}`;
-  }
-  return `${Math.round(whole2 / 1e3)}s`;
+  const unit = UNITS.find(([, majorMs2]) => whole2 >= majorMs2);
+  if (!unit) return `${Math.floor(whole2 / 1e3)}s`;
+  const [major, majorMs, minor, minorMs] = unit;
+  const head2 = `${Math.floor(whole2 / majorMs)}${major}`;
+  const rest = Math.floor(whole2 % majorMs / minorMs);
+  return rest === 0 ? head2 : `${head2} ${rest}${minor}`;
 }
 function formatExactDuration(ms) {
   const smallestUnitMs = UNITS.find(([, majorMs]) => ms >= majorMs)?.[3] ?? 1e3;

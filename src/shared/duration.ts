@@ -4,20 +4,16 @@ const UNITS = [
   ['m', 60_000, 's', 1000],
 ] as const
 
-/** `850ms`, `59s`, `1m`, `2m 8s`, `1h 5m`, `2d 4h`. It rounds before it picks the unit, so 999.6 ms is `1s`. */
+/** `850ms`, `59s`, `1m`, `2m 8s`, `1h 5m`, `2d 4h`. It rounds down as dsh does, so that a turn reads the same in both. */
 export function formatDuration(ms: number): string {
   const whole = Math.max(0, Math.round(ms))
   if (whole < 1000) return `${whole}ms`
-  for (const [major, majorMs, minor, minorMs] of UNITS) {
-    // 59m 59.6s rounds up to the hour, but 59m 40s does not: the test uses the finer unit below.
-    const finerMs = majorMs === 86_400_000 ? 60_000 : 1000
-    if (Math.round(whole / finerMs) * finerMs < majorMs) continue
-    const rounded = Math.round(whole / minorMs) * minorMs
-    const rest = (rounded % majorMs) / minorMs
-    const head = `${Math.floor(rounded / majorMs)}${major}`
-    return rest === 0 ? head : `${head} ${rest}${minor}`
-  }
-  return `${Math.round(whole / 1000)}s`
+  const unit = UNITS.find(([, majorMs]) => whole >= majorMs)
+  if (!unit) return `${Math.floor(whole / 1000)}s`
+  const [major, majorMs, minor, minorMs] = unit
+  const head = `${Math.floor(whole / majorMs)}${major}`
+  const rest = Math.floor((whole % majorMs) / minorMs)
+  return rest === 0 ? head : `${head} ${rest}${minor}`
 }
 
 /** For a time that someone has set, which must not be rounded: `1.5s`, `2m 8s`, `3601s`. */

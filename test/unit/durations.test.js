@@ -6,19 +6,21 @@ import { formatDuration } from '../../src/shared/duration.ts'
 
 const [S, M, H, D] = [1000, 60_000, 3_600_000, 86_400_000]
 
-test('a duration is rounded first, then shown in at most two units', () => {
+test('a duration is rounded down as dsh rounds a turn, and shown in at most two units', () => {
   const shown = {
     '0ms': [0, -5],
     '850ms': [850],
-    '1s': [999.6, 1499],
-    '59s': [59 * S],
-    '1m': [M, 59_500],
+    '1s': [999.6, 1999],
+    '6s': [6600],
+    '59s': [59 * S, M - 1],
+    '1m': [M, M + 999],
     '2m 8s': [128 * S],
     '59m 40s': [H - 20 * S],
-    '1h': [H - 400, H + 29 * S],
+    '59m 59s': [H - 400],
+    '1h': [H, H + 59 * S],
     '1h 5m': [65 * M],
-    '23h 59m': [D - M],
-    '1d': [D - 20 * S],
+    '23h 59m': [D - M, D - 20 * S],
+    '1d': [D],
     '2d 4h': [52 * H],
     '400d': [400 * D],
   }
@@ -32,7 +34,8 @@ test('a duration that is shown reads back within its rounding', async () => {
     (value) => {
       const text = formatDuration(value)
       const step = value >= D ? H : value >= H ? M : S
-      assert.ok(Math.abs(readDuration(text) - value) <= step / 2, text)
+      const lostMs = value - readDuration(text)
+      assert.ok(lostMs >= 0 && lostMs < step, text)
       assert.doesNotMatch(text, /\b(60[sm]|24h|1000ms| 0)\b/)
     },
   )
