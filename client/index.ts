@@ -23,6 +23,7 @@ import { dictionaries } from './locales/index.ts'
 import { NotStarted } from './settings/NotStarted.tsx'
 import settingsStyles from './settings/settings.css'
 import { Settings } from './settings/Settings.tsx'
+import chartStyles from './tab/chart.css'
 import { IntrospectionTab } from './tab/IntrospectionTab.tsx'
 import tabStyles from './tab/tab.css'
 import baseStyles from './ui/base.css'
@@ -40,6 +41,7 @@ const STYLES = [
   baseStyles,
   bubbleStyles,
   tabStyles,
+  chartStyles,
   headerStyles,
   handoffStyles,
   settingsStyles,

@@ -2947,9 +2947,9 @@ function dayOf(time) {
   const date = new Date(time);
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, "0")).join("-");
 }
-async function shownPrompt(prompt) {
+async function shownPrompt(prompt, chars = PROMPT_CHARS) {
   const text4 = prompt?.();
-  return text4 ? oneLine(await redactText(keepStart(text4, SCANNED_PROMPT_CHARS)), PROMPT_CHARS) : "";
+  return text4 ? oneLine(await redactText(keepStart(text4, SCANNED_PROMPT_CHARS)), chars) : "";
 }
 async function shownTitle(title, firstPrompt) {
   if (!title) return shownPrompt(firstPrompt);
@@ -3861,6 +3861,109 @@ function reportNotice(turn, overrun, language, findings = []) {
   const summary = writeSummary("report", { turn: turn.turn, took, estimate })[language];
   const sentences = findings.slice(0, TOP_FINDINGS).map(({ text: text4 }) => text4[language]);
   return { summary, text: reportText(turn, overrun, language, sentences) };
+}
+
+// src/introspect/analysis/waits.ts
+function outcomeOf({ approval }) {
+  if (!approval) return "question";
+  if (approval.outcome === "granted") return "allowed";
+  return approval.outcome === "rejected" ? "rejected" : "unanswered";
+}
+function waitCosts(spans) {
+  const rows = /* @__PURE__ */ new Map();
+  for (const span of spans) {
+    if (span.ms === 0 || span.approval?.byPerson === false) continue;
+    const [subject, outcome] = [subjectOf(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
+    const key = `${outcome} ${subject}`;
+    const { count: count2 = 0, ms = 0 } = rows.get(key) ?? {};
+    rows.set(key, { subject, outcome, count: count2 + 1, ms: ms + span.ms });
+  }
+  return [...rows.values()].toSorted(byTime);
+}
+
+// src/introspect/tab-routes.ts
+var OPEN_TURN_PROMPT_CHARS = 400;
+async function visitTurns({ unlogged }, session, visit) {
+  const ledger = new Ledger((span) => {
+    if (span.kind !== "turn") return;
+    const report = ledger.history.injections.at(-1);
+    visit(span.figures, report?.turn === span.turn ? report : void 0);
+  }, unlogged.of(session));
+  await session.visitEvents((event) => ledger.apply(event), 0);
+}
+async function pageOf(kept, { before = Infinity, limit }, readAll) {
+  const recent = kept.filter(({ turn }) => turn < before);
+  const older = [];
+  if (recent.length <= limit && kept.length === ARCHIVE_SIZE) {
+    const olderThan = recent[0]?.turn ?? before;
+    await readAll((item2) => {
+      if (item2 && item2.turn < olderThan && older.push(item2) > limit + 1) older.shift();
+    });
+  }
+  const all = [...older, ...recent];
+  return { items: all.slice(-limit).toReversed(), more: all.length > limit };
+}
+async function listTurns(sources, session, paging) {
+  const view = sources.viewOf(session);
+  const { items, more } = await pageOf(view.ledger.history.turns, paging, (add) => visitTurns(sources, session, add));
+  const listed = [];
+  for (const turn of items) {
+    listed.push({ ...view.turn(turn), prompt: await shownPrompt(turn.prompt) });
+  }
+  return { items: listed, more };
+}
+async function sessionBars(sources, session) {
+  const view = sources.viewOf(session);
+  const turnsPerBar = Math.ceil((view.ledger.history.turns.at(-1)?.turn ?? 1) / LIMITS.pageSize);
+  const slowest = /* @__PURE__ */ new Map();
+  await visitTurns(sources, session, (turn) => {
+    const place = Math.ceil(turn.turn / turnsPerBar);
+    const known2 = slowest.get(place);
+    if (!known2 || totalMs(turn) > totalMs(known2)) slowest.set(place, turn);
+  });
+  return { bars: [...slowest.values()].map((turn) => view.bar(turn)), turnsPerBar };
+}
+async function explainSession({ viewOf, analyses }, session) {
+  const finished = await analyses.whole(session);
+  const running = viewOf(session).runningTurn();
+  for (const slow of running?.summary.slowestTurns ?? []) slow.prompt = await shownPrompt(running?.figures.prompt);
+  const summary = running ? mergeSummaries([finished.summary, running.summary]) : finished.summary;
+  return { summary, findings: findingsOf(summary), unreadSubagents: finished.unreadSubagents };
+}
+async function explainTurn({ viewOf, analyses }, session, number) {
+  const analysis = new TurnAnalysis(session.id);
+  const waits = [];
+  let finished;
+  await analyses.visitSpans(session, (span) => {
+    if (span.turn !== number) return;
+    if (span.kind === "turn") finished = span.figures;
+    else analysis.add(span);
+    if (span.kind === "wait") waits.push(span);
+  });
+  const view = viewOf(session);
+  const latest = view.runningTurn()?.figures ?? view.ledger.history.turns.at(-1);
+  const figures = finished ?? latest;
+  if (figures?.turn !== number) {
+    const [{ en: en12, zh: zh12 }, last] = [COMMAND_TEXT, latest?.turn ?? 0];
+    throw new Refusal({ en: en12.noSuchTurn(number, last), zh: zh12.noSuchTurn(number, last) }, "not-found");
+  }
+  const { model, commands } = analysis.detail(figures).summary;
+  const prompt = await shownPrompt(figures.prompt, OPEN_TURN_PROMPT_CHARS);
+  return { ...view.turn(figures), prompt, model, commands, waitCosts: waitCosts(waits) };
+}
+function tabRoutes(sources) {
+  return {
+    overview: (session) => sources.viewOf(session).overview(),
+    explanation: (session) => explainSession(sources, session),
+    bars: (session) => sessionBars(sources, session),
+    turn: (session, { turn }) => explainTurn(sources, session, turn),
+    turns: (session, paging) => listTurns(sources, session, paging),
+    reports: (session, paging) => pageOf(
+      sources.viewOf(session).ledger.history.injections,
+      paging,
+      (add) => visitTurns(sources, session, (_turn, report) => add(report))
+    )
+  };
 }
 
 // src/introspect/analysis/json.ts
@@ -4885,15 +4988,23 @@ var LedgerView = class {
       dormant,
       dormantBy: dormantBy ?? null,
       budget: budget ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) } : this.#firstBudget,
-      bars: history.turns.map((turn) => this.#bar(turn)),
+      bars: history.turns.map((turn) => this.bar(turn)),
       running: running ? this.turn(running) : null,
       pageSize: this.#config.maxTurnHistory
+    };
+  }
+  bar(turn) {
+    return {
+      turn: turn.turn,
+      ...bucketsOf(turn),
+      estimateMs: turn.estimateMs ?? null,
+      overrunMs: this.#overrun(turn)?.overrunMs ?? null
     };
   }
   turn(turn) {
     const { startedAt, reason, work, reflection, waits } = turn;
     return {
-      ...this.#bar(turn),
+      ...this.bar(turn),
       startedAt,
       reason,
       retryMs: work.retryMs,
@@ -4908,26 +5019,20 @@ var LedgerView = class {
   }
   /** Format 1, which is also dsh-time-introspect's. */
   archive(sessionId2, language) {
-    const { turns, injections } = this.ledger.history;
+    const { turns, injections, count: count2 } = this.ledger.history;
     const archive = turns.map((turn) => ({
       ...describeTurn(turn, this.#overrun(turn), language),
       turn_info: { started_at: turn.startedAt, reason: turn.reason, estimate_ms: turn.estimateMs ?? null }
     }));
-    return { type: "time_introspect_archive", version: 1, sessionId: sessionId2, updatedAt: Date.now(), archive, injections };
+    const partial = count2 > turns.length ? { omitted_turns: count2 - turns.length } : {};
+    const head2 = { type: "time_introspect_archive", version: 1, sessionId: sessionId2, updatedAt: Date.now(), ...partial };
+    return { ...head2, archive, injections };
   }
   /** Once the next turn has begun the log decides, so changing a limit never rewrites history. */
   #overrun(turn) {
     const { running, dormant, history } = this.ledger;
     const undecided = !running && !dormant && turn.turn === history.turns.at(-1)?.turn;
     return undecided ? triggerOf(turn, this.#config) : turn.reported;
-  }
-  #bar(turn) {
-    return {
-      turn: turn.turn,
-      ...bucketsOf(turn),
-      estimateMs: turn.estimateMs ?? null,
-      overrunMs: this.#overrun(turn)?.overrunMs ?? null
-    };
   }
 };
 
@@ -5147,10 +5252,6 @@ var WorkReports = class {
 };
 
 // src/introspect/index.ts
-function page(oldestFirst, before, limit) {
-  const earlier = oldestFirst.filter(({ turn }) => turn < (before ?? Infinity));
-  return { items: earlier.slice(-limit).toReversed(), more: earlier.length > limit };
-}
 function startIntrospect(host, config, language, links, handoffs) {
   const unlogged = new UnloggedStore(host);
   const recorder = new UnloggedRecorder(host, unlogged);
@@ -5207,13 +5308,7 @@ function startIntrospect(host, config, language, links, handoffs) {
   return {
     budgets,
     handlers: {
-      overview: (session) => viewOf(session).overview(),
-      turns(session, { before, limit }) {
-        const view = viewOf(session);
-        const { items, more } = page(view.ledger.history.turns, before, limit);
-        return { items: items.map((turn) => view.turn(turn)), more };
-      },
-      reports: (session, { before, limit }) => page(ledgerOf(session).history.injections, before, limit),
+      ...tabRoutes({ viewOf, analyses, unlogged }),
       archive: archiveOf,
       work: ({ id }, { scope }) => work.summarize(scope, id),
       "work-progress": ({ id }) => work.progressOf(id),
@@ -5819,7 +5914,7 @@ function entriesOfCall(finished) {
 // src/shared/host/log/background-commands.ts
 var MAX_OUTPUT_CHARS = 2e4;
 var STATUS = /\[status: (\w+)(?:, ([^\]]*))?\](?:\. Read its output with job_output\.)?\s*$/;
-function outcomeOf(status2, detail = "") {
+function outcomeOf2(status2, detail = "") {
   if (status2 === "completed") return /^exit code: -?[1-9]/.test(detail) ? "failed" : "ok";
   if (status2 === "killed") return "stopped";
   return status2 === "failed" ? "failed" : "running";
@@ -5835,7 +5930,7 @@ var BackgroundCommands = class {
   }
   /** 0.2's `job/settled`. */
   settled({ jobId, status: status2, detail }) {
-    const [id, outcome] = [asText(jobId), outcomeOf(asText(status2), asText(detail))];
+    const [id, outcome] = [asText(jobId), outcomeOf2(asText(status2), asText(detail))];
     if (!this.#jobs.has(id)) this.#endedEarly.set(id, outcome);
     return this.#update(id, outcome);
   }
@@ -5843,7 +5938,7 @@ var BackgroundCommands = class {
   announced(text4) {
     const [, id = ""] = /^background job (\S+)/.exec(text4) ?? [];
     const [, status2, detail] = STATUS.exec(text4) ?? [];
-    return status2 ? this.#update(id, outcomeOf(status2, detail)) : [];
+    return status2 ? this.#update(id, outcomeOf2(status2, detail)) : [];
   }
   called({ name: name3, args, subject, outcome, output }) {
     if (outcome === "running") {
@@ -5852,7 +5947,7 @@ var BackgroundCommands = class {
       return this.#update(id, this.#endedEarly.get(id) ?? outcome);
     }
     const [, status2, detail] = name3 === "job_output" && STATUS.exec(output.slice(-400)) || [];
-    return status2 ? this.#update(asText(args.job_id), outcomeOf(status2, detail), output) : [];
+    return status2 ? this.#update(asText(args.job_id), outcomeOf2(status2, detail), output) : [];
   }
   #update(id, outcome, read) {
     const job = this.#jobs.get(id);
@@ -5896,7 +5991,7 @@ var NO_BLOCKS2 = [];
 function blockOf(blockType) {
   return blockType === "reasoning" ? "thinking" : blockType === "tool-call" ? "tool-args" : "answer";
 }
-function outcomeOf2(outcome) {
+function outcomeOf3(outcome) {
   if (outcome === "allowed-once") return "granted";
   return outcome === "rejected" || outcome === "cancelled" ? outcome : "unavailable";
 }
@@ -6014,7 +6109,7 @@ function translate(event, forkPoint) {
         callId: optionalText(data.callId)
       };
     case "approval/decided":
-      return { kind: "decided", time, id: asText(data.id), outcome: outcomeOf2(data.outcome) };
+      return { kind: "decided", time, id: asText(data.id), outcome: outcomeOf3(data.outcome) };
     case "approval/policy":
       return { kind: "approval-policy", time, asks: data.policy !== "never" };
     case "subagent/catalog":
@@ -11474,10 +11569,10 @@ async function* earlierSessions(ports, session) {
 
 // src/summary/recall/reference.ts
 var PAGE_CHARS = 4e3;
-var formatReference = ({ session, passage, page: page2 }) => `s${session}-${passage}${page2 > 1 ? `-p${page2}` : ""}`;
+var formatReference = ({ session, passage, page }) => `s${session}-${passage}${page > 1 ? `-p${page}` : ""}`;
 function parseReference(text4) {
-  const [, session, passage, page2 = "1"] = /^\W*(?:ref:? *)?s(\d{1,6})-(\d{1,9})(?:-p(\d{1,6}))?\W*$/i.exec(text4) ?? [];
-  return session === void 0 ? void 0 : { session: Number(session), passage: Number(passage), page: Number(page2) };
+  const [, session, passage, page = "1"] = /^\W*(?:ref:? *)?s(\d{1,6})-(\d{1,9})(?:-p(\d{1,6}))?\W*$/i.exec(text4) ?? [];
+  return session === void 0 ? void 0 : { session: Number(session), passage: Number(passage), page: Number(page) };
 }
 function sliceWhole(text4, from, to) {
   const edge = (at) => (text4.codePointAt(at - 1) ?? 0) > 65535 ? at - 1 : at;
@@ -11487,8 +11582,8 @@ var pageAt = (offset) => Math.floor(offset / PAGE_CHARS) + 1;
 function pageCount({ parts }) {
   return Math.max(1, Math.ceil(parts.reduce((sum2, { text: text4 }) => sum2 + text4.length, 0) / PAGE_CHARS));
 }
-function partsOnPage({ parts }, page2) {
-  let from = (page2 - 1) * PAGE_CHARS;
+function partsOnPage({ parts }, page) {
+  let from = (page - 1) * PAGE_CHARS;
   return parts.flatMap((part) => {
     const text4 = sliceWhole(part.text, from, from + PAGE_CHARS);
     from -= part.text.length;
@@ -11821,8 +11916,8 @@ function speakerOf(origin, words2) {
   if (origin.kind !== "call") return words2.speaker[origin.kind];
   return words2.call(JSON.stringify(oneLine(origin.name, 64)), words2.outcome[origin.outcome]);
 }
-function render3({ session, index, page: page2, origin, turn, parts, remark }, words2) {
-  const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page: page2 });
+function render3({ session, index, page, origin, turn, parts, remark }, words2) {
+  const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page });
   const heading = [speakerOf(origin, words2), words2.place(session.id, turn), `ref ${ref}`, remark].filter(Boolean);
   const body = parts.flatMap(({ label, text: text4 }) => [label && words2.part[label], fence(text4)]);
   return [`## ${heading.join(" · ")}`, ...body].filter(Boolean).join("\n");
@@ -11849,14 +11944,14 @@ ${words2.quotations}` : words2.none,
   );
 }
 async function answerReference(history, reference, words2) {
-  const { page: page2 } = reference;
+  const { page } = reference;
   const session = history.sessions[reference.session - 1];
   const index = reference.passage - 1;
   const logged = session?.passages[index];
   if (!session || !logged) throw new Error((session && gapOf(session, words2)[0]) ?? words2.badRef);
   const passage = await history.show(logged);
   const count2 = pageCount(passage);
-  if (page2 < 1 || page2 > count2) throw new Error(words2.badPage(count2));
+  if (page < 1 || page > count2) throw new Error(words2.badPage(count2));
   const neighbours = async (heading, from, to) => {
     const quotations = [];
     for (const [offset, neighbour] of session.passages.slice(from, to).entries()) {
@@ -11865,14 +11960,14 @@ async function answerReference(history, reference, words2) {
     }
     return quotations.length > 0 ? [heading, ...quotations] : [];
   };
-  const remark = count2 > 1 && words2.page(page2, count2);
+  const remark = count2 > 1 && words2.page(page, count2);
   return paragraphs2(
     words2.quotations,
-    ...page2 === 1 ? await neighbours(words2.before, Math.max(0, index - NEIGHBOURS), index) : [],
+    ...page === 1 ? await neighbours(words2.before, Math.max(0, index - NEIGHBOURS), index) : [],
     words2.asked,
-    render3({ ...passage, parts: partsOnPage(passage, page2), session, index, page: page2, remark }, words2),
-    page2 < count2 && words2.nextPage(formatReference({ ...reference, page: page2 + 1 })),
-    ...page2 === count2 ? await neighbours(words2.after, index + 1, index + 1 + NEIGHBOURS) : []
+    render3({ ...passage, parts: partsOnPage(passage, page), session, index, page, remark }, words2),
+    page < count2 && words2.nextPage(formatReference({ ...reference, page: page + 1 })),
+    ...page === count2 ? await neighbours(words2.after, index + 1, index + 1 + NEIGHBOURS) : []
   );
 }
 
@@ -11977,7 +12072,7 @@ var en11 = {
   none: "Nothing in the earlier sessions matches. Try other or fewer words.",
   partial: "has only some of the words",
   place: (sessionId2, turn) => `session ${sessionId2}, turn ${turn}`,
-  page: (page2, count2) => `page ${page2} of ${count2}`,
+  page: (page, count2) => `page ${page} of ${count2}`,
   nextPage: (ref) => `It goes on at ref ${ref}.`,
   before: "Before it:",
   asked: "The passage:",
@@ -12042,7 +12137,7 @@ var zh11 = {
   none: "更早的会话中没有匹配的内容。请换用别的词，或减少词数。",
   partial: "只含部分搜索词",
   place: (sessionId2, turn) => `会话 ${sessionId2}，第 ${turn} 轮`,
-  page: (page2, count2) => `第 ${page2} 页，共 ${count2} 页`,
+  page: (page, count2) => `第 ${page} 页，共 ${count2} 页`,
   nextPage: (ref) => `后续内容见 ref ${ref}。`,
   before: "在它之前：",
   asked: "该段内容：",
@@ -12409,6 +12504,9 @@ var confirmed = { knownSuccessors: Schema9.natural(), leavePlanMode: Schema9.boo
 var PAYLOADS = {
   status: Schema9.object({}),
   overview: inSession(),
+  explanation: inSession(),
+  bars: inSession(),
+  turn: inSession({ turn: Schema9.natural().required() }),
   turns: paged,
   reports: paged,
   archive: inSession(),

@@ -13,7 +13,7 @@ async function photograph(ui: WebUi): Promise<void> {
   await ui.openTab('Introspection')
   for (const view of ['glance', 'tools', 'budget', 'chart']) await ui.view(view).waitFor()
   await ui.view('turns').getByRole('listitem').first().waitFor()
-  await ui.view('reports').getByRole('table').waitFor()
+  await ui.view('reports').getByRole('listitem').first().waitFor()
   // The picture ends under the chart, so that it fits the README's first screen.
   const height = await ui.view('chart').evaluate((chart) => chart.getBoundingClientRect().bottom + 20)
   await ui.page.screenshot({ path, animations: 'disabled', clip: { x: 0, y: 0, width: WIDTH, height } })

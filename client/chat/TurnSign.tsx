@@ -4,9 +4,11 @@ import { type Translate, useApp } from '../app.ts'
 import { useQuery } from '../data/use-query.ts'
 import type { TurnProps } from '../host/chat-slots.tsx'
 import { activeMs } from '../tab/buckets.ts'
-import { TurnDetails } from '../tab/TurnCard.tsx'
+import { TurnDetails } from '../tab/TurnDetails.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
-import { LoadFailure, Loading } from '../ui/Notice.tsx'
+
+/** Signs of this many turns in a row share one request. */
+const OLD_TURNS_PAGE = 100
 
 function describe(t: Translate, bar: TurnBar): string {
   const time = formatDuration(activeMs(bar))
@@ -15,16 +17,9 @@ function describe(t: Translate, bar: TurnBar): string {
     : t('sign.estimated', { time, estimate: formatDuration(bar.estimateMs) })
 }
 
-function Breakdown({ sessionId, turn }: TurnProps) {
-  const { data, failure } = useQuery('turns', { sessionId, before: turn + 1, limit: 1 })
-  if (failure) return <LoadFailure failure={failure} />
-  return data ? data.items.map((item) => <TurnDetails key={item.turn} turn={item} />) : <Loading />
-}
-
-/** Under a finished turn in which the agent estimated or reflected. dsh itself gives the time of any other. */
-export function TurnSign(props: TurnProps) {
+function Sign({ bars, ...props }: TurnProps & { bars: TurnBar[] | undefined }) {
   const { t } = useApp()
-  const bar = useQuery('overview', { sessionId: props.sessionId }).data?.bars.find(({ turn }) => turn === props.turn)
+  const bar = bars?.find(({ turn }) => turn === props.turn)
   if (!bar || (bar.estimateMs === null && bar.introspectMs === 0)) return null
   const label = (
     <>
@@ -40,8 +35,21 @@ export function TurnSign(props: TurnProps) {
   return (
     <div className="pacer pacer-content pacer-sign" data-pacer="turn-sign">
       <Disclosure icon={<span className="pacer-dot" />} label={label}>
-        <Breakdown {...props} />
+        <TurnDetails sessionId={props.sessionId} turn={props.turn} showsPrompt={false} />
       </Disclosure>
     </div>
   )
+}
+
+/** For a turn that is older than those in the overview. */
+function OldSign(props: TurnProps) {
+  const before = Math.ceil(props.turn / OLD_TURNS_PAGE) * OLD_TURNS_PAGE + 1
+  const { data } = useQuery('turns', { sessionId: props.sessionId, before, limit: OLD_TURNS_PAGE })
+  return <Sign {...props} bars={data?.items} />
+}
+
+/** Under a finished turn in which the agent estimated or reflected. dsh itself gives the time of any other. */
+export function TurnSign(props: TurnProps) {
+  const bars = useQuery('overview', { sessionId: props.sessionId }).data?.bars
+  return props.turn < (bars?.[0]?.turn ?? 0) ? <OldSign {...props} /> : <Sign {...props} bars={bars} />
 }

@@ -1,12 +1,13 @@
+import { useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
-import type { Injection, ReportOutcome } from '../../src/shared/wire.ts'
+import type { Injection, Page, ReportOutcome } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import { useQuery } from '../data/use-query.ts'
-import { Button } from '../host/primitives.ts'
 import { percent } from '../ui/format.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
 import { LoadFailure, Loading } from '../ui/Notice.tsx'
-import { useLimit } from './use-limit.ts'
+
+const OLDER_PAGE = 50
 
 const LOOKS: Record<ReportOutcome, [IconName, tone?: string]> = {
   pending: ['clock', 'info'],
@@ -19,68 +20,85 @@ const LOOKS: Record<ReportOutcome, [IconName, tone?: string]> = {
 
 interface Props {
   sessionId: string
-  revision: string
-  pageSize: number
   onChoose: (turn: number) => void
 }
 
-function Report({ report, onChoose }: { report: Injection } & Pick<Props, 'onChoose'>) {
+function Report({
+  report,
+  takesFocus,
+  onChoose,
+}: { report: Injection; takesFocus: boolean } & Pick<Props, 'onChoose'>) {
   const { t } = useApp()
   const [icon, tone] = LOOKS[report.outcome]
+  const times = { estimate: formatDuration(report.estimate_ms), time: formatDuration(report.actual_ms) }
   return (
-    <tr>
-      <td>
-        <button type="button" className="pacer-plain" onClick={() => onChoose(report.aboutTurn)}>
-          {t('turn', { n: report.aboutTurn })}
-        </button>
-      </td>
-      <td>{formatDuration(report.estimate_ms)}</td>
-      <td>
-        {formatDuration(report.actual_ms)}{' '}
+    <li className="pacer-report">
+      <button
+        type="button"
+        className="pacer-plain pacer-turn-link"
+        autoFocus={takesFocus}
+        onClick={() => onChoose(report.aboutTurn)}
+      >
+        {t('turn', { n: report.aboutTurn })}
+      </button>
+      <span>
+        {t('turn.estimated', times)}{' '}
         <span className="pacer-small">+{percent(report.overrun_ms, report.estimate_ms)}</span>
-      </td>
-      <td>
-        <span className="pacer-tag" data-tone={tone}>
-          <Icon name={icon} />
-          {t(`outcome.${report.outcome}`, { time: formatDuration(report.introspection_ms) })}
-        </span>
-      </td>
-    </tr>
+      </span>
+      <span className="pacer-tag" data-tone={tone}>
+        <Icon name={icon} />
+        {t(`outcome.${report.outcome}`, { time: formatDuration(report.introspection_ms) })}
+      </span>
+    </li>
   )
 }
 
-export function Reports({ sessionId, revision, pageSize, onChoose }: Props) {
+/** A page, and under it the next one once that is asked for. The button goes away, so the new page takes the focus. */
+function ReportPage({ page, isOlder, ...props }: Props & { page: Page<Injection>; isOlder: boolean }) {
   const { t } = useApp()
-  const { limit, showMore } = useLimit(pageSize)
-  const { data, failure } = useQuery('reports', { sessionId, limit }, { revision })
+  const [showsOlder, setShowsOlder] = useState(false)
+  const [firstAsked] = useState(page.items[0]?.turn)
+  return (
+    <>
+      <ul>
+        {page.items.map((report) => (
+          <Report
+            key={report.turn}
+            report={report}
+            takesFocus={isOlder && report.turn === firstAsked}
+            onChoose={props.onChoose}
+          />
+        ))}
+      </ul>
+      {page.more && showsOlder && <OlderReports {...props} before={page.items.at(-1)?.turn} />}
+      {page.more && !showsOlder && (
+        <button type="button" className="pacer-plain pacer-more" onClick={() => setShowsOlder(true)}>
+          {t('reports.more')}
+        </button>
+      )}
+    </>
+  )
+}
 
+function OlderReports({ before, ...props }: Props & { before: number | undefined }) {
+  const { data, failure } = useQuery('reports', { sessionId: props.sessionId, before, limit: OLDER_PAGE })
+  if (data) return <ReportPage {...props} page={data} isOlder />
+  return failure ? <LoadFailure failure={failure} /> : <Loading />
+}
+
+/** It is not shown until a report has been sent. */
+export function Reports({ revision, pageSize, ...props }: Props & { revision: string; pageSize: number }) {
+  const { t } = useApp()
+  const { data, failure } = useQuery('reports', { sessionId: props.sessionId, limit: pageSize }, { revision })
+  if (!failure && !data?.items.length) return null
   return (
     <section className="pacer-section" data-pacer="reports">
       <h3>{t('reports.title')}</h3>
       {failure && <LoadFailure failure={failure} />}
-      {!data && !failure && <Loading />}
-      {data?.items.length === 0 && <p className="pacer-muted">{t('reports.none')}</p>}
       {data && data.items.length > 0 && (
-        <table className="pacer-list">
-          <thead className="pacer-small">
-            <tr>
-              <th>{t('reports.about')}</th>
-              <th>{t('chart.estimate')}</th>
-              <th>{t('reports.actual')}</th>
-              <th>{t('reports.outcome')}</th>
-            </tr>
-          </thead>
-          <tbody>
-            {data.items.map((report) => (
-              <Report key={report.turn} report={report} onChoose={onChoose} />
-            ))}
-          </tbody>
-        </table>
-      )}
-      {data?.more && (
-        <Button size="sm" onClick={showMore}>
-          {t('reports.more')}
-        </Button>
+        <div className="pacer-list">
+          <ReportPage {...props} page={data} isOlder={false} />
+        </div>
       )}
     </section>
   )

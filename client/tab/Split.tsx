@@ -1,17 +1,22 @@
 import { formatDuration } from '../../src/shared/duration.ts'
-import type { Buckets, ToolCost } from '../../src/shared/wire.ts'
+import type { Buckets } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
-import { count } from '../ui/format.ts'
-import { Meter } from '../ui/Meter.tsx'
-import { BUCKETS, msIn, percentIn, usedBuckets } from './buckets.ts'
+import { extent } from '../ui/format.ts'
+import { msIn, percentIn, totalMs, usedBuckets } from './buckets.ts'
 
 export function Swatch({ fill }: { fill: string }) {
   return <span className="pacer-swatch" data-fill={fill} />
 }
 
-export function SplitBar({ buckets, width }: { buckets: Buckets; width?: string }) {
+/** `fullMs` is the time that takes the whole width. A longer bar shows a break. */
+export function SplitBar({ buckets, fullMs = totalMs(buckets) }: { buckets: Buckets; fullMs?: number }) {
   return (
-    <span className="pacer-meter pacer-split" aria-hidden="true" style={{ width }}>
+    <span
+      className="pacer-meter pacer-split"
+      aria-hidden="true"
+      data-cut={totalMs(buckets) > fullMs}
+      style={{ width: extent(totalMs(buckets), fullMs) }}
+    >
       {usedBuckets(buckets).map((bucket) => (
         <span key={bucket} data-fill={bucket} style={{ flexGrow: msIn(buckets, bucket) }} />
       ))}
@@ -23,35 +28,18 @@ export function SplitFigures({ buckets }: { buckets: Buckets }) {
   const { t } = useApp()
   return (
     <dl className="pacer-figures">
-      {BUCKETS.map((bucket) => (
+      {usedBuckets(buckets).map((bucket) => (
         <div key={bucket} data-bucket={bucket}>
           <dt className="pacer-row pacer-small">
             <Swatch fill={bucket} />
             {t(`bucket.${bucket}`)}
           </dt>
           <dd>
-            <b>{msIn(buckets, bucket) > 0 ? formatDuration(msIn(buckets, bucket)) : '0s'}</b>{' '}
+            <b>{formatDuration(msIn(buckets, bucket))}</b>{' '}
             <span className="pacer-small">{percentIn(buckets, bucket)}</span>
           </dd>
         </div>
       ))}
     </dl>
-  )
-}
-
-/** `fullMs` is the time that fills a row's meter. */
-export function ToolList({ tools, fullMs, fill = 'tool' }: { tools: ToolCost[]; fullMs: number; fill?: string }) {
-  const { t } = useApp()
-  return (
-    <ul className="pacer-tools">
-      {tools.map((tool) => (
-        <li key={tool.name}>
-          <code title={tool.name}>{tool.name}</code>
-          <Meter value={tool.ms} max={fullMs} fill={fill} />
-          <span className="pacer-small">{count(t, 'calls', tool.calls)}</span>
-          <span>{formatDuration(tool.ms)}</span>
-        </li>
-      ))}
-    </ul>
   )
 }

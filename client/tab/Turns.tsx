@@ -1,54 +1,75 @@
-import { useState } from 'react'
+import { type FormEvent, useState } from 'react'
 import type { Overview } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import { useQuery } from '../data/use-query.ts'
-import { Button } from '../host/primitives.ts'
 import { LoadFailure, Loading } from '../ui/Notice.tsx'
-import { type Choice, TurnCard } from './TurnCard.tsx'
+import { chartTopMs } from './scale.ts'
+import { TurnCard } from './TurnCard.tsx'
+import type { TurnList } from './use-turn-list.ts'
 
-interface Props {
-  sessionId: string
-  overview: Overview
-  topMs: number
-  limit: number
-  choice: Choice | undefined
-  onMore: () => void
+/** The browser refuses a number outside the session, and says why. */
+function GoToTurn({ lastTurn, onChoose }: { lastTurn: number; onChoose: (turn: number) => void }) {
+  const { t } = useApp()
+  function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault()
+    onChoose(Number(new FormData(event.currentTarget).get('turn')))
+  }
+  return (
+    <form onSubmit={submit}>
+      <label className="pacer-row pacer-small">
+        {t('turns.goTo')}
+        <input className="pacer-input" name="turn" type="number" min={1} max={lastTurn} required />
+      </label>
+    </form>
+  )
 }
 
-export function Turns({ sessionId, overview: { turns, bars, running }, topMs, limit, choice, onMore }: Props) {
+export function Turns({ sessionId, overview, list }: { sessionId: string; overview: Overview; list: TurnList }) {
   const { t } = useApp()
-  const { data, failure } = useQuery('turns', { sessionId, limit }, { revision: turns })
+  const { turns, running, pageSize } = overview
+  const { range, choice } = list
+  const isLatest = range.before === undefined
+  const { data, failure } = useQuery('turns', { sessionId, ...range }, { revision: isLatest ? turns : undefined })
   // A turn that has just ended keeps its card, open or not, until the list has caught up with it.
   const [latest, setLatest] = useState(running)
   if (running && running !== latest) setLatest(running)
   const closed = data?.items ?? []
-  const cards = latest && latest.turn > (closed[0]?.turn ?? 0) ? [latest, ...closed] : closed
+  const [newest, oldest] = [closed[0]?.turn ?? 0, closed.at(-1)?.turn ?? 0]
+  const cards = isLatest && latest && latest.turn > newest ? [latest, ...closed] : closed
+  const fullMs = chartTopMs(cards)
 
   return (
     <section className="pacer-section" data-pacer="turns">
-      <h3>{t('turns.title')}</h3>
+      <div className="pacer-row pacer-wrap">
+        <h3>{t('turns.title')}</h3>
+        {turns > pageSize && <GoToTurn lastTurn={running?.turn ?? list.lastTurn} onChoose={list.open} />}
+      </div>
       {failure && <LoadFailure failure={failure} />}
-      {data ? (
-        <ul className="pacer-list">
-          {cards.map((turn) => (
-            <TurnCard
-              key={turn.turn}
-              turn={turn}
-              topMs={topMs}
-              choice={choice?.turn === turn.turn ? choice : undefined}
-            />
-          ))}
-        </ul>
-      ) : (
-        !failure && <Loading />
-      )}
-      {data?.more && (
-        <Button size="sm" onClick={onMore}>
-          {t('turns.more')}
-        </Button>
-      )}
-      {data?.more === false && turns > bars.length && (
-        <p className="pacer-small">{t('turns.kept', { n: bars.length })}</p>
+      {!data && !failure && <Loading />}
+      {data && (
+        <div className="pacer-list">
+          {!isLatest && (
+            <button type="button" className="pacer-plain pacer-more" onClick={() => list.showNewer(newest)}>
+              {t('turns.newer')}
+            </button>
+          )}
+          <ul>
+            {cards.map((turn) => (
+              <TurnCard
+                key={turn.turn}
+                sessionId={sessionId}
+                turn={turn}
+                fullMs={fullMs}
+                choice={choice?.turn === turn.turn ? choice : undefined}
+              />
+            ))}
+          </ul>
+          {data.more && (
+            <button type="button" className="pacer-plain pacer-more" onClick={() => list.showOlder(oldest)}>
+              {t('turns.older')}
+            </button>
+          )}
+        </div>
       )}
     </section>
   )

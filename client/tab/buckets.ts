@@ -1,4 +1,4 @@
-import { shares } from '../../src/shared/shares.ts'
+import { formatPercents } from '../../src/shared/shares.ts'
 import type { Buckets } from '../../src/shared/wire.ts'
 
 /** In stacking order. The person's time comes last, so the rest can be read against the estimate. */
@@ -10,11 +10,7 @@ export const activeMs = (buckets: Buckets): number => buckets.modelMs + buckets.
 export const totalMs = (buckets: Buckets): number => activeMs(buckets) + buckets.humanMs
 
 /** Rounded as `/time` does, so that the four add up to 100. */
-export function percentIn(buckets: Buckets, bucket: Bucket): string {
-  const parts = BUCKETS.map((each) => msIn(buckets, each))
-  const share = shares(parts, 100)[BUCKETS.indexOf(bucket)]
-  if (share === 0 && msIn(buckets, bucket) > 0) return '<1%'
-  return share === 100 && msIn(buckets, bucket) < totalMs(buckets) ? '>99%' : `${share}%`
-}
+export const percentIn = (buckets: Buckets, bucket: Bucket): string =>
+  formatPercents(BUCKETS.map((each) => msIn(buckets, each)))[BUCKETS.indexOf(bucket)] ?? ''
 
 export const usedBuckets = (buckets: Buckets): Bucket[] => BUCKETS.filter((bucket) => msIn(buckets, bucket) > 0)

@@ -1,5 +1,5 @@
-import type { TurnBar } from '../../src/shared/wire.ts'
-import { activeMs, totalMs } from './buckets.ts'
+import type { Buckets, TurnBar } from '../../src/shared/wire.ts'
+import { activeMs, type Bucket, msIn, totalMs } from './buckets.ts'
 
 /** A value this many times the usual turn is cut off instead of setting the scale. */
 const OUTLIER = 4
@@ -12,13 +12,35 @@ const TOPS_MS = [
 ]
 const DAY_MS = 86_400_000
 
-const quantile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))] ?? 0
+/** How many characters of labels fit under the narrowest chart. */
+const LABEL_CHARS = 30
 
-/** The time at the top of the chart. One very long wait, call or guess does not flatten the other turns. */
+const sorted = (values: number[]): number[] => values.toSorted((a, b) => a - b)
+
+export const roundTopMs = (tallestMs: number): number =>
+  TOPS_MS.find((top) => top > tallestMs) ?? (Math.floor(tallestMs / DAY_MS) + 1) * DAY_MS
+
+/**
+ * The time at the top of the chart. One very long wait, call or guess does not flatten the other turns. Only a minority
+ * of the turns can be cut off, so of two turns the longer sets the scale.
+ */
 export function chartTopMs(bars: TurnBar[]): number {
-  const usual = Math.max(quantile(bars.map(activeMs), 0.9), quantile(bars.map(totalMs), 0.5))
+  const busyMs = sorted(bars.map(activeMs))[Math.floor(0.9 * (bars.length - 1))] ?? 0
+  const middleMs = sorted(bars.map(totalMs))[Math.floor(bars.length / 2)] ?? 0
   const values = bars.flatMap((bar) => [activeMs(bar), totalMs(bar), bar.estimateMs ?? 0])
-  const tallest = Math.max(0, ...values.filter((value) => value <= OUTLIER * usual))
-  return TOPS_MS.find((top) => top > tallest) ?? (Math.floor(tallest / DAY_MS) + 1) * DAY_MS
+  return roundTopMs(Math.max(0, ...values.filter((value) => value <= OUTLIER * Math.max(busyMs, middleMs))))
+}
+
+/** A bucket's share of the chart's height. A bar that is too tall shrinks as a whole, so it keeps its proportions. */
+export const heightOf = (bar: Buckets, bucket: Bucket, topMs: number): number =>
+  msIn(bar, bucket) / Math.max(topMs, totalMs(bar))
+
+/** The round number to write under the bar of `turn`, if one is among the turns that the bar stands for. */
+export function turnLabel(turn: number, lastTurn: number, turnsPerBar: number): number | undefined {
+  const smallest = (lastTurn * (String(lastTurn).length + 1)) / LABEL_CHARS
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(smallest)))
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= smallest) ?? 10)
+  const end = Math.ceil(turn / turnsPerBar) * turnsPerBar
+  const label = Math.floor(Math.min(end, lastTurn) / step) * step
+  return label > end - turnsPerBar ? label : undefined
 }

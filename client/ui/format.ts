@@ -4,8 +4,11 @@ import type { Translate } from '../app.ts'
 /** The text in the language of dsh's UI. */
 export const pick = (t: Translate, text: Bilingual): string => (t('language') === 'zh-CN' ? text.zh : text.en)
 
-export const count = (t: Translate, noun: 'turns' | 'calls' | 'waits', n: number): string =>
-  t(n === 1 ? `${noun}.one` : `${noun}.many`, { n })
+export const count = (
+  t: Translate,
+  noun: 'turns' | 'calls' | 'waits' | 'steps' | 'times' | 'sessions',
+  n: number,
+): string => t(n === 1 ? `${noun}.one` : `${noun}.many`, { n })
 
 export function percent(part: number, whole: number): string {
   const share = whole > 0 ? (100 * part) / whole : 0

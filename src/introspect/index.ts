@@ -4,7 +4,7 @@ import type { BudgetHandoffs, Budgets } from '../shared/ports/budget.ts'
 import type { HandoffLinks } from '../shared/ports/catalog.ts'
 import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
-import { type Page, TOOL_PREFIX, TOOL_VERBS, type WorkEndpoints } from '../shared/wire.ts'
+import { TOOL_PREFIX, TOOL_VERBS, type WorkEndpoints } from '../shared/wire.ts'
 import { Analyses } from './analysis/analyses.ts'
 import { findingsOf } from './analysis/findings.ts'
 import { ArchiveWriter } from './archive.ts'
@@ -15,6 +15,7 @@ import type { Ledger } from './ledger.ts'
 import { LiveSession } from './live-session.ts'
 import { findCall } from './lookup.ts'
 import { reportNotice } from './report.ts'
+import { type TabRoute, tabRoutes } from './tab-routes.ts'
 import { timeCommand } from './time-command.ts'
 import { introspectTools } from './tools.ts'
 import { traceOf } from './trace/trace.ts'
@@ -27,16 +28,7 @@ import { WorkReports } from './work/reports.ts'
 
 export interface Introspect extends Subsystem {
   budgets: Budgets
-  handlers: Handlers<'overview' | 'turns' | 'reports' | 'archive' | 'call' | keyof WorkEndpoints>
-}
-
-function page<T extends { turn: number }>(
-  oldestFirst: readonly T[],
-  before: number | undefined,
-  limit: number,
-): Page<T> {
-  const earlier = oldestFirst.filter(({ turn }) => turn < (before ?? Infinity))
-  return { items: earlier.slice(-limit).toReversed(), more: earlier.length > limit }
+  handlers: Handlers<TabRoute | 'archive' | 'call' | keyof WorkEndpoints>
 }
 
 export function startIntrospect(
@@ -111,13 +103,7 @@ export function startIntrospect(
   return {
     budgets,
     handlers: {
-      overview: (session) => viewOf(session).overview(),
-      turns(session, { before, limit }) {
-        const view = viewOf(session)
-        const { items, more } = page(view.ledger.history.turns, before, limit)
-        return { items: items.map((turn) => view.turn(turn)), more }
-      },
-      reports: (session, { before, limit }) => page(ledgerOf(session).history.injections, before, limit),
+      ...tabRoutes({ viewOf, analyses, unlogged }),
       archive: archiveOf,
       work: ({ id }, { scope }) => work.summarize(scope, id),
       'work-progress': ({ id }) => work.progressOf(id),

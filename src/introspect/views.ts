@@ -63,16 +63,25 @@ export class LedgerView {
       budget: budget
         ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) }
         : this.#firstBudget,
-      bars: history.turns.map((turn) => this.#bar(turn)),
+      bars: history.turns.map((turn) => this.bar(turn)),
       running: running ? this.turn(running) : null,
       pageSize: this.#config.maxTurnHistory,
+    }
+  }
+
+  bar(turn: Turn): TurnBar {
+    return {
+      turn: turn.turn,
+      ...bucketsOf(turn),
+      estimateMs: turn.estimateMs ?? null,
+      overrunMs: this.#overrun(turn)?.overrunMs ?? null,
     }
   }
 
   turn(turn: Turn): TurnView {
     const { startedAt, reason, work, reflection, waits } = turn
     return {
-      ...this.#bar(turn),
+      ...this.bar(turn),
       startedAt,
       reason,
       retryMs: work.retryMs,
@@ -88,12 +97,14 @@ export class LedgerView {
 
   /** Format 1, which is also dsh-time-introspect's. */
   archive(sessionId: string, language: Language): JsonObject {
-    const { turns, injections } = this.ledger.history
+    const { turns, injections, count } = this.ledger.history
     const archive = turns.map((turn) => ({
       ...describeTurn(turn, this.#overrun(turn), language),
       turn_info: { started_at: turn.startedAt, reason: turn.reason, estimate_ms: turn.estimateMs ?? null },
     }))
-    return { type: 'time_introspect_archive', version: 1, sessionId, updatedAt: Date.now(), archive, injections }
+    const partial = count > turns.length ? { omitted_turns: count - turns.length } : {}
+    const head = { type: 'time_introspect_archive', version: 1, sessionId, updatedAt: Date.now(), ...partial }
+    return { ...head, archive, injections }
   }
 
   /** Once the next turn has begun the log decides, so changing a limit never rewrites history. */
@@ -101,14 +112,5 @@ export class LedgerView {
     const { running, dormant, history } = this.ledger
     const undecided = !running && !dormant && turn.turn === history.turns.at(-1)?.turn
     return undecided ? triggerOf(turn, this.#config) : turn.reported
-  }
-
-  #bar(turn: Turn): TurnBar {
-    return {
-      turn: turn.turn,
-      ...bucketsOf(turn),
-      estimateMs: turn.estimateMs ?? null,
-      overrunMs: this.#overrun(turn)?.overrunMs ?? null,
-    }
   }
 }

@@ -17,6 +17,9 @@ const confirmed = { knownSuccessors: Schema.natural(), leavePlanMode: Schema.boo
 const PAYLOADS: Record<Endpoint, Schema> = {
   status: Schema.object({}),
   overview: inSession(),
+  explanation: inSession(),
+  bars: inSession(),
+  turn: inSession({ turn: Schema.natural().required() }),
   turns: paged,
   reports: paged,
   archive: inSession(),

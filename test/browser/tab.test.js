@@ -2,24 +2,19 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { onBothHosts } from '../rig/both-hosts.ts'
-import { longSession, storedSession } from '../rig/browser.ts'
+import { storedSession } from '../rig/browser.ts'
 import { call } from '../rig/host.ts'
+import { texts } from '../rig/protocols.ts'
+import { assertInSight } from '../support/chat.js'
+import * as tab from '../support/tab.js'
 import * as support from '../support/web-ui.js'
 
 const { assertAccessible, button, gone, heldReply, isFocused, shows, THREE_TURNS } = support
-
-const card = ({ page }, turn) => page.locator(`[data-pacer-turn="${turn}"]`)
-const bar = (ui, turn) => ui.view('chart').getByRole('button', { name: new RegExp(`^Turn ${turn},`) })
+const { bar, bash, card, download, estimate, head } = tab
 
 onBothHosts((dsh, testOnce) => {
   const web = support.sharedWeb({ dsh })
-
-  async function openTab(t, session, options) {
-    const ui = await web.open(t, session, options)
-    await ui.openTab('Introspection')
-    await ui.view('turns').getByRole('listitem').first().waitFor()
-    return ui
-  }
+  const openTab = (t, session, options) => tab.openTab(web, t, session, options)
 
   test('a session from a stored log shows its buckets, tools, calibration, budget, turns and reports', async (t) => {
     const session = await storedSession(web.host, 'Three turns', THREE_TURNS)
@@ -34,13 +29,29 @@ onBothHosts((dsh, testOnce) => {
       ui.view('sense'),
       /Reports active.*Turns end sooner than it expects.*0\.5× its estimate.*2 of 3 estimates held/,
     )
-    await shows(ui.view('reports').getByRole('row'), 'Turn 11m2m +100%Reflected for 10s')
+    await shows(ui.view('reports').getByRole('listitem'), 'Turn 1Estimated 1m, worked for 2m +100%Reflected for 10s')
 
     const heads = ui.view('turns').getByRole('button', { expanded: false })
     assert.deepEqual(await heads.locator('b').allTextContents(), ['Turn 3', 'Turn 2', 'Turn 1'])
-    await shows(card(ui, 1), '1m over')
-    await card(ui, 2).getByRole('button').click()
-    await shows(card(ui, 2), /Estimated 1m 20s, worked for 40s.*read1 call5s.*Introspection took 10s.*grep1 call1s/)
+    await shows(card(ui, 1), /Task 1.*1m over/)
+    await head(ui, 2).click()
+    await shows(card(ui, 2), /Estimated 1m 20s, worked for 40s.*read1 call5s.*IntrospectionModel9sgrep1 call1s/)
+
+    // The eight-hour wait is cut off and labelled, and does not flatten the other bars.
+    assert.ok((await tab.shareOfBar(ui, 1, 'tool')) > 0.5)
+    await shows(bar(ui, 3), '8h')
+    assert.equal(await bar(ui, 1).getAttribute('aria-label'), 'Turn 1, 2m, 1m over')
+    assert.equal(await ui.view('chart').getByRole('toolbar').locator('.pacer-flag').count(), 1)
+    assert.equal(await ui.view('chart').getByRole('toolbar').locator('.pacer-estimate').count(), 3)
+
+    const file = await download(ui, 'Download JSON')
+    assert.equal(file.suggestedFilename(), `time-introspect-${session.id}.json`)
+    const { type, sessionId, archive, injections } = JSON.parse(readFileSync(await file.path(), 'utf8'))
+    assert.deepEqual([type, sessionId, injections.length], ['time_introspect_archive', session.id, 1])
+    assert.deepEqual(
+      archive.map((turn) => turn.time_consume_total_ms),
+      [120_000, 40_000, 28_820_000],
+    )
 
     await session.command('/time budget 10m')
     await shows(ui.view('budget'), '10m left')
@@ -48,74 +59,95 @@ onBothHosts((dsh, testOnce) => {
     await shows(ui.view('sense'), 'Reports dormant')
   })
 
-  testOnce('an eight-hour wait is cut off and labelled, and does not flatten the other bars', async (t) => {
-    const ui = await openTab(t, await storedSession(web.host, 'A long wait', THREE_TURNS))
-    const plot = await bar(ui, 1).boundingBox()
-    const share = async (selector) => (await bar(ui, 1).locator(selector).boundingBox()).height / plot.height
-    assert.ok((await share('[data-fill="tool"]')) > 0.5)
-    await shows(bar(ui, 3), '8h')
-    assert.equal(await bar(ui, 1).getAttribute('aria-label'), 'Turn 1, 2m, 1m over')
-    assert.equal(await ui.view('chart').getByRole('toolbar').locator('.pacer-flag').count(), 1)
-    assert.equal(await ui.view('chart').getByRole('toolbar').locator('.pacer-estimate').count(), 3)
+  testOnce('findings come first, and lead to a turn with its prompt, commands and waits', async (t) => {
+    const ui = await openTab(t, await storedSession(web.host, 'Findings', tab.EVENTFUL_TURNS))
+    assert.equal(await ui.view('tab').locator('section').first().getAttribute('data-pacer'), 'findings')
+    const findings = ui.view('findings').getByRole('listitem')
+    await shows(findings.first(), 'npm test ran 4 times for 2m 10s, and failed each time.Run only the part')
+    assert.equal(await findings.count(), 3)
+    await button(ui.view('findings'), 'Show more').click()
+    await shows(findings.last(), '2 commands spent 1m 20s in sleep.')
+    await shows(ui.view('commands'), 'npm test4 calls · 4 failed2m 10s')
+
+    await button(findings.first(), 'Turn 4').click()
+    await shows(ui.view('turn-commands'), /npm test4 calls · 4 failed2m 10s.*git push3 calls · 1m 30s for approval6s/)
+    await shows(ui.view('turn-waited'), 'git pushAllowed · 3 times1m 30s')
+    await shows(card(ui, 4).locator('.pacer-prompt'), 'Task 4')
+    assert.ok(await isFocused(head(ui, 4)))
+    await assertInSight(card(ui, 4))
   })
 
-  testOnce('the button downloads the archive', async (t) => {
-    const session = await storedSession(web.host, 'Download', THREE_TURNS)
-    const ui = await openTab(t, session)
-    const [download] = await Promise.all([ui.page.waitForEvent('download'), button(ui.page, 'Download JSON').click()])
-    assert.equal(download.suggestedFilename(), `time-introspect-${session.id}.json`)
-    const { type, sessionId, archive, injections } = JSON.parse(readFileSync(await download.path(), 'utf8'))
-    assert.deepEqual([type, sessionId, injections.length], ['time_introspect_archive', session.id, 1])
-    assert.deepEqual(
-      archive.map((turn) => turn.time_consume_total_ms),
-      [120_000, 40_000, 28_820_000],
-    )
-  })
-
-  testOnce('turn 1 of 200 is reached by paging, by its bar and by keyboard', async (t) => {
-    const ui = await openTab(t, await longSession(web.host, 'Long'))
-    const cards = ui.page.locator('[data-pacer-turn]')
-    assert.equal(await cards.count(), 12)
-    for (const oldest of [139, 89, 39, 1]) {
-      await button(ui.page, 'Show older turns').click()
-      await card(ui, oldest).waitFor()
-    }
-    assert.equal(await cards.count(), 200)
-    await gone(button(ui.page, 'Show older turns'))
-    await button(ui.page, 'Show older reports').click()
-    await gone(button(ui.page, 'Show older reports'))
-    const [reports, flags] = [
-      ui.view('reports').locator('tbody tr'),
-      ui.view('chart').locator('.pacer-bar .pacer-flag'),
-    ]
-    assert.equal(await reports.count(), await flags.count())
-
+  testOnce('a tall bar keeps its proportions, and a turn is as long as Chat says', async (t) => {
+    const read = (modelMs) => ({ steps: [{ tool: 'read', modelMs }] })
+    const turns = [read(3000), { steps: [bash('make', { modelMs: 20_000, toolMs: 600_000 })] }, read(6600)]
+    const ui = await openTab(t, await storedSession(web.host, 'Tall', turns))
+    assert.ok((await tab.shareOfBar(ui, 2, 'tool')) > 0.9)
+    await shows(head(ui, 3), /Task 36s$/)
     await ui.openTab('Chat')
-    await ui.openTab('Introspection')
-    await bar(ui, 101).click()
-    await shows(card(ui, 101), 'Waited for you once')
-
-    await bar(ui, 200).focus()
-    for (const key of ['Home', 'ArrowRight', 'ArrowLeft', 'Enter']) await ui.page.keyboard.press(key)
-    const head = card(ui, 1).getByRole('button', { expanded: true })
-    await head.waitFor()
-    assert.ok(await isFocused(head))
-    const onTop = await head.evaluate((element) => {
-      const { x, y, height } = element.getBoundingClientRect()
-      return element.contains(document.elementFromPoint(x + 200, y + height / 2))
-    })
-    assert.ok(onTop, 'the card is scrolled into view, clear of the composer')
-    assert.equal(await ui.view('chart').locator('[tabindex="0"]').count(), 1)
+    await shows(ui.page.locator('[data-chat-flow-kind="turn-process"]').last(), /\b6s/)
   })
 
-  testOnce('a tool named like markup shows as text', async (t) => {
+  testOnce('an overrun that was not reported has not held', async (t) => {
+    const slow = { steps: [estimate(10_000), { tool: 'read', modelMs: 70_000 }] }
+    const shut = { steps: [{ tool: 'time_introspect_shut', args: { reason: 'Small tasks.' } }] }
+    const ui = await openTab(t, await storedSession(web.host, 'Dormant', [shut, slow, slow, slow]))
+    await shows(ui.view('sense'), /Reports dormant.*7× its estimate.*0 of 3 estimates held/)
+  })
+
+  testOnce('a quick session has no empty card and no bucket at 0, and a failed download clears', async (t) => {
+    const session = await web.started()
+    const ui = await openTab(t, session)
+    const sections = ui.view('tab').locator('section')
+    assert.deepEqual(await sections.evaluateAll((all) => all.map(({ dataset }) => dataset.pacer)), [
+      'glance',
+      'model',
+      'turns',
+    ])
+    assert.deepEqual(await ui.view('glance').locator('dt').allTextContents(), ['Model'])
+
+    await ui.page.route('**/dsh-pacer/archive', (route) => route.fulfill({ body: 'not JSON' }))
+    await button(ui.page, 'Download JSON').click()
+    await shows(ui.view('tab').getByRole('alert'), 'dsh did not answer')
+    await session.turn('Again.', ['Done.'])
+    await gone(ui.view('tab').getByRole('alert'))
+  })
+
+  testOnce('a turn that a fork cut short says so in the page’s language', async (t) => {
+    const session = await web.host.createSession()
+    await session.turn('Look around.', [call('glob', { pattern: '*' }), 'Done.'])
+    const atSeq = (await session.events()).find(({ type }) => type === 'tool/result').seq
+    const { sessionId: id } = await web.host.rpc('session.fork', { sessionId: session.id, atSeq })
+    await shows(card(await openTab(t, { id }, { language: 'zh-CN' }), 1), '在此分叉')
+  })
+
+  testOnce('a subagent is listed under its parent, and its own tab promises no reports', async (t) => {
+    const parent = await web.host.createSession()
+    web.host.llm.script('any', call('time_introspect_estimate', { estimateMs: 60_000 }), 'Counted.')
+    await parent.turn('Delegate.', [call('subagent', { description: 'Count', prompt: 'Count the files.' }), 'Asked.'])
+    const isChild = ({ kind, sessionId, body }) =>
+      kind === 'agent' && sessionId !== parent.id && texts(body).some((text) => text.includes('Count the files.'))
+    const { sessionId } = await web.host.until(() => web.host.llm.requests.find(isChild), 'the child’s request')
+    const ui = await openTab(t, parent)
+    await shows(ui.view('subagents'), 'Count the files.')
+
+    const subagentAddress = { parentSessionId: parent.id, childSessionId: sessionId, mode: 'continuable' }
+    const selection = JSON.stringify({ sessionId, subagentAddress })
+    await ui.page.addInitScript((value) => localStorage.setItem('dsh.sessions.current', value), selection)
+    await ui.reload()
+    await ui.openTab('Introspection')
+    await shows(ui.view('sense'), '1 of 1 estimates held')
+    assert.doesNotMatch(await ui.view('tab').textContent(), /report/i)
+  })
+
+  testOnce('a prompt and a tool that look like markup show as text', async (t) => {
     const name = '<img src=x onerror="window.injected=true">'
     const session = await web.host.createSession()
     const [shut, waken] = ['shut', 'waken'].map((verb) => call(`time_introspect_${verb}`, { reason: name }))
-    await session.turn('Call it.', [call(name), shut, waken])
+    await session.turn(name, [call(name), shut, waken])
     const ui = await openTab(t, session)
-    await card(ui, 1).getByRole('button').click()
-    await card(ui, 1).getByText(name, { exact: true }).waitFor()
+    await head(ui, 1).click()
+    await shows(card(ui, 1).locator('.pacer-prompt'), name)
+    await shows(ui.view('turn-tools'), name)
     await ui.view('tools').getByText(name, { exact: true }).waitFor()
     await shows(card(ui, 1), `Resumed reports: ${name}`)
     assert.equal(await ui.view('tab').locator('img').count(), 0)
@@ -142,33 +174,14 @@ onBothHosts((dsh, testOnce) => {
     await shows(ui.view('glance'), 'across 1 turn')
   })
 
-  for (const dark of [false, true]) {
-    testOnce(
-      `in ${dark ? 'dark' : 'light'} at 768 px it fits, passes axe and follows a change of language`,
-      async (t) => {
-        const ui = await openTab(t, await longSession(web.host, 'Narrow', 30), { dark, width: 768 })
-        await bar(ui, 30).click()
-        const fits = () => ui.view('tab').evaluate((tab) => tab.scrollWidth <= tab.clientWidth)
-        assert.ok(await fits())
-        await assertAccessible(ui)
-
-        t.after(() => web.host.rpc('settings.update', { ns: 'locale', patch: { preference: 'en' } }))
-        await web.host.rpc('settings.update', { ns: 'locale', patch: { preference: 'zh' } })
-        await ui.header.getByRole('tab', { name: '自省' }).waitFor()
-        await shows(ui.view('glance'), '共 30 轮')
-        assert.ok(await fits())
-      },
-    )
-  }
-
   test('the tab follows a live turn, and an open card stays open when the turn ends', async (t) => {
     const session = await web.started()
     const ui = await openTab(t, session)
     const [first, last] = [heldReply(call('glob', { pattern: '*' })), heldReply('Done.')]
     const start = await session.prompt('Look around.', [first.reply, last.reply])
     await shows(card(ui, 2), 'Running')
-    await card(ui, 2).getByRole('button').click()
-    await shows(card(ui, 2), 'No tool calls')
+    await head(ui, 2).click()
+    await shows(card(ui, 2), /Look around\..*Started/)
     first.release()
     await shows(card(ui, 2), 'glob1 call')
     last.release()

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import * as fc from 'fast-check'
 import { BUCKETS, percentIn } from '../../client/tab/buckets.ts'
-import { chartTopMs } from '../../client/tab/scale.ts'
+import { toolRows } from '../../client/tab/cost-rows.ts'
+import { chartTopMs, heightOf, turnLabel } from '../../client/tab/scale.ts'
+import { withNewer, withOlder, withTurn } from '../../client/tab/turn-range.ts'
 
 const turn = (modelMs, rest) => ({ modelMs, toolMs: 0, introspectMs: 0, humanMs: 0, estimateMs: null, ...rest })
 const EIGHT_HOURS = 8 * 3_600_000
@@ -20,7 +23,7 @@ test('the four percentages add up to 100', () => {
 
 test("one very long wait, call or estimate does not set the chart's scale", () => {
   for (const outlier of ['humanMs', 'toolMs', 'estimateMs']) {
-    for (const others of [1, 2, 199]) {
+    for (const others of [2, 9, 199]) {
       const bars = [...Array(others).fill(turn(50_000)), turn(20_000, { [outlier]: EIGHT_HOURS })]
       assert.equal(chartTopMs(bars), 60_000, `${outlier} among ${others}`)
     }
@@ -29,4 +32,60 @@ test("one very long wait, call or estimate does not set the chart's scale", () =
 
 test('the chart has room for its usual turns, however short or long', () => {
   for (const ms of [0, 999, 60_000, EIGHT_HOURS, 30 * EIGHT_HOURS]) assert.ok(chartTopMs([turn(ms)]) > ms)
+})
+
+test('of two turns, the longer sets the scale', () => {
+  assert.equal(chartTopMs([turn(3000), turn(20_000, { toolMs: 600_000 })]), 720_000)
+})
+
+test('a bar that is too tall keeps its proportions, and the others are drawn to the scale', () => {
+  const bars = [turn(3000), turn(20_000, { toolMs: 600_000 }), turn(8000)]
+  const heights = bars.map((bar) => ['model', 'tool'].map((bucket) => heightOf(bar, bucket, chartTopMs(bars))))
+  assert.deepEqual(heights, [
+    [0.3, 0],
+    [20 / 620, 600 / 620],
+    [0.8, 0],
+  ])
+})
+
+test('the labels under the chart are round, and few enough to fit', () => {
+  const labels = (turns, turnsPerBar) =>
+    Array.from({ length: Math.ceil(turns / turnsPerBar) }, (_, index) =>
+      turnLabel(index * turnsPerBar + 1, turns, turnsPerBar),
+    ).filter(Boolean)
+  assert.deepEqual(labels(3, 1), [1, 2, 3])
+  assert.deepEqual(labels(30, 1), [5, 10, 15, 20, 25, 30])
+  assert.deepEqual(labels(250, 2), [50, 100, 150, 200, 250])
+  assert.deepEqual(labels(599, 3), [100, 200, 300, 400, 500])
+  assert.deepEqual(labels(20_000, 100), [5000, 10_000, 15_000, 20_000])
+})
+
+test('no tool is listed with no time or no calls', () => {
+  const tools = [
+    { name: 'run_code', calls: 0, ms: 40 },
+    { name: 'time_introspect_estimate', calls: 1, ms: 2 },
+    { name: 'ask_user_question', calls: 1, ms: 0 },
+  ]
+  const rows = toolRows((_key, { n }) => n, tools)
+  assert.deepEqual(rows, [{ name: 'run_code', isCode: true, note: 1, ms: 40 }])
+})
+
+test('after any steps, the list of turns is one page and holds the turn that was asked for', () => {
+  const step = fc.oneof(fc.constantFrom('older', 'newer'), fc.nat())
+  const holds = fc.property(fc.integer({ min: 1, max: 700 }), fc.array(step, { size: 'large' }), (last, steps) => {
+    let range = { before: undefined, limit: 12 }
+    const newest = () => (range.before ?? last + 1) - 1
+    const oldest = () => Math.max(1, newest() - range.limit + 1)
+    for (const each of steps) {
+      const wanted = { older: oldest() - 1, newer: newest() + 1 }[each] ?? (each % last) + 1
+      if (wanted < 1 || wanted > last) continue
+      range =
+        typeof each === 'number'
+          ? withTurn(range, wanted, last)
+          : (each === 'older' ? withOlder : withNewer)(range, last)
+      assert.ok(oldest() <= wanted && wanted <= newest() && newest() <= last && range.limit <= 200)
+    }
+    assert.equal(withTurn(range, last + 1, last).before, undefined, 'the running turn is listed with the latest')
+  })
+  fc.assert(holds, { seed: 1, numRuns: 300 })
 })

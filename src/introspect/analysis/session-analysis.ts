@@ -30,9 +30,9 @@ export function dayOf(time: number): string {
 }
 
 /** The start of a turn's prompt, on one line and with secrets redacted. */
-export async function shownPrompt(prompt: Turn['prompt']): Promise<string> {
+export async function shownPrompt(prompt: Turn['prompt'], chars = PROMPT_CHARS): Promise<string> {
   const text = prompt?.()
-  return text ? oneLine(await redactText(keepStart(text, SCANNED_PROMPT_CHARS)), PROMPT_CHARS) : ''
+  return text ? oneLine(await redactText(keepStart(text, SCANNED_PROMPT_CHARS)), chars) : ''
 }
 
 /** A session's title like `shownPrompt`, or else its first prompt. A title can repeat a value that only the prompt labels. */

@@ -1,6 +1,6 @@
 /** What the browser is told about where time went. */
 import type { InSession } from './common.ts'
-import type { Buckets, ToolCost } from './time-summary.ts'
+import type { Buckets, CommandCost, Finding, ModelSplit, TimeSummary, ToolCost } from './time-summary.ts'
 
 /** Enough of a turn to draw its bar. */
 export interface TurnBar extends Buckets {
@@ -26,6 +26,41 @@ export interface TurnView extends TurnBar {
   /** How `introspectMs` splits. */
   reflection: { modelMs: number; tools: ToolCost[] }
   wakenReason: string | null
+}
+
+export interface ListedTurn extends TurnView {
+  /** The start of what the person asked, on one line and with secrets redacted. Empty if nobody asked. */
+  prompt: string
+}
+
+/** A turn's finished waits for the person that share a subject and an outcome. */
+export interface WaitCost {
+  /** A command's label or a tool's name. */
+  subject: string
+  outcome: 'allowed' | 'rejected' | 'unanswered' | 'question'
+  count: number
+  ms: number
+}
+
+/** What a turn's spans add to its figures. Its prompt is longer than the one in a list. */
+export interface ExplainedTurn extends ListedTurn {
+  model: ModelSplit
+  commands: CommandCost[]
+  waitCosts: WaitCost[]
+}
+
+/** All of a session's turns, the running one too. */
+export interface ExplainedSession {
+  summary: TimeSummary
+  /** Ranked by the time at stake. */
+  findings: Finding[]
+  unreadSubagents: number
+}
+
+/** A whole session in at most 200 bars, oldest first. Each is the slowest of `turnsPerBar` turns in a row. */
+export interface SessionBars {
+  bars: TurnBar[]
+  turnsPerBar: number
 }
 
 export interface Calibration {
@@ -83,7 +118,11 @@ interface Paged extends InSession {
 
 export interface TimeEndpoints {
   overview: [InSession, Overview]
-  turns: [Paged, Page<TurnView>]
+  explanation: [InSession, ExplainedSession]
+  bars: [InSession, SessionBars]
+  turn: [InSession & { turn: number }, ExplainedTurn]
+  /** Both reach back to the session's start. */
+  turns: [Paged, Page<ListedTurn>]
   reports: [Paged, Page<Injection>]
   /** The archive file's content. */
   archive: [InSession, object]

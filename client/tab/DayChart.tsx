@@ -1,0 +1,32 @@
+import type { DayShare } from '../../src/shared/wire.ts'
+import { useApp } from '../app.ts'
+import { totalMs } from './buckets.ts'
+import { Plot } from './Plot.tsx'
+import { roundTopMs } from './scale.ts'
+
+/** How many dates fit under the narrowest chart. */
+const MAX_DATES = 5
+
+/** A week's days are named. A chain's can lie weeks apart, so they have dates. */
+export function DayChart({ days, isWeek }: { days: DayShare[]; isWeek: boolean }) {
+  const { t } = useApp()
+  if (days.length < 2) return null
+  const format = (options: Intl.DateTimeFormatOptions) => {
+    const formatter = new Intl.DateTimeFormat(t('language'), { ...options, timeZone: 'UTC' })
+    return (day: string) => formatter.format(new Date(day))
+  }
+  const nameOf = format({ year: 'numeric', month: 'short', day: 'numeric' })
+  const labelOf = format(isWeek ? { weekday: 'short' } : { month: 'numeric', day: 'numeric' })
+  const labelEvery = isWeek ? 1 : Math.ceil(days.length / MAX_DATES)
+  const bars = days.map((share, index) => ({
+    ...share,
+    name: nameOf(share.day),
+    label: index % labelEvery === 0 ? labelOf(share.day) : undefined,
+  }))
+  return (
+    <section className="pacer-panel" data-pacer="days">
+      <h3>{t('days.title')}</h3>
+      <Plot title={t('days.title')} bars={bars} topMs={roundTopMs(Math.max(...days.map(totalMs)))} />
+    </section>
+  )
+}

@@ -1,0 +1,92 @@
+import { formatDuration } from '../../src/shared/duration.ts'
+import type { Finding, TimeSummary, TurnShare } from '../../src/shared/wire.ts'
+import { useApp } from '../app.ts'
+import { pick } from '../ui/format.ts'
+import { useShowMore } from './use-show-more.tsx'
+
+const FIRST_FINDINGS = 3
+const FIRST_TURNS = 3
+
+export interface TurnLinks {
+  /** What a link to the turn says. */
+  nameOf: (turn: TurnShare) => string
+  onChoose: (turn: TurnShare) => void
+}
+
+function TurnLink({ turn, nameOf, onChoose }: { turn: TurnShare } & TurnLinks) {
+  return (
+    <button type="button" className="pacer-plain pacer-turn-link" onClick={() => onChoose(turn)}>
+      {nameOf(turn)}
+    </button>
+  )
+}
+
+const keyOf = ({ sessionId, turn }: TurnShare): string => `${sessionId} ${turn}`
+
+/** A finding marks a command's or a tool's name with backticks. */
+function Sentence({ text }: { text: string }) {
+  return <p>{text.split('`').map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))}</p>
+}
+
+/** What to change, and the turns with the most time at stake. */
+function Advice({ finding, ...links }: { finding: Finding } & TurnLinks) {
+  const { t } = useApp()
+  const { shown, toggle } = useShowMore(finding.turns, FIRST_TURNS)
+  return (
+    <p className="pacer-small pacer-turn-links">
+      <span>{pick(t, finding.advice)}</span>
+      {shown.map((turn) => (
+        <TurnLink key={keyOf(turn)} turn={turn} {...links} />
+      ))}
+      {toggle}
+    </p>
+  )
+}
+
+export function Findings({ findings, ...links }: { findings: Finding[] } & TurnLinks) {
+  const { t } = useApp()
+  const { shown, toggle } = useShowMore(findings, FIRST_FINDINGS)
+  if (findings.length === 0) return null
+  return (
+    <section className="pacer-panel" data-pacer="findings">
+      <div className="pacer-row">
+        <h3 className="pacer-grow">{t('findings.title')}</h3>
+        {toggle}
+      </div>
+      <ul className="pacer-findings">
+        {shown.map((finding) => (
+          <li key={`${finding.kind} ${finding.subject}`}>
+            <b>{formatDuration(finding.ms)}</b>
+            <div>
+              <Sentence text={pick(t, finding.text)} />
+              <Advice finding={finding} {...links} />
+            </div>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}
+
+/** It is left out while it would list every turn. */
+export function SlowestTurns({ summary, ...links }: { summary: TimeSummary } & TurnLinks) {
+  const { t } = useApp()
+  const turns = summary.slowestTurns
+  if (summary.turns <= turns.length) return null
+  return (
+    <section className="pacer-panel" data-pacer="slowest">
+      <h3>{t('slowest.title')}</h3>
+      <ul className="pacer-slowest">
+        {turns.map((turn) => (
+          <li key={keyOf(turn)}>
+            <span className="pacer-turn-links">
+              <TurnLink turn={turn} {...links} />
+              <span className="pacer-muted">{turn.prompt}</span>
+            </span>
+            {formatDuration(turn.ms)}
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}

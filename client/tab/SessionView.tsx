@@ -1,0 +1,65 @@
+import type { Buckets, Overview } from '../../src/shared/wire.ts'
+import { useApp } from '../app.ts'
+import { useQuery } from '../data/use-query.ts'
+import { count } from '../ui/format.ts'
+import { LoadFailure, Loading } from '../ui/Notice.tsx'
+import { activeMs } from './buckets.ts'
+import { Costs } from './Costs.tsx'
+import { Findings, SlowestTurns, type TurnLinks } from './Findings.tsx'
+import { Glance } from './Glance.tsx'
+import { Reports } from './Reports.tsx'
+import { TimeSense } from './TimeSense.tsx'
+import { TurnChart } from './TurnChart.tsx'
+import { revisionOf } from './TurnDetails.tsx'
+import { Turns } from './Turns.tsx'
+import { useTurnList } from './use-turn-list.ts'
+
+/** The closed turns and the running one together. */
+function sessionTotals({ totals, running }: Overview): Buckets {
+  const sum = (key: keyof Buckets) => totals[key] + (running?.[key] ?? 0)
+  return { modelMs: sum('modelMs'), toolMs: sum('toolMs'), introspectMs: sum('introspectMs'), humanMs: sum('humanMs') }
+}
+
+interface Props {
+  sessionId: string
+  isSubagent: boolean
+  overview: Overview
+}
+
+export function SessionView({ sessionId, isSubagent, overview }: Props) {
+  const { t } = useApp()
+  const { running, pageSize } = overview
+  const turns = overview.turns + (running ? 1 : 0)
+  const revision = `${overview.turns} ${running && revisionOf(running)}`
+  const { data, failure } = useQuery('explanation', { sessionId }, { revision })
+  const list = useTurnList(overview)
+  const links: TurnLinks = { nameOf: ({ turn }) => t('turn', { n: turn }), onChoose: ({ turn }) => list.open(turn) }
+  // The findings come first, so they would push down whatever was shown before they arrived.
+  if (!data && !failure) return <Loading />
+
+  return (
+    <>
+      {failure && <LoadFailure failure={failure} />}
+      {data && <Findings findings={data.findings} {...links} />}
+      <Glance
+        buckets={sessionTotals(overview)}
+        across={t('glance.across', { turns: count(t, 'turns', turns) })}
+        summary={data?.summary}
+      />
+      {data && (
+        <Costs summary={data.summary} unreadSubagents={data.unreadSubagents}>
+          <TimeSense overview={overview} isSubagent={isSubagent} />
+          <SlowestTurns summary={data.summary} {...links} />
+        </Costs>
+      )}
+      <TurnChart sessionId={sessionId} overview={overview} onChoose={list.open} />
+      <Turns sessionId={sessionId} overview={overview} list={list} />
+      <Reports
+        sessionId={sessionId}
+        revision={`${overview.turns} ${running && activeMs(running)}`}
+        pageSize={pageSize}
+        onChoose={list.open}
+      />
+    </>
+  )
+}

@@ -1,0 +1,64 @@
+import { useState } from 'react'
+import { formatDuration } from '../../src/shared/duration.ts'
+import type { SessionShare } from '../../src/shared/wire.ts'
+import { type Translate, useApp } from '../app.ts'
+import { count } from '../ui/format.ts'
+import { Notice } from '../ui/Notice.tsx'
+import { totalMs } from './buckets.ts'
+import { folderName, notes, tokensNote } from './cost-rows.ts'
+import { SplitBar } from './Split.tsx'
+import { useShowMore } from './use-show-more.tsx'
+
+const FIRST_SESSIONS = 10
+
+export const titleOf = (t: Translate, session: SessionShare | undefined): string =>
+  session?.title || t('sessions.untitled')
+
+function about(t: Translate, { workspace, turns, tokens, subagents }: SessionShare): string {
+  return notes(
+    workspace !== null && folderName(workspace),
+    count(t, 'turns', turns),
+    tokensNote(t, tokens),
+    subagents.ms > 0 && t('sessions.subagents', { time: formatDuration(subagents.ms) }),
+  )
+}
+
+/** Each session but the one with `currentId` is a link. */
+export function Sessions({ sessions, currentId }: { sessions: SessionShare[]; currentId: string }) {
+  const { t, openSession } = useApp()
+  const [failed, setFailed] = useState(false)
+  const { shown, toggle } = useShowMore(sessions, FIRST_SESSIONS)
+  const fullMs = Math.max(...sessions.map(totalMs))
+  function open({ sessionId, subagent }: SessionShare) {
+    setFailed(false)
+    openSession({ sessionId, subagent }).catch(() => setFailed(true))
+  }
+
+  return (
+    <section className="pacer-panel" data-pacer="sessions">
+      <div className="pacer-row">
+        <h3 className="pacer-grow">{t('sessions.title')}</h3>
+        {toggle}
+      </div>
+      {failed && <Notice tone="error">{t('sessions.unopened')}</Notice>}
+      <ul className="pacer-costs pacer-sessions">
+        {shown.map((session) => (
+          <li key={session.sessionId}>
+            <span>
+              {session.sessionId === currentId ? (
+                <b>{titleOf(t, session)}</b>
+              ) : (
+                <button type="button" className="pacer-plain pacer-turn-link" onClick={() => open(session)}>
+                  {titleOf(t, session)}
+                </button>
+              )}
+              <span className="pacer-small">{about(t, session)}</span>
+            </span>
+            <SplitBar buckets={session} fullMs={fullMs} />
+            <span>{formatDuration(totalMs(session))}</span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}

@@ -1,0 +1,71 @@
+import { formatDuration } from '../../src/shared/duration.ts'
+import type { Calibration, Overview } from '../../src/shared/wire.ts'
+import { type Translate, useApp } from '../app.ts'
+import { Icon } from '../ui/Icon.tsx'
+import { Meter } from '../ui/Meter.tsx'
+
+/** Estimates within this factor of the real time count as about right. */
+const CLOSE = 1.25
+
+function verdict(t: Translate, { medianRatio }: Calibration): string {
+  if (medianRatio > CLOSE) return t('sense.short')
+  return t(medianRatio < 1 / CLOSE ? 'sense.long' : 'sense.close')
+}
+
+function formatRatio(ratio: number): string {
+  return ratio < 0.01 ? '<0.01' : String(Number(ratio.toFixed(ratio < 1 ? 2 : 1)))
+}
+
+function Budget({ usedMs, totalMs }: NonNullable<Overview['budget']>) {
+  const { t } = useApp()
+  const isOver = usedMs > totalMs
+  return (
+    <div className="pacer-stacked" data-pacer="budget">
+      <div className="pacer-row pacer-wrap">
+        <span>{t('budget.used', { used: formatDuration(usedMs), total: formatDuration(totalMs) })}</span>
+        <span className={isOver ? 'pacer-bad' : 'pacer-small'}>
+          {t(isOver ? 'over' : 'budget.left', { time: formatDuration(Math.abs(totalMs - usedMs)) })}
+        </span>
+      </div>
+      <Meter value={usedMs} max={totalMs} fill={isOver ? 'over' : 'model'} />
+    </div>
+  )
+}
+
+/** How the agent's estimates and its budget compare with the real time. A subagent is never sent a report. */
+export function TimeSense({ overview, isSubagent }: { overview: Overview; isSubagent: boolean }) {
+  const { t } = useApp()
+  const { calibration, budget, estimates } = overview
+  const dormantBy = isSubagent ? null : overview.dormantBy
+  if (estimates.made === 0 && !budget && !dormantBy) return null
+
+  return (
+    <section className="pacer-panel" data-pacer="sense">
+      <div className="pacer-row pacer-wrap">
+        <h3>{t(estimates.made === 0 && !dormantBy ? 'sense.budget' : 'sense.title')}</h3>
+        {!isSubagent && (
+          <span className="pacer-tag" data-tone={dormantBy ? undefined : 'good'}>
+            <Icon name={dormantBy ? 'moon' : 'check'} />
+            {t(dormantBy ? 'state.dormant' : 'state.active')}
+          </span>
+        )}
+      </div>
+      {calibration && (
+        <div>
+          <p className="pacer-verdict">{verdict(t, calibration)}</p>
+          <p className="pacer-small">
+            {t('sense.ratio', { ratio: formatRatio(calibration.medianRatio), n: calibration.turns })}
+          </p>
+        </div>
+      )}
+      {dormantBy && <p className="pacer-small">{t(`sense.dormant.${dormantBy}`)}</p>}
+      {estimates.made > 0 && (
+        <div className="pacer-stacked">
+          <span>{t('sense.kept', { kept: estimates.held, estimated: estimates.made })}</span>
+          <Meter value={estimates.held} max={estimates.made} />
+        </div>
+      )}
+      {budget && <Budget {...budget} />}
+    </section>
+  )
+}

@@ -1,0 +1,89 @@
+import { formatDuration } from '../../src/shared/duration.ts'
+import type { ExplainedTurn, TurnView } from '../../src/shared/wire.ts'
+import { useApp } from '../app.ts'
+import { useQuery } from '../data/use-query.ts'
+import { count, formatTime } from '../ui/format.ts'
+import { LoadFailure, Loading } from '../ui/Notice.tsx'
+import { activeMs, totalMs } from './buckets.ts'
+import { commandRows, modelRows, notes, toolRows, waitRows } from './cost-rows.ts'
+import { CostList } from './CostList.tsx'
+import { SplitFigures } from './Split.tsx'
+
+/** How often a running turn is explained again while none of its calls or waits begins or ends. */
+const REFRESH_MS = 10_000
+
+/** It changes when a running turn is worth explaining again, which costs more than asking for its figures. */
+export function revisionOf(turn: TurnView): string {
+  const calls = turn.tools.reduce((sum, tool) => sum + tool.calls, 0)
+  return `${turn.reason} ${calls} ${turn.waits} ${Math.floor(totalMs(turn) / REFRESH_MS)}`
+}
+
+function Facts({ turn }: { turn: TurnView }) {
+  const { t } = useApp()
+  const time = (ms: number) => ({ time: formatDuration(ms) })
+  const facts = notes(
+    t('turn.started', { time: formatTime(t, turn.startedAt) }),
+    turn.estimateMs !== null &&
+      t('turn.estimated', { estimate: formatDuration(turn.estimateMs), ...time(activeMs(turn)) }),
+    turn.waits > 0 && count(t, 'waits', turn.waits),
+    turn.wakenReason !== null && t('turn.waken', { reason: turn.wakenReason }),
+  )
+  return (
+    <div className="pacer-small pacer-grow">
+      <p>{facts}</p>
+      {turn.asleepMs > 0 && <p>{t('asleep', time(turn.asleepMs))}</p>}
+      {turn.mayMissTime && <p>{t('turn.incomplete')}</p>}
+    </div>
+  )
+}
+
+/** The lists of work share one scale. The waits have their own, because one wait can outlast all the work. */
+function Lists({ turn }: { turn: ExplainedTurn }) {
+  const { t } = useApp()
+  const { modelMs, tools } = turn.reflection
+  const reflection = [
+    ...(modelMs > 0 ? [{ name: t('bucket.model'), isCode: false, note: '', ms: modelMs }] : []),
+    ...toolRows(t, tools),
+  ]
+  const list = (name: 'commands' | 'waited' | 'tools' | 'model' | 'reflection') => ({
+    name: `turn-${name}`,
+    title: t(`${name}.title`),
+    fullMs: name === 'waited' ? totalMs(turn) : activeMs(turn),
+  })
+  return (
+    <div className="pacer-turn-lists">
+      <CostList {...list('commands')} rows={commandRows(t, turn.commands)} fill="tool" />
+      <CostList {...list('waited')} rows={waitRows(t, turn.waitCosts)} fill="human" />
+      <CostList {...list('tools')} rows={toolRows(t, turn.tools)} fill="tool" />
+      <CostList {...list('model')} rows={modelRows(t, turn.model)} fill="model" />
+      <CostList {...list('reflection')} rows={reflection} fill="introspect" />
+    </div>
+  )
+}
+
+interface Props {
+  sessionId: string
+  turn: number
+  /** The figures, where the caller follows them. Those of a running turn are newer than its lists. */
+  view?: TurnView
+  /** Chat shows the prompt by itself. */
+  showsPrompt?: boolean
+}
+
+export function TurnDetails({ sessionId, turn, view, showsPrompt = true }: Props) {
+  const { data, failure } = useQuery('turn', { sessionId, turn }, { revision: view && revisionOf(view) })
+  return (
+    <div className="pacer-details">
+      {failure && <LoadFailure failure={failure} />}
+      {!data && !failure && <Loading />}
+      {data && (
+        <>
+          {showsPrompt && data.prompt && <p className="pacer-prompt">{data.prompt}</p>}
+          <SplitFigures buckets={view ?? data} />
+          <Facts turn={view ?? data} />
+          <Lists turn={data} />
+        </>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,99 @@
+import { useLayoutEffect, useRef, useState } from 'react'
+import type { TurnShare, WorkSummary } from '../../src/shared/wire.ts'
+import { useApp } from '../app.ts'
+import { Button } from '../host/primitives.ts'
+import { count } from '../ui/format.ts'
+import { Notice } from '../ui/Notice.tsx'
+import { useReveal } from '../ui/use-reveal.ts'
+import { approvalRows, workspaceRows } from './cost-rows.ts'
+import { CostList } from './CostList.tsx'
+import { Costs } from './Costs.tsx'
+import { DayChart } from './DayChart.tsx'
+import { Empty } from './Empty.tsx'
+import { Findings, SlowestTurns, type TurnLinks } from './Findings.tsx'
+import { Glance } from './Glance.tsx'
+import { Sessions, titleOf } from './Sessions.tsx'
+import { TurnDetails } from './TurnDetails.tsx'
+
+/** A new object for each choice. `link` gets the focus back when the turn is closed. */
+interface Chosen extends TurnShare {
+  link: Element | null
+}
+
+/** A turn of any session opens in place, so that the person stays in the report and no session is resumed. */
+function ChosenTurn({ chosen, name, onClose }: { chosen: Chosen; name: string; onClose: () => void }) {
+  const { t } = useApp()
+  const panel = useReveal<HTMLElement>(true)
+  const heading = useRef<HTMLHeadingElement>(null)
+  useLayoutEffect(() => heading.current?.focus(), [chosen])
+  function close() {
+    if (chosen.link instanceof HTMLElement) chosen.link.focus()
+    onClose()
+  }
+  return (
+    <section ref={panel} className="pacer-panel" data-pacer="chosen-turn">
+      <div className="pacer-row">
+        <h3 ref={heading} className="pacer-grow" tabIndex={-1}>
+          {name}
+        </h3>
+        <Button size="sm" onClick={close}>
+          {t('close')}
+        </Button>
+      </div>
+      <TurnDetails sessionId={chosen.sessionId} turn={chosen.turn} />
+    </section>
+  )
+}
+
+export function WorkReport({ sessionId, work }: { sessionId: string; work: WorkSummary }) {
+  const { t } = useApp()
+  const [chosen, setChosen] = useState<Chosen>()
+  const { scope, summary, sessions, workspaces, skipped } = work
+  const links: TurnLinks = {
+    nameOf(share) {
+      const session = sessions.find((each) => each.sessionId === share.sessionId)
+      return t('work.turn', { title: titleOf(t, session), n: share.turn })
+    },
+    onChoose: (share) => setChosen({ ...share, link: document.activeElement }),
+  }
+  const skippedNote = skipped.length > 0 && <Notice tone="warn">{t('work.skipped', { n: skipped.length })}</Notice>
+  if (summary.turns === 0) {
+    return (
+      <>
+        {skippedNote}
+        <Empty title={t('work.empty.title')} text={t('work.empty.text')} />
+      </>
+    )
+  }
+  const extent = { turns: count(t, 'turns', summary.turns), sessions: count(t, 'sessions', sessions.length) }
+  const card = (name: 'approvals' | 'workspaces') => ({ name, title: t(`${name}.title`), className: 'pacer-panel' })
+
+  return (
+    <>
+      {skippedNote}
+      {scope === 'chain' && sessions.length + skipped.length === 1 && <Notice>{t('work.noChain')}</Notice>}
+      <Findings findings={work.findings} {...links} />
+      {chosen && (
+        <ChosenTurn
+          key={`${chosen.sessionId} ${chosen.turn}`}
+          chosen={chosen}
+          name={links.nameOf(chosen)}
+          onClose={() => setChosen(undefined)}
+        />
+      )}
+      <Glance
+        buckets={summary.buckets}
+        across={t(scope === 'week' ? 'work.acrossWeek' : 'work.across', extent)}
+        summary={summary}
+      />
+      {work.runningTurns > 0 && <p className="pacer-small">{t('work.running', { n: work.runningTurns })}</p>}
+      <DayChart days={work.days} isWeek={scope === 'week'} />
+      {sessions.length > 1 && <Sessions sessions={sessions} currentId={sessionId} />}
+      <Costs summary={summary}>
+        <CostList {...card('approvals')} rows={approvalRows(t, work.approvals)} fill="human" />
+        {workspaces.length > 1 && <CostList {...card('workspaces')} rows={workspaceRows(t, workspaces)} fill="total" />}
+        <SlowestTurns summary={summary} {...links} />
+      </Costs>
+    </>
+  )
+}

@@ -1,0 +1,62 @@
+/** Asks for a chain's or a week's summary, and shows the progress while dsh's logs are read. */
+import { useState } from 'react'
+import type { WorkScope } from '../../src/shared/wire.ts'
+import { useApp } from '../app.ts'
+import { useQuery } from '../data/use-query.ts'
+import { Button } from '../host/primitives.ts'
+import { Meter } from '../ui/Meter.tsx'
+import { LoadFailure, Notice } from '../ui/Notice.tsx'
+import { WorkReport } from './WorkReport.tsx'
+
+interface Props {
+  sessionId: string
+  scope: WorkScope
+  /** It changes when one of this session's turns ends. */
+  revision: number
+}
+
+const pollProgress = () => 400
+
+function Progress({ sessionId, onCancel }: { sessionId: string; onCancel: () => void }) {
+  const { t } = useApp()
+  const { read = 0, total = 0 } = useQuery('work-progress', { sessionId }, { again: pollProgress }).data ?? {}
+  return (
+    <div className="pacer-stacked pacer-reading" data-pacer="work-progress">
+      <div className="pacer-row pacer-wrap">
+        <span role="status">{total > 0 ? t('work.reading', { read, total }) : t('work.listing')}</span>
+        <Button variant="outline" size="sm" onClick={onCancel}>
+          {t('cancel')}
+        </Button>
+      </div>
+      <Meter value={read} max={total} />
+    </div>
+  )
+}
+
+function Reading({ sessionId, scope, revision, onCancel }: Props & { onCancel: () => void }) {
+  const { data, failure } = useQuery('work', { sessionId, scope }, { revision })
+  return (
+    <>
+      {failure && <LoadFailure failure={failure} />}
+      {!data && !failure && <Progress sessionId={sessionId} onCancel={onCancel} />}
+      {data && <WorkReport sessionId={sessionId} work={data} />}
+    </>
+  )
+}
+
+export function WorkView(props: Props) {
+  const { t, server } = useApp()
+  const [isCancelled, setCancelled] = useState(false)
+  function cancel() {
+    setCancelled(true)
+    void server.ask('work-cancel', { sessionId: props.sessionId })
+  }
+  if (!isCancelled) return <Reading {...props} onCancel={cancel} />
+  const resume = (
+    // It takes the focus from the Cancel button, which it replaces.
+    <Button variant="outline" size="sm" autoFocus onClick={() => setCancelled(false)}>
+      {t('work.resume')}
+    </Button>
+  )
+  return <Notice action={resume}>{t('work.cancelled')}</Notice>
+}

@@ -1,0 +1,101 @@
+/** Each kind of cost as the rows of a list, longest first. What took no time gets no row. */
+import { formatDuration } from '../../src/shared/duration.ts'
+import {
+  type ApprovalCost,
+  type CommandCost,
+  type ModelSplit,
+  type SubagentCost,
+  TOOL_PREFIX,
+  type ToolCost,
+  type WaitCost,
+  type WorkspaceShare,
+} from '../../src/shared/wire.ts'
+import type { Translate } from '../app.ts'
+import { count, formatTokens } from '../ui/format.ts'
+import { totalMs } from './buckets.ts'
+
+export interface CostRow {
+  name: string
+  /** The name is a tool's or a command's. */
+  isCode: boolean
+  note: string
+  ms: number
+}
+
+export const notes = (...parts: (string | false)[]): string => parts.filter(Boolean).join(' · ')
+
+export const tokensNote = (t: Translate, tokens: number): string | false =>
+  tokens > 0 && t('tokens', { n: formatTokens(t, tokens) })
+
+/** The last part of a POSIX or Windows path. */
+export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
+
+/** It is empty for a log that tells no part from another. */
+export function modelRows(t: Translate, { otherMs, ...named }: ModelSplit): CostRow[] {
+  const row = (part: keyof ModelSplit, ms: number): CostRow => ({
+    name: t(`model.${part}`),
+    isCode: false,
+    note: '',
+    ms,
+  })
+  const rows = Object.entries(named).map(([part, ms]) => row(part as keyof ModelSplit, ms))
+  if (rows.every(({ ms }) => ms === 0)) return []
+  return [...rows.toSorted((a, b) => b.ms - a.ms), row('otherMs', otherMs)].filter(({ ms }) => ms > 0)
+}
+
+/** Our own tools answer at once, and would fill the list of a short session. */
+export function toolRows(t: Translate, tools: ToolCost[]): CostRow[] {
+  return tools
+    .filter(({ name, ms }) => ms > 0 && !name.startsWith(TOOL_PREFIX))
+    .map(({ name, calls, ms }) => ({ name, isCode: true, note: count(t, 'calls', Math.max(1, calls)), ms }))
+}
+
+export function commandRows(t: Translate, commands: CommandCost[]): CostRow[] {
+  return commands
+    .filter(({ ms }) => ms > 0)
+    .map(({ label, calls, failed, ms, waitMs }) => ({
+      name: label,
+      isCode: true,
+      note: notes(
+        calls > 0 && count(t, 'calls', calls),
+        failed > 0 && t('commands.failed', { n: failed }),
+        waitMs > 0 && t('commands.waited', { time: formatDuration(waitMs) }),
+      ),
+      ms,
+    }))
+}
+
+export function waitRows(t: Translate, waits: WaitCost[]): CostRow[] {
+  return waits.map(({ subject, outcome, count: times, ms }) => ({
+    name: subject,
+    isCode: true,
+    note: notes(t(`waited.${outcome}`), times > 1 && count(t, 'times', times)),
+    ms,
+  }))
+}
+
+export function subagentRows(t: Translate, subagents: SubagentCost[]): CostRow[] {
+  return subagents
+    .filter(({ ms }) => ms > 0)
+    .map(({ task, tokens, ms }) => ({
+      name: task || t('subagents.unnamed'),
+      isCode: false,
+      note: notes(tokensNote(t, tokens)),
+      ms,
+    }))
+}
+
+export function approvalRows(t: Translate, approvals: ApprovalCost[]): CostRow[] {
+  return approvals
+    .filter(({ ms }) => ms > 0)
+    .map(({ label, count: times, ms }) => ({ name: label, isCode: true, note: count(t, 'times', times), ms }))
+}
+
+export function workspaceRows(t: Translate, workspaces: WorkspaceShare[]): CostRow[] {
+  return workspaces.map((share) => ({
+    name: share.path === null ? t('workspaces.none') : folderName(share.path),
+    isCode: false,
+    note: notes(count(t, 'sessions', share.sessions), tokensNote(t, share.tokens)),
+    ms: totalMs(share),
+  }))
+}

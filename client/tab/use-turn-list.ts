@@ -1,0 +1,25 @@
+import { useState } from 'react'
+import type { Overview } from '../../src/shared/wire.ts'
+import { type TurnRange, withNewer, withOlder, withTurn } from './turn-range.ts'
+import type { Choice } from './TurnCard.tsx'
+
+export type TurnList = ReturnType<typeof useTurnList>
+
+/** Which turns are listed, and which one gets the focus. Every change moves the focus, since its button may go away. */
+export function useTurnList({ bars, pageSize }: Overview) {
+  const [range, setRange] = useState<TurnRange>({ before: undefined, limit: pageSize })
+  const [choice, setChoice] = useState<Choice>()
+  const lastTurn = bars.at(-1)?.turn ?? 0
+  const show = (next: TurnRange, turn: number, opens: boolean) => {
+    setRange(next)
+    setChoice({ turn, opens })
+  }
+  return {
+    range,
+    choice,
+    lastTurn,
+    open: (turn: number) => show(withTurn(range, turn, lastTurn), turn, true),
+    showOlder: (oldestShown: number) => show(withOlder(range, lastTurn), oldestShown - 1, false),
+    showNewer: (newestShown: number) => show(withNewer(range, lastTurn), newestShown + 1, false),
+  }
+}

@@ -1,0 +1,80 @@
+// The tab's chain and week, and its trace.
+import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { test } from 'node:test'
+import { storedSession } from '../rig/browser.ts'
+import { assertInSight } from '../support/chat.js'
+import { assertFits } from '../support/layout.js'
+import { bash, download, EVENTFUL_TURNS, openTab } from '../support/tab.js'
+import { button, gone, isFocused, sharedWeb, shows } from '../support/web-ui.js'
+
+const web = sharedWeb()
+
+test('the tab covers a week and a chain, and saves a trace', async (t) => {
+  const overnight = [{ steps: [bash('cargo build', { toolMs: 600_000, waitMs: 48 * 3_600_000 })] }]
+  await storedSession(web.host, 'Overnight build', overnight)
+  const session = await storedSession(web.host, 'Invoices', EVENTFUL_TURNS)
+  const ui = await openTab(web, t, session)
+  const { page } = ui
+  const view = ui.view('tab')
+
+  await t.test('the trace holds the session’s commands', async () => {
+    const file = await download(ui, 'Download trace')
+    assert.equal(file.suggestedFilename(), `time-trace-${session.id}.json`)
+    const { traceEvents } = JSON.parse(readFileSync(await file.path(), 'utf8'))
+    assert.equal(traceEvents.filter(({ name, dur }) => name.includes('npm test') && dur === 32_500_000).length, 4)
+  })
+
+  await t.test('a reading shows its progress, and can be cancelled and continued', async () => {
+    // Two logs are read in an instant, so the answer is held back and the progress is that of a longer reading.
+    const held = Promise.withResolvers()
+    await page.route('**/dsh-pacer/work', (route) => held.promise.then(() => route.continue()))
+    const progress = { ok: true, value: { read: 120, total: 300 } }
+    await page.route('**/dsh-pacer/work-progress', (route) => route.fulfill({ json: progress }))
+    await button(view, 'Week').click()
+    await shows(ui.view('work-progress'), '120 of 300')
+    await assertFits(view)
+    await Promise.all([page.waitForResponse('**/dsh-pacer/work-cancel'), button(view, 'Cancel').click()])
+    await shows(view.getByRole('status'), 'Cancelled.')
+    assert.ok(await isFocused(button(view, 'Continue')))
+    held.resolve()
+    await button(view, 'Continue').click()
+    await gone(ui.view('work-progress'))
+  })
+
+  await t.test('the week has a bar for each day, and a finding opens a turn of another session', async () => {
+    await shows(ui.view('glance'), 'across 7 turns in 2 sessions, in the last 7 days')
+    const days = await ui
+      .view('days')
+      .getByRole('button')
+      .evaluateAll((bars) => bars.map(({ ariaLabel }) => ariaLabel))
+    assert.equal(days.length, 7)
+    assert.equal(days.filter((day) => day.endsWith(', 2d')).length, 1, days.join('\n'))
+    await shows(ui.view('approvals'), /cargo buildonce2d.*git push3 times1m 30s/)
+
+    const link = button(ui.view('findings'), 'Overnight build, turn 1')
+    await link.click()
+    await shows(ui.view('chosen-turn'), /Task 1.*cargo build1 call · 2d for approval10m/)
+    await assertInSight(ui.view('chosen-turn'))
+    await button(ui.view('chosen-turn'), 'Close').click()
+    assert.ok(await isFocused(link))
+  })
+
+  await t.test('the chain is the session alone until it is handed off, and then leads to the successor', async () => {
+    await button(view, 'Chain').click()
+    await shows(view.getByRole('status'), 'not part of a handoff')
+    await shows(ui.view('glance'), 'across 6 turns in 1 session')
+
+    await session.turn('Go on.', ['Done.'])
+    await session.command('/handoff')
+    const successorId = await web.host.until(async () => {
+      const { sessions } = await web.host.ask('work', { sessionId: session.id, scope: 'chain' })
+      return sessions[1]?.turns === 1 && sessions[1].sessionId
+    }, 'the successor’s first turn')
+    await button(view, 'Week').click()
+    await button(view, 'Chain').click()
+    await shows(ui.view('glance'), 'across 8 turns in 2 sessions')
+    await ui.view('sessions').getByRole('button').click()
+    await page.waitForFunction((id) => localStorage.getItem('dsh.sessions.current').includes(id), successorId)
+  })
+})
