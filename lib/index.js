@@ -480,6 +480,10 @@ var SUMMARIES = {
     en: "Handoff: at {tokens} tokens, the agent was reminded to end its turn",
     zh: "交接：已达 {tokens} 个 token，已再次提醒智能体结束本轮"
   },
+  shorterBrief: {
+    en: "Shorter handoff brief from {sessionId}, in place of one that did not fit",
+    zh: "来自 {sessionId} 的较短交接说明，取代放不下的那份"
+  },
   carried: {
     en: "Carried over after compaction: your messages and the todo list",
     zh: "压缩后保留：你的消息与待办清单"
@@ -7473,6 +7477,52 @@ function liveSettings(ctx, reporter, options) {
   };
 }
 
+// src/shared/host/successor/first-request.ts
+function replaceMessage(session, seq, notice) {
+  const id = `shorter-than-${seq}-${session.header.id}`;
+  const range2 = isFormat4(session.header) ? { startSeq: seq, endSeq: seq } : { start: seq, end: seq };
+  const placement = { surfaceOp: { op: "replace", ...range2 }, sourceEventSeqs: [seq] };
+  return session.append("user/message", { ...toMessage(session, notice, id) }, placement).seq;
+}
+function watchFirstRequest(ctx, reporter, expected) {
+  const { promise: ended, resolve: resolve3 } = Promise.withResolvers();
+  let brief;
+  const isBrief = ({ header }, { type, data }) => type === "user/message" && (header.id === expected.successorId || header.parentSession === expected.sourceId) && textOf(data.content).includes(expected.text);
+  function onEvent(session, event) {
+    if (!brief && isBrief(session, event)) brief = { session, seq: event.seq };
+    if (session !== brief?.session || event.type !== "assistant/message" && event.type !== "turn/end") return;
+    const { kind, error } = asObject(event.data.reason);
+    end(kind === "error" ? failureOf(error) : void 0);
+  }
+  function shorten(session, failure) {
+    if (session !== brief?.session || failure.kind !== "overflow" || sessionOf(session).forkPoint > 0) return false;
+    return expected.shorten(failure, (notice) => {
+      if (brief) brief.seq = replaceMessage(session, brief.seq, notice);
+    });
+  }
+  const listeners = [
+    ctx.on("session/event", contained(reporter, onEvent)),
+    ctx.on(
+      "agent/request-error",
+      async ({ agent, failure, signal }, next) => {
+        try {
+          if (!signal.aborted && shorten(agent.session, failureOf(failure))) return { kind: "retry" };
+        } catch (error) {
+          reporter.fault(error);
+        }
+        return next();
+      },
+      // Ahead of dsh's compaction, which would have a model rewrite the person's words.
+      { prepend: true }
+    )
+  ];
+  function end(failure) {
+    for (const stop of listeners.splice(0)) stop();
+    resolve3(failure);
+  }
+  return { ended, stop: () => end(void 0) };
+}
+
 // src/shared/host/successor/model-choice.ts
 import { isDeepStrictEqual as isDeepStrictEqual2 } from "node:util";
 async function callApi(call, payload) {
@@ -7730,7 +7780,7 @@ async function check(ctx, source, kind) {
   const choice2 = takesModel ? await chooseRoute(ctx, source, kind) : void 0;
   return { model: choice2?.substitute, directory: await settleDirectory(ctx, source) };
 }
-function successorPorts(ctx) {
+function successorPorts(ctx, reporter) {
   return {
     hostsSessions: () => hostsSessions(ctx),
     // Only the app plugins of the `sdk`, `sdk-minimal` and `acp` profiles provide these two services.
@@ -7744,6 +7794,7 @@ function successorPorts(ctx) {
     check: (source, kind) => check(ctx, source, kind),
     pickedWindow: (source, kind) => pickedWindow(ctx, source, kind),
     prepare: (source, kind, order) => kind.target === "session" ? prepareSession(ctx, source, order) : prepareSubagent(ctx, source, kind, order),
+    watchFirstRequest: (brief) => watchFirstRequest(ctx, reporter, brief),
     moveReminders: (fromId, toId) => moveReminders(ctx, fromId, toId),
     withdraw: (id) => withdrawSession(ctx, id)
   };
@@ -7838,7 +7889,7 @@ var Seam = class {
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1e3,
       files: profileFiles(ctx),
-      successors: successorPorts(ctx),
+      successors: successorPorts(ctx, reporter),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       addTools: (tools) => addTools(ctx, reporter, tools),
       addToolFor: (isFor, tool) => addToolFor(ctx, reporter, isFor, tool),
@@ -8579,7 +8630,7 @@ function hiddenEntries(entries) {
 }
 function removedFacts({ entries, earlier, briefId }) {
   const hidden = hiddenEntries(entries);
-  const isBrief = (entry) => entry.kind === "notice" ? entry.id === briefId : entry.kind === "message" && entry.from === "task";
+  const isBrief = (entry) => entry.kind === "notice" ? briefId !== void 0 && entry.id.endsWith(briefId) : entry.kind === "message" && entry.from === "task";
   const collector = new ConversationCollector(
     earlier && hidden.some(isBrief) ? fromStored(earlier) : void 0,
     void 0
@@ -8701,6 +8752,7 @@ var COMMAND = {
   ),
   dismissed: {
     offer: both("The offer is dismissed, and the threshold is armed again.", "已忽略交接建议，阈值已重新生效。"),
+    compactionOffer: both("The offer is dismissed.", "已忽略交接建议。"),
     failure: both("The failure is dismissed.", "已忽略这次失败。")
   },
   discarded: both("The draft is discarded.", "草稿已丢弃。"),
@@ -8743,6 +8795,7 @@ function briefTokenLimit(config, contextWindow) {
 }
 
 // src/summary/trigger/decide.ts
+var COMPACTIONS_BEFORE_OFFER = 2;
 var NOTHING2 = { kind: "nothing" };
 var refuse = (obstacle) => ({ kind: "refuse", obstacle });
 function unattendedHandoffs({ unattended }, { inputs }) {
@@ -8839,6 +8892,11 @@ function whenStarting({ record: record2, attempt, damage }, confirmed2, now) {
   if (now.progress && !isCrossed(now.progress)) return refuse("not-crossed");
   const cause = offerCause(record2, now);
   return cause ? { kind: "offer", cause } : { kind: "hand-off", confirmed: void 0 };
+}
+function offersAfterCompaction({ record: record2, damage }, now) {
+  if (now.usage.compactions < COMPACTIONS_BEFORE_OFFER || damage !== void 0) return false;
+  if (record2.compactionOffer || record2.to.length > 0 || record2.unconfirmed) return false;
+  return !now.isDelegate && !now.isSideQuestion && !now.belongsToCaller;
 }
 function decide(state, moment, now) {
   switch (moment.kind) {
@@ -8981,6 +9039,10 @@ var OFFER = {
     `已连续交接 ${handoffs} 次而没有你的消息（summary.maxUnattended），现在又达到了阈值。`
   )
 };
+var COMPACTION_OFFER = both(
+  "dsh has compacted this session twice, and each compaction loses detail. A successor would start from your own words, and could look up the rest.",
+  "dsh 已两次压缩本会话，每次压缩都会丢失细节。继任者会从你的原话开始，并能回查其余内容。"
+);
 var OBSTACLE = {
   empty: () => both("There is nothing to hand off: this session has had no turn yet.", "没有可交接的内容：本会话还没有任何轮次。"),
   "side-question": () => both(
@@ -9034,6 +9096,19 @@ var OUTCOME = {
     "继任者的第一轮在收到交接说明之前就结束了"
   ),
   failed: (error) => because(error, ({ en: en12, zh: zh12 }) => both(`The handoff failed: ${en12}.`, `交接失败：${zh12}。`)),
+  shorterBrief: both(
+    "The brief did not fit the model's real window, so the successor got a shorter one.",
+    "交接说明超出了模型的实际窗口，因此继任者改用了较短的一份。"
+  ),
+  firstRequestFailed: ({ sessionId: sessionId2 }, cause) => both(`The first request of ${sessionId2} failed (${cause}).`, `${sessionId2} 的第一个请求失败（${cause}）。`),
+  needsLargerWindow: both(
+    "It needs a model with a larger window, or a preset with fewer tools.",
+    "它需要窗口更大的模型，或工具更少的预设。"
+  ),
+  mendAndGoOn: ({ subagent }) => subagent ? both("Once the cause is mended, hand off again.", "排除原因后，请重新交接。") : both(
+    "It has its brief: once the cause is mended, send it a message to go on.",
+    "它已收到交接说明：排除原因后，给它发一条消息即可继续。"
+  ),
   retry: both("It is tried again after the next turn.", "下一轮结束后会重试。"),
   givenUp: (failures) => both(`After ${failures} in a row this crossing is given up.`, `已连续失败 ${failures} 次，放弃这次交接。`),
   dryRun: (used) => both(
@@ -9566,15 +9641,18 @@ function render2(input, cap) {
   const brief = template.replaceAll(PLACEHOLDER2, (whole2, name3) => values.get(name3) ?? whole2).toWellFormed();
   return explainMarker(brief, words2);
 }
-function renderBrief(input) {
-  const fits = (brief2) => estimateTokens(brief2) < input.maxTokens;
+function fitBrief(input) {
+  const fits = (brief) => estimateTokens(brief) < input.maxTokens;
   const whole2 = render2(input, MAX_REQUEST_CHARS);
   if (fits(whole2)) return whole2;
-  const brief = render2(
+  return render2(
     input,
     largest(MIN_CAP_CHARS, MAX_REQUEST_CHARS, (cap) => fits(render2(input, cap)))
   );
-  if (fits(brief)) return brief;
+}
+function renderBrief(input) {
+  const brief = fitBrief(input);
+  if (estimateTokens(brief) < input.maxTokens) return brief;
   const [least, most] = [estimateTokens(brief), input.maxTokens];
   throw new Refusal({
     en: `the shortest brief takes ${least} tokens, and only ${most} are allowed (a quarter of the model's window, or half a context threshold)`,
@@ -9583,6 +9661,7 @@ function renderBrief(input) {
 }
 
 // src/summary/brief/summary-call-text.ts
+var TAG = "dsh-pacer-summary";
 var NOTES = both(
   "Write its notes: work done, what tools and subagents found, decisions and why, dead ends, current state, next steps. The user's messages, todos and changed files reach it separately. Invent no facts or rules, and copy no keys or passwords. Keep paths and code exact. Write in the language that the user writes in.",
   "请为它写交接笔记：已完成的工作、工具和子智能体的发现、做过的决定及原因、走不通的路、当前状态、下一步。用户的消息、待办和改动的文件会另行交给它。不要编造事实或规则，不要抄录密钥或密码。路径和代码保持原样。请用中文书写。"
@@ -9617,7 +9696,6 @@ var NO_SUMMARY = {
 };
 
 // src/summary/brief/summary-instruction.ts
-var TAG = "dsh-pacer-summary";
 var MAX_GOAL_CHARS2 = 2e3;
 function isChinese({ said: said2, goal }) {
   const texts = [...said2.map(({ text: text4 }) => text4), ...goal ? [goal.objective] : []];
@@ -9647,8 +9725,10 @@ var CALL_OPENINGS = [
 ];
 var CALL_MARKUP = new RegExp(`(?<!\`)(?:${CALL_OPENINGS.map(({ source }) => source).join("|")})`);
 var MIN_CHARS_BEFORE_CALL = 200;
-function whyNoSummary({ text: text4, cutOff: cutOff2, calledTool }) {
-  const written = text4.trim();
+var notesIn = ({ text: text4 }) => text4.replaceAll(new RegExp(`^\\s*<${TAG}>|</${TAG}>\\s*$`, "g"), "").trim();
+function whyNoSummary(reply) {
+  const { cutOff: cutOff2, calledTool } = reply;
+  const written = notesIn(reply);
   const callStart = CALL_MARKUP.exec(written)?.index ?? (calledTool ? written.length : Infinity);
   if (callStart < MIN_CHARS_BEFORE_CALL) return NO_SUMMARY.toolCall;
   if (written !== "") return void 0;
@@ -9839,7 +9919,7 @@ async function summarize(source, reading, stop) {
   if (reply.failure) throw await failed(reply.failure.message);
   const problem = whyNoSummary(reply);
   if (problem) throw new Refusal(problem);
-  return { text: await reading.redact(reply.text.trim()), cutOff: reply.cutOff };
+  return { text: await reading.redact(notesIn(reply)), cutOff: reply.cutOff };
 }
 
 // src/summary/brief/warning-text.ts
@@ -10110,7 +10190,7 @@ async function readFacts(source, changes) {
   return { changes, entries: entriesWithChanges(entries, changes.facts, logged.directory), logged, facts, redact };
 }
 function assembleBrief(source, { facts, changes }, reason, summary) {
-  const text4 = renderBrief({
+  const input = {
     facts,
     summary,
     sessionId: source.agent.session.id,
@@ -10122,8 +10202,16 @@ function assembleBrief(source, { facts, changes }, reason, summary) {
     template: source.config.handoff.promptTemplate,
     language: source.language,
     maxTokens: source.maxTokens
-  });
-  return { text: text4, reason, facts, summary: summary?.text ?? "", warning: summary?.cutOff ? WARNING.cutOff : void 0 };
+  };
+  const within2 = (maxTokens) => fitBrief({ ...input, maxTokens });
+  return {
+    text: renderBrief(input),
+    within: within2,
+    reason,
+    facts,
+    summary: summary?.text ?? "",
+    warning: summary?.cutOff ? WARNING.cutOff : void 0
+  };
 }
 
 // src/summary/handoff/chain-work.ts
@@ -10281,6 +10369,47 @@ async function briefFromDraft(context, attempt, { summary, goal }) {
   });
 }
 
+// src/summary/handoff/first-request.ts
+var MAX_SHORTER_BRIEFS = 3;
+async function startWatched(context, { agent, signal }, prepared, brief) {
+  const { host, language } = context;
+  const sourceId = agent.session.id;
+  const shorter = [];
+  const shorten = ({ statedWindow }, replace) => {
+    if (shorter.length === MAX_SHORTER_BRIEFS) return false;
+    const refused = estimateTokens(shorter.at(-1) ?? brief.text);
+    const text4 = brief.within(Math.min(refused / 2, briefTokenLimit(context.config(), statedWindow)));
+    if (estimateTokens(text4) >= refused) return false;
+    replace({ text: text4, summary: writeSummary("shorterBrief", { sessionId: sourceId })[language] });
+    shorter.push(text4);
+    return true;
+  };
+  const watch = host.successors.watchFirstRequest({ sourceId, successorId: prepared.id, text: brief.text, shorten });
+  try {
+    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal);
+    void started.firstTurnEnded.then(watch.stop);
+    return { ...started, firstRequest: watch.ended.then((failure) => ({ failure, shorterBrief: shorter.at(-1) })) };
+  } catch (error) {
+    watch.stop();
+    throw error;
+  }
+}
+async function recordFirstRequest({ host, machine, secrets, language }, source, { link: link2, firstRequest }, outcome) {
+  try {
+    const { shorterBrief, failure } = await firstRequest;
+    if (shorterBrief === void 0 && !failure) return;
+    const cause = failure && causeOf(await (await secrets.of(source, { extra: [failure.message] })).clean(failure.message));
+    const setback = cause === void 0 ? void 0 : OUTCOME.firstRequestFailed(link2, cause);
+    if (setback) host.fault(setback[language]);
+    const advice = failure && (failure.kind === "overflow" ? OUTCOME.needsLargerWindow : OUTCOME.mendAndGoOn(link2));
+    const text4 = joined(outcome, shorterBrief === void 0 ? void 0 : OUTCOME.shorterBrief, setback, advice);
+    const successorId = link2.sessionId;
+    await machine.apply(source.id, { kind: "first-request-ended", successorId, shorterBrief, failed: !!failure, text: text4 });
+  } catch (error) {
+    host.fault(error);
+  }
+}
+
 // src/summary/handoff/successor.ts
 import { randomUUID as randomUUID2 } from "node:crypto";
 
@@ -10405,6 +10534,7 @@ var Usage = class {
   openTodos = 0;
   /** The person dismissed a question or a plan review in the latest turn, and has not spoken since. */
   awaitsTypedReply = false;
+  compactions = 0;
   compactedMidTurn = false;
   /** dsh has compacted, and no step has started since. */
   justCompacted = false;
@@ -10468,6 +10598,7 @@ var Usage = class {
         return;
       case "compaction-end":
         if (event.failed) return;
+        this.compactions++;
         this.justCompacted = true;
         this.lastReplyTokens = void 0;
         this.compactedMidTurn ||= this.endReason === void 0;
@@ -10580,10 +10711,11 @@ async function handOff(context, attempt, order) {
     sameTurn && OUTCOME.sameTurn(sameTurn.link)
   );
   await machine.apply(session.id, { kind: "handed-off", pending, text: outcome });
-  return { ...started, successor, outcome };
+  const recorded = recordFirstRequest(context, session, started, outcome);
+  return { ...started, firstTurnEnded: started.firstTurnEnded.then(() => recorded), successor, outcome };
 }
 async function startSuccessor(context, attempt, { kind, brief, confirmed: confirmed2 }) {
-  const { host, machine, language } = context;
+  const { host, machine } = context;
   const { agent, signal } = attempt;
   const { session } = agent;
   const usage = context.usageOf(session);
@@ -10621,7 +10753,7 @@ async function startSuccessor(context, attempt, { kind, brief, confirmed: confir
     const prepared = await host.successors.prepare(agent, kind, { id: successorId, title, todos: brief.facts.todos });
     if (prepared.id !== successorId) await reserve(successorId = prepared.id);
     throwUnlessStillWanted(context, attempt, confirmed2);
-    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(session.id) }, signal);
+    const started = await startWatched(context, attempt, prepared, brief);
     if (started.link.sessionId !== successorId) await machine.apply(started.link.sessionId, tookOver);
     if (await briefIsLost(context, started, signal).catch(host.fault)) throw new Refusal(OUTCOME.briefLost);
     return { started, pending: pendingFor(started.link) };
@@ -10759,12 +10891,14 @@ async function cancel({ machine, attempts }, session) {
 }
 async function dismiss(context, session) {
   const { machine } = context;
-  const { offer, last } = recordOf(context, session);
+  const { offer, compactionOffer, last } = recordOf(context, session);
   const hasFailed = last?.kind === "failed";
-  if (!offer && !hasFailed) throw new Refusal(REFUSE.noOffer);
+  const followsCompaction = compactionOffer === "open";
+  if (!offer && !followsCompaction && !hasFailed) throw new Refusal(REFUSE.noOffer);
+  if (followsCompaction) await machine.apply(session.id, { kind: "compaction-offer-dismissed" });
   if (hasFailed) await machine.apply(session.id, { kind: "failure-dismissed" });
   if (offer) await machine.apply(session.id, { kind: "offer-dismissed", arming: rearmedNow(context, session) });
-  return offer ? "offer" : "failure";
+  return offer ? "offer" : followsCompaction ? "compactionOffer" : "failure";
 }
 
 // src/summary/handoff/drafts.ts
@@ -11030,7 +11164,8 @@ function plainView(context, session) {
   const config = context.config();
   const { record: record2, damage, attempt } = context.machine.stateOf(session.id);
   const progress = progressNow(context, session, record2);
-  const offer = progress && !isCrossed(progress) ? void 0 : record2.offer;
+  const cause = progress && !isCrossed(progress) ? void 0 : record2.offer;
+  const offer = cause ? OFFER[cause](record2) : record2.compactionOffer === "open" ? COMPACTION_OFFER : null;
   return {
     revision: revisionOf(context, session.id),
     metric: config.metric,
@@ -11038,7 +11173,7 @@ function plainView(context, session) {
     share: progress && shareOf(progress, record2, config),
     spent: isSpent(record2, config),
     dryRun: config.dryRun,
-    offer: offer && !record2.queued ? OFFER[offer](record2) : null,
+    offer: record2.queued ? null : offer,
     pass: attempt ? attempt.successorId === void 0 ? "writing" : "starting" : null,
     queued: record2.queued !== void 0,
     hasDraft: record2.draft !== void 0,
@@ -11180,7 +11315,12 @@ function onIdle(context, agent) {
 }
 function onCompacted(context, session) {
   const agent = context.host.agentOf(session);
-  if (agent) carryOut(context, agent, decideNow(context, agent, { kind: "compacted" }));
+  if (!agent) return;
+  carryOut(context, agent, decideNow(context, agent, { kind: "compacted" }));
+  const state = context.machine.stateOf(session.id);
+  const hasHeader = context.host.successors.hostsSessions();
+  if (hasHeader && offersAfterCompaction(state, situationOf(context, agent, state.record)))
+    void context.machine.apply(session.id, { kind: "compaction-offered" });
 }
 
 // src/summary/handoff/record.ts
@@ -11220,6 +11360,7 @@ var record = group({
   ...arming,
   failures: count,
   offer: oneOf2(OFFER_CAUSES),
+  compactionOffer: oneOf2(["open", "closed"]),
   last: optional({ kind: text2, at: count, text: group({ en: text2, zh: text2 }) }),
   draft,
   queued: optional({ knownSuccessors: count, leavePlanMode: flag2 }),
@@ -11356,6 +11497,10 @@ function recordChange({ record: record2, attempt }, event, at) {
       return { ...event.arming, ...NO_CROSSING };
     case "crossing-ended":
       return { spent: false, ...NO_CROSSING };
+    case "compaction-offered":
+      return { compactionOffer: "open" };
+    case "compaction-offer-dismissed":
+      return { compactionOffer: "closed" };
     case "failure-dismissed":
       return { last: void 0 };
     case "queued":
@@ -11375,11 +11520,19 @@ function recordChange({ record: record2, attempt }, event, at) {
         ...NO_CROSSING,
         ...outcome("done", event.text),
         to: withHandoff(record2.to, handoff2),
+        compactionOffer: record2.compactionOffer && "closed",
         draft: record2.draft?.revision === draftRevision ? void 0 : record2.draft,
         queued: void 0,
         pending: void 0,
         spareId: void 0
       };
+    }
+    case "first-request-ended": {
+      const { successorId, shorterBrief } = event;
+      const to = record2.to.map(
+        (each) => each.link.sessionId === successorId ? { ...each, brief: shorterBrief ?? each.brief } : each
+      );
+      return { to, ...outcome(event.failed ? "failed" : "done", event.text) };
     }
     case "successor-unconfirmed":
       return {
@@ -11428,7 +11581,9 @@ var CROSSING_EVENTS = {
   "dry-run-reported": true,
   "offer-dismissed": true,
   "failure-dismissed": true,
-  "crossing-ended": true
+  "crossing-ended": true,
+  "compaction-offered": true,
+  "compaction-offer-dismissed": true
 };
 var Machine = class {
   #options;

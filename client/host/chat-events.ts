@@ -94,10 +94,10 @@ function defineRow(
   }
 }
 
-/** Every message of ours, whatever it says. */
+/** Every message of ours, whatever it says, also a shorter brief that replaces the first. */
 export const MESSAGE_ROW = defineRow(
   'pacer-message',
-  (event) => isNewMessage(event) && isOurs(event),
+  (event) => event.type === 'user/message' && isOurs(event),
   (event) => ({ message: readMessage(event) }),
 )
 

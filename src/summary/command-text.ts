@@ -12,6 +12,7 @@ export const COMMAND = {
     ),
   dismissed: {
     offer: both('The offer is dismissed, and the threshold is armed again.', '已忽略交接建议，阈值已重新生效。'),
+    compactionOffer: both('The offer is dismissed.', '已忽略交接建议。'),
     failure: both('The failure is dismissed.', '已忽略这次失败。'),
   },
   discarded: both('The draft is discarded.', '草稿已丢弃。'),

@@ -4,7 +4,7 @@ import type { Goal } from '../shared/ports/agent.ts'
 import type { Session } from '../shared/ports/session.ts'
 import type { Bilingual, Caution, HandoffView, LinkedSession, SessionLink } from '../shared/wire.ts'
 import { type HandoffContext, predecessorOf, progressNow, recordOf, situationOf } from './handoff/context.ts'
-import { OFFER, OUTCOME } from './handoff/outcome-text.ts'
+import { COMPACTION_OFFER, OFFER, OUTCOME } from './handoff/outcome-text.ts'
 import { goalCanMove, leavesPlanMode, type Situation, unattendedHandoffs } from './trigger/decide.ts'
 import { thresholdNotes } from './trigger/notes.ts'
 import { isCrossed, isSpent, shareOf } from './trigger/threshold.ts'
@@ -45,7 +45,8 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
   const { record, damage, attempt } = context.machine.stateOf(session.id)
   const progress = progressNow(context, session, record)
   // The threshold may have been raised since the offer.
-  const offer = progress && !isCrossed(progress) ? undefined : record.offer
+  const cause = progress && !isCrossed(progress) ? undefined : record.offer
+  const offer = cause ? OFFER[cause](record) : record.compactionOffer === 'open' ? COMPACTION_OFFER : null
   return {
     revision: revisionOf(context, session.id),
     metric: config.metric,
@@ -53,7 +54,7 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
     share: progress && shareOf(progress, record, config),
     spent: isSpent(record, config),
     dryRun: config.dryRun,
-    offer: offer && !record.queued ? OFFER[offer](record) : null,
+    offer: record.queued ? null : offer,
     pass: attempt ? (attempt.successorId === undefined ? 'writing' : 'starting') : null,
     queued: record.queued !== undefined,
     hasDraft: record.draft !== undefined,

@@ -46,7 +46,7 @@ test('one story gives the same report, notices and brief on both hosts', async (
     assert.deepEqual(expected.file, expected.archive)
     const facts = ['Keep the old API.', 'SQLite', 'plain.txt', '2 tests failed', 'deploy', 'port the lexer']
     for (const fact of facts) assert.ok(expected.brief.includes(fact), `the brief lacks "${fact}"`)
-    assert.match(expected.summaryPrompt, /The parser was being ported\./)
+    assert.match(expected.summaryPrompt, /EARLIER SUMMARY: The parser was being ported\./)
     assert.match(expected.summaryPrompt, /TOOL work \(failed\).*broken/)
     assert.match(expected.summaryPrompt, /TOOL write \(failed\)/)
   })

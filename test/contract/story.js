@@ -3,7 +3,7 @@ import { call } from '../support/services.js'
 
 export const STORY = {
   with: ['files', 'todo', 'askUser', 'compaction', 'bash'],
-  config: { approval: { fixedMs: 30_000 }, summary: { thresholdTokens: 10_000 } },
+  config: { approval: { fixedMs: 30_000 }, summary: { thresholdTokens: 10_000, summary: { maxInputChars: 48_000 } } },
 }
 
 const QUESTION = { questions: [{ id: 'db', question: 'Which database?' }] }

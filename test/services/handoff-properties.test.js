@@ -5,10 +5,13 @@ import { basename, join } from 'node:path'
 import { test } from 'node:test'
 import { setImmediate as nextTick } from 'node:timers/promises'
 import * as fc from 'fast-check'
-import { CROSS, startHandoffs } from '../support/handoffs.js'
+import { CROSS, overflow, startHandoffs } from '../support/handoffs.js'
 import { textOf, until } from '../support/services.js'
 
 const RUNS = Number(process.env.HANDOFF_RUNS ?? 15)
+
+/** Long enough that a brief of half the size still holds every message. */
+const NOTES = 'Nothing to see. '.repeat(2000)
 
 /** One session with a person at two tabs. The summary call hangs until a step answers it. */
 class Story {
@@ -25,13 +28,13 @@ class Story {
   constructor(bench) {
     Object.assign(this, bench)
     const held = (request) =>
-      this.#answersAtOnce ? 'Notes' : new Promise((answer) => this.#calls.push({ request, answer }))
+      this.#answersAtOnce ? NOTES : new Promise((answer) => this.#calls.push({ request, answer }))
     this.dsh.llm.script('aux', ...Array.from({ length: 100 }, () => held))
   }
 
   say(...replies) {
     this.messages.push(`Message ${this.messages.length}.`)
-    this.main.prompt(this.messages.at(-1), replies)
+    this.main.prompt(this.messages.at(-1), replies.length > 0 ? replies : ['Noted.'])
   }
 
   answer(reply) {
@@ -85,7 +88,7 @@ class Story {
   /** Ends with a crossing and a Start in the second tab, each of which would hand off again if it could. */
   async finish() {
     this.#answersAtOnce = true
-    this.answer('Notes')
+    this.answer(NOTES)
     await Promise.all(this.#requests)
     await STEPS['both off'](this)
     this.say(CROSS)
@@ -97,12 +100,12 @@ class Story {
     await this.dsh.flush()
   }
 
-  /** The briefs in every log on disk, whatever our records say. */
+  /** Each successor's briefs in its log on disk, whatever our records say. Only an overflow gives it more than one. */
   async briefs() {
     const ids = globSync(join(this.dsh.home, 'sessions/*/session-*')).map((path) => basename(path))
     const briefs = []
-    for (const id of ids) briefs.push(...(await this.dsh.session(id)).notices())
-    return briefs
+    for (const id of ids) briefs.push((await this.dsh.session(id)).notices())
+    return briefs.filter((ofOne) => ofOne.length > 0)
   }
 }
 
@@ -111,8 +114,10 @@ const save = (summary) => (story) => story.dsh.ctx.settings.update('pacer', { su
 const STEPS = {
   'a turn that crosses': (story) => story.say(CROSS),
   'a message': (story) => story.say(),
-  'the summary arrives': (story) => story.answer('Notes'),
+  'the summary arrives': (story) => story.answer(NOTES),
   'the summary fails': (story) => story.answer({ status: 401 }),
+  'the next successor overflows': (story) => story.dsh.llm.script('any', overflow()),
+  'the next successor is refused': (story) => story.dsh.llm.script('any', { status: 401 }),
   cancel: (story) => story.ask('handoff-cancel', story.main),
   dismiss: (story) => story.ask('handoff-dismiss', story.main),
   'dry run on': save({ dryRun: true }),
@@ -163,7 +168,8 @@ test('in any order of events there are never two successors unasked, and no mess
       const { to = [], draft, pending } = story.record() ?? {}
       assert.ok(briefs.length > 0, 'the session can still be handed off')
       assert.ok(briefs.length <= 1 + story.asked, `${briefs.length} successors, ${story.asked} asked for`)
-      assert.deepEqual(briefs.toSorted(), to.map(({ brief }) => brief).toSorted(), 'every successor is linked')
+      assert.equal(to.length, briefs.length, 'every successor is linked once')
+      assert.ok(briefs.every((ofOne) => ofOne.length <= 4 && to.some(({ brief }) => ofOne.includes(brief))))
       assert.equal(pending, undefined)
       assert.deepEqual(story.logged(), story.messages)
       const turns = story.main.events('turn/start')
@@ -175,7 +181,7 @@ test('in any order of events there are never two successors unasked, and no mess
         for (const { data } of before) assert.ok(brief.includes(textOf(data)), `a brief lacks ${textOf(data)}`)
       }
       for (const note of story.notes) assert.ok([...briefs, draft?.notes].join().includes(note), `${note} is lost`)
-      assert.match(await story.pacer(), /No errors/)
+      assert.match(await story.pacer(), /(?:No errors\.|errors.*:(?:\n.*: The first request of .*)+)$/i)
     } finally {
       for (const cleanup of cleanups) await cleanup()
     }

@@ -26,7 +26,7 @@ onBothHosts('is the last request again, with its reply and one message added', a
   const bench = await startHandoffs(t, { summary: { maxOutputTokens: 900 } }, { host })
   const { dsh, main, api, summaryCalls, successorOf } = bench
   await api('sessions', 'selectModel', { sessionId: 'main', provider: 'scripted', model: 'picked' })
-  dsh.llm.script('aux', 'The notes')
+  dsh.llm.script('aux', '<dsh-pacer-summary>\nThe notes\n</dsh-pacer-summary>')
   await main.turn('Go', [call('work', { result: 'A finding' }), CROSS])
   const [[request, ...more], last] = [summaryCalls(), main.sent().at(-1)]
   for (const field of ['model', 'reasoningEffort', 'system', 'tools']) assert.deepEqual(request[field], last[field])

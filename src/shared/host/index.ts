@@ -79,7 +79,7 @@ export class Seam {
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1000,
       files: profileFiles(ctx),
-      successors: successorPorts(ctx),
+      successors: successorPorts(ctx, reporter),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       addTools: (tools) => addTools(ctx, reporter, tools),
       addToolFor: (isFor, tool) => addToolFor(ctx, reporter, isFor, tool),

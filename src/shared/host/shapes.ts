@@ -276,6 +276,10 @@ interface Hooks {
   'agent/status': (payload: { agent: DshAgent; status: string }) => void
   'agent/inbox/inserted': (payload: { agent: DshAgent; message: DshMessage }) => void
   'agent/request': (payload: unknown, next: () => Promise<Route>) => Promise<Route>
+  'agent/request-error': (
+    payload: { agent: DshAgent; failure: unknown; signal: AbortSignal },
+    next: () => Promise<unknown>,
+  ) => Promise<unknown>
   'agent/pre-step': (
     payload: { agent: DshAgent; messages: DshMessage[]; step: number },
     next: () => Promise<StepDecision>,

@@ -2,6 +2,7 @@
 import type { Todo } from '../log-entry.ts'
 import type { SessionLink } from '../wire.ts'
 import type { Agent } from './agent.ts'
+import type { ModelFailure } from './model.ts'
 import type { Notice } from './session.ts'
 
 export type SuccessorKind =
@@ -52,6 +53,22 @@ export interface Started {
   firstTurnEnded: Promise<void>
 }
 
+/** A brief that is about to be sent. */
+export interface ExpectedBrief {
+  sourceId: string
+  successorId: string
+  text: string
+  /** Called when the request with the brief overflows. If it has called `replace`, it returns true to have the request sent again. */
+  shorten(this: void, overflow: ModelFailure, replace: (shorter: Notice) => void): boolean
+}
+
+export interface FirstRequestWatch {
+  /** Resolves at the model's first reply, or with the failure that ended the turn before one. It never rejects. */
+  ended: Promise<ModelFailure | undefined>
+  /** Resolves `ended`, if nothing has. */
+  stop(this: void): void
+}
+
 export interface Successors {
   /** Whether the host keeps top-level sessions running by itself, as the web and desktop profiles do. */
   hostsSessions(): boolean
@@ -68,6 +85,7 @@ export interface Successors {
   /** The window of the model that a successor would get, if that is not the model of the last request. */
   pickedWindow(source: Agent, kind: SuccessorKind): Promise<number | undefined>
   prepare(source: Agent, kind: SuccessorKind, order: SuccessorOrder): Promise<Prepared>
+  watchFirstRequest(brief: ExpectedBrief): FirstRequestWatch
   /** Safe to repeat. It rejects if any reminder stayed behind. */
   moveReminders(fromId: string, toId: string): Promise<void>
   /** Takes a session that never got its brief out of the person's sight. Its id can be used again. */

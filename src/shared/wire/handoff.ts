@@ -36,7 +36,7 @@ export interface HandoffView {
   /** With `context`: this crossing is spent, and the context must drop below the threshold first. */
   spent: boolean
   dryRun: boolean
-  /** Why the crossing only raised an offer. */
+  /** Why a handoff is offered: a crossing that could start none by itself, or dsh's second compaction. */
   offer: Bilingual | null
   /** The stage of the attempt that is under way. Poll while this is set. */
   pass: 'writing' | 'starting' | null

@@ -51,6 +51,10 @@ const SUMMARIES = {
     en: 'Handoff: at {tokens} tokens, the agent was reminded to end its turn',
     zh: '交接：已达 {tokens} 个 token，已再次提醒智能体结束本轮',
   },
+  shorterBrief: {
+    en: 'Shorter handoff brief from {sessionId}, in place of one that did not fit',
+    zh: '来自 {sessionId} 的较短交接说明，取代放不下的那份',
+  },
   carried: {
     en: 'Carried over after compaction: your messages and the todo list',
     zh: '压缩后保留：你的消息与待办清单',

@@ -70,16 +70,21 @@ function render(input: BriefInput, cap: number): string {
   return explainMarker(brief, words)
 }
 
-/** Throws a Refusal when even the smallest brief is over `maxTokens`. */
-export function renderBrief(input: BriefInput): string {
+/** The fullest brief under `maxTokens`, or else the shortest that there is. */
+export function fitBrief(input: BriefInput): string {
   const fits = (brief: string): boolean => estimateTokens(brief) < input.maxTokens
   const whole = render(input, MAX_REQUEST_CHARS)
   if (fits(whole)) return whole
-  const brief = render(
+  return render(
     input,
     largest(MIN_CAP_CHARS, MAX_REQUEST_CHARS, (cap) => fits(render(input, cap))),
   )
-  if (fits(brief)) return brief
+}
+
+/** Throws a Refusal when even the smallest brief is over `maxTokens`. */
+export function renderBrief(input: BriefInput): string {
+  const brief = fitBrief(input)
+  if (estimateTokens(brief) < input.maxTokens) return brief
   const [least, most] = [estimateTokens(brief), input.maxTokens]
   throw new Refusal({
     en: `the shortest brief takes ${least} tokens, and only ${most} are allowed (a quarter of the model's window, or half a context threshold)`,

@@ -51,8 +51,11 @@ function hiddenEntries(entries: readonly LogEntry[]): LogEntry[] {
 
 function removedFacts({ entries, earlier, briefId }: CarryOverInput): ConversationFacts {
   const hidden = hiddenEntries(entries)
+  // The id of a shorter brief ends with that of the first.
   const isBrief = (entry: LogEntry): boolean =>
-    entry.kind === 'notice' ? entry.id === briefId : entry.kind === 'message' && entry.from === 'task'
+    entry.kind === 'notice'
+      ? briefId !== undefined && entry.id.endsWith(briefId)
+      : entry.kind === 'message' && entry.from === 'task'
   const collector = new ConversationCollector(
     earlier && hidden.some(isBrief) ? fromStored(earlier) : undefined,
     undefined,

@@ -2,6 +2,9 @@
 import { formatDuration } from '../../shared/duration.ts'
 import { both } from '../bilingual.ts'
 
+/** By this tag the call can be found in a provider's log. */
+export const TAG = 'dsh-pacer-summary'
+
 const NOTES = both(
   'Write its notes: work done, what tools and subagents found, decisions and why, dead ends, current state, next steps. ' +
     "The user's messages, todos and changed files reach it separately. Invent no facts or rules, and copy no keys or " +

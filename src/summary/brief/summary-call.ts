@@ -9,7 +9,7 @@ import { estimateTokens, type Summary } from './brief.ts'
 import { listFacts } from './fact-items.ts'
 import { NO_SUMMARY } from './summary-call-text.ts'
 import { instructionFor } from './summary-instruction.ts'
-import { whyNoSummary } from './summary-reply.ts'
+import { notesIn, whyNoSummary } from './summary-reply.ts'
 import { type Redact, transcriptOf } from './transcript.ts'
 import { realWindow } from './window.ts'
 import type { BriefSource, Reading } from './write.ts'
@@ -148,5 +148,5 @@ export async function summarize(source: BriefSource, reading: Reading, stop: Abo
   if (reply.failure) throw await failed(reply.failure.message)
   const problem = whyNoSummary(reply)
   if (problem) throw new Refusal(problem)
-  return { text: await reading.redact(reply.text.trim()), cutOff: reply.cutOff }
+  return { text: await reading.redact(notesIn(reply)), cutOff: reply.cutOff }
 }

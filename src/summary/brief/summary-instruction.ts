@@ -2,10 +2,7 @@
 import { keepEnds } from '../../shared/text.ts'
 import { type Facts, isRequest, type Said } from './facts.ts'
 import { fence } from './markdown.ts'
-import { INSTRUCTION } from './summary-call-text.ts'
-
-/** By this tag the call can be found in a provider's log. */
-const TAG = 'dsh-pacer-summary'
+import { INSTRUCTION, TAG } from './summary-call-text.ts'
 
 const MAX_GOAL_CHARS = 2000
 

@@ -1,7 +1,7 @@
 /** Whether a model's reply is a summary. */
 import type { ModelReply } from '../../shared/ports/model.ts'
 import type { Bilingual } from '../../shared/wire.ts'
-import { NO_SUMMARY } from './summary-call-text.ts'
+import { NO_SUMMARY, TAG } from './summary-call-text.ts'
 
 /** The ways in which models begin a tool call. It arrives as text when the server does not parse it. */
 const CALL_OPENINGS = [
@@ -18,9 +18,14 @@ const CALL_MARKUP = new RegExp(`(?<!\`)(?:${CALL_OPENINGS.map(({ source }) => so
 /** Less text than this before a tool call only announces the call, as in "Let me check the tests first." */
 const MIN_CHARS_BEFORE_CALL = 200
 
+/** Some models put their notes inside the tag that the instruction came in. */
+export const notesIn = ({ text }: ModelReply): string =>
+  text.replaceAll(new RegExp(`^\\s*<${TAG}>|</${TAG}>\\s*$`, 'g'), '').trim()
+
 /** Judges a reply that did not fail. Undefined means that it can be used. */
-export function whyNoSummary({ text, cutOff, calledTool }: ModelReply): Bilingual | undefined {
-  const written = text.trim()
+export function whyNoSummary(reply: ModelReply): Bilingual | undefined {
+  const { cutOff, calledTool } = reply
+  const written = notesIn(reply)
   const callStart = CALL_MARKUP.exec(written)?.index ?? (calledTool ? written.length : Infinity)
   if (callStart < MIN_CHARS_BEFORE_CALL) return NO_SUMMARY.toolCall
   if (written !== '') return undefined

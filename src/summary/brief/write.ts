@@ -7,7 +7,7 @@ import type { Secrets } from '../../shared/secrets/secrets.ts'
 import type { Bilingual, DraftChanges } from '../../shared/wire.ts'
 import type { SummaryConfig } from '../config.ts'
 
-import { type BriefInput, renderBrief, type Summary } from './brief.ts'
+import { type BriefInput, fitBrief, renderBrief, type Summary } from './brief.ts'
 import { entriesWithChanges, withChanges } from './changes.ts'
 import { listFacts } from './fact-items.ts'
 import type { Facts } from './facts.ts'
@@ -36,6 +36,8 @@ export interface BriefSource extends FactSource {
 
 export interface Brief {
   text: string
+  /** The same brief in fewer tokens, or as short as it can be. */
+  within(this: void, maxTokens: number): string
   reason: BriefInput['reason']
   /** What the next handoff of the chain goes on from. */
   facts: Facts
@@ -69,7 +71,7 @@ export function assembleBrief(
   reason: Brief['reason'],
   summary: Summary | undefined,
 ): Brief {
-  const text = renderBrief({
+  const input: BriefInput = {
     facts,
     summary,
     sessionId: source.agent.session.id,
@@ -81,6 +83,14 @@ export function assembleBrief(
     template: source.config.handoff.promptTemplate,
     language: source.language,
     maxTokens: source.maxTokens,
-  })
-  return { text, reason, facts, summary: summary?.text ?? '', warning: summary?.cutOff ? WARNING.cutOff : undefined }
+  }
+  const within = (maxTokens: number): string => fitBrief({ ...input, maxTokens })
+  return {
+    text: renderBrief(input),
+    within,
+    reason,
+    facts,
+    summary: summary?.text ?? '',
+    warning: summary?.cutOff ? WARNING.cutOff : undefined,
+  }
 }

@@ -4,10 +4,10 @@ import type { Agent } from '../../shared/ports/agent.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { Confirmed } from '../../shared/wire.ts'
 import { joined } from '../bilingual.ts'
-import type { Decision } from '../trigger/decide.ts'
+import { type Decision, offersAfterCompaction } from '../trigger/decide.ts'
 import type { Attempt } from './attempts.ts'
 import { automaticBrief, briefFromDraft } from './briefing.ts'
-import { decideNow, type HandoffContext, rearmedNow, recordOf } from './context.ts'
+import { decideNow, type HandoffContext, rearmedNow, recordOf, situationOf } from './context.ts'
 import { handOff, type Order, outlastFirstTurn } from './hand-off.ts'
 import { DROPPED, OBSTACLE, OUTCOME } from './outcome-text.ts'
 import { recover } from './recover.ts'
@@ -62,5 +62,10 @@ export function onIdle(context: HandoffContext, agent: Agent): void {
 
 export function onCompacted(context: HandoffContext, session: Session): void {
   const agent = context.host.agentOf(session)
-  if (agent) carryOut(context, agent, decideNow(context, agent, { kind: 'compacted' }))
+  if (!agent) return
+  carryOut(context, agent, decideNow(context, agent, { kind: 'compacted' }))
+  const state = context.machine.stateOf(session.id)
+  const hasHeader = context.host.successors.hostsSessions()
+  if (hasHeader && offersAfterCompaction(state, situationOf(context, agent, state.record)))
+    void context.machine.apply(session.id, { kind: 'compaction-offered' })
 }

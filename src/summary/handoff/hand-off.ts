@@ -8,11 +8,11 @@ import type { Started, Substitutes, SuccessorKind } from '../../shared/ports/suc
 import type { Bilingual, Confirmed, SessionLink } from '../../shared/wire.ts'
 import { untilAborted } from '../abort.ts'
 import { joined } from '../bilingual.ts'
-import { BRIEF_TEXT } from '../brief/brief-text.ts'
 import { unattendedHandoffs } from '../trigger/decide.ts'
 import { type Attempt, Dropped } from './attempts.ts'
 import type { ReadyBrief } from './briefing.ts'
 import { decideNow, type HandoffContext, isBusy, rearmedNow, recordOf, successorKindFor } from './context.ts'
+import { recordFirstRequest, startWatched, type Watched } from './first-request.ts'
 import { DROPPED, OBSTACLE, OFFER, OUTCOME } from './outcome-text.ts'
 import type { Pending } from './record.ts'
 import { briefIsLost, chooseSuccessorId, moveReminders, releaseSuccessor } from './successor.ts'
@@ -38,7 +38,7 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
   let brief: ReadyBrief
   let substitutes: Substitutes
   let wasBusy: boolean
-  let sent: { started: Started; pending: Pending }
+  let sent: { started: Watched; pending: Pending }
   try {
     // What is bound to fail does so here, before the summary call is paid for.
     const kind = successorKindFor(context, session)
@@ -69,7 +69,8 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
     sameTurn && OUTCOME.sameTurn(sameTurn.link),
   )
   await machine.apply(session.id, { kind: 'handed-off', pending, text: outcome })
-  return { ...started, successor, outcome }
+  const recorded = recordFirstRequest(context, session, started, outcome)
+  return { ...started, firstTurnEnded: started.firstTurnEnded.then(() => recorded), successor, outcome }
 }
 
 /** Creates the successor and gives it the brief. If it throws, the successor has no brief and has been released. */
@@ -77,8 +78,8 @@ async function startSuccessor(
   context: HandoffContext,
   attempt: Attempt,
   { kind, brief, confirmed }: { kind: SuccessorKind; brief: ReadyBrief; confirmed: Confirmed | undefined },
-): Promise<{ started: Started; pending: Pending }> {
-  const { host, machine, language } = context
+): Promise<{ started: Watched; pending: Pending }> {
+  const { host, machine } = context
   const { agent, signal } = attempt
   const { session } = agent
   const usage = context.usageOf(session)
@@ -118,7 +119,7 @@ async function startSuccessor(
     if (prepared.id !== successorId) await reserve((successorId = prepared.id))
     throwUnlessStillWanted(context, attempt, confirmed)
 
-    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(session.id) }, signal)
+    const started = await startWatched(context, attempt, prepared, brief)
     // Without its record the successor's next handoff quotes this brief whole, which is no reason to fail this one.
     if (started.link.sessionId !== successorId) await machine.apply(started.link.sessionId, tookOver)
     // In doubt the brief counts as taken, because to fail now would be to send it twice.

@@ -21,6 +21,8 @@ const CROSSING_EVENTS: Record<CrossingEvent['kind'], true> = {
   'offer-dismissed': true,
   'failure-dismissed': true,
   'crossing-ended': true,
+  'compaction-offered': true,
+  'compaction-offer-dismissed': true,
 }
 
 export class Machine {

@@ -62,6 +62,11 @@ export const OFFER: Record<OfferCause, About> = {
     ),
 }
 
+export const COMPACTION_OFFER = both(
+  'dsh has compacted this session twice, and each compaction loses detail. A successor would start from your own words, and could look up the rest.',
+  'dsh 已两次压缩本会话，每次压缩都会丢失细节。继任者会从你的原话开始，并能回查其余内容。',
+)
+
 export const OBSTACLE: Record<Obstacle, About> = {
   empty: () =>
     both('There is nothing to hand off: this session has had no turn yet.', '没有可交接的内容：本会话还没有任何轮次。'),
@@ -124,6 +129,23 @@ export const OUTCOME = {
     '继任者的第一轮在收到交接说明之前就结束了',
   ),
   failed: (error: unknown) => because(error, ({ en, zh }) => both(`The handoff failed: ${en}.`, `交接失败：${zh}。`)),
+  shorterBrief: both(
+    "The brief did not fit the model's real window, so the successor got a shorter one.",
+    '交接说明超出了模型的实际窗口，因此继任者改用了较短的一份。',
+  ),
+  firstRequestFailed: ({ sessionId }: SessionLink, cause: string) =>
+    both(`The first request of ${sessionId} failed (${cause}).`, `${sessionId} 的第一个请求失败（${cause}）。`),
+  needsLargerWindow: both(
+    'It needs a model with a larger window, or a preset with fewer tools.',
+    '它需要窗口更大的模型，或工具更少的预设。',
+  ),
+  mendAndGoOn: ({ subagent }: SessionLink) =>
+    subagent
+      ? both('Once the cause is mended, hand off again.', '排除原因后，请重新交接。')
+      : both(
+          'It has its brief: once the cause is mended, send it a message to go on.',
+          '它已收到交接说明：排除原因后，给它发一条消息即可继续。',
+        ),
   retry: both('It is tried again after the next turn.', '下一轮结束后会重试。'),
   givenUp: (failures: number) =>
     both(`After ${failures} in a row this crossing is given up.`, `已连续失败 ${failures} 次，放弃这次交接。`),

@@ -107,6 +107,8 @@ export interface HandoffRecord extends Arming {
   /** Automatic attempts that have failed in a row. */
   failures: number
   offer?: OfferCause | undefined
+  /** The one offer that follows dsh's second compaction. It has nothing to do with the threshold. */
+  compactionOffer?: 'open' | 'closed' | undefined
   last?: Outcome | undefined
   draft?: Draft | undefined
   /** The person asked for a handoff during a goal's round, and it starts when that round ends. */
@@ -143,6 +145,7 @@ const record = group({
   ...arming,
   failures: count,
   offer: oneOf(OFFER_CAUSES),
+  compactionOffer: oneOf(['open', 'closed']),
   last: optional({ kind: text, at: count, text: group({ en: text, zh: text }) }),
   draft,
   queued: optional({ knownSuccessors: count, leavePlanMode: flag }),

@@ -69,13 +69,18 @@ export async function cancel({ machine, attempts }: HandoffContext, session: Ses
   return attempt !== undefined || record.queued !== undefined
 }
 
-/** Dismisses an open offer, which arms the trigger again, and the last outcome if it is a failure. */
-export async function dismiss(context: HandoffContext, session: Session): Promise<'offer' | 'failure'> {
+/** Dismisses any open offer, and the last outcome if it is a failure. A crossing's offer arms the trigger again. */
+export async function dismiss(
+  context: HandoffContext,
+  session: Session,
+): Promise<'offer' | 'compactionOffer' | 'failure'> {
   const { machine } = context
-  const { offer, last } = recordOf(context, session)
+  const { offer, compactionOffer, last } = recordOf(context, session)
   const hasFailed = last?.kind === 'failed'
-  if (!offer && !hasFailed) throw new Refusal(REFUSE.noOffer)
+  const followsCompaction = compactionOffer === 'open'
+  if (!offer && !followsCompaction && !hasFailed) throw new Refusal(REFUSE.noOffer)
+  if (followsCompaction) await machine.apply(session.id, { kind: 'compaction-offer-dismissed' })
   if (hasFailed) await machine.apply(session.id, { kind: 'failure-dismissed' })
   if (offer) await machine.apply(session.id, { kind: 'offer-dismissed', arming: rearmedNow(context, session) })
-  return offer ? 'offer' : 'failure'
+  return offer ? 'offer' : followsCompaction ? 'compactionOffer' : 'failure'
 }

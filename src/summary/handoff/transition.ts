@@ -25,13 +25,15 @@ export interface State {
 /** Why an attempt ended early although nothing failed. `unwanted` means that a setting or the session has changed. */
 export type DropCause = 'message' | 'cancel' | 'unload' | 'unwanted'
 
-/** What happens to a crossing outside any attempt. A dry run keeps these in memory. */
+/** What happens to a crossing or an offer outside any attempt. A dry run keeps these in memory. */
 export type CrossingEvent =
   | { kind: 'offered'; cause: OfferCause }
   | { kind: 'dry-run-reported'; arming: Arming; text: Bilingual }
   | { kind: 'offer-dismissed'; arming: Arming }
   | { kind: 'failure-dismissed' }
   | { kind: 'crossing-ended' }
+  | { kind: 'compaction-offered' }
+  | { kind: 'compaction-offer-dismissed' }
 
 export type HandoffEvent =
   | CrossingEvent
@@ -43,6 +45,14 @@ export type HandoffEvent =
   /** The successor never got its brief. Without a `spareId` the person has made that session their own. */
   | { kind: 'successor-released'; spareId: string | undefined }
   | { kind: 'handed-off'; pending: Pending; text: Bilingual }
+  /** It follows `handed-off` if the successor needed a shorter brief, or got no reply from the model. */
+  | {
+      kind: 'first-request-ended'
+      successorId: string
+      shorterBrief: string | undefined
+      failed: boolean
+      text: Bilingual
+    }
   | { kind: 'successor-unconfirmed'; pending: Pending }
   | { kind: 'dropped'; cause: DropCause; text: Bilingual }
   /** `limit` and `arming` say when an automatic attempt gives the crossing up, and where the trigger then stands. */
@@ -71,6 +81,10 @@ function recordChange({ record, attempt }: State, event: HandoffEvent, at: numbe
       return { ...event.arming, ...NO_CROSSING }
     case 'crossing-ended':
       return { spent: false, ...NO_CROSSING }
+    case 'compaction-offered':
+      return { compactionOffer: 'open' }
+    case 'compaction-offer-dismissed':
+      return { compactionOffer: 'closed' }
     case 'failure-dismissed':
       return { last: undefined }
     case 'queued':
@@ -90,11 +104,19 @@ function recordChange({ record, attempt }: State, event: HandoffEvent, at: numbe
         ...NO_CROSSING,
         ...outcome('done', event.text),
         to: withHandoff(record.to, handoff),
+        compactionOffer: record.compactionOffer && 'closed',
         draft: record.draft?.revision === draftRevision ? undefined : record.draft,
         queued: undefined,
         pending: undefined,
         spareId: undefined,
       }
+    }
+    case 'first-request-ended': {
+      const { successorId, shorterBrief } = event
+      const to = record.to.map((each) =>
+        each.link.sessionId === successorId ? { ...each, brief: shorterBrief ?? each.brief } : each,
+      )
+      return { to, ...outcome(event.failed ? 'failed' : 'done', event.text) }
     }
     case 'successor-unconfirmed':
       // In doubt the crossing counts as spent, because no successor is a smaller harm than two.

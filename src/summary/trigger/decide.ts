@@ -9,6 +9,8 @@ import { isCrossed, isSpent, type Progress, thresholdOf } from './threshold.ts'
 import type { Usage } from './usage.ts'
 import type { WrapUpKind } from './wrap-up.ts'
 
+const COMPACTIONS_BEFORE_OFFER = 2
+
 /** All that a decision depends on, besides the handoff state. */
 export interface Situation {
   readonly config: SummaryConfig
@@ -201,6 +203,13 @@ function whenStarting({ record, attempt, damage }: State, confirmed: Confirmed |
   if (now.progress && !isCrossed(now.progress)) return refuse('not-crossed')
   const cause = offerCause(record, now)
   return cause ? { kind: 'offer', cause } : { kind: 'hand-off', confirmed: undefined }
+}
+
+/** Whether a compaction calls for the one offer that needs no crossing. */
+export function offersAfterCompaction({ record, damage }: State, now: Situation): boolean {
+  if (now.usage.compactions < COMPACTIONS_BEFORE_OFFER || damage !== undefined) return false
+  if (record.compactionOffer || record.to.length > 0 || record.unconfirmed) return false
+  return !now.isDelegate && !now.isSideQuestion && !now.belongsToCaller
 }
 
 export function decide(state: State, moment: Moment, now: Situation): Decision {

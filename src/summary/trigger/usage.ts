@@ -35,6 +35,7 @@ export class Usage implements Fold {
   openTodos = 0
   /** The person dismissed a question or a plan review in the latest turn, and has not spoken since. */
   awaitsTypedReply = false
+  compactions = 0
   compactedMidTurn = false
   /** dsh has compacted, and no step has started since. */
   justCompacted = false
@@ -102,6 +103,7 @@ export class Usage implements Fold {
         return
       case 'compaction-end':
         if (event.failed) return
+        this.compactions++
         this.justCompacted = true
         this.lastReplyTokens = undefined
         this.compactedMidTurn ||= this.endReason === undefined

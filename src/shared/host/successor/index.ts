@@ -1,8 +1,10 @@
 /** The `Successors` port. Features only ever hold agents that this seam made, hence the casts. */
+import type { Reporter } from '../../health.ts'
 import type { Substitutes, SuccessorKind, Successors } from '../../ports/successors.ts'
 import type { HostAgent } from '../agent.ts'
 import type { DshContext } from '../shapes.ts'
 import { moveReminders } from '../work/reminders.ts'
+import { watchFirstRequest } from './first-request.ts'
 import { chooseRoute, pickedWindow } from './model-choice.ts'
 import { checkSession, hostsSessions, prepareSession, withdrawSession } from './session.ts'
 import { settleDirectory } from './session-settings.ts'
@@ -23,7 +25,7 @@ async function check(ctx: DshContext, source: HostAgent, kind: SuccessorKind): P
   return { model: choice?.substitute, directory: await settleDirectory(ctx, source) }
 }
 
-export function successorPorts(ctx: DshContext): Successors {
+export function successorPorts(ctx: DshContext, reporter: Reporter): Successors {
   return {
     hostsSessions: () => hostsSessions(ctx),
     // Only the app plugins of the `sdk`, `sdk-minimal` and `acp` profiles provide these two services.
@@ -40,6 +42,7 @@ export function successorPorts(ctx: DshContext): Successors {
       kind.target === 'session'
         ? prepareSession(ctx, source as HostAgent, order)
         : prepareSubagent(ctx, source as HostAgent, kind, order),
+    watchFirstRequest: (brief) => watchFirstRequest(ctx, reporter, brief),
     moveReminders: (fromId, toId) => moveReminders(ctx, fromId, toId),
     withdraw: (id) => withdrawSession(ctx, id),
   }

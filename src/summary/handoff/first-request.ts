@@ -1,0 +1,83 @@
+/** What follows a successor's start: a shorter brief if its first request overflows, and word of it if that request fails. */
+import type { ModelFailure } from '../../shared/ports/model.ts'
+import type { Session } from '../../shared/ports/session.ts'
+import type { ExpectedBrief, Prepared, Started } from '../../shared/ports/successors.ts'
+import { causeOf } from '../../shared/text.ts'
+import type { Bilingual } from '../../shared/wire.ts'
+import { writeSummary } from '../../shared/wire/notices.ts'
+import { joined } from '../bilingual.ts'
+import { estimateTokens } from '../brief/brief.ts'
+import { BRIEF_TEXT } from '../brief/brief-text.ts'
+import type { Brief } from '../brief/write.ts'
+import { briefTokenLimit } from '../trigger/threshold.ts'
+import type { Attempt } from './attempts.ts'
+import type { HandoffContext } from './context.ts'
+import { OUTCOME } from './outcome-text.ts'
+
+const MAX_SHORTER_BRIEFS = 3
+
+interface FirstRequest {
+  /** The brief that took the place of the one that was sent. */
+  shorterBrief: string | undefined
+  failure: ModelFailure | undefined
+}
+
+export interface Watched extends Started {
+  /** Resolves at the model's first reply, or when the first turn ends without one. It never rejects. */
+  firstRequest: Promise<FirstRequest>
+}
+
+/** Gives the successor its brief. A shorter one goes into the same session and turn, so there is only ever one successor. */
+export async function startWatched(
+  context: HandoffContext,
+  { agent, signal }: Attempt,
+  prepared: Prepared,
+  brief: Brief,
+): Promise<Watched> {
+  const { host, language } = context
+  const sourceId = agent.session.id
+  const shorter: string[] = []
+  const shorten: ExpectedBrief['shorten'] = ({ statedWindow }, replace) => {
+    if (shorter.length === MAX_SHORTER_BRIEFS) return false
+    const refused = estimateTokens(shorter.at(-1) ?? brief.text)
+    const text = brief.within(Math.min(refused / 2, briefTokenLimit(context.config(), statedWindow)))
+    if (estimateTokens(text) >= refused) return false
+    replace({ text, summary: writeSummary('shorterBrief', { sessionId: sourceId })[language] })
+    shorter.push(text)
+    return true
+  }
+  const watch = host.successors.watchFirstRequest({ sourceId, successorId: prepared.id, text: brief.text, shorten })
+  try {
+    const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal)
+    // A successor that runs in another program shows us no request.
+    void started.firstTurnEnded.then(watch.stop)
+    return { ...started, firstRequest: watch.ended.then((failure) => ({ failure, shorterBrief: shorter.at(-1) })) }
+  } catch (error) {
+    watch.stop()
+    throw error
+  }
+}
+
+/** Call it once `outcome` is recorded. It adds what became of the first request, if that is news, and never rejects. */
+export async function recordFirstRequest(
+  { host, machine, secrets, language }: HandoffContext,
+  source: Session,
+  { link, firstRequest }: Watched,
+  outcome: Bilingual,
+): Promise<void> {
+  try {
+    const { shorterBrief, failure } = await firstRequest
+    if (shorterBrief === undefined && !failure) return
+    // A provider's error may quote the key that it refused.
+    const cause =
+      failure && causeOf(await (await secrets.of(source, { extra: [failure.message] })).clean(failure.message))
+    const setback = cause === undefined ? undefined : OUTCOME.firstRequestFailed(link, cause)
+    if (setback) host.fault(setback[language])
+    const advice = failure && (failure.kind === 'overflow' ? OUTCOME.needsLargerWindow : OUTCOME.mendAndGoOn(link))
+    const text = joined(outcome, shorterBrief === undefined ? undefined : OUTCOME.shorterBrief, setback, advice)
+    const successorId = link.sessionId
+    await machine.apply(source.id, { kind: 'first-request-ended', successorId, shorterBrief, failed: !!failure, text })
+  } catch (error) {
+    host.fault(error)
+  }
+}
