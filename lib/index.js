@@ -1155,11 +1155,14 @@ function checkSummary({ summary: { provider, model } }) {
     `expected summary.summary.${missing} with it, or neither`
   );
 }
-function successorKind({ handoff: handoff2 }, hostsSessions2) {
-  const { provider, delivery } = handoff2;
-  const target = handoff2.target ?? (provider === void 0 && delivery === void 0 ? "auto" : "subagent");
+function namesSuccessor({ handoff: { target, provider, delivery } }) {
+  return (target ?? provider ?? delivery) !== void 0;
+}
+function successorKind(config, { hostsSessions: hostsSessions2, endsRun: endsRun2 }) {
+  const { provider, delivery } = config.handoff;
+  const target = config.handoff.target ?? (namesSuccessor(config) ? "subagent" : endsRun2 ? "session" : "auto");
   if (target === "session" || target === "auto" && hostsSessions2) return { target: "session" };
-  return { target: "subagent", provider: provider ?? "spawn", delivery: delivery ?? "parent" };
+  return { target: "subagent", provider: provider ?? "spawn", delivery: delivery ?? (endsRun2 ? "caller" : "parent") };
 }
 
 // src/config.ts
@@ -3738,6 +3741,7 @@ var LiveSession = class {
     if (event.kind === "notice") this.checks.readNotice(event.summary);
     else if (event.kind === "turn-start") this.#startTurn(event.inherited);
     else if (live2 && event.kind === "command-done" && budget !== this.ledger.budget) this.#parts.onBudgetChange();
+    else if (live2 && event.kind === "turn-end") this.#parts.onLiveTurnEnd();
   }
   /** The running turn up to `now`. Its commands and findings cover the calls that have ended. */
   runningTurn(now) {
@@ -3866,6 +3870,38 @@ function reportNotice(turn, overrun, language, findings = []) {
   const sentences = findings.slice(0, TOP_FINDINGS).map(({ text: text4 }) => text4[language]);
   return { summary, text: reportText(turn, overrun, language, sentences) };
 }
+
+// src/introspect/run-time-text.ts
+var RUN_TIME_TEXT = {
+  en: (total, steps, agents, parts) => `Time: ${total} in ${plural(steps, "step")}${agents > 1 ? ` of ${agents} agents` : ""}. ${parts.join(", ")}`,
+  zh: (total, steps, agents, parts) => `用时：${total}，${agents > 1 ? `${agents} 个智能体` : ""}共 ${steps} 步。${parts.join("，")}`
+};
+
+// src/introspect/run-time.ts
+var BUCKETS = ["modelMs", "toolMs", "introspectMs", "humanMs"];
+var RunTime = class {
+  #sessions = /* @__PURE__ */ new Map();
+  add({ id, isSubagent }, turn) {
+    const earlier = this.#sessions.get(id)?.summary;
+    this.#sessions.set(id, { isSubagent, summary: mergeSummaries(earlier ? [earlier, turn] : [turn]) });
+  }
+  /** One line, and one for each top finding. A subagent runs beside its parent, so only a successor's time is added. */
+  lines(successorIds, language) {
+    const agents = [...this.#sessions].filter(([id, { isSubagent }]) => !isSubagent || successorIds.includes(id));
+    if (agents.length === 0) return [];
+    const summary = mergeSummaries(agents.map(([, agent]) => agent.summary));
+    const { buckets, steps } = summary;
+    const { bucket, sentences } = TIME_TEXT[language];
+    const parts = BUCKETS.filter((name3) => buckets[name3] > 0).map(
+      (name3) => `${bucket[name3]} ${formatDuration(buckets[name3])}`
+    );
+    const findings = findingsOf(summary).slice(0, TOP_FINDINGS);
+    return [
+      RUN_TIME_TEXT[language](formatDuration(totalOf(buckets)), steps, agents.length, parts),
+      ...findings.map(({ text: text4, advice }) => sentences(text4[language], advice[language]))
+    ];
+  }
+};
 
 // src/introspect/analysis/waits.ts
 function outcomeOf({ approval }) {
@@ -4042,7 +4078,7 @@ function summaryJson(summary, language) {
 }
 
 // src/introspect/time-layout.ts
-var BUCKETS = ["modelMs", "toolMs", "introspectMs", "humanMs"];
+var BUCKETS2 = ["modelMs", "toolMs", "introspectMs", "humanMs"];
 var BAR_CELLS = 10;
 var TOOL_ROWS = { session: 3, turn: 10 };
 var LIST_ROWS = 5;
@@ -4068,8 +4104,8 @@ function bucketTable(text4, summary, toolRows) {
     introspectMs: [],
     humanMs: [[summary.asleepMs, text4.asleep]]
   };
-  const percents = formatPercents(BUCKETS.map((bucket) => buckets[bucket]));
-  return BUCKETS.flatMap((bucket, index) => {
+  const percents = formatPercents(BUCKETS2.map((bucket) => buckets[bucket]));
+  return BUCKETS2.flatMap((bucket, index) => {
     const ms = buckets[bucket];
     if (ms === 0) return [];
     const bar = "█".repeat(Math.round(ms * BAR_CELLS / totalOf(buckets))).padEnd(BAR_CELLS, "░");
@@ -5261,10 +5297,18 @@ function startIntrospect(host, config, language, links, handoffs) {
   const recorder = new UnloggedRecorder(host, unlogged);
   const archiveOf = (session) => viewOf(session).archive(session.id, language);
   const writer = new ArchiveWriter(host, archiveOf);
+  const runTime = new RunTime();
   const liveOf = host.follow((session) => {
     const onTurnEnd = () => session.isSubagent ? void 0 : writer.touch(session);
     const onBudgetChange = () => budgets.release(session);
-    return new LiveSession(session, { unlogged: unlogged.of(session), recorder, onTurnEnd, onBudgetChange });
+    const onLiveTurnEnd = () => addToRunTime(session);
+    return new LiveSession(session, {
+      unlogged: unlogged.of(session),
+      recorder,
+      onTurnEnd,
+      onLiveTurnEnd,
+      onBudgetChange
+    });
   });
   const ledgerOf = (session) => liveOf(session).ledger;
   const runningTurn2 = (session) => ledgerOf(session).peek(now());
@@ -5275,6 +5319,10 @@ function startIntrospect(host, config, language, links, handoffs) {
   function now() {
     recorder.catchUp(Date.now());
     return Date.now();
+  }
+  function addToRunTime(session) {
+    const turn = host.headless.isRunning() ? liveOf(session).lastTurn() : void 0;
+    if (turn) runTime.add(session, turn.summary);
   }
   function viewOf(session) {
     const time = host.liveSession(session.id) === session ? now() : void 0;
@@ -5332,7 +5380,8 @@ function startIntrospect(host, config, language, links, handoffs) {
       budget: viewOf(session).overview().budget,
       isPaused: viewOf(session).isPaused()
     }),
-    notes: () => introspectNotes(config())
+    notes: () => introspectNotes(config()),
+    runTime: (successorIds) => runTime.lines(successorIds, language)
   };
 }
 
@@ -5729,9 +5778,9 @@ var Health = class {
   #limits = /* @__PURE__ */ new Map();
   #said = /* @__PURE__ */ new Set();
   #say;
-  constructor(process, say2) {
-    this.errors = faults.get(process) ?? [];
-    faults.set(process, this.errors);
+  constructor(process2, say2) {
+    this.errors = faults.get(process2) ?? [];
+    faults.set(process2, this.errors);
     this.#say = say2;
   }
   limitsOf(area) {
@@ -7033,6 +7082,25 @@ function profileFiles(ctx) {
   };
 }
 
+// src/shared/host/headless.ts
+function headlessPorts(ctx) {
+  let known2;
+  const startup = () => known2 ??= ctx.get("headlessStartup");
+  return {
+    isRunning: () => startup() !== void 0,
+    canResume: () => "sessionId" in (startup() ?? {}),
+    printAnswer(text4) {
+      process.stdout.write(`${startup()?.json ? JSON.stringify({ type: "final", text: text4 }) : text4}
+`);
+    },
+    setExitCode(code) {
+      process.once("exit", (chosen) => {
+        if (chosen <= 1) process.exitCode = code;
+      });
+    }
+  };
+}
+
 // src/shared/host/hooks.ts
 function messageHooks(ctx, reporter) {
   return {
@@ -7592,6 +7660,49 @@ async function selectRoute(ctx, agent, route) {
   return turn;
 }
 
+// src/shared/host/successor/ending.ts
+import { setTimeout as sleep } from "node:timers/promises";
+var ROUND_POLL_MS = 50;
+var ROUND_POLLS = 200;
+var failedWith = (error) => ({ answer: "", failure: causeOf(error) });
+function endingInLog({ session }) {
+  const log = sessionOf(session);
+  const events = log.events().slice(log.forkPoint);
+  const answerIn = (data) => textOf(asObject(asObject(data).message).content);
+  const reply = events.findLast(({ type, data }) => type === "assistant/message" && answerIn(data) !== "");
+  const answer2 = answerIn(reply?.data);
+  const { kind, error } = asObject(events.findLast(({ type }) => type === "turn/end")?.data.reason);
+  if (kind === "completed") return { answer: answer2, failure: void 0 };
+  const { code, message } = asObject(error);
+  return { answer: answer2, failure: error ? `${asText(code)}: ${asText(message)}` : asText(kind) || "interrupted" };
+}
+async function nextRoundStarts(agent) {
+  for (let poll = 0; poll < ROUND_POLLS && agent.goal()?.armed; poll++) {
+    await sleep(ROUND_POLL_MS);
+    if (agent.raw.status !== "idle") return true;
+  }
+  return false;
+}
+async function untilAtRest(ctx, agent) {
+  const { raw, session } = agent;
+  for (; ; ) {
+    await raw.whenIdle();
+    const logged = session.events().length;
+    const waited = await ctx.get("subagents")?.waitForChildren?.(raw) || await nextRoundStarts(agent);
+    if (!waited && raw.status === "idle" && session.events().length === logged) return;
+  }
+}
+function sessionEnding(ctx, agent) {
+  return untilAtRest(ctx, agent).then(() => endingInLog(agent.raw)).catch(failedWith);
+}
+function subagentEnding(child, result) {
+  const inResult = (value) => {
+    const { output, stopReason } = asObject(value);
+    return { answer: textOf(output), failure: stopReason === "completed" ? void 0 : asText(stopReason) };
+  };
+  return result.then((value) => child ? endingInLog(child) : inResult(value)).catch(failedWith);
+}
+
 // src/shared/host/successor/session-settings.ts
 var lastData = (agent, type) => agent.session.events().findLast((event) => event.type === type)?.data;
 function presetOf(agent) {
@@ -7717,7 +7828,11 @@ async function prepareSession(ctx, source, order) {
       const stopWaiting = setTodosInFirstStep(ctx, raw.id, todos);
       raw.followup(toMessage(raw.session, brief, raw.id));
       const firstTurnEnded = Promise.allSettled([raw.whenIdle()]).then(() => void stopWaiting());
-      return { link: { sessionId: raw.id, subagent: null }, firstTurnEnded };
+      return {
+        link: { sessionId: raw.id, subagent: null },
+        firstTurnEnded,
+        ending: () => sessionEnding(ctx, successor)
+      };
     }
   };
 }
@@ -7762,11 +7877,13 @@ async function prepareSubagent(ctx, source, kind, { id, title: label, todos }) {
       const run = await launched.finally(() => signal.removeEventListener("abort", abort));
       const sessionId2 = run.childId ?? run.id ?? id;
       const oneShot = isOneShot(subagents, kind);
-      const ended = Promise.resolve(run.result ?? ctx.get("agents")?.get(sessionId2)?.whenIdle());
+      const child = ctx.get("agents")?.get(sessionId2);
+      const ended = Promise.resolve(run.result ?? child?.whenIdle());
       const settled = ended.finally(() => oneShot ? run.dispose?.() : void 0);
       return {
         link: { sessionId: sessionId2, subagent: { parentSessionId: source.raw.id, mode: oneShot ? "one-shot" : "continuable" } },
-        firstTurnEnded: Promise.allSettled([settled]).then(() => void stopWaiting())
+        firstTurnEnded: Promise.allSettled([settled]).then(() => void stopWaiting()),
+        ending: () => subagentEnding(child, ended)
       };
     }
   };
@@ -7847,10 +7964,12 @@ var Seam = class {
   #ctx;
   #health;
   #feed;
+  #headless;
   constructor(ctx, health) {
     this.#ctx = ctx;
     this.#health = health;
     this.#feed = new Feed(this.#ctx, health.reporter("bundle"));
+    this.#headless = headlessPorts(this.#ctx);
     trackChildrenElsewhere(this.#ctx);
   }
   liveSettings(options) {
@@ -7889,6 +8008,7 @@ var Seam = class {
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1e3,
       files: profileFiles(ctx),
+      headless: this.#headless,
       successors: successorPorts(ctx, reporter),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       addTools: (tools) => addTools(ctx, reporter, tools),
@@ -8826,7 +8946,12 @@ function turnMayTrigger(record2, now) {
   if (now.isSideQuestion || now.isDelegate && !now.config.summarizeSubagentSessions) return false;
   return !now.usage.awaitsTypedReply && !hasOnlyBegun(record2, now);
 }
-var endMayTrigger = ({ usage, config }) => config.onlyCompletedTurns ? usage.endReason === "completed" : usage.endReason !== void 0;
+var hasWorkLeft = (now) => now.usage.wrapUp.stoppedAt !== void 0 || now.usage.openTodos > 0 || now.goal?.armed === true;
+function endMayTrigger(now) {
+  const { usage, config } = now;
+  if (usage.endReason !== "completed") return usage.endReason !== void 0 && !config.onlyCompletedTurns;
+  return !now.endsRun || namesSuccessor(config) || hasWorkLeft(now);
+}
 function openCrossing({ record: record2, damage }, now) {
   if (!turnMayTrigger(record2, now) || isSpent(record2, now.config) || damage !== void 0) return void 0;
   const { progress } = now;
@@ -8929,10 +9054,12 @@ function isDelegate({ machine }, session) {
   }
   return true;
 }
-function successorKindFor({ config, host }, session) {
-  const written = config();
+var endsRun = (context, session) => context.host.headless.isRunning() && !isDelegate(context, session);
+function successorKindFor(context, session) {
+  const written = context.config();
+  const profile = { hostsSessions: context.host.successors.hostsSessions(), endsRun: endsRun(context, session) };
   const forSubagent = { ...written, handoff: { ...written.handoff, target: "subagent" } };
-  return successorKind(session.isSubagent ? forSubagent : written, host.successors.hostsSessions());
+  return successorKind(session.isSubagent ? forSubagent : written, profile);
 }
 var isBusy = (agent) => agent.hasRunningJob() || agent.hasRunningChild();
 function situationOf(context, agent, arming2) {
@@ -8947,8 +9074,10 @@ function situationOf(context, agent, arming2) {
     },
     isSideQuestion: agent.isSideQuestion,
     get belongsToCaller() {
-      const { target, provider, delivery } = config.handoff;
-      return (target ?? provider ?? delivery) === void 0 && context.host.successors.callerOwnsSessions();
+      return !namesSuccessor(config) && context.host.successors.callerOwnsSessions();
+    },
+    get endsRun() {
+      return endsRun(context, session);
     },
     get hasGuestInput() {
       return agent.hasGuestInput();
@@ -10803,9 +10932,11 @@ async function moveGoalAndFlush({ host }, attempt, link2) {
   }
   return { successor, goalRemark };
 }
-async function outlastFirstTurn(context, attempt, handedOff) {
-  if (context.host.successors.hostsSessions() && !attempt.agent.session.isSubagent) return;
-  await untilAborted(handedOff.firstTurnEnded, attempt.signal).catch(() => void 0);
+async function outlastSuccessor(context, attempt, handedOff) {
+  const { session } = attempt.agent;
+  if (context.host.successors.hostsSessions() && !session.isSubagent) return;
+  const allItsWork = endsRun(context, session) ? context.run.follow(session, handedOff) : void 0;
+  await untilAborted(Promise.all([handedOff.firstTurnEnded, allItsWork]), attempt.signal).catch(() => void 0);
   if (!handedOff.link.subagent) await handedOff.successor?.flush();
 }
 
@@ -11281,7 +11412,7 @@ function beginHandoff(context, agent, confirmed2) {
     confirmed: confirmed2,
     writeBrief: (attempt) => confirmed2 ? briefFromDraft(context, attempt, { summary: "if-outdated" }) : automaticBrief(context, attempt)
   };
-  const job = async (attempt) => outlastFirstTurn(context, attempt, await handOff(context, attempt, order));
+  const job = async (attempt) => outlastSuccessor(context, attempt, await handOff(context, attempt, order));
   context.attempts.holdingAgent(agent, confirmed2 ? "manual" : "automatic", job)?.catch((error) => {
     if (!(error instanceof Refusal)) context.host.fault(error);
   });
@@ -11682,6 +11813,88 @@ function wrapUpNotices(context) {
     return [];
   };
 }
+
+// src/summary/headless-text.ts
+var HEADLESS = {
+  stranded: (id) => both(
+    `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
+    `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`
+  ),
+  cutOff: (id) => both(`The task is not finished: ${id} was still at work.`, `任务尚未完成：${id} 当时仍在工作。`),
+  failed: (id, cause) => both(
+    `The last agent, ${id}, did not complete its turn (${cause}).`,
+    `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`
+  ),
+  resume: (id) => both(`To go on from here, run dsh with --session-id ${id}`, `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`)
+};
+
+// src/summary/headless-run.ts
+var HeadlessRun = class {
+  #host;
+  #secrets;
+  #language;
+  /** The agent that dsh gave the task to, and the last one to end a turn. */
+  #firstId;
+  #latestId;
+  /** Each successor, by the id of the session that it took over from. */
+  #successors = /* @__PURE__ */ new Map();
+  /** The sessions whose last turn ended for a handoff. */
+  #wrappedUp = /* @__PURE__ */ new Set();
+  constructor(host, secrets, language) {
+    this.#secrets = secrets;
+    this.#host = host;
+    this.#language = language;
+  }
+  /** Call it when the first agent or a successor has gone idle. */
+  turnEnded({ id }, { endReason, wrapUp }) {
+    if (endReason === void 0 || endReason === "aborted") return;
+    this.#firstId ??= id;
+    this.#latestId = id;
+    if (wrapUp.stoppedAt === void 0) this.#wrappedUp.delete(id);
+    else this.#wrappedUp.add(id);
+  }
+  /** Resolves when the successor has nothing left to do. */
+  async follow(source, started) {
+    const successor = { link: started.link };
+    this.#successors.set(source.id, successor);
+    if (this.#latestId === source.id) this.#latestId = started.link.sessionId;
+    const { answer: answer2, failure } = await started.ending();
+    const clean = async (text4) => (await this.#secrets.of(source, { extra: [text4] })).clean(text4);
+    successor.ending = { answer: answer2, failure: failure && await clean(failure) };
+  }
+  /** The ids of the run's successors, oldest first. */
+  successorIds() {
+    return this.#chain().map(({ link: link2 }) => link2.sessionId);
+  }
+  /** Call it once, as the bundle unloads. It does nothing unless a handoff has made dsh's own ending wrong. */
+  end() {
+    if (this.#firstId === void 0) return;
+    const { headless } = this.#host;
+    const chain = this.#chain();
+    const last = chain.at(-1);
+    const lastId = last?.link.sessionId ?? this.#firstId;
+    if (this.#latestId === this.#firstId && (last || !this.#wrappedUp.has(lastId))) return;
+    const answer2 = chain.findLast(({ ending }) => ending?.answer)?.ending?.answer;
+    if (answer2) headless.printAnswer(answer2);
+    const setback = this.#setbackOf(lastId, last);
+    headless.setExitCode(setback ? 1 : 0);
+    if (setback) this.#host.say(setback[this.#language]);
+    if (!last?.link.subagent && headless.canResume()) this.#host.say(HEADLESS.resume(lastId)[this.#language]);
+  }
+  #chain() {
+    const chain = [];
+    const after = (id) => this.#successors.get(id ?? "");
+    for (let next = after(this.#firstId); next; next = after(next.link.sessionId)) chain.push(next);
+    return chain;
+  }
+  #setbackOf(id, successor) {
+    if (this.#wrappedUp.has(id)) return HEADLESS.stranded(id);
+    if (!successor) return void 0;
+    if (!successor.ending) return HEADLESS.cutOff(id);
+    const { failure } = successor.ending;
+    return failure === void 0 ? void 0 : HEADLESS.failed(id, failure);
+  }
+};
 
 // src/summary/links.ts
 function linksIn(store) {
@@ -12611,12 +12824,14 @@ function startSummary(host, config, language, budgets) {
     attempts,
     secrets,
     budgets,
+    run: new HeadlessRun(host, secrets, language),
     recoveries: /* @__PURE__ */ new Map(),
     draftQueue: Promise.resolve()
   };
   let lastWindow;
   host.onLoad((agent) => void recover(context, agent));
   host.onIdle((agent) => {
+    if (endsRun(context, agent.session)) context.run.turnEnded(agent.session, usageOf2(agent.session));
     onIdle(context, agent);
     if (!agent.session.isSubagent) lastWindow = usageOf2(agent.session).contextWindow ?? lastWindow;
   });
@@ -12645,7 +12860,8 @@ function startSummary(host, config, language, budgets) {
         const agent = host.agentOf(session);
         if (agent && chain.recordOf(session.id).offer === "budget") onIdle(context, agent);
       }
-    }
+    },
+    run: context.run
   };
 }
 
@@ -12814,6 +13030,10 @@ async function apply(ctx, row2) {
     serveChannel(host, status2, { ...introspect?.handlers, ...summary?.handlers });
     host.serveSettings(settings.save);
     if (running.length > 0) host.project(NO_PULSE, stepPulse);
+    host.onUnload(async () => {
+      summary?.run.end();
+      for (const line of introspect?.runTime(summary?.run.successorIds() ?? []) ?? []) host.say(line);
+    });
     return true;
   });
 }

@@ -89,6 +89,10 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
     serveChannel(host, status, { ...introspect?.handlers, ...summary?.handlers })
     host.serveSettings(settings.save)
     if (running.length > 0) host.project(NO_PULSE, stepPulse)
+    host.onUnload(async () => {
+      summary?.run.end()
+      for (const line of introspect?.runTime(summary?.run.successorIds() ?? []) ?? []) host.say(line)
+    })
     return true
   })
 }

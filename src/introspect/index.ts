@@ -15,6 +15,7 @@ import type { Ledger } from './ledger.ts'
 import { LiveSession } from './live-session.ts'
 import { findCall } from './lookup.ts'
 import { reportNotice } from './report.ts'
+import { RunTime } from './run-time.ts'
 import { type TabRoute, tabRoutes } from './tab-routes.ts'
 import { timeCommand } from './time-command.ts'
 import { introspectTools } from './tools.ts'
@@ -29,6 +30,8 @@ import { WorkReports } from './work/reports.ts'
 export interface Introspect extends Subsystem {
   budgets: Budgets
   handlers: Handlers<TabRoute | 'archive' | 'call' | keyof WorkEndpoints>
+  /** The lines that end a headless run. There are none in another profile. */
+  runTime(successorIds: readonly string[]): string[]
 }
 
 export function startIntrospect(
@@ -42,10 +45,18 @@ export function startIntrospect(
   const recorder = new UnloggedRecorder(host, unlogged)
   const archiveOf = (session: Session): object => viewOf(session).archive(session.id, language)
   const writer = new ArchiveWriter(host, archiveOf)
+  const runTime = new RunTime()
   const liveOf = host.follow((session) => {
     const onTurnEnd = (): void => (session.isSubagent ? undefined : writer.touch(session))
     const onBudgetChange = (): void => budgets.release(session)
-    return new LiveSession(session, { unlogged: unlogged.of(session), recorder, onTurnEnd, onBudgetChange })
+    const onLiveTurnEnd = (): void => addToRunTime(session)
+    return new LiveSession(session, {
+      unlogged: unlogged.of(session),
+      recorder,
+      onTurnEnd,
+      onLiveTurnEnd,
+      onBudgetChange,
+    })
   })
   const ledgerOf = (session: Session): Ledger => liveOf(session).ledger
   const runningTurn = (session: Session): Turn | undefined => ledgerOf(session).peek(now())
@@ -58,6 +69,11 @@ export function startIntrospect(
   function now(): number {
     recorder.catchUp(Date.now())
     return Date.now()
+  }
+
+  function addToRunTime(session: Session): void {
+    const turn = host.headless.isRunning() ? liveOf(session).lastTurn() : undefined
+    if (turn) runTime.add(session, turn.summary)
   }
 
   function viewOf(session: Session): LedgerView {
@@ -125,5 +141,6 @@ export function startIntrospect(
         isPaused: viewOf(session).isPaused(),
       }),
     notes: () => introspectNotes(config()),
+    runTime: (successorIds) => runTime.lines(successorIds, language),
   }
 }

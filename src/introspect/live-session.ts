@@ -13,6 +13,8 @@ export interface LiveSessionParts {
   onTurnEnd(): void
   /** The person has just set or cleared the budget. */
   onBudgetChange(): void
+  /** Unlike `onTurnEnd`, it is not called for the turns of the past log. */
+  onLiveTurnEnd(): void
 }
 
 /**
@@ -43,6 +45,7 @@ export class LiveSession implements Fold {
     if (event.kind === 'notice') this.checks.readNotice(event.summary)
     else if (event.kind === 'turn-start') this.#startTurn(event.inherited)
     else if (live && event.kind === 'command-done' && budget !== this.ledger.budget) this.#parts.onBudgetChange()
+    else if (live && event.kind === 'turn-end') this.#parts.onLiveTurnEnd()
   }
 
   /** The running turn up to `now`. Its commands and findings cover the calls that have ended. */

@@ -11,11 +11,12 @@ import { handoffCommand } from './command.ts'
 import type { SummaryConfig } from './config.ts'
 import { Attempts } from './handoff/attempts.ts'
 import { onCompacted, onIdle } from './handoff/automatic.ts'
-import { type HandoffContext, type HandoffHost, predecessorOf } from './handoff/context.ts'
+import { endsRun, type HandoffContext, type HandoffHost, predecessorOf } from './handoff/context.ts'
 import { Machine } from './handoff/machine.ts'
 import { wrapUpNotices } from './handoff/mid-turn.ts'
 import { recover } from './handoff/recover.ts'
 import { FileStore } from './handoff/store.ts'
+import { HeadlessRun } from './headless-run.ts'
 import { linksIn } from './links.ts'
 import { addRecallTool } from './recall/tool.ts'
 import { handoffRoutes } from './routes.ts'
@@ -45,6 +46,7 @@ export interface Handoffs extends Subsystem {
   forBudgets: BudgetHandoffs
   handlers: Handlers<keyof HandoffEndpoints>
   links: HandoffLinks
+  run: Pick<HeadlessRun, 'end' | 'successorIds'>
 }
 
 async function carryOver(context: HandoffContext, session: Session): Promise<Notice[]> {
@@ -84,6 +86,7 @@ export function startSummary(
     attempts,
     secrets,
     budgets,
+    run: new HeadlessRun(host, secrets, language),
     recoveries: new Map(),
     draftQueue: Promise.resolve(),
   }
@@ -92,6 +95,7 @@ export function startSummary(
 
   host.onLoad((agent) => void recover(context, agent))
   host.onIdle((agent) => {
+    if (endsRun(context, agent.session)) context.run.turnEnded(agent.session, usageOf(agent.session))
     onIdle(context, agent)
     if (!agent.session.isSubagent) lastWindow = usageOf(agent.session).contextWindow ?? lastWindow
   })
@@ -123,5 +127,6 @@ export function startSummary(
         if (agent && chain.recordOf(session.id).offer === 'budget') onIdle(context, agent)
       },
     },
+    run: context.run,
   }
 }

@@ -155,7 +155,7 @@ onBothHosts((dsh, testOnce) => {
       host.llm.script('any', { text: 'Halfway there', usage: { input: 60_000 } })
       host.llm.script('any', call('write', { file_path: 'proof.txt', content: 'by the successor' }), slowLastWord)
 
-      await runTask(host, TASK)
+      const { stdout } = await runTask(host, TASK)
       assert.ok(finished, 'dsh exited before the successor had finished')
       assert.equal(readFileSync(join(host.workspace, 'proof.txt'), 'utf8'), 'by the successor')
 
@@ -163,8 +163,9 @@ onBothHosts((dsh, testOnce) => {
       assert.deepEqual(others, [])
       const sentTo = (id) => steps(host).flatMap(({ sessionId, body }) => (sessionId === id ? texts(body) : []))
       assert.ok(sentTo(successorId).some((text) => text.includes(TASK) && text.includes('Half of the files')))
-      if (handoff.delivery !== 'parent' && handoff.target !== 'auto') {
+      if (handoff.delivery !== 'parent') {
         assert.equal(steps(host).filter(({ sessionId }) => sessionId === parentId).length, 1, 'the old agent was woken')
+        assert.equal(stdout, 'Halfway there\nThe successor is done\n')
       }
 
       await t.test('and its log shows the turn completed', PINNED_ONLY, () => {

@@ -5,13 +5,8 @@ import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
 import { readSummary } from '../../src/shared/wire/notices.ts'
 import { bash, briefOf, costing, heldReply, startHandoffs, THRESHOLD } from '../support/handoffs.js'
-import { call, isOurs, onBothHosts, textOf, until } from '../support/services.js'
-
-/** A step with a call, billed `tokens`. Its arguments differ, so that dsh does not warn of a repeated call. */
-let calls = 0
-const step = (tokens = 100, args = {}) => call('work', { n: calls++, ...args }, { usage: costing(tokens).usage })
-const steps = (count, tokens) => Array.from({ length: count }, () => step(tokens))
-const todos = (status) => call('todo_write', { todos: [{ content: 'Port the printer', status }] })
+import { isOurs, onBothHosts, textOf, until } from '../support/services.js'
+import { step, steps, todos } from '../support/steps.js'
 
 const wrapUps = (session) => session.notices().filter((text) => /^(?:Handoff: |交接：)/.test(text))
 const endsWithNotice = ({ messages }) => textOf(messages.at(-1)).startsWith('Handoff: ')

@@ -11,6 +11,7 @@ import { browserPorts } from './browser.ts'
 import { catalogPorts } from './catalog.ts'
 import { addCommand } from './commands.ts'
 import { profileFiles } from './files.ts'
+import { headlessPorts } from './headless.ts'
 import { messageHooks } from './hooks.ts'
 import { modelPorts } from './llm.ts'
 import { Feed } from './log/feed.ts'
@@ -33,11 +34,13 @@ export class Seam {
   readonly #ctx: DshContext
   readonly #health: Health
   readonly #feed: Feed
+  readonly #headless: Host['headless']
 
   constructor(ctx: Context, health: Health) {
     this.#ctx = ctx as unknown as DshContext
     this.#health = health
     this.#feed = new Feed(this.#ctx, health.reporter('bundle'))
+    this.#headless = headlessPorts(this.#ctx)
     trackChildrenElsewhere(this.#ctx)
   }
 
@@ -79,6 +82,7 @@ export class Seam {
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1000,
       files: profileFiles(ctx),
+      headless: this.#headless,
       successors: successorPorts(ctx, reporter),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       addTools: (tools) => addTools(ctx, reporter, tools),

@@ -192,6 +192,8 @@ export interface Services {
     /** 0.2 */
     startActivation?(spec: JsonObject): Promise<SubagentRun>
     resolveMaxDepth?(): number | undefined
+    /** Resolves with whether any child was at work. */
+    waitForChildren?(parent: DshAgent): Promise<boolean>
     /** Later 0.2 releases */
     capacityOf?(agent: DshAgent): { running: number }
   }
@@ -212,6 +214,8 @@ export interface Services {
     selectModel(payload: JsonObject): Promise<unknown>
   }
   schedule: Schedule
+  /** rc.8 has neither field. 0.2 has both, also when their options are not given. */
+  headlessStartup: { json?: boolean; sessionId?: string | undefined }
   sdkAppStartup: object
   acpAppStartup: object
   workingDirectory: {

@@ -5,6 +5,7 @@ import type { JsonObject } from '../json.ts'
 import type { Bilingual, Endpoint, Endpoints, IdOnlyEndpoint, Pulse, Reply, SettingNote } from '../wire.ts'
 import type { Agent, AgentPorts } from './agent.ts'
 import type { CatalogPorts } from './catalog.ts'
+import type { Headless } from './headless.ts'
 import type { ModelPorts } from './model.ts'
 import type { Fold, Notice, Session, SessionListPorts } from './session.ts'
 import type { Successors } from './successors.ts'
@@ -56,6 +57,7 @@ export interface Host extends Reporter, AgentPorts, CatalogPorts, ModelPorts, Se
   /** The same object across live reloads, for state that belongs to the process. */
   readonly process: object
   readonly files: Files
+  readonly headless: Headless
   /** Keeps one fold for each session, made on first use from its past log. Returns the way to a session's fold. */
   follow<F extends Fold>(create: (session: Session) => F): (session: Session) => F
   /** Adds messages at the end of a step's input, unless that would cause a model call. Later hooks go last. */

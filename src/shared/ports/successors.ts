@@ -47,8 +47,17 @@ export interface Prepared {
   start(brief: Notice, signal: AbortSignal): Promise<Started>
 }
 
+export interface Ending {
+  /** The successor's last text. It is empty if it wrote none. */
+  answer: string
+  /** Why its last turn did not complete. */
+  failure: string | undefined
+}
+
 export interface Started {
   link: SessionLink
+  /** Resolves once it has nothing left to do, which includes a goal's rounds and a handoff of its own. Never rejects. */
+  ending(this: void): Promise<Ending>
   /** Never rejects. */
   firstTurnEnded: Promise<void>
 }

@@ -8,7 +8,7 @@ import { type Decision, offersAfterCompaction } from '../trigger/decide.ts'
 import type { Attempt } from './attempts.ts'
 import { automaticBrief, briefFromDraft } from './briefing.ts'
 import { decideNow, type HandoffContext, rearmedNow, recordOf, situationOf } from './context.ts'
-import { handOff, type Order, outlastFirstTurn } from './hand-off.ts'
+import { handOff, type Order, outlastSuccessor } from './hand-off.ts'
 import { DROPPED, OBSTACLE, OUTCOME } from './outcome-text.ts'
 import { recover } from './recover.ts'
 import type { HandoffEvent } from './transition.ts'
@@ -21,7 +21,7 @@ function beginHandoff(context: HandoffContext, agent: Agent, confirmed: Confirme
       confirmed ? briefFromDraft(context, attempt, { summary: 'if-outdated' }) : automaticBrief(context, attempt),
   }
   const job = async (attempt: Attempt): Promise<void> =>
-    outlastFirstTurn(context, attempt, await handOff(context, attempt, order))
+    outlastSuccessor(context, attempt, await handOff(context, attempt, order))
   context.attempts.holdingAgent(agent, confirmed ? 'manual' : 'automatic', job)?.catch((error: unknown) => {
     // A Refusal has already been recorded as the outcome, and nobody is waiting for an answer.
     if (!(error instanceof Refusal)) context.host.fault(error)

@@ -6,7 +6,8 @@ import type { Host } from '../../shared/ports/host.ts'
 import type { ModelPorts } from '../../shared/ports/model.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { SuccessorKind } from '../../shared/ports/successors.ts'
-import { type SummaryConfig, successorKind } from '../config.ts'
+import { namesSuccessor, type SummaryConfig, successorKind } from '../config.ts'
+import type { HeadlessRun } from '../headless-run.ts'
 import type { ChainSecrets } from '../secrets/chain-secrets.ts'
 import { decide, type Decision, type Moment, type Situation } from '../trigger/decide.ts'
 import { type Progress, progressOf, rearmed } from '../trigger/threshold.ts'
@@ -18,7 +19,15 @@ import type { Arming, HandoffRecord, Predecessor } from './record.ts'
 /** The ports that a handoff uses once it is running. */
 export type HandoffHost = Pick<
   Host,
-  'fault' | 'agentOf' | 'liveSession' | 'findSession' | 'isArchived' | 'titleOf' | 'successors' | keyof ModelPorts
+  | 'fault'
+  | 'agentOf'
+  | 'liveSession'
+  | 'findSession'
+  | 'isArchived'
+  | 'titleOf'
+  | 'successors'
+  | 'headless'
+  | keyof ModelPorts
 >
 
 export interface HandoffContext {
@@ -30,6 +39,7 @@ export interface HandoffContext {
   attempts: Attempts
   secrets: ChainSecrets
   budgets: Budgets
+  run: HeadlessRun
   /** The recoveries that are under way, by session id. */
   recoveries: Map<string, Promise<void>>
   /** Ends when the latest save or discard of a draft has, so that they take effect in the order of their arrival. */
@@ -58,11 +68,16 @@ export function isDelegate({ machine }: HandoffContext, session: Session): boole
   return true
 }
 
+/** Whether this is a headless run's first agent, or one that has taken its place. */
+export const endsRun = (context: HandoffContext, session: Session): boolean =>
+  context.host.headless.isRunning() && !isDelegate(context, session)
+
 /** A subagent's successor is always a subagent. */
-export function successorKindFor({ config, host }: HandoffContext, session: Session): SuccessorKind {
-  const written = config()
+export function successorKindFor(context: HandoffContext, session: Session): SuccessorKind {
+  const written = context.config()
+  const profile = { hostsSessions: context.host.successors.hostsSessions(), endsRun: endsRun(context, session) }
   const forSubagent = { ...written, handoff: { ...written.handoff, target: 'subagent' as const } }
-  return successorKind(session.isSubagent ? forSubagent : written, host.successors.hostsSessions())
+  return successorKind(session.isSubagent ? forSubagent : written, profile)
 }
 
 /** Whether a job or a child is running, which will wake the session when it ends. */
@@ -81,8 +96,10 @@ export function situationOf(context: HandoffContext, agent: Agent, arming: Armin
     },
     isSideQuestion: agent.isSideQuestion,
     get belongsToCaller(): boolean {
-      const { target, provider, delivery } = config.handoff
-      return (target ?? provider ?? delivery) === undefined && context.host.successors.callerOwnsSessions()
+      return !namesSuccessor(config) && context.host.successors.callerOwnsSessions()
+    },
+    get endsRun(): boolean {
+      return endsRun(context, session)
     },
     get hasGuestInput(): boolean {
       return agent.hasGuestInput()

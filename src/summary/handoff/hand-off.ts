@@ -11,7 +11,7 @@ import { joined } from '../bilingual.ts'
 import { unattendedHandoffs } from '../trigger/decide.ts'
 import { type Attempt, Dropped } from './attempts.ts'
 import type { ReadyBrief } from './briefing.ts'
-import { decideNow, type HandoffContext, isBusy, rearmedNow, recordOf, successorKindFor } from './context.ts'
+import { decideNow, endsRun, type HandoffContext, isBusy, rearmedNow, recordOf, successorKindFor } from './context.ts'
 import { recordFirstRequest, startWatched, type Watched } from './first-request.ts'
 import { DROPPED, OBSTACLE, OFFER, OUTCOME } from './outcome-text.ts'
 import type { Pending } from './record.ts'
@@ -183,8 +183,10 @@ async function moveGoalAndFlush(
 }
 
 /** The headless profile exits, and a subagent is disposed of, once this agent is idle. So those wait for the successor. */
-export async function outlastFirstTurn(context: HandoffContext, attempt: Attempt, handedOff: HandedOff): Promise<void> {
-  if (context.host.successors.hostsSessions() && !attempt.agent.session.isSubagent) return
-  await untilAborted(handedOff.firstTurnEnded, attempt.signal).catch(() => undefined)
+export async function outlastSuccessor(context: HandoffContext, attempt: Attempt, handedOff: HandedOff): Promise<void> {
+  const { session } = attempt.agent
+  if (context.host.successors.hostsSessions() && !session.isSubagent) return
+  const allItsWork = endsRun(context, session) ? context.run.follow(session, handedOff) : undefined
+  await untilAborted(Promise.all([handedOff.firstTurnEnded, allItsWork]), attempt.signal).catch(() => undefined)
   if (!handedOff.link.subagent) await handedOff.successor?.flush()
 }

@@ -2,7 +2,7 @@
 import type { Goal } from '../../shared/ports/agent.ts'
 import type { SuccessorKind } from '../../shared/ports/successors.ts'
 import type { Confirmed } from '../../shared/wire.ts'
-import type { SummaryConfig } from '../config.ts'
+import { namesSuccessor, type SummaryConfig } from '../config.ts'
 import type { Arming, HandoffRecord, OfferCause } from '../handoff/record.ts'
 import type { State } from '../handoff/transition.ts'
 import { isCrossed, isSpent, type Progress, thresholdOf } from './threshold.ts'
@@ -21,6 +21,8 @@ export interface Situation {
   readonly isSideQuestion: boolean
   /** Another program drives this session, and the config does not ask for a successor all the same. */
   readonly belongsToCaller: boolean
+  /** The run is headless, and is over once this agent is done. */
+  readonly endsRun: boolean
   /** A guest has written here. dsh limits the guest's own turns, but would not limit a successor's. */
   readonly hasGuestInput: boolean
   readonly isArchived: boolean
@@ -120,8 +122,15 @@ function turnMayTrigger(record: HandoffRecord, now: Situation): boolean {
   return !now.usage.awaitsTypedReply && !hasOnlyBegun(record, now)
 }
 
-const endMayTrigger = ({ usage, config }: Situation): boolean =>
-  config.onlyCompletedTurns ? usage.endReason === 'completed' : usage.endReason !== undefined
+const hasWorkLeft = (now: Situation): boolean =>
+  now.usage.wrapUp.stoppedAt !== undefined || now.usage.openTodos > 0 || now.goal?.armed === true
+
+function endMayTrigger(now: Situation): boolean {
+  const { usage, config } = now
+  if (usage.endReason !== 'completed') return usage.endReason !== undefined && !config.onlyCompletedTurns
+  // Nobody will give a headless successor more to do, so after a finished task it could only change the result.
+  return !now.endsRun || namesSuccessor(config) || hasWorkLeft(now)
+}
 
 /** The progress, if the threshold is crossed and that calls for an offer or a handoff once the turn is over. */
 function openCrossing({ record, damage }: State, now: Situation): Progress | undefined {

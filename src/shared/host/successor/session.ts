@@ -5,6 +5,7 @@ import { HostAgent } from '../agent.ts'
 import { toMessage } from '../log/messages.ts'
 import { required } from '../services.ts'
 import type { DshAgent, DshContext, Workspace } from '../shapes.ts'
+import { sessionEnding } from './ending.ts'
 import { callApi, chooseRoute, selectRoute } from './model-choice.ts'
 import {
   checkPresets,
@@ -102,7 +103,11 @@ export async function prepareSession(ctx: DshContext, source: HostAgent, order: 
       const stopWaiting = setTodosInFirstStep(ctx, raw.id, todos)
       raw.followup(toMessage(raw.session, brief, raw.id))
       const firstTurnEnded = Promise.allSettled([raw.whenIdle()]).then(() => void stopWaiting())
-      return { link: { sessionId: raw.id, subagent: null }, firstTurnEnded }
+      return {
+        link: { sessionId: raw.id, subagent: null },
+        firstTurnEnded,
+        ending: () => sessionEnding(ctx, successor),
+      }
     },
   }
 }

@@ -5,6 +5,7 @@ import type { HostAgent } from '../agent.ts'
 import { textBlocks } from '../log/messages.ts'
 import { required } from '../services.ts'
 import type { DshContext, Services, SubagentRun } from '../shapes.ts'
+import { subagentEnding } from './ending.ts'
 import { chooseRoute } from './model-choice.ts'
 import { setTodosInFirstStep } from './todos.ts'
 
@@ -78,11 +79,13 @@ export async function prepareSubagent(
       const run = await launched.finally(() => signal.removeEventListener('abort', abort))
       const sessionId = run.childId ?? run.id ?? id
       const oneShot = isOneShot(subagents, kind)
-      const ended = Promise.resolve(run.result ?? ctx.get('agents')?.get(sessionId)?.whenIdle())
+      const child = ctx.get('agents')?.get(sessionId)
+      const ended = Promise.resolve(run.result ?? child?.whenIdle())
       const settled = ended.finally(() => (oneShot ? run.dispose?.() : undefined))
       return {
         link: { sessionId, subagent: { parentSessionId: source.raw.id, mode: oneShot ? 'one-shot' : 'continuable' } },
         firstTurnEnded: Promise.allSettled([settled]).then(() => void stopWaiting()),
+        ending: () => subagentEnding(child, ended),
       }
     },
   }
