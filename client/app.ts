@@ -11,6 +11,8 @@ export interface App {
   server: Server
   drafts: Drafts
   openSession: (link: SessionLink) => Promise<void>
+  /** This dsh lets the person restore an archived session. */
+  canUnarchive: boolean
 }
 
 export const AppContext = createContext<(App & { t: Translate }) | null>(null)

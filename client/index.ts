@@ -16,7 +16,8 @@ import { createChannel } from './host/channel.ts'
 import chatRowStyles from './host/chat-rows.css'
 import { createChatSlots } from './host/chat-slots.tsx'
 import { contained, type Context, type Dispose } from './host/context.ts'
-import { openSession } from './host/navigation.ts'
+import headerRowStyles from './host/header-row.css'
+import { canUnarchive, openSession } from './host/navigation.ts'
 import { fillAboveComposer, fillSettings } from './host/settings-slot.tsx'
 import { createSlots } from './host/slots.tsx'
 import { dictionaries } from './locales/index.ts'
@@ -43,6 +44,7 @@ const STYLES = [
   tabStyles,
   chartStyles,
   headerStyles,
+  headerRowStyles,
   handoffStyles,
   settingsStyles,
   chatStyles,
@@ -63,6 +65,7 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
     server,
     drafts: createDrafts(server),
     openSession: (link) => openSession(ctx, link),
+    canUnarchive: canUnarchive(ctx),
   })
 
   const chat = createChatSlots(ctx, slots)

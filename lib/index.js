@@ -1101,6 +1101,16 @@ var introspectFields = {
   locale
 };
 
+// src/shared/wire/draft-edit.ts
+function withEdit(draft2, edit) {
+  const { editedSummary = draft2.editedSummary } = edit;
+  const [goal, notes] = [edit.goal ?? draft2.goal, edit.notes ?? draft2.notes];
+  const facts = new Map([...draft2.facts, ...edit.facts ?? []].map((change) => [change.id, change]));
+  for (const id of edit.restoredFacts ?? []) facts.delete(id);
+  return { ...draft2, goal, notes, editedSummary: editedSummary ?? void 0, facts: [...facts.values()] };
+}
+var hasEdits = ({ notes, facts, editedSummary }) => notes.trim() !== "" || facts.length > 0 || editedSummary !== void 0;
+
 // src/shared/wire.ts
 var BUNDLE_NAME = "dsh-pacer";
 var ROW_ID = "pacer";
@@ -8900,9 +8910,10 @@ function progressOf({ baseTokens }, config, usage, measureContext) {
 }
 var isCrossed = ({ used, armedAt }) => used >= armedAt;
 var isSpent = ({ spent }, { metric }) => metric === "context" && spent;
+var startOf = ({ baseTokens }, { metric }) => metric === "total" ? baseTokens : 0;
 function shareOf({ used, armedAt }, arming2, config) {
   if (isSpent(arming2, config)) return 0;
-  const start2 = config.metric === "total" ? arming2.baseTokens : 0;
+  const start2 = startOf(arming2, config);
   return Math.min(1, Math.max(0, (used - start2) / (armedAt - start2)));
 }
 function rearmed({ unattended }, { config, usage, progress }) {
@@ -9189,8 +9200,8 @@ var OBSTACLE = {
   "second-successor": (record2) => {
     const { en: en12, zh: zh12 } = firstSuccessor(record2);
     return both(
-      `This session has been handed off: ${en12}. Another successor starts only if you confirm that you want one, or write a new draft.`,
-      `本会话已经交接过：${zh12}。只有你确认需要，或重新生成草稿，才会再启动一个继任者。`
+      `This session has been handed off: ${en12}. Another successor starts only if you confirm that you want one.`,
+      `本会话已经交接过：${zh12}。只有你确认需要，才会再启动一个继任者。`
     );
   },
   "plan-mode": () => both(
@@ -10367,14 +10378,6 @@ async function workOfChain(context, agent) {
 
 // src/summary/handoff/draft-transition.ts
 var EMPTY_DRAFT = { revision: 0, goal: "", notes: "", facts: [] };
-function withEdit(draft2, edit) {
-  const { editedSummary = draft2.editedSummary } = edit;
-  const [goal, notes] = [edit.goal ?? draft2.goal, edit.notes ?? draft2.notes];
-  const facts = new Map([...draft2.facts, ...edit.facts ?? []].map((change) => [change.id, change]));
-  for (const id of edit.restoredFacts ?? []) facts.delete(id);
-  return { ...draft2, goal, notes, editedSummary: editedSummary ?? void 0, facts: [...facts.values()] };
-}
-var hasEdits = ({ notes, facts, editedSummary }) => notes.trim() !== "" || facts.length > 0 || editedSummary !== void 0;
 function isEmpty(draft2) {
   const { goal, summary, warning, writing, shownDigest } = draft2;
   return goal.trim() === "" && !hasEdits(draft2) && !summary && !warning && !writing && !shownDigest;
@@ -11225,12 +11228,13 @@ var LINE = {
     "the context size or the model's window is not known, so nothing triggers (it needs a request, and dsh's tokenMeter service)",
     "上下文大小或模型窗口未知，因此不会触发（需要先有一次请求，以及 dsh 的 tokenMeter 服务）"
   ),
-  progress(progress, { metric, spent, dryRun }) {
-    const [used, armedAt] = [progress.used, progress.armedAt].map(formatCount);
-    const percent2 = Math.min(100, Math.floor(progress.used / progress.armedAt * 100));
+  progress(progress, { metric, share: share2, countedFrom, spent, dryRun }) {
+    const [used, armedAt, from] = [progress.used, progress.armedAt, countedFrom].map(formatCount);
+    const percent2 = Math.floor((share2 ?? 0) * 100);
+    const isRearmed = countedFrom > 0;
     return both(
-      `${used} of ${armedAt} ${metric} tokens (${percent2}%)${spent ? "; armed again once the context shrinks" : ""}${dryRun ? "; dry run" : ""}`,
-      `${metric === "total" ? "累计" : "上下文"} token ${used} / ${armedAt}（${percent2}%）${spent ? "；上下文缩小后重新生效" : ""}${dryRun ? "；试运行" : ""}`
+      `${used} of ${armedAt} ${metric} tokens (${percent2}%${isRearmed ? `, counted from ${from}` : ""})${spent ? "; armed again once the context shrinks" : ""}${dryRun ? "; dry run" : ""}`,
+      `${metric === "total" ? "累计" : "上下文"} token ${used} / ${armedAt}（${percent2}%${isRearmed ? `，从 ${from} 起算` : ""}）${spent ? "；上下文缩小后重新生效" : ""}${dryRun ? "；试运行" : ""}`
     );
   },
   compactsFirst: both(
@@ -11288,8 +11292,14 @@ function cautionsOf(context, session) {
   if (now.isBusy) cautions.push({ kind: "busy", text: OUTCOME.stillBusy });
   return cautions;
 }
-function revisionOf({ machine }, sessionId2) {
-  return createHash4("sha256").update(JSON.stringify(machine.stateOf(sessionId2))).digest("base64url");
+function revisionOf({ machine, host }, sessionId2) {
+  const state = machine.stateOf(sessionId2);
+  const session = host.liveSession(sessionId2);
+  const agent = session && host.agentOf(session);
+  const goal = agent?.goal();
+  const { to, from } = state.record;
+  const archived = [from, ...to].map((other) => other && host.isArchived(other.link.sessionId));
+  return createHash4("sha256").update(JSON.stringify([state, agent !== void 0, goal?.phase, goal?.armed, archived])).digest("base64url");
 }
 function plainView(context, session) {
   const config = context.config();
@@ -11302,11 +11312,13 @@ function plainView(context, session) {
     metric: config.metric,
     progress,
     share: progress && shareOf(progress, record2, config),
+    countedFrom: startOf(record2, config),
     spent: isSpent(record2, config),
     dryRun: config.dryRun,
     offer: record2.queued ? null : offer,
     pass: attempt ? attempt.successorId === void 0 ? "writing" : "starting" : null,
     queued: record2.queued !== void 0,
+    waitsForRound: context.host.agentOf(session)?.goal()?.armed ?? false,
     hasDraft: record2.draft !== void 0,
     last: record2.last ?? null,
     blocked: damage === void 0 ? null : OUTCOME.damaged(damage),

@@ -1,6 +1,6 @@
 import { useApp } from '../app.ts'
 import { useQuery } from '../data/use-query.ts'
-import { useOpenSession } from '../handoff/use-handoff.ts'
+import { useOpenSession } from '../handoff/links.tsx'
 import type { MessageProps } from '../host/chat-slots.tsx'
 import { Button } from '../host/primitives.ts'
 import { Disclosure } from '../ui/Disclosure.tsx'
@@ -11,12 +11,14 @@ import { LaidOut } from './LaidOut.tsx'
 export function BriefRow({ sessionId, message, fromId, useTitle }: MessageProps & { fromId: string }) {
   const { t } = useApp()
   const title = useTitle(fromId)
-  // Only the server knows a subagent's address. The id is enough for any other session.
-  const known = useQuery('handoff', { sessionId }).data?.from
-  const link = known?.sessionId === fromId ? known : { sessionId: fromId, subagent: null }
-  const { open, missing } = useOpenSession()
+  const { open, explanation } = useOpenSession(sessionId)
   const back = (
-    <Button variant="ghost" size="sm" icon={<Icon name="back" />} onClick={() => open(link)}>
+    <Button
+      variant="ghost"
+      size="sm"
+      icon={<Icon name="back" />}
+      onClick={() => open({ sessionId: fromId, subagent: null })}
+    >
       {t('brief.back')}
     </Button>
   )
@@ -27,11 +29,7 @@ export function BriefRow({ sessionId, message, fromId, useTitle }: MessageProps 
         <p className="pacer-small pacer-caption">{t('brief.told')}</p>
         <LaidOut text={message.text} />
       </Disclosure>
-      {missing && (
-        <p className="pacer-bad" role="alert">
-          {t('link.missing')}
-        </p>
-      )}
+      {explanation}
     </div>
   )
 }

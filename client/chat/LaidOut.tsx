@@ -1,4 +1,4 @@
-import { useMemo } from 'react'
+import { type ReactNode, useMemo } from 'react'
 import { indent } from '../bubble/json.ts'
 import { Meter } from '../ui/Meter.tsx'
 import { type Block, type TableRow, toBlocks } from './blocks.ts'
@@ -47,8 +47,15 @@ function Table({ rows }: { rows: TableRow[] }) {
   )
 }
 
-function BlockView({ block, isMarkdown }: { block: Block; isMarkdown: boolean }) {
-  const words = (text: string) => (isMarkdown ? <Marked text={text} /> : text)
+interface Props {
+  text: string
+  isMarkdown?: boolean
+  /** Draws a sentence of ours. A quotation, a table and code never go through it. */
+  sentence?: (text: string) => ReactNode
+}
+
+function BlockView({ block, isMarkdown, sentence }: Omit<Props, 'text'> & { block: Block }) {
+  const words = (text: string) => (isMarkdown ? <Marked text={text} /> : (sentence?.(text) ?? text))
   switch (block.kind) {
     case 'heading':
       return <h4>{words(block.text)}</h4>
@@ -77,13 +84,13 @@ function BlockView({ block, isMarkdown }: { block: Block; isMarkdown: boolean })
   }
 }
 
-/** A command's answer or a message to the model. Nothing in the text becomes a link, an image or HTML. */
-export function LaidOut({ text, isMarkdown = false }: { text: string; isMarkdown?: boolean }) {
+/** A command's answer or a message to the model. The text itself cannot make a link, an image or HTML. */
+export function LaidOut({ text, ...options }: Props) {
   const blocks = useMemo(() => toBlocks(text), [text])
   return (
     <div className="pacer-text">
       {blocks.map((block, index) => (
-        <BlockView key={index} block={block} isMarkdown={isMarkdown} />
+        <BlockView key={index} block={block} {...options} />
       ))}
     </div>
   )

@@ -1,6 +1,8 @@
 import { useEffect, useLayoutEffect, useRef } from 'react'
 import { useApp } from '../app.ts'
 import { createStore, useStore } from '../data/store.ts'
+import { useQuery } from '../data/use-query.ts'
+import { LinkedText, linksIn } from '../handoff/links.tsx'
 import { type Answer, type CommandProps, isBesideChat } from '../host/chat-slots.tsx'
 import type { SessionProps } from '../host/slots.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
@@ -33,6 +35,21 @@ function CommandLabel({ line, answer }: Omit<CommandProps, 'sessionId'>) {
   )
 }
 
+/** The answers of `/handoff` and `/pacer` name sessions by id. Those of this session's chain are shown as titled links. */
+function AnswerWithLinks({ sessionId, text }: { sessionId: string; text: string }) {
+  const view = useQuery('handoff', { sessionId }, { revision: text }).data
+  const links = view ? linksIn(view) : []
+  return <LaidOut text={text} sentence={(words) => <LinkedText sessionId={sessionId} links={links} text={words} />} />
+}
+
+function AnswerText({ sessionId, line, text }: { sessionId: string; line: string; text: string }) {
+  return /^\/(?:handoff|pacer)\b/.test(line) ? (
+    <AnswerWithLinks sessionId={sessionId} text={text} />
+  ) : (
+    <LaidOut text={text} />
+  )
+}
+
 const iconOf = (answer: Answer | undefined) => <Icon name={!answer ? 'spinner' : answer.refused ? 'alert' : 'prompt'} />
 
 export function CommandRow({ sessionId, line, answer }: CommandProps) {
@@ -45,7 +62,7 @@ export function CommandRow({ sessionId, line, answer }: CommandProps) {
         label={<CommandLabel line={line} answer={answer} />}
         startsOpen={Boolean(answer)}
       >
-        <LaidOut text={answer?.text ?? t('call.running')} />
+        <AnswerText sessionId={sessionId} line={line} text={answer?.text ?? t('call.running')} />
       </Disclosure>
     </div>
   )
@@ -83,7 +100,7 @@ export function DockedAnswer({ sessionId }: SessionProps) {
         </button>
       </div>
       <div className="pacer-answer-text" tabIndex={0}>
-        <LaidOut text={answer.text} />
+        <AnswerText sessionId={sessionId} line={`/${name}`} text={answer.text} />
       </div>
     </div>
   )

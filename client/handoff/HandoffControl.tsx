@@ -5,17 +5,21 @@ import { useStore } from '../data/store.ts'
 import type { SessionProps } from '../host/slots.tsx'
 import { percent } from '../ui/format.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
+import { useEarlierDraft } from './EarlierDraft.tsx'
 import { HandoffDialog } from './HandoffDialog.tsx'
-import { progressText } from './HandoffState.tsx'
-import { useHandoff, useOpenSession, whyDead } from './use-handoff.ts'
+import { metricText, progressText } from './HandoffState.tsx'
+import { titleOf, useOpenSession, whyClosed } from './links.tsx'
+import { activityOf, canCancel, useHandoff } from './use-handoff.ts'
 
 const LOOKS = {
   writing: ['spinner', 'info'],
   starting: ['spinner', 'info'],
-  draft: ['check', 'info'],
+  queued: ['clock', 'info'],
+  unsaved: ['alert', 'error'],
   offer: ['info', 'info'],
   failed: ['alert', 'error'],
   blocked: ['alert', 'warn'],
+  draft: ['check', 'info'],
 } satisfies Record<string, [IconName, tone: string]>
 
 function Ring({ share }: { share: number }) {
@@ -27,75 +31,79 @@ function Ring({ share }: { share: number }) {
   )
 }
 
-function Link({ side, link }: { side: 'from' | 'to'; link: LinkedSession }) {
-  const { t } = useApp()
-  const { open, missing } = useOpenSession()
-  const dead = whyDead(link)
-  const problem = dead ?? (missing ? 'link.missing' : undefined)
-  const label = t(problem ?? `link.${side}`)
+function Link({ sessionId, side, link }: { sessionId: string; side: 'from' | 'to'; link: LinkedSession }) {
+  const app = useApp()
+  const { open, explanation } = useOpenSession(sessionId)
+  const label = app.t(`link.${side}`)
+  const closed = whyClosed(app, link.state)
   return (
-    <button
-      type="button"
-      className="pacer-plain pacer-chip"
-      aria-label={label}
-      title={label}
-      aria-disabled={dead !== undefined}
-      onClick={() => dead ?? open(link)}
-    >
-      <Icon name={problem ? 'alert' : side === 'from' ? 'back' : 'forward'} />
-      <span className="pacer-wide">{t(`link.${side}`)}</span>
-    </button>
+    <>
+      <button
+        type="button"
+        className="pacer-plain pacer-chip pacer-chain-link"
+        aria-label={label}
+        title={closed ?? `${label} · ${titleOf(app.t, link)}`}
+        onClick={() => open(link)}
+      >
+        <Icon name={closed ? 'alert' : side === 'from' ? 'back' : 'forward'} />
+        <span className="pacer-wide">{label}</span>
+      </button>
+      {explanation}
+    </>
   )
 }
 
 export function HandoffControl(props: SessionProps) {
+  const { sessionId, pulse, isSubagent } = props
   const { t, drafts } = useApp()
-  const handoff = useHandoff(props)
-  const drafting = drafts(props.sessionId)
-  const { busy, failure } = useStore(drafting.activity)
-  const { draft } = useStore(drafting.work)
   // A dialog reports its closing a frame late. Each press counts up and gets a new one, so none is lost in that gap.
   const [opening, setOpening] = useState(0)
+  const handoff = useHandoff(props, opening)
+  const drafting = drafts(sessionId)
+  const { busy, refusal, syncFailure, unsaved } = useStore(drafting.state)
+  const earlier = useEarlierDraft(sessionId)
   const view = handoff.data
   const successor = view?.successors.at(-1)
 
   function attention(): keyof typeof LOOKS | undefined {
-    const pass = busy ?? view?.pass
-    if (pass) return pass
-    if (draft) return 'draft'
+    const activity = activityOf(view, busy)
+    if (activity) return activity
+    if (syncFailure && Object.keys(unsaved).length > 0) return 'unsaved'
     if (view?.offer) return 'offer'
-    if (failure || view?.last?.kind === 'failed') return 'failed'
-    return view?.blocked ? 'blocked' : undefined
+    if (view?.last?.kind === 'failed' || (refusal && opening === 0)) return 'failed'
+    if (view?.blocked) return 'blocked'
+    return view?.hasDraft || earlier ? 'draft' : undefined
   }
   const state = attention()
-  // dsh unloads a subagent as soon as it is idle, so a person cannot hand one off.
-  const shown = state !== undefined || !props.isSubagent
-
-  function close() {
-    setOpening(0)
-    drafting.acknowledge()
-  }
+  const share = view?.share ?? undefined
 
   return (
     <>
-      {view?.predecessor && <Link side="from" link={view.predecessor} />}
-      {successor && <Link side="to" link={successor} />}
-      {shown && (
+      {view?.predecessor && <Link sessionId={sessionId} side="from" link={view.predecessor} />}
+      {successor && <Link sessionId={sessionId} side="to" link={successor} />}
+      {/* dsh unloads a subagent as soon as it is idle, so a person cannot hand one off. */}
+      {(state !== undefined || !isSubagent) && (
         <button
           type="button"
           className="pacer-plain pacer-chip"
           data-pacer="handoff"
           data-tone={state && LOOKS[state][1]}
-          title={view && `${t(`metric.${view.metric}`)} · ${progressText(t, view)}`}
+          title={view && `${metricText(t, view)} · ${progressText(t, view)}`}
           aria-haspopup="dialog"
           onClick={() => setOpening(opening + 1)}
         >
-          {state ? <Icon name={LOOKS[state][0]} /> : <Ring share={view?.share ?? 0} />}
-          {!state && typeof view?.share === 'number' && `${percent(view.share, 1)} · `}
-          {t(state ? `handoff.${state}` : 'handoff')}
+          {state ? <Icon name={LOOKS[state][0]} /> : <Ring share={share ?? 0} />}
+          {state || share === undefined ? (
+            t(state ? `handoff.${state}` : 'handoff')
+          ) : (
+            <span>
+              {percent(share, 1)}
+              <span className="pacer-ring-label">{` · ${t('handoff')}`}</span>
+            </span>
+          )}
         </button>
       )}
-      {state === 'writing' && (
+      {view && canCancel(view) && (
         <button type="button" className="pacer-plain pacer-chip" onClick={() => drafting.send('handoff-cancel')}>
           {t('cancel')}
         </button>
@@ -103,10 +111,12 @@ export function HandoffControl(props: SessionProps) {
       {opening > 0 && (
         <HandoffDialog
           key={opening}
+          sessionId={sessionId}
+          pulse={pulse}
           handoff={handoff}
           drafting={drafting}
-          running={props.pulse?.running ?? false}
-          onClose={close}
+          earlier={earlier}
+          onClose={() => setOpening(0)}
         />
       )}
     </>

@@ -1,57 +1,73 @@
-import { useEffect, useId, useRef, useState } from 'react'
-import type { HandoffView } from '../../src/shared/wire.ts'
+import { useEffect, useId, useRef } from 'react'
+import { type DraftView, type HandoffView, hasEdits, withEdit } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import type { Loaded } from '../data/server.ts'
 import { useStore } from '../data/store.ts'
-import { Button } from '../host/primitives.ts'
+import type { SessionProps } from '../host/slots.tsx'
 import { pick } from '../ui/format.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { LoadFailure, Loading, Notice } from '../ui/Notice.tsx'
-import { BriefEditor } from './BriefEditor.tsx'
+import { DialogFooter } from './DialogFooter.tsx'
+import { DraftFacts } from './DraftFacts.tsx'
+import { OwnWords, SummaryPart, WholeBrief } from './DraftParts.tsx'
 import type { Drafting } from './drafts.ts'
-import { HandoffState } from './HandoffState.tsx'
-import { useOpenSession } from './use-handoff.ts'
+import { type Earlier, EarlierDraft } from './EarlierDraft.tsx'
+import { HandoffState, Progress } from './HandoffState.tsx'
+import { LinkedText, linksIn } from './links.tsx'
+import { activityOf } from './use-handoff.ts'
 
-interface Props {
+interface Props extends Pick<SessionProps, 'sessionId' | 'pulse'> {
   handoff: Loaded<HandoffView>
   drafting: Drafting
-  running: boolean
+  earlier: Earlier | undefined
   onClose: () => void
 }
 
-/** Edits take two clicks to throw away. */
-function Discard({ edited, onDiscard }: { edited: boolean; onDiscard: () => void }) {
-  const { t } = useApp()
-  const [asking, setAsking] = useState(false)
-  return (
-    <Button onBlur={() => setAsking(false)} onClick={() => (edited && !asking ? setAsking(true) : onDiscard())}>
-      <span className={asking ? 'pacer-bad' : undefined}>{t(asking ? 'dialog.discardEdits' : 'dialog.discard')}</span>
-    </Button>
-  )
+const NO_DRAFT: DraftView = {
+  goal: '',
+  notes: '',
+  facts: [],
+  summary: null,
+  writing: false,
+  warning: null,
+  items: [],
+  brief: null,
+  problem: null,
+}
+
+/** The stored draft with the person's latest edits. It is undefined until a draft that the session has is loaded. */
+function useDraft({ drafting, pulse, handoff: { data: view } }: Props): DraftView | undefined {
+  const epoch = useStore(useApp().server.epoch)
+  const { stored, unsaved } = useStore(drafting.state)
+  useEffect(() => drafting.open(), [drafting])
+  useEffect(() => void drafting.sync(), [drafting, epoch, view?.revision, pulse?.revision])
+  const draft = stored ?? (view?.hasDraft === false ? NO_DRAFT : undefined)
+  return draft && Object.values(unsaved).reduce<DraftView>(withEdit, draft)
 }
 
 /** A native dialog, because it traps and returns focus and rc.8's `Modal` does neither. */
-export function HandoffDialog({ handoff: { data: view, failure: loadFailure }, drafting, running, onClose }: Props) {
+export function HandoffDialog(props: Props) {
+  const { sessionId, pulse, handoff, drafting, earlier, onClose } = props
   const { t } = useApp()
   const titleId = useId()
   const dialog = useRef<HTMLDialogElement>(null)
-  const { draft, text, setAside } = useStore(drafting.work)
-  const { busy, failure } = useStore(drafting.activity)
-  const { open, missing } = useOpenSession()
-  const pass = busy ?? view?.pass
+  const draft = useDraft(props)
+  const { busy, refusal, syncFailure, unsaved } = useStore(drafting.state)
+  const view = handoff.data
+  const loadFailure = syncFailure ?? handoff.failure
+  const hasLoaded = view !== undefined && draft !== undefined
+  // The parts stay while one is being edited, or deleting the last word of the only note would take its field away.
+  const isBeingEdited = Object.keys(unsaved).some((part) => part !== 'goal')
+  const showsBrief =
+    hasLoaded && (isBeingEdited || hasEdits(draft) || draft.writing || (draft.summary ?? draft.warning) !== null)
 
+  useEffect(() => dialog.current?.showModal(), [])
   useEffect(() => {
-    dialog.current?.showModal()
-    dialog.current?.querySelector('textarea')?.focus()
-  }, [])
-
-  async function start() {
-    const successor = await drafting.start()
-    if (successor) await open(successor)
-  }
+    dialog.current?.querySelector('textarea')?.focus({ preventScroll: true })
+  }, [hasLoaded, showsBrief])
 
   return (
-    <dialog ref={dialog} className="pacer-dialog" aria-labelledby={titleId} onClose={onClose}>
+    <dialog ref={dialog} className="pacer-dialog" data-wide={showsBrief} aria-labelledby={titleId} onClose={onClose}>
       <div className="pacer-row">
         <h2 id={titleId} className="pacer-grow">
           {t('dialog.title')}
@@ -66,38 +82,49 @@ export function HandoffDialog({ handoff: { data: view, failure: loadFailure }, d
         </button>
       </div>
       <div className="pacer-dialog-body">
-        {!draft && <p className="pacer-muted">{t('dialog.intro')}</p>}
-        {loadFailure && !failure && <LoadFailure failure={loadFailure} />}
-        {!view && !loadFailure && <Loading />}
-        {view && <HandoffState view={view} onDismiss={() => drafting.send('handoff-dismiss')} />}
-        <BriefEditor drafting={drafting} />
+        <div className="pacer-dialog-parts">
+          {hasLoaded && !showsBrief && <p className="pacer-muted">{t('dialog.intro')}</p>}
+          {hasLoaded && !showsBrief && <Progress view={view} />}
+          {view && (
+            <HandoffState
+              sessionId={sessionId}
+              view={view}
+              showsBrief={showsBrief}
+              onDismiss={() => drafting.send('handoff-dismiss')}
+            />
+          )}
+          {earlier && <EarlierDraft {...earlier} />}
+          {!hasLoaded && !loadFailure && <Loading />}
+          {hasLoaded && (
+            <fieldset disabled={busy === 'starting' || view.pass === 'starting'}>
+              <OwnWords part="goal" draft={draft} drafting={drafting} />
+              {showsBrief && (
+                <>
+                  <OwnWords part="notes" draft={draft} drafting={drafting} />
+                  <SummaryPart draft={draft} drafting={drafting} canWrite={activityOf(view, busy) === undefined} />
+                  <DraftFacts draft={draft} drafting={drafting} />
+                </>
+              )}
+            </fieldset>
+          )}
+        </div>
+        {showsBrief && <WholeBrief draft={draft} />}
       </div>
-      {running && <Notice>{t('dialog.running')}</Notice>}
-      {missing && <Notice tone="error">{t('link.missing')}</Notice>}
-      {failure && <Notice tone="error">{pick(t, failure.message)}</Notice>}
-      <div className="pacer-row">
-        {draft && !pass && <Discard edited={text !== draft.text || setAside !== null} onDiscard={drafting.discard} />}
-        <span className="pacer-grow pacer-row pacer-muted" role="status">
-          {pass && <Icon name="spinner" />}
-          {pass && t(`handoff.${pass}`)}
-        </span>
-        <Button
-          variant={draft || pass ? 'outline' : 'primary'}
-          disabled={pass === 'starting' || (running && !pass)}
-          onClick={() => (pass ? drafting.send('handoff-cancel') : drafting.write())}
-        >
-          {t(pass === 'writing' ? 'cancel' : draft ? 'dialog.rewrite' : 'dialog.write')}
-        </Button>
-        {draft && (
-          <Button
-            variant="primary"
-            disabled={Boolean(pass) || running || view?.dryRun === true || text.trim() === ''}
-            onClick={start}
-          >
-            {t('dialog.start')}
-          </Button>
-        )}
-      </div>
+      {loadFailure && <LoadFailure failure={loadFailure} />}
+      {refusal && !loadFailure && (
+        <Notice tone="error">
+          <LinkedText sessionId={sessionId} links={view ? linksIn(view) : []} text={pick(t, refusal.message)} />
+        </Notice>
+      )}
+      {hasLoaded && (
+        <DialogFooter
+          sessionId={sessionId}
+          view={view}
+          drafting={drafting}
+          showsBrief={showsBrief}
+          isRunning={pulse?.running ?? false}
+        />
+      )}
     </dialog>
   )
 }

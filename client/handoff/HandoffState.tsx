@@ -1,46 +1,90 @@
-import type { HandoffView } from '../../src/shared/wire.ts'
+import type { Bilingual, HandoffView } from '../../src/shared/wire.ts'
 import { type Translate, useApp } from '../app.ts'
 import { useStore } from '../data/store.ts'
 import { Button } from '../host/primitives.ts'
 import { formatTime, formatTokens, pick } from '../ui/format.ts'
 import { Meter } from '../ui/Meter.tsx'
 import { Notice } from '../ui/Notice.tsx'
+import { LinkedText, linksIn } from './links.tsx'
 
-export function progressText(t: Translate, { progress }: HandoffView): string {
+export const metricText = (t: Translate, { metric, countedFrom }: HandoffView): string =>
+  t(countedFrom > 0 ? 'metric.rearmed' : `metric.${metric}`)
+
+export function progressText(t: Translate, { progress, countedFrom }: HandoffView): string {
   if (!progress) return t('dialog.unmeasured')
-  return t('dialog.progress', { used: formatTokens(t, progress.used), at: formatTokens(t, progress.armedAt) })
+  const counted = (tokens: number) => formatTokens(t, Math.max(0, tokens - countedFrom))
+  return t('dialog.progress', { used: counted(progress.used), at: counted(progress.armedAt) })
 }
 
-/** How near the session is to its threshold, and what the last crossing led to. */
-export function HandoffState({ view, onDismiss }: { view: HandoffView; onDismiss: () => void }) {
+/** How near the session is to its threshold, and what happens there. */
+export function Progress({ view }: { view: HandoffView }) {
   const { t, server } = useApp()
-  const { progress, offer, last, blocked } = view
+  const { progress, spent, dryRun, blocked, notes } = view
   const asksFirst = useStore(server.status).data?.summary?.handoff.confirm
-  const armed = progress && progress.used < progress.armedAt && !view.spent && !view.dryRun && !blocked
-  const dismiss = (
+  const onlyOffers = asksFirst || view.hasDraft || view.successors.length > 0
+  const isArmed = progress && progress.used < progress.armedAt && !spent && !dryRun && !blocked
+  return (
+    <div className="pacer-stacked">
+      <div className="pacer-row">
+        <b className="pacer-grow">{metricText(t, view)}</b>
+        <span className="pacer-small">{progressText(t, view)}</span>
+      </div>
+      <Meter value={view.share ?? 0} max={1} />
+      {isArmed && <p className="pacer-small">{t(onlyOffers ? 'dialog.willOffer' : 'dialog.willStart')}</p>}
+      {spent && <p className="pacer-small">{t('dialog.spent')}</p>}
+      {notes.map((note) => (
+        <p key={note.en} className="pacer-small">
+          {pick(t, note)}
+        </p>
+      ))}
+    </div>
+  )
+}
+
+interface Props {
+  sessionId: string
+  view: HandoffView
+  showsBrief: boolean
+  onDismiss: () => void
+}
+
+/** The offer, what a handoff would do now, and what the last attempt led to. The sentences are the server's. */
+export function HandoffState({ sessionId, view, showsBrief, onDismiss }: Props) {
+  const { t } = useApp()
+  const { offer, last, blocked, successors } = view
+  // The last outcome names a successor first, and the caution takes its place once another could be started.
+  const showsOutcome = !(showsBrief && last?.kind === 'done')
+  const cautions = view.cautions.filter(
+    ({ kind }) => kind !== 'second-successor' || showsBrief || last?.kind !== 'done',
+  )
+  const linked = (text: string) => <LinkedText sessionId={sessionId} links={linksIn(view)} text={text} />
+  const sentence = (text: Bilingual) => linked(pick(t, text))
+  const dismiss = (label: 'dialog.notNow' | 'dialog.dismiss') => (
     <Button variant="outline" size="sm" onClick={onDismiss}>
-      {t('dialog.dismiss')}
+      {t(label)}
     </Button>
   )
+  const outcome = last && linked(`${formatTime(t, last.at)} · ${pick(t, last.text)}`)
+  const hasFailed = last?.kind === 'failed'
+  const ids = successors.map((successor) => successor.sessionId).join(' · ')
   return (
-    <>
-      <div className="pacer-stacked">
-        <div className="pacer-row">
-          <b className="pacer-grow">{t(`metric.${view.metric}`)}</b>
-          <span className="pacer-small">{progressText(t, view)}</span>
-        </div>
-        <Meter value={progress?.used ?? 0} max={progress?.armedAt ?? 0} />
-        {armed && <p className="pacer-small">{t(asksFirst ? 'dialog.willOffer' : 'dialog.willStart')}</p>}
-        {view.spent && <p className="pacer-small">{t('dialog.spent')}</p>}
-      </div>
-      {offer && <Notice action={dismiss}>{pick(t, offer)}</Notice>}
-      {blocked && <Notice tone="warn">{pick(t, blocked)}</Notice>}
-      {view.dryRun && <Notice>{t('dialog.dryRun')}</Notice>}
-      {last && (
-        <Notice tone={last.kind === 'failed' ? 'warn' : 'info'}>
-          {formatTime(t, last.at)} · {pick(t, last.text)}
+    <div className="pacer-stacked pacer-handoff-state">
+      {offer && <Notice action={dismiss('dialog.notNow')}>{sentence(offer)}</Notice>}
+      {/* One request dismisses both an offer and a failure, so only the offer then has the button. */}
+      {hasFailed && (
+        <Notice tone="warn" action={!offer && dismiss('dialog.dismiss')}>
+          {outcome}
         </Notice>
       )}
-    </>
+      {blocked && <Notice tone="warn">{sentence(blocked)}</Notice>}
+      {view.dryRun && <Notice>{t('dialog.dryRun')}</Notice>}
+      {cautions.map(({ kind, text }) => (
+        <Notice key={kind} tone={kind === 'goal-moves' ? 'info' : 'warn'}>
+          {sentence(text)}
+        </Notice>
+      ))}
+      {outcome && showsOutcome && !hasFailed && <p className="pacer-small">{outcome}</p>}
+      {successors.length > 1 && <p className="pacer-small">{linked(t('dialog.successors', { ids }))}</p>}
+    </div>
   )
 }

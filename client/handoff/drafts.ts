@@ -1,92 +1,157 @@
-import { BUNDLE_NAME, type Draft, type SessionLink } from '../../src/shared/wire.ts'
+import type { Confirmed, DraftEdit, DraftView, SessionLink } from '../../src/shared/wire.ts'
 import type { Failure } from '../data/failure.ts'
-import type { Server } from '../data/server.ts'
-import { createSavedStore, createStore } from '../data/store.ts'
+import type { Answer, Server } from '../data/server.ts'
+import { createStore } from '../data/store.ts'
 
-/** What the person has in the dialog. */
-interface Work {
-  goal: string
-  /** The brief as the server wrote it, and the goal that it was written for. */
-  draft: (Draft & { goal: string }) | null
-  text: string
-  /** Edited text that a newer draft replaced. */
-  setAside: string | null
+const SAVE_AFTER_MS = 500
+
+interface State {
+  /** The draft as the server last gave it. It is held only while the dialog is open. */
+  stored?: DraftView | undefined
+  /** The latest edit of each part that `stored` does not show yet, by the part's name or the fact's id. */
+  unsaved: Record<string, DraftEdit>
+  /** Why the draft could not be saved or read. */
+  syncFailure?: Failure | undefined
+  /** What this page has asked for and has had no answer to. */
+  busy?: 'writing' | 'starting' | undefined
+  /** Why the person's last request was refused. */
+  refusal?: Failure | undefined
 }
-
-interface Activity {
-  busy?: 'writing' | 'starting'
-  failure?: Failure
-}
-
-const BLANK: Work = { goal: '', draft: null, text: '', setAside: null }
 
 export type Drafting = ReturnType<typeof createDrafting>
 export type Drafts = (sessionId: string) => Drafting
 
+const merged = (edits: DraftEdit[]): DraftEdit => ({
+  ...edits.reduce((all, edit) => Object.assign(all, edit), {}),
+  facts: edits.flatMap(({ facts = [] }) => facts),
+  restoredFacts: edits.flatMap(({ restoredFacts = [] }) => restoredFacts),
+})
+
 /**
- * One session's brief in the making. It lives outside the dialog and in the tab's storage, so closing the dialog,
- * leaving the session, an error or a reload loses nothing. Only a started successor or `discard` ends it.
+ * Keeps one session's draft in step with the server, which stores it. Requests go one at a time, so a reading never
+ * undoes an edit. An edit that could not be saved is held, also after the dialog closes, and goes with the next request.
  */
 function createDrafting(server: Server, sessionId: string) {
-  const work = createSavedStore('sessionStorage', `${BUNDLE_NAME}.draft.${sessionId}`, BLANK)
-  const activity = createStore<Activity>({})
-  const edit = (change: Partial<Work>) => work.set({ ...work.get(), ...change })
+  const state = createStore<State>({ unsaved: {} })
+  const update = (change: Partial<State>) => state.set({ ...state.get(), ...change })
+  let queue: Promise<unknown> = Promise.resolve()
+  let isSyncQueued = false
+  let isOpen = false
+  let timer: number | undefined
 
-  function settle(answer: { ok: true } | ({ ok: false } & Failure)): void {
-    activity.set(answer.ok || answer.code === 'cancelled' ? {} : { failure: answer })
+  function inOrder<T>(job: () => Promise<T>): Promise<T> {
+    const done = queue.then(job)
+    queue = done
+    return done
+  }
+
+  function warnOfUnsaved(event: BeforeUnloadEvent): void {
+    void sync()
+    event.preventDefault()
+  }
+
+  /** Resolves with the edits that the server now has, or with undefined if it did not take them. */
+  async function save(): Promise<DraftEdit[] | undefined> {
+    clearTimeout(timer)
+    const { unsaved } = state.get()
+    const edits = Object.values(unsaved)
+    if (edits.length > 0) {
+      const answer = await server.ask('handoff-save-draft', { sessionId, ...merged(edits) })
+      if (!answer.ok) return void update({ syncFailure: answer })
+    }
+    if (state.get().unsaved === unsaved) window.removeEventListener('beforeunload', warnOfUnsaved)
+    return edits
+  }
+
+  const unsavedBesides = (saved: DraftEdit[]): State['unsaved'] =>
+    Object.fromEntries(Object.entries(state.get().unsaved).filter(([, edit]) => !saved.includes(edit)))
+
+  /** The edits in `saved` stay on show until the draft that holds them has arrived. */
+  async function read(saved: DraftEdit[]): Promise<void> {
+    const answer = isOpen ? await server.ask('handoff-read-draft', { sessionId }) : undefined
+    if (answer?.ok === false) return update({ syncFailure: answer })
+    update({ stored: isOpen ? answer?.value : undefined, unsaved: unsavedBesides(saved), syncFailure: undefined })
+  }
+
+  /** Saves the edits and reads the draft again. A dialog that opens on edits that the server refuses still gets the rest. */
+  async function sync(): Promise<void> {
+    if (isSyncQueued) return
+    isSyncQueued = true
+    await inOrder(async () => {
+      isSyncQueued = false
+      const saved = await save()
+      if (saved) return read(saved)
+      if (!isOpen || state.get().stored) return
+      const answer = await server.ask('handoff-read-draft', { sessionId })
+      if (answer.ok) update({ stored: answer.value })
+    })
+  }
+
+  function report<T>(answer: Answer<T>): T | undefined {
+    update({ refusal: answer.ok || answer.code === 'cancelled' ? undefined : answer })
     server.invalidate()
+    return answer.ok ? answer.value : undefined
+  }
+
+  /** Asks only once the server has every edit. A call while another is under way does nothing. */
+  async function act<T>(busy: State['busy'], ask: () => Promise<Answer<T>>): Promise<T | undefined> {
+    if (state.get().busy) return undefined
+    update({ busy, refusal: undefined })
+    const value = await inOrder(async () => {
+      const saved = await save()
+      if (!saved) return undefined
+      const answer = await ask()
+      // An edit that went with a successor must not be saved again, even if the draft cannot be read now.
+      if (busy === 'starting' && answer.ok && answer.value) update({ unsaved: unsavedBesides(saved) })
+      else await read(saved)
+      return report(answer)
+    })
+    update({ busy: undefined })
+    return value
   }
 
   return {
-    work,
-    activity,
-    edit,
+    state,
+    sync,
 
-    async write(): Promise<void> {
-      const { goal } = work.get()
-      activity.set({ busy: 'writing' })
-      const answer = await server.ask('handoff-draft', { sessionId, goal: goal.trim() })
-      if (answer.ok) {
-        const { draft, text, setAside } = work.get()
-        const edited = draft !== null && text !== draft.text
-        edit({ draft: { ...answer.value, goal }, text: answer.value.text, setAside: edited ? text : setAside })
+    /** Call it when the dialog opens, and the function that it returns when the dialog closes. */
+    open(): () => void {
+      isOpen = true
+      return () => {
+        isOpen = false
+        update({ stored: undefined, refusal: undefined })
+        void sync().then(server.invalidate)
       }
-      settle(answer)
     },
 
-    /** Swaps the text with the edits that were set aside. */
-    restore(): void {
-      const { draft, text, setAside } = work.get()
-      if (setAside !== null) edit({ text: setAside, setAside: text === draft?.text ? null : text })
+    edit(part: string, edit: DraftEdit): void {
+      update({ unsaved: { ...state.get().unsaved, [part]: edit } })
+      window.addEventListener('beforeunload', warnOfUnsaved)
+      clearTimeout(timer)
+      timer = setTimeout(sync, SAVE_AFTER_MS)
     },
 
-    async start(): Promise<SessionLink | undefined> {
-      const { goal, draft, text } = work.get()
-      if (!draft) return undefined
-      activity.set({ busy: 'starting' })
-      const request = { sessionId, goal: goal.trim(), turn: draft.turn, draft: draft.text, text }
-      const answer = await server.ask('handoff-start', request)
-      if (answer.ok) work.set(BLANK)
-      settle(answer)
-      return answer.ok ? answer.value : undefined
-    },
+    writeSummary: () => act('writing', () => server.ask('handoff-write-summary', { sessionId })),
 
+    /** Resolves with the successor, unless the handoff was queued or refused. */
+    start: (confirmed: Confirmed): Promise<SessionLink | null | undefined> =>
+      act('starting', () => server.ask('handoff-send-draft', { sessionId, ...confirmed })),
+
+    /** These skip the queue, since a cancel has to reach the start that is waiting in it. */
     async send(endpoint: 'handoff-cancel' | 'handoff-dismiss'): Promise<void> {
-      const answer = await server.ask(endpoint, { sessionId })
-      if (!answer.ok) activity.set({ ...activity.get(), failure: answer })
-      server.invalidate()
+      report(await server.ask(endpoint, { sessionId }))
     },
 
-    /** The person has seen the failure, if there was one. */
-    acknowledge(): void {
-      if (!activity.get().busy) activity.set({})
-    },
-
-    discard(): void {
-      work.set(BLANK)
-      activity.set({})
-      void server.ask('handoff-discard-draft', { sessionId }).then(() => server.invalidate())
-    },
+    discard: (): Promise<void> =>
+      inOrder(async () => {
+        const edits = Object.values(state.get().unsaved)
+        const answer = await server.ask('handoff-discard-draft', { sessionId })
+        if (answer.ok) {
+          update({ unsaved: unsavedBesides(edits) })
+          await read((await save()) ?? [])
+        }
+        report(answer)
+      }),
   }
 }
 

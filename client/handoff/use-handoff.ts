@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'react'
-import { type HandoffView, type LinkedSession, POLLED_ENDPOINT, type SessionLink } from '../../src/shared/wire.ts'
+import { type HandoffView, POLLED_ENDPOINT } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import type { Loaded } from '../data/server.ts'
 import { useQuery } from '../data/use-query.ts'
@@ -36,9 +36,10 @@ function useChangeCount(sessionId: string, shown: { current: string | undefined 
   return count
 }
 
-export function useHandoff({ sessionId, pulse }: SessionProps): Loaded<HandoffView> {
+/** The session's handoff state, kept current. A change of `refresh` fetches it again. */
+export function useHandoff({ sessionId, pulse }: SessionProps, refresh = 0): Loaded<HandoffView> {
   const shown = useRef<string>()
-  const revision = `${pulse?.revision}/${useChangeCount(sessionId, shown)}`
+  const revision = `${pulse?.revision}/${useChangeCount(sessionId, shown)}/${refresh}`
   const loaded = useQuery('handoff', { sessionId }, { revision, again: whilePassing })
   useEffect(() => {
     shown.current = loaded.data?.revision
@@ -46,21 +47,12 @@ export function useHandoff({ sessionId, pulse }: SessionProps): Loaded<HandoffVi
   return loaded
 }
 
-/** The key of the sentence that says why dsh cannot open the session, if that is known before anyone tries. */
-export function whyDead({ state }: LinkedSession): 'link.missing' | 'link.unreadable' | undefined {
-  return state === 'missing' || state === 'unreadable' ? `link.${state}` : undefined
+/** What is under way. `asked` is this page's own request, which the view may not show yet. */
+export function activityOf(
+  view: HandoffView | undefined,
+  asked: 'writing' | 'starting' | undefined,
+): 'writing' | 'starting' | 'queued' | undefined {
+  return view?.pass ?? (view?.queued ? 'queued' : asked)
 }
 
-/** Opens a linked session. `missing` is set when dsh could not, as after the session was deleted. */
-export function useOpenSession(): { open: (link: SessionLink) => Promise<void>; missing: boolean } {
-  const { openSession } = useApp()
-  const [missing, setMissing] = useState(false)
-  return {
-    missing,
-    open: (link) =>
-      openSession(link).then(
-        () => setMissing(false),
-        () => setMissing(true),
-      ),
-  }
-}
+export const canCancel = ({ pass, queued }: HandoffView): boolean => (pass ? pass === 'writing' : queued)

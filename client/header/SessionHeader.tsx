@@ -1,9 +1,16 @@
-import { useEffect } from 'react'
+import { type MouseEvent, useEffect } from 'react'
 import { useApp } from '../app.ts'
 import { useStore } from '../data/store.ts'
 import { HandoffControl } from '../handoff/HandoffControl.tsx'
 import type { SessionProps } from '../host/slots.tsx'
 import { LiveWait } from './LiveWait.tsx'
+
+/** The first click of a double-click changes what lies under the pointer, so the second would press something else. */
+function dropSecondClick(event: MouseEvent): void {
+  if (event.detail < 2) return
+  event.preventDefault()
+  event.stopPropagation()
+}
 
 export function SessionHeader(props: SessionProps) {
   const { server } = useApp()
@@ -16,7 +23,7 @@ export function SessionHeader(props: SessionProps) {
   const wait = status?.approval && !failure && props.pulse?.wait
   if (!wait && !status?.summary) return null
   return (
-    <div className="pacer pacer-header" data-pacer="header">
+    <div className="pacer pacer-header" data-pacer="header" onClickCapture={dropSecondClick}>
       {wait && <LiveWait sessionId={props.sessionId} title={props.title} wait={wait} />}
       {status?.summary && <HandoffControl {...props} />}
     </div>

@@ -19,3 +19,6 @@ export async function openSession(ctx: Context<'sessions'>, { sessionId, subagen
     sessions.open(sessionId)
   }
 }
+
+/** rc.8 can archive a session and has no way to bring it back. */
+export const canUnarchive = ({ sessions }: Context<'sessions'>): boolean => !('open' in sessions)

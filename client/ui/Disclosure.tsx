@@ -3,7 +3,7 @@ import { Icon } from './Icon.tsx'
 import { useReveal } from './use-reveal.ts'
 
 interface Props {
-  icon: ReactNode
+  icon?: ReactNode
   label: ReactNode
   /** Shown beside the line, outside its button. */
   aside?: ReactNode
@@ -20,7 +20,7 @@ export function Disclosure({ icon, label, aside, startsOpen = false, children }:
     <div ref={ref} className="pacer-disclosure pacer-revealed">
       <div className="pacer-row">
         <button type="button" className="pacer-plain pacer-line" aria-expanded={open} onClick={() => setChosen(!open)}>
-          <span className="pacer-line-icon">{icon}</span>
+          {icon && <span className="pacer-line-icon">{icon}</span>}
           <span className="pacer-grow">{label}</span>
           <Icon name="chevron" />
         </button>

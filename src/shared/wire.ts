@@ -6,6 +6,7 @@ import type { TimeEndpoints } from './wire/time.ts'
 import type { WorkEndpoints } from './wire/work.ts'
 
 export type * from './wire/common.ts'
+export { hasEdits, withEdit } from './wire/draft-edit.ts'
 export type * from './wire/handoff.ts'
 export type * from './wire/pulse.ts'
 export type * from './wire/settings.ts'

@@ -38,13 +38,14 @@ export const LINE = {
   ),
   progress(
     progress: NonNullable<HandoffView['progress']>,
-    { metric, spent, dryRun }: Pick<HandoffView, 'metric' | 'spent' | 'dryRun'>,
+    { metric, share, countedFrom, spent, dryRun }: Omit<HandoffView, 'progress'>,
   ): Bilingual {
-    const [used, armedAt] = [progress.used, progress.armedAt].map(formatCount)
-    const percent = Math.min(100, Math.floor((progress.used / progress.armedAt) * 100))
+    const [used, armedAt, from] = [progress.used, progress.armedAt, countedFrom].map(formatCount)
+    const percent = Math.floor((share ?? 0) * 100)
+    const isRearmed = countedFrom > 0
     return both(
-      `${used} of ${armedAt} ${metric} tokens (${percent}%)${spent ? '; armed again once the context shrinks' : ''}${dryRun ? '; dry run' : ''}`,
-      `${metric === 'total' ? '累计' : '上下文'} token ${used} / ${armedAt}（${percent}%）${spent ? '；上下文缩小后重新生效' : ''}${dryRun ? '；试运行' : ''}`,
+      `${used} of ${armedAt} ${metric} tokens (${percent}%${isRearmed ? `, counted from ${from}` : ''})${spent ? '; armed again once the context shrinks' : ''}${dryRun ? '; dry run' : ''}`,
+      `${metric === 'total' ? '累计' : '上下文'} token ${used} / ${armedAt}（${percent}%${isRearmed ? `，从 ${from} 起算` : ''}）${spent ? '；上下文缩小后重新生效' : ''}${dryRun ? '；试运行' : ''}`,
     )
   },
   compactsFirst: both(

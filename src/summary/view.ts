@@ -7,7 +7,7 @@ import { type HandoffContext, predecessorOf, progressNow, recordOf, situationOf 
 import { COMPACTION_OFFER, OFFER, OUTCOME } from './handoff/outcome-text.ts'
 import { goalCanMove, leavesPlanMode, type Situation, unattendedHandoffs } from './trigger/decide.ts'
 import { thresholdNotes } from './trigger/notes.ts'
-import { isCrossed, isSpent, shareOf } from './trigger/threshold.ts'
+import { isCrossed, isSpent, shareOf, startOf } from './trigger/threshold.ts'
 import { CAUTION, LINE } from './view-text.ts'
 
 function goalCaution(goal: Goal, now: Situation): Caution {
@@ -33,9 +33,16 @@ export function cautionsOf(context: HandoffContext, session: Session): Caution[]
   return cautions
 }
 
-export function revisionOf({ machine }: HandoffContext, sessionId: string): string {
+/** It also covers what changes the view and leaves no mark in the state: dsh loading the session, its goal, an archiving. */
+export function revisionOf({ machine, host }: HandoffContext, sessionId: string): string {
+  const state = machine.stateOf(sessionId)
+  const session = host.liveSession(sessionId)
+  const agent = session && host.agentOf(session)
+  const goal = agent?.goal()
+  const { to, from } = state.record
+  const archived = [from, ...to].map((other) => other && host.isArchived(other.link.sessionId))
   return createHash('sha256')
-    .update(JSON.stringify(machine.stateOf(sessionId)))
+    .update(JSON.stringify([state, agent !== undefined, goal?.phase, goal?.armed, archived]))
     .digest('base64url')
 }
 
@@ -52,11 +59,13 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
     metric: config.metric,
     progress,
     share: progress && shareOf(progress, record, config),
+    countedFrom: startOf(record, config),
     spent: isSpent(record, config),
     dryRun: config.dryRun,
     offer: record.queued ? null : offer,
     pass: attempt ? (attempt.successorId === undefined ? 'writing' : 'starting') : null,
     queued: record.queued !== undefined,
+    waitsForRound: context.host.agentOf(session)?.goal()?.armed ?? false,
     hasDraft: record.draft !== undefined,
     last: record.last ?? null,
     blocked: damage === undefined ? null : OUTCOME.damaged(damage),

@@ -1,299 +1,275 @@
+// The handoff dialog: editing a draft, and starting a successor from it.
 import assert from 'node:assert/strict'
-import { rmSync } from 'node:fs'
-import { dirname } from 'node:path'
 import { test } from 'node:test'
 import { onBothHosts } from '../rig/both-hosts.ts'
 import { texts } from '../rig/protocols.ts'
+import {
+  CONFIG,
+  CROSSING,
+  dialogOf,
+  field,
+  openDialog,
+  successorOf,
+  viewOf,
+  writeBrief,
+} from '../support/handoff-ui.js'
 import { assertAccessible, button, gone, heldReply, isFocused, shows, sharedWeb } from '../support/web-ui.js'
 
-const CONFIG = { summary: { thresholdTokens: 10_000 } }
-const CROSSING = { text: 'Done.', usage: { input: 10_000 } }
-const dialogOf = ({ page }) => page.getByRole('dialog', { name: 'Hand off to a fresh session' })
-const briefOf = (ui) => dialogOf(ui).getByLabel('Brief', { exact: true })
+const saved = (ui) => shows(dialogOf(ui).getByRole('status'), 'Draft saved')
+const fact = (ui, text) => dialogOf(ui).getByRole('listitem').filter({ hasText: text })
 
 onBothHosts((dsh, testOnce) => {
   const web = sharedWeb({ dsh, config: CONFIG })
+  const summaryCalls = () => web.host.llm.requests.filter(({ kind }) => kind === 'aux')
 
   async function setFor(t, summary) {
     await web.host.saveSettings({ summary })
     t.after(() => web.host.saveSettings({ summary: { dryRun: false, handoff: { confirm: false } } }))
   }
 
-  async function openDialog(ui) {
-    await ui.view('handoff').click()
-    return dialogOf(ui)
-  }
-
-  async function draft(ui, summary = 'The parser is tidy.') {
-    web.host.llm.script('aux', summary)
-    await button(await openDialog(ui), 'Write the brief').click()
-    return briefOf(ui).inputValue()
-  }
-
-  async function successorOf(session) {
-    const link = await web.host.until(
-      async () => (await web.host.ask('handoff', { sessionId: session.id })).to,
-      'a link',
-    )
-    const successor = web.host.session(link.sessionId)
-    await successor.waitFor('turn/end')
-    return successor
-  }
-
-  test('the successor receives the edited draft and opens, and the two sessions link both ways', async (t) => {
+  test('every edited part and a later rule reach the successor, exactly as shown', async (t) => {
     const session = await web.started()
+    for (const said of ['Use tabs.', 'Skip the docs.', 'Keep the API.']) await session.turn(said, ['OK.'])
     const ui = await web.open(t, session)
-    await shows(ui.view('handoff'), '1% · Hand off')
-    const dialog = await openDialog(ui)
-    await shows(dialog, /110 of 10K tokens.*a handoff starts by itself/)
-    await dialog.getByLabel('Goal (optional)').fill('Now write the lexer.')
-    web.host.llm.script('aux', 'The parser is tidy.')
-    await button(dialog, 'Write the brief').click()
-    const written = await briefOf(ui).inputValue()
-    for (const part of ['Tidy the parser.', 'Now write the lexer.', 'The parser is tidy.']) {
-      assert.ok(written.includes(part), part)
-    }
-    const edited = `${written.replace('The parser is tidy.', '解析器 is {{half}} done.')}\nKeep <b>$&</b> as it is.`
-    await briefOf(ui).fill(edited)
+    await shows(ui.view('handoff'), '4% · Hand off')
+    const dialog = await writeBrief(web.host, ui)
+    await field(ui, 'Goal (optional)').fill('Now write the lexer.')
+    await field(ui, 'Your notes').fill('Keep <b>$&</b> as it is.')
+    await field(ui, 'Summary').fill('解析器 is {{half}} done.')
+    await button(dialog, 'Your words · 4').click()
+    for (const said of ['Skip the docs.', 'Keep the API.']) await button(fact(ui, said), 'Remove').click()
+    await button(fact(ui, 'Use tabs.'), 'Reword').click()
+    await field(ui, 'Your wording').fill('Use spaces.')
+    await saved(ui)
+    await button(fact(ui, 'Keep the API.'), 'Restore').click()
     await assertAccessible(ui)
+    await ui.page.keyboard.press('Escape')
+
+    await session.turn('Never push to main.', ['OK.'])
+    await openDialog(ui)
+    await shows(ui.view('whole-brief'), 'Never push to main.')
+    const brief = await ui.view('whole-brief').textContent()
+    for (const part of ['the lexer.', '<b>$&</b>', '解析器 is {{half}}', 'Use spaces.', 'Keep the API.']) {
+      assert.ok(brief.includes(part), part)
+    }
+    assert.doesNotMatch(brief, /Use tabs|Skip the docs|The parser is tidy/)
     web.host.llm.script('any', 'I have taken over.')
     await button(dialog, 'Start the successor').click()
-
-    const successor = await successorOf(session)
-    assert.ok(texts(successor.sent()[0]).includes(edited))
+    assert.ok(texts((await successorOf(web.host, session)).sent()[0]).includes(brief))
     await ui.page.getByText('I have taken over.').waitFor()
     await gone(dialog)
-    assert.equal(await ui.view('handed-off').count(), 0)
-
-    for (const forward of [button(ui.header, 'Successor'), button(ui.view('handed-off'), 'Open successor')]) {
-      await button(ui.header, 'Previous session').click()
-      await shows(ui.view('handed-off'), 'Handed off.')
-      await assertAccessible(ui)
-      await forward.click()
-      await ui.page.getByText('I have taken over.').waitFor()
-    }
   })
 
-  testOnce('edits outlive closing, a reload, a refusal and a new draft', async (t) => {
-    const session = await web.started()
-    const ui = await web.open(t, session, { dark: true })
-    const edited = `${await draft(ui)}\nMy own line.`
-    await briefOf(ui).fill(edited)
-    await ui.page.keyboard.press('Escape')
-    await session.turn('One more thing.', ['Done.'])
-    await session.command('/handoff')
-    await ui.page.reload()
-    await shows(ui.view('handoff'), 'Handoff draft')
-
+  testOnce('a draft outlives a reload while it is written, a new summary, a 401 and double-clicks', async (t) => {
+    const ui = await web.open(t, await web.started(), { dark: true })
     const dialog = await openDialog(ui)
-    await button(dialog, 'Start the successor').click()
-    await shows(dialog.getByRole('alert'), 'has already taken over')
-    assert.equal(await briefOf(ui).inputValue(), edited)
-    await assertAccessible(ui)
+    const summary = heldReply('First summary.')
+    web.host.llm.script('aux', summary.reply)
+    const callsBefore = summaryCalls().length
+    await field(ui, 'Goal (optional)').fill('Write the lexer.')
+    await button(dialog, 'Write the brief').dblclick({ delay: 50 })
+    await button(dialog, 'Cancel').waitFor()
+    await ui.reload()
+    await shows(ui.view('handoff'), 'Writing the brief…')
+    summary.release()
+    await shows(ui.view('handoff'), 'Handoff draft')
+    await openDialog(ui)
+    assert.equal(await field(ui, 'Summary').inputValue(), 'First summary.')
+    assert.equal(summaryCalls().length, callsBefore + 1)
 
+    await field(ui, 'Summary').fill('My summary.')
+    web.host.llm.script('aux', 'Second summary.', { status: 401, message: 'bad key' })
+    await button(dialog, 'The model’s summary').click()
     await button(dialog, 'Write again').click()
-    await button(dialog, 'Use that text').waitFor()
-    assert.match(await briefOf(ui).inputValue(), /One more thing\./)
-    await button(dialog, 'Use that text').click()
-    assert.equal(await briefOf(ui).inputValue(), edited)
+    await shows(dialog, 'Second summary.')
+    await button(dialog, 'Write again').click()
+    await shows(dialog, 'The earlier summary stays')
+    await shows(ui.view('whole-brief'), /Write the lexer\.[^]*My summary\./)
+    await assertAccessible(ui)
+    await button(dialog, 'Use it in place of mine').click()
+    await shows(ui.view('whole-brief'), 'Second summary.')
 
+    // Wherever the first click of a double-click was, the second may land on the confirmation.
     await button(dialog, 'Discard').click()
-    await button(dialog, 'Discard my edits?').click()
-    await gone(briefOf(ui))
+    await button(dialog, 'Discard it').dispatchEvent('click', { detail: 2 })
+    await ui.page.keyboard.press('Enter')
+    await saved(ui)
+    await button(dialog, 'Discard').click()
+    await button(dialog, 'Discard it').click()
+    await shows(ui.view('handoff'), '% · Hand off')
+    await gone(ui.view('whole-brief'))
+    assert.equal(await field(ui, 'Goal (optional)').inputValue(), '')
+  })
+
+  testOnce('a second tab shares the draft, sees the handoff, and starts another only if confirmed', async (t) => {
+    const session = await web.started()
+    await session.rename('Two tabs')
+    const first = await web.open(t, session)
+    const second = await first.secondTab()
+    await writeBrief(web.host, first)
+    await field(first, 'Your notes').fill('From the first tab.')
+    const dialog = await openDialog(second)
+    await shows(second.view('whole-brief'), 'From the first tab.')
+
+    await button(dialogOf(first), 'Start the successor').dblclick()
+    await successorOf(web.host, session)
+    await shows(second.view('handed-off'), /Handed off\. The work continues in “.*Two tabs.*”/)
+    await shows(second.view('handoff'), /^0% · Hand off$/)
+    await shows(dialog, /0 of 10K tokens.*Handed off to session “.*Two tabs.*”/)
+    await button(dialog, 'Write the brief').click()
+    await shows(dialog, /Session “.*Two tabs.*” has already taken over.*Draft saved/)
+    assert.ok(await button(dialog, 'Start the successor').isDisabled())
+    assert.equal((await viewOf(web.host, session)).successors.length, 1)
+    await dialog.getByLabel('I want another successor').check()
+    await assertAccessible(second)
+    await button(dialog, 'Start the successor').click()
+    await successorOf(web.host, session, 2)
+
+    await button(second.header, 'Previous session').click()
+    await second.view('handed-off').waitFor()
+    await shows(await openDialog(second), /Successors: “.+” · “.+”/)
+    assert.deepEqual(second.problems, [])
   })
 
   testOnce('the dialog works by keyboard alone, and gives the focus back', async (t) => {
     const session = await web.started()
     const ui = await web.open(t, session)
     const { keyboard } = ui.page
+    await shows(ui.view('handoff'), '%')
     await ui.view('handoff').press('Enter')
     await dialogOf(ui).waitFor()
-    assert.ok(await isFocused(dialogOf(ui).getByLabel('Goal (optional)')))
     await keyboard.press('Escape')
     await gone(dialogOf(ui))
     assert.ok(await isFocused(ui.view('handoff')))
 
+    // The dialog opens again although the browser has not yet told of its closing.
     await keyboard.press('Enter')
-    await dialogOf(ui).waitFor()
-    await keyboard.type('Write the lexer.')
-    for (const key of ['Tab', 'Enter']) await keyboard.press(key)
-    await button(dialogOf(ui), 'Start the successor').and(ui.page.locator(':enabled')).waitFor()
-    for (const key of ['Tab', 'Enter']) await keyboard.press(key)
-    assert.match(texts((await successorOf(session)).sent()[0]).join('\n'), /Write the lexer\./)
-    await button(ui.header, 'Previous session').waitFor()
-  })
-
-  testOnce('the dialog opens again when it is asked for before the browser has told of its closing', async (t) => {
-    const ui = await web.open(t, await web.started())
-    const dialog = await (await openDialog(ui)).elementHandle()
-    await ui.view('handoff').evaluate(async (control, closing) => {
+    const reopen = async (control, closing) => {
       const told = new Promise((resolve) => closing.addEventListener('close', resolve))
       closing.close()
       control.click()
       await told
-    }, dialog)
-    await dialogOf(ui).waitFor()
-    await ui.page.keyboard.type('Write the lexer.')
-    assert.equal(await dialogOf(ui).getByLabel('Goal (optional)').inputValue(), 'Write the lexer.')
-    await ui.page.keyboard.press('Escape')
-    await gone(dialogOf(ui))
-    assert.ok(await isFocused(ui.view('handoff')))
+    }
+    await ui.view('handoff').evaluate(reopen, await dialogOf(ui).elementHandle())
+    await field(ui, 'Goal (optional)').and(ui.page.locator(':focus')).waitFor()
+    await keyboard.type('Write the lexer.')
+    for (const key of ['Tab', 'Tab', 'Enter']) await keyboard.press(key)
+    const start = button(dialogOf(ui), 'Start the successor')
+    await start.and(ui.page.locator(':enabled')).waitFor()
+    for (let presses = 0; presses < 20 && !(await isFocused(start)); presses++) await keyboard.press('Tab')
+    await keyboard.press('Enter')
+    assert.match(texts((await successorOf(web.host, session)).sent()[0]).join('\n'), /Write the lexer\./)
   })
 
-  testOnce('with confirm a crossing raises an offer, which can be put off', async (t) => {
-    await setFor(t, { handoff: { confirm: true } })
+  testOnce('a crossing only offers with an open draft or Ask first, and the ring then starts again', async (t) => {
     const session = await web.started()
     const ui = await web.open(t, session)
-    await shows(await openDialog(ui), 'When the bar is full, a handoff is suggested.')
-    await ui.page.keyboard.press('Escape')
-    await session.turn('Go on.', [CROSSING])
-    await shows(ui.view('handoff'), 'Handoff suggested')
     const dialog = await openDialog(ui)
-    await shows(dialog.getByRole('status'), 'The threshold is crossed')
-    await assertAccessible(ui)
+    await shows(dialog, /110 of 10K tokens.*a handoff starts by itself/)
+    await field(ui, 'Goal (optional)').fill('Write the lexer.')
+    await saved(ui)
+    await session.turn('Go on.', [CROSSING])
+    await shows(dialog, 'you have a draft open')
+    await shows(ui.view('handoff'), 'Handoff suggested')
     await button(dialog, 'Not now').click()
-    await shows(ui.view('handoff'), /% · Hand off$/)
+    await field(ui, 'Goal (optional)').fill('')
+    await shows(ui.view('handoff'), /^0% · Hand off$/)
+
+    await setFor(t, { handoff: { confirm: true } })
+    await session.turn('Go on.', [CROSSING])
+    await shows(dialog, '“Ask first” is on')
+    await assertAccessible(ui)
   })
 
-  testOnce('an automatic handoff shows its progress, and then the link', async (t) => {
+  testOnce('an automatic handoff can be cancelled, and its failure dismissed', async (t) => {
     const session = await web.started()
     const ui = await web.open(t, session)
     await ui.view('handoff').waitFor()
-    const summary = heldReply('The parser is tidy.')
-    web.host.llm.script('aux', summary.reply)
+    web.host.llm.script('aux', { status: 401, message: 'the summary model is gone' })
     await session.turn('Go on.', [CROSSING])
-    await shows(ui.view('handoff'), 'Writing the brief…')
-    await assertAccessible(ui)
-    summary.release()
-    await shows(ui.view('handed-off'), 'Handed off.')
-    await successorOf(session)
-  })
+    await shows(ui.view('handoff'), 'Handoff failed')
+    const dialog = await openDialog(ui)
+    await shows(dialog, /The handoff failed: .*the summary model is gone/)
+    await button(dialog, 'Dismiss').click()
+    await shows(ui.view('handoff'), /^100% · Hand off$/)
+    await button(dialog, 'Close').click()
 
-  testOnce('a pass can be cancelled from the header or the dialog, and nothing starts', async (t) => {
-    const session = await web.started()
-    const ui = await web.open(t, session)
-    const { llm } = web.host
-    const cancelIn = async (place, begin) => {
-      const seen = llm.requests.length
-      llm.script('aux', heldReply().reply)
+    async function cancelIn(place, begin) {
+      const before = summaryCalls().length
+      web.host.llm.script('aux', heldReply().reply)
       await begin()
-      const request = await web.host.until(
-        () => llm.requests.slice(seen).find(({ kind }) => kind === 'aux'),
-        'a summary',
-      )
+      const request = await web.host.until(() => summaryCalls()[before], 'a summary call')
       await button(place, 'Cancel').click()
       await web.host.until(() => request.aborted, 'the summary call to be dropped')
       await shows(ui.view('handoff'), 'Handoff suggested')
     }
-    await cancelIn(ui.header, () => session.turn('Go on.', [CROSSING]))
-    await cancelIn(dialogOf(ui), async () => button(await openDialog(ui), 'Write the brief').click())
-    assert.equal(await dialogOf(ui).getByRole('alert').count(), 0)
-    assert.equal((await web.host.ask('handoff', { sessionId: session.id })).to, null)
+    await cancelIn(ui.header, () => session.turn('Go on.', ['Done.']))
+    await cancelIn(dialog, async () => button(await openDialog(ui), 'Write the brief').click())
+    assert.equal(await dialog.getByRole('alert').count(), 0)
+    assert.equal((await viewOf(web.host, session)).to, null)
   })
 
-  testOnce('a failed pass shows in the header with its cause, and a draft then holds the facts alone', async (t) => {
+  testOnce('an edit that the server refuses is held, and a running turn or a dry run holds only Start', async (t) => {
     const session = await web.started()
     const ui = await web.open(t, session)
-    const broken = { status: 401, message: 'the summary model is gone' }
-    web.host.llm.script('aux', broken)
-    await session.turn('Go on.', [CROSSING])
-    await shows(ui.view('handoff'), 'Handoff failed')
-    await ui.page.reload()
-    await shows(ui.view('handoff'), 'Handoff failed')
-    assert.match(await draft(ui, broken), /Tidy the parser\./)
-    await shows(dialogOf(ui), /The handoff failed: .*the summary model is gone.*The brief has the facts alone/)
-    await assertAccessible(ui)
-  })
-
-  testOnce('a dry run writes a draft and starts nothing', async (t) => {
-    await setFor(t, { dryRun: true })
-    const ui = await web.open(t, await web.started())
-    await button(await openDialog(ui), 'Write the brief').click()
-    assert.match(await briefOf(ui).inputValue(), /Tidy the parser\./)
-    await shows(dialogOf(ui), 'Dry run is on')
-    assert.ok(await button(dialogOf(ui), 'Start the successor').isDisabled())
-  })
-
-  testOnce('a refusal shows in the header until it has been read, and the goal is kept', async (t) => {
-    const ui = await web.open(t, await web.started())
-    const goal = (await openDialog(ui)).getByLabel('Goal (optional)')
+    const dialog = await openDialog(ui)
+    const goal = field(ui, 'Goal (optional)')
     await goal.fill('x'.repeat(20_001))
-    await button(dialogOf(ui), 'Write the brief').click()
-    await shows(dialogOf(ui).getByRole('alert'), 'the limit is 20,000')
-    await shows(ui.view('handoff'), 'Handoff failed')
-    await button(dialogOf(ui), 'Close').click()
-    await shows(ui.view('handoff'), '% · Hand off')
+    await shows(dialog.getByRole('alert'), 'the limit is 20,000')
+    await button(dialog, 'Close').click()
+    await shows(ui.view('handoff'), 'Draft not saved')
     await openDialog(ui)
     assert.equal((await goal.inputValue()).length, 20_001)
-  })
+    await goal.fill('Write the lexer.')
 
-  testOnce('a running turn holds the dialog back until it ends', async (t) => {
-    const session = await web.started()
-    const ui = await web.open(t, session)
     const answer = heldReply('Done.')
     await session.prompt('Go on.', [answer.reply])
-    const dialog = await openDialog(ui)
-    await shows(dialog, 'A turn is running.')
-    assert.ok(await button(dialog, 'Write the brief').isDisabled())
-    answer.release()
     await button(dialog, 'Write the brief').click()
-    await briefOf(ui).waitFor()
+    await shows(dialog, /A turn is running\..*Draft saved/)
+    const start = button(dialog, 'Start the successor')
+    assert.ok(await start.isDisabled())
+    answer.release()
+    await start.and(ui.page.locator(':enabled')).waitFor()
+    await setFor(t, { dryRun: true })
+    await button(dialog, 'Close').click()
+    await shows(await openDialog(ui), 'Dry run is on')
+    assert.ok(await start.isDisabled())
   })
 
-  test('a link outlives a restart, and says so when its session has been deleted', async (t) => {
+  testOnce(
+    "a start during a goal's round is queued and moves the goal, and a paused goal's fate is shown",
+    async (t) => {
+      const session = await web.started()
+      const ui = await web.open(t, session)
+      const round = heldReply('Round one.')
+      web.host.llm.script(session.id, round.reply)
+      await session.startGoal('Make the tests pass', 2)
+      const dialog = await writeBrief(web.host, ui)
+      await shows(dialog, 'The running goal moves to the successor')
+      await button(dialog, 'Start when this round ends').click()
+      await shows(ui.view('handoff'), 'Handoff queued')
+      await button(dialog, 'Cancel').click()
+      await button(dialog, 'Start when this round ends').click()
+      await shows(ui.view('handoff'), 'Handoff queued')
+      round.release()
+      await (await successorOf(web.host, session)).waitFor('goal/change')
+      await ui.view('handed-off').waitFor()
+      await shows(dialog, 'The goal is not running, so it stays here')
+    },
+  )
+
+  testOnce('a draft that the first release left in the tab is shown until the person removes it', async (t) => {
     const session = await web.started()
-    await session.command('/handoff')
-    const successor = await successorOf(session)
-    await web.host.stop()
-    rmSync(dirname(web.host.logs().find(({ id }) => id === successor.id).path), { recursive: true })
-    await web.host.boot()
     const ui = await web.open(t, session)
-    await shows(ui.view('handed-off'), 'That session could not be opened.')
-  })
-
-  async function handOffToSubagents() {
-    const thresholdTokens = 9000
-    web.host.setConfig({
-      summary: { thresholdTokens, summarizeSubagentSessions: true, handoff: { target: 'subagent' } },
-    })
-    const reloaded = ({ summary }) => summary.thresholdTokens === thresholdTokens
-    await web.host.until(() => web.host.ask('status', {}).then(reloaded, () => false), 'the new config')
-  }
-
-  test('a subagent successor opens too, with its own tab and a link back, but no control to hand it off', async (t) => {
-    const session = await web.started()
-    await handOffToSubagents()
-    const ui = await web.open(t, session)
-    web.host.llm.script('any', 'The child has taken over.')
-    await draft(ui)
-    await button(dialogOf(ui), 'Start the successor').click()
-    await button(ui.header, 'Previous session').waitFor()
-    await ui.page.getByText('The child has taken over.').waitFor()
-    assert.equal(await ui.view('handoff').count(), 0)
-    await ui.openTab('Introspection')
-    await shows(ui.view('glance'), 'across 1 turn')
-    await button(ui.header, 'Previous session').click()
-    await shows(ui.view('handed-off'), 'Handed off.')
-  })
-
-  test('after a reload, the link back opens a previous session that is itself a subagent', async (t) => {
-    const session = await web.started()
-    await handOffToSubagents()
-    await session.command('/handoff')
-    const child = await successorOf(session)
-    const ui = await web.open(t, session)
-    await button(ui.header, 'Successor').click()
-    await button(ui.header, 'Previous session').waitFor()
-    web.host.llm.script(child.id, { ...CROSSING, text: 'The child is full.' })
-    await ui.send('Go on.')
-    await successorOf(child)
-    await button(ui.view('handed-off'), 'Open successor').click()
-    await gone(ui.view('handed-off'))
-
-    await ui.page.reload()
-    await button(ui.header, 'Previous session').click()
-    await shows(ui.view('handed-off'), 'Handed off.')
-    await ui.page.getByText('The child is full.', { exact: true }).waitFor()
-    await button(ui.header, 'Previous session').waitFor()
+    const draft = { text: 'A brief.', turn: 1, warning: null, goal: 'Old goal.' }
+    const kept = JSON.stringify({ goal: 'Old goal.', draft, text: 'A brief. My line.', setAside: 'Older line.' })
+    await ui.page.evaluate((entry) => sessionStorage.setItem(...entry), [`dsh-pacer.draft.${session.id}`, kept])
+    await ui.reload()
+    await shows(ui.view('handoff'), 'Handoff draft')
+    const dialog = await openDialog(ui)
+    await shows(ui.view('earlier-draft'), /Old goal\.[^]*My line\.[^]*Older line\./)
+    await button(dialog, 'Remove it').click()
+    await shows(ui.view('handoff'), '% · Hand off')
+    assert.equal(await ui.page.evaluate((id) => sessionStorage.getItem(`dsh-pacer.draft.${id}`), session.id), null)
   })
 })

@@ -268,7 +268,7 @@ describe('with handoff.confirm', () => {
     await main.turn('Go', [costing(11_000)])
     assert.equal((await main.command('/handoff --dismiss')).kind, 'success')
     await main.turn('Go on', [costing(9000)])
-    assert.match(await pacer(), /20,000 of 21,000 total tokens \(95%\)/)
+    assert.match(await pacer(), /20,000 of 21,000 total tokens \(90%, counted from 11,000\)/)
     assert.doesNotMatch(await pacer(), /offer/)
     await main.turn('Go on', [costing(1000)])
     assert.match(await pacer(), /offer/)

@@ -112,7 +112,7 @@ test("the summary lines give the last attempt's outcome, and the next threshold"
   await main.turn('Go on', [{ text: 'Done', usage: { input: 90, output: 10 } }])
   const successor = dsh.sessions().find(({ id }) => id !== main.id)
   assert.deepEqual(under(await pacer(), 'summary: on'), [
-    '1,300 of 2,300 total tokens (56%)',
+    '1,300 of 2,300 total tokens (0%, counted from 1,300)',
     `last attempt: Handed off to session ${successor.id}.`,
   ])
 })

@@ -26,13 +26,15 @@ export interface Confirmed {
 }
 
 export interface HandoffView {
-  /** Changes whenever the session's handoff state does. `handoff-revision` gives it alone, at little cost. */
+  /** Changes with the session's handoff state, its goal and its links. `handoff-revision` gives it alone, at little cost. */
   revision: string
   metric: 'total' | 'context'
   /** Null while the metric or the model's window is unknown. A crossing is `used >= armedAt`. */
   progress: { used: number; armedAt: number } | null
   /** The way to the next crossing, from 0 to 1. With `total` it starts again at 0 each time the trigger is re-armed. */
   share: number | null
+  /** The count of tokens at which `share` is 0. */
+  countedFrom: number
   /** With `context`: this crossing is spent, and the context must drop below the threshold first. */
   spent: boolean
   dryRun: boolean
@@ -42,6 +44,8 @@ export interface HandoffView {
   pass: 'writing' | 'starting' | null
   /** A handoff starts when the goal's round ends. */
   queued: boolean
+  /** A goal is running, so a start during one of its rounds is queued and not refused. */
+  waitsForRound: boolean
   hasDraft: boolean
   last: { kind: 'done' | 'failed' | 'dropped' | 'dry-run'; at: number; text: Bilingual } | null
   /** Why automatic handoff is stopped for this session. */

@@ -1,5 +1,5 @@
 /** The part of `transition` that changes the draft. */
-import type { Bilingual, DraftEdit } from '../../shared/wire.ts'
+import { type Bilingual, type DraftEdit, hasEdits, withEdit } from '../../shared/wire.ts'
 import type { Draft, WrittenSummary } from './record.ts'
 
 export type DraftEvent =
@@ -12,19 +12,6 @@ export type DraftEvent =
   | { kind: 'summary-missed'; warning: Bilingual | undefined }
 
 export const EMPTY_DRAFT: Draft = { revision: 0, goal: '', notes: '', facts: [] }
-
-/** The draft with the parts in `edit` replaced. */
-export function withEdit(draft: Draft, edit: DraftEdit): Draft {
-  const { editedSummary = draft.editedSummary } = edit
-  const [goal, notes] = [edit.goal ?? draft.goal, edit.notes ?? draft.notes]
-  const facts = new Map([...draft.facts, ...(edit.facts ?? [])].map((change) => [change.id, change]))
-  for (const id of edit.restoredFacts ?? []) facts.delete(id)
-  return { ...draft, goal, notes, editedSummary: editedSummary ?? undefined, facts: [...facts.values()] }
-}
-
-/** Whether the person has changed anything besides the goal. */
-export const hasEdits = ({ notes, facts, editedSummary }: Draft): boolean =>
-  notes.trim() !== '' || facts.length > 0 || editedSummary !== undefined
 
 function isEmpty(draft: Draft): boolean {
   const { goal, summary, warning, writing, shownDigest } = draft

@@ -8,6 +8,7 @@ import {
   type DraftView,
   type FactItem,
   LIMITS,
+  withEdit,
 } from '../../shared/wire.ts'
 import { type Attempt, Dropped } from './attempts.ts'
 import {
@@ -22,7 +23,6 @@ import {
   withoutSecrets,
 } from './briefing.ts'
 import { type HandoffContext, recordOf } from './context.ts'
-import { withEdit } from './draft-transition.ts'
 import type { HandedOff } from './hand-off.ts'
 import { DRAFT, OUTCOME, REFUSE } from './outcome-text.ts'
 import { agentForBrief, loadedAgent, refusalFor, requestHandoff } from './requests.ts'

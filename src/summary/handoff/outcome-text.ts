@@ -87,8 +87,8 @@ export const OBSTACLE: Record<Obstacle, About> = {
   'second-successor': (record) => {
     const { en, zh } = firstSuccessor(record)
     return both(
-      `This session has been handed off: ${en}. Another successor starts only if you confirm that you want one, or write a new draft.`,
-      `本会话已经交接过：${zh}。只有你确认需要，或重新生成草稿，才会再启动一个继任者。`,
+      `This session has been handed off: ${en}. Another successor starts only if you confirm that you want one.`,
+      `本会话已经交接过：${zh}。只有你确认需要，才会再启动一个继任者。`,
     )
   },
   'plan-mode': () =>

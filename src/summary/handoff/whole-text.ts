@@ -2,12 +2,18 @@
 import { createHash } from 'node:crypto'
 import { Refusal } from '../../shared/language.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import { type Draft as WholeText, type Endpoints, LIMITS, type SessionLink } from '../../shared/wire.ts'
+import {
+  type Draft as WholeText,
+  type Endpoints,
+  hasEdits,
+  LIMITS,
+  type SessionLink,
+  withEdit,
+} from '../../shared/wire.ts'
 import { estimateTokens } from '../brief/brief.ts'
 import type { Attempt } from './attempts.ts'
 import { briefRoom, composeDraft, draftOf, factItems, readMaterial, type ReadyBrief } from './briefing.ts'
 import { type HandoffContext, recordOf } from './context.ts'
-import { hasEdits, withEdit } from './draft-transition.ts'
 import { checkLength, preview, refreshSummary, saveDraft } from './drafts.ts'
 import { DRAFT, REFUSE } from './outcome-text.ts'
 import { refusalFor, requestHandoff } from './requests.ts'

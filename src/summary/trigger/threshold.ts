@@ -37,10 +37,14 @@ export const isCrossed = ({ used, armedAt }: Progress): boolean => used >= armed
 
 export const isSpent = ({ spent }: Arming, { metric }: SummaryConfig): boolean => metric === 'context' && spent
 
+/** The count of tokens from which the way to the next crossing is measured. */
+export const startOf = ({ baseTokens }: Arming, { metric }: SummaryConfig): number =>
+  metric === 'total' ? baseTokens : 0
+
 /** How far the session has come since the trigger was last armed, from 0 to 1. */
 export function shareOf({ used, armedAt }: Progress, arming: Arming, config: SummaryConfig): number {
   if (isSpent(arming, config)) return 0
-  const start = config.metric === 'total' ? arming.baseTokens : 0
+  const start = startOf(arming, config)
   return Math.min(1, Math.max(0, (used - start) / (armedAt - start)))
 }
 
