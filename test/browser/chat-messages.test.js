@@ -26,19 +26,20 @@ const STORED = [
 onBothHosts((dsh, testOnce) => {
   const web = sharedWeb({ dsh, config })
 
-  test('a budget, a slow approval and an overrun each leave one line, which opens to what the model read', async (t) => {
+  test('a budget, a slow approval, a time check and an overrun each leave one line, which opens to what the model read', async (t) => {
     const session = await web.host.createSession()
     const ui = await web.open(t, session)
     // Typed in the page, because 0.2 leaves a blank session whose turn starts while the page is still loading.
     await ui.send('/time budget 10m')
     await ui.view('answer').waitFor()
     const approvals = [{ answer: 'allow', afterMs: 1200 }]
-    await session.turn('Fix it.', [estimate(1000), { ...needsApproval(), delayMs: 1500 }, 'Fixed.'], { approvals })
+    await session.turn('Fix it.', [estimate(700), { ...needsApproval(), delayMs: 1500 }, 'Fixed.'], { approvals })
     await session.turn('Go on.', ['Done.'])
 
     const rows = ui.view('message')
-    await assertLines(rows, ['Time budget: 10m', /^Approval took \d+s · bash$/, /^Turn 1 overran by \d+m?s$/])
-    await assertLines(ui.view('turn-sign'), [/^Worked for \d+s, estimated 1s · \d+m?s over$/])
+    const check = /^Time check: \d+s used, past \dx the estimate of 700ms$/
+    await assertLines(rows, ['Time budget: 10m', /^Approval took \d+s · bash$/, check, /^Turn 1 overran by \d+m?s$/])
+    await assertLines(ui.view('turn-sign'), [/^Worked for \d+s, estimated 700ms · \d+m?s over$/])
     assert.equal(await ui.view('bubble').isVisible(), dsh === 'rc.8', '0.2 still folds the calls away')
     assert.equal(
       await ui.page

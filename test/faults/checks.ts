@@ -65,6 +65,10 @@ function checkReports(logs: Logs): void {
     const reports = notices(events).filter((text) => text.startsWith('{'))
     const about = reports.map((text) => (JSON.parse(text) as { turn: number }).turn)
     assert.deepEqual(repeats(about), [], `${id} has two reports about one turn`)
+    for (const { turn, events: inTurn } of turns(events)) {
+      const multiples = notices(inTurn).flatMap((text) => /^Time check: .* (\d) times/.exec(text)?.[1] ?? [])
+      assert.deepEqual(repeats(multiples), [], `${id} has one time check twice in turn ${turn}`)
+    }
   }
 }
 

@@ -21,6 +21,7 @@ const IN_FOREGROUND = DEFAULT_DSH.generation === 'rc.8' && { run_in_background: 
 const STEPS = {
   chat: () => [],
   overrun: () => [tool('estimate', { estimateMs: 1 }), bash('sleep 0.02')],
+  drag: () => [tool('estimate', { estimateMs: 200 }), bash('sleep 0.4'), bash('sleep 0.4'), bash('sleep 0.8')],
   reflect: () => [tool('start'), call('glob', { pattern: '*' }), tool('stop'), tool('status')],
   doze: () => [tool('shut', { reason: 'Too many reports' }), tool('waken', { reason: 'Reports are useful' })],
   approve: (id) => [bash(`echo ${id} >> ../${RECEIPTS}`, ESCALATE)],

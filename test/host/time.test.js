@@ -123,7 +123,7 @@ onBothHosts((dsh, testOnce) => {
       .filter(({ type }) => type === 'user/message')
       .map(({ data }) => data.source.summary)
     assert.deepEqual(
-      summaries.filter((summary) => summary?.startsWith('Time budget:')),
+      summaries.filter((summary) => summary?.startsWith('Time budget:')).map((summary) => summary.split(', and')[0]),
       ['Time budget: 1h', 'Time budget: 80% of 1h reached', 'Time budget: 100% of 1h reached'],
     )
   })

@@ -1,4 +1,5 @@
 import type { Scenario } from '../scenario.ts'
+import { budget } from './budget.ts'
 import { crowd } from './crowd.ts'
 import { damage } from './damage.ts'
 import { fullDisk, readOnly } from './folder.ts'
@@ -20,6 +21,7 @@ export const SCENARIOS: { name: string; fault: string; run: Scenario }[] = [
   { name: 'reloads', fault: 'live reloads under a busy session', run: reloads },
   { name: 'crowd', fault: 'many busy sessions at once', run: crowd },
   { name: 'kills', fault: 'kill -9 at random points of a busy session', run: kills },
+  { name: 'budget', fault: 'kills and reloads around a time check and a spent budget', run: budget },
   { name: 'boot-throws', fault: 'a subsystem that throws as it starts', run: throwsAtBoot },
   { name: 'throws', fault: 'a throw inside a running subsystem', run: throwsInTurn },
 ]

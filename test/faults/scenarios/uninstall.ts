@@ -37,7 +37,14 @@ async function useEveryFeature(trial: Trial): Promise<void> {
 
 function checkEveryKindIsLogged(logs: Logs): void {
   const events = [...logs.values()].flat()
-  const kinds = [/^\{"type":"time_introspect"/, /^Time budget/, /^Approval wait/, BRIEF, /^(?!Brief)[^]*old parser/]
+  const kinds = [
+    /^\{"type":"time_introspect"/,
+    /^Time budget/,
+    /^Time check/,
+    /^Approval wait/,
+    BRIEF,
+    /^(?!Brief)[^]*old parser/,
+  ]
   for (const kind of kinds)
     assert.ok(
       notices(events).some((text) => kind.test(text)),
