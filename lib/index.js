@@ -3677,11 +3677,16 @@ function estimateNotice(turn, estimateMs, times3, language) {
   const text4 = CHECK_TEXT[language];
   const [used, estimate] = [formatDuration(turn.activeMs), formatDuration(estimateMs)];
   const findings = findingsIn(turn).slice(0, TOP_FINDINGS);
-  const advice = findings.find(({ modelCanAct }) => modelCanAct)?.advice[language];
+  const [top] = findings;
   const sentences = findings.map((finding) => finding.text[language]);
   return {
     summary: writeSummary("checkEstimate", { used, times: times3, estimate })[language],
-    text: fitted(text4.pastEstimate(used, times3, estimate), sentences, advice ?? text4.advice, language)
+    text: fitted(
+      text4.pastEstimate(used, times3, estimate),
+      sentences,
+      top?.modelCanAct ? top.advice[language] : text4.advice,
+      language
+    )
   };
 }
 function findingsIn(turn) {

@@ -54,11 +54,16 @@ function estimateNotice(turn: CheckedTurn, estimateMs: number, times: number, la
   const text = CHECK_TEXT[language]
   const [used, estimate] = [formatDuration(turn.activeMs), formatDuration(estimateMs)]
   const findings = findingsIn(turn).slice(0, TOP_FINDINGS)
-  const advice = findings.find(({ modelCanAct }) => modelCanAct)?.advice[language]
+  const [top] = findings
   const sentences = findings.map((finding) => finding.text[language])
   return {
     summary: writeSummary('checkEstimate', { used, times, estimate })[language],
-    text: fitted(text.pastEstimate(used, times, estimate), sentences, advice ?? text.advice, language),
+    text: fitted(
+      text.pastEstimate(used, times, estimate),
+      sentences,
+      top?.modelCanAct ? top.advice[language] : text.advice,
+      language,
+    ),
   }
 }
 
