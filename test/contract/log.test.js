@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { call } from '../support/services.js'
+import { reportsIn } from '../support/timing.js'
 import { HOSTS, onEach } from './hosts.js'
 
 const costing = (input) => ({ text: 'Done', usage: { input, output: 0 } })
@@ -100,7 +101,7 @@ onEach(['0.2'], 'a turn that a fork cut short gets no report', {}, async ({ dsh,
   const fork = await dsh.session(sessionId)
   assert.equal(fork.last('turn/end').data.reason.kind, 'forked')
   for (const session of [main, fork]) await session.turn('Go on')
-  assert.deepEqual([main.notices().length, fork.notices().length], [1, 0])
+  assert.deepEqual([reportsIn(main).length, reportsIn(fork).length], [1, 0])
 })
 
 onEach(['0.2'], 'a failed attempt is billed', {}, async (host) => {

@@ -36,7 +36,8 @@ test('one story gives the same report, notices and brief on both hosts', async (
 
   await t.test('rc.8', async (t) => {
     expected = await outcomeOn(t, 'rc.8')
-    const [granted, rejected, budget, report] = expected.notices
+    const [granted, check, rejected, laterCheck, budget, report] = expected.notices
+    assert.match(check + laterCheck, /^Time check:.* 2 times .*Time check:.* 4 times /)
     assert.match(budget, /^Time budget/)
     assert.match(granted, /^Approval wait:.*1m ?30s/s)
     assert.match(rejected, /^Approval wait:.*40s/s)

@@ -141,7 +141,7 @@ test('a crash during an approval archives the turn, with no report and no wait l
     { total: 10_000, tool: 10_000, 'tool work': 10_000 },
     { total: 400, model: 400 },
   ])
-  assert.deepEqual(main.notices(), [])
+  assert.deepEqual(reportsIn(main), [])
 })
 
 // 0.2 logs nothing of a reply until it is whole.

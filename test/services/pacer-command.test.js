@@ -38,6 +38,7 @@ describe('/pacer prints the version, each state, the thresholds and the progress
     'en-US': [
       'introspect: on',
       '  reports an overrun of at least 5s and 20%',
+      '  time checks at 2, 4 and 8 times the estimate, or else when a finding has cost a minute',
       'approval: on',
       '  notices from 30s when granted, 15s when rejected (0 samples; auto, cold until it has 3)',
       'summary: on',
@@ -49,6 +50,7 @@ describe('/pacer prints the version, each state, the thresholds and the progress
     'zh-CN': [
       'introspect：开启',
       '  超出预估至少 5s 且至少 20% 时报告',
+      '  用时达到预估的 2、4、8 倍时做时间检查；没有预估时，在某项发现耗时超过一分钟时检查',
       'approval：开启',
       '  批准等待达 30s、拒绝等待达 15s 时提示（0 个样本；自适应，满 3 个样本前使用初始值）',
       'summary：开启',
@@ -83,7 +85,7 @@ test('a subsystem that is off has that one line, in each of the eight combinatio
     await dsh.load(Object.fromEntries(AREAS.map((area, index) => [area, { enabled: isOn(index) }])))
     const lines = await pacer()
     for (const [index, area] of AREAS.entries()) {
-      assert.equal(under(lines, `${area}: ${isOn(index) ? 'on' : 'off'}`).length, isOn(index) ? 1 : 0)
+      assert.equal(under(lines, `${area}: ${isOn(index) ? 'on' : 'off'}`).length > 0, isOn(index))
     }
   }
 })

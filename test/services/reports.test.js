@@ -29,7 +29,7 @@ test('an estimate of 25,000 ms gives a report at 30,000 ms, and none at 29,999',
 test("the report is sent once, as the last message of the next turn's first step", async (t) => {
   const { dsh, main } = await startMain(t)
   await main.turn('Go', OVERRUN)
-  assert.deepEqual(main.notices(), [])
+  assert.deepEqual(reported(main), [])
   await main.command('/time budget 1h')
   const before = main.sent().length
   await main.turn('Next', [work(1), work(1)])
@@ -124,11 +124,11 @@ test("there is no report when another plugin has the tools' names", async (t) =>
   await main.turn('Go', OVERRUN)
   await main.turn('Next')
   assert.match(await timeText(main, 1), /^Turn 1: 10s; estimated 1s, overran by 9s\n/)
-  assert.deepEqual(main.notices(), [])
+  assert.deepEqual(reported(main), [])
 })
 
 test("a subagent that starts from its parent's log gets neither the due report nor the budget", async (t) => {
-  const { dsh, main } = await startMain(t)
+  const { dsh, main } = await startMain(t, { config: { introspect: { midTurn: false } } })
   await main.turn('Go', OVERRUN)
   await main.command('/time budget 1h')
   const child = await dsh.fork(main, 'child', { origin: 'subagent' })
@@ -188,5 +188,5 @@ test('a report that dsh-time-introspect left in the log counts, and is not sent 
     [9500, null, null],
   )
   assert.partialDeepStrictEqual(injections, [{ turn: 2, aboutTurn: 1, actual_ms: 10_500, outcome: 'not_started' }])
-  assert.deepEqual(main.notices(), [])
+  assert.deepEqual(reported(main), [])
 })
