@@ -2,7 +2,7 @@ import type { DayShare } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import { totalMs } from './buckets.ts'
 import { Plot } from './Plot.tsx'
-import { roundTopMs } from './scale.ts'
+import { chartTopMs } from './scale.ts'
 
 /** How many dates fit under the narrowest chart. */
 const MAX_DATES = 5
@@ -26,7 +26,7 @@ export function DayChart({ days, isWeek }: { days: DayShare[]; isWeek: boolean }
   return (
     <section className="pacer-panel" data-pacer="days">
       <h3>{t('days.title')}</h3>
-      <Plot title={t('days.title')} bars={bars} topMs={roundTopMs(Math.max(...days.map(totalMs)))} />
+      <Plot title={t('days.title')} bars={bars} topMs={chartTopMs(days.filter((day) => totalMs(day) > 0))} />
     </section>
   )
 }

@@ -1,4 +1,4 @@
-import type { Buckets, TurnBar } from '../../src/shared/wire.ts'
+import type { Buckets } from '../../src/shared/wire.ts'
 import { activeMs, type Bucket, msIn, totalMs } from './buckets.ts'
 
 /** A value this many times the usual turn is cut off instead of setting the scale. */
@@ -17,14 +17,14 @@ const LABEL_CHARS = 30
 
 const sorted = (values: number[]): number[] => values.toSorted((a, b) => a - b)
 
-export const roundTopMs = (tallestMs: number): number =>
+const roundTopMs = (tallestMs: number): number =>
   TOPS_MS.find((top) => top > tallestMs) ?? (Math.floor(tallestMs / DAY_MS) + 1) * DAY_MS
 
 /**
  * The time at the top of the chart. One very long wait, call or guess does not flatten the other turns. Only a minority
  * of the turns can be cut off, so of two turns the longer sets the scale.
  */
-export function chartTopMs(bars: TurnBar[]): number {
+export function chartTopMs(bars: (Buckets & { estimateMs?: number | null })[]): number {
   const busyMs = sorted(bars.map(activeMs))[Math.floor(0.9 * (bars.length - 1))] ?? 0
   const middleMs = sorted(bars.map(totalMs))[Math.floor(bars.length / 2)] ?? 0
   const values = bars.flatMap((bar) => [activeMs(bar), totalMs(bar), bar.estimateMs ?? 0])

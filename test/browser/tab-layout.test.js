@@ -23,14 +23,16 @@ function measureBar(row) {
 for (const { sidebar, scopes, ...look } of LOOKS) {
   test(`in ${look.language}, every view can be read in a narrow space and passes axe`, async (t) => {
     const title = 'A session with a rather long title about invoice rounding'
-    const ui = await openTab(web, t, await storedSession(web.host, title, EVENTFUL_TURNS), { ...look, width: 1280 })
+    const stored = await storedSession(web.host, title, EVENTFUL_TURNS)
+    await stored.turn('Tidy the parser, then run all the tests and tell me what still fails, and why.', ['Tidied.'])
+    const ui = await openTab(web, t, stored, { ...look, width: 1280 })
     const view = ui.view('tab')
     const [chain, week, session] = scopes.map((name) => button(view, name))
     await button(ui.page, sidebar).click()
     await eventually(async () => assert.ok((await view.boundingBox()).width < 700))
     async function assertReadable() {
       await ui.page.mouse.move(0, 0)
-      await eventually(async () => assert.deepEqual(await layoutFaults(view), []))
+      await eventually(async () => assert.deepEqual(await layoutFaults(view, { mayBeCut: '.pacer-shortened' }), []))
       await assertAccessible(ui)
     }
 

@@ -122,7 +122,6 @@ onBothHosts((dsh, testOnce) => {
 
   testOnce('a subagent is listed under its parent, and its own tab promises no reports', async (t) => {
     const parent = await web.host.createSession()
-    web.host.llm.script('any', call('time_introspect_estimate', { estimateMs: 60_000 }), 'Counted.')
     await parent.turn('Delegate.', [call('subagent', { description: 'Count', prompt: 'Count the files.' }), 'Asked.'])
     const isChild = ({ kind, sessionId, body }) =>
       kind === 'agent' && sessionId !== parent.id && texts(body).some((text) => text.includes('Count the files.'))
@@ -135,7 +134,7 @@ onBothHosts((dsh, testOnce) => {
     await ui.page.addInitScript((value) => localStorage.setItem('dsh.sessions.current', value), selection)
     await ui.reload()
     await ui.openTab('Introspection')
-    await shows(ui.view('sense'), '1 of 1 estimates held')
+    await shows(card(ui, 1), 'Count the files.')
     assert.doesNotMatch(await ui.view('tab').textContent(), /report/i)
   })
 
