@@ -124,6 +124,24 @@ onBothHosts((dsh, testOnce) => {
     return ui
   }
 
+  test('a brief that did not fit is followed by a row for the shorter one', async (t) => {
+    const session = await web.host.createSession()
+    await session.turn('Explain this log. '.repeat(2000), ['Seen.'])
+    const message = 'request (9941 tokens) exceeds the available context size (8192 tokens)'
+    web.host.llm.script('any', { status: 400, message }, 'Taken over.')
+    await session.command('/handoff')
+    const { to } = await web.host.ask('handoff', { sessionId: session.id })
+    const successor = web.host.session(to.sessionId)
+    assert.equal((await successor.waitFor('turn/end')).data.reason.kind, 'completed')
+    const { page } = await web.open(t, successor, { width: 390 })
+    await page.getByText('Taken over.').first().waitFor()
+    await page
+      .getByText(/^Shorter handoff brief/)
+      .filter({ visible: true })
+      .first()
+      .waitFor()
+  })
+
   const visibleTexts = (ui, text) => ui.page.locator('[data-chat-flow]').getByText(text).filter({ visible: true })
 
   test('a successor starts with one row that names the old session and opens to a readable brief', async (t) => {
