@@ -2,6 +2,8 @@ import { createContext, useContext } from 'react'
 import type { SessionLink } from '../src/shared/wire.ts'
 import type { Server } from './data/server.ts'
 import type { Drafts } from './handoff/drafts.ts'
+import type { Bell } from './header/notify.ts'
+import type { Waits } from './header/waits.ts'
 import type { TextKey } from './locales/index.ts'
 
 export type Translate = (key: TextKey, params?: Record<string, string | number>) => string
@@ -9,6 +11,8 @@ export type Translate = (key: TextKey, params?: Record<string, string | number>)
 /** What every view shares. It lives as long as the plugin. */
 export interface App {
   server: Server
+  waits: Waits
+  bell: Bell
   drafts: Drafts
   openSession: (link: SessionLink) => Promise<void>
   /** This dsh lets the person restore an archived session. */

@@ -11,13 +11,16 @@ import { createDrafts } from './handoff/drafts.ts'
 import { HandedOff } from './handoff/HandedOff.tsx'
 import handoffStyles from './handoff/handoff.css'
 import headerStyles from './header/header.css'
+import { createBell } from './header/notify.ts'
 import { SessionHeader } from './header/SessionHeader.tsx'
+import { createWaits } from './header/waits.ts'
 import { createChannel } from './host/channel.ts'
 import chatRowStyles from './host/chat-rows.css'
 import { createChatSlots } from './host/chat-slots.tsx'
 import { contained, type Context, type Dispose } from './host/context.ts'
 import headerRowStyles from './host/header-row.css'
 import { canUnarchive, openSession } from './host/navigation.ts'
+import { titleOf, waitHint } from './host/session-list.ts'
 import { fillAboveComposer, fillSettings } from './host/settings-slot.tsx'
 import { createSlots } from './host/slots.tsx'
 import { dictionaries } from './locales/index.ts'
@@ -61,8 +64,20 @@ function addStyles(): Dispose {
 
 function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   const server = createServer(createChannel(ctx))
+  const waits = createWaits(server, waitHint(ctx))
+  const bell = createBell({
+    server,
+    waits,
+    describe: ({ link, kind, tool }) => ({
+      title: titleOf(ctx, link.sessionId),
+      body: ctx.locale.bind(BUNDLE_NAME)(`notify.${kind}`, { tool }),
+    }),
+    openSession: (link) => openSession(ctx, link),
+  })
   const slots = createSlots(ctx, {
     server,
+    waits,
+    bell,
     drafts: createDrafts(server),
     openSession: (link) => openSession(ctx, link),
     canUnarchive: canUnarchive(ctx),
@@ -74,6 +89,8 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   ctx.effect(addStyles)
   ctx.effect(() => ctx.locale.register(BUNDLE_NAME, dictionaries))
   ctx.effect(server.watch)
+  ctx.effect(waits.watch)
+  ctx.effect(bell.watch)
   ctx.on('connection/reset', server.invalidate)
 
   /** Holds the slots only while the subsystem is on, so that dsh shows no empty tab and draws its own tool rows. */

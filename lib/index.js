@@ -256,6 +256,30 @@ function choice(values, aliases = {}) {
   const schema = Schema.union(values.map((value) => Schema.const(value)));
   return field("choice", schema, `one of ${values.join(", ")}`, (value) => spellings.get(normalize(value)));
 }
+var listOf = (item2) => Schema.array(item2).default(void 0);
+function choices(item2) {
+  const accepts = `a list, each item ${item2.accepts}`;
+  return {
+    ...field(
+      "text",
+      listOf(item2.schema),
+      accepts,
+      (value) => normalize(value).split(/[ ,、]+/).filter(Boolean)
+    ),
+    item: item2
+  };
+}
+var commandLine = {
+  ...field(
+    "text",
+    listOf(Schema.string()),
+    'a list of a program and its arguments, such as [notify-send, dsh]. No shell runs it: for a shell line write [sh, -c, "…"]',
+    (value) => /\s/.test(value.trim()) ? void 0 : [value.trim()]
+  ),
+  item: { accepts: 'text; put it in quotes if it holds ": " or is in { } or [ ]', fromText: (value) => value },
+  isPrivate: true,
+  canBeOff: true
+};
 var locale = choice(["auto", "zh-CN", "en-US"], { zh: "zh-CN", zh_cn: "zh-CN", en: "en-US", en_us: "en-US" });
 
 // src/shared/config/section.ts
@@ -323,6 +347,9 @@ function adviceOnKey(key, full, fields) {
 }
 
 // src/shared/config/section.ts
+var notShown = (value) => ({
+  [inspect2.custom]: () => typeof value === "string" ? "one text" : Array.isArray(value) ? "a list" : isObject(value) ? "a section" : String(value)
+});
 var ConfigError = class extends Error {
   /** The message without the bundle's name. */
   detail;
@@ -335,18 +362,31 @@ var ConfigError = class extends Error {
 };
 var isField = (node) => typeof node.fromText === "function";
 var schemaOf = (field2) => field2.schema;
+var hasPrivateField = (section3) => Object.values(section3).some((node) => node.isPrivate === true);
 var join = (path, key) => path === "" ? key : `${path}.${key}`;
 function fieldsOf(section3, path = "") {
   return Object.entries(section3).flatMap(
     ([key, node]) => isField(node) ? [[join(path, key), node]] : fieldsOf(node, join(path, key))
   );
 }
+function readItems(field2, item2, items, key) {
+  return items.map((raw, index) => {
+    const value = ["string", "number", "boolean"].includes(typeof raw) ? item2.fromText(String(raw)) : void 0;
+    if (value !== void 0) return value;
+    throw new ConfigError(
+      `item ${index + 1} of ${key}`,
+      field2.isPrivate ? notShown(raw) : raw,
+      `expected ${item2.accepts}`
+    );
+  });
+}
 function readField(field2, raw, key) {
   const isOff = field2.canBeOff && (typeof raw === "string" ? readSwitch(raw) : raw) === false;
   if (isBlank(raw) || isOff) return field2.default;
-  const value = typeof raw === "string" ? field2.fromText(raw) : raw;
+  const typed = typeof raw === "string" ? field2.fromText(raw) : raw;
+  const value = field2.item && Array.isArray(typed) ? readItems(field2, field2.item, typed, key) : typed;
   const sound = value !== void 0 && !Number.isNaN(value) && "value" in schemaOf(field2)["~standard"].validate(value);
-  if (!sound) throw new ConfigError(key, raw, `expected ${field2.accepts}`);
+  if (!sound) throw new ConfigError(key, field2.isPrivate ? notShown(raw) : raw, `expected ${field2.accepts}`);
   return value;
 }
 function readTree(root, section3, raw, path) {
@@ -355,7 +395,7 @@ function readTree(root, section3, raw, path) {
   if (!isObject(written)) {
     throw new ConfigError(
       path || "config",
-      raw,
+      hasPrivateField(section3) ? notShown(raw) : raw,
       `expected a section with keys from: ${Object.keys(section3).join(", ")}`
     );
   }
@@ -363,7 +403,11 @@ function readTree(root, section3, raw, path) {
     if (Object.hasOwn(section3, key)) continue;
     const full = keepStart(join(path, key), 200);
     const fields = fieldsOf(root).map(([known2]) => known2);
-    throw new ConfigError(full, value, `there is no such key. ${adviceOnKey(key, full, fields)}`);
+    throw new ConfigError(
+      full,
+      hasPrivateField(section3) ? notShown(value) : value,
+      `there is no such key. ${adviceOnKey(key, full, fields)}`
+    );
   }
   const values = Object.entries(section3).map(([key, node]) => {
     const full = join(path, key);
@@ -377,7 +421,10 @@ function readSection(section3, raw) {
 function toSchema(section3, mark) {
   const entries = Object.entries(section3).map(([key, node]) => {
     if (!isField(node)) return [key, toSchema(node, mark)];
-    const typed = Schema2.union([schemaOf(node), Schema2.string()]).description(node.accepts);
+    const typed = Schema2.union([
+      node.item ? Schema2.array(Schema2.any()) : schemaOf(node),
+      Schema2.string()
+    ]).description(node.accepts);
     const schema = node.default === void 0 ? typed : typed.default(node.default);
     return [key, node.live ? mark(schema) : schema];
   });
@@ -1101,6 +1148,28 @@ var introspectFields = {
   locale
 };
 
+// src/shared/ports/alerts.ts
+var ALERT_EVENTS = [
+  "approval",
+  "question",
+  "handoff-offered",
+  "handoff-made",
+  "handoff-failed",
+  "budget",
+  "long-turn"
+];
+var NO_ALERTS = { alert: () => void 0, alertsSent: () => Promise.resolve() };
+
+// src/notify/config.ts
+var notifyFields = {
+  enabled: withDefault(flag, true),
+  command: commandLine,
+  on: choices(choice([...ALERT_EVENTS, "handoff"])),
+  afterMs: withDefault(milliseconds(0, 864e5), 3e4),
+  timeoutMs: withDefault(milliseconds(100, 3e5), 1e4)
+};
+var wants = ({ on }, event) => on?.some((name3) => event === name3 || event.startsWith(`${name3}-`)) ?? true;
+
 // src/shared/wire/draft-edit.ts
 function withEdit(draft2, edit) {
   const { editedSummary = draft2.editedSummary } = edit;
@@ -1180,7 +1249,8 @@ var configFields = {
   locale: withDefault(locale, "auto"),
   introspect: introspectFields,
   approval: approvalFields,
-  summary: summaryFields
+  summary: summaryFields,
+  notify: notifyFields
 };
 var liveFields = new Map(fieldsOf(configFields).filter(([, field2]) => field2.live));
 function readConfig(raw) {
@@ -3335,6 +3405,11 @@ var BudgetKeeper = class {
       return void 0;
     }
   }
+  /** Like `of`, for someone who must know when the budget is another one. */
+  stateOf(session) {
+    const use = this.of(session);
+    return use && { ...use, id: `${use.totalMs} from ${this.#parts.ledgerOf(session).budget?.fromMs}` };
+  }
   isPaused(session) {
     const use = this.of(session);
     return use !== void 0 && isPausing(use, this.#parts.config());
@@ -4733,18 +4808,18 @@ function* lanesOf(slices) {
 function* traceEvents(timelines, origin, text4) {
   const events = [];
   let lastId = 0;
-  const describe2 = (kind, pid, tid, name3) => {
+  const describe3 = (kind, pid, tid, name3) => {
     events.push({ ph: "M", name: `${kind}_name`, pid, tid, args: { name: name3 } });
     events.push({ ph: "M", name: `${kind}_sort_index`, pid, tid, args: { sort_index: tid } });
   };
   for (const timeline of timelines) {
     const pid = ++lastId;
-    describe2("process", pid, pid, timeline.name);
+    describe3("process", pid, pid, timeline.name);
     for (const track of TRACKS) {
       const lanes = yield* lanesOf(timeline.slices.filter((slice) => slice.track === track));
       for (const [index, lane] of lanes.entries()) {
         const tid = ++lastId;
-        describe2("thread", pid, tid, index === 0 ? text4.track[track] : `${text4.track[track]} (${index + 1})`);
+        describe3("thread", pid, tid, index === 0 ? text4.track[track] : `${text4.track[track]} (${index + 1})`);
         for (const { name: name3, startedAt, endedAt, args } of lane) {
           const [ts, dur] = [(startedAt - origin) * MICROSECONDS_PER_MS, (endedAt - startedAt) * MICROSECONDS_PER_MS];
           events.push({ ph: "X", cat: track, name: name3, pid, tid, ts, dur, args });
@@ -5400,6 +5475,378 @@ function startIntrospect(host, config, language, links, handoffs) {
   };
 }
 
+// src/notify/notify-text.ts
+var ENDINGS = {
+  completed: { en: "finished", zh: "已完成" },
+  aborted: { en: "was stopped", zh: "已被停止" },
+  error: { en: "failed", zh: "出错结束" }
+};
+var ALERT_TEXT = {
+  wait({ kind, tool }, waitedMs) {
+    const waited = formatDuration(waitedMs);
+    if (kind === "approval")
+      return { en: `${tool} has waited ${waited} for your approval.`, zh: `${tool} 已等待你审批 ${waited}。` };
+    return tool === "exit_plan_mode" ? { en: `A plan has waited ${waited} for your review.`, zh: `一份计划已等待你审阅 ${waited}。` } : { en: `A question has waited ${waited} for your answer.`, zh: `一个问题已等待你回答 ${waited}。` };
+  },
+  budget: (totalMs2) => ({
+    en: `The time budget of ${formatDuration(totalMs2)} is used up.`,
+    zh: `${formatDuration(totalMs2)} 的时间预算已用完。`
+  }),
+  longTurn(turn, reason, tookMs) {
+    const { en: en12, zh: zh12 } = ENDINGS[reason] ?? { en: `ended (${reason})`, zh: `已结束（${reason}）` };
+    const took = formatDuration(tookMs);
+    return { en: `Turn ${turn} ${en12} after ${took}.`, zh: `第 ${turn} 轮${zh12}，用时 ${took}。` };
+  },
+  test: { en: "This is a test from dsh-pacer.", zh: "这是来自 dsh-pacer 的测试通知。" },
+  untitled: { en: "dsh session", zh: "dsh 会话" }
+};
+function failureText(program, end, timeoutMs) {
+  if (end.kind === "not-started")
+    return { en: `${program} could not be started: ${end.cause}`, zh: `无法启动 ${program}：${end.cause}` };
+  if (end.kind === "timed-out") {
+    const limit = formatExactDuration(timeoutMs);
+    return {
+      en: `${program} was ended after ${limit} (notify.timeoutMs).`,
+      zh: `${program} 运行超过 ${limit}（notify.timeoutMs），已被终止。`
+    };
+  }
+  const { code, output } = end;
+  const en12 = code === null ? "was ended by a signal" : `exited with code ${code}`;
+  const zh12 = code === null ? "被信号终止" : `以退出码 ${code} 结束`;
+  return {
+    en: `${program} ${en12}${output ? `: ${output}` : "."}`,
+    zh: `${program} ${zh12}${output ? `：${output}` : "。"}`
+  };
+}
+var STATUS_TEXT = {
+  runs: (program, events) => ({
+    en: `runs ${program} on: ${events.join(", ") || "no event, since notify.on is empty"}`,
+    zh: `在以下事件时运行 ${program}：${events.join("、") || "无（notify.on 为空）"}`
+  }),
+  waits: (afterMs) => ({
+    en: `a wait counts from ${formatExactDuration(afterMs)}`,
+    zh: `等待达 ${formatExactDuration(afterMs)} 时通知`
+  }),
+  tryIt: { en: "/pacer notify sends a test", zh: "/pacer notify 可发送一条测试通知" },
+  unexpanded: {
+    en: 'No shell runs notify.command, so its $PACER_… is passed on as those very letters. To have it filled in, write [sh, -c, "…"].',
+    zh: 'notify.command 不经过 shell，其中的 $PACER_… 会原样传给程序。若要替换成实际内容，请写成 [sh, -c, "…"]。'
+  },
+  testSent: (program) => ({
+    en: `Sent a test: ${program} ran and exited with code 0.`,
+    zh: `已发送测试通知：${program} 已运行，退出码为 0。`
+  })
+};
+
+// src/notify/content.ts
+var MAX_TITLE_CHARS = 100;
+var MAX_TEXT_CHARS = 500;
+var collapse = (text4) => text4.replaceAll(/\s+/g, " ").trim();
+async function firstPromptOf(session) {
+  let prompt = "";
+  await session.visitEvents((event) => {
+    if (event.kind === "input" && event.fromPerson) prompt ||= event.text?.() ?? "";
+  }, 0);
+  return prompt;
+}
+async function cleanTitle(title, prompt, secrets) {
+  if (!collapse(prompt).startsWith(title)) return secrets.clean(title);
+  const cleaned = collapse(await secrets.clean(prompt));
+  return cleaned.startsWith(title) ? title : cleaned.slice(0, cleaned.indexOf(SECRET_MARKER) + SECRET_MARKER.length);
+}
+async function contentOf2(host, sessionId2, text4) {
+  const session = host.liveSession(sessionId2);
+  const found = await host.titleOf(sessionId2);
+  const title = collapse(typeof found === "object" ? found.title ?? "" : "");
+  function* texts() {
+    yield* [title, text4];
+    if (session) yield* session.textsFrom(0).texts;
+  }
+  const secrets = await findSecrets(texts());
+  const prompt = session && title ? await firstPromptOf(session) : "";
+  return {
+    title: oneLine(await cleanTitle(title, prompt, secrets), MAX_TITLE_CHARS),
+    text: oneLine(await secrets.clean(text4), MAX_TEXT_CHARS)
+  };
+}
+
+// src/notify/sender.ts
+var SHOWN_OUTPUT_CHARS = 200;
+var Sender = class {
+  /** The program without its arguments, which may hold a token and so are never shown. */
+  program;
+  #host;
+  #config;
+  #language;
+  #unsent = /* @__PURE__ */ new Set();
+  constructor(host, config, language) {
+    this.#host = host;
+    this.#config = config;
+    this.#language = language;
+    this.program = config.command?.[0] ?? "";
+  }
+  get isBusy() {
+    return this.#unsent.size > 0;
+  }
+  /** See `Alerts.alert`. A failure goes to `/pacer`. */
+  send(alert, stored = Promise.resolve(true)) {
+    if (!wants(this.#config, alert.event)) return;
+    const sending = stored.then(async (isDue) => {
+      const failure = isDue && await this.run(alert);
+      if (failure) this.#report(failure[this.#language]);
+    }).catch(this.#host.fault).finally(() => this.#unsent.delete(sending));
+    this.#unsent.add(sending);
+  }
+  /** Resolves when no alert is left, also none that came while it waited. */
+  async drain() {
+    while (this.isBusy) await Promise.all(this.#unsent);
+  }
+  /** Runs the command once, whatever `notify.on` says. Gives the reason if that failed. */
+  async run(alert) {
+    const { event, sessionId: sessionId2 } = alert;
+    const { command: argv = [], timeoutMs } = this.#config;
+    const content = await contentOf2(this.#host, sessionId2, alert.text[this.#language]);
+    const [title, text4] = [content.title || ALERT_TEXT.untitled[this.#language], content.text];
+    const stdin = `${JSON.stringify({ event, sessionId: sessionId2, title, text: text4 })}
+`;
+    const end = await this.#host.runProgram({ argv, stdin, env: { PACER_TITLE: title, PACER_TEXT: text4 }, timeoutMs });
+    if (end.kind !== "exited") return failureText(this.program, end, timeoutMs);
+    if (end.code === 0) return void 0;
+    const output = keepEnd(oneLine(await redactText(end.output), Infinity), SHOWN_OUTPUT_CHARS);
+    return failureText(this.program, { ...end, output }, timeoutMs);
+  }
+  #report(failure) {
+    this.#host.fault(failure);
+    if (this.#host.headless.isRunning()) this.#host.say(`notify.command: ${failure}`);
+  }
+};
+
+// src/shared/open-waits.ts
+var MAX_TOOL_CHARS = 64;
+function waitBegunBy(event) {
+  const begun = (id, kind, tool) => ({
+    id,
+    wait: { kind, tool: oneLine(tool, MAX_TOOL_CHARS), since: event.time }
+  });
+  if (event.kind === "asked") return begun(event.id, "approval", event.tool);
+  return event.kind === "call" && waitsForPerson(event.name) ? begun(event.id, "question", event.name) : void 0;
+}
+var OpenWaits = class {
+  /** By id, oldest first. */
+  all = /* @__PURE__ */ new Map();
+  apply(event) {
+    const begun = waitBegunBy(event);
+    if (begun) this.all.set(begun.id, begun.wait);
+    else if (event.kind === "result" || event.kind === "decided") this.all.delete(event.id);
+    else if (event.kind === "turn-start" || event.kind === "turn-end") this.all.clear();
+  }
+};
+
+// src/notify/budget-timer.ts
+var SHORTEST_DELAY_MS = 1e3;
+var LONGEST_DELAY_MS = 864e5;
+var BudgetTimer = class {
+  #parts;
+  #session;
+  #seen;
+  #timer;
+  /** Whoever keeps `seen` across a reload has a budget told that ran out during it. */
+  constructor(parts, session, seen) {
+    this.#parts = parts;
+    this.#session = session;
+    this.#seen = seen;
+  }
+  /** Looks at the budget now and, while a turn runs, again when it would be used up. */
+  check(isRunning) {
+    this.stop();
+    const budget = this.#parts.budgetOf(this.#session);
+    const leftMs = budget ? budget.totalMs - budget.usedMs : 0;
+    const hadTimeLeft = budget !== void 0 && this.#seen.withTimeLeft === budget.id;
+    this.#seen.withTimeLeft = leftMs > 0 ? budget?.id : void 0;
+    if (leftMs <= 0 && hadTimeLeft) {
+      const alert = { event: "budget", sessionId: this.#session.id, text: ALERT_TEXT.budget(budget.totalMs) };
+      this.#parts.alert(alert, this.#record(budget.id));
+    } else if (leftMs > 0 && isRunning) {
+      const delayMs = Math.min(Math.max(leftMs, SHORTEST_DELAY_MS), LONGEST_DELAY_MS);
+      this.#timer = setTimeout(() => this.check(true), delayMs).unref();
+    }
+  }
+  stop() {
+    clearTimeout(this.#timer);
+  }
+  /**
+   * Gives false if this budget is on record already. A crash loses the time since the last logged event, so the same
+   * budget can run out again after a restart. A file that cannot be used does not stop the alert.
+   */
+  async #record(budgetId) {
+    const { files, fault } = this.#parts.host;
+    const path = ["pacer", "notified", `${this.#session.id}.json`];
+    const record2 = JSON.stringify({ budget: budgetId });
+    try {
+      if (files.read(path) === record2) return false;
+      await files.write(path, record2);
+    } catch (error) {
+      fault(error);
+    }
+    return true;
+  }
+};
+
+// src/notify/wait-timers.ts
+var WaitTimers = class {
+  #timers = /* @__PURE__ */ new Map();
+  #afterMs;
+  #told;
+  #onLong;
+  /** `told` holds the open waits that `onLong` has had. Whoever keeps it across a reload prevents a second call. */
+  constructor(afterMs, told, onLong) {
+    this.#afterMs = Math.max(afterMs, POLICY_DECISION_MS);
+    this.#told = told;
+    this.#onLong = onLong;
+  }
+  /** Makes the timers match the waits that are open now. */
+  update(open2) {
+    const waits = new Map([...open2].map(([id, wait]) => [`${id} ${wait.since}`, wait]));
+    for (const key of this.#told) if (!waits.has(key)) this.#told.delete(key);
+    for (const [key, timer] of this.#timers) {
+      if (waits.has(key)) continue;
+      clearTimeout(timer);
+      this.#timers.delete(key);
+    }
+    for (const [key, wait] of waits) if (!this.#timers.has(key) && !this.#told.has(key)) this.#start(key, wait);
+  }
+  stop() {
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+    this.#timers.clear();
+  }
+  #start(key, wait) {
+    const waitedMs = () => Math.max(0, Date.now() - wait.since);
+    const onDue = () => {
+      this.#told.add(key);
+      const wholeSeconds = Math.floor(waitedMs() / 1e3) * 1e3;
+      this.#onLong(wait, Math.max(this.#afterMs, wholeSeconds));
+    };
+    this.#timers.set(key, setTimeout(onDue, Math.max(0, this.#afterMs - waitedMs())).unref());
+  }
+};
+
+// src/notify/watcher.ts
+var LONG_TURN_MS = 5 * 6e4;
+var BUDGET_EVENTS = /* @__PURE__ */ new Set(["turn-start", "turn-end", "step-start", "notice", "command-done"]);
+var Watcher = class {
+  #parts;
+  #session;
+  #waits = new OpenWaits();
+  #waitTimers;
+  #budgetTimer;
+  #turn;
+  #isStopped = false;
+  constructor(parts, session, memory) {
+    this.#parts = parts;
+    this.#session = session;
+    this.#budgetTimer = new BudgetTimer(parts, session, memory.budget);
+    this.#waitTimers = new WaitTimers(
+      parts.afterMs,
+      memory.toldWaits,
+      (wait, waitedMs) => parts.alert({ event: wait.kind, sessionId: session.id, text: ALERT_TEXT.wait(wait, waitedMs) })
+    );
+  }
+  apply(event, live2) {
+    const waitsBefore = this.#waits.all.size;
+    this.#waits.apply(event);
+    if (event.kind === "turn-end" && live2) this.#endTurn(event);
+    if (event.kind === "turn-start" || event.kind === "turn-end")
+      this.#turn = event.kind === "turn-start" ? event : void 0;
+    if (!live2) return;
+    if (event.kind === "turn-start") this.#parts.active.add(this);
+    if (this.#waits.all.size !== waitsBefore) this.#waitTimers.update(this.#waits.all);
+    if (BUDGET_EVENTS.has(event.kind)) queueMicrotask(() => this.checkBudget());
+  }
+  /** Takes over a turn that was running when the bundle was loaded. */
+  resume() {
+    this.#parts.active.add(this);
+    this.#waitTimers.update(this.#waits.all);
+    this.checkBudget();
+  }
+  checkBudget() {
+    if (!this.#isStopped) this.#budgetTimer.check(this.#parts.active.has(this));
+  }
+  /** Ends its timers for good. */
+  stop() {
+    this.#isStopped = true;
+    this.#waitTimers.stop();
+    this.#budgetTimer.stop();
+  }
+  #endTurn({ reason, atShutdown, time }) {
+    const { active, alert, isSuccessor: isSuccessor2 } = this.#parts;
+    active.delete(this);
+    if (!this.#turn || isSynthetic(reason) || atShutdown) return;
+    const tookMs = time - this.#turn.time;
+    if (tookMs <= LONG_TURN_MS || this.#session.isSubagent && !isSuccessor2(this.#session)) return;
+    const text4 = ALERT_TEXT.longTurn(this.#turn.turn, reason, tookMs);
+    alert({ event: "long-turn", sessionId: this.#session.id, text: text4 });
+  }
+};
+
+// src/notify/index.ts
+var memories = /* @__PURE__ */ new WeakMap();
+function memoryOf(session) {
+  const memory = memories.get(session) ?? { toldWaits: /* @__PURE__ */ new Set(), budget: {} };
+  memories.set(session, memory);
+  return memory;
+}
+function describe(config, program) {
+  const { command = [], afterMs } = config;
+  const events = ALERT_EVENTS.filter((event) => wants(config, event));
+  const hasShell = command.some((word2) => /^-[a-z]*c$/.test(word2));
+  return [
+    STATUS_TEXT.runs(program, events),
+    ...events.includes("approval") || events.includes("question") ? [STATUS_TEXT.waits(afterMs)] : [],
+    ...!hasShell && command.some((word2) => /\$\{?PACER_/.test(word2)) ? [STATUS_TEXT.unexpanded] : [],
+    STATUS_TEXT.tryIt
+  ];
+}
+function startNotify(host, config, language, facts) {
+  const sender = new Sender(host, config, language);
+  const alerts = {
+    alert: (alert, stored) => sender.send(alert, stored),
+    alertsSent: async () => host.headless.isRunning() ? sender.drain() : void 0
+  };
+  const parts = {
+    host,
+    alert: alerts.alert,
+    afterMs: config.afterMs,
+    budgetOf: (session) => wants(config, "budget") ? facts.budgetOf(session) : void 0,
+    isSuccessor: facts.isSuccessor,
+    active: /* @__PURE__ */ new Set()
+  };
+  const watcherOf = host.follow((session) => new Watcher(parts, session, memoryOf(session)));
+  host.onIdle((agent) => {
+    watcherOf(agent.session).checkBudget();
+    if (sender.isBusy && host.headless.isRunning() && !agent.session.isSubagent) void agent.whileIdle(alerts.alertsSent);
+  });
+  host.onUnload(async () => {
+    for (const watcher of parts.active) watcher.stop();
+  });
+  return {
+    alerts,
+    describe: () => describe(config, sender.program),
+    resume() {
+      try {
+        for (const { session } of host.runningAgents()) watcherOf(session).resume();
+      } catch (error) {
+        host.fault(error);
+      }
+    },
+    async sendTest({ id }) {
+      const failure = await sender.run({ event: "test", sessionId: id, text: ALERT_TEXT.test });
+      if (!failure) return STATUS_TEXT.testSent(sender.program);
+      host.fault(failure[language]);
+      throw new Refusal(failure, "failed");
+    }
+  };
+}
+
 // src/pacer-command-text.ts
 var PACER_TEXT = {
   en: {
@@ -5407,6 +5854,7 @@ var PACER_TEXT = {
     state: { on: ": on", off: ": off", limited: ": limited" },
     bundle: "bundle: limited",
     settings: "settings:",
+    noCommand: "Nothing was sent: notify.command is not set, or notify is switched off. Set it in the pacer row of the profile's cordis.patch.yml.",
     noErrors: "No errors.",
     errors: "Recent errors:",
     problem: "config, now: ",
@@ -5417,6 +5865,7 @@ var PACER_TEXT = {
     state: { on: "：开启", off: "：关闭", limited: "：受限" },
     bundle: "插件整体：受限",
     settings: "设置：",
+    noCommand: "没有发送：未设置 notify.command，或 notify 已关闭。请在此 profile 的 cordis.patch.yml 的 pacer 行中设置。",
     noErrors: "没有错误。",
     errors: "最近的错误：",
     problem: "配置，当前：",
@@ -5447,8 +5896,15 @@ function pacerCommand(version, subsystems, settings, health, language) {
   return {
     name: "pacer",
     description: text4.description,
-    async run(_input, session) {
-      const sections = await Promise.all(SUBSYSTEMS.map((area) => section3(area, session)));
+    hint: "[notify]",
+    async run(input, session) {
+      const { notify } = subsystems;
+      if (/^(?:notify\b|通知)/.test(normalize(input))) {
+        if (!notify) throw new Refusal({ en: PACER_TEXT.en.noCommand, zh: PACER_TEXT.zh.noCommand });
+        return (await notify.sendTest(session))[language];
+      }
+      const areas = notify || limitsOf2("notify").length > 0 ? [...SUBSYSTEMS, "notify"] : SUBSYSTEMS;
+      const sections = await Promise.all(areas.map((area) => section3(area, session)));
       const limits = limitsOf2("bundle");
       const { lines = [], problems = [] } = await settings.describe(session).catch(health.reporter("bundle").fault) ?? {};
       const errors = [
@@ -5692,7 +6148,7 @@ var SETTING_TEXT = {
 // src/settings/view.ts
 function formatValue(key, value) {
   if (typeof value === "boolean") return value ? TEXT.on : TEXT.off;
-  const { asSwitch, choices } = SETTING_TEXT[key] ?? {};
+  const { asSwitch, choices: choices2 } = SETTING_TEXT[key] ?? {};
   if (asSwitch) return formatValue(key, value === asSwitch.on);
   const kind = liveFields.get(key)?.kind;
   let text4 = String(value);
@@ -5700,7 +6156,7 @@ function formatValue(key, value) {
     if (kind === "time") text4 = formatExactDuration(value);
     else text4 = kind === "share" ? `${exactPercent(value)}%` : value.toLocaleString("en-US");
   }
-  return choices?.[text4] ?? { en: text4, zh: text4 };
+  return choices2?.[text4] ?? { en: text4, zh: text4 };
 }
 function settingsOf(config, store) {
   const saved = store.savedApart() ?? store.written();
@@ -5850,12 +6306,12 @@ function textOf(content) {
   return blocks.filter((block) => block.type === "text").map((block) => asText(block.text)).join("\n");
 }
 function textWithAttachments(content) {
-  const describe2 = (block) => {
+  const describe3 = (block) => {
     const name3 = asText(asObject(block.attachment).name);
     return `[attachment: ${asText(block.type)}${name3 && ` ${oneLine(name3, 200)}`}]`;
   };
   const blocks = asList(content).map(asObject);
-  return blocks.map((block) => block.type === "text" ? asText(block.text) : describe2(block)).join("\n");
+  return blocks.map((block) => block.type === "text" ? asText(block.text) : describe3(block)).join("\n");
 }
 
 // src/shared/host/log/session.ts
@@ -6576,13 +7032,13 @@ function labelOf(child) {
   const descriptor = sessionOf(child.session).events().findLast(({ type }) => type === "subagent/descriptor");
   return asText(descriptor?.data.label);
 }
-function describe(child) {
+function describe2(child) {
   const session = sessionOf(child.session);
   const task = session.events().find(({ type, seq }) => type === "user/message" && seq >= session.forkPoint);
   return { kind: "subagent", id: child.id, title: labelOf(child), purpose: textOf(task?.data.content), state: "" };
 }
 var runningChildren = (ctx, parent) => [
-  ...localChildrenAtWork(ctx, parent).map(describe),
+  ...localChildrenAtWork(ctx, parent).map(describe2),
   ...childrenElsewhere(parent)
 ];
 
@@ -6867,6 +7323,7 @@ function agentPorts(ctx, reporter) {
       const agent = ctx.get("agents")?.get(session.id);
       return agent && new HostAgent(ctx, agent);
     },
+    runningAgents: () => (ctx.get("agents")?.list() ?? []).filter(({ status: status2 }) => status2 === "running").map((raw) => new HostAgent(ctx, raw)),
     onLoad(listener) {
       const onCreated = ({ agent }) => listener(new HostAgent(ctx, agent));
       ctx.on("agent/created", contained(reporter, onCreated));
@@ -7364,6 +7821,34 @@ var Feed = class {
     for (const follower of this.#followers) follower.deliver(session, event, logged.seq);
   };
 };
+
+// src/shared/host/programs.ts
+import { homedir } from "node:os";
+var OUTPUT = { maxBytes: 4e3 };
+var GRACE_MS2 = 500;
+var expandHome = (name3) => name3.replace(/^~(?=[/\\])/, () => homedir());
+function programPorts(ctx, files) {
+  return {
+    async runProgram({ argv: [name3 = "", ...args], stdin, env, timeoutMs }) {
+      try {
+        const subprocess = required(ctx, "subprocess");
+        const argv = [await subprocess.resolveExecutable(expandHome(name3)), ...args];
+        const signal = AbortSignal.timeout(timeoutMs);
+        const stdio = { stdin: { data: stdin }, stdout: OUTPUT, stderr: OUTPUT };
+        const child = subprocess.spawn({ argv, cwd: files.locate([]), env, stdio, signal, graceMs: GRACE_MS2 });
+        const { exitCode: code } = await child.done.catch((error) => {
+          if (signal.aborted) return { exitCode: null };
+          throw error;
+        });
+        if (signal.aborted) return { kind: "timed-out" };
+        const { stderr, stdout } = child.collected;
+        return { kind: "exited", code, output: stderr.readFrom(0).text.trim() || stdout.readFrom(0).text.trim() };
+      } catch (error) {
+        return { kind: "not-started", cause: causeOf(error) };
+      }
+    }
+  };
+}
 
 // src/shared/host/session-list.ts
 function sessionListPorts(ctx) {
@@ -8010,6 +8495,7 @@ var Seam = class {
     return started;
   }
   #ports(ctx, reporter, language) {
+    const files = profileFiles(ctx);
     return {
       ...reporter,
       ...messageHooks(ctx, reporter),
@@ -8017,12 +8503,13 @@ var Seam = class {
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter),
       ...modelPorts(ctx),
+      ...programPorts(ctx, files),
       ...sessionListPorts(ctx),
       ...catalogPorts(ctx),
       // The fiber that loaded us stays while our own is replaced.
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1e3,
-      files: profileFiles(ctx),
+      files,
       headless: this.#headless,
       successors: successorPorts(ctx, reporter),
       follow: (create) => this.#feed.follow(ctx, reporter, create),
@@ -9671,19 +10158,19 @@ var Removed = class {
 // src/summary/brief/work-sections.ts
 var MAX_READS_SHOWN = 12;
 var REFUSED_WEIGHT = 4;
-var listOf = (facts, list2, cap, words2) => quoteList(facts[list2], cap, words2, facts.unlisted[list2]);
+var listOf2 = (facts, list2, cap, words2) => quoteList(facts[list2], cap, words2, facts.unlisted[list2]);
 function cutOffSections(facts, cap, words2, stopped) {
   const { cutOffBy } = facts;
   return paragraphs([
     stopped ? words2.stopped : cutOffBy && words2.turnCutOff(oneLine(cutOffBy, 20)),
-    section2(words2.unknownCalls, listOf(facts, "unknownCalls", cap, words2))
+    section2(words2.unknownCalls, listOf2(facts, "unknownCalls", cap, words2))
   ]);
 }
 function ongoingSections(facts, cap, words2, outlook) {
-  const staying = ["subagents", "jobs", "reminders", "teamTasks"].filter((list2) => list2 !== "reminders" || !outlook.takesReminders).map((list2) => section2(words2.owned[list2], listOf(facts, list2, cap, words2)));
+  const staying = ["subagents", "jobs", "reminders", "teamTasks"].filter((list2) => list2 !== "reminders" || !outlook.takesReminders).map((list2) => section2(words2.owned[list2], listOf2(facts, list2, cap, words2)));
   return paragraphs([
     section2(words2.oldSession, stack(...staying)),
-    outlook.takesReminders && section2(words2.movedReminders, listOf(facts, "reminders", cap, words2)),
+    outlook.takesReminders && section2(words2.movedReminders, listOf2(facts, "reminders", cap, words2)),
     !outlook.canDelegate && words2.cannotDelegate
   ]);
 }
@@ -9705,8 +10192,8 @@ function fileSections(facts, cap, words2) {
   const { directory, git: git2, reads } = facts;
   const hasGit = typeof git2 === "object";
   const changed2 = stack(
-    listOf(facts, "files", cap, words2),
-    section2(words2.missingFiles, listOf(facts, "missingFiles", cap, words2))
+    listOf2(facts, "files", cap, words2),
+    section2(words2.missingFiles, listOf2(facts, "missingFiles", cap, words2))
   );
   const paths = reads.slice(-MAX_READS_SHOWN).map(({ path }) => asLine(path));
   const start2 = directory && words2.pathsFrom(inline(directory));
@@ -9714,7 +10201,7 @@ function fileSections(facts, cap, words2) {
     // Beside git's lists, "None" would read as if nothing had changed.
     (changed2 || !hasGit) && stack(hasGit ? words2.filesBesideGit : words2.files, changed2 && start2, changed2 || words2.noFiles),
     section2(stack(words2.reads, !changed2 && start2), lastThatFit(paths, cap).text),
-    section2(words2.refused, listOf(facts, "refused", cap * REFUSED_WEIGHT, words2))
+    section2(words2.refused, listOf2(facts, "refused", cap * REFUSED_WEIGHT, words2))
   ]);
 }
 var quoteRun = ({ command, output }, words2) => stack(quote(command, words2), output && stack(words2.outputEnd, quote(output.trimEnd(), words2)));
@@ -10770,8 +11257,8 @@ async function chooseSuccessorId(context, source, kind) {
 async function briefIsLost(context, started, signal) {
   const session = context.host.liveSession(started.link.sessionId);
   if (!session) return false;
-  const opened2 = context.usageOf(session).opened();
-  const endedFirst = Promise.race([opened2.then(() => false), started.firstTurnEnded.then(() => true)]);
+  const opened = context.usageOf(session).opened();
+  const endedFirst = Promise.race([opened.then(() => false), started.firstTurnEnded.then(() => true)]);
   const suspect = await untilAborted(endedFirst, signal).catch(() => untilAborted(endedFirst, AbortSignal.timeout(LAST_WAIT_MS))).catch(() => false);
   return suspect && recount(session).openingTurn === void 0;
 }
@@ -11429,7 +11916,13 @@ function beginHandoff(context, agent, confirmed2) {
     confirmed: confirmed2,
     writeBrief: (attempt) => confirmed2 ? briefFromDraft(context, attempt, { summary: "if-outdated" }) : automaticBrief(context, attempt)
   };
-  const job = async (attempt) => outlastSuccessor(context, attempt, await handOff(context, attempt, order));
+  const job = async (attempt) => {
+    try {
+      await outlastSuccessor(context, attempt, await handOff(context, attempt, order));
+    } finally {
+      await untilAborted(context.host.alertsSent(), attempt.signal).catch(() => void 0);
+    }
+  };
   context.attempts.holdingAgent(agent, confirmed2 ? "manual" : "automatic", job)?.catch((error) => {
     if (!(error instanceof Refusal)) context.host.fault(error);
   });
@@ -11733,6 +12226,14 @@ var CROSSING_EVENTS = {
   "compaction-offered": true,
   "compaction-offer-dismissed": true
 };
+function alertFor(before, event, record2) {
+  const { sessionId: sessionId2, last } = record2;
+  if (event.kind === "offered" && !before.record.offer)
+    return { event: "handoff-offered", sessionId: sessionId2, text: OFFER[event.cause](record2) };
+  if (!last || last === before.record.last || before.attempt?.purpose === "preview") return void 0;
+  if (last.kind !== "done" && last.kind !== "failed") return void 0;
+  return { event: last.kind === "done" ? "handoff-made" : "handoff-failed", sessionId: sessionId2, text: last.text };
+}
 var Machine = class {
   #options;
   #dryRunStore;
@@ -11760,7 +12261,15 @@ var Machine = class {
     if (record2 === before.record) return Promise.resolve();
     if (record2.last && record2.last !== before.record.last) this.#options.announce(record2.last.text);
     if (event.kind === "offered") this.#options.announce(OFFER[event.cause](record2));
-    return isPretended ? store.write(record2) : this.#write(record2);
+    if (isPretended) return store.write(record2);
+    const written = this.#write(record2);
+    const alert = alertFor(before, event, record2);
+    if (alert)
+      this.#options.alert(
+        alert,
+        Promise.allSettled([written]).then(() => true)
+      );
+    return written;
   }
   /** Writes the record as it is, and rejects if that fails. */
   checkWritable(sessionId2) {
@@ -11946,9 +12455,9 @@ async function* earlierSessions(ports, session) {
     if (!handedOver || seen.has(handedOver.link.sessionId)) return;
     const id = handedOver.link.sessionId;
     seen.add(id);
-    const opened2 = await open(ports, id);
-    yield { id, handedOver, successorId, ...opened2 };
-    successorId = opened2.log ? briefIdOf(opened2.log) : id;
+    const opened = await open(ports, id);
+    yield { id, handedOver, successorId, ...opened };
+    successorId = opened.log ? briefIdOf(opened.log) : id;
   }
 }
 
@@ -12826,6 +13335,7 @@ function startSummary(host, config, language, budgets) {
     announce(text4) {
       if (!host.successors.hostsSessions()) host.say(text4[language]);
     },
+    alert: host.alert,
     onWritten: (failure) => host.limit("store", failure)
   });
   const attempts = new Attempts(machine);
@@ -12891,6 +13401,7 @@ var paged = inSession({ before: Schema9.natural(), limit: Schema9.natural().min(
 var confirmed = { knownSuccessors: Schema9.natural(), leavePlanMode: Schema9.boolean() };
 var PAYLOADS = {
   status: Schema9.object({}),
+  waits: Schema9.object({}),
   overview: inSession(),
   explanation: inSession(),
   bars: inSession(),
@@ -12929,7 +13440,7 @@ function check3(endpoint, payload) {
     throw new Refusal({ en: `Bad request: ${causeOf(error)}`, zh: `请求有误：${causeOf(error)}` }, "bad-request");
   }
 }
-function serveChannel(host, status2, handlers) {
+function serveChannel(host, { status: status2, waits }, handlers) {
   async function answer2(endpoint, raw) {
     if (!isEndpoint(endpoint)) {
       const name3 = oneLine(endpoint, 40);
@@ -12937,6 +13448,7 @@ function serveChannel(host, status2, handlers) {
     }
     const payload = check3(endpoint, raw);
     if (endpoint === "status") return status2();
+    if (endpoint === "waits") return waits();
     const handler = handlers[endpoint];
     if (!handler) throw new Refusal({ en: "That subsystem is switched off.", zh: "该子系统已关闭。" }, "off");
     if (ID_ONLY_ENDPOINTS.some((name3) => name3 === endpoint)) return handler({ id: payload.sessionId }, payload);
@@ -12957,14 +13469,9 @@ function serveChannel(host, status2, handlers) {
 
 // src/web/pulse.ts
 var MAX_OPEN = 16;
-var MAX_TOOL_CHARS = 64;
 var NO_PULSE = { view: { revision: 0, running: false, wait: null }, open: [], commandId: null };
 function withOpen(state, open2) {
   return { ...state, open: open2, view: { ...state.view, wait: open2[0]?.wait ?? null } };
-}
-function opened(state, id, kind, tool, since) {
-  if (state.open.length >= MAX_OPEN) return state;
-  return withOpen(state, [...state.open, { id, wait: { kind, tool: oneLine(tool, MAX_TOOL_CHARS), since } }]);
 }
 function revised(state, running, commandId) {
   return { ...state, commandId, view: { ...state.view, running, revision: state.view.revision + 1 } };
@@ -12972,9 +13479,10 @@ function revised(state, running, commandId) {
 function stepPulse(state, event) {
   switch (event.kind) {
     case "call":
-      return waitsForPerson(event.name) ? opened(state, event.id, "question", event.name, event.time) : state;
-    case "asked":
-      return opened(state, event.id, "approval", event.tool, event.time);
+    case "asked": {
+      const begun = waitBegunBy(event);
+      return begun && state.open.length < MAX_OPEN ? withOpen(state, [...state.open, begun]) : state;
+    }
     case "result":
     case "decided": {
       if (!state.open.some(({ id }) => id === event.id)) return state;
@@ -12995,6 +13503,18 @@ function stepPulse(state, event) {
   }
 }
 
+// src/web/waits.ts
+function followWaits(host) {
+  const waitsOf = host.follow(() => new OpenWaits());
+  return () => host.runningAgents().flatMap(
+    (agent) => [...waitsOf(agent.session).all].map(([id, wait]) => ({
+      ...wait,
+      key: `${agent.session.id} ${id} ${wait.since}`,
+      link: agent.link()
+    }))
+  );
+}
+
 // src/index.ts
 var name2 = BUNDLE_NAME;
 var inject = [];
@@ -13013,18 +13533,29 @@ async function apply(ctx, row2) {
     return seam.mount(area, spoken, (host) => start2(host, () => config()[area], spoken));
   }
   let keeper = void 0;
+  let handoffs = NO_HANDOFFS;
   const budgets = {
     of: (session) => keeper?.of(session),
     isPaused: (session) => keeper?.isPaused(session) ?? false
   };
+  const facts = {
+    budgetOf: (session) => keeper?.stateOf(session),
+    isSuccessor: (session) => handoffs.inheritedBy(session) !== void 0
+  };
+  const notify = config().notify.command?.length ? await mount("notify", (host, own) => startNotify(host, own(), language, facts)) : void 0;
   const approval = await mount("approval", startApproval);
-  const summary = await mount("summary", (...parts) => startSummary(...parts, budgets));
+  const summary = await mount(
+    "summary",
+    (host, ...rest) => startSummary({ ...host, ...notify?.alerts ?? NO_ALERTS }, ...rest, budgets)
+  );
+  handoffs = summary?.forBudgets ?? NO_HANDOFFS;
   const introspect = await mount(
     "introspect",
-    (host, own, spoken) => startIntrospect(host, own, spoken, summary?.links ?? storedLinks(host.files), summary?.forBudgets ?? NO_HANDOFFS),
+    (host, own, spoken) => startIntrospect(host, own, spoken, summary?.links ?? storedLinks(host.files), handoffs),
     languageOf(config().introspect.locale ?? locale2)
   );
   keeper = introspect?.budgets;
+  notify?.resume();
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== void 0);
   const settings = startSettings(config, store, running);
   async function status2() {
@@ -13043,8 +13574,9 @@ async function apply(ctx, row2) {
     };
   }
   await seam.mount("bundle", language, (host) => {
-    host.addCommand(pacerCommand(version, { introspect, approval, summary }, settings, health, language));
-    serveChannel(host, status2, { ...introspect?.handlers, ...summary?.handlers });
+    host.addCommand(pacerCommand(version, { introspect, approval, summary, notify }, settings, health, language));
+    const waits = approval ? followWaits(host) : () => [];
+    serveChannel(host, { status: status2, waits }, { ...introspect?.handlers, ...summary?.handlers });
     host.serveSettings(settings.save);
     if (running.length > 0) host.project(NO_PULSE, stepPulse);
     host.onUnload(async () => {

@@ -1,7 +1,8 @@
-/** Joins the three subsystems' keys into the one config of the `pacer` row. */
+/** Joins the subsystems' keys into the one config of the `pacer` row. */
 import type Schema from '@deepseek-ai/schemastery'
 import { type ApprovalConfig, approvalFields, resolveApproval } from './approval/config.ts'
 import { introspectFields } from './introspect/config.ts'
+import { notifyFields } from './notify/config.ts'
 import { locale, withDefault } from './shared/config/fields.ts'
 import { fieldsOf, readSection, toSchema, type Values } from './shared/config/section.ts'
 import { causeOf } from './shared/text.ts'
@@ -13,6 +14,7 @@ export const configFields = {
   introspect: introspectFields,
   approval: approvalFields,
   summary: summaryFields,
+  notify: notifyFields,
 }
 
 /** The keys that the settings card can change on a running host. */

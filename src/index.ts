@@ -4,13 +4,15 @@ import type Schema from '@deepseek-ai/schemastery'
 import manifest from '../package.json' with { type: 'json' }
 import { startApproval } from './approval/index.ts'
 import { configSchema, tunablesOf } from './config.ts'
-import { startIntrospect } from './introspect/index.ts'
+import { type Introspect, startIntrospect } from './introspect/index.ts'
+import { type SessionFacts, startNotify } from './notify/index.ts'
 import { pacerCommand } from './pacer-command.ts'
 import { startSettings } from './settings/index.ts'
 import { checkSaved, readWithSaved } from './settings/saved.ts'
 import { type Area, Health } from './shared/health.ts'
 import { markLive, processOf, Seam } from './shared/host/index.ts'
 import { type Language, languageOf } from './shared/language.ts'
+import { NO_ALERTS } from './shared/ports/alerts.ts'
 import type { BudgetHandoffs, Budgets } from './shared/ports/budget.ts'
 import type { Host } from './shared/ports/host.ts'
 import { BUNDLE_NAME, type Status } from './shared/wire.ts'
@@ -19,6 +21,7 @@ import { startSummary } from './summary/index.ts'
 import { storedLinks } from './summary/links.ts'
 import { serveChannel } from './web/channel.ts'
 import { NO_PULSE, stepPulse } from './web/pulse.ts'
+import { followWaits } from './web/waits.ts'
 
 export const name = BUNDLE_NAME
 
@@ -48,22 +51,33 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
     return seam.mount(area, spoken, (host) => start(host, () => config()[area], spoken))
   }
 
-  // Summary starts first, so it gets introspect's budgets through this, once there are any.
-  let keeper: Budgets | undefined = undefined
+  // Notify and summary start before introspect, so they get its budgets through this, once there are any.
+  let keeper: Introspect['budgets'] | undefined = undefined
+  let handoffs = NO_HANDOFFS
   const budgets: Budgets = {
     of: (session) => keeper?.of(session),
     isPaused: (session) => keeper?.isPaused(session) ?? false,
   }
+  const facts: SessionFacts = {
+    budgetOf: (session) => keeper?.stateOf(session),
+    isSuccessor: (session) => handoffs.inheritedBy(session) !== undefined,
+  }
+  const notify = config().notify.command?.length
+    ? await mount('notify', (host, own) => startNotify(host, own(), language, facts))
+    : undefined
   const approval = await mount('approval', startApproval)
-  const summary = await mount('summary', (...parts) => startSummary(...parts, budgets))
+  const summary = await mount('summary', (host, ...rest) =>
+    startSummary({ ...host, ...(notify?.alerts ?? NO_ALERTS) }, ...rest, budgets),
+  )
+  handoffs = summary?.forBudgets ?? NO_HANDOFFS
   // Last, so that its report is the last message of a step.
   const introspect = await mount(
     'introspect',
-    (host, own, spoken) =>
-      startIntrospect(host, own, spoken, summary?.links ?? storedLinks(host.files), summary?.forBudgets ?? NO_HANDOFFS),
+    (host, own, spoken) => startIntrospect(host, own, spoken, summary?.links ?? storedLinks(host.files), handoffs),
     languageOf(config().introspect.locale ?? locale),
   )
   keeper = introspect?.budgets
+  notify?.resume()
 
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== undefined)
   const settings = startSettings(config, store, running)
@@ -85,8 +99,9 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   }
 
   await seam.mount('bundle', language, (host) => {
-    host.addCommand(pacerCommand(version, { introspect, approval, summary }, settings, health, language))
-    serveChannel(host, status, { ...introspect?.handlers, ...summary?.handlers })
+    host.addCommand(pacerCommand(version, { introspect, approval, summary, notify }, settings, health, language))
+    const waits = approval ? followWaits(host) : () => []
+    serveChannel(host, { status, waits }, { ...introspect?.handlers, ...summary?.handlers })
     host.serveSettings(settings.save)
     if (running.length > 0) host.project(NO_PULSE, stepPulse)
     host.onUnload(async () => {

@@ -4,6 +4,8 @@ export const PACER_TEXT = {
     state: { on: ': on', off: ': off', limited: ': limited' },
     bundle: 'bundle: limited',
     settings: 'settings:',
+    noCommand:
+      "Nothing was sent: notify.command is not set, or notify is switched off. Set it in the pacer row of the profile's cordis.patch.yml.",
     noErrors: 'No errors.',
     errors: 'Recent errors:',
     problem: 'config, now: ',
@@ -14,6 +16,8 @@ export const PACER_TEXT = {
     state: { on: '：开启', off: '：关闭', limited: '：受限' },
     bundle: '插件整体：受限',
     settings: '设置：',
+    noCommand:
+      '没有发送：未设置 notify.command，或 notify 已关闭。请在此 profile 的 cordis.patch.yml 的 pacer 行中设置。',
     noErrors: '没有错误。',
     errors: '最近的错误：',
     problem: '配置，当前：',

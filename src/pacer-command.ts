@@ -1,18 +1,23 @@
 import { PACER_TEXT } from './pacer-command-text.ts'
 import type { Settings } from './settings/index.ts'
+import { normalize } from './shared/config/typed-values.ts'
 import { formatDuration } from './shared/duration.ts'
 import type { Area, Health } from './shared/health.ts'
-import type { Language } from './shared/language.ts'
+import { type Language, Refusal } from './shared/language.ts'
 import type { Command, Subsystem } from './shared/ports/host.ts'
 import type { Session } from './shared/ports/session.ts'
 import { oneLine } from './shared/text.ts'
-import { BUNDLE_NAME, SUBSYSTEMS } from './shared/wire.ts'
+import { type Bilingual, BUNDLE_NAME, SUBSYSTEMS } from './shared/wire.ts'
 
 const indent = (line: string): string => `  ${oneLine(line, 1000)}`
 
+type Subsystems = Record<Exclude<Area, 'bundle'>, Subsystem | undefined> & {
+  notify: { sendTest(session: Session): Promise<Bilingual> } | undefined
+}
+
 export function pacerCommand(
   version: string,
-  subsystems: Record<Exclude<Area, 'bundle'>, Subsystem | undefined>,
+  subsystems: Subsystems,
   settings: Pick<Settings, 'describe'>,
   health: Health,
   language: Language,
@@ -39,8 +44,15 @@ export function pacerCommand(
   return {
     name: 'pacer',
     description: text.description,
-    async run(_input, session) {
-      const sections = await Promise.all(SUBSYSTEMS.map((area) => section(area, session)))
+    hint: '[notify]',
+    async run(input, session) {
+      const { notify } = subsystems
+      if (/^(?:notify\b|通知)/.test(normalize(input))) {
+        if (!notify) throw new Refusal({ en: PACER_TEXT.en.noCommand, zh: PACER_TEXT.zh.noCommand })
+        return (await notify.sendTest(session))[language]
+      }
+      const areas = notify || limitsOf('notify').length > 0 ? [...SUBSYSTEMS, 'notify' as const] : SUBSYSTEMS
+      const sections = await Promise.all(areas.map((area) => section(area, session)))
       const limits = limitsOf('bundle')
       const { lines = [], problems = [] } =
         (await settings.describe(session).catch(health.reporter('bundle').fault)) ?? {}

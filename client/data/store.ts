@@ -24,11 +24,16 @@ export function createStore<T>(value: T): Store<T> {
   }
 }
 
+interface SavedStore<T> extends Store<T> {
+  /** Takes over what other tabs save, until the returned function is called. */
+  followOtherTabs: () => () => void
+}
+
 /**
  * A store that outlives the page. Where the browser refuses storage, or the value exceeds its quota, the value is
  * still held in memory.
  */
-export function createSavedStore<T>(area: 'localStorage' | 'sessionStorage', key: string, initial: T): Store<T> {
+export function createSavedStore<T>(area: 'localStorage' | 'sessionStorage', key: string, initial: T): SavedStore<T> {
   const store = createStore(initial)
   const attempt = (act: (storage: Storage) => void) => {
     try {
@@ -37,15 +42,26 @@ export function createSavedStore<T>(area: 'localStorage' | 'sessionStorage', key
       console.warn(`${key} is not kept across reloads`, error)
     }
   }
-  attempt((storage) => store.set((JSON.parse(storage.getItem(key) ?? 'null') as T | null) ?? initial))
-  store.subscribe(() =>
-    attempt((storage) => {
-      // Removed first, so that a write over the quota cannot leave an older value to come back.
-      storage.removeItem(key)
-      if (store.get() !== initial) storage.setItem(key, JSON.stringify(store.get()))
-    }),
-  )
-  return store
+  const load = () =>
+    attempt((storage) => store.set((JSON.parse(storage.getItem(key) ?? 'null') as T | null) ?? initial))
+  load()
+  return {
+    ...store,
+    set(value) {
+      attempt((storage) => {
+        // Removed first, so that a write over the quota cannot leave an older value to come back.
+        storage.removeItem(key)
+        if (value !== initial) storage.setItem(key, JSON.stringify(value))
+      })
+      store.set(value)
+    },
+    followOtherTabs() {
+      // The key is null when all of the storage was cleared.
+      const onStorage = (event: StorageEvent) => (event.key ?? key) === key && load()
+      window.addEventListener('storage', onStorage)
+      return () => window.removeEventListener('storage', onStorage)
+    },
+  }
 }
 
 export function useStore<T>(source: Source<T>): T {

@@ -4,6 +4,7 @@ import { useStore } from '../data/store.ts'
 import { HandoffControl } from '../handoff/HandoffControl.tsx'
 import type { SessionProps } from '../host/slots.tsx'
 import { LiveWait } from './LiveWait.tsx'
+import { useOpenWait } from './waits.ts'
 
 /** The first click of a double-click changes what lies under the pointer, so the second would press something else. */
 function dropSecondClick(event: MouseEvent): void {
@@ -14,17 +15,16 @@ function dropSecondClick(event: MouseEvent): void {
 
 export function SessionHeader(props: SessionProps) {
   const { server } = useApp()
-  const { data: status, failure } = useStore(server.status)
+  const { data: status } = useStore(server.status)
   const revision = props.pulse?.revision
   // A page that never loses the focus still learns of a changed patch file, with the next turn.
   useEffect(() => void server.refreshStatus(), [server, revision])
 
-  // While the server is out of reach nothing would tell us that the wait has ended.
-  const wait = status?.approval && !failure && props.pulse?.wait
+  const wait = useOpenWait(props.sessionId)
   if (!wait && !status?.summary) return null
   return (
     <div className="pacer pacer-header" data-pacer="header" onClickCapture={dropSecondClick}>
-      {wait && <LiveWait sessionId={props.sessionId} title={props.title} wait={wait} />}
+      {wait && <LiveWait wait={wait} />}
       {status?.summary && <HandoffControl {...props} />}
     </div>
   )

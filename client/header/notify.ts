@@ -1,49 +1,119 @@
-import { useEffect } from 'react'
-import { BUNDLE_NAME, type Pulse } from '../../src/shared/wire.ts'
-import { useApp } from '../app.ts'
-import { createSavedStore, createStore, useStore } from '../data/store.ts'
+/** The browser's notification for a long wait in any session. It never carries a call's arguments. */
+import { BUNDLE_NAME, type SessionLink, type SessionWait } from '../../src/shared/wire.ts'
+import type { Server } from '../data/server.ts'
+import { createSavedStore } from '../data/store.ts'
+import { createBellSwitch } from './bell-switch.ts'
+import type { Waits } from './waits.ts'
 
 const NOTIFY_AFTER_MS = 30_000
+const REMEMBERED_WAITS = 50
 
-/** Kept in this browser, as the permission is. */
-const wanted = createSavedStore('localStorage', `${BUNDLE_NAME}.notify`, false)
-const refused = createStore(false)
-let lastNotified: string | undefined
-
-/** A page that is not a secure context has no notifications at all. */
-const permission = (): NotificationPermission => ('Notification' in window ? Notification.permission : 'denied')
-
-export function useNotifySwitch(): { on: boolean; refused: boolean; toggle: () => Promise<void> } {
-  const on = useStore(wanted) && permission() === 'granted'
-  return {
-    on,
-    refused: useStore(refused),
-    async toggle() {
-      if (!on && permission() === 'default') await Notification.requestPermission()
-      refused.set(permission() !== 'granted')
-      wanted.set(false)
-      if (!on && !refused.get()) wanted.set(true)
-    },
-  }
+export interface BellParts {
+  server: Pick<Server, 'now'>
+  waits: Waits
+  describe(wait: SessionWait): { title: string; body: string }
+  openSession(link: SessionLink): Promise<void>
 }
 
-/** One notification for a wait that grows long while the page is hidden. It never carries the call's arguments. */
-export function useWaitNotification(sessionId: string, title: string, wait: NonNullable<Pulse['wait']>): void {
-  const { t, server } = useApp()
-  const { on } = useNotifySwitch()
-  const { kind, tool, since } = wait
+export type Bell = ReturnType<typeof createBell>
 
-  useEffect(() => {
-    if (!on) return
-    // Two pages on one session use the same tag, so the browser shows one.
-    const tag = `${BUNDLE_NAME} ${sessionId} ${since}`
-    function notify() {
-      if (!document.hidden || lastNotified === tag) return
-      lastNotified = tag
-      const notification = new Notification(title, { body: t(`notify.${kind}`, { tool }), tag })
-      notification.addEventListener('click', () => window.focus())
+/**
+ * A wait gets one notification in a browser: from the first tab that finds it 30 seconds old while not showing it. That
+ * tab closes the notification when the wait ends.
+ */
+export function createBell({ server, waits, describe, openSession }: BellParts) {
+  const bellSwitch = createBellSwitch()
+  /** The sessions whose header this page shows. */
+  const onShow = new Set<string>()
+  /** The waits that this tab has dealt with, and the way to close what it showed for each. */
+  const handled = new Map<string, AbortController>()
+  let timer: number | undefined
+  let isWatching = false
+
+  const isInSight = ({ link }: SessionWait): boolean => !document.hidden && onShow.has(link.sessionId)
+
+  function show(wait: SessionWait, closed: AbortSignal): void {
+    // Read anew, since another tab or an earlier load of this page may have added to it.
+    const told = createSavedStore<string[]>('localStorage', `${BUNDLE_NAME}.notified`, [])
+    if (closed.aborted || told.get().includes(wait.key)) return
+    const { title, body } = describe(wait)
+    const notification = new Notification(title, { body, tag: `${BUNDLE_NAME} ${wait.key}` })
+    told.set([...told.get(), wait.key].slice(-REMEMBERED_WAITS))
+    closed.addEventListener('abort', () => notification.close())
+    notification.addEventListener('click', () => {
+      window.focus()
+      notification.close()
+      openSession(wait.link).catch((error: unknown) => console.warn(`${BUNDLE_NAME}: could not open a session`, error))
+    })
+  }
+
+  async function notify(wait: SessionWait): Promise<void> {
+    const closing = new AbortController()
+    const { signal } = closing
+    handled.set(wait.key, closing)
+    // A tab that was frozen or asleep may not have heard that the wait is over. If it is, this aborts the signal.
+    await waits.refresh()
+    if (!waits.get()) return void handled.delete(wait.key)
+    // Storage reaches other tabs a moment late, so tabs that wake together are told apart by a lock.
+    await navigator.locks.request(`${BUNDLE_NAME} ${wait.key}`, { ifAvailable: true }, async (lock) => {
+      if (!lock || signal.aborted) return
+      show(wait, signal)
+      await new Promise((resolve) => signal.addEventListener('abort', resolve))
+    })
+  }
+
+  /** Closes what is over, notifies of what is due, and sets the timer for the next wait. */
+  function update(): void {
+    clearTimeout(timer)
+    const open = isWatching && bellSwitch.get().on ? waits.get() : []
+    // While the server is out of reach, what is shown stays and nothing is added.
+    if (!open) return
+    for (const [key, closing] of handled) {
+      if (open.some((wait) => wait.key === key)) continue
+      handled.delete(key)
+      closing.abort()
     }
-    const timer = setTimeout(notify, since + NOTIFY_AFTER_MS - server.now())
-    return () => clearTimeout(timer)
-  }, [on, sessionId, title, kind, tool, since, t, server])
+    const unseen = open.filter((wait) => !handled.has(wait.key) && !isInSight(wait))
+    const leftMs = (wait: SessionWait): number => wait.since + NOTIFY_AFTER_MS - server.now()
+    const early: number[] = []
+    for (const wait of unseen) {
+      if (leftMs(wait) > 0) early.push(leftMs(wait))
+      else notify(wait).catch(bellSwitch.noteFailure)
+    }
+    if (early.length > 0) timer = setTimeout(update, Math.min(...early))
+  }
+
+  return {
+    switch: bellSwitch,
+
+    /** Says that the page shows this session, until the returned function is called. */
+    markOnShow(sessionId: string): () => void {
+      onShow.add(sessionId)
+      return () => {
+        onShow.delete(sessionId)
+        // A header that is only being drawn again is back by then.
+        queueMicrotask(update)
+      }
+    },
+
+    /** Notifies until the returned function is called, or the page goes. Either closes its notifications. */
+    watch(): () => void {
+      const stopped = new AbortController()
+      const { signal } = stopped
+      const setWatching = (value: boolean): void => {
+        isWatching = value
+        update()
+      }
+      const stops = [bellSwitch.watch(), bellSwitch.subscribe(update), waits.subscribe(update)]
+      document.addEventListener('visibilitychange', update, { signal })
+      window.addEventListener('pagehide', () => setWatching(false), { signal })
+      window.addEventListener('pageshow', () => setWatching(true), { signal })
+      setWatching(true)
+      return () => {
+        stopped.abort()
+        for (const stop of stops) stop()
+        setWatching(false)
+      }
+    },
+  }
 }

@@ -1,6 +1,6 @@
 /** The parts of dsh's browser context that we use, on rc.8 and on 0.2. */
 import type { ComponentType } from 'react'
-import { BUNDLE_NAME } from '../../src/shared/wire.ts'
+import { BUNDLE_NAME, type Pulse, type ROW_ID } from '../../src/shared/wire.ts'
 import type { CommandOutcome, RowRegistry } from './chat-events.ts'
 import type { SettingsServices } from './settings-shapes.ts'
 
@@ -23,12 +23,20 @@ interface SubagentAddress {
   mode: 'one-shot' | 'continuable'
 }
 
+interface SessionRow {
+  displayTitle: string
+  running: boolean
+  origin?: string
+  parentId?: string
+  projectionValues?: { [ROW_ID]?: Pulse }
+}
+
 export interface SessionList {
-  byId: Record<string, { displayTitle: string; origin?: string; parentId?: string } | undefined>
+  byId: Record<string, SessionRow | undefined>
 }
 
 interface Sessions {
-  list: { getSnapshot(): SessionList }
+  list: { getSnapshot(): SessionList; subscribe(listener: () => void): Dispose }
   refresh(): Promise<void>
 }
 
@@ -48,7 +56,7 @@ interface Services extends SettingsServices {
   }
   locale: {
     register(namespace: string, dictionaries: Record<'en' | 'zh', Record<string, string>>): Dispose
-    bind(namespace: string): (key: string) => string
+    bind(namespace: string): (key: string, params?: Record<string, string>) => string
   }
   sessions: Sessions | SelectingSessions
   connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<RpcResult> } }

@@ -1,8 +1,13 @@
 const en = {
   wait: 'Waiting {time}',
   'notify.label': 'Notify me of long waits',
-  'notify.hint': 'One notification in this browser when a wait passes 30 seconds in a hidden tab.',
-  'notify.refused': 'This browser does not allow notifications from this page.',
+  'notify.hint': 'One notification in this browser when any session has waited 30 seconds out of sight.',
+  'notify.blocked': 'Notifications are blocked for this site. Allow them in the site settings, beside the address.',
+  'notify.unanswered': 'The browser has not been given permission to notify. Turn this on again, and choose Allow.',
+  'notify.insecure': 'Browsers show notifications only from localhost or HTTPS, and this page is neither.',
+  'notify.unsupported': 'This browser has no notifications. notify.command can reach you without a browser.',
+  'notify.failed': 'This browser refused to show the notification. notify.command can reach you without a browser.',
+  'notify.leaveOff': 'Leave off',
   'notify.approval': '{tool} is waiting for your approval.',
   'notify.question': '{tool} is waiting for your answer.',
 }
@@ -10,8 +15,13 @@ const en = {
 const zh: typeof en = {
   wait: '已等待 {time}',
   'notify.label': '等待过久时通知我',
-  'notify.hint': '标签页在后台且等待超过 30 秒时，在此浏览器中通知一次。',
-  'notify.refused': '此浏览器不允许本页面发送通知。',
+  'notify.hint': '任一会话不在眼前且等待超过 30 秒时，在此浏览器中通知一次。',
+  'notify.blocked': '此网站的通知已被屏蔽。请在地址栏旁的网站设置中允许通知。',
+  'notify.unanswered': '浏览器尚未获得通知权限。请再次开启并选择“允许”。',
+  'notify.insecure': '浏览器只允许 localhost 或 HTTPS 页面发送通知，本页面两者都不是。',
+  'notify.unsupported': '此浏览器不支持通知。notify.command 无需浏览器也能通知你。',
+  'notify.failed': '此浏览器拒绝显示通知。notify.command 无需浏览器也能通知你。',
+  'notify.leaveOff': '保持关闭',
   'notify.approval': '{tool} 正在等待你审批。',
   'notify.question': '{tool} 正在等待你回答。',
 }

@@ -4,7 +4,7 @@ import { exactPercent } from '../../src/shared/shares.ts'
 import type { SUBSYSTEMS, Thresholds } from '../../src/shared/wire.ts'
 import { type Translate, useApp } from '../app.ts'
 import type { InForce } from '../data/server.ts'
-import { useNotifySwitch } from '../header/notify.ts'
+import { useStore } from '../data/store.ts'
 import { pick } from '../ui/format.ts'
 import { Switch } from '../ui/Switch.tsx'
 import { Field, Note } from './Field.tsx'
@@ -36,11 +36,11 @@ function placeholderOf(t: Translate, key: string, { summary }: InForce): string 
 
 /** This switch belongs to the browser, and not to the config. */
 function NotifyField() {
-  const { t } = useApp()
-  const notify = useNotifySwitch()
+  const { t, bell } = useApp()
+  const { on, obstacle } = useStore(bell.switch)
   return (
-    <Field label={t('notify.label')} hint={t('notify.hint')} error={notify.refused ? t('notify.refused') : undefined}>
-      {(control) => <Switch {...control} checked={notify.on} onChange={notify.toggle} />}
+    <Field label={t('notify.label')} hint={t('notify.hint')} error={obstacle && t(`notify.${obstacle}`)}>
+      {(control) => <Switch {...control} checked={on} onChange={on ? bell.switch.turnOff : bell.switch.turnOn} />}
     </Field>
   )
 }

@@ -1,7 +1,7 @@
 /** Gives a new session its budget, says which notice is due, and holds a goal once the budget is used up. */
 import type { Language } from '../shared/language.ts'
 import type { Agent } from '../shared/ports/agent.ts'
-import type { BudgetHandoffs, Budgets, BudgetUse } from '../shared/ports/budget.ts'
+import type { BudgetHandoffs, Budgets, BudgetState, BudgetUse } from '../shared/ports/budget.ts'
 import type { Host } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
 import { BUDGET_TEXT } from './budget-text.ts'
@@ -38,6 +38,12 @@ export class BudgetKeeper implements Budgets {
       this.#parts.host.fault(error)
       return undefined
     }
+  }
+
+  /** Like `of`, for someone who must know when the budget is another one. */
+  stateOf(session: Session): BudgetState | undefined {
+    const use = this.of(session)
+    return use && { ...use, id: `${use.totalMs} from ${this.#parts.ledgerOf(session).budget?.fromMs}` }
   }
 
   isPaused(session: Session): boolean {

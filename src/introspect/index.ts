@@ -28,7 +28,7 @@ import { Digests } from './work/digests.ts'
 import { WorkReports } from './work/reports.ts'
 
 export interface Introspect extends Subsystem {
-  budgets: Budgets
+  budgets: Budgets & Pick<BudgetKeeper, 'stateOf'>
   handlers: Handlers<TabRoute | 'archive' | 'call' | keyof WorkEndpoints>
   /** The lines that end a headless run. There are none in another profile. */
   runTime(successorIds: readonly string[]): string[]

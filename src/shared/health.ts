@@ -1,7 +1,7 @@
 import { causeOf, oneLine } from './text.ts'
 import type { Bilingual } from './wire.ts'
 
-export type Area = 'bundle' | 'introspect' | 'approval' | 'summary'
+export type Area = 'bundle' | 'introspect' | 'approval' | 'summary' | 'notify'
 
 const KEPT_ERRORS = 5
 

@@ -1,6 +1,7 @@
 /** What the browser and the server say to each other. `client/` shares this file and the folder beside it. */
 import type { Bilingual } from './wire/common.ts'
 import type { HandoffEndpoints } from './wire/handoff.ts'
+import type { SessionWait } from './wire/pulse.ts'
 import type { Status } from './wire/settings.ts'
 import type { TimeEndpoints } from './wire/time.ts'
 import type { WorkEndpoints } from './wire/work.ts'
@@ -35,6 +36,8 @@ export const LIMITS = { goalChars: 20_000, briefChars: 1_000_000, templateChars:
 /** Each endpoint's payload and answer. */
 export interface Endpoints extends TimeEndpoints, WorkEndpoints, HandoffEndpoints {
   status: [Record<string, never>, Status]
+  /** The open waits of every running session. There are none while approval is switched off. */
+  waits: [Record<string, never>, SessionWait[]]
 }
 
 export type Endpoint = keyof Endpoints

@@ -71,6 +71,7 @@ export function startSummary(
       // In the headless profile nobody can look at the header or run `/pacer`.
       if (!host.successors.hostsSessions()) host.say(text[language])
     },
+    alert: host.alert,
     onWritten: (failure) => host.limit('store', failure),
   })
   const attempts = new Attempts(machine)

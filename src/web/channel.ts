@@ -4,9 +4,9 @@ import { Refusal } from '../shared/language.ts'
 import type { Handlers, Host } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { causeOf, oneLine } from '../shared/text.ts'
-import { type Endpoint, ID_ONLY_ENDPOINTS, LIMITS, type Reply, type Status } from '../shared/wire.ts'
+import { type Endpoint, ID_ONLY_ENDPOINTS, LIMITS, type Reply, type SessionWait, type Status } from '../shared/wire.ts'
 
-type SessionEndpoint = Exclude<Endpoint, 'status'>
+type SessionEndpoint = Exclude<Endpoint, 'status' | 'waits'>
 
 const text = Schema.string().required()
 const sessionId = text.pattern(/^[A-Za-z0-9][\w.:-]{0,199}$/)
@@ -16,6 +16,7 @@ const confirmed = { knownSuccessors: Schema.natural(), leavePlanMode: Schema.boo
 
 const PAYLOADS: Record<Endpoint, Schema> = {
   status: Schema.object({}),
+  waits: Schema.object({}),
   overview: inSession(),
   explanation: inSession(),
   bars: inSession(),
@@ -59,7 +60,7 @@ function check(endpoint: Endpoint, payload: unknown): { sessionId: string } {
 
 export function serveChannel(
   host: Host,
-  status: () => Promise<Status>,
+  { status, waits }: { status: () => Promise<Status>; waits: () => SessionWait[] },
   handlers: Partial<Handlers<SessionEndpoint>>,
 ): void {
   async function answer(endpoint: string, raw: unknown): Promise<unknown> {
@@ -69,6 +70,7 @@ export function serveChannel(
     }
     const payload = check(endpoint, raw)
     if (endpoint === 'status') return status()
+    if (endpoint === 'waits') return waits()
     // The endpoint's own schema has just vouched for the payload.
     const handler = handlers[endpoint] as ((session: Pick<Session, 'id'>, payload: unknown) => unknown) | undefined
     if (!handler) throw new Refusal({ en: 'That subsystem is switched off.', zh: '该子系统已关闭。' }, 'off')

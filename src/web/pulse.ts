@@ -1,12 +1,9 @@
 /** The projection. dsh sends its whole view to every browser on each change, so it is tiny and changes rarely. */
-import { type PacerEvent, waitsForPerson } from '../shared/events.ts'
-import { oneLine } from '../shared/text.ts'
-import type { Pulse } from '../shared/wire.ts'
+import type { PacerEvent } from '../shared/events.ts'
+import { waitBegunBy } from '../shared/open-waits.ts'
+import type { Pulse, Wait } from '../shared/wire.ts'
 
 const MAX_OPEN = 16
-const MAX_TOOL_CHARS = 64
-
-type Wait = NonNullable<Pulse['wait']>
 
 /** dsh caches this on disk, so it is plain JSON. */
 export interface PulseState {
@@ -22,11 +19,6 @@ function withOpen(state: PulseState, open: PulseState['open']): PulseState {
   return { ...state, open, view: { ...state.view, wait: open[0]?.wait ?? null } }
 }
 
-function opened(state: PulseState, id: string, kind: Wait['kind'], tool: string, since: number): PulseState {
-  if (state.open.length >= MAX_OPEN) return state
-  return withOpen(state, [...state.open, { id, wait: { kind, tool: oneLine(tool, MAX_TOOL_CHARS), since } }])
-}
-
 function revised(state: PulseState, running: boolean, commandId: string | null): PulseState {
   return { ...state, commandId, view: { ...state.view, running, revision: state.view.revision + 1 } }
 }
@@ -34,9 +26,10 @@ function revised(state: PulseState, running: boolean, commandId: string | null):
 export function stepPulse(state: PulseState, event: PacerEvent): PulseState {
   switch (event.kind) {
     case 'call':
-      return waitsForPerson(event.name) ? opened(state, event.id, 'question', event.name, event.time) : state
-    case 'asked':
-      return opened(state, event.id, 'approval', event.tool, event.time)
+    case 'asked': {
+      const begun = waitBegunBy(event)
+      return begun && state.open.length < MAX_OPEN ? withOpen(state, [...state.open, begun]) : state
+    }
     case 'result':
     case 'decided': {
       if (!state.open.some(({ id }) => id === event.id)) return state

@@ -4,25 +4,6 @@ import { onBothHosts } from '../rig/both-hosts.ts'
 import { call } from '../rig/host.ts'
 import { assertAccessible, button, gone, needsApproval, shows, sharedWeb } from '../support/web-ui.js'
 
-/** A driven page is never hidden, so it is made to act like one: it says so, and it paints no frames. */
-async function controlled(page) {
-  await page.clock.install()
-  await page.addInitScript(() => {
-    const paint = window.requestAnimationFrame
-    window.requestAnimationFrame = (callback) => (window.away ? 0 : paint(callback))
-    Object.defineProperty(document, 'hidden', { get: () => window.away === true })
-    window.notified = []
-    window.Notification = new Proxy(Notification, {
-      construct(Real, [title, options]) {
-        window.notified.push([title, options.body])
-        return new Real(title, options)
-      },
-    })
-  })
-}
-
-const bell = (ui) => ui.view('wait').getByRole('button', { name: 'Notify me of long waits' })
-
 onBothHosts((dsh, testOnce) => {
   const web = sharedWeb({ dsh })
 
@@ -55,50 +36,5 @@ onBothHosts((dsh, testOnce) => {
     await assertAccessible(ui)
     await session.cancel()
     await gone(timer)
-  })
-
-  test('once turned on, a long wait in a hidden tab gives one notification, without the arguments', async (t) => {
-    const session = await web.started()
-    await session.rename('Release')
-    const ui = await web.open(t, session, { prepare: controlled })
-    const { page } = ui
-    await page.context().grantPermissions(['notifications'])
-    await ui.view('handoff').waitFor()
-
-    /** The notifications that one wait of ten minutes gives. */
-    async function waitOut({ hidden, first }) {
-      await page.evaluate((away) => void (window.away = away), hidden)
-      const start = await session.prompt('Deploy.', [needsApproval('echo private-argument')])
-      await web.host.until(() => ui.view('wait').count(), 'the timer')
-      await first?.()
-      for (const ms of [31_000, 569_000]) await page.clock.fastForward(ms)
-      await session.answer('reject')
-      await session.turnEnd(start)
-      await web.host.until(async () => (await ui.view('wait').count()) === 0, 'the timer to go')
-      return page.evaluate(() => window.notified.splice(0))
-    }
-
-    assert.deepEqual(await waitOut({ hidden: true }), [])
-    assert.deepEqual(await waitOut({ hidden: false, first: () => bell(ui).click() }), [])
-    await page.reload()
-    await ui.view('handoff').waitFor()
-    async function stillEarly() {
-      await page.clock.fastForward(5000)
-      assert.deepEqual(await page.evaluate(() => window.notified), [])
-    }
-    assert.deepEqual(await waitOut({ hidden: true, first: stillEarly }), [
-      ['Release', 'bash is waiting for your approval.'],
-    ])
-  })
-
-  testOnce('a browser that refuses notifications leaves the switch off and says why', async (t) => {
-    const session = await web.started()
-    await session.prompt('Deploy.', [needsApproval()])
-    const ui = await web.open(t, session)
-    await ui.page.context().grantPermissions([])
-    await bell(ui).click()
-    await ui.view('wait').getByTitle('This browser does not allow notifications from this page.').waitFor()
-    assert.equal(await bell(ui).getAttribute('aria-pressed'), 'false')
-    await session.cancel()
   })
 })

@@ -20,6 +20,7 @@ export interface Setup {
   introspect?: object
   approval?: object
   summary?: object
+  notify?: object
   /** More fields for the bundle's row, and more rows. */
   row?: object
   rows?: object[]
@@ -62,6 +63,7 @@ export class Trial {
       introspect: { minOverrunMs: 0, ...setup.introspect },
       approval: { fixedMs: POLICY_DECISION_MS, ...setup.approval },
       summary: { thresholdTokens: THRESHOLD_TOKENS, carryOver: true, handoff: HANDOFF, ...setup.summary },
+      notify: setup.notify,
     }
     this.host.setPatch([companion('witness'), ...(setup.rows ?? []), { id: 'pacer', config, ...setup.row }])
   }

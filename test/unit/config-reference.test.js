@@ -29,10 +29,12 @@ function accepted({
   schema: {
     type,
     list,
+    inner,
     meta: { min, max, step },
   },
   fromText,
 }) {
+  if (inner) return `list of ${inner.list ? accepted({ schema: inner }) : 'text'}`
   if (list) return list.map(({ value }) => `\`${value}\``).join(', ')
   if (type === 'boolean') return 'switch'
   if (type === 'string') return `text, up to ${max} characters`

@@ -142,7 +142,7 @@ test('an unknown key is refused with the nearest known one', () => {
     'minOverrunMs: 1': 'introspect.minOverrunMs',
     'summary: { model: x }': 'summary.summary.model',
     'handoff: { confirm: true }': 'summary.handoff',
-    'enabled: false': 'summary.enabled; to turn the whole bundle off, write disabled: true beside id',
+    'enabled: false': 'notify.enabled; to turn the whole bundle off, write disabled: true beside id',
     'disabled: true': 'summary.enabled; to turn the whole bundle off, write disabled: true beside id',
     'approval: { disabled: true }': 'approval.enabled',
     'approval.fixedMs: 1': 'approval.fixedMs, written as nested sections',
@@ -219,6 +219,7 @@ test('the keys of the three plugins that this one replaces work under their sect
     promptTemplate: '{{firstPrompt}}\n{{summary}}\n',
   }
   assert.deepEqual(read(OLDER_PLUGINS), {
+    notify: DEFAULTS.notify,
     locale: 'auto',
     introspect: { ...introspect, locale: 'zh-CN' },
     approval: { ...approval, mode: 'fixed', fixedMs: 45_000 },

@@ -16,7 +16,7 @@ const MAY_IMPORT = [
   ['src/index.ts', /^src\/(?!shared\/host\/(?!index\.ts))/, /^package\.json$/, /^@deepseek-ai\/cordis$/, PLAIN],
   ['src/shared/host/', /^src\/shared\//, /^node:/, /^yaml$/, /^@deepseek-ai\//],
   ['src/shared/', SHARED, PLAIN],
-  ...['introspect', 'approval', 'summary', 'web'].map((name) => [
+  ...['introspect', 'approval', 'summary', 'notify', 'web'].map((name) => [
     `src/${name}/`,
     new RegExp(`^src/${name}/`),
     SHARED,

@@ -12,6 +12,10 @@ export interface Field<T, Default = undefined> {
   /** What a string in the patch means. Undefined refuses it. */
   readonly fromText: (text: string) => unknown
   readonly default: Default
+  /** For a list: what each of its items is. */
+  readonly item?: Pick<Field<unknown>, 'accepts' | 'fromText'>
+  /** The value may hold a token, so no message repeats it. */
+  readonly isPrivate?: true
   /** The settings card may change it on a running host. */
   readonly live?: true
   /** `off`, like any other way to write a switch that is off, leaves it unset. */
@@ -67,6 +71,35 @@ export function choice<const T extends string>(values: readonly T[], aliases: Re
   ])
   const schema = Schema.union(values.map((value) => Schema.const(value))) as Schema<T>
   return field('choice', schema, `one of ${values.join(', ')}`, (value) => spellings.get(normalize(value)))
+}
+
+/** Schemastery would give a list that is not written the default `[]`. */
+const listOf = <T>(item: Schema<T>): Schema<T[]> => Schema.array(item).default(undefined as never)
+
+/** A list of choices. Text names them with commas or spaces between. */
+export function choices<T extends string>(item: Field<T>): Field<T[]> {
+  const accepts = `a list, each item ${item.accepts}`
+  return {
+    ...field('text', listOf(item.schema), accepts, (value) =>
+      normalize(value)
+        .split(/[ ,、]+/)
+        .filter(Boolean),
+    ),
+    item,
+  }
+}
+
+/** A program and its arguments. Text is read only if it is one word, since to split a line would be to guess at a shell. */
+export const commandLine: Field<string[]> = {
+  ...field(
+    'text',
+    listOf(Schema.string()),
+    'a list of a program and its arguments, such as [notify-send, dsh]. No shell runs it: for a shell line write [sh, -c, "…"]',
+    (value) => (/\s/.test(value.trim()) ? undefined : [value.trim()]),
+  ),
+  item: { accepts: 'text; put it in quotes if it holds ": " or is in { } or [ ]', fromText: (value) => value },
+  isPrivate: true,
+  canBeOff: true,
 }
 
 export const locale = choice(['auto', 'zh-CN', 'en-US'], { zh: 'zh-CN', zh_cn: 'zh-CN', en: 'en-US', en_us: 'en-US' })

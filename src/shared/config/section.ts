@@ -20,6 +20,18 @@ export type Values<S> = {
   [K in keyof S]: S[K] extends Field<infer T, infer Default> ? T | Default : Values<S[K]>
 }
 
+/** Stands in a message for the value of a private field. */
+const notShown = (value: unknown): object => ({
+  [inspect.custom]: () =>
+    typeof value === 'string'
+      ? 'one text'
+      : Array.isArray(value)
+        ? 'a list'
+        : isObject(value)
+          ? 'a section'
+          : String(value),
+})
+
 export class ConfigError extends Error {
   /** The message without the bundle's name. */
   readonly detail: string
@@ -34,6 +46,7 @@ export class ConfigError extends Error {
 
 const isField = (node: AnyField | Section): node is AnyField => typeof node.fromText === 'function'
 const schemaOf = (field: AnyField): Schema<unknown> => field.schema as Schema<unknown>
+const hasPrivateField = (section: Section): boolean => Object.values(section).some((node) => node.isPrivate === true)
 const join = (path: string, key: string): string => (path === '' ? key : `${path}.${key}`)
 
 /** Every field under a section, by its full key. */
@@ -43,14 +56,28 @@ export function fieldsOf(section: Section, path = ''): [string, AnyField][] {
   )
 }
 
+/** YAML reads the `5000` of `[notify-send, -t, 5000]` as a number, but the writer means the text. */
+function readItems(field: AnyField, item: NonNullable<AnyField['item']>, items: unknown[], key: string): unknown[] {
+  return items.map((raw, index) => {
+    const value = ['string', 'number', 'boolean'].includes(typeof raw) ? item.fromText(String(raw)) : undefined
+    if (value !== undefined) return value
+    throw new ConfigError(
+      `item ${index + 1} of ${key}`,
+      field.isPrivate ? notShown(raw) : raw,
+      `expected ${item.accepts}`,
+    )
+  })
+}
+
 /** Throws ConfigError. A blank value gives the field's default. */
 export function readField(field: AnyField, raw: unknown, key: string): unknown {
   const isOff = field.canBeOff && (typeof raw === 'string' ? readSwitch(raw) : raw) === false
   if (isBlank(raw) || isOff) return field.default
-  const value = typeof raw === 'string' ? field.fromText(raw) : raw
+  const typed = typeof raw === 'string' ? field.fromText(raw) : raw
+  const value = field.item && Array.isArray(typed) ? readItems(field, field.item, typed, key) : typed
   // Schemastery lets NaN through every range check.
   const sound = value !== undefined && !Number.isNaN(value) && 'value' in schemaOf(field)['~standard'].validate(value)
-  if (!sound) throw new ConfigError(key, raw, `expected ${field.accepts}`)
+  if (!sound) throw new ConfigError(key, field.isPrivate ? notShown(raw) : raw, `expected ${field.accepts}`)
   return value
 }
 
@@ -60,7 +87,7 @@ function readTree(root: Section, section: Section, raw: unknown, path: string): 
   if (!isObject(written)) {
     throw new ConfigError(
       path || 'config',
-      raw,
+      hasPrivateField(section) ? notShown(raw) : raw,
       `expected a section with keys from: ${Object.keys(section).join(', ')}`,
     )
   }
@@ -68,7 +95,12 @@ function readTree(root: Section, section: Section, raw: unknown, path: string): 
     if (Object.hasOwn(section, key)) continue
     const full = keepStart(join(path, key), 200)
     const fields = fieldsOf(root).map(([known]) => known)
-    throw new ConfigError(full, value, `there is no such key. ${adviceOnKey(key, full, fields)}`)
+    // It may be a private key that is misspelt.
+    throw new ConfigError(
+      full,
+      hasPrivateField(section) ? notShown(value) : value,
+      `there is no such key. ${adviceOnKey(key, full, fields)}`,
+    )
   }
   const values = Object.entries(section).map(([key, node]): [string, unknown] => {
     const full = join(path, key)
@@ -89,7 +121,10 @@ export function readSection<S extends Section>(section: S, raw: unknown): Values
 export function toSchema(section: Section, mark: (schema: Schema<unknown>) => Schema<unknown>): Schema {
   const entries = Object.entries(section).map(([key, node]): [string, Schema] => {
     if (!isField(node)) return [key, toSchema(node, mark)]
-    const typed: Schema<unknown> = Schema.union([schemaOf(node), Schema.string()]).description(node.accepts)
+    const typed: Schema<unknown> = Schema.union([
+      node.item ? Schema.array(Schema.any()) : schemaOf(node),
+      Schema.string(),
+    ]).description(node.accepts)
     const schema = node.default === undefined ? typed : typed.default(node.default)
     return [key, node.live ? mark(schema) : schema]
   })

@@ -178,6 +178,10 @@ export function agentPorts(ctx: DshContext, reporter: Reporter): AgentPorts {
       const agent = ctx.get('agents')?.get(session.id)
       return agent && new HostAgent(ctx, agent)
     },
+    runningAgents: () =>
+      (ctx.get('agents')?.list() ?? [])
+        .filter(({ status }) => status === 'running')
+        .map((raw) => new HostAgent(ctx, raw)),
     onLoad(listener) {
       const onCreated = ({ agent }: { agent: DshAgent }): void => listener(new HostAgent(ctx, agent))
       ctx.on('agent/created', contained(reporter, onCreated))

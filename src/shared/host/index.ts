@@ -16,6 +16,7 @@ import { messageHooks } from './hooks.ts'
 import { modelPorts } from './llm.ts'
 import { Feed } from './log/feed.ts'
 import { findSession, liveSession } from './log/session.ts'
+import { programPorts } from './programs.ts'
 import { sessionListPorts } from './session-list.ts'
 import { type LiveConfig, type LiveSettings, liveSettings } from './settings.ts'
 import type { DshContext } from './shapes.ts'
@@ -69,6 +70,7 @@ export class Seam {
   }
 
   #ports(ctx: DshContext, reporter: Reporter, language: Language): Host {
+    const files = profileFiles(ctx)
     return {
       ...reporter,
       ...messageHooks(ctx, reporter),
@@ -76,12 +78,13 @@ export class Seam {
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter),
       ...modelPorts(ctx),
+      ...programPorts(ctx, files),
       ...sessionListPorts(ctx),
       ...catalogPorts(ctx),
       // The fiber that loaded us stays while our own is replaced.
       process: processOf(this.#ctx),
       uptimeMs: () => uptime() * 1000,
-      files: profileFiles(ctx),
+      files,
       headless: this.#headless,
       successors: successorPorts(ctx, reporter),
       follow: (create) => this.#feed.follow(ctx, reporter, create),

@@ -234,7 +234,7 @@ export interface Services {
     resolveExecutable(name: string): Promise<string>
     spawn(spec: JsonObject): {
       done: Promise<{ exitCode: number | null }>
-      collected: { stdout: { readFrom(byte: number): { text: string; lossy: boolean } } }
+      collected: Record<'stdout' | 'stderr', { readFrom(byte: number): { text: string; lossy: boolean } }>
     }
   }
   /** rc.8 answers at once. */

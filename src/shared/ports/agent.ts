@@ -83,6 +83,8 @@ export interface Agent {
 
 export interface AgentPorts {
   agentOf(session: Session): Agent | undefined
+  /** The agents that are in a turn. */
+  runningAgents(): Agent[]
   /** Called when dsh has created an agent, or has resumed a stored session's. */
   onLoad(listener: (agent: Agent) => void): void
   /** Called in the same tick as the agent goes idle, before dsh queues a goal's next round. */

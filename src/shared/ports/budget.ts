@@ -7,11 +7,16 @@ export interface BudgetUse {
   usedMs: number
 }
 
-/** Neither method throws. */
+/** No method throws. */
 export interface Budgets {
   of(session: Session): BudgetUse | undefined
   /** The budget is used up, and the config says that nothing more may then start by itself. */
   isPaused(session: Session): boolean
+}
+
+export interface BudgetState extends BudgetUse {
+  /** Tells this budget from an earlier one of the same session, also after a restart. */
+  id: string
 }
 
 export interface BudgetHandoffs {

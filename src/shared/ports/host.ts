@@ -7,6 +7,7 @@ import type { Agent, AgentPorts } from './agent.ts'
 import type { CatalogPorts } from './catalog.ts'
 import type { Headless } from './headless.ts'
 import type { ModelPorts } from './model.ts'
+import type { ProgramPorts } from './programs.ts'
 import type { Fold, Notice, Session, SessionListPorts } from './session.ts'
 import type { Successors } from './successors.ts'
 
@@ -52,7 +53,7 @@ export interface Files {
 }
 
 /** A throw from any callback given here is contained and reported. All is undone when the sub-plugin unloads. */
-export interface Host extends Reporter, AgentPorts, CatalogPorts, ModelPorts, SessionListPorts {
+export interface Host extends Reporter, AgentPorts, CatalogPorts, ModelPorts, ProgramPorts, SessionListPorts {
   readonly successors: Successors
   /** The same object across live reloads, for state that belongs to the process. */
   readonly process: object

@@ -1,8 +1,23 @@
+import type { SessionLink } from './common.ts'
+
+/** An open approval or question. `since` is epoch ms on the server's clock. */
+export interface Wait {
+  kind: 'approval' | 'question'
+  tool: string
+  since: number
+}
+
+/** A wait that the server vouches for. `key` tells it from every other wait of every session. */
+export interface SessionWait extends Wait {
+  key: string
+  link: SessionLink
+}
+
 /** The projection's view. It says when to fetch again, and what the session is waiting for. */
 export interface Pulse {
   /** Changes when a turn starts or ends, and when `/time` or `/handoff` starts or ends. */
   revision: number
   running: boolean
-  /** The oldest open approval or question; `since` is epoch ms on the server's clock. */
-  wait: { kind: 'approval' | 'question'; tool: string; since: number } | null
+  /** The oldest open wait. A browser keeps the last view that it got, which may be from before a reload or a crash. */
+  wait: Wait | null
 }

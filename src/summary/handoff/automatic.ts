@@ -3,6 +3,7 @@ import { Refusal } from '../../shared/language.ts'
 import type { Agent } from '../../shared/ports/agent.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { Confirmed } from '../../shared/wire.ts'
+import { untilAborted } from '../abort.ts'
 import { joined } from '../bilingual.ts'
 import { type Decision, offersAfterCompaction } from '../trigger/decide.ts'
 import type { Attempt } from './attempts.ts'
@@ -20,8 +21,13 @@ function beginHandoff(context: HandoffContext, agent: Agent, confirmed: Confirme
     writeBrief: (attempt) =>
       confirmed ? briefFromDraft(context, attempt, { summary: 'if-outdated' }) : automaticBrief(context, attempt),
   }
-  const job = async (attempt: Attempt): Promise<void> =>
-    outlastSuccessor(context, attempt, await handOff(context, attempt, order))
+  const job = async (attempt: Attempt): Promise<void> => {
+    try {
+      await outlastSuccessor(context, attempt, await handOff(context, attempt, order))
+    } finally {
+      await untilAborted(context.host.alertsSent(), attempt.signal).catch(() => undefined)
+    }
+  }
   context.attempts.holdingAgent(agent, confirmed ? 'manual' : 'automatic', job)?.catch((error: unknown) => {
     // A Refusal has already been recorded as the outcome, and nobody is waiting for an answer.
     if (!(error instanceof Refusal)) context.host.fault(error)

@@ -2,6 +2,7 @@
 import type { Language } from '../../shared/language.ts'
 import type { Agent, Goal } from '../../shared/ports/agent.ts'
 import type { Budgets } from '../../shared/ports/budget.ts'
+import type { Alerts } from '../../shared/ports/alerts.ts'
 import type { Host } from '../../shared/ports/host.ts'
 import type { ModelPorts } from '../../shared/ports/model.ts'
 import type { Session } from '../../shared/ports/session.ts'
@@ -28,7 +29,8 @@ export type HandoffHost = Pick<
   | 'successors'
   | 'headless'
   | keyof ModelPorts
->
+> &
+  Alerts
 
 export interface HandoffContext {
   host: HandoffHost

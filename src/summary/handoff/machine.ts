@@ -1,12 +1,13 @@
 /** Holds every session's handoff state. The only way to change it is to give `transition` an event through here. */
 import { Refusal } from '../../shared/language.ts'
+import type { Alert, Alerts } from '../../shared/ports/alerts.ts'
 import type { Bilingual } from '../../shared/wire.ts'
 import { OFFER, OUTCOME } from './outcome-text.ts'
 import type { HandoffRecord } from './record.ts'
 import { DryRunStore, type Store } from './store.ts'
 import { type CrossingEvent, type HandoffEvent, type State, transition } from './transition.ts'
 
-export interface MachineOptions {
+export interface MachineOptions extends Pick<Alerts, 'alert'> {
   store: Store
   isDryRun(): boolean
   /** Called with each new offer and outcome. */
@@ -23,6 +24,16 @@ const CROSSING_EVENTS: Record<CrossingEvent['kind'], true> = {
   'crossing-ended': true,
   'compaction-offered': true,
   'compaction-offer-dismissed': true,
+}
+
+/** An offer whose cause changes is still the same offer, and a preview that fails is no handoff. */
+function alertFor(before: State, event: HandoffEvent, record: HandoffRecord): Alert | undefined {
+  const { sessionId, last } = record
+  if (event.kind === 'offered' && !before.record.offer)
+    return { event: 'handoff-offered', sessionId, text: OFFER[event.cause](record) }
+  if (!last || last === before.record.last || before.attempt?.purpose === 'preview') return undefined
+  if (last.kind !== 'done' && last.kind !== 'failed') return undefined
+  return { event: last.kind === 'done' ? 'handoff-made' : 'handoff-failed', sessionId, text: last.text }
 }
 
 export class Machine {
@@ -57,7 +68,17 @@ export class Machine {
 
     if (record.last && record.last !== before.record.last) this.#options.announce(record.last.text)
     if (event.kind === 'offered') this.#options.announce(OFFER[event.cause](record))
-    return isPretended ? store.write(record) : this.#write(record)
+    if (isPretended) return store.write(record)
+
+    const written = this.#write(record)
+    const alert = alertFor(before, event, record)
+    // A change that could not be written still holds, so it is told too.
+    if (alert)
+      this.#options.alert(
+        alert,
+        Promise.allSettled([written]).then(() => true),
+      )
+    return written
   }
 
   /** Writes the record as it is, and rejects if that fails. */

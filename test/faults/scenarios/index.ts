@@ -6,6 +6,7 @@ import { fullDisk, readOnly } from './folder.ts'
 import { kills } from './kills.ts'
 import { library } from './library.ts'
 import { missingServices, takenNames } from './neighbours.ts'
+import { badNotifier, notifiedOnce } from './notifier.ts'
 import { reloads } from './reloads.ts'
 import { throwsAtBoot, throwsInTurn } from './throws.ts'
 import { uninstall } from './uninstall.ts'
@@ -22,6 +23,8 @@ export const SCENARIOS: { name: string; fault: string; run: Scenario }[] = [
   { name: 'crowd', fault: 'many busy sessions at once', run: crowd },
   { name: 'kills', fault: 'kill -9 at random points of a busy session', run: kills },
   { name: 'budget', fault: 'kills and reloads around a time check and a spent budget', run: budget },
+  { name: 'notifier', fault: 'a notify command that hangs, floods its output or is missing', run: badNotifier },
+  { name: 'notified', fault: 'reloads and kill -9 around a notification', run: notifiedOnce },
   { name: 'boot-throws', fault: 'a subsystem that throws as it starts', run: throwsAtBoot },
   { name: 'throws', fault: 'a throw inside a running subsystem', run: throwsInTurn },
 ]

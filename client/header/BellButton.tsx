@@ -1,0 +1,54 @@
+import { useEffect, useRef } from 'react'
+import { useApp } from '../app.ts'
+import { useStore } from '../data/store.ts'
+import { Button } from '../host/primitives.ts'
+import { Icon } from '../ui/Icon.tsx'
+import { Notice } from '../ui/Notice.tsx'
+
+const GAP_PX = 8
+
+/** The bell's switch. While the browser stands in its way, a panel under it says why. */
+export function BellButton() {
+  const { t, bell } = useApp()
+  const { on, obstacle } = useStore(bell.switch)
+  const button = useRef<HTMLButtonElement>(null)
+  const panel = useRef<HTMLDivElement>(null)
+
+  // A popover lies above the whole page, so the header cannot clip it.
+  useEffect(() => {
+    if (!panel.current || !button.current) return
+    const { bottom, right } = button.current.getBoundingClientRect()
+    panel.current.popover = 'manual'
+    panel.current.style.setProperty('--pacer-top', `${bottom + GAP_PX}px`)
+    panel.current.style.setProperty('--pacer-right', `${window.innerWidth - right}px`)
+    panel.current.togglePopover(true)
+  }, [obstacle])
+
+  const turnOff = (
+    <Button variant="outline" size="sm" onClick={bell.switch.turnOff}>
+      {t('notify.leaveOff')}
+    </Button>
+  )
+  return (
+    <>
+      <button
+        ref={button}
+        type="button"
+        className="pacer-plain"
+        aria-label={t('notify.label')}
+        aria-pressed={on}
+        title={t('notify.hint')}
+        onClick={on ? bell.switch.turnOff : bell.switch.turnOn}
+      >
+        <Icon name={obstacle ? 'alert' : 'bell'} />
+      </button>
+      {obstacle && (
+        <div ref={panel} className="pacer-bell-panel" data-pacer="bell-obstacle">
+          <Notice tone="warn" action={turnOff}>
+            {t(`notify.${obstacle}`)}
+          </Notice>
+        </div>
+      )}
+    </>
+  )
+}

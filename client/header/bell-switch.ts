@@ -1,0 +1,70 @@
+/** Whether the bell is on. The choice is kept in the browser, as the permission is, so all tabs share it. */
+import { BUNDLE_NAME } from '../../src/shared/wire.ts'
+import { createSavedStore, createStore } from '../data/store.ts'
+
+/** `failed`: the browser gave its permission and still refused to show one, as phones do. */
+export type BellObstacle = 'insecure' | 'unsupported' | 'blocked' | 'unanswered' | 'failed'
+
+export interface BellState {
+  on: boolean
+  /** Why it is off although the person asked for it. */
+  obstacle?: BellObstacle | undefined
+}
+
+export type BellSwitch = ReturnType<typeof createBellSwitch>
+
+function obstacleNow(): BellObstacle | undefined {
+  if (!window.isSecureContext) return 'insecure'
+  if (!('Notification' in window)) return 'unsupported'
+  return ({ granted: undefined, denied: 'blocked', default: 'unanswered' } as const)[Notification.permission]
+}
+
+export function createBellSwitch() {
+  const wanted = createSavedStore('localStorage', `${BUNDLE_NAME}.notify`, false)
+  const state = createStore<BellState>({ on: false })
+  let hasFailed = false
+
+  function update(): void {
+    const obstacle = wanted.get() ? (hasFailed ? 'failed' : obstacleNow()) : undefined
+    const on = wanted.get() && !obstacle
+    if (on !== state.get().on || obstacle !== state.get().obstacle) state.set({ on, obstacle })
+  }
+
+  function choose(isWanted: boolean): void {
+    hasFailed = false
+    wanted.set(isWanted)
+    update()
+  }
+
+  return {
+    get: state.get,
+    subscribe: state.subscribe,
+    /** The wish is kept when the browser refuses, so the bell comes on once the person has allowed notifications. */
+    async turnOn(): Promise<void> {
+      if (obstacleNow() === 'unanswered') await Notification.requestPermission()
+      choose(true)
+    },
+    turnOff: (): void => choose(false),
+    noteFailure(): void {
+      hasFailed = true
+      update()
+    },
+    /** Follows other tabs and the browser's own settings until the returned function is called. */
+    watch(): () => void {
+      const stopped = new AbortController()
+      const { signal } = stopped
+      const stops = [wanted.subscribe(update), wanted.followOtherTabs()]
+      window.addEventListener('focus', update, { signal })
+      void navigator.permissions
+        ?.query({ name: 'notifications' })
+        .then((permission) => permission.addEventListener('change', update, { signal }))
+        // A browser that cannot report a change is asked again when the page gets the focus.
+        .catch(() => undefined)
+      update()
+      return () => {
+        stopped.abort()
+        for (const stop of stops) stop()
+      }
+    },
+  }
+}

@@ -1,0 +1,16 @@
+import { OpenWaits } from '../shared/open-waits.ts'
+import type { Host } from '../shared/ports/host.ts'
+import type { SessionWait } from '../shared/wire.ts'
+
+/** Returns the way to list what every running session is waiting for, each session's oldest wait first. */
+export function followWaits(host: Pick<Host, 'follow' | 'runningAgents'>): () => SessionWait[] {
+  const waitsOf = host.follow(() => new OpenWaits())
+  return () =>
+    host.runningAgents().flatMap((agent) =>
+      [...waitsOf(agent.session).all].map(([id, wait]) => ({
+        ...wait,
+        key: `${agent.session.id} ${id} ${wait.since}`,
+        link: agent.link(),
+      })),
+    )
+}

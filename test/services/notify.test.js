@@ -1,0 +1,243 @@
+import assert from 'node:assert/strict'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { CROSS, heldReply, THRESHOLD } from '../support/handoffs.js'
+import { recorderFor } from '../support/notified.js'
+import { call, onBothHosts, startServices, until } from '../support/services.js'
+import { allow, work } from '../support/timing.js'
+
+const MINUTE = 60_000
+const NEVER = { approvals: [{ answer: 'never' }] }
+
+async function start(t, { host, notify, config, with: features = [], script } = {}) {
+  const notified = recorderFor(t, script)
+  const configOf = (changes) => ({
+    ...config,
+    notify: { command: notified.command, afterMs: 0, ...notify, ...changes },
+  })
+  const dsh = await startServices(t, { ...(host && { host }), config: configOf(), with: ['bash', ...features] })
+  if (features.includes('web')) {
+    const { workspace } = await dsh.api('workspace', 'create', { path: dsh.workspace })
+    await dsh.api('sessions', 'create', { sessionId: 'main', workspaceId: workspace.workspaceId })
+  }
+  const main = await dsh.session()
+  /** The events so far. Two tests run first, so that an alert that was under way has arrived. */
+  async function events() {
+    for (let round = 0; round < 2; round++) assert.equal((await main.command('/pacer notify')).kind, 'success')
+    return notified.events().filter((event) => event !== 'test')
+  }
+  const pacer = async () => (await main.command('/pacer')).text
+  return { dsh, main, notified, events, pacer, reload: (changes) => dsh.load(configOf(changes)) }
+}
+
+async function stop(main) {
+  main.cancel()
+  await main.idle()
+}
+
+onBothHosts('an approval that waits is told once, also across a reload and a crash', async (t, host) => {
+  const { dsh, main, notified, events, reload } = await start(t, { host, notify: { afterMs: '30s' } })
+  await main.turn('Go', [work(1, { ask: true })], allow(29_000))
+  main.prompt('Again', [work(1, { ask: true, private: 'an-argument' })], NEVER)
+  await until(() => main.events('approval/asked').length === 2, 'the second approval')
+  assert.deepEqual(await events(), [])
+
+  // The time passes while the bundle is not loaded.
+  await dsh.unload()
+  dsh.clock.advance(45_000)
+  await reload()
+  const { title, ...run } = (await notified.first(3)).at(-1)
+  assert.deepEqual(run, { event: 'approval', sessionId: 'main', text: 'work has waited 45s for your approval.' })
+  assert.match(notified.env(), /^PACER_TEXT=work has waited 45s for your approval\.$/m)
+  assert.ok(notified.env().includes(`PACER_TITLE=${title}\n`))
+
+  await reload({ afterMs: '20s' })
+  assert.deepEqual(await events(), ['approval'])
+  await dsh.restart({ crash: true })
+  await main.turn('Go on')
+  assert.deepEqual(await events(), ['approval'])
+})
+
+onBothHosts('a question is told without its words, with every other subsystem off', async (t, host) => {
+  const config = { introspect: false, approval: false, summary: false, locale: 'zh' }
+  const { main, notified } = await start(t, { host, config, with: ['askUser'] })
+  const question = call('ask_user_question', { questions: [{ id: 'q', question: 'Which one?' }] })
+  main.prompt('Ask', [question], { answers: [{ never: true }] })
+  const [{ event, text }] = await notified.first(1)
+  assert.deepEqual([event, text], ['question', '一个问题已等待你回答 100ms。'])
+  await stop(main)
+})
+
+onBothHosts('a turn of over five minutes is told when it ends, and never from the past', async (t, host) => {
+  const { dsh, main, notified, events, reload } = await start(t, { host })
+  await main.turn('Go', [work(5 * MINUTE)])
+  await main.turn('Go', [work(6 * MINUTE)])
+  await notified.first(1)
+  await main.turn('Go', [work(7 * MINUTE), { status: 401 }])
+  const texts = (await notified.first(2)).map(({ text }) => text)
+  assert.deepEqual(texts, ['Turn 2 finished after 6m.', 'Turn 3 failed after 7m.'])
+  await reload({ afterMs: 1 })
+  await dsh.restart()
+  await (await dsh.fork(main)).turn('Go')
+  await main.turn('Go')
+  assert.deepEqual(await events(), ['long-turn', 'long-turn'])
+})
+
+test("a subagent's long turn is not told beside its parent's", async (t) => {
+  const { dsh, main, notified, events } = await start(t, { with: ['subagents'] })
+  dsh.llm.script('any', work(6 * MINUTE), 'Looked.')
+  await main.delegate('Look')
+  await events()
+  assert.deepEqual(
+    notified.runs().filter(({ sessionId }) => sessionId !== 'main'),
+    [],
+  )
+  assert.equal(dsh.llm.clear('any').length, 0)
+})
+
+onBothHosts('a budget is told when it runs out, once for each budget', async (t, host) => {
+  const { dsh, main, notified, events, reload } = await start(t, { host })
+  await main.command('/time budget 1m')
+  await main.turn('Go', [work(59_000)])
+  assert.deepEqual(await events(), [])
+  await main.turn('Go', [work(2000), work(2000)])
+  assert.equal((await notified.first(3)).at(-1).text, 'The time budget of 1m is used up.')
+  await reload({ afterMs: 1 })
+  await main.turn('Go', [work(2000)])
+  await dsh.restart()
+  await (await dsh.fork(main)).turn('Go', [work(2000)])
+  assert.deepEqual(await events(), ['budget'])
+  await main.command('/time budget 1m')
+  await main.turn('Go', [work(MINUTE)])
+  await notified.first(6)
+  assert.deepEqual(await events(), ['budget', 'budget'])
+})
+
+test('a budget that runs out in a long step is told then, and not again when a crash has lost that time', async (t) => {
+  const { dsh, main, notified, events } = await start(t)
+  await main.command('/time budget 1s')
+  const held = heldReply()
+  main.prompt('Go', [held.reply])
+  await Promise.all([held.asked, main.waitFor('session/title')])
+  dsh.clock.advance(2000)
+  assert.equal((await notified.first(1))[0].event, 'budget')
+  await dsh.flush()
+  dsh.freeze()
+  held.answer('Done.')
+  await main.idle()
+  await dsh.restart({ crash: true })
+  assert.match((await main.command('/time budget')).text, /1s left/)
+  await main.turn('Go', [work(5000)])
+  assert.deepEqual(await events(), ['budget'])
+})
+
+const handoffs = (summary) => ({ config: { summary: { thresholdTokens: THRESHOLD, ...summary } }, with: ['web'] })
+
+onBothHosts('a handoff is told when it is offered and when it is made', async (t, host) => {
+  const { dsh, main, notified, events, reload } = await start(t, { host, ...handoffs({ handoff: { confirm: true } }) })
+  await main.turn('Go', [CROSS])
+  assert.match((await notified.first(1))[0].text, /^The threshold is crossed/)
+  await reload({ afterMs: 1 })
+  await dsh.restart()
+  await main.turn('Go', [CROSS])
+  await main.command('/handoff --preview')
+  assert.deepEqual(await events(), ['handoff-offered'])
+  await main.command('/handoff')
+  assert.match((await notified.first(4)).at(-1).text, /^Handed off/)
+  assert.deepEqual(await events(), ['handoff-offered', 'handoff-made'])
+})
+
+onBothHosts('a failed handoff is told, and notify.on leaves the other events out', async (t, host) => {
+  const { dsh, main, notified, events } = await start(t, { host, notify: { on: 'handoff' }, ...handoffs() })
+  dsh.llm.script('aux', { status: 401 })
+  await main.turn('Go', [{ ...CROSS, delayMs: 6 * MINUTE }])
+  await notified.first(1)
+  assert.deepEqual(await events(), ['handoff-failed'])
+})
+
+test('a dry run tells nothing', async (t) => {
+  const { main, events } = await start(t, handoffs({ dryRun: true, handoff: { confirm: true } }))
+  await main.turn('Go', [CROSS])
+  assert.deepEqual(await events(), [])
+})
+
+onBothHosts('a title loses its secrets, and stays text', async (t, host) => {
+  const { dsh, main, notified } = await start(t, { host, ...handoffs({ redactSecrets: false }) })
+  await main.turn(`Deploy ghp_${'a1B2c3'.repeat(6)} now.\nDB_PASSWORD=plum7Kettle99`)
+  const titled = async (title) => {
+    await dsh.api('sessions', 'rename', { sessionId: 'main', title })
+    await main.command('/pacer notify')
+    return notified.runs().at(-1).title
+  }
+  assert.equal(await titled('Deploy ghp_a1B2c3a1B2c3a1'), 'Deploy [secret removed]')
+  assert.equal(await titled('Log in with plum7Kettle99'), 'Log in with [secret removed]')
+  const typed = '-n "it\'s" $(echo 1) `echo 2` 发布'
+  assert.equal(await titled(typed), typed)
+  assert.ok(notified.env().includes(`PACER_TITLE=${typed}\n`))
+})
+
+onBothHosts('the command runs in the profile folder, without the variables that dsh withholds', async (t, host) => {
+  const names = ['PACER_T_KEY', 'pacer_t_password', 'PACER_T_SECRET', 'PACER_T_TOKEN', 'DSH_PACER_T', 'PACER_T_TOPIC']
+  for (const name of names) process.env[name] = 'set'
+  t.after(() => names.forEach((name) => delete process.env[name]))
+  const { dsh, main, notified } = await start(t, { host })
+  assert.equal((await main.command('/pacer notify')).text, 'Sent a test: sh ran and exited with code 0.')
+  assert.deepEqual(
+    names.filter((name) => notified.env().includes(`${name}=`)),
+    ['PACER_T_TOPIC'],
+  )
+  assert.ok(notified.env().includes(`PWD=${dsh.profileDir}\n`))
+})
+
+onBothHosts('a command that is missing, fails, hangs or floods shows in /pacer and harms no turn', async (t, host) => {
+  const { main, notified, pacer, reload } = await start(t, { host })
+  const pidFile = join(notified.folder, 'pid')
+  for (const [command, cause, timeoutMs] of [
+    [['no-such-notifier', 'private-topic'], /no-such-notifier could not be started: .*not found/],
+    [
+      ['sh', '-c', 'echo "bad token: API_TOKEN=plum7Kettle99" >&2; exit 3'],
+      /sh exited with code 3: .*\[secret removed\]/,
+    ],
+    [['sh', '-c', 'trap "" TERM; sleep 600 & echo $! > "$0"; wait', pidFile], /sh was ended after 2s/, '2s'],
+    [['yes', 'private-topic'], /yes was ended after 300ms/, 300],
+  ]) {
+    await reload({ command, timeoutMs })
+    assert.equal((await main.turn('Go', [work(6 * MINUTE)])).reason.kind, 'completed')
+    const shown = await until(async () => cause.test(await pacer()) && pacer(), String(cause))
+    assert.doesNotMatch(shown, /private-topic|plum7/)
+  }
+  const stat = `/proc/${readFileSync(pidFile, 'utf8').trim()}/stat`
+  await until(() => !existsSync(stat) || / Z /.test(readFileSync(stat, 'utf8')), 'the hung child to end')
+  assert.deepEqual(await main.command('/pacer notify'), {
+    kind: 'error',
+    text: 'yes was ended after 300ms (notify.timeoutMs).',
+  })
+})
+
+onBothHosts('a reload neither waits for a notification nor loses it', async (t, host) => {
+  const script = { before: 'until [ -e "$0.go" ]; do sleep 0.05; done' }
+  const { dsh, main, notified } = await start(t, { host, script, notify: { timeoutMs: '2m' } })
+  await main.turn('Go', [work(6 * MINUTE)])
+  await dsh.load({})
+  await main.turn('Go')
+  writeFileSync(`${notified.command.at(-1)}.go`, '')
+  assert.equal((await notified.first(1))[0].event, 'long-turn')
+})
+
+test('/pacer says what runs when, and why a test cannot be sent', async (t) => {
+  const { main, pacer, reload } = await start(t, {
+    notify: { command: ['echo', '$PACER_TEXT'], on: ['Question', 'budget'], afterMs: '2m' },
+  })
+  assert.match(
+    await pacer(),
+    /^notify: on\n {2}runs echo on: question, budget\n {2}a wait counts from 2m\n {2}No shell runs/m,
+  )
+  for (const off of [{ command: null }, { command: [] }, { enabled: false }]) {
+    await reload(off)
+    assert.doesNotMatch(await pacer(), /notify/)
+    const { kind, text } = await main.command('/pacer notify')
+    assert.equal(kind, 'error')
+    assert.match(text, /notify\.command is not set.*cordis\.patch\.yml/)
+  }
+})
