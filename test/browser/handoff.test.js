@@ -117,7 +117,7 @@ onBothHosts((dsh, testOnce) => {
     await shows(second.view('handoff'), /^0% · Hand off$/)
     await shows(dialog, /0 of 10K tokens.*Handed off to session “.*Two tabs.*”/)
     await button(dialog, 'Write the brief').click()
-    await shows(dialog, /Session “.*Two tabs.*” has already taken over.*Draft saved/)
+    await shows(dialog, /Session “.*Two tabs.*” has already taken over[^]*Draft saved/)
     assert.ok(await button(dialog, 'Start the successor').isDisabled())
     assert.equal((await viewOf(web.host, session)).successors.length, 1)
     await dialog.getByLabel('I want another successor').check()
