@@ -528,8 +528,8 @@ var SUMMARIES = {
     zh: "交接：已达 {tokens} 个 token，已再次提醒智能体结束本轮"
   },
   shorterBrief: {
-    en: "Shorter handoff brief from {sessionId}, in place of one that did not fit",
-    zh: "来自 {sessionId} 的较短交接说明，取代放不下的那份"
+    en: "Shorter handoff brief, in place of one that did not fit",
+    zh: "较短的交接说明，取代放不下的那份"
   },
   carried: {
     en: "Carried over after compaction: your messages and the todo list",
@@ -11004,7 +11004,7 @@ async function startWatched(context, { agent, signal }, prepared, brief) {
     const refused = estimateTokens(shorter.at(-1) ?? brief.text);
     const text4 = brief.within(Math.min(refused / 2, briefTokenLimit(context.config(), statedWindow)));
     if (estimateTokens(text4) >= refused) return false;
-    replace({ text: text4, summary: writeSummary("shorterBrief", { sessionId: sourceId })[language] });
+    replace({ text: text4, summary: writeSummary("shorterBrief", {})[language] });
     shorter.push(text4);
     return true;
   };

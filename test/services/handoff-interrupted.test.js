@@ -40,7 +40,7 @@ const STEPS = {
   'after the call': ({ ctx }, trip) =>
     ctx.on('llm/stream', async function* (request, next) {
       for await (const chunk of next()) {
-        if (chunk.type === 'finish' && !request.sessionId) await trip()
+        if (chunk.type === 'finish' && request.sessionId === 'main-summary') await trip()
         yield chunk
       }
     }),

@@ -52,8 +52,8 @@ const SUMMARIES = {
     zh: '交接：已达 {tokens} 个 token，已再次提醒智能体结束本轮',
   },
   shorterBrief: {
-    en: 'Shorter handoff brief from {sessionId}, in place of one that did not fit',
-    zh: '来自 {sessionId} 的较短交接说明，取代放不下的那份',
+    en: 'Shorter handoff brief, in place of one that did not fit',
+    zh: '较短的交接说明，取代放不下的那份',
   },
   carried: {
     en: 'Carried over after compaction: your messages and the todo list',

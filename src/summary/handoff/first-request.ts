@@ -42,7 +42,7 @@ export async function startWatched(
     const refused = estimateTokens(shorter.at(-1) ?? brief.text)
     const text = brief.within(Math.min(refused / 2, briefTokenLimit(context.config(), statedWindow)))
     if (estimateTokens(text) >= refused) return false
-    replace({ text, summary: writeSummary('shorterBrief', { sessionId: sourceId })[language] })
+    replace({ text, summary: writeSummary('shorterBrief', {})[language] })
     shorter.push(text)
     return true
   }
