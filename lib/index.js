@@ -1195,6 +1195,7 @@ var ID_ONLY_ENDPOINTS = [POLLED_ENDPOINT, "work-progress", "work-cancel"];
 var DEFAULT_THRESHOLD_TOKENS = 1e8;
 var DEFAULT_THRESHOLD_RATIO = 0.6;
 var DEFAULT_MAX_INPUT_CHARS = 48e3;
+var DEFAULT_MAX_UNATTENDED = 3;
 var name = text(200);
 var summaryFields = {
   enabled: withDefault(flag, true),
@@ -1202,7 +1203,7 @@ var summaryFields = {
   thresholdTokens: live(amount(1e3)),
   thresholdRatio: withDefault(share, DEFAULT_THRESHOLD_RATIO),
   midTurn: live(withDefault(flag, true)),
-  maxUnattended: withDefault(integer(0), 3),
+  maxUnattended: withDefault(integer(0), DEFAULT_MAX_UNATTENDED),
   onlyCompletedTurns: withDefault(flag, true),
   summarizeSubagentSessions: withDefault(flag, false),
   maxConsecutiveFailures: withDefault(integer(0), 3),
@@ -9424,6 +9425,11 @@ var refuse = (obstacle) => ({ kind: "refuse", obstacle });
 function unattendedHandoffs({ unattended }, { inputs }) {
   return inputs > unattended.inputs ? 0 : unattended.handoffs;
 }
+var briefAloneReaches = ({ config, usage }) => usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? Infinity) ?? false;
+function unattendedLimit(now) {
+  const limit = now.config.maxUnattended || Infinity;
+  return briefAloneReaches(now) ? Math.min(limit, DEFAULT_MAX_UNATTENDED) : limit;
+}
 var leavesPlanMode = (now) => now.target === "subagent" && now.isPlanning;
 var goalCanMove = (goal, { target }) => target === "session" && goal.roundsLeft > 0;
 function offerCause(record2, now) {
@@ -9438,8 +9444,7 @@ function offerCause(record2, now) {
   if (now.isBusy) return "busy";
   if (now.goal?.armed && !goalCanMove(now.goal, now)) return "goal";
   if (now.config.handoff.confirm) return "confirm";
-  const { maxUnattended } = now.config;
-  return maxUnattended > 0 && unattendedHandoffs(record2, now.usage) >= maxUnattended ? "unattended" : void 0;
+  return unattendedHandoffs(record2, now.usage) >= unattendedLimit(now) ? "unattended" : void 0;
 }
 function hasOnlyBegun({ from }, { usage, config, isDelegate: isDelegate2 }) {
   if (usage.turn !== usage.openingTurn || isDelegate2 && from === void 0) return false;
@@ -9494,7 +9499,7 @@ function whenStepping(state, now) {
   const { config, usage } = now;
   if (config.dryRun || now.isDelegate || attempt || record2.pending || record2.failures > 0) return NOTHING2;
   const progress = openCrossing(state, now);
-  if (!progress || usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? 0)) return NOTHING2;
+  if (!progress || briefAloneReaches(now)) return NOTHING2;
   const notice = usage.wrapUp.next(progress.armedAt, config.metric === "context");
   return notice && !offerCause(record2, now) ? { kind: "ask-to-wrap-up", notice, used: progress.used } : NOTHING2;
 }
@@ -11742,8 +11747,8 @@ var LINE = {
     "智能体为交接结束了本轮，但交接没有发生，工作已停下：请使用 /handoff，或让它继续"
   ),
   unattended: (handoffs, limit) => both(
-    `automatic handoffs since your last message: ${handoffs}${limit > 0 ? ` of at most ${limit}` : ""}`,
-    `你上次发消息以来的自动交接：${handoffs} 次${limit > 0 ? `，最多 ${limit} 次` : ""}`
+    `automatic handoffs since your last message: ${handoffs}${limit < Infinity ? ` of at most ${limit}` : ""}`,
+    `你上次发消息以来的自动交接：${handoffs} 次${limit < Infinity ? `，最多 ${limit} 次` : ""}`
   ),
   underWay: both("a handoff is under way", "正在交接"),
   queued: both(
@@ -11855,7 +11860,7 @@ async function describeHandoff(context, session) {
     last && LINE.last(last.text),
     successors.length > 1 && LINE.successors(successors),
     from && LINE.continues(from.sessionId),
-    !view.to && unattended > 0 && LINE.unattended(unattended, context.config().maxUnattended),
+    !view.to && unattended > 0 && LINE.unattended(unattended, unattendedLimit({ config: context.config(), usage })),
     ...unreadable.map(({ sessionId: sessionId2 }) => LINE.unreadable(sessionId2))
   ];
   return lines.filter((line) => line !== null && line !== false);

@@ -6,6 +6,7 @@ import { LIMITS } from '../shared/wire.ts'
 export const DEFAULT_THRESHOLD_TOKENS = 100_000_000
 export const DEFAULT_THRESHOLD_RATIO = 0.6
 export const DEFAULT_MAX_INPUT_CHARS = 48_000
+export const DEFAULT_MAX_UNATTENDED = 3
 
 const name = text(200)
 
@@ -15,7 +16,7 @@ export const summaryFields = {
   thresholdTokens: live(amount(1000)),
   thresholdRatio: withDefault(share, DEFAULT_THRESHOLD_RATIO),
   midTurn: live(withDefault(flag, true)),
-  maxUnattended: withDefault(integer(0), 3),
+  maxUnattended: withDefault(integer(0), DEFAULT_MAX_UNATTENDED),
   onlyCompletedTurns: withDefault(flag, true),
   summarizeSubagentSessions: withDefault(flag, false),
   maxConsecutiveFailures: withDefault(integer(0), 3),

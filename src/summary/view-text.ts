@@ -62,8 +62,8 @@ export const LINE = {
   ),
   unattended: (handoffs: number, limit: number) =>
     both(
-      `automatic handoffs since your last message: ${handoffs}${limit > 0 ? ` of at most ${limit}` : ''}`,
-      `你上次发消息以来的自动交接：${handoffs} 次${limit > 0 ? `，最多 ${limit} 次` : ''}`,
+      `automatic handoffs since your last message: ${handoffs}${limit < Infinity ? ` of at most ${limit}` : ''}`,
+      `你上次发消息以来的自动交接：${handoffs} 次${limit < Infinity ? `，最多 ${limit} 次` : ''}`,
     ),
   underWay: both('a handoff is under way', '正在交接'),
   queued: both(

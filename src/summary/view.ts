@@ -5,7 +5,7 @@ import type { Session } from '../shared/ports/session.ts'
 import type { Bilingual, Caution, HandoffView, LinkedSession, SessionLink } from '../shared/wire.ts'
 import { type HandoffContext, predecessorOf, progressNow, recordOf, situationOf } from './handoff/context.ts'
 import { COMPACTION_OFFER, OFFER, OUTCOME } from './handoff/outcome-text.ts'
-import { goalCanMove, leavesPlanMode, type Situation, unattendedHandoffs } from './trigger/decide.ts'
+import { goalCanMove, leavesPlanMode, type Situation, unattendedHandoffs, unattendedLimit } from './trigger/decide.ts'
 import { thresholdNotes } from './trigger/notes.ts'
 import { isCrossed, isSpent, shareOf, startOf } from './trigger/threshold.ts'
 import { CAUTION, LINE } from './view-text.ts'
@@ -114,7 +114,7 @@ export async function describeHandoff(context: HandoffContext, session: Session)
     last && LINE.last(last.text),
     successors.length > 1 && LINE.successors(successors),
     from && LINE.continues(from.sessionId),
-    !view.to && unattended > 0 && LINE.unattended(unattended, context.config().maxUnattended),
+    !view.to && unattended > 0 && LINE.unattended(unattended, unattendedLimit({ config: context.config(), usage })),
     ...unreadable.map(({ sessionId }) => LINE.unreadable(sessionId)),
   ]
   return lines.filter((line) => line !== null && line !== false)

@@ -224,6 +224,15 @@ describe('a chain', () => {
     })
   }
 
+  test("does not spin on a goal's rounds either, and the goal runs to its end", async (t) => {
+    const { dsh, main, workers } = await startHandoffs(t, { maxUnattended: 0 }, { with: ['goals'] })
+    dsh.llm.fallback = costing(2 * THRESHOLD)
+    dsh.ctx.goals.create(main.agent, { objective: 'Make the tests pass', maxGoalRounds: 8 })
+    const lastGoal = () => dsh.ctx.goals.get(dsh.ctx.agents.get(workers().at(-1) ?? 'main'))
+    await until(() => lastGoal()?.phase === 'blocked', 'the last round')
+    assert.deepEqual([workers().length, lastGoal().roundsStarted], [3, 5])
+  })
+
   for (const [work, tokens, requests] of [
     ['five steps', (made) => THRESHOLD - 100 + made * 200, 6],
     ['a step that grows the context', (made) => 7000 + made * 3000, 3],

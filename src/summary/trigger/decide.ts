@@ -2,7 +2,7 @@
 import type { Goal } from '../../shared/ports/agent.ts'
 import type { SuccessorKind } from '../../shared/ports/successors.ts'
 import type { Confirmed } from '../../shared/wire.ts'
-import { namesSuccessor, type SummaryConfig } from '../config.ts'
+import { DEFAULT_MAX_UNATTENDED, namesSuccessor, type SummaryConfig } from '../config.ts'
 import type { Arming, HandoffRecord, OfferCause } from '../handoff/record.ts'
 import type { State } from '../handoff/transition.ts'
 import { isCrossed, isSpent, type Progress, thresholdOf } from './threshold.ts'
@@ -86,6 +86,17 @@ export function unattendedHandoffs({ unattended }: Arming, { inputs }: Situation
   return inputs > unattended.inputs ? 0 : unattended.handoffs
 }
 
+type Standing = Pick<Situation, 'config' | 'usage'>
+
+const briefAloneReaches = ({ config, usage }: Standing): boolean =>
+  usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? Infinity) ?? false
+
+/** A chain whose brief alone reaches the threshold would hand off after every round of a goal, so it gets no higher limit. */
+export function unattendedLimit(now: Standing): number {
+  const limit = now.config.maxUnattended || Infinity
+  return briefAloneReaches(now) ? Math.min(limit, DEFAULT_MAX_UNATTENDED) : limit
+}
+
 /** A subagent has no plan mode, so it could change files before any plan is approved. */
 export const leavesPlanMode = (now: Situation): boolean => now.target === 'subagent' && now.isPlanning
 
@@ -105,8 +116,7 @@ function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefin
   if (now.isBusy) return 'busy'
   if (now.goal?.armed && !goalCanMove(now.goal, now)) return 'goal'
   if (now.config.handoff.confirm) return 'confirm'
-  const { maxUnattended } = now.config
-  return maxUnattended > 0 && unattendedHandoffs(record, now.usage) >= maxUnattended ? 'unattended' : undefined
+  return unattendedHandoffs(record, now.usage) >= unattendedLimit(now) ? 'unattended' : undefined
 }
 
 /** Whether this is a successor's first turn, and it has done too little for another handoff to gain anything. */
@@ -180,7 +190,7 @@ function whenStepping(state: State, now: Situation): Decision {
   // The agent that a delegate works for would take an early answer for the whole result.
   if (config.dryRun || now.isDelegate || attempt || record.pending || record.failures > 0) return NOTHING
   const progress = openCrossing(state, now)
-  if (!progress || usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? 0)) return NOTHING
+  if (!progress || briefAloneReaches(now)) return NOTHING
   const notice = usage.wrapUp.next(progress.armedAt, config.metric === 'context')
   return notice && !offerCause(record, now) ? { kind: 'ask-to-wrap-up', notice, used: progress.used } : NOTHING
 }
