@@ -13,13 +13,15 @@ const config = { introspect: { minOverrunMs: 100 }, approval: { mode: 'fixed', f
 const estimate = (estimateMs) => call('time_introspect_estimate', { estimateMs })
 const SUMMARY = '## Work done\n- Fixed `parse()` in **the lexer**\n\n## Next steps\n1. Release'
 
-/** The summaries that release 0.1.0 stored, and one of a kind that this client has never heard of. */
+/** The summaries that the bundle stores, and one of a kind that this client has never heard of. */
 const STORED = [
   '审批等待：bash，7s',
   'Approval wait: 2m 8s for write',
   'Time budget: 30m',
   '时间预算：已达 30m 的 80%',
   'Carried over after compaction: your messages and the todo list',
+  'Handoff: at 120,400 tokens, the agent was asked to end its turn',
+  '交接：已达 131,000 个 token，已再次提醒智能体结束本轮',
   'Weather: <b>rain</b>',
 ].map((summary) => ({ summary, text: `${summary} <img src="x"> ![y](y.png)` }))
 
@@ -71,6 +73,8 @@ onBothHosts((dsh, testOnce) => {
       '时间预算：30m',
       '时间预算：已达 30m 的 80%',
       '压缩后保留：你的消息与待办清单',
+      '交接：已达 120,400 个 token，已请智能体结束本轮',
+      '交接：已达 131,000 个 token，已再次提醒智能体结束本轮',
       'Weather: <b>rain</b>',
     ]
     await assertLines(ui.view('message'), lines)

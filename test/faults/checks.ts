@@ -69,6 +69,8 @@ function checkReports(logs: Logs): void {
       const multiples = notices(inTurn).flatMap((text) => /^Time check: .* (\d) times/.exec(text)?.[1] ?? [])
       assert.deepEqual(repeats(multiples), [], `${id} has one time check twice in turn ${turn}`)
     }
+    const wrapUps = notices(events).filter((text) => text.startsWith('Handoff: '))
+    assert.deepEqual(repeats(wrapUps), [], `${id} was asked twice in the same words to end its turn`)
   }
 }
 

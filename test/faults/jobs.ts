@@ -27,6 +27,9 @@ const STEPS = {
   approve: (id) => [bash(`echo ${id} >> ../${RECEIPTS}`, ESCALATE)],
   delegate: () => [call('subagent', { description: 'Look around', prompt: 'Look around', ...IN_FOREGROUND })],
   cross: () => [call('todo_write', { todos: [{ content: 'Go on', status: 'pending' }] })],
+  /** It crosses the threshold in its first step, and goes on until it has been reminded to end its turn. */
+  long: () =>
+    [THRESHOLD_TOKENS, 1, 2, 3, 4, 5].map((input) => call('glob', { pattern: `*.${input}` }, { usage: { input } })),
 } satisfies Record<string, (id: number) => Reply[]>
 
 export type JobKind = keyof typeof STEPS

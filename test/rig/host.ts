@@ -161,7 +161,12 @@ export class Host {
 
   /** Runs the profile to its exit: a headless task, or `--dump-config`. */
   run(...args: string[]): Promise<Exit> {
-    return this.#start(args).finish(180_000)
+    return this.start(...args).finish(180_000)
+  }
+
+  /** Like `run`, for a caller that signals the process. */
+  start(...args: string[]): DshProcess {
+    return this.#start(args)
   }
 
   /** Starts a profile that a program drives through stdin and stdout, such as `sdk` or `acp`. */

@@ -5,8 +5,9 @@ import { basename, join } from 'node:path'
 import { test } from 'node:test'
 import { setImmediate as nextTick } from 'node:timers/promises'
 import * as fc from 'fast-check'
-import { CROSS, overflow, startHandoffs } from '../support/handoffs.js'
+import { CROSS, overflow, startHandoffs, THRESHOLD } from '../support/handoffs.js'
 import { textOf, until } from '../support/services.js'
+import { step as work, steps as works } from '../support/steps.js'
 
 const RUNS = Number(process.env.HANDOFF_RUNS ?? 15)
 
@@ -69,6 +70,14 @@ class Story {
     return typed.map(({ data }) => textOf(data))
   }
 
+  /** The `Handoff:` notices, each with its place in the log and the count at which it was sent. */
+  wrapUps() {
+    return this.main.events('user/message').flatMap(({ seq, data }) => {
+      const [, tokens, verb] = /^Handoff: at (\S+) tokens, the agent was (\w+)/.exec(data.source.summary) ?? []
+      return verb ? { seq, verb, tokens: Number(tokens.replaceAll(',', '')) } : []
+    })
+  }
+
   /** dsh itself can lose a message that it has not logged yet, so it is stopped only after that. */
   async restart(crash) {
     await until(() => this.logged().length === this.messages.length, 'every message to run')
@@ -90,7 +99,7 @@ class Story {
     this.#answersAtOnce = true
     this.answer(NOTES)
     await Promise.all(this.#requests)
-    await STEPS['both off'](this)
+    await STEPS['all as at first'](this)
     this.say(CROSS)
     await this.runUntil(() => false)
     await this.main.idle()
@@ -113,6 +122,8 @@ const save = (summary) => (story) => story.dsh.ctx.settings.update('pacer', { su
 
 const STEPS = {
   'a turn that crosses': (story) => story.say(CROSS),
+  'a turn that crosses early': (story) => story.say(work(THRESHOLD), 'More is left.'),
+  'a turn that crosses and goes on': (story) => story.say(work(THRESHOLD), ...works(7), 'All done.'),
   'a message': (story) => story.say(),
   'the summary arrives': (story) => story.answer(NOTES),
   'the summary fails': (story) => story.answer({ status: 401 }),
@@ -122,7 +133,8 @@ const STEPS = {
   dismiss: (story) => story.ask('handoff-dismiss', story.main),
   'dry run on': save({ dryRun: true }),
   'ask first on': save({ handoff: { confirm: true } }),
-  'both off': save({ dryRun: false, handoff: { confirm: false } }),
+  'no notices': save({ midTurn: false }),
+  'all as at first': save({ dryRun: false, midTurn: true, handoff: { confirm: false } }),
   reload: (story) => story.reload({ handoff: { labelPrefix: `after ${story.main.last().seq}` } }),
   restart: (story) => story.restart(false),
   crash: (story) => story.restart(true),
@@ -131,12 +143,13 @@ const STEPS = {
   'start, confirmed': (story) => story.confirmAnother(),
   'start in a second tab': (story) => story.send('handoff-send-draft'),
 }
-const COMMON = ['a turn that crosses', 'the summary arrives']
+const COMMON = ['a turn that crosses', 'a turn that crosses and goes on', 'the summary arrives']
 
 /** How far dsh gets before the next step, so that steps land inside turns and inside each stage of a handoff. */
 const PAUSES = {
   none: () => undefined,
   'a tick': () => nextTick(),
+  'until a notice': (story) => story.runUntil(() => story.wrapUps().length > 0),
   'until a successor is starting': (story) => story.runUntil(() => story.record()?.pending),
   'until it rests': (story) => story.runUntil(() => false),
 }
@@ -149,8 +162,28 @@ const step = fc.tuple(
   fc.constantFrom(...Object.keys(PAUSES)),
 )
 
+/** A notice follows a tool's result, so it caused no call. A crossing has one notice, and then at most one reminder. */
+function checkWrapUps(story) {
+  const [first] = story.record().to
+  const wrapUps = story.wrapUps()
+  for (const [index, { seq, verb, tokens }] of wrapUps.entries()) {
+    const before = story.main.events().filter((event) => event.seq < seq)
+    const turnStart = before.findLast(({ type }) => type === 'turn/start')
+    assert.equal(
+      before.findLast(({ type }) => /^(?:tool\/result|assistant\/message|turn\/start)$/.test(type)).type,
+      'tool/result',
+    )
+    assert.ok(turnStart.data.turn <= first.turn, 'a notice came after the handoff')
+    const previous = wrapUps[index - 1]
+    if (verb === 'reminded') assert.equal(previous?.verb, 'asked')
+    else assert.ok(tokens >= (previous?.tokens ?? 0) + THRESHOLD, 'a crossing has two notices')
+  }
+  return wrapUps.length
+}
+
 test('in any order of events there are never two successors unasked, and no message or note is lost', async (t) => {
   t.mock.method(console, 'error', () => {})
+  let notices = 0
   async function holds(steps) {
     const cleanups = []
     try {
@@ -171,6 +204,7 @@ test('in any order of events there are never two successors unasked, and no mess
       assert.equal(to.length, briefs.length, 'every successor is linked once')
       assert.ok(briefs.every((ofOne) => ofOne.length <= 4 && to.some(({ brief }) => ofOne.includes(brief))))
       assert.equal(pending, undefined)
+      notices += checkWrapUps(story)
       assert.deepEqual(story.logged(), story.messages)
       const turns = story.main.events('turn/start')
       for (const { turn, brief } of to) {
@@ -188,4 +222,5 @@ test('in any order of events there are never two successors unasked, and no mess
   }
   const stories = fc.array(step, { minLength: 8, maxLength: 16 })
   await fc.assert(fc.asyncProperty(stories, holds), { seed: 12, numRuns: RUNS, endOnFailure: true })
+  assert.ok(notices > 0, 'no story had a notice')
 })

@@ -3,8 +3,10 @@ import { budget } from './budget.ts'
 import { crowd } from './crowd.ts'
 import { damage } from './damage.ts'
 import { fullDisk, readOnly } from './folder.ts'
+import { headless } from './headless.ts'
 import { kills } from './kills.ts'
 import { library } from './library.ts'
+import { longTurn } from './long-turn.ts'
 import { missingServices, takenNames } from './neighbours.ts'
 import { badNotifier, notifiedOnce } from './notifier.ts'
 import { reloads } from './reloads.ts'
@@ -25,6 +27,8 @@ export const SCENARIOS: { name: string; fault: string; run: Scenario }[] = [
   { name: 'budget', fault: 'kills and reloads around a time check and a spent budget', run: budget },
   { name: 'notifier', fault: 'a notify command that hangs, floods its output or is missing', run: badNotifier },
   { name: 'notified', fault: 'reloads and kill -9 around a notification', run: notifiedOnce },
+  { name: 'long-turn', fault: 'kills and reloads between a crossing in mid-turn and its successor', run: longTurn },
+  { name: 'headless', fault: 'a headless run that is stopped during its handoff', run: headless },
   { name: 'boot-throws', fault: 'a subsystem that throws as it starts', run: throwsAtBoot },
   { name: 'throws', fault: 'a throw inside a running subsystem', run: throwsInTurn },
 ]
