@@ -6303,8 +6303,13 @@ function isFromPerson(source) {
   return source.kind === "user" || source.kind === "user-question-reply";
 }
 function textOf(content) {
-  const blocks = asList(content).map(asObject);
-  return blocks.filter((block) => block.type === "text").map((block) => asText(block.text)).join("\n");
+  let joined2;
+  for (const block of asList(content)) {
+    const { type, text: text4 } = asObject(block);
+    if (type === "text") joined2 = joined2 === void 0 ? asText(text4) : `${joined2}
+${asText(text4)}`;
+  }
+  return joined2 ?? "";
 }
 function textWithAttachments(content) {
   const describe3 = (block) => {
@@ -6314,9 +6319,6 @@ function textWithAttachments(content) {
   const blocks = asList(content).map(asObject);
   return blocks.map((block) => block.type === "text" ? asText(block.text) : describe3(block)).join("\n");
 }
-
-// src/shared/host/log/session.ts
-import { setImmediate as setImmediate2 } from "node:timers/promises";
 
 // src/shared/host/services.ts
 function required(ctx, name3) {
@@ -6526,8 +6528,9 @@ function resultBody(message) {
 function usageOf(time, data, source, inherited) {
   let blocks;
   let streamedUsage;
-  for (const record2 of asList(data.stream)) {
-    const { chunk, time: chunkTime } = asObject(record2);
+  const stream = asList(data.stream);
+  for (let index = 0; index < stream.length; index++) {
+    const { chunk, time: chunkTime } = asObject(stream[index]);
     const { blockType, usage: counted } = asObject(chunk);
     if (blockType !== void 0) (blocks ??= []).push({ time: asCount(chunkTime), block: blockOf(blockType) });
     else streamedUsage = counted ?? streamedUsage;
@@ -6791,8 +6794,14 @@ var EntryReader = class {
     this.#awaitsOwnTask = origin.isSubagent;
   }
   read(event) {
-    const contents = this.#contentsOf(event);
-    return contents.map((content) => Object.assign(content, { seq: event.seq, turn: this.#turn, time: event.time }));
+    if (event.type === "step/start" || event.type === "step/end") return [];
+    const entries = this.#contentsOf(event);
+    for (const entry of entries) {
+      entry.seq = event.seq;
+      entry.turn = this.#turn;
+      entry.time = event.time;
+    }
+    return entries;
   }
   #contentsOf(event) {
     const data = asObject(event.data);
@@ -6894,7 +6903,6 @@ function* textsOf(events, from) {
 }
 
 // src/shared/host/log/session.ts
-var SLICE_MS2 = 8;
 var EVENTS_BETWEEN_PAUSES = 64;
 var isSubagentHeader = (header) => header.origin === "subagent" || (header.delegationDepth ?? 0) > 0;
 var HostSession = class {
@@ -6948,15 +6956,14 @@ var HostSession = class {
     const reader = this.#entryReader();
     for (const event of this.events()) yield* reader.read(event);
   }
-  async visitEntries(visit, signal) {
-    const reader = this.#entryReader();
-    let sliceEnd2 = performance.now() + SLICE_MS2;
-    for (const event of this.events()) {
-      const entries = reader.read(event);
-      for (const entry of entries) visit(entry);
-      if (entries.length === 0 || performance.now() < sliceEnd2) continue;
-      await setImmediate2(void 0, { signal });
-      sliceEnd2 = performance.now() + SLICE_MS2;
+  visitEntries(visit, signal) {
+    return runInSlices(this.#entryWork(visit), signal);
+  }
+  *#entryWork(visit) {
+    const [reader, events] = [this.#entryReader(), this.events()];
+    for (let index = 0; index < events.length; index++) {
+      for (const entry of reader.read(events[index])) visit(entry);
+      if (index % EVENTS_BETWEEN_PAUSES === 0) yield;
     }
   }
   textsFrom(position) {
@@ -7372,10 +7379,18 @@ function autoReviewPorts(ctx, reporter) {
       removeGate?.();
       removeGate = ctx.on("tools/pre-execute", gate, { prepend: true });
     });
-    ctx.on("agent/pre-step", ({ agent }, next) => {
+    const beforeStep = ({ agent }, next) => {
       if (isReviewed(agent)) moveGateFirst();
       return next();
+    };
+    let stopListening;
+    const followReviewer = contained(reporter, () => {
+      stopListening?.();
+      const isOffered = ctx.get("permissionPresets")?.names?.includes("auto");
+      stopListening = isOffered ? ctx.on("agent/pre-step", beforeStep) : void 0;
     });
+    ctx.on("permission-presets/catalog-changed", followReviewer);
+    followReviewer();
   }
   return { watchReviews };
 }
@@ -9621,9 +9636,11 @@ function decideNow(context, agent, moment) {
   return decide(state, moment, situationOf(context, agent, state.record));
 }
 function progressNow(context, session, arming2) {
-  const agent = context.host.agentOf(session);
   const usage = context.usageOf(session);
-  return progressOf(arming2, context.config(), usage, () => agent ? agent.contextTokens() : usage.lastReplyTokens);
+  return progressOf(arming2, context.config(), usage, () => {
+    const agent = context.host.agentOf(session);
+    return agent ? agent.contextTokens() : usage.lastReplyTokens;
+  });
 }
 function rearmedNow(context, session) {
   const record2 = recordOf(context, session);

@@ -7,7 +7,7 @@ import type { Host, ReviewWatcher } from '../ports/host.ts'
 import { isFormat4 } from './log/messages.ts'
 import { sessionOf } from './log/session.ts'
 import { contained } from './services.ts'
-import type { DshAgent, DshContext, Execution } from './shapes.ts'
+import type { DshAgent, DshContext, Execution, StepDecision } from './shapes.ts'
 
 export function autoReviewPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'watchReviews'> {
   function isReviewed(agent: DshAgent | undefined): agent is DshAgent {
@@ -40,10 +40,20 @@ export function autoReviewPorts(ctx: DshContext, reporter: Reporter): Pick<Host,
       removeGate?.()
       removeGate = ctx.on('tools/pre-execute', gate, { prepend: true })
     })
-    ctx.on('agent/pre-step', ({ agent }, next) => {
+    const beforeStep = ({ agent }: { agent: DshAgent }, next: () => Promise<StepDecision>): Promise<StepDecision> => {
       if (isReviewed(agent)) moveGateFirst()
       return next()
+    }
+
+    // Asking dsh for a session's preset costs 2% of a step, so nothing listens unless a reviewer is loaded.
+    let stopListening: (() => unknown) | undefined
+    const followReviewer = contained(reporter, () => {
+      stopListening?.()
+      const isOffered = ctx.get('permissionPresets')?.names?.includes('auto')
+      stopListening = isOffered ? ctx.on('agent/pre-step', beforeStep) : undefined
     })
+    ctx.on('permission-presets/catalog-changed', followReviewer)
+    followReviewer()
   }
 
   return { watchReviews }

@@ -249,6 +249,8 @@ export interface Services {
   }
   planMode: PlanMode
   permissionPresets: {
+    /** It holds `auto` while a reviewer is loaded. */
+    names?: readonly string[]
     resolve(preset: string): unknown
     current(session: DshSession): string
     set(session: DshSession, preset: string): void
@@ -284,6 +286,7 @@ interface Hooks {
     payload: { agent: DshAgent; failure: unknown; signal: AbortSignal },
     next: () => Promise<unknown>,
   ) => Promise<unknown>
+  'permission-presets/catalog-changed': () => void
   'agent/pre-step': (
     payload: { agent: DshAgent; messages: DshMessage[]; step: number },
     next: () => Promise<StepDecision>,

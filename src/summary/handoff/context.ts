@@ -140,9 +140,11 @@ export function decideNow(context: HandoffContext, agent: Agent, moment: Moment)
 
 /** For a session that dsh has not loaded, the size of its last request stands in for the size of its context. */
 export function progressNow(context: HandoffContext, session: Session, arming: Arming): Progress | null {
-  const agent = context.host.agentOf(session)
   const usage = context.usageOf(session)
-  return progressOf(arming, context.config(), usage, () => (agent ? agent.contextTokens() : usage.lastReplyTokens))
+  return progressOf(arming, context.config(), usage, () => {
+    const agent = context.host.agentOf(session)
+    return agent ? agent.contextTokens() : usage.lastReplyTokens
+  })
 }
 
 /** Where the trigger would stand if it were armed again now. */

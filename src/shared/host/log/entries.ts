@@ -82,8 +82,15 @@ export class EntryReader {
   }
 
   read(event: DshEvent): LogEntry[] {
-    const contents = this.#contentsOf(event)
-    return contents.map((content) => Object.assign(content, { seq: event.seq, turn: this.#turn, time: event.time }))
+    // Two in five events only mark a step.
+    if (event.type === 'step/start' || event.type === 'step/end') return []
+    const entries = this.#contentsOf(event) as LogEntry[]
+    for (const entry of entries) {
+      entry.seq = event.seq
+      entry.turn = this.#turn
+      entry.time = event.time
+    }
+    return entries
   }
 
   #contentsOf(event: DshEvent): EntryContent[] {

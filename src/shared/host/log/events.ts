@@ -30,8 +30,10 @@ export function resultBody(message: JsonObject): JsonObject {
 function usageOf(time: number, data: JsonObject, source: EventOf<'usage'>['source'], inherited: boolean): PacerEvent {
   let blocks: BlockStart[] | undefined
   let streamedUsage: unknown
-  for (const record of asList(data.stream)) {
-    const { chunk, time: chunkTime } = asObject(record)
+  const stream = asList(data.stream)
+  // dsh freezes its events, and V8 runs `for of` on a frozen array much more slowly.
+  for (let index = 0; index < stream.length; index++) {
+    const { chunk, time: chunkTime } = asObject(stream[index])
     const { blockType, usage: counted } = asObject(chunk)
     if (blockType !== undefined) (blocks ??= []).push({ time: asCount(chunkTime), block: blockOf(blockType) })
     else streamedUsage = counted ?? streamedUsage

@@ -40,11 +40,12 @@ export function isFromPerson(source: JsonObject): boolean {
 
 /** The text blocks alone. */
 export function textOf(content: unknown): string {
-  const blocks = asList(content).map(asObject)
-  return blocks
-    .filter((block) => block.type === 'text')
-    .map((block) => asText(block.text))
-    .join('\n')
+  let joined: string | undefined
+  for (const block of asList(content)) {
+    const { type, text } = asObject(block)
+    if (type === 'text') joined = joined === undefined ? asText(text) : `${joined}\n${asText(text)}`
+  }
+  return joined ?? ''
 }
 
 /** The text, with a placeholder for each attachment. */

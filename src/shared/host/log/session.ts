@@ -1,5 +1,4 @@
 /** dsh's sessions as ours, live or stored. */
-import { setImmediate } from 'node:timers/promises'
 import type { PacerEvent } from '../../events.ts'
 import { asObject } from '../../json.ts'
 import type { LogEntry } from '../../log-entry.ts'
@@ -11,9 +10,6 @@ import type { DshContext, DshEvent, DshHeader, DshLog } from '../shapes.ts'
 import { EntryReader } from './entries.ts'
 import { translate } from './events.ts'
 import { textsOf } from './texts.ts'
-
-/** How long a read of entries keeps the process to itself. */
-const SLICE_MS = 8
 
 /** Reading the clock after each event would cost more than the event. */
 const EVENTS_BETWEEN_PAUSES = 64
@@ -81,15 +77,15 @@ export class HostSession implements Session {
     for (const event of this.events()) yield* reader.read(event)
   }
 
-  async visitEntries(visit: (entry: LogEntry) => void, signal?: AbortSignal): Promise<void> {
-    const reader = this.#entryReader()
-    let sliceEnd = performance.now() + SLICE_MS
-    for (const event of this.events()) {
-      const entries = reader.read(event)
-      for (const entry of entries) visit(entry)
-      if (entries.length === 0 || performance.now() < sliceEnd) continue
-      await setImmediate(undefined, { signal })
-      sliceEnd = performance.now() + SLICE_MS
+  visitEntries(visit: (entry: LogEntry) => void, signal?: AbortSignal): Promise<void> {
+    return runInSlices(this.#entryWork(visit), signal)
+  }
+
+  *#entryWork(visit: (entry: LogEntry) => void): Work<void> {
+    const [reader, events] = [this.#entryReader(), this.events()]
+    for (let index = 0; index < events.length; index++) {
+      for (const entry of reader.read(events[index] as DshEvent)) visit(entry)
+      if (index % EVENTS_BETWEEN_PAUSES === 0) yield
     }
   }
 
