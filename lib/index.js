@@ -28,7 +28,7 @@ var package_default = {
     "test:compat": "node scripts/bootstrap/index.js scripts/test.ts test/host/install.test.js",
     build: "node scripts/bootstrap/index.js --no-host scripts/build.ts",
     check: "node scripts/bootstrap/index.js --no-host scripts/check.ts",
-    bench: "node scripts/bootstrap/index.js --expose-gc test/bench/index.js",
+    bench: "node scripts/bootstrap/index.js test/bench/index.js",
     faults: "node scripts/bootstrap/index.js test/faults/index.ts",
     screenshot: "node scripts/bootstrap/index.js scripts/screenshot.ts"
   },

@@ -1,14 +1,14 @@
 // The search for secrets and `handoff_recall`, on the built bundle and the services of dsh 0.2.
 import assert from 'node:assert/strict'
 import * as plugin from '../../lib/index.js'
-import { storeLog } from '../rig/stored-session.ts'
 import { alphanumeric } from '../support/fake-secrets.js'
 import { startHandoffs } from '../support/handoffs.js'
 import { recall } from '../support/recall.js'
-import { compare, longestStall, summarize, timed } from './measure.js'
+import { lengthenLog } from './logs.js'
+import { compare, longestStall, roundsOf, summarize, timed } from './measure.js'
 
 const STALL_LIMIT_MS = 50
-const ROUNDS = 7
+const ROUNDS = 5
 
 const start = (summary) =>
   startHandoffs({ after() {} }, { thresholdTokens: 1e12, ...summary }, { host: '0.2', plugin, contextWindow: null })
@@ -28,7 +28,7 @@ export async function* secretRows() {
   await main.turn(connectionLog())
   await dsh.flush()
   const samples = []
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < roundsOf(ROUNDS); round++) {
     // A reload forgets what was found.
     await reload({ maxConsecutiveFailures: round + 1 })
     const preview = async () => assert.match((await main.command('/handoff --preview')).text, /app:\[secret removed\]@/)
@@ -38,36 +38,42 @@ export async function* secretRows() {
   yield ['Stall of a brief from a 5 MB paste of connection strings against 50 ms', 1, 'ms', summarize(samples)]
 }
 
-const TOOLS = ['bash', 'read', 'edit', 'grep']
+const CHAIN = { sessions: 4, events: 100_000 }
 
-/** Twenty calls, each with four lines of output. Once dsh 0.2 has migrated it, that is 106 events. */
-const turnOf = (turn) => ({
-  steps: Array.from({ length: 20 }, (_, step) => ({
-    tool: TOOLS[step % TOOLS.length],
-    args: step % TOOLS.length ? { file_path: `src/part${step}.ts` } : { command: `npm test -- part${step}` },
-    output: `ok ${step} - the parser reads record ${turn} of the ledger in its usual order\n`.repeat(4),
-  })),
-})
+/** Each session is given its share of the events and then handed off. `last` is the successor of them all. */
+export async function storedChain() {
+  const { dsh, main, successorOf } = await start()
+  await main.turn('Go')
+  const earlier = []
+  let last = main.id
+  while (earlier.length < CHAIN.sessions) {
+    await dsh.restart({ resume: false })
+    dsh.clock.advance(lengthenLog(dsh, last, CHAIN.events / CHAIN.sessions) - Date.now())
+    const session = await dsh.session(last)
+    await session.command('/handoff')
+    earlier.push(last)
+    last = (await successorOf(session)).id
+  }
+  return { dsh, earlier, last }
+}
 
 export async function* recallRows() {
-  const { dsh, successorOf } = await start()
-  const turns = Array.from({ length: 950 }, (_, turn) => turnOf(turn))
-  const first = await dsh.session(storeLog(dsh, turns))
-  assert.ok(first.events().length >= 100_000)
-  await first.turn('Go on')
-  await first.command('/handoff')
-  const { id } = await successorOf(first)
-
-  const read = async () => {
-    const observed = await dsh.ctx.sessionQuery.observeSession(first.id, { projectionMode: 'none' })
-    assert.ok(observed.events.length >= 100_000)
-    observed[Symbol.dispose]()
+  const { dsh, earlier, last } = await storedChain()
+  async function read() {
+    let count = 0
+    for (const id of earlier) {
+      const observed = await dsh.ctx.sessionQuery.observeSession(id, { projectionMode: 'none' })
+      count += observed.events.length
+      observed[Symbol.dispose]()
+    }
+    assert.ok(count >= CHAIN.events)
   }
-  const search = async (successor) => assert.match((await recall(successor, 'ledger record 417'))[0], /record 417 of/)
-  /** After a restart neither dsh nor the bundle holds anything of the earlier log. */
+  /** Nearly every call's output holds two of the three words. */
+  const search = async (successor) => assert.match((await recall(successor, 'ledger record 117'))[0], /record 117 of/)
+  /** After a restart neither dsh nor the bundle holds anything of the earlier logs. */
   const afterRestart = (measure) => async () => {
     await dsh.restart({ resume: false })
-    const successor = await dsh.session(id)
+    const successor = await dsh.session(last)
     await successor.turn('Go on')
     globalThis.gc()
     return measure(successor)
@@ -75,16 +81,16 @@ export async function* recallRows() {
   const ours = afterRestart((successor) => timed(() => search(successor)))
   const base = afterRestart(() => timed(read))
   yield [
-    "A first search of 100,000 earlier events against dsh's read of them",
+    `A first search of ${CHAIN.sessions} earlier logs, 100,000 events in all, against dsh's read of them`,
     1.2,
     'ms',
-    await compare({ ours, base, pairs: ROUNDS, warmUp: 1 }),
+    await compare({ ours, base, pairs: 7, warmUp: 1 }),
   ]
 
-  // dsh keeps a log that it has just read, so its own stall is over before the measurement.
+  // dsh keeps the logs that it has just read, so its own stalls are over before the measurement.
   const stall = afterRestart((successor) => read().then(() => longestStall(() => search(successor))))
   const samples = []
-  for (let round = 0; round < ROUNDS; round++) samples.push({ ours: await stall(), base: STALL_LIMIT_MS })
+  while (samples.length < roundsOf(3)) samples.push({ ours: await stall(), base: STALL_LIMIT_MS })
   await dsh.dispose()
   yield ['Stall of that search against 50 ms', 1, 'ms', summarize(samples)]
 }

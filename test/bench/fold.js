@@ -4,72 +4,103 @@ import { SessionAnalysis } from '../../src/introspect/analysis/session-analysis.
 import { LiveSession } from '../../src/introspect/live-session.ts'
 import { UnloggedTime } from '../../src/introspect/unlogged/unlogged-time.ts'
 import { translate } from '../../src/shared/host/log/events.ts'
-import { compare, timed } from './measure.js'
+import { hostPackage } from '../support/host-packages.js'
+import { compare, cpuMs, roundsOf, summarize, trimmedMean } from './measure.js'
 import { streamedLog } from './streamed-log.js'
 
-/** A live event has just been made, so it is in the processor's cache. The log is small enough to be there too. */
-const SHAPE = { turns: 5, steps: 20 }
-/** A sample repeats its pass, so that it is long enough to include its share of garbage collection. */
-const PASSES = 200
+const { deepFreeze } = await hostPackage('dsh-util-values', '0.2')
 
-function replay({ events }, passes, visit) {
-  let index = 0
-  for (let pass = 0; pass < passes; pass++) {
-    for (const raw of events) {
-      const event = translate(raw, 0)
-      if (event) visit(event, index++)
-    }
+const SESSION = { turns: 200, steps: 20 }
+const WARM_UP = 2
+
+const parse = (line) => JSON.parse(line)
+const newFold = () => new LiveSession({ id: 'bench' }, { unlogged: new UnloggedTime(), onTurnEnd() {} })
+
+function replay(events, visit) {
+  for (const raw of events) {
+    const event = translate(raw, 0)
+    if (event) visit(event)
   }
 }
 
-/** Folds the log `passes` times over as one session. */
-function fold(log, passes = 1) {
-  const live = new LiveSession({ id: 'bench' }, { unlogged: new UnloggedTime(), onTurnEnd() {} })
-  replay(log, passes, (event) => live.apply(event, false))
-  assert.equal(live.ledger.history.count, log.turns * passes)
+/**
+ * Follows one session as it happens: a step's events are made, frozen and kept as dsh does it, and then folded. Returns
+ * the nanoseconds that a step takes to fold and to parse, without the turns that something else interrupted.
+ */
+function followSession(log) {
+  const [live, kept] = [newFold(), []]
+  const apply = (event) => live.apply(event, false)
+  const turns = log.map((steps) => {
+    const ms = { ours: 0, base: 0 }
+    for (const { stored, published } of steps) {
+      const parseStart = performance.now()
+      const parsed = stored.map(parse)
+      ms.base += performance.now() - parseStart
+      const events = deepFreeze(published.length === stored.length ? parsed : published.map(parse))
+      kept.push(events)
+      const foldStart = performance.now()
+      replay(events, apply)
+      ms.ours += performance.now() - foldStart
+    }
+    return ms
+  })
+  assert.equal(live.ledger.history.count, log.length)
+  const perStep = (side) => (trimmedMean(turns.map((ms) => ms[side])) * 1e6) / SESSION.steps
+  return { ours: perStep('ours'), base: perStep('base') }
+}
+
+/** Folds `events` `passes` times over as one session. */
+function fold(events, passes) {
+  const live = newFold()
+  for (let pass = 0; pass < passes; pass++) replay(events, (event) => live.apply(event, false))
+  assert.equal(live.ledger.history.count, SESSION.turns * passes)
   return live
 }
 
 /** The same, with all that `/time` leaves in memory. */
-async function foldAndExplain(log, passes) {
-  const session = { id: 'bench', visitEvents: async (visit) => replay(log, passes, visit) }
-  const analysis = new SessionAnalysis(session, new UnloggedTime())
+async function foldAndExplain(events, passes) {
+  async function visitEvents(visit) {
+    let index = 0
+    for (let pass = 0; pass < passes; pass++) replay(events, (event) => visit(event, index++))
+  }
+  const analysis = new SessionAnalysis({ id: 'bench', visitEvents }, new UnloggedTime())
   const { days } = await analysis.read()
   assert.ok(Object.values(days).some(({ commands }) => commands.length > 0))
-  return [fold(log, passes), analysis]
+  return [fold(events, passes), analysis]
 }
 
-async function perStep(log, passes, pass) {
-  const ms = await timed(() => Array.from({ length: passes }, pass))
-  return (ms * 1e6) / (passes * log.turns * log.steps)
-}
-
-const foldNs = (log) => perStep(log, 1, () => void fold(log, PASSES)).then((ns) => ns / PASSES)
-
-const parseNs = (log) =>
-  perStep(log, PASSES / 10, () => {
-    for (const line of log.lines) JSON.parse(line)
-  })
-
-async function retainedKb(log, passes) {
+async function retainedKb(events, passes) {
   const heap = () => (globalThis.gc(), process.memoryUsage().heapUsed)
   const before = heap()
   const kept = []
-  while (kept.length < 3) kept.push(await foldAndExplain(log, passes))
+  while (kept.length < 3) kept.push(await foldAndExplain(events, passes))
   return (heap() - before) / kept.length / 1000
 }
 
-export async function* foldRows() {
-  for (const generation of ['0.2', 'rc.8']) {
-    const log = streamedLog(generation, SHAPE)
-    const measured = await compare({ ours: () => foldNs(log), base: () => parseNs(log), pairs: 41, warmUp: 10 })
-    yield [`Live fold against JSON.parse, on a log of ${generation}`, 0.1, 'ns/step', measured]
-  }
+/** A process only ever sees one generation's events, so each has a group of its own. */
+export function* liveFoldRows(generation, sessions) {
+  const log = streamedLog(generation, SESSION)
+  const samples = Array.from({ length: WARM_UP + roundsOf(sessions) }, () => followSession(log)).slice(WARM_UP)
+  yield [`Live fold against JSON.parse, on a log of ${generation}`, 0.1, 'ns/step', summarize(samples)]
+}
 
-  const log = streamedLog('0.2', { turns: 200, steps: 4 })
-  const longNs = async (passes) => (await perStep(log, 100 / passes, () => void fold(log, passes))) / passes
-  const time = await compare({ ours: () => longNs(100), base: () => longNs(10), pairs: 21 })
+export async function* growthRows() {
+  const steps = 4
+  const events = streamedLog('0.2', { ...SESSION, steps })
+    .flat()
+    .flatMap(({ published }) => published.map(parse))
+  /** Both sides fold 20,000 turns, as one session or as ten. */
+  const nsPerStep = (passes) => async () => {
+    const ms = await cpuMs(() => Array.from({ length: 100 / passes }, () => void fold(events, passes)))
+    return (ms * 1e6) / (100 * SESSION.turns * steps)
+  }
+  const time = await compare({ ours: nsPerStep(100), base: nsPerStep(10), pairs: 11 })
   yield ['Fold at 20,000 turns against 2,000', 1.2, 'ns/step', time]
-  const memory = await compare({ ours: () => retainedKb(log, 100), base: () => retainedKb(log, 10), pairs: 5 })
-  yield ['Retained memory after /time at 20,000 turns against 2,000', 1.2, 'KB', memory]
+  const [ours, base] = [100, 10].map((passes) => () => retainedKb(events, passes))
+  yield [
+    'Retained memory after /time at 20,000 turns against 2,000',
+    1.2,
+    'KB',
+    await compare({ ours, base, pairs: 3, warmUp: 1 }),
+  ]
 }

@@ -1,16 +1,8 @@
 // Prints the table of docs/performance.md, or the groups named as arguments. Fails if a figure misses its target.
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
 import { availableParallelism, cpus } from 'node:os'
-
-const GROUPS = {
-  fold: async () => (await import('./fold.js')).foldRows(),
-  turn: async () => (await import('./services.js')).turnRows(),
-  stall: async () => (await import('./services.js')).stallRows(),
-  facts: async () => (await import('./services.js')).factRows(),
-  secrets: async () => (await import('./chain.js')).secretRows(),
-  recall: async () => (await import('./chain.js')).recallRows(),
-  boot: async () => (await import('./boot.js')).bootRows(),
-  tab: async () => (await import('./tab.js')).tabRows(),
-}
+import { GROUPS } from './groups.js'
 
 const chosen = process.argv.slice(2)
 const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name))
@@ -22,15 +14,37 @@ if (unknown) {
 const amount = (value) => Number(value.toPrecision(3)).toLocaleString('en-US')
 const print = (...cells) => console.log(`| ${cells.join(' | ')} |`)
 
-console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}\n`)
+function printRow([name, target, unit, { ratio, low, high, ours, base, samples }]) {
+  const [least, most] = Array.isArray(target) ? target : [0, target ?? Infinity]
+  const missed = !(ratio >= least && ratio <= most)
+  if (missed) process.exitCode = 1
+  const figure = `${ratio.toFixed(3)}${missed ? ' (missed)' : ''}`
+  const spread = `${low.toFixed(3)} to ${high.toFixed(3)}`
+  const medians = `${amount(ours)} against ${amount(base)} ${unit}`
+  print(name, [target ?? 'none'].flat().join(' to '), figure, spread, medians, samples.length)
+}
+
+const sentences = []
+
+/** Each group has its own process, so that no group's heap or compiled code changes another's figures. */
+async function runGroup(name) {
+  const execArgv = [...process.execArgv, '--expose-gc', ...(GROUPS[name].flags ?? [])]
+  const child = fork(new URL('run-group.js', import.meta.url), [name], { execArgv, serialization: 'advanced' })
+  child.on('message', (row) => (typeof row === 'string' ? sentences.push(row) : printRow(row)))
+  const [code] = await once(child, 'close')
+  if (code === 0) return
+  process.exitCode = 1
+  sentences.push(`The group "${name}" failed.`)
+}
+
+console.log(`One run, on Node ${process.version} and ${availableParallelism()} cores (${cpus()[0].model}):\n`)
 print('Measure', 'Target', 'Ratio', 'Middle half', 'Medians', 'Pairs')
 print(...Array.from({ length: 6 }, () => '---'))
-for (const group of chosen.length > 0 ? chosen : Object.keys(GROUPS)) {
-  for await (const [name, target, unit, { ratio, low, high, ours, base, samples }] of await GROUPS[group]()) {
-    const missed = !(ratio <= target)
-    if (missed) process.exitCode = 1
-    const figure = `${ratio.toFixed(3)}${missed ? ' (missed)' : ''}`
-    const spread = `${low.toFixed(3)} to ${high.toFixed(3)}`
-    print(name, target, figure, spread, `${amount(ours)} against ${amount(base)} ${unit}`, samples.length)
-  }
+const seconds = []
+for (const name of chosen.length > 0 ? chosen : Object.keys(GROUPS)) {
+  const start = performance.now()
+  await runGroup(name)
+  seconds.push(`${name} ${Math.round((performance.now() - start) / 1000)} s`)
 }
+for (const sentence of sentences) console.log(`\n${sentence}`)
+console.error(`\nTime taken: ${seconds.join(', ')}.`)

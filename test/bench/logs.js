@@ -1,54 +1,60 @@
-// Session logs in the pinned dsh's own format, which it loads and resumes. They hold no stream chunks: we skip those
-// at almost no cost, so they would flatter every ratio.
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+// Session logs in dsh 0.2's own format, which it loads and resumes. A reply's stream is as short as dsh accepts: we skip
+// most of a stream, so a long one would flatter every ratio.
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 
-const TOOLS = ['bash', 'read', 'edit', 'grep', 'write', 'glob']
+const TOOLS = ['bash', 'read', 'edit', 'grep']
 const MODEL = { kind: 'model', provider: 'scripted', model: 'scripted-model' }
 const USAGE = { inputTokens: 100, outputTokens: 10 }
 const text = (words) => [{ type: 'text', text: words }]
 
-/**
- * `turns` turns of `calls` calls each, `open` of them at once. The first call of a turn is an estimate. `order` may
- * rearrange a step's results, and `outputChars` is the length of each.
- */
-export function makeLog({ turns, calls, open = 1, order = (step) => step, outputChars = 40 }) {
-  const events = []
-  let time = Date.UTC(2025, 0, 1)
+const SYSTEM = { role: 'system', source: { kind: 'system-prompt' }, content: [] }
+const APPEND = { surfaceOp: 'append' }
+
+/** `turns` turns of `calls` calls each, one in a step. The first call of a turn is an estimate. They follow `past`. */
+export function makeLog({ turns, calls, past = [] }) {
+  const events = [...past]
+  const pastTurns = past.findLast(({ type }) => type === 'turn/end')?.data.turn ?? 0
+  let time = past.at(-1)?.time ?? Date.UTC(2025, 0, 1)
   const add = (type, data, rest) => {
     time += 1 + ((events.length * 7919) % 400)
-    events.push({ type, seq: events.length, time, data, ...rest })
-    return events.length - 1
+    return events.push({ type, seq: events.length, time, data, ...rest }) - 1
   }
   const id = () => `00000000-0000-4000-8000-${String(events.length).padStart(12, '0')}`
-  const answer = (at, content) => {
-    const message = { role: 'assistant', content, source: MODEL, id: id() }
-    add('assistant/message', { ...at, message, usage: USAGE }, { surfaceOp: 'append' })
+
+  function addReply(at, block, kind) {
+    const message = { role: 'assistant', content: [block], source: MODEL, id: id() }
+    const chunks = [
+      { type: 'block-end', index: 0, block },
+      { type: 'usage', usage: USAGE },
+      { type: 'finish', reason: { kind } },
+    ]
+    const stream = chunks.map((chunk) => ({ type: 'chunk', time, chunk }))
+    add('assistant/message', { ...at, message, usage: USAGE, stream }, APPEND)
   }
 
-  for (let turn = 1; turn <= turns; turn++) {
+  function addCall(at) {
+    const { name, args, output } = callOf(at)
+    const [callId, call] = [`call_${at.turn}_${at.step}`, { name, arguments: JSON.stringify(args) }]
+    addReply(at, { type: 'tool-call', id: callId, ...call }, 'tool-calls')
+    const seq = add('tool/call', { ...at, callId, ...call })
+    const result = { toolCallId: callId, content: text(output), isError: false }
+    const message = { role: 'tool', source: { kind: 'tool', callId }, ...result, id: id() }
+    add('tool/result', { ...at, message }, { sourceEventSeqs: [seq], ...APPEND })
+  }
+
+  for (let turn = pastTurns + 1; turn <= pastTurns + turns; turn++) {
     add('turn/start', { turn })
-    for (let step = 1, made = 0, done = false; !done; step++) {
+    for (let step = 1; step <= calls + 1; step++) {
       const at = { turn, step }
       add('step/start', at)
+      if (turn === 1 && step === 1) add('system/message', { ...at, message: { ...SYSTEM, id: id() } }, APPEND)
       if (step === 1) {
         const content = text(`Request ${turn}: fix the parser, and keep the public names as they are.`)
-        add('user/message', { content, source: { kind: 'user' }, role: 'user', id: id() }, { surfaceOp: 'append' })
+        add('user/message', { content, source: { kind: 'user' }, role: 'user', id: id() }, APPEND)
       }
-      const batch = Array.from({ length: Math.min(open, calls - made) }, () => callOf(turn, made++))
-      done = batch.length === 0
-      answer(at, done ? text('Done.') : batch.map((call) => ({ type: 'tool-call', ...call })))
-      const started = batch.map(({ id: callId, ...call }) => [callId, add('tool/call', { ...at, callId, ...call })])
-      for (const [callId, seq] of order(started)) {
-        const result = {
-          type: 'tool-result',
-          toolCallId: callId,
-          content: text('x'.repeat(outputChars)),
-          isError: false,
-        }
-        const message = { source: { kind: 'tool', callId }, content: [result], role: 'user', id: id() }
-        add('tool/result', { ...at, message }, { sourceEventSeqs: [seq], surfaceOp: 'append' })
-      }
+      if (step <= calls) addCall(at)
+      else addReply(at, text('Done.')[0], 'stop')
       add('step/end', at)
     }
     add('turn/end', { turn, reason: { kind: 'completed' } })
@@ -56,23 +62,41 @@ export function makeLog({ turns, calls, open = 1, order = (step) => step, output
   return events
 }
 
-function callOf(turn, index) {
-  const id = `call_${turn}_${index}`
-  if (index === 0) return { id, name: 'time_introspect_estimate', arguments: '{"estimateMs":20000}' }
-  return { id, name: TOOLS[index % TOOLS.length], arguments: `{"file_path":"src/${(turn * index) % 97}.ts"}` }
+function callOf({ turn, step }) {
+  if (step === 1) return { name: 'time_introspect_estimate', args: { estimateMs: 20_000 }, output: 'Recorded.' }
+  const name = TOOLS[step % TOOLS.length]
+  const args = name === 'bash' ? { command: `npm test -- part${step}` } : { file_path: `src/${(turn * step) % 97}.ts` }
+  const output = `ok ${step} - the parser reads record ${turn} of the ledger in its usual order\n`.repeat(4)
+  return { name, args, output }
 }
 
-/** A log of 20-call turns with at least `count` events. */
-export const logOfLength = (count) =>
-  makeLog({ turns: Math.ceil(count / makeLog({ turns: 1, calls: 20 }).length), calls: 20 })
+/** `past`, and then turns of 20 calls that add at least `count` events. */
+export function logOfLength(count, past) {
+  const eventsPerTurn = makeLog({ turns: 2, calls: 20 }).length - makeLog({ turns: 1, calls: 20 }).length
+  return makeLog({ turns: Math.ceil(count / eventsPerTurn), calls: 20, past })
+}
+
+const linesOf = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join('')
+const fileOf = ({ home, workspace }, id) =>
+  join(home, 'sessions', `-${workspace.replaceAll('/', '-')}--`, id, 'session.v4.jsonl')
 
 /** Stores the same log under each id, where a dsh with this home and workspace finds it. */
-export function storeLogs({ home, workspace }, ids, events) {
-  const lines = events.map((event) => `${JSON.stringify(event)}\n`).join('')
+export function storeLogs(dsh, ids, events) {
+  const lines = linesOf(events)
+  const header = { createdAt: events[0].time, cwd: dsh.workspace, isSeeded: false, delegationDepth: 0 }
   for (const id of ids) {
-    const folder = join(home, 'sessions', `-${workspace.replaceAll('/', '-')}--`, id)
-    const header = { type: 'session', version: 0, id, createdAt: events[0].time, cwd: workspace, delegationDepth: 0 }
-    mkdirSync(folder, { recursive: true })
-    writeFileSync(join(folder, 'session.jsonl'), `${JSON.stringify(header)}\n${lines}`)
+    mkdirSync(dirname(fileOf(dsh, id)), { recursive: true })
+    writeFileSync(fileOf(dsh, id), linesOf([{ type: 'session', version: 4, id, ...header }]) + lines)
   }
+}
+
+/** Adds at least `count` events to a stored log that dsh has closed, and returns the time of the last one. */
+export function lengthenLog(dsh, id, count) {
+  const [, ...past] = readFileSync(fileOf(dsh, id), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  const added = logOfLength(count, past).slice(past.length)
+  appendFileSync(fileOf(dsh, id), linesOf(added))
+  return added.at(-1).time
 }

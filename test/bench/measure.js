@@ -4,13 +4,26 @@ import { setImmediate as nextTick } from 'node:timers/promises'
 const quantile = (values, share) => {
   const sorted = values.toSorted((a, b) => a - b)
   const at = (sorted.length - 1) * share
-  return (sorted[Math.floor(at)] + sorted[Math.ceil(at)]) / 2
+  const [below, above] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]]
+  return below + (above - below) * (at % 1)
 }
+
+export const median = (values) => quantile(values, 0.5)
+
+/** The mean without the lowest and the highest quarter. */
+export function trimmedMean(values) {
+  const cut = Math.floor(values.length / 4)
+  const kept = values.toSorted((a, b) => a - b).slice(cut, values.length - cut)
+  return kept.reduce((sum, value) => sum + value) / kept.length
+}
+
+/** `BENCH_ROUNDS` caps every count of rounds or pairs, for a quick look. */
+export const roundsOf = (count) => Math.min(count, Number(process.env.BENCH_ROUNDS ?? count))
 
 /** Runs both in turn, swapping which goes first, and drops the first `warmUp` pairs. Each returns its own figure. */
 export async function compare({ ours, base, pairs, warmUp = 2 }) {
   const samples = []
-  for (let index = 0; index < warmUp + pairs; index++) {
+  for (let index = 0; index < warmUp + roundsOf(pairs); index++) {
     const sample = {}
     for (const side of index % 2 ? ['ours', 'base'] : ['base', 'ours']) sample[side] = await { ours, base }[side]()
     if (index >= warmUp) samples.push(sample)
@@ -20,11 +33,7 @@ export async function compare({ ours, base, pairs, warmUp = 2 }) {
 
 export function summarize(samples) {
   const ratios = samples.map(({ ours, base }) => ours / base)
-  const medianOf = (side) =>
-    quantile(
-      samples.map((sample) => sample[side]),
-      0.5,
-    )
+  const medianOf = (side) => median(samples.map((sample) => sample[side]))
   const [low, ratio, high] = [0.25, 0.5, 0.75].map((share) => quantile(ratios, share))
   return { ratio, low, high, ours: medianOf('ours'), base: medianOf('base'), samples }
 }
@@ -34,6 +43,14 @@ export async function timed(work) {
   const start = performance.now()
   await work()
   return performance.now() - start
+}
+
+/** The CPU time that this process uses while `work` runs, in milliseconds. Other processes do not add to it. */
+export async function cpuMs(work) {
+  const start = process.cpuUsage()
+  await work()
+  const { user, system } = process.cpuUsage(start)
+  return (user + system) / 1000
 }
 
 /** The longest that the event loop is held while `work` runs, in milliseconds. */

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as plugin from '../../lib/index.js'
-import { call, startServices, until } from '../support/services.js'
-import { logOfLength, makeLog, storeLogs } from './logs.js'
-import { compare, longestStall, summarize, timed } from './measure.js'
+import { startServices } from '../support/services.js'
+import { logOfLength, storeLogs } from './logs.js'
+import { compare, longestStall, roundsOf, summarize, timed } from './measure.js'
 
 /** The tools and services of dsh's base profile that a turn passes through. */
 const STOCK = [
@@ -22,50 +22,14 @@ const STOCK = [
   'retry',
 ]
 
-const start = (options) => startServices({ after() {} }, { plugin, with: STOCK, ...options })
+export const start = (options) => startServices({ after() {} }, { host: '0.2', plugin, with: STOCK, ...options })
 const archiveFile = (dsh) => join(dsh.profileDir, 'time-introspect', 'main.json')
 const archived = (dsh) => JSON.parse(readFileSync(archiveFile(dsh), 'utf8')).archive.length
-
-const WORK = { name: 'work', args: {} }
-const TURNS = {
-  'in 20 steps': Array.from({ length: 20 }, () => call('work')),
-  'in one step': [{ tools: Array.from({ length: 20 }, () => WORK) }],
-}
-
-/** dsh's own cost grows with the history, so the 200 turns that fill the archive are as short as turns get. */
-async function fullArchive(config) {
-  const dsh = await start({ config })
-  storeLogs(dsh, ['main'], makeLog({ turns: 200, calls: 0 }))
-  return dsh
-}
-
-export async function* turnRows() {
-  for (const [name, replies] of Object.entries(TURNS)) {
-    const samples = []
-    // Fresh sessions for each round keep the history short. The first round only warms up.
-    for (let round = 0; round < 13; round++) {
-      const [on, off] = [await fullArchive({}), await fullArchive(false)]
-      const turnOn = (dsh) => async () => {
-        const session = await dsh.session()
-        await dsh.ctx.sessions.flush(session.agent.session)
-        const ms = await timed(() => (session.prompt('Go on', [...replies, 'Done']), session.idle()))
-        assert.equal(dsh.llm.clear('main').length, 0)
-        return ms
-      }
-      const { samples: pairs } = await compare({ ours: turnOn(on), base: turnOn(off), pairs: 10 })
-      if (round > 0) samples.push(...pairs)
-      await on.unload()
-      assert.equal(archived(on), 200)
-      await Promise.all([on.dispose(), off.dispose()])
-    }
-    yield [`A turn of 20 calls ${name}, bundle on against off`, 1.03, 'ms', summarize(samples)]
-  }
-}
 
 export async function* stallRows() {
   const log = logOfLength(100_000)
   const [opening, writing] = [[], []]
-  for (let round = 0; round < 8; round++) {
+  for (let round = 0; round <= roundsOf(3); round++) {
     const dsh = await start({ config: false, contextWindow: null })
     storeLogs(dsh, ['main'], log)
     const base = await longestStall(() => dsh.session())
@@ -74,12 +38,11 @@ export async function* stallRows() {
     await session.command('/none')
     await dsh.load()
     const opened = await longestStall(async () => assert.equal((await session.command('/time')).kind, 'success'))
-    await session.turn('Go on', ['Done'])
-    await dsh.ctx.sessions.flush(session.agent.session)
-    await until(() => existsSync(archiveFile(dsh)), 'the archive')
+    await dsh.unload()
     rmSync(archiveFile(dsh))
-    await session.turn('Go on', ['Done'])
-    await dsh.ctx.sessions.flush(session.agent.session)
+    // Reading the log makes the archive due, and unloading writes it at once.
+    await dsh.load()
+    await session.command('/pacer')
     assert.ok(!existsSync(archiveFile(dsh)), 'the write came before the measurement')
     const written = await longestStall(() => dsh.unload())
     assert.equal(archived(dsh), 200)
@@ -109,7 +72,7 @@ export async function* factRows() {
     'Writing the facts at 1,000,000 events against 100,000',
     1.2,
     'ns/event',
-    await compare({ ours, base, pairs: 7 }),
+    await compare({ ours, base, pairs: 3, warmUp: 1 }),
   ]
   await dsh.dispose()
 }

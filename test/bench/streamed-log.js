@@ -28,23 +28,25 @@ function streamOf(time, content) {
   ]
 }
 
-/** `turns` turns of `steps` steps with one call each: the `lines` as stored, and the `events` that dsh makes of them. */
+/**
+ * `turns` turns of `steps` steps with one call each. A turn is a list of steps, and each step has the lines that dsh
+ * `stored` and the events that it `published`, both as JSON texts. They differ only on rc.8.
+ */
 export function streamedLog(generation, { turns, steps }) {
-  const [lines, events] = [[], []]
-  let time = Date.UTC(2025, 0, 1)
+  let [time, seq, current] = [Date.UTC(2025, 0, 1), 0]
   const add = (type, data, isStored = true) => {
-    const line = JSON.stringify({ type, seq: events.length, time: (time += 7), data })
-    events.push(JSON.parse(line))
-    if (isStored) lines.push(line)
+    const line = JSON.stringify({ type, seq: seq++, time: (time += 7), data })
+    current.published.push(line)
+    if (isStored) current.stored.push(line)
   }
-  const id = () => `00000000-0000-4000-8000-${String(events.length).padStart(12, '0')}`
+  const id = () => `00000000-0000-4000-8000-${String(seq).padStart(12, '0')}`
 
   function addChunks(at, stream) {
     for (const record of stream) {
       if (record.chunk) add('assistant/chunk', { ...at, chunk: record.chunk })
       else {
         const { type, time0, ...data } = record
-        lines.push(JSON.stringify({ type, seq0: events.length, time0, data: { ...at, ...data } }))
+        current.stored.push(JSON.stringify({ type, seq0: seq, time0, data: { ...at, ...data } }))
         for (const word of WORDS)
           add('assistant/chunk', { ...at, chunk: { type: 'text-delta', index: 0, text: word } }, false)
       }
@@ -73,7 +75,7 @@ export function streamedLog(generation, { turns, steps }) {
     add('tool/call', { ...at, ...call })
     if (generation === '0.2' && name === 'bash') {
       const job = {
-        jobId: `bash-${events.length}`,
+        jobId: `bash-${seq}`,
         kind: 'bash',
         label: args.command,
         startedAt: time,
@@ -89,16 +91,19 @@ export function streamedLog(generation, { turns, steps }) {
     add('step/end', at)
   }
 
-  for (let turn = 1; turn <= turns; turn++) {
-    add('turn/start', { turn })
-    add('user/message', {
-      content: text(`Request ${turn}: fix the parser.`),
-      source: { kind: 'user' },
-      role: 'user',
-      id: id(),
-    })
-    for (let step = 1; step <= steps; step++) addStep({ turn, step })
-    add('turn/end', { turn, reason: { kind: 'completed' } })
+  function stepOf(turn, step) {
+    current = { stored: [], published: [] }
+    if (step === 1) {
+      const content = text(`Request ${turn}: fix the parser.`)
+      add('turn/start', { turn })
+      add('user/message', { content, source: { kind: 'user' }, role: 'user', id: id() })
+    }
+    addStep({ turn, step })
+    if (step === steps) add('turn/end', { turn, reason: { kind: 'completed' } })
+    return current
   }
-  return { turns, steps, lines, events }
+
+  return Array.from({ length: turns }, (_, turn) =>
+    Array.from({ length: steps }, (__, step) => stepOf(turn + 1, step + 1)),
+  )
 }
