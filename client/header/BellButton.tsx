@@ -1,4 +1,4 @@
-import { useEffect, useRef } from 'react'
+import { useLayoutEffect, useRef } from 'react'
 import { useApp } from '../app.ts'
 import { useStore } from '../data/store.ts'
 import { Button } from '../host/primitives.ts'
@@ -15,10 +15,11 @@ export function BellButton() {
   const panel = useRef<HTMLDivElement>(null)
 
   // A popover lies above the whole page, so the header cannot clip it.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!panel.current || !button.current) return
-    const { bottom, right } = button.current.getBoundingClientRect()
+    // Until it is a popover it takes room in the header, which moves the button.
     panel.current.popover = 'manual'
+    const { bottom, right } = button.current.getBoundingClientRect()
     panel.current.style.setProperty('--pacer-top', `${bottom + GAP_PX}px`)
     panel.current.style.setProperty('--pacer-right', `${window.innerWidth - right}px`)
     panel.current.togglePopover(true)

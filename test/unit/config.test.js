@@ -143,7 +143,7 @@ test('an unknown key is refused with the nearest known one', () => {
     'summary: { model: x }': 'summary.summary.model',
     'handoff: { confirm: true }': 'summary.handoff',
     'enabled: false': 'notify.enabled; to turn the whole bundle off, write disabled: true beside id',
-    'disabled: true': 'summary.enabled; to turn the whole bundle off, write disabled: true beside id',
+    'disabled: true': 'notify.enabled; to turn the whole bundle off, write disabled: true beside id',
     'approval: { disabled: true }': 'approval.enabled',
     'approval.fixedMs: 1': 'approval.fixedMs, written as nested sections',
     'approval: { \u00a0fixedMs: 1 }': 'approval.fixedMs, with no space or invisible character in it',
