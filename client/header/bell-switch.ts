@@ -11,8 +11,6 @@ export interface BellState {
   obstacle?: BellObstacle | undefined
 }
 
-export type BellSwitch = ReturnType<typeof createBellSwitch>
-
 function obstacleNow(): BellObstacle | undefined {
   if (!window.isSecureContext) return 'insecure'
   if (!('Notification' in window)) return 'unsupported'
