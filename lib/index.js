@@ -939,12 +939,23 @@ function labelOne(command) {
   const isSafe = PROGRAM_NAME.test(name3) || CMDLET_NAME.test(name3);
   return { ...found, label: isSafe ? [name3, ...subcommand].join(" ") : UNNAMED, purpose };
 }
-function labelCommand(script, shell) {
+function labelScript(script, shell) {
   const all = simpleCommands(script, shell, 0).map(labelOne);
   const sleepMs = all.reduce((sum2, one) => sum2 + one.sleepMs, 0);
   const rank = ({ purpose }) => PRECEDENCE.indexOf(purpose === "sleep" && sleepMs < MIN_LABELLED_SLEEP_MS ? "setup" : purpose);
   const [main] = all.toSorted((a, b) => rank(a) - rank(b));
   return main ? { ...main, sleepMs } : { label: UNNAMED, purpose: "other", identity: script, setsExitCode: true, sleepMs };
+}
+var recent = /* @__PURE__ */ new Map();
+var MAX_RECENT = 200;
+var MAX_RECENT_CHARS = 500;
+function labelCommand(script, shell) {
+  const seen = recent.get(script);
+  if (seen?.shell === shell) return seen.label;
+  const label = labelScript(script, shell);
+  if (recent.size >= MAX_RECENT) recent.clear();
+  if (script.length <= MAX_RECENT_CHARS) recent.set(script, { shell, label });
+  return label;
 }
 
 // src/shared/shell/subject.ts
@@ -4023,15 +4034,15 @@ async function visitTurns({ unlogged }, session, visit) {
   await session.visitEvents((event) => ledger.apply(event), 0);
 }
 async function pageOf(kept, { before = Infinity, limit }, readAll) {
-  const recent = kept.filter(({ turn }) => turn < before);
+  const recent2 = kept.filter(({ turn }) => turn < before);
   const older = [];
-  if (recent.length <= limit && kept.length === ARCHIVE_SIZE) {
-    const olderThan = recent[0]?.turn ?? before;
+  if (recent2.length <= limit && kept.length === ARCHIVE_SIZE) {
+    const olderThan = recent2[0]?.turn ?? before;
     await readAll((item2) => {
       if (item2 && item2.turn < olderThan && older.push(item2) > limit + 1) older.shift();
     });
   }
-  const all = [...older, ...recent];
+  const all = [...older, ...recent2];
   return { items: all.slice(-limit).toReversed(), more: all.length > limit };
 }
 async function listTurns(sources, session, paging) {
@@ -4895,7 +4906,7 @@ async function traceOf(ports, session, language) {
   const timelines = [await timelineOf(ports, session, text4)];
   const skipped = [];
   for (const id of descendantsOf(session.id, await ports.host.listSessions())) {
-    const subagent = await ports.host.findSession(id).catch(() => void 0);
+    const subagent = await ports.host.readListed(id).catch(() => void 0);
     if (subagent) timelines.push(await timelineOf(ports, subagent, text4));
     else skipped.push(id);
   }
@@ -5208,9 +5219,7 @@ var Digests = class {
     const results = kept && kept.revision === revision ? kept.results : /* @__PURE__ */ new Map();
     if (results.has(key)) return results.get(key);
     try {
-      const session = await this.#host.findSession(id);
-      if (!session) return "missing";
-      const result = await read(session);
+      const result = await read(await this.#host.readListed(id));
       if (revision !== void 0) this.#kept.set(id, { revision, results: results.set(key, result) });
       return result;
     } catch {
@@ -6984,6 +6993,27 @@ function liveSession(ctx, id) {
   const session = ctx.get("sessions")?.get(id);
   return session && sessionOf(session);
 }
+var endsInMidTurn = (events) => events.findLast(({ type }) => type === "turn/start" || type === "turn/end")?.type === "turn/start";
+async function readRaw(ctx, id) {
+  const store = required(ctx, "sessionPersistence");
+  if (!store.open) {
+    const { meta, events } = await store.readFrom(id, 0);
+    return { header: meta, events };
+  }
+  const handle = await store.open(id, "read");
+  try {
+    const { events } = await handle.read(0);
+    return { header: handle.header, events, inheritedEventCount: handle.inheritedEventCount };
+  } finally {
+    await handle.close();
+  }
+}
+async function readListed(ctx, id) {
+  const live2 = liveSession(ctx, id);
+  if (live2) return live2;
+  const log = await readRaw(ctx, id);
+  return new HostSession(endsInMidTurn(log.events) ? await readStored(ctx, id) : log);
+}
 async function readStored(ctx, id) {
   const query = required(ctx, "sessionQuery");
   if (!query.observeSession) {
@@ -7496,6 +7526,7 @@ function catalogPorts(ctx) {
       const listed = [...stored.map(fromStore), ...live2.map(({ header }) => fromHeader(header))];
       return [...new Map(listed.map((session) => [session.id, session])).values()];
     },
+    readListed: (id) => readListed(ctx, id),
     captionOf(session) {
       const own = session;
       const titled = own.events().findLast(({ type }) => type === "session/title")?.data;
@@ -10761,11 +10792,11 @@ function commitLine(record2) {
   return files.length > 0 ? `${title} (${files.slice(0, MAX_FILES_PER_COMMIT).join(", ")}${more})` : title;
 }
 async function stateOf(git2, root, since) {
-  const recent = [`--since=${new Date(since).toISOString().slice(0, 19)}Z`, `--max-count=${MAX_COMMITS + 1}`];
+  const recent2 = [`--since=${new Date(since).toISOString().slice(0, 19)}Z`, `--max-count=${MAX_COMMITS + 1}`];
   const [branch = "", head2 = "", log = "", status2] = await Promise.all([
     git2("symbolic-ref", "--short", "--quiet", "HEAD"),
     git2(...LOG, "--max-count=1", "--format=%h %s"),
-    git2(...LOG, ...recent, "--first-parent", "--no-relative", "--name-only", "--format=%x00%h %s"),
+    git2(...LOG, ...recent2, "--first-parent", "--no-relative", "--name-only", "--format=%x00%h %s"),
     filtersOff(git2).then((options) => git2(...options, ...STATUS2))
   ]);
   if (status2 === void 0) throw new Error("git status failed");

@@ -8,6 +8,7 @@ import type { SessionProps } from '../host/slots.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { LaidOut } from './LaidOut.tsx'
+import { ReadingProgress } from './ReadingProgress.tsx'
 
 /**
  * The latest answer to a command of ours that was typed in this page, by session. It is held until the person closes
@@ -60,6 +61,7 @@ export function CommandRow({ sessionId, line, answer }: CommandProps) {
       <Disclosure
         icon={iconOf(answer)}
         label={<CommandLabel line={line} answer={answer} />}
+        aside={!answer && line.startsWith('/time ') && <ReadingProgress sessionId={sessionId} />}
         startsOpen={Boolean(answer)}
       >
         <AnswerText sessionId={sessionId} line={line} text={answer?.text ?? t('call.running')} />

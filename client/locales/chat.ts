@@ -10,6 +10,7 @@ const en = {
   'sign.estimated': 'Worked for {time}, estimated {estimate}',
   'sign.reflected': 'Worked for {time}, reflected for {reflection}',
   'command.refused': 'Not done',
+  'command.reading': '{read} of {total} logs',
 }
 
 const zh: typeof en = {
@@ -24,6 +25,7 @@ const zh: typeof en = {
   'sign.estimated': '工作 {time}，预估 {estimate}',
   'sign.reflected': '工作 {time}，其中反思 {reflection}',
   'command.refused': '未完成',
+  'command.reading': '日志 {read} / {total}',
 }
 
 export const chat = { en, zh }

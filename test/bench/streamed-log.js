@@ -9,12 +9,12 @@ const CALLS = [
   ['grep', { pattern: 'parseList', path: 'src' }],
 ]
 const USAGE = { inputTokens: 300, outputTokens: 2 * CHUNKS, cacheReadTokens: 20_000 }
-const WORDS = Array.from({ length: CHUNKS }, (_, index) => ` word${index}`)
+export const WORDS = Array.from({ length: CHUNKS }, (_, index) => ` word${index}`)
 const GAPS = WORDS.slice(1).map((_, index) => (index % 4) * 9)
 const text = (words) => [{ type: 'text', text: words }]
 
 /** A reply's stream as 0.2 packs it into the message. rc.8 packs the same runs into lines of their own. */
-function streamOf(time, content) {
+export function streamOf(time, content) {
   const chunk = (offset, fields) => ({ type: 'chunk', time: time + offset, chunk: fields })
   const [thought, { id, name }] = content
   return [

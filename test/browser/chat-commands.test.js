@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { onBothHosts } from '../rig/both-hosts.ts'
 import { storedSession } from '../rig/browser.ts'
+import { storeLog } from '../rig/stored-session.ts'
 import { assertInSight, assertLines, toggle } from '../support/chat.js'
 import { assertFits } from '../support/layout.js'
 import { assertAccessible, button, gone, heldReply, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
@@ -82,5 +83,18 @@ onBothHosts((dsh, testOnce) => {
     await assertFits(answer)
     await button(answer, 'Close').click()
     await gone(answer)
+  })
+
+  testOnce('a week that takes long to read counts its logs, and can be cancelled', async (t) => {
+    const session = await storedSession(web.host, 'Week', THREE_TURNS)
+    const ui = await web.open(t, session)
+    const turns = Array.from({ length: 300 }, () => ({ steps: [{ tool: 'read' }] }))
+    for (let count = 0; count < 80; count++) storeLog(web.host, turns)
+    await ui.send('/time week')
+    const row = ui.view('command')
+    await shows(row, /\d+ of 8\d logs/)
+    await assertFits(row)
+    await button(row, 'Cancel').click()
+    await shows(row, /Cancelled after \d+ of 8\d logs/)
   })
 })

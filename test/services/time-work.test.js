@@ -44,7 +44,7 @@ async function askAfresh(dsh, changes) {
 /** The ids of the stored logs that are read from now on. `before` is awaited ahead of each read. */
 function watchReads(t, dsh, before) {
   const ids = []
-  const [service, method] = [dsh.ctx.sessionPersistence, dsh.host === 'rc.8' ? 'inspect' : 'open']
+  const [service, method] = [dsh.ctx.sessionPersistence, dsh.host === 'rc.8' ? 'readFrom' : 'open']
   const prototype = Object.getPrototypeOf(service)
   const original = prototype[method]
   t.mock.method(prototype, method, async function (id, ...rest) {

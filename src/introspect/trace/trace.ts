@@ -2,7 +2,6 @@
 import type { JsonObject } from '../../shared/json.ts'
 import type { Language } from '../../shared/language.ts'
 import type { CatalogPorts } from '../../shared/ports/catalog.ts'
-import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { runInSlices } from '../../shared/slices.ts'
 import type { Analyses } from '../analysis/analyses.ts'
@@ -15,7 +14,7 @@ import { type Slice, sliceOf } from './slices.ts'
 import { TRACE_TEXT, type TraceText } from './trace-text.ts'
 
 export interface TracePorts {
-  host: Pick<Host, 'findSession'> & CatalogPorts
+  host: CatalogPorts
   analyses: Analyses
   /** A session's running turn, up to now. */
   runningTurn(session: Session): Turn | undefined
@@ -49,7 +48,7 @@ export async function traceOf(ports: TracePorts, session: Session, language: Lan
   const timelines = [await timelineOf(ports, session, text)]
   const skipped: string[] = []
   for (const id of descendantsOf(session.id, await ports.host.listSessions())) {
-    const subagent = await ports.host.findSession(id).catch(() => undefined)
+    const subagent = await ports.host.readListed(id).catch(() => undefined)
     if (subagent) timelines.push(await timelineOf(ports, subagent, text))
     else skipped.push(id)
   }

@@ -1,9 +1,8 @@
 /** What a report over many sessions keeps of each log, so that it reads a log again only after it has changed. */
 import type { PacerEvent } from '../../shared/events.ts'
 import type { CatalogPorts, ListedSession } from '../../shared/ports/catalog.ts'
-import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import type { SessionLink, SkippedLog, TimeSummary } from '../../shared/wire.ts'
+import type { SessionLink, TimeSummary } from '../../shared/wire.ts'
 import type { Analyses } from '../analysis/analyses.ts'
 import { shownTitle } from '../analysis/session-analysis.ts'
 
@@ -22,8 +21,8 @@ export interface TurnStarts {
   inherited: number[]
 }
 
-type Ports = Pick<Host, 'findSession'> & Pick<CatalogPorts, 'captionOf'>
-type Read<T> = Promise<T | SkippedLog['reason']>
+type Ports = Pick<CatalogPorts, 'readListed' | 'captionOf'>
+type Read<T> = Promise<T | 'unreadable'>
 
 /** A result must not be changed. A read rejects only once its `signal` has aborted. */
 export class Digests {
@@ -76,9 +75,7 @@ export class Digests {
     const results = kept && kept.revision === revision ? kept.results : new Map<string, unknown>()
     if (results.has(key)) return results.get(key) as T
     try {
-      const session = await this.#host.findSession(id)
-      if (!session) return 'missing'
-      const result = await read(session)
+      const result = await read(await this.#host.readListed(id))
       if (revision !== undefined) this.#kept.set(id, { revision, results: results.set(key, result) })
       return result
     } catch {

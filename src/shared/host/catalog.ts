@@ -1,7 +1,7 @@
 /** Lists the profile's sessions from their headers. */
 import { asObject, asText } from '../json.ts'
 import type { CatalogPorts, ListedSession } from '../ports/catalog.ts'
-import { type HostSession, isSubagentHeader } from './log/session.ts'
+import { type HostSession, isSubagentHeader, readListed } from './log/session.ts'
 import type { DshContext, DshHeader, StoredHeader } from './shapes.ts'
 
 /**
@@ -38,6 +38,8 @@ export function catalogPorts(ctx: DshContext): CatalogPorts {
       const listed = [...stored.map(fromStore), ...live.map(({ header }) => fromHeader(header))]
       return [...new Map(listed.map((session) => [session.id, session])).values()]
     },
+
+    readListed: (id) => readListed(ctx, id),
 
     captionOf(session) {
       // Features only ever hold sessions that this seam made.

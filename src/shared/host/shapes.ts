@@ -151,6 +151,17 @@ export interface Services {
     list(options: { signal: AbortSignal | undefined }): Promise<StoredHeader[]>
     /** rc.8 */
     listSnapshots?(signal: AbortSignal | undefined): Promise<StoredHeader[]>
+    readFrom(id: string, seq: number): Promise<{ meta: DshHeader; events: DshEvent[] }>
+    /** 0.2 */
+    open?(
+      id: string,
+      access: 'read',
+    ): Promise<{
+      header: DshHeader
+      inheritedEventCount: number
+      read(seq: number): Promise<{ events: DshEvent[] }>
+      close(): Promise<void>
+    }>
   }
   sessionQuery: {
     readTitle(id: string): Promise<{ title: string } | undefined>

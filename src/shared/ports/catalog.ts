@@ -19,6 +19,8 @@ export interface ListedSession {
 export interface CatalogPorts {
   /** Every live and stored session whose header dsh can read. */
   listSessions(signal?: AbortSignal): Promise<ListedSession[]>
+  /** A session of that list, without resuming it. It rejects if dsh cannot read the log. */
+  readListed(id: string): Promise<Session>
   /** The title is unredacted. It is empty when there is none, or when dsh has only cut it from the first prompt. */
   captionOf(session: Session): { title: string; link: SessionLink }
 }

@@ -131,11 +131,7 @@ function labelOne(command: SimpleCommand): CommandLabel {
   return { ...found, label: isSafe ? [name, ...subcommand].join(' ') : UNNAMED, purpose }
 }
 
-/**
- * Labels a script by the command in it that matters most: `cd app && CI=1 timeout 60 npm test | tail` is `npm test`.
- * A script that is not valid is labelled by as much of it as can be read.
- */
-export function labelCommand(script: string, shell: Shell): CommandLabel {
+function labelScript(script: string, shell: Shell): CommandLabel {
   const all = simpleCommands(script, shell, 0).map(labelOne)
   const sleepMs = all.reduce((sum, one) => sum + one.sleepMs, 0)
   const rank = ({ purpose }: CommandLabel): number =>
@@ -144,4 +140,22 @@ export function labelCommand(script: string, shell: Shell): CommandLabel {
   return main
     ? { ...main, sleepMs }
     : { label: UNNAMED, purpose: 'other', identity: script, setsExitCode: true, sleepMs }
+}
+
+/** An agent runs the same few scripts again and again, and parsing one costs more than all else that is done for a call. */
+const recent = new Map<string, { shell: Shell; label: CommandLabel }>()
+const MAX_RECENT = 200
+const MAX_RECENT_CHARS = 500
+
+/**
+ * Labels a script by the command in it that matters most: `cd app && CI=1 timeout 60 npm test | tail` is `npm test`.
+ * A script that is not valid is labelled by as much of it as can be read. The result must not be changed.
+ */
+export function labelCommand(script: string, shell: Shell): CommandLabel {
+  const seen = recent.get(script)
+  if (seen?.shell === shell) return seen.label
+  const label = labelScript(script, shell)
+  if (recent.size >= MAX_RECENT) recent.clear()
+  if (script.length <= MAX_RECENT_CHARS) recent.set(script, { shell, label })
+  return label
 }

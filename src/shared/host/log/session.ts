@@ -112,6 +112,35 @@ export function liveSession(ctx: DshContext, id: string): HostSession | undefine
   return session && sessionOf(session)
 }
 
+/** Whether the last turn of a log never ended, as after a crash. */
+const endsInMidTurn = (events: readonly DshEvent[]): boolean =>
+  events.findLast(({ type }) => type === 'turn/start' || type === 'turn/end')?.type === 'turn/start'
+
+/** The storage's own read. It is the fastest, since dsh builds no session from the events. */
+async function readRaw(ctx: DshContext, id: string): Promise<Required<Pick<DshLog, 'header' | 'events'>> & DshLog> {
+  const store = required(ctx, 'sessionPersistence')
+  if (!store.open) {
+    const { meta, events } = await store.readFrom(id, 0)
+    return { header: meta, events }
+  }
+  const handle = await store.open(id, 'read')
+  try {
+    const { events } = await handle.read(0)
+    return { header: handle.header, events, inheritedEventCount: handle.inheritedEventCount }
+  } finally {
+    await handle.close()
+  }
+}
+
+/** Like `findSession`, for one of many sessions that dsh has just listed. It rejects if the log has gone since. */
+export async function readListed(ctx: DshContext, id: string): Promise<HostSession> {
+  const live = liveSession(ctx, id)
+  if (live) return live
+  const log = await readRaw(ctx, id)
+  // Only dsh's slower read adds the events that close such a turn.
+  return new HostSession(endsInMidTurn(log.events) ? await readStored(ctx, id) : log)
+}
+
 async function readStored(ctx: DshContext, id: string): Promise<DshLog> {
   const query = required(ctx, 'sessionQuery')
   if (!query.observeSession) {
