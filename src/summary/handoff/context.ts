@@ -58,7 +58,7 @@ export function predecessorOf({ machine, usageOf }: HandoffContext, session: Ses
 }
 
 /** Whether the session is a subagent that works for another agent, rather than in place of a main session. */
-export function isDelegate({ machine }: HandoffContext, session: Session): boolean {
+function isDelegate({ machine }: HandoffContext, session: Session): boolean {
   if (!session.isSubagent) return false
   // A record that was copied by hand could lead back to itself. Adding a known id to the set ends the loop.
   const subagents = new Set([session.id])

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import type { ModelRequest } from '../../rig/mock-llm.ts'
 import { texts } from '../../rig/protocols.ts'
 import type { Session } from '../../rig/session.ts'
-import { checkSessions, successorCounts } from '../checks.ts'
+import { checkSessions, settle, successorCounts } from '../checks.ts'
 import { nextStep } from '../jobs.ts'
 import { notices } from '../log.ts'
 import { conclude, type Scenario } from '../scenario.ts'
@@ -57,6 +57,8 @@ async function interrupt(trial: Trial, point: Point, fault: 'kill' | 'reload'): 
   await (fault === 'kill' ? working.catch(() => undefined).then(() => trial.host.boot()) : working)
   // Its steps are where a notice would be repeated.
   await trial.work(session, 'reflect')
+  // Otherwise this session's handoff could be taken for the next one's.
+  await settle(trial)
   return session
 }
 
