@@ -6,6 +6,9 @@ mkdirSync(join(CHECKOUT, '.cache'), { recursive: true })
 /** Holds everything that is downloaded or derived. It can be deleted at any time. */
 export const CACHE = realpathSync(join(CHECKOUT, '.cache'))
 
+/** Where Node keeps compiled modules, so that each dsh and each test file starts sooner. */
+export const COMPILE_CACHE = join(CACHE, 'compile')
+
 /**
  * Makes `folder` appear whole or not at all, unless it is there already. `fill` writes its contents into `draft`, and
  * may leave anything in `scratch`. When several processes do this at once, the first to finish wins.

@@ -6,6 +6,32 @@ import { step } from '../../scripts/bootstrap/run.js'
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
 const INSTALL = 'apt-get update && apt-get install -y --no-install-recommends chromium fonts-noto-cjk'
 
+/** Each window would load Chromium's own toolbar and address popup as web pages, which costs a fifth of a page load. */
+const OWN_PAGES = [
+  'InitialWebUI',
+  'WebUIReloadButton',
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+]
+
+/** Chromium reads only the last `--disable-features`, so ours repeats those of Playwright's that bear on these tests. */
+const AS_PLAYWRIGHT = [
+  'AimEnabled',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsUpgrades',
+  'HttpsFirstBalancedModeAutoEnable',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'Translate',
+]
+
 /** No name resolves and no proxy is used, so the browser reaches nothing but a dsh on loopback. */
 const FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
@@ -15,6 +41,7 @@ const FLAGS = [
   '--disable-quic',
   '--disable-sync',
   '--disable-gpu',
+  `--disable-features=${[...OWN_PAGES, ...AS_PLAYWRIGHT].join(',')}`,
 ]
 
 function onPath(env: NodeJS.ProcessEnv, names: string[]): string | undefined {

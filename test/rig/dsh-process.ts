@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { delimiter, dirname, join } from 'node:path'
-import { CACHE } from '../../scripts/bootstrap/cache.js'
+import { COMPILE_CACHE } from '../../scripts/bootstrap/cache.js'
 import { CHECKOUT } from '../../scripts/bootstrap/run.js'
 import type { Dsh } from './dsh.ts'
 
@@ -44,7 +44,7 @@ export class DshProcess {
     const fixed = {
       PATH: [...dsh.path, PATH].join(delimiter),
       DSH_TELEMETRY_DISABLED: '1',
-      NODE_COMPILE_CACHE: join(CACHE, 'compile'),
+      NODE_COMPILE_CACHE: COMPILE_CACHE,
     }
     const [command = '', ...rest] = [...launcher, ...dsh.command, ...args]
     const child = spawn(command, rest, {
