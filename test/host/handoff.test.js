@@ -12,6 +12,9 @@ import { deepseekKey } from '../support/fake-secrets.js'
 const SUMMARY = { thresholdTokens: 500_000 }
 const CROSS = { text: 'Half done', usage: { input: SUMMARY.thresholdTokens } }
 
+/** The declaration of `handoff_recall`'s arguments or result in TypeScript, with its comment. */
+const RECALL_DECLARED = /^(?: {2}\/\*\*.*\n)? {2}handoff_recall:.*\n(?:(?: {4}.*\n)+ {2}\}.*\n)?/gm
+
 onBothHosts((dsh, testOnce) => {
   let host
   before(async () => {
@@ -61,7 +64,10 @@ onBothHosts((dsh, testOnce) => {
     assert.deepEqual(await defaults(), defaultsBefore)
     assert.notEqual(defaultsBefore[0].model, request.model)
     assert.deepEqual(toolNames(request), ['run_code'])
-    assert.equal(texts(request)[0], texts(session.sent()[0])[0], 'the same system prompt')
+    // In this preset the system prompt declares the tools, and a successor has one more.
+    const [own, given] = [session.sent()[0], request].map((body) => texts(body)[0])
+    assert.match(given, RECALL_DECLARED)
+    assert.equal(given.replaceAll(RECALL_DECLARED, ''), own, 'the same system prompt')
     assert.equal((await lastOf(successor, 'plan/mode')).active, true)
     assert.equal((await lastOf(successor, 'sandbox/mode')).mode, 'read-only')
     assert.equal(successor.live().findLast(isNestedResult).data.isError, true)

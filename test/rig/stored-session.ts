@@ -26,7 +26,8 @@ export interface StoredTurn {
 }
 
 const PAUSE_MS = 60_000
-const MODEL = { kind: 'model', provider: 'deepseek-official', model: 'deepseek-v4-flash' }
+const ROUTE = { provider: 'deepseek-official', model: 'deepseek-v4-flash' }
+const MODEL = { kind: 'model', ...ROUTE }
 const text = (value: string) => [{ type: 'text', text: value }]
 
 class Log {
@@ -91,6 +92,8 @@ class Log {
       for (const { summary, text: told } of index === 0 ? notices : []) {
         this.tell(told, { kind: 'plugin', plugin: 'dsh-pacer', form: 'notice', summary })
       }
+      // dsh logs this before a session's first request, and a handoff reads the session's model from it.
+      if (turn === 1 && index === 0) this.add('request/header', { header: { config: ROUTE }, reason: 'initial' })
       if (step) this.call(at, step)
       else this.reply(at, text(`Task ${turn} is done.`))
       this.add('step/end', at)
