@@ -2,13 +2,19 @@
 //
 //   npm run faults                        every scenario at full length
 //   npm run faults -- kills --seed 7      the named ones, with other random points
+//   npm run faults -- --every-function    with a throw in each function, instead of a sample
 //   npm run faults -- --quick             at the length that `npm test` uses
 import { parseArgs } from 'node:util'
 import { formatDuration } from '../../src/shared/duration.ts'
+import { DEFAULT_DSH } from '../rig/dsh.ts'
 import { makePlan } from './scenario.ts'
 import { SCENARIOS } from './scenarios/index.ts'
 
-const options = { quick: { type: 'boolean', default: false }, seed: { type: 'string', default: '1' } } as const
+const options = {
+  quick: { type: 'boolean', default: false },
+  'every-function': { type: 'boolean', default: false },
+  seed: { type: 'string', default: '1' },
+} as const
 const { values, positionals } = parseArgs({ options, allowPositionals: true })
 
 function refuse(message: string): never {
@@ -23,15 +29,21 @@ if (unknown) refuse(`There is no scenario "${unknown}". Use: ${SCENARIOS.map(({ 
 // An exit, unlike a signal, stops dsh and deletes its home.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1))
 
-for (const { name, run } of SCENARIOS) {
-  if (positionals.length > 0 && !positionals.includes(name)) continue
-  const start = performance.now()
+/** Runs a scenario, says on stderr how it ended, and returns its row of the table. */
+async function play({ name, run }: (typeof SCENARIOS)[number]): Promise<string> {
+  const plan = makePlan({ quick: values.quick, everyFunction: values['every-function'] }, Number(values.seed))
   try {
-    const counts = Object.entries(await run(makePlan(values.quick, Number(values.seed))))
-    const took = formatDuration(performance.now() - start)
-    console.log(`ok      ${name}: ${counts.map(([what, count]) => `${count} ${what}`).join(', ')} (${took})`)
+    const counts = Object.entries(await run(plan)).map(([what, count]) => `${what}: ${count}`)
+    console.error(`ok      ${name}, after ${formatDuration(performance.now())}`)
+    return `| \`${name}\` | ${counts.join('; ')} |`
   } catch (error) {
-    console.log(`FAILED  ${name}, with seed ${values.seed}:`, error)
+    console.error(`FAILED  ${name}, with seed ${values.seed}:`, error)
     process.exitCode = 1
+    return `| \`${name}\` | FAILED |`
   }
 }
+
+const chosen = SCENARIOS.filter(({ name }) => positionals.length === 0 || positionals.includes(name))
+const rows = await Promise.all(chosen.map(play))
+console.log(`\ndsh ${DEFAULT_DSH.version}, seed ${values.seed}, ${formatDuration(performance.now())} in all.\n`)
+console.log(['| Scenario | Counted |', '| --- | --- |', ...rows].join('\n'))

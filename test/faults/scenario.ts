@@ -6,6 +6,8 @@ import type { Trial } from './trial.ts'
 export interface Plan {
   /** The version for `npm test`. */
   quick: boolean
+  /** `throws` tries every function that it reaches, instead of a sample. */
+  everyFunction: boolean
   /** From 0 up to 1, and the same numbers for the same seed. */
   random(): number
 }
@@ -16,23 +18,30 @@ export type Counts = Record<string, number>
 /** Throws if anything does not hold. */
 export type Scenario = (plan: Plan) => Promise<Counts>
 
-/** Runs one trial after another, and adds up their counts. */
-export async function inTurn<T>(items: readonly T[], run: (item: T) => Promise<Counts>): Promise<Counts> {
+/** Runs a trial for each item, as many at a time as `Trial.run` allows, and adds up their counts. */
+export async function forEach<T>(
+  plan: Plan,
+  items: readonly T[],
+  run: (item: T, plan: Plan) => Promise<Counts>,
+): Promise<Counts> {
+  // Each trial has its own random numbers, so that they do not depend on how the trials overlap.
+  const trials = items.map((item) => run(item, makePlan(plan, Math.ceil(plan.random() * 1e9))))
+  await Promise.allSettled(trials)
   const sums: Counts = {}
-  for (const item of items) {
-    for (const [what, count] of Object.entries(await run(item))) sums[what] = (sums[what] ?? 0) + count
+  for (const [what, count] of (await Promise.all(trials)).flatMap((counts) => Object.entries(counts))) {
+    sums[what] = (sums[what] ?? 0) + count
   }
   return sums
 }
 
 /** Park and Miller's generator. */
-export function makePlan(quick: boolean, seed: number): Plan {
+export function makePlan({ quick, everyFunction }: Omit<Plan, 'random'>, seed: number): Plan {
   const modulus = 2 ** 31 - 1
   let state = seed
   const random = () => (state = (state * 48_271) % modulus) / modulus
   // The first number from a small seed is always near zero.
   random()
-  return { quick, random }
+  return { quick, everyFunction, random }
 }
 
 export function shuffled<T>({ random }: Plan, items: readonly T[]): T[] {

@@ -34,6 +34,24 @@ export const companion = (id: string, config = {}): object => ({
   insert: [{ id, name: new URL(`inside/${id}.ts`, import.meta.url).href, config }],
 })
 
+/** Each trial has a dsh of its own, which keeps about one core busy. */
+const AT_ONCE = 2
+let running = 0
+const waiting: (() => void)[] = []
+
+/** Runs `work` once fewer than `AT_ONCE` others are running, in the order of the calls. */
+async function whenFree<T>(work: () => Promise<T>): Promise<T> {
+  if (running < AT_ONCE) running++
+  else await new Promise<void>((resolve) => waiting.push(resolve))
+  try {
+    return await work()
+  } finally {
+    const next = waiting.shift()
+    if (next) next()
+    else running--
+  }
+}
+
 export class Trial {
   readonly host: Host
   readonly jobs: Job[] = []
@@ -45,14 +63,16 @@ export class Trial {
     this.configure({})
   }
 
-  /** Does not boot. The home has spaces and Chinese in its path, and is deleted afterwards. */
-  static async run<T>(options: HostOptions, body: (trial: Trial) => Promise<T>): Promise<T> {
-    const host = await Host.create({ homeName: '我的 dsh 主目录', ...options })
-    try {
-      return await body(new Trial(host))
-    } finally {
-      await host.dispose()
-    }
+  /** Waits its turn, and does not boot. The home has spaces and Chinese in its path, and is deleted afterwards. */
+  static run<T>(options: HostOptions, body: (trial: Trial) => Promise<T>): Promise<T> {
+    return whenFree(async () => {
+      const host = await Host.create({ homeName: '我的 dsh 主目录', ...options })
+      try {
+        return await body(new Trial(host))
+      } finally {
+        await host.dispose()
+      }
+    })
   }
 
   /** Writes the patch file. A running host reloads the bundle by itself, a little later. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Session } from '../../rig/session.ts'
 import { settle } from '../checks.ts'
 import { notices, ofType } from '../log.ts'
-import { conclude, type Counts, inTurn, type Plan, type Scenario } from '../scenario.ts'
+import { conclude, type Counts, forEach, type Plan, type Scenario } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 
 const BUDGET = { budget: '1s', pauseAtBudget: true }
@@ -28,19 +28,20 @@ async function roundsOf(session: Session): Promise<number> {
   return messages.filter(({ data }) => (data.source as { kind: string }).kind === 'goal').length
 }
 
-/** One session spends its budget, is held, gets a new one and hands off, with the fault at each of those points. */
-async function spendAndRaise(trial: Trial, plan: Plan, fault: Fault): Promise<Counts> {
+/** One session spends its budget, is held, gets a new one and hands off, with one of the faults at each of those four points. */
+async function spendAndRaise(trial: Trial, plan: Plan, faults: Fault[]): Promise<Counts> {
   const { host } = trial
   trial.configure({ introspect: BUDGET })
   const session = await (await host.boot()).createSession()
   const handoff = () => host.ask('handoff', { sessionId: session.id })
+  const pending = [...faults]
   async function strikeAfter(what: string, hasHappened: () => unknown): Promise<void> {
     await host.until(hasHappened, what)
     await sleep(plan.random() * 100)
-    await fault(trial, session)
+    await pending.shift()?.(trial, session)
   }
 
-  const dragging = trial.work(session, 'drag').catch((error: unknown) => assert.equal(fault, kill, String(error)))
+  const dragging = trial.work(session, 'drag').catch((error: unknown) => assert.equal(faults[0], kill, String(error)))
   await strikeAfter('a time check', () => notices(session.live()).some((text) => text.startsWith('Time check:')))
   await trial.work(session, 'drag')
   await dragging
@@ -65,10 +66,15 @@ async function spendAndRaise(trial: Trial, plan: Plan, fault: Fault): Promise<Co
   const log = host.logs().find(({ header }) => header.id === to.sessionId)
   const told = notices(log?.events ?? []).filter((text) => text.startsWith('Time budget:'))
   assert.match(told.join('\n'), /^Time budget: .* left of the 1h .*$/, 'the successor is told its budget once')
-  return { [fault === kill ? 'kills' : 'reloads']: 4, ...counts }
+  const kills = faults.filter((fault) => fault === kill).length
+  return { kills, reloads: faults.length - kills, ...counts }
 }
 
+const KILLS = [kill, kill, kill, kill]
+const RELOADS = [reload, reload, reload, reload]
+const MIXED = [reload, kill, reload, kill]
+
 export const budget: Scenario = (plan) =>
-  inTurn(plan.quick ? [kill, reload] : [kill, reload, kill, reload, kill, reload], (fault) =>
-    Trial.run({}, (trial) => spendAndRaise(trial, plan, fault)),
+  forEach(plan, plan.quick ? [MIXED] : [KILLS, KILLS, KILLS, RELOADS, RELOADS, RELOADS], (faults, own) =>
+    Trial.run({}, (trial) => spendAndRaise(trial, own, faults)),
   )

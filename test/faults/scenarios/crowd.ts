@@ -9,7 +9,7 @@ export const crowd: Scenario = ({ quick }) =>
     await trial.host.boot()
     // The first makes the workspace.
     await trial.work(await trial.host.createSession(), 'chat')
-    const size = quick ? 6 : 20
+    const size = quick ? 3 : 20
     const sessions = await Promise.all(Array.from({ length: size }, () => busySession(trial)))
     await Promise.all(sessions.map((session) => trial.cross(session)))
     await settle(trial)

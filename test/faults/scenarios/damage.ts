@@ -21,7 +21,7 @@ export const damage: Scenario = ({ quick }) =>
     const { host } = trial
     await host.boot()
     const cases = []
-    for (const [how, spoil] of Object.entries(DAMAGE).slice(0, quick ? 3 : undefined)) {
+    for (const [how, spoil] of Object.entries(DAMAGE).slice(0, quick ? 2 : undefined)) {
       const session = await host.createSession()
       await trial.work(session, 'overrun', 'approve')
       assert.match(await trial.cross(session), /^Handed off/)

@@ -13,22 +13,36 @@ import { reloads } from './reloads.ts'
 import { throwsAtBoot, throwsInTurn } from './throws.ts'
 import { uninstall } from './uninstall.ts'
 
-export const SCENARIOS: { name: string; fault: string; run: Scenario }[] = [
-  { name: 'uninstall', fault: 'every kind of message, a cold load, then uninstalling', run: uninstall },
-  { name: 'library', fault: 'many long stored sessions', run: library },
-  { name: 'services', fault: 'a profile without optional services', run: missingServices },
-  { name: 'names', fault: 'a tool or command name that is taken', run: takenNames },
-  { name: 'read-only', fault: 'a read-only profile folder', run: readOnly },
-  { name: 'full', fault: 'a profile folder with no room', run: fullDisk },
-  { name: 'damage', fault: 'damaged archive and handoff files', run: damage },
-  { name: 'reloads', fault: 'live reloads under a busy session', run: reloads },
-  { name: 'crowd', fault: 'many busy sessions at once', run: crowd },
-  { name: 'kills', fault: 'kill -9 at random points of a busy session', run: kills },
-  { name: 'budget', fault: 'kills and reloads around a time check and a spent budget', run: budget },
-  { name: 'notifier', fault: 'a notify command that hangs, floods its output or is missing', run: badNotifier },
-  { name: 'notified', fault: 'reloads and kill -9 around a notification', run: notifiedOnce },
-  { name: 'long-turn', fault: 'kills and reloads between a crossing in mid-turn and its successor', run: longTurn },
-  { name: 'headless', fault: 'a headless run that is stopped during its handoff', run: headless },
-  { name: 'boot-throws', fault: 'a subsystem that throws as it starts', run: throwsAtBoot },
-  { name: 'throws', fault: 'a throw inside a running subsystem', run: throwsInTurn },
+/** `npm test` has one file for each group. */
+export type Group = 'throws' | 'crashes' | 'handoffs' | 'neighbours' | 'files'
+
+/** They start in this order, so the long ones come first. */
+export const SCENARIOS: { name: string; group: Group; fault: string; run: Scenario }[] = [
+  { name: 'throws', group: 'throws', fault: 'a throw inside a running subsystem', run: throwsInTurn },
+  { name: 'boot-throws', group: 'throws', fault: 'a subsystem that throws as it starts', run: throwsAtBoot },
+  { name: 'kills', group: 'crashes', fault: 'kill -9 at random points of a busy session', run: kills },
+  { name: 'budget', group: 'crashes', fault: 'kills and reloads around a time check and a spent budget', run: budget },
+  { name: 'notified', group: 'crashes', fault: 'reloads and kill -9 around a notification', run: notifiedOnce },
+  {
+    name: 'long-turn',
+    group: 'handoffs',
+    fault: 'kills and reloads between a crossing in mid-turn and its successor',
+    run: longTurn,
+  },
+  { name: 'headless', group: 'handoffs', fault: 'a headless run that is stopped during its handoff', run: headless },
+  { name: 'reloads', group: 'neighbours', fault: 'live reloads under a busy session', run: reloads },
+  { name: 'crowd', group: 'neighbours', fault: 'many busy sessions at once', run: crowd },
+  { name: 'names', group: 'neighbours', fault: 'a tool or command name that is taken', run: takenNames },
+  {
+    name: 'notifier',
+    group: 'neighbours',
+    fault: 'a notify command that hangs, floods its output or is missing',
+    run: badNotifier,
+  },
+  { name: 'services', group: 'neighbours', fault: 'a profile without optional services', run: missingServices },
+  { name: 'library', group: 'files', fault: 'many long stored sessions', run: library },
+  { name: 'damage', group: 'files', fault: 'damaged archive and handoff files', run: damage },
+  { name: 'uninstall', group: 'files', fault: 'every kind of message, a cold load, then uninstalling', run: uninstall },
+  { name: 'read-only', group: 'files', fault: 'a read-only profile folder', run: readOnly },
+  { name: 'full', group: 'files', fault: 'a profile folder with no room', run: fullDisk },
 ]

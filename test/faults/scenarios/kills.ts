@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import type { Session } from '../../rig/session.ts'
 import { checkSessions, settle, successorCounts } from '../checks.ts'
 import { ageLeftovers } from '../leaks.ts'
-import { conclude, type Counts, inTurn, type Plan, type Scenario, shuffled } from '../scenario.ts'
+import { conclude, type Counts, forEach, type Plan, type Scenario, shuffled } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 
 async function workHard(trial: Trial, session: Session, plan: Plan): Promise<void> {
@@ -73,6 +73,8 @@ async function survive(trial: Trial, plan: Plan, kills: number): Promise<Counts>
   return { ...counts, ...(await conclude(trial)) }
 }
 
-/** Every session takes a turn after every kill, and each handoff adds one, so the long run uses three homes. */
+/** Every session takes a turn after every kill, and each handoff adds one, so the long run uses five homes. */
 export const kills: Scenario = (plan) =>
-  inTurn(plan.quick ? [4] : [10, 10, 10], (count) => Trial.run({}, (trial) => survive(trial, plan, count)))
+  forEach(plan, plan.quick ? [2] : [6, 6, 6, 6, 6], (count, own) =>
+    Trial.run({}, (trial) => survive(trial, own, count)),
+  )

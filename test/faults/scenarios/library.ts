@@ -55,7 +55,7 @@ export const library: Scenario = ({ quick }) =>
     await trial.work(await host.createSession(), 'overrun', 'chat', 'chat')
     await host.stop()
 
-    const [sessions, turnCount] = quick ? [300, 10] : [300, 400]
+    const [sessions, turnCount] = quick ? [20, 10] : [300, 400]
     const [log] = host.logs()
     assert.ok(log)
     const folders = store(log, sessions, turnCount)

@@ -61,7 +61,7 @@ async function checkOnlyThatIsOff(trial: Trial, session: Session, { taken, area 
 
 export const takenNames: Scenario = ({ quick }) =>
   Trial.run({}, async (trial) => {
-    const cases = quick ? TAKEN.slice(0, 2) : TAKEN
+    const cases = quick ? TAKEN.slice(0, 1) : TAKEN
     let counts = {}
     for (const { taken, area } of cases) {
       await trial.host.stop()

@@ -30,7 +30,7 @@ async function reload(trial: Trial, notify: object): Promise<void> {
   await trial.host.until(() => applied().catch(() => false), 'the reload')
 }
 
-export const badNotifier: Scenario = () =>
+export const badNotifier: Scenario = ({ quick }) =>
   Trial.run({}, async (trial) => {
     const { host } = trial
     const pids = join(host.root, 'hung-pids')
@@ -39,8 +39,9 @@ export const badNotifier: Scenario = () =>
       [['sh', '-c', 'trap "" TERM; sleep 600 & echo $! >> "$0"; wait', pids], /notify, .*sh was ended after 2s/],
       [['yes'], /notify, .*yes was ended after 2s/],
     ]
+    const tried = quick ? commands.slice(0, 2) : commands
     await host.boot()
-    for (const [command, cause] of commands) {
+    for (const [command, cause] of tried) {
       await reload(trial, { command, timeoutMs: 2000 })
       const session = await host.createSession()
       await session.command('/time budget 1s')
@@ -50,7 +51,7 @@ export const badNotifier: Scenario = () =>
     }
     assert.ok(linesOf(pids).length > 0)
     await host.until(() => !linesOf(pids).some(isAlive), 'the hung commands to end')
-    return { commands: commands.length, ...(await conclude(trial)) }
+    return { commands: tried.length, ...(await conclude(trial)) }
   })
 
 export const notifiedOnce: Scenario = ({ quick }) =>

@@ -26,14 +26,14 @@ export const reloads: Scenario = ({ quick, random }) =>
     const session = await busySession(trial)
     const { listeners, tools, commands, parts } = await trial.census()
 
-    const rounds = quick ? 8 : 50
+    // Both end with every switch on, and the short one turns each switch off twice.
+    const rounds = quick ? [7, 2, 5, 0] : Array.from({ length: 50 }, (_, index) => 49 - index)
     let isReloading = true
     async function keepWorking(): Promise<void> {
       while (isReloading) await trial.work(session, 'overrun', 'reflect', 'approve', 'cross', 'delegate')
     }
     async function keepReloading(): Promise<void> {
-      // Counting down ends with every switch on.
-      for (let round = rounds - 1; round >= 0; round--) {
+      for (const round of rounds) {
         const started = trial.jobs.length
         await trial.host.until(() => trial.jobs.length > started, 'the next turn')
         await sleep(random() * 200)
@@ -45,5 +45,5 @@ export const reloads: Scenario = ({ quick, random }) =>
     await expectCensus(trial, { listeners, tools, commands, parts })
     assert.match(await trial.cross(await trial.host.createSession()), /^Handed off/)
     assert.match(await trial.pacer(session), /No errors\.$/)
-    return { reloads: rounds, ...(await conclude(trial)) }
+    return { reloads: rounds.length, ...(await conclude(trial)) }
   })

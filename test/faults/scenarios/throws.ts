@@ -5,7 +5,7 @@ import { checkSessions, settle } from '../checks.ts'
 import type { JobKind } from '../jobs.ts'
 import { checkLeaks, expectCensus } from '../leaks.ts'
 import { notices } from '../log.ts'
-import { busySession, conclude, type Counts, inTurn, type Scenario, shuffled, tally } from '../scenario.ts'
+import { busySession, conclude, type Counts, forEach, type Scenario, shuffled, tally } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 import { arm, INJECTED, layWires } from '../tripwire.ts'
 
@@ -27,7 +27,7 @@ async function checkOthersWork(trial: Trial, broken: Area): Promise<Session> {
 }
 
 export const throwsAtBoot: Scenario = (plan) =>
-  inTurn(plan.quick ? shuffled(plan, AREAS).slice(0, 1) : AREAS, (area) =>
+  forEach(plan, plan.quick ? shuffled(plan, AREAS).slice(0, 1) : AREAS, (area) =>
     Trial.run({}, async (trial) => {
       layWires(trial.host, [`${area}/index.ts start${area[0]?.toUpperCase()}${area.slice(1)}`])
       await trial.host.boot()
@@ -71,55 +71,63 @@ async function reachedFunctions(trial: Trial, folder: string): Promise<string[]>
 }
 
 /** A fold that has missed events is made anew from the log at the next start, so the checks follow a restart. */
-async function withWires<T>(body: (trial: Trial) => Promise<T>): Promise<T> {
+function withWires(body: (trial: Trial, played: string[]) => Promise<Counts>): Promise<Counts> {
+  const played: string[] = []
   return Trial.run({}, async (trial) => {
     layWires(trial.host)
     await trial.host.boot()
-    const result = await body(trial)
+    const counts = await body(trial, played)
     const { setup } = trial
     await checkLeaks(trial)
     await trial.host.stop()
     trial.configure(setup)
     await trial.host.boot()
     await conclude(trial)
-    return result
-  })
-}
-
-/** Each function gets a session of its own, and a host with hundreds of them is slow to list. */
-const PER_HOST = 25
-
-async function throwOneByOne(names: string[]): Promise<Counts> {
-  const played: string[] = []
-  return withWires(async (trial) => {
-    let throws = 0
-    for (const name of names) {
-      await arm(trial.host, [name])
-      const session = await exercise(trial, name).catch((cause: unknown) => {
-        throw new Error(`with a throw in ${name}:\n${trial.host.output}`, { cause })
-      })
-      played.push(`${session.id}: ${name}`)
-      throws += (await arm(trial.host, [])).thrown
-    }
-    return { 'single functions': names.length, throws }
+    return counts
   }).catch((cause: unknown) => {
     throw new Error(`after a throw in each of these sessions:\n${played.join('\n')}`, { cause })
   })
 }
 
+/** Gives each function a session of its own in which it throws, and adds a line about that session to `played`. */
+async function throwOneByOne(trial: Trial, names: string[], played: string[]): Promise<Counts> {
+  let throws = 0
+  for (const name of names) {
+    await arm(trial.host, [name])
+    const session = await exercise(trial, name).catch((cause: unknown) => {
+      throw new Error(`with a throw in ${name}:\n${trial.host.output}`, { cause })
+    })
+    played.push(`${session.id}: ${name}`)
+    throws += (await arm(trial.host, [])).thrown
+  }
+  return { 'functions that threw alone': names.length, throws }
+}
+
+/** A host with hundreds of sessions is slow to list. */
+const PER_HOST = 20
+const SAMPLE = 100
+const QUICK_SAMPLE = 4
+
 export const throwsInTurn: Scenario = async (plan) => {
-  const names = await withWires(async (trial) => {
-    const reached: string[] = []
-    for (const folder of Object.keys(WORKLOADS)) reached.push(...(await reachedFunctions(trial, folder)))
-    for (const area of AREAS) {
+  const areas = plan.quick ? shuffled(plan, AREAS).slice(-1) : AREAS
+  let names: string[] = []
+  const counts = await withWires(async (trial, played) => {
+    for (const folder of Object.keys(WORKLOADS)) names.push(...(await reachedFunctions(trial, folder)))
+    names = shuffled(plan, names.toSorted())
+    for (const area of areas) {
       await arm(trial.host, [`${area}/`])
       await checkOthersWork(trial, area)
       await settle(trial)
       await arm(trial.host, [])
     }
-    return plan.quick ? shuffled(plan, reached).slice(0, 6) : reached
+    // The short form does without a second host.
+    const alone = plan.quick && (await throwOneByOne(trial, names.slice(0, QUICK_SAMPLE), played))
+    return { subsystems: areas.length, 'functions reached': names.length, ...alone }
   })
+  if (plan.quick) return counts
+  if (!plan.everyFunction) names = names.slice(0, SAMPLE)
   const batches: string[][] = []
   for (let from = 0; from < names.length; from += PER_HOST) batches.push(names.slice(from, from + PER_HOST))
-  return { subsystems: AREAS.length, ...(await inTurn(batches, throwOneByOne)) }
+  const inOwnHost = (batch: string[]) => withWires((trial, played) => throwOneByOne(trial, batch, played))
+  return { ...counts, ...(await forEach(plan, batches, inOwnHost)) }
 }

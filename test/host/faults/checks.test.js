@@ -1,0 +1,69 @@
+// The fault suite's checks must be able to fail, so each harm is put into a copy of the bundle and must be found.
+import assert from 'node:assert/strict'
+import { describe, test } from 'node:test'
+import { checkSessions } from '../../faults/checks.ts'
+import { checkLeaks } from '../../faults/leaks.ts'
+import { Trial } from '../../faults/trial.ts'
+import { rewriteBundle } from '../../faults/tripwire.ts'
+
+const IN_APPLY = /^async function apply\(ctx.*$/m
+const IN_APPROVAL = /^function startApproval\(host.*$/m
+const leaks = (trial) => checkLeaks(trial, {}, 3000)
+
+/** The harms of one entry share a host, since neither hides the other. `code` is put after the text that `at` finds. */
+const BUNDLES = {
+  'loses a millisecond and leaves a timer': {
+    jobs: ['overrun'],
+    harms: [
+      { at: /into\.toolMs \+=/, code: '-1 +', check: checkSessions, found: /bucket/ },
+      {
+        at: IN_APPLY,
+        code: "ctx.on('session/created', () => void setInterval(() => {}, 1e6));",
+        check: leaks,
+        found: /timers: \["at /,
+      },
+    ],
+  },
+  'answers an approval and leaves a closure': {
+    jobs: ['approve'],
+    harms: [
+      {
+        at: IN_APPLY,
+        code: "ctx.on('approval/request', () => 'rejected', { prepend: true });",
+        check: checkSessions,
+        found: /approval of job/,
+      },
+      { at: IN_APPROVAL, code: "process.on('warning', () => host);", check: leaks, found: /parts: \["pacer-approval"/ },
+    ],
+  },
+  'keeps closed sessions': {
+    // dsh itself sometimes holds a closed subagent for a while, which would hide a bundle that keeps only that one.
+    jobs: ['delegate', 'delegate', 'delegate'],
+    harms: [
+      {
+        at: IN_APPLY,
+        code: "const kept = []; ctx.on('session/disposed', (session) => void kept.push(session));",
+        check: leaks,
+        found: /closedSessions: [0-2], not 3/,
+      },
+    ],
+  },
+}
+
+function harmed(source, { at, code }) {
+  assert.ok(at.test(source), `the build has no ${at}`)
+  return source.replace(at, `$& ${code}`)
+}
+
+describe('the checks fail for a bundle that', () => {
+  for (const [name, { jobs, harms }] of Object.entries(BUNDLES)) {
+    test(name, () =>
+      Trial.run({}, async (trial) => {
+        rewriteBundle(trial.host, (source) => harms.reduce(harmed, source))
+        await trial.host.boot()
+        await trial.work(await trial.host.createSession(), ...jobs)
+        for (const { check, found } of harms) await assert.rejects(check(trial), found)
+      }),
+    )
+  }
+})

@@ -1,0 +1,3 @@
+import { testShortForms } from './short-forms.js'
+
+testShortForms('neighbours')
