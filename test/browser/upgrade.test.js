@@ -6,6 +6,7 @@ import { GENERATIONS } from '../rig/dsh.ts'
 import { isOurs, textOf } from '../rig/events.ts'
 import { call, Host, WELCOME_ROW } from '../rig/host.ts'
 import { texts } from '../rig/protocols.ts'
+import { successorOf } from '../support/first-release.js'
 import { askingBash, bash, received, REPORT } from '../support/host-timing.js'
 import { button, shows } from '../support/web-ui.js'
 
@@ -24,16 +25,6 @@ const told = async (session) => (await session.events()).filter(isOurs).map(text
 const summaryCalls = () => host.llm.requests.filter(({ kind }) => kind === 'aux').length
 const sessionIds = async () => (await host.listSessions()).map(({ sessionId }) => sessionId).toSorted()
 
-async function successorOf(session) {
-  const isOver = ({ pass, last }) => !pass && last
-  await host.until(async () => isOver(await ask('handoff', session)), 'the handoff')
-  const { to, last } = await ask('handoff', session)
-  assert.ok(to, last.text.en)
-  const successor = host.session(to.sessionId)
-  await successor.waitFor('turn/end')
-  return successor
-}
-
 async function started(name, replies) {
   const session = (sessions[name] = await host.createSession())
   await session.rename(name)
@@ -51,7 +42,7 @@ async function useEverything() {
   await started('dormant', [call('time_introspect_shut', { reason: 'Small tasks' })])
 
   await host.saveSettings({ summary: { thresholdTokens: THRESHOLD } })
-  sessions.successor = await successorOf(await started('crossed', [CROSS]))
+  sessions.successor = await successorOf(host, await started('crossed', [CROSS]))
   await host.ask('handoff-save-draft', { sessionId: (await started('drafted')).id, notes: 'Mind the cache' })
   await host.saveSettings({ summary: { handoff: { confirm: true } } })
   const offered = await started('offered', [CROSS])
@@ -60,7 +51,7 @@ async function useEverything() {
   host.setConfig({ ...CONFIG, summary: { handoff: { target: 'subagent', delivery: 'caller' } } })
   await host.restart()
   await (await started('delegated')).command('/handoff')
-  child = await successorOf(sessions.delegated)
+  child = await successorOf(host, sessions.delegated)
   await host.stop()
   host.setConfig(CONFIG)
   await host.boot()
@@ -135,7 +126,7 @@ describe('after an upgrade from rc.8', { skip: GENERATIONS.length < 2 && 'needs 
     ]) {
       const { kind, text } = await sessions[name].command('/handoff')
       assert.equal(kind, 'success', text)
-      assert.ok(texts((await successorOf(sessions[name])).sent()[0]).some((sent) => sent.includes(expected)))
+      assert.ok(texts((await successorOf(host, sessions[name])).sent()[0]).some((sent) => sent.includes(expected)))
     }
   })
 
