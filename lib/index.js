@@ -9355,21 +9355,24 @@ function joined(...parts) {
 // src/summary/command-line.ts
 import { distance as distance3 } from "fastest-levenshtein";
 var OPTIONS = ["preview", "dismiss", "cancel", "discard", "anyway"];
-var DASH = "[-—–－]";
+var DASH = "[-‐‑‒–—―−－]";
 var LITERAL_GOAL = new RegExp(`^(?:${DASH}{2}|—)\\s+(?=\\S)`);
 var LEADING_OPTION = new RegExp(`^(?!-\\s)${DASH}+(\\S*)\\s*`);
 var LATER_OPTION = new RegExp(`(?:\\s${DASH}{1,2}|--|——)(\\p{L}[\\p{L}-]*)`, "gu");
-var PUNCTUATION = /[\s\p{P}]+/u;
+var PUNCTUATION = /[\s\p{P}\p{Cf}`]+/u;
 var IN_ENGLISH = /* @__PURE__ */ new Map([
   ["预览", "preview"],
+  ["預覽", "preview"],
   ["忽略", "dismiss"],
   ["取消", "cancel"]
 ]);
 var OPTION_WORDS = [...OPTIONS, "dry-run", "dryrun", "help"];
-var CHINESE_OPTION_WORDS = ["预览", "试运行", "忽略", "取消"];
-var NEVER_A_GOAL = /^(?:dismiss\b|dry[- ]?run\b|预览|试运行)/i;
-var COMMAND_WORD = /^(?:(?:help|status|cancel|discard|stop|abort|undo|anyway|on|off|no)\b|[?？]|忽略|帮助|状态|取消|停止|丢弃)/i;
-var FILLER = /^(?:it|this|that|the|my|me|now|please|handoff|offer|draft|(?:它|掉|吧|了|一下|这次|这个|交接|建议|草稿)*)$/i;
+var CHINESE_OPTION_WORDS = ["预览", "預覽", "试运行", "忽略", "取消"];
+var NEVER_A_GOAL = /^(?:preview\b|dismiss\b|dry ?run\b|[先只请]*(?:预览|預覽|试运行))/;
+var AFTERTHOUGHT = /(?:(?:[,;:([]|\s-+)\s*(?:just |only )?(preview|dry[- ]?run)(?: only| first)?|[\s,;:(。[][先只]?(预览|預覽|试运行)(?:一下)?)[\s)\].。!]*$/i;
+var COMMAND_WORD = /^(?:help|usage|status|info|list|show|config|settings|stop|abort|undo|clear|reset|on|off|no|never|mind|nevermind)$/;
+var CHINESE_COMMAND_WORD = /预览|預覽|试运行|忽略|帮助|状态|取消|停止|丢弃|撤销|撤回|算了|不要|不用/g;
+var FILLER = /^(?:it|this|that|the|an?|my|me|now|just|only|first|please|thanks|pending|queued|handoff|offer|draft|brief|(?:它|掉|吧|了|先|只|请|一下|这次|这个|交接|建议|草稿)*)$/;
 function optionNamed(word2) {
   const name3 = IN_ENGLISH.get(word2) ?? word2.toLowerCase();
   return OPTIONS.find((option2) => option2 === name3);
@@ -9387,25 +9390,40 @@ function withOption(word2, goal) {
   const rest = option2 === "anyway" ? parseCommandLine(goal) : { kind: "run", option: option2, goal };
   return rest.kind === "run" ? { ...rest, option: rest.option ?? option2 } : rest;
 }
+function isOnlyCommand(words2) {
+  const isCommand = (word2) => COMMAND_WORD.test(word2) || OPTION_WORDS.some((known2) => resembles(word2, known2)) || FILLER.test(word2.replaceAll(CHINESE_COMMAND_WORD, ""));
+  const meant = words2.filter((word2) => !FILLER.test(word2));
+  return meant.length > 0 && meant.every(isCommand);
+}
 function withoutDashes(input) {
   const [first = ""] = input.split(PUNCTUATION);
   const rest = input.slice(first.length).replace(/^[\s.,:!。，：！]+/, "");
   const option2 = optionNamed(first);
   if (option2 === "preview" || option2 === "dismiss" && rest === "") return withOption(first, rest);
-  const commandWord = COMMAND_WORD.exec(input)?.[0];
-  const isOnlyCommand = commandWord && input.slice(commandWord.length).split(PUNCTUATION).every((word2) => FILLER.test(word2));
-  const isSlip = ["preview", "dismiss"].some((known2) => first.length > 5 && resembles(first, known2));
-  if (isOnlyCommand || isSlip || NEVER_A_GOAL.test(input)) return { kind: "unclear", typed: first || input };
+  const plain = input.normalize("NFKC").toLowerCase();
+  const words2 = plain.split(PUNCTUATION).filter(Boolean);
+  const [opening = ""] = words2;
+  const isSlip = ["preview", "dismiss"].some((known2) => opening.length > 5 && resembles(opening, known2));
+  if (isSlip || plain === "?" || isOnlyCommand(words2) || NEVER_A_GOAL.test(words2.slice(0, 2).join(" ")))
+    return { kind: "unclear", typed: first || input };
   return void 0;
 }
+function withAfterthought(input) {
+  const [, english, chinese] = AFTERTHOUGHT.exec(input.slice(-60).normalize("NFKC")) ?? [];
+  const typed = english ?? chinese;
+  return typed === void 0 ? void 0 : { kind: "unclear", typed };
+}
+function literally(goal) {
+  return optionNamed(goal) ? { kind: "unclear", typed: goal } : { kind: "run", option: void 0, goal };
+}
 function parseCommandLine(input) {
-  if (LITERAL_GOAL.test(input)) return { kind: "run", option: void 0, goal: input.replace(LITERAL_GOAL, "") };
+  if (LITERAL_GOAL.test(input)) return literally(input.replace(LITERAL_GOAL, ""));
   const leading = LEADING_OPTION.exec(input);
   if (leading) return withOption(leading[1] ?? "", input.slice(leading[0].length));
   const undashed = withoutDashes(input);
   if (undashed) return undashed;
   const later = [...input.matchAll(LATER_OPTION)].find(([, word3 = ""]) => looksLikeOption(word3));
-  if (!later) return { kind: "run", option: void 0, goal: input };
+  if (!later) return withAfterthought(input) ?? { kind: "run", option: void 0, goal: input };
   const [whole2, word2 = ""] = later;
   const endsLine = later.index + whole2.length === input.length;
   return endsLine ? withOption(word2, input.slice(0, later.index).trimEnd()) : { kind: "unclear", typed: word2 };

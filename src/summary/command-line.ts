@@ -13,29 +13,34 @@ export type CommandLine =
   | { kind: 'unclear'; typed: string }
 
 /** Keyboards turn `--` into other dashes. */
-const DASH = '[-—–－]'
+const DASH = '[-‐‑‒–—―−－]'
 const LITERAL_GOAL = new RegExp(`^(?:${DASH}{2}|—)\\s+(?=\\S)`)
 /** One dash and a space open a list, which is a goal. */
 const LEADING_OPTION = new RegExp(`^(?!-\\s)${DASH}+(\\S*)\\s*`)
 /** Chinese has no space before an option. A single hyphen within a word, as in "link-preview", opens none. */
 const LATER_OPTION = new RegExp(`(?:\\s${DASH}{1,2}|--|——)(\\p{L}[\\p{L}-]*)`, 'gu')
-const PUNCTUATION = /[\s\p{P}]+/u
+const PUNCTUATION = /[\s\p{P}\p{Cf}`]+/u
 
 const IN_ENGLISH = new Map([
   ['预览', 'preview'],
+  ['預覽', 'preview'],
   ['忽略', 'dismiss'],
   ['取消', 'cancel'],
 ])
 /** What people type when they mean an option, whether or not there is such an option. */
 const OPTION_WORDS = [...OPTIONS, 'dry-run', 'dryrun', 'help']
-const CHINESE_OPTION_WORDS = ['预览', '试运行', '忽略', '取消']
-/** No goal starts with one of these. */
-const NEVER_A_GOAL = /^(?:dismiss\b|dry[- ]?run\b|预览|试运行)/i
-/** These may start a goal, as in "stop the server", but not when only the words of `FILLER` follow. */
+const CHINESE_OPTION_WORDS = ['预览', '預覽', '试运行', '忽略', '取消']
+/** No goal starts with one of these, in quotes or brackets or not. */
+const NEVER_A_GOAL = /^(?:preview\b|dismiss\b|dry ?run\b|[先只请]*(?:预览|預覽|试运行))/
+/** An afterthought, as in "write the tests (preview)". "fix the link preview" has none. */
+const AFTERTHOUGHT =
+  /(?:(?:[,;:([]|\s-+)\s*(?:just |only )?(preview|dry[- ]?run)(?: only| first)?|[\s,;:(。[][先只]?(预览|預覽|试运行)(?:一下)?)[\s)\].。!]*$/i
+/** These may start a goal, as in "stop the server", but are none when only the words of `FILLER` stand beside them. */
 const COMMAND_WORD =
-  /^(?:(?:help|status|cancel|discard|stop|abort|undo|anyway|on|off|no)\b|[?？]|忽略|帮助|状态|取消|停止|丢弃)/i
+  /^(?:help|usage|status|info|list|show|config|settings|stop|abort|undo|clear|reset|on|off|no|never|mind|nevermind)$/
+const CHINESE_COMMAND_WORD = /预览|預覽|试运行|忽略|帮助|状态|取消|停止|丢弃|撤销|撤回|算了|不要|不用/g
 const FILLER =
-  /^(?:it|this|that|the|my|me|now|please|handoff|offer|draft|(?:它|掉|吧|了|一下|这次|这个|交接|建议|草稿)*)$/i
+  /^(?:it|this|that|the|an?|my|me|now|just|only|first|please|thanks|pending|queued|handoff|offer|draft|brief|(?:它|掉|吧|了|先|只|请|一下|这次|这个|交接|建议|草稿)*)$/
 
 function optionNamed(word: string): Option | undefined {
   const name = IN_ENGLISH.get(word) ?? word.toLowerCase()
@@ -61,33 +66,53 @@ function withOption(word: string, goal: string): CommandLine {
   return rest.kind === 'run' ? { ...rest, option: rest.option ?? option } : rest
 }
 
+/** Whether the words ask something of `/handoff` itself, and say nothing that a successor could work on. */
+function isOnlyCommand(words: string[]): boolean {
+  const isCommand = (word: string): boolean =>
+    COMMAND_WORD.test(word) ||
+    OPTION_WORDS.some((known) => resembles(word, known)) ||
+    FILLER.test(word.replaceAll(CHINESE_COMMAND_WORD, ''))
+  const meant = words.filter((word) => !FILLER.test(word))
+  return meant.length > 0 && meant.every(isCommand)
+}
+
 /** dsh's `/goal` takes its options with no dashes, so people type ours that way too. */
 function withoutDashes(input: string): CommandLine | undefined {
   const [first = ''] = input.split(PUNCTUATION)
   const rest = input.slice(first.length).replace(/^[\s.,:!。，：！]+/, '')
   const option = optionNamed(first)
   if (option === 'preview' || (option === 'dismiss' && rest === '')) return withOption(first, rest)
-  const commandWord = COMMAND_WORD.exec(input)?.[0]
-  const isOnlyCommand =
-    commandWord &&
-    input
-      .slice(commandWord.length)
-      .split(PUNCTUATION)
-      .every((word) => FILLER.test(word))
-  const isSlip = ['preview', 'dismiss'].some((known) => first.length > 5 && resembles(first, known))
-  if (isOnlyCommand || isSlip || NEVER_A_GOAL.test(input)) return { kind: 'unclear', typed: first || input }
+
+  // A Chinese input method may leave letters and punctuation in their full-width forms.
+  const plain = input.normalize('NFKC').toLowerCase()
+  const words = plain.split(PUNCTUATION).filter(Boolean)
+  const [opening = ''] = words
+  const isSlip = ['preview', 'dismiss'].some((known) => opening.length > 5 && resembles(opening, known))
+  if (isSlip || plain === '?' || isOnlyCommand(words) || NEVER_A_GOAL.test(words.slice(0, 2).join(' ')))
+    return { kind: 'unclear', typed: first || input }
   return undefined
 }
 
+function withAfterthought(input: string): CommandLine | undefined {
+  const [, english, chinese] = AFTERTHOUGHT.exec(input.slice(-60).normalize('NFKC')) ?? []
+  const typed = english ?? chinese
+  return typed === undefined ? undefined : { kind: 'unclear', typed }
+}
+
+/** A goal that is just an option's name is that option with a stray space. */
+function literally(goal: string): CommandLine {
+  return optionNamed(goal) ? { kind: 'unclear', typed: goal } : { kind: 'run', option: undefined, goal }
+}
+
 export function parseCommandLine(input: string): CommandLine {
-  if (LITERAL_GOAL.test(input)) return { kind: 'run', option: undefined, goal: input.replace(LITERAL_GOAL, '') }
+  if (LITERAL_GOAL.test(input)) return literally(input.replace(LITERAL_GOAL, ''))
   const leading = LEADING_OPTION.exec(input)
   if (leading) return withOption(leading[1] ?? '', input.slice(leading[0].length))
   const undashed = withoutDashes(input)
   if (undashed) return undashed
 
   const later = [...input.matchAll(LATER_OPTION)].find(([, word = '']) => looksLikeOption(word))
-  if (!later) return { kind: 'run', option: undefined, goal: input }
+  if (!later) return withAfterthought(input) ?? { kind: 'run', option: undefined, goal: input }
   const [whole, word = ''] = later
   const endsLine = later.index + whole.length === input.length
   return endsLine ? withOption(word, input.slice(0, later.index).trimEnd()) : { kind: 'unclear', typed: word }
