@@ -1212,7 +1212,7 @@ var summaryFields = {
   enabled: withDefault(flag, true),
   metric: live(withDefault(choice(["total", "context"]), "total")),
   thresholdTokens: live(amount(1e3)),
-  thresholdRatio: withDefault(share, DEFAULT_THRESHOLD_RATIO),
+  thresholdRatio: share,
   midTurn: live(withDefault(flag, true)),
   maxUnattended: withDefault(integer(0), DEFAULT_MAX_UNATTENDED),
   onlyCompletedTurns: withDefault(flag, true),
@@ -9454,7 +9454,7 @@ var COMMAND = {
 };
 
 // src/summary/trigger/threshold.ts
-function thresholdOf({ metric, thresholdTokens, thresholdRatio }, contextWindow) {
+function thresholdOf({ metric, thresholdTokens, thresholdRatio = DEFAULT_THRESHOLD_RATIO }, contextWindow) {
   if (thresholdTokens !== void 0 || metric === "total") return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS;
   return contextWindow && Math.round(contextWindow * thresholdRatio);
 }
@@ -11745,7 +11745,7 @@ function thresholdNotes(config, {
 }) {
   const { metric, thresholdTokens, thresholdRatio } = config;
   const notes = [];
-  if (thresholdRatio !== DEFAULT_THRESHOLD_RATIO && (metric === "total" || thresholdTokens !== void 0)) {
+  if (thresholdRatio !== void 0 && (metric === "total" || thresholdTokens !== void 0)) {
     const text4 = metric === "total" ? NOTE.ratioNeedsContext : NOTE.ratioOverridden;
     notes.push({ key: "summary.thresholdRatio", text: text4 });
   }
@@ -13633,7 +13633,8 @@ async function apply(ctx, row2) {
     const view = await settings.view();
     const tunables = tunablesOf(config());
     const { reportDenials } = config().approval;
-    const fallbacks = { defaultTokens: DEFAULT_THRESHOLD_TOKENS, thresholdRatio: config().summary.thresholdRatio };
+    const { thresholdRatio = DEFAULT_THRESHOLD_RATIO } = config().summary;
+    const fallbacks = { defaultTokens: DEFAULT_THRESHOLD_TOKENS, thresholdRatio };
     return {
       version,
       now: Date.now(),

@@ -16,7 +16,7 @@ import { NO_ALERTS } from './shared/ports/alerts.ts'
 import type { BudgetHandoffs, Budgets } from './shared/ports/budget.ts'
 import type { Host } from './shared/ports/host.ts'
 import { BUNDLE_NAME, type Status } from './shared/wire.ts'
-import { DEFAULT_THRESHOLD_TOKENS } from './summary/config.ts'
+import { DEFAULT_THRESHOLD_RATIO, DEFAULT_THRESHOLD_TOKENS } from './summary/config.ts'
 import { startSummary } from './summary/index.ts'
 import { storedLinks } from './summary/links.ts'
 import { serveChannel } from './web/channel.ts'
@@ -86,7 +86,8 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
     const view = await settings.view()
     const tunables = tunablesOf(config())
     const { reportDenials } = config().approval
-    const fallbacks = { defaultTokens: DEFAULT_THRESHOLD_TOKENS, thresholdRatio: config().summary.thresholdRatio }
+    const { thresholdRatio = DEFAULT_THRESHOLD_RATIO } = config().summary
+    const fallbacks = { defaultTokens: DEFAULT_THRESHOLD_TOKENS, thresholdRatio }
     return {
       version,
       now: Date.now(),

@@ -14,7 +14,7 @@ export const summaryFields = {
   enabled: withDefault(flag, true),
   metric: live(withDefault(choice(['total', 'context']), 'total')),
   thresholdTokens: live(amount(1000)),
-  thresholdRatio: withDefault(share, DEFAULT_THRESHOLD_RATIO),
+  thresholdRatio: share,
   midTurn: live(withDefault(flag, true)),
   maxUnattended: withDefault(integer(0), DEFAULT_MAX_UNATTENDED),
   onlyCompletedTurns: withDefault(flag, true),

@@ -249,6 +249,7 @@ describe('the file on disk counts while dsh runs', () => {
 describe('/pacer says why a threshold does nothing', () => {
   for (const [summary, reply, note] of [
     [{ thresholdRatio: '50%' }, 'Done', /thresholdRatio has no effect, because the metric is/],
+    [{ thresholdRatio: '60%' }, 'Done', /thresholdRatio has no effect/],
     [
       { metric: 'context', thresholdRatio: '50%' },
       'Done',

@@ -1,12 +1,11 @@
 /** Says why a threshold may never be reached, or why a setting has no effect. */
 import { formatCount } from '../../shared/text.ts'
 import type { Bilingual } from '../../shared/wire.ts'
-import { DEFAULT_THRESHOLD_RATIO, type SummaryConfig } from '../config.ts'
+import type { SummaryConfig } from '../config.ts'
 import { NOTE } from './note-text.ts'
 import { thresholdOf } from './threshold.ts'
 import type { Usage } from './usage.ts'
 
-/** A `thresholdRatio` that equals its default cannot be told from one that nobody wrote, and gets no note. */
 export function thresholdNotes(
   config: SummaryConfig,
   {
@@ -17,7 +16,7 @@ export function thresholdNotes(
 ): { key: string; text: Bilingual }[] {
   const { metric, thresholdTokens, thresholdRatio } = config
   const notes = []
-  if (thresholdRatio !== DEFAULT_THRESHOLD_RATIO && (metric === 'total' || thresholdTokens !== undefined)) {
+  if (thresholdRatio !== undefined && (metric === 'total' || thresholdTokens !== undefined)) {
     const text = metric === 'total' ? NOTE.ratioNeedsContext : NOTE.ratioOverridden
     notes.push({ key: 'summary.thresholdRatio', text })
   }

@@ -1,5 +1,5 @@
 /** Where a session stands against its threshold. */
-import { DEFAULT_THRESHOLD_TOKENS, type SummaryConfig } from '../config.ts'
+import { DEFAULT_THRESHOLD_RATIO, DEFAULT_THRESHOLD_TOKENS, type SummaryConfig } from '../config.ts'
 import type { Arming } from '../handoff/record.ts'
 import type { Usage } from './usage.ts'
 
@@ -11,7 +11,7 @@ export interface Progress {
 
 /** Undefined while it depends on a window that is not known yet. */
 export function thresholdOf(
-  { metric, thresholdTokens, thresholdRatio }: SummaryConfig,
+  { metric, thresholdTokens, thresholdRatio = DEFAULT_THRESHOLD_RATIO }: SummaryConfig,
   contextWindow: number | undefined,
 ): number | undefined {
   if (thresholdTokens !== undefined || metric === 'total') return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS
