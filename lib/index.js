@@ -11363,11 +11363,12 @@ function topicOf({ said: said2, goal }) {
   return requests.findLast((text4) => Buffer.byteLength(text4.trim()) >= MIN_TOPIC_BYTES) ?? goal?.objective ?? requests.at(-1);
 }
 async function successorTitle(context, agent, facts) {
-  const { handoff: handoff2, redactSecrets } = context.config();
+  const { handoff: handoff2 } = context.config();
   const prefix = `${oneLine(handoff2.labelPrefix, 200)}: `;
   const given = givenName(context, agent, prefix);
   if (!given) return prefix + oneLine(topicOf(facts) ?? agent.session.id, 60);
-  const start2 = prefix + oneLine(redactSecrets ? await redactText(given.name) : given.name, 200);
+  const { redact } = await context.secrets.of(agent.session, { extra: [given.name] });
+  const start2 = prefix + oneLine(redact(given.name), 200);
   const end = ` (${given.number + 1 + recordOf(context, agent.session).to.length})`;
   const fits = (length) => Buffer.byteLength(keepStart(start2, length) + end) <= MAX_TITLE_BYTES;
   return (fits(start2.length) ? start2 : keepStart(start2, largest(0, start2.length, fits))) + end;

@@ -68,6 +68,16 @@ describe('a bare value is removed when its label is in', () => {
   }
 })
 
+test('a bare value is removed from a title that the person gave', async (t) => {
+  const bench = await start(t)
+  const { main } = bench
+  await main.turn(LABELLED)
+  main.agent.session.append('session/title', { title: `Try ${VALUE}`, messageSeqs: [], source: { kind: 'user' } })
+  await assertRemovedEverywhere(bench, main)
+  const successor = await bench.successorOf(main)
+  assert.equal(successor.last('session/title').data.title, 'handoff: Try [secret removed] (2)')
+})
+
 onBothHosts('a value that was labelled two handoffs ago is removed after a restart, in a fork too', async (t, host) => {
   const bench = await start(t, { host })
   const { dsh, main, successorOf } = bench

@@ -1,7 +1,6 @@
 /** What a successor is called: by the title that the person gave the chain, with a number, or else by its task. */
 import type { Agent } from '../../shared/ports/agent.ts'
 import { MAX_TITLE_BYTES } from '../../shared/ports/successors.ts'
-import { redactText } from '../../shared/secrets/secrets.ts'
 import { keepStart, oneLine } from '../../shared/text.ts'
 import { type Facts, isRequest } from '../brief/facts.ts'
 import { largest } from '../brief/fit-quotes.ts'
@@ -37,12 +36,13 @@ function topicOf({ said, goal }: Facts): string | undefined {
 }
 
 export async function successorTitle(context: HandoffContext, agent: Agent, facts: Facts): Promise<string> {
-  const { handoff, redactSecrets } = context.config()
+  const { handoff } = context.config()
   const prefix = `${oneLine(handoff.labelPrefix, 200)}: `
   const given = givenName(context, agent, prefix)
   if (!given) return prefix + oneLine(topicOf(facts) ?? agent.session.id, 60)
 
-  const start = prefix + oneLine(redactSecrets ? await redactText(given.name) : given.name, 200)
+  const { redact } = await context.secrets.of(agent.session, { extra: [given.name] })
+  const start = prefix + oneLine(redact(given.name), 200)
   const end = ` (${given.number + 1 + recordOf(context, agent.session).to.length})`
   // dsh would cut the number off a title that is too long.
   const fits = (length: number): boolean => Buffer.byteLength(keepStart(start, length) + end) <= MAX_TITLE_BYTES
