@@ -12183,8 +12183,8 @@ var DryRunStore = class {
     const { record: record2, damage } = this.#real.read(sessionId2);
     return { record: { ...record2, ...this.#triggers.get(sessionId2) }, damage };
   }
-  async write({ sessionId: sessionId2, baseTokens, spent, failures, offer, last }) {
-    this.#triggers.set(sessionId2, { baseTokens, spent, failures, offer, last });
+  async write({ sessionId: sessionId2, baseTokens, spent, failures, offer, compactionOffer, last }) {
+    this.#triggers.set(sessionId2, { baseTokens, spent, failures, offer, compactionOffer, last });
   }
   clear() {
     this.#triggers.clear();

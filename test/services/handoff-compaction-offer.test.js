@@ -3,9 +3,9 @@ import { test } from 'node:test'
 import { startHandoffs } from '../support/handoffs.js'
 import { onBothHosts } from '../support/services.js'
 
-async function start(t, options) {
+async function start(t, { summary = {}, ...options } = {}) {
   const hostConfig = { 'compaction-basic': { retainTokens: 10 } }
-  const bench = await startHandoffs(t, {}, { with: ['compaction', 'channel'], hostConfig, ...options })
+  const bench = await startHandoffs(t, summary, { with: ['compaction', 'channel'], hostConfig, ...options })
   const { main, ask } = bench
   async function compact() {
     await main.turn(`Go ${'on '.repeat(1000)}`)
@@ -39,6 +39,15 @@ test('a handoff closes that offer', async (t) => {
   await compact()
   await main.command('/handoff')
   assert.equal((await view()).offer, null)
+})
+
+test('a dry run raises and dismisses it too, and stores nothing', async (t) => {
+  const { main, compact, view, record } = await start(t, { summary: { dryRun: true } })
+  await compact()
+  await compact()
+  assert.match((await view()).offer.en, /compacted this session twice/)
+  await main.command('/handoff --dismiss')
+  assert.deepEqual([(await view()).offer, record()], [null, undefined])
 })
 
 test('the headless profile, which has no header, stores none', async (t) => {

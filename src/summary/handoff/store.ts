@@ -117,8 +117,8 @@ export class DryRunStore implements Store {
     return { record: { ...record, ...this.#triggers.get(sessionId) }, damage }
   }
 
-  async write({ sessionId, baseTokens, spent, failures, offer, last }: HandoffRecord): Promise<void> {
-    this.#triggers.set(sessionId, { baseTokens, spent, failures, offer, last })
+  async write({ sessionId, baseTokens, spent, failures, offer, compactionOffer, last }: HandoffRecord): Promise<void> {
+    this.#triggers.set(sessionId, { baseTokens, spent, failures, offer, compactionOffer, last })
   }
 
   clear(): void {
