@@ -3070,6 +3070,7 @@ var SessionAnalysis = class {
   #prompts = /* @__PURE__ */ new WeakMap();
   #turn;
   #eventsRead = 0;
+  #lastTurnEndedAt;
   /** Inherited turns that began at `ownFrom` or later count as the session's own. */
   constructor(session, unlogged, ownFrom = Infinity) {
     this.#session = session;
@@ -3077,11 +3078,11 @@ var SessionAnalysis = class {
     this.#ledger = new Ledger((span) => this.#addSpan(span), unlogged);
     this.#turn = new TurnAnalysis(session.id);
   }
-  get hasRunningTurn() {
-    return this.#ledger.running !== void 0;
-  }
-  /** Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. */
-  async read(signal) {
+  /**
+   * Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. With `now`, a
+   * running turn counts as if it ended then.
+   */
+  async read(signal, now) {
     const visit = (event, index) => {
       if (index < this.#eventsRead) return;
       this.#eventsRead = index + 1;
@@ -3089,11 +3090,14 @@ var SessionAnalysis = class {
       this.#ledger.apply(event);
     };
     await this.#session.visitEvents(visit, this.#eventsRead, signal);
-    const { inherited, days } = this.#summary;
+    const { inherited } = this.#summary;
+    const running = now && this.#ledger.running && this.#runningDay(now());
+    const days = { ...this.#summary.days, ...running };
     const copy = (part) => mergeSummaries([part]);
     const summary = {
       inherited: copy(inherited),
-      days: Object.fromEntries(Object.entries(days).map(([day, part]) => [day, copy(part)]))
+      days: Object.fromEntries(Object.entries(days).map(([day, part]) => [day, copy(part)])),
+      hasRunningTurn: running !== void 0
     };
     for (const slow of [summary.inherited, ...Object.values(summary.days)].flatMap((part) => part.slowestTurns)) {
       slow.prompt ||= await shownPrompt(this.#prompts.get(slow));
@@ -3101,22 +3105,36 @@ var SessionAnalysis = class {
     }
     return summary;
   }
+  /** The day of `time`, with the running turn added to a copy of it. Its estimate has not yet held or failed. */
+  #runningDay(time) {
+    const figures = this.#ledger.peek(time);
+    if (!figures) return void 0;
+    this.firstPrompt ??= figures.prompt;
+    const day = dayOf(time);
+    const running = this.#summarize({ ...figures, estimateMs: void 0 });
+    return { [day]: mergeSummaries([this.#summary.days[day] ?? emptySummary(), running]) };
+  }
+  #summarize(figures) {
+    const summary = this.#turn.summary(figures);
+    for (const slow of summary.slowestTurns) this.#prompts.set(slow, figures.prompt);
+    return summary;
+  }
   #addSpan(span) {
-    if (span.kind === "turn") return this.#addTurn(span.figures);
+    if (span.kind === "turn") return this.#addTurn(span);
     if (span.turn === this.#ledger.running?.turn || span.kind !== "job" && span.kind !== "compaction")
       return this.#turn.add(span);
     const late = new TurnAnalysis(this.#session.id);
     late.add(span);
     const isOwn = span.endedAt >= Math.min(this.#session.forkOf?.time ?? 0, this.#ownFrom);
-    addSummary(isOwn ? this.#day(span.startedAt) : this.#summary.inherited, late.summary());
+    addSummary(isOwn ? this.#day(this.#lastTurnEndedAt ?? span.endedAt) : this.#summary.inherited, late.summary());
   }
-  #addTurn(figures) {
-    const summary = this.#turn.summary(figures);
+  #addTurn({ figures, endedAt }) {
+    const summary = this.#summarize(figures);
     this.#turn = new TurnAnalysis(this.#session.id);
-    for (const slow of summary.slowestTurns) this.#prompts.set(slow, figures.prompt);
+    this.#lastTurnEndedAt = endedAt;
     const isOwn = !figures.inherited || figures.startedAt >= this.#ownFrom;
     if (isOwn) this.firstPrompt ??= figures.prompt;
-    addSummary(isOwn ? this.#day(figures.startedAt) : this.#summary.inherited, summary);
+    addSummary(isOwn ? this.#day(endedAt) : this.#summary.inherited, summary);
     this.firstTurnAt ??= figures.startedAt;
   }
   #day(time) {
@@ -4329,9 +4347,9 @@ var SCOPES = {
 var en8 = {
   headline: (scope, sessions, turns) => `${SCOPES.en[scope]} (${plural(sessions, "session")}, ${plural(turns, "turn")}): `,
   empty: {
-    chain: "This chain has no finished turns yet.",
-    today: "No finished turn began today. A turn counts on the day it began, so try /time week.",
-    week: "No finished turn began in the last 7 days."
+    chain: "This chain has no turns yet.",
+    today: "No turn ran today.",
+    week: "No turn ran in the last 7 days."
   },
   noHandoff: "No handoff leads to or from this session, so it is the whole chain.",
   byDay: "By day",
@@ -4345,7 +4363,7 @@ var en8 = {
   approval: ({ label, count: count2 }) => `${label} (${plural(count2, "approval")})`,
   inSession: (turn, session) => `${turn} (in ${session})`,
   subagents: ({ count: count2, ms, tokens }) => `Beside the above: ${plural(count2, "subagent")}, ${formatDuration(ms)}, ${plural(tokens, "token")}`,
-  running: (turns) => `Not counted yet: ${plural(turns, "running turn")}.`,
+  running: (turns) => `This includes ${plural(turns, "running turn")}, up to now.`,
   skipped: (reason, count2, ids) => `Skipped ${plural(count2, "log")} that ${reason === "missing" ? "could not be found" : "could not be read"}: ${ids}`,
   cancelled: ({ read, total }) => total === 0 ? "Cancelled." : `Cancelled after ${formatCount(read)} of ${plural(total, "log")}. The next try goes on from there.`,
   stopping: "The reading has been stopped.",
@@ -4354,9 +4372,9 @@ var en8 = {
 var zh8 = {
   headline: (scope, sessions, turns) => `${SCOPES.zh[scope]}（${sessions} 个会话，${turns} 轮）：`,
   empty: {
-    chain: "这条交接链还没有已结束的轮次。",
-    today: "没有今天开始且已结束的轮次。轮次计入它开始的那一天，可以试试 /time week。",
-    week: "没有最近 7 天内开始且已结束的轮次。"
+    chain: "这条交接链还没有任何轮次。",
+    today: "今天还没有运行过任何轮次。",
+    week: "最近 7 天没有运行过任何轮次。"
   },
   noHandoff: "本会话前后都没有交接，整条链只有它自己。",
   byDay: "按日期",
@@ -4370,7 +4388,7 @@ var zh8 = {
   approval: ({ label, count: count2 }) => `${label}（${count2} 次审批）`,
   inSession: (turn, session) => `${turn}（会话：${session}）`,
   subagents: ({ count: count2, ms, tokens }) => `另有（不计入以上）：${count2} 个子代理，${formatDuration(ms)}，${formatCount(tokens)} 个 token`,
-  running: (turns) => `尚未计入：${turns} 个进行中的轮次。`,
+  running: (turns) => `其中 ${turns} 轮仍在进行，计到此刻为止。`,
   skipped: (reason, count2, ids) => `已跳过 ${count2} 个${reason === "missing" ? "找不到" : "无法读取"}的日志：${ids}`,
   cancelled: ({ read, total }) => total === 0 ? "已取消。" : `已取消：共 ${total} 个日志，已读取 ${read} 个。下次会从这里继续。`,
   stopping: "已停止读取。",
@@ -5182,11 +5200,13 @@ var LedgerView = class {
 var Digests = class {
   #host;
   #analyses;
+  #now;
   /** Only of stored logs. The analysis of a live session goes on from where it stopped anyway. */
   #kept = /* @__PURE__ */ new Map();
-  constructor(host, analyses) {
+  constructor(host, analyses, now) {
     this.#host = host;
     this.#analyses = analyses;
+    this.#now = now;
   }
   /** Frees what is kept of logs that have changed or gone. */
   forgetOutdated(listed) {
@@ -5196,9 +5216,10 @@ var Digests = class {
   of(listed, signal, ownFrom = Infinity) {
     return this.#remember(listed, `digest ${ownFrom}`, signal, async (session) => {
       const analysis = this.#analyses.analysisOf(session, ownFrom);
-      const { days } = await analysis.read(signal);
+      const isLoaded = listed.revision === void 0;
+      const { days, hasRunningTurn } = await analysis.read(signal, isLoaded ? this.#now : void 0);
       const { title, link: link2 } = this.#host.captionOf(session);
-      const { firstPrompt, firstTurnAt, hasRunningTurn } = analysis;
+      const { firstPrompt, firstTurnAt } = analysis;
       return { link: link2, title: await shownTitle(title, firstPrompt), days, firstTurnAt, hasRunningTurn };
     });
   }
@@ -5206,7 +5227,11 @@ var Digests = class {
     return this.#remember(listed, "turn starts", signal, async (session) => {
       const starts = { own: [], inherited: [] };
       const visit = (event) => {
-        if (event.kind === "turn-start") starts[event.inherited ? "inherited" : "own"].push(event.time);
+        const last = starts.own.length === 0 ? starts.inherited.at(-1) : void 0;
+        if (event.kind === "turn-end" && last) last.endedAt = event.time;
+        if (event.kind !== "turn-start") return;
+        if (event.inherited) starts.inherited.push({ startedAt: event.time, endedAt: event.time });
+        else starts.own.push(event.time);
       };
       await session.visitEvents(visit, 0, signal);
       return starts;
@@ -5248,11 +5273,11 @@ async function countLostSources(read, from, digests, signal) {
     for (const fork of forks) {
       const starts = await digests.turnStartsOf(fork.session, signal);
       if (typeof starts === "string") continue;
-      const firstLost = starts.inherited.find((start2) => start2 >= from && !counted.has(start2));
-      const digest = await digests.of(fork.session, signal, firstLost);
+      const firstLost = starts.inherited.find(({ startedAt, endedAt }) => endedAt >= from && !counted.has(startedAt));
+      const digest = await digests.of(fork.session, signal, firstLost?.startedAt);
       if (typeof digest === "string") continue;
       fork.digest = digest;
-      for (const start2 of starts.inherited) counted.add(start2);
+      for (const { startedAt } of starts.inherited) counted.add(startedAt);
     }
   }
 }
@@ -5413,7 +5438,7 @@ function startIntrospect(host, config, language, links, handoffs) {
   const ledgerOf = (session) => liveOf(session).ledger;
   const runningTurn2 = (session) => ledgerOf(session).peek(now());
   const analyses = new Analyses(host, unlogged, runningTurn2);
-  const work = new WorkReports(host, links, new Digests(host, analyses));
+  const work = new WorkReports(host, links, new Digests(host, analyses, now));
   const budgets = new BudgetKeeper({ host, config, language, handoffs, ledgerOf, now });
   const hasTools = config().tools ? host.addTools(introspectTools(viewOf, config, language)) : () => false;
   function now() {

@@ -61,7 +61,7 @@ export function startIntrospect(
   const ledgerOf = (session: Session): Ledger => liveOf(session).ledger
   const runningTurn = (session: Session): Turn | undefined => ledgerOf(session).peek(now())
   const analyses = new Analyses(host, unlogged, runningTurn)
-  const work = new WorkReports(host, links, new Digests(host, analyses))
+  const work = new WorkReports(host, links, new Digests(host, analyses, now))
   const budgets: BudgetKeeper = new BudgetKeeper({ host, config, language, handoffs, ledgerOf, now })
   const hasTools = config().tools ? host.addTools(introspectTools(viewOf, config, language)) : () => false
 

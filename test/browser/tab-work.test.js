@@ -68,8 +68,8 @@ test('the tab covers a week and a chain, and saves a trace', async (t) => {
     await session.turn('Go on.', ['Done.'])
     await session.command('/handoff')
     const successorId = await web.host.until(async () => {
-      const { sessions } = await web.host.ask('work', { sessionId: session.id, scope: 'chain' })
-      return sessions[1]?.turns === 1 && sessions[1].sessionId
+      const { sessions, runningTurns } = await web.host.ask('work', { sessionId: session.id, scope: 'chain' })
+      return runningTurns === 0 && sessions[1]?.turns === 1 && sessions[1].sessionId
     }, 'the successor’s first turn')
     await button(view, 'Week').click()
     await button(view, 'Chain').click()

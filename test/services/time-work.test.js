@@ -189,14 +189,52 @@ onBothHosts('a damaged log is skipped with a word, and left as it is', async (t,
   assert.equal(readFileSync(logOf(dsh, 'bad'), 'utf8'), before)
 })
 
-onBothHosts('a turn that a crash cut off counts as in its own session, and a running one is named', async (t, host) => {
+onBothHosts(
+  'a turn that a crash cut off counts as in its own session, and a running one up to now',
+  async (t, host) => {
+    const dsh = await start(t, host)
+    const main = await dsh.session()
+    main.prompt('Go', [work(3000), work(1, { ask: true })], { approvals: [{ answer: 'never' }] })
+    await main.waitFor('approval/asked')
+    assert.match(
+      await timeText(main, 'today'),
+      /^Today \(1 session, 1 turn\): 3s\n[^]*\nThis includes 1 running turn, up to now\.$/,
+    )
+    const week = await timeJson(await askAfresh(dsh, { crash: true }), 'week')
+    assert.deepEqual([week.turns, week.total_ms, week.incomplete_turns, week.running_turns], [1, 3000, 1, 0])
+  },
+)
+
+onBothHosts('in the morning, today has the turn that ran past midnight', async (t, host) => {
   const dsh = await start(t, host)
   const main = await dsh.session()
-  main.prompt('Go', [work(3000), work(1, { ask: true })], { approvals: [{ answer: 'never' }] })
+  await spend(main, HOUR)
+  await main.turn('Work all night', [work(18 * HOUR), 'Done'])
+  const today = await timeJson(main, 'today')
+  assert.deepEqual([today.turns, today.total_ms, today.findings[0].kind], [1, 18 * HOUR, 'slow-call'])
+  assert.deepEqual(rows((await timeJson(main, 'week')).days.slice(-2), 'day'), [
+    ['2026-01-07', 1, HOUR],
+    ['2026-01-08', 1, 18 * HOUR],
+  ])
+  await dsh.fork(main)
+  const asker = await askAfresh(dsh)
+  remove(dsh, 'main')
+  assert.equal((await timeJson(asker, 'today')).total_ms, 18 * HOUR, 'in the fork of a deleted session')
+})
+
+onBothHosts('today has a turn that has been waiting since yesterday, however often it is asked', async (t, host) => {
+  const dsh = await start(t, host)
+  const main = await dsh.session()
+  main.prompt('Work all night', [work(HOUR), work(1, { ask: true })], { approvals: [{ answer: 'never' }] })
   await main.waitFor('approval/asked')
-  assert.match(await timeText(main, 'today'), /^No finished turn began today\..*\nNot counted yet: 1 running turn\.$/)
-  const week = await timeJson(await askAfresh(dsh, { crash: true }), 'week')
-  assert.deepEqual([week.turns, week.total_ms, week.incomplete_turns, week.running_turns], [1, 3000, 1, 0])
+  const asker = await dsh.session('asker')
+  dsh.clock.advance(17 * HOUR)
+  for (const waitedMs of [17 * HOUR, 18 * HOUR]) {
+    const { turns, running_turns: running, buckets, sessions } = await timeJson(asker, 'today')
+    assert.deepEqual([turns, running, buckets.tool_ms, buckets.human_ms], [1, 1, HOUR, waitedMs])
+    assert.equal(sessions[0].title, 'Work all night')
+    dsh.clock.advance(HOUR)
+  }
 })
 
 onBothHosts('reading shows progress, stops in each way, and goes on from there', async (t, host) => {
@@ -279,7 +317,7 @@ test('the forms are taken as people type them', async (t) => {
   assert.equal((await dsh.ask('work', { sessionId: 'main', scope: 'year' })).code, 'bad-request')
 
   await dsh.load({ locale: 'zh-CN' })
-  assert.equal(await timeText(main, '本周'), '没有最近 7 天内开始且已结束的轮次。')
+  assert.equal(await timeText(main, '本周'), '最近 7 天没有运行过任何轮次。')
   await spend(main, 3000)
   assert.match(await timeText(main, '本周'), /^最近 7 天（1 个会话，1 轮）：3s\n/)
 })
@@ -327,7 +365,10 @@ onBothHosts('a successor that runs as a subagent counts once, as a session', asy
   await spend(main, 1000)
   dsh.llm.script('any', think(2000))
   await main.command('/handoff')
-  await until(async () => (await timeJson(main, 'chain')).sessions[1]?.turns === 1, "the successor's turn")
+  await until(async () => {
+    const chain = await timeJson(main, 'chain')
+    return chain.sessions[1]?.turns === 1 && chain.running_turns === 0
+  }, "the successor's turn")
   for (const scope of ['chain', 'week']) {
     const { total_ms: totalMs, subagents, sessions } = await timeJson(main, scope)
     assert.deepEqual([totalMs, subagents, sessions.length], [3000, [], 2])

@@ -4,7 +4,7 @@ import { findSecrets, redactText } from '../../shared/secrets/secrets.ts'
 import { keepStart, oneLine } from '../../shared/text.ts'
 import type { SlowTurn, TimeSummary } from '../../shared/wire.ts'
 import { Ledger } from '../ledger.ts'
-import type { Span } from '../spans.ts'
+import type { Span, TurnSpan } from '../spans.ts'
 import type { Turn } from '../turn.ts'
 import type { UnloggedTime } from '../unlogged/unlogged-time.ts'
 import { addSummary, emptySummary, mergeSummaries } from './summary.ts'
@@ -14,12 +14,14 @@ const PROMPT_CHARS = 60
 /** Secrets are looked for in more than is shown, so that the cut cannot leave half of one. */
 const SCANNED_PROMPT_CHARS = 4000
 
-/** A session's finished turns, in parts that add up. */
+/** A session's turns, in parts that add up. */
 export interface SessionSummary {
   /** What a fork took over from its source. A report over several sessions leaves it out. */
   inherited: TimeSummary
-  /** The session's own turns, by the local date on which they began, such as `2026-01-31`. */
+  /** The session's own turns, by the local date on which they ended, such as `2026-01-31`. */
   days: Record<string, TimeSummary>
+  /** Whether today has a turn that has not ended yet. */
+  hasRunningTurn: boolean
 }
 
 export function dayOf(time: number): string {
@@ -57,11 +59,12 @@ export class SessionAnalysis {
   readonly #session: Session
   readonly #ownFrom: number
   readonly #ledger: Ledger
-  readonly #summary: SessionSummary = { inherited: emptySummary(), days: {} }
+  readonly #summary: Omit<SessionSummary, 'hasRunningTurn'> = { inherited: emptySummary(), days: {} }
   /** The prompts of the slowest turns, until they have been redacted. */
   readonly #prompts = new WeakMap<SlowTurn, Turn['prompt']>()
   #turn: TurnAnalysis
   #eventsRead = 0
+  #lastTurnEndedAt: number | undefined
 
   /** Inherited turns that began at `ownFrom` or later count as the session's own. */
   constructor(session: Session, unlogged: UnloggedTime, ownFrom = Infinity) {
@@ -71,12 +74,11 @@ export class SessionAnalysis {
     this.#turn = new TurnAnalysis(session.id)
   }
 
-  get hasRunningTurn(): boolean {
-    return this.#ledger.running !== undefined
-  }
-
-  /** Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. */
-  async read(signal?: AbortSignal): Promise<SessionSummary> {
+  /**
+   * Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. With `now`, a
+   * running turn counts as if it ended then.
+   */
+  async read(signal?: AbortSignal, now?: () => number): Promise<SessionSummary> {
     const visit = (event: PacerEvent, index: number): void => {
       if (index < this.#eventsRead) return
       this.#eventsRead = index + 1
@@ -84,11 +86,14 @@ export class SessionAnalysis {
       this.#ledger.apply(event)
     }
     await this.#session.visitEvents(visit, this.#eventsRead, signal)
-    const { inherited, days } = this.#summary
+    const { inherited } = this.#summary
+    const running = now && this.#ledger.running && this.#runningDay(now())
+    const days = { ...this.#summary.days, ...running }
     const copy = (part: TimeSummary): TimeSummary => mergeSummaries([part])
     const summary = {
       inherited: copy(inherited),
       days: Object.fromEntries(Object.entries(days).map(([day, part]) => [day, copy(part)])),
+      hasRunningTurn: running !== undefined,
     }
     for (const slow of [summary.inherited, ...Object.values(summary.days)].flatMap((part) => part.slowestTurns)) {
       slow.prompt ||= await shownPrompt(this.#prompts.get(slow))
@@ -97,23 +102,39 @@ export class SessionAnalysis {
     return summary
   }
 
+  /** The day of `time`, with the running turn added to a copy of it. Its estimate has not yet held or failed. */
+  #runningDay(time: number): SessionSummary['days'] | undefined {
+    const figures = this.#ledger.peek(time)
+    if (!figures) return undefined
+    this.firstPrompt ??= figures.prompt
+    const day = dayOf(time)
+    const running = this.#summarize({ ...figures, estimateMs: undefined })
+    return { [day]: mergeSummaries([this.#summary.days[day] ?? emptySummary(), running]) }
+  }
+
+  #summarize(figures: Turn): TimeSummary {
+    const summary = this.#turn.summary(figures)
+    for (const slow of summary.slowestTurns) this.#prompts.set(slow, figures.prompt)
+    return summary
+  }
+
   #addSpan(span: Span): void {
-    if (span.kind === 'turn') return this.#addTurn(span.figures)
+    if (span.kind === 'turn') return this.#addTurn(span)
     if (span.turn === this.#ledger.running?.turn || (span.kind !== 'job' && span.kind !== 'compaction'))
       return this.#turn.add(span)
     const late = new TurnAnalysis(this.#session.id)
     late.add(span)
     const isOwn = span.endedAt >= Math.min(this.#session.forkOf?.time ?? 0, this.#ownFrom)
-    addSummary(isOwn ? this.#day(span.startedAt) : this.#summary.inherited, late.summary())
+    addSummary(isOwn ? this.#day(this.#lastTurnEndedAt ?? span.endedAt) : this.#summary.inherited, late.summary())
   }
 
-  #addTurn(figures: Turn): void {
-    const summary = this.#turn.summary(figures)
+  #addTurn({ figures, endedAt }: TurnSpan): void {
+    const summary = this.#summarize(figures)
     this.#turn = new TurnAnalysis(this.#session.id)
-    for (const slow of summary.slowestTurns) this.#prompts.set(slow, figures.prompt)
+    this.#lastTurnEndedAt = endedAt
     const isOwn = !figures.inherited || figures.startedAt >= this.#ownFrom
     if (isOwn) this.firstPrompt ??= figures.prompt
-    addSummary(isOwn ? this.#day(figures.startedAt) : this.#summary.inherited, summary)
+    addSummary(isOwn ? this.#day(endedAt) : this.#summary.inherited, summary)
     this.firstTurnAt ??= figures.startedAt
   }
 

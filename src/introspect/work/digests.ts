@@ -18,7 +18,7 @@ export interface Digest {
 /** A turn is known by its start in every log that holds it. */
 export interface TurnStarts {
   own: number[]
-  inherited: number[]
+  inherited: { startedAt: number; endedAt: number }[]
 }
 
 type Ports = Pick<CatalogPorts, 'readListed' | 'captionOf'>
@@ -28,12 +28,14 @@ type Read<T> = Promise<T | 'unreadable'>
 export class Digests {
   readonly #host: Ports
   readonly #analyses: Analyses
+  readonly #now: () => number
   /** Only of stored logs. The analysis of a live session goes on from where it stopped anyway. */
   readonly #kept = new Map<string, { revision: string; results: Map<string, unknown> }>()
 
-  constructor(host: Ports, analyses: Analyses) {
+  constructor(host: Ports, analyses: Analyses, now: () => number) {
     this.#host = host
     this.#analyses = analyses
+    this.#now = now
   }
 
   /** Frees what is kept of logs that have changed or gone. */
@@ -45,9 +47,10 @@ export class Digests {
   of(listed: ListedSession, signal: AbortSignal, ownFrom = Infinity): Read<Digest> {
     return this.#remember(listed, `digest ${ownFrom}`, signal, async (session) => {
       const analysis = this.#analyses.analysisOf(session, ownFrom)
-      const { days } = await analysis.read(signal)
+      const isLoaded = listed.revision === undefined
+      const { days, hasRunningTurn } = await analysis.read(signal, isLoaded ? this.#now : undefined)
       const { title, link } = this.#host.captionOf(session)
-      const { firstPrompt, firstTurnAt, hasRunningTurn } = analysis
+      const { firstPrompt, firstTurnAt } = analysis
       return { link, title: await shownTitle(title, firstPrompt), days, firstTurnAt, hasRunningTurn }
     })
   }
@@ -56,7 +59,11 @@ export class Digests {
     return this.#remember(listed, 'turn starts', signal, async (session) => {
       const starts: TurnStarts = { own: [], inherited: [] }
       const visit = (event: PacerEvent): void => {
-        if (event.kind === 'turn-start') starts[event.inherited ? 'inherited' : 'own'].push(event.time)
+        const last = starts.own.length === 0 ? starts.inherited.at(-1) : undefined
+        if (event.kind === 'turn-end' && last) last.endedAt = event.time
+        if (event.kind !== 'turn-start') return
+        if (event.inherited) starts.inherited.push({ startedAt: event.time, endedAt: event.time })
+        else starts.own.push(event.time)
       }
       await session.visitEvents(visit, 0, signal)
       return starts

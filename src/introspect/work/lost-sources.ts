@@ -15,7 +15,7 @@ async function ownTurnStarts(family: ReadSession[], digests: Digests, signal: Ab
   return found
 }
 
-/** Replaces the digest of each such fork in `read`. Turns that began before `from` do not matter. */
+/** Replaces the digest of each such fork in `read`. Turns that ended before `from` do not matter. */
 export async function countLostSources(
   read: ReadSession[],
   from: number,
@@ -32,11 +32,11 @@ export async function countLostSources(
     for (const fork of forks) {
       const starts = await digests.turnStartsOf(fork.session, signal)
       if (typeof starts === 'string') continue
-      const firstLost = starts.inherited.find((start) => start >= from && !counted.has(start))
-      const digest = await digests.of(fork.session, signal, firstLost)
+      const firstLost = starts.inherited.find(({ startedAt, endedAt }) => endedAt >= from && !counted.has(startedAt))
+      const digest = await digests.of(fork.session, signal, firstLost?.startedAt)
       if (typeof digest === 'string') continue
       fork.digest = digest
-      for (const start of starts.inherited) counted.add(start)
+      for (const { startedAt } of starts.inherited) counted.add(startedAt)
     }
   }
 }

@@ -14,9 +14,9 @@ const en = {
   headline: (scope: WorkScope, sessions: number, turns: number): string =>
     `${SCOPES.en[scope]} (${plural(sessions, 'session')}, ${plural(turns, 'turn')}): `,
   empty: {
-    chain: 'This chain has no finished turns yet.',
-    today: 'No finished turn began today. A turn counts on the day it began, so try /time week.',
-    week: 'No finished turn began in the last 7 days.',
+    chain: 'This chain has no turns yet.',
+    today: 'No turn ran today.',
+    week: 'No turn ran in the last 7 days.',
   },
   noHandoff: 'No handoff leads to or from this session, so it is the whole chain.',
   byDay: 'By day',
@@ -32,7 +32,7 @@ const en = {
   inSession: (turn: string, session: string): string => `${turn} (in ${session})`,
   subagents: ({ count, ms, tokens }: Subagents): string =>
     `Beside the above: ${plural(count, 'subagent')}, ${time(ms)}, ${plural(tokens, 'token')}`,
-  running: (turns: number): string => `Not counted yet: ${plural(turns, 'running turn')}.`,
+  running: (turns: number): string => `This includes ${plural(turns, 'running turn')}, up to now.`,
   skipped: (reason: SkippedLog['reason'], count: number, ids: string): string =>
     `Skipped ${plural(count, 'log')} that ${reason === 'missing' ? 'could not be found' : 'could not be read'}: ${ids}`,
   cancelled: ({ read, total }: WorkProgress): string =>
@@ -48,9 +48,9 @@ export type WorkText = typeof en
 const zh: WorkText = {
   headline: (scope, sessions, turns) => `${SCOPES.zh[scope]}（${sessions} 个会话，${turns} 轮）：`,
   empty: {
-    chain: '这条交接链还没有已结束的轮次。',
-    today: '没有今天开始且已结束的轮次。轮次计入它开始的那一天，可以试试 /time week。',
-    week: '没有最近 7 天内开始且已结束的轮次。',
+    chain: '这条交接链还没有任何轮次。',
+    today: '今天还没有运行过任何轮次。',
+    week: '最近 7 天没有运行过任何轮次。',
   },
   noHandoff: '本会话前后都没有交接，整条链只有它自己。',
   byDay: '按日期',
@@ -66,7 +66,7 @@ const zh: WorkText = {
   inSession: (turn, session) => `${turn}（会话：${session}）`,
   subagents: ({ count, ms, tokens }) =>
     `另有（不计入以上）：${count} 个子代理，${time(ms)}，${formatCount(tokens)} 个 token`,
-  running: (turns) => `尚未计入：${turns} 个进行中的轮次。`,
+  running: (turns) => `其中 ${turns} 轮仍在进行，计到此刻为止。`,
   skipped: (reason, count, ids) => `已跳过 ${count} 个${reason === 'missing' ? '找不到' : '无法读取'}的日志：${ids}`,
   cancelled: ({ read, total }) =>
     total === 0 ? '已取消。' : `已取消：共 ${total} 个日志，已读取 ${read} 个。下次会从这里继续。`,

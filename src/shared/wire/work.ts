@@ -13,7 +13,7 @@ export interface WorkShare extends Buckets {
 }
 
 export interface DayShare extends WorkShare {
-  /** Such as `2026-01-31`. A turn belongs to the day on which it began. */
+  /** Such as `2026-01-31`. A turn belongs to the day on which it ended, and a running one to today. */
   day: string
 }
 
@@ -42,7 +42,7 @@ export interface SkippedLog {
   reason: 'missing' | 'unreadable'
 }
 
-/** Finished turns only. A turn that a fork inherited counts once. */
+/** Running turns count up to now. A turn that a fork inherited counts once. */
 export interface WorkSummary {
   scope: WorkScope
   /** All of `sessions` added up. `between` is zero outside a chain, since sessions are idle at the same time. */
@@ -57,7 +57,7 @@ export interface WorkSummary {
   sessions: SessionShare[]
   /** Most time first. */
   approvals: ApprovalCost[]
-  /** They are in none of the figures yet. */
+  /** How many of the turns have not ended yet. */
   runningTurns: number
   skipped: SkippedLog[]
 }
