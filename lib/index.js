@@ -723,7 +723,8 @@ function bashCommands(script) {
       words: [...program, ...args.map((arg) => arg.type === "Word" ? arg.value : arg.text)]
     });
   }
-  function visit(node, place) {
+  function visit(node, outer) {
+    const place = "background" in node && node.background ? { ...outer, inBackground: true } : outer;
     const visitAll = (nodes, keepsExitCode) => nodes.forEach(
       (child, index) => visit(child, { ...place, setsExitCode: place.setsExitCode && keepsExitCode(index) })
     );
@@ -736,26 +737,26 @@ function bashCommands(script) {
     else if (!SKIPPED.has(node.type)) {
       const loops = LOOPS.has(node.type);
       const setsExitCode = place.setsExitCode && !loops && node.type !== "If";
-      forEachChild(node, (child) => visit(child, { setsExitCode, inLoop: place.inLoop || loops }));
+      forEachChild(node, (child) => visit(child, { ...place, setsExitCode, inLoop: place.inLoop || loops }));
     }
   }
-  visit(parse4(script), { setsExitCode: true, inLoop: false });
+  visit(parse4(script), { setsExitCode: true, inLoop: false, inBackground: false });
   return found;
 }
 
 // src/shared/shell/powershell.ts
 var TOKEN = new RegExp(
   [
-    /(?<skipped><#[^]*?(?:#>|$)|#.*|`\r?\n|[\d*]?>>?(?:&\d|[ \t]*[^\s;|)}]+))/,
+    /(?<skipped><#[^]*?(?:#>|$)|#.*|`\r?\n|<<[^]*|[\d*]?>>?(?:&\d|[ \t]*[^\s;|)}]+))/,
     /(?<separator>&&|\|\||[;|\n{}()])/,
     /@'[^]*?(?:\n'@|$)|@"[^]*?(?:\n"@|$)/,
-    /(?:'[^']*'?|"(?:[^"`]|`[^])*"?|`.|[^\s;|{}()'"`])+/
+    /(?:['‘’][^'‘’]*['‘’]?|["“”](?:[^"“”`]|`[^])*["“”]?|`.|(?:\$|\w@)\{[^{}]*\}|[^\s;|{}()'"`<])+/
   ].map(({ source }) => source).join("|"),
   "g"
 );
 var LOOP = /^(?:while|do|for|foreach)$/i;
 var KEYWORD = /^(?:if|elseif|else|try|catch|finally|switch|function|param|until|return|throw|break|continue)$/i;
-var EXPRESSION = /^(?:[$@'"[\-\d,!+]|\.\w|\w+=)/;
+var EXPRESSION = /^(?:[$@'"‘’“”[\-\d,!+]|\.\w|\w+=)/;
 var unquoted = (word2) => word2.replace(/^(['"])(.*)\1$/s, "$2");
 function commandWords(statement) {
   const [target = "", ...rest] = statement;
@@ -773,6 +774,7 @@ function powershellCommands(script) {
   let loopFollows = false;
   let startsStatement = false;
   let lastStatementAt = 0;
+  let followsBracket = false;
   for (const { 0: token, groups } of `${script}
 `.matchAll(TOKEN)) {
     writesFile2 ||= /^[\d*]?>>?\s*(?!\$null)[^\s&>]/.test(token);
@@ -782,7 +784,8 @@ function powershellCommands(script) {
       continue;
     }
     loopFollows ||= LOOP.test(tokens[0] ?? "");
-    const words2 = commandWords(tokens);
+    const words2 = followsBracket ? [] : commandWords(tokens);
+    followsBracket = token === ")" || token === "}";
     if (tokens.length > 0 && startsStatement) lastStatementAt = found.length;
     if (words2.length > 0) found.push({ words: words2, writesFile: writesFile2, inLoop: blocks.at(-1) ?? false });
     if (tokens.length > 0) startsStatement = false;
@@ -798,6 +801,7 @@ function powershellCommands(script) {
   return found.map(({ words: words2, inLoop, writesFile: writes }, index) => ({
     words: words2,
     inLoop,
+    inBackground: false,
     writesFile: writes,
     setsExitCode: index >= lastStatementAt
   }));
@@ -809,7 +813,13 @@ var WRAPPERS = words(`sudo doas env time timeout gtimeout nice ionice nohup stdb
   xvfb-run cross-env dotenv npx pnpx bunx uvx corepack caffeinate`);
 var WRAPPER_PAIRS = words(`npm:exec pnpm:exec pnpm:dlx yarn:exec yarn:dlx bundle:exec uv:run poetry:run
   pipenv:run pdm:run hatch:run conda:run mamba:run micromamba:run pixi:run`);
-var VALUED_OPTIONS = words("-u -g -n -k -s -p -e -C -I -P --user --name --package --with --python --signal");
+var VALUED_OPTIONS = words("-u -g -C -I -P --user --name --package --with --python --signal");
+var PLAIN_OPTIONS = words("-- -y --yes -E -H -q --quiet --no-install --frozen --locked --no-sync");
+var BINARY_RUNNERS = words("pnpm yarn bun");
+var PROBES = words(`curl wget nc ping ps pgrep kill lsof ss netstat nvidia-smi pg_isready gh docker kubectl
+  systemctl journalctl break continue invoke-webrequest invoke-restmethod iwr irm get-process get-job test-netconnection`);
+var FILE_CHORES = words(`rm cp mv ln touch chmod remove-item copy-item move-item new-item set-content
+  add-content out-file join-path split-path`);
 var FOLDER_OPTIONS = words("-C --prefix --cwd --dir --filter -F --workspace");
 var WITH_SUBCOMMAND = words(`npm pnpm yarn bun deno cargo go git gh docker podman docker-compose kubectl helm
   terraform make just task rake gradle gradlew mvn mvnw sbt bazel dotnet swift flutter dart mix zig cabal stack pip uv
@@ -827,6 +837,7 @@ var OTHER_WORDS = words(`run start dev serve preview watch clean format fmt fix 
   merge rebase reset stash tag worktree apply rev-parse ls-files remote config compose up down ps exec images stop
   describe delete plan pr issue api repo`);
 var isKnownWord = (word2) => OTHER_WORDS.has(word2) || PURPOSE_OF_WORD.some(([, known2]) => known2.has(word2));
+var isWork = (purpose) => PURPOSE_OF_WORD.some(([work]) => work === purpose);
 var purposeOfWord = (word2) => PURPOSE_OF_WORD.find(([, known2]) => known2.has(word2))?.[0];
 var READING_GIT_WORDS = words("status diff log show blame grep rev-parse ls-files");
 var PURPOSE_OF_PROGRAM = [
@@ -848,12 +859,14 @@ var PURPOSE_OF_PROGRAM = [
   ]
 ];
 var purposeOfProgram = (program) => PURPOSE_OF_PROGRAM.find(([, known2]) => known2.has(program))?.[0];
+var INTERPRETERS = words("python py node ruby perl php java tsx ts-node bash sh zsh pwsh powershell");
+var isKnownProgram = (program) => [INTERPRETERS, WITH_SUBCOMMAND, WRAPPERS, PROBES, FILE_CHORES].some((known2) => known2.has(program)) || (purposeOfProgram(program) ?? "setup") !== "setup";
 
 // src/shared/shell/label.ts
 var UNNAMED = "(script)";
 var MAX_SCRIPT_CHARS = 2e4;
 var MAX_NESTED_SHELLS = 3;
-var PRECEDENCE = ["test", "build", "lint", "install", "sleep", "other", "read", "setup"];
+var PRECEDENCE = ["test", "build", "lint", "install", "other", "sleep", "brief", "read", "setup"];
 var MIN_LABELLED_SLEEP_MS = 1e3;
 var SLEEP_UNIT_MS = { "": 1e3, s: 1e3, m: 6e4, h: 36e5 };
 var PROGRAM_NAME = /^(?=.{1,28}$)(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,7})(?:[-_.][A-Za-z][a-z]{0,13}){0,3}(?:\d{1,2}|\+\+)?$/;
@@ -866,34 +879,56 @@ function programOf(word2 = "") {
   const file = word2.slice(Math.max(word2.lastIndexOf("/"), word2.lastIndexOf("\\")) + 1);
   return file.replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*$/i, "").replace(/^(python|pip)[\d.]+$/, "$1");
 }
+function wrapperLength(words2, at) {
+  const program = programOf(words2[at]);
+  if (WRAPPERS.has(program)) return 1;
+  if (WRAPPER_PAIRS.has(`${program}:${words2[at + 1]}`)) return 2;
+  if (BINARY_RUNNERS.has(program)) return Number(isWork(purposeOfProgram(words2[at + 1] ?? "")));
+  if (program !== "python" && program !== "py") return 0;
+  const options = words2.slice(at + 1, at + 5);
+  const last = options.findIndex((word2) => !/^-(?:[BEIOsu]+|[\d.]+)$/.test(word2));
+  return options[last] === "-m" ? last + 2 : 0;
+}
+function wrappedAt(words2, from) {
+  let isSure = true;
+  for (let at = from; at < words2.length; at++) {
+    const word2 = words2[at] ?? "";
+    if (VALUED_OPTIONS.has(word2)) at++;
+    else if (/^(?:[\w-]+=|[\d.]+[smhd]?$)/.test(word2)) continue;
+    else if (word2.startsWith("-")) isSure &&= PLAIN_OPTIONS.has(word2) || /^(?:-|\d+$)/.test(words2[at + 1] ?? "");
+    else if (isSure || isKnownProgram(programOf(word2))) return at;
+  }
+  return -1;
+}
 function unwrapped(words2) {
   let at = 0;
   for (; ; ) {
-    const program = programOf(words2[at]);
-    if (program === "command" && /^-v$/i.test(words2[at + 1] ?? "")) return ["which", ...words2.slice(at + 2)];
-    let next = at;
-    if (WRAPPERS.has(program)) next += 1;
-    else if (WRAPPER_PAIRS.has(`${program}:${words2[at + 1]}`)) next += 2;
-    else if ((program === "python" || program === "py") && words2[at + 1] === "-m") next += 2;
-    else return words2.slice(at);
-    while (/^(?:-|\w+=|[\d.]+[smhd]?$)/.test(words2[next] ?? ""))
-      next += VALUED_OPTIONS.has(words2[next] ?? "") ? 2 : 1;
-    if (next >= words2.length) return words2.slice(at);
+    if (words2[at] === "command" && /^-v$/i.test(words2[at + 1] ?? "")) return ["which", ...words2.slice(at + 2)];
+    const length = wrapperLength(words2, at);
+    const next = length > 0 ? wrappedAt(words2, at + length) : -1;
+    if (next < 0) return words2.slice(at);
     at = next;
   }
+}
+function scriptFlagAt(words2) {
+  const isFlag = (word2) => /^(?:-[a-z]{0,3}c|-command|\/c)$/i.test(word2);
+  const isFile = (word2, index) => index > 0 && !/^(?:[-+]|\/\w$)/.test(word2) && !/^(?:-[a-z]*o|-ex\w*|-ep)$/i.test(words2[index - 1] ?? "");
+  const at = words2.findIndex((word2, index) => isFlag(word2) || isFile(word2, index));
+  return isFlag(words2[at] ?? "") ? at : -1;
 }
 function simpleCommands(script, shell, depth) {
   const listed = (shell === "bash" ? bashCommands : powershellCommands)(script.slice(0, MAX_SCRIPT_CHARS));
   return listed.flatMap((outer) => {
     const words2 = unwrapped(outer.words);
     const innerShell = SHELL_PROGRAMS.get(programOf(words2[0]).toLowerCase());
-    const flag3 = innerShell ? words2.findIndex((word2) => /^(?:-[a-z]{0,3}c|-command|\/c)$/i.test(word2)) : -1;
+    const flag3 = innerShell ? scriptFlagAt(words2) : -1;
     if (!innerShell || flag3 < 0 || depth === MAX_NESTED_SHELLS) return { ...outer, words: words2 };
     return simpleCommands(words2.slice(flag3 + 1).join(" "), innerShell, depth + 1).map((inner) => ({
       words: inner.words,
       writesFile: outer.writesFile || inner.writesFile,
       setsExitCode: outer.setsExitCode && inner.setsExitCode,
-      inLoop: outer.inLoop || inner.inLoop
+      inLoop: outer.inLoop || inner.inLoop,
+      inBackground: outer.inBackground || inner.inBackground
     }));
   });
 }
@@ -906,7 +941,8 @@ function knownPart(word2 = "") {
 function subcommandOf(program, args) {
   const isOption = (index) => /^[-+]/.test(args[index] ?? "");
   const isValue = (word2, index) => isOption(index - 1) && (!knownPart(word2) || FOLDER_OPTIONS.has(args[index - 1] ?? ""));
-  const at = args.findIndex((word2, index) => !isOption(index) && !isValue(word2, index));
+  const isPrelude = (word2, index) => word2 === "clean" && !!knownPart(args[index + 1]);
+  const at = args.findIndex((word2, index) => !isOption(index) && !isValue(word2, index) && !isPrelude(word2, index));
   const first = knownPart(args[at]);
   if (!first) return [];
   const takesAnother = first === "run" && SCRIPT_RUNNERS.has(program) || first === "compose" || program === "gh";
@@ -921,7 +957,8 @@ function purposeOf(program, subcommand, args) {
   if ((program === "sed" || program === "find") && edits) return "other";
   return purposeOfWord(word2) ?? (word2 ? void 0 : purposeOfProgram(program)) ?? "other";
 }
-function sleepOf({ words: words2, inLoop }) {
+function sleepOf({ words: words2, inLoop, inBackground }) {
+  if (inBackground) return 0;
   const [, amount2, unit = ""] = /^(\d*\.?\d+)([smh]?)$/.exec(words2.at(-1) ?? "") ?? [];
   if (inLoop || amount2 === void 0) return Infinity;
   return Number(amount2) * (/^-m/i.test(words2[1] ?? "") ? 1 : SLEEP_UNIT_MS[unit] ?? 0);
@@ -939,12 +976,25 @@ function labelOne(command) {
   const isSafe = PROGRAM_NAME.test(name3) || CMDLET_NAME.test(name3);
   return { ...found, label: isSafe ? [name3, ...subcommand].join(" ") : UNNAMED, purpose };
 }
+function isBrief({ words: [first], inBackground }, { label }) {
+  const program = programOf(first).toLowerCase();
+  if (inBackground || label === "git add" || FILE_CHORES.has(program)) return true;
+  if (program === "docker" || program === "kubectl") return /(?:ps|logs|get|describe)$/.test(label);
+  return PROBES.has(program) || purposeOfProgram(program) !== void 0;
+}
+function candidateOf(command) {
+  const label = labelOne(command);
+  return { ...label, kind: label.purpose === "other" && isBrief(command, label) ? "brief" : label.purpose };
+}
 function labelScript(script, shell) {
-  const all = simpleCommands(script, shell, 0).map(labelOne);
+  const all = simpleCommands(script, shell, 0).map(candidateOf);
   const sleepMs = all.reduce((sum2, one) => sum2 + one.sleepMs, 0);
-  const rank = ({ purpose }) => PRECEDENCE.indexOf(purpose === "sleep" && sleepMs < MIN_LABELLED_SLEEP_MS ? "setup" : purpose);
+  const rank = ({ kind }) => PRECEDENCE.indexOf(kind === "sleep" && sleepMs < MIN_LABELLED_SLEEP_MS ? "setup" : kind);
   const [main] = all.toSorted((a, b) => rank(a) - rank(b));
-  return main ? { ...main, sleepMs } : { label: UNNAMED, purpose: "other", identity: script, setsExitCode: true, sleepMs };
+  if (!main) return { label: UNNAMED, purpose: "other", identity: script, setsExitCode: true, sleepMs };
+  const { label, purpose, setsExitCode } = main;
+  const hasInlineText = purpose === "other" && /<<|@['"]/.test(script);
+  return { label, purpose, identity: hasInlineText ? script : main.identity, setsExitCode, sleepMs };
 }
 var recent = /* @__PURE__ */ new Map();
 var MAX_RECENT = 200;
@@ -2839,9 +2889,11 @@ function sleptMs({ span, command }) {
   if (!command || command.sleepMs === Infinity && command.purpose !== "sleep") return 0;
   return Math.min(span.ms, command.sleepMs);
 }
-function repeatKey({ command, ending }) {
+function repeatKey(call) {
+  const { command, ending } = call;
   if (!command || command.purpose === "sleep" || ending === "started-in-background") return void 0;
-  return ["test", "build", "lint", "install"].includes(command.purpose) ? command.label : `
+  if (isWork(command.purpose)) return command.label;
+  return sleptMs(call) * 2 > call.span.ms ? void 0 : `
 ${command.identity}`;
 }
 function longCalls() {
@@ -2851,7 +2903,7 @@ function longCalls() {
     call(call) {
       if (!isMeasured(call)) return;
       const key = repeatKey(call);
-      const ms = call.span.ms - sleptMs(call);
+      const ms = call.command?.purpose === "sleep" ? 0 : call.span.ms - sleptMs(call);
       if (key !== void 0) {
         const row2 = runs.count("repeated-command", call.subject, call.span.ms, key);
         if (call.failed && call.command?.setsExitCode) row2.failed++;
@@ -8127,9 +8179,9 @@ function replaceMessage(session, seq, notice) {
 function watchFirstRequest(ctx, reporter, expected) {
   const { promise: ended, resolve: resolve3 } = Promise.withResolvers();
   let brief;
-  const isBrief = ({ header }, { type, data }) => type === "user/message" && (header.id === expected.successorId || header.parentSession === expected.sourceId) && textOf(data.content).includes(expected.text);
+  const isBrief2 = ({ header }, { type, data }) => type === "user/message" && (header.id === expected.successorId || header.parentSession === expected.sourceId) && textOf(data.content).includes(expected.text);
   function onEvent(session, event) {
-    if (!brief && isBrief(session, event)) brief = { session, seq: event.seq };
+    if (!brief && isBrief2(session, event)) brief = { session, seq: event.seq };
     if (session !== brief?.session || event.type !== "assistant/message" && event.type !== "turn/end") return;
     const { kind, error } = asObject(event.data.reason);
     end(kind === "error" ? failureOf(error) : void 0);
@@ -9324,9 +9376,9 @@ function hiddenEntries(entries) {
 }
 function removedFacts({ entries, earlier, briefId }) {
   const hidden = hiddenEntries(entries);
-  const isBrief = (entry) => entry.kind === "notice" ? briefId !== void 0 && entry.id.endsWith(briefId) : entry.kind === "message" && entry.from === "task";
+  const isBrief2 = (entry) => entry.kind === "notice" ? briefId !== void 0 && entry.id.endsWith(briefId) : entry.kind === "message" && entry.from === "task";
   const collector = new ConversationCollector(
-    earlier && hidden.some(isBrief) ? fromStored(earlier) : void 0,
+    earlier && hidden.some(isBrief2) ? fromStored(earlier) : void 0,
     void 0
   );
   for (const entry of hidden) collector.read(entry);

@@ -32,6 +32,18 @@ const CASES = {
     ['sleep 30; curl -s localhost:3000', 'sleep', 'sleep'],
     ['sleep 0.2; curl -s localhost:3000', 'curl', 'other'],
     ['./scripts/deploy.sh prod', 'deploy.sh', 'other'],
+    ['uv run --extra dev --group test pytest', 'pytest', 'test'],
+    ['sudo -u postgres psql', 'psql', 'other'],
+    ['nice -n 5 ./train', 'train', 'other'],
+    ['python3 -u -m pytest', 'pytest', 'test'],
+    ['yarn jest', 'jest', 'test'],
+    ['mvn -q clean install', 'mvn install', 'install'],
+    ["bash -euo pipefail -c 'npm test'", 'npm test', 'test'],
+    ['git add . && git commit -m x', 'git commit', 'other'],
+    ["cat > a.py <<'EOF'\nprint(1)\nEOF\npython a.py", 'python', 'other'],
+    ['rm -rf out; python train.py; sleep 2', 'python', 'other'],
+    ['for seed in 1 2; do python train.py; sleep 1; done', 'python', 'other'],
+    ['npm run dev & sleep 5; curl -s localhost', 'sleep', 'sleep'],
     ['', '(script)', 'other'],
     ['npm test "unclosed', 'npm test', 'test'],
   ],
@@ -44,6 +56,8 @@ const CASES = {
     ['if (Test-Path a) { .\\gradlew.bat test } # npm ci', 'gradlew test', 'test'],
     ["@'\nnpm test\n'@ | Set-Content a.ps1", 'Set-Content', 'other'],
     ['Start-Sleep -Seconds 20; Invoke-WebRequest http://localhost', 'sleep', 'sleep'],
+    ['powershell -NoProfile -ExecutionPolicy Bypass -Command "npm test"', 'npm test', 'test'],
+    ['Remove-Item out; python train.py; Start-Sleep 2', 'python', 'other'],
     ["[Console]::Out.Write('npm test')", '(script)', 'other'],
   ],
 }
@@ -75,6 +89,7 @@ test('sleeps are added up, and one in a loop has no limit', () => {
   for (const [script, shell, expected] of [
     ['sleep 2m; sleep 1.5 && npm test', 'bash', 121_500],
     ['until curl -s localhost; do sleep 1; done', 'bash', Infinity],
+    ['sleep 100 &', 'bash', 0],
     ['Start-Sleep -Milliseconds 1500', 'powershell', 1500],
     ['while (-not (Test-Path a)) { Start-Sleep 1 }', 'powershell', Infinity],
   ])
@@ -99,6 +114,29 @@ test('no argument and no token reaches a label', async () => {
   const shells = fc.constantFrom('bash', 'powershell')
   await fc.assert(fc.property(token, fc.constantFrom(...places), shells, holdsNone), { seed: 1, numRuns: 500 })
   for (const place of places.slice(2, 8)) assert.ok(holdsNone('swordfish', place, 'bash'), place)
+})
+
+test('a plain word that is an argument is never taken for the program', () => {
+  const scripts = {
+    bash: ['npx --token X vercel', 'dotenv -v X -- app', 'sudo -n app X', 'uv run --env-file X app', 'bash a.sh -c X'],
+    powershell: [
+      'Get-Content $(pwd)\\X',
+      'echo ${X}',
+      'git show HEAD@{X}',
+      'cat (pwd) X',
+      'echo “a; X b”',
+      'cat <<EOF\nX\nEOF',
+      'pwsh -File a.ps1 -c X',
+    ],
+  }
+  for (const [shell, list] of Object.entries(scripts))
+    for (const script of list)
+      assert.doesNotMatch(labelCommand(script.replace('X', 'swordfish'), shell).label, /swordfish/, script)
+})
+
+test('here-documents that differ are different commands', () => {
+  const [one, two] = [1, 2].map((n) => labelCommand(`python - <<EOF\nprint(${n})\nEOF`, 'bash').identity)
+  assert.notEqual(one, two)
 })
 
 test('any text gets a short label', async () => {

@@ -209,3 +209,13 @@ test('a report with five tools has three findings ahead of its figures, in under
     assert.ok(text.length < 1300, `${text.length} characters`)
   }
 })
+
+test('work beside a sleep is not blamed on the sleep, and a poll is told of once', () => {
+  const told = (...calls) => findingsIn(turn(calls)).map(({ text }) => text.en)
+  assert.deepEqual(told(shell('python train.py; sleep 2', 600_000)), ['One call of `python` took 10m.'])
+  assert.deepEqual(told(shell('for s in 1 2; do ./train; sleep 1; done', 600_000)), ['One call of `train` took 10m.'])
+  assert.deepEqual(told(shell('sleep 2; curl -O localhost/big', 600_000)), [])
+  assert.deepEqual(told(times(3, () => shell('sleep 30; python check.py', 31_000))), [
+    '3 commands spent 1m 30s in `sleep`.',
+  ])
+})

@@ -1,6 +1,7 @@
 /** The small folds that look for evidence in one turn. Each knows one pattern; `findings.ts` decides what is worth saying. */
 import { onlyReads, waitsForPerson } from '../../shared/events.ts'
 import { commandOf, subjectOf } from '../../shared/shell/subject.ts'
+import { isWork } from '../../shared/shell/vocabulary.ts'
 import type { Evidence, FindingKind } from '../../shared/wire.ts'
 import type { CompactionSpan, JobSpan, StepSpan, WaitSpan } from '../spans.ts'
 import type { Turn } from '../turn.ts'
@@ -55,9 +56,12 @@ function sleptMs({ span, command }: DescribedCall): number {
 }
 
 /** Runs of a test, build, check or install are the same if their label is. Other commands need the same arguments. */
-function repeatKey({ command, ending }: DescribedCall): string | undefined {
+function repeatKey(call: DescribedCall): string | undefined {
+  const { command, ending } = call
   if (!command || command.purpose === 'sleep' || ending === 'started-in-background') return undefined
-  return ['test', 'build', 'lint', 'install'].includes(command.purpose) ? command.label : `\n${command.identity}`
+  if (isWork(command.purpose)) return command.label
+  // A poll that mostly sleeps is told of as sleeping.
+  return sleptMs(call) * 2 > call.span.ms ? undefined : `\n${command.identity}`
 }
 
 /** `repeated-command` and `slow-call` are one fold, so that a slow command that was repeated is told of once. */
@@ -68,7 +72,8 @@ function longCalls(): EvidenceFold {
     call(call) {
       if (!isMeasured(call)) return
       const key = repeatKey(call)
-      const ms = call.span.ms - sleptMs(call)
+      // What a script labelled `sleep` took beyond its sleeps was not the fault of `sleep`.
+      const ms = call.command?.purpose === 'sleep' ? 0 : call.span.ms - sleptMs(call)
       if (key !== undefined) {
         const row = runs.count('repeated-command', call.subject, call.span.ms, key)
         if (call.failed && call.command?.setsExitCode) row.failed++

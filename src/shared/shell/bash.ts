@@ -10,7 +10,7 @@ let unbash: typeof Unbash | undefined
 const SKIPPED = new Set(['Function', 'Word', 'Redirect', 'HereDoc', 'HereString', 'TestCommand', 'ArithmeticCommand'])
 const LOOPS = new Set(['While', 'For', 'ArithmeticFor'])
 
-type Place = Pick<SimpleCommand, 'setsExitCode' | 'inLoop'>
+type Place = Pick<SimpleCommand, 'setsExitCode' | 'inLoop' | 'inBackground'>
 
 const writesFile = (redirect: Unbash.Redirection): boolean =>
   redirect.type === 'Redirect' && /^&?>[>|]?$/.test(redirect.operator) && redirect.target?.value !== '/dev/null'
@@ -39,7 +39,8 @@ export function bashCommands(script: string): SimpleCommand[] {
     })
   }
 
-  function visit(node: Unbash.SyntaxNode, place: Place): void {
+  function visit(node: Unbash.SyntaxNode, outer: Place): void {
+    const place = 'background' in node && node.background ? { ...outer, inBackground: true } : outer
     const visitAll = (nodes: readonly Unbash.SyntaxNode[], keepsExitCode: (index: number) => boolean): void =>
       nodes.forEach((child, index) =>
         visit(child, { ...place, setsExitCode: place.setsExitCode && keepsExitCode(index) }),
@@ -53,10 +54,10 @@ export function bashCommands(script: string): SimpleCommand[] {
     else if (!SKIPPED.has(node.type)) {
       const loops = LOOPS.has(node.type)
       const setsExitCode = place.setsExitCode && !loops && node.type !== 'If'
-      forEachChild(node, (child) => visit(child, { setsExitCode, inLoop: place.inLoop || loops }))
+      forEachChild(node, (child) => visit(child, { ...place, setsExitCode, inLoop: place.inLoop || loops }))
     }
   }
 
-  visit(parse(script), { setsExitCode: true, inLoop: false })
+  visit(parse(script), { setsExitCode: true, inLoop: false, inBackground: false })
   return found
 }

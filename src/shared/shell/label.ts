@@ -25,8 +25,15 @@ const UNNAMED = '(script)'
 const MAX_SCRIPT_CHARS = 20_000
 const MAX_NESTED_SHELLS = 3
 
-/** Of a script's commands, the first one with the earliest purpose in this list gives the label. */
-const PRECEDENCE: known.Purpose[] = ['test', 'build', 'lint', 'install', 'sleep', 'other', 'read', 'setup']
+/**
+ * Of a script's commands, the first one of the earliest kind in this list gives the label. A `brief` command is one of
+ * purpose `other` that is not expected to take the script's time, so a sleep beside it is the script's point.
+ */
+const PRECEDENCE = ['test', 'build', 'lint', 'install', 'other', 'sleep', 'brief', 'read', 'setup'] as const
+
+interface Candidate extends CommandLabel {
+  kind: (typeof PRECEDENCE)[number]
+}
 
 /** A shorter sleep beside another command only lets something settle. */
 const MIN_LABELLED_SLEEP_MS = 1000
@@ -47,22 +54,53 @@ function programOf(word = ''): string {
   return file.replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*$/i, '').replace(/^(python|pip)[\d.]+$/, '$1')
 }
 
+/** How many words at `at` only start another program: `sudo` is one, `uv run` two, and a program itself none. */
+function wrapperLength(words: string[], at: number): number {
+  const program = programOf(words[at])
+  if (known.WRAPPERS.has(program)) return 1
+  if (known.WRAPPER_PAIRS.has(`${program}:${words[at + 1]}`)) return 2
+  if (known.BINARY_RUNNERS.has(program)) return Number(known.isWork(known.purposeOfProgram(words[at + 1] ?? '')))
+  if (program !== 'python' && program !== 'py') return 0
+  const options = words.slice(at + 1, at + 5)
+  const last = options.findIndex((word) => !/^-(?:[BEIOsu]+|[\d.]+)$/.test(word))
+  return options[last] === '-m' ? last + 2 : 0
+}
+
+/**
+ * Where the program is, after a wrapper's own options from `from` on, or -1. The word after an option that we do not
+ * know may be its value, such as a token, so from there on only a program that we know is taken.
+ */
+function wrappedAt(words: string[], from: number): number {
+  let isSure = true
+  for (let at = from; at < words.length; at++) {
+    const word = words[at] ?? ''
+    if (known.VALUED_OPTIONS.has(word)) at++
+    else if (/^(?:[\w-]+=|[\d.]+[smhd]?$)/.test(word)) continue
+    else if (word.startsWith('-')) isSure &&= known.PLAIN_OPTIONS.has(word) || /^(?:-|\d+$)/.test(words[at + 1] ?? '')
+    else if (isSure || known.isKnownProgram(programOf(word))) return at
+  }
+  return -1
+}
+
 /** The words from the program that really runs, past `sudo`, `timeout 60`, `npx`, `python -m` and the like. */
 function unwrapped(words: string[]): string[] {
   let at = 0
   for (;;) {
-    const program = programOf(words[at])
-    if (program === 'command' && /^-v$/i.test(words[at + 1] ?? '')) return ['which', ...words.slice(at + 2)]
-    let next = at
-    if (known.WRAPPERS.has(program)) next += 1
-    else if (known.WRAPPER_PAIRS.has(`${program}:${words[at + 1]}`)) next += 2
-    else if ((program === 'python' || program === 'py') && words[at + 1] === '-m') next += 2
-    else return words.slice(at)
-    while (/^(?:-|\w+=|[\d.]+[smhd]?$)/.test(words[next] ?? ''))
-      next += known.VALUED_OPTIONS.has(words[next] ?? '') ? 2 : 1
-    if (next >= words.length) return words.slice(at)
+    if (words[at] === 'command' && /^-v$/i.test(words[at + 1] ?? '')) return ['which', ...words.slice(at + 2)]
+    const length = wrapperLength(words, at)
+    const next = length > 0 ? wrappedAt(words, at + length) : -1
+    if (next < 0) return words.slice(at)
     at = next
   }
+}
+
+/** Where a shell's `-c` is, or -1. After the name of a script file, `-c` is that script's own option. */
+function scriptFlagAt(words: string[]): number {
+  const isFlag = (word: string): boolean => /^(?:-[a-z]{0,3}c|-command|\/c)$/i.test(word)
+  const isFile = (word: string, index: number): boolean =>
+    index > 0 && !/^(?:[-+]|\/\w$)/.test(word) && !/^(?:-[a-z]*o|-ex\w*|-ep)$/i.test(words[index - 1] ?? '')
+  const at = words.findIndex((word, index) => isFlag(word) || isFile(word, index))
+  return isFlag(words[at] ?? '') ? at : -1
 }
 
 function simpleCommands(script: string, shell: Shell, depth: number): SimpleCommand[] {
@@ -70,13 +108,14 @@ function simpleCommands(script: string, shell: Shell, depth: number): SimpleComm
   return listed.flatMap((outer) => {
     const words = unwrapped(outer.words)
     const innerShell = SHELL_PROGRAMS.get(programOf(words[0]).toLowerCase())
-    const flag = innerShell ? words.findIndex((word) => /^(?:-[a-z]{0,3}c|-command|\/c)$/i.test(word)) : -1
+    const flag = innerShell ? scriptFlagAt(words) : -1
     if (!innerShell || flag < 0 || depth === MAX_NESTED_SHELLS) return { ...outer, words }
     return simpleCommands(words.slice(flag + 1).join(' '), innerShell, depth + 1).map((inner) => ({
       words: inner.words,
       writesFile: outer.writesFile || inner.writesFile,
       setsExitCode: outer.setsExitCode && inner.setsExitCode,
       inLoop: outer.inLoop || inner.inLoop,
+      inBackground: outer.inBackground || inner.inBackground,
     }))
   })
 }
@@ -94,7 +133,9 @@ function subcommandOf(program: string, args: string[]): string[] {
   const isOption = (index: number): boolean => /^[-+]/.test(args[index] ?? '')
   const isValue = (word: string, index: number): boolean =>
     isOption(index - 1) && (!knownPart(word) || known.FOLDER_OPTIONS.has(args[index - 1] ?? ''))
-  const at = args.findIndex((word, index) => !isOption(index) && !isValue(word, index))
+  // `mvn clean install` is an install.
+  const isPrelude = (word: string, index: number): boolean => word === 'clean' && !!knownPart(args[index + 1])
+  const at = args.findIndex((word, index) => !isOption(index) && !isValue(word, index) && !isPrelude(word, index))
   const first = knownPart(args[at])
   if (!first) return []
   const takesAnother = (first === 'run' && known.SCRIPT_RUNNERS.has(program)) || first === 'compose' || program === 'gh'
@@ -111,7 +152,8 @@ function purposeOf(program: string, subcommand: string[], args: string[]): known
   return known.purposeOfWord(word) ?? (word ? undefined : known.purposeOfProgram(program)) ?? 'other'
 }
 
-function sleepOf({ words, inLoop }: SimpleCommand): number {
+function sleepOf({ words, inLoop, inBackground }: SimpleCommand): number {
+  if (inBackground) return 0
   const [, amount, unit = ''] = /^(\d*\.?\d+)([smh]?)$/.exec(words.at(-1) ?? '') ?? []
   if (inLoop || amount === undefined) return Infinity
   return Number(amount) * (/^-m/i.test(words[1] ?? '') ? 1 : (SLEEP_UNIT_MS[unit] ?? 0))
@@ -131,15 +173,29 @@ function labelOne(command: SimpleCommand): CommandLabel {
   return { ...found, label: isSafe ? [name, ...subcommand].join(' ') : UNNAMED, purpose }
 }
 
+function isBrief({ words: [first], inBackground }: SimpleCommand, { label }: CommandLabel): boolean {
+  const program = programOf(first).toLowerCase()
+  if (inBackground || label === 'git add' || known.FILE_CHORES.has(program)) return true
+  if (program === 'docker' || program === 'kubectl') return /(?:ps|logs|get|describe)$/.test(label)
+  return known.PROBES.has(program) || known.purposeOfProgram(program) !== undefined
+}
+
+function candidateOf(command: SimpleCommand): Candidate {
+  const label = labelOne(command)
+  return { ...label, kind: label.purpose === 'other' && isBrief(command, label) ? 'brief' : label.purpose }
+}
+
 function labelScript(script: string, shell: Shell): CommandLabel {
-  const all = simpleCommands(script, shell, 0).map(labelOne)
+  const all = simpleCommands(script, shell, 0).map(candidateOf)
   const sleepMs = all.reduce((sum, one) => sum + one.sleepMs, 0)
-  const rank = ({ purpose }: CommandLabel): number =>
-    PRECEDENCE.indexOf(purpose === 'sleep' && sleepMs < MIN_LABELLED_SLEEP_MS ? 'setup' : purpose)
+  const rank = ({ kind }: Candidate): number =>
+    PRECEDENCE.indexOf(kind === 'sleep' && sleepMs < MIN_LABELLED_SLEEP_MS ? 'setup' : kind)
   const [main] = all.toSorted((a, b) => rank(a) - rank(b))
-  return main
-    ? { ...main, sleepMs }
-    : { label: UNNAMED, purpose: 'other', identity: script, setsExitCode: true, sleepMs }
+  if (!main) return { label: UNNAMED, purpose: 'other', identity: script, setsExitCode: true, sleepMs }
+  const { label, purpose, setsExitCode } = main
+  // Two runs of `python -` are the same only if the here-documents are.
+  const hasInlineText = purpose === 'other' && /<<|@['"]/.test(script)
+  return { label, purpose, identity: hasInlineText ? script : main.identity, setsExitCode, sleepMs }
 }
 
 /** An agent runs the same few scripts again and again, and parsing one costs more than all else that is done for a call. */

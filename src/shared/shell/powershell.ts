@@ -4,12 +4,13 @@
  */
 import type { SimpleCommand } from './simple-command.ts'
 
+/** PowerShell has no `<<`, so what follows one is the text of a here-document that was meant for bash. */
 const TOKEN = new RegExp(
   [
-    /(?<skipped><#[^]*?(?:#>|$)|#.*|`\r?\n|[\d*]?>>?(?:&\d|[ \t]*[^\s;|)}]+))/,
+    /(?<skipped><#[^]*?(?:#>|$)|#.*|`\r?\n|<<[^]*|[\d*]?>>?(?:&\d|[ \t]*[^\s;|)}]+))/,
     /(?<separator>&&|\|\||[;|\n{}()])/,
     /@'[^]*?(?:\n'@|$)|@"[^]*?(?:\n"@|$)/,
-    /(?:'[^']*'?|"(?:[^"`]|`[^])*"?|`.|[^\s;|{}()'"`])+/,
+    /(?:['‘’][^'‘’]*['‘’]?|["“”](?:[^"“”`]|`[^])*["“”]?|`.|(?:\$|\w@)\{[^{}]*\}|[^\s;|{}()'"`<])+/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -19,7 +20,7 @@ const TOKEN = new RegExp(
 const LOOP = /^(?:while|do|for|foreach)$/i
 const KEYWORD = /^(?:if|elseif|else|try|catch|finally|switch|function|param|until|return|throw|break|continue)$/i
 /** A statement that starts with one of these is an expression, such as a string, a variable or a hash table's entry. */
-const EXPRESSION = /^(?:[$@'"[\-\d,!+]|\.\w|\w+=)/
+const EXPRESSION = /^(?:[$@'"‘’“”[\-\d,!+]|\.\w|\w+=)/
 
 const unquoted = (word: string): string => word.replace(/^(['"])(.*)\1$/s, '$2')
 
@@ -34,7 +35,7 @@ function commandWords(statement: string[]): string[] {
 }
 
 export function powershellCommands(script: string): SimpleCommand[] {
-  const found: Omit<SimpleCommand, 'setsExitCode'>[] = []
+  const found: Omit<SimpleCommand, 'setsExitCode' | 'inBackground'>[] = []
   /** For each open brace, whether it lies in a loop. */
   const blocks: boolean[] = []
   let tokens: string[] = []
@@ -42,6 +43,8 @@ export function powershellCommands(script: string): SimpleCommand[] {
   let loopFollows = false
   let startsStatement = false
   let lastStatementAt = 0
+  /** The words after a closing bracket are further arguments, as in `Get-Content (Get-Location) notes`. */
+  let followsBracket = false
   for (const { 0: token, groups } of `${script}\n`.matchAll(TOKEN)) {
     writesFile ||= /^[\d*]?>>?\s*(?!\$null)[^\s&>]/.test(token)
     if (groups?.skipped) continue
@@ -50,7 +53,8 @@ export function powershellCommands(script: string): SimpleCommand[] {
       continue
     }
     loopFollows ||= LOOP.test(tokens[0] ?? '')
-    const words = commandWords(tokens)
+    const words = followsBracket ? [] : commandWords(tokens)
+    followsBracket = token === ')' || token === '}'
     if (tokens.length > 0 && startsStatement) lastStatementAt = found.length
     if (words.length > 0) found.push({ words, writesFile, inLoop: blocks.at(-1) ?? false })
     if (tokens.length > 0) startsStatement = false
@@ -67,6 +71,7 @@ export function powershellCommands(script: string): SimpleCommand[] {
   return found.map(({ words, inLoop, writesFile: writes }, index) => ({
     words,
     inLoop,
+    inBackground: false,
     writesFile: writes,
     setsExitCode: index >= lastStatementAt,
   }))

@@ -14,7 +14,21 @@ export const WRAPPER_PAIRS = words(`npm:exec pnpm:exec pnpm:dlx yarn:exec yarn:d
   pipenv:run pdm:run hatch:run conda:run mamba:run micromamba:run pixi:run`)
 
 /** Options of a wrapper that take the next word as their value. */
-export const VALUED_OPTIONS = words('-u -g -n -k -s -p -e -C -I -P --user --name --package --with --python --signal')
+export const VALUED_OPTIONS = words('-u -g -C -I -P --user --name --package --with --python --signal')
+
+/** Options of a wrapper that take no value. */
+export const PLAIN_OPTIONS = words('-- -y --yes -E -H -q --quiet --no-install --frozen --locked --no-sync')
+
+/** Package managers that also run an installed program by its name, as in `yarn jest`. */
+export const BINARY_RUNNERS = words('pnpm yarn bun')
+
+/** Programs that a script runs between sleeps, to see whether something is ready. */
+export const PROBES = words(`curl wget nc ping ps pgrep kill lsof ss netstat nvidia-smi pg_isready gh docker kubectl
+  systemctl journalctl break continue invoke-webrequest invoke-restmethod iwr irm get-process get-job test-netconnection`)
+
+/** Commands that change files, and are seldom what a script spends its time on. */
+export const FILE_CHORES = words(`rm cp mv ln touch chmod remove-item copy-item move-item new-item set-content
+  add-content out-file join-path split-path`)
 
 /** Options whose value names a folder or a package, which may well be called `docs` or `api`. */
 export const FOLDER_OPTIONS = words('-C --prefix --cwd --dir --filter -F --workspace')
@@ -43,6 +57,9 @@ const OTHER_WORDS = words(`run start dev serve preview watch clean format fmt fi
 export const isKnownWord = (word: string): boolean =>
   OTHER_WORDS.has(word) || PURPOSE_OF_WORD.some(([, known]) => known.has(word))
 
+/** A test, a build, a check or an install. */
+export const isWork = (purpose: Purpose | undefined): boolean => PURPOSE_OF_WORD.some(([work]) => work === purpose)
+
 export const purposeOfWord = (word: string): Purpose | undefined =>
   PURPOSE_OF_WORD.find(([, known]) => known.has(word))?.[0]
 
@@ -69,3 +86,10 @@ const PURPOSE_OF_PROGRAM: [Purpose, ReadonlySet<string>][] = [
 
 export const purposeOfProgram = (program: string): Purpose | undefined =>
   PURPOSE_OF_PROGRAM.find(([, known]) => known.has(program))?.[0]
+
+const INTERPRETERS = words('python py node ruby perl php java tsx ts-node bash sh zsh pwsh powershell')
+
+/** Whether a word that might be an option's value is surely a program. `test` and `source` could be either. */
+export const isKnownProgram = (program: string): boolean =>
+  [INTERPRETERS, WITH_SUBCOMMAND, WRAPPERS, PROBES, FILE_CHORES].some((known) => known.has(program)) ||
+  (purposeOfProgram(program) ?? 'setup') !== 'setup'
