@@ -17,7 +17,7 @@ async function switchOff(...names) {
 /** Waits until the page has the views of exactly the subsystems that are not `off`. */
 async function assertViews(ui, off) {
   const views = {
-    introspect: [ui.header.getByRole('tab', { name: 'Introspection' }), ui.view('bubble')],
+    introspect: [ui.header.getByRole('tab', { name: 'Introspection' }), ui.view('bubble').or(ui.view('turn-sign'))],
     approval: [ui.view('wait')],
     summary: [ui.view('handoff'), ui.view('handed-off')],
   }
@@ -28,50 +28,66 @@ async function assertViews(ui, off) {
 }
 
 /** A session that would show every view: it has bubbles and a successor, and waits for an approval. */
-async function busySession() {
+async function busySession(title = 'Everything') {
   await switchOff()
-  const session = await storedSession(web.host, 'Everything', THREE_TURNS)
+  const session = await storedSession(web.host, title, THREE_TURNS)
   assert.equal((await session.command('/handoff')).kind, 'success')
   await session.prompt('Deploy.', [needsApproval()])
   await session.nextApproval()
   return session
 }
 
-for (const off of [...SUBSYSTEMS.map((name) => [name]), SUBSYSTEMS]) {
-  test(`with ${off.join(' and ')} off, those views are gone and the others stay`, async (t) => {
-    const session = await busySession()
-    await switchOff(...off)
-    const ui = await web.open(t, session)
-    await button(ui.page, 'Allow once').waitFor()
-    // The card draws the same status as the views do, so after it nothing is still on its way.
-    const card = await ui.openSettings()
-    for (const name of SUBSYSTEMS) {
-      const section = card.locator(`[data-pacer-section="${name}"]`)
-      await shows(section.locator('.pacer-tag').first(), off.includes(name) ? /^Off$/ : /^On$/)
-      assert.equal((await section.locator('input').count()) === 0, off.includes(name))
-    }
-    await assertViews(ui, off)
-    await session.cancel()
-  })
+/** A page polls while a wait is open, and the browser logs each request that comes while the bundle is away. */
+function forgiveFailedRequests({ problems }) {
+  const others = problems.splice(0).filter((problem) => !/^console: Failed to load.*\/dsh-pacer\//.test(problem))
+  problems.push(...others)
 }
 
-test('an open page follows the patch file when the person comes back to it, and is silent until then', async (t) => {
+const comeBack = (ui) => ui.page.evaluate(() => window.dispatchEvent(new Event('focus')))
+
+test('the views of a subsystem that is off are gone, and the others stay', async (t) => {
+  const session = await busySession('Switched')
+  await switchOff(...SUBSYSTEMS)
+  const ui = await web.open(t, session)
+  for (const off of [SUBSYSTEMS, ...SUBSYSTEMS.map((name) => [name])]) {
+    await t.test(`with ${off.join(' and ')} off`, async () => {
+      await switchOff(...off)
+      await comeBack(ui)
+      // The card draws the same status as the views do, so after it nothing is still on its way.
+      const card = await ui.openSettings()
+      for (const name of SUBSYSTEMS) {
+        const section = card.locator(`[data-pacer-section="${name}"]`)
+        await shows(section.locator('.pacer-tag').first(), off.includes(name) ? /^Off$/ : /^On$/)
+        assert.equal((await section.locator('input').count()) === 0, off.includes(name))
+      }
+      // The card is in a dialog on rc.8, and takes the session's place on 0.2.
+      await ui.page.keyboard.press('Escape')
+      await ui.openSession('Switched')
+      await button(ui.page, 'Allow once').waitFor()
+      await assertViews(ui, off)
+    })
+  }
+  await session.cancel()
+  forgiveFailedRequests(ui)
+})
+
+test('an open page follows the patch file when the person comes back to it, and does not ask for it until then', async (t) => {
   const session = await busySession()
   const ui = await web.open(t, session, { prepare: (page) => page.clock.install() })
-  const comeBack = () => ui.page.evaluate(() => window.dispatchEvent(new Event('focus')))
   await assertViews(ui, [])
   await switchOff(...SUBSYSTEMS)
-  await comeBack()
+  await comeBack(ui)
   await assertViews(ui, SUBSYSTEMS)
 
   const asked = []
-  ui.page.on('request', (request) => request.url().includes('/dsh-pacer/') && asked.push(request.url()))
+  ui.page.on('request', (request) => request.url().endsWith('/dsh-pacer/status') && asked.push(request.url()))
   await switchOff()
   await ui.page.clock.fastForward(600_000)
   assert.deepEqual(asked, [])
-  await comeBack()
+  await comeBack(ui)
   await assertViews(ui, [])
   await session.cancel()
+  forgiveFailedRequests(ui)
 })
 
 test('with the whole bundle disabled under an open page, dsh goes on working', async (t) => {
@@ -88,19 +104,16 @@ test('with the whole bundle disabled under an open page, dsh goes on working', a
       ),
     'the bundle to unload',
   )
-  await ui.page.evaluate(() => window.dispatchEvent(new Event('focus')))
+  await comeBack(ui)
   await gone(ui.view('wait'))
   await ui.openTab('Chat')
   web.host.llm.script(session.id, 'Still here.')
   await button(ui.page, 'Allow once').click()
   await ui.page.getByText('Still here.').waitFor()
 
-  // dsh keeps a client until the page is loaded again, and the browser logs each of its requests as failed.
+  // dsh keeps a client until the page is loaded again.
   await ui.page.reload()
   await ui.page.getByText('Still here.').waitFor()
   await assertViews(ui, SUBSYSTEMS)
-  assert.deepEqual(
-    ui.problems.splice(0).filter((problem) => !/^console: Failed to load.*\/dsh-pacer\//.test(problem)),
-    [],
-  )
+  forgiveFailedRequests(ui)
 })

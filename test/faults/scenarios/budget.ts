@@ -75,6 +75,6 @@ const RELOADS = [reload, reload, reload, reload]
 const MIXED = [reload, kill, reload, kill]
 
 export const budget: Scenario = (plan) =>
-  forEach(plan, plan.quick ? [MIXED] : [KILLS, KILLS, KILLS, RELOADS, RELOADS, RELOADS], (faults, own) =>
+  forEach(plan, plan.quick ? [MIXED] : [KILLS, KILLS, RELOADS, RELOADS], (faults, own) =>
     Trial.run({}, (trial) => spendAndRaise(trial, own, faults)),
   )

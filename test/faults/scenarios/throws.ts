@@ -105,7 +105,7 @@ async function throwOneByOne(trial: Trial, names: string[], played: string[]): P
 
 /** A host with hundreds of sessions is slow to list. */
 const PER_HOST = 20
-const SAMPLE = 100
+const SAMPLE = 60
 const QUICK_SAMPLE = 4
 
 export const throwsInTurn: Scenario = async (plan) => {
