@@ -980,7 +980,8 @@ function isBrief({ words: [first], inBackground }, { label }) {
   const program = programOf(first).toLowerCase();
   if (inBackground || label === "git add" || FILE_CHORES.has(program)) return true;
   if (program === "docker" || program === "kubectl") return /(?:ps|logs|get|describe)$/.test(label);
-  return PROBES.has(program) || purposeOfProgram(program) !== void 0;
+  const usual = purposeOfProgram(program);
+  return PROBES.has(program) || usual === "read" || usual === "setup";
 }
 function candidateOf(command) {
   const label = labelOne(command);

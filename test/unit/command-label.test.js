@@ -44,6 +44,7 @@ const CASES = {
     ['rm -rf out; python train.py; sleep 2', 'python', 'other'],
     ['for seed in 1 2; do python train.py; sleep 1; done', 'python', 'other'],
     ['npm run dev & sleep 5; curl -s localhost', 'sleep', 'sleep'],
+    ['make deploy; sleep 2', 'make deploy', 'other'],
     ['', '(script)', 'other'],
     ['npm test "unclosed', 'npm test', 'test'],
   ],

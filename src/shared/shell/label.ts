@@ -177,7 +177,9 @@ function isBrief({ words: [first], inBackground }: SimpleCommand, { label }: Com
   const program = programOf(first).toLowerCase()
   if (inBackground || label === 'git add' || known.FILE_CHORES.has(program)) return true
   if (program === 'docker' || program === 'kubectl') return /(?:ps|logs|get|describe)$/.test(label)
-  return known.PROBES.has(program) || known.purposeOfProgram(program) !== undefined
+  // `cat > file` and `sed -i` write, but take no longer than when they read.
+  const usual = known.purposeOfProgram(program)
+  return known.PROBES.has(program) || usual === 'read' || usual === 'setup'
 }
 
 function candidateOf(command: SimpleCommand): Candidate {
