@@ -3682,7 +3682,7 @@ var en6 = {
   incomplete: (cutOff2, turns) => `Time may be missing: ${turns === 1 ? "the turn was" : `${plural(cutOff2, "turn")} ${cutOff2 === 1 ? "was" : "were"}`} cut off, and nothing recorded when.`,
   findings: "Findings",
   sentences: (first, second) => `${first} ${second}`,
-  inTurns: (turns, more) => ` (${turns.length === 1 ? "turn" : "turns"} ${turns.join(", ")}${more ? ", …" : ""})`,
+  inTurns: (turns, more, session) => ` (${turns.length === 1 ? "turn" : "turns"} ${turns.join(", ")}${session ? ` in ${session}` : ""}${more ? ", …" : ""})`,
   commands: "Commands",
   command({ label, calls, failed, waitMs }) {
     const notes = [
@@ -3738,7 +3738,7 @@ var zh6 = {
   incomplete: (cutOff2, turns) => `可能少计了时间：${turns === 1 ? "这一轮" : `有 ${cutOff2} 轮`}被中断，且没有记录中断的时刻。`,
   findings: "发现",
   sentences: (first, second) => first + second,
-  inTurns: (turns, more) => `（第 ${turns.join("、")} 轮${more ? "等" : ""}）`,
+  inTurns: (turns, more, session) => `（${session ? `会话“${session}”的` : ""}第 ${turns.join("、")} 轮${more ? "等" : ""}）`,
   commands: "命令",
   command({ label, calls, failed, waitMs }) {
     const notes = [`${calls} 次`, failed > 0 && `失败 ${failed} 次`, waitMs > 0 && `等待审批 ${formatDuration(waitMs)}`];
@@ -4286,13 +4286,13 @@ function bucketTable(text4, summary, toolRows) {
     return [row(bar + (percents[index] ?? "").padStart(5), ms, text4.bucket[bucket]), ...inside];
   });
 }
-function findingLines(summary, language) {
+function findingLines(summary, language, { sessionName }) {
   const text4 = TIME_TEXT[language];
   const lines = findingsOf(summary).slice(0, TOP_FINDINGS).map((finding) => {
     const { turns } = finding;
-    const named = turns.slice(0, NAMED_TURNS).map(({ turn }) => turn);
-    const canName = summary.turns > 1 && turns.every(({ sessionId: sessionId2 }) => sessionId2 === summary.slowestTurns[0]?.sessionId);
-    const where = canName ? text4.inTurns(named, turns.length > NAMED_TURNS) : "";
+    const sessionId2 = turns[0]?.sessionId ?? "";
+    const named = turns.flatMap((one) => one.sessionId === sessionId2 ? [one.turn] : []).slice(0, NAMED_TURNS);
+    const where = summary.turns > 1 ? text4.inTurns(named, turns.length > named.length, sessionName?.(sessionId2)) : "";
     return `  ${text4.sentences(finding.text[language], finding.advice[language])}${where}`;
   });
   return section(text4.findings, lines);
@@ -4304,15 +4304,18 @@ function commandLines(text4, { commands }) {
     shown.map((command) => listRow(command.ms, text4.command(command)))
   );
 }
-function summaryLines(summary, language, toolRows = TOOL_ROWS.session) {
+function summaryLines(summary, language, options = {}) {
   const text4 = TIME_TEXT[language];
-  const findings = findingLines(summary, language);
+  const findings = findingLines(summary, language, options);
   return [
     ...findings.length > 0 ? [...findings, ""] : [],
-    ...bucketTable(text4, summary, toolRows),
+    ...bucketTable(text4, summary, options.toolRows ?? TOOL_ROWS.session),
     ...summary.incompleteTurns > 0 ? [text4.incomplete(summary.incompleteTurns, summary.turns)] : [],
     ...commandLines(text4, summary)
   ];
+}
+function wallClockLines(text4, { buckets, between }) {
+  return between.backgroundMs + between.idleMs >= MIN_LISTED_MS ? [text4.wallClock(totalOf(buckets), between)] : [];
 }
 function spanOf(text4, buckets) {
   const [totalMs2, activeMs2] = [totalOf(buckets), activeOf(buckets)];
@@ -4324,11 +4327,13 @@ function headline(text4, turn) {
   return text4.turn(turn.turn, turn.reason) + spanOf(text4, turn) + estimate + (overrunMs > 0 ? text4.overrun(overrunMs) : "");
 }
 function turnText({ view, summary }, language) {
-  return [headline(TIME_TEXT[language], view), ...summaryLines(summary, language, TOOL_ROWS.turn)].join("\n");
+  return [headline(TIME_TEXT[language], view), ...summaryLines(summary, language, { toolRows: TOOL_ROWS.turn })].join(
+    "\n"
+  );
 }
 function finishedLines({ summary, unreadSubagents, running }, last, language) {
   const text4 = TIME_TEXT[language];
-  const { turns, buckets, between, tokens, subagents } = summary;
+  const { turns, buckets, tokens, subagents } = summary;
   const slowest = turns > 1 ? summary.slowestTurns.map((slow) => listRow(slow.ms, text4.slowTurn(slow))) : [];
   const children = subagents.slice(0, LIST_ROWS).map((subagent) => listRow(subagent.ms, text4.subagent(subagent)));
   const others = subagents.slice(LIST_ROWS);
@@ -4346,7 +4351,7 @@ function finishedLines({ summary, unreadSubagents, running }, last, language) {
     ...section(text4.slowestTurns, slowest),
     ...section(text4.subagents, children),
     "",
-    ...between.backgroundMs + between.idleMs >= MIN_LISTED_MS ? [text4.wallClock(totalOf(buckets), between)] : [],
+    ...wallClockLines(text4, summary),
     ...tokenCount(tokens) > 0 ? [text4.tokens(summary.steps, tokens)] : [],
     headline(text4, last)
   ];
@@ -4485,6 +4490,10 @@ function figureLines(work, language) {
   const { scope, summary, sessions } = work;
   const { buckets, tokens, subagents } = summary;
   const approvals2 = work.approvals.filter(({ ms }) => ms >= MIN_LISTED_MS).slice(0, LIST_ROWS);
+  const sessionName = (id) => {
+    const session = sessions.find(({ sessionId: sessionId2 }) => sessionId2 === id);
+    return session ? nameOf(session) : id;
+  };
   const beside = {
     count: subagents.length,
     ms: sum(subagents.map(({ ms }) => ms)),
@@ -4492,7 +4501,7 @@ function figureLines(work, language) {
   };
   return [
     text4.headline(scope, sessions.length, summary.turns) + spanOf(common, buckets),
-    ...summaryLines(summary, language),
+    ...summaryLines(summary, language, { sessionName: sessions.length > 1 ? sessionName : void 0 }),
     ...section(
       text4.approvals,
       approvals2.map((approval) => listRow(approval.ms, text4.approval(approval)))
@@ -4500,6 +4509,7 @@ function figureLines(work, language) {
     ...tables(text4, work),
     ...section(common.slowestTurns, slowestLines(work, language)),
     "",
+    ...wallClockLines(common, summary),
     ...tokenCount(tokens) > 0 ? [common.tokens(summary.steps, tokens)] : [],
     ...beside.count > 0 ? [text4.subagents(beside)] : []
   ];

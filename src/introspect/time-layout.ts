@@ -61,17 +61,22 @@ function bucketTable(text: TimeText, summary: TimeSummary, toolRows: number): st
   })
 }
 
-function findingLines(summary: TimeSummary, language: Language): string[] {
+interface LineOptions {
+  toolRows?: number
+  /** Needed when the summary covers several sessions, since a turn's number means nothing without its session. */
+  sessionName?: ((sessionId: string) => string) | undefined
+}
+
+/** A finding names its costliest turn, and the next ones of the same session. */
+function findingLines(summary: TimeSummary, language: Language, { sessionName }: LineOptions): string[] {
   const text = TIME_TEXT[language]
   const lines = findingsOf(summary)
     .slice(0, TOP_FINDINGS)
     .map((finding) => {
       const { turns } = finding
-      const named = turns.slice(0, NAMED_TURNS).map(({ turn }) => turn)
-      // A turn's number means nothing without its session.
-      const canName =
-        summary.turns > 1 && turns.every(({ sessionId }) => sessionId === summary.slowestTurns[0]?.sessionId)
-      const where = canName ? text.inTurns(named, turns.length > NAMED_TURNS) : ''
+      const sessionId = turns[0]?.sessionId ?? ''
+      const named = turns.flatMap((one) => (one.sessionId === sessionId ? [one.turn] : [])).slice(0, NAMED_TURNS)
+      const where = summary.turns > 1 ? text.inTurns(named, turns.length > named.length, sessionName?.(sessionId)) : ''
       return `  ${text.sentences(finding.text[language], finding.advice[language])}${where}`
     })
   return section(text.findings, lines)
@@ -88,15 +93,19 @@ function commandLines(text: TimeText, { commands }: TimeSummary): string[] {
 }
 
 /** The findings, the buckets with their parts, and the commands, of any span of work. */
-export function summaryLines(summary: TimeSummary, language: Language, toolRows = TOOL_ROWS.session): string[] {
+export function summaryLines(summary: TimeSummary, language: Language, options: LineOptions = {}): string[] {
   const text = TIME_TEXT[language]
-  const findings = findingLines(summary, language)
+  const findings = findingLines(summary, language, options)
   return [
     ...(findings.length > 0 ? [...findings, ''] : []),
-    ...bucketTable(text, summary, toolRows),
+    ...bucketTable(text, summary, options.toolRows ?? TOOL_ROWS.session),
     ...(summary.incompleteTurns > 0 ? [text.incomplete(summary.incompleteTurns, summary.turns)] : []),
     ...commandLines(text, summary),
   ]
+}
+
+export function wallClockLines(text: TimeText, { buckets, between }: TimeSummary): string[] {
+  return between.backgroundMs + between.idleMs >= MIN_LISTED_MS ? [text.wallClock(totalOf(buckets), between)] : []
 }
 
 export function spanOf(text: TimeText, buckets: Buckets): string {
@@ -118,7 +127,9 @@ export interface ShownTurn {
 }
 
 export function turnText({ view, summary }: ShownTurn, language: Language): string {
-  return [headline(TIME_TEXT[language], view), ...summaryLines(summary, language, TOOL_ROWS.turn)].join('\n')
+  return [headline(TIME_TEXT[language], view), ...summaryLines(summary, language, { toolRows: TOOL_ROWS.turn })].join(
+    '\n',
+  )
 }
 
 export interface ShownSession {
@@ -136,7 +147,7 @@ function finishedLines(
   language: Language,
 ): string[] {
   const text = TIME_TEXT[language]
-  const { turns, buckets, between, tokens, subagents } = summary
+  const { turns, buckets, tokens, subagents } = summary
   const slowest = turns > 1 ? summary.slowestTurns.map((slow) => listRow(slow.ms, text.slowTurn(slow))) : []
   const children = subagents.slice(0, LIST_ROWS).map((subagent) => listRow(subagent.ms, text.subagent(subagent)))
   const others = subagents.slice(LIST_ROWS)
@@ -154,7 +165,7 @@ function finishedLines(
     ...section(text.slowestTurns, slowest),
     ...section(text.subagents, children),
     '',
-    ...(between.backgroundMs + between.idleMs >= MIN_LISTED_MS ? [text.wallClock(totalOf(buckets), between)] : []),
+    ...wallClockLines(text, summary),
     ...(tokenCount(tokens) > 0 ? [text.tokens(summary.steps, tokens)] : []),
     headline(text, last),
   ]

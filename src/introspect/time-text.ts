@@ -40,8 +40,8 @@ const en = {
     `Time may be missing: ${turns === 1 ? 'the turn was' : `${plural(cutOff, 'turn')} ${cutOff === 1 ? 'was' : 'were'}`} cut off, and nothing recorded when.`,
   findings: 'Findings',
   sentences: (first: string, second: string): string => `${first} ${second}`,
-  inTurns: (turns: number[], more: boolean): string =>
-    ` (${turns.length === 1 ? 'turn' : 'turns'} ${turns.join(', ')}${more ? ', …' : ''})`,
+  inTurns: (turns: number[], more: boolean, session?: string): string =>
+    ` (${turns.length === 1 ? 'turn' : 'turns'} ${turns.join(', ')}${session ? ` in ${session}` : ''}${more ? ', …' : ''})`,
   commands: 'Commands',
   command({ label, calls, failed, waitMs }: CommandCost): string {
     const notes = [
@@ -104,7 +104,8 @@ const zh: TimeText = {
     `可能少计了时间：${turns === 1 ? '这一轮' : `有 ${cutOff} 轮`}被中断，且没有记录中断的时刻。`,
   findings: '发现',
   sentences: (first, second) => first + second,
-  inTurns: (turns, more) => `（第 ${turns.join('、')} 轮${more ? '等' : ''}）`,
+  inTurns: (turns, more, session) =>
+    `（${session ? `会话“${session}”的` : ''}第 ${turns.join('、')} 轮${more ? '等' : ''}）`,
   commands: '命令',
   command({ label, calls, failed, waitMs }) {
     const notes = [`${calls} 次`, failed > 0 && `失败 ${failed} 次`, waitMs > 0 && `等待审批 ${time(waitMs)}`]

@@ -237,6 +237,19 @@ onBothHosts('today has a turn that has been waiting since yesterday, however oft
   }
 })
 
+test('a finding over several sessions says whose turn it means, and only a chain has a wall clock', async (t) => {
+  const dsh = await start(t, '0.2')
+  const [main, other] = [await dsh.session(), await dsh.session('other')]
+  await spend(main, 1000, 'Build the site')
+  dsh.clock.advance(HOUR)
+  await main.turn('Again', [work(120_000), 'Done'])
+  await other.turn('Deploy', [work(60_000), 'Done'])
+  const today = await timeText(main, 'today')
+  assert.match(today, /2 slow calls of `work` took 3m\. .* \(turn 2 in Build the site, …\)\n/)
+  assert.doesNotMatch(today, /Wall clock/)
+  assert.match(await timeText(main, 'chain'), / \(turn 2\)\n[^]*\nWall clock: 1h 2m \(2m 1s in turns, 1h idle\)\n/)
+})
+
 onBothHosts('reading shows progress, stops in each way, and goes on from there', async (t, host) => {
   const dsh = await start(t, host)
   for (let index = 0; index < 12; index++) await spend(await dsh.session(`s${index}`), 1000)

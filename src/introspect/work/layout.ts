@@ -4,7 +4,7 @@ import type { Language } from '../../shared/language.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { SessionShare, WorkShare, WorkSummary } from '../../shared/wire.ts'
 import { totalOf } from '../analysis/summary.ts'
-import { LIST_ROWS, listRow, MIN_LISTED_MS, section, spanOf, summaryLines } from '../time-layout.ts'
+import { LIST_ROWS, listRow, MIN_LISTED_MS, section, spanOf, summaryLines, wallClockLines } from '../time-layout.ts'
 import { TIME_TEXT } from '../time-text.ts'
 import { WORK_TEXT, type WorkText } from './work-text.ts'
 
@@ -49,6 +49,10 @@ function figureLines(work: WorkSummary, language: Language): string[] {
   const { scope, summary, sessions } = work
   const { buckets, tokens, subagents } = summary
   const approvals = work.approvals.filter(({ ms }) => ms >= MIN_LISTED_MS).slice(0, LIST_ROWS)
+  const sessionName = (id: string): string => {
+    const session = sessions.find(({ sessionId }) => sessionId === id)
+    return session ? nameOf(session) : id
+  }
   const beside = {
     count: subagents.length,
     ms: sum(subagents.map(({ ms }) => ms)),
@@ -56,7 +60,7 @@ function figureLines(work: WorkSummary, language: Language): string[] {
   }
   return [
     text.headline(scope, sessions.length, summary.turns) + spanOf(common, buckets),
-    ...summaryLines(summary, language),
+    ...summaryLines(summary, language, { sessionName: sessions.length > 1 ? sessionName : undefined }),
     ...section(
       text.approvals,
       approvals.map((approval) => listRow(approval.ms, text.approval(approval))),
@@ -64,6 +68,7 @@ function figureLines(work: WorkSummary, language: Language): string[] {
     ...tables(text, work),
     ...section(common.slowestTurns, slowestLines(work, language)),
     '',
+    ...wallClockLines(common, summary),
     ...(tokenCount(tokens) > 0 ? [common.tokens(summary.steps, tokens)] : []),
     ...(beside.count > 0 ? [text.subagents(beside)] : []),
   ]
