@@ -41,7 +41,7 @@ export async function* secretRows() {
 const CHAIN = { sessions: 4, events: 100_000 }
 
 /** Each session is given its share of the events and then handed off. `last` is the successor of them all. */
-export async function storedChain() {
+async function storedChain() {
   const { dsh, main, successorOf } = await start()
   await main.turn('Go')
   const earlier = []
