@@ -7460,9 +7460,10 @@ function agentPorts(ctx, reporter) {
       };
       ctx.on("agent/status", contained(reporter, onStatus), { prepend: true });
     },
-    onInput(listener) {
+    onInput(isWatched, listener) {
       const onInserted = ({ agent }) => {
-        if (new HostAgent(ctx, agent).hasInput()) listener(sessionOf(agent.session));
+        const session = sessionOf(agent.session);
+        if (isWatched(session) && new HostAgent(ctx, agent).hasInput()) listener(session);
       };
       ctx.on("agent/inbox/inserted", contained(reporter, onInserted));
     }
@@ -10016,6 +10017,9 @@ var Attempts = class {
     if (this.#closed) throw new Dropped("unload");
     const controller = new AbortController();
     return this.#track(this.#run({ agent, signal: controller.signal, heldGoal: void 0 }, "summary", controller, job));
+  }
+  isUnderWay(sessionId2) {
+    return this.#running.has(sessionId2);
   }
   /** Stops the session's attempt, if it has one. A message stops only an attempt that keeps it waiting. */
   drop(sessionId2, cause) {
@@ -13522,7 +13526,10 @@ function startSummary(host, config, language, budgets) {
     onIdle(context, agent);
     if (!agent.session.isSubagent) lastWindow = usageOf2(agent.session).contextWindow ?? lastWindow;
   });
-  host.onInput((session) => attempts.drop(session.id, "message"));
+  host.onInput(
+    ({ id }) => attempts.isUnderWay(id),
+    ({ id }) => attempts.drop(id, "message")
+  );
   addRecallTool(host, chain, secrets, language);
   host.addCommand(handoffCommand(context));
   if (config().carryOver)

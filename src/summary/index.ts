@@ -100,7 +100,10 @@ export function startSummary(
     onIdle(context, agent)
     if (!agent.session.isSubagent) lastWindow = usageOf(agent.session).contextWindow ?? lastWindow
   })
-  host.onInput((session) => attempts.drop(session.id, 'message'))
+  host.onInput(
+    ({ id }) => attempts.isUnderWay(id),
+    ({ id }) => attempts.drop(id, 'message'),
+  )
   addRecallTool(host, chain, secrets, language)
   host.addCommand(handoffCommand(context))
   if (config().carryOver)

@@ -192,9 +192,10 @@ export function agentPorts(ctx: DshContext, reporter: Reporter): AgentPorts {
       }
       ctx.on('agent/status', contained(reporter, onStatus), { prepend: true })
     },
-    onInput(listener) {
+    onInput(isWatched, listener) {
       const onInserted = ({ agent }: { agent: DshAgent }): void => {
-        if (new HostAgent(ctx, agent).hasInput()) listener(sessionOf(agent.session))
+        const session = sessionOf(agent.session)
+        if (isWatched(session) && new HostAgent(ctx, agent).hasInput()) listener(session)
       }
       ctx.on('agent/inbox/inserted', contained(reporter, onInserted))
     },

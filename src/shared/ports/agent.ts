@@ -89,6 +89,9 @@ export interface AgentPorts {
   onLoad(listener: (agent: Agent) => void): void
   /** Called in the same tick as the agent goes idle, before dsh queues a goal's next round. */
   onIdle(listener: (agent: Agent) => void): void
-  /** Called when a message is queued that will start a turn, or that the person typed. */
-  onInput(listener: (session: Session) => void): void
+  /**
+   * Called when a message is queued that will start a turn, or that the person typed. Reading dsh's queue is slow, so
+   * it is done only for a session that `isWatched`.
+   */
+  onInput(isWatched: (session: Session) => boolean, listener: (session: Session) => void): void
 }

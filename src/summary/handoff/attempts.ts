@@ -71,6 +71,10 @@ export class Attempts {
     return this.#track(this.#run({ agent, signal: controller.signal, heldGoal: undefined }, 'summary', controller, job))
   }
 
+  isUnderWay(sessionId: string): boolean {
+    return this.#running.has(sessionId)
+  }
+
   /** Stops the session's attempt, if it has one. A message stops only an attempt that keeps it waiting. */
   drop(sessionId: string, cause: 'message' | 'cancel'): void {
     const running = this.#running.get(sessionId)
