@@ -5,7 +5,7 @@ import { isError, textOf } from '../rig/events.ts'
 import { askingBash, bash } from './host-timing.js'
 
 const THRESHOLD = 500_000
-export const CROSS = { text: 'Half done', usage: { input: THRESHOLD } }
+const CROSS = { text: 'Half done', usage: { input: THRESHOLD } }
 export const FIRST_PROMPT = 'Port the parser. Never add a dependency.'
 
 /** dsh refuses a compaction that would not save anything. */
