@@ -2336,11 +2336,13 @@ var isPlaceholder = anyOf(
   /^(?:your(?:[_ -][\w -]*|[a-z]*)|[a-z_-]+[_-]here|(?:change|replace)[_-]?(?:me|this)|redacted|placeholder|todo)$/i,
   /^(?:true|false|null|nil|none|undefined|credentials|empty|unset|enabled|disabled|required|optional|hidden)$/i
 );
-var isPath = (value) => /^(?:(?:\.{1,2}|~|[A-Za-z]:|[a-z]{2,10}:\/)\/|[A-Za-z]:\\|(?:[\w.-]+\/)+[\w-]*\.[a-z]\w{0,4}$)/.test(value) || /^\/(?:Users|home|root|tmp|var|run|private|etc|opt|usr|mnt)\//.test(value) || /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go)(?::\d+)*$/.test(value) || /^\/[\w.@ /-]+$/.test(value) && !value.split("/").some((part) => part.length >= 12 && isRandom(part));
+var isPath = (value) => /^(?:(?:\.{1,2}|~|[A-Za-z]:|[a-z]{2,10}:\/)\/|[A-Za-z]:\\|(?:[\w.-]+\/)+[\w-]*\.[a-z]\w{0,4}$)/.test(value) || /^\/(?:Users|home|root|tmp|var|run|private|etc|opt|usr|mnt)\//.test(value) || /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go|html|vue|md)(?::\d+)*$/.test(value) || /^\/[\w.@ /-]+$/.test(value) && !value.split("/").some((part) => part.length >= 12 && isRandom(part));
 var isTerm = anyOf(
   /^(?:(?:base|sha|md|aes|rsa|utf|sm|ed|[hre]s|oauth|argon|pbkdf|u?int|uuid_?v?)-?\d{1,5}|[bs]crypt)[a-z-]*$/i,
   /^\d+(?:-\d+)?-?(?:bit|byte|char|digit)[a-z-]*$|^\d{1,2}[-~]\d{1,3}$|^\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?$/i,
   /^[a-z_]+(?::[\w,.]+)?(?:\|[a-z_]+(?::[^|]+)?)+$|^(?:min|max|size|between):\d[\d,]*$/,
+  /^scram-sha-\d+$|^[a-z\d]{2,10}-(?:protected|based|encoded|encrypted|only)$|^(?:string|text|boolean|number)$/i,
+  /^[v^~]?\d{1,3}\.\d{1,3}\.\d{1,3}(?:-(?:alpha|beta|rc)[.\d]*)?$/,
   /^(?:var)?char\(\d|^\/?\^.*(?:\$\/?[a-z]?$|\(\?=)/i
 );
 var LABEL_WORD = /pass|pwd|secret|token|key/i;
@@ -2361,6 +2363,7 @@ var isCode = anyOf(
   /^[a-z_]\w*(?:\.\w+)+\(/
 );
 var isCompoundName = (value) => /^_?[a-z]+(?:[A-Z][a-z]+|_[a-z]+)+_?\d{0,2}$/.test(value);
+var isIdentifier = (value) => /^[a-z]+(?:[_.:-](?:[a-z]+|v\d))+\d?$|^[a-z]+(?:token|key)\d?$/.test(value);
 var isQuantity = (value) => /^(?:\d{1,7}|\d{1,3}(?:[,_]\d{3})+|\d{1,6}(?:\.\d+)?(?:[kmgb]i?b?|ms|[shd]|min|days?|e\d+))$/i.test(value);
 function isRandom(value) {
   const inWords = value.match(/[A-Z][a-z]{3,}/g)?.join("").length ?? 0;
@@ -2370,6 +2373,11 @@ function isRandom(value) {
 }
 var isOpaque = (value) => /[A-Za-z\d]{20}/.test(value) && isRandom(value) && !/^[\da-f]{40}$/.test(value);
 var isMixed = (value) => /[A-Za-z]/.test(value) && /\d|[@#$%^&*!+]/.test(value);
+var EMAIL = /^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z]{2,})+$/;
+function isStrongPassword(value) {
+  const isStrong = /\d/.test(value) && (/^[A-Z][a-z]+\d{3,}$|[@#$%^&*!]/.test(value) || isRandom(value));
+  return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong && !EMAIL.test(value);
+}
 
 // src/shared/secrets/known.ts
 var MIN_CHARS = 6;
@@ -2425,7 +2433,7 @@ var KnownValues = class {
 };
 
 // src/shared/secrets/names.ts
-var KEYWORDS = "pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:sk|ak|pw|pat)(?![a-z])";
+var KEYWORDS = "pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:p?sk|ak|pw|pat)(?![a-z])";
 var CHINESE_PASSWORD = "密码|密碼|口令";
 var CHINESE_CREDENTIAL = "密钥|秘钥|密鑰|令牌|授权码";
 var wordEnding = (endings) => new RegExp(`(?:${endings})(?= |$)`);
@@ -2433,7 +2441,7 @@ var KINDS = [
   [
     "password",
     wordEnding(
-      String.raw`pass(?:word|wd|phrase|code)|pwd|\b(?:db|ssh|store|key|require)?pass|\bpw|${CHINESE_PASSWORD}`
+      String.raw`pass(?:word|wd|phrase|code)|pwd|\b(?:db|ssh|store|key|require)?pass|\bpw|\bpsk|${CHINESE_PASSWORD}`
     )
   ],
   [
@@ -2444,8 +2452,9 @@ var KINDS = [
   ["key", wordEnding(String.raw`\b(?:(?:app|account)?key|auth|authorization|credentials?|sk|ak|pat)`)]
 ];
 var oneOf = (words2) => new RegExp(`\\b(?:${words2.replaceAll(/\s+/g, "|")})\\b`);
-var NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache public publishable primary
-  foreign sort partition idempotency first second render forgot`);
+var NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache primary foreign sort partition
+  idempotency first second render forgot existing pull`);
+var PUBLIC = oneOf("public publishable");
 var NOT_SECRET_AFTER = oneOf(`files? path dir url uri endpoint names? ids? arn ref type kind field column label hint
   placeholder text title message msg error prompt header prefix env var param input regex pattern policy rules? format
   length len size min max count limit budget usage cost rate ttl timeout expiry expires expiration lifetime age at time
@@ -2461,8 +2470,11 @@ function secretName(name3) {
     const found = pattern.exec(words2);
     if (!found) continue;
     const [before, after] = [words2.slice(0, found.index), words2.slice(found.index + found[0].length)];
-    if (NOT_SECRET_BEFORE.test(before) || NOT_SECRET_AFTER.test(after)) return void 0;
-    return { kind, doubtful: !WHICH_ONE.test(after) };
+    const hasOtherSenses = kind === "key" || kind === "token" || found[0] === "pass";
+    const isOtherSense = hasOtherSenses && NOT_SECRET_BEFORE.test(before.trim().split(" ").at(-1) ?? "");
+    const isPublic = PUBLIC.test(before) && /key|token/.test(found[0]);
+    if (isOtherSense || isPublic || NOT_SECRET_AFTER.test(after)) return void 0;
+    return { kind, doubtful: NOT_SECRET_BEFORE.test(before) || !WHICH_ONE.test(after) };
   }
   return void 0;
 }
@@ -2472,7 +2484,6 @@ var AFTER_STRING = /^(?:\s|[,;)]\s|\)[.),;]|\+\w+\+$)/;
 var TYPE_OR_VARIABLE = /^(?:str|string|text|varchar|bytes|unknown|hash\w*|pass|pwd)$|[A-Z_]/;
 var SHORT_NAME = /^-*(?:pass|pw)$/i;
 var LINE_START = /(?:^|\n|\\n)(?:(?:[\w./-]+:| *)\d+[:\t]|\+)?[ \t-]*[\w.-]*$/;
-var EMAIL = /^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z]{2,})+$/;
 var isEnvironment = ({ name: name3, link: link2, between }) => /^[A-Z\d_]+$/.test(name3) && (link2 === "pair" || /^["']?=$/.test(between));
 function isSetting({ before, between, value, after }) {
   if (between === "=" && /[;&?]$/.test(before)) return true;
@@ -2486,16 +2497,21 @@ function isProgramVariable({ before, link: link2, between, value, after }) {
   const inStatement = between === " = " || /^(?:[,;)]|\s*\})/.test(after) || before.endsWith(".");
   return inStatement && (isCompoundName(value) || /^(?:pass(?:word)?|pwd?|secret|token)\d$/.test(value));
 }
+function repeatsName({ name: name3, value }) {
+  const lettersOf = (text4) => text4.replaceAll(/[_-]/g, "").toLowerCase();
+  const words2 = /(?:^|\/)([A-Za-z]+[_-][A-Za-z_-]+)$/.exec(value)?.[1];
+  return words2 !== void 0 && lettersOf(name3).endsWith(lettersOf(words2));
+}
 function speaksForItself({ kind }, value) {
   if (kind !== "password") return isOpaque(value) || kind !== "key" && /^[\w-]{16,}$/.test(value) && isRandom(value);
-  const isStrong = /\d/.test(value) && (/^[A-Z][a-z]+\d{3,}$|[@#$%^&*!]/.test(value) || isRandom(value));
-  return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong && !EMAIL.test(value);
+  return isStrongPassword(value);
 }
-function isFirmLink({ before, name: name3, link: link2, between, quoted: quoted2, after }) {
+function isFirmLink({ before, name: name3, link: link2, between, quoted: quoted2, value, after }) {
   if (link2 === "argument")
     return between === "(" ? /^(?:set|with)/.test(name3) : /\b(?:define|put|set\w*)\( ?\\?["']$/.test(before);
   if (link2 === "cell") return /^`? *\|\s*(?:\n|$)/.test(after) && /(?:^|\n)\| *[`*]*$/.test(before) && !quoted2;
-  if (link2 === "aside") return false;
+  if (link2 === "aside" || link2 === "literal") return false;
+  if (link2 === "none" && isIdentifier(value)) return false;
   if (link2 === "words") return between !== " to " || /\b(?:set|reset|changed?) (?:\w+ ){0,3}$/i.test(before);
   if (link2 === "space" || link2 === "none") return /^(?:--|requirepass$|密[码碼]$|口令$)/.test(name3);
   return link2 !== "nextLine" || /^(?:password|密码)$/i.test(name3);
@@ -2507,20 +2523,21 @@ function looksLikeSecret({ kind }, found) {
   const isPlainlySet = isEnvironment(found) || quoted2 && kind !== "token" && link2 !== "words";
   if (isPlainlySet) return kind === "password" || !isQuantity(value);
   if (kind === "password") return value.length >= 6 && (quoted2 || /\d|\w[@#$%^&*!]\w/.test(value)) || isSetting(found);
+  if (name3 === "授权码" && /^[A-Za-z]{16}$/.test(value)) return true;
   return /[A-Za-z]{24}/.test(value) || value.length >= 8 && /\d/.test(value) && /^\S*[A-Za-z]\S*$/.test(value);
 }
 function isLabelledSecret(found) {
   const { quoted: quoted2, value } = found;
   const name3 = value.length >= 4 ? secretName(found.name) : void 0;
-  if (!name3 || isMention(value) || quoted2 && AFTER_STRING.test(value)) return false;
+  if (!name3 || isMention(value) || repeatsName(found) || quoted2 && AFTER_STRING.test(value)) return false;
   if (/^(?:OLD)?PWD$/.test(found.name) && value.startsWith("/")) return false;
   if (found.name === "PASS" && found.between === ": ") return false;
   const mayBeCode = !quoted2 && !(isEnvironment(found) && name3.kind === "password");
   if (mayBeCode && (isCode(value) || isProgramVariable(found))) return false;
   if (speaksForItself(name3, value)) return true;
   if (!isFirmLink(found)) return false;
-  if (name3.doubtful) return value.length >= 6 && isMixed(value) && !isQuantity(value) && looksLikeSecret(name3, found);
-  return looksLikeSecret(name3, found);
+  const isOrdinary = value.length < 6 || !isMixed(value) || isQuantity(value) || isIdentifier(value);
+  return !(name3.doubtful && isOrdinary) && looksLikeSecret(name3, found);
 }
 
 // src/shared/secrets/labels.ts
@@ -2533,12 +2550,15 @@ var LINKS = {
   // `define('NAME', '…')` and `setPassword("…")`.
   argument: String.raw`(?:${QUOTE}, ?|\()(?=${QUOTE})`,
   // A table's next cell.
-  cell: String.raw`${NAME_END} {0,20}\| {0,20}`,
+  cell: String.raw`${NAME_END} {0,20}\|(?!\|) {0,20}`,
   nextLine: String.raw`${NAME_END}[:：]\r?\n`,
-  sign: String.raw`${NAME_END}${SPACE}(?::=|\?=|=>|=(?!=)|＝|[:：](?!:)(?:\*\*(?= ))?)${SPACE}`,
-  words: String.raw`${NAME_END}(?:(?: (?:for|to|of|on)(?: [\w@.-]{1,30}){1,3}?)? (?:is|was)(?: now)?:? | to | ?(?:[就都还也]?是|[改设换]?置?[为成])[:：]? ?)`,
-  // A few words of Chinese that end in a verb, a dash or an arrow.
-  aside: String.raw`[\u4e00-\u9fff]{1,6}[是为成了用][:：]? ?| (?:-|->|→) `,
+  // A string that is a fallback, or that is given a prefix or a type: `|| '…'`, `= b"…"`, `= String::from("…")`.
+  literal: String.raw`${NAME_END}\)? ?(?:(?:\|\||\?\?|\bor) ?|:?= ?(?:[bfru]|(?:String::from|new String|Secret\w{0,6}|Buffer\.from|\[\]byte)\())(?=${QUOTE})`,
+  // The first is the shell's default value, `${NAME:-…}`.
+  sign: String.raw`(?<=\$\{\w{1,60}):-|${NAME_END}${SPACE}(?::=|\?=|=>|=(?!=)|＝|[:：](?!:)(?:\*\*(?= ))?)${SPACE}`,
+  words: String.raw`${NAME_END}(?:(?: (?:for|to|of|on)(?: [\w@.-]{1,30}){1,3}?)? (?:is|was)(?! [a-z]{3,10}ed for )(?: now)?:? | to | ?(?:[就都还也]?是|[改设换]?置?[为成])[:：]? ?)`,
+  // A few words of Chinese that end in a verb; a dash or an arrow; `'s`; or whose it is, as in `for root@db: `.
+  aside: String.raw`[\u4e00-\u9fff]{1,6}[是为成了用][:：]? ?| (?:-|->|→) |['’]s |(?: (?:is|was) [a-z]{3,10}ed)? (?:for|of) [\w@.' -]{1,40}: `,
   space: String.raw`${NAME_END}[ \t]{1,20}`,
   // Chinese needs nothing at all between the two.
   none: "(?<=[^ -~])(?=[!-~“「])"
@@ -2640,6 +2660,9 @@ var option = (program, flag3) => [
   program,
   argumentAfter(String.raw`\b${program}\w{0,10} (?:[^\n|;&]{0,200}? )?${flag3}`)
 ];
+var USER = String.raw`[\w.@-]{1,40}`;
+var PASSWORD = String.raw`["'\`]?([\w@#$%^&*!+][\w@#$%^&*!+.-]{6,60}[\w@#$%^&*!+])(?![\w/(=])`;
+var likely = (hint, pattern) => [hint, new RegExp(pattern, "dgi"), isStrongPassword];
 var PLACES = [
   // The word is prose too, so what follows must have a digit, or be longer than a word.
   [
@@ -2676,15 +2699,30 @@ var PLACES = [
     "pass",
     /\blogin \S{1,100}\s{1,10}password (\S{4,200})(?=\r?\n|$)(?<=\bmachine \S{1,100}\s{1,10}login [^]{1,320})/dg
   ],
-  ["pass|secret|key|token", /<(?:password|\w{0,20}secret|api_?key|token)>([^<\s]{4,200})<\//dgi]
+  ["pass|secret|key|token", /<(?:password|\w{0,20}secret|api_?key|token)>([^<\s]{4,200})<\//dgi],
+  // A password that only a user's name beside it gives away.
+  likely(
+    "cred|auth|login|账[号密户]",
+    String.raw`(?:creds|credentials?|auth|login|账[号密户])(?:[:=：] ?| )${USER} ?[/:] ?${PASSWORD}`
+  ),
+  likely("credential", String.raw`credential["']?[:=] ?${PASSWORD}`),
+  likely("(?:log|sign) ?in ", String.raw`\b(?:log|sign) ?in (?:with|as) ${USER} (?:and|with|/) ${PASSWORD}`),
+  likely(" -p ", String.raw`(?<!\S)(?:-u|--user(?:name)?) ${USER} -p ${PASSWORD}`),
+  likely("connect", String.raw`connect(?:ion)?\([^()\n]{0,200}?["']${USER}["'], ?(?=["'])${PASSWORD}`),
+  // The label follows the value, or is an attribute.
+  likely(
+    "password",
+    String.raw`(?<![!-~])${PASSWORD}["'\`]? (?:as|is) (?:the|my|your) (?:\w{1,12} )?password\b(?! [a-z]{4})`
+  ),
+  likely("password", String.raw`name="[\w.]{0,40}password">${PASSWORD}<`)
 ];
-var HINTED = PLACES.map(([hint, pattern]) => ({ hint: new RegExp(hint, "i"), pattern }));
+var HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, "i"), pattern, accepts }));
 var PLACE_HINTS = [...new Set(PLACES.map(([hint]) => hint))].join("|");
 function* secretsByPlace(text4) {
-  for (const { hint, pattern } of HINTED) {
+  for (const { hint, pattern, accepts } of HINTED) {
     if (!hint.test(text4)) continue;
     for (const { 1: value = "", indices } of text4.matchAll(pattern)) {
-      if (indices?.[1] && !isMention(value.slice(0, 200))) yield indices[1];
+      if (indices?.[1] && !isMention(value.slice(0, 200)) && (accepts?.(value) ?? true)) yield indices[1];
     }
   }
 }

@@ -5,12 +5,12 @@ export type SecretKind = 'password' | 'credential' | 'token' | 'key'
 
 export interface SecretName {
   kind: SecretKind
-  /** Words that we do not know follow the label, so the name may be that of a setting about the secret. */
+  /** The other words of the name suggest that it may be a setting about the secret, or the secret's own name. */
   doubtful: boolean
 }
 
 /** Every name of a secret holds one of these. */
-export const KEYWORDS = 'pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:sk|ak|pw|pat)(?![a-z])'
+export const KEYWORDS = 'pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:p?sk|ak|pw|pat)(?![a-z])'
 export const CHINESE_PASSWORD = '密码|密碼|口令'
 export const CHINESE_CREDENTIAL = '密钥|秘钥|密鑰|令牌|授权码'
 
@@ -21,7 +21,7 @@ const KINDS: [SecretKind, RegExp][] = [
   [
     'password',
     wordEnding(
-      String.raw`pass(?:word|wd|phrase|code)|pwd|\b(?:db|ssh|store|key|require)?pass|\bpw|${CHINESE_PASSWORD}`,
+      String.raw`pass(?:word|wd|phrase|code)|pwd|\b(?:db|ssh|store|key|require)?pass|\bpw|\bpsk|${CHINESE_PASSWORD}`,
     ),
   ],
   [
@@ -34,9 +34,11 @@ const KINDS: [SecretKind, RegExp][] = [
 
 const oneOf = (words: string): RegExp => new RegExp(`\\b(?:${words.replaceAll(/\s+/g, '|')})\\b`)
 
-/** Before the label, these make it a count, a switch or something public. */
-const NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache public publishable primary
-  foreign sort partition idempotency first second render forgot`)
+/** Before the label, these make it a count, a switch or the name of a stored secret. */
+const NOT_SECRET_BEFORE =
+  oneOf(`max min num total is has use show eos bos pad unk page cache primary foreign sort partition
+  idempotency first second render forgot existing pull`)
+const PUBLIC = oneOf('public publishable')
 /** After the label, these make it a fact about the secret. */
 const NOT_SECRET_AFTER = oneOf(`files? path dir url uri endpoint names? ids? arn ref type kind field column label hint
   placeholder text title message msg error prompt header prefix env var param input regex pattern policy rules? format
@@ -61,8 +63,12 @@ export function secretName(name: string): SecretName | undefined {
     const found = pattern.exec(words)
     if (!found) continue
     const [before, after] = [words.slice(0, found.index), words.slice(found.index + found[0].length)]
-    if (NOT_SECRET_BEFORE.test(before) || NOT_SECRET_AFTER.test(after)) return undefined
-    return { kind, doubtful: !WHICH_ONE.test(after) }
+    const hasOtherSenses = kind === 'key' || kind === 'token' || found[0] === 'pass'
+    // `CACHE_KEY` is no secret, but `CACHE_PASSWORD` and `PAGE_ACCESS_TOKEN` may well be.
+    const isOtherSense = hasOtherSenses && NOT_SECRET_BEFORE.test(before.trim().split(' ').at(-1) ?? '')
+    const isPublic = PUBLIC.test(before) && /key|token/.test(found[0])
+    if (isOtherSense || isPublic || NOT_SECRET_AFTER.test(after)) return undefined
+    return { kind, doubtful: NOT_SECRET_BEFORE.test(before) || !WHICH_ONE.test(after) }
   }
   return undefined
 }

@@ -1,14 +1,20 @@
 /** Secrets that are known by their place in an address, a header or a command. */
-import { isMention, type Range } from './values.ts'
+import { isMention, isStrongPassword, type Range } from './values.ts'
 
-/** Each pattern's first group is the secret. It is tried only on a text in which its `hint` is found. */
-type Place = readonly [hint: string, pattern: RegExp]
+/** Each pattern's first group is the secret. It is tried only on a text in which its `hint` is found, and counts if `accepts` says so. */
+type Place = readonly [hint: string, pattern: RegExp, accepts?: (value: string) => boolean]
 
 const argumentAfter = (lead: string): RegExp => new RegExp(String.raw`${lead}["']?([^\s"'\`\\]{3,200})`, 'dg')
 const option = (program: string, flag: string): Place => [
   program,
   argumentAfter(String.raw`\b${program}\w{0,10} (?:[^\n|;&]{0,200}? )?${flag}`),
 ]
+
+const USER = String.raw`[\w.@-]{1,40}`
+/** It ends before the punctuation of the sentence around it. */
+const PASSWORD = String.raw`["'\`]?([\w@#$%^&*!+][\w@#$%^&*!+.-]{6,60}[\w@#$%^&*!+])(?![\w/(=])`
+/** A place in which much else stands too, so only what is plainly a password counts. */
+const likely = (hint: string, pattern: string): Place => [hint, new RegExp(pattern, 'dgi'), isStrongPassword]
 
 /** Repeats are bounded, so a search takes time in proportion to the text. */
 const PLACES: Place[] = [
@@ -50,18 +56,34 @@ const PLACES: Place[] = [
     /\blogin \S{1,100}\s{1,10}password (\S{4,200})(?=\r?\n|$)(?<=\bmachine \S{1,100}\s{1,10}login [^]{1,320})/dg,
   ],
   ['pass|secret|key|token', /<(?:password|\w{0,20}secret|api_?key|token)>([^<\s]{4,200})<\//dgi],
+
+  // A password that only a user's name beside it gives away.
+  likely(
+    'cred|auth|login|账[号密户]',
+    String.raw`(?:creds|credentials?|auth|login|账[号密户])(?:[:=：] ?| )${USER} ?[/:] ?${PASSWORD}`,
+  ),
+  likely('credential', String.raw`credential["']?[:=] ?${PASSWORD}`),
+  likely('(?:log|sign) ?in ', String.raw`\b(?:log|sign) ?in (?:with|as) ${USER} (?:and|with|/) ${PASSWORD}`),
+  likely(' -p ', String.raw`(?<!\S)(?:-u|--user(?:name)?) ${USER} -p ${PASSWORD}`),
+  likely('connect', String.raw`connect(?:ion)?\([^()\n]{0,200}?["']${USER}["'], ?(?=["'])${PASSWORD}`),
+  // The label follows the value, or is an attribute.
+  likely(
+    'password',
+    String.raw`(?<![!-~])${PASSWORD}["'\`]? (?:as|is) (?:the|my|your) (?:\w{1,12} )?password\b(?! [a-z]{4})`,
+  ),
+  likely('password', String.raw`name="[\w.]{0,40}password">${PASSWORD}<`),
 ]
 
-const HINTED = PLACES.map(([hint, pattern]) => ({ hint: new RegExp(hint, 'i'), pattern }))
+const HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, 'i'), pattern, accepts }))
 
 /** A text that holds none of these has no secret in any of the places. */
 export const PLACE_HINTS = [...new Set(PLACES.map(([hint]) => hint))].join('|')
 
 export function* secretsByPlace(text: string): Generator<Range> {
-  for (const { hint, pattern } of HINTED) {
+  for (const { hint, pattern, accepts } of HINTED) {
     if (!hint.test(text)) continue
     for (const { 1: value = '', indices } of text.matchAll(pattern)) {
-      if (indices?.[1] && !isMention(value.slice(0, 200))) yield indices[1]
+      if (indices?.[1] && !isMention(value.slice(0, 200)) && (accepts?.(value) ?? true)) yield indices[1]
     }
   }
 }

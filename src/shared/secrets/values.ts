@@ -28,14 +28,16 @@ const isPlaceholder = anyOf(
 const isPath = (value: string): boolean =>
   /^(?:(?:\.{1,2}|~|[A-Za-z]:|[a-z]{2,10}:\/)\/|[A-Za-z]:\\|(?:[\w.-]+\/)+[\w-]*\.[a-z]\w{0,4}$)/.test(value) ||
   /^\/(?:Users|home|root|tmp|var|run|private|etc|opt|usr|mnt)\//.test(value) ||
-  /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go)(?::\d+)*$/.test(value) ||
+  /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go|html|vue|md)(?::\d+)*$/.test(value) ||
   (/^\/[\w.@ /-]+$/.test(value) && !value.split('/').some((part) => part.length >= 12 && isRandom(part)))
 
-/** How a secret is encoded, how long it is, or what a form demands of it. */
+/** How a secret is encoded, how long it is, what type it has or what a form demands of it; or a package's version. */
 const isTerm = anyOf(
   /^(?:(?:base|sha|md|aes|rsa|utf|sm|ed|[hre]s|oauth|argon|pbkdf|u?int|uuid_?v?)-?\d{1,5}|[bs]crypt)[a-z-]*$/i,
   /^\d+(?:-\d+)?-?(?:bit|byte|char|digit)[a-z-]*$|^\d{1,2}[-~]\d{1,3}$|^\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?$/i,
   /^[a-z_]+(?::[\w,.]+)?(?:\|[a-z_]+(?::[^|]+)?)+$|^(?:min|max|size|between):\d[\d,]*$/,
+  /^scram-sha-\d+$|^[a-z\d]{2,10}-(?:protected|based|encoded|encrypted|only)$|^(?:string|text|boolean|number)$/i,
+  /^[v^~]?\d{1,3}\.\d{1,3}\.\d{1,3}(?:-(?:alpha|beta|rc)[.\d]*)?$/,
   /^(?:var)?char\(\d|^\/?\^.*(?:\$\/?[a-z]?$|\(\?=)/i,
 )
 
@@ -70,6 +72,10 @@ export const isCode = anyOf(
 /** A name of several words, such as `newPassword2` or `hashed_pw`. */
 export const isCompoundName = (value: string): boolean => /^_?[a-z]+(?:[A-Z][a-z]+|_[a-z]+)+_?\d{0,2}$/.test(value)
 
+/** Words in lower case, such as `app_v2_session` or `csrftoken2`: what programs call a cookie, a column or an entry. */
+export const isIdentifier = (value: string): boolean =>
+  /^[a-z]+(?:[_.:-](?:[a-z]+|v\d))+\d?$|^[a-z]+(?:token|key)\d?$/.test(value)
+
 /** An amount, such as `4096`, `128k`, `1e6` or `30min`. */
 export const isQuantity = (value: string): boolean =>
   /^(?:\d{1,7}|\d{1,3}(?:[,_]\d{3})+|\d{1,6}(?:\.\d+)?(?:[kmgb]i?b?|ms|[shd]|min|days?|e\d+))$/i.test(value)
@@ -88,3 +94,11 @@ export const isOpaque = (value: string): boolean =>
 
 /** Letters with digits, or with a sign that no name holds, as a password policy demands. */
 export const isMixed = (value: string): boolean => /[A-Za-z]/.test(value) && /\d|[@#$%^&*!+]/.test(value)
+
+const EMAIL = /^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z]{2,})+$/
+
+/** It is made up as people make up passwords, and as they write nothing else. */
+export function isStrongPassword(value: string): boolean {
+  const isStrong = /\d/.test(value) && (/^[A-Z][a-z]+\d{3,}$|[@#$%^&*!]/.test(value) || isRandom(value))
+  return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong && !EMAIL.test(value)
+}
