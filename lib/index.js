@@ -132,14 +132,14 @@ function uncutLength(text4) {
   const hidden = [...text4.matchAll(MARKER)].map(([found, count2]) => Math.max(0, Number(count2) - found.length));
   return hidden.reduce((sum2, count2) => sum2 + count2, text4.length);
 }
+function cutMiddle(text4, startChars, endChars) {
+  const [start2, end] = [head(text4, startChars), tail(text4, endChars)];
+  return start2 + marker(uncutLength(text4) - uncutLength(start2) - uncutLength(end)) + end;
+}
 function keepEnds(text4, max) {
   if (text4.length <= max) return text4.toWellFormed();
-  const length = uncutLength(text4);
-  const room = max - marker(length).length;
-  if (room < 2) return keepStart(text4, max);
-  const start2 = head(text4, Math.ceil(room / 2));
-  const end = tail(text4, Math.floor(room / 2));
-  return start2 + marker(length - uncutLength(start2) - uncutLength(end)) + end;
+  const room = max - marker(uncutLength(text4)).length;
+  return room < 2 ? keepStart(text4, max) : cutMiddle(text4, Math.ceil(room / 2), Math.floor(room / 2));
 }
 function oneLine(text4, max) {
   return keepStart(text4.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, " ").trim(), max);
@@ -9294,6 +9294,7 @@ function fromStored({ repliesTo, ...stored }) {
 
 // src/summary/brief/fit-quotes.ts
 var MIN_SHORTENED_CHARS = 300;
+var TIGHTEST_CAP = MIN_SHORTENED_CHARS - 1;
 var RECENT_COUNT = 3;
 function largest(low, high, passes) {
   while (low < high) {
@@ -9304,7 +9305,12 @@ function largest(low, high, passes) {
   return low;
 }
 var isShort = (text4) => text4.length <= MIN_SHORTENED_CHARS && !hasCutMarker(text4);
-var cost = ({ text: text4, overhead }, cap) => Math.min(text4.length, cap) + overhead;
+function typedAlone(typed, cap) {
+  return typed && cap < Math.max(typed.evenCutChars, MIN_SHORTENED_CHARS) ? typed.text : void 0;
+}
+function cost({ text: text4, overhead, typed }, cap) {
+  return overhead + (typedAlone(typed, cap)?.length ?? Math.min(text4.length, Math.max(cap, MIN_SHORTENED_CHARS)));
+}
 var totalCost = (quotes, cap) => quotes.reduce((sum2, quote2) => sum2 + cost(quote2, cap), 0);
 function selectToFit(items, measure, room) {
   const newestFirst = items.map((item2, index) => ({ index, ...measure(item2) })).toReversed();
@@ -9315,14 +9321,52 @@ function selectToFit(items, measure, room) {
     ...older.filter(({ isPreferred }) => !isPreferred)
   ];
   let used = 0;
-  const kept = new Set(
-    ranked.filter((quote2) => (used += cost(quote2, MIN_SHORTENED_CHARS)) <= room).map(({ index }) => index)
-  );
+  const kept = new Set(ranked.filter((quote2) => (used += cost(quote2, TIGHTEST_CAP)) <= room).map(({ index }) => index));
   return items.filter((_, index) => kept.has(index));
 }
 function shortenerFor(quotes, room) {
-  const cap = largest(MIN_SHORTENED_CHARS, room, (length) => totalCost(quotes, length) <= room);
-  return (text4) => keepEnds(text4, cap);
+  const cap = largest(TIGHTEST_CAP, room, (length) => totalCost(quotes, length) <= room);
+  const typed = new Map(quotes.map((quote2) => [quote2.text, quote2.typed]));
+  return (text4) => typedAlone(typed.get(text4), cap) ?? keepEnds(text4, Math.max(cap, MIN_SHORTENED_CHARS));
+}
+
+// src/summary/brief/pastes.ts
+var MAX_TYPED_CHARS = 300;
+var EDGE_CHARS = 2e3;
+var MIN_END_CHARS = 64;
+var MARKER_CHARS = 36;
+var PASTED_START = /^(?:\s+\S|```|[[\]{}<|$+=]|\d+[:./-]\d+[:./-]\d)/;
+var LIST_ITEM = /^ {0,4}(?:[-*•]|\d+[.)、]) ?\S/;
+var MIN_ALIKE_LINES = 5;
+var openingOf = (line) => line.slice(0, 4).replaceAll(/\d/g, "0");
+function typedChars(lines) {
+  const openings = lines.map(openingOf);
+  const isPasted = (line, index) => {
+    if (line.trim() === "") return false;
+    if (hasCutMarker(line) || hasCutMarker(lines[index + 1] ?? "")) return true;
+    if (PASTED_START.test(line)) return true;
+    return !LIST_ITEM.test(line) && openings.filter((other) => other === openings[index]).length >= MIN_ALIKE_LINES;
+  };
+  let chars = 0;
+  for (const [index, line] of lines.entries()) {
+    if (isPasted(line, index)) return chars;
+    chars += line.length + 1;
+    if (chars > MAX_TYPED_CHARS) break;
+  }
+  return void 0;
+}
+function typedWordsOf(message) {
+  const start2 = typedChars(message.slice(0, EDGE_CHARS).split("\n"));
+  const lastLinesAt = message.lastIndexOf("\n", message.length - EDGE_CHARS) + 1;
+  const end = typedChars(message.slice(lastLinesAt).split("\n").toReversed());
+  if (start2 === void 0 || end === void 0) return void 0;
+  if ((message.slice(0, start2) + message.slice(message.length - end)).trim() === "") return void 0;
+  const [startChars, endChars] = [Math.max(start2, MIN_END_CHARS), Math.max(end, MIN_END_CHARS)];
+  const isShorter = startChars + endChars + MARKER_CHARS < message.length;
+  return {
+    text: isShorter ? cutMiddle(message, startChars, endChars) : message,
+    evenCutChars: 2 * Math.max(startChars, endChars) + MARKER_CHARS
+  };
 }
 
 // src/summary/brief/fit-conversation.ts
@@ -9337,7 +9381,9 @@ var FENCE_CHARS = 10;
 var LABEL_CHARS = 60;
 function measureSaid({ kind, text: text4, question = "" }) {
   const label = kind === "message" ? 0 : LABEL_CHARS + Math.min(question.length, MAX_QUESTION_CHARS);
-  return { text: text4, overhead: FENCE_CHARS + label, isPreferred: isShort(text4) };
+  if (isShort(text4)) return { text: text4, overhead: FENCE_CHARS + label, isPreferred: true };
+  const typed = typedWordsOf(text4);
+  return { text: text4, overhead: FENCE_CHARS + label, isPreferred: typed !== void 0, typed };
 }
 var measureInstruction = ({ text: text4 }) => ({
   text: text4,
@@ -9361,7 +9407,7 @@ function sharing(said2, limits) {
   const others = said2.filter((entry) => !apart.includes(entry));
   const short = others.map(measureSaid).filter(({ isPreferred }) => isPreferred);
   const replies = others.filter(({ repliesTo }) => repliesTo?.length);
-  return { others, replies, room: limits.messages(totalCost(short, MIN_SHORTENED_CHARS)) };
+  return { others, replies, room: limits.messages(totalCost(short, TIGHTEST_CAP)) };
 }
 function leftOut(said2, measure, room) {
   const kept = new Set(selectToFit(said2, measure, room));
@@ -9401,7 +9447,7 @@ function fitQuotes(whole2, limits) {
   const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), limits.instructions);
   const fitSaid = (entry) => shared.has(entry) ? shortenSaid(entry, cutOther, (text4) => cutReplied(limitReplied(text4))) : shortenSaid(
     entry,
-    (text4) => keepEnds(text4, limits.cap),
+    (text4) => typedAlone(measureSaid(entry).typed, limits.cap) ?? keepEnds(text4, limits.cap),
     (text4) => keepEnds(text4, Math.min(MAX_REPLIED_CHARS, limits.cap))
   );
   return {

@@ -34,15 +34,17 @@ function uncutLength(text: string): number {
   return hidden.reduce((sum, count) => sum + count, text.length)
 }
 
+/** Keeps `startChars` and `endChars` of a longer text, and says between them how much went. */
+export function cutMiddle(text: string, startChars: number, endChars: number): string {
+  const [start, end] = [head(text, startChars), tail(text, endChars)]
+  return start + marker(uncutLength(text) - uncutLength(start) - uncutLength(end)) + end
+}
+
 /** Drops the middle, since a request tends to stand before or after what was pasted, and says how much went. */
 export function keepEnds(text: string, max: number): string {
   if (text.length <= max) return text.toWellFormed()
-  const length = uncutLength(text)
-  const room = max - marker(length).length
-  if (room < 2) return keepStart(text, max)
-  const start = head(text, Math.ceil(room / 2))
-  const end = tail(text, Math.floor(room / 2))
-  return start + marker(length - uncutLength(start) - uncutLength(end)) + end
+  const room = max - marker(uncutLength(text)).length
+  return room < 2 ? keepStart(text, max) : cutMiddle(text, Math.ceil(room / 2), Math.floor(room / 2))
 }
 
 /** For a name or path that is shown inside a line of ours, and must not be able to start another. */

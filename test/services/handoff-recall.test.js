@@ -187,14 +187,10 @@ for (const run of [
     t.diagnostic(report)
     const omitted = Number(words.omitted.exec(brief)[1])
     assert.deepEqual([invented, theirs.length + omitted, counts.todos[0]], [[], planted.said.length, counts.todos[1]])
-    const arrived = planted.said
-      .filter((text, index) => index > 0 && text.length <= 300)
-      .map((text) => theirs.includes(text))
-    assert.ok(arrived.slice(arrived.indexOf(true)).every(Boolean), 'only the oldest short messages are missing')
-    assert.ok(
-      theirs.filter((quote) => !planted.said.includes(quote)).length <= 5,
-      'only the first and the newest pastes stay',
-    )
+    const typedIn = (text) => planted.besideLogs.find((rule) => text.includes(rule)) ?? text
+    const arrived = planted.said.slice(1).map((text) => theirs.some((quote) => quote.includes(typedIn(text))))
+    assert.ok(arrived.slice(arrived.indexOf(true)).every(Boolean), 'only the oldest typed words are missing')
+    assert.ok(theirs.filter((quote) => quote.length > 200).length <= 2, 'only the first and the current paste stay')
 
     const facts = lookups(played)
     assert.equal(facts.length, planted.said.length + planted.edits.length + planted.refusals.length)

@@ -6,6 +6,7 @@ import { FactCollector } from '../../src/summary/brief/collect.ts'
 import { NO_FACTS } from '../../src/summary/brief/facts.ts'
 import { fitFacts } from '../../src/summary/brief/fit.ts'
 import { newRecord, parseRecord } from '../../src/summary/handoff/record.ts'
+import { removalOf } from '../../src/summary/recall/removals.ts'
 import { quotesUnder, sectionsOf } from '../support/brief-reader.js'
 
 const OTHERS = "The user's other messages"
@@ -57,6 +58,33 @@ describe('the limits', () => {
     assert.deepEqual(kept, [0, ...messages.keys()].toSpliced(1, 1 + fitted.omitted - 5))
     assert.ok(kept.length > 250)
     assert.match(brief(fitted), new RegExp(`\\(${1005 - kept.length} older messages left out`))
+  })
+
+  test('words typed beside a paste outlast it, and rank with the short messages', () => {
+    const lines = (line) => Array.from({ length: 200 }, (_, index) => line(index)).join('\n')
+    const log = lines((index) => `WARN job ${index} was retried`)
+    const trace = lines((index) => `    at step${index} (src/run.js:${index}:7)`)
+    const longRule = `Never touch ${'the billing tables, '.repeat(12)}or their views.`
+    const besidePastes = [
+      [longRule, (rule) => `${rule}\n${log}`],
+      ['Do not mute it.\n- no retries\n- no sleeps', (rule) => `TypeError: no id\n${trace}\n\n${rule}`],
+      ['不要改动接口', (rule) => `${rule}\n\`\`\`\n${log}\n\`\`\`\n`],
+      ['Keep these keys', (rule) => `${rule}\n${JSON.stringify({ log })}`],
+    ]
+    const others = Array.from({ length: 40 }, (_, index) => (index % 2 ? `${index} ${'prose '.repeat(200)}` : log))
+    const facts = said('first', ...besidePastes.map(([rule, around]) => around(rule)), ...others, 'a', 'b', 'c', 'now')
+    const fitted = fitFacts(facts, 100)
+    assert.equal(fitted.omitted, others.length)
+    for (const [index, [rule, around]] of besidePastes.entries()) {
+      const [start, cut, end] = textsOf(fitted)[index + 1].split(/\n\[… (\d+) characters cut …\]\n/)
+      assert.ok(start.includes(rule) || end.includes(rule), rule)
+      assert.equal(start.length + Number(cut) + end.length, around(rule).length)
+      assert.equal(removalOf(textsOf(fitted)[index + 1], '').ends, removalOf(around(rule), '').ends)
+    }
+    for (const text of textsOf(fitFacts(said(`${longRule}\n${log}`, `${log}\n${longRule}`), 100)))
+      assert.ok(text.includes(longRule) && text.length < 400, 'the first and the current request keep theirs too')
+    const later = { ...fitted, said: [...fitted.said, ...said(...others, 'd', 'e', 'f', 'then').said] }
+    assert.deepEqual(textsOf(fitFacts(later, 100)).slice(0, 5), textsOf(fitted).slice(0, 5))
   })
 
   test('every changed file and refused call is listed or counted', () => {

@@ -4,12 +4,14 @@ import { type ConversationFacts, type Instruction, isRequest, type Said } from '
 import {
   isShort,
   type Measured,
-  MIN_SHORTENED_CHARS,
   selectToFit,
   type Shorten,
   shortenerFor,
+  TIGHTEST_CAP,
   totalCost,
+  typedAlone,
 } from './fit-quotes.ts'
+import { typedWordsOf } from './pastes.ts'
 import { invitesReply } from './replies.ts'
 
 const MAX_OTHERS_CHARS = 80_000
@@ -29,7 +31,10 @@ type Quoted = Pick<ConversationFacts, 'said' | 'omitted' | 'instructions' | 'omi
 
 function measureSaid({ kind, text, question = '' }: Said): Measured {
   const label = kind === 'message' ? 0 : LABEL_CHARS + Math.min(question.length, MAX_QUESTION_CHARS)
-  return { text, overhead: FENCE_CHARS + label, isPreferred: isShort(text) }
+  if (isShort(text)) return { text, overhead: FENCE_CHARS + label, isPreferred: true }
+  // A rule that was typed beside a paste counts like any short message: nobody can search for a rule they do not know of.
+  const typed = typedWordsOf(text)
+  return { text, overhead: FENCE_CHARS + label, isPreferred: typed !== undefined, typed }
 }
 
 const measureInstruction = ({ text }: Instruction): Measured => ({
@@ -71,7 +76,7 @@ function sharing(said: readonly Said[], limits: QuoteLimits): { others: Said[]; 
   const others = said.filter((entry) => !apart.includes(entry))
   const short = others.map(measureSaid).filter(({ isPreferred }) => isPreferred)
   const replies = others.filter(({ repliesTo }) => repliesTo?.length)
-  return { others, replies, room: limits.messages(totalCost(short, MIN_SHORTENED_CHARS)) }
+  return { others, replies, room: limits.messages(totalCost(short, TIGHTEST_CAP)) }
 }
 
 function leftOut(said: readonly Said[], measure: (entry: Said) => Measured, room: number): Set<Said> {
@@ -125,7 +130,7 @@ export function fitQuotes(whole: Quoted, limits: QuoteLimits): Quoted {
       ? shortenSaid(entry, cutOther, (text) => cutReplied(limitReplied(text)))
       : shortenSaid(
           entry,
-          (text) => keepEnds(text, limits.cap),
+          (text) => typedAlone(measureSaid(entry).typed, limits.cap) ?? keepEnds(text, limits.cap),
           (text) => keepEnds(text, Math.min(MAX_REPLIED_CHARS, limits.cap)),
         )
   return {

@@ -1,8 +1,12 @@
 /** Makes a run of quotations fit a room. Long ones are shortened first and left out first, so short rules survive. */
 import { hasCutMarker, keepEnds } from '../../shared/text.ts'
+import type { TypedWords } from './pastes.ts'
 
-/** No quotation is shortened below this; some are left out instead. */
-export const MIN_SHORTENED_CHARS = 300
+/** No quotation is shortened below this, except to the words beside a paste; some are left out instead. */
+const MIN_SHORTENED_CHARS = 300
+
+/** The cap at which each quotation is as short as it may be. */
+export const TIGHTEST_CAP = MIN_SHORTENED_CHARS - 1
 
 /** The newest few are kept first however long they are, because they lead up to the present. */
 const RECENT_COUNT = 3
@@ -13,6 +17,7 @@ export interface Measured {
   overhead: number
   /** Whether it is kept ahead of the others. */
   isPreferred: boolean
+  typed?: TypedWords | undefined
 }
 
 /** The largest whole number from `low` to `high` that passes, given that all below it do. `low` if none does. */
@@ -28,7 +33,14 @@ export function largest(low: number, high: number, passes: (value: number) => bo
 /** A paste that an earlier brief has shortened is still a paste. */
 export const isShort = (text: string): boolean => text.length <= MIN_SHORTENED_CHARS && !hasCutMarker(text)
 
-const cost = ({ text, overhead }: Measured, cap: number): number => Math.min(text.length, cap) + overhead
+/** The typed words alone, if there is no room for more or an even cut would take some of them. */
+export function typedAlone(typed: TypedWords | undefined, cap: number): string | undefined {
+  return typed && cap < Math.max(typed.evenCutChars, MIN_SHORTENED_CHARS) ? typed.text : undefined
+}
+
+function cost({ text, overhead, typed }: Measured, cap: number): number {
+  return overhead + (typedAlone(typed, cap)?.length ?? Math.min(text.length, Math.max(cap, MIN_SHORTENED_CHARS)))
+}
 
 export const totalCost = (quotes: readonly Measured[], cap: number): number =>
   quotes.reduce((sum, quote) => sum + cost(quote, cap), 0)
@@ -46,9 +58,7 @@ export function selectToFit<T>(items: readonly T[], measure: (item: T) => Measur
     ...older.filter(({ isPreferred }) => !isPreferred),
   ]
   let used = 0
-  const kept = new Set(
-    ranked.filter((quote) => (used += cost(quote, MIN_SHORTENED_CHARS)) <= room).map(({ index }) => index),
-  )
+  const kept = new Set(ranked.filter((quote) => (used += cost(quote, TIGHTEST_CAP)) <= room).map(({ index }) => index))
   return items.filter((_, index) => kept.has(index))
 }
 
@@ -56,6 +66,7 @@ export type Shorten = (text: string) => string
 
 /** Gives the function that cuts the longest of `quotes` to one length, at which they all fit. */
 export function shortenerFor(quotes: readonly Measured[], room: number): Shorten {
-  const cap = largest(MIN_SHORTENED_CHARS, room, (length) => totalCost(quotes, length) <= room)
-  return (text) => keepEnds(text, cap)
+  const cap = largest(TIGHTEST_CAP, room, (length) => totalCost(quotes, length) <= room)
+  const typed = new Map(quotes.map((quote) => [quote.text, quote.typed]))
+  return (text) => typedAlone(typed.get(text), cap) ?? keepEnds(text, Math.max(cap, MIN_SHORTENED_CHARS))
 }
