@@ -10571,6 +10571,7 @@ var NO_SUMMARY = {
     "the model reached summary.maxOutputTokens before it wrote any text",
     "模型还没写出正文就达到了 summary.maxOutputTokens"
   ),
+  echo: both("the model only repeated the instruction of the summary call", "模型只是复述了摘要调用的指令"),
   blank: both("the model answered the summary call with no text", "模型对摘要调用没有给出任何文字")
 };
 
@@ -10604,12 +10605,21 @@ var CALL_OPENINGS = [
 ];
 var CALL_MARKUP = new RegExp(`(?<!\`)(?:${CALL_OPENINGS.map(({ source }) => source).join("|")})`);
 var MIN_CHARS_BEFORE_CALL = 200;
+var OUR_WORDS = Object.values(INSTRUCTION).flatMap(({ en: en12, zh: zh12 }) => [en12, zh12]).join("\n");
+var MAX_ECHOED_SHARE = 0.75;
+var MIN_ECHOED_CHARS = 40;
+function isEcho(written) {
+  const sentences = written.split(/(?<=[.:。：\n])/).map((sentence) => sentence.trim());
+  const echoed = sentences.filter((sentence) => OUR_WORDS.includes(sentence)).join("").length;
+  return echoed >= MIN_ECHOED_CHARS && echoed > sentences.join("").length * MAX_ECHOED_SHARE;
+}
 var notesIn = ({ text: text4 }) => text4.replaceAll(new RegExp(`^\\s*<${TAG}>|</${TAG}>\\s*$`, "g"), "").trim();
 function whyNoSummary(reply) {
   const { cutOff: cutOff2, calledTool } = reply;
   const written = notesIn(reply);
   const callStart = CALL_MARKUP.exec(written)?.index ?? (calledTool ? written.length : Infinity);
   if (callStart < MIN_CHARS_BEFORE_CALL) return NO_SUMMARY.toolCall;
+  if (isEcho(written)) return NO_SUMMARY.echo;
   if (written !== "") return void 0;
   return cutOff2 ? NO_SUMMARY.cutOff : NO_SUMMARY.blank;
 }

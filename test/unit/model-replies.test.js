@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { failureOf } from '../../src/shared/host/log/requests.ts'
+import { NO_FACTS } from '../../src/summary/brief/facts.ts'
+import { instructionFor } from '../../src/summary/brief/summary-instruction.ts'
 import { whyNoSummary } from '../../src/summary/brief/summary-reply.ts'
 
 test("the window is read from an overflow's message, and never the size of the request", () => {
@@ -36,4 +38,17 @@ test('raw markup of a tool call is no summary, and notes that speak of such mark
   assert.ok(isSummary('The parser now reads `<tool_call>` tags.'))
   assert.ok(isSummary(`${notes}\n<tool_call>`))
   assert.ok(isSummary(notes, true))
+})
+
+test('a reply that only repeats our instruction is no summary, and notes after such a repeat are one', () => {
+  const problemOf = (text) => whyNoSummary({ text, cutOff: false, calledTool: false })?.en
+  for (const text of ['Fix the importer', '修复导入器']) {
+    for (const input of ['conversation', 'transcript']) {
+      const instruction = instructionFor(input, { ...NO_FACTS, said: [{ kind: 'goal', text }] })
+      for (const echo of [instruction, instruction.slice(0, 120), instruction.repeat(3)])
+        assert.match(problemOf(echo), /only repeated the instruction/, echo)
+      assert.equal(problemOf(`${instruction}\n${'The parser is done, and the lexer is next. '.repeat(6)}`), undefined)
+    }
+  }
+  assert.equal(problemOf('next steps.'), undefined)
 })

@@ -41,5 +41,6 @@ export const NO_SUMMARY = {
     'the model reached summary.maxOutputTokens before it wrote any text',
     '模型还没写出正文就达到了 summary.maxOutputTokens',
   ),
+  echo: both('the model only repeated the instruction of the summary call', '模型只是复述了摘要调用的指令'),
   blank: both('the model answered the summary call with no text', '模型对摘要调用没有给出任何文字'),
 }

@@ -1,7 +1,7 @@
 /** Whether a model's reply is a summary. */
 import type { ModelReply } from '../../shared/ports/model.ts'
 import type { Bilingual } from '../../shared/wire.ts'
-import { NO_SUMMARY, TAG } from './summary-call-text.ts'
+import { INSTRUCTION, NO_SUMMARY, TAG } from './summary-call-text.ts'
 
 /** The ways in which models begin a tool call. It arrives as text when the server does not parse it. */
 const CALL_OPENINGS = [
@@ -18,6 +18,21 @@ const CALL_MARKUP = new RegExp(`(?<!\`)(?:${CALL_OPENINGS.map(({ source }) => so
 /** Less text than this before a tool call only announces the call, as in "Let me check the tests first." */
 const MIN_CHARS_BEFORE_CALL = 200
 
+const OUR_WORDS = Object.values(INSTRUCTION)
+  .flatMap(({ en, zh }) => [en, zh])
+  .join('\n')
+
+/** A reply is an echo when more than this share of it is sentences of ours. A shorter one may match by chance. */
+const MAX_ECHOED_SHARE = 0.75
+const MIN_ECHOED_CHARS = 40
+
+/** A small model may give our instruction back, whole or in part. */
+function isEcho(written: string): boolean {
+  const sentences = written.split(/(?<=[.:。：\n])/).map((sentence) => sentence.trim())
+  const echoed = sentences.filter((sentence) => OUR_WORDS.includes(sentence)).join('').length
+  return echoed >= MIN_ECHOED_CHARS && echoed > sentences.join('').length * MAX_ECHOED_SHARE
+}
+
 /** Some models put their notes inside the tag that the instruction came in. */
 export const notesIn = ({ text }: ModelReply): string =>
   text.replaceAll(new RegExp(`^\\s*<${TAG}>|</${TAG}>\\s*$`, 'g'), '').trim()
@@ -28,6 +43,7 @@ export function whyNoSummary(reply: ModelReply): Bilingual | undefined {
   const written = notesIn(reply)
   const callStart = CALL_MARKUP.exec(written)?.index ?? (calledTool ? written.length : Infinity)
   if (callStart < MIN_CHARS_BEFORE_CALL) return NO_SUMMARY.toolCall
+  if (isEcho(written)) return NO_SUMMARY.echo
   if (written !== '') return undefined
   return cutOff ? NO_SUMMARY.cutOff : NO_SUMMARY.blank
 }
