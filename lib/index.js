@@ -6557,6 +6557,7 @@ function describeCall2({ name: name3, args: rawArgs, directory, output, outcome:
     isCommand,
     output,
     directory,
+    workdir: isCommand && asText(args.workdir) || void 0,
     changedFiles: ifOk(changedFiles(name3, args, output)),
     readFiles: ifOk(readFiles(name3, args))
   };
@@ -6602,10 +6603,10 @@ var BackgroundCommands = class {
     const [, status2, detail] = STATUS.exec(text4) ?? [];
     return status2 ? this.#update(id, outcomeOf2(status2, detail)) : [];
   }
-  called({ name: name3, args, subject, outcome, output }) {
+  called({ name: name3, args, subject, outcome, output, directory, workdir }) {
     if (outcome === "running") {
       const id = jobStartedBy(output) ?? "";
-      this.#jobs.set(id, { command: subject, outcome, output });
+      this.#jobs.set(id, { kind: "job", command: subject, outcome, output, directory, workdir });
       return this.#update(id, this.#endedEarly.get(id) ?? outcome);
     }
     const [, status2, detail] = name3 === "job_output" && STATUS.exec(output.slice(-400)) || [];
@@ -6617,7 +6618,7 @@ var BackgroundCommands = class {
     if (outcome !== "running") job.outcome = outcome;
     if (read !== void 0) job.output = keepEnd(`${job.output}
 ${read}`, MAX_OUTPUT_CHARS);
-    return [{ kind: "job", ...job }];
+    return [{ ...job }];
   }
 };
 
@@ -8795,6 +8796,7 @@ It ended as "${reason}" before the agent had finished, so its work may be half d
   refused: "## Calls that the user refused\nAsk before you try any of them again.",
   unlisted: (count2) => `(${count2} more not listed. ${RECALL.en})`,
   failure: "## Last failing command\nIt may have been fixed since.",
+  ranIn: (folder) => `In the folder ${folder}:`,
   outputEnd: "The end of its output:",
   lastAnswer: "## The agent's last answer",
   olderAnswer: "It came before the current request, so do not wait on a question in it.",
@@ -8904,6 +8906,7 @@ ${review}除非用户之后的消息同意，否则不要执行：`,
   refused: "## 用户拒绝过的调用\n再次尝试之前请先询问用户。",
   unlisted: (count2) => `（另有 ${count2} 项未列出。${RECALL.zh}）`,
   failure: "## 最近一次失败的命令\n之后可能已经修复。",
+  ranIn: (folder) => `在目录 ${folder} 中：`,
   outputEnd: "其输出的结尾：",
   lastAnswer: "## 智能体最后的回答",
   olderAnswer: "这条回答早于当前请求，不必为其中的问题等待。",
@@ -9246,6 +9249,7 @@ var instruction2 = group({
 });
 var check2 = group({
   command: text2,
+  workdir: Schema7.string(),
   output: text2,
   outcome: oneOf2(["ok", "failed", "unclear", "running", "stopped", "unknown"]).required(),
   isOutdated: flag2
@@ -9279,7 +9283,7 @@ var factsSchema = group({
   reads: optionalList(group({ path: text2, count })),
   unlisted: group(mapLineLists(() => Schema7.natural())),
   checks: optionalList(check2),
-  failure: optional({ command: text2, output: text2 }),
+  failure: optional({ command: text2, workdir: Schema7.string(), output: text2 }),
   repliesTo: Schema7.string()
 });
 function fromStored({ repliesTo, ...stored }) {
@@ -10451,7 +10455,11 @@ function fileSections(facts, cap, words2) {
     section2(words2.refused, listOf2(facts, "refused", cap * REFUSED_WEIGHT, words2))
   ]);
 }
-var quoteRun = ({ command, output }, words2) => stack(quote(command, words2), output && stack(words2.outputEnd, quote(output.trimEnd(), words2)));
+var quoteRun = ({ command, workdir, output }, words2) => stack(
+  workdir && words2.ranIn(inline(workdir)),
+  quote(command, words2),
+  output && stack(words2.outputEnd, quote(output.trimEnd(), words2))
+);
 function commandSections({ checks, failure }, words2) {
   const runs = checks.map((run) => stack(words2.check(words2.outcome[run.outcome], run.isOutdated), quoteRun(run, words2)));
   return paragraphs([
@@ -10828,6 +10836,7 @@ var WARNING = {
 import { resolve as resolve2 } from "node:path";
 
 // src/summary/brief/collect-work.ts
+import { join as join4 } from "node:path";
 var MAX_CHECKS2 = 6;
 var MAX_READS = 100;
 var VIEWERS = /* @__PURE__ */ new Set(["cat", "head", "tail", "sed", "nl", "Get-Content"]);
@@ -10836,7 +10845,10 @@ function addLast(items, item2) {
   items.delete(item2);
   items.add(item2);
 }
-var checkKey = (command, identity) => `${/^\s*cd\s+(\S+)/.exec(command)?.[1] ?? ""} ${identity}`;
+function checkKey({ command, workdir = "" }, identity) {
+  const [, entered = ""] = /^\s*cd\s+(\S+)/.exec(command) ?? [];
+  return `${join4(workdir, entered, ".")} ${identity}`;
+}
 function viewedFiles(command, { label, purpose, identity }) {
   if (purpose !== "read" || !VIEWERS.has(label) || /\bcd\s|<</.test(command)) return [];
   return identity.split(" ").slice(1).filter((word2) => /^[^-].*[./]/.test(word2));
@@ -10863,13 +10875,14 @@ var WorkCollector = class {
     this.#unknownCalls = new Set(earlier.unknownCalls);
     this.#failure = earlier.failure;
     for (const run of earlier.checks) {
-      const key = checkKey(run.command, labelCommand(run.command, this.#shell).identity);
+      const key = checkKey(run, labelCommand(run.command, this.#shell).identity);
       this.#checks.set(key, run.outcome === "running" ? { ...run, outcome: "unknown" } : run);
     }
   }
   read(entry) {
     if (entry.kind === "call") this.#call(entry);
-    else if (entry.kind === "job") this.#command(entry, labelCommand(entry.command, this.#shell), false);
+    else if (entry.kind === "job")
+      this.#command(this.#runOf(entry.command, entry), labelCommand(entry.command, this.#shell), false);
     else if (entry.kind === "message") this.#turnHasRequest ||= entry.from === "person";
     else if (entry.kind === "turn-end") this.#turnEnd(entry.reason);
   }
@@ -10887,17 +10900,28 @@ var WorkCollector = class {
       unknownCalls: [...this.#unknownCalls]
     };
   }
-  #call({ name: name3, subject, outcome, output, isCommand, directory, changedFiles: changedFiles2, readFiles: readFiles2 }) {
+  #runOf(command, { output, outcome, directory, workdir }) {
+    const folder = workdir && absolute(workdir, directory);
+    return {
+      command,
+      output,
+      outcome,
+      ...folder && folder !== directory && { workdir: seenFrom(this.#directory, folder) }
+    };
+  }
+  #call(call) {
+    const { name: name3, subject, outcome, isCommand, directory, workdir, changedFiles: changedFiles2, readFiles: readFiles2 } = call;
     const line = `${name3}: ${subject}`;
     if (outcome === "refused") addLast(this.#refused, line);
     if (outcome === "unknown") addLast(this.#unknownCalls, line);
     if (outcome === "ok") this.#unknownCalls.delete(line);
     if (name3 === "pwsh") this.#shell = "powershell";
     const label = isCommand ? labelCommand(subject, this.#shell) : void 0;
-    if (label) this.#command({ command: subject, output, outcome }, label, true);
+    if (label) this.#command(this.#runOf(subject, call), label, true);
     const viewed = label && outcome === "ok" ? viewedFiles(subject, label) : readFiles2;
     for (const path of changedFiles2) addLast(this.#files, absolute(path, directory));
-    for (const path of viewed.map((file) => absolute(file, directory))) {
+    const viewedFrom = workdir === void 0 ? directory : absolute(workdir, directory);
+    for (const path of viewed.map((file) => absolute(file, viewedFrom))) {
       const count2 = (this.#reads.get(path) ?? 0) + 1;
       this.#reads.delete(path);
       this.#reads.set(path, count2);
@@ -10906,24 +10930,23 @@ var WorkCollector = class {
       for (const [key, run] of this.#checks) this.#checks.set(key, { ...run, isOutdated: true });
   }
   /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */
-  #command(run, label, startsNow) {
-    const { command, output, outcome } = run;
+  #command({ outcome, ...run }, label, startsNow) {
     if (outcome === "refused" || outcome === "stopped" && startsNow) return;
     const { purpose, identity, setsExitCode } = label;
     if (CHECKS2.has(purpose)) {
-      const key = checkKey(command, identity);
+      const key = checkKey(run, identity);
       const isOutdated = !startsNow && (this.#checks.get(key)?.isOutdated ?? false);
       this.#checks.delete(key);
       this.#checks.set(key, {
-        command,
-        output,
+        ...run,
         isOutdated,
         outcome: outcome === "ok" && !setsExitCode ? "unclear" : outcome
       });
     } else if (outcome === "failed" && purpose !== "read") {
-      this.#failure = { command, output };
+      this.#failure = run;
     }
-    if (outcome === "ok" && command === this.#failure?.command) this.#failure = void 0;
+    const isRerun = run.command === this.#failure?.command && run.workdir === this.#failure.workdir;
+    if (outcome === "ok" && isRerun) this.#failure = void 0;
   }
   #turnEnd(reason) {
     this.#cutOffBy = reason === "completed" ? void 0 : reason;

@@ -42,6 +42,8 @@ export interface Call {
   output: string
   /** The directory that the session was in. The paths below are as the call wrote them. */
   directory: string | undefined
+  /** The folder that a command was told to run in, if any. */
+  workdir?: string | undefined
   changedFiles: string[]
   readFiles: string[]
 }
@@ -59,7 +61,7 @@ export type EntryContent =
   | { kind: 'plan'; text: string; review: PlanReview }
   | Call
   /** News of a command that was `running`. `output` is the end of all that the agent has read of it. */
-  | { kind: 'job'; command: string; outcome: Outcome; output: string }
+  | ({ kind: 'job'; command: string; outcome: Outcome; output: string } & Pick<Call, 'directory' | 'workdir'>)
   /** What a subagent or a teammate reported to this session. */
   | { kind: 'subagent-result'; sessionId: string; text: string }
   | { kind: 'todos'; todos: Todo[] }

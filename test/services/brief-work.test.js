@@ -205,3 +205,27 @@ test("a team's open tasks stay with the old session, and a reminder moves", asyn
   assert.match(quotesUnder(brief, OLD).join(), /^\[pending.*\] Index — Add the missing index$/)
   assert.match(quotesUnder(brief, 'Reminders that move to you').join(), /^\[2026-.*\] CI — Look at CI$/)
 })
+
+onBothHosts('a command that differs only in its workdir is another command', async (t, host) => {
+  const { dsh, main, put, successorOf } = await withTests(t, host, ['bash'])
+  for (const folder of ['api', 'web']) {
+    mkdirSync(join(dsh.workspace, folder))
+    put(`${folder}/pytest`, '#!/bin/sh\n[ -e fixed ]\n')
+  }
+  put('web/fixed')
+  put('web/notes.md')
+  const inBoth = (command) => ['api', join(dsh.workspace, 'web')].map((workdir) => bash(command, { workdir }))
+  const viewing = bash('cat notes.md', { workdir: 'web' })
+  await main.turn('Test', [...inBoth('./pytest'), ...inBoth('cp fixed copy'), viewing])
+  await main.command('/handoff')
+  const successor = await successorOf()
+  const sections = sectionsOf(briefOf(successor))
+  const places = ({ lines }) => lines.filter((line) => /^(?:In the folder|Passed|Failed)/.test(line))
+  assert.deepEqual(places(sections.get(RUNS)), ['Failed.', 'In the folder "api":', 'Passed.', 'In the folder "web":'])
+  assert.deepEqual(places(sections.get('Last failing command')), ['In the folder "api":'])
+  assert.deepEqual(sections.get('Files that the agent read most').quotes, ['web/notes.md'])
+
+  put('api/fixed')
+  await successor.turn('Again', [bash('cd api && ./pytest', { workdir: '.' })])
+  assert.deepEqual(verdicts(await preview(successor)), ['Passed.', 'Passed.'])
+})

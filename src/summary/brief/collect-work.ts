@@ -1,4 +1,5 @@
 /** Collects what the agent did in a session: the files that it touched, its commands and how its last turn ended. */
+import { join } from 'node:path'
 import type { Call, LogEntry, Outcome } from '../../shared/log-entry.ts'
 import { type CommandLabel, labelCommand, type Shell } from '../../shared/shell/label.ts'
 import type { CheckRun, CommandRun, Facts } from './facts.ts'
@@ -15,14 +16,18 @@ export type WorkFacts = Pick<
   'directory' | 'files' | 'reads' | 'refused' | 'checks' | 'failure' | 'cutOffBy' | 'unknownCalls'
 >
 
+type Run = CommandRun & { outcome: Outcome }
+
 function addLast<T>(items: Set<T>, item: T): void {
   items.delete(item)
   items.add(item)
 }
 
 /** The same program with the same arguments is the same check, unless it runs in another folder. */
-const checkKey = (command: string, identity: string): string =>
-  `${/^\s*cd\s+(\S+)/.exec(command)?.[1] ?? ''} ${identity}`
+function checkKey({ command, workdir = '' }: CommandRun, identity: string): string {
+  const [, entered = ''] = /^\s*cd\s+(\S+)/.exec(command) ?? []
+  return `${join(workdir, entered, '.')} ${identity}`
+}
 
 /** The words of a viewing command that look like paths. One that names no file is dropped when the paths are checked. */
 function viewedFiles(command: string, { label, purpose, identity }: CommandLabel): string[] {
@@ -57,7 +62,7 @@ export class WorkCollector {
     this.#unknownCalls = new Set(earlier.unknownCalls)
     this.#failure = earlier.failure
     for (const run of earlier.checks) {
-      const key = checkKey(run.command, labelCommand(run.command, this.#shell).identity)
+      const key = checkKey(run, labelCommand(run.command, this.#shell).identity)
       // This log cannot tell how a job of the session before has ended.
       this.#checks.set(key, run.outcome === 'running' ? { ...run, outcome: 'unknown' } : run)
     }
@@ -65,7 +70,8 @@ export class WorkCollector {
 
   read(entry: LogEntry): void {
     if (entry.kind === 'call') this.#call(entry)
-    else if (entry.kind === 'job') this.#command(entry, labelCommand(entry.command, this.#shell), false)
+    else if (entry.kind === 'job')
+      this.#command(this.#runOf(entry.command, entry), labelCommand(entry.command, this.#shell), false)
     else if (entry.kind === 'message') this.#turnHasRequest ||= entry.from === 'person'
     else if (entry.kind === 'turn-end') this.#turnEnd(entry.reason)
   }
@@ -85,17 +91,32 @@ export class WorkCollector {
     }
   }
 
-  #call({ name, subject, outcome, output, isCommand, directory, changedFiles, readFiles }: Call): void {
+  #runOf(
+    command: string,
+    { output, outcome, directory, workdir }: Pick<Call, 'output' | 'outcome' | 'directory' | 'workdir'>,
+  ): Run {
+    const folder = workdir && absolute(workdir, directory)
+    return {
+      command,
+      output,
+      outcome,
+      ...(folder && folder !== directory && { workdir: seenFrom(this.#directory, folder) }),
+    }
+  }
+
+  #call(call: Call): void {
+    const { name, subject, outcome, isCommand, directory, workdir, changedFiles, readFiles } = call
     const line = `${name}: ${subject}`
     if (outcome === 'refused') addLast(this.#refused, line)
     if (outcome === 'unknown') addLast(this.#unknownCalls, line)
     if (outcome === 'ok') this.#unknownCalls.delete(line)
     if (name === 'pwsh') this.#shell = 'powershell'
     const label = isCommand ? labelCommand(subject, this.#shell) : undefined
-    if (label) this.#command({ command: subject, output, outcome }, label, true)
+    if (label) this.#command(this.#runOf(subject, call), label, true)
     const viewed = label && outcome === 'ok' ? viewedFiles(subject, label) : readFiles
     for (const path of changedFiles) addLast(this.#files, absolute(path, directory))
-    for (const path of viewed.map((file) => absolute(file, directory))) {
+    const viewedFrom = workdir === undefined ? directory : absolute(workdir, directory)
+    for (const path of viewed.map((file) => absolute(file, viewedFrom))) {
       const count = (this.#reads.get(path) ?? 0) + 1
       // Among files that were read equally often, the most recent then sort last.
       this.#reads.delete(path)
@@ -106,25 +127,24 @@ export class WorkCollector {
   }
 
   /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */
-  #command(run: CommandRun & { outcome: Outcome }, label: CommandLabel, startsNow: boolean): void {
-    const { command, output, outcome } = run
+  #command({ outcome, ...run }: Run, label: CommandLabel, startsNow: boolean): void {
     if (outcome === 'refused' || (outcome === 'stopped' && startsNow)) return
     const { purpose, identity, setsExitCode } = label
     if (CHECKS.has(purpose)) {
-      const key = checkKey(command, identity)
+      const key = checkKey(run, identity)
       const isOutdated = !startsNow && (this.#checks.get(key)?.isOutdated ?? false)
       this.#checks.delete(key)
       this.#checks.set(key, {
-        command,
-        output,
+        ...run,
         isOutdated,
         outcome: outcome === 'ok' && !setsExitCode ? 'unclear' : outcome,
       })
     } else if (outcome === 'failed' && purpose !== 'read') {
       // A search that fails has only found nothing.
-      this.#failure = { command, output }
+      this.#failure = run
     }
-    if (outcome === 'ok' && command === this.#failure?.command) this.#failure = undefined
+    const isRerun = run.command === this.#failure?.command && run.workdir === this.#failure.workdir
+    if (outcome === 'ok' && isRerun) this.#failure = undefined
   }
 
   #turnEnd(reason: string): void {

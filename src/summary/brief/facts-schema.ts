@@ -23,6 +23,7 @@ const instruction = group({
 
 const check = group({
   command: text,
+  workdir: Schema.string(),
   output: text,
   outcome: oneOf(['ok', 'failed', 'unclear', 'running', 'stopped', 'unknown']).required(),
   isOutdated: flag,
@@ -58,7 +59,7 @@ export const factsSchema = group({
   reads: optionalList(group({ path: text, count })),
   unlisted: group(mapLineLists(() => Schema.natural())),
   checks: optionalList(check),
-  failure: optional({ command: text, output: text }),
+  failure: optional({ command: text, workdir: Schema.string(), output: text }),
   repliesTo: Schema.string(),
 } satisfies Record<keyof StoredFacts, Schema>)
 

@@ -25,6 +25,8 @@ export interface Instruction {
 
 export interface CommandRun {
   command: string
+  /** The folder that it was told to run in, unless that is the session's own. */
+  workdir?: string | undefined
   output: string
 }
 

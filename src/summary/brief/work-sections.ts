@@ -69,8 +69,12 @@ export function fileSections(facts: Facts, cap: number, words: BriefText): strin
   ])
 }
 
-const quoteRun = ({ command, output }: CommandRun, words: BriefText): string =>
-  stack(quote(command, words), output && stack(words.outputEnd, quote(output.trimEnd(), words)))
+const quoteRun = ({ command, workdir, output }: CommandRun, words: BriefText): string =>
+  stack(
+    workdir && words.ranIn(inline(workdir)),
+    quote(command, words),
+    output && stack(words.outputEnd, quote(output.trimEnd(), words)),
+  )
 
 export function commandSections({ checks, failure }: Facts, words: BriefText): string {
   const runs = checks.map((run) => stack(words.check(words.outcome[run.outcome], run.isOutdated), quoteRun(run, words)))

@@ -18,7 +18,7 @@ function outcomeOf(status: string, detail = ''): Outcome {
 
 /** Give it a log's events in order. Each method returns the `job` entry that the event calls for, if any. */
 export class BackgroundCommands {
-  readonly #jobs = new Map<string, { command: string; outcome: Outcome; output: string }>()
+  readonly #jobs = new Map<string, Extract<EntryContent, { kind: 'job' }>>()
   /** On 0.2 a quick job can end before the result that announces it is logged. */
   readonly #endedEarly = new Map<string, Outcome>()
 
@@ -42,10 +42,10 @@ export class BackgroundCommands {
     return status ? this.#update(id, outcomeOf(status, detail)) : []
   }
 
-  called({ name, args, subject, outcome, output }: Call): EntryContent[] {
+  called({ name, args, subject, outcome, output, directory, workdir }: Call): EntryContent[] {
     if (outcome === 'running') {
       const id = jobStartedBy(output) ?? ''
-      this.#jobs.set(id, { command: subject, outcome, output })
+      this.#jobs.set(id, { kind: 'job', command: subject, outcome, output, directory, workdir })
       return this.#update(id, this.#endedEarly.get(id) ?? outcome)
     }
     const [, status, detail] = (name === 'job_output' && STATUS.exec(output.slice(-400))) || []
@@ -58,6 +58,6 @@ export class BackgroundCommands {
     // A read that began before the job ended can be logged after the end.
     if (outcome !== 'running') job.outcome = outcome
     if (read !== undefined) job.output = keepEnd(`${job.output}\n${read}`, MAX_OUTPUT_CHARS)
-    return [{ kind: 'job', ...job }]
+    return [{ ...job }]
   }
 }

@@ -102,6 +102,7 @@ function describeCall({ name, args: rawArgs, directory, output, outcome: logged 
     isCommand,
     output,
     directory,
+    workdir: (isCommand && asText(args.workdir)) || undefined,
     changedFiles: ifOk(changedFiles(name, args, output)),
     readFiles: ifOk(readFiles(name, args)),
   }
