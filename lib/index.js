@@ -8718,7 +8718,7 @@ var en10 = {
   stopped: "## The last turn was stopped\nThe user may not want that work finished. Ask the user before you take it up again.",
   others: "## The user's other messages\nVerbatim, oldest first. Rules in them still hold, unless a later message changes them. Do not redo finished requests.",
   sinceCurrent: "After the current request:",
-  omitted: (count2) => `(${plural(count2, "older message")} left out for lack of room. ${RECALL.en})`,
+  omitted: (count2) => `(${plural(count2, "older message")} left out for lack of room, maybe with rules that still hold. Look up a subject before you change it. ${RECALL.en})`,
   remarks: "While the agent worked on it, the user added this. It amends the request and does not replace it:",
   olderReplies: "## What the user's short replies answered\nThe agent's words, not the user's. Oldest first.",
   inReplyTo: (number) => `In reply to [${number}] below:`,
@@ -8828,7 +8828,7 @@ var zh10 = {
   stopped: "## 最后一轮被中止\n用户可能不希望继续那项工作。重新开始之前请先询问用户。",
   others: "## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。",
   sinceCurrent: "以下在当前请求之后：",
-  omitted: (count2) => `（篇幅所限，略去更早的 ${count2} 条消息。${RECALL.zh}）`,
+  omitted: (count2) => `（篇幅所限，略去更早的 ${count2} 条消息，其中可能有仍然有效的规则。改动某处之前请先查一查。${RECALL.zh}）`,
   remarks: "智能体处理该请求期间，用户补充了以下内容。它是对请求的补充，不取代请求：",
   olderReplies: "## 用户的简短回复所针对的内容\n智能体的话，不是用户的原话。从旧到新。",
   inReplyTo: (number) => `回复的是下文的 [${number}]：`,
@@ -9374,6 +9374,7 @@ function typedWordsOf(message) {
 }
 
 // src/summary/brief/fit-conversation.ts
+var MAX_REQUEST_CHARS = 2e5;
 var MAX_OTHERS_CHARS = 8e4;
 var MAX_INSTRUCTIONS_CHARS = 4e4;
 var MAX_ALL_REPLIED_CHARS = 4e4;
@@ -9381,6 +9382,8 @@ var MAX_REPLIED_CHARS = 4e3;
 var MAX_REPORT_CHARS2 = 600;
 var MAX_QUESTION_CHARS = 300;
 var SHORT_MESSAGES_WEIGHT = 24;
+var MIN_CAP_CHARS = 100;
+var REQUEST_WEIGHT = 4;
 var FENCE_CHARS = 10;
 var LABEL_CHARS = 60;
 function measureSaid({ kind, text: text4, question = "" }) {
@@ -9401,7 +9404,8 @@ function measureReplied({ repliesTo = [] }) {
 }
 var briefLimits = (cap) => ({
   apart: (said2) => [said2[0], said2.findLast(isRequest)],
-  cap,
+  cap: Math.min(MAX_REQUEST_CHARS, Math.max(cap, MIN_CAP_CHARS + (cap - MIN_CAP_CHARS) * REQUEST_WEIGHT)),
+  pasteCap: cap,
   messages: (shortChars) => Math.min(MAX_OTHERS_CHARS, cap + Math.min(shortChars, cap * SHORT_MESSAGES_WEIGHT)),
   replied: Math.min(MAX_ALL_REPLIED_CHARS, cap * 2),
   instructions: Math.min(MAX_INSTRUCTIONS_CHARS, cap)
@@ -9442,6 +9446,14 @@ function shortenSaid(entry, cutText, cutReplied) {
     ...repliesTo && { repliesTo: repliesTo.map(cutReplied) }
   };
 }
+function shortenApart(entry, { cap, pasteCap }) {
+  const { typed } = measureSaid(entry);
+  return shortenSaid(
+    entry,
+    (text4) => typedAlone(typed, pasteCap) ?? keepEnds(text4, typed ? pasteCap : cap),
+    (text4) => keepEnds(text4, Math.min(MAX_REPLIED_CHARS, cap))
+  );
+}
 function fitQuotes(whole2, limits) {
   const facts = selectQuotes(whole2, limits);
   const { others, replies, room } = sharing(facts.said, limits);
@@ -9449,11 +9461,7 @@ function fitQuotes(whole2, limits) {
   const cutOther = shortenerFor(others.map(measureSaid), room);
   const cutReplied = shortenerFor(replies.map(measureReplied), limits.replied);
   const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), limits.instructions);
-  const fitSaid = (entry) => shared.has(entry) ? shortenSaid(entry, cutOther, (text4) => cutReplied(limitReplied(text4))) : shortenSaid(
-    entry,
-    (text4) => typedAlone(measureSaid(entry).typed, limits.cap) ?? keepEnds(text4, limits.cap),
-    (text4) => keepEnds(text4, Math.min(MAX_REPLIED_CHARS, limits.cap))
-  );
+  const fitSaid = (entry) => shared.has(entry) ? shortenSaid(entry, cutOther, (text4) => cutReplied(limitReplied(text4))) : shortenApart(entry, limits);
   return {
     ...facts,
     said: facts.said.map(fitSaid),
@@ -9492,6 +9500,7 @@ function removedFacts({ entries, earlier, briefId }) {
 var limitsOf = (room) => ({
   apart: () => [],
   cap: room,
+  pasteCap: room,
   messages: () => room * MESSAGES_WEIGHT,
   replied: room,
   instructions: room
@@ -10279,52 +10288,6 @@ function entriesWithChanges(entries, changes, directory) {
   });
 }
 
-// src/summary/brief/fit.ts
-var MAX_REQUEST_CHARS = 2e5;
-var MAX_GOAL_CHARS = 8e4;
-var MAX_PLAN_CHARS = 2e4;
-var MAX_ANSWER_CHARS = 12e3;
-var MAX_COMMAND_CHARS = 2e3;
-var MAX_LINE_CHARS = 1e3;
-var MAX_LIST_LINES = 2e3;
-var MAX_PASSING_OUTPUT_CHARS = 400;
-function dropSurplus(facts) {
-  const unlisted = mapLineLists(
-    (list2) => (facts.unlisted[list2] ?? 0) + Math.max(0, facts[list2].length - MAX_LIST_LINES)
-  );
-  return {
-    ...facts,
-    ...selectQuotes(facts, briefLimits(MAX_REQUEST_CHARS)),
-    ...mapLineLists((list2) => facts[list2].slice(-MAX_LIST_LINES)),
-    unlisted: Object.fromEntries(Object.entries(unlisted).filter(([, count2]) => count2 > 0))
-  };
-}
-var asLine = (text4) => oneLine(keepEnds(text4, MAX_LINE_CHARS), Infinity);
-function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
-  const facts = dropSurplus(whole2);
-  const { goal, plan, proposedPlan, failure, openQuestion, earlierBrief } = facts;
-  const cut = (text4, limit) => keepEnds(text4, Math.min(limit, cap));
-  const fitRun = (run, outputLimit = MAX_COMMAND_CHARS) => ({
-    ...run,
-    command: cut(run.command, MAX_COMMAND_CHARS),
-    output: keepEnd(run.output, Math.min(outputLimit, cap))
-  });
-  return {
-    ...facts,
-    ...fitQuotes(facts, briefLimits(cap)),
-    // Two lines can become the same when their secrets are removed.
-    ...mapLineLists((list2) => [...new Set(facts[list2].map(asLine))]),
-    goal: goal && { ...goal, objective: cut(goal.objective, MAX_GOAL_CHARS) },
-    plan: plan && cut(plan, MAX_PLAN_CHARS),
-    proposedPlan: proposedPlan && { ...proposedPlan, text: cut(proposedPlan.text, MAX_PLAN_CHARS) },
-    checks: facts.checks.map((run) => fitRun(run, run.outcome === "ok" ? MAX_PASSING_OUTPUT_CHARS : void 0)),
-    failure: failure && fitRun(failure),
-    openQuestion: openQuestion && cut(openQuestion, MAX_ANSWER_CHARS),
-    lastAnswer: cut(facts.lastAnswer, MAX_ANSWER_CHARS),
-    earlierBrief: earlierBrief && keepEnds(earlierBrief, cap)
-  };
-}
-
 // src/summary/recall/removals.ts
 import { createHash as createHash3 } from "node:crypto";
 var REMOVED_MARKER = "[deleted or rewritten by the user]";
@@ -10405,6 +10368,51 @@ var Removed = class {
     return shown;
   }
 };
+
+// src/summary/brief/fit.ts
+var MAX_GOAL_CHARS = 8e4;
+var MAX_PLAN_CHARS = 2e4;
+var MAX_ANSWER_CHARS = 12e3;
+var MAX_COMMAND_CHARS = 2e3;
+var MAX_LINE_CHARS = 1e3;
+var MAX_LIST_LINES = 2e3;
+var MAX_PASSING_OUTPUT_CHARS = 400;
+function dropSurplus(facts) {
+  const unlisted = mapLineLists(
+    (list2) => (facts.unlisted[list2] ?? 0) + Math.max(0, facts[list2].length - MAX_LIST_LINES)
+  );
+  return {
+    ...facts,
+    ...selectQuotes(facts, briefLimits(MAX_REQUEST_CHARS)),
+    ...mapLineLists((list2) => facts[list2].slice(-MAX_LIST_LINES)),
+    unlisted: Object.fromEntries(Object.entries(unlisted).filter(([, count2]) => count2 > 0))
+  };
+}
+var asLine = (text4) => oneLine(keepEnds(text4, MAX_LINE_CHARS), Infinity);
+function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
+  const facts = dropSurplus(whole2);
+  const { goal, plan, proposedPlan, failure, openQuestion, earlierBrief } = facts;
+  const cut = (text4, limit) => keepEnds(text4, Math.min(limit, cap));
+  const fitRun = (run, outputLimit = MAX_COMMAND_CHARS) => ({
+    ...run,
+    command: cut(run.command, MAX_COMMAND_CHARS),
+    output: keepEnd(run.output, Math.min(outputLimit, cap))
+  });
+  return {
+    ...facts,
+    ...fitQuotes(facts, briefLimits(cap)),
+    // Two lines can become the same when their secrets are removed.
+    ...mapLineLists((list2) => [...new Set(facts[list2].map(asLine))]),
+    goal: goal && { ...goal, objective: cut(goal.objective, MAX_GOAL_CHARS) },
+    plan: plan && cut(plan, MAX_PLAN_CHARS),
+    proposedPlan: proposedPlan && { ...proposedPlan, text: cut(proposedPlan.text, MAX_PLAN_CHARS) },
+    checks: facts.checks.map((run) => fitRun(run, run.outcome === "ok" ? MAX_PASSING_OUTPUT_CHARS : void 0)),
+    failure: failure && fitRun(failure),
+    openQuestion: openQuestion && cut(openQuestion, MAX_ANSWER_CHARS),
+    lastAnswer: cut(facts.lastAnswer, MAX_ANSWER_CHARS),
+    earlierBrief: earlierBrief && keepEnds(earlierBrief, cap)
+  };
+}
 
 // src/summary/brief/work-sections.ts
 var MAX_READS_SHOWN = 12;
@@ -10496,7 +10504,6 @@ function factsSection(facts, cap, words2, setting) {
 // src/summary/brief/brief.ts
 var PLACEHOLDER2 = /\{\{ ?(\w+) ?\}\}/g;
 var SECTIONS = ["firstPrompt", "facts", "summary"];
-var MIN_CAP_CHARS = 100;
 function estimateTokens(text4) {
   let quarters = 0;
   for (let index = 0; index < text4.length; index++) quarters += text4.charCodeAt(index) < 128 ? 1 : 4;

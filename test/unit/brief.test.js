@@ -87,6 +87,17 @@ describe('the limits', () => {
     assert.deepEqual(textsOf(fitFacts(later, 100)).slice(0, 5), textsOf(fitted).slice(0, 5))
   })
 
+  test('many old short messages do not crowd out the first and the current request', () => {
+    const [first, current] = ['First', 'Now'].map((word) => `${word} this part, and mind that one. `.repeat(30))
+    const old = Array.from({ length: 600 }, (_, index) => `Please do step ${index}.`)
+    const result = brief(said(first, ...old, current), { maxTokens: 4000 })
+    assert.deepEqual(
+      [...quotesUnder(result, 'Where the work began'), ...quotesUnder(result, 'Current request')],
+      [first, current],
+    )
+    assert.match(result, /older messages left out/)
+  })
+
   test('every changed file and refused call is listed or counted', () => {
     const call = (index, outcome) => ({
       kind: 'call',

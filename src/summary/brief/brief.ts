@@ -4,16 +4,14 @@ import { keepEnds } from '../../shared/text.ts'
 import { BRIEF_TEXT, type BriefText, TEXT_WITHOUT_RECALL } from './brief-text.ts'
 import { firstPromptSection } from './conversation-sections.ts'
 import type { Facts } from './facts.ts'
-import { fitFacts, MAX_REQUEST_CHARS } from './fit.ts'
+import { fitFacts } from './fit.ts'
+import { MAX_REQUEST_CHARS, MIN_CAP_CHARS } from './fit-conversation.ts'
 import { largest } from './fit-quotes.ts'
 import { explainMarker, fence } from './markdown.ts'
 import { factsSection, type Setting } from './sections.ts'
 
 const PLACEHOLDER = /\{\{ ?(\w+) ?\}\}/g
 const SECTIONS = ['firstPrompt', 'facts', 'summary'] as const
-
-/** Below this a section says too little to work from. */
-const MIN_CAP_CHARS = 100
 
 export interface Summary {
   text: string

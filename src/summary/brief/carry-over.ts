@@ -72,6 +72,7 @@ function removedFacts({ entries, earlier, briefId }: CarryOverInput): Conversati
 const limitsOf = (room: number): QuoteLimits => ({
   apart: () => [],
   cap: room,
+  pasteCap: room,
   messages: () => room * MESSAGES_WEIGHT,
   replied: room,
   instructions: room,

@@ -14,6 +14,7 @@ import {
 import { typedWordsOf } from './pastes.ts'
 import { invitesReply } from './replies.ts'
 
+export const MAX_REQUEST_CHARS = 200_000
 const MAX_OTHERS_CHARS = 80_000
 const MAX_INSTRUCTIONS_CHARS = 40_000
 const MAX_ALL_REPLIED_CHARS = 40_000
@@ -23,6 +24,12 @@ const MAX_QUESTION_CHARS = 300
 
 /** Short messages may take this many times the room of any other part of a brief. */
 const SHORT_MESSAGES_WEIGHT = 24
+
+/** Below this a section says too little to work from. */
+export const MIN_CAP_CHARS = 100
+
+/** Above that least size, the first and the current request get this many times the room of another part. */
+const REQUEST_WEIGHT = 4
 
 const FENCE_CHARS = 10
 const LABEL_CHARS = 60
@@ -52,9 +59,11 @@ function measureReplied({ repliesTo = [] }: Said): Measured {
 }
 
 export interface QuoteLimits {
-  /** The messages that are never left out, and take no room from the others. Each is cut to `cap`. */
+  /** The messages that are never left out, and take no room from the others. */
   apart(said: readonly Said[]): (Said | undefined)[]
+  /** Each of those is cut to `cap`, or to `pasteCap` if it is a paste with a few words beside it. */
   cap: number
+  pasteCap: number
   /** The room for all other messages, given how many characters the short ones among them need. */
   messages(shortChars: number): number
   replied: number
@@ -64,7 +73,8 @@ export interface QuoteLimits {
 /** `cap` lowers every limit that is above it. */
 export const briefLimits = (cap: number): QuoteLimits => ({
   apart: (said) => [said[0], said.findLast(isRequest)],
-  cap,
+  cap: Math.min(MAX_REQUEST_CHARS, Math.max(cap, MIN_CAP_CHARS + (cap - MIN_CAP_CHARS) * REQUEST_WEIGHT)),
+  pasteCap: cap,
   messages: (shortChars) => Math.min(MAX_OTHERS_CHARS, cap + Math.min(shortChars, cap * SHORT_MESSAGES_WEIGHT)),
   replied: Math.min(MAX_ALL_REPLIED_CHARS, cap * 2),
   instructions: Math.min(MAX_INSTRUCTIONS_CHARS, cap),
@@ -117,6 +127,15 @@ function shortenSaid(entry: Said, cutText: Shorten, cutReplied: Shorten): Said {
   }
 }
 
+function shortenApart(entry: Said, { cap, pasteCap }: QuoteLimits): Said {
+  const { typed } = measureSaid(entry)
+  return shortenSaid(
+    entry,
+    (text) => typedAlone(typed, pasteCap) ?? keepEnds(text, typed ? pasteCap : cap),
+    (text) => keepEnds(text, Math.min(MAX_REPLIED_CHARS, cap)),
+  )
+}
+
 /** Selects, and then cuts the longest texts until all fit. */
 export function fitQuotes(whole: Quoted, limits: QuoteLimits): Quoted {
   const facts = selectQuotes(whole, limits)
@@ -128,11 +147,7 @@ export function fitQuotes(whole: Quoted, limits: QuoteLimits): Quoted {
   const fitSaid = (entry: Said): Said =>
     shared.has(entry)
       ? shortenSaid(entry, cutOther, (text) => cutReplied(limitReplied(text)))
-      : shortenSaid(
-          entry,
-          (text) => typedAlone(measureSaid(entry).typed, limits.cap) ?? keepEnds(text, limits.cap),
-          (text) => keepEnds(text, Math.min(MAX_REPLIED_CHARS, limits.cap)),
-        )
+      : shortenApart(entry, limits)
   return {
     ...facts,
     said: facts.said.map(fitSaid),

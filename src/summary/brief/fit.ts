@@ -1,9 +1,8 @@
 /** Makes facts fit their limits. */
 import { keepEnd, keepEnds, oneLine } from '../../shared/text.ts'
 import { type CommandRun, type Facts, mapLineLists } from './facts.ts'
-import { briefLimits, fitQuotes, selectQuotes } from './fit-conversation.ts'
+import { briefLimits, fitQuotes, MAX_REQUEST_CHARS, selectQuotes } from './fit-conversation.ts'
 
-export const MAX_REQUEST_CHARS = 200_000
 const MAX_GOAL_CHARS = 80_000
 const MAX_PLAN_CHARS = 20_000
 const MAX_ANSWER_CHARS = 12_000
