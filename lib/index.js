@@ -13427,8 +13427,9 @@ function countLines(text4) {
 }
 function isCutFrom(quotation, text4) {
   if (quotation.startsWith("…") && quotation.length > 1 && text4.endsWith(quotation.slice(1))) return true;
-  const end = Math.ceil(quotation.length / 4);
-  return text4.startsWith(quotation.slice(0, end)) && text4.endsWith(quotation.slice(-end)) && quotation.includes("\n[… ");
+  const [start2 = "", ...rest] = quotation.split(/\n\[… \d+ characters cut …\](?=\n)/);
+  const end = rest.at(-1)?.slice(1);
+  return end !== void 0 && text4.startsWith(start2) && text4.endsWith(end);
 }
 var LineChanges = class {
   #before;

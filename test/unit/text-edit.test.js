@@ -1,6 +1,7 @@
 // How `handoff-start` turns an edited text into a draft's changes.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { cutMiddle } from '../../src/shared/text.ts'
 import { EMPTY_DRAFT } from '../../src/summary/handoff/draft-transition.ts'
 import { editBetween } from '../../src/summary/handoff/text-edit.ts'
 
@@ -28,6 +29,13 @@ test('a deleted line leaves its message, its list, and an output that was shown 
     { id: 'todo', text: null },
     { id: 'output', text: null },
   ])
+})
+
+test('a deleted message goes whole, however unevenly the brief had cut it', () => {
+  const message = `${'Private. '.repeat(30)}\n${'a line of a log\n'.repeat(100)}end`
+  const shown = quoted('Stays', cutMiddle(message, 271, 20))
+  const edit = editBetween(shown, quoted('Stays'), EMPTY_DRAFT, [item('message', message, true)])
+  assert.deepEqual(edit.facts, [{ id: 'message', text: null }])
 })
 
 test("the stored draft's parts are edited as the brief showed them", () => {

@@ -14,11 +14,12 @@ function countLines(text: string): Map<string, number> {
   return counts
 }
 
-/** A cut keeps either the end alone, or more than a quarter of its length from each end. */
+/** A cut keeps either the end alone, or some of each end around a marker. */
 function isCutFrom(quotation: string, text: string): boolean {
   if (quotation.startsWith('…') && quotation.length > 1 && text.endsWith(quotation.slice(1))) return true
-  const end = Math.ceil(quotation.length / 4)
-  return text.startsWith(quotation.slice(0, end)) && text.endsWith(quotation.slice(-end)) && quotation.includes('\n[… ')
+  const [start = '', ...rest] = quotation.split(/\n\[… \d+ characters cut …\](?=\n)/)
+  const end = rest.at(-1)?.slice(1)
+  return end !== undefined && text.startsWith(start) && text.endsWith(end)
 }
 
 class LineChanges {
