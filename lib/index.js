@@ -9384,6 +9384,7 @@ var MAX_QUESTION_CHARS = 300;
 var SHORT_MESSAGES_WEIGHT = 24;
 var MIN_CAP_CHARS = 100;
 var REQUEST_WEIGHT = 4;
+var MAX_TYPED_REQUEST_CHARS = 4e3;
 var FENCE_CHARS = 10;
 var LABEL_CHARS = 60;
 function measureSaid({ kind, text: text4, question = "" }) {
@@ -9448,9 +9449,10 @@ function shortenSaid(entry, cutText, cutReplied) {
 }
 function shortenApart(entry, { cap, pasteCap }) {
   const { typed } = measureSaid(entry);
+  const isPaste = typed !== void 0 || entry.text.length > MAX_TYPED_REQUEST_CHARS;
   return shortenSaid(
     entry,
-    (text4) => typedAlone(typed, pasteCap) ?? keepEnds(text4, typed ? pasteCap : cap),
+    (text4) => typedAlone(typed, pasteCap) ?? keepEnds(text4, isPaste ? pasteCap : cap),
     (text4) => keepEnds(text4, Math.min(MAX_REPLIED_CHARS, cap))
   );
 }

@@ -31,6 +31,9 @@ export const MIN_CAP_CHARS = 100
 /** Above that least size, the first and the current request get this many times the room of another part. */
 const REQUEST_WEIGHT = 4
 
+/** A longer request is taken for a paste, which must not take the room of short rules. */
+const MAX_TYPED_REQUEST_CHARS = 4000
+
 const FENCE_CHARS = 10
 const LABEL_CHARS = 60
 
@@ -61,7 +64,7 @@ function measureReplied({ repliesTo = [] }: Said): Measured {
 export interface QuoteLimits {
   /** The messages that are never left out, and take no room from the others. */
   apart(said: readonly Said[]): (Said | undefined)[]
-  /** Each of those is cut to `cap`, or to `pasteCap` if it is a paste with a few words beside it. */
+  /** Each of those is cut to `cap`, or to `pasteCap` if it is mostly a paste. */
   cap: number
   pasteCap: number
   /** The room for all other messages, given how many characters the short ones among them need. */
@@ -129,9 +132,10 @@ function shortenSaid(entry: Said, cutText: Shorten, cutReplied: Shorten): Said {
 
 function shortenApart(entry: Said, { cap, pasteCap }: QuoteLimits): Said {
   const { typed } = measureSaid(entry)
+  const isPaste = typed !== undefined || entry.text.length > MAX_TYPED_REQUEST_CHARS
   return shortenSaid(
     entry,
-    (text) => typedAlone(typed, pasteCap) ?? keepEnds(text, typed ? pasteCap : cap),
+    (text) => typedAlone(typed, pasteCap) ?? keepEnds(text, isPaste ? pasteCap : cap),
     (text) => keepEnds(text, Math.min(MAX_REPLIED_CHARS, cap)),
   )
 }
