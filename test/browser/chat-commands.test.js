@@ -49,7 +49,7 @@ onBothHosts((dsh, testOnce) => {
     const session = await web.started()
     const ui = await web.open(t, session, { language: 'zh-CN' })
     const cause = `${'the quota of this key is used up; '.repeat(5)}END`
-    const { reply, release } = heldReply({ status: 400, message: cause })
+    const { reply, release } = heldReply({ status: 401, message: cause })
     web.host.llm.script('aux', reply)
     const answered = session.command('/handoff --preview')
     await assertLines(ui.view('command'), ['/handoff --preview · 运行中'])

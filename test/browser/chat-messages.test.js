@@ -35,13 +35,14 @@ onBothHosts((dsh, testOnce) => {
     await ui.send('/time budget 10m')
     await ui.view('answer').waitFor()
     const approvals = [{ answer: 'allow', afterMs: 1200 }]
-    await session.turn('Fix it.', [estimate(700), { ...needsApproval(), delayMs: 1500 }, 'Fixed.'], { approvals })
+    // The first step alone passes the last multiple, so there is one time check however slow the machine is.
+    await session.turn('Fix it.', [{ ...estimate(150), delayMs: 1500 }, needsApproval(), 'Fixed.'], { approvals })
     await session.turn('Go on.', ['Done.'])
 
     const rows = ui.view('message')
-    const check = /^Time check: \d+s used, past \dx the estimate of 700ms$/
-    await assertLines(rows, ['Time budget: 10m', /^Approval took \d+s · bash$/, check, /^Turn 1 overran by \d+m?s$/])
-    await assertLines(ui.view('turn-sign'), [/^Worked for \d+s, estimated 700ms · \d+m?s over$/])
+    const check = /^Time check: \d+s used, past 8x the estimate of 150ms$/
+    await assertLines(rows, ['Time budget: 10m', check, /^Approval took \d+s · bash$/, /^Turn 1 overran by \d+m?s$/])
+    await assertLines(ui.view('turn-sign'), [/^Worked for \d+s, estimated 150ms · \d+m?s over$/])
     assert.equal(await ui.view('bubble').isVisible(), dsh === 'rc.8', '0.2 still folds the calls away')
     assert.equal(
       await ui.page
