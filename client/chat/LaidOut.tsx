@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo } from 'react'
 import { indent } from '../bubble/json.ts'
+import { CodeSpans } from '../ui/CodeSpans.tsx'
 import { Meter } from '../ui/Meter.tsx'
 import { type Block, type TableRow, toBlocks } from './blocks.ts'
 
@@ -55,7 +56,7 @@ interface Props {
 }
 
 function BlockView({ block, isMarkdown, sentence }: Omit<Props, 'text'> & { block: Block }) {
-  const words = (text: string) => (isMarkdown ? <Marked text={text} /> : (sentence?.(text) ?? text))
+  const words = (text: string) => (isMarkdown ? <Marked text={text} /> : <CodeSpans text={text} plain={sentence} />)
   switch (block.kind) {
     case 'heading':
       return <h4>{words(block.text)}</h4>

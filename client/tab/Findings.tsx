@@ -1,3 +1,4 @@
+import { CodeSpans } from '../ui/CodeSpans.tsx'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Finding, TimeSummary, TurnShare } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
@@ -23,9 +24,12 @@ function TurnLink({ turn, nameOf, onChoose }: { turn: TurnShare } & TurnLinks) {
 
 const keyOf = ({ sessionId, turn }: TurnShare): string => `${sessionId} ${turn}`
 
-/** A finding marks a command's or a tool's name with backticks. */
 function Sentence({ text }: { text: string }) {
-  return <p>{text.split('`').map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))}</p>
+  return (
+    <p>
+      <CodeSpans text={text} />
+    </p>
+  )
 }
 
 /** What to change, and the turns with the most time at stake. */

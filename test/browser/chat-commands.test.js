@@ -8,7 +8,7 @@ import { assertInSight, assertLines, toggle } from '../support/chat.js'
 import { assertFits } from '../support/layout.js'
 import { assertAccessible, button, gone, heldReply, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
 
-const wordsOf = (text) => text.replaceAll(/[█░\s]/g, '')
+const wordsOf = (text) => text.replaceAll(/[█░`\s]/g, '')
 
 onBothHosts((dsh, testOnce) => {
   const web = sharedWeb({ dsh })
