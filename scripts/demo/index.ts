@@ -23,9 +23,10 @@ function hostOptions(): HostOptions {
 
 async function scripted(host: Host, transcript: Transcript): Promise<void> {
   console.log('The model is scripted, and so is the person. dsh, the tool calls and the timings are real.')
-  console.log("The story takes about half a minute, so dsh-pacer's limits are set far below their defaults.")
+  console.log("The story takes about a minute, so dsh-pacer's limits are set far below their defaults.")
+  console.log(`To watch it in Chat, open the address above and choose "${STORY_TITLE}".`)
   await playStory(host, (title) => transcript.heading(title))
-  transcript.heading('That was the whole story: an overrun report, an approval notice and a handoff.')
+  transcript.heading('That was the whole story: a time check, a finding, an approval notice, a handoff and a recall.')
 }
 
 async function real(host: Host, once: boolean): Promise<void> {

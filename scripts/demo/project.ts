@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
-/** The line with the bug, and its fix. */
+/** The line with the bug, two attempts that fail the test too, and the fix. */
 export const BUGGY = 'lines.reduce((sum, line) => sum + Math.round(line.cents * (1 + taxRate)), 0)'
+export const ROUNDED_UP = BUGGY.replace('Math.round', 'Math.ceil')
+export const UNROUNDED = BUGGY.replace('Math.round', '')
 export const FIXED = 'Math.round(lines.reduce((sum, line) => sum + line.cents, 0) * (1 + taxRate))'
 
 const FILES = {
@@ -27,7 +29,7 @@ test('tax is rounded once', () => {
   'test/gateway.test.js': `import { test } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
 
-test('the gateway settles a payment', () => setTimeout(4000))
+test('the gateway settles a payment', () => setTimeout(3000))
 `,
 }
 

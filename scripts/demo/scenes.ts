@@ -1,6 +1,6 @@
 /** The demo's script. The model's words, delays and token counts are made up; every tool call really runs. */
 import type { Reply, ToolCall } from '../../test/rig/script.ts'
-import { BUGGY, FIXED } from './project.ts'
+import { BUGGY, FIXED, ROUNDED_UP, UNROUNDED } from './project.ts'
 
 export interface Scene {
   title: string
@@ -20,7 +20,9 @@ const write = (path: string, content: string) => tool('write', { file_path: path
 const edit = (path: string, from: string, to: string) =>
   tool('edit', { file_path: path, old_string: from, new_string: to })
 
-const TASKS = ['Find the rounding bug', 'Fix it', 'Test refunds', 'Stage the release', 'Changelog', 'Update the README']
+const runAllTests = bash('node --test', 'Run all tests')
+
+const TASKS = ['Find the rounding bug', 'Fix it', 'Test refunds', 'Stage the release', 'Update the README', 'Changelog']
 const todos = (done: number) =>
   tool('todo_write', {
     todos: TASKS.map((content, index) => ({ content, status: index < done ? 'completed' : 'pending' })),
@@ -38,6 +40,9 @@ test('a full refund leaves nothing to pay', () => {
 export const FIRST_PROMPT =
   'Some invoices are a cent off. Find out why. Keep the public API as it is, and add no dependencies.'
 
+/** The brief leaves this early answer out, so the successor has to look it up. */
+export const EXAMPLE = 'three lines of 102 cents give 366 instead of 367'
+
 export const SCENES: Scene[] = [
   {
     title: 'The agent estimates each turn',
@@ -46,45 +51,59 @@ export const SCENES: Scene[] = [
       { tools: [estimate(8), todos(0)] },
       { tools: [read('src/invoice.js'), tool('grep', { pattern: 'Math.round' })] },
       { tools: [bash('cat test/invoice.test.js', 'Read what the test expects'), todos(1)] },
-      { text: '`total()` rounds the tax on every line, so three lines of 102 cents give 366 instead of 367.' },
+      { text: `The tax is rounded on every line. For example, ${EXAMPLE}.` },
     ],
   },
   {
-    title: 'A slow test suite makes a turn overrun',
-    command: '/time budget 1m',
-    prompt: 'Fix it and run the tests.',
+    title: 'A turn runs long, and the agent is told why while it can still act',
+    command: '/time budget 5m',
+    prompt:
+      "Correct the rounding in src/invoice.js so that our totals match the bank's, and check your change against the tests.",
     replies: [
-      { tools: [estimate(3), edit('src/invoice.js', BUGGY, FIXED)] },
-      { tools: [bash('node --test', 'Run all tests'), todos(2)] },
-      { text: 'The tax is now rounded once, on the sum. Both tests pass.' },
+      { tools: [estimate(8)] },
+      { tools: [runAllTests] },
+      { tools: [edit('src/invoice.js', BUGGY, ROUNDED_UP), runAllTests] },
+      {
+        reasoning: 'Rounding up gives too much. Perhaps the lines should not be rounded at all.',
+        tools: [edit('src/invoice.js', ROUNDED_UP, UNROUNDED), runAllTests],
+        // With this wait, the turn passes twice its estimate in the third run and no earlier, on a busy machine too.
+        delayMs: 5500,
+      },
+      {
+        text: 'Running the whole suite after each change is slow. I will run only the test that fails.',
+        tools: [edit('src/invoice.js', UNROUNDED, FIXED), bash('node test/invoice.test.js', 'Run one test'), todos(2)],
+      },
+      { text: 'The tax is now rounded once, on the sum, and the invoice test passes.' },
     ],
   },
   {
-    title: 'The next turn opens with a report, and the agent reflects',
-    prompt: 'Add a test for refunds too.',
+    title: '/time names the cause, the next turn opens with a report, and the agent reflects',
+    command: '/time',
+    prompt: 'Add a test for refunds too: when every line of an invoice is refunded, there must be nothing left to pay.',
     replies: [
       { text: 'The last turn ran over. I will check why before I go on.', tools: [tool('time_introspect_start')] },
       {
-        reasoning: 'The report puts most of the time in one bash call, the test run. Something in the suite waits.',
+        reasoning: 'The report puts most of the time in three test runs. Something in the suite waits.',
         tools: [bash('grep -n setTimeout test/*.js', 'Look for waits in the tests')],
         delayMs: 1200,
       },
       {
-        text: 'The gateway test waits four seconds. From now on I will run only the tests I touch.',
+        text: 'The gateway test waits three seconds. I will run the whole suite only before a release.',
         tools: [tool('time_introspect_stop')],
         delayMs: 900,
       },
       { tools: [estimate(10), write('test/refund.test.js', REFUND_TEST)] },
-      { tools: [bash('node --test test/refund.test.js', 'Run the refund test'), todos(3)] },
+      { tools: [bash('node test/refund.test.js', 'Run the refund test'), todos(3)] },
       { text: 'A full refund now has a test, and it passes.' },
     ],
   },
   {
     title: 'The person is slow to approve, and the agent is told so',
-    prompt: 'Stage a release archive in ../releases.',
-    approveAfterMs: 7000,
+    prompt:
+      'Stage a release archive in ../releases, with package.json and the sources but without the tests, if they all pass.',
+    approveAfterMs: 5000,
     replies: [
-      { tools: [estimate(5)] },
+      { tools: [estimate(12), runAllTests] },
       {
         tools: [
           bash('mkdir -p ../releases && tar -czf ../releases/invoices.tgz package.json src', 'Stage the release', {
@@ -94,32 +113,38 @@ export const SCENES: Scene[] = [
         ],
       },
       { tools: [todos(4)] },
-      { text: 'The archive is in `../releases/invoices.tgz`.' },
+      { text: 'All tests pass, and the archive is in `../releases/invoices.tgz`.' },
     ],
   },
   {
-    title: 'The session crosses its token threshold, and a successor takes over',
-    prompt: 'Write the changelog, then bring the README up to date.',
+    title: 'The session crosses its token threshold in mid-turn, and a successor takes over',
+    prompt: 'Bring the README up to date. Then write a changelog entry with the example that you gave at the start.',
     replies: [
-      { tools: [estimate(6)] },
-      { tools: [write('CHANGELOG.md', '# 1.4.1\n\n- Tax is rounded once per invoice.\n'), todos(5)] },
-      { tools: [tool('time_introspect_status')] },
-      { text: 'The changelog is written. The README is still to do.' },
+      { tools: [estimate(10), read('README.md')] },
+      { tools: [edit('README.md', 'on each line', 'once per invoice')] },
+      { tools: [todos(5)] },
+      { text: 'The README is up to date. The changelog is left for the next agent.' },
     ],
   },
 ]
 
+/** The last scene ends with this many replies to the notice that asks the agent to end its turn. */
+export const REPLIES_AFTER_THRESHOLD = 2
+
 export const SUMMARY: Reply = {
   delayMs: 1200,
-  text: `Done: total() now rounds tax once, on the sum; refunds have a test; the release is staged; the changelog is written.
-Learned: the gateway test waits four seconds, so run only the tests you touch.
-Next: README.md still says that tax is rounded on each line.`,
+  text: `Done: total() now rounds tax once, on the sum; refunds have a test; the release is staged; the README is current.
+Learned: the gateway test waits three seconds, so run only the tests you touch.
+Next: write CHANGELOG.md.`,
 }
 
 export const SUCCESSOR: Reply[] = [
-  { text: 'One item is left: the README.', tools: [estimate(5), read('README.md')] },
-  { tools: [edit('README.md', 'on each line', 'once per invoice'), todos(6)] },
-  { text: 'The README is up to date, and the list is done. The API is unchanged and there are no new dependencies.' },
+  {
+    text: 'The changelog is left. The example is not in my brief, so I will look it up.',
+    tools: [estimate(10), tool('handoff_recall', { query: 'example cents' })],
+  },
+  { tools: [write('CHANGELOG.md', `# 1.4.1\n\nTax is rounded once. No longer do ${EXAMPLE}.\n`), todos(6)] },
+  { text: 'The changelog has the example, and the list is done. The API is unchanged, with no new dependencies.' },
 ]
 
 export const AFTERWARDS =

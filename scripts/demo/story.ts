@@ -4,17 +4,17 @@ import { texts } from '../../test/rig/protocols.ts'
 import type { Reply } from '../../test/rig/script.ts'
 import type { Session, SessionEvent } from '../../test/rig/session.ts'
 import { writeProject } from './project.ts'
-import { AFTERWARDS, type Scene, SCENES, SUCCESSOR, SUMMARY } from './scenes.ts'
+import { AFTERWARDS, EXAMPLE, REPLIES_AFTER_THRESHOLD, type Scene, SCENES, SUCCESSOR, SUMMARY } from './scenes.ts'
 
-const TOKENS_PER_STEP = { input: 12_000, cached: 11_000, output: 200 }
+const TOKENS_PER_STEP = { input: 9800, cached: 9000, output: 200 }
 const STEPS = SCENES.flatMap((scene) => scene.replies).length
 
-/** Limits small enough for half a minute. The threshold falls inside the last scene. */
+/** Limits small enough for a minute. The threshold falls inside the last scene. */
 export const DEMO_CONFIG = {
   locale: 'en-US',
   introspect: { minOverrunMs: 1000 },
   approval: { fixedMs: 3000 },
-  summary: { thresholdTokens: Math.floor(((STEPS - 1) * TOKENS_PER_STEP.input) / 10_000) * 10_000 },
+  summary: { thresholdTokens: (STEPS - REPLIES_AFTER_THRESHOLD) * (TOKENS_PER_STEP.input + TOKENS_PER_STEP.output) },
 }
 
 export const STORY_TITLE = 'Invoice rounding (scripted)'
@@ -40,8 +40,11 @@ async function playScene(main: Session, { command, prompt, replies, approveAfter
 
 function failed(event: SessionEvent): boolean {
   if (event.type === 'turn/end') return (event.data.reason as { kind: string }).kind !== 'completed'
-  return event.type === 'tool/result' && (isError(event) || /\[exit code: [1-9]/.test(textOf(event)))
+  return event.type === 'tool/result' && isError(event)
 }
+
+const textsOf = (session: Session, type: string): string[] =>
+  session.live().flatMap((event) => (event.type === type ? textOf(event) : []))
 
 /** The parts of the story that did not happen, judged by what the model received and what the Web UI is given. */
 async function missingParts(host: Host, { main, successor }: Story): Promise<string[]> {
@@ -49,7 +52,13 @@ async function missingParts(host: Host, { main, successor }: Story): Promise<str
   const [before, after] = await Promise.all([main, successor].map(({ id }) => host.ask('handoff', { sessionId: id })))
   const told = (session: Session, ...parts: string[]) =>
     session.sent().some((body) => texts(body).some((text) => parts.every((part) => text.includes(part))))
+  const results = (session: Session) => textsOf(session, 'tool/result')
+  const answers = main.live().flatMap(({ type, data }) => (type === 'command/done' ? String(data.text) : []))
   const parts = {
+    'three failed test runs, and no other failed command':
+      [...results(main), ...results(successor)].filter((text) => /\[exit code: [1-9]/.test(text)).length === 3,
+    'the time check': told(main, 'Time check:'),
+    'the finding': answers.some((text) => /`node --test` ran 3 times/.test(text)),
     'the overrun report': told(main, '"time_introspect"', '"overrun_ms"', '"time_consume_details"', '"bash"'),
     'an overrun in the chart': bars.some(({ overrunMs }) => overrunMs !== null),
     'the reflection': totals.introspectMs > 0,
@@ -57,8 +66,11 @@ async function missingParts(host: Host, { main, successor }: Story): Promise<str
     "the person's time": totals.humanMs > 0,
     'the approval notice': told(main, 'Approval wait:'),
     'the calibration': calibration !== null && told(main, 'Estimate recorded', 'median'),
+    'the request to end the turn': told(main, 'Handoff:'),
     'the links between the sessions': before?.to?.sessionId === successor.id && after?.from?.sessionId === main.id,
     'a brief with every prompt and the summary': told(successor, ...SCENES.map((s) => s.prompt), SUMMARY.text ?? ''),
+    'a recall of what the brief left out':
+      !textsOf(successor, 'user/message').join().includes(EXAMPLE) && results(successor).join().includes(EXAMPLE),
     'turns and tool calls without errors': ![...main.live(), ...successor.live()].some(failed),
   }
   return Object.entries(parts).flatMap(([name, happened]) => (happened ? [] : name))

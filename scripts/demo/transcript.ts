@@ -31,7 +31,7 @@ function told(text: string): void {
 function gist(json: unknown): string {
   const args = JSON.parse(String(json)) as Record<string, unknown>
   if (typeof args.estimateMs === 'number') return formatDuration(args.estimateMs)
-  return [args.command, args.file_path, args.pattern].find((value) => typeof value === 'string') ?? ''
+  return [args.command, args.file_path, args.pattern, args.query].find((value) => typeof value === 'string') ?? ''
 }
 
 /** Prints every session's events as they arrive. */
@@ -83,8 +83,8 @@ export class Transcript {
         return print('tool', `${String(data.name)} ${gist(data.arguments)}`, 'dim')
       case 'tool/result': {
         const text = textOf(event)
-        // Of all tool results, only the calibration is news.
-        return /^Estimate recorded.*median/.test(text) ? told(text) : undefined
+        // Of all tool results, only the calibration and what a recall found are news.
+        return /^Estimate recorded.*median|^Matches, oldest first/m.test(text) ? told(text) : undefined
       }
       case 'command/run':
         return print('person', `/${String(data.name)}${String(data.args ?? '')}`, 'cyan')

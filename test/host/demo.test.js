@@ -46,12 +46,17 @@ test('--once plays the story, shows what the model was told, and leaves nothing 
     /dsh 0\.\S+: http:\/\/127\.0\.0\.1:\d+/,
     /The model is scripted/,
     /│ Time budget:/,
+    /│ Time check:/,
+    /`node --test` ran 3 times/,
     /│ \{"type":"time_introspect"/,
     /│ Estimate recorded.* median/,
     /│ Approval wait:/,
+    /│ Handoff:/,
     /A new session begins/,
     /│ .*Some invoices are a cent off/,
-    /The README is up to date/,
+    /handoff_recall example cents/,
+    /│ .*three lines of 102 cents/,
+    /The changelog has the example/,
   ]
   assert.match(demo.output, new RegExp(inOrder.map(({ source }) => source).join('[^]*')))
   assert.deepEqual(demo.homes(), [])

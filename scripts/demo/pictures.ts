@@ -1,0 +1,48 @@
+/** The pictures in docs/images, taken of the sessions that the story leaves. */
+import { join } from 'node:path'
+import type { Browser, Locator } from 'playwright-core'
+import { WebUi } from '../../test/rig/browser.ts'
+import { CHECKOUT } from '../../test/rig/dsh-process.ts'
+import type { Host } from '../../test/rig/host.ts'
+import type { Story } from './story.ts'
+
+/** The window is so tall that nothing has to be scrolled to. */
+const WINDOW = { width: 1280, height: 3600, scale: 1.5 }
+const MARGIN = 20
+/** Chat leaves little room between one row and the next. */
+const MARGIN_BELOW = 8
+
+async function boxOf(locator: Locator): Promise<{ x: number; y: number; width: number; height: number }> {
+  const box = await locator.boundingBox()
+  if (!box) throw new Error(`${String(locator)} is not on show.`)
+  return box
+}
+
+/** Saves the column of `last`, from `first` down to `last`. With no `first`, it saves the window down to `last`. */
+async function save(ui: WebUi, name: string, last: Locator, first?: Locator): Promise<void> {
+  // A screenshot of an element waits until it has stopped moving.
+  await last.screenshot({ animations: 'disabled' })
+  await ui.page.mouse.move(0, 0)
+  const end = await boxOf(last)
+  const y = first ? (await boxOf(first)).y - MARGIN : 0
+  const column = first ? { x: end.x - MARGIN, width: end.width + 2 * MARGIN } : { x: 0, width: WINDOW.width }
+  const path = join(CHECKOUT, 'docs', 'images', `${name}.png`)
+  const clip = { ...column, y, height: end.y + end.height + MARGIN_BELOW - y }
+  await ui.page.screenshot({ path, animations: 'disabled', clip })
+  console.log(`Wrote ${path}`)
+}
+
+export async function takePictures(browser: Browser, host: Host, { main }: Story): Promise<void> {
+  const ui = await WebUi.open(browser, host, { sessionId: main.id, ...WINDOW })
+  for (const view of ['handoff', 'handed-off', 'turn-sign']) await ui.view(view).first().waitFor()
+  const check = ui.view('message').filter({ hasText: 'Time check:' }).last()
+  await check.locator('.pacer-line').click()
+  await ui.view('command').last().locator('code', { hasText: 'node --test' }).waitFor()
+  await save(ui, 'chat', ui.view('command').last(), ui.page.getByText(/^Correct the rounding/).first())
+
+  await ui.openTab('Introspection')
+  for (const view of ['findings', 'glance', 'commands', 'budget', 'chart']) await ui.view(view).waitFor()
+  for (const view of ['turns', 'reports']) await ui.view(view).getByRole('listitem').first().waitFor()
+  await save(ui, 'introspection', ui.view('chart'))
+  if (ui.problems.length > 0) throw new Error(ui.problems.join('\n'))
+}
