@@ -527,6 +527,10 @@ var SUMMARIES = {
     en: "Handoff: at {tokens} tokens, the agent was reminded to end its turn",
     zh: "交接：已达 {tokens} 个 token，已再次提醒智能体结束本轮"
   },
+  goOn: {
+    en: "Handoff: it did not happen, so the agent was told to go on",
+    zh: "交接：未能交接，已请智能体继续"
+  },
   shorterBrief: {
     en: "Shorter handoff brief, in place of one that did not fit",
     zh: "较短的交接说明，取代放不下的那份"
@@ -3821,6 +3825,11 @@ var NO_TOOLS = {
   en: "introspect.tools is false, so the agent makes no estimates and gets no overrun reports.",
   zh: "introspect.tools 为 false，智能体不做预估，也不会收到超时报告。"
 };
+var SHORTEST_LIKELY_BUDGET_MS = 6e4;
+var shortBudget = (ms) => ({
+  en: `The budget is only ${formatExactDuration(ms)}. In the patch file a number with no unit is milliseconds, so write 30m or 2h.`,
+  zh: `预算只有 ${formatExactDuration(ms)}。补丁文件中不带单位的数字按毫秒计，请写成 30m 或 2h。`
+});
 var inBoth = (say2) => ({ en: say2("en"), zh: say2("zh") });
 function statusLines(config, { dormantBy, budget, isPaused }) {
   const { tools, midTurn, minOverrunMs, minOverrunRatio } = config;
@@ -3832,7 +3841,10 @@ function statusLines(config, { dormantBy, budget, isPaused }) {
     isPaused && inBoth((language) => BUDGET_TEXT[language].paused)
   ].flatMap((line) => line || []);
 }
-var introspectNotes = ({ tools }) => tools ? [] : [{ key: "introspect.tools", text: NO_TOOLS }];
+var introspectNotes = ({ tools, budget = Infinity }) => [
+  ...tools ? [] : [{ key: "introspect.tools", text: NO_TOOLS }],
+  ...budget < SHORTEST_LIKELY_BUDGET_MS ? [{ key: "introspect.budget", text: shortBudget(budget) }] : []
+];
 
 // src/introspect/time-check-text.ts
 var en7 = {
@@ -7399,6 +7411,9 @@ var HostAgent = class _HostAgent {
     const { nextTurn, nextStep } = this.raw.inbox;
     return nextTurn.length > 0 || nextStep.some((message) => isFromPerson(message.source));
   }
+  wake(notice) {
+    this.raw.followup(toMessage(this.raw.session, notice));
+  }
   whileIdle(job) {
     const run = this.raw.runMaintenance.bind(this.raw);
     try {
@@ -7483,12 +7498,14 @@ var HostAgent = class _HostAgent {
   }
 };
 function agentPorts(ctx, reporter) {
+  const agentsThatAre = (wanted) => (ctx.get("agents")?.list() ?? []).filter(({ status: status2 }) => status2 === wanted).map((raw) => new HostAgent(ctx, raw));
   return {
     agentOf(session) {
       const agent = ctx.get("agents")?.get(session.id);
       return agent && new HostAgent(ctx, agent);
     },
-    runningAgents: () => (ctx.get("agents")?.list() ?? []).filter(({ status: status2 }) => status2 === "running").map((raw) => new HostAgent(ctx, raw)),
+    runningAgents: () => agentsThatAre("running"),
+    idleAgents: () => agentsThatAre("idle"),
     onLoad(listener) {
       const onCreated = ({ agent }) => listener(new HostAgent(ctx, agent));
       ctx.on("agent/created", contained(reporter, onCreated));
@@ -9755,6 +9772,9 @@ function whenStepping(state, now) {
   const notice = usage.wrapUp.next(progress.armedAt, config.metric === "context");
   return notice && !offerCause(record2, now) ? { kind: "ask-to-wrap-up", notice, used: progress.used } : NOTHING2;
 }
+var isStranded = ({ to, pending, unconfirmed }, { wrapUp }) => wrapUp.stoppedAt !== void 0 && to.length === 0 && !pending && !unconfirmed;
+var PERSON_DECIDES = /* @__PURE__ */ new Set(["cancelled", "archived", "draft", "confirm"]);
+var mustGoOn = (record2, now) => isStranded(record2, now.usage) && !PERSON_DECIDES.has(record2.offer) && !now.hasInput && !now.isPausedByBudget;
 function obstacleToBrief({ record: record2, attempt }, { usage }) {
   if (usage.turn === 0) return "empty";
   return attempt || record2.queued ? "under-way" : void 0;
@@ -9930,6 +9950,10 @@ var OFFER = {
     `已连续交接 ${handoffs} 次而没有你的消息（summary.maxUnattended），现在又达到了阈值。`
   )
 };
+var STRANDED_OFFER = both(
+  "The agent ended its turn for a handoff that has not happened, so the work waits. Hand off, or tell it to go on.",
+  "智能体为交接结束了本轮，但交接没有发生，工作已停下。请交接，或让它继续。"
+);
 var COMPACTION_OFFER = both(
   "dsh has compacted this session twice, and each compaction loses detail. A successor would start from your own words, and could look up the rest.",
   "dsh 已两次压缩本会话，每次压缩都会丢失细节。继任者会从你的原话开始，并能回查其余内容。"
@@ -9974,6 +9998,7 @@ var DROPPED = {
 };
 var OUTCOME = {
   done: ({ sessionId: sessionId2, subagent }) => subagent ? both(`Handed off to subagent ${sessionId2}.`, `已交接给子智能体 ${sessionId2}。`) : both(`Handed off to session ${sessionId2}.`, `已交接给会话 ${sessionId2}。`),
+  successorTitle: (title) => both(`The successor is “${title}”.`, `继任者是“${title}”。`),
   unconfirmed: both(
     "dsh stopped during a handoff, and whether its successor started is unknown, so no other was started. Use /handoff if there is none.",
     "dsh 在交接途中停止，无法确认继任者是否已启动，因此没有再启动一个。若没有继任者，请使用 /handoff。"
@@ -11611,6 +11636,7 @@ async function handOff(context, attempt, order) {
     throw await recordSetback(context, attempt, error);
   }
   const { started, pending } = sent;
+  const title = context.config().redactSecrets ? sent.title : void 0;
   const { successor, goalRemark } = await moveGoalAndFlush(context, attempt, started.link);
   const remindersRemark = await moveReminders2(context, session, started.link);
   const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn);
@@ -11624,7 +11650,7 @@ async function handOff(context, attempt, order) {
     wasBusy ? OUTCOME.stillBusy : void 0,
     sameTurn && OUTCOME.sameTurn(sameTurn.link)
   );
-  await machine.apply(session.id, { kind: "handed-off", pending, text: outcome });
+  await machine.apply(session.id, { kind: "handed-off", pending, text: outcome, title });
   const recorded = recordFirstRequest(context, session, started, outcome);
   return { ...started, firstTurnEnded: started.firstTurnEnded.then(() => recorded), successor, outcome };
 }
@@ -11670,7 +11696,7 @@ async function startSuccessor(context, attempt, { kind, brief, confirmed: confir
     const started = await startWatched(context, attempt, prepared, brief);
     if (started.link.sessionId !== successorId) await machine.apply(started.link.sessionId, tookOver);
     if (await briefIsLost(context, started, signal).catch(host.fault)) throw new Refusal(OUTCOME.briefLost);
-    return { started, pending: pendingFor(started.link) };
+    return { started, pending: pendingFor(started.link), title };
   } catch (error) {
     await releaseSuccessor(context, session, successorId);
     throw error;
@@ -11807,7 +11833,9 @@ async function cancel({ machine, attempts }, session) {
 }
 async function dismiss(context, session) {
   const { machine } = context;
-  const { offer, compactionOffer, last } = recordOf(context, session);
+  const record2 = recordOf(context, session);
+  const { compactionOffer, last } = record2;
+  const offer = record2.offer !== void 0 || isStranded(record2, context.usageOf(session));
   const hasFailed = last?.kind === "failed";
   const followsCompaction = compactionOffer === "open";
   if (!offer && !followsCompaction && !hasFailed) throw new Refusal(REFUSE.noOffer);
@@ -12088,7 +12116,8 @@ function plainView(context, session) {
   const { record: record2, damage, attempt } = context.machine.stateOf(session.id);
   const progress = progressNow(context, session, record2);
   const cause = progress && !isCrossed(progress) ? void 0 : record2.offer;
-  const offer = cause ? OFFER[cause](record2) : record2.compactionOffer === "open" ? COMPACTION_OFFER : null;
+  const isOpen = progress !== null && isCrossed(progress) && !isSpent(record2, config) && !attempt;
+  const offer = (cause && OFFER[cause](record2)) ?? (isOpen && isStranded(record2, context.usageOf(session)) ? STRANDED_OFFER : void 0) ?? (record2.compactionOffer === "open" ? COMPACTION_OFFER : null);
   return {
     revision: revisionOf(context, session.id),
     metric: config.metric,
@@ -12130,13 +12159,13 @@ async function describeHandoff(context, session) {
   const goalStays = view.cautions.find(({ kind }) => kind === "goal-stays");
   const usage = context.usageOf(session);
   const unattended = unattendedHandoffs(recordOf(context, session), usage);
-  const isStranded = usage.wrapUp.stoppedAt !== void 0 && !view.pass && !view.to;
+  const workWaits = isStranded(recordOf(context, session), usage) && !view.pass && offer !== STRANDED_OFFER;
   const lines = [
     progress ? LINE.progress(progress, view) : LINE.unmeasured,
     compactsFirst && LINE.compactsFirst,
     view.blocked,
     usage.wrapUp.isAwaited && LINE.askedToWrapUp,
-    isStranded && LINE.stranded,
+    workWaits && LINE.stranded,
     view.pass && LINE.underWay,
     view.queued && !view.pass && LINE.queued,
     view.hasDraft && LINE.draft,
@@ -12200,6 +12229,38 @@ function handoffCommand(context) {
   };
 }
 
+// src/summary/trigger/wrap-up-text.ts
+var TEXT2 = {
+  wrapUp: both(
+    "Handoff: this session has reached its token limit, and a fresh agent goes straight on when your turn ends. Finish only what is in hand, and leave no job or subagent running. Put all that remains in your todo list, then end your turn with what is done and what is left. Do not ask whether to continue, and leave an unfinished goal active.",
+    "交接：本会话已达到 token 上限，你的这一轮结束后，会有新的智能体直接接着做。只完成手头的这一步，不要留下仍在运行的后台任务或子智能体。把剩余的工作全部写入待办清单，然后说明已完成和未完成的部分，结束本轮。不要询问是否继续；未完成的目标请保持进行中。"
+  ),
+  wrapUpReminder: both(
+    "Handoff: a fresh agent is still waiting to go on with this work. Start nothing new. Put all that remains in your todo list, and end your turn now with what is done and what is left.",
+    "交接：新的智能体仍在等待接手。不要再开始新的工作。把剩余的工作全部写入待办清单，说明已完成和未完成的部分，现在就结束本轮。"
+  ),
+  goOn: both(
+    "Handoff: no fresh agent can take over for now, so go on with what is left in this session. If nothing is left, give your final answer again.",
+    "交接：目前无法由新的智能体接手，请在本会话中继续完成剩余的工作。若已没有剩余的工作，请再给出一次最终答复。"
+  )
+};
+var goOnNotice = (language) => ({
+  summary: writeSummary("goOn", {})[language],
+  text: TEXT2.goOn[language]
+});
+function wrapUpNotice(kind, used, language) {
+  return { summary: writeSummary(kind, { tokens: formatCount(used) })[language], text: TEXT2[kind][language] };
+}
+
+// src/summary/handoff/go-on.ts
+var askedToEnd = /* @__PURE__ */ new WeakSet();
+function goOnIfStranded(context, agent) {
+  const { session } = agent;
+  if (!askedToEnd.delete(session)) return;
+  const { record: record2 } = context.machine.stateOf(session.id);
+  if (mustGoOn(record2, situationOf(context, agent, record2))) agent.wake(goOnNotice(context.language));
+}
+
 // src/summary/handoff/automatic.ts
 function beginHandoff(context, agent, confirmed2) {
   const order = {
@@ -12211,6 +12272,9 @@ function beginHandoff(context, agent, confirmed2) {
       await outlastSuccessor(context, attempt, await handOff(context, attempt, order));
     } finally {
       await untilAborted(context.host.alertsSent(), attempt.signal).catch(() => void 0);
+      const stop = attempt.signal.reason;
+      if (!(stop instanceof Dropped)) goOnIfStranded(context, agent);
+      else if (stop.dropCause !== "unload") askedToEnd.delete(agent.session);
     }
   };
   context.attempts.holdingAgent(agent, confirmed2 ? "manual" : "automatic", job)?.catch((error) => {
@@ -12238,11 +12302,23 @@ function carryOut(context, agent, decision) {
     default:
   }
 }
+function afterTurn(context, agent, decision) {
+  carryOut(context, agent, decision);
+  if (decision.kind === "hand-off" || !askedToEnd.has(agent.session)) return;
+  const held = agent.whileIdle(async () => {
+    goOnIfStranded(context, agent);
+    await context.host.alertsSent();
+  });
+  held?.catch(context.host.fault);
+}
 function onIdle(context, agent) {
   context.machine.forgetEndedDryRun();
   const decision = decideNow(context, agent, { kind: "idle" });
-  if (decision.kind !== "recover") return carryOut(context, agent, decision);
-  recover(context, agent).then(() => carryOut(context, agent, decideNow(context, agent, { kind: "idle" }))).catch(context.host.fault);
+  if (decision.kind !== "recover") return afterTurn(context, agent, decision);
+  recover(context, agent).then(() => afterTurn(context, agent, decideNow(context, agent, { kind: "idle" }))).catch(context.host.fault);
+}
+function onStart(context, idleAgents) {
+  for (const agent of idleAgents) if (askedToEnd.has(agent.session)) onIdle(context, agent);
 }
 function onCompacted(context, session) {
   const agent = context.host.agentOf(session);
@@ -12522,7 +12598,10 @@ function alertFor(before, event, record2) {
     return { event: "handoff-offered", sessionId: sessionId2, text: OFFER[event.cause](record2) };
   if (!last || last === before.record.last || before.attempt?.purpose === "preview") return void 0;
   if (last.kind !== "done" && last.kind !== "failed") return void 0;
-  return { event: last.kind === "done" ? "handoff-made" : "handoff-failed", sessionId: sessionId2, text: last.text };
+  if (last.kind === "failed") return { event: "handoff-failed", sessionId: sessionId2, text: last.text };
+  if (event.kind !== "handed-off") return void 0;
+  const title = event.title === void 0 ? void 0 : OUTCOME.successorTitle(event.title);
+  return { event: "handoff-made", sessionId: sessionId2, text: joined(last.text, title) };
 }
 var Machine = class {
   #options;
@@ -12583,21 +12662,6 @@ var Machine = class {
   }
 };
 
-// src/summary/trigger/wrap-up-text.ts
-var TEXT2 = {
-  wrapUp: both(
-    "Handoff: this session has reached its token limit, and a fresh agent goes straight on when your turn ends. Finish only what is in hand, and leave no job or subagent running. Put all that remains in your todo list, then end your turn with what is done and what is left. Do not ask whether to continue, and leave an unfinished goal active.",
-    "交接：本会话已达到 token 上限，你的这一轮结束后，会有新的智能体直接接着做。只完成手头的这一步，不要留下仍在运行的后台任务或子智能体。把剩余的工作全部写入待办清单，然后说明已完成和未完成的部分，结束本轮。不要询问是否继续；未完成的目标请保持进行中。"
-  ),
-  wrapUpReminder: both(
-    "Handoff: a fresh agent is still waiting to go on with this work. Start nothing new. Put all that remains in your todo list, and end your turn now with what is done and what is left.",
-    "交接：新的智能体仍在等待接手。不要再开始新的工作。把剩余的工作全部写入待办清单，说明已完成和未完成的部分，现在就结束本轮。"
-  )
-};
-function wrapUpNotice(kind, used, language) {
-  return { summary: writeSummary(kind, { tokens: formatCount(used) })[language], text: TEXT2[kind][language] };
-}
-
 // src/summary/handoff/mid-turn.ts
 var CHECK_MS = 5e3;
 function mayHaveCrossed(context, session) {
@@ -12624,9 +12688,12 @@ function wrapUpNotices(context) {
     if (!agent || turnsLeftAlone.get(session) === turn) return [];
     const decision = decideNow(context, agent, { kind: "step" });
     if (decision.kind !== "ask-to-wrap-up") return [];
-    if (await canStartSuccessor(context, agent)) return [wrapUpNotice(decision.notice, decision.used, context.language)];
-    turnsLeftAlone.set(session, turn);
-    return [];
+    if (!await canStartSuccessor(context, agent)) {
+      turnsLeftAlone.set(session, turn);
+      return [];
+    }
+    askedToEnd.add(session);
+    return [wrapUpNotice(decision.notice, decision.used, context.language)];
   };
 }
 
@@ -13682,6 +13749,13 @@ function startSummary(host, config, language, budgets) {
         if (agent && chain.recordOf(session.id).offer === "budget") onIdle(context, agent);
       }
     },
+    resume() {
+      try {
+        onStart(context, host.idleAgents());
+      } catch (error) {
+        host.fault(error);
+      }
+    },
     run: context.run
   };
 }
@@ -13850,6 +13924,7 @@ async function apply(ctx, row2) {
   );
   keeper = introspect?.budgets;
   notify?.resume();
+  summary?.resume();
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== void 0);
   const settings = startSettings(config, store, running);
   async function status2() {

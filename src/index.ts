@@ -78,6 +78,7 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   )
   keeper = introspect?.budgets
   notify?.resume()
+  summary?.resume()
 
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== undefined)
   const settings = startSettings(config, store, running)

@@ -1,4 +1,5 @@
 /** This subsystem's lines in `/pacer`, and its notes on keys that another key leaves without effect. */
+import { formatExactDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
 import type { BudgetUse } from '../shared/ports/budget.ts'
 import { exactPercent } from '../shared/shares.ts'
@@ -28,6 +29,14 @@ const NO_TOOLS = {
   zh: 'introspect.tools 为 false，智能体不做预估，也不会收到超时报告。',
 }
 
+/** Whoever writes `budget: 3600` means an hour. */
+const SHORTEST_LIKELY_BUDGET_MS = 60_000
+
+const shortBudget = (ms: number): Bilingual => ({
+  en: `The budget is only ${formatExactDuration(ms)}. In the patch file a number with no unit is milliseconds, so write 30m or 2h.`,
+  zh: `预算只有 ${formatExactDuration(ms)}。补丁文件中不带单位的数字按毫秒计，请写成 30m 或 2h。`,
+})
+
 const inBoth = (say: (language: Language) => string): Bilingual => ({ en: say('en'), zh: say('zh') })
 
 export function statusLines(config: IntrospectConfig, { dormantBy, budget, isPaused }: SessionState): Bilingual[] {
@@ -41,5 +50,7 @@ export function statusLines(config: IntrospectConfig, { dormantBy, budget, isPau
   ].flatMap((line) => line || [])
 }
 
-export const introspectNotes = ({ tools }: IntrospectConfig): SettingNote[] =>
-  tools ? [] : [{ key: 'introspect.tools', text: NO_TOOLS }]
+export const introspectNotes = ({ tools, budget = Infinity }: IntrospectConfig): SettingNote[] => [
+  ...(tools ? [] : [{ key: 'introspect.tools', text: NO_TOOLS }]),
+  ...(budget < SHORTEST_LIKELY_BUDGET_MS ? [{ key: 'introspect.budget', text: shortBudget(budget) }] : []),
+]

@@ -10,7 +10,7 @@ import type { ChainPorts } from './chain.ts'
 import { handoffCommand } from './command.ts'
 import type { SummaryConfig } from './config.ts'
 import { Attempts } from './handoff/attempts.ts'
-import { onCompacted, onIdle } from './handoff/automatic.ts'
+import { onCompacted, onIdle, onStart } from './handoff/automatic.ts'
 import { endsRun, type HandoffContext, type HandoffHost, predecessorOf } from './handoff/context.ts'
 import { Machine } from './handoff/machine.ts'
 import { wrapUpNotices } from './handoff/mid-turn.ts'
@@ -35,6 +35,7 @@ type SummaryHost = HandoffHost &
     | 'follow'
     | 'onLoad'
     | 'onIdle'
+    | 'idleAgents'
     | 'onInput'
     | 'addCommand'
     | 'addToolFor'
@@ -46,6 +47,8 @@ export interface Handoffs extends Subsystem {
   forBudgets: BudgetHandoffs
   handlers: Handlers<keyof HandoffEndpoints>
   links: HandoffLinks
+  /** Goes on with what a reload interrupted. Call it once the other subsystems have started. */
+  resume(): void
   run: Pick<HeadlessRun, 'end' | 'successorIds'>
 }
 
@@ -130,6 +133,13 @@ export function startSummary(
         const agent = host.agentOf(session)
         if (agent && chain.recordOf(session.id).offer === 'budget') onIdle(context, agent)
       },
+    },
+    resume() {
+      try {
+        onStart(context, host.idleAgents())
+      } catch (error) {
+        host.fault(error)
+      }
     },
     run: context.run,
   }

@@ -4,8 +4,15 @@ import type { Goal } from '../shared/ports/agent.ts'
 import type { Session } from '../shared/ports/session.ts'
 import type { Bilingual, Caution, HandoffView, LinkedSession, SessionLink } from '../shared/wire.ts'
 import { type HandoffContext, predecessorOf, progressNow, recordOf, situationOf } from './handoff/context.ts'
-import { COMPACTION_OFFER, OFFER, OUTCOME } from './handoff/outcome-text.ts'
-import { goalCanMove, leavesPlanMode, type Situation, unattendedHandoffs, unattendedLimit } from './trigger/decide.ts'
+import { COMPACTION_OFFER, OFFER, OUTCOME, STRANDED_OFFER } from './handoff/outcome-text.ts'
+import {
+  goalCanMove,
+  isStranded,
+  leavesPlanMode,
+  type Situation,
+  unattendedHandoffs,
+  unattendedLimit,
+} from './trigger/decide.ts'
 import { thresholdNotes } from './trigger/notes.ts'
 import { isCrossed, isSpent, shareOf, startOf } from './trigger/threshold.ts'
 import { CAUTION, LINE } from './view-text.ts'
@@ -53,7 +60,11 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
   const progress = progressNow(context, session, record)
   // The threshold may have been raised since the offer.
   const cause = progress && !isCrossed(progress) ? undefined : record.offer
-  const offer = cause ? OFFER[cause](record) : record.compactionOffer === 'open' ? COMPACTION_OFFER : null
+  const isOpen = progress !== null && isCrossed(progress) && !isSpent(record, config) && !attempt
+  const offer =
+    (cause && OFFER[cause](record)) ??
+    (isOpen && isStranded(record, context.usageOf(session)) ? STRANDED_OFFER : undefined) ??
+    (record.compactionOffer === 'open' ? COMPACTION_OFFER : null)
   return {
     revision: revisionOf(context, session.id),
     metric: config.metric,
@@ -99,13 +110,13 @@ export async function describeHandoff(context: HandoffContext, session: Session)
   const goalStays = view.cautions.find(({ kind }) => kind === 'goal-stays')
   const usage = context.usageOf(session)
   const unattended = unattendedHandoffs(recordOf(context, session), usage)
-  const isStranded = usage.wrapUp.stoppedAt !== undefined && !view.pass && !view.to
+  const workWaits = isStranded(recordOf(context, session), usage) && !view.pass && offer !== STRANDED_OFFER
   const lines = [
     progress ? LINE.progress(progress, view) : LINE.unmeasured,
     compactsFirst && LINE.compactsFirst,
     view.blocked,
     usage.wrapUp.isAwaited && LINE.askedToWrapUp,
-    isStranded && LINE.stranded,
+    workWaits && LINE.stranded,
     view.pass && LINE.underWay,
     view.queued && !view.pass && LINE.queued,
     view.hasDraft && LINE.draft,

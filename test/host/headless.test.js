@@ -5,6 +5,7 @@ import { onBothHosts } from '../rig/both-hosts.ts'
 import { call, Host } from '../rig/host.ts'
 import { texts } from '../rig/protocols.ts'
 import { deepseekKey } from '../support/fake-secrets.js'
+import { recorderFor } from '../support/notified.js'
 
 const CONFIG = { locale: 'en', summary: { thresholdTokens: 50_000 } }
 const look = (pattern, input) => call('glob', { pattern }, { usage: { input } })
@@ -82,6 +83,38 @@ onBothHosts((dsh, testOnce) => {
     assert.ok(!stderr.includes(deepseekKey()))
     assert.deepEqual([code, stdout], [1, 'One is left.\n'])
     assert.match(said.join('\n'), new RegExp(`The last agent, ${ids[1]}, did not complete its turn \\(AUTH: `))
+  })
+
+  test('an agent whose handoff is held up by a job goes on, and its answer ends the run', async () => {
+    const serve = call('bash', { command: 'sleep 600', description: 'Serve', run_in_background: true })
+    const { code, stdout, stderr, ids } = await run(
+      [...untilAsked(serve), 'One is left.', 'All is ported.'],
+      'Port them',
+    )
+    assert.deepEqual([code, stdout, ids.length], [0, 'All is ported.\n', 1], stderr)
+  })
+
+  testOnce("a budget follows a goal through a handoff, holds the goal's rounds and is notified", async (t) => {
+    const notified = recorderFor(t)
+    const introspect = { budget: '15 seconds', pauseAtBudget: 'yes', tools: 'no' }
+    host.setConfig({ ...CONFIG, introspect, notify: { command: notified.command } })
+    const goal = call('create_goal', { objective: 'Port all the modules', max_goal_rounds: 9 })
+    const untilSpent = async () => {
+      await notified.first(2)
+      return 'Out of time.'
+    }
+    const { code, stdout, stderr, said, requests } = await run(
+      [goal, ...untilAsked('Two are left.'), 'One is left.', untilSpent],
+      'Port them',
+    )
+    assert.deepEqual([code, stdout], [0, 'Two are left.\nOut of time.\n'], stderr)
+    assert.deepEqual(
+      requests.map(({ length }) => length),
+      [4, 2],
+    )
+    assert.match(texts(requests[1][0].body).at(-1), /^Time budget: .* left of the 15s/)
+    assert.match(said.join('\n'), /so the goal gets no more rounds/)
+    assert.deepEqual(notified.events(), ['handoff-made', 'budget'])
   })
 
   testOnce('the run succeeds if its last agent does, although the first one failed', async () => {

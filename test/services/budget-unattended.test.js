@@ -1,8 +1,9 @@
 // A budget in a run that nobody watches: from the config, across handoffs and compactions, and holding a goal.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { CROSS, startHandoffs, THRESHOLD } from '../support/handoffs.js'
+import { briefOf, CROSS, startHandoffs, THRESHOLD } from '../support/handoffs.js'
 import { onBothHosts, textOf, until } from '../support/services.js'
+import { step } from '../support/steps.js'
 import { linesOf, startMain, think, timeText, toldOfBudget as told, work } from '../support/timing.js'
 
 /** With introspect on. `summary` adds to that section of the config. */
@@ -182,4 +183,26 @@ test('where nobody can look at the goal, stderr says why it stopped', async (t) 
     said.mock.calls.map(({ arguments: [line] }) => line).filter((line) => line.includes('budget')),
     ['dsh-pacer: The time budget is used up (3s of 2s), so the goal gets no more rounds.'],
   )
+})
+
+test('/pacer points out a budget that was probably meant in seconds', async (t) => {
+  const { dsh, pacer } = await start(t, { budget: 3600 })
+  assert.match(await pacer(), /The budget is only 3\.6s\. .* milliseconds/)
+  await dsh.load({ introspect: { budget: '2 hours' } })
+  assert.doesNotMatch(await pacer(), /The budget is only/)
+})
+
+test('a budget that runs out while the agent wraps up holds the goal, the handoff and the old agent', async (t) => {
+  const bench = await start(t, { budget: '1m', pauseAtBudget: true }, { with: ['goals'] })
+  const { dsh, main, workers, record } = bench
+  pursue(dsh, main, 5, step(THRESHOLD), work(70_000), 'The printer is left.')
+  await blockedBy(dsh, main, 'pacer-budget')
+  await main.idle()
+  assert.deepEqual([main.sent().length, workers()], [3, []])
+  await main.command('/time budget 1h')
+  await until(() => record().to.length === 1, 'the handoff')
+  const successor = await bench.successorOf()
+  assert.match(briefOf(successor), /Go straight on/)
+  await blockedBy(dsh, successor, 'round-limit')
+  assert.deepEqual([main.sent().length, rounds(successor)], [3, 4])
 })

@@ -8,7 +8,8 @@ import { bash, briefOf, costing, heldReply, startHandoffs, THRESHOLD } from '../
 import { isOurs, onBothHosts, textOf, until } from '../support/services.js'
 import { step, steps, todos } from '../support/steps.js'
 
-const wrapUps = (session) => session.notices().filter((text) => /^(?:Handoff: |交接：)/.test(text))
+const isGoOn = (text) => text.startsWith('Handoff: no fresh agent')
+const wrapUps = (session) => session.notices().filter((text) => /^(?:Handoff: |交接：)/.test(text) && !isGoOn(text))
 const endsWithNotice = ({ messages }) => textOf(messages.at(-1)).startsWith('Handoff: ')
 const noticedSteps = (session) =>
   session.sent().flatMap((request, index) => (endsWithNotice(request) ? [index + 1] : []))
@@ -90,15 +91,14 @@ for (const metric of ['total', 'context']) {
 }
 
 test('a threshold that is raised after the notice stops the handoff, and its crossing gets a notice of its own', async (t) => {
-  const { main, reload, pacer, workers, record } = await startHandoffs(t)
+  const { main, reload, workers, record } = await startHandoffs(t)
   const last = heldReply()
-  main.prompt('Port it', [step(THRESHOLD), last.reply])
+  main.prompt('Port it', [step(THRESHOLD), last.reply, 'Ported.'])
   await last.asked
   await reload({ thresholdTokens: 3 * THRESHOLD })
   last.answer('The printer is left.')
   await main.idle()
-  assert.deepEqual(workers(), [])
-  assert.match(await pacer(), /handoff that has not happened, so the work waits/)
+  assert.deepEqual([workers(), main.notices().filter(isGoOn).length, main.sent().length], [[], 1, 3])
   await main.turn('Go on', [step(2 * THRESHOLD), 'Still the printer.'])
   assert.deepEqual([wrapUps(main), record().to.length], [[wrapUps(main)[0], wrapUps(main)[0]], 1])
 })
@@ -115,6 +115,73 @@ test('after a turn that was asked to end, a failed summary call does not stop th
   await main.turn('Port it', [step(THRESHOLD), 'The printer is left.'])
   assert.match(briefOf(await successorOf()), /Go straight on[^]*The printer is left\./)
   assert.match(await pacer(), /Handed off to session.*summary/)
+})
+
+describe('when the handoff does not follow the end of the turn', () => {
+  /** Resolves while the summary is being written. */
+  async function atSummary({ dsh, main }) {
+    const summary = heldReply()
+    dsh.llm.script('aux', summary.reply)
+    main.prompt('Port it', [step(THRESHOLD), 'The printer is left.'])
+    await summary.asked
+  }
+
+  onBothHosts('because a job was left running, the agent is told once to go on', async (t, host) => {
+    const { main, pacer, workers } = await startHandoffs(t, {}, { host, with: ['bash', 'jobs'] })
+    const serve = bash('sleep 600', { run_in_background: true })
+    const { unused } = await main.turn('Port it', [
+      step(THRESHOLD),
+      serve,
+      'The printer is left.',
+      ...steps(7),
+      'Ported.',
+    ])
+    await main.idle()
+    assert.deepEqual([unused.length, workers(), main.events('turn/start').length], [0, [], 2])
+    assert.ok(isGoOn(textOf(main.sent()[3].messages.at(-1))))
+    assert.doesNotMatch(await pacer(), /work waits/)
+  })
+
+  onBothHosts('because the attempt failed, the agent goes on', async (t, host) => {
+    const { dsh, main, record } = await startHandoffs(t, { maxConsecutiveFailures: 1 }, { host })
+    t.mock.method(dsh.ctx.sessionTitle, 'rename', () => assert.fail('no room'))
+    await main.turn('Port it', [step(THRESHOLD), 'The printer is left.', 'Ported.'])
+    await main.idle()
+    assert.deepEqual([record().last.kind, main.notices().filter(isGoOn).length, main.sent().length], ['failed', 1, 3])
+  })
+
+  onBothHosts('because of a reload, it starts again at once', async (t, host) => {
+    const bench = await startHandoffs(t, {}, { host })
+    await atSummary(bench)
+    await bench.reload({ maxUnattended: 9 })
+    await until(() => bench.record().to.length === 1, 'the handoff')
+    assert.match(briefOf(await bench.successorOf()), /Go straight on/)
+    assert.equal(bench.main.sent().length, 2)
+  })
+
+  test('because the person cancelled it, nothing runs, not even after a reload', async (t) => {
+    const bench = await startHandoffs(t)
+    await atSummary(bench)
+    await bench.main.command('/handoff --cancel')
+    await bench.main.idle()
+    await bench.main.command('/handoff --dismiss')
+    await bench.reload({ maxUnattended: 9 })
+    await bench.main.idle()
+    assert.deepEqual([bench.main.sent().length, bench.workers()], [2, []])
+  })
+
+  test('because of a restart, the header says that the work waits until that is dismissed', async (t) => {
+    const bench = await startHandoffs(t, {}, { with: ['channel'] })
+    const { dsh, main, ask } = bench
+    await atSummary(bench)
+    await dsh.flush()
+    await dsh.restart({ crash: true })
+    assert.match((await ask('handoff', main)).value.offer.en, /so the work waits/)
+    assert.equal((await bench.pacer()).match(/work waits/g).length, 1)
+    await bench.reload({ maxUnattended: 9 })
+    await ask('handoff-dismiss', main)
+    assert.deepEqual([(await ask('handoff', main)).value.offer, bench.workers()], [null, []])
+  })
 })
 
 describe('there is no notice', () => {

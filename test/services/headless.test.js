@@ -1,7 +1,7 @@
 // Which headless tasks get a successor, and how the run then ends. host/headless.test.js runs the real profile.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { bash, costing, CROSS, heldReply, startHandoffs, THRESHOLD } from '../support/handoffs.js'
+import { costing, CROSS, heldReply, startHandoffs, THRESHOLD } from '../support/handoffs.js'
 import { registerOtherAgent } from '../support/other-agent.js'
 import { call, onBothHosts, startServices, until } from '../support/services.js'
 import { step, steps, todos } from '../support/steps.js'
@@ -131,17 +131,17 @@ test("another program's answer ends the run too", async (t) => {
 
 describe('the run fails', () => {
   test('when the agent ended its turn for a handoff that did not happen', async (t) => {
-    const { main, exit } = await startRun(t, {}, { host: '0.2', with: ['bash', 'jobs'] })
-    await main.turn('Port it', [
-      step(THRESHOLD),
-      bash('sleep 600', { run_in_background: true }),
-      'The printer is left.',
-    ])
+    const { dsh, main, exit } = await startRun(t, {}, { host: '0.2' })
+    const summary = heldReply()
+    dsh.llm.script('aux', summary.reply)
+    main.prompt('Port it', [step(THRESHOLD), 'The printer is left.'])
+    await summary.asked
     assert.deepEqual(await exit(), {
       stdout: '',
       stderr: [
         'The task is not finished: main ended its turn for a handoff that did not happen.',
         'To go on from here, run dsh with --session-id main',
+        'The handoff was dropped, because dsh-pacer was reloaded or stopped.',
       ],
       code: 1,
     })

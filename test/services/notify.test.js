@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { CROSS, heldReply, THRESHOLD } from '../support/handoffs.js'
+import { CROSS, heldReply, overflow, THRESHOLD } from '../support/handoffs.js'
 import { recorderFor } from '../support/notified.js'
 import { call, onBothHosts, startServices, until } from '../support/services.js'
 import { allow, work } from '../support/timing.js'
@@ -144,7 +144,7 @@ onBothHosts('a handoff is told when it is offered and when it is made', async (t
   await main.command('/handoff --preview')
   assert.deepEqual(await events(), ['handoff-offered'])
   await main.command('/handoff')
-  assert.match((await notified.first(4)).at(-1).text, /^Handed off/)
+  assert.match((await notified.first(4)).at(-1).text, /^Handed off.* The successor is “handoff: .+”\.$/)
   assert.deepEqual(await events(), ['handoff-offered', 'handoff-made'])
 })
 
@@ -154,6 +154,15 @@ onBothHosts('a failed handoff is told, and notify.on leaves the other events out
   await main.turn('Go', [{ ...CROSS, delayMs: 6 * MINUTE }])
   await notified.first(1)
   assert.deepEqual(await events(), ['handoff-failed'])
+})
+
+test('a successor that needs a shorter brief is still one handoff', async (t) => {
+  const { dsh, main, notified, events } = await start(t, handoffs())
+  dsh.llm.script('any', overflow())
+  await main.turn(`Port these: ${'one more module, '.repeat(900)}`, [CROSS])
+  await until(async () => /shorter one/.test((await main.command('/pacer')).text), 'the shorter brief')
+  await notified.first(1)
+  assert.deepEqual(await events(), ['handoff-made'])
 })
 
 test('a dry run tells nothing', async (t) => {

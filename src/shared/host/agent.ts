@@ -3,8 +3,9 @@ import type { Reporter } from '../health.ts'
 import { asObject, asText } from '../json.ts'
 import type { Agent, AgentPorts, GivenTitle, Goal, HeldGoal, Stops, WorkItem } from '../ports/agent.ts'
 import type { Route } from '../ports/model.ts'
+import type { Notice } from '../ports/session.ts'
 import type { SessionLink } from '../wire.ts'
-import { isFromGuest, isFromPerson } from './log/messages.ts'
+import { isFromGuest, isFromPerson, toMessage } from './log/messages.ts'
 import { type HostSession, sessionOf } from './log/session.ts'
 import { contained, required } from './services.ts'
 import type { DshAgent, DshContext, DshGoal, GoalRef, PlanMode } from './shapes.ts'
@@ -71,6 +72,10 @@ export class HostAgent implements Agent {
   hasInput(): boolean {
     const { nextTurn, nextStep } = this.raw.inbox
     return nextTurn.length > 0 || nextStep.some((message) => isFromPerson(message.source))
+  }
+
+  wake(notice: Notice): void {
+    this.raw.followup(toMessage(this.raw.session, notice))
   }
 
   whileIdle<T>(job: (stops: Stops) => Promise<T>): Promise<T> | undefined {
@@ -173,15 +178,15 @@ export class HostAgent implements Agent {
 }
 
 export function agentPorts(ctx: DshContext, reporter: Reporter): AgentPorts {
+  const agentsThatAre = (wanted: DshAgent['status']): Agent[] =>
+    (ctx.get('agents')?.list() ?? []).filter(({ status }) => status === wanted).map((raw) => new HostAgent(ctx, raw))
   return {
     agentOf(session) {
       const agent = ctx.get('agents')?.get(session.id)
       return agent && new HostAgent(ctx, agent)
     },
-    runningAgents: () =>
-      (ctx.get('agents')?.list() ?? [])
-        .filter(({ status }) => status === 'running')
-        .map((raw) => new HostAgent(ctx, raw)),
+    runningAgents: () => agentsThatAre('running'),
+    idleAgents: () => agentsThatAre('idle'),
     onLoad(listener) {
       const onCreated = ({ agent }: { agent: DshAgent }): void => listener(new HostAgent(ctx, agent))
       ctx.on('agent/created', contained(reporter, onCreated))

@@ -1,7 +1,7 @@
 /** A live agent, with its goal and the work that it has running. */
 import type { SessionLink } from '../wire.ts'
 import type { Route } from './model.ts'
-import type { Session } from './session.ts'
+import type { Notice, Session } from './session.ts'
 import type { Workspace } from './workspace.ts'
 
 export interface Goal {
@@ -59,6 +59,8 @@ export interface Agent {
   hasGuestInput(): boolean
   /** A message is queued that will start or steer a turn. */
   hasInput(): boolean
+  /** Starts a turn with this notice, once the agent is free. */
+  wake(notice: Notice): void
   /** Runs `job` while prompts wait. Undefined, and no job, when a turn or other work is running. */
   whileIdle<T>(job: (stops: Stops) => Promise<T>): Promise<T> | undefined
   /** Whether the agent is in plan mode, or will be from its next turn. It may read the whole log. */
@@ -85,6 +87,8 @@ export interface AgentPorts {
   agentOf(session: Session): Agent | undefined
   /** The agents that are in a turn. */
   runningAgents(): Agent[]
+  /** The loaded agents that are in no turn. */
+  idleAgents(): Agent[]
   /** Called when dsh has created an agent, or has resumed a stored session's. */
   onLoad(listener: (agent: Agent) => void): void
   /** Called in the same tick as the agent goes idle, before dsh queues a goal's next round. */

@@ -51,6 +51,10 @@ const SUMMARIES = {
     en: 'Handoff: at {tokens} tokens, the agent was reminded to end its turn',
     zh: '交接：已达 {tokens} 个 token，已再次提醒智能体结束本轮',
   },
+  goOn: {
+    en: 'Handoff: it did not happen, so the agent was told to go on',
+    zh: '交接：未能交接，已请智能体继续',
+  },
   shorterBrief: {
     en: 'Shorter handoff brief, in place of one that did not fit',
     zh: '较短的交接说明，取代放不下的那份',

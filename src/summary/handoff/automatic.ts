@@ -6,9 +6,10 @@ import type { Confirmed } from '../../shared/wire.ts'
 import { untilAborted } from '../abort.ts'
 import { joined } from '../bilingual.ts'
 import { type Decision, offersAfterCompaction } from '../trigger/decide.ts'
-import type { Attempt } from './attempts.ts'
+import { type Attempt, Dropped } from './attempts.ts'
 import { automaticBrief, briefFromDraft } from './briefing.ts'
 import { decideNow, type HandoffContext, rearmedNow, recordOf, situationOf } from './context.ts'
+import { askedToEnd, goOnIfStranded } from './go-on.ts'
 import { handOff, type Order, outlastSuccessor } from './hand-off.ts'
 import { DROPPED, OBSTACLE, OUTCOME } from './outcome-text.ts'
 import { recover } from './recover.ts'
@@ -26,6 +27,10 @@ function beginHandoff(context: HandoffContext, agent: Agent, confirmed: Confirme
       await outlastSuccessor(context, attempt, await handOff(context, attempt, order))
     } finally {
       await untilAborted(context.host.alertsSent(), attempt.signal).catch(() => undefined)
+      const stop: unknown = attempt.signal.reason
+      // This is done while the agent is held, or a headless run would be over. After a reload `onStart` decides again.
+      if (!(stop instanceof Dropped)) goOnIfStranded(context, agent)
+      else if (stop.dropCause !== 'unload') askedToEnd.delete(agent.session)
     }
   }
   context.attempts.holdingAgent(agent, confirmed ? 'manual' : 'automatic', job)?.catch((error: unknown) => {
@@ -56,14 +61,29 @@ function carryOut(context: HandoffContext, agent: Agent, decision: Decision): vo
   }
 }
 
+function afterTurn(context: HandoffContext, agent: Agent, decision: Decision): void {
+  carryOut(context, agent, decision)
+  if (decision.kind === 'hand-off' || !askedToEnd.has(agent.session)) return
+  const held = agent.whileIdle(async () => {
+    goOnIfStranded(context, agent)
+    await context.host.alertsSent()
+  })
+  held?.catch(context.host.fault)
+}
+
 /** An attempt begins in this very tick. A tick later the headless profile has exited, or a goal has queued its next round. */
 export function onIdle(context: HandoffContext, agent: Agent): void {
   context.machine.forgetEndedDryRun()
   const decision = decideNow(context, agent, { kind: 'idle' })
-  if (decision.kind !== 'recover') return carryOut(context, agent, decision)
+  if (decision.kind !== 'recover') return afterTurn(context, agent, decision)
   recover(context, agent)
-    .then(() => carryOut(context, agent, decideNow(context, agent, { kind: 'idle' })))
+    .then(() => afterTurn(context, agent, decideNow(context, agent, { kind: 'idle' })))
     .catch(context.host.fault)
+}
+
+/** Takes up the handoffs that a reload came in the way of, after their agents had been asked to end their turns. */
+export function onStart(context: HandoffContext, idleAgents: readonly Agent[]): void {
+  for (const agent of idleAgents) if (askedToEnd.has(agent.session)) onIdle(context, agent)
 }
 
 export function onCompacted(context: HandoffContext, session: Session): void {

@@ -31,6 +31,12 @@ export interface HandedOff extends Started {
   outcome: Bilingual
 }
 
+interface Sent {
+  started: Watched
+  pending: Pending
+  title: string
+}
+
 /** The outcome is recorded however it ends. It rejects with a Refusal if no successor got the brief. */
 export async function handOff(context: HandoffContext, attempt: Attempt, order: Order): Promise<HandedOff> {
   const { host, machine } = context
@@ -38,7 +44,7 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
   let brief: ReadyBrief
   let substitutes: Substitutes
   let wasBusy: boolean
-  let sent: { started: Watched; pending: Pending }
+  let sent: Sent
   try {
     // What is bound to fail does so here, before the summary call is paid for.
     const kind = successorKindFor(context, session)
@@ -55,6 +61,8 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
 
   // The successor has its brief, so nothing below may fail the attempt: that would lead to a second successor.
   const { started, pending } = sent
+  // A title is cut short, so it could end in half of a secret, which a notification's own cleaning would miss.
+  const title = context.config().redactSecrets ? sent.title : undefined
   const { successor, goalRemark } = await moveGoalAndFlush(context, attempt, started.link)
   const remindersRemark = await moveReminders(context, session, started.link)
   const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn)
@@ -68,7 +76,7 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
     wasBusy ? OUTCOME.stillBusy : undefined,
     sameTurn && OUTCOME.sameTurn(sameTurn.link),
   )
-  await machine.apply(session.id, { kind: 'handed-off', pending, text: outcome })
+  await machine.apply(session.id, { kind: 'handed-off', pending, text: outcome, title })
   const recorded = recordFirstRequest(context, session, started, outcome)
   return { ...started, firstTurnEnded: started.firstTurnEnded.then(() => recorded), successor, outcome }
 }
@@ -78,7 +86,7 @@ async function startSuccessor(
   context: HandoffContext,
   attempt: Attempt,
   { kind, brief, confirmed }: { kind: SuccessorKind; brief: ReadyBrief; confirmed: Confirmed | undefined },
-): Promise<{ started: Watched; pending: Pending }> {
+): Promise<Sent> {
   const { host, machine } = context
   const { agent, signal } = attempt
   const { session } = agent
@@ -124,7 +132,7 @@ async function startSuccessor(
     if (started.link.sessionId !== successorId) await machine.apply(started.link.sessionId, tookOver)
     // In doubt the brief counts as taken, because to fail now would be to send it twice.
     if (await briefIsLost(context, started, signal).catch(host.fault)) throw new Refusal(OUTCOME.briefLost)
-    return { started, pending: pendingFor(started.link) }
+    return { started, pending: pendingFor(started.link), title }
   } catch (error) {
     await releaseSuccessor(context, session, successorId)
     throw error

@@ -2,6 +2,7 @@
 import { Refusal } from '../../shared/language.ts'
 import type { Alert, Alerts } from '../../shared/ports/alerts.ts'
 import type { Bilingual } from '../../shared/wire.ts'
+import { joined } from '../bilingual.ts'
 import { OFFER, OUTCOME } from './outcome-text.ts'
 import type { HandoffRecord } from './record.ts'
 import { DryRunStore, type Store } from './store.ts'
@@ -33,7 +34,11 @@ function alertFor(before: State, event: HandoffEvent, record: HandoffRecord): Al
     return { event: 'handoff-offered', sessionId, text: OFFER[event.cause](record) }
   if (!last || last === before.record.last || before.attempt?.purpose === 'preview') return undefined
   if (last.kind !== 'done' && last.kind !== 'failed') return undefined
-  return { event: last.kind === 'done' ? 'handoff-made' : 'handoff-failed', sessionId, text: last.text }
+  if (last.kind === 'failed') return { event: 'handoff-failed', sessionId, text: last.text }
+  // The successor's need for a shorter brief is no second handoff.
+  if (event.kind !== 'handed-off') return undefined
+  const title = event.title === undefined ? undefined : OUTCOME.successorTitle(event.title)
+  return { event: 'handoff-made', sessionId, text: joined(last.text, title) }
 }
 
 export class Machine {

@@ -5,6 +5,7 @@ import { untilAborted } from '../abort.ts'
 import { isCrossed } from '../trigger/threshold.ts'
 import { wrapUpNotice } from '../trigger/wrap-up-text.ts'
 import { decideNow, type HandoffContext, progressNow, successorKindFor } from './context.ts'
+import { askedToEnd } from './go-on.ts'
 import { newRecord } from './record.ts'
 
 /** How long a step waits to learn whether a successor can be started. */
@@ -39,8 +40,11 @@ export function wrapUpNotices(context: HandoffContext): (session: Session, step:
     if (!agent || turnsLeftAlone.get(session) === turn) return []
     const decision = decideNow(context, agent, { kind: 'step' })
     if (decision.kind !== 'ask-to-wrap-up') return []
-    if (await canStartSuccessor(context, agent)) return [wrapUpNotice(decision.notice, decision.used, context.language)]
-    turnsLeftAlone.set(session, turn)
-    return []
+    if (!(await canStartSuccessor(context, agent))) {
+      turnsLeftAlone.set(session, turn)
+      return []
+    }
+    askedToEnd.add(session)
+    return [wrapUpNotice(decision.notice, decision.used, context.language)]
   }
 }

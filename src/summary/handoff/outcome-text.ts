@@ -62,6 +62,11 @@ export const OFFER: Record<OfferCause, About> = {
     ),
 }
 
+export const STRANDED_OFFER = both(
+  'The agent ended its turn for a handoff that has not happened, so the work waits. Hand off, or tell it to go on.',
+  '智能体为交接结束了本轮，但交接没有发生，工作已停下。请交接，或让它继续。',
+)
+
 export const COMPACTION_OFFER = both(
   'dsh has compacted this session twice, and each compaction loses detail. A successor would start from your own words, and could look up the rest.',
   'dsh 已两次压缩本会话，每次压缩都会丢失细节。继任者会从你的原话开始，并能回查其余内容。',
@@ -116,6 +121,7 @@ export const OUTCOME = {
     subagent
       ? both(`Handed off to subagent ${sessionId}.`, `已交接给子智能体 ${sessionId}。`)
       : both(`Handed off to session ${sessionId}.`, `已交接给会话 ${sessionId}。`),
+  successorTitle: (title: string) => both(`The successor is “${title}”.`, `继任者是“${title}”。`),
   unconfirmed: both(
     'dsh stopped during a handoff, and whether its successor started is unknown, so no other was started. Use /handoff if there is none.',
     'dsh 在交接途中停止，无法确认继任者是否已启动，因此没有再启动一个。若没有继任者，请使用 /handoff。',

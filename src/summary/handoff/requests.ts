@@ -3,7 +3,7 @@ import { Refusal } from '../../shared/language.ts'
 import type { Agent } from '../../shared/ports/agent.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { Confirmed } from '../../shared/wire.ts'
-import { type Obstacle, obstacleToBrief } from '../trigger/decide.ts'
+import { isStranded, type Obstacle, obstacleToBrief } from '../trigger/decide.ts'
 import { decideNow, type HandoffContext, rearmedNow, recordOf, situationOf } from './context.ts'
 import { handOff, type HandedOff, type Order } from './hand-off.ts'
 import { DROPPED, OBSTACLE, REFUSE } from './outcome-text.ts'
@@ -75,7 +75,9 @@ export async function dismiss(
   session: Session,
 ): Promise<'offer' | 'compactionOffer' | 'failure'> {
   const { machine } = context
-  const { offer, compactionOffer, last } = recordOf(context, session)
+  const record = recordOf(context, session)
+  const { compactionOffer, last } = record
+  const offer = record.offer !== undefined || isStranded(record, context.usageOf(session))
   const hasFailed = last?.kind === 'failed'
   const followsCompaction = compactionOffer === 'open'
   if (!offer && !followsCompaction && !hasFailed) throw new Refusal(REFUSE.noOffer)

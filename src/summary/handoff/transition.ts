@@ -44,7 +44,8 @@ export type HandoffEvent =
   | { kind: 'successor-reserved'; pending: Pending }
   /** The successor never got its brief. Without a `spareId` the person has made that session their own. */
   | { kind: 'successor-released'; spareId: string | undefined }
-  | { kind: 'handed-off'; pending: Pending; text: Bilingual }
+  /** The successor's `title` is not stored. A notification gives it, because the person cannot find a session by its id. */
+  | { kind: 'handed-off'; pending: Pending; text: Bilingual; title?: string | undefined }
   /** It follows `handed-off` if the successor needed a shorter brief, or got no reply from the model. */
   | {
       kind: 'first-request-ended'

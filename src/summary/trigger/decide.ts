@@ -195,6 +195,17 @@ function whenStepping(state: State, now: Situation): Decision {
   return notice && !offerCause(record, now) ? { kind: 'ask-to-wrap-up', notice, used: progress.used } : NOTHING
 }
 
+/** Whether the latest turn ended because of our notice, and no successor has or may have taken its work. */
+export const isStranded = ({ to, pending, unconfirmed }: HandoffRecord, { wrapUp }: Situation['usage']): boolean =>
+  wrapUp.stoppedAt !== undefined && to.length === 0 && !pending && !unconfirmed
+
+/** The offers that come of something that the person has just done. The work then waits for their choice. */
+const PERSON_DECIDES = new Set<OfferCause | undefined>(['cancelled', 'archived', 'draft', 'confirm'])
+
+/** Whether the agent must be told to go on, because its work would otherwise have stopped only for our sake. */
+export const mustGoOn = (record: HandoffRecord, now: Situation): boolean =>
+  isStranded(record, now.usage) && !PERSON_DECIDES.has(record.offer) && !now.hasInput && !now.isPausedByBudget
+
 /** Why no brief can be written for the person now, whether it is to be sent or only shown. */
 export function obstacleToBrief({ record, attempt }: State, { usage }: Situation): Obstacle | undefined {
   if (usage.turn === 0) return 'empty'

@@ -20,7 +20,17 @@ const TEXT = {
       'Put all that remains in your todo list, and end your turn now with what is done and what is left.',
     '交接：新的智能体仍在等待接手。不要再开始新的工作。把剩余的工作全部写入待办清单，说明已完成和未完成的部分，现在就结束本轮。',
   ),
+  goOn: both(
+    'Handoff: no fresh agent can take over for now, so go on with what is left in this session. ' +
+      'If nothing is left, give your final answer again.',
+    '交接：目前无法由新的智能体接手，请在本会话中继续完成剩余的工作。若已没有剩余的工作，请再给出一次最终答复。',
+  ),
 }
+
+export const goOnNotice = (language: Language): Notice => ({
+  summary: writeSummary('goOn', {})[language],
+  text: TEXT.goOn[language],
+})
 
 /** `WrapUp` reads `used` back from the summary. */
 export function wrapUpNotice(kind: WrapUpKind, used: number, language: Language): Notice {
