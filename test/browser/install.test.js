@@ -26,6 +26,8 @@ describe('the Plugins page', { skip: DEFAULT_DSH.generation === 'rc.8' && 'needs
     assert.equal(await session.command('/pacer'), undefined)
     const ui = await web.open(t, session)
     const { page } = ui
+    // The sidebar unfolds a workspace only once the page has opened one of its sessions.
+    await shows(page.getByRole('treeitem').getByText('Parser', { exact: true }), 'Parser')
 
     await button(page.getByRole('navigation'), 'Plugins').click()
     await button(page, 'Add plugin').click()

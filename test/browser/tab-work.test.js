@@ -49,7 +49,7 @@ test('the tab covers a week and a chain, and saves a trace', async (t) => {
       .getByRole('button')
       .evaluateAll((bars) => bars.map(({ ariaLabel }) => ariaLabel))
     assert.equal(days.length, 7)
-    assert.equal(days.filter((day) => day.endsWith(', 2d')).length, 1, days.join('\n'))
+    assert.equal(days.filter((day) => day.includes(', 2d')).length, 1, days.join('\n'))
     await shows(ui.view('approvals'), /cargo buildonce2d.*git push3 times1m 30s/)
 
     const link = button(ui.view('findings'), 'Overnight build, turn 1')

@@ -59,7 +59,8 @@ for (const target of ['session', 'subagent']) {
       await main.turn('Go', [call('working_directory', { cd: worktree })])
       const handOff = async () => {
         const { text } = await main.command('/handoff')
-        const request = await until(() => dsh.llm.requests.find(({ sessionId: id }) => id && id !== 'main'), text)
+        const isSuccessors = ({ kind, sessionId }) => kind === 'agent' && sessionId !== 'main'
+        const request = await until(() => dsh.llm.requests.find(isSuccessors), text)
         const directory = /Current working directory: "(.*)"/.exec(request.messages.map(textOf).join('\n'))[1]
         return { text, directory }
       }

@@ -14,7 +14,9 @@ test('a migrated log folds to the same archive, stored or resumed, and no report
   const host = await startHost(t, 'rc.8', STORY)
   const { dsh, main } = host
   await playTurns(host)
-  const views = () => Promise.all(['archive', 'overview', 'handoff'].map((view) => host.read(view, main)))
+  // The handoff's revision also tells whether the session has a live agent, which a restart changes.
+  const read = async (view) => ({ ...(await host.read(view, main)), ...(view === 'handoff' && { revision: null }) })
+  const views = () => Promise.all(['archive', 'overview', 'handoff'].map(read))
   const before = await views()
   const [notices, oldReport] = [
     main.notices(),
@@ -35,9 +37,10 @@ test('a migrated log folds to the same archive, stored or resumed, and no report
   assert.notEqual(report.seq, oldReport.seq)
 
   await main.turn('After the upgrade.')
-  // The story ends on a compaction, so one notice follows that carries the person's words over.
-  assert.deepEqual(main.notices().slice(0, -1), notices)
-  assert.match(main.notices().at(-1), /^History:/)
+  // The story ends on a compaction, so the person's words are carried over and the budget is told again.
+  assert.deepEqual(main.notices().slice(0, -2), notices)
+  assert.match(main.notices().at(-2), /^History:/)
+  assert.match(main.notices().at(-1), /^Time budget:/)
   await host.assertHealthy(main)
 })
 

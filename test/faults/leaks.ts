@@ -24,6 +24,12 @@ export function tempFiles({ host }: Trial): string[] {
   return readdirSync(host.profileDir, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.tmp'))
 }
 
+/** Whether an earlier, killed dsh left this file, and no scenario has aged it so that the bundle would remove it. */
+function isYoungLeftover({ host }: Trial, path: string): boolean {
+  const writtenAt = statSync(join(host.profileDir, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
+  return writtenAt > 0 && writtenAt < (host.server?.startedAt ?? 0)
+}
+
 /** The bundle spares a young temporary file, which may be another dsh's. Returns how many were young. */
 export function ageLeftovers(trial: Trial): number {
   const paths = tempFiles(trial).map((path) => join(trial.host.profileDir, path))
@@ -43,5 +49,8 @@ export async function checkLeaks(trial: Trial, others: Partial<Census> = {}, tim
   // `timeoutMs` is for what stays behind, so it starts once dsh has taken the edit.
   await expectCensus(trial, { listeners: [] })
   await expectCensus(trial, { ...NOTHING, closedSessions: loaded.closedSessions, ...others }, timeoutMs)
-  assert.deepEqual(tempFiles(trial), [])
+  assert.deepEqual(
+    tempFiles(trial).filter((path) => !isYoungLeftover(trial, path)),
+    [],
+  )
 }

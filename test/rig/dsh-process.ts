@@ -28,6 +28,7 @@ process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')))
 
 /** One run of the dsh executable, with telemetry off. It never outlives a normal exit of this process. */
 export class DshProcess {
+  readonly startedAt = Date.now()
   /** Both streams, as they arrived. */
   output = ''
   ended = false

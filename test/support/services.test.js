@@ -168,7 +168,9 @@ for (const [feature, prove] of Object.entries(PROOFS)) {
 }
 
 onBothHosts('all features run a turn together, and dsh logs no complaint', async (t, host) => {
-  const { dsh, main } = await stock(t, { host, with: Object.keys(FEATURES) })
+  // The persistent shell replaces the ordinary one, and both tools are named bash.
+  const features = Object.keys(FEATURES).filter((name) => name !== 'persistentBash')
+  const { dsh, main } = await stock(t, { host, with: features })
   assert.equal((await main.turn('Go', [call('work')])).reason.kind, 'completed')
   assert.deepEqual(dsh.logged, [])
   dsh.ctx.logger.warn('one %s', 'warning')
