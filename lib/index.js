@@ -748,82 +748,218 @@ function bashCommands(script) {
   return found;
 }
 
-// src/shared/shell/powershell.ts
-var TOKEN = new RegExp(
-  [
-    /(?<skipped><#[^]*?(?:#>|$)|#.*|`\r?\n|<<[^]*|[\d*]?>>?(?:&\d|[ \t]*[^\s;|)}]+))/,
-    /(?<separator>&&|\|\||[;|\n{}()])/,
-    /@'[^]*?(?:\n'@|$)|@"[^]*?(?:\n"@|$)/,
-    /(?:['‘’][^'‘’]*['‘’]?|["“”](?:[^"“”`]|`[^])*["“”]?|`.|(?:\$|\w@)\{[^{}]*\}|[^\s;|{}()'"`<])+/
-  ].map(({ source }) => source).join("|"),
-  "g"
-);
-var LOOP = /^(?:while|do|for|foreach)$/i;
-var KEYWORD = /^(?:if|elseif|else|try|catch|finally|switch|function|param|until|return|throw|break|continue)$/i;
-var EXPRESSION = /^(?:[$@'"‘’“”[\-\d,!+]|\.\w|\w+=)/;
-var unquoted = (word2) => word2.replace(/^(['"])(.*)\1$/s, "$2");
-function commandWords(statement) {
-  const [target = "", ...rest] = statement;
-  const isAssignment = target.startsWith("$") && rest[0] === "=";
-  const tokens = isAssignment ? rest.slice(1) : [target.replace(/^\$[\w:]+=/, ""), ...rest].filter(Boolean);
-  const [first = "", second] = tokens;
-  if (first === "&" || first === ".") return tokens.slice(1).map(unquoted);
-  return EXPRESSION.test(first) || KEYWORD.test(first) || LOOP.test(first) || second === "=" ? [] : tokens.map(unquoted);
+// src/shared/shell/powershell-commands.ts
+function valueOf(args, name3) {
+  const at = args.findIndex((arg) => name3.test(arg.replace(/:.*/s, "")));
+  return /:(.+)/s.exec(args[at] ?? "")?.[1] ?? (at < 0 ? void 0 : args[at + 1]);
 }
-function powershellCommands(script) {
-  const found = [];
-  const blocks = [];
-  let tokens = [];
-  let writesFile2 = false;
-  let loopFollows = false;
-  let startsStatement = false;
-  let lastStatementAt = 0;
-  let followsBracket = false;
-  for (const { 0: token, groups } of `${script}
-`.matchAll(TOKEN)) {
-    writesFile2 ||= /^[\d*]?>>?\s*(?!\$null)[^\s&>]/.test(token);
-    if (groups?.skipped) continue;
-    if (!groups?.separator) {
-      tokens.push(token);
-      continue;
+var positional = (arg = "-") => arg.startsWith("-") ? void 0 : arg;
+function sleepWords(args) {
+  const ms = valueOf(args, /^-m/i);
+  const amount2 = ms ?? valueOf(args, /^(?:-s|\/t)/i) ?? positional(args[0]) ?? "";
+  return ["sleep", ...ms ? ["-m"] : [], amount2.replace(/^\((.*)\)$/, "$1")];
+}
+function startedProcess(command, args) {
+  if (!args.some((arg) => /^-wait$/i.test(arg))) return { ...command, inBackground: true, setsExitCode: false };
+  const program = valueOf(args, /^-f/i) ?? positional(args[0]);
+  const list2 = valueOf(args, /^-arg/i) ?? (positional(args[0]) && positional(args[1])) ?? "";
+  return { ...command, setsExitCode: false, ...program && { words: [program, ...list2.split(/[\s,]+/)] } };
+}
+function plainCommand(command, isDotSourced) {
+  const [name3 = "", ...args] = command.words;
+  if (isDotSourced && /\.ps1$|^\$profile$/i.test(name3)) return { ...command, words: [".", ...command.words] };
+  const isWindowsTimeout = /^timeout(?:\.exe)?$/i.test(name3) && args.every((arg) => /^(?:\/\w+|-?\d+)$/.test(arg));
+  if (isWindowsTimeout || /^(?:start-)?sleep$/i.test(name3)) return { ...command, words: sleepWords(args) };
+  if (/^start(?:-process)?$/i.test(name3)) return startedProcess(command, args);
+  const script = /^(?:invoke-expression|iex)$/i.test(name3) ? positional(args[0]) : void 0;
+  return script && /^\w/.test(script) ? { ...command, words: ["pwsh", "-c", script] } : command;
+}
+
+// src/shared/shell/powershell.ts
+var MAX_DEPTH = 40;
+var MAX_COMMANDS = 1e3;
+var BLANK = /(?:[^\S\n]|`\r?\n|<#[^]*?(?:#>|$)|#.*|<<[^]*|<)+/y;
+var SEPARATOR = /\n[^\S\n]*\|(?!\|)|&&|\|\||[;|&\n]/y;
+var REDIRECT = /[\d*]?>>?(&\d)?/y;
+var STOP_PARSING = /--%[^\n|]*/y;
+var KEYWORD = /(?::\w+\s+)?(if|elseif|else|try|catch|finally|trap|switch|while|until|do|foreach|for|param|begin|process|end|function|filter|class|enum|using|data|break|continue|exit|return|throw)(?=[\s;({}]|$)/iy;
+var LOOP = /^(?:while|do|for|foreach)$/;
+var DEFINITION = /^(?:function|filter|class|enum)$/;
+var BRANCH = /(?:elseif|else|catch)(?=[\s({])/iy;
+var PASSES_EXIT_CODE = /exit\s+\$LASTEXITCODE|if\s*\(\s*\$LASTEXITCODE[^(){}]*\)\s*\{[^{}]*\bexit\b/iy;
+var VARIABLE = /(?:\[[\w.]+(?:\[\])?\]\s*)?\$(?:\{[^{}]*\}|[\w:]+)(?:\.\w+|\[[^[\]\n]*\])*/.source;
+var PREFIX = new RegExp(
+  `(${VARIABLE})(?:(?:\\s*,\\s*\\$\\w+){0,9}\\s*(?:[-+*/%]|\\?\\?)?=|\\s+in\\s)\\s*|(?:return|throw)[ \\t]+`,
+  "iy"
+);
+var KEY = /(?:[\w.-]+|'[^'\n]*'|"[^"\n]*")\s*=\s*/y;
+var EXPRESSION = /[$@'"‘’“”[({\-,!+=]|\d+(?![a-z]\w*\.exe|z\b)|\.\w/iy;
+var NAME_BEFORE_BRACKET = /[\w%?-]+(?=[({])/y;
+var BARE = /(?:[^\s;|&(){}'"‘’“”`$@<>,]|,\s*|\$\{[^{}]*\}|\$(?!\()|@(?![({]|['"][^\S\n]*\n))+|`(?!\r?\n)[^]?/y;
+var LITERAL = /@'[^\S\n]*\n([^]*?)(?:\n'@|$)|['‘’]([^'‘’]*)['‘’]?/y;
+var OPENS_STRING = /@"[^\S\n]*\n|["“”]/y;
+var IN_STRING = /(?:[^"“”`$]|`[^]?|\$(?!\())+/y;
+var IN_HERE_STRING = /(?:[^\n`$]|\n(?!"@)|`.?|\$(?!\())+/y;
+var CLOSES_STRING = /\n"@|["“”]/y;
+var OPENS_BRACKET = /[$@]?\(|@?\{/y;
+var Reader = class {
+  found = [];
+  #script;
+  /** The variables that were set to one string, since `& $python` is a usual way to run a program. */
+  #variables = /* @__PURE__ */ new Map();
+  #at = 0;
+  #depth = 0;
+  constructor(script) {
+    this.#script = script;
+  }
+  /** Reads up to and including the closing bracket. The outermost list passes over one that was never opened. */
+  list(content, place) {
+    const first = this.found.length;
+    let [statementAt, lastStatementAt] = [first, first];
+    let separator = ";";
+    this.#depth++;
+    for (this.#take(BLANK); this.#at < this.#script.length; this.#take(BLANK)) {
+      if (this.#depth > MAX_DEPTH || this.found.length > MAX_COMMANDS) this.#at = this.#script.length;
+      if (this.#take(/[)}]/y)) {
+        if (this.#depth > 1) break;
+        continue;
+      }
+      const goesOn = separator === "|" || separator === "&&";
+      if (goesOn && this.#take(/\n/y)) continue;
+      if (!this.#sees(SEPARATOR) || this.#sees(/&(?!&)/y)) {
+        if (!goesOn) statementAt = this.found.length;
+        if (!goesOn && !this.#sees(BRANCH) && !this.#sees(PASSES_EXIT_CODE)) lastStatementAt = statementAt;
+        this.#element(content, place, separator === "|");
+      }
+      separator = this.#take(SEPARATOR)?.[0].trim() ?? ";";
+      if (separator !== "&") continue;
+      for (const command of this.found.slice(statementAt))
+        Object.assign(command, { inBackground: true, setsExitCode: false });
+      statementAt = this.found.length;
     }
-    loopFollows ||= LOOP.test(tokens[0] ?? "");
-    const words2 = followsBracket ? [] : commandWords(tokens);
-    followsBracket = token === ")" || token === "}";
-    if (tokens.length > 0 && startsStatement) lastStatementAt = found.length;
-    if (words2.length > 0) found.push({ words: words2, writesFile: writesFile2, inLoop: blocks.at(-1) ?? false });
-    if (tokens.length > 0) startsStatement = false;
-    startsStatement ||= token === ";" || token === "\n" || token === "||";
-    tokens = [];
-    writesFile2 = false;
-    if (token === "}") blocks.pop();
-    if (token === "{") {
-      blocks.push(loopFollows || (blocks.at(-1) ?? false));
-      loopFollows = false;
+    this.#depth--;
+    for (const command of this.found.slice(first, lastStatementAt)) command.setsExitCode = false;
+  }
+  /** One part of a pipeline, or a statement that starts with a keyword. */
+  #element(content, place, isPiped) {
+    const canRun = content === "statements" || content === "entries" && !!this.#take(KEY) || isPiped;
+    let variable;
+    for (let prefix = this.#take(PREFIX); prefix; prefix = this.#take(PREFIX)) variable = prefix[1]?.toLowerCase();
+    const keyword = canRun && !isPiped ? this.#take(KEYWORD)?.[1] : void 0;
+    if (keyword) return this.#keywordStatement(keyword.toLowerCase(), place);
+    const operator = this.#take(/&|\.(?=\s)/y)?.[0];
+    if (canRun && (operator || !this.#sees(EXPRESSION))) return this.#command(place, operator);
+    const isString = this.#sees(/['"]/y);
+    const inner = { ...place, setsExitCode: place.setsExitCode && this.#sees(/\$?\([^()]*\)(?![.[])/y) };
+    const { words: words2 } = this.#words(() => inner);
+    if (variable) this.#variables.set(variable, isString && words2.length === 1 ? words2.join("") : variable);
+  }
+  /** It ends after its block, because the next statement needs no separator there. */
+  #keywordStatement(keyword, outer) {
+    const place = { ...outer, isDefinition: outer.isDefinition || DEFINITION.test(keyword) };
+    const inLoop = LOOP.test(keyword);
+    const body = { ...place, inLoop: place.inLoop || inLoop, setsExitCode: place.setsExitCode && !inLoop };
+    const header = { ...place, setsExitCode: false };
+    for (this.#take(BLANK); ; this.#take(BLANK)) {
+      if (this.#take(/\s*\{/y)) return this.list(keyword === "switch" ? "cases" : "statements", body);
+      if (this.#take(/\(/y)) {
+        this.list("statements", header);
+        if (keyword === "param") return;
+      } else if (!this.#take(NAME_BEFORE_BRACKET) && this.#word(header) === void 0) return;
     }
   }
-  return found.map(({ words: words2, inLoop, writesFile: writes }, index) => ({
-    words: words2,
-    inLoop,
-    inBackground: false,
-    writesFile: writes,
-    setsExitCode: index >= lastStatementAt
-  }));
+  #command(place, operator) {
+    const at = this.found.length;
+    this.#take(BLANK);
+    const runsBlock = this.#sees(/\{/y);
+    const { words: words2, writesFile: writesFile2 } = this.#words(([name4 = ""]) => ({
+      ...place,
+      setsExitCode: false,
+      inLoop: place.inLoop || /^(?:%|foreach(?:-object)?)$/i.test(name4),
+      inBackground: place.inBackground || /^start-(?:thread)?job$/i.test(name4)
+    }));
+    const [name3, ...args] = words2;
+    if (name3 === void 0 || runsBlock || place.isDefinition) return;
+    const program = this.#variables.get(name3.toLowerCase()) ?? name3;
+    const { inLoop, inBackground, setsExitCode } = place;
+    const command = { words: [program, ...args], writesFile: writesFile2, inLoop, inBackground, setsExitCode };
+    this.found.splice(at, 0, plainCommand(command, operator === "."));
+  }
+  /** The words up to the next separator. `placeAfter` gives the place of the commands that are nested in a word. */
+  #words(placeAfter) {
+    const words2 = [];
+    let writesFile2 = false;
+    for (; ; ) {
+      this.#take(BLANK);
+      const redirect = this.#take(REDIRECT);
+      if (redirect?.[1] || this.#take(STOP_PARSING)) continue;
+      if (redirect) this.#take(BLANK);
+      const word2 = this.#take(NAME_BEFORE_BRACKET)?.[0] ?? this.#word(placeAfter(words2));
+      if (word2 === void 0) return { words: words2, writesFile: writesFile2 };
+      if (redirect) writesFile2 ||= !/^(?:\$null|nul|\/dev\/null)$/i.test(word2);
+      else words2.push(word2);
+    }
+  }
+  /** A word without its quotes, or undefined if none starts here. */
+  #word(place) {
+    let word2;
+    for (let piece = this.#piece("", place); piece !== void 0; piece = this.#piece(word2, place))
+      word2 = (word2 ?? "") + piece;
+    return word2;
+  }
+  #piece(before, place) {
+    const start2 = this.#at;
+    const bare = this.#take(BARE);
+    if (bare) return bare[0];
+    const literal = this.#take(LITERAL);
+    if (literal) return literal[1] ?? literal[2];
+    const quote2 = this.#take(OPENS_STRING);
+    if (quote2) return this.#string(quote2[0].length > 1 ? IN_HERE_STRING : IN_STRING, place);
+    const bracket = this.#take(OPENS_BRACKET)?.[0];
+    if (!bracket) return void 0;
+    const isData = bracket === "(" ? /\w$/.test(before.slice(-1)) : bracket === "{" && /^[^$(]/.test(before);
+    this.list(bracket === "@{" ? "entries" : isData ? "values" : "statements", place);
+    return this.#script.slice(start2, this.#at);
+  }
+  /** The rest of a string in double quotes, in which `$(…)` runs commands. */
+  #string(text4, place) {
+    const start2 = this.#at;
+    for (this.#take(text4); this.#take(/\$\(/y); this.#take(text4)) this.list("statements", place);
+    const value = this.#script.slice(start2, this.#at);
+    this.#take(CLOSES_STRING);
+    return value;
+  }
+  #sees(pattern) {
+    pattern.lastIndex = this.#at;
+    return pattern.test(this.#script);
+  }
+  #take(pattern) {
+    pattern.lastIndex = this.#at;
+    const match = pattern.exec(this.#script);
+    if (match) this.#at = pattern.lastIndex;
+    return match;
+  }
+};
+function powershellCommands(script) {
+  const reader = new Reader(script);
+  reader.list("statements", { setsExitCode: true, inLoop: false, inBackground: false, isDefinition: false });
+  return reader.found;
 }
 
 // src/shared/shell/vocabulary.ts
 var words = (list2) => new Set(list2.split(/\s+/));
 var WRAPPERS = words(`sudo doas env time timeout gtimeout nice ionice nohup stdbuf exec command builtin xargs
-  xvfb-run cross-env dotenv npx pnpx bunx uvx corepack caffeinate`);
+  xvfb-run cross-env dotenv npx pnpx bunx uvx corepack caffeinate wsl call`);
 var WRAPPER_PAIRS = words(`npm:exec pnpm:exec pnpm:dlx yarn:exec yarn:dlx bundle:exec uv:run poetry:run
   pipenv:run pdm:run hatch:run conda:run mamba:run micromamba:run pixi:run`);
 var VALUED_OPTIONS = words("-u -g -C -I -P --user --name --package --with --python --signal");
 var PLAIN_OPTIONS = words("-- -y --yes -E -H -q --quiet --no-install --frozen --locked --no-sync");
 var BINARY_RUNNERS = words("pnpm yarn bun");
 var PROBES = words(`curl wget nc ping ps pgrep kill lsof ss netstat nvidia-smi pg_isready gh docker kubectl
-  systemctl journalctl break continue invoke-webrequest invoke-restmethod iwr irm get-process get-job test-netconnection`);
+  systemctl journalctl break continue invoke-webrequest invoke-restmethod iwr irm get-process get-job test-netconnection
+  get-nettcpconnection get-service receive-job stop-job remove-job stop-process taskkill tasklist`);
 var FILE_CHORES = words(`rm cp mv ln touch chmod remove-item copy-item move-item new-item set-content
-  add-content out-file join-path split-path`);
+  add-content out-file rename-item del erase rd rmdir ri ni copy move ren`);
 var FOLDER_OPTIONS = words("-C --prefix --cwd --dir --filter -F --workspace");
 var WITH_SUBCOMMAND = words(`npm pnpm yarn bun deno cargo go git gh docker podman docker-compose kubectl helm
   terraform make just task rake gradle gradlew mvn mvnw sbt bazel dotnet swift flutter dart mix zig cabal stack pip uv
@@ -833,7 +969,8 @@ var PURPOSE_OF_WORD = [
   ["test", words("test tests t e2e spec nextest verify coverage")],
   ["build", words("build compile assemble package bundle rebuild")],
   ["lint", words("lint check typecheck tsc clippy vet analyze")],
-  ["install", words("install i ci sync restore")]
+  ["install", words("install i ci sync restore")],
+  ["setup", words("activate deactivate")]
 ];
 var OTHER_WORDS = words(`run start dev serve preview watch clean format fmt fix bench docs doc generate gen migrate
   deploy publish release pack add remove uninstall update upgrade audit init create list ls view info get mod tidy unit
@@ -841,7 +978,7 @@ var OTHER_WORDS = words(`run start dev serve preview watch clean format fmt fix 
   merge rebase reset stash tag worktree apply rev-parse ls-files remote config compose up down ps exec images stop
   describe delete plan pr issue api repo`);
 var isKnownWord = (word2) => OTHER_WORDS.has(word2) || PURPOSE_OF_WORD.some(([, known2]) => known2.has(word2));
-var isWork = (purpose) => PURPOSE_OF_WORD.some(([work]) => work === purpose);
+var isWork = (purpose) => purpose !== "setup" && PURPOSE_OF_WORD.some(([work]) => work === purpose);
 var purposeOfWord = (word2) => PURPOSE_OF_WORD.find(([, known2]) => known2.has(word2))?.[0];
 var READING_GIT_WORDS = words("status diff log show blame grep rev-parse ls-files");
 var PURPOSE_OF_PROGRAM = [
@@ -852,14 +989,18 @@ var PURPOSE_OF_PROGRAM = [
   [
     "read",
     words(`cat head tail less ls dir tree find fd grep egrep rg wc sort uniq cut tr awk sed jq nl stat file du diff which
-      shuf tac column comm xxd od strings basename dirname realpath type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command`)
+      shuf tac column comm xxd od strings basename dirname realpath type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command
+      findstr get-filehash get-itemproperty import-csv compare-object format-hex`)
   ],
   [
     "setup",
     words(`cd pushd popd pwd export set unset source . echo printf true false : [ test exit tee mkdir date wait trap
       set-location push-location pop-location get-location write-host write-output out-null out-string out-host
       select-object where-object foreach-object sort-object measure-object format-table format-list tee-object select
-      where % ?`)
+      where % ? foreach measure group ft fl group-object get-member convertfrom-json convertto-json convertfrom-csv
+      convertto-csv out-default write-error write-warning write-verbose clear-host cls sl md chcp activate activate.ps1
+      deactivate import-module add-type new-object new-timespan get-date get-random join-path split-path
+      set-executionpolicy set-strictmode set-variable measure-command invoke-command start-job start-threadjob`)
   ]
 ];
 var purposeOfProgram = (program) => PURPOSE_OF_PROGRAM.find(([, known2]) => known2.has(program))?.[0];
@@ -977,7 +1118,7 @@ function labelOne(command) {
   const usual = purposeOf(program, subcommand, args);
   const purpose = command.writesFile && (usual === "read" || usual === "setup") ? "other" : usual;
   if (purpose === "sleep") return { ...found, label: "sleep", purpose, sleepMs: sleepOf(command) };
-  const isSafe = PROGRAM_NAME.test(name3) || CMDLET_NAME.test(name3);
+  const isSafe = PROGRAM_NAME.test(name3) || CMDLET_NAME.test(name3) || isKnownProgram(program);
   return { ...found, label: isSafe ? [name3, ...subcommand].join(" ") : UNNAMED, purpose };
 }
 function isBrief({ words: [first], inBackground }, { label }) {
@@ -2575,13 +2716,13 @@ var LABEL = new RegExp(
 );
 var NAME_START = /(?:(?:api|access|secret|private) )?[\w-]*$/i;
 var CLOSING_QUOTES = new Map(Object.entries({ '"': '"', "'": "'", "`": "`", "“": "”", "‘": "’", "「": "」" }));
-var BARE = /[!#-&(-[\]-_a-~]*/y;
+var BARE2 = /[!#-&(-[\]-_a-~]*/y;
 var NEXT_SETTING = /[&;,]\w{1,30}=|;(?:User|Initial|Data|Integrated|Persist)$|<\/|&&/;
 var JUDGED_CHARS = 200;
 var BEFORE_CHARS = 60;
 function bareValue(text4, start2) {
-  BARE.lastIndex = start2;
-  const [run = ""] = BARE.exec(text4) ?? [];
+  BARE2.lastIndex = start2;
+  const [run = ""] = BARE2.exec(text4) ?? [];
   const cut = run.search(NEXT_SETTING);
   const value = cut < 0 ? run : run.slice(0, cut);
   return value.slice(0, -5) + value.slice(-5).replace(/[.,;)\]}]+$/, "");
@@ -6864,12 +7005,12 @@ var instruction = (source, text4, name3 = "") => ({
   text: text4
 });
 function reminderPrompts(text4) {
-  const valueOf = (key) => {
+  const valueOf2 = (key) => {
     const line = text4.split("\n").find((candidate) => candidate.startsWith(`${key}: `));
     return parseObject(`{"value":${line?.slice(key.length + 1)}}`).value;
   };
-  const batch = asList(valueOf("reminders_json")).map((reminder) => asObject(reminder).reminder_prompt);
-  const prompts = [valueOf("reminder_prompt_json"), ...batch].map(asText).filter(Boolean);
+  const batch = asList(valueOf2("reminders_json")).map((reminder) => asObject(reminder).reminder_prompt);
+  const prompts = [valueOf2("reminder_prompt_json"), ...batch].map(asText).filter(Boolean);
   return prompts.length > 0 ? prompts : [text4];
 }
 function untypedEntries(message, isPrompt, isSubagent) {
@@ -8972,7 +9113,7 @@ var LINE_LISTS = [
   "refused"
 ];
 var BOTH_BEFORE = { todos: true, lastAnswer: true };
-var mapLineLists = (valueOf) => Object.fromEntries(LINE_LISTS.map((list2) => [list2, valueOf(list2)]));
+var mapLineLists = (valueOf2) => Object.fromEntries(LINE_LISTS.map((list2) => [list2, valueOf2(list2)]));
 var NO_FACTS = {
   said: [],
   omitted: 0,
@@ -13241,15 +13382,15 @@ function* unrecordedRemovals(passages, { facts: stored, brief }) {
   const said2 = passages.filter(({ origin }) => origin.kind === "person" || origin.kind === "answer").flatMap(textOf3);
   const plan = passages.findLast(({ origin }) => origin.kind === "plan" && origin.review === "approved");
   const lastAnswer = passages.findLast(({ origin }) => origin.kind === "agent");
-  const unquoted2 = [...textOf3(plan), ...textOf3(lastAnswer)].filter((text4) => !isQuoted(text4));
+  const unquoted = [...textOf3(plan), ...textOf3(lastAnswer)].filter((text4) => !isQuoted(text4));
   let wouldHaveFitted = facts.omitted === 0;
   for (const [index, text4] of said2.entries()) {
     if (isQuoted(text4)) wouldHaveFitted ||= index > 0;
-    else if (wouldHaveFitted) unquoted2.push(text4);
+    else if (wouldHaveFitted) unquoted.push(text4);
     yield;
   }
   const removals = [];
-  for (const text4 of unquoted2) yield void removals.push(removalOf(text4, brief));
+  for (const text4 of unquoted) yield void removals.push(removalOf(text4, brief));
   return removals;
 }
 

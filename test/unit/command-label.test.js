@@ -60,6 +60,29 @@ const CASES = {
     ['powershell -NoProfile -ExecutionPolicy Bypass -Command "npm test"', 'npm test', 'test'],
     ['Remove-Item out; python train.py; Start-Sleep 2', 'python', 'other'],
     ["[Console]::Out.Write('npm test')", '(script)', 'other'],
+    ['&"C:\\Program Files\\CMake\\cmake.exe" --build out', 'cmake', 'build'],
+    ['$py = "C:\\Python\\python.exe"; & $py -m pytest', 'pytest', 'test'],
+    ['& MSBuild.exe app.sln', 'MSBuild', 'build'],
+    ['chcp 65001 > $null; .\\.venv\\Scripts\\Activate.ps1; . .\\env.ps1; python train.py', 'python', 'other'],
+    ['conda activate ml; Measure-Command { python train.py }', 'python', 'other'],
+    ['npm test > "C:\\my logs\\out.log" 2>&1', 'npm test', 'test'],
+    ['[string[]]$lines += git diff --name-only', 'git diff', 'read'],
+    ['$results = @{ unit = npm test }', 'npm test', 'test'],
+    ['foreach ($name in pytest --collect-only) { $name }', 'pytest', 'test'],
+    ['if ($ok) { return npm test }', 'npm test', 'test'],
+    ['if (!$ok) { return }; Get-Item a', 'Get-Item', 'read'],
+    ['Write-Host "Result: $(npm test -- "a; b")"', 'npm test', 'test'],
+    ['& { param($x) cargo check } 1', 'cargo check', 'lint'],
+    ['function Test-All { npm test }; Get-Item a', 'Get-Item', 'read'],
+    ['cmd /c "set CI=1&& call npm test"', 'npm test', 'test'],
+    ['wsl -e make test', 'make test', 'test'],
+    ['Invoke-Expression "npm test"', 'npm test', 'test'],
+    ["Start-Process -FilePath npm -ArgumentList 'run','build' -Wait", 'npm run build', 'build'],
+    ['Start-Process node server.js; Start-Sleep 5; netstat -ano | findstr :3000', 'sleep', 'sleep'],
+    ['Start-Job { npm run dev }; timeout /t 10 /nobreak', 'sleep', 'sleep'],
+    ['Get-Content (Join-Path $root a.json) | ConvertFrom-Json | ft', 'Get-Content', 'read'],
+    ['npm test "unclosed', 'npm test', 'test'],
+    ['} if ($a) { npm test', 'npm test', 'test'],
   ],
 }
 
@@ -82,6 +105,15 @@ test('an exit code counts only where the labelled command sets it', () => {
     ['npm test &', 'bash', false],
     ['cd a; npm test | Select-Object -Last 5\n', 'powershell', true],
     ['npm test; Write-Host done', 'powershell', false],
+    ['npm test |\n  Select-Object -Last 5', 'powershell', true],
+    ['npm test\n  | Select-Object -Last 5', 'powershell', true],
+    ['npm test; exit $LASTEXITCODE', 'powershell', true],
+    ['npm test; if ($LASTEXITCODE -ne 0) { exit 1 }', 'powershell', true],
+    ['if ($a)\n{\n  npm test\n}\nelse { echo no }', 'powershell', true],
+    ['try { npm test } finally { Pop-Location }', 'powershell', false],
+    ['& { npm test }', 'powershell', false],
+    ['Write-Host (npm test)', 'powershell', false],
+    ['npm test || echo failed', 'powershell', false],
   ])
     assert.equal(labelCommand(script, shell).setsExitCode, expected, script)
 })
@@ -93,6 +125,10 @@ test('sleeps are added up, and one in a loop has no limit', () => {
     ['sleep 100 &', 'bash', 0],
     ['Start-Sleep -Milliseconds 1500', 'powershell', 1500],
     ['while (-not (Test-Path a)) { Start-Sleep 1 }', 'powershell', Infinity],
+    ['1..5 | %{ Start-Sleep 2 }', 'powershell', Infinity],
+    ['do { $n++ } while ($n -lt 3); if ($n) { Start-Sleep(2) }', 'powershell', 2000],
+    ['Start-Sleep -Seconds:15 -ErrorAction Stop; timeout /t 5', 'powershell', 20_000],
+    ['Start-Job { Start-Sleep 100 }; Start-Sleep 100 &', 'powershell', 0],
   ])
     assert.equal(labelCommand(script, shell).sleepMs, expected, script)
 })
@@ -128,6 +164,16 @@ test('a plain word that is an argument is never taken for the program', () => {
       'echo “a; X b”',
       'cat <<EOF\nX\nEOF',
       'pwsh -File a.ps1 -c X',
+      'switch ($a) { X { echo a } }',
+      'echo a,\n  X',
+      "$s=@'\nit's; X\n'@",
+      '$s=@"\nsay "a; X\n"@',
+      '$h = @{ a = 1; X =2 }',
+      '[Parameter(X)]$a',
+      'enum Kind { X }',
+      'echo --% a; X',
+      'ls src/{X}',
+      'Start-Process X',
     ],
   }
   for (const [shell, list] of Object.entries(scripts))

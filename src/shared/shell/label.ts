@@ -169,7 +169,7 @@ function labelOne(command: SimpleCommand): CommandLabel {
   const usual = purposeOf(program, subcommand, args)
   const purpose = command.writesFile && (usual === 'read' || usual === 'setup') ? 'other' : usual
   if (purpose === 'sleep') return { ...found, label: 'sleep', purpose, sleepMs: sleepOf(command) }
-  const isSafe = PROGRAM_NAME.test(name) || CMDLET_NAME.test(name)
+  const isSafe = PROGRAM_NAME.test(name) || CMDLET_NAME.test(name) || known.isKnownProgram(program)
   return { ...found, label: isSafe ? [name, ...subcommand].join(' ') : UNNAMED, purpose }
 }
 

@@ -7,7 +7,7 @@ export type Purpose = 'test' | 'build' | 'lint' | 'install' | 'sleep' | 'other' 
 
 /** Programs that run the command that follows their own options. */
 export const WRAPPERS = words(`sudo doas env time timeout gtimeout nice ionice nohup stdbuf exec command builtin xargs
-  xvfb-run cross-env dotenv npx pnpx bunx uvx corepack caffeinate`)
+  xvfb-run cross-env dotenv npx pnpx bunx uvx corepack caffeinate wsl call`)
 
 /** The same, in two words. */
 export const WRAPPER_PAIRS = words(`npm:exec pnpm:exec pnpm:dlx yarn:exec yarn:dlx bundle:exec uv:run poetry:run
@@ -24,11 +24,12 @@ export const BINARY_RUNNERS = words('pnpm yarn bun')
 
 /** Programs that a script runs between sleeps, to see whether something is ready. */
 export const PROBES = words(`curl wget nc ping ps pgrep kill lsof ss netstat nvidia-smi pg_isready gh docker kubectl
-  systemctl journalctl break continue invoke-webrequest invoke-restmethod iwr irm get-process get-job test-netconnection`)
+  systemctl journalctl break continue invoke-webrequest invoke-restmethod iwr irm get-process get-job test-netconnection
+  get-nettcpconnection get-service receive-job stop-job remove-job stop-process taskkill tasklist`)
 
 /** Commands that change files, and are seldom what a script spends its time on. */
 export const FILE_CHORES = words(`rm cp mv ln touch chmod remove-item copy-item move-item new-item set-content
-  add-content out-file join-path split-path`)
+  add-content out-file rename-item del erase rd rmdir ri ni copy move ren`)
 
 /** Options whose value names a folder or a package, which may well be called `docs` or `api`. */
 export const FOLDER_OPTIONS = words('-C --prefix --cwd --dir --filter -F --workspace')
@@ -46,6 +47,7 @@ const PURPOSE_OF_WORD: [Purpose, ReadonlySet<string>][] = [
   ['build', words('build compile assemble package bundle rebuild')],
   ['lint', words('lint check typecheck tsc clippy vet analyze')],
   ['install', words('install i ci sync restore')],
+  ['setup', words('activate deactivate')],
 ]
 
 const OTHER_WORDS = words(`run start dev serve preview watch clean format fmt fix bench docs doc generate gen migrate
@@ -58,7 +60,8 @@ export const isKnownWord = (word: string): boolean =>
   OTHER_WORDS.has(word) || PURPOSE_OF_WORD.some(([, known]) => known.has(word))
 
 /** A test, a build, a check or an install. */
-export const isWork = (purpose: Purpose | undefined): boolean => PURPOSE_OF_WORD.some(([work]) => work === purpose)
+export const isWork = (purpose: Purpose | undefined): boolean =>
+  purpose !== 'setup' && PURPOSE_OF_WORD.some(([work]) => work === purpose)
 
 export const purposeOfWord = (word: string): Purpose | undefined =>
   PURPOSE_OF_WORD.find(([, known]) => known.has(word))?.[0]
@@ -73,14 +76,18 @@ const PURPOSE_OF_PROGRAM: [Purpose, ReadonlySet<string>][] = [
   [
     'read',
     words(`cat head tail less ls dir tree find fd grep egrep rg wc sort uniq cut tr awk sed jq nl stat file du diff which
-      shuf tac column comm xxd od strings basename dirname realpath type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command`),
+      shuf tac column comm xxd od strings basename dirname realpath type gc gci sls get-content get-childitem get-item select-string test-path resolve-path get-command
+      findstr get-filehash get-itemproperty import-csv compare-object format-hex`),
   ],
   [
     'setup',
     words(`cd pushd popd pwd export set unset source . echo printf true false : [ test exit tee mkdir date wait trap
       set-location push-location pop-location get-location write-host write-output out-null out-string out-host
       select-object where-object foreach-object sort-object measure-object format-table format-list tee-object select
-      where % ?`),
+      where % ? foreach measure group ft fl group-object get-member convertfrom-json convertto-json convertfrom-csv
+      convertto-csv out-default write-error write-warning write-verbose clear-host cls sl md chcp activate activate.ps1
+      deactivate import-module add-type new-object new-timespan get-date get-random join-path split-path
+      set-executionpolicy set-strictmode set-variable measure-command invoke-command start-job start-threadjob`),
   ],
 ]
 
