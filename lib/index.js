@@ -1335,7 +1335,7 @@ function budgetNotice({ totalMs: totalMs2, told, compacted }, usedMs, language) 
   return noticeOf(use, summary, language);
 }
 function firstBudgetNotice({ totalMs: totalMs2, usedMs, isInherited }, language) {
-  const use = { totalMs: totalMs2, usedMs: usedMs < 6e4 ? usedMs : Math.ceil(usedMs / 1e3) * 1e3 };
+  const use = { totalMs: totalMs2, usedMs: Math.ceil(usedMs / 1e3) * 1e3 };
   const [total, used] = [formatFullDuration(totalMs2), formatFullDuration(use.usedMs)];
   const summary = isInherited ? writeSummary("budgetInherited", { used, total }) : writeSummary("budgetDefault", { total });
   return noticeOf(use, summary, language);
@@ -2997,6 +2997,10 @@ function addCommand(rows, from) {
   row2.failed += from.failed;
   row2.ms += from.ms;
   row2.waitMs += from.waitMs;
+  if (from.subagentMs) row2.subagentMs = (row2.subagentMs ?? 0) + from.subagentMs;
+}
+function addSubagentCommands(rows, commands) {
+  for (const command of commands) addCommand(rows, { ...command, subagentMs: command.ms });
 }
 function longest(a, b, limit) {
   const shortest = a[limit - 1]?.ms ?? -1;
@@ -3396,14 +3400,15 @@ var Analyses = class {
   days(session, signal) {
     return this.analysisOf(session).read(signal);
   }
-  /** All the session's finished turns, inherited ones too, with its subagents listed. */
+  /** All the session's finished turns, inherited ones too, with its subagents and their commands. */
   async whole(session, signal) {
     const { inherited, days } = await this.days(session, signal);
-    const { costs, unread } = await this.#subagents(session, signal);
-    return {
-      summary: { ...mergeSummaries([inherited, ...Object.values(days)]), subagents: costs },
-      unreadSubagents: unread
-    };
+    const { read, unread } = await this.#subagents(session, signal);
+    const summary = mergeSummaries([inherited, ...Object.values(days)]);
+    for (const { commands } of read) addSubagentCommands(summary.commands, commands);
+    summary.commands.sort(byTime);
+    summary.subagents = read.map(({ cost: cost2 }) => cost2).toSorted(byTime);
+    return { summary, unreadSubagents: unread };
   }
   /** Folds the whole log again, with pauses, and gives each span to `visit`. Returns the ledger at the log's end. */
   async visitSpans(session, visit, signal) {
@@ -3434,7 +3439,7 @@ var Analyses = class {
   }
   /** The session's log must have been read. */
   async #subagents(parent, signal) {
-    const found = { costs: [], unread: 0 };
+    const found = { read: [], unread: 0 };
     if (!this.analysisOf(parent).delegates) return found;
     const stored = this.#storedCosts.get(parent) ?? /* @__PURE__ */ new Map();
     this.#storedCosts.set(parent, stored);
@@ -3442,34 +3447,32 @@ var Analyses = class {
       const isLive = this.#host.liveSession(id) !== void 0;
       if (isLive) stored.delete(id);
       try {
-        const cost2 = stored.get(id) ?? await this.#costOf(id, signal);
-        if (cost2) found.costs.push(cost2);
-        if (cost2 && !isLive) stored.set(id, cost2);
+        const subagent = stored.get(id) ?? await this.#subagent(id, signal);
+        if (subagent) found.read.push(subagent);
+        if (subagent && !isLive) stored.set(id, subagent);
       } catch {
         signal?.throwIfAborted();
         found.unread++;
       }
     }
-    found.costs.sort(byTime);
     return found;
   }
-  async #costOf(sessionId2, signal) {
+  /** Its running turn counts up to now. */
+  async #subagent(sessionId2, signal) {
     const session = await this.#host.findSession(sessionId2);
     if (!session) return void 0;
-    const own = mergeSummaries(Object.values((await this.days(session, signal)).days));
+    const analysis = this.analysisOf(session);
     const running = this.#host.liveSession(sessionId2) && this.#runningTurn(session);
-    const task = await shownPrompt(this.analysisOf(session).firstPrompt ?? running?.prompt);
-    const cost2 = {
-      sessionId: sessionId2,
-      task,
-      ms: totalOf(own.buckets) + (running ? totalMs(running) : 0),
-      tokens: tokenCount(own.tokens)
-    };
-    for (const nested of (await this.#subagents(session, signal)).costs) {
-      cost2.ms += nested.ms;
-      cost2.tokens += nested.tokens;
+    const { days } = await analysis.read(signal, running && (() => running.startedAt + totalMs(running)));
+    const { buckets, tokens, commands } = mergeSummaries(Object.values(days));
+    const task = await shownPrompt(analysis.firstPrompt);
+    const cost2 = { sessionId: sessionId2, task, ms: totalOf(buckets), tokens: tokenCount(tokens) };
+    for (const nested of (await this.#subagents(session, signal)).read) {
+      cost2.ms += nested.cost.ms;
+      cost2.tokens += nested.cost.tokens;
+      addSubagentCommands(commands, nested.commands);
     }
-    return cost2;
+    return { cost: cost2, commands };
   }
 };
 
@@ -3867,11 +3870,12 @@ var en6 = {
   sentences: (first, second) => `${first} ${second}`,
   inTurns: (turns, more, session) => ` (${turns.length === 1 ? "turn" : "turns"} ${turns.join(", ")}${session ? ` in ${session}` : ""}${more ? ", …" : ""})`,
   commands: "Commands",
-  command({ label, calls, failed, waitMs }) {
+  command({ label, calls, failed, waitMs, subagentMs = 0 }) {
     const notes = [
       plural(calls, "call"),
       failed > 0 && `${failed} failed`,
-      waitMs > 0 && `${formatDuration(waitMs)} for approval`
+      waitMs > 0 && `${formatDuration(waitMs)} for approval`,
+      subagentMs > 0 && `${formatDuration(subagentMs)} in subagents`
     ];
     return `${label} (${notes.filter(Boolean).join(", ")})`;
   },
@@ -3923,8 +3927,13 @@ var zh6 = {
   sentences: (first, second) => first + second,
   inTurns: (turns, more, session) => `（${session ? `会话“${session}”的` : ""}第 ${turns.join("、")} 轮${more ? "等" : ""}）`,
   commands: "命令",
-  command({ label, calls, failed, waitMs }) {
-    const notes = [`${calls} 次`, failed > 0 && `失败 ${failed} 次`, waitMs > 0 && `等待审批 ${formatDuration(waitMs)}`];
+  command({ label, calls, failed, waitMs, subagentMs = 0 }) {
+    const notes = [
+      `${calls} 次`,
+      failed > 0 && `失败 ${failed} 次`,
+      waitMs > 0 && `等待审批 ${formatDuration(waitMs)}`,
+      subagentMs > 0 && `子代理占 ${formatDuration(subagentMs)}`
+    ];
     return `${label}（${notes.filter(Boolean).join("，")}）`;
   },
   slowestTurns: "最慢的轮次",
@@ -4397,12 +4406,13 @@ function summaryJson(summary, language) {
       compaction_ms: model.compactionMs,
       other_ms: model.otherMs + model.reviewMs
     },
-    commands: summary.commands.map(({ label, calls, failed, ms, waitMs }) => ({
+    commands: summary.commands.map(({ label, calls, failed, ms, waitMs, subagentMs }) => ({
       label,
       calls,
       failed,
       ms,
-      wait_ms: waitMs
+      wait_ms: waitMs,
+      ...subagentMs !== void 0 && { subagent_ms: subagentMs }
     })),
     slowest_turns: summary.slowestTurns.map((slow) => ({ ...turnJson(slow), prompt: slow.prompt })),
     findings: findingsOf(summary).map(({ kind, ms, text: text4, advice, subject, count: count2, modelCanAct, turns }) => ({
@@ -4550,13 +4560,14 @@ function finishedLines({ summary, unreadSubagents, running }, last, language) {
 function sessionText(shown, language) {
   const text4 = TIME_TEXT[language];
   const { last, running } = shown;
-  const { calibration, budget, dormantBy } = shown.overview;
+  const { calibration, budget, isPaused, dormantBy } = shown.overview;
   return [
     ...last ? finishedLines(shown, last, language) : [],
     ...running ? [turnText(running, language)] : [],
     ...last ?? running ? [] : [text4.empty],
     ...calibration ? [text4.calibration(calibration)] : [],
     ...budget ? [text4.budget(budget)] : [],
+    ...isPaused ? [BUDGET_TEXT[language].paused] : [],
     ...dormantBy ? [text4.dormant[dormantBy]] : []
   ].join("\n");
 }
@@ -4749,10 +4760,10 @@ ${text4.forms}`));
 function answerBudget(argument, { session, view, language }) {
   const text4 = COMMAND_TEXT[language];
   if (argument === "") {
-    const { budget: budget2 } = view.overview();
+    const { budget: budget2, isPaused } = view.overview();
     if (!budget2) return `${text4.noBudget}
 ${text4.forms}`;
-    return TIME_TEXT[language].budget(budget2) + (view.isPaused() ? `
+    return TIME_TEXT[language].budget(budget2) + (isPaused ? `
 ${BUDGET_TEXT[language].paused}` : "");
   }
   if (session.isSubagent && !view.ledger.budgetLog.isChosen)
@@ -5383,16 +5394,13 @@ var LedgerView = class {
     this.#now = now;
     this.#firstBudget = firstBudget ? { totalMs: firstBudget.totalMs, usedMs: firstBudget.usedMs } : null;
   }
-  /** Whether the budget is used up, and holds goal rounds and automatic handoffs. */
-  isPaused() {
-    return isPausing(this.overview().budget, this.#config);
-  }
   runningTurn() {
     return this.#session.runningTurn(this.#now);
   }
   overview() {
     const { history, budget, dormant, dormantBy } = this.ledger;
     const running = this.ledger.peek(this.#now);
+    const use = budget ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) } : this.#firstBudget;
     return {
       turns: history.count,
       totals: { ...history.totals },
@@ -5401,7 +5409,8 @@ var LedgerView = class {
       estimates: { ...history.estimates },
       dormant,
       dormantBy: dormantBy ?? null,
-      budget: budget ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) } : this.#firstBudget,
+      budget: use,
+      isPaused: isPausing(use, this.#config),
       bars: history.turns.map((turn) => this.bar(turn)),
       running: running ? this.turn(running) : null,
       pageSize: this.#config.maxTurnHistory
@@ -5582,8 +5591,11 @@ function* tally(read, calendar) {
     const rows = [rowOf2(bySession, owner), rowOf2(byWorkspace, owner.session.workspace)];
     for (const [day, part] of days) for (const row2 of [...rows, rowOf2(byDay, day)]) row2.add(part, subagentId);
     const parts = days.map(([, part]) => part);
-    if (owner === one) for (const part of parts) addSummary(total, part);
-    else if (parts.length > 0) total.subagents.push(subagentCost(one, parts));
+    for (const part of parts) {
+      if (owner === one) addSummary(total, part);
+      else addSubagentCommands(total.commands, part.commands);
+    }
+    if (owner !== one && parts.length > 0) total.subagents.push(subagentCost(one, parts));
     yield;
   }
   const summary = { ...mergeSummaries([total]), ...calendar && { between: emptySummary().between } };
@@ -5754,11 +5766,7 @@ function startIntrospect(host, config, language, links, handoffs) {
         return found;
       }
     },
-    describe: (session) => statusLines(config(), {
-      dormantBy: ledgerOf(session).dormantBy,
-      budget: viewOf(session).overview().budget,
-      isPaused: viewOf(session).isPaused()
-    }),
+    describe: (session) => statusLines(config(), viewOf(session).overview()),
     notes: () => introspectNotes(config()),
     runTime: (successorIds) => runTime.lines(successorIds, language)
   };

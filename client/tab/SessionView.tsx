@@ -1,8 +1,9 @@
 import type { Buckets, Overview } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
 import { useQuery } from '../data/use-query.ts'
+import { CodeSpans } from '../ui/CodeSpans.tsx'
 import { count } from '../ui/format.ts'
-import { LoadFailure, Loading } from '../ui/Notice.tsx'
+import { LoadFailure, Loading, Notice } from '../ui/Notice.tsx'
 import { activeMs } from './buckets.ts'
 import { Costs } from './Costs.tsx'
 import { Findings, SlowestTurns, type TurnLinks } from './Findings.tsx'
@@ -40,6 +41,11 @@ export function SessionView({ sessionId, isSubagent, overview }: Props) {
   return (
     <>
       {failure && <LoadFailure failure={failure} />}
+      {overview.isPaused && (
+        <Notice tone="warn">
+          <CodeSpans text={t('budget.paused')} />
+        </Notice>
+      )}
       {data && <Findings findings={data.findings} {...links} />}
       <Glance
         buckets={sessionTotals(overview)}

@@ -53,13 +53,14 @@ export function toolRows(t: Translate, tools: ToolCost[]): CostRow[] {
 export function commandRows(t: Translate, commands: CommandCost[]): CostRow[] {
   return commands
     .filter(({ ms }) => ms > 0)
-    .map(({ label, calls, failed, ms, waitMs }) => ({
+    .map(({ label, calls, failed, ms, waitMs, subagentMs = 0 }) => ({
       name: label,
       isCode: true,
       note: notes(
         calls > 0 && count(t, 'calls', calls),
         failed > 0 && t('commands.failed', { n: failed }),
         waitMs > 0 && t('commands.waited', { time: formatDuration(waitMs) }),
+        subagentMs > 0 && t('sessions.subagents', { time: formatDuration(subagentMs) }),
       ),
       ms,
     }))

@@ -77,9 +77,9 @@ export function budgetNotice(
   return noticeOf(use, summary, language)
 }
 
-/** Once it is in the log, this notice is the session's budget, so its summary has the figures in full. */
+/** Once it is in the log, this notice is the session's budget, so its summary has the figures to the second. */
 export function firstBudgetNotice({ totalMs, usedMs, isInherited }: FirstBudget, language: Language): Notice {
-  const use = { totalMs, usedMs: usedMs < 60_000 ? usedMs : Math.ceil(usedMs / 1000) * 1000 }
+  const use = { totalMs, usedMs: Math.ceil(usedMs / 1000) * 1000 }
   const [total, used] = [formatFullDuration(totalMs), formatFullDuration(use.usedMs)]
   const summary = isInherited
     ? writeSummary('budgetInherited', { used, total })

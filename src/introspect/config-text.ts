@@ -1,20 +1,12 @@
 /** This subsystem's lines in `/pacer`, and its notes on keys that another key leaves without effect. */
 import { formatExactDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
-import type { BudgetUse } from '../shared/ports/budget.ts'
 import { exactPercent } from '../shared/shares.ts'
-import type { Bilingual, SettingNote } from '../shared/wire.ts'
+import type { Bilingual, Overview, SettingNote } from '../shared/wire.ts'
 import { BUDGET_TEXT } from './budget-text.ts'
 import type { IntrospectConfig } from './config.ts'
-import type { Ledger } from './ledger.ts'
 import { COMMAND_TEXT } from './time-command-text.ts'
 import { TIME_TEXT } from './time-text.ts'
-
-interface SessionState {
-  dormantBy: Ledger['dormantBy']
-  budget: BudgetUse | null
-  isPaused: boolean
-}
 
 const CHECKS = {
   byEstimate: {
@@ -39,7 +31,7 @@ const shortBudget = (ms: number): Bilingual => ({
 
 const inBoth = (say: (language: Language) => string): Bilingual => ({ en: say('en'), zh: say('zh') })
 
-export function statusLines(config: IntrospectConfig, { dormantBy, budget, isPaused }: SessionState): Bilingual[] {
+export function statusLines(config: IntrospectConfig, { dormantBy, budget, isPaused }: Overview): Bilingual[] {
   const { tools, midTurn, minOverrunMs, minOverrunRatio } = config
   return [
     tools && inBoth((language) => COMMAND_TEXT[language].limits(minOverrunMs, exactPercent(minOverrunRatio))),

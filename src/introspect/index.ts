@@ -134,12 +134,7 @@ export function startIntrospect(
         return found
       },
     },
-    describe: (session) =>
-      statusLines(config(), {
-        dormantBy: ledgerOf(session).dormantBy,
-        budget: viewOf(session).overview().budget,
-        isPaused: viewOf(session).isPaused(),
-      }),
+    describe: (session) => statusLines(config(), viewOf(session).overview()),
     notes: () => introspectNotes(config()),
     runTime: (successorIds) => runTime.lines(successorIds, language),
   }

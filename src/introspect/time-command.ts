@@ -45,9 +45,9 @@ const refusal = (cause: (text: CommandText) => string): Refusal =>
 function answerBudget(argument: string, { session, view, language }: Request): string {
   const text = COMMAND_TEXT[language]
   if (argument === '') {
-    const { budget } = view.overview()
+    const { budget, isPaused } = view.overview()
     if (!budget) return `${text.noBudget}\n${text.forms}`
-    return TIME_TEXT[language].budget(budget) + (view.isPaused() ? `\n${BUDGET_TEXT[language].paused}` : '')
+    return TIME_TEXT[language].budget(budget) + (isPaused ? `\n${BUDGET_TEXT[language].paused}` : '')
   }
   if (session.isSubagent && !view.ledger.budgetLog.isChosen)
     throw new Refusal(inBoth(({ budgetMainOnly }) => budgetMainOnly))

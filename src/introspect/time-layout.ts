@@ -10,6 +10,7 @@ import { oneLine } from '../shared/text.ts'
 import type { Buckets, ModelSplit, Overview, TimeSummary, TurnView } from '../shared/wire.ts'
 import { findingsOf, TOP_FINDINGS } from './analysis/findings.ts'
 import { activeOf, totalOf } from './analysis/summary.ts'
+import { BUDGET_TEXT } from './budget-text.ts'
 import { TIME_TEXT, type TimeText } from './time-text.ts'
 
 const BUCKETS = ['modelMs', 'toolMs', 'introspectMs', 'humanMs'] as const
@@ -174,13 +175,14 @@ function finishedLines(
 export function sessionText(shown: ShownSession, language: Language): string {
   const text = TIME_TEXT[language]
   const { last, running } = shown
-  const { calibration, budget, dormantBy } = shown.overview
+  const { calibration, budget, isPaused, dormantBy } = shown.overview
   return [
     ...(last ? finishedLines(shown, last, language) : []),
     ...(running ? [turnText(running, language)] : []),
     ...((last ?? running) ? [] : [text.empty]),
     ...(calibration ? [text.calibration(calibration)] : []),
     ...(budget ? [text.budget(budget)] : []),
+    ...(isPaused ? [BUDGET_TEXT[language].paused] : []),
     ...(dormantBy ? [text.dormant[dormantBy]] : []),
   ].join('\n')
 }

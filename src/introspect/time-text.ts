@@ -43,11 +43,12 @@ const en = {
   inTurns: (turns: number[], more: boolean, session?: string): string =>
     ` (${turns.length === 1 ? 'turn' : 'turns'} ${turns.join(', ')}${session ? ` in ${session}` : ''}${more ? ', …' : ''})`,
   commands: 'Commands',
-  command({ label, calls, failed, waitMs }: CommandCost): string {
+  command({ label, calls, failed, waitMs, subagentMs = 0 }: CommandCost): string {
     const notes = [
       plural(calls, 'call'),
       failed > 0 && `${failed} failed`,
       waitMs > 0 && `${time(waitMs)} for approval`,
+      subagentMs > 0 && `${time(subagentMs)} in subagents`,
     ]
     return `${label} (${notes.filter(Boolean).join(', ')})`
   },
@@ -107,8 +108,13 @@ const zh: TimeText = {
   inTurns: (turns, more, session) =>
     `（${session ? `会话“${session}”的` : ''}第 ${turns.join('、')} 轮${more ? '等' : ''}）`,
   commands: '命令',
-  command({ label, calls, failed, waitMs }) {
-    const notes = [`${calls} 次`, failed > 0 && `失败 ${failed} 次`, waitMs > 0 && `等待审批 ${time(waitMs)}`]
+  command({ label, calls, failed, waitMs, subagentMs = 0 }) {
+    const notes = [
+      `${calls} 次`,
+      failed > 0 && `失败 ${failed} 次`,
+      waitMs > 0 && `等待审批 ${time(waitMs)}`,
+      subagentMs > 0 && `子代理占 ${time(subagentMs)}`,
+    ]
     return `${label}（${notes.filter(Boolean).join('，')}）`
   },
   slowestTurns: '最慢的轮次',

@@ -40,11 +40,6 @@ export class LedgerView {
     this.#firstBudget = firstBudget ? { totalMs: firstBudget.totalMs, usedMs: firstBudget.usedMs } : null
   }
 
-  /** Whether the budget is used up, and holds goal rounds and automatic handoffs. */
-  isPaused(): boolean {
-    return isPausing(this.overview().budget, this.#config)
-  }
-
   runningTurn(): TurnDetail | undefined {
     return this.#session.runningTurn(this.#now)
   }
@@ -52,6 +47,9 @@ export class LedgerView {
   overview(): Overview {
     const { history, budget, dormant, dormantBy } = this.ledger
     const running = this.ledger.peek(this.#now)
+    const use = budget
+      ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) }
+      : this.#firstBudget
     return {
       turns: history.count,
       totals: { ...history.totals },
@@ -60,9 +58,8 @@ export class LedgerView {
       estimates: { ...history.estimates },
       dormant,
       dormantBy: dormantBy ?? null,
-      budget: budget
-        ? { totalMs: budget.totalMs, usedMs: this.ledger.budgetUsedMs(budget, this.#now) }
-        : this.#firstBudget,
+      budget: use,
+      isPaused: isPausing(use, this.#config),
       bars: history.turns.map((turn) => this.bar(turn)),
       running: running ? this.turn(running) : null,
       pageSize: this.#config.maxTurnHistory,

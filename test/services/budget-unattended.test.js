@@ -71,6 +71,12 @@ onBothHosts('a budget follows a chain of handoffs with what is left, and survive
   assert.deepEqual(told(third), ['45m 5s/14m 55s', '48m 5s/11m 55s'])
 })
 
+test('an inherited budget is given in whole seconds', async (t) => {
+  const { main, successorOf } = await start(t, { budget: '1h' })
+  await main.turn('Go', [work(12_345), CROSS])
+  assert.equal(linesOf(await successorOf()).at(-1).en, 'Time budget: 13s of 1h used before the handoff')
+})
+
 test('a successor has no budget if the person had switched it off', async (t) => {
   const { main, successorOf } = await start(t, { budget: '1h' })
   await main.command('/time budget off')
@@ -123,7 +129,12 @@ onBothHosts('pauseAtBudget lets the round finish, holds the goal, and lets go fo
   await main.idle()
   assert.deepEqual([rounds(main), main.last('turn/end').data.reason.kind], [2, 'completed'])
   const why = /budget is used up, so goal rounds and automatic handoffs are on hold/
-  for (const shown of [(await main.command('/goal')).text, await pacer(), await timeText(main, 'budget')])
+  for (const shown of [
+    (await main.command('/goal')).text,
+    await pacer(),
+    await timeText(main, 'budget'),
+    await timeText(main),
+  ])
     assert.match(shown, why)
 
   await dsh.restart({ crash: true })

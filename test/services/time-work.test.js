@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'no
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { alphanumeric } from '../support/fake-secrets.js'
-import { startHandoffs } from '../support/handoffs.js'
+import { bash, startHandoffs } from '../support/handoffs.js'
 import { call, onBothHosts, startServices, until } from '../support/services.js'
 import { allow, think, timeJson, timeText, work } from '../support/timing.js'
 
@@ -153,6 +153,25 @@ onBothHosts("a subagent is shown beside its parent's time, and not in it", async
     assert.deepEqual(report.subagents, own.subagents)
   }
   assert.match(await timeText(main, 'week'), /\nBeside the above: 1 subagent, 11s, 500 tokens$/)
+})
+
+onBothHosts("a subagent's commands rank among its parent's, once, and outside the buckets", async (t, host) => {
+  const dsh = await start(t, host, { with: ['subagents', 'bash'] })
+  const main = await dsh.session()
+  const runs = [2000, 30_000, 5000]
+  dsh.ctx.on('tools/pre-execute', ({ name }, next) => (name === 'bash' && dsh.clock.advance(runs.shift()), next()))
+  await main.turn('Look', [bash('ls'), 'Done'])
+  dsh.llm.script('any', bash('cat /dev/null'), bash('ls'), 'Done')
+  await main.delegate('Look around')
+  await dsh.restart()
+  for (const scope of ['', 'chain', 'today', 'week']) {
+    assert.deepEqual((await timeJson(main, scope)).commands, [
+      { label: 'cat', calls: 1, failed: 0, ms: 30_000, wait_ms: 0, subagent_ms: 30_000 },
+      { label: 'ls', calls: 2, failed: 0, ms: 7000, wait_ms: 0, subagent_ms: 5000 },
+    ])
+    assert.match(await timeText(main, scope), / 7s {2}ls \(2 calls, 5s in subagents\)\n/)
+  }
+  assert.equal((await timeJson(main, 'week')).total_ms, (await timeJson(main)).total_ms)
 })
 
 onBothHosts('a log is read again only after it has changed, and an old one not at all', async (t, host) => {

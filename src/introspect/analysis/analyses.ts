@@ -2,19 +2,25 @@
 import { tokenCount } from '../../shared/events.ts'
 import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import type { SubagentCost, TimeSummary } from '../../shared/wire.ts'
+import type { CommandCost, SubagentCost, TimeSummary } from '../../shared/wire.ts'
 import { Ledger } from '../ledger.ts'
 import type { Span } from '../spans.ts'
 import { totalMs, type Turn } from '../turn.ts'
 import type { UnloggedStore } from '../unlogged/store.ts'
 import { SessionAnalysis, type SessionSummary, shownPrompt } from './session-analysis.ts'
-import { byTime, mergeSummaries, totalOf } from './summary.ts'
+import { addSubagentCommands, byTime, mergeSummaries, totalOf } from './summary.ts'
 import { TurnAnalysis, type TurnDetail } from './turn-analysis.ts'
 
 type Ports = Pick<Host, 'findSession' | 'liveSession' | 'subagentsOf'>
 
+/** Both parts include the subagent's own subagents. */
+interface Subagent {
+  cost: SubagentCost
+  commands: CommandCost[]
+}
+
 interface Subagents {
-  costs: SubagentCost[]
+  read: Subagent[]
   /** How many could not be read, as when dsh 0.2 refuses a subagent's log from rc.8. */
   unread: number
 }
@@ -25,7 +31,7 @@ export class Analyses {
   readonly #runningTurn: (session: Session) => Turn | undefined
   readonly #sessions = new WeakMap<Session, SessionAnalysis>()
   /** The costs of each parent's stored subagents. They cannot change until dsh loads one again. */
-  readonly #storedCosts = new WeakMap<Session, Map<string, SubagentCost>>()
+  readonly #storedCosts = new WeakMap<Session, Map<string, Subagent>>()
 
   /** `runningTurn` gives a live session's running turn up to now. */
   constructor(host: Ports, unlogged: UnloggedStore, runningTurn: (session: Session) => Turn | undefined) {
@@ -39,14 +45,15 @@ export class Analyses {
     return this.analysisOf(session).read(signal)
   }
 
-  /** All the session's finished turns, inherited ones too, with its subagents listed. */
+  /** All the session's finished turns, inherited ones too, with its subagents and their commands. */
   async whole(session: Session, signal?: AbortSignal): Promise<{ summary: TimeSummary; unreadSubagents: number }> {
     const { inherited, days } = await this.days(session, signal)
-    const { costs, unread } = await this.#subagents(session, signal)
-    return {
-      summary: { ...mergeSummaries([inherited, ...Object.values(days)]), subagents: costs },
-      unreadSubagents: unread,
-    }
+    const { read, unread } = await this.#subagents(session, signal)
+    const summary = mergeSummaries([inherited, ...Object.values(days)])
+    for (const { commands } of read) addSubagentCommands(summary.commands, commands)
+    summary.commands.sort(byTime)
+    summary.subagents = read.map(({ cost }) => cost).toSorted(byTime)
+    return { summary, unreadSubagents: unread }
   }
 
   /** Folds the whole log again, with pauses, and gives each span to `visit`. Returns the ledger at the log's end. */
@@ -81,42 +88,40 @@ export class Analyses {
 
   /** The session's log must have been read. */
   async #subagents(parent: Session, signal: AbortSignal | undefined): Promise<Subagents> {
-    const found: Subagents = { costs: [], unread: 0 }
+    const found: Subagents = { read: [], unread: 0 }
     if (!this.analysisOf(parent).delegates) return found
-    const stored = this.#storedCosts.get(parent) ?? new Map<string, SubagentCost>()
+    const stored = this.#storedCosts.get(parent) ?? new Map<string, Subagent>()
     this.#storedCosts.set(parent, stored)
     for (const id of await this.#host.subagentsOf(parent)) {
       const isLive = this.#host.liveSession(id) !== undefined
       if (isLive) stored.delete(id)
       try {
-        const cost = stored.get(id) ?? (await this.#costOf(id, signal))
-        if (cost) found.costs.push(cost)
-        if (cost && !isLive) stored.set(id, cost)
+        const subagent = stored.get(id) ?? (await this.#subagent(id, signal))
+        if (subagent) found.read.push(subagent)
+        if (subagent && !isLive) stored.set(id, subagent)
       } catch {
         signal?.throwIfAborted()
         found.unread++
       }
     }
-    found.costs.sort(byTime)
     return found
   }
 
-  async #costOf(sessionId: string, signal: AbortSignal | undefined): Promise<SubagentCost | undefined> {
+  /** Its running turn counts up to now. */
+  async #subagent(sessionId: string, signal: AbortSignal | undefined): Promise<Subagent | undefined> {
     const session = await this.#host.findSession(sessionId)
     if (!session) return undefined
-    const own = mergeSummaries(Object.values((await this.days(session, signal)).days))
+    const analysis = this.analysisOf(session)
     const running = this.#host.liveSession(sessionId) && this.#runningTurn(session)
-    const task = await shownPrompt(this.analysisOf(session).firstPrompt ?? running?.prompt)
-    const cost = {
-      sessionId,
-      task,
-      ms: totalOf(own.buckets) + (running ? totalMs(running) : 0),
-      tokens: tokenCount(own.tokens),
+    const { days } = await analysis.read(signal, running && (() => running.startedAt + totalMs(running)))
+    const { buckets, tokens, commands } = mergeSummaries(Object.values(days))
+    const task = await shownPrompt(analysis.firstPrompt)
+    const cost = { sessionId, task, ms: totalOf(buckets), tokens: tokenCount(tokens) }
+    for (const nested of (await this.#subagents(session, signal)).read) {
+      cost.ms += nested.cost.ms
+      cost.tokens += nested.cost.tokens
+      addSubagentCommands(commands, nested.commands)
     }
-    for (const nested of (await this.#subagents(session, signal)).costs) {
-      cost.ms += nested.ms
-      cost.tokens += nested.tokens
-    }
-    return cost
+    return { cost, commands }
   }
 }

@@ -33,12 +33,13 @@ export function summaryJson(summary: TimeSummary, language: Language): JsonObjec
       compaction_ms: model.compactionMs,
       other_ms: model.otherMs + model.reviewMs,
     },
-    commands: summary.commands.map(({ label, calls, failed, ms, waitMs }) => ({
+    commands: summary.commands.map(({ label, calls, failed, ms, waitMs, subagentMs }) => ({
       label,
       calls,
       failed,
       ms,
       wait_ms: waitMs,
+      ...(subagentMs !== undefined && { subagent_ms: subagentMs }),
     })),
     slowest_turns: summary.slowestTurns.map((slow) => ({ ...turnJson(slow), prompt: slow.prompt })),
     findings: findingsOf(summary).map(({ kind, ms, text, advice, subject, count, modelCanAct, turns }) => ({

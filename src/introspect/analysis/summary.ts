@@ -74,6 +74,12 @@ export function addCommand(rows: CommandCost[], from: CommandCost): void {
   row.failed += from.failed
   row.ms += from.ms
   row.waitMs += from.waitMs
+  if (from.subagentMs) row.subagentMs = (row.subagentMs ?? 0) + from.subagentMs
+}
+
+/** A subagent's commands rank among those of the session that it worked for. The call that started it is no command. */
+export function addSubagentCommands(rows: CommandCost[], commands: readonly CommandCost[]): void {
+  for (const command of commands) addCommand(rows, { ...command, subagentMs: command.ms })
 }
 
 function longest<T extends { ms: number }>(a: T[], b: readonly T[], limit: number): T[] {

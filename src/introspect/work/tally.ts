@@ -3,7 +3,14 @@ import { tokenCount } from '../../shared/events.ts'
 import type { Work } from '../../shared/slices.ts'
 import type { SubagentCost, TimeSummary, WorkShare, WorkSummary } from '../../shared/wire.ts'
 import { findingsOf } from '../analysis/findings.ts'
-import { addNumbers, addSummary, emptySummary, mergeSummaries, totalOf } from '../analysis/summary.ts'
+import {
+  addNumbers,
+  addSubagentCommands,
+  addSummary,
+  emptySummary,
+  mergeSummaries,
+  totalOf,
+} from '../analysis/summary.ts'
 import type { Digest } from './digests.ts'
 import type { Selected } from './selection.ts'
 
@@ -68,8 +75,11 @@ export function* tally(read: readonly ReadSession[], calendar: readonly string[]
     const rows = [rowOf(bySession, owner), rowOf(byWorkspace, owner.session.workspace)]
     for (const [day, part] of days) for (const row of [...rows, rowOf(byDay, day)]) row.add(part, subagentId)
     const parts = days.map(([, part]) => part)
-    if (owner === one) for (const part of parts) addSummary(total, part)
-    else if (parts.length > 0) total.subagents.push(subagentCost(one, parts))
+    for (const part of parts) {
+      if (owner === one) addSummary(total, part)
+      else addSubagentCommands(total.commands, part.commands)
+    }
+    if (owner !== one && parts.length > 0) total.subagents.push(subagentCost(one, parts))
     yield
   }
 

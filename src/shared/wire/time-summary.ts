@@ -46,6 +46,8 @@ export interface CommandCost {
   ms: number
   /** How long they waited for the person's approval. */
   waitMs: number
+  /** The part of `ms` that subagents ran, which is in none of the buckets. */
+  subagentMs?: number
 }
 
 export type FindingKind =

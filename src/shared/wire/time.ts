@@ -81,6 +81,8 @@ export interface Overview {
   dormant: boolean
   dormantBy: 'model' | 'person' | null
   budget: { totalMs: number; usedMs: number } | null
+  /** The budget is used up, and holds goal rounds and automatic handoffs. */
+  isPaused: boolean
   /** The archived turns, at most 200, oldest first. */
   bars: TurnBar[]
   running: TurnView | null
