@@ -3932,20 +3932,20 @@ var zh6 = {
       `${calls} 次`,
       failed > 0 && `失败 ${failed} 次`,
       waitMs > 0 && `等待审批 ${formatDuration(waitMs)}`,
-      subagentMs > 0 && `子代理占 ${formatDuration(subagentMs)}`
+      subagentMs > 0 && `子智能体占 ${formatDuration(subagentMs)}`
     ];
     return `${label}（${notes.filter(Boolean).join("，")}）`;
   },
   slowestTurns: "最慢的轮次",
   slowTurn: ({ turn, prompt }) => `第 ${turn} 轮${prompt && `：${prompt}`}`,
-  subagents: "子代理（不计入以上时间）",
-  subagent: ({ task, tokens }) => `${task || "子代理"}（${formatCount(tokens)} 个 token）`,
+  subagents: "子智能体（不计入以上时间）",
+  subagent: ({ task, tokens }) => `${task || "子智能体"}（${formatCount(tokens)} 个 token）`,
   otherSubagents: (count2) => `另外 ${count2} 个`,
-  unreadSubagents: (count2) => `有 ${count2} 个子代理的日志无法读取。`,
+  unreadSubagents: (count2) => `有 ${count2} 个子智能体的日志无法读取。`,
   wallClock(turnsMs, { backgroundMs, idleMs }) {
     const parts = [
       `轮次内 ${formatDuration(turnsMs)}`,
-      backgroundMs > 0 && `等待子代理或后台任务 ${formatDuration(backgroundMs)}`,
+      backgroundMs > 0 && `等待子智能体或后台任务 ${formatDuration(backgroundMs)}`,
       idleMs > 0 && `空闲 ${formatDuration(idleMs)}`
     ];
     return `总时长：${formatDuration(turnsMs + backgroundMs + idleMs)}（${parts.filter(Boolean).join("，")}）`;
@@ -4532,30 +4532,35 @@ function turnText({ view, summary }, language) {
     "\n"
   );
 }
-function finishedLines({ summary, unreadSubagents, running }, last, language) {
-  const text4 = TIME_TEXT[language];
-  const { turns, buckets, tokens, subagents } = summary;
-  const slowest = turns > 1 ? summary.slowestTurns.map((slow) => listRow(slow.ms, text4.slowTurn(slow))) : [];
-  const children = subagents.slice(0, LIST_ROWS).map((subagent) => listRow(subagent.ms, text4.subagent(subagent)));
+function subagentLines(text4, { summary: { subagents }, unreadSubagents }) {
   const others = subagents.slice(LIST_ROWS);
-  if (others.length > 0)
-    children.push(
-      listRow(
-        others.reduce((sum2, { ms }) => sum2 + ms, 0),
-        text4.otherSubagents(others.length)
-      )
-    );
-  if (unreadSubagents > 0) children.push(`  ${text4.unreadSubagents(unreadSubagents)}`);
+  const othersMs = others.reduce((sum2, { ms }) => sum2 + ms, 0);
+  return section(text4.subagents, [
+    ...subagents.slice(0, LIST_ROWS).map((subagent) => listRow(subagent.ms, text4.subagent(subagent))),
+    ...others.length > 0 ? [listRow(othersMs, text4.otherSubagents(others.length))] : [],
+    ...unreadSubagents > 0 ? [`  ${text4.unreadSubagents(unreadSubagents)}`] : []
+  ]);
+}
+function finishedLines(shown, last, language) {
+  const text4 = TIME_TEXT[language];
+  const { summary, running } = shown;
+  const { turns, buckets, tokens } = summary;
+  const slowest = turns > 1 ? summary.slowestTurns.map((slow) => listRow(slow.ms, text4.slowTurn(slow))) : [];
   return [
     text4.session(turns, running !== void 0) + spanOf(text4, buckets),
     ...summaryLines(summary, language),
     ...section(text4.slowestTurns, slowest),
-    ...section(text4.subagents, children),
+    ...subagentLines(text4, shown),
     "",
     ...wallClockLines(text4, summary),
     ...tokenCount(tokens) > 0 ? [text4.tokens(summary.steps, tokens)] : [],
     headline(text4, last)
   ];
+}
+function runningLines(shown, running, language) {
+  if (shown.last) return [turnText(running, language)];
+  const summary = mergeSummaries([running.summary, shown.summary]);
+  return [turnText({ ...running, summary }, language), ...subagentLines(TIME_TEXT[language], shown)];
 }
 function sessionText(shown, language) {
   const text4 = TIME_TEXT[language];
@@ -4563,7 +4568,7 @@ function sessionText(shown, language) {
   const { calibration, budget, isPaused, dormantBy } = shown.overview;
   return [
     ...last ? finishedLines(shown, last, language) : [],
-    ...running ? [turnText(running, language)] : [],
+    ...running ? runningLines(shown, running, language) : [],
     ...last ?? running ? [] : [text4.empty],
     ...calibration ? [text4.calibration(calibration)] : [],
     ...budget ? [text4.budget(budget)] : [],
@@ -4642,12 +4647,12 @@ var zh8 = {
   bySession: "按会话",
   weekdays: ["周日", "周一", "周二", "周三", "周四", "周五", "周六"],
   noWorkspace: "无目录",
-  share: (name3, { turns, tokens, subagents }) => `${name3}（${turns} 轮，${formatCount(tokens)} 个 token${subagents.count > 0 ? `；${subagents.count} 个子代理，${formatDuration(subagents.ms)}` : ""}）`,
+  share: (name3, { turns, tokens, subagents }) => `${name3}（${turns} 轮，${formatCount(tokens)} 个 token${subagents.count > 0 ? `；${subagents.count} 个子智能体，${formatDuration(subagents.ms)}` : ""}）`,
   others: (count2) => `另外 ${formatCount(count2)} 个`,
   approvals: "最耗时的审批",
   approval: ({ label, count: count2 }) => `${label}（${count2} 次审批）`,
   inSession: (turn, session) => `${turn}（会话：${session}）`,
-  subagents: ({ count: count2, ms, tokens }) => `另有（不计入以上）：${count2} 个子代理，${formatDuration(ms)}，${formatCount(tokens)} 个 token`,
+  subagents: ({ count: count2, ms, tokens }) => `另有（不计入以上）：${count2} 个子智能体，${formatDuration(ms)}，${formatCount(tokens)} 个 token`,
   running: (turns) => `其中 ${turns} 轮仍在进行，计到此刻为止。`,
   skipped: (reason, count2, ids) => `已跳过 ${count2} 个${reason === "missing" ? "找不到" : "无法读取"}的日志：${ids}`,
   cancelled: ({ read, total }) => total === 0 ? "已取消。" : `已取消：共 ${total} 个日志，已读取 ${read} 个。下次会从这里继续。`,
@@ -5154,7 +5159,7 @@ var zh9 = {
     job: "后台任务"
   },
   session: (title) => `会话${title && `：${title}`}`,
-  subagent: (title) => `子代理${title && `：${title}`}`,
+  subagent: (title) => `子智能体${title && `：${title}`}`,
   turn: (turn) => `第 ${turn} 轮`,
   step: "一步",
   compaction: "上下文压缩",
@@ -6607,6 +6612,10 @@ ${asText(text4)}`;
   }
   return joined2 ?? "";
 }
+function promptOf(content) {
+  const isAdded = (block, index) => index > 0 && asText(asObject(block).text).startsWith('Your parent agent id is "');
+  return textOf(asList(content).filter((block, index) => !isAdded(block, index)));
+}
 function textWithAttachments(content) {
   const describe3 = (block) => {
     const name3 = asText(asObject(block.attachment).name);
@@ -6864,7 +6873,7 @@ function messageOf(time, message, inherited) {
   const source = asObject(message.source);
   const fromPerson = isFromPerson(source);
   if (fromPerson || source.kind === "agent-message")
-    return { kind: "input", time, fromPerson, inherited, text: () => textOf(message.content) };
+    return { kind: "input", time, fromPerson, inherited, text: () => promptOf(message.content) };
   if (source.kind === "subagent-settled" || producerOf(source) === "tool-jobs") return { kind: "background-news", time };
   if (!isOurs(source)) return void 0;
   return {

@@ -4,6 +4,9 @@ import { useApp } from '../app.ts'
 import { activeMs, BUCKETS, msIn, percentIn, totalMs, usedBuckets } from './buckets.ts'
 import { SplitBar, SplitFigures } from './Split.tsx'
 
+/** A shorter wait between turns is not worth a line. */
+const MIN_BACKGROUND_MS = 1000
+
 interface Props {
   buckets: Buckets
   /** What the time covers, such as "across 3 turns". */
@@ -15,6 +18,7 @@ export function Glance({ buckets, across, summary }: Props) {
   const { t } = useApp()
   const largest = BUCKETS.reduce((best, bucket) => (msIn(buckets, bucket) > msIn(buckets, best) ? bucket : best))
   const { asleepMs = 0, incompleteTurns = 0 } = summary ?? {}
+  const backgroundMs = summary?.between.backgroundMs ?? 0
 
   return (
     <section className="pacer-glance" data-pacer="glance">
@@ -29,6 +33,9 @@ export function Glance({ buckets, across, summary }: Props) {
       )}
       <SplitBar buckets={buckets} />
       <SplitFigures buckets={buckets} />
+      {backgroundMs >= MIN_BACKGROUND_MS && (
+        <p className="pacer-small">{t('glance.background', { time: formatDuration(backgroundMs) })}</p>
+      )}
       {asleepMs > 0 && <p className="pacer-small">{t('asleep', { time: formatDuration(asleepMs) })}</p>}
       {incompleteTurns > 0 && <p className="pacer-small">{t('glance.incomplete', { n: incompleteTurns })}</p>}
     </section>

@@ -37,13 +37,14 @@ export function TimeSense({ overview, isSubagent }: { overview: Overview; isSuba
   const { t } = useApp()
   const { calibration, budget, estimates } = overview
   const dormantBy = isSubagent ? null : overview.dormantBy
-  if (estimates.made === 0 && !budget && !dormantBy) return null
+  const isBudgetOnly = estimates.made === 0 && !dormantBy
+  if (isBudgetOnly && !budget) return null
 
   return (
     <section className="pacer-panel" data-pacer="sense">
       <div className="pacer-row pacer-wrap">
-        <h3>{t(estimates.made === 0 && !dormantBy ? 'sense.budget' : 'sense.title')}</h3>
-        {!isSubagent && (
+        <h3>{t(isBudgetOnly ? 'sense.budget' : 'sense.title')}</h3>
+        {!isSubagent && !isBudgetOnly && (
           <span className="pacer-tag" data-tone={dormantBy ? undefined : 'good'}>
             <Icon name={dormantBy ? 'moon' : 'check'} />
             {t(dormantBy ? 'state.dormant' : 'state.active')}

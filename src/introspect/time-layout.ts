@@ -9,7 +9,7 @@ import { formatPercents } from '../shared/shares.ts'
 import { oneLine } from '../shared/text.ts'
 import type { Buckets, ModelSplit, Overview, TimeSummary, TurnView } from '../shared/wire.ts'
 import { findingsOf, TOP_FINDINGS } from './analysis/findings.ts'
-import { activeOf, totalOf } from './analysis/summary.ts'
+import { activeOf, mergeSummaries, totalOf } from './analysis/summary.ts'
 import { BUDGET_TEXT } from './budget-text.ts'
 import { TIME_TEXT, type TimeText } from './time-text.ts'
 
@@ -142,34 +142,38 @@ export interface ShownSession {
   running: ShownTurn | undefined
 }
 
-function finishedLines(
-  { summary, unreadSubagents, running }: ShownSession,
-  last: TurnView,
-  language: Language,
-): string[] {
-  const text = TIME_TEXT[language]
-  const { turns, buckets, tokens, subagents } = summary
-  const slowest = turns > 1 ? summary.slowestTurns.map((slow) => listRow(slow.ms, text.slowTurn(slow))) : []
-  const children = subagents.slice(0, LIST_ROWS).map((subagent) => listRow(subagent.ms, text.subagent(subagent)))
+function subagentLines(text: TimeText, { summary: { subagents }, unreadSubagents }: ShownSession): string[] {
   const others = subagents.slice(LIST_ROWS)
-  if (others.length > 0)
-    children.push(
-      listRow(
-        others.reduce((sum, { ms }) => sum + ms, 0),
-        text.otherSubagents(others.length),
-      ),
-    )
-  if (unreadSubagents > 0) children.push(`  ${text.unreadSubagents(unreadSubagents)}`)
+  const othersMs = others.reduce((sum, { ms }) => sum + ms, 0)
+  return section(text.subagents, [
+    ...subagents.slice(0, LIST_ROWS).map((subagent) => listRow(subagent.ms, text.subagent(subagent))),
+    ...(others.length > 0 ? [listRow(othersMs, text.otherSubagents(others.length))] : []),
+    ...(unreadSubagents > 0 ? [`  ${text.unreadSubagents(unreadSubagents)}`] : []),
+  ])
+}
+
+function finishedLines(shown: ShownSession, last: TurnView, language: Language): string[] {
+  const text = TIME_TEXT[language]
+  const { summary, running } = shown
+  const { turns, buckets, tokens } = summary
+  const slowest = turns > 1 ? summary.slowestTurns.map((slow) => listRow(slow.ms, text.slowTurn(slow))) : []
   return [
     text.session(turns, running !== undefined) + spanOf(text, buckets),
     ...summaryLines(summary, language),
     ...section(text.slowestTurns, slowest),
-    ...section(text.subagents, children),
+    ...subagentLines(text, shown),
     '',
     ...wallClockLines(text, summary),
     ...(tokenCount(tokens) > 0 ? [text.tokens(summary.steps, tokens)] : []),
     headline(text, last),
   ]
+}
+
+/** In a first turn, the session's subagents and their commands can only be this turn's. */
+function runningLines(shown: ShownSession, running: ShownTurn, language: Language): string[] {
+  if (shown.last) return [turnText(running, language)]
+  const summary = mergeSummaries([running.summary, shown.summary])
+  return [turnText({ ...running, summary }, language), ...subagentLines(TIME_TEXT[language], shown)]
 }
 
 export function sessionText(shown: ShownSession, language: Language): string {
@@ -178,7 +182,7 @@ export function sessionText(shown: ShownSession, language: Language): string {
   const { calibration, budget, isPaused, dormantBy } = shown.overview
   return [
     ...(last ? finishedLines(shown, last, language) : []),
-    ...(running ? [turnText(running, language)] : []),
+    ...(running ? runningLines(shown, running, language) : []),
     ...((last ?? running) ? [] : [text.empty]),
     ...(calibration ? [text.calibration(calibration)] : []),
     ...(budget ? [text.budget(budget)] : []),

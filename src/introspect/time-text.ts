@@ -113,20 +113,20 @@ const zh: TimeText = {
       `${calls} 次`,
       failed > 0 && `失败 ${failed} 次`,
       waitMs > 0 && `等待审批 ${time(waitMs)}`,
-      subagentMs > 0 && `子代理占 ${time(subagentMs)}`,
+      subagentMs > 0 && `子智能体占 ${time(subagentMs)}`,
     ]
     return `${label}（${notes.filter(Boolean).join('，')}）`
   },
   slowestTurns: '最慢的轮次',
   slowTurn: ({ turn, prompt }) => `第 ${turn} 轮${prompt && `：${prompt}`}`,
-  subagents: '子代理（不计入以上时间）',
-  subagent: ({ task, tokens }) => `${task || '子代理'}（${formatCount(tokens)} 个 token）`,
+  subagents: '子智能体（不计入以上时间）',
+  subagent: ({ task, tokens }) => `${task || '子智能体'}（${formatCount(tokens)} 个 token）`,
   otherSubagents: (count) => `另外 ${count} 个`,
-  unreadSubagents: (count) => `有 ${count} 个子代理的日志无法读取。`,
+  unreadSubagents: (count) => `有 ${count} 个子智能体的日志无法读取。`,
   wallClock(turnsMs, { backgroundMs, idleMs }) {
     const parts = [
       `轮次内 ${time(turnsMs)}`,
-      backgroundMs > 0 && `等待子代理或后台任务 ${time(backgroundMs)}`,
+      backgroundMs > 0 && `等待子智能体或后台任务 ${time(backgroundMs)}`,
       idleMs > 0 && `空闲 ${time(idleMs)}`,
     ]
     return `总时长：${time(turnsMs + backgroundMs + idleMs)}（${parts.filter(Boolean).join('，')}）`

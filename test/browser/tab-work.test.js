@@ -3,12 +3,13 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { storedSession } from '../rig/browser.ts'
+import { call } from '../rig/host.ts'
 import { assertInSight } from '../support/chat.js'
 import { assertFits } from '../support/layout.js'
 import { bash, download, EVENTFUL_TURNS, openTab } from '../support/tab.js'
 import { button, gone, isFocused, sharedWeb, shows } from '../support/web-ui.js'
 
-const web = sharedWeb()
+const web = sharedWeb({ config: { introspect: { pauseAtBudget: true } } })
 
 test('the tab covers a week and a chain, and saves a trace', async (t) => {
   const overnight = [{ steps: [bash('cargo build', { toolMs: 600_000, waitMs: 48 * 3_600_000 })] }]
@@ -77,4 +78,21 @@ test('the tab covers a week and a chain, and saves a trace', async (t) => {
     await ui.view('sessions').getByRole('button').click()
     await page.waitForFunction((id) => localStorage.getItem('dsh.sessions.current').includes(id), successorId)
   })
+})
+
+test('the tab names a subagent by its task, and says that a used-up budget holds the session', async (t) => {
+  const session = await web.started()
+  const ui = await openTab(web, t, session)
+  await session.command('/time budget 1s')
+  web.host.llm.script('any', { text: 'Found.', delayMs: 3000 })
+  const delegate = call('subagent', { description: 'Look', prompt: 'Find the parser' }, { delayMs: 1100 })
+  await session.turn('Delegate.', [delegate, 'Delegated.'])
+
+  const notice = ui.view('tab').getByRole('status')
+  await shows(notice, 'goal rounds and automatic handoffs are on hold')
+  await shows(ui.view('subagents'), /^SubagentsFind the parser110 tokens/)
+  await shows(ui.view('glance'), /waited another \d+s on subagents or jobs/)
+  await shows(ui.view('sense'), /^Time budgetBudget: /)
+  await session.command('/time budget off')
+  await gone(notice)
 })

@@ -84,6 +84,22 @@ onBothHosts("a subagent's time and tokens show under its parent, also after a re
   assert.match(await timeText(main), /\n +11s {2}Find the parser \(4,050 tokens\)\n/)
 })
 
+onBothHosts('a first turn that is still running shows its subagents and their commands', async (t, host) => {
+  const { dsh, main } = await startMain(t, { host, with: ['subagents', 'sessionQuery', 'bash'] })
+  dsh.ctx.on('tools/pre-execute', ({ name }, next) => (name === 'bash' && dsh.clock.advance(9000), next()))
+  const stuck = Promise.withResolvers()
+  dsh.llm.script('any', bash('ls'), () => stuck.promise)
+  main.prompt('Go', [call('subagent', { description: 'Look', prompt: 'Find it' }), () => stuck.promise])
+  await until(() => dsh.llm.requests.filter(({ sessionId }) => sessionId !== main.id).length === 2, 'the second step')
+  const shown = await timeText(main)
+  stuck.resolve('Done')
+  assert.match(
+    shown,
+    /^Turn 1 \(running\)[^]* 9s {2}ls \(1 call, 9s in subagents\)\n[^]* 9s {2}Find it \(110 tokens\)$/,
+  )
+  await main.idle()
+})
+
 test("an approval that nobody could answer is not the person's wait", async (t) => {
   const { dsh, main } = await startMain(t)
   await main.turn('Go', [estimate(1), work(1, { ask: true })], {

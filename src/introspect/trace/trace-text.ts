@@ -29,7 +29,7 @@ const zh: TraceText = {
     job: '后台任务',
   },
   session: (title) => `会话${title && `：${title}`}`,
-  subagent: (title) => `子代理${title && `：${title}`}`,
+  subagent: (title) => `子智能体${title && `：${title}`}`,
   turn: (turn) => `第 ${turn} 轮`,
   step: '一步',
   compaction: '上下文压缩',

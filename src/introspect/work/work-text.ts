@@ -59,13 +59,13 @@ const zh: WorkText = {
   weekdays: ['周日', '周一', '周二', '周三', '周四', '周五', '周六'],
   noWorkspace: '无目录',
   share: (name, { turns, tokens, subagents }) =>
-    `${name}（${turns} 轮，${formatCount(tokens)} 个 token${subagents.count > 0 ? `；${subagents.count} 个子代理，${time(subagents.ms)}` : ''}）`,
+    `${name}（${turns} 轮，${formatCount(tokens)} 个 token${subagents.count > 0 ? `；${subagents.count} 个子智能体，${time(subagents.ms)}` : ''}）`,
   others: (count) => `另外 ${formatCount(count)} 个`,
   approvals: '最耗时的审批',
   approval: ({ label, count }) => `${label}（${count} 次审批）`,
   inSession: (turn, session) => `${turn}（会话：${session}）`,
   subagents: ({ count, ms, tokens }) =>
-    `另有（不计入以上）：${count} 个子代理，${time(ms)}，${formatCount(tokens)} 个 token`,
+    `另有（不计入以上）：${count} 个子智能体，${time(ms)}，${formatCount(tokens)} 个 token`,
   running: (turns) => `其中 ${turns} 轮仍在进行，计到此刻为止。`,
   skipped: (reason, count, ids) => `已跳过 ${count} 个${reason === 'missing' ? '找不到' : '无法读取'}的日志：${ids}`,
   cancelled: ({ read, total }) =>

@@ -3,7 +3,7 @@ import { type ApprovalOutcome, type BlockStart, type EventOf, type PacerEvent, t
 import { asCount, asList, asObject, asText, type JsonObject } from '../../json.ts'
 import type { DshEvent } from '../shapes.ts'
 import { callEnding } from './call-ending.ts'
-import { isFromPerson, isOurs, producerOf, textOf } from './messages.ts'
+import { isFromPerson, isOurs, producerOf, promptOf, textOf } from './messages.ts'
 
 const optionalText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
@@ -76,7 +76,7 @@ function messageOf(time: number, message: JsonObject, inherited: boolean): Pacer
   const source = asObject(message.source)
   const fromPerson = isFromPerson(source)
   if (fromPerson || source.kind === 'agent-message')
-    return { kind: 'input', time, fromPerson, inherited, text: () => textOf(message.content) }
+    return { kind: 'input', time, fromPerson, inherited, text: () => promptOf(message.content) }
   if (source.kind === 'subagent-settled' || producerOf(source) === 'tool-jobs') return { kind: 'background-news', time }
   if (!isOurs(source)) return undefined
   return {

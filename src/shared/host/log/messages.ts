@@ -48,6 +48,13 @@ export function textOf(content: unknown): string {
   return joined ?? ''
 }
 
+/** A prompt's text, without the block that 0.2 adds to a subagent's task to tell it where to send its result. */
+export function promptOf(content: unknown): string {
+  const isAdded = (block: unknown, index: number): boolean =>
+    index > 0 && asText(asObject(block).text).startsWith('Your parent agent id is "')
+  return textOf(asList(content).filter((block, index) => !isAdded(block, index)))
+}
+
 /** The text, with a placeholder for each attachment. */
 export function textWithAttachments(content: unknown): string {
   const describe = (block: JsonObject): string => {
