@@ -9732,7 +9732,13 @@ var IN_ENGLISH = /* @__PURE__ */ new Map([
 var OPTION_WORDS = [...OPTIONS, "dry-run", "dryrun", "help"];
 var CHINESE_OPTION_WORDS = ["预览", "預覽", "试运行", "忽略", "取消"];
 var NEVER_A_GOAL = /^(?:preview\b|dismiss\b|dry ?run\b|[先只请]*(?:预览|預覽|试运行))/;
-var AFTERTHOUGHT = /(?:(?:[,;:([]|\s-+)\s*(?:just |only )?(preview|dry[- ]?run)(?: only| first)?|[\s,;:(。[][先只]?(预览|預覽|试运行)(?:一下)?)[\s)\].。!]*$/i;
+var CLOSING_PREVIEW = /(?<!\w[/.-]|[\w/`'"])(?:pr[eiv]{3,5}w|dry[- ]?run)|预览|預覽|试运行/gi;
+var AFTER_PREVIEW = /^(?: (?:it|only|first|mode|please)|一下|下|看看|吧)*[\s)\].。!?]*$/i;
+var BEFORE_NAMED_PREVIEW = [
+  /(?<!\b(?:as|just|only) )\b(?:an?|the|its|their|my|our) $/i,
+  /\b(?:link|image|photo|video|audio|pdf|print|markdown|html|email|live|camera|thumbnail|url|hover|inline) $/i,
+  /(?:的|图片|图像|照片|视频|音频|附件|打印|链接|邮件|实时|在线|支持)$/
+];
 var COMMAND_WORD = /^(?:help|usage|status|info|list|show|config|settings|stop|abort|undo|clear|reset|on|off|no|never|mind|nevermind)$/;
 var CHINESE_COMMAND_WORD = /预览|預覽|试运行|忽略|帮助|状态|取消|停止|丢弃|撤销|撤回|算了|不要|不用/g;
 var FILLER = /^(?:it|this|that|the|an?|my|me|now|just|only|first|please|thanks|pending|queued|handoff|offer|draft|brief|(?:它|掉|吧|了|先|只|请|一下|这次|这个|交接|建议|草稿)*)$/;
@@ -9772,9 +9778,11 @@ function withoutDashes(input) {
   return void 0;
 }
 function withAfterthought(input) {
-  const [, english, chinese] = AFTERTHOUGHT.exec(input.slice(-60).normalize("NFKC")) ?? [];
-  const typed = english ?? chinese;
-  return typed === void 0 ? void 0 : { kind: "unclear", typed };
+  const end = input.slice(-80).normalize("NFKC");
+  const last = [...end.matchAll(CLOSING_PREVIEW)].at(-1);
+  if (!last || !AFTER_PREVIEW.test(end.slice(last.index + last[0].length))) return void 0;
+  const isNamed = BEFORE_NAMED_PREVIEW.some((words2) => words2.test(end.slice(0, last.index)));
+  return isNamed ? void 0 : { kind: "ambiguous", typed: last[0] };
 }
 function literally(goal) {
   return optionNamed(goal) ? { kind: "unclear", typed: goal } : { kind: "run", option: void 0, goal };
@@ -9799,6 +9807,10 @@ var COMMAND = {
   unclear: (typed) => both(
     `There is no option "${typed}" in that form, so nothing was started. Use: ${FORMS2}. If it is all the goal, write /handoff -- [goal].`,
     `没有这样写的“${typed}”选项，因此没有启动任何东西。用法：${FORMS2}。若整句都是目标，请写 /handoff -- [goal]。`
+  ),
+  ambiguous: (typed) => both(
+    `The line ends in "${typed}", so nothing was started. To see the brief, write /handoff --preview [goal]. If the word is part of the goal, write /handoff -- [goal].`,
+    `这句话以“${typed}”结尾，因此没有启动任何东西。要查看交接说明，请写 /handoff --preview [goal]；若它是目标的一部分，请写 /handoff -- [goal]。`
   ),
   dismissed: {
     offer: both("The offer is dismissed, and the threshold is armed again.", "已忽略交接建议，阈值已重新生效。"),
@@ -12381,7 +12393,7 @@ function handoffCommand(context) {
     hint: "[--preview] [goal]",
     run(input, session, caller) {
       const line = parseCommandLine(input);
-      if (line.kind === "unclear") throw new Refusal(COMMAND.unclear(oneLine(line.typed, 40)));
+      if (line.kind !== "run") throw new Refusal(COMMAND[line.kind](oneLine(line.typed, 40)));
       return answer(context, session, { ...line, caller });
     }
   };

@@ -11,6 +11,8 @@ export type CommandLine =
   | { kind: 'run'; option: Option | undefined; goal: string }
   /** `typed` is the word that was taken for an option. */
   | { kind: 'unclear'; typed: string }
+  /** The line ends in `typed`, which may ask for a preview or belong to the goal. */
+  | { kind: 'ambiguous'; typed: string }
 
 /** Keyboards turn `--` into other dashes. */
 const DASH = '[-‐‑‒–—―−－]'
@@ -32,9 +34,16 @@ const OPTION_WORDS = [...OPTIONS, 'dry-run', 'dryrun', 'help']
 const CHINESE_OPTION_WORDS = ['预览', '預覽', '试运行', '忽略', '取消']
 /** No goal starts with one of these, in quotes or brackets or not. */
 const NEVER_A_GOAL = /^(?:preview\b|dismiss\b|dry ?run\b|[先只请]*(?:预览|預覽|试运行))/
-/** An afterthought, as in "write the tests (preview)". "fix the link preview" has none. */
-const AFTERTHOUGHT =
-  /(?:(?:[,;:([]|\s-+)\s*(?:just |only )?(preview|dry[- ]?run)(?: only| first)?|[\s,;:(。[][先只]?(预览|預覽|试运行)(?:一下)?)[\s)\].。!]*$/i
+/** A last word that may ask for a preview. One that ends a path, a name or a quotation asks for nothing. */
+const CLOSING_PREVIEW = /(?<!\w[/.-]|[\w/`'"])(?:pr[eiv]{3,5}w|dry[- ]?run)|预览|預覽|试运行/gi
+/** What may follow that word, as in "preview first" or "预览一下". */
+const AFTER_PREVIEW = /^(?: (?:it|only|first|mode|please)|一下|下|看看|吧)*[\s)\].。!?]*$/i
+/** After these the word names a thing, as in "fix the preview", "fix the link preview" or "修复图片预览". */
+const BEFORE_NAMED_PREVIEW = [
+  /(?<!\b(?:as|just|only) )\b(?:an?|the|its|their|my|our) $/i,
+  /\b(?:link|image|photo|video|audio|pdf|print|markdown|html|email|live|camera|thumbnail|url|hover|inline) $/i,
+  /(?:的|图片|图像|照片|视频|音频|附件|打印|链接|邮件|实时|在线|支持)$/,
+]
 /** These may start a goal, as in "stop the server", but are none when only the words of `FILLER` stand beside them. */
 const COMMAND_WORD =
   /^(?:help|usage|status|info|list|show|config|settings|stop|abort|undo|clear|reset|on|off|no|never|mind|nevermind)$/
@@ -93,10 +102,13 @@ function withoutDashes(input: string): CommandLine | undefined {
   return undefined
 }
 
+/** "write the tests preview" can be read two ways. Asking costs a line, and a wrong handoff costs a successor. */
 function withAfterthought(input: string): CommandLine | undefined {
-  const [, english, chinese] = AFTERTHOUGHT.exec(input.slice(-60).normalize('NFKC')) ?? []
-  const typed = english ?? chinese
-  return typed === undefined ? undefined : { kind: 'unclear', typed }
+  const end = input.slice(-80).normalize('NFKC')
+  const last = [...end.matchAll(CLOSING_PREVIEW)].at(-1)
+  if (!last || !AFTER_PREVIEW.test(end.slice(last.index + last[0].length))) return undefined
+  const isNamed = BEFORE_NAMED_PREVIEW.some((words) => words.test(end.slice(0, last.index)))
+  return isNamed ? undefined : { kind: 'ambiguous', typed: last[0] }
 }
 
 /** A goal that is just an option's name is that option with a stray space. */

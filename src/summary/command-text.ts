@@ -10,6 +10,11 @@ export const COMMAND = {
       `There is no option "${typed}" in that form, so nothing was started. Use: ${FORMS}. If it is all the goal, write /handoff -- [goal].`,
       `没有这样写的“${typed}”选项，因此没有启动任何东西。用法：${FORMS}。若整句都是目标，请写 /handoff -- [goal]。`,
     ),
+  ambiguous: (typed: string) =>
+    both(
+      `The line ends in "${typed}", so nothing was started. To see the brief, write /handoff --preview [goal]. If the word is part of the goal, write /handoff -- [goal].`,
+      `这句话以“${typed}”结尾，因此没有启动任何东西。要查看交接说明，请写 /handoff --preview [goal]；若它是目标的一部分，请写 /handoff -- [goal]。`,
+    ),
   dismissed: {
     offer: both('The offer is dismissed, and the threshold is armed again.', '已忽略交接建议，阈值已重新生效。'),
     compactionOffer: both('The offer is dismissed.', '已忽略交接建议。'),

@@ -67,7 +67,7 @@ export function handoffCommand(context: HandoffContext): Command {
     hint: '[--preview] [goal]',
     run(input, session, caller) {
       const line = parseCommandLine(input)
-      if (line.kind === 'unclear') throw new Refusal(COMMAND.unclear(oneLine(line.typed, 40)))
+      if (line.kind !== 'run') throw new Refusal(COMMAND[line.kind](oneLine(line.typed, 40)))
       return answer(context, session, { ...line, caller })
     },
   }

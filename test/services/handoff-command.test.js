@@ -172,8 +172,9 @@ test('an option without its dashes, or without a space before it, starts nothing
   for (const input of ['help', '?', '？', 'status', 'cancel', 'off', '帮助', '取消']) {
     assertRefused(await main.command(`/handoff ${input}`), /Use: \/handoff \[goal\]/)
   }
+  assertRefused(await main.command('/handoff write the tests preview'), /ends in "preview".*--preview.*-- \[goal\]/)
   assert.equal(dsh.sessions().length, 1)
-  for (const goal of ['help me port it', '-- preview the site', 'fix the link-preview']) {
+  for (const goal of ['help me port it', '-- fix the invoice preview', '-- preview the site', 'fix the link-preview']) {
     assert.match((await main.command(`/handoff ${goal}`)).text, /^Handed off/)
   }
 })

@@ -45,11 +45,6 @@ test('what looks like a slip of an option is never a goal', () => {
     '-- preview',
     'just preview',
     'show me a preview',
-    'write the tests (preview)',
-    'write the tests, dry run',
-    'write the tests -- preview',
-    '写测试 预览',
-    '写测试，先预览',
     '先预览一下',
     'cancle',
     'please cancel',
@@ -62,6 +57,31 @@ test('what looks like a slip of an option is never a goal', () => {
     assert.equal(parseCommandLine(input).kind, 'unclear', input)
 })
 
+test('a last word that may ask for a preview starts nothing, unless the line is marked as a goal', () => {
+  for (const input of [
+    'write the tests preview',
+    'Write the tests PREVIEW.',
+    'write the tests preveiw',
+    'write the tests\npreview',
+    'write the tests but preview it first',
+    'write the tests as a preview',
+    'write the tests in preview mode',
+    'write the tests dry run',
+    'write the tests (preview)',
+    'write the tests, dry run',
+    'write the tests -- preview',
+    'fix the invoice preview',
+    '写测试预览',
+    '写测试 预览',
+    '写测试，先预览',
+    '写测试先预览一下',
+  ]) {
+    for (const line of [input, `--anyway ${input}`]) assert.equal(parseCommandLine(line).kind, 'ambiguous', line)
+    assert.deepEqual(parseCommandLine(`-- ${input}`), { kind: 'run', option: undefined, goal: input })
+    assert.deepEqual(parseCommandLine(`--preview ${input}`), { kind: 'run', option: 'preview', goal: input })
+  }
+})
+
 test('a goal stays a goal, whatever flags or option words it holds', () => {
   for (const goal of [
     'review the parser',
@@ -69,6 +89,13 @@ test('a goal stays a goal, whatever flags or option words it holds', () => {
     'prevent double submits',
     'display the totals',
     'fix the link preview',
+    'now fix the preview',
+    'add a dry run',
+    'fix the preview for large files',
+    'clean up src/preview',
+    'rename it to `preview`',
+    'run npm run docs:build and then do a review',
+    'fix showPreview',
     'show the totals',
     'continue',
     'do it now',
