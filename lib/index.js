@@ -136,6 +136,31 @@ function cutMiddle(text4, startChars, endChars) {
   const [start2, end] = [head(text4, startChars), tail(text4, endChars)];
   return start2 + marker(uncutLength(text4) - uncutLength(start2) - uncutLength(end)) + end;
 }
+var MAX_MARKER_CHARS = 36;
+function joinParts(text4, parts) {
+  const joined2 = [];
+  for (const [from, to] of parts.toSorted((a, b) => a[0] - b[0])) {
+    const last = joined2.at(-1);
+    if (last && from - last[1] <= MAX_MARKER_CHARS) last[1] = Math.min(text4.length, Math.max(last[1], to));
+    else joined2.push([Math.max(0, from), Math.min(text4.length, to)]);
+  }
+  return joined2;
+}
+function partsLength(text4, parts) {
+  return joinParts(text4, parts).reduce((sum2, [from, to]) => sum2 + MAX_MARKER_CHARS + to - from, -MAX_MARKER_CHARS);
+}
+function keepParts(text4, parts) {
+  const markers = [...text4.matchAll(MARKER)].map(({ 0: found, index }) => [index, index + found.length]);
+  const unbroken = (at2) => markers.find(([from, to]) => from < at2 && at2 < to) ?? (splitsPair(text4, at2) ? [at2 - 1, at2 + 1] : [at2, at2]);
+  let [result, at] = ["", 0];
+  for (const part of joinParts(text4, parts)) {
+    const [from, to] = [unbroken(part[0])[1], unbroken(part[1])[0]];
+    if (from >= to) continue;
+    result += (from > at ? marker(uncutLength(text4.slice(at, from))) : "") + text4.slice(from, to);
+    at = to;
+  }
+  return result.toWellFormed();
+}
 function keepEnds(text4, max) {
   if (text4.length <= max) return text4.toWellFormed();
   const room = max - marker(uncutLength(text4)).length;
@@ -851,8 +876,8 @@ var Reader = class {
     if (canRun && (operator || !this.#sees(EXPRESSION))) return this.#command(place, operator);
     const isString = this.#sees(/['"]/y);
     const inner = { ...place, setsExitCode: place.setsExitCode && this.#sees(/\$?\([^()]*\)(?![.[])/y) };
-    const { words: words2 } = this.#words(() => inner);
-    if (variable) this.#variables.set(variable, isString && words2.length === 1 ? words2.join("") : variable);
+    const { words: words3 } = this.#words(() => inner);
+    if (variable) this.#variables.set(variable, isString && words3.length === 1 ? words3.join("") : variable);
   }
   /** It ends after its block, because the next statement needs no separator there. */
   #keywordStatement(keyword, outer) {
@@ -872,13 +897,13 @@ var Reader = class {
     const at = this.found.length;
     this.#take(BLANK);
     const runsBlock = this.#sees(/\{/y);
-    const { words: words2, writesFile: writesFile2 } = this.#words(([name4 = ""]) => ({
+    const { words: words3, writesFile: writesFile2 } = this.#words(([name4 = ""]) => ({
       ...place,
       setsExitCode: false,
       inLoop: place.inLoop || /^(?:%|foreach(?:-object)?)$/i.test(name4),
       inBackground: place.inBackground || /^start-(?:thread)?job$/i.test(name4)
     }));
-    const [name3, ...args] = words2;
+    const [name3, ...args] = words3;
     if (name3 === void 0 || runsBlock || place.isDefinition) return;
     const program = this.#variables.get(name3.toLowerCase()) ?? name3;
     const { inLoop, inBackground, setsExitCode } = place;
@@ -887,17 +912,17 @@ var Reader = class {
   }
   /** The words up to the next separator. `placeAfter` gives the place of the commands that are nested in a word. */
   #words(placeAfter) {
-    const words2 = [];
+    const words3 = [];
     let writesFile2 = false;
     for (; ; ) {
       this.#take(BLANK);
       const redirect = this.#take(REDIRECT);
       if (redirect?.[1] || this.#take(STOP_PARSING)) continue;
       if (redirect) this.#take(BLANK);
-      const word2 = this.#take(NAME_BEFORE_BRACKET)?.[0] ?? this.#word(placeAfter(words2));
-      if (word2 === void 0) return { words: words2, writesFile: writesFile2 };
+      const word2 = this.#take(NAME_BEFORE_BRACKET)?.[0] ?? this.#word(placeAfter(words3));
+      if (word2 === void 0) return { words: words3, writesFile: writesFile2 };
       if (redirect) writesFile2 ||= !/^(?:\$null|nul|\/dev\/null)$/i.test(word2);
-      else words2.push(word2);
+      else words3.push(word2);
     }
   }
   /** A word without its quotes, or undefined if none starts here. */
@@ -1024,51 +1049,51 @@ function programOf(word2 = "") {
   const file = word2.slice(Math.max(word2.lastIndexOf("/"), word2.lastIndexOf("\\")) + 1);
   return file.replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*$/i, "").replace(/^(python|pip)[\d.]+$/, "$1");
 }
-function wrapperLength(words2, at) {
-  const program = programOf(words2[at]);
+function wrapperLength(words3, at) {
+  const program = programOf(words3[at]);
   if (WRAPPERS.has(program)) return 1;
-  if (WRAPPER_PAIRS.has(`${program}:${words2[at + 1]}`)) return 2;
-  if (BINARY_RUNNERS.has(program)) return Number(isWork(purposeOfProgram(words2[at + 1] ?? "")));
+  if (WRAPPER_PAIRS.has(`${program}:${words3[at + 1]}`)) return 2;
+  if (BINARY_RUNNERS.has(program)) return Number(isWork(purposeOfProgram(words3[at + 1] ?? "")));
   if (program !== "python" && program !== "py") return 0;
-  const options = words2.slice(at + 1, at + 5);
+  const options = words3.slice(at + 1, at + 5);
   const last = options.findIndex((word2) => !/^-(?:[BEIOsu]+|[\d.]+)$/.test(word2));
   return options[last] === "-m" ? last + 2 : 0;
 }
-function wrappedAt(words2, from) {
+function wrappedAt(words3, from) {
   let isSure = true;
-  for (let at = from; at < words2.length; at++) {
-    const word2 = words2[at] ?? "";
+  for (let at = from; at < words3.length; at++) {
+    const word2 = words3[at] ?? "";
     if (VALUED_OPTIONS.has(word2)) at++;
     else if (/^(?:[\w-]+=|[\d.]+[smhd]?$)/.test(word2)) continue;
-    else if (word2.startsWith("-")) isSure &&= PLAIN_OPTIONS.has(word2) || /^(?:-|\d+$)/.test(words2[at + 1] ?? "");
+    else if (word2.startsWith("-")) isSure &&= PLAIN_OPTIONS.has(word2) || /^(?:-|\d+$)/.test(words3[at + 1] ?? "");
     else if (isSure || isKnownProgram(programOf(word2))) return at;
   }
   return -1;
 }
-function unwrapped(words2) {
+function unwrapped(words3) {
   let at = 0;
   for (; ; ) {
-    if (words2[at] === "command" && /^-v$/i.test(words2[at + 1] ?? "")) return ["which", ...words2.slice(at + 2)];
-    const length = wrapperLength(words2, at);
-    const next = length > 0 ? wrappedAt(words2, at + length) : -1;
-    if (next < 0) return words2.slice(at);
+    if (words3[at] === "command" && /^-v$/i.test(words3[at + 1] ?? "")) return ["which", ...words3.slice(at + 2)];
+    const length = wrapperLength(words3, at);
+    const next = length > 0 ? wrappedAt(words3, at + length) : -1;
+    if (next < 0) return words3.slice(at);
     at = next;
   }
 }
-function scriptFlagAt(words2) {
+function scriptFlagAt(words3) {
   const isFlag = (word2) => /^(?:-[a-z]{0,3}c|-command|\/c)$/i.test(word2);
-  const isFile = (word2, index) => index > 0 && !/^(?:[-+]|\/\w$)/.test(word2) && !/^(?:-[a-z]*o|-ex\w*|-ep)$/i.test(words2[index - 1] ?? "");
-  const at = words2.findIndex((word2, index) => isFlag(word2) || isFile(word2, index));
-  return isFlag(words2[at] ?? "") ? at : -1;
+  const isFile = (word2, index) => index > 0 && !/^(?:[-+]|\/\w$)/.test(word2) && !/^(?:-[a-z]*o|-ex\w*|-ep)$/i.test(words3[index - 1] ?? "");
+  const at = words3.findIndex((word2, index) => isFlag(word2) || isFile(word2, index));
+  return isFlag(words3[at] ?? "") ? at : -1;
 }
 function simpleCommands(script, shell, depth) {
   const listed = (shell === "bash" ? bashCommands : powershellCommands)(script.slice(0, MAX_SCRIPT_CHARS));
   return listed.flatMap((outer) => {
-    const words2 = unwrapped(outer.words);
-    const innerShell = SHELL_PROGRAMS.get(programOf(words2[0]).toLowerCase());
-    const flag3 = innerShell ? scriptFlagAt(words2) : -1;
-    if (!innerShell || flag3 < 0 || depth === MAX_NESTED_SHELLS) return { ...outer, words: words2 };
-    return simpleCommands(words2.slice(flag3 + 1).join(" "), innerShell, depth + 1).map((inner) => ({
+    const words3 = unwrapped(outer.words);
+    const innerShell = SHELL_PROGRAMS.get(programOf(words3[0]).toLowerCase());
+    const flag3 = innerShell ? scriptFlagAt(words3) : -1;
+    if (!innerShell || flag3 < 0 || depth === MAX_NESTED_SHELLS) return { ...outer, words: words3 };
+    return simpleCommands(words3.slice(flag3 + 1).join(" "), innerShell, depth + 1).map((inner) => ({
       words: inner.words,
       writesFile: outer.writesFile || inner.writesFile,
       setsExitCode: outer.setsExitCode && inner.setsExitCode,
@@ -1102,11 +1127,11 @@ function purposeOf(program, subcommand, args) {
   if ((program === "sed" || program === "find") && edits) return "other";
   return purposeOfWord(word2) ?? (word2 ? void 0 : purposeOfProgram(program)) ?? "other";
 }
-function sleepOf({ words: words2, inLoop, inBackground }) {
+function sleepOf({ words: words3, inLoop, inBackground }) {
   if (inBackground) return 0;
-  const [, amount2, unit = ""] = /^(\d*\.?\d+)([smh]?)$/.exec(words2.at(-1) ?? "") ?? [];
+  const [, amount2, unit = ""] = /^(\d*\.?\d+)([smh]?)$/.exec(words3.at(-1) ?? "") ?? [];
   if (inLoop || amount2 === void 0) return Infinity;
-  return Number(amount2) * (/^-m/i.test(words2[1] ?? "") ? 1 : SLEEP_UNIT_MS[unit] ?? 0);
+  return Number(amount2) * (/^-m/i.test(words3[1] ?? "") ? 1 : SLEEP_UNIT_MS[unit] ?? 0);
 }
 function labelOne(command) {
   const [first, ...args] = command.words;
@@ -2596,7 +2621,7 @@ var KINDS = [
   ["token", wordEnding("token")],
   ["key", wordEnding(String.raw`\b(?:(?:app|account)?key|auth|authorization|credentials?|sk|ak|pat)`)]
 ];
-var oneOf = (words2) => new RegExp(`\\b(?:${words2.replaceAll(/\s+/g, "|")})\\b`);
+var oneOf = (words3) => new RegExp(`\\b(?:${words3.replaceAll(/\s+/g, "|")})\\b`);
 var NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache primary foreign sort partition
   idempotency first second render forgot existing pull`);
 var PUBLIC = oneOf("public publishable");
@@ -2610,11 +2635,11 @@ function wordsOf(name3) {
   return spaced.replaceAll(/[\d_ -]+/g, " ").trim().toLowerCase();
 }
 function secretName(name3) {
-  const words2 = wordsOf(name3);
+  const words3 = wordsOf(name3);
   for (const [kind, pattern] of KINDS) {
-    const found = pattern.exec(words2);
+    const found = pattern.exec(words3);
     if (!found) continue;
-    const [before, after] = [words2.slice(0, found.index), words2.slice(found.index + found[0].length)];
+    const [before, after] = [words3.slice(0, found.index), words3.slice(found.index + found[0].length)];
     const hasOtherSenses = kind === "key" || kind === "token" || found[0] === "pass";
     const isOtherSense = hasOtherSenses && NOT_SECRET_BEFORE.test(before.trim().split(" ").at(-1) ?? "");
     const isPublic = PUBLIC.test(before) && /key|token/.test(found[0]);
@@ -2644,8 +2669,8 @@ function isProgramVariable({ before, link: link2, between, value, after }) {
 }
 function repeatsName({ name: name3, value }) {
   const lettersOf = (text4) => text4.replaceAll(/[_-]/g, "").toLowerCase();
-  const words2 = /(?:^|\/)([A-Za-z]+[_-][A-Za-z_-]+)$/.exec(value)?.[1];
-  return words2 !== void 0 && lettersOf(name3).endsWith(lettersOf(words2));
+  const words3 = /(?:^|\/)([A-Za-z]+[_-][A-Za-z_-]+)$/.exec(value)?.[1];
+  return words3 !== void 0 && lettersOf(name3).endsWith(lettersOf(words3));
 }
 function speaksForItself({ kind }, value) {
   if (kind !== "password") return isOpaque(value) || kind !== "key" && /^[\w-]{16,}$/.test(value) && isRandom(value);
@@ -9170,8 +9195,8 @@ function addSaid(facts, said2, plan) {
   const isNewAnswer = !facts.beforeRequest.lastAnswer;
   const answers = said2.kind === "message" || said2.kind === "goal" ? [facts.openQuestion, isNewAnswer ? facts.lastAnswer : ""] : [];
   const repliesTo = repliedTo(said2.text, [...said2.repliesTo ?? [], ...answers, plan]);
-  const { repliesTo: _offered, ...words2 } = said2;
-  facts.said.push({ ...words2, ...repliesTo && { repliesTo } });
+  const { repliesTo: _offered, ...words3 } = said2;
+  facts.said.push({ ...words3, ...repliesTo && { repliesTo } });
   if (!isRequest(said2)) return;
   facts.beforeRequest = BOTH_BEFORE;
   facts.openQuestion = void 0;
@@ -9278,23 +9303,23 @@ function fence(text4) {
 ${text4}
 ${ticks}`;
 }
-function quote(text4, words2) {
+function quote(text4, words3) {
   const wasCut = text4.startsWith("…") || hasCutMarker(text4);
-  return stack(fence(text4), wasCut && words2.cut);
+  return stack(fence(text4), wasCut && words3.cut);
 }
 function lastThatFit(lines, cap) {
   let used = 0;
   const unlisted = lines.findLastIndex((line) => (used += line.length + 1) > Math.min(cap, MAX_LIST_CHARS)) + 1;
   return { text: unlisted < lines.length ? fence(lines.slice(unlisted).join("\n")) : "", unlisted };
 }
-function quoteList(lines, cap, words2, gone = 0) {
+function quoteList(lines, cap, words3, gone = 0) {
   const { text: text4, unlisted } = lastThatFit(lines, cap);
-  return stack(text4, hasCutMarker(text4) && words2.cut, unlisted + gone > 0 && words2.unlisted(unlisted + gone));
+  return stack(text4, hasCutMarker(text4) && words3.cut, unlisted + gone > 0 && words3.unlisted(unlisted + gone));
 }
-function explainMarker(text4, words2) {
+function explainMarker(text4, words3) {
   return text4.includes(SECRET_MARKER) ? `${text4}
 
-${words2.secrets(SECRET_MARKER)}` : text4;
+${words3.secrets(SECRET_MARKER)}` : text4;
 }
 
 // src/summary/brief/conversation-sections.ts
@@ -9306,91 +9331,91 @@ function withoutCurrent(said2) {
   const current = said2.findLast(isRequest);
   return said2.filter((entry) => entry !== current);
 }
-function quoteSaid(said2, numbers, words2) {
+function quoteSaid(said2, numbers, words3) {
   const { kind, text: text4, question = "" } = said2;
   const number = numbers.get(said2);
-  const label = kind === "answer" ? words2.answer(inline(question)) : words2.label[kind];
-  return stack(label, number !== void 0 && words2.inReplyTo(number), quote(text4, words2));
+  const label = kind === "answer" ? words3.answer(inline(question)) : words3.label[kind];
+  return stack(label, number !== void 0 && words3.inReplyTo(number), quote(text4, words3));
 }
-function firstPromptSection({ said: said2 }, words2) {
+function firstPromptSection({ said: said2 }, words3) {
   const [first] = said2;
-  if (!first || first.kind === "goal" && said2.length === 1) return words2.noFirst;
-  if (first.kind === "task") return stack(words2.firstTask, quote(first.text, words2));
-  return stack(first.kind === "message" && words2.first, quoteSaid(first, numberReplies(withoutCurrent(said2)), words2));
+  if (!first || first.kind === "goal" && said2.length === 1) return words3.noFirst;
+  if (first.kind === "task") return stack(words3.firstTask, quote(first.text, words3));
+  return stack(first.kind === "message" && words3.first, quoteSaid(first, numberReplies(withoutCurrent(said2)), words3));
 }
-function currentRequestSection({ said: said2, goal, beforeRequest }, words2) {
+function currentRequestSection({ said: said2, goal, beforeRequest }, words3) {
   const at = said2.findLastIndex(isRequest);
   const request = said2[at];
   if (!request) return "";
   const answered = !beforeRequest.lastAnswer;
   const heading = {
-    goal: answered ? words2.currentEarlierGoal : words2.currentGoal,
-    task: words2.currentTask,
-    other: answered ? words2.current : words2.currentUnanswered
+    goal: answered ? words3.currentEarlierGoal : words3.currentGoal,
+    task: words3.currentTask,
+    other: answered ? words3.current : words3.currentUnanswered
   }[request.kind === "goal" || request.kind === "task" ? request.kind : "other"];
   const numbers = numberReplies(withoutCurrent(said2));
   const remarks = said2.slice(at + 1).filter(({ midTurn }) => midTurn);
   return stack(
-    at === 0 && request.kind !== "goal" ? words2.currentIsFirst : stack(heading, quote(request.text, words2)),
-    section2(words2.remarks, stack(...remarks.map((remark) => quoteSaid(remark, numbers, words2)))),
-    goal?.phase === "active" && (answered || request.kind !== "goal") && words2.goalIsActive
+    at === 0 && request.kind !== "goal" ? words3.currentIsFirst : stack(heading, quote(request.text, words3)),
+    section2(words3.remarks, stack(...remarks.map((remark) => quoteSaid(remark, numbers, words3)))),
+    goal?.phase === "active" && (answered || request.kind !== "goal") && words3.goalIsActive
   );
 }
-function otherMessagesSection({ said: said2, omitted }, words2) {
+function otherMessagesSection({ said: said2, omitted }, words3) {
   const at = said2.findLastIndex(isRequest);
   const numbers = numberReplies(withoutCurrent(said2));
-  const quoteAll = (entries) => paragraphs(entries.map((entry) => quoteSaid(entry, numbers, words2)));
+  const quoteAll = (entries) => paragraphs(entries.map((entry) => quoteSaid(entry, numbers, words3)));
   const before = quoteAll(said2.slice(1, Math.max(at, 1)));
   const after = quoteAll(said2.slice(Math.max(at, 0) + 1).filter(({ midTurn }) => !midTurn));
   return section2(
-    words2.others,
-    paragraphs([stack(omitted > 0 && words2.omitted(omitted), before), section2(words2.sinceCurrent, after)])
+    words3.others,
+    paragraphs([stack(omitted > 0 && words3.omitted(omitted), before), section2(words3.sinceCurrent, after)])
   );
 }
-function quoteReplied({ repliesTo = [] }, shown, words2) {
-  return stack(...repliesTo.map((text4) => shown.get(text4) ?? quote(text4, words2)));
+function quoteReplied({ repliesTo = [] }, shown, words3) {
+  return stack(...repliesTo.map((text4) => shown.get(text4) ?? quote(text4, words3)));
 }
-var shownElsewhere = ({ proposedPlan }, words2) => /* @__PURE__ */ new Map([[proposedPlan?.text, words2.seeProposedPlan]]);
-function currentReplySection(facts, words2) {
+var shownElsewhere = ({ proposedPlan }, words3) => /* @__PURE__ */ new Map([[proposedPlan?.text, words3.seeProposedPlan]]);
+function currentReplySection(facts, words3) {
   const current = facts.said.findLast(isRequest);
-  const shown = shownElsewhere(facts, words2);
-  if (facts.beforeRequest.lastAnswer) shown.set(facts.lastAnswer, words2.seeLastAnswer);
-  return section2(words2.repliesTo, current && quoteReplied(current, shown, words2));
+  const shown = shownElsewhere(facts, words3);
+  if (facts.beforeRequest.lastAnswer) shown.set(facts.lastAnswer, words3.seeLastAnswer);
+  return section2(words3.repliesTo, current && quoteReplied(current, shown, words3));
 }
-function olderRepliesSection(replies, facts, words2) {
-  const shown = shownElsewhere(facts, words2);
+function olderRepliesSection(replies, facts, words3) {
+  const shown = shownElsewhere(facts, words3);
   const bare = replies.filter(({ repliesTo }) => repliesTo?.length === 0).length;
   const quotes = [...numberReplies(replies)].map(
-    ([said2, number]) => stack(`[${number}]`, quoteReplied(said2, shown, words2))
+    ([said2, number]) => stack(`[${number}]`, quoteReplied(said2, shown, words3))
   );
-  return section2(words2.olderReplies, paragraphs([bare > 0 && words2.bareReplies(bare), ...quotes]));
+  return section2(words3.olderReplies, paragraphs([bare > 0 && words3.bareReplies(bare), ...quotes]));
 }
-function instructionsSection(facts, words2, marksNewer = true) {
+function instructionsSection(facts, words3, marksNewer = true) {
   const { instructions, omittedInstructions } = facts;
-  const quoteAll = (entries) => paragraphs(entries.map(({ source, name: name3, text: text4 }) => stack(words2.source[source](inline(name3)), quote(text4, words2))));
+  const quoteAll = (entries) => paragraphs(entries.map(({ source, name: name3, text: text4 }) => stack(words3.source[source](inline(name3)), quote(text4, words3))));
   const isNewer = ({ afterRequest, source }) => marksNewer && afterRequest && source !== "skill" && facts.said.some(isRequest);
   const parts = [
-    omittedInstructions > 0 && words2.unlisted(omittedInstructions),
+    omittedInstructions > 0 && words3.unlisted(omittedInstructions),
     quoteAll(instructions.filter((entry) => !isNewer(entry))),
-    section2(words2.newerInstructions, quoteAll(instructions.filter(isNewer)))
+    section2(words3.newerInstructions, quoteAll(instructions.filter(isNewer)))
   ];
-  return section2(words2.instructions, paragraphs(parts));
+  return section2(words3.instructions, paragraphs(parts));
 }
-function planSections({ plan, proposedPlan }, words2) {
+function planSections({ plan, proposedPlan }, words3) {
   return paragraphs([
-    plan && stack(words2.plan, quote(plan, words2)),
-    proposedPlan && stack(words2.proposedPlan(words2.review[proposedPlan.review]), quote(proposedPlan.text, words2))
+    plan && stack(words3.plan, quote(plan, words3)),
+    proposedPlan && stack(words3.proposedPlan(words3.review[proposedPlan.review]), quote(proposedPlan.text, words3))
   ]);
 }
 var todoLine = ({ content, status: status2 }) => `[${status2}] ${content}`;
-function todoSection(todos, cap, words2, isOlder = false) {
+function todoSection(todos, cap, words3, isOlder = false) {
   const lines = todos.map((todo) => keepEnds(todoLine(todo), Math.min(cap / 2, MAX_TODO_CHARS)));
-  return section2(stack(words2.todos, isOlder && words2.olderTodos), quoteList(lines, cap, words2));
+  return section2(stack(words3.todos, isOlder && words3.olderTodos), quoteList(lines, cap, words3));
 }
-function answerSections({ openQuestion, lastAnswer, beforeRequest }, words2) {
+function answerSections({ openQuestion, lastAnswer, beforeRequest }, words3) {
   return paragraphs([
-    openQuestion && stack(words2.openQuestion, quote(openQuestion, words2)),
-    lastAnswer && stack(words2.lastAnswer, beforeRequest.lastAnswer && words2.olderAnswer, quote(lastAnswer, words2))
+    openQuestion && stack(words3.openQuestion, quote(openQuestion, words3)),
+    lastAnswer && stack(words3.lastAnswer, beforeRequest.lastAnswer && words3.olderAnswer, quote(lastAnswer, words3))
   ]);
 }
 
@@ -9475,6 +9500,7 @@ function fromStored({ repliesTo, ...stored }) {
 var MIN_SHORTENED_CHARS = 300;
 var TIGHTEST_CAP = MIN_SHORTENED_CHARS - 1;
 var RECENT_COUNT = 3;
+var RANK = { rule: 0, decision: 1, short: 2, long: 3 };
 function largest(low, high, passes) {
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
@@ -9484,67 +9510,171 @@ function largest(low, high, passes) {
   return low;
 }
 var isShort = (text4) => text4.length <= MIN_SHORTENED_CHARS && !hasCutMarker(text4);
-function typedAlone(typed, cap) {
-  return typed && cap < Math.max(typed.evenCutChars, MIN_SHORTENED_CHARS) ? typed.text : void 0;
-}
-function cost({ text: text4, overhead, typed }, cap) {
-  return overhead + (typedAlone(typed, cap)?.length ?? Math.min(text4.length, Math.max(cap, MIN_SHORTENED_CHARS)));
+function cost({ text: text4, overhead, essentials }, cap) {
+  if (!essentials) return overhead + Math.min(text4.length, Math.max(cap, MIN_SHORTENED_CHARS));
+  return overhead + Math.min(text4.length, Math.max(cap > TIGHTEST_CAP ? cap : 0, essentials.leastChars));
 }
 var totalCost = (quotes, cap) => quotes.reduce((sum2, quote2) => sum2 + cost(quote2, cap), 0);
 function selectToFit(items, measure, room) {
   const newestFirst = items.map((item2, index) => ({ index, ...measure(item2) })).toReversed();
   const older = newestFirst.slice(RECENT_COUNT);
-  const ranked = [
-    ...newestFirst.slice(0, RECENT_COUNT),
-    ...older.filter(({ isPreferred }) => isPreferred),
-    ...older.filter(({ isPreferred }) => !isPreferred)
-  ];
+  const ranked = [...newestFirst.slice(0, RECENT_COUNT), ...older.toSorted((a, b) => a.rank - b.rank)];
   let used = 0;
   const kept = new Set(ranked.filter((quote2) => (used += cost(quote2, TIGHTEST_CAP)) <= room).map(({ index }) => index));
   return items.filter((_, index) => kept.has(index));
 }
 function shortenerFor(quotes, room) {
   const cap = largest(TIGHTEST_CAP, room, (length) => totalCost(quotes, length) <= room);
-  const typed = new Map(quotes.map((quote2) => [quote2.text, quote2.typed]));
-  return (text4) => typedAlone(typed.get(text4), cap) ?? keepEnds(text4, Math.max(cap, MIN_SHORTENED_CHARS));
+  const essentials = new Map(quotes.map((quote2) => [quote2.text, quote2.essentials]));
+  return (text4) => essentials.get(text4)?.cutTo(cap > TIGHTEST_CAP ? cap : 0) ?? keepEnds(text4, Math.max(cap, MIN_SHORTENED_CHARS));
 }
 
 // src/summary/brief/pastes.ts
 var MAX_TYPED_CHARS = 300;
-var EDGE_CHARS = 2e3;
-var MIN_END_CHARS = 64;
-var MARKER_CHARS = 36;
-var PASTED_START = /^(?:\s+\S|```|[[\]{}<|$+=]|\d+[:./-]\d+[:./-]\d)/;
+var NEARBY_CHARS = 2e3;
+var PASTED_START = /^(?:\s+\S|```|[[\]{}<|$+=]|\/[/*]|\d+[:./-]\d+[:./-]\d)/;
 var LIST_ITEM = /^ {0,4}(?:[-*•]|\d+[.)、]) ?\S/;
+var PASTE_IN_LINE = /[[{]\s*[[{"]|<\w+[ >]|```|\d\d:\d\d:\d\d/;
 var MIN_ALIKE_LINES = 5;
 var openingOf = (line) => line.slice(0, 4).replaceAll(/\d/g, "0");
+function isPasted(line, nearby) {
+  if (line.trim() === "" || LIST_ITEM.test(line)) return false;
+  const opening = openingOf(line);
+  return PASTED_START.test(line) || nearby.filter((other) => openingOf(other) === opening).length >= MIN_ALIKE_LINES;
+}
+function isOnPastedLine(message, index) {
+  const start2 = message.lastIndexOf("\n", index) + 1;
+  const before = message.slice(start2, index);
+  const nearby = message.slice(Math.max(0, start2 - NEARBY_CHARS / 2), start2 + NEARBY_CHARS / 2).split("\n");
+  return PASTE_IN_LINE.test(before) || isPasted(message.slice(start2, index + 4), nearby);
+}
 function typedChars(lines) {
-  const openings = lines.map(openingOf);
-  const isPasted = (line, index) => {
-    if (line.trim() === "") return false;
-    if (hasCutMarker(line) || hasCutMarker(lines[index + 1] ?? "")) return true;
-    if (PASTED_START.test(line)) return true;
-    return !LIST_ITEM.test(line) && openings.filter((other) => other === openings[index]).length >= MIN_ALIKE_LINES;
-  };
   let chars = 0;
   for (const [index, line] of lines.entries()) {
-    if (isPasted(line, index)) return chars;
+    const isCut = line.trim() !== "" && (hasCutMarker(line) || hasCutMarker(lines[index + 1] ?? ""));
+    if (isCut || isPasted(line, lines)) return chars;
     chars += line.length + 1;
     if (chars > MAX_TYPED_CHARS) break;
   }
   return void 0;
 }
-function typedWordsOf(message) {
-  const start2 = typedChars(message.slice(0, EDGE_CHARS).split("\n"));
-  const lastLinesAt = message.lastIndexOf("\n", message.length - EDGE_CHARS) + 1;
+function typedEnds(message) {
+  const lastLinesAt = message.lastIndexOf("\n", message.length - NEARBY_CHARS) + 1;
   const end = typedChars(message.slice(lastLinesAt).split("\n").toReversed());
-  if (start2 === void 0 || end === void 0) return void 0;
-  if ((message.slice(0, start2) + message.slice(message.length - end)).trim() === "") return void 0;
-  const [startChars, endChars] = [Math.max(start2, MIN_END_CHARS), Math.max(end, MIN_END_CHARS)];
-  const isShorter = startChars + endChars + MARKER_CHARS < message.length;
+  const firstLines = message.slice(0, NEARBY_CHARS).split("\n");
+  const [first = ""] = firstLines;
+  const inLine = isPasted(first, firstLines) ? -1 : first.slice(0, MAX_TYPED_CHARS).search(PASTE_IN_LINE);
+  if (inLine >= 0 && !message.trimEnd().includes("\n")) return { start: inLine, end: 0 };
+  const inWholeLines = typedChars(firstLines);
+  const start2 = !inWholeLines && inLine >= 0 ? inLine : inWholeLines;
+  return start2 === void 0 || end === void 0 ? void 0 : { start: start2, end };
+}
+
+// src/summary/brief/rules.ts
+var words2 = (list2) => String.raw`\b(?:${list2.trim().replaceAll(/\s*\n\s*/g, "|")})\b`;
+var FIRM = [
+  words2(String.raw`
+    never(?! mind)|always|under no circumstances|off[- ]limits|not allowed to
+    (?<!\b(?:I|they) )(?:do not|don['’]?t)|must(?<!(?:error|exception)\b.{0,80})(?:n['’]t)?|should(?: not|n['’]t)
+    make sure|be sure to|remember (?:to|that)|from now on|going forward|only (?:use|ever|touch|edit|change)|use only
+    without (?:asking|my)|ask (?:me )?(?:first|before)`),
+  "不要|不许|不准|不得|不允许|禁止|严禁|请勿|切勿|千万|务必|必须|一定要|一律|始终|永远|从现在起|今后|记住|只能|只用",
+  // The character is also part of words such as 分别 and 别人.
+  "(?<![分区级类特个性识告差鉴判辨])[别別](?![的人处名])"
+].join("|");
+var LOOSE = [
+  words2(String.raw`
+    only|avoid|prefer|should|ha(?:s|ve) to|needs? to (?:be|stay)|rules?|conventions?|important|careful|remember|stick (?:to|with)
+    keep(?! (?:going|at it|working))|stays?|leave .{1,60} (?:alone|as)|stop \w+ing|at (?:most|least)|can(?:not|['’]t)
+    (?:^|(?<=[.,;:!-] ))(?:no \w+|not|use)|we (?:use|are on)|whenever|every(?:where| time)?|each time|before (?:you|\w+ing)|unless|until`),
+  "不能|不可|不用|无需|避免|只|保持|保留|统一|优先|以后|每次|所有|都要|都用|记得|注意|规则|规范|约定|确保|最多|至少|之前先|先问|(?:^|[，。])(?:请|使)?用"
+].join("|");
+var LIFTING = [
+  words2(String.raw`
+    actually|instead|after all|no longer|any ?more|never mind|scratch|forget|ignore|disregard|changed my mind|take (?:that|it) back
+    you (?:can|may)|feel free|(?:fine|ok|okay|free) (?:to|now)|is (?:fine|ok|okay)|allowed|go ahead and|exception|except`),
+  "可以|允许|改用|改成|改为|换成|不再|不必|算了|作废|取消|收回|例外|除了"
+].join("|");
+var ANY_WORDING = new RegExp([FIRM, LOOSE, LIFTING].join("|"), "im");
+var mayHoldRule = (text4) => ANY_WORDING.test(text4);
+var FIRM_WORDING = new RegExp(FIRM, "gi");
+var ruleWordsIn = (text4) => text4.matchAll(FIRM_WORDING);
+
+// src/summary/brief/essentials.ts
+var MIN_END_CHARS = 64;
+var SEARCHED_CHARS = 2e4;
+var MAX_PLACES = 50;
+var BEFORE_CHARS3 = 100;
+var AFTER_CHARS2 = 200;
+var UP_TO_SENTENCE = /^[^]*(?:[.!?]\s+|[。！？\n])/;
+var SENTENCE_END = /(?<=[.!?])\s|(?<=[。！？])|\n/;
+var ALWAYS_KEPT_CHARS = 400;
+var PHRASE_CHARS = 12;
+var sizeOf = (parts) => parts.reduce((sum2, [from, to]) => sum2 + to - from, 0);
+function sentenceAt(message, index) {
+  const from = Math.max(0, index - BEFORE_CHARS3);
+  const end = message.slice(index, index + AFTER_CHARS2).search(SENTENCE_END);
+  return [
+    from + (UP_TO_SENTENCE.exec(message.slice(from, index))?.[0].length ?? 0),
+    Math.min(message.length, index + (end < 0 ? AFTER_CHARS2 : end))
+  ];
+}
+function firstPlaces(matches, count2) {
+  const places = [];
+  for (const { index } of matches) if (places.push(index) === count2) break;
+  return places;
+}
+function rulePlaces(message) {
+  const laterAt = Math.max(SEARCHED_CHARS, message.length - SEARCHED_CHARS);
+  const placesFrom = (from) => firstPlaces(ruleWordsIn(message.slice(from, from + SEARCHED_CHARS)), MAX_PLACES).map((index) => from + index);
+  return [...placesFrom(0), ...placesFrom(laterAt)];
+}
+function typedPlaces(message) {
+  const places = rulePlaces(message);
+  const fences = places.length > 0 ? firstPlaces(message.matchAll(/```/g), 2 * MAX_PLACES) : [];
+  const unfenced = places.filter((index) => fences.findLastIndex((fence2) => fence2 < index) % 2 !== 0);
+  const byPhrase = Map.groupBy(unfenced, (index) => message.slice(index, index + PHRASE_CHARS));
+  const isNearEnd = (index) => Math.min(index, message.length - index) <= MAX_TYPED_CHARS;
+  const isTyped = ([first = 0, ...others]) => others.length === 0 && isNearEnd(first) || !isOnPastedLine(message, first);
+  return [...byPhrase.values()].filter(isTyped).flat().sort((a, b) => a - b);
+}
+function ruleSentences(message) {
+  const sentences = [];
+  for (const index of typedPlaces(message)) {
+    if (index >= (sentences.at(-1)?.[1] ?? 0)) sentences.push(sentenceAt(message, index));
+  }
+  return sentences;
+}
+function firstWithin(parts, room) {
+  let used = 0;
+  return parts.filter(([from, to]) => (used += to - from + MAX_MARKER_CHARS) <= room);
+}
+function essentialsOf(message) {
+  const { length } = message;
+  const { start: start2, end } = typedEnds(message) ?? { start: 0, end: 0 };
+  const typed = `${message.slice(0, start2)}
+${message.slice(length - end)}`.trim();
+  const rules = ruleSentences(message).filter(([from, to]) => to > start2 && from < length - end);
+  if (typed === "" && rules.length === 0) return void 0;
+  const isDocument = sizeOf(rules) > ALWAYS_KEPT_CHARS;
+  const partsWith = (endChars, sentences) => [
+    [0, Math.max(start2, endChars)],
+    ...sentences,
+    [length - Math.max(end, endChars), length]
+  ];
+  const least = isDocument ? firstWithin(rules, ALWAYS_KEPT_CHARS) : rules;
+  const hasRule = mayHoldRule(typed) || rules.length > 0 && !isDocument;
   return {
-    text: isShorter ? cutMiddle(message, startChars, endChars) : message,
-    evenCutChars: 2 * Math.max(startChars, endChars) + MARKER_CHARS
+    rank: hasRule ? RANK.rule : RANK[typed === "" ? "long" : "short"],
+    isPaste: typed !== "",
+    leastChars: partsLength(message, partsWith(MIN_END_CHARS, least)),
+    cutTo(cap) {
+      if (length <= cap) return keepEnds(message, cap);
+      const fits = (endChars2, count3) => partsLength(message, partsWith(endChars2, rules.slice(0, count3))) <= cap;
+      const count2 = largest(least.length, rules.length, (tried) => fits(MIN_END_CHARS, tried));
+      const endChars = largest(MIN_END_CHARS, cap, (tried) => fits(tried, count2));
+      return keepParts(message, partsWith(endChars, rules.slice(0, count2)));
+    }
   };
 }
 
@@ -9562,21 +9692,38 @@ var REQUEST_WEIGHT = 4;
 var MAX_TYPED_REQUEST_CHARS = 4e3;
 var FENCE_CHARS = 10;
 var LABEL_CHARS = 60;
-function measureSaid({ kind, text: text4, question = "" }) {
+function rankOf({ kind, text: text4 }, essentials) {
+  if (kind === "edit" || isShort(text4) && mayHoldRule(text4) || essentials?.rank === RANK.rule) return RANK.rule;
+  if (!isShort(text4)) return essentials?.rank ?? RANK.long;
+  return kind === "answer" ? RANK.decision : RANK.short;
+}
+var measured = /* @__PURE__ */ new WeakMap();
+function measureSaid(entry) {
+  const known2 = measured.get(entry);
+  if (known2) return known2;
+  const { kind, text: text4, question = "" } = entry;
   const label = kind === "message" ? 0 : LABEL_CHARS + Math.min(question.length, MAX_QUESTION_CHARS);
-  if (isShort(text4)) return { text: text4, overhead: FENCE_CHARS + label, isPreferred: true };
-  const typed = typedWordsOf(text4);
-  return { text: text4, overhead: FENCE_CHARS + label, isPreferred: typed !== void 0, typed };
+  const essentials = isShort(text4) ? void 0 : essentialsOf(text4);
+  const result = { text: text4, overhead: FENCE_CHARS + label, rank: rankOf(entry, essentials), essentials };
+  measured.set(entry, result);
+  return result;
+}
+function* measureEach(said2) {
+  for (const entry of said2) yield void measureSaid(entry);
+}
+async function readAhead(facts) {
+  await runInSlices(measureEach(facts.said));
+  return facts;
 }
 var measureInstruction = ({ text: text4 }) => ({
   text: text4,
   overhead: FENCE_CHARS + LABEL_CHARS,
-  isPreferred: isShort(text4)
+  rank: isShort(text4) ? RANK.short : RANK.long
 });
 var limitReplied = (text4) => keepEnds(text4, invitesReply(text4) ? MAX_REPLIED_CHARS : MAX_REPORT_CHARS2);
 function measureReplied({ repliesTo = [] }) {
   const text4 = repliesTo.map(limitReplied).join("\n");
-  return { text: text4, overhead: FENCE_CHARS + LABEL_CHARS, isPreferred: repliesTo.some(invitesReply) };
+  return { text: text4, overhead: FENCE_CHARS + LABEL_CHARS, rank: repliesTo.some(invitesReply) ? RANK.decision : RANK.long };
 }
 var briefLimits = (cap) => ({
   apart: (said2) => [said2[0], said2.findLast(isRequest)],
@@ -9589,7 +9736,7 @@ var briefLimits = (cap) => ({
 function sharing(said2, limits) {
   const apart = limits.apart(said2);
   const others = said2.filter((entry) => !apart.includes(entry));
-  const short = others.map(measureSaid).filter(({ isPreferred }) => isPreferred);
+  const short = others.map(measureSaid).filter(({ rank }) => rank < RANK.long);
   const replies = others.filter(({ repliesTo }) => repliesTo?.length);
   return { others, replies, room: limits.messages(totalCost(short, TIGHTEST_CAP)) };
 }
@@ -9623,11 +9770,11 @@ function shortenSaid(entry, cutText, cutReplied) {
   };
 }
 function shortenApart(entry, { cap, pasteCap }) {
-  const { typed } = measureSaid(entry);
-  const isPaste = typed !== void 0 || entry.text.length > MAX_TYPED_REQUEST_CHARS;
+  const { essentials } = measureSaid(entry);
+  const room = essentials?.isPaste || entry.text.length > MAX_TYPED_REQUEST_CHARS ? pasteCap : cap;
   return shortenSaid(
     entry,
-    (text4) => typedAlone(typed, pasteCap) ?? keepEnds(text4, isPaste ? pasteCap : cap),
+    (text4) => essentials?.cutTo(room) ?? keepEnds(text4, room),
     (text4) => keepEnds(text4, Math.min(MAX_REPLIED_CHARS, cap))
   );
 }
@@ -9682,27 +9829,27 @@ var limitsOf = (room) => ({
   replied: room,
   instructions: room
 });
-function render(whole2, room, words2) {
+function render(whole2, room, words3) {
   const facts = { ...whole2, ...fitQuotes(whole2, limitsOf(room)), plan: whole2.plan && keepEnds(whole2.plan, room) };
   const numbers = numberReplies(facts.said);
   const text4 = paragraphs([
-    words2.carried,
-    facts.omitted > 0 && words2.omitted(facts.omitted),
-    ...facts.said.map((entry) => quoteSaid(entry, numbers, words2)),
-    olderRepliesSection(facts.said, facts, words2),
-    instructionsSection(facts, words2, false),
-    planSections(facts, words2),
-    todoSection(facts.todos, MAX_TODO_CHARS2, words2)
+    words3.carried,
+    facts.omitted > 0 && words3.omitted(facts.omitted),
+    ...facts.said.map((entry) => quoteSaid(entry, numbers, words3)),
+    olderRepliesSection(facts.said, facts, words3),
+    instructionsSection(facts, words3, false),
+    planSections(facts, words3),
+    todoSection(facts.todos, MAX_TODO_CHARS2, words3)
   ]);
-  return explainMarker(text4, words2);
+  return explainMarker(text4, words3);
 }
 async function carryOverNotice(input) {
-  const words2 = TEXT_WITHOUT_RECALL[input.language];
-  const removed = removedFacts(input);
+  const words3 = TEXT_WITHOUT_RECALL[input.language];
+  const removed = await readAhead(removedFacts(input));
   if (removed.said.length + removed.instructions.length + removed.todos.length === 0) return void 0;
   const facts = await input.redact({ ...removed, ...selectQuotes(removed, limitsOf(MAX_CHARS3)) });
-  const room = largest(0, MAX_CHARS3, (size) => render(facts, size, words2).length <= MAX_CHARS3);
-  return { summary: words2.carriedNotice, text: render(facts, room, words2) };
+  const room = largest(0, MAX_CHARS3, (size) => render(facts, size, words3).length <= MAX_CHARS3);
+  return { summary: words3.carriedNotice, text: render(facts, room, words3) };
 }
 
 // src/summary/bilingual.ts
@@ -9759,9 +9906,9 @@ function withOption(word2, goal) {
   const rest = option2 === "anyway" ? parseCommandLine(goal) : { kind: "run", option: option2, goal };
   return rest.kind === "run" ? { ...rest, option: rest.option ?? option2 } : rest;
 }
-function isOnlyCommand(words2) {
+function isOnlyCommand(words3) {
   const isCommand = (word2) => COMMAND_WORD.test(word2) || OPTION_WORDS.some((known2) => resembles(word2, known2)) || FILLER.test(word2.replaceAll(CHINESE_COMMAND_WORD, ""));
-  const meant = words2.filter((word2) => !FILLER.test(word2));
+  const meant = words3.filter((word2) => !FILLER.test(word2));
   return meant.length > 0 && meant.every(isCommand);
 }
 function withoutDashes(input) {
@@ -9770,10 +9917,10 @@ function withoutDashes(input) {
   const option2 = optionNamed(first);
   if (option2 === "preview" || option2 === "dismiss" && rest === "") return withOption(first, rest);
   const plain = input.normalize("NFKC").toLowerCase();
-  const words2 = plain.split(PUNCTUATION).filter(Boolean);
-  const [opening = ""] = words2;
+  const words3 = plain.split(PUNCTUATION).filter(Boolean);
+  const [opening = ""] = words3;
   const isSlip = ["preview", "dismiss"].some((known2) => opening.length > 5 && resembles(opening, known2));
-  if (isSlip || plain === "?" || isOnlyCommand(words2) || NEVER_A_GOAL.test(words2.slice(0, 2).join(" ")))
+  if (isSlip || plain === "?" || isOnlyCommand(words3) || NEVER_A_GOAL.test(words3.slice(0, 2).join(" ")))
     return { kind: "unclear", typed: first || input };
   return void 0;
 }
@@ -9781,7 +9928,7 @@ function withAfterthought(input) {
   const end = input.slice(-80).normalize("NFKC");
   const last = [...end.matchAll(CLOSING_PREVIEW)].at(-1);
   if (!last || !AFTER_PREVIEW.test(end.slice(last.index + last[0].length))) return void 0;
-  const isNamed = BEFORE_NAMED_PREVIEW.some((words2) => words2.test(end.slice(0, last.index)));
+  const isNamed = BEFORE_NAMED_PREVIEW.some((words3) => words3.test(end.slice(0, last.index)));
   return isNamed ? void 0 : { kind: "ambiguous", typed: last[0] };
 }
 function literally(goal) {
@@ -10393,9 +10540,9 @@ function rewriteFacts(facts, rewrite) {
     return kept && { ...kept, output: one("output", kept.output) ?? "" };
   };
   const withReplied = (said2) => {
-    const { repliesTo = [], ...words2 } = said2;
+    const { repliesTo = [], ...words3 } = said2;
     const kept = each("replied-to", repliesTo);
-    return kept.length > 0 ? { ...words2, repliesTo: kept } : repliesTo.length > 0 ? words2 : said2;
+    return kept.length > 0 ? { ...words3, repliesTo: kept } : repliesTo.length > 0 ? words3 : said2;
   };
   const git2 = (state) => ({
     ...state,
@@ -10614,87 +10761,87 @@ function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
 // src/summary/brief/work-sections.ts
 var MAX_READS_SHOWN = 12;
 var REFUSED_WEIGHT = 4;
-var listOf2 = (facts, list2, cap, words2) => quoteList(facts[list2], cap, words2, facts.unlisted[list2]);
-function cutOffSections(facts, cap, words2, stopped) {
+var listOf2 = (facts, list2, cap, words3) => quoteList(facts[list2], cap, words3, facts.unlisted[list2]);
+function cutOffSections(facts, cap, words3, stopped) {
   const { cutOffBy } = facts;
   return paragraphs([
-    stopped ? words2.stopped : cutOffBy && words2.turnCutOff(oneLine(cutOffBy, 20)),
-    section2(words2.unknownCalls, listOf2(facts, "unknownCalls", cap, words2))
+    stopped ? words3.stopped : cutOffBy && words3.turnCutOff(oneLine(cutOffBy, 20)),
+    section2(words3.unknownCalls, listOf2(facts, "unknownCalls", cap, words3))
   ]);
 }
-function ongoingSections(facts, cap, words2, outlook) {
-  const staying = ["subagents", "jobs", "reminders", "teamTasks"].filter((list2) => list2 !== "reminders" || !outlook.takesReminders).map((list2) => section2(words2.owned[list2], listOf2(facts, list2, cap, words2)));
+function ongoingSections(facts, cap, words3, outlook) {
+  const staying = ["subagents", "jobs", "reminders", "teamTasks"].filter((list2) => list2 !== "reminders" || !outlook.takesReminders).map((list2) => section2(words3.owned[list2], listOf2(facts, list2, cap, words3)));
   return paragraphs([
-    section2(words2.oldSession, stack(...staying)),
-    outlook.takesReminders && section2(words2.movedReminders, listOf2(facts, "reminders", cap, words2)),
-    !outlook.canDelegate && words2.cannotDelegate
+    section2(words3.oldSession, stack(...staying)),
+    outlook.takesReminders && section2(words3.movedReminders, listOf2(facts, "reminders", cap, words3)),
+    !outlook.canDelegate && words3.cannotDelegate
   ]);
 }
-function gitList(git2, list2, cap, words2) {
+function gitList(git2, list2, cap, words3) {
   const { text: text4, unlisted } = lastThatFit(list2 === "changes" ? git2.changes : git2.commits.map(asLine), cap);
   const hasMore = unlisted > 0 || git2.hasMore[list2];
-  return section2(words2.gitList[list2], stack(text4, hasMore && words2.gitHasMore)) || words2.gitNone[list2];
+  return section2(words3.gitList[list2], stack(text4, hasMore && words3.gitHasMore)) || words3.gitNone[list2];
 }
-function gitSection({ git: git2 }, cap, words2) {
-  if (typeof git2 !== "object") return section2(words2.git, git2 && words2.gitUnreadable);
+function gitSection({ git: git2 }, cap, words3) {
+  if (typeof git2 !== "object") return section2(words3.git, git2 && words3.gitUnreadable);
   return stack(
-    words2.git,
-    words2.gitPlace(inline(git2.root), git2.branch && inline(git2.branch), git2.head && inline(git2.head)),
-    gitList(git2, "commits", cap, words2),
-    gitList(git2, "changes", cap, words2)
+    words3.git,
+    words3.gitPlace(inline(git2.root), git2.branch && inline(git2.branch), git2.head && inline(git2.head)),
+    gitList(git2, "commits", cap, words3),
+    gitList(git2, "changes", cap, words3)
   );
 }
-function fileSections(facts, cap, words2) {
+function fileSections(facts, cap, words3) {
   const { directory, git: git2, reads } = facts;
   const hasGit = typeof git2 === "object";
   const changed2 = stack(
-    listOf2(facts, "files", cap, words2),
-    section2(words2.missingFiles, listOf2(facts, "missingFiles", cap, words2))
+    listOf2(facts, "files", cap, words3),
+    section2(words3.missingFiles, listOf2(facts, "missingFiles", cap, words3))
   );
   const paths = reads.slice(-MAX_READS_SHOWN).map(({ path }) => asLine(path));
-  const start2 = directory && words2.pathsFrom(inline(directory));
+  const start2 = directory && words3.pathsFrom(inline(directory));
   return paragraphs([
     // Beside git's lists, "None" would read as if nothing had changed.
-    (changed2 || !hasGit) && stack(hasGit ? words2.filesBesideGit : words2.files, changed2 && start2, changed2 || words2.noFiles),
-    section2(stack(words2.reads, !changed2 && start2), lastThatFit(paths, cap).text),
-    section2(words2.refused, listOf2(facts, "refused", cap * REFUSED_WEIGHT, words2))
+    (changed2 || !hasGit) && stack(hasGit ? words3.filesBesideGit : words3.files, changed2 && start2, changed2 || words3.noFiles),
+    section2(stack(words3.reads, !changed2 && start2), lastThatFit(paths, cap).text),
+    section2(words3.refused, listOf2(facts, "refused", cap * REFUSED_WEIGHT, words3))
   ]);
 }
-var quoteRun = ({ command, workdir, output }, words2) => stack(
-  workdir && words2.ranIn(inline(workdir)),
-  quote(command, words2),
-  output && stack(words2.outputEnd, quote(output.trimEnd(), words2))
+var quoteRun = ({ command, workdir, output }, words3) => stack(
+  workdir && words3.ranIn(inline(workdir)),
+  quote(command, words3),
+  output && stack(words3.outputEnd, quote(output.trimEnd(), words3))
 );
-function commandSections({ checks, failure }, words2) {
-  const runs = checks.map((run) => stack(words2.check(words2.outcome[run.outcome], run.isOutdated), quoteRun(run, words2)));
+function commandSections({ checks, failure }, words3) {
+  const runs = checks.map((run) => stack(words3.check(words3.outcome[run.outcome], run.isOutdated), quoteRun(run, words3)));
   return paragraphs([
-    section2(words2.checks, paragraphs(runs)),
-    failure && stack(words2.failure, quoteRun(failure, words2))
+    section2(words3.checks, paragraphs(runs)),
+    failure && stack(words3.failure, quoteRun(failure, words3))
   ]);
 }
 
 // src/summary/brief/sections.ts
-function factsSection(facts, cap, words2, setting) {
+function factsSection(facts, cap, words3, setting) {
   const { stopped, wrappedUp, outlook } = setting;
   const { said: said2, goal, earlierBrief } = facts;
   return paragraphs([
-    currentRequestSection(facts, words2),
-    currentReplySection(facts, words2),
-    otherMessagesSection(facts, words2),
-    olderRepliesSection(withoutCurrent(said2), facts, words2),
-    instructionsSection(facts, words2),
-    wrappedUp && words2.wrappedUp,
-    cutOffSections(facts, cap, words2, stopped),
-    earlierBrief && stack(words2.earlierBrief, quote(earlierBrief, words2)),
-    planSections(facts, words2),
-    todoSection(facts.todos, cap, words2, facts.beforeRequest.todos),
-    goal && stack(words2.goal(oneLine(goal.phase, 20)), quote(goal.objective, words2)),
-    ongoingSections(facts, cap, words2, outlook),
-    gitSection(facts, cap, words2),
-    fileSections(facts, cap, words2),
-    commandSections(facts, words2),
-    answerSections(facts, words2),
-    words2.lookBack
+    currentRequestSection(facts, words3),
+    currentReplySection(facts, words3),
+    otherMessagesSection(facts, words3),
+    olderRepliesSection(withoutCurrent(said2), facts, words3),
+    instructionsSection(facts, words3),
+    wrappedUp && words3.wrappedUp,
+    cutOffSections(facts, cap, words3, stopped),
+    earlierBrief && stack(words3.earlierBrief, quote(earlierBrief, words3)),
+    planSections(facts, words3),
+    todoSection(facts.todos, cap, words3, facts.beforeRequest.todos),
+    goal && stack(words3.goal(oneLine(goal.phase, 20)), quote(goal.objective, words3)),
+    ongoingSections(facts, cap, words3, outlook),
+    gitSection(facts, cap, words3),
+    fileSections(facts, cap, words3),
+    commandSections(facts, words3),
+    answerSections(facts, words3),
+    words3.lookBack
   ]);
 }
 
@@ -10706,31 +10853,31 @@ function estimateTokens(text4) {
   for (let index = 0; index < text4.length; index++) quarters += text4.charCodeAt(index) < 128 ? 1 : 4;
   return Math.ceil(quarters / 4);
 }
-function withAllSections(template, words2) {
+function withAllSections(template, words3) {
   const named = new Set([...template.matchAll(PLACEHOLDER2)].map(([, name3]) => name3));
   const missing = SECTIONS.filter((name3) => !named.has(name3));
-  return [template.trimEnd(), ...missing.map((name3) => `${words2.heading[name3]}
+  return [template.trimEnd(), ...missing.map((name3) => `${words3.heading[name3]}
 {{${name3}}}`.trimStart())].join("\n\n");
 }
-function summarySection(summary, cap, words2) {
-  if (!summary) return words2.noSummary;
-  const label = summary.edited ? words2.editedSummary : words2.summary;
-  return [label, fence(keepEnds(summary.text, cap)), ...summary.cutOff ? [words2.cutOff] : []].join("\n");
+function summarySection(summary, cap, words3) {
+  if (!summary) return words3.noSummary;
+  const label = summary.edited ? words3.editedSummary : words3.summary;
+  return [label, fence(keepEnds(summary.text, cap)), ...summary.cutOff ? [words3.cutOff] : []].join("\n");
 }
 function render2(input, cap) {
-  const words2 = (input.outlook.canRecall ? BRIEF_TEXT : TEXT_WITHOUT_RECALL)[input.language];
+  const words3 = (input.outlook.canRecall ? BRIEF_TEXT : TEXT_WITHOUT_RECALL)[input.language];
   const facts = fitFacts(input.facts, cap);
   const values = /* @__PURE__ */ new Map([
-    ["firstPrompt", firstPromptSection(facts, words2)],
-    ["facts", factsSection(facts, cap, words2, input)],
-    ["summary", summarySection(input.summary, cap, words2)],
+    ["firstPrompt", firstPromptSection(facts, words3)],
+    ["facts", factsSection(facts, cap, words3, input)],
+    ["summary", summarySection(input.summary, cap, words3)],
     ["sessionId", input.sessionId],
     ["turn", String(input.turn)],
     ["reason", input.reason]
   ]);
-  const template = withAllSections(input.template ?? words2.intro, words2);
+  const template = withAllSections(input.template ?? words3.intro, words3);
   const brief = template.replaceAll(PLACEHOLDER2, (whole2, name3) => values.get(name3) ?? whole2).toWellFormed();
-  return explainMarker(brief, words2);
+  return explainMarker(brief, words3);
 }
 function fitBrief(input) {
   const fits = (brief) => estimateTokens(brief) < input.maxTokens;
@@ -11302,7 +11449,8 @@ async function gatherFacts(source) {
 async function readFacts(source, changes) {
   const { entries, facts: logged } = await gatherFacts(source);
   const { clean: redact } = await source.findSecrets(listFacts(logged).map(({ text: text4 }) => text4));
-  const facts = fitFacts(await redact(dropSurplus(withChanges(logged, changes))));
+  const selected = dropSurplus(await readAhead(withChanges(logged, changes)));
+  const facts = fitFacts(await readAhead(await redact(selected)));
   return { changes, entries: entriesWithChanges(entries, changes.facts, logged.directory), logged, facts, redact };
 }
 function assembleBrief(source, { facts, changes }, reason, summary) {
@@ -13168,8 +13316,8 @@ function pairsIn(run) {
 function termsIn(query) {
   const pieces = query.toLowerCase().split(BETWEEN_WORDS).flatMap((word2) => word2.split(UNSPACED));
   const terms = pieces.flatMap((piece) => UNSPACED.test(piece) ? pairsIn(piece) : [piece.replaceAll(EDGES, "")]);
-  const words2 = [...new Set(terms)].filter(Boolean);
-  return words2.length > 0 ? words2.slice(0, MAX_TERMS) : [query];
+  const words3 = [...new Set(terms)].filter(Boolean);
+  return words3.length > 0 ? words3.slice(0, MAX_TERMS) : [query];
 }
 function patternFor(term) {
   const literal = term.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(/\s+/g, String.raw`\s{1,20}`);
@@ -13290,9 +13438,9 @@ function* splitByNearness(groups, query) {
   return split;
 }
 function* bySpeaker(groups) {
-  const rankOf = ({ passage }) => isByPerson(passage) ? 0 : passage.origin.kind === "call" ? 2 : 1;
+  const rankOf2 = ({ passage }) => isByPerson(passage) ? 0 : passage.origin.kind === "call" ? 2 : 1;
   for (const group2 of groups) {
-    for (const rank of [0, 1, 2]) for (const match of group2) if (rankOf(match) === rank) yield match;
+    for (const rank of [0, 1, 2]) for (const match of group2) if (rankOf2(match) === rank) yield match;
   }
 }
 async function search(history, query, signal) {
@@ -13331,64 +13479,64 @@ async function search(history, query, signal) {
 var NEIGHBOURS = 2;
 var MAX_GAPS = 3;
 var paragraphs2 = (...texts) => texts.filter(Boolean).join("\n\n");
-function speakerOf(origin, words2) {
-  if (origin.kind === "instruction") return words2.instruction[origin.source];
-  if (origin.kind === "plan") return words2.plan[origin.review];
-  if (origin.kind !== "call") return words2.speaker[origin.kind];
-  return words2.call(JSON.stringify(oneLine(origin.name, 64)), words2.outcome[origin.outcome]);
+function speakerOf(origin, words3) {
+  if (origin.kind === "instruction") return words3.instruction[origin.source];
+  if (origin.kind === "plan") return words3.plan[origin.review];
+  if (origin.kind !== "call") return words3.speaker[origin.kind];
+  return words3.call(JSON.stringify(oneLine(origin.name, 64)), words3.outcome[origin.outcome]);
 }
-function render3({ session, index, page, origin, turn, parts, remark }, words2) {
+function render3({ session, index, page, origin, turn, parts, remark }, words3) {
   const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page });
-  const heading = [speakerOf(origin, words2), words2.place(session.id, turn), `ref ${ref}`, remark].filter(Boolean);
-  const body = parts.flatMap(({ label, text: text4 }) => [label && words2.part[label], fence(text4)]);
+  const heading = [speakerOf(origin, words3), words3.place(session.id, turn), `ref ${ref}`, remark].filter(Boolean);
+  const body = parts.flatMap(({ label, text: text4 }) => [label && words3.part[label], fence(text4)]);
   return [`## ${heading.join(" · ")}`, ...body].filter(Boolean).join("\n");
 }
-function gapOf({ id, gap }, words2) {
+function gapOf({ id, gap }, words3) {
   if (!gap) return [];
-  return [gap.kind === "unreadable" ? words2.unreadable(id, oneLine(gap.cause, 200)) : words2[gap.kind](id)];
+  return [gap.kind === "unreadable" ? words3.unreadable(id, oneLine(gap.cause, 200)) : words3[gap.kind](id)];
 }
-async function answerQuery(history, query, words2, signal) {
+async function answerQuery(history, query, words3, signal) {
   const { hits, hasMore, scoreOf } = await search(history, query, signal);
   const quotations = [];
   for (const { session, index, passage, partial } of hits) {
     const excerpt = await runInSlices(excerptOf(passage, query, scoreOf), signal);
-    quotations.push(render3({ ...passage, ...excerpt, session, index, remark: partial && words2.partial }, words2));
+    quotations.push(render3({ ...passage, ...excerpt, session, index, remark: partial && words3.partial }, words3));
   }
-  const gaps = history.sessions.flatMap((session) => gapOf(session, words2));
+  const gaps = history.sessions.flatMap((session) => gapOf(session, words3));
   return paragraphs2(
-    hits.length > 0 ? `${words2.hits}
-${words2.quotations}` : words2.none,
+    hits.length > 0 ? `${words3.hits}
+${words3.quotations}` : words3.none,
     ...quotations,
-    hasMore && words2.more,
+    hasMore && words3.more,
     ...gaps.slice(0, MAX_GAPS),
-    gaps.length > MAX_GAPS && words2.moreGaps(gaps.length - MAX_GAPS)
+    gaps.length > MAX_GAPS && words3.moreGaps(gaps.length - MAX_GAPS)
   );
 }
-async function answerReference(history, reference, words2) {
+async function answerReference(history, reference, words3) {
   const { page } = reference;
   const session = history.sessions[reference.session - 1];
   const index = reference.passage - 1;
   const logged = session?.passages[index];
-  if (!session || !logged) throw new Error((session && gapOf(session, words2)[0]) ?? words2.badRef);
+  if (!session || !logged) throw new Error((session && gapOf(session, words3)[0]) ?? words3.badRef);
   const passage = await history.show(logged);
   const count2 = pageCount(passage);
-  if (page < 1 || page > count2) throw new Error(words2.badPage(count2));
+  if (page < 1 || page > count2) throw new Error(words3.badPage(count2));
   const neighbours = async (heading, from, to) => {
     const quotations = [];
     for (const [offset, neighbour] of session.passages.slice(from, to).entries()) {
       const shown = await history.show(neighbour);
-      quotations.push(render3({ ...shown, parts: outlineOf(shown), session, index: from + offset, page: 1 }, words2));
+      quotations.push(render3({ ...shown, parts: outlineOf(shown), session, index: from + offset, page: 1 }, words3));
     }
     return quotations.length > 0 ? [heading, ...quotations] : [];
   };
-  const remark = count2 > 1 && words2.page(page, count2);
+  const remark = count2 > 1 && words3.page(page, count2);
   return paragraphs2(
-    words2.quotations,
-    ...page === 1 ? await neighbours(words2.before, Math.max(0, index - NEIGHBOURS), index) : [],
-    words2.asked,
-    render3({ ...passage, parts: partsOnPage(passage, page), session, index, page, remark }, words2),
-    page < count2 && words2.nextPage(formatReference({ ...reference, page: page + 1 })),
-    ...page === count2 ? await neighbours(words2.after, index + 1, index + 1 + NEIGHBOURS) : []
+    words3.quotations,
+    ...page === 1 ? await neighbours(words3.before, Math.max(0, index - NEIGHBOURS), index) : [],
+    words3.asked,
+    render3({ ...passage, parts: partsOnPage(passage, page), session, index, page, remark }, words3),
+    page < count2 && words3.nextPage(formatReference({ ...reference, page: page + 1 })),
+    ...page === count2 ? await neighbours(words3.after, index + 1, index + 1 + NEIGHBOURS) : []
   );
 }
 
@@ -13619,12 +13767,12 @@ function isSuccessor({ recordOf: recordOf2 }, agent) {
   return parentId !== void 0 && recordOf2(parentId).pending?.idKnown === false;
 }
 function addRecallTool(host, chain, secrets, language) {
-  const words2 = RECALL_TEXT[language];
+  const words3 = RECALL_TEXT[language];
   const histories = /* @__PURE__ */ new WeakMap();
   host.onIdle(({ session }) => histories.delete(session));
   async function historyOf(session, signal) {
     const history = histories.get(session) ?? await readHistory(chain, secrets, session, signal);
-    if (history.sessions.length === 0) throw new Error(words2.noChain);
+    if (history.sessions.length === 0) throw new Error(words3.noChain);
     histories.set(session, history);
     return history;
   }
@@ -13632,21 +13780,21 @@ function addRecallTool(host, chain, secrets, language) {
     const ref = asText(args.ref).trim();
     if (ref !== "") {
       const reference = parseReference(ref);
-      if (!reference) throw new Error(words2.badRef);
-      return answerReference(await historyOf(session, signal), reference, words2);
+      if (!reference) throw new Error(words3.badRef);
+      return answerReference(await historyOf(session, signal), reference, words3);
     }
     const query = typeof args.query === "number" ? String(args.query) : asText(args.query).trim();
-    if (query === "") throw new Error(words2.noArguments);
-    if (query.length > MAX_QUERY_CHARS) throw new Error(words2.longQuery(MAX_QUERY_CHARS));
-    return answerQuery(await historyOf(session, signal), new Query(query), words2, signal);
+    if (query === "") throw new Error(words3.noArguments);
+    if (query.length > MAX_QUERY_CHARS) throw new Error(words3.longQuery(MAX_QUERY_CHARS));
+    return answerQuery(await historyOf(session, signal), new Query(query), words3, signal);
   }
   const properties = {
-    query: { type: "string", description: words2.query },
-    ref: { type: "string", description: words2.ref }
+    query: { type: "string", description: words3.query },
+    ref: { type: "string", description: words3.ref }
   };
   host.addToolFor((agent) => isSuccessor(chain, agent), {
     name: RECALL_TOOL,
-    description: words2.description,
+    description: words3.description,
     parameters: { type: "object", properties },
     run: async (...call) => explainMarker(await run(...call), BRIEF_TEXT[language])
   });

@@ -188,8 +188,12 @@ for (const run of [
     const omitted = Number(words.omitted.exec(brief)[1])
     assert.deepEqual([invented, theirs.length + omitted, counts.todos[0]], [[], planted.said.length, counts.todos[1]])
     const typedIn = (text) => planted.besideLogs.find((rule) => text.includes(rule)) ?? text
-    const arrived = planted.said.slice(1).map((text) => theirs.some((quote) => quote.includes(typedIn(text))))
-    assert.ok(arrived.slice(arrived.indexOf(true)).every(Boolean), 'only the oldest typed words are missing')
+    const hasArrived = (text) => theirs.some((quote) => quote.includes(typedIn(text)))
+    const isRequest = (text) => text === words.request(/\d+/.exec(text)[0])
+    const older = planted.said.slice(1, -4)
+    const arrived = older.filter((text) => !isRequest(text)).map(hasArrived)
+    assert.ok(arrived.slice(arrived.indexOf(true)).every(Boolean), 'only the oldest rules are missing')
+    assert.ok(arrived[0] || !older.filter(isRequest).some(hasArrived), 'no old request takes the room of a rule')
     assert.ok(theirs.filter((quote) => quote.length > 200).length <= 2, 'only the first and the current paste stay')
 
     const facts = lookups(played)

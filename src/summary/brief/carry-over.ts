@@ -16,7 +16,7 @@ import {
 } from './conversation-sections.ts'
 import type { ConversationFacts } from './facts.ts'
 import { fromStored, type StoredFacts } from './facts-schema.ts'
-import { fitQuotes, type QuoteLimits, selectQuotes } from './fit-conversation.ts'
+import { fitQuotes, type QuoteLimits, readAhead, selectQuotes } from './fit-conversation.ts'
 import { largest } from './fit-quotes.ts'
 import { explainMarker, paragraphs } from './markdown.ts'
 
@@ -95,7 +95,7 @@ function render(whole: ConversationFacts, room: number, words: BriefText): strin
 
 export async function carryOverNotice(input: CarryOverInput): Promise<Notice | undefined> {
   const words = TEXT_WITHOUT_RECALL[input.language]
-  const removed = removedFacts(input)
+  const removed = await readAhead(removedFacts(input))
   if (removed.said.length + removed.instructions.length + removed.todos.length === 0) return undefined
   const facts = await input.redact({ ...removed, ...selectQuotes(removed, limitsOf(MAX_CHARS)) })
   const room = largest(0, MAX_CHARS, (size) => render(facts, size, words).length <= MAX_CHARS)

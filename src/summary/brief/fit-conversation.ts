@@ -1,18 +1,21 @@
 /** Fits the person's messages, what they replied to, and the instructions that they did not type. Each has its own room. */
+import { runInSlices, type Work } from '../../shared/slices.ts'
 import { keepEnds } from '../../shared/text.ts'
+import { type Assessed, essentialsOf } from './essentials.ts'
 import { type ConversationFacts, type Instruction, isRequest, type Said } from './facts.ts'
 import {
   isShort,
   type Measured,
+  RANK,
+  type Rank,
   selectToFit,
   type Shorten,
   shortenerFor,
   TIGHTEST_CAP,
   totalCost,
-  typedAlone,
 } from './fit-quotes.ts'
-import { typedWordsOf } from './pastes.ts'
 import { invitesReply } from './replies.ts'
+import { mayHoldRule } from './rules.ts'
 
 export const MAX_REQUEST_CHARS = 200_000
 const MAX_OTHERS_CHARS = 80_000
@@ -39,18 +42,43 @@ const LABEL_CHARS = 60
 
 type Quoted = Pick<ConversationFacts, 'said' | 'omitted' | 'instructions' | 'omittedInstructions'>
 
-function measureSaid({ kind, text, question = '' }: Said): Measured {
+/** Nobody can search for a rule that they do not know of, so rules go first. A note in a draft was written for the brief. */
+function rankOf({ kind, text }: Said, essentials: Assessed | undefined): Rank {
+  if (kind === 'edit' || (isShort(text) && mayHoldRule(text)) || essentials?.rank === RANK.rule) return RANK.rule
+  if (!isShort(text)) return essentials?.rank ?? RANK.long
+  return kind === 'answer' ? RANK.decision : RANK.short
+}
+
+type MeasuredSaid = Measured & { essentials: Assessed | undefined }
+
+/** A brief is fitted many times over in the search for its size, and each message is read only once. */
+const measured = new WeakMap<Said, MeasuredSaid>()
+
+function measureSaid(entry: Said): MeasuredSaid {
+  const known = measured.get(entry)
+  if (known) return known
+  const { kind, text, question = '' } = entry
   const label = kind === 'message' ? 0 : LABEL_CHARS + Math.min(question.length, MAX_QUESTION_CHARS)
-  if (isShort(text)) return { text, overhead: FENCE_CHARS + label, isPreferred: true }
-  // A rule that was typed beside a paste counts like any short message: nobody can search for a rule they do not know of.
-  const typed = typedWordsOf(text)
-  return { text, overhead: FENCE_CHARS + label, isPreferred: typed !== undefined, typed }
+  const essentials = isShort(text) ? undefined : essentialsOf(text)
+  const result = { text, overhead: FENCE_CHARS + label, rank: rankOf(entry, essentials), essentials }
+  measured.set(entry, result)
+  return result
+}
+
+function* measureEach(said: readonly Said[]): Work<void> {
+  for (const entry of said) yield void measureSaid(entry)
+}
+
+/** Reads the messages of `facts` with pauses, so that fitting them later does not hold the event loop. */
+export async function readAhead<T extends Pick<Quoted, 'said'>>(facts: T): Promise<T> {
+  await runInSlices(measureEach(facts.said))
+  return facts
 }
 
 const measureInstruction = ({ text }: Instruction): Measured => ({
   text,
   overhead: FENCE_CHARS + LABEL_CHARS,
-  isPreferred: isShort(text),
+  rank: isShort(text) ? RANK.short : RANK.long,
 })
 
 /** A short message after an answer that offers no choice is mostly a new request, so less of that answer is kept. */
@@ -58,7 +86,7 @@ const limitReplied = (text: string): string => keepEnds(text, invitesReply(text)
 
 function measureReplied({ repliesTo = [] }: Said): Measured {
   const text = repliesTo.map(limitReplied).join('\n')
-  return { text, overhead: FENCE_CHARS + LABEL_CHARS, isPreferred: repliesTo.some(invitesReply) }
+  return { text, overhead: FENCE_CHARS + LABEL_CHARS, rank: repliesTo.some(invitesReply) ? RANK.decision : RANK.long }
 }
 
 export interface QuoteLimits {
@@ -87,7 +115,7 @@ export const briefLimits = (cap: number): QuoteLimits => ({
 function sharing(said: readonly Said[], limits: QuoteLimits): { others: Said[]; replies: Said[]; room: number } {
   const apart = limits.apart(said)
   const others = said.filter((entry) => !apart.includes(entry))
-  const short = others.map(measureSaid).filter(({ isPreferred }) => isPreferred)
+  const short = others.map(measureSaid).filter(({ rank }) => rank < RANK.long)
   const replies = others.filter(({ repliesTo }) => repliesTo?.length)
   return { others, replies, room: limits.messages(totalCost(short, TIGHTEST_CAP)) }
 }
@@ -131,11 +159,11 @@ function shortenSaid(entry: Said, cutText: Shorten, cutReplied: Shorten): Said {
 }
 
 function shortenApart(entry: Said, { cap, pasteCap }: QuoteLimits): Said {
-  const { typed } = measureSaid(entry)
-  const isPaste = typed !== undefined || entry.text.length > MAX_TYPED_REQUEST_CHARS
+  const { essentials } = measureSaid(entry)
+  const room = essentials?.isPaste || entry.text.length > MAX_TYPED_REQUEST_CHARS ? pasteCap : cap
   return shortenSaid(
     entry,
-    (text) => typedAlone(typed, pasteCap) ?? keepEnds(text, isPaste ? pasteCap : cap),
+    (text) => essentials?.cutTo(room) ?? keepEnds(text, room),
     (text) => keepEnds(text, Math.min(MAX_REPLIED_CHARS, cap)),
   )
 }

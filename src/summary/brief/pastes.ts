@@ -1,63 +1,59 @@
-/** Tells the words that a person typed before or after a paste from the paste itself, so that they can outlast it. */
-import { cutMiddle, hasCutMarker } from '../../shared/text.ts'
+/** Tells the words that a person typed from what they pasted, so that the words can outlast the paste. */
+import { hasCutMarker } from '../../shared/text.ts'
 
 /** More prose than this at one end makes a long message, and not a remark on a paste. */
-const MAX_TYPED_CHARS = 300
+export const MAX_TYPED_CHARS = 300
 
-/** Only the lines in this much of each end are looked at, however long the paste is. */
-const EDGE_CHARS = 2000
+/** Only the lines in this much text are compared, however long the paste is. */
+const NEARBY_CHARS = 2000
 
-/** This much of each end always stays. It shows what was pasted, and recall knows a removed message by its ends. */
-const MIN_END_CHARS = 64
-
-/** The most that the marker of a cut takes. */
-const MARKER_CHARS = 36
-
-/** An indented line, a fence, a bracket, a shell's prompt or a time stamp. */
-const PASTED_START = /^(?:\s+\S|```|[[\]{}<|$+=]|\d+[:./-]\d+[:./-]\d)/
+/** An indented line, a fence, a bracket, a shell's prompt, a comment in code or a time stamp. */
+const PASTED_START = /^(?:\s+\S|```|[[\]{}<|$+=]|\/[/*]|\d+[:./-]\d+[:./-]\d)/
 const LIST_ITEM = /^ {0,4}(?:[-*•]|\d+[.)、]) ?\S/
+
+/** Where JSON, markup, a fence or a log begins on the line of the words before it. */
+const PASTE_IN_LINE = /[[{]\s*[[{"]|<\w+[ >]|```|\d\d:\d\d:\d\d/
 
 /** This many lines that open alike are a log's. */
 const MIN_ALIKE_LINES = 5
 const openingOf = (line: string): string => line.slice(0, 4).replaceAll(/\d/g, '0')
 
+function isPasted(line: string, nearby: readonly string[]): boolean {
+  if (line.trim() === '' || LIST_ITEM.test(line)) return false
+  const opening = openingOf(line)
+  return PASTED_START.test(line) || nearby.filter((other) => openingOf(other) === opening).length >= MIN_ALIKE_LINES
+}
+
+/** Whether the line that holds `index` was pasted, as far as it and its neighbours show. */
+export function isOnPastedLine(message: string, index: number): boolean {
+  const start = message.lastIndexOf('\n', index) + 1
+  const before = message.slice(start, index)
+  const nearby = message.slice(Math.max(0, start - NEARBY_CHARS / 2), start + NEARBY_CHARS / 2).split('\n')
+  return PASTE_IN_LINE.test(before) || isPasted(message.slice(start, index + 4), nearby)
+}
+
 /** `lines` run from one end of a message inward. Undefined if no paste begins within `MAX_TYPED_CHARS`. */
 function typedChars(lines: readonly string[]): number | undefined {
-  const openings = lines.map(openingOf)
-  const isPasted = (line: string, index: number): boolean => {
-    if (line.trim() === '') return false
-    // The line beside an earlier cut is not whole.
-    if (hasCutMarker(line) || hasCutMarker(lines[index + 1] ?? '')) return true
-    if (PASTED_START.test(line)) return true
-    return !LIST_ITEM.test(line) && openings.filter((other) => other === openings[index]).length >= MIN_ALIKE_LINES
-  }
   let chars = 0
   for (const [index, line] of lines.entries()) {
-    if (isPasted(line, index)) return chars
+    // The line beside an earlier cut is not whole.
+    const isCut = line.trim() !== '' && (hasCutMarker(line) || hasCutMarker(lines[index + 1] ?? ''))
+    if (isCut || isPasted(line, lines)) return chars
     chars += line.length + 1
     if (chars > MAX_TYPED_CHARS) break
   }
   return undefined
 }
 
-/** A message with its paste cut out. */
-export interface TypedWords {
-  text: string
-  /** An even cut of the message to this length or more keeps those words too. */
-  evenCutChars: number
-}
-
-/** Undefined unless `message` is a paste with a few words beside it. It may have been cut before. */
-export function typedWordsOf(message: string): TypedWords | undefined {
-  const start = typedChars(message.slice(0, EDGE_CHARS).split('\n'))
-  const lastLinesAt = message.lastIndexOf('\n', message.length - EDGE_CHARS) + 1
+/** How many characters were typed before a paste and after it. Undefined if the message, cut or not, is no paste. */
+export function typedEnds(message: string): { start: number; end: number } | undefined {
+  const lastLinesAt = message.lastIndexOf('\n', message.length - NEARBY_CHARS) + 1
   const end = typedChars(message.slice(lastLinesAt).split('\n').toReversed())
-  if (start === undefined || end === undefined) return undefined
-  if ((message.slice(0, start) + message.slice(message.length - end)).trim() === '') return undefined
-  const [startChars, endChars] = [Math.max(start, MIN_END_CHARS), Math.max(end, MIN_END_CHARS)]
-  const isShorter = startChars + endChars + MARKER_CHARS < message.length
-  return {
-    text: isShorter ? cutMiddle(message, startChars, endChars) : message,
-    evenCutChars: 2 * Math.max(startChars, endChars) + MARKER_CHARS,
-  }
+  const firstLines = message.slice(0, NEARBY_CHARS).split('\n')
+  const [first = ''] = firstLines
+  const inLine = isPasted(first, firstLines) ? -1 : first.slice(0, MAX_TYPED_CHARS).search(PASTE_IN_LINE)
+  if (inLine >= 0 && !message.trimEnd().includes('\n')) return { start: inLine, end: 0 }
+  const inWholeLines = typedChars(firstLines)
+  const start = !inWholeLines && inLine >= 0 ? inLine : inWholeLines
+  return start === undefined || end === undefined ? undefined : { start, end }
 }

@@ -13,6 +13,7 @@ import { listFacts } from './fact-items.ts'
 import type { Facts } from './facts.ts'
 import type { StoredFacts } from './facts-schema.ts'
 import { dropSurplus, fitFacts } from './fit.ts'
+import { readAhead } from './fit-conversation.ts'
 import { type FactSource, gatherFacts } from './gather.ts'
 import { WARNING } from './warning-text.ts'
 
@@ -60,7 +61,8 @@ export interface Reading {
 export async function readFacts(source: BriefSource, changes: DraftChanges): Promise<Reading> {
   const { entries, facts: logged } = await gatherFacts(source)
   const { clean: redact } = await source.findSecrets(listFacts(logged).map(({ text }) => text))
-  const facts = fitFacts(await redact(dropSurplus(withChanges(logged, changes))))
+  const selected = dropSurplus(await readAhead(withChanges(logged, changes)))
+  const facts = fitFacts(await readAhead(await redact(selected)))
   return { changes, entries: entriesWithChanges(entries, changes.facts, logged.directory), logged, facts, redact }
 }
 
