@@ -5869,6 +5869,7 @@ var STATUS_TEXT = {
 var MAX_TITLE_CHARS = 100;
 var MAX_TEXT_CHARS = 500;
 var collapse = (text4) => text4.replaceAll(/\s+/g, " ").trim();
+var withoutCutWords = (text4) => text4.replaceAll(/(?<![!-~]|\[secret )[!-~]{8,}…/g, "…");
 async function firstPromptOf(session) {
   let prompt = "";
   await session.visitEvents((event) => {
@@ -5893,7 +5894,7 @@ async function contentOf2(host, sessionId2, text4) {
   const prompt = session && title ? await firstPromptOf(session) : "";
   return {
     title: oneLine(await cleanTitle(title, prompt, secrets), MAX_TITLE_CHARS),
-    text: oneLine(await secrets.clean(text4), MAX_TEXT_CHARS)
+    text: oneLine(await secrets.clean(withoutCutWords(text4)), MAX_TEXT_CHARS)
   };
 }
 
@@ -11927,9 +11928,11 @@ async function successorTitle(context, agent, facts) {
   const { handoff: handoff2 } = context.config();
   const prefix = `${oneLine(handoff2.labelPrefix, 200)}: `;
   const given = givenName(context, agent, prefix);
-  if (!given) return prefix + oneLine(topicOf(facts) ?? agent.session.id, 60);
-  const { redact } = await context.secrets.of(agent.session, { extra: [given.name] });
-  const start2 = prefix + oneLine(redact(given.name), 200);
+  const written = given?.name ?? topicOf(facts) ?? agent.session.id;
+  const { clean } = await context.secrets.evenIfOff(agent.session, { extra: [written] });
+  const name3 = await clean(written);
+  if (!given) return prefix + oneLine(name3, 60);
+  const start2 = prefix + oneLine(name3, 200);
   const end = ` (${given.number + 1 + recordOf(context, agent.session).to.length})`;
   const fits = (length) => Buffer.byteLength(keepStart(start2, length) + end) <= MAX_TITLE_BYTES;
   return (fits(start2.length) ? start2 : keepStart(start2, largest(0, start2.length, fits))) + end;
@@ -11953,8 +11956,7 @@ async function handOff(context, attempt, order) {
   } catch (error) {
     throw await recordSetback(context, attempt, error);
   }
-  const { started, pending } = sent;
-  const title = context.config().redactSecrets ? sent.title : void 0;
+  const { started, pending, title } = sent;
   const { successor, goalRemark } = await moveGoalAndFlush(context, attempt, started.link);
   const remindersRemark = await moveReminders2(context, session, started.link);
   const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn);
@@ -13964,8 +13966,11 @@ var ChainSecrets = class {
     this.#isOn = isOn;
   }
   /** Searches what is new in the session's log, and the first time also the logs before it. Calls may overlap. */
-  async of(session, { extra = [], earlier, signal } = {}) {
-    if (!this.#isOn()) return KEEP_SECRETS;
+  async of(session, search2) {
+    return this.#isOn() ? this.evenIfOff(session, search2) : KEEP_SECRETS;
+  }
+  /** The same whatever `redactSecrets` says, for a text that may leave the machine. */
+  async evenIfOff(session, { extra = [], earlier, signal } = {}) {
     const found = await this.#search(session, signal);
     await findValues(extra, found.values, signal);
     const inherited = found.inherited ?? await this.#inherit(found, earlier ?? earlierSessions(this.#ports, session), signal);

@@ -11,6 +11,9 @@ export type ContentPorts = Pick<Host, 'liveSession' | 'titleOf'>
 
 const collapse = (text: string): string => text.replaceAll(/\s+/g, ' ').trim()
 
+/** A long error is cut before it comes here, and the word at the cut may be half of a secret. */
+const withoutCutWords = (text: string): string => text.replaceAll(/(?<![!-~]|\[secret )[!-~]{8,}…/g, '…')
+
 async function firstPromptOf(session: Session): Promise<string> {
   let prompt = ''
   await session.visitEvents((event) => {
@@ -43,6 +46,6 @@ export async function contentOf(
   const prompt = session && title ? await firstPromptOf(session) : ''
   return {
     title: oneLine(await cleanTitle(title, prompt, secrets), MAX_TITLE_CHARS),
-    text: oneLine(await secrets.clean(text), MAX_TEXT_CHARS),
+    text: oneLine(await secrets.clean(withoutCutWords(text)), MAX_TEXT_CHARS),
   }
 }

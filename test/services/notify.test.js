@@ -186,6 +186,24 @@ onBothHosts('a title loses its secrets, and stays text', async (t, host) => {
   assert.ok(notified.env().includes(`PACER_TITLE=${typed}\n`))
 })
 
+onBothHosts("half of a secret is not told where a successor's title or an error was cut", async (t, host) => {
+  const { dsh, main, notified } = await start(t, { host, ...handoffs({ redactSecrets: false }) })
+  const key = `ghp_${'a1B2c3'.repeat(6)}`
+  dsh.llm.script('aux', { status: 401, message: `${'No. '.repeat(90)}Refused ${key}` })
+  await main.turn(`Unlock the release signing key, passphrase: "amber canoe window harbour", and use ${key}`, [CROSS])
+  await notified.first(1)
+  await main.command('/handoff')
+  const [id] = /session-[\w-]+/.exec((await notified.first(2))[1].text)
+  const successor = await dsh.session(id)
+  await successor.command('/pacer notify')
+  const [failed, made, ofSuccessor] = notified.runs()
+  assert.match(failed.text, /Refused …/)
+  assert.match(made.text, /The successor is “handoff: Unlock the release signing key, passphrase: "\[secret/)
+  assert.match(ofSuccessor.title, /^handoff: Unlock/)
+  assert.doesNotMatch(JSON.stringify(notified.runs()), /amber|a1B2/)
+  assert.ok(successor.notices()[0].includes(key), 'the brief keeps it, as the config asks')
+})
+
 onBothHosts('the command runs in the profile folder, without the variables that dsh withholds', async (t, host) => {
   const names = ['PACER_T_KEY', 'pacer_t_password', 'PACER_T_SECRET', 'PACER_T_TOKEN', 'DSH_PACER_T', 'PACER_T_TOPIC']
   for (const name of names) process.env[name] = 'set'

@@ -60,9 +60,7 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
   }
 
   // The successor has its brief, so nothing below may fail the attempt: that would lead to a second successor.
-  const { started, pending } = sent
-  // A title is cut short, so it could end in half of a secret, which a notification's own cleaning would miss.
-  const title = context.config().redactSecrets ? sent.title : undefined
+  const { started, pending, title } = sent
   const { successor, goalRemark } = await moveGoalAndFlush(context, attempt, started.link)
   const remindersRemark = await moveReminders(context, session, started.link)
   const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn)

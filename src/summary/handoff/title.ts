@@ -27,7 +27,6 @@ function givenName(
   return isOurs ? undefined : { name: text, number: 1 }
 }
 
-/** The facts are free of secrets, so the topic is too. */
 function topicOf({ said, goal }: Facts): string | undefined {
   const requests = said.filter(isRequest).map(({ text }) => text)
   return (
@@ -35,14 +34,17 @@ function topicOf({ said, goal }: Facts): string | undefined {
   )
 }
 
+/** Notifications show the title, and could not recognise a secret that it cuts in half. So it never holds one. */
 export async function successorTitle(context: HandoffContext, agent: Agent, facts: Facts): Promise<string> {
   const { handoff } = context.config()
   const prefix = `${oneLine(handoff.labelPrefix, 200)}: `
   const given = givenName(context, agent, prefix)
-  if (!given) return prefix + oneLine(topicOf(facts) ?? agent.session.id, 60)
+  const written = given?.name ?? topicOf(facts) ?? agent.session.id
+  const { clean } = await context.secrets.evenIfOff(agent.session, { extra: [written] })
+  const name = await clean(written)
+  if (!given) return prefix + oneLine(name, 60)
 
-  const { redact } = await context.secrets.of(agent.session, { extra: [given.name] })
-  const start = prefix + oneLine(redact(given.name), 200)
+  const start = prefix + oneLine(name, 200)
   const end = ` (${given.number + 1 + recordOf(context, agent.session).to.length})`
   // dsh would cut the number off a title that is too long.
   const fits = (length: number): boolean => Buffer.byteLength(keepStart(start, length) + end) <= MAX_TITLE_BYTES

@@ -31,8 +31,12 @@ export class ChainSecrets {
   }
 
   /** Searches what is new in the session's log, and the first time also the logs before it. Calls may overlap. */
-  async of(session: Session, { extra = [], earlier, signal }: SecretSearch = {}): Promise<Secrets> {
-    if (!this.#isOn()) return KEEP_SECRETS
+  async of(session: Session, search?: SecretSearch): Promise<Secrets> {
+    return this.#isOn() ? this.evenIfOff(session, search) : KEEP_SECRETS
+  }
+
+  /** The same whatever `redactSecrets` says, for a text that may leave the machine. */
+  async evenIfOff(session: Session, { extra = [], earlier, signal }: SecretSearch = {}): Promise<Secrets> {
     const found = await this.#search(session, signal)
     await findValues(extra, found.values, signal)
     const inherited =
