@@ -38,8 +38,8 @@ const PREFIX = new RegExp(
   'iy',
 )
 const KEY = /(?:[\w.-]+|'[^'\n]*'|"[^"\n]*")\s*=\s*/y
-/** A statement that starts with one of these is an expression, such as a string, a variable or a number. */
-const EXPRESSION = /[$@'"‘’“”[({\-,!+=]|\d+(?![a-z]\w*\.exe|z\b)|\.\w/iy
+/** The start of an expression, such as a string, a variable or a number. `7z` is not. */
+const EXPRESSION = /[$@'"‘’“”[({\-,!+=]|\d(?!z)|\.\w/iy
 
 const NAME_BEFORE_BRACKET = /[\w%?-]+(?=[({])/y
 const BARE = /(?:[^\s;|&(){}'"‘’“”`$@<>,]|,\s*|\$\{[^{}]*\}|\$(?!\()|@(?![({]|['"][^\S\n]*\n))+|`(?!\r?\n)[^]?/y
