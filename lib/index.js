@@ -180,6 +180,89 @@ function causeOf(error) {
   return keepStart(typeof cause === "string" ? cause : inspect(cause, { breakLength: Infinity }), 400);
 }
 
+// src/shared/config/error-text.ts
+var range = (min, max) => max === void 0 ? { en: `${min} or more`, zh: `不小于 ${min}` } : { en: `from ${min} to ${max}`, zh: `从 ${min} 到 ${max}` };
+var ACCEPTS = {
+  flag: { en: "true or false", zh: "true 或 false" },
+  integer(min, max) {
+    const { en: en12, zh: zh12 } = range(min, max);
+    return { en: `a whole number, ${en12}`, zh: `整数，${zh12}` };
+  },
+  amount: (min) => ({
+    en: `a whole number, ${min} or more, such as 48000, 48k or 100M`,
+    zh: `整数，不小于 ${min}，例如 48000、48k 或 50万`
+  }),
+  milliseconds(min, max) {
+    const { en: en12, zh: zh12 } = range(min, max);
+    return {
+      en: `whole milliseconds, ${en12}, or a duration such as 45s or 2m`,
+      zh: `整数毫秒，${zh12}，或 45s、2分钟 这样的时长`
+    };
+  },
+  factor: (min) => ({ en: `a number, ${min} or more`, zh: `数字，不小于 ${min}` }),
+  share: {
+    en: "a share above 0 and up to 1, such as 0.5 or 50%",
+    zh: "大于 0 且不超过 1 的比例，例如 0.5 或 50%"
+  },
+  text: (maxChars) => ({
+    en: `text of at most ${maxChars} characters, in quotes if it is a number or starts with { or [`,
+    zh: `不超过 ${maxChars} 个字符的文本；若是数字或以 { 或 [ 开头，请加引号`
+  }),
+  choice: (values) => ({
+    en: `one of ${values.join(", ")}`,
+    zh: `${values.join("、")} 之一`
+  }),
+  list: (item2) => ({ en: `a list, each item ${item2.en}`, zh: `列表，每一项是 ${item2.zh}` }),
+  commandLine: {
+    en: 'a list of a program and its arguments, such as [notify-send, dsh]. No shell runs it: for a shell line write [sh, -c, "…"]',
+    zh: '由程序及其参数组成的列表，例如 [notify-send, dsh]。它不经过 shell；若要运行一行 shell 命令，请写成 [sh, -c, "…"]'
+  },
+  argument: {
+    en: 'text; put it in quotes if it holds ": " or is in { } or [ ]',
+    zh: "文本；若含有“: ”，或写在 { } 或 [ ] 之中，请加引号"
+  },
+  section: (keys) => ({
+    en: `a section with keys from: ${keys.join(", ")}`,
+    zh: `一节配置，可用的键有 ${keys.join("、")}`
+  }),
+  atLeast: (key, value) => ({
+    en: `at least ${key}, which is ${value}`,
+    zh: `不小于 ${key}（${value}）`
+  }),
+  alongWith: (key) => ({ en: `${key} with it, or neither`, zh: `与 ${key} 同时写，或都不写` })
+};
+var ERROR = {
+  detail: (place, value, problem) => ({
+    en: `${place.en} is ${value.en}; ${problem.en}`,
+    zh: `${place.zh} 的值是 ${value.zh}；${problem.zh}`
+  }),
+  item: (number, key) => ({ en: `item ${number} of ${key}`, zh: `${key} 第 ${number} 项` }),
+  expected: ({ en: en12, zh: zh12 }) => ({ en: `expected ${en12}`, zh: `应为：${zh12}` }),
+  noSuchKey: ({ en: en12, zh: zh12 }) => ({ en: `there is no such key. ${en12}`, zh: `没有这个键。${zh12}` })
+};
+var NOT_SHOWN = {
+  text: { en: "one text", zh: "一段文本" },
+  list: { en: "a list", zh: "一个列表" },
+  section: { en: "a section", zh: "一节配置" }
+};
+var ADVICE = {
+  comma: {
+    en: "Inside { } a comma ends a value, so write the number without commas or in quotes",
+    zh: "在 { } 中逗号表示一个值的结束，所以数字请不要带逗号，或加上引号"
+  },
+  colon: { en: "A key needs a plain colon and a space before its value", zh: "键与值之间需要一个半角冒号和一个空格" },
+  nearest: (key, hint = { en: "", zh: "" }) => ({
+    en: `The nearest is ${key}${hint.en}`,
+    zh: `最接近的是 ${key}${hint.zh}`
+  }),
+  wholeBundle: {
+    en: "; to turn the whole bundle off, write disabled: true beside id",
+    zh: "；若要关闭整个插件，请在 id 旁写上 disabled: true"
+  },
+  invisible: { en: ", with no space or invisible character in it", zh: "，其中不能有空格或不可见字符" },
+  nested: { en: ", written as nested sections", zh: "，需写成逐层嵌套的形式" }
+};
+
 // src/shared/config/fields.ts
 import Schema from "@deepseek-ai/schemastery";
 
@@ -198,7 +281,20 @@ var CHINESE_UNITS = {
 };
 var CHINESE_UNIT = new RegExp(Object.keys(CHINESE_UNITS).join("|"), "g");
 var DURATION_PART = /([\d.][\d.,_ ]*)([a-z]+)(?:,? ?(?:and )?(?=[\d.]))?/g;
-var SCALES = { "": 1, k: 1e3, m: 1e6, b: 1e9, 万: 1e4, 亿: 1e8 };
+var SCALES = {
+  "": 1,
+  k: 1e3,
+  thousand: 1e3,
+  m: 1e6,
+  million: 1e6,
+  b: 1e9,
+  billion: 1e9,
+  万: 1e4,
+  百万: 1e6,
+  千万: 1e7,
+  亿: 1e8
+};
+var SCALED = new RegExp(`^(.*?)(${Object.keys(SCALES).join("|")})$`);
 function normalize(text4) {
   return text4.normalize("NFKC").trim().toLowerCase().replaceAll(/\s+/g, " ");
 }
@@ -224,10 +320,11 @@ function readMilliseconds(text4) {
   return readNumber(text4) ?? readDuration(text4);
 }
 function readScaled(text4) {
-  const [, digits = "", suffix = ""] = /^(.*?)([kmb万亿]?)$/.exec(normalize(text4)) ?? [];
+  const [, digits = "", suffix = ""] = SCALED.exec(normalize(text4)) ?? [];
   const value = readNumber(digits);
   return value === void 0 ? void 0 : tidy(value * (SCALES[suffix] ?? NaN));
 }
+var readTokens = (text4) => readScaled(normalize(text4).replace(/个? ?tokens?$/, ""));
 function readRatio(text4) {
   const plain = normalize(text4);
   if (!plain.endsWith("%")) return readNumber(plain);
@@ -248,30 +345,23 @@ function field(kind, schema, accepts, fromText) {
   return { kind, schema, accepts, fromText, default: void 0 };
 }
 var whole = (min, max = Number.MAX_SAFE_INTEGER) => Schema.natural().min(min).max(max);
-var range = (min, max) => max === void 0 ? `${min} or more` : `from ${min} to ${max}`;
-var flag = field("switch", Schema.boolean(), "true or false", readSwitch);
+var flag = field("switch", Schema.boolean(), ACCEPTS.flag, readSwitch);
 function integer(min, max) {
-  return field("count", whole(min, max), `a whole number, ${range(min, max)}`, readNumber);
+  return field("count", whole(min, max), ACCEPTS.integer(min, max), readNumber);
 }
 function amount(min) {
-  return field("count", whole(min), `a whole number, ${min} or more, such as 48000, 48k or 100M`, readScaled);
+  return field("count", whole(min), ACCEPTS.amount(min), readScaled);
 }
+var tokens = (min) => ({ ...amount(min), fromText: readTokens });
 function milliseconds(min, max) {
-  const accepts = `whole milliseconds, ${range(min, max)}, or a duration such as 45s or 2m`;
-  return field("time", whole(min, max), accepts, readMilliseconds);
+  return field("time", whole(min, max), ACCEPTS.milliseconds(min, max), readMilliseconds);
 }
 function factor(min) {
-  return field("share", Schema.number().min(min).max(Number.MAX_VALUE), `a number, ${min} or more`, readRatio);
+  return field("share", Schema.number().min(min).max(Number.MAX_VALUE), ACCEPTS.factor(min), readRatio);
 }
-var share = field(
-  "share",
-  Schema.number().min(Number.MIN_VALUE).max(1),
-  "a share above 0 and up to 1, such as 0.5 or 50%",
-  readRatio
-);
+var share = field("share", Schema.number().min(Number.MIN_VALUE).max(1), ACCEPTS.share, readRatio);
 function text(maxChars) {
-  const accepts = `text of at most ${maxChars} characters, in quotes if it is a number or starts with { or [`;
-  return field("text", Schema.string().max(maxChars), accepts, (value) => value);
+  return field("text", Schema.string().max(maxChars), ACCEPTS.text(maxChars), (value) => value);
 }
 function choice(values, aliases = {}) {
   const spellings = new Map([
@@ -279,16 +369,15 @@ function choice(values, aliases = {}) {
     ...Object.entries(aliases)
   ]);
   const schema = Schema.union(values.map((value) => Schema.const(value)));
-  return field("choice", schema, `one of ${values.join(", ")}`, (value) => spellings.get(normalize(value)));
+  return field("choice", schema, ACCEPTS.choice(values), (value) => spellings.get(normalize(value)));
 }
 var listOf = (item2) => Schema.array(item2).default(void 0);
 function choices(item2) {
-  const accepts = `a list, each item ${item2.accepts}`;
   return {
     ...field(
       "text",
       listOf(item2.schema),
-      accepts,
+      ACCEPTS.list(item2.accepts),
       (value) => normalize(value).split(/[ ,、]+/).filter(Boolean)
     ),
     item: item2
@@ -298,10 +387,10 @@ var commandLine = {
   ...field(
     "text",
     listOf(Schema.string()),
-    'a list of a program and its arguments, such as [notify-send, dsh]. No shell runs it: for a shell line write [sh, -c, "…"]',
+    ACCEPTS.commandLine,
     (value) => /\s/.test(value.trim()) ? void 0 : [value.trim()]
   ),
-  item: { accepts: 'text; put it in quotes if it holds ": " or is in { } or [ ]', fromText: (value) => value },
+  item: { accepts: ACCEPTS.argument, fromText: (value) => value },
   isPrivate: true,
   canBeOff: true
 };
@@ -361,27 +450,32 @@ function nearestKey(unknown, fields) {
   return known2.reduce((best, key) => score(key) < score(best) ? key : best);
 }
 function hintFor(key, full) {
-  if (/^(?:en|dis)abled$/.test(full)) return "; to turn the whole bundle off, write disabled: true beside id";
-  if (/[\s\p{Cf}]/u.test(key)) return ", with no space or invisible character in it";
-  return key.includes(".") ? ", written as nested sections" : "";
+  if (/^(?:en|dis)abled$/.test(full)) return ADVICE.wholeBundle;
+  if (/[\s\p{Cf}]/u.test(key)) return ADVICE.invisible;
+  return key.includes(".") ? ADVICE.nested : void 0;
 }
 function adviceOnKey(key, full, fields) {
-  if (/^\d/.test(key)) return "Inside { } a comma ends a value, so write the number without commas or in quotes";
-  if (/[:：]/.test(key)) return "A key needs a plain colon and a space before its value";
-  return `The nearest is ${nearestKey(full, fields)}${hintFor(key, full)}`;
+  if (/^\d/.test(key)) return ADVICE.comma;
+  if (/[:：]/.test(key)) return ADVICE.colon;
+  return ADVICE.nearest(nearestKey(full, fields), hintFor(key, full));
 }
 
 // src/shared/config/section.ts
-var notShown = (value) => ({
-  [inspect2.custom]: () => typeof value === "string" ? "one text" : Array.isArray(value) ? "a list" : isObject(value) ? "a section" : String(value)
-});
+var inBoth = (text4) => ({ en: text4, zh: text4 });
+function shown(value, isPrivate) {
+  if (isPrivate && typeof value === "string") return NOT_SHOWN.text;
+  if (isPrivate && Array.isArray(value)) return NOT_SHOWN.list;
+  if (isPrivate && isObject(value)) return NOT_SHOWN.section;
+  const text4 = typeof value === "string" ? JSON.stringify(value) : inspect2(value, { breakLength: Infinity });
+  return inBoth(keepStart(text4, 80));
+}
 var ConfigError = class extends Error {
   /** The message without the bundle's name. */
   detail;
-  constructor(key, value, problem) {
-    const shown = typeof value === "string" ? JSON.stringify(value) : inspect2(value, { breakLength: Infinity });
-    const detail = `${key} is ${keepStart(shown, 80)}; ${problem}`;
-    super(`dsh-pacer config: ${detail}`);
+  /** `place` is a full key, or words for a part of its value. */
+  constructor(place, value, problem, { isPrivate = false } = {}) {
+    const detail = ERROR.detail(typeof place === "string" ? inBoth(place) : place, shown(value, isPrivate), problem);
+    super(`dsh-pacer config: ${detail.en}`);
     this.detail = detail;
   }
 };
@@ -398,11 +492,7 @@ function readItems(field2, item2, items, key) {
   return items.map((raw, index) => {
     const value = ["string", "number", "boolean"].includes(typeof raw) ? item2.fromText(String(raw)) : void 0;
     if (value !== void 0) return value;
-    throw new ConfigError(
-      `item ${index + 1} of ${key}`,
-      field2.isPrivate ? notShown(raw) : raw,
-      `expected ${item2.accepts}`
-    );
+    throw new ConfigError(ERROR.item(index + 1, key), raw, ERROR.expected(item2.accepts), field2);
   });
 }
 function readField(field2, raw, key) {
@@ -411,28 +501,21 @@ function readField(field2, raw, key) {
   const typed = typeof raw === "string" ? field2.fromText(raw) : raw;
   const value = field2.item && Array.isArray(typed) ? readItems(field2, field2.item, typed, key) : typed;
   const sound = value !== void 0 && !Number.isNaN(value) && "value" in schemaOf(field2)["~standard"].validate(value);
-  if (!sound) throw new ConfigError(key, field2.isPrivate ? notShown(raw) : raw, `expected ${field2.accepts}`);
+  if (!sound) throw new ConfigError(key, raw, ERROR.expected(field2.accepts), field2);
   return value;
 }
 function readTree(root, section3, raw, path) {
   const enabled = typeof raw === "string" ? readSwitch(raw) : raw;
   const written = "enabled" in section3 && typeof enabled === "boolean" ? { enabled } : raw === "" ? {} : raw ?? {};
+  const isPrivate = hasPrivateField(section3);
   if (!isObject(written)) {
-    throw new ConfigError(
-      path || "config",
-      hasPrivateField(section3) ? notShown(raw) : raw,
-      `expected a section with keys from: ${Object.keys(section3).join(", ")}`
-    );
+    throw new ConfigError(path || "config", raw, ERROR.expected(ACCEPTS.section(Object.keys(section3))), { isPrivate });
   }
   for (const [key, value] of Object.entries(written)) {
     if (Object.hasOwn(section3, key)) continue;
     const full = keepStart(join(path, key), 200);
     const fields = fieldsOf(root).map(([known2]) => known2);
-    throw new ConfigError(
-      full,
-      hasPrivateField(section3) ? notShown(value) : value,
-      `there is no such key. ${adviceOnKey(key, full, fields)}`
-    );
+    throw new ConfigError(full, value, ERROR.noSuchKey(adviceOnKey(key, full, fields)), { isPrivate });
   }
   const values = Object.entries(section3).map(([key, node]) => {
     const full = join(path, key);
@@ -449,7 +532,7 @@ function toSchema(section3, mark) {
     const typed = Schema2.union([
       node.item ? Schema2.array(Schema2.any()) : schemaOf(node),
       Schema2.string()
-    ]).description(node.accepts);
+    ]).description(node.accepts.en);
     const schema = node.default === void 0 ? typed : typed.default(node.default);
     return [key, node.live ? mark(schema) : schema];
   });
@@ -476,7 +559,7 @@ function resolveApproval({ mode, fixedMs, thresholdMs, ...rest }) {
     throw new ConfigError(
       "approval.ceilingMs",
       rest.ceilingMs,
-      `expected at least approval.floorMs, which is ${rest.floorMs}`
+      ERROR.expected(ACCEPTS.atLeast("approval.floorMs", rest.floorMs))
     );
   }
   const written = fixedMs ?? thresholdMs;
@@ -503,6 +586,19 @@ function approvalNotes(config) {
     );
   }
   return notes;
+}
+function describeThresholds({ basis, grantedMs, rejectedMs, samples }, { minSamples, reportDenials }) {
+  const [granted, rejected] = [grantedMs, rejectedMs].map(basis === "fixed" ? formatExactDuration : formatDuration);
+  const mode = {
+    fixed: { en: "fixed", zh: "固定" },
+    cold: { en: `auto, cold until it has ${minSamples}`, zh: `自适应，满 ${minSamples} 个样本前使用初始值` },
+    learned: { en: "auto, learned", zh: "自适应，已学习" }
+  }[basis];
+  const when = reportDenials ? { en: `${granted} when granted, ${rejected} when rejected`, zh: `批准等待达 ${granted}、拒绝等待达 ${rejected}` } : { en: `${granted} when granted, never otherwise`, zh: `仅在批准等待达 ${granted}` };
+  return {
+    en: `notices from ${when.en} (${plural(samples, "sample")}; ${mode.en})`,
+    zh: `${when.zh} 时提示（${samples} 个样本；${mode.zh}）`
+  };
 }
 
 // src/shared/wire/notices.ts
@@ -1274,19 +1370,6 @@ var Waits = class {
 
 // src/approval/index.ts
 var paces = /* @__PURE__ */ new WeakMap();
-function describeThresholds({ basis, grantedMs, rejectedMs, samples }, { minSamples, reportDenials }) {
-  const [granted, rejected] = [grantedMs, rejectedMs].map(basis === "fixed" ? formatExactDuration : formatDuration);
-  const mode = {
-    fixed: { en: "fixed", zh: "固定" },
-    cold: { en: `auto, cold until it has ${minSamples}`, zh: `自适应，满 ${minSamples} 个样本前使用初始值` },
-    learned: { en: "auto, learned", zh: "自适应，已学习" }
-  }[basis];
-  const when = reportDenials ? { en: `${granted} when granted, ${rejected} when rejected`, zh: `批准等待达 ${granted}、拒绝等待达 ${rejected}` } : { en: `${granted} when granted, never otherwise`, zh: `仅在批准等待达 ${granted}` };
-  return {
-    en: `notices from ${when.en} (${plural(samples, "sample")}; ${mode.en})`,
-    zh: `${when.zh} 时提示（${samples} 个样本；${mode.zh}）`
-  };
-}
 function startApproval(host, config, language) {
   const pace = paces.get(host.process) ?? new Pace();
   paces.set(host.process, pace);
@@ -1432,8 +1515,8 @@ var name = text(200);
 var summaryFields = {
   enabled: withDefault(flag, true),
   metric: live(withDefault(choice(["total", "context"]), "total")),
-  thresholdTokens: live(amount(1e3)),
-  thresholdRatio: share,
+  thresholdTokens: live(tokens(1e3)),
+  thresholdRatio: live(share),
   midTurn: live(withDefault(flag, true)),
   maxUnattended: withDefault(integer(0), DEFAULT_MAX_UNATTENDED),
   onlyCompletedTurns: withDefault(flag, true),
@@ -1446,7 +1529,7 @@ var summaryFields = {
     provider: name,
     model: name,
     maxInputChars: amount(1e3),
-    maxOutputTokens: withDefault(amount(256), 4096),
+    maxOutputTokens: withDefault(tokens(256), 4096),
     timeoutMs: withDefault(milliseconds(1e3, 864e5), 12e4)
   },
   handoff: {
@@ -1464,7 +1547,7 @@ function checkSummary({ summary: { provider, model } }) {
   throw new ConfigError(
     `summary.summary.${written}`,
     provider ?? model,
-    `expected summary.summary.${missing} with it, or neither`
+    ERROR.expected(ACCEPTS.alongWith(`summary.summary.${missing}`))
   );
 }
 function namesSuccessor({ handoff: { target, provider, delivery } }) {
@@ -3489,9 +3572,9 @@ var Analyses = class {
     const analysis = this.analysisOf(session);
     const running = this.#host.liveSession(sessionId2) && this.#runningTurn(session);
     const { days } = await analysis.read(signal, running && (() => running.startedAt + totalMs(running)));
-    const { buckets, tokens, commands } = mergeSummaries(Object.values(days));
+    const { buckets, tokens: tokens2, commands } = mergeSummaries(Object.values(days));
     const task = await shownPrompt(analysis.firstPrompt);
-    const cost2 = { sessionId: sessionId2, task, ms: totalOf(buckets), tokens: tokenCount(tokens) };
+    const cost2 = { sessionId: sessionId2, task, ms: totalOf(buckets), tokens: tokenCount(tokens2) };
     for (const nested of (await this.#subagents(session, signal)).read) {
       cost2.ms += nested.cost.ms;
       cost2.tokens += nested.cost.tokens;
@@ -3533,7 +3616,7 @@ var en3 = {
     advice: "A lower reasoning effort is faster for routine work."
   },
   "cache-miss": {
-    text: ({ count: count2, ms, tokens }) => `${plural(count2, "request")} missed the prompt cache for ${formatCount(tokens)} tokens, and started ${formatDuration(ms)} later.`,
+    text: ({ count: count2, ms, tokens: tokens2 }) => `${plural(count2, "request")} missed the prompt cache for ${formatCount(tokens2)} tokens, and started ${formatDuration(ms)} later.`,
     advice: "A long pause, or a change of model, tools or system prompt, empties the cache."
   },
   retries: {
@@ -3578,7 +3661,7 @@ var zh3 = {
     advice: "常规工作调低推理强度会更快。"
   },
   "cache-miss": {
-    text: ({ count: count2, ms, tokens }) => `${count2} 次请求有 ${formatCount(tokens)} 个 token 未命中提示缓存，晚了 ${formatDuration(ms)} 才开始输出。`,
+    text: ({ count: count2, ms, tokens: tokens2 }) => `${count2} 次请求有 ${formatCount(tokens2)} 个 token 未命中提示缓存，晚了 ${formatDuration(ms)} 才开始输出。`,
     advice: "长时间停顿，或更换模型、工具、系统提示词，都会使缓存失效。"
   },
   retries: {
@@ -3907,7 +3990,7 @@ var en6 = {
   slowestTurns: "Slowest turns",
   slowTurn: ({ turn, prompt }) => `Turn ${turn}${prompt && `: ${prompt}`}`,
   subagents: "Subagents, beside the time above",
-  subagent: ({ task, tokens }) => `${task || "Subagent"} (${plural(tokens, "token")})`,
+  subagent: ({ task, tokens: tokens2 }) => `${task || "Subagent"} (${plural(tokens2, "token")})`,
   otherSubagents: (count2) => `${count2} more`,
   unreadSubagents: (count2) => `${plural(count2, "subagent's log")} could not be read.`,
   wallClock(turnsMs, { backgroundMs, idleMs }) {
@@ -3918,7 +4001,7 @@ var en6 = {
     ];
     return `Wall clock: ${formatDuration(turnsMs + backgroundMs + idleMs)} (${parts.filter(Boolean).join(", ")})`;
   },
-  tokens: (steps, tokens) => `Tokens: ${formatCount(tokenCount(tokens))} in ${plural(steps, "step")} (${formatCount(tokens.output)} output${tokens.cacheRead > 0 ? `, ${formatCount(tokens.cacheRead)} read from the cache` : ""})`,
+  tokens: (steps, tokens2) => `Tokens: ${formatCount(tokenCount(tokens2))} in ${plural(steps, "step")} (${formatCount(tokens2.output)} output${tokens2.cacheRead > 0 ? `, ${formatCount(tokens2.cacheRead)} read from the cache` : ""})`,
   calls: (calls) => ` (${plural(calls, "call")})`,
   otherTools: "other tools",
   calibration: (value) => `Calibration: turns take ${times2(value)}x their estimate (median of ${value.turns} recent turns)`,
@@ -3964,7 +4047,7 @@ var zh6 = {
   slowestTurns: "最慢的轮次",
   slowTurn: ({ turn, prompt }) => `第 ${turn} 轮${prompt && `：${prompt}`}`,
   subagents: "子智能体（不计入以上时间）",
-  subagent: ({ task, tokens }) => `${task || "子智能体"}（${formatCount(tokens)} 个 token）`,
+  subagent: ({ task, tokens: tokens2 }) => `${task || "子智能体"}（${formatCount(tokens2)} 个 token）`,
   otherSubagents: (count2) => `另外 ${count2} 个`,
   unreadSubagents: (count2) => `有 ${count2} 个子智能体的日志无法读取。`,
   wallClock(turnsMs, { backgroundMs, idleMs }) {
@@ -3975,7 +4058,7 @@ var zh6 = {
     ];
     return `总时长：${formatDuration(turnsMs + backgroundMs + idleMs)}（${parts.filter(Boolean).join("，")}）`;
   },
-  tokens: (steps, tokens) => `Token：${steps} 步共 ${formatCount(tokenCount(tokens))}（输出 ${formatCount(tokens.output)}${tokens.cacheRead > 0 ? `，缓存命中 ${formatCount(tokens.cacheRead)}` : ""}）`,
+  tokens: (steps, tokens2) => `Token：${steps} 步共 ${formatCount(tokenCount(tokens2))}（输出 ${formatCount(tokens2.output)}${tokens2.cacheRead > 0 ? `，缓存命中 ${formatCount(tokens2.cacheRead)}` : ""}）`,
   calls: (calls) => `（${calls} 次）`,
   otherTools: "其他工具",
   calibration: (value) => `校准：实际用时是预估的 ${times2(value)} 倍（最近 ${value.turns} 次预估的中位数）`,
@@ -4002,18 +4085,18 @@ var NO_TOOLS = {
 };
 var SHORTEST_LIKELY_BUDGET_MS = 6e4;
 var shortBudget = (ms) => ({
-  en: `The budget is only ${formatExactDuration(ms)}. In the patch file a number with no unit is milliseconds, so write 30m or 2h.`,
-  zh: `预算只有 ${formatExactDuration(ms)}。补丁文件中不带单位的数字按毫秒计，请写成 30m 或 2h。`
+  en: `The budget is only ${formatExactDuration(ms)}. A number with no unit is seconds in the card and milliseconds in the patch file, so write 30m or 2h.`,
+  zh: `预算只有 ${formatExactDuration(ms)}。不带单位的数字在卡片中按秒计，在补丁文件中按毫秒计，请写成 30m 或 2h。`
 });
-var inBoth = (say2) => ({ en: say2("en"), zh: say2("zh") });
+var inBoth2 = (say2) => ({ en: say2("en"), zh: say2("zh") });
 function statusLines(config, { dormantBy, budget, isPaused }) {
   const { tools, midTurn, minOverrunMs, minOverrunRatio } = config;
   return [
-    tools && inBoth((language) => COMMAND_TEXT[language].limits(minOverrunMs, exactPercent(minOverrunRatio))),
-    dormantBy && inBoth((language) => COMMAND_TEXT[language].dormant[dormantBy]),
+    tools && inBoth2((language) => COMMAND_TEXT[language].limits(minOverrunMs, exactPercent(minOverrunRatio))),
+    dormantBy && inBoth2((language) => COMMAND_TEXT[language].dormant[dormantBy]),
     midTurn && !dormantBy && (tools ? CHECKS.byEstimate : CHECKS.byFindings),
-    budget && inBoth((language) => TIME_TEXT[language].budget(budget)),
-    isPaused && inBoth((language) => BUDGET_TEXT[language].paused)
+    budget && inBoth2((language) => TIME_TEXT[language].budget(budget)),
+    isPaused && inBoth2((language) => BUDGET_TEXT[language].paused)
   ].flatMap((line) => line || []);
 }
 var introspectNotes = ({ tools, budget = Infinity }) => [
@@ -4413,7 +4496,7 @@ var bucketsJson = ({ modelMs, toolMs, introspectMs: introspectMs2, humanMs }) =>
   human_ms: humanMs
 });
 function summaryJson(summary, language) {
-  const { model, tokens, between } = summary;
+  const { model, tokens: tokens2, between } = summary;
   const totalMs2 = totalOf(summary.buckets);
   return {
     type: "time_summary",
@@ -4452,10 +4535,10 @@ function summaryJson(summary, language) {
     })),
     tools: summary.tools,
     tokens: {
-      input: tokens.input,
-      output: tokens.output,
-      cache_read: tokens.cacheRead,
-      cache_write: tokens.cacheWrite
+      input: tokens2.input,
+      output: tokens2.output,
+      cache_read: tokens2.cacheRead,
+      cache_write: tokens2.cacheWrite
     },
     wall_clock: {
       total_ms: totalMs2 + between.backgroundMs + between.idleMs,
@@ -4492,8 +4575,8 @@ function modelParts(text4, model) {
   return parts.some(([ms]) => ms > 0) ? [...parts.toSorted(([a], [b]) => b - a), [otherMs, text4.model.otherMs]] : [];
 }
 function toolParts(text4, { tools, buckets }, rows) {
-  const shown = tools.slice(0, rows).map(({ name: name3, calls, ms }) => [ms, oneLine(name3, 60) + text4.calls(Math.max(1, calls))]);
-  return [...shown, [shown.reduce((rest, [ms]) => rest - ms, buckets.toolMs), text4.otherTools]];
+  const shown2 = tools.slice(0, rows).map(({ name: name3, calls, ms }) => [ms, oneLine(name3, 60) + text4.calls(Math.max(1, calls))]);
+  return [...shown2, [shown2.reduce((rest, [ms]) => rest - ms, buckets.toolMs), text4.otherTools]];
 }
 function bucketTable(text4, summary, toolRows) {
   const { buckets } = summary;
@@ -4524,10 +4607,10 @@ function findingLines(summary, language, { sessionName }) {
   return section(text4.findings, lines);
 }
 function commandLines(text4, { commands }) {
-  const shown = commands.filter(({ ms, waitMs, failed }) => ms + waitMs >= MIN_LISTED_MS || failed > 0).slice(0, LIST_ROWS);
+  const shown2 = commands.filter(({ ms, waitMs, failed }) => ms + waitMs >= MIN_LISTED_MS || failed > 0).slice(0, LIST_ROWS);
   return section(
     text4.commands,
-    shown.map((command) => listRow(command.ms, text4.command(command)))
+    shown2.map((command) => listRow(command.ms, text4.command(command)))
   );
 }
 function summaryLines(summary, language, options = {}) {
@@ -4566,34 +4649,34 @@ function subagentLines(text4, { summary: { subagents }, unreadSubagents }) {
     ...unreadSubagents > 0 ? [`  ${text4.unreadSubagents(unreadSubagents)}`] : []
   ]);
 }
-function finishedLines(shown, last, language) {
+function finishedLines(shown2, last, language) {
   const text4 = TIME_TEXT[language];
-  const { summary, running } = shown;
-  const { turns, buckets, tokens } = summary;
+  const { summary, running } = shown2;
+  const { turns, buckets, tokens: tokens2 } = summary;
   const slowest = turns > 1 ? summary.slowestTurns.map((slow) => listRow(slow.ms, text4.slowTurn(slow))) : [];
   return [
     text4.session(turns, running !== void 0) + spanOf(text4, buckets),
     ...summaryLines(summary, language),
     ...section(text4.slowestTurns, slowest),
-    ...subagentLines(text4, shown),
+    ...subagentLines(text4, shown2),
     "",
     ...wallClockLines(text4, summary),
-    ...tokenCount(tokens) > 0 ? [text4.tokens(summary.steps, tokens)] : [],
+    ...tokenCount(tokens2) > 0 ? [text4.tokens(summary.steps, tokens2)] : [],
     headline(text4, last)
   ];
 }
-function runningLines(shown, running, language) {
-  if (shown.last) return [turnText(running, language)];
-  const summary = mergeSummaries([running.summary, shown.summary]);
-  return [turnText({ ...running, summary }, language), ...subagentLines(TIME_TEXT[language], shown)];
+function runningLines(shown2, running, language) {
+  if (shown2.last) return [turnText(running, language)];
+  const summary = mergeSummaries([running.summary, shown2.summary]);
+  return [turnText({ ...running, summary }, language), ...subagentLines(TIME_TEXT[language], shown2)];
 }
-function sessionText(shown, language) {
+function sessionText(shown2, language) {
   const text4 = TIME_TEXT[language];
-  const { last, running } = shown;
-  const { calibration, budget, isPaused, dormantBy } = shown.overview;
+  const { last, running } = shown2;
+  const { calibration, budget, isPaused, dormantBy } = shown2.overview;
   return [
-    ...last ? finishedLines(shown, last, language) : [],
-    ...running ? runningLines(shown, running, language) : [],
+    ...last ? finishedLines(shown2, last, language) : [],
+    ...running ? runningLines(shown2, running, language) : [],
     ...last ?? running ? [] : [text4.empty],
     ...calibration ? [text4.calibration(calibration)] : [],
     ...budget ? [text4.budget(budget)] : [],
@@ -4647,12 +4730,12 @@ var en8 = {
   bySession: "By session",
   weekdays: ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"],
   noWorkspace: "No folder",
-  share: (name3, { turns, tokens, subagents }) => `${name3} (${plural(turns, "turn")}, ${plural(tokens, "token")}${subagents.count > 0 ? `; ${plural(subagents.count, "subagent")}, ${formatDuration(subagents.ms)}` : ""})`,
+  share: (name3, { turns, tokens: tokens2, subagents }) => `${name3} (${plural(turns, "turn")}, ${plural(tokens2, "token")}${subagents.count > 0 ? `; ${plural(subagents.count, "subagent")}, ${formatDuration(subagents.ms)}` : ""})`,
   others: (count2) => `${formatCount(count2)} more`,
   approvals: "Approvals that cost most",
   approval: ({ label, count: count2 }) => `${label} (${plural(count2, "approval")})`,
   inSession: (turn, session) => `${turn} (in ${session})`,
-  subagents: ({ count: count2, ms, tokens }) => `Beside the above: ${plural(count2, "subagent")}, ${formatDuration(ms)}, ${plural(tokens, "token")}`,
+  subagents: ({ count: count2, ms, tokens: tokens2 }) => `Beside the above: ${plural(count2, "subagent")}, ${formatDuration(ms)}, ${plural(tokens2, "token")}`,
   running: (turns) => `This includes ${plural(turns, "running turn")}, up to now.`,
   skipped: (reason, count2, ids) => `Skipped ${plural(count2, "log")} that ${reason === "missing" ? "could not be found" : "could not be read"}: ${ids}`,
   cancelled: ({ read, total }) => total === 0 ? "Cancelled." : `Cancelled after ${formatCount(read)} of ${plural(total, "log")}. The next try goes on from there.`,
@@ -4672,12 +4755,12 @@ var zh8 = {
   bySession: "按会话",
   weekdays: ["周日", "周一", "周二", "周三", "周四", "周五", "周六"],
   noWorkspace: "无目录",
-  share: (name3, { turns, tokens, subagents }) => `${name3}（${turns} 轮，${formatCount(tokens)} 个 token${subagents.count > 0 ? `；${subagents.count} 个子智能体，${formatDuration(subagents.ms)}` : ""}）`,
+  share: (name3, { turns, tokens: tokens2, subagents }) => `${name3}（${turns} 轮，${formatCount(tokens2)} 个 token${subagents.count > 0 ? `；${subagents.count} 个子智能体，${formatDuration(subagents.ms)}` : ""}）`,
   others: (count2) => `另外 ${formatCount(count2)} 个`,
   approvals: "最耗时的审批",
   approval: ({ label, count: count2 }) => `${label}（${count2} 次审批）`,
   inSession: (turn, session) => `${turn}（会话：${session}）`,
-  subagents: ({ count: count2, ms, tokens }) => `另有（不计入以上）：${count2} 个子智能体，${formatDuration(ms)}，${formatCount(tokens)} 个 token`,
+  subagents: ({ count: count2, ms, tokens: tokens2 }) => `另有（不计入以上）：${count2} 个子智能体，${formatDuration(ms)}，${formatCount(tokens2)} 个 token`,
   running: (turns) => `其中 ${turns} 轮仍在进行，计到此刻为止。`,
   skipped: (reason, count2, ids) => `已跳过 ${count2} 个${reason === "missing" ? "找不到" : "无法读取"}的日志：${ids}`,
   cancelled: ({ read, total }) => total === 0 ? "已取消。" : `已取消：共 ${total} 个日志，已读取 ${read} 个。下次会从这里继续。`,
@@ -4720,7 +4803,7 @@ function slowestLines({ summary, sessions }, language) {
 function figureLines(work, language) {
   const [text4, common] = [WORK_TEXT[language], TIME_TEXT[language]];
   const { scope, summary, sessions } = work;
-  const { buckets, tokens, subagents } = summary;
+  const { buckets, tokens: tokens2, subagents } = summary;
   const approvals2 = work.approvals.filter(({ ms }) => ms >= MIN_LISTED_MS).slice(0, LIST_ROWS);
   const sessionName = (id) => {
     const session = sessions.find(({ sessionId: sessionId2 }) => sessionId2 === id);
@@ -4742,7 +4825,7 @@ function figureLines(work, language) {
     ...section(common.slowestTurns, slowestLines(work, language)),
     "",
     ...wallClockLines(common, summary),
-    ...tokenCount(tokens) > 0 ? [common.tokens(summary.steps, tokens)] : [],
+    ...tokenCount(tokens2) > 0 ? [common.tokens(summary.steps, tokens2)] : [],
     ...beside.count > 0 ? [text4.subagents(beside)] : []
   ];
 }
@@ -4781,11 +4864,11 @@ var asksToCancel = (input) => /^(?:cancel|取消)$/.test(normalize(input));
 // src/introspect/time-command.ts
 var JSON_FLAG = /(?:^|\s)(?:--|[—–])json(?=\s|$)/i;
 var TURN_NUMBER = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/;
-var inBoth2 = (say2) => ({
+var inBoth3 = (say2) => ({
   en: say2(COMMAND_TEXT.en),
   zh: say2(COMMAND_TEXT.zh)
 });
-var refusal = (cause) => new Refusal(inBoth2((text4) => `${cause(text4)}
+var refusal = (cause) => new Refusal(inBoth3((text4) => `${cause(text4)}
 ${text4.forms}`));
 function answerBudget(argument, { session, view, language }) {
   const text4 = COMMAND_TEXT[language];
@@ -4797,7 +4880,7 @@ ${text4.forms}`;
 ${BUDGET_TEXT[language].paused}` : "");
   }
   if (session.isSubagent && !view.ledger.budgetLog.isChosen)
-    throw new Refusal(inBoth2(({ budgetMainOnly }) => budgetMainOnly));
+    throw new Refusal(inBoth3(({ budgetMainOnly }) => budgetMainOnly));
   const budget = readBudget(argument);
   if (budget === void 0) throw refusal(({ badBudget }) => badBudget(argument));
   return budget === "off" ? text4.budgetOff((view.ledger.budget?.told ?? -1) >= 0) : text4.budgetSet(budget);
@@ -4805,7 +4888,7 @@ ${BUDGET_TEXT[language].paused}` : "");
 function answerReports(input, argument, { session, view, language }) {
   const text4 = COMMAND_TEXT[language];
   const { dormant, dormantBy } = view.ledger;
-  if (session.isSubagent) throw new Refusal(inBoth2(({ reportsMainOnly }) => reportsMainOnly));
+  if (session.isSubagent) throw new Refusal(inBoth3(({ reportsMainOnly }) => reportsMainOnly));
   if (argument === "") return dormantBy ? TIME_TEXT[language].dormant[dormantBy] : text4.reportsAreOn;
   const setting = settingIn(input);
   if (!setting || !("reports" in setting)) throw refusal(({ badSwitch }) => badSwitch(argument));
@@ -4813,9 +4896,9 @@ function answerReports(input, argument, { session, view, language }) {
   return text4.reportsSwitched(isOn, isOn === dormant);
 }
 async function turnJson2({ summary }, { prompt }, language) {
-  const shown = await shownPrompt(prompt);
+  const shown2 = await shownPrompt(prompt);
   return summaryJson(
-    { ...summary, slowestTurns: summary.slowestTurns.map((slow) => ({ ...slow, prompt: shown })) },
+    { ...summary, slowestTurns: summary.slowestTurns.map((slow) => ({ ...slow, prompt: shown2 })) },
     language
   );
 }
@@ -4826,8 +4909,8 @@ async function answerTurn(number, { session, view, analyses, language, asJson, s
   const isStored = number > 0 && number <= last && running?.figures.turn !== number;
   const [found] = isStored ? await analyses.turns(session, (turn) => turn === number, signal) : [running];
   if (found?.figures.turn !== number) throw refusal(({ noSuchTurn }) => noSuchTurn(number, last));
-  const shown = { view: view.turn(found.figures), summary: found.summary };
-  return asJson ? JSON.stringify(await turnJson2(shown, found.figures, language)) : turnText(shown, language);
+  const shown2 = { view: view.turn(found.figures), summary: found.summary };
+  return asJson ? JSON.stringify(await turnJson2(shown2, found.figures, language)) : turnText(shown2, language);
 }
 async function answerSession({ session, view, analyses, language, asJson, signal }) {
   const { summary, unreadSubagents } = await analyses.whole(session, signal);
@@ -5581,20 +5664,20 @@ var Row = class {
   #subagents = { ids: /* @__PURE__ */ new Set(), ms: 0, tokens: 0 };
   #turns = 0;
   #tokens = 0;
-  add({ buckets, turns, tokens }, subagentId) {
+  add({ buckets, turns, tokens: tokens2 }, subagentId) {
     if (subagentId === void 0) {
       addNumbers(this.#buckets, buckets);
       this.#turns += turns;
-      this.#tokens += tokenCount(tokens);
+      this.#tokens += tokenCount(tokens2);
     } else {
       this.#subagents.ids.add(subagentId);
       this.#subagents.ms += totalOf(buckets);
-      this.#subagents.tokens += tokenCount(tokens);
+      this.#subagents.tokens += tokenCount(tokens2);
     }
   }
   share() {
-    const { ids, ms, tokens } = this.#subagents;
-    return { ...this.#buckets, turns: this.#turns, tokens: this.#tokens, subagents: { count: ids.size, ms, tokens } };
+    const { ids, ms, tokens: tokens2 } = this.#subagents;
+    return { ...this.#buckets, turns: this.#turns, tokens: this.#tokens, subagents: { count: ids.size, ms, tokens: tokens2 } };
   }
 };
 function rowOf2(rows, key) {
@@ -5604,8 +5687,8 @@ function rowOf2(rows, key) {
 }
 var mostTimeFirst = (a, b) => totalOf(b) - totalOf(a);
 function subagentCost({ session, digest }, parts) {
-  const { buckets, tokens } = mergeSummaries(parts);
-  return { sessionId: session.id, task: digest.title, ms: totalOf(buckets), tokens: tokenCount(tokens) };
+  const { buckets, tokens: tokens2 } = mergeSummaries(parts);
+  return { sessionId: session.id, task: digest.title, ms: totalOf(buckets), tokens: tokenCount(tokens2) };
 }
 function* tally(read, calendar) {
   const owners = new Map(read.map((one) => [one.session.id, one]));
@@ -6183,6 +6266,7 @@ var PACER_TEXT = {
     bundle: "bundle: limited",
     settings: "settings:",
     noCommand: "Nothing was sent: notify.command is not set, or notify is switched off. Set it in the pacer row of the profile's cordis.patch.yml.",
+    noSuchOption: (input) => `/pacer has no option "${input}". It shows the status, and /pacer notify sends a test notification.`,
     noErrors: "No errors.",
     errors: "Recent errors:",
     problem: "config, now: ",
@@ -6194,6 +6278,7 @@ var PACER_TEXT = {
     bundle: "插件整体：受限",
     settings: "设置：",
     noCommand: "没有发送：未设置 notify.command，或 notify 已关闭。请在此 profile 的 cordis.patch.yml 的 pacer 行中设置。",
+    noSuchOption: (input) => `/pacer 没有“${input}”这个选项。它用于显示状态；/pacer notify 可发送一条测试通知。`,
     noErrors: "没有错误。",
     errors: "最近的错误：",
     problem: "配置，当前：",
@@ -6241,7 +6326,9 @@ function pacerCommand(version, subsystems, settings, health, language) {
         ),
         ...problems.map((problem) => text4.problem + problem[language])
       ].map(indent);
+      const isPlain = ["", "status", "状态"].includes(normalize(input));
       return [
+        ...isPlain ? [] : [text4.noSuchOption(oneLine(input, 40))],
         `${BUNDLE_NAME} ${version}`,
         ...sections.flat(),
         ...lines.length > 0 ? [text4.settings, ...lines.map((line) => indent(line[language]))] : [],
@@ -6280,7 +6367,7 @@ var TEXT = {
   on: { en: "on", zh: "开启" },
   off: { en: "off", zh: "关闭" },
   unreadable: (path, flaw) => ignoredEdit(describeFlaw(path, flaw)),
-  badConfig: (path, cause) => ignoredEdit({ en: `in ${path}, ${cause}`, zh: `${path} 中，${cause}` }),
+  badConfig: (path, cause) => ignoredEdit({ en: `in ${path}, ${cause.en}`, zh: `${path} 中，${cause.zh}` }),
   wrongId: (path, id) => ({
     en: `dsh skips the row "${id}" in ${path}. Its id must be pacer.`,
     zh: `dsh 会跳过 ${path} 中的“${id}”一项，其 id 必须是 pacer。`
@@ -6326,7 +6413,7 @@ var TEXT = {
     zh: `${label.zh}（${key}）：${value.zh}`
   }),
   noSuchSetting: { en: "The settings card has no such setting.", zh: "设置卡片中没有这项设置。" },
-  expected: (accepts) => ({ en: `Expected ${accepts}.`, zh: `应为：${accepts}。` }),
+  expected: ({ en: en12, zh: zh12 }) => ({ en: `Expected ${en12}.`, zh: `应为：${zh12}。` }),
   notSaved: (cause) => ({ en: `Not saved. ${cause.en}`, zh: `未保存。${cause.zh}` }),
   refusedByHost: (cause) => ({ en: `dsh refused it: ${cause}`, zh: `dsh 拒绝了修改：${cause}` })
 };
@@ -6342,7 +6429,7 @@ function sortSaved(section3) {
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error;
       saved.badValues.push(error);
-      saved.causes.push({ en: error.detail, zh: error.detail });
+      saved.causes.push(error.detail);
     }
   }
   return saved;
@@ -6456,11 +6543,18 @@ var SETTING_TEXT = {
     label: { en: "Threshold", zh: "阈值" },
     hint: { en: "Hand off after the turn that reaches this.", zh: "达到此值的那一轮结束后交接。" }
   },
+  "summary.thresholdRatio": {
+    label: { en: "Share of the window", zh: "窗口比例" },
+    hint: {
+      en: "Of the model’s context window. Used while Threshold is empty.",
+      zh: "占模型上下文窗口的比例，阈值留空时使用。"
+    }
+  },
   "summary.midTurn": {
     label: { en: "End long turns", zh: "提前结束长轮次" },
     hint: {
-      en: "At the threshold, ask the agent to wrap up so that its successor can go on.",
-      zh: "达到阈值时请智能体收尾，由继任者接着做。"
+      en: "At the threshold, ask the agent to wrap up so that its successor can go on. Not with Ask first or Dry run.",
+      zh: "达到阈值时请智能体收尾，由继任者接着做。开启先询问或试运行时不会如此。"
     }
   },
   "summary.handoff.confirm": {
@@ -6475,6 +6569,7 @@ var SETTING_TEXT = {
 
 // src/settings/view.ts
 function formatValue(key, value) {
+  if (isBlank(value)) return TEXT.off;
   if (typeof value === "boolean") return value ? TEXT.on : TEXT.off;
   const { asSwitch, choices: choices2 } = SETTING_TEXT[key] ?? {};
   if (asSwitch) return formatValue(key, value === asSwitch.on);
@@ -6493,24 +6588,24 @@ function settingsOf(config, store) {
     kind: field2.kind,
     value: valueAt(config, key) ?? null,
     isSaved: !isBlank(valueAt(saved, key)),
-    min: field2.schema.meta.min ?? 0
+    isInPatch: !isBlank(valueAt(store.written(), key)),
+    min: field2.schema.meta.min ?? 0,
+    max: field2.schema.meta.max ?? Number.MAX_SAFE_INTEGER
   }));
 }
 function overrideNotes(store) {
   const inPatch = sortSaved(store.written()).usable;
   return [...sortSaved(store.savedApart()).usable].filter(([key, value]) => inPatch.has(key) && inPatch.get(key) !== value).map(([key]) => ({ key, text: TEXT.overridesPatch(formatValue(key, inPatch.get(key))) }));
 }
-function settingLines({ settings, notes }, written) {
-  const shown = settings.filter(
-    ({ key, value, isSaved }) => value !== null && (isSaved || !isBlank(valueAt(written, key)))
-  );
+function settingLines({ settings, notes }) {
+  const shown2 = settings.filter(({ isSaved, isInPatch }) => isSaved || isInPatch);
   const notesOn = (key) => notes.filter((note) => note.key === key).map(({ text: text4 }) => text4);
   return [
-    ...shown.flatMap(({ key, value }) => [
+    ...shown2.flatMap(({ key, value }) => [
       TEXT.settingLine(SETTING_TEXT[key]?.label ?? { en: key, zh: key }, key, formatValue(key, value)),
       ...notesOn(key)
     ]),
-    ...notes.filter((note) => !shown.some(({ key }) => key === note.key)).map(({ text: text4 }) => text4)
+    ...notes.filter((note) => !shown2.some(({ key }) => key === note.key)).map(({ text: text4 }) => text4)
   ];
 }
 
@@ -6523,7 +6618,8 @@ function readEdit(payload) {
   try {
     const { key, text: text4 } = EDIT(payload);
     const unit = readNumber(text4) === void 0 ? "" : CARD_UNITS[field2.kind] ?? "";
-    return { key, value: isBlank(text4) ? void 0 : readField(field2, text4 + unit, key) };
+    if (isBlank(text4)) return { key, value: void 0 };
+    return { key, value: readField(field2, text4 + unit, key) ?? "off" };
   } catch {
     throw new Refusal(TEXT.expected(field2.accepts), "bad-request");
   }
@@ -6551,9 +6647,9 @@ function startSettings(config, store, subsystems) {
   return {
     view,
     async describe(session) {
-      const shown = await view(session);
-      const lines = settingLines(shown, store.written());
-      return { lines: shown.replacedBy ? [...lines, shown.replacedBy] : lines, problems: shown.problems };
+      const shown2 = await view(session);
+      const lines = settingLines(shown2);
+      return { lines: shown2.replacedBy ? [...lines, shown2.replacedBy] : lines, problems: shown2.problems };
     },
     async save(payload) {
       try {
@@ -9373,21 +9469,21 @@ function otherMessagesSection({ said: said2, omitted }, words3) {
     paragraphs([stack(omitted > 0 && words3.omitted(omitted), before), section2(words3.sinceCurrent, after)])
   );
 }
-function quoteReplied({ repliesTo = [] }, shown, words3) {
-  return stack(...repliesTo.map((text4) => shown.get(text4) ?? quote(text4, words3)));
+function quoteReplied({ repliesTo = [] }, shown2, words3) {
+  return stack(...repliesTo.map((text4) => shown2.get(text4) ?? quote(text4, words3)));
 }
 var shownElsewhere = ({ proposedPlan }, words3) => /* @__PURE__ */ new Map([[proposedPlan?.text, words3.seeProposedPlan]]);
 function currentReplySection(facts, words3) {
   const current = facts.said.findLast(isRequest);
-  const shown = shownElsewhere(facts, words3);
-  if (facts.beforeRequest.lastAnswer) shown.set(facts.lastAnswer, words3.seeLastAnswer);
-  return section2(words3.repliesTo, current && quoteReplied(current, shown, words3));
+  const shown2 = shownElsewhere(facts, words3);
+  if (facts.beforeRequest.lastAnswer) shown2.set(facts.lastAnswer, words3.seeLastAnswer);
+  return section2(words3.repliesTo, current && quoteReplied(current, shown2, words3));
 }
 function olderRepliesSection(replies, facts, words3) {
-  const shown = shownElsewhere(facts, words3);
+  const shown2 = shownElsewhere(facts, words3);
   const bare = replies.filter(({ repliesTo }) => repliesTo?.length === 0).length;
   const quotes = [...numberReplies(replies)].map(
-    ([said2, number]) => stack(`[${number}]`, quoteReplied(said2, shown, words3))
+    ([said2, number]) => stack(`[${number}]`, quoteReplied(said2, shown2, words3))
   );
   return section2(words3.olderReplies, paragraphs([bare > 0 && words3.bareReplies(bare), ...quotes]));
 }
@@ -10402,9 +10498,9 @@ var REFUSE = {
   noDraft: both("There is no draft to discard.", "没有可丢弃的草稿。"),
   nothingToCancel: both("No handoff is under way or queued.", "没有正在进行或排队的交接。"),
   noOffer: both("There is no offer to dismiss.", "没有可忽略的交接建议。"),
-  overWindow: (tokens, limit) => both(
-    `The brief takes about ${formatCount(tokens)} tokens, and the successor has room for ${formatCount(limit)}.`,
-    `交接说明约有 ${formatCount(tokens)} 个 token，而继任者只能容纳 ${formatCount(limit)} 个。`
+  overWindow: (tokens2, limit) => both(
+    `The brief takes about ${formatCount(tokens2)} tokens, and the successor has room for ${formatCount(limit)}.`,
+    `交接说明约有 ${formatCount(tokens2)} 个 token，而继任者只能容纳 ${formatCount(limit)} 个。`
   ),
   tooLong: (what, length, limit) => both(
     `The ${what.en} has ${formatCount(length)} characters, and the limit is ${formatCount(limit)}.`,
@@ -10705,12 +10801,12 @@ var Removed = class {
     return this.#ends.size > 0 && this.#ends.has(endsKey(text4)) && !this.#wordings.has(text4);
   }
   *hideLines(text4) {
-    let shown = text4;
+    let shown2 = text4;
     for (const line of [...this.#lines].sort((a, b) => b.length - a.length)) {
-      shown = shown.replaceAll(line, REMOVED_MARKER);
+      shown2 = shown2.replaceAll(line, REMOVED_MARKER);
       yield;
     }
-    return shown;
+    return shown2;
   }
 };
 
@@ -11055,9 +11151,9 @@ async function within({ entries, facts, earlierSummary, redact }, maxChars) {
 }
 async function transcriptOf(input, { maxChars, maxTokens }) {
   const transcript = await within(input, maxChars);
-  const tokens = estimateTokens(transcript);
-  if (tokens <= maxTokens || transcript === "") return transcript;
-  const share2 = Math.min(0.95, maxTokens / tokens);
+  const tokens2 = estimateTokens(transcript);
+  if (tokens2 <= maxTokens || transcript === "") return transcript;
+  const share2 = Math.min(0.95, maxTokens / tokens2);
   return transcriptOf(input, { maxChars: Math.floor(transcript.length * share2), maxTokens });
 }
 
@@ -11066,8 +11162,8 @@ var MIN_GUESSED_TOKENS = 8192;
 function realWindow(model, agent, assumed) {
   const overflow = model.overflowOf(agent);
   if (!overflow) return assumed;
-  const shown = overflow.statedWindow ?? Math.max(overflow.acceptedTokens, (agent.contextTokens() ?? 0) / 2, MIN_GUESSED_TOKENS);
-  return Math.floor(Math.min(shown, assumed ?? Infinity));
+  const shown2 = overflow.statedWindow ?? Math.max(overflow.acceptedTokens, (agent.contextTokens() ?? 0) / 2, MIN_GUESSED_TOKENS);
+  return Math.floor(Math.min(shown2, assumed ?? Infinity));
 }
 
 // src/summary/brief/summary-call.ts
@@ -11119,7 +11215,7 @@ async function hidingRemoved({ logged, changes, redact }) {
     if (wording !== void 0) lines.push(...goneLines(await redact(text4), wording));
   }
   lines.sort((a, b) => b.length - a.length);
-  return async (text4) => lines.reduce((shown, line) => shown.replaceAll(line, REMOVED_MARKER), await redact(text4));
+  return async (text4) => lines.reduce((shown2, line) => shown2.replaceAll(line, REMOVED_MARKER), await redact(text4));
 }
 async function askOnTranscript(job, route, firstWindow) {
   const { source, reading } = job;
@@ -13526,8 +13622,8 @@ async function answerReference(history, reference, words3) {
   const neighbours = async (heading, from, to) => {
     const quotations = [];
     for (const [offset, neighbour] of session.passages.slice(from, to).entries()) {
-      const shown = await history.show(neighbour);
-      quotations.push(render3({ ...shown, parts: outlineOf(shown), session, index: from + offset, page: 1 }, words3));
+      const shown2 = await history.show(neighbour);
+      quotations.push(render3({ ...shown2, parts: outlineOf(shown2), session, index: from + offset, page: 1 }, words3));
     }
     return quotations.length > 0 ? [heading, ...quotations] : [];
   };
@@ -13607,10 +13703,10 @@ function cleanOnDemand(secrets, removed) {
     for (const part of passage.parts) parts.push({ ...part, text: await showText(part.text) });
     return { ...passage, parts };
   }
-  const shown = /* @__PURE__ */ new Map();
+  const shown2 = /* @__PURE__ */ new Map();
   return (passage) => {
-    const known2 = shown.get(passage) ?? show(passage);
-    shown.set(passage, known2);
+    const known2 = shown2.get(passage) ?? show(passage);
+    shown2.set(passage, known2);
     return known2;
   };
 }
@@ -13826,12 +13922,12 @@ var LineChanges = class {
   #deleted;
   #written;
   #quotations;
-  constructor(shown, edited) {
-    this.#before = countLines(shown);
+  constructor(shown2, edited) {
+    this.#before = countLines(shown2);
     this.#after = countLines(edited);
     this.#deleted = new Set([...this.#before.keys()].filter((line) => !this.#after.has(line)));
     this.#written = linesOf3(edited).filter((line) => this.#after.has(line) && !this.#before.has(line));
-    this.#quotations = [...shown.matchAll(QUOTATION)].map(([, , quotation = ""]) => quotation);
+    this.#quotations = [...shown2.matchAll(QUOTATION)].map(([, , quotation = ""]) => quotation);
   }
   /** What the person wrote or changed. Correcting one sentence of a line that is not in `binding` adopts no other. */
   added(binding) {
@@ -13843,12 +13939,12 @@ var LineChanges = class {
   }
   /** A text that they edited goes on as they left it, without any part that the brief had cut. */
   kept(text4) {
-    const shown = this.#quotations.includes(text4) ? text4 : this.#quotations.find((cut) => isCutFrom(cut, text4)) ?? text4;
-    const lines = linesOf3(shown);
+    const shown2 = this.#quotations.includes(text4) ? text4 : this.#quotations.find((cut) => isCutFrom(cut, text4)) ?? text4;
+    const lines = linesOf3(shown2);
     const kept = lines.filter((line) => !this.#deleted.has(line));
     if (kept.length === lines.length) return text4;
     const went = ([line, count2]) => !/[\p{L}\p{N}]/u.test(line) || (this.#before.get(line) ?? 0) - (this.#after.get(line) ?? 0) >= count2;
-    return [...countLines(shown)].every(went) ? "" : kept.join("\n");
+    return [...countLines(shown2)].every(went) ? "" : kept.join("\n");
   }
   /** For an item of a list, which the brief shows on one line and perhaps after a label, as in `[pending] Add it`. */
   isDeletedFromList(text4) {
@@ -13857,8 +13953,8 @@ var LineChanges = class {
     return [...this.#deleted].some(shows) && ![...this.#after.keys()].some(shows);
   }
 };
-function editBetween(shown, edited, draft2, items) {
-  const lines = new LineChanges(shown, edited);
+function editBetween(shown2, edited, draft2, items) {
+  const lines = new LineChanges(shown2, edited);
   const earlier = new Map(draft2.facts.map(({ id, text: text4 }) => [id, text4]));
   const present = items.flatMap((item2) => {
     const text4 = earlier.get(item2.id);
@@ -13897,9 +13993,9 @@ async function draftAsText(context, session, goal) {
     return { text: text4, turn: context.usageOf(session).turn, warning: warning ?? null };
   });
 }
-function successorsKnownTo(context, session, { turn, draft: shown }) {
+function successorsKnownTo(context, session, { turn, draft: shown2 }) {
   const { to, draft: draft2 } = recordOf(context, session);
-  return draft2?.shownDigest === digestOf2(shown) ? to.length : to.filter((handoff2) => handoff2.turn < turn).length;
+  return draft2?.shownDigest === digestOf2(shown2) ? to.length : to.filter((handoff2) => handoff2.turn < turn).length;
 }
 async function briefFromText(context, attempt, start2) {
   const { session } = attempt.agent;
@@ -13923,8 +14019,8 @@ async function startFromText(context, session, start2) {
   checkLength(DRAFT.goal, goal.length, LIMITS.goalChars);
   for (const brief of [text4, draft2]) checkLength(DRAFT.brief, brief.length, LIMITS.briefChars);
   if (text4.trim() === "") throw new Refusal(REFUSE.blank, "bad-request");
-  const [tokens, room] = [estimateTokens(text4), await briefRoom(context, session)];
-  if (tokens > room) throw new Refusal(REFUSE.overWindow(tokens, room), "bad-request");
+  const [tokens2, room] = [estimateTokens(text4), await briefRoom(context, session)];
+  if (tokens2 > room) throw new Refusal(REFUSE.overWindow(tokens2, room), "bad-request");
   const knownSuccessors = start2.knownSuccessors ?? successorsKnownTo(context, session, start2);
   const handedOff = await requestHandoff(context, session, {
     confirmed: { knownSuccessors, leavePlanMode },

@@ -6,6 +6,8 @@ export const PACER_TEXT = {
     settings: 'settings:',
     noCommand:
       "Nothing was sent: notify.command is not set, or notify is switched off. Set it in the pacer row of the profile's cordis.patch.yml.",
+    noSuchOption: (input: string) =>
+      `/pacer has no option "${input}". It shows the status, and /pacer notify sends a test notification.`,
     noErrors: 'No errors.',
     errors: 'Recent errors:',
     problem: 'config, now: ',
@@ -18,6 +20,8 @@ export const PACER_TEXT = {
     settings: '设置：',
     noCommand:
       '没有发送：未设置 notify.command，或 notify 已关闭。请在此 profile 的 cordis.patch.yml 的 pacer 行中设置。',
+    noSuchOption: (input: string) =>
+      `/pacer 没有“${input}”这个选项。它用于显示状态；/pacer notify 可发送一条测试通知。`,
     noErrors: '没有错误。',
     errors: '最近的错误：',
     problem: '配置，当前：',

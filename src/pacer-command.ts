@@ -62,7 +62,9 @@ export function pacerCommand(
         ),
         ...problems.map((problem) => text.problem + problem[language]),
       ].map(indent)
+      const isPlain = ['', 'status', '状态'].includes(normalize(input))
       return [
+        ...(isPlain ? [] : [text.noSuchOption(oneLine(input, 40))]),
         `${BUNDLE_NAME} ${version}`,
         ...sections.flat(),
         ...(lines.length > 0 ? [text.settings, ...lines.map((line) => indent(line[language]))] : []),

@@ -1,7 +1,7 @@
 import { formatDuration, formatExactDuration } from '../../src/shared/duration.ts'
 import { SETTING_TEXT } from '../../src/shared/settings-text.ts'
 import { exactPercent } from '../../src/shared/shares.ts'
-import type { SUBSYSTEMS, Thresholds } from '../../src/shared/wire.ts'
+import type { Setting, SUBSYSTEMS, Thresholds } from '../../src/shared/wire.ts'
 import { type Translate, useApp } from '../app.ts'
 import type { InForce } from '../data/server.ts'
 import { useStore } from '../data/store.ts'
@@ -28,7 +28,17 @@ function thresholdsText(t: Translate, { thresholds, reportDenials }: NonNullable
   })
 }
 
-function placeholderOf(t: Translate, key: string, { summary }: InForce): string {
+const isWritten = ({ isSaved, isInPatch }: Setting): boolean => isSaved || isInPatch
+
+/** A share of the window means nothing to the other metric, so there it has a row only to say that it has no effect. */
+const hasRow = (setting: Setting, { summary }: InForce): boolean =>
+  setting.key !== 'summary.thresholdRatio' || summary?.metric === 'context' || isWritten(setting)
+
+/** What holds while a field is empty. */
+function placeholderOf(t: Translate, setting: Setting, { summary }: InForce): string {
+  const { key } = setting
+  if (key === 'introspect.budget' && isWritten(setting)) return t('settings.off')
+  if (key === 'summary.thresholdRatio' && summary) return `${exactPercent(summary.thresholdRatio)}%`
   if (key !== 'summary.thresholdTokens' || !summary) return t('settings.unset')
   if (summary.metric === 'total') return summary.defaultTokens.toLocaleString('en-US')
   return t('summary.ofWindow', { share: exactPercent(summary.thresholdRatio) })
@@ -52,9 +62,9 @@ function Fields({ name, status, disabled }: Props) {
   const isOurs = (key: string) => key.startsWith(`${name}.`)
   const rows = Object.entries(SETTING_TEXT).map(([key, text]) => {
     const setting = settings.find((known) => known.key === key)
-    if (!setting || !isOurs(key)) return null
+    if (!setting || !isOurs(key) || !hasRow(setting, status)) return null
     const own = notes.filter((note) => note.key === key).map((note) => pick(t, note.text))
-    const placeholder = placeholderOf(t, key, status)
+    const placeholder = placeholderOf(t, setting, status)
     return <SettingField key={key} {...{ setting, text, disabled, placeholder }} notes={own} />
   })
   const others = notes.filter(({ key }) => isOurs(key) && !(key in SETTING_TEXT))

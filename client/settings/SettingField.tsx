@@ -32,9 +32,16 @@ function inCardUnit(kind: Setting['kind'], value: Setting['value']): string {
   return kind === 'share' ? String(exactPercent(value)) : value.toLocaleString('en-US')
 }
 
-function errorOf(t: Translate, { kind, min }: Setting, { outcome }: Saver): string | undefined {
+/** What a number field takes, in the card's units. */
+function expected(t: Translate, kind: NumberKind, { min, max }: Setting): string {
+  if (kind === 'count' || max >= Number.MAX_SAFE_INTEGER) return t(`invalid.${kind}`, { min: inCardUnit(kind, min) })
+  if (kind === 'share') return t('invalid.shareRange', { max: exactPercent(max) })
+  return t('invalid.timeRange', { min: formatFullDuration(min), max: formatFullDuration(max) })
+}
+
+function errorOf(t: Translate, setting: Setting, { outcome }: Saver): string | undefined {
   const failure = outcome?.failure
-  if (failure?.code === 'bad-request' && isNumber(kind)) return t(`invalid.${kind}`, { min: inCardUnit(kind, min) })
+  if (failure?.code === 'bad-request' && isNumber(setting.kind)) return expected(t, setting.kind, setting)
   if (failure?.code === 'unreachable') return t('settings.notSaved', { cause: pick(t, failure.message) })
   return failure && pick(t, failure.message)
 }
@@ -106,7 +113,8 @@ export function SettingField({ setting, text, notes, disabled, placeholder }: Pr
   function state() {
     if (saver.pending !== undefined) return 'saving'
     if (isDropped) return 'dropped'
-    return saver.outcome && !error ? 'saved' : undefined
+    if (!saver.outcome || error) return undefined
+    return setting.isInPatch && !setting.isSaved ? 'backToPatch' : 'saved'
   }
 
   function control(props: ControlProps) {

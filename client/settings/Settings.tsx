@@ -21,6 +21,8 @@ function summarize(t: Translate, status: InForce | undefined): string {
       (tokens === undefined
         ? t('line.window', { share: percent(summary.thresholdRatio, 1) })
         : t('line.tokens', { tokens: formatTokens(t, tokens) })),
+    summary?.handoff.confirm && t('line.asks'),
+    summary?.dryRun && t('line.dryRun'),
   ]
   return parts.filter(Boolean).join(' · ') || t('line.off')
 }

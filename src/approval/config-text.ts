@@ -1,5 +1,7 @@
-/** Says which approval keys another key leaves without effect. */
-import type { SettingNote } from '../shared/wire.ts'
+/** This subsystem's line in `/pacer`, and its notes on keys that another key leaves without effect. */
+import { formatDuration, formatExactDuration } from '../shared/duration.ts'
+import { plural } from '../shared/text.ts'
+import type { Bilingual, SettingNote, Thresholds } from '../shared/wire.ts'
 import { type ApprovalConfig, approvalFields, DEFAULT_THRESHOLD_MS } from './config.ts'
 
 const ADAPTIVE_ONLY = ['ceilingMs', 'multiplier', 'minSamples'] as const
@@ -23,4 +25,23 @@ export function approvalNotes(config: ApprovalConfig): SettingNote[] {
     )
   }
   return notes
+}
+
+export function describeThresholds(
+  { basis, grantedMs, rejectedMs, samples }: Thresholds,
+  { minSamples, reportDenials }: ApprovalConfig,
+): Bilingual {
+  const [granted, rejected] = [grantedMs, rejectedMs].map(basis === 'fixed' ? formatExactDuration : formatDuration)
+  const mode = {
+    fixed: { en: 'fixed', zh: '固定' },
+    cold: { en: `auto, cold until it has ${minSamples}`, zh: `自适应，满 ${minSamples} 个样本前使用初始值` },
+    learned: { en: 'auto, learned', zh: '自适应，已学习' },
+  }[basis]
+  const when = reportDenials
+    ? { en: `${granted} when granted, ${rejected} when rejected`, zh: `批准等待达 ${granted}、拒绝等待达 ${rejected}` }
+    : { en: `${granted} when granted, never otherwise`, zh: `仅在批准等待达 ${granted}` }
+  return {
+    en: `notices from ${when.en} (${plural(samples, 'sample')}; ${mode.en})`,
+    zh: `${when.zh} 时提示（${samples} 个样本；${mode.zh}）`,
+  }
 }

@@ -1,3 +1,4 @@
+import { ACCEPTS, ERROR } from '../shared/config/error-text.ts'
 import { choice, factor, flag, integer, live, milliseconds, share, withDefault } from '../shared/config/fields.ts'
 import { ConfigError, type Values } from '../shared/config/section.ts'
 
@@ -31,7 +32,7 @@ export function resolveApproval({ mode, fixedMs, thresholdMs, ...rest }: Written
     throw new ConfigError(
       'approval.ceilingMs',
       rest.ceilingMs,
-      `expected at least approval.floorMs, which is ${rest.floorMs}`,
+      ERROR.expected(ACCEPTS.atLeast('approval.floorMs', rest.floorMs)),
     )
   }
   const written = fixedMs ?? thresholdMs

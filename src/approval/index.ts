@@ -1,10 +1,8 @@
 /** approval: tells the model that a long gap around a call was the person answering a prompt. */
-import { formatDuration, formatExactDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
 import type { Host, Subsystem } from '../shared/ports/host.ts'
-import { plural } from '../shared/text.ts'
-import type { Bilingual, Thresholds } from '../shared/wire.ts'
-import { approvalNotes } from './config-text.ts'
+import type { Thresholds } from '../shared/wire.ts'
+import { approvalNotes, describeThresholds } from './config-text.ts'
 import type { ApprovalConfig } from './config.ts'
 import { approvalNotice, burdenNotice } from './notice.ts'
 import { Pace } from './pace.ts'
@@ -16,25 +14,6 @@ export interface Approval extends Subsystem {
 
 /** Editing the patch reloads us, and should not make us forget the person's pace. */
 const paces = new WeakMap<object, Pace>()
-
-function describeThresholds(
-  { basis, grantedMs, rejectedMs, samples }: Thresholds,
-  { minSamples, reportDenials }: ApprovalConfig,
-): Bilingual {
-  const [granted, rejected] = [grantedMs, rejectedMs].map(basis === 'fixed' ? formatExactDuration : formatDuration)
-  const mode = {
-    fixed: { en: 'fixed', zh: '固定' },
-    cold: { en: `auto, cold until it has ${minSamples}`, zh: `自适应，满 ${minSamples} 个样本前使用初始值` },
-    learned: { en: 'auto, learned', zh: '自适应，已学习' },
-  }[basis]
-  const when = reportDenials
-    ? { en: `${granted} when granted, ${rejected} when rejected`, zh: `批准等待达 ${granted}、拒绝等待达 ${rejected}` }
-    : { en: `${granted} when granted, never otherwise`, zh: `仅在批准等待达 ${granted}` }
-  return {
-    en: `notices from ${when.en} (${plural(samples, 'sample')}; ${mode.en})`,
-    zh: `${when.zh} 时提示（${samples} 个样本；${mode.zh}）`,
-  }
-}
 
 export function startApproval(host: Host, config: () => ApprovalConfig, language: Language): Approval {
   const pace = paces.get(host.process) ?? new Pace()

@@ -25,8 +25,8 @@ const NO_TOOLS = {
 const SHORTEST_LIKELY_BUDGET_MS = 60_000
 
 const shortBudget = (ms: number): Bilingual => ({
-  en: `The budget is only ${formatExactDuration(ms)}. In the patch file a number with no unit is milliseconds, so write 30m or 2h.`,
-  zh: `预算只有 ${formatExactDuration(ms)}。补丁文件中不带单位的数字按毫秒计，请写成 30m 或 2h。`,
+  en: `The budget is only ${formatExactDuration(ms)}. A number with no unit is seconds in the card and milliseconds in the patch file, so write 30m or 2h.`,
+  zh: `预算只有 ${formatExactDuration(ms)}。不带单位的数字在卡片中按秒计，在补丁文件中按毫秒计，请写成 30m 或 2h。`,
 })
 
 const inBoth = (say: (language: Language) => string): Bilingual => ({ en: say('en'), zh: say('zh') })

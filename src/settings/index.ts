@@ -35,7 +35,9 @@ export function readEdit(payload: unknown): { key: string; value: unknown } {
   try {
     const { key, text } = EDIT(payload as SettingEdit)
     const unit = readNumber(text) === undefined ? '' : (CARD_UNITS[field.kind] ?? '')
-    return { key, value: isBlank(text) ? undefined : readField(field, text + unit, key) }
+    if (isBlank(text)) return { key, value: undefined }
+    // "off" reads as unset. It is stored as the word, because an absent key would let the patch's value through on rc.8.
+    return { key, value: readField(field, text + unit, key) ?? 'off' }
   } catch {
     throw new Refusal(TEXT.expected(field.accepts), 'bad-request')
   }
@@ -69,7 +71,7 @@ export function startSettings(config: () => PacerConfig, store: SettingsStore, s
 
     async describe(session) {
       const shown = await view(session)
-      const lines = settingLines(shown, store.written())
+      const lines = settingLines(shown)
       return { lines: shown.replacedBy ? [...lines, shown.replacedBy] : lines, problems: shown.problems }
     },
 

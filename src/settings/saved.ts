@@ -23,7 +23,7 @@ export function sortSaved(section: unknown): Saved {
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error
       saved.badValues.push(error)
-      saved.causes.push({ en: error.detail, zh: error.detail })
+      saved.causes.push(error.detail)
     }
   }
   return saved

@@ -25,8 +25,8 @@ export const TEXT = {
   on: { en: 'on', zh: '开启' },
   off: { en: 'off', zh: '关闭' },
   unreadable: (path: string, flaw: FileFlaw): Bilingual => ignoredEdit(describeFlaw(path, flaw)),
-  badConfig: (path: string, cause: string): Bilingual =>
-    ignoredEdit({ en: `in ${path}, ${cause}`, zh: `${path} 中，${cause}` }),
+  badConfig: (path: string, cause: Bilingual): Bilingual =>
+    ignoredEdit({ en: `in ${path}, ${cause.en}`, zh: `${path} 中，${cause.zh}` }),
   wrongId: (path: string, id: string): Bilingual => ({
     en: `dsh skips the row "${id}" in ${path}. Its id must be pacer.`,
     zh: `dsh 会跳过 ${path} 中的“${id}”一项，其 id 必须是 pacer。`,
@@ -72,7 +72,7 @@ export const TEXT = {
     zh: `${label.zh}（${key}）：${value.zh}`,
   }),
   noSuchSetting: { en: 'The settings card has no such setting.', zh: '设置卡片中没有这项设置。' },
-  expected: (accepts: string): Bilingual => ({ en: `Expected ${accepts}.`, zh: `应为：${accepts}。` }),
+  expected: ({ en, zh }: Bilingual): Bilingual => ({ en: `Expected ${en}.`, zh: `应为：${zh}。` }),
   notSaved: (cause: Bilingual): Bilingual => ({ en: `Not saved. ${cause.en}`, zh: `未保存。${cause.zh}` }),
   refusedByHost: (cause: string): Bilingual => ({ en: `dsh refused it: ${cause}`, zh: `dsh 拒绝了修改：${cause}` }),
 }

@@ -10,6 +10,7 @@ import { sortSaved } from './saved.ts'
 import { TEXT } from './settings-text.ts'
 
 function formatValue(key: string, value: unknown): Bilingual {
+  if (isBlank(value)) return TEXT.off
   if (typeof value === 'boolean') return value ? TEXT.on : TEXT.off
   const { asSwitch, choices } = SETTING_TEXT[key] ?? {}
   if (asSwitch) return formatValue(key, value === asSwitch.on)
@@ -29,7 +30,9 @@ export function settingsOf(config: PacerConfig, store: SettingsStore): Setting[]
     kind: field.kind,
     value: (valueAt(config, key) ?? null) as Setting['value'],
     isSaved: !isBlank(valueAt(saved, key)),
+    isInPatch: !isBlank(valueAt(store.written(), key)),
     min: field.schema.meta.min ?? 0,
+    max: field.schema.meta.max ?? Number.MAX_SAFE_INTEGER,
   }))
 }
 
@@ -42,10 +45,8 @@ export function overrideNotes(store: SettingsStore): SettingNote[] {
 }
 
 /** A line for each live setting that someone has set, followed by its notes, and then the notes on other keys. */
-export function settingLines({ settings, notes }: SettingsView, written: unknown): Bilingual[] {
-  const shown = settings.filter(
-    ({ key, value, isSaved }) => value !== null && (isSaved || !isBlank(valueAt(written, key))),
-  )
+export function settingLines({ settings, notes }: SettingsView): Bilingual[] {
+  const shown = settings.filter(({ isSaved, isInPatch }) => isSaved || isInPatch)
   const notesOn = (key: string): Bilingual[] => notes.filter((note) => note.key === key).map(({ text }) => text)
   return [
     ...shown.flatMap(({ key, value }) => [

@@ -55,11 +55,18 @@ export const SETTING_TEXT: Readonly<Record<string, SettingText>> = {
     label: { en: 'Threshold', zh: '阈值' },
     hint: { en: 'Hand off after the turn that reaches this.', zh: '达到此值的那一轮结束后交接。' },
   },
+  'summary.thresholdRatio': {
+    label: { en: 'Share of the window', zh: '窗口比例' },
+    hint: {
+      en: 'Of the model’s context window. Used while Threshold is empty.',
+      zh: '占模型上下文窗口的比例，阈值留空时使用。',
+    },
+  },
   'summary.midTurn': {
     label: { en: 'End long turns', zh: '提前结束长轮次' },
     hint: {
-      en: 'At the threshold, ask the agent to wrap up so that its successor can go on.',
-      zh: '达到阈值时请智能体收尾，由继任者接着做。',
+      en: 'At the threshold, ask the agent to wrap up so that its successor can go on. Not with Ask first or Dry run.',
+      zh: '达到阈值时请智能体收尾，由继任者接着做。开启先询问或试运行时不会如此。',
     },
   },
   'summary.handoff.confirm': {

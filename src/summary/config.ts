@@ -1,4 +1,16 @@
-import { amount, choice, flag, integer, live, milliseconds, share, text, withDefault } from '../shared/config/fields.ts'
+import { ACCEPTS, ERROR } from '../shared/config/error-text.ts'
+import {
+  amount,
+  choice,
+  flag,
+  integer,
+  live,
+  milliseconds,
+  share,
+  text,
+  tokens,
+  withDefault,
+} from '../shared/config/fields.ts'
 import { ConfigError, type Values } from '../shared/config/section.ts'
 import type { SuccessorKind } from '../shared/ports/successors.ts'
 import { LIMITS } from '../shared/wire.ts'
@@ -13,8 +25,8 @@ const name = text(200)
 export const summaryFields = {
   enabled: withDefault(flag, true),
   metric: live(withDefault(choice(['total', 'context']), 'total')),
-  thresholdTokens: live(amount(1000)),
-  thresholdRatio: share,
+  thresholdTokens: live(tokens(1000)),
+  thresholdRatio: live(share),
   midTurn: live(withDefault(flag, true)),
   maxUnattended: withDefault(integer(0), DEFAULT_MAX_UNATTENDED),
   onlyCompletedTurns: withDefault(flag, true),
@@ -27,7 +39,7 @@ export const summaryFields = {
     provider: name,
     model: name,
     maxInputChars: amount(1000),
-    maxOutputTokens: withDefault(amount(256), 4096),
+    maxOutputTokens: withDefault(tokens(256), 4096),
     timeoutMs: withDefault(milliseconds(1000, 86_400_000), 120_000),
   },
   handoff: {
@@ -48,7 +60,7 @@ export function checkSummary({ summary: { provider, model } }: SummaryConfig): v
   throw new ConfigError(
     `summary.summary.${written}`,
     provider ?? model,
-    `expected summary.summary.${missing} with it, or neither`,
+    ERROR.expected(ACCEPTS.alongWith(`summary.summary.${missing}`)),
   )
 }
 

@@ -59,12 +59,18 @@ onBothHosts((dsh, testOnce) => {
     await enter(card, 'Threshold', '')
     await inForce('summary.thresholdTokens', null)
     assert.equal(await control(card, 'Threshold').getAttribute('placeholder'), '60% of the window')
+    await enter(card, 'Share of the window', '150')
+    await shows(field(card, 'Share of the window').getByRole('alert'), 'above 0 and up to 100')
+    await enter(card, 'Share of the window', '45')
+    await card.getByPlaceholder('45% of the window').waitFor()
+    await button(card, 'Reset Share of the window').click()
     for (const label of ['Adaptive', 'Fixed duration', 'Overrun share', 'Metric', 'Ask first', 'Dry run']) {
       await button(card, `Reset ${label}`).click()
       await gone(button(card, `Reset ${label}`))
       assert.ok(await isFocused(control(card, label)), label)
     }
     assert.deepEqual(stored(web.host), original)
+    await gone(control(card, 'Share of the window'))
   })
 
   test('typed text is kept by a click elsewhere, refused with the accepted form, or visibly dropped', async (t) => {
@@ -80,6 +86,8 @@ onBothHosts((dsh, testOnce) => {
     await shows(field(card, 'Fixed duration').getByRole('alert'), 'Enter 0 seconds or more')
     await enter(card, 'Threshold', '999')
     await shows(field(card, 'Threshold').getByRole('alert'), '1,000 or more')
+    await enter(card, 'Budget', '45d')
+    await shows(field(card, 'Budget').getByRole('alert'), 'from 1s to 30d')
     await holds(card, 'Fixed duration', 'soon')
     await assertAccessible(ui)
 
@@ -115,7 +123,11 @@ onBothHosts((dsh, testOnce) => {
     await shows(field(card, 'Overrun time'), 'Saved')
     assert.equal(await warning.count(), 0)
     assert.equal(readFileSync(web.host.patchFile, 'utf8').includes('# quiet'), dsh === 'rc.8')
-    if (dsh === 'rc.8') await shows(field(card, 'Overrun time'), /overrides the patch file's \(7\.\d+s\)/)
+    if (dsh === 'rc.8') {
+      await shows(field(card, 'Overrun time'), /overrides the patch file's \(7\.\d+s\)/)
+      await enter(card, 'Overrun time', '')
+      await shows(field(card, 'Overrun time'), 'Back to the patch file’s value')
+    }
     // The page may have asked while dsh was reloading the bundle.
     ui.problems.splice(
       0,

@@ -109,6 +109,19 @@ onBothHosts((dsh) => {
       assert.match((await save(host, 'summary.dryRun', 'false')).message.en, /^Not saved\. The pacer row in/)
   })
 
+  test('"off" in the card ends a budget that the patch file sets', async () => {
+    await applyPatch(host, '  budget: 2h')
+    assert.deepEqual(await save(host, 'introspect.budget', 'off'), SAVED)
+    await statusWhen(host, (status) => valueOf(status, 'introspect.budget') === null)
+    assert.match(await pacer(), /Budget \(introspect\.budget\): off\n/)
+    if (dsh === 'rc.8') {
+      await applyPatch(host, '  budget: off')
+      await save(host, 'introspect.budget', '1h')
+      assert.match(await pacer(), /1h\n {2}The value saved in the card overrides the patch file's \(off\)/)
+    }
+    await save(host, 'introspect.budget', '')
+  })
+
   if (dsh !== 'rc.8') return
 
   test('a saved value that hides the patch file is said to', async () => {

@@ -78,6 +78,14 @@ test('/pacer opens no turn and sends the model nothing', async (t) => {
   assert.doesNotMatch(JSON.stringify(main.sent()[0].messages), /introspect: on/)
 })
 
+test('/pacer says when it was given a word that it does not know', async (t) => {
+  const { main, pacer } = await start(t)
+  const [first, ...rest] = (await main.command('/pacer notfy')).text.split('\n')
+  assert.match(first, /^\/pacer has no option "notfy".*\/pacer notify/)
+  assert.deepEqual(rest, await pacer())
+  assert.deepEqual((await main.command('/pacer Status')).text.split('\n'), rest)
+})
+
 test('a subsystem that is off has that one line, in each of the eight combinations', async (t) => {
   const { dsh, pacer } = await start(t)
   for (let bits = 0; bits < 8; bits++) {

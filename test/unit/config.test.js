@@ -99,7 +99,7 @@ for (const [key, forms] of Object.entries(REFUSED)) {
     const { accepts } = new Map(fieldsOf(configFields)).get(key)
     for (const form of forms) {
       const message = refusal(setting(key, form))
-      assert.ok(message.startsWith(`${key} is `) && message.endsWith(`; expected ${accepts}`), message)
+      assert.ok(message.startsWith(`${key} is `) && message.endsWith(`; expected ${accepts.en}`), message)
     }
   })
 }

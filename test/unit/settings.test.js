@@ -40,7 +40,17 @@ test('the card takes what the config takes, and a bare number in the unit beside
       '': undefined,
     },
     'introspect.minOverrunRatio': { 20: 0.2, '２０％': 0.2, 7.5: 0.075, 0: 0 },
-    'summary.thresholdTokens': { '200,000': 200_000, '0.2M': 200_000, '1.2亿': 120_000_000, ' ': undefined },
+    'introspect.budget': { '8 hours': 28_800_000, '3,600': 3_600_000, ' OFF': 'off', '': undefined },
+    'summary.thresholdRatio': { 50: 0.5, '100 %': 1 },
+    'summary.thresholdTokens': {
+      '200k tokens': 200_000,
+      '20 Million': 20_000_000,
+      '2千万个 token': 20_000_000,
+      '200,000': 200_000,
+      '0.2M': 200_000,
+      '1.2亿': 120_000_000,
+      ' ': undefined,
+    },
   }
   for (const [key, cases] of Object.entries(EXPECTED)) {
     for (const [text, value] of Object.entries(cases)) assert.deepEqual(readEdit({ key, text }), { key, value }, text)
@@ -97,7 +107,8 @@ async function check(files, written) {
       await readConfigFiles({ get: (name) => ({ profileContext: { dir, home } })[name] }),
       written,
     )
-    return { said: [...patchErrors, ...ignored].map(({ en }) => en).join('\n'), hasComments }
+    const all = (language) => [...patchErrors, ...ignored].map((text) => text[language]).join('\n')
+    return { said: all('en'), saidInChinese: all('zh'), hasComments }
   } finally {
     rmSync(home, { recursive: true })
   }
@@ -122,7 +133,21 @@ test('a patch that dsh reads otherwise than it was meant is told of', async () =
   }
 })
 
-test('a sound patch is not', async () => {
+test('a Chinese page gets the cause of bad config in Chinese', async () => {
+  for (const [config, cause] of [
+    ['{ aproval: {} }', 'aproval 的值是 {}；没有这个键。最接近的是 approval'],
+    ['{ approval: { fixedMs: soon } }', 'approval.fixedMs 的值是 "soon"；应为：整数毫秒，不小于 0'],
+    ['{ approval: { ceilingMs: 1s } }', '应为：不小于 approval.floorMs（10000）'],
+    ['{ summary: { summary: { model: m } } }', '应为：与 summary.summary.provider 同时写'],
+    ['{ notify: { command: curl -u me:secret } }', 'notify.command 的值是 一段文本；'],
+    ['{ notify: { on: [soon] } }', 'notify.on 第 1 项 的值是 "soon"'],
+  ]) {
+    const { saidInChinese } = await checkPatch(`- id: pacer\n  config: ${config}`)
+    assert.ok(saidInChinese.includes(cause), saidInChinese)
+  }
+})
+
+test('a sound patch is not told of', async () => {
   for (const text of [
     '[]',
     '\uFEFF- id: pacer\r\n  config:\r\n    approval: { fixedMs: 45_000 }\r\n',

@@ -3,13 +3,15 @@ import { inspect } from 'node:util'
 import Schema from '@deepseek-ai/schemastery'
 import { isObject } from '../json.ts'
 import { keepStart } from '../text.ts'
+import type { Bilingual } from '../wire.ts'
+import { ACCEPTS, ERROR, NOT_SHOWN } from './error-text.ts'
 import type { Field } from './fields.ts'
 import { isBlank } from './tree.ts'
 import { readSwitch } from './typed-values.ts'
 import { adviceOnKey } from './unknown-key.ts'
 
 // `Schema<T>` is invariant in T, so a tree of mixed fields is typed by what reading it needs.
-type AnyField = Omit<Field<unknown, unknown>, 'schema'> & { readonly schema: { meta: { min?: number } } }
+type AnyField = Omit<Field<unknown, unknown>, 'schema'> & { readonly schema: { meta: { min?: number; max?: number } } }
 
 export interface Section {
   readonly [key: string]: AnyField | Section
@@ -20,26 +22,25 @@ export type Values<S> = {
   [K in keyof S]: S[K] extends Field<infer T, infer Default> ? T | Default : Values<S[K]>
 }
 
-/** Stands in a message for the value of a private field. */
-const notShown = (value: unknown): object => ({
-  [inspect.custom]: () =>
-    typeof value === 'string'
-      ? 'one text'
-      : Array.isArray(value)
-        ? 'a list'
-        : isObject(value)
-          ? 'a section'
-          : String(value),
-})
+const inBoth = (text: string): Bilingual => ({ en: text, zh: text })
+
+/** A value as a message repeats it. Of a private one it tells only the kind. */
+function shown(value: unknown, isPrivate: boolean): Bilingual {
+  if (isPrivate && typeof value === 'string') return NOT_SHOWN.text
+  if (isPrivate && Array.isArray(value)) return NOT_SHOWN.list
+  if (isPrivate && isObject(value)) return NOT_SHOWN.section
+  const text = typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity })
+  return inBoth(keepStart(text, 80))
+}
 
 export class ConfigError extends Error {
   /** The message without the bundle's name. */
-  readonly detail: string
+  readonly detail: Bilingual
 
-  constructor(key: string, value: unknown, problem: string) {
-    const shown = typeof value === 'string' ? JSON.stringify(value) : inspect(value, { breakLength: Infinity })
-    const detail = `${key} is ${keepStart(shown, 80)}; ${problem}`
-    super(`dsh-pacer config: ${detail}`)
+  /** `place` is a full key, or words for a part of its value. */
+  constructor(place: string | Bilingual, value: unknown, problem: Bilingual, { isPrivate = false } = {}) {
+    const detail = ERROR.detail(typeof place === 'string' ? inBoth(place) : place, shown(value, isPrivate), problem)
+    super(`dsh-pacer config: ${detail.en}`)
     this.detail = detail
   }
 }
@@ -61,11 +62,7 @@ function readItems(field: AnyField, item: NonNullable<AnyField['item']>, items: 
   return items.map((raw, index) => {
     const value = ['string', 'number', 'boolean'].includes(typeof raw) ? item.fromText(String(raw)) : undefined
     if (value !== undefined) return value
-    throw new ConfigError(
-      `item ${index + 1} of ${key}`,
-      field.isPrivate ? notShown(raw) : raw,
-      `expected ${item.accepts}`,
-    )
+    throw new ConfigError(ERROR.item(index + 1, key), raw, ERROR.expected(item.accepts), field)
   })
 }
 
@@ -77,30 +74,23 @@ export function readField(field: AnyField, raw: unknown, key: string): unknown {
   const value = field.item && Array.isArray(typed) ? readItems(field, field.item, typed, key) : typed
   // Schemastery lets NaN through every range check.
   const sound = value !== undefined && !Number.isNaN(value) && 'value' in schemaOf(field)['~standard'].validate(value)
-  if (!sound) throw new ConfigError(key, field.isPrivate ? notShown(raw) : raw, `expected ${field.accepts}`)
+  if (!sound) throw new ConfigError(key, raw, ERROR.expected(field.accepts), field)
   return value
 }
 
 function readTree(root: Section, section: Section, raw: unknown, path: string): Record<string, unknown> {
   const enabled = typeof raw === 'string' ? readSwitch(raw) : raw
   const written = 'enabled' in section && typeof enabled === 'boolean' ? { enabled } : raw === '' ? {} : (raw ?? {})
+  // What cannot be read may be a private key that is misspelt or misplaced.
+  const isPrivate = hasPrivateField(section)
   if (!isObject(written)) {
-    throw new ConfigError(
-      path || 'config',
-      hasPrivateField(section) ? notShown(raw) : raw,
-      `expected a section with keys from: ${Object.keys(section).join(', ')}`,
-    )
+    throw new ConfigError(path || 'config', raw, ERROR.expected(ACCEPTS.section(Object.keys(section))), { isPrivate })
   }
   for (const [key, value] of Object.entries(written)) {
     if (Object.hasOwn(section, key)) continue
     const full = keepStart(join(path, key), 200)
     const fields = fieldsOf(root).map(([known]) => known)
-    // It may be a private key that is misspelt.
-    throw new ConfigError(
-      full,
-      hasPrivateField(section) ? notShown(value) : value,
-      `there is no such key. ${adviceOnKey(key, full, fields)}`,
-    )
+    throw new ConfigError(full, value, ERROR.noSuchKey(adviceOnKey(key, full, fields)), { isPrivate })
   }
   const values = Object.entries(section).map(([key, node]): [string, unknown] => {
     const full = join(path, key)
@@ -124,7 +114,7 @@ export function toSchema(section: Section, mark: (schema: Schema<unknown>) => Sc
     const typed: Schema<unknown> = Schema.union([
       node.item ? Schema.array(Schema.any()) : schemaOf(node),
       Schema.string(),
-    ]).description(node.accepts)
+    ]).description(node.accepts.en)
     const schema = node.default === undefined ? typed : typed.default(node.default)
     return [key, node.live ? mark(schema) : schema]
   })

@@ -15,7 +15,20 @@ const CHINESE_UNITS: Readonly<Record<string, string>> = {
 const CHINESE_UNIT = new RegExp(Object.keys(CHINESE_UNITS).join('|'), 'g')
 /** A number, its unit, and whatever joins them to a next number. */
 const DURATION_PART = /([\d.][\d.,_ ]*)([a-z]+)(?:,? ?(?:and )?(?=[\d.]))?/g
-const SCALES: Readonly<Record<string, number>> = { '': 1, k: 1e3, m: 1e6, b: 1e9, 万: 1e4, 亿: 1e8 }
+const SCALES: Readonly<Record<string, number>> = {
+  '': 1,
+  k: 1e3,
+  thousand: 1e3,
+  m: 1e6,
+  million: 1e6,
+  b: 1e9,
+  billion: 1e9,
+  万: 1e4,
+  百万: 1e6,
+  千万: 1e7,
+  亿: 1e8,
+}
+const SCALED = new RegExp(`^(.*?)(${Object.keys(SCALES).join('|')})$`)
 
 /** NFKC turns the full-width digits and letters of a Chinese keyboard into plain ones. */
 export function normalize(text: string): string {
@@ -54,12 +67,15 @@ export function readMilliseconds(text: string): number | undefined {
   return readNumber(text) ?? readDuration(text)
 }
 
-/** `100M`, `128k`, `1.5m`, `50万`. */
+/** `100M`, `128k`, `1.5m`, `20 million`, `50万`. */
 export function readScaled(text: string): number | undefined {
-  const [, digits = '', suffix = ''] = /^(.*?)([kmb万亿]?)$/.exec(normalize(text)) ?? []
+  const [, digits = '', suffix = ''] = SCALED.exec(normalize(text)) ?? []
   const value = readNumber(digits)
   return value === undefined ? undefined : tidy(value * (SCALES[suffix] ?? NaN))
 }
+
+/** The same, and `200k tokens`. */
+export const readTokens = (text: string): number | undefined => readScaled(normalize(text).replace(/个? ?tokens?$/, ''))
 
 /** `0.2` or `20%`. */
 export function readRatio(text: string): number | undefined {

@@ -12,8 +12,11 @@ export interface Setting {
   value: number | string | boolean | null
   /** Someone has set it in the place where the card saves, so Reset has something to clear. */
   isSaved: boolean
-  /** The lowest number that it takes. */
+  /** The patch file sets it. On rc.8 that value is in force while none is saved. */
+  isInPatch: boolean
+  /** The range of a number. With no upper limit, `max` is at least `Number.MAX_SAFE_INTEGER`. */
   min: number
+  max: number
 }
 
 /** Says that a key, live or not, does something other than its writer would expect, and why. */
