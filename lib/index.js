@@ -810,7 +810,7 @@ var OpenCalls = class {
   /** Undefined for a result whose call is not open. */
   finish(id) {
     const { calls } = this;
-    if (calls[0]?.id === id) return calls.shift();
+    if (calls[0]?.id === id) return calls.length === 1 ? calls.pop() : calls.shift();
     const at = calls.findIndex((call) => call.id === id);
     return at < 0 ? void 0 : calls.splice(at, 1)[0];
   }
@@ -841,18 +841,14 @@ function bashCommands(script) {
         if (inner.type === "CommandExpansion" && inner.script && !name3) visit(inner.script, place);
     }
     if (!name3) return;
-    const program = variables.get(/^\$\{?(\w+)\}?$/.exec(name3.value)?.[1] ?? "")?.split(" ") ?? [name3.value];
-    found.push({
-      ...place,
-      writesFile: redirects.some(writesFile),
-      words: [...program, ...args.map((arg) => arg.type === "Word" ? arg.value : arg.text)]
-    });
+    const words3 = variables.get(/^\$\{?(\w+)\}?$/.exec(name3.value)?.[1] ?? "")?.split(" ") ?? [name3.value];
+    for (const arg of args) words3.push(arg.type === "Word" ? arg.value : arg.text);
+    const { setsExitCode, inLoop, inBackground } = place;
+    found.push({ words: words3, writesFile: redirects.some(writesFile), setsExitCode, inLoop, inBackground });
   }
   function visit(node, outer) {
     const place = "background" in node && node.background ? { ...outer, inBackground: true } : outer;
-    const visitAll = (nodes, keepsExitCode) => nodes.forEach(
-      (child, index) => visit(child, { ...place, setsExitCode: place.setsExitCode && keepsExitCode(index) })
-    );
+    const visitAll = (nodes, keepsExitCode) => nodes.forEach((child, index) => visit(child, keepsExitCode(index) ? place : { ...place, setsExitCode: false }));
     if (node.type === "Command") addCommand3(node, place);
     else if (node.type === "Script" || node.type === "CompoundList")
       visitAll(node.commands, (index) => index === node.commands.length - 1 && !node.commands[index]?.background);
@@ -1142,6 +1138,7 @@ var SHELL_PROGRAMS = new Map([
   ...["pwsh", "powershell", "cmd"].map((name3) => [name3, "powershell"])
 ]);
 function programOf(word2 = "") {
+  if (/^[a-z]*$/.test(word2)) return word2;
   const file = word2.slice(Math.max(word2.lastIndexOf("/"), word2.lastIndexOf("\\")) + 1);
   return file.replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*$/i, "").replace(/^(python|pip)[\d.]+$/, "$1");
 }
@@ -1183,20 +1180,26 @@ function scriptFlagAt(words3) {
   return isFlag(words3[at] ?? "") ? at : -1;
 }
 function simpleCommands(script, shell, depth) {
-  const listed = (shell === "bash" ? bashCommands : powershellCommands)(script.slice(0, MAX_SCRIPT_CHARS));
-  return listed.flatMap((outer) => {
-    const words3 = unwrapped(outer.words);
+  const found = [];
+  for (const outer of (shell === "bash" ? bashCommands : powershellCommands)(script.slice(0, MAX_SCRIPT_CHARS))) {
+    const words3 = outer.words = unwrapped(outer.words);
     const innerShell = SHELL_PROGRAMS.get(programOf(words3[0]).toLowerCase());
     const flag3 = innerShell ? scriptFlagAt(words3) : -1;
-    if (!innerShell || flag3 < 0 || depth === MAX_NESTED_SHELLS) return { ...outer, words: words3 };
-    return simpleCommands(words3.slice(flag3 + 1).join(" "), innerShell, depth + 1).map((inner) => ({
-      words: inner.words,
-      writesFile: outer.writesFile || inner.writesFile,
-      setsExitCode: outer.setsExitCode && inner.setsExitCode,
-      inLoop: outer.inLoop || inner.inLoop,
-      inBackground: outer.inBackground || inner.inBackground
-    }));
-  });
+    if (!innerShell || flag3 < 0 || depth === MAX_NESTED_SHELLS) {
+      found.push(outer);
+      continue;
+    }
+    for (const inner of simpleCommands(words3.slice(flag3 + 1).join(" "), innerShell, depth + 1)) {
+      found.push({
+        words: inner.words,
+        writesFile: outer.writesFile || inner.writesFile,
+        setsExitCode: outer.setsExitCode && inner.setsExitCode,
+        inLoop: outer.inLoop || inner.inLoop,
+        inBackground: outer.inBackground || inner.inBackground
+      });
+    }
+  }
+  return found;
 }
 function knownPart(word2 = "") {
   if (isKnownWord(word2)) return word2;
@@ -1206,7 +1209,7 @@ function knownPart(word2 = "") {
 }
 function subcommandOf(program, args) {
   const isOption = (index) => /^[-+]/.test(args[index] ?? "");
-  const isValue = (word2, index) => isOption(index - 1) && (!knownPart(word2) || FOLDER_OPTIONS.has(args[index - 1] ?? ""));
+  const isValue = (word2, index) => index > 0 && isOption(index - 1) && (!knownPart(word2) || FOLDER_OPTIONS.has(args[index - 1] ?? ""));
   const isPrelude = (word2, index) => word2 === "clean" && !!knownPart(args[index + 1]);
   const at = args.findIndex((word2, index) => !isOption(index) && !isValue(word2, index) && !isPrelude(word2, index));
   const first = knownPart(args[at]);
@@ -1217,11 +1220,11 @@ function subcommandOf(program, args) {
   return second ? [first, second] : [first];
 }
 function purposeOf(program, subcommand, args) {
-  const word2 = subcommand.at(-1)?.split(":")[0] ?? "";
+  const word2 = subcommand.at(-1)?.replace(/:.*/, "") ?? "";
   if (program === "git") return READING_GIT_WORDS.has(word2) ? "read" : "other";
-  const edits = args.some((arg) => (program === "sed" ? /^-i/ : /^-(?:delete|exec)/).test(arg));
-  if ((program === "sed" || program === "find") && edits) return "other";
-  return purposeOfWord(word2) ?? (word2 ? void 0 : purposeOfProgram(program)) ?? "other";
+  if (program === "sed" && args.some((arg) => arg.startsWith("-i"))) return "other";
+  if (program === "find" && args.some((arg) => /^-(?:delete|exec)/.test(arg))) return "other";
+  return (word2 ? purposeOfWord(word2) : purposeOfProgram(program)) ?? "other";
 }
 function sleepOf({ words: words3, inLoop, inBackground }) {
   if (inBackground) return 0;
@@ -1229,39 +1232,39 @@ function sleepOf({ words: words3, inLoop, inBackground }) {
   if (inLoop || amount2 === void 0) return Infinity;
   return Number(amount2) * (/^-m/i.test(words3[1] ?? "") ? 1 : SLEEP_UNIT_MS[unit] ?? 0);
 }
-function labelOne(command) {
-  const [first, ...args] = command.words;
-  const name3 = programOf(first);
-  const program = name3.toLowerCase();
-  const found = { identity: command.words.join(" "), setsExitCode: command.setsExitCode, sleepMs: 0 };
-  if (program === "node" && args.includes("--test")) return { ...found, label: "node --test", purpose: "test" };
-  const subcommand = WITH_SUBCOMMAND.has(program) ? subcommandOf(program, args) : [];
-  const usual = purposeOf(program, subcommand, args);
-  const purpose = command.writesFile && (usual === "read" || usual === "setup") ? "other" : usual;
-  if (purpose === "sleep") return { ...found, label: "sleep", purpose, sleepMs: sleepOf(command) };
-  const isSafe = PROGRAM_NAME.test(name3) || CMDLET_NAME.test(name3) || isKnownProgram(program);
-  return { ...found, label: isSafe ? [name3, ...subcommand].join(" ") : UNNAMED, purpose };
-}
-function isBrief({ words: [first], inBackground }, { label }) {
-  const program = programOf(first).toLowerCase();
-  if (inBackground || label === "git add" || FILE_CHORES.has(program)) return true;
-  if (program === "docker" || program === "kubectl") return /(?:ps|logs|get|describe)$/.test(label);
+function isBrief({ inBackground }, program, subcommand) {
+  const word2 = subcommand.at(-1) ?? "";
+  if (inBackground || program === "git" && word2 === "add" || FILE_CHORES.has(program)) return true;
+  if (program === "docker" || program === "kubectl") return /(?:ps|logs|get|describe)$/.test(word2);
   const usual = purposeOfProgram(program);
   return PROBES.has(program) || usual === "read" || usual === "setup";
 }
 function candidateOf(command) {
-  const label = labelOne(command);
-  return { ...label, kind: label.purpose === "other" && isBrief(command, label) ? "brief" : label.purpose };
+  const name3 = programOf(command.words[0]);
+  const program = name3.toLowerCase();
+  const args = command.words.slice(1);
+  if (program === "node" && args.includes("--test"))
+    return { command, name: program, subcommand: ["--test"], purpose: "test", kind: "test" };
+  const subcommand = WITH_SUBCOMMAND.has(program) ? subcommandOf(program, args) : [];
+  const usual = purposeOf(program, subcommand, args);
+  const purpose = command.writesFile && (usual === "read" || usual === "setup") ? "other" : usual;
+  const kind = purpose === "other" && isBrief(command, program, subcommand) ? "brief" : purpose;
+  return { command, name: name3, subcommand, purpose, kind };
+}
+function labelOf({ name: name3, subcommand, purpose }) {
+  if (purpose === "sleep") return "sleep";
+  const isSafe = PROGRAM_NAME.test(name3) || CMDLET_NAME.test(name3) || isKnownProgram(name3.toLowerCase());
+  return isSafe ? [name3, ...subcommand].join(" ") : UNNAMED;
 }
 function labelScript(script, shell) {
   const all = simpleCommands(script, shell, 0).map(candidateOf);
-  const sleepMs = all.reduce((sum2, one) => sum2 + one.sleepMs, 0);
+  if (all.length === 0) return { label: UNNAMED, purpose: "other", identity: script, setsExitCode: true, sleepMs: 0 };
+  const sleepMs = all.reduce((sum2, { purpose: purpose2, command: command2 }) => purpose2 === "sleep" ? sum2 + sleepOf(command2) : sum2, 0);
   const rank = ({ kind }) => PRECEDENCE.indexOf(kind === "sleep" && sleepMs < MIN_LABELLED_SLEEP_MS ? "setup" : kind);
-  const [main] = all.toSorted((a, b) => rank(a) - rank(b));
-  if (!main) return { label: UNNAMED, purpose: "other", identity: script, setsExitCode: true, sleepMs };
-  const { label, purpose, setsExitCode } = main;
-  const hasInlineText = purpose === "other" && /<<|@['"]/.test(script);
-  return { label, purpose, identity: hasInlineText ? script : main.identity, setsExitCode, sleepMs };
+  const main = all.reduce((first, other) => rank(other) < rank(first) ? other : first);
+  const { purpose, command } = main;
+  const identity = purpose === "other" && /<<|@['"]/.test(script) ? script : command.words.join(" ");
+  return { label: labelOf(main), purpose, identity, setsExitCode: command.setsExitCode, sleepMs };
 }
 var recent = /* @__PURE__ */ new Map();
 var MAX_RECENT = 200;
@@ -1732,13 +1735,15 @@ var WorkTime = class {
   modelSplit() {
     const { firstTokenMs, thinkingMs, answerMs, toolArgsMs, compactionMs, reviewMs } = this;
     const retryMs = this.failedTryMs + this.retryMs;
-    const otherMs = MODEL_PARTS.reduce((rest, part) => rest - this[part], this.modelMs);
+    const writingMs = thinkingMs + answerMs + toolArgsMs;
+    const otherMs = this.modelMs - firstTokenMs - writingMs - retryMs - compactionMs - reviewMs;
     return { firstTokenMs, thinkingMs, answerMs, toolArgsMs, retryMs, compactionMs, reviewMs, otherMs };
   }
   /** By time, then by name. */
   rankedTools() {
-    const rows = [...this.tools.values()].map(({ name: name3, calls, ms }) => ({ name: name3.toWellFormed(), calls, ms }));
-    return rows.toSorted((a, b) => b.ms - a.ms || (a.name < b.name ? -1 : 1));
+    const rows = [];
+    for (const { name: name3, calls, ms } of this.tools.values()) rows.push({ name: name3.toWellFormed(), calls, ms });
+    return rows.length < 2 ? rows : rows.sort((a, b) => b.ms - a.ms || (a.name < b.name ? -1 : 1));
   }
 };
 
@@ -2267,11 +2272,12 @@ var Ledger = class {
   }
   apply(event) {
     const { running } = this;
-    if (running && event.kind !== "turn-start") this.#pass(running, event.time);
-    else if (!running) this.#time = event.time;
-    switch (event.kind) {
+    const { kind, time } = event;
+    if (running && kind !== "turn-start") this.#pass(running, time);
+    else if (!running) this.#time = time;
+    switch (kind) {
       case "step-start":
-        return running?.startStep(event.time);
+        return running?.startStep(time);
       case "block-start":
         return running?.clock.step?.startBlock(event);
       case "usage":
@@ -3077,38 +3083,43 @@ function emptySummary() {
     subagents: []
   };
 }
-function addNumbers(into, from) {
-  for (const key in into) into[key] += from[key];
+function addBuckets(into, from) {
+  into.modelMs += from.modelMs;
+  into.toolMs += from.toolMs;
+  into.introspectMs += from.introspectMs;
+  into.humanMs += from.humanMs;
 }
-function rowOf(rows, name3, isNamed, create) {
-  const found = rows.find((row3) => isNamed(row3, name3));
-  if (found) return found;
-  if (rows.length >= MAX_ROWS && name3 !== OTHERS) return rowOf(rows, OTHERS, isNamed, create);
-  const row2 = create(name3);
-  rows.push(row2);
-  return row2;
+function addModelSplit(into, from) {
+  into.firstTokenMs += from.firstTokenMs;
+  into.thinkingMs += from.thinkingMs;
+  into.answerMs += from.answerMs;
+  into.toolArgsMs += from.toolArgsMs;
+  into.retryMs += from.retryMs;
+  into.compactionMs += from.compactionMs;
+  into.reviewMs += from.reviewMs;
+  into.otherMs += from.otherMs;
 }
 function addTool(rows, from) {
-  const row2 = rowOf(
-    rows,
-    from.name,
-    (known2, name3) => known2.name === name3,
-    (name3) => ({ name: name3, calls: 0, ms: 0 })
-  );
-  row2.calls += from.calls;
-  row2.ms += from.ms;
+  const row2 = rows.find(({ name: name3 }) => name3 === from.name);
+  if (row2) {
+    row2.calls += from.calls;
+    row2.ms += from.ms;
+  } else if (rows.length < MAX_ROWS || from.name === OTHERS) rows.push({ ...from });
+  else addTool(rows, { ...from, name: OTHERS });
 }
 function addCommand(rows, from) {
-  const create = (label) => ({ label, calls: 0, failed: 0, ms: 0, waitMs: 0 });
-  const row2 = rowOf(rows, from.label, (known2, label) => known2.label === label, create);
-  row2.calls += from.calls;
-  row2.failed += from.failed;
-  row2.ms += from.ms;
-  row2.waitMs += from.waitMs;
-  if (from.subagentMs) row2.subagentMs = (row2.subagentMs ?? 0) + from.subagentMs;
+  const row2 = rows.find(({ label }) => label === from.label);
+  if (row2) {
+    row2.calls += from.calls;
+    row2.failed += from.failed;
+    row2.ms += from.ms;
+    row2.waitMs += from.waitMs;
+    if (from.subagentMs) row2.subagentMs = (row2.subagentMs ?? 0) + from.subagentMs;
+  } else if (rows.length < MAX_ROWS || from.label === OTHERS) rows.push({ ...from });
+  else addCommand(rows, { ...from, label: OTHERS });
 }
 function addSubagentCommands(rows, commands) {
-  for (const command of commands) addCommand(rows, { ...command, subagentMs: command.ms });
+  for (const command of commands) addCommand(rows, { ...command, ...command.ms > 0 && { subagentMs: command.ms } });
 }
 function longest(a, b, limit) {
   const shortest = a[limit - 1]?.ms ?? -1;
@@ -3127,20 +3138,25 @@ function addEvidence(rows, from) {
   row2.tokens += from.tokens;
   row2.turns = longest(row2.turns, from.turns, MAX_EVIDENCE_TURNS);
 }
+function addSlowTurns(into, turns) {
+  into.slowestTurns = longest(into.slowestTurns, turns, MAX_SLOWEST_TURNS);
+}
 function addSummary(into, from) {
   into.turns += from.turns;
   into.steps += from.steps;
   into.asleepMs += from.asleepMs;
   into.incompleteTurns += from.incompleteTurns;
-  addNumbers(into.buckets, from.buckets);
-  addNumbers(into.model, from.model);
-  addNumbers(into.tokens, from.tokens);
-  addNumbers(into.between, from.between);
-  addNumbers(into.estimates, from.estimates);
+  addBuckets(into.buckets, from.buckets);
+  addModelSplit(into.model, from.model);
+  into.tokens = sumTokens(into.tokens, from.tokens);
+  into.between.backgroundMs += from.between.backgroundMs;
+  into.between.idleMs += from.between.idleMs;
+  into.estimates.made += from.estimates.made;
+  into.estimates.held += from.estimates.held;
   for (const row2 of from.tools) addTool(into.tools, row2);
   for (const row2 of from.commands) addCommand(into.commands, row2);
   for (const row2 of from.evidence) addEvidence(into.evidence, row2);
-  into.slowestTurns = longest(into.slowestTurns, from.slowestTurns, MAX_SLOWEST_TURNS);
+  addSlowTurns(into, from.slowestTurns);
   into.subagents.push(...from.subagents);
 }
 function mergeSummaries(summaries) {
@@ -3170,13 +3186,22 @@ var blank = (kind, subject = "") => ({
   failed: 0,
   tokens: 0
 });
-var Rows = class extends Map {
+var Rows = class {
+  /** Most turns never get a row, and a Map is slow to make. */
+  #byKey;
+  get(key) {
+    return this.#byKey?.get(key);
+  }
   count(kind, subject, ms, key = subject) {
     const row2 = this.get(key) ?? blank(kind, subject);
-    this.set(key, row2);
+    this.#byKey ??= /* @__PURE__ */ new Map();
+    this.#byKey.set(key, row2);
     row2.count++;
     row2.ms += ms;
     return row2;
+  }
+  forEach(visit) {
+    this.#byKey?.forEach(visit);
   }
 };
 var isMeasured = ({ span }) => span.ran && span.endIsExact && !span.hasChildren && !waitsForPerson(span.name);
@@ -3212,10 +3237,10 @@ function longCalls() {
       if (row2) row2.ms += ms;
       if (row2 && failed && call.command?.setsExitCode) row2.failed++;
     },
-    found: () => [
-      ...[...runs].flatMap(([key, row2]) => isRepeated(key) ? [row2] : []),
-      ...[...slow].flatMap(([key, row2]) => isRepeated(key) ? [] : [row2])
-    ]
+    report(add) {
+      runs.forEach((row2, key) => isRepeated(key) && add(row2));
+      slow.forEach((row2, key) => isRepeated(key) || add(row2));
+    }
   };
 }
 function sleeping() {
@@ -3225,7 +3250,7 @@ function sleeping() {
       const ms = isMeasured(call) && call.ending !== "started-in-background" ? sleptMs(call) : 0;
       if (ms > 0) rows.count("sleeping", "", ms);
     },
-    found: () => [...rows.values()]
+    report: (add) => rows.forEach(add)
   };
 }
 function timeouts() {
@@ -3234,11 +3259,11 @@ function timeouts() {
     call(call) {
       if (isMeasured(call) && timedOut(call)) rows.count("timeout", call.subject, call.span.ms);
     },
-    found: () => [...rows.values()]
+    report: (add) => rows.forEach(add)
   };
 }
 function serialReads() {
-  const earlier = blank("serial-reads");
+  let earlier = blank("serial-reads");
   let run = { count: 0, ms: 0 };
   let step;
   const extended = () => step?.calls === 1 && step.reads ? { count: run.count + 1, ms: run.count > 0 ? run.ms + step.firstTokenMs : 0 } : void 0;
@@ -3246,7 +3271,7 @@ function serialReads() {
   return {
     step({ firstTokenMs }) {
       const longer = extended();
-      if (!longer) Object.assign(earlier, withRun(run));
+      if (!longer) earlier = withRun(run);
       run = longer ?? { count: 0, ms: 0 };
       step = { firstTokenMs, calls: 0, reads: false };
     },
@@ -3255,7 +3280,7 @@ function serialReads() {
       step.calls++;
       step.reads = command ? command.purpose === "read" : onlyReads(span.name);
     },
-    found: () => [withRun(extended() ?? run)]
+    report: (add) => add(withRun(extended() ?? run))
   };
 }
 function modelRequests() {
@@ -3270,7 +3295,12 @@ function modelRequests() {
       misses.ms += span.cacheMiss.extraMs;
       misses.tokens += span.cacheMiss.tokens;
     },
-    found: ({ work }) => [{ ...thinking, ms: work.thinkingMs }, misses, retries]
+    report(add, { work }) {
+      thinking.ms = work.thinkingMs;
+      add(thinking);
+      add(misses);
+      add(retries);
+    }
   };
 }
 function compactions() {
@@ -3279,7 +3309,9 @@ function compactions() {
     compaction({ inTurn }) {
       if (inTurn) count2++;
     },
-    found: ({ work }) => [{ ...blank("compaction"), count: count2, ms: work.compactionMs }]
+    report(add, { work }) {
+      if (count2 > 0) add({ ...blank("compaction"), count: count2, ms: work.compactionMs });
+    }
   };
 }
 function approvals() {
@@ -3288,7 +3320,7 @@ function approvals() {
     wait({ approval, tool, args, ms }) {
       if (approval?.byPerson) rows.count("repeated-approval", subjectOf(tool, commandOf(tool, args)), ms);
     },
-    found: () => [...rows.values()]
+    report: (add) => rows.forEach(add)
   };
 }
 function evidenceFolds() {
@@ -3301,7 +3333,7 @@ var TurnAnalysis = class {
   #queued = [];
   #folds;
   #commands = [];
-  #tokens = { ...NO_TOKENS };
+  #tokens = NO_TOKENS;
   #steps = 0;
   constructor(sessionId2) {
     this.#sessionId = sessionId2;
@@ -3310,51 +3342,57 @@ var TurnAnalysis = class {
     this.#queued.push(span);
   }
   /**
-   * The spans so far, with the turn's figures. Without figures it has only the commands and tokens, which suits spans
-   * that came after their turn was summed up. Prompts are left empty, and lists are not ranked.
+   * Adds the spans so far to a summary, with the turn's figures. Without figures it adds only commands and tokens, which
+   * suits spans that came after their turn was summed up. Prompts are left empty, and lists are not ranked.
    */
-  summary(figures) {
+  addTo(into, figures) {
     const folds = this.#folds ??= evidenceFolds();
-    for (const span of this.#queued.splice(0)) this.#fold(span, folds);
-    const commands = this.#commands.map((row2) => ({ ...row2 }));
-    const summary = { ...emptySummary(), steps: this.#steps, tokens: { ...this.#tokens }, commands };
-    if (!figures) return summary;
-    const { turn, work, gapMs, estimateMs } = figures;
-    const backgroundMs = figures.wokenByBackground ? gapMs : 0;
-    return {
-      ...summary,
-      turns: 1,
-      buckets: bucketsOf(figures),
-      model: work.modelSplit(),
-      asleepMs: figures.asleepMs,
-      between: { backgroundMs, idleMs: gapMs - backgroundMs },
-      incompleteTurns: Number(figures.mayMissTime),
-      estimates: { made: Number(estimateMs !== void 0), held: Number(heldEstimate(figures)) },
-      tools: work.rankedTools(),
-      evidence: this.#evidence(folds, figures),
-      slowestTurns: [{ sessionId: this.#sessionId, turn, ms: totalMs(figures), prompt: "" }]
-    };
+    const queued = this.#queued;
+    this.#queued = [];
+    for (const span of queued) this.#fold(span, folds);
+    into.steps += this.#steps;
+    into.tokens = sumTokens(into.tokens, this.#tokens);
+    for (const row2 of this.#commands) addCommand(into.commands, row2);
+    if (!figures) return;
+    const { turn, work, gapMs } = figures;
+    into.turns++;
+    addBuckets(into.buckets, bucketsOf(figures));
+    addModelSplit(into.model, work.modelSplit());
+    into.asleepMs += figures.asleepMs;
+    if (figures.wokenByBackground) into.between.backgroundMs += gapMs;
+    else into.between.idleMs += gapMs;
+    if (figures.mayMissTime) into.incompleteTurns++;
+    if (figures.estimateMs !== void 0) into.estimates.made++;
+    if (heldEstimate(figures)) into.estimates.held++;
+    for (const row2 of work.rankedTools()) addTool(into.tools, row2);
+    for (const row2 of this.#evidence(folds, figures)) addEvidence(into.evidence, row2);
+    addSlowTurns(into, [{ sessionId: this.#sessionId, turn, ms: totalMs(figures), prompt: "" }]);
   }
-  /** Like `summary`, with its lists ranked. */
+  /** A summary of this turn alone, with its lists ranked. */
   detail(figures) {
-    return { figures, summary: mergeSummaries([this.summary(figures)]) };
+    const summary = emptySummary();
+    this.addTo(summary, figures);
+    return { figures, summary: mergeSummaries([summary]) };
   }
   /** Rows of one kind and subject become one, so that the turn is listed once under it. */
   #evidence(folds, figures) {
     const rows = [];
-    for (const found of folds.flatMap((fold) => fold.found(figures))) {
-      if (found.count === 0) continue;
-      const row2 = rows.find(({ kind, subject }) => kind === found.kind && subject === found.subject);
-      if (!row2) rows.push({ ...found, turns: [] });
-      else for (const key of ["ms", "count", "failed"]) row2[key] += found[key];
-    }
-    for (const row2 of rows) row2.turns.push({ sessionId: this.#sessionId, turn: figures.turn, ms: row2.ms });
+    const add = ({ kind, subject, ms, count: count2, failed, tokens: tokens2 }) => {
+      if (count2 === 0) return;
+      const row2 = rows.find((known2) => known2.kind === kind && known2.subject === subject);
+      if (!row2) return void rows.push({ kind, subject, ms, count: count2, failed, tokens: tokens2, turns: [] });
+      row2.ms += ms;
+      row2.count += count2;
+      row2.failed += failed;
+    };
+    for (const fold of folds) fold.report(add, figures);
+    for (const row2 of rows) row2.turns = [{ sessionId: this.#sessionId, turn: figures.turn, ms: row2.ms }];
     return rows;
   }
   #fold(span, folds) {
     if (span.kind === "step") {
       this.#steps++;
-      addNumbers(this.#tokens, span.tokens);
+      this.#tokens = sumTokens(this.#tokens, span.tokens);
       for (const fold of folds) fold.step?.(span);
     } else if (span.kind === "call") {
       const call = describeCall(span);
@@ -3381,7 +3419,7 @@ var TurnAnalysis = class {
     } else if (span.kind === "wait") {
       for (const fold of folds) fold.wait?.(span);
     } else if (span.kind === "compaction") {
-      addNumbers(this.#tokens, span.tokens);
+      this.#tokens = sumTokens(this.#tokens, span.tokens);
       for (const fold of folds) fold.compaction?.(span);
     }
   }
@@ -3419,6 +3457,8 @@ var SessionAnalysis = class {
   #turn;
   #eventsRead = 0;
   #lastTurnEndedAt;
+  /** Nearly each turn ends on the same day as the one before, and working out a date is slow. */
+  #lastDay;
   /** Inherited turns that began at `ownFrom` or later count as the session's own. */
   constructor(session, unlogged, ownFrom = Infinity) {
     this.#session = session;
@@ -3459,13 +3499,13 @@ var SessionAnalysis = class {
     if (!figures) return void 0;
     this.firstPrompt ??= figures.prompt;
     const day = dayOf(time);
-    const running = this.#summarize({ ...figures, estimateMs: void 0 });
-    return { [day]: mergeSummaries([this.#summary.days[day] ?? emptySummary(), running]) };
+    const summary = mergeSummaries([this.#summary.days[day] ?? emptySummary()]);
+    this.#addTurnTo(summary, { ...figures, estimateMs: void 0 });
+    return { [day]: summary };
   }
-  #summarize(figures) {
-    const summary = this.#turn.summary(figures);
-    for (const slow of summary.slowestTurns) this.#prompts.set(slow, figures.prompt);
-    return summary;
+  #addTurnTo(summary, figures) {
+    this.#turn.addTo(summary, figures);
+    for (const slow of summary.slowestTurns) if (slow.turn === figures.turn) this.#prompts.set(slow, figures.prompt);
   }
   #addSpan(span) {
     if (span.kind === "turn") return this.#addTurn(span);
@@ -3474,19 +3514,22 @@ var SessionAnalysis = class {
     const late = new TurnAnalysis(this.#session.id);
     late.add(span);
     const isOwn = span.endedAt >= Math.min(this.#session.forkOf?.time ?? 0, this.#ownFrom);
-    addSummary(isOwn ? this.#day(this.#lastTurnEndedAt ?? span.endedAt) : this.#summary.inherited, late.summary());
+    late.addTo(isOwn ? this.#day(this.#lastTurnEndedAt ?? span.endedAt) : this.#summary.inherited);
   }
   #addTurn({ figures, endedAt }) {
-    const summary = this.#summarize(figures);
-    this.#turn = new TurnAnalysis(this.#session.id);
     this.#lastTurnEndedAt = endedAt;
     const isOwn = !figures.inherited || figures.startedAt >= this.#ownFrom;
     if (isOwn) this.firstPrompt ??= figures.prompt;
-    addSummary(isOwn ? this.#day(endedAt) : this.#summary.inherited, summary);
+    this.#addTurnTo(isOwn ? this.#day(endedAt) : this.#summary.inherited, figures);
+    this.#turn = new TurnAnalysis(this.#session.id);
     this.firstTurnAt ??= figures.startedAt;
   }
   #day(time) {
-    return this.#summary.days[dayOf(time)] ??= emptySummary();
+    const last = this.#lastDay;
+    if (last && time >= last.from && time < last.to) return last.summary;
+    const summary = this.#summary.days[dayOf(time)] ??= emptySummary();
+    this.#lastDay = { summary, from: new Date(time).setHours(0, 0, 0, 0), to: new Date(time).setHours(24, 0, 0, 0) };
+    return summary;
   }
 };
 
@@ -4216,13 +4259,21 @@ var LiveSession = class {
     this.#running = new TurnAnalysis(session.id);
   }
   apply(event, live2) {
-    if (live2) this.#parts.recorder.observe(this.#session, event, this.ledger.running?.startedAt);
-    const { budget } = this.ledger;
-    this.ledger.apply(event);
-    if (event.kind === "notice") this.checks.readNotice(event.summary);
-    else if (event.kind === "turn-start") this.#startTurn(event.inherited);
-    else if (live2 && event.kind === "command-done" && budget !== this.ledger.budget) this.#parts.onBudgetChange();
-    else if (live2 && event.kind === "turn-end") this.#parts.onLiveTurnEnd();
+    const { ledger } = this;
+    if (live2) this.#parts.recorder.observe(this.#session, event, ledger.running?.startedAt);
+    const { budget } = ledger;
+    ledger.apply(event);
+    switch (event.kind) {
+      case "notice":
+        return this.checks.readNotice(event.summary);
+      case "turn-start":
+        return this.#startTurn(event.inherited);
+      case "command-done":
+        return live2 && budget !== ledger.budget ? this.#parts.onBudgetChange() : void 0;
+      case "turn-end":
+        return live2 ? this.#parts.onLiveTurnEnd() : void 0;
+      default:
+    }
   }
   /** The running turn up to `now`. Its commands and findings cover the calls that have ended. */
   runningTurn(now) {
@@ -5666,7 +5717,7 @@ var Row = class {
   #tokens = 0;
   add({ buckets, turns, tokens: tokens2 }, subagentId) {
     if (subagentId === void 0) {
-      addNumbers(this.#buckets, buckets);
+      addBuckets(this.#buckets, buckets);
       this.#turns += turns;
       this.#tokens += tokenCount(tokens2);
     } else {
@@ -5680,7 +5731,7 @@ var Row = class {
     return { ...this.#buckets, turns: this.#turns, tokens: this.#tokens, subagents: { count: ids.size, ms, tokens: tokens2 } };
   }
 };
-function rowOf2(rows, key) {
+function rowOf(rows, key) {
   const row2 = rows.get(key) ?? new Row();
   rows.set(key, row2);
   return row2;
@@ -5701,8 +5752,8 @@ function* tally(read, calendar) {
     const subagentId = owner === one ? void 0 : one.session.id;
     const days = Object.entries(one.digest.days).filter(([day]) => calendar?.includes(day) ?? true);
     if (calendar && days.length === 0) continue;
-    const rows = [rowOf2(bySession, owner), rowOf2(byWorkspace, owner.session.workspace)];
-    for (const [day, part] of days) for (const row2 of [...rows, rowOf2(byDay, day)]) row2.add(part, subagentId);
+    const rows = [rowOf(bySession, owner), rowOf(byWorkspace, owner.session.workspace)];
+    for (const [day, part] of days) for (const row2 of [...rows, rowOf(byDay, day)]) row2.add(part, subagentId);
     const parts = days.map(([, part]) => part);
     for (const part of parts) {
       if (owner === one) addSummary(total, part);
@@ -6924,13 +6975,15 @@ var CUT_OFF_CODES = /* @__PURE__ */ new Set([
 var STATUS_CHARS2 = 400;
 var KILLED_AT_TIMEOUT = /^\[(?:timed out after \d+ms|Command timed out or OOM)\]$/m;
 var MOVED_AT_TIMEOUT = /^\[still running after \d+ms; moved to background job \S+\]$/m;
+var isDismissedReview = ({ content }) => /^(?:Error: )?The user dismissed the plan review/.test(textOf(content));
 function callEnding(data, body, isCommand) {
   if (body.isError === true) {
     const { code } = asObject(data.error);
+    if (code === "ASK_CANCELLED" || isDismissedReview(body)) return "dismissed";
     if (code === "TOOL_TIMEOUT") return "timed-out";
     return CUT_OFF_CODES.has(code) ? "cut-off" : "failed";
   }
-  if (!isCommand) return "ok";
+  if (!isCommand) return isDismissedReview(body) ? "dismissed" : "ok";
   const output = textOf(body.content);
   const outcome = commandOutcome(output);
   const status2 = output.slice(-STATUS_CHARS2);
@@ -6953,26 +7006,27 @@ function outcomeOf3(outcome) {
 function resultBody(message) {
   return message.role === "tool" ? message : asObject(asList(message.content)[0]);
 }
-function usageOf(time, data, source, inherited) {
+function blocksIn(stream) {
   let blocks;
-  let streamedUsage;
-  const stream = asList(data.stream);
   for (let index = 0; index < stream.length; index++) {
-    const { chunk, time: chunkTime } = asObject(stream[index]);
-    const { blockType, usage: counted } = asObject(chunk);
-    if (blockType !== void 0) (blocks ??= []).push({ time: asCount(chunkTime), block: blockOf(blockType) });
-    else streamedUsage = counted ?? streamedUsage;
+    const record2 = asObject(stream[index]);
+    const blockType = asObject(record2.chunk).blockType;
+    if (blockType !== void 0) (blocks ??= []).push({ time: asCount(record2.time), block: blockOf(blockType) });
   }
-  const usage = asObject(data.usage ?? streamedUsage);
+  return blocks ?? NO_BLOCKS2;
+}
+var lastUsageIn = (stream) => stream.map((record2) => asObject(asObject(record2).chunk).usage).findLast(Boolean);
+function usageOf(time, data, source, inherited) {
+  const stream = asList(data.stream);
+  const usage = asObject(data.usage ?? lastUsageIn(stream));
   const kinds = {
     input: asCount(usage.inputTokens),
     output: asCount(usage.outputTokens),
     cacheRead: asCount(usage.cacheReadTokens),
     cacheWrite: asCount(usage.cacheWriteTokens)
   };
-  return { kind: "usage", time, tokens: tokenCount(kinds), kinds, blocks: blocks ?? NO_BLOCKS2, source, inherited };
+  return { kind: "usage", time, tokens: tokenCount(kinds), kinds, blocks: blocksIn(stream), source, inherited };
 }
-var DISMISSED_REVIEW = /^(?:Error: )?The user dismissed the plan review/;
 function resultOf(time, id, data, body) {
   const failed = body.isError === true;
   const code = failed && asObject(data.error).code;
@@ -6983,8 +7037,6 @@ function resultOf(time, id, data, body) {
     id: asText(id),
     failed,
     synthetic,
-    // A dismissed plan review can only be told by its words.
-    dismissed: code === "ASK_CANCELLED" || DISMISSED_REVIEW.test(asText(asObject(asList(body.content)[0]).text)),
     ending: (isCommand) => callEnding(data, body, isCommand)
   };
 }
@@ -7007,13 +7059,14 @@ function messageOf(time, message, inherited) {
   };
 }
 function translate(event, forkPoint) {
+  if (event.type !== "assistant/chunk") return translateOther(event, forkPoint);
+  const { blockType } = asObject(asObject(event.data).chunk);
+  return blockType === void 0 ? void 0 : { kind: "block-start", time: event.time, block: blockOf(blockType) };
+}
+function translateOther(event, forkPoint) {
   const { time } = event;
   const data = asObject(event.data);
   switch (event.type) {
-    case "assistant/chunk": {
-      const { blockType } = asObject(data.chunk);
-      return blockType === void 0 ? void 0 : { kind: "block-start", time, block: blockOf(blockType) };
-    }
     case "tool/call": {
       const id = asText(data.callId);
       return { kind: "call", time, id, name: asText(data.name), args: data.arguments, parentId: void 0 };
@@ -7485,14 +7538,14 @@ function hasRunningChild(ctx, parent) {
   if (localChildrenAtWork(ctx, parent).length > 0 || childrenElsewhere(parent).length > 0) return true;
   return !sessionOf(parent.session).isSubagent && (ctx.get("subagents")?.capacityOf?.(parent).running ?? 0) > 0;
 }
-function labelOf(child) {
+function labelOf2(child) {
   const descriptor = sessionOf(child.session).events().findLast(({ type }) => type === "subagent/descriptor");
   return asText(descriptor?.data.label);
 }
 function describe2(child) {
   const session = sessionOf(child.session);
   const task = session.events().find(({ type, seq }) => type === "user/message" && seq >= session.forkPoint);
-  return { kind: "subagent", id: child.id, title: labelOf(child), purpose: textOf(task?.data.content), state: "" };
+  return { kind: "subagent", id: child.id, title: labelOf2(child), purpose: textOf(task?.data.content), state: "" };
 }
 var runningChildren = (ctx, parent) => [
   ...localChildrenAtWork(ctx, parent).map(describe2),
@@ -7675,7 +7728,7 @@ var HostAgent = class _HostAgent {
     return new HostWorkspace(this.#ctx, this.raw.session);
   }
   givenTitle() {
-    if (this.session.isSubagent) return { text: labelOf(this.raw), isInitial: true };
+    if (this.session.isSubagent) return { text: labelOf2(this.raw), isInitial: true };
     const events = this.session.events();
     const renamed = events.findLast(
       ({ type, data }) => type === "session/title" && asObject(data.source).kind === "user"
@@ -11893,6 +11946,8 @@ var Usage = class {
   justCompacted = false;
   /** Undefined until the latest turn has had a reply. */
   #turnTokens;
+  /** The open calls that wait for the person, by id. Another tool's output may say anything. */
+  #questions = /* @__PURE__ */ new Set();
   #session;
   #onCompacted;
   #onOpened;
@@ -11919,6 +11974,7 @@ var Usage = class {
         return;
       case "turn-start":
         this.turn = event.turn;
+        this.#questions.clear();
         this.openTodos = 0;
         this.awaitsTypedReply = false;
         this.endReason = void 0;
@@ -11928,8 +11984,12 @@ var Usage = class {
         this.endReason = event.reason;
         if (event.reason === "completed") this.unbilled = this.#turnTokens === 0;
         return;
+      case "call":
+        if (waitsForPerson(event.name)) this.#questions.add(event.id);
+        return;
       case "result":
-        if (event.dismissed) this.awaitsTypedReply = true;
+        if ((this.#questions.delete(event.id) || event.failed) && event.ending(false) === "dismissed")
+          this.awaitsTypedReply = true;
         return;
       case "input":
         this.awaitsTypedReply = false;

@@ -58,12 +58,13 @@ export class Ledger implements Fold {
 
   apply(event: PacerEvent): void {
     const { running } = this
+    const { kind, time } = event
     // The gap after a turn whose end was never logged adds nothing.
-    if (running && event.kind !== 'turn-start') this.#pass(running, event.time)
-    else if (!running) this.#time = event.time
-    switch (event.kind) {
+    if (running && kind !== 'turn-start') this.#pass(running, time)
+    else if (!running) this.#time = time
+    switch (kind) {
       case 'step-start':
-        return running?.startStep(event.time)
+        return running?.startStep(time)
       case 'block-start':
         return running?.clock.step?.startBlock(event)
       case 'usage':

@@ -39,13 +39,21 @@ export class LiveSession implements Fold {
   }
 
   apply(event: PacerEvent, live: boolean): void {
-    if (live) this.#parts.recorder.observe(this.#session, event, this.ledger.running?.startedAt)
-    const { budget } = this.ledger
-    this.ledger.apply(event)
-    if (event.kind === 'notice') this.checks.readNotice(event.summary)
-    else if (event.kind === 'turn-start') this.#startTurn(event.inherited)
-    else if (live && event.kind === 'command-done' && budget !== this.ledger.budget) this.#parts.onBudgetChange()
-    else if (live && event.kind === 'turn-end') this.#parts.onLiveTurnEnd()
+    const { ledger } = this
+    if (live) this.#parts.recorder.observe(this.#session, event, ledger.running?.startedAt)
+    const { budget } = ledger
+    ledger.apply(event)
+    switch (event.kind) {
+      case 'notice':
+        return this.checks.readNotice(event.summary)
+      case 'turn-start':
+        return this.#startTurn(event.inherited)
+      case 'command-done':
+        return live && budget !== ledger.budget ? this.#parts.onBudgetChange() : undefined
+      case 'turn-end':
+        return live ? this.#parts.onLiveTurnEnd() : undefined
+      default:
+    }
   }
 
   /** The running turn up to `now`. Its commands and findings cover the calls that have ended. */

@@ -55,13 +55,15 @@ export class WorkTime {
   modelSplit(): ModelSplit {
     const { firstTokenMs, thinkingMs, answerMs, toolArgsMs, compactionMs, reviewMs } = this
     const retryMs = this.failedTryMs + this.retryMs
-    const otherMs = MODEL_PARTS.reduce((rest, part) => rest - this[part], this.modelMs)
+    const writingMs = thinkingMs + answerMs + toolArgsMs
+    const otherMs = this.modelMs - firstTokenMs - writingMs - retryMs - compactionMs - reviewMs
     return { firstTokenMs, thinkingMs, answerMs, toolArgsMs, retryMs, compactionMs, reviewMs, otherMs }
   }
 
   /** By time, then by name. */
   rankedTools(): ToolCost[] {
-    const rows = [...this.tools.values()].map(({ name, calls, ms }) => ({ name: name.toWellFormed(), calls, ms }))
-    return rows.toSorted((a, b) => b.ms - a.ms || (a.name < b.name ? -1 : 1))
+    const rows: ToolCost[] = []
+    for (const { name, calls, ms } of this.tools.values()) rows.push({ name: name.toWellFormed(), calls, ms })
+    return rows.length < 2 ? rows : rows.sort((a, b) => b.ms - a.ms || (a.name < b.name ? -1 : 1))
   }
 }

@@ -21,8 +21,18 @@ export interface BlockStart {
   block: 'thinking' | 'answer' | 'tool-args'
 }
 
-/** `moved-to-background` is 0.2's timeout, which kills nothing. `cut-off` is a cancel, a kill or a crash. */
-export type CallEnding = 'ok' | 'failed' | 'timed-out' | 'moved-to-background' | 'started-in-background' | 'cut-off'
+/**
+ * `moved-to-background` is 0.2's timeout, which kills nothing. `cut-off` is a cancel, a kill or a crash. A question or a
+ * plan review is `dismissed` when the person closed it to answer in their own words.
+ */
+export type CallEnding =
+  | 'ok'
+  | 'failed'
+  | 'timed-out'
+  | 'moved-to-background'
+  | 'started-in-background'
+  | 'cut-off'
+  | 'dismissed'
 
 /** A decision this fast came from a policy, not from a person. */
 export const POLICY_DECISION_MS = 100
@@ -64,8 +74,6 @@ export type PacerEvent = { time: number } &
         id: string
         failed: boolean
         synthetic: boolean
-        /** The person closed a question or a plan review, to answer in their own words. */
-        dismissed: boolean
         ending(this: void, isCommand: boolean): CallEnding
       }
     /** On 0.2 each command runs as a job, which can outlast its call. */

@@ -74,7 +74,8 @@ export class OpenCalls<T> {
   /** Undefined for a result whose call is not open. */
   finish(id: string): OpenCall<T> | undefined {
     const { calls } = this
-    if (calls[0]?.id === id) return calls.shift()
+    // Mostly one call is open, and `pop` is several times as fast as `shift`.
+    if (calls[0]?.id === id) return calls.length === 1 ? calls.pop() : calls.shift()
     const at = calls.findIndex((call) => call.id === id)
     return at < 0 ? undefined : calls.splice(at, 1)[0]
   }

@@ -14,6 +14,8 @@ const SESSION = { turns: 200, steps: 20 }
 const WARM_UP = 2
 
 const parse = (line) => JSON.parse(line)
+/** dsh names a live event's type by a constant of its source, and V8 compares those faster than strings that it has parsed. */
+const asPublished = ({ type, seq, time, data }) => deepFreeze({ type: Object.keys({ [type]: 0 })[0], seq, time, data })
 const newFold = () => new LiveSession({ id: 'bench' }, { unlogged: new UnloggedTime(), onTurnEnd() {} })
 
 function replay(events, visit) {
@@ -36,7 +38,7 @@ function followSession(log) {
       const parseStart = performance.now()
       const parsed = stored.map(parse)
       ms.base += performance.now() - parseStart
-      const events = deepFreeze(published.length === stored.length ? parsed : published.map(parse))
+      const events = (published.length === stored.length ? parsed : published.map(parse)).map(asPublished)
       kept.push(events)
       const foldStart = performance.now()
       replay(events, apply)

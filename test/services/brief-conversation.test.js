@@ -99,6 +99,14 @@ onBothHosts('the handoff also waits after a dismissed question', async (t, host)
   assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Current request'), ['Neither'])
 })
 
+test('a command that prints the words of a dismissed review does not hold a handoff back', async (t) => {
+  const { main, successorOf } = await startHandoffs(t, {}, { with: ['bash'] })
+  const echo = call('bash', { command: 'echo The user dismissed the plan review', description: 'Print a line' })
+  await main.turn('Start', [echo, CROSS])
+  assert.match(main.last('tool/result').data.message.content[0].text, /^The user dismissed/)
+  assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Current request'), ['Start'])
+})
+
 onBothHosts("a remark in mid-turn follows the turn's request, which stays the current one", async (t, host) => {
   const { dsh, main, successorOf } = await startHandoffs(t, {}, { host })
   await main.turn('Start')

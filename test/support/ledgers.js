@@ -52,7 +52,7 @@ export function summarize(events, unlogged) {
   let analysis = new TurnAnalysis('main')
   const ledger = new Ledger((span) => {
     if (span.kind !== 'turn') return analysis.add(span)
-    turns.push(analysis.summary(span.figures))
+    turns.push(analysis.detail(span.figures).summary)
     analysis = new TurnAnalysis('main')
   }, unlogged)
   for (const event of events) ledger.apply(event)

@@ -15,8 +15,8 @@ export interface EvidenceFold {
   job?(span: JobSpan, call: DescribedCall): void
   wait?(span: WaitSpan): void
   compaction?(span: CompactionSpan): void
-  /** What has been seen so far. It changes nothing, so it can be asked while the turn runs. */
-  found(figures: Turn): TurnEvidence[]
+  /** Gives `add` what has been seen so far. It changes nothing, so it can be asked while the turn runs. */
+  report(add: (row: Readonly<TurnEvidence>) => void, figures: Turn): void
 }
 
 const MIN_REPEATS = 3
@@ -33,13 +33,25 @@ const blank = (kind: FindingKind, subject = ''): TurnEvidence => ({
 })
 
 /** Rows of one kind, by a key that is the subject unless another is given. */
-class Rows extends Map<string, TurnEvidence> {
+class Rows {
+  /** Most turns never get a row, and a Map is slow to make. */
+  #byKey: Map<string, TurnEvidence> | undefined
+
+  get(key: string): TurnEvidence | undefined {
+    return this.#byKey?.get(key)
+  }
+
   count(kind: FindingKind, subject: string, ms: number, key = subject): TurnEvidence {
     const row = this.get(key) ?? blank(kind, subject)
-    this.set(key, row)
+    this.#byKey ??= new Map()
+    this.#byKey.set(key, row)
     row.count++
     row.ms += ms
     return row
+  }
+
+  forEach(visit: (row: TurnEvidence, key: string) => void): void {
+    this.#byKey?.forEach(visit)
   }
 }
 
@@ -86,10 +98,10 @@ function longCalls(): EvidenceFold {
       if (row) row.ms += ms
       if (row && failed && call.command?.setsExitCode) row.failed++
     },
-    found: () => [
-      ...[...runs].flatMap(([key, row]) => (isRepeated(key) ? [row] : [])),
-      ...[...slow].flatMap(([key, row]) => (isRepeated(key) ? [] : [row])),
-    ],
+    report(add) {
+      runs.forEach((row, key) => isRepeated(key) && add(row))
+      slow.forEach((row, key) => isRepeated(key) || add(row))
+    },
   }
 }
 
@@ -100,7 +112,7 @@ function sleeping(): EvidenceFold {
       const ms = isMeasured(call) && call.ending !== 'started-in-background' ? sleptMs(call) : 0
       if (ms > 0) rows.count('sleeping', '', ms)
     },
-    found: () => [...rows.values()],
+    report: (add) => rows.forEach(add),
   }
 }
 
@@ -110,7 +122,7 @@ function timeouts(): EvidenceFold {
     call(call) {
       if (isMeasured(call) && timedOut(call)) rows.count('timeout', call.subject, call.span.ms)
     },
-    found: () => [...rows.values()],
+    report: (add) => rows.forEach(add),
   }
 }
 
@@ -119,7 +131,7 @@ function timeouts(): EvidenceFold {
  * so only the wait for the first token of the later steps is at stake.
  */
 function serialReads(): EvidenceFold {
-  const earlier = blank('serial-reads')
+  let earlier = blank('serial-reads')
   let run = { count: 0, ms: 0 }
   let step: { firstTokenMs: number; calls: number; reads: boolean } | undefined
   /** The run with the latest step in it, or undefined if that step breaks it. */
@@ -132,7 +144,7 @@ function serialReads(): EvidenceFold {
   return {
     step({ firstTokenMs }) {
       const longer = extended()
-      if (!longer) Object.assign(earlier, withRun(run))
+      if (!longer) earlier = withRun(run)
       run = longer ?? { count: 0, ms: 0 }
       step = { firstTokenMs, calls: 0, reads: false }
     },
@@ -141,7 +153,7 @@ function serialReads(): EvidenceFold {
       step.calls++
       step.reads = command ? command.purpose === 'read' : onlyReads(span.name)
     },
-    found: () => [withRun(extended() ?? run)],
+    report: (add) => add(withRun(extended() ?? run)),
   }
 }
 
@@ -157,7 +169,12 @@ function modelRequests(): EvidenceFold {
       misses.ms += span.cacheMiss.extraMs
       misses.tokens += span.cacheMiss.tokens
     },
-    found: ({ work }) => [{ ...thinking, ms: work.thinkingMs }, misses, retries],
+    report(add, { work }) {
+      thinking.ms = work.thinkingMs
+      add(thinking)
+      add(misses)
+      add(retries)
+    },
   }
 }
 
@@ -167,7 +184,9 @@ function compactions(): EvidenceFold {
     compaction({ inTurn }) {
       if (inTurn) count++
     },
-    found: ({ work }) => [{ ...blank('compaction'), count, ms: work.compactionMs }],
+    report(add, { work }) {
+      if (count > 0) add({ ...blank('compaction'), count, ms: work.compactionMs })
+    },
   }
 }
 
@@ -177,7 +196,7 @@ function approvals(): EvidenceFold {
     wait({ approval, tool, args, ms }) {
       if (approval?.byPerson) rows.count('repeated-approval', subjectOf(tool, commandOf(tool, args)), ms)
     },
-    found: () => [...rows.values()],
+    report: (add) => rows.forEach(add),
   }
 }
 

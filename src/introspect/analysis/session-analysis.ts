@@ -7,7 +7,7 @@ import { Ledger } from '../ledger.ts'
 import type { Span, TurnSpan } from '../spans.ts'
 import type { Turn } from '../turn.ts'
 import type { UnloggedTime } from '../unlogged/unlogged-time.ts'
-import { addSummary, emptySummary, mergeSummaries } from './summary.ts'
+import { emptySummary, mergeSummaries } from './summary.ts'
 import { TurnAnalysis } from './turn-analysis.ts'
 
 const PROMPT_CHARS = 60
@@ -65,6 +65,8 @@ export class SessionAnalysis {
   #turn: TurnAnalysis
   #eventsRead = 0
   #lastTurnEndedAt: number | undefined
+  /** Nearly each turn ends on the same day as the one before, and working out a date is slow. */
+  #lastDay: { summary: TimeSummary; from: number; to: number } | undefined
 
   /** Inherited turns that began at `ownFrom` or later count as the session's own. */
   constructor(session: Session, unlogged: UnloggedTime, ownFrom = Infinity) {
@@ -108,14 +110,14 @@ export class SessionAnalysis {
     if (!figures) return undefined
     this.firstPrompt ??= figures.prompt
     const day = dayOf(time)
-    const running = this.#summarize({ ...figures, estimateMs: undefined })
-    return { [day]: mergeSummaries([this.#summary.days[day] ?? emptySummary(), running]) }
+    const summary = mergeSummaries([this.#summary.days[day] ?? emptySummary()])
+    this.#addTurnTo(summary, { ...figures, estimateMs: undefined })
+    return { [day]: summary }
   }
 
-  #summarize(figures: Turn): TimeSummary {
-    const summary = this.#turn.summary(figures)
-    for (const slow of summary.slowestTurns) this.#prompts.set(slow, figures.prompt)
-    return summary
+  #addTurnTo(summary: TimeSummary, figures: Turn): void {
+    this.#turn.addTo(summary, figures)
+    for (const slow of summary.slowestTurns) if (slow.turn === figures.turn) this.#prompts.set(slow, figures.prompt)
   }
 
   #addSpan(span: Span): void {
@@ -125,20 +127,23 @@ export class SessionAnalysis {
     const late = new TurnAnalysis(this.#session.id)
     late.add(span)
     const isOwn = span.endedAt >= Math.min(this.#session.forkOf?.time ?? 0, this.#ownFrom)
-    addSummary(isOwn ? this.#day(this.#lastTurnEndedAt ?? span.endedAt) : this.#summary.inherited, late.summary())
+    late.addTo(isOwn ? this.#day(this.#lastTurnEndedAt ?? span.endedAt) : this.#summary.inherited)
   }
 
   #addTurn({ figures, endedAt }: TurnSpan): void {
-    const summary = this.#summarize(figures)
-    this.#turn = new TurnAnalysis(this.#session.id)
     this.#lastTurnEndedAt = endedAt
     const isOwn = !figures.inherited || figures.startedAt >= this.#ownFrom
     if (isOwn) this.firstPrompt ??= figures.prompt
-    addSummary(isOwn ? this.#day(endedAt) : this.#summary.inherited, summary)
+    this.#addTurnTo(isOwn ? this.#day(endedAt) : this.#summary.inherited, figures)
+    this.#turn = new TurnAnalysis(this.#session.id)
     this.firstTurnAt ??= figures.startedAt
   }
 
   #day(time: number): TimeSummary {
-    return (this.#summary.days[dayOf(time)] ??= emptySummary())
+    const last = this.#lastDay
+    if (last && time >= last.from && time < last.to) return last.summary
+    const summary = (this.#summary.days[dayOf(time)] ??= emptySummary())
+    this.#lastDay = { summary, from: new Date(time).setHours(0, 0, 0, 0), to: new Date(time).setHours(24, 0, 0, 0) }
+    return summary
   }
 }

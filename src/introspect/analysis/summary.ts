@@ -1,6 +1,6 @@
 /** Adds up summaries. Every list has a limit, so a summary's size does not grow with the work that it covers. */
-import { NO_TOKENS } from '../../shared/events.ts'
-import type { Buckets, CommandCost, Evidence, TimeSummary, ToolCost } from '../../shared/wire.ts'
+import { NO_TOKENS, sumTokens } from '../../shared/events.ts'
+import type { Buckets, CommandCost, Evidence, ModelSplit, SlowTurn, TimeSummary, ToolCost } from '../../shared/wire.ts'
 
 /** A model can invent names without end. Later ones share one row. */
 const MAX_ROWS = 200
@@ -42,44 +42,50 @@ export function emptySummary(): TimeSummary {
   }
 }
 
-export function addNumbers<K extends string>(into: Record<K, number>, from: Readonly<Record<K, number>>): void {
-  for (const key in into) into[key] += from[key]
+// These run for each turn of each log. A loop over the keys would take several times as long.
+
+export function addBuckets(into: Buckets, from: Buckets): void {
+  into.modelMs += from.modelMs
+  into.toolMs += from.toolMs
+  into.introspectMs += from.introspectMs
+  into.humanMs += from.humanMs
 }
 
-/** The row with this name. A missing one is added, or in a full list the row of all the others is used. */
-function rowOf<R>(rows: R[], name: string, isNamed: (row: R, name: string) => boolean, create: (name: string) => R): R {
-  const found = rows.find((row) => isNamed(row, name))
-  if (found) return found
-  if (rows.length >= MAX_ROWS && name !== OTHERS) return rowOf(rows, OTHERS, isNamed, create)
-  const row = create(name)
-  rows.push(row)
-  return row
+export function addModelSplit(into: ModelSplit, from: ModelSplit): void {
+  into.firstTokenMs += from.firstTokenMs
+  into.thinkingMs += from.thinkingMs
+  into.answerMs += from.answerMs
+  into.toolArgsMs += from.toolArgsMs
+  into.retryMs += from.retryMs
+  into.compactionMs += from.compactionMs
+  into.reviewMs += from.reviewMs
+  into.otherMs += from.otherMs
 }
 
-function addTool(rows: ToolCost[], from: ToolCost): void {
-  const row = rowOf(
-    rows,
-    from.name,
-    (known, name) => known.name === name,
-    (name) => ({ name, calls: 0, ms: 0 }),
-  )
-  row.calls += from.calls
-  row.ms += from.ms
+export function addTool(rows: ToolCost[], from: ToolCost): void {
+  const row = rows.find(({ name }) => name === from.name)
+  if (row) {
+    row.calls += from.calls
+    row.ms += from.ms
+  } else if (rows.length < MAX_ROWS || from.name === OTHERS) rows.push({ ...from })
+  else addTool(rows, { ...from, name: OTHERS })
 }
 
 export function addCommand(rows: CommandCost[], from: CommandCost): void {
-  const create = (label: string): CommandCost => ({ label, calls: 0, failed: 0, ms: 0, waitMs: 0 })
-  const row = rowOf(rows, from.label, (known, label) => known.label === label, create)
-  row.calls += from.calls
-  row.failed += from.failed
-  row.ms += from.ms
-  row.waitMs += from.waitMs
-  if (from.subagentMs) row.subagentMs = (row.subagentMs ?? 0) + from.subagentMs
+  const row = rows.find(({ label }) => label === from.label)
+  if (row) {
+    row.calls += from.calls
+    row.failed += from.failed
+    row.ms += from.ms
+    row.waitMs += from.waitMs
+    if (from.subagentMs) row.subagentMs = (row.subagentMs ?? 0) + from.subagentMs
+  } else if (rows.length < MAX_ROWS || from.label === OTHERS) rows.push({ ...from })
+  else addCommand(rows, { ...from, label: OTHERS })
 }
 
 /** A subagent's commands rank among those of the session that it worked for. The call that started it is no command. */
 export function addSubagentCommands(rows: CommandCost[], commands: readonly CommandCost[]): void {
-  for (const command of commands) addCommand(rows, { ...command, subagentMs: command.ms })
+  for (const command of commands) addCommand(rows, { ...command, ...(command.ms > 0 && { subagentMs: command.ms }) })
 }
 
 function longest<T extends { ms: number }>(a: T[], b: readonly T[], limit: number): T[] {
@@ -88,7 +94,7 @@ function longest<T extends { ms: number }>(a: T[], b: readonly T[], limit: numbe
 }
 
 /** Evidence about one subject must never be told of another, so a full list gives up its smallest row instead. */
-function addEvidence(rows: Evidence[], from: Evidence): void {
+export function addEvidence(rows: Evidence[], from: Evidence): void {
   const row = rows.find(({ kind, subject }) => kind === from.kind && subject === from.subject)
   if (!row) {
     rows.push({ ...from })
@@ -102,21 +108,27 @@ function addEvidence(rows: Evidence[], from: Evidence): void {
   row.turns = longest(row.turns, from.turns, MAX_EVIDENCE_TURNS)
 }
 
+export function addSlowTurns(into: TimeSummary, turns: readonly SlowTurn[]): void {
+  into.slowestTurns = longest(into.slowestTurns, turns, MAX_SLOWEST_TURNS)
+}
+
 /** Changes `into` and leaves `from` alone. The lists of `into` are no longer ranked afterwards. */
 export function addSummary(into: TimeSummary, from: TimeSummary): void {
   into.turns += from.turns
   into.steps += from.steps
   into.asleepMs += from.asleepMs
   into.incompleteTurns += from.incompleteTurns
-  addNumbers(into.buckets, from.buckets)
-  addNumbers(into.model, from.model)
-  addNumbers(into.tokens, from.tokens)
-  addNumbers(into.between, from.between)
-  addNumbers(into.estimates, from.estimates)
+  addBuckets(into.buckets, from.buckets)
+  addModelSplit(into.model, from.model)
+  into.tokens = sumTokens(into.tokens, from.tokens)
+  into.between.backgroundMs += from.between.backgroundMs
+  into.between.idleMs += from.between.idleMs
+  into.estimates.made += from.estimates.made
+  into.estimates.held += from.estimates.held
   for (const row of from.tools) addTool(into.tools, row)
   for (const row of from.commands) addCommand(into.commands, row)
   for (const row of from.evidence) addEvidence(into.evidence, row)
-  into.slowestTurns = longest(into.slowestTurns, from.slowestTurns, MAX_SLOWEST_TURNS)
+  addSlowTurns(into, from.slowestTurns)
   into.subagents.push(...from.subagents)
 }
 

@@ -1,10 +1,19 @@
-import { NO_TOKENS } from '../../shared/events.ts'
-import type { CommandCost, Evidence, TimeSummary, Tokens } from '../../shared/wire.ts'
+import { NO_TOKENS, sumTokens } from '../../shared/events.ts'
+import type { CommandCost, Evidence, TimeSummary } from '../../shared/wire.ts'
 import type { Span } from '../spans.ts'
 import { bucketsOf, heldEstimate, totalMs, type Turn } from '../turn.ts'
 import { describeCall } from './described-call.ts'
-import { type EvidenceFold, evidenceFolds } from './evidence.ts'
-import { addCommand, addNumbers, emptySummary, mergeSummaries } from './summary.ts'
+import { type EvidenceFold, evidenceFolds, type TurnEvidence } from './evidence.ts'
+import {
+  addBuckets,
+  addCommand,
+  addEvidence,
+  addModelSplit,
+  addSlowTurns,
+  addTool,
+  emptySummary,
+  mergeSummaries,
+} from './summary.ts'
 
 export interface TurnDetail {
   figures: Turn
@@ -20,7 +29,7 @@ export class TurnAnalysis {
   #queued: Span[] = []
   #folds: EvidenceFold[] | undefined
   readonly #commands: CommandCost[] = []
-  readonly #tokens: Tokens = { ...NO_TOKENS }
+  #tokens = NO_TOKENS
   #steps = 0
 
   constructor(sessionId: string) {
@@ -32,54 +41,60 @@ export class TurnAnalysis {
   }
 
   /**
-   * The spans so far, with the turn's figures. Without figures it has only the commands and tokens, which suits spans
-   * that came after their turn was summed up. Prompts are left empty, and lists are not ranked.
+   * Adds the spans so far to a summary, with the turn's figures. Without figures it adds only commands and tokens, which
+   * suits spans that came after their turn was summed up. Prompts are left empty, and lists are not ranked.
    */
-  summary(figures?: Turn): TimeSummary {
+  addTo(into: TimeSummary, figures?: Turn): void {
     const folds = (this.#folds ??= evidenceFolds())
-    for (const span of this.#queued.splice(0)) this.#fold(span, folds)
-    const commands = this.#commands.map((row) => ({ ...row }))
-    const summary = { ...emptySummary(), steps: this.#steps, tokens: { ...this.#tokens }, commands }
-    if (!figures) return summary
-    const { turn, work, gapMs, estimateMs } = figures
-    const backgroundMs = figures.wokenByBackground ? gapMs : 0
-    return {
-      ...summary,
-      turns: 1,
-      buckets: bucketsOf(figures),
-      model: work.modelSplit(),
-      asleepMs: figures.asleepMs,
-      between: { backgroundMs, idleMs: gapMs - backgroundMs },
-      incompleteTurns: Number(figures.mayMissTime),
-      estimates: { made: Number(estimateMs !== undefined), held: Number(heldEstimate(figures)) },
-      tools: work.rankedTools(),
-      evidence: this.#evidence(folds, figures),
-      slowestTurns: [{ sessionId: this.#sessionId, turn, ms: totalMs(figures), prompt: '' }],
-    }
+    const queued = this.#queued
+    this.#queued = []
+    for (const span of queued) this.#fold(span, folds)
+    into.steps += this.#steps
+    into.tokens = sumTokens(into.tokens, this.#tokens)
+    for (const row of this.#commands) addCommand(into.commands, row)
+    if (!figures) return
+    const { turn, work, gapMs } = figures
+    into.turns++
+    addBuckets(into.buckets, bucketsOf(figures))
+    addModelSplit(into.model, work.modelSplit())
+    into.asleepMs += figures.asleepMs
+    if (figures.wokenByBackground) into.between.backgroundMs += gapMs
+    else into.between.idleMs += gapMs
+    if (figures.mayMissTime) into.incompleteTurns++
+    if (figures.estimateMs !== undefined) into.estimates.made++
+    if (heldEstimate(figures)) into.estimates.held++
+    for (const row of work.rankedTools()) addTool(into.tools, row)
+    for (const row of this.#evidence(folds, figures)) addEvidence(into.evidence, row)
+    addSlowTurns(into, [{ sessionId: this.#sessionId, turn, ms: totalMs(figures), prompt: '' }])
   }
 
-  /** Like `summary`, with its lists ranked. */
+  /** A summary of this turn alone, with its lists ranked. */
   detail(figures: Turn): TurnDetail {
-    return { figures, summary: mergeSummaries([this.summary(figures)]) }
+    const summary = emptySummary()
+    this.addTo(summary, figures)
+    return { figures, summary: mergeSummaries([summary]) }
   }
 
   /** Rows of one kind and subject become one, so that the turn is listed once under it. */
   #evidence(folds: EvidenceFold[], figures: Turn): Evidence[] {
     const rows: Evidence[] = []
-    for (const found of folds.flatMap((fold) => fold.found(figures))) {
-      if (found.count === 0) continue
-      const row = rows.find(({ kind, subject }) => kind === found.kind && subject === found.subject)
-      if (!row) rows.push({ ...found, turns: [] })
-      else for (const key of ['ms', 'count', 'failed'] as const) row[key] += found[key]
+    const add = ({ kind, subject, ms, count, failed, tokens }: TurnEvidence): void => {
+      if (count === 0) return
+      const row = rows.find((known) => known.kind === kind && known.subject === subject)
+      if (!row) return void rows.push({ kind, subject, ms, count, failed, tokens, turns: [] })
+      row.ms += ms
+      row.count += count
+      row.failed += failed
     }
-    for (const row of rows) row.turns.push({ sessionId: this.#sessionId, turn: figures.turn, ms: row.ms })
+    for (const fold of folds) fold.report(add, figures)
+    for (const row of rows) row.turns = [{ sessionId: this.#sessionId, turn: figures.turn, ms: row.ms }]
     return rows
   }
 
   #fold(span: Span, folds: EvidenceFold[]): void {
     if (span.kind === 'step') {
       this.#steps++
-      addNumbers(this.#tokens, span.tokens)
+      this.#tokens = sumTokens(this.#tokens, span.tokens)
       for (const fold of folds) fold.step?.(span)
     } else if (span.kind === 'call') {
       const call = describeCall(span)
@@ -106,7 +121,7 @@ export class TurnAnalysis {
     } else if (span.kind === 'wait') {
       for (const fold of folds) fold.wait?.(span)
     } else if (span.kind === 'compaction') {
-      addNumbers(this.#tokens, span.tokens)
+      this.#tokens = sumTokens(this.#tokens, span.tokens)
       for (const fold of folds) fold.compaction?.(span)
     }
   }

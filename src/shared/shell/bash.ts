@@ -31,20 +31,16 @@ export function bashCommands(script: string): SimpleCommand[] {
         if (inner.type === 'CommandExpansion' && inner.script && !name) visit(inner.script, place)
     }
     if (!name) return
-    const program = variables.get(/^\$\{?(\w+)\}?$/.exec(name.value)?.[1] ?? '')?.split(' ') ?? [name.value]
-    found.push({
-      ...place,
-      writesFile: redirects.some(writesFile),
-      words: [...program, ...args.map((arg) => (arg.type === 'Word' ? arg.value : arg.text))],
-    })
+    const words = variables.get(/^\$\{?(\w+)\}?$/.exec(name.value)?.[1] ?? '')?.split(' ') ?? [name.value]
+    for (const arg of args) words.push(arg.type === 'Word' ? arg.value : arg.text)
+    const { setsExitCode, inLoop, inBackground } = place
+    found.push({ words, writesFile: redirects.some(writesFile), setsExitCode, inLoop, inBackground })
   }
 
   function visit(node: Unbash.SyntaxNode, outer: Place): void {
     const place = 'background' in node && node.background ? { ...outer, inBackground: true } : outer
     const visitAll = (nodes: readonly Unbash.SyntaxNode[], keepsExitCode: (index: number) => boolean): void =>
-      nodes.forEach((child, index) =>
-        visit(child, { ...place, setsExitCode: place.setsExitCode && keepsExitCode(index) }),
-      )
+      nodes.forEach((child, index) => visit(child, keepsExitCode(index) ? place : { ...place, setsExitCode: false }))
     if (node.type === 'Command') addCommand(node, place)
     else if (node.type === 'Script' || node.type === 'CompoundList')
       visitAll(node.commands, (index) => index === node.commands.length - 1 && !node.commands[index]?.background)

@@ -31,7 +31,13 @@ const MAX_NESTED_SHELLS = 3
  */
 const PRECEDENCE = ['test', 'build', 'lint', 'install', 'other', 'sleep', 'brief', 'read', 'setup'] as const
 
-interface Candidate extends CommandLabel {
+/** One command of a script, with what it is for. */
+interface Candidate {
+  command: SimpleCommand
+  /** The program as it was written, and the known words after it. */
+  name: string
+  subcommand: string[]
+  purpose: known.Purpose
   kind: (typeof PRECEDENCE)[number]
 }
 
@@ -50,6 +56,7 @@ const SHELL_PROGRAMS = new Map<string, Shell>([
 
 /** Drops the folder, a Windows extension and a version: `C:\Python\python3.12.exe` is `python`. */
 function programOf(word = ''): string {
+  if (/^[a-z]*$/.test(word)) return word
   const file = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1)
   return file.replace(/\.(?:exe|cmd|bat)$|(?<=.)@.*$/i, '').replace(/^(python|pip)[\d.]+$/, '$1')
 }
@@ -104,20 +111,26 @@ function scriptFlagAt(words: string[]): number {
 }
 
 function simpleCommands(script: string, shell: Shell, depth: number): SimpleCommand[] {
-  const listed = (shell === 'bash' ? bashCommands : powershellCommands)(script.slice(0, MAX_SCRIPT_CHARS))
-  return listed.flatMap((outer) => {
-    const words = unwrapped(outer.words)
+  const found: SimpleCommand[] = []
+  for (const outer of (shell === 'bash' ? bashCommands : powershellCommands)(script.slice(0, MAX_SCRIPT_CHARS))) {
+    const words = (outer.words = unwrapped(outer.words))
     const innerShell = SHELL_PROGRAMS.get(programOf(words[0]).toLowerCase())
     const flag = innerShell ? scriptFlagAt(words) : -1
-    if (!innerShell || flag < 0 || depth === MAX_NESTED_SHELLS) return { ...outer, words }
-    return simpleCommands(words.slice(flag + 1).join(' '), innerShell, depth + 1).map((inner) => ({
-      words: inner.words,
-      writesFile: outer.writesFile || inner.writesFile,
-      setsExitCode: outer.setsExitCode && inner.setsExitCode,
-      inLoop: outer.inLoop || inner.inLoop,
-      inBackground: outer.inBackground || inner.inBackground,
-    }))
-  })
+    if (!innerShell || flag < 0 || depth === MAX_NESTED_SHELLS) {
+      found.push(outer)
+      continue
+    }
+    for (const inner of simpleCommands(words.slice(flag + 1).join(' '), innerShell, depth + 1)) {
+      found.push({
+        words: inner.words,
+        writesFile: outer.writesFile || inner.writesFile,
+        setsExitCode: outer.setsExitCode && inner.setsExitCode,
+        inLoop: outer.inLoop || inner.inLoop,
+        inBackground: outer.inBackground || inner.inBackground,
+      })
+    }
+  }
+  return found
 }
 
 /** As much of a name such as `test:unit` as the vocabulary knows. */
@@ -132,7 +145,7 @@ function knownPart(word = ''): string | undefined {
 function subcommandOf(program: string, args: string[]): string[] {
   const isOption = (index: number): boolean => /^[-+]/.test(args[index] ?? '')
   const isValue = (word: string, index: number): boolean =>
-    isOption(index - 1) && (!knownPart(word) || known.FOLDER_OPTIONS.has(args[index - 1] ?? ''))
+    index > 0 && isOption(index - 1) && (!knownPart(word) || known.FOLDER_OPTIONS.has(args[index - 1] ?? ''))
   // `mvn clean install` is an install.
   const isPrelude = (word: string, index: number): boolean => word === 'clean' && !!knownPart(args[index + 1])
   const at = args.findIndex((word, index) => !isOption(index) && !isValue(word, index) && !isPrelude(word, index))
@@ -145,11 +158,11 @@ function subcommandOf(program: string, args: string[]): string[] {
 }
 
 function purposeOf(program: string, subcommand: string[], args: string[]): known.Purpose {
-  const word = subcommand.at(-1)?.split(':')[0] ?? ''
+  const word = subcommand.at(-1)?.replace(/:.*/, '') ?? ''
   if (program === 'git') return known.READING_GIT_WORDS.has(word) ? 'read' : 'other'
-  const edits = args.some((arg) => (program === 'sed' ? /^-i/ : /^-(?:delete|exec)/).test(arg))
-  if ((program === 'sed' || program === 'find') && edits) return 'other'
-  return known.purposeOfWord(word) ?? (word ? undefined : known.purposeOfProgram(program)) ?? 'other'
+  if (program === 'sed' && args.some((arg) => arg.startsWith('-i'))) return 'other'
+  if (program === 'find' && args.some((arg) => /^-(?:delete|exec)/.test(arg))) return 'other'
+  return (word ? known.purposeOfWord(word) : known.purposeOfProgram(program)) ?? 'other'
 }
 
 function sleepOf({ words, inLoop, inBackground }: SimpleCommand): number {
@@ -159,45 +172,45 @@ function sleepOf({ words, inLoop, inBackground }: SimpleCommand): number {
   return Number(amount) * (/^-m/i.test(words[1] ?? '') ? 1 : (SLEEP_UNIT_MS[unit] ?? 0))
 }
 
-function labelOne(command: SimpleCommand): CommandLabel {
-  const [first, ...args] = command.words
-  const name = programOf(first)
-  const program = name.toLowerCase()
-  const found = { identity: command.words.join(' '), setsExitCode: command.setsExitCode, sleepMs: 0 }
-  if (program === 'node' && args.includes('--test')) return { ...found, label: 'node --test', purpose: 'test' }
-  const subcommand = known.WITH_SUBCOMMAND.has(program) ? subcommandOf(program, args) : []
-  const usual = purposeOf(program, subcommand, args)
-  const purpose = command.writesFile && (usual === 'read' || usual === 'setup') ? 'other' : usual
-  if (purpose === 'sleep') return { ...found, label: 'sleep', purpose, sleepMs: sleepOf(command) }
-  const isSafe = PROGRAM_NAME.test(name) || CMDLET_NAME.test(name) || known.isKnownProgram(program)
-  return { ...found, label: isSafe ? [name, ...subcommand].join(' ') : UNNAMED, purpose }
-}
-
-function isBrief({ words: [first], inBackground }: SimpleCommand, { label }: CommandLabel): boolean {
-  const program = programOf(first).toLowerCase()
-  if (inBackground || label === 'git add' || known.FILE_CHORES.has(program)) return true
-  if (program === 'docker' || program === 'kubectl') return /(?:ps|logs|get|describe)$/.test(label)
+function isBrief({ inBackground }: SimpleCommand, program: string, subcommand: string[]): boolean {
+  const word = subcommand.at(-1) ?? ''
+  if (inBackground || (program === 'git' && word === 'add') || known.FILE_CHORES.has(program)) return true
+  if (program === 'docker' || program === 'kubectl') return /(?:ps|logs|get|describe)$/.test(word)
   // `cat > file` and `sed -i` write, but take no longer than when they read.
   const usual = known.purposeOfProgram(program)
   return known.PROBES.has(program) || usual === 'read' || usual === 'setup'
 }
 
 function candidateOf(command: SimpleCommand): Candidate {
-  const label = labelOne(command)
-  return { ...label, kind: label.purpose === 'other' && isBrief(command, label) ? 'brief' : label.purpose }
+  const name = programOf(command.words[0])
+  const program = name.toLowerCase()
+  const args = command.words.slice(1)
+  if (program === 'node' && args.includes('--test'))
+    return { command, name: program, subcommand: ['--test'], purpose: 'test', kind: 'test' }
+  const subcommand = known.WITH_SUBCOMMAND.has(program) ? subcommandOf(program, args) : []
+  const usual = purposeOf(program, subcommand, args)
+  const purpose = command.writesFile && (usual === 'read' || usual === 'setup') ? 'other' : usual
+  const kind = purpose === 'other' && isBrief(command, program, subcommand) ? 'brief' : purpose
+  return { command, name, subcommand, purpose, kind }
+}
+
+function labelOf({ name, subcommand, purpose }: Candidate): string {
+  if (purpose === 'sleep') return 'sleep'
+  const isSafe = PROGRAM_NAME.test(name) || CMDLET_NAME.test(name) || known.isKnownProgram(name.toLowerCase())
+  return isSafe ? [name, ...subcommand].join(' ') : UNNAMED
 }
 
 function labelScript(script: string, shell: Shell): CommandLabel {
   const all = simpleCommands(script, shell, 0).map(candidateOf)
-  const sleepMs = all.reduce((sum, one) => sum + one.sleepMs, 0)
+  if (all.length === 0) return { label: UNNAMED, purpose: 'other', identity: script, setsExitCode: true, sleepMs: 0 }
+  const sleepMs = all.reduce((sum, { purpose, command }) => (purpose === 'sleep' ? sum + sleepOf(command) : sum), 0)
   const rank = ({ kind }: Candidate): number =>
     PRECEDENCE.indexOf(kind === 'sleep' && sleepMs < MIN_LABELLED_SLEEP_MS ? 'setup' : kind)
-  const [main] = all.toSorted((a, b) => rank(a) - rank(b))
-  if (!main) return { label: UNNAMED, purpose: 'other', identity: script, setsExitCode: true, sleepMs }
-  const { label, purpose, setsExitCode } = main
+  const main = all.reduce((first, other) => (rank(other) < rank(first) ? other : first))
+  const { purpose, command } = main
   // Two runs of `python -` are the same only if the here-documents are.
-  const hasInlineText = purpose === 'other' && /<<|@['"]/.test(script)
-  return { label, purpose, identity: hasInlineText ? script : main.identity, setsExitCode, sleepMs }
+  const identity = purpose === 'other' && /<<|@['"]/.test(script) ? script : command.words.join(' ')
+  return { label: labelOf(main), purpose, identity, setsExitCode: command.setsExitCode, sleepMs }
 }
 
 /** An agent runs the same few scripts again and again, and parsing one costs more than all else that is done for a call. */

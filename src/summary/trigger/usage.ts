@@ -1,4 +1,4 @@
-import type { PacerEvent } from '../../shared/events.ts'
+import { type PacerEvent, waitsForPerson } from '../../shared/events.ts'
 import type { Fold, Session } from '../../shared/ports/session.ts'
 import { WorkSinceBrief } from './first-turn.ts'
 import { WrapUp } from './wrap-up.ts'
@@ -42,6 +42,8 @@ export class Usage implements Fold {
 
   /** Undefined until the latest turn has had a reply. */
   #turnTokens: number | undefined
+  /** The open calls that wait for the person, by id. Another tool's output may say anything. */
+  readonly #questions = new Set<string>()
   readonly #session: Session
   readonly #onCompacted: () => void
   #onOpened: (() => void) | undefined
@@ -71,6 +73,7 @@ export class Usage implements Fold {
         return
       case 'turn-start':
         this.turn = event.turn
+        this.#questions.clear()
         this.openTodos = 0
         this.awaitsTypedReply = false
         this.endReason = undefined
@@ -80,8 +83,12 @@ export class Usage implements Fold {
         this.endReason = event.reason
         if (event.reason === 'completed') this.unbilled = this.#turnTokens === 0
         return
+      case 'call':
+        if (waitsForPerson(event.name)) this.#questions.add(event.id)
+        return
       case 'result':
-        if (event.dismissed) this.awaitsTypedReply = true
+        if ((this.#questions.delete(event.id) || event.failed) && event.ending(false) === 'dismissed')
+          this.awaitsTypedReply = true
         return
       case 'input':
         this.awaitsTypedReply = false

@@ -14,14 +14,19 @@ const STATUS_CHARS = 400
 const KILLED_AT_TIMEOUT = /^\[(?:timed out after \d+ms|Command timed out or OOM)\]$/m
 const MOVED_AT_TIMEOUT = /^\[still running after \d+ms; moved to background job \S+\]$/m
 
+/** It is an error on rc.8 and an ordinary result on 0.2, so only its words tell. */
+const isDismissedReview = ({ content }: JsonObject): boolean =>
+  /^(?:Error: )?The user dismissed the plan review/.test(textOf(content))
+
 /** `data` is the result event's, and `body` is the object in it that holds `isError` and `content`. */
 export function callEnding(data: JsonObject, body: JsonObject, isCommand: boolean): CallEnding {
   if (body.isError === true) {
     const { code } = asObject(data.error)
+    if (code === 'ASK_CANCELLED' || isDismissedReview(body)) return 'dismissed'
     if (code === 'TOOL_TIMEOUT') return 'timed-out'
     return CUT_OFF_CODES.has(code) ? 'cut-off' : 'failed'
   }
-  if (!isCommand) return 'ok'
+  if (!isCommand) return isDismissedReview(body) ? 'dismissed' : 'ok'
   const output = textOf(body.content)
   const outcome = commandOutcome(output)
   const status = output.slice(-STATUS_CHARS)

@@ -26,29 +26,32 @@ export function resultBody(message: JsonObject): JsonObject {
   return message.role === 'tool' ? message : asObject(asList(message.content)[0])
 }
 
-/** On 0.2 the event holds the whole timed stream, and a failed attempt has its usage only there. */
-function usageOf(time: number, data: JsonObject, source: EventOf<'usage'>['source'], inherited: boolean): PacerEvent {
+function blocksIn(stream: readonly unknown[]): readonly BlockStart[] {
   let blocks: BlockStart[] | undefined
-  let streamedUsage: unknown
-  const stream = asList(data.stream)
   // dsh freezes its events, and V8 runs `for of` on a frozen array much more slowly.
   for (let index = 0; index < stream.length; index++) {
-    const { chunk, time: chunkTime } = asObject(stream[index])
-    const { blockType, usage: counted } = asObject(chunk)
-    if (blockType !== undefined) (blocks ??= []).push({ time: asCount(chunkTime), block: blockOf(blockType) })
-    else streamedUsage = counted ?? streamedUsage
+    const record = asObject(stream[index])
+    const blockType = asObject(record.chunk).blockType
+    if (blockType !== undefined) (blocks ??= []).push({ time: asCount(record.time), block: blockOf(blockType) })
   }
-  const usage = asObject(data.usage ?? streamedUsage)
+  return blocks ?? NO_BLOCKS
+}
+
+const lastUsageIn = (stream: readonly unknown[]): unknown =>
+  stream.map((record) => asObject(asObject(record).chunk).usage).findLast(Boolean)
+
+/** On 0.2 the event holds the whole timed stream, and a failed attempt has its usage only there. */
+function usageOf(time: number, data: JsonObject, source: EventOf<'usage'>['source'], inherited: boolean): PacerEvent {
+  const stream = asList(data.stream)
+  const usage = asObject(data.usage ?? lastUsageIn(stream))
   const kinds = {
     input: asCount(usage.inputTokens),
     output: asCount(usage.outputTokens),
     cacheRead: asCount(usage.cacheReadTokens),
     cacheWrite: asCount(usage.cacheWriteTokens),
   }
-  return { kind: 'usage', time, tokens: tokenCount(kinds), kinds, blocks: blocks ?? NO_BLOCKS, source, inherited }
+  return { kind: 'usage', time, tokens: tokenCount(kinds), kinds, blocks: blocksIn(stream), source, inherited }
 }
-
-const DISMISSED_REVIEW = /^(?:Error: )?The user dismissed the plan review/
 
 /** `body` is the object that holds the result's `isError` and `content`. */
 function resultOf(time: number, id: unknown, data: JsonObject, body: JsonObject): PacerEvent {
@@ -61,8 +64,6 @@ function resultOf(time: number, id: unknown, data: JsonObject, body: JsonObject)
     id: asText(id),
     failed,
     synthetic,
-    // A dismissed plan review can only be told by its words.
-    dismissed: code === 'ASK_CANCELLED' || DISMISSED_REVIEW.test(asText(asObject(asList(body.content)[0]).text)),
     ending: (isCommand) => callEnding(data, body, isCommand),
   }
 }
@@ -90,13 +91,16 @@ function messageOf(time: number, message: JsonObject, inherited: boolean): Pacer
 
 /** Undefined for an event that no fold reads. A field of an unexpected type reads as empty. */
 export function translate(event: DshEvent, forkPoint: number): PacerEvent | undefined {
+  // Nine in ten events of rc.8 are chunks, so they are dealt with in a function that is small enough for V8 to inline.
+  if (event.type !== 'assistant/chunk') return translateOther(event, forkPoint)
+  const { blockType } = asObject(asObject(event.data).chunk)
+  return blockType === undefined ? undefined : { kind: 'block-start', time: event.time, block: blockOf(blockType) }
+}
+
+function translateOther(event: DshEvent, forkPoint: number): PacerEvent | undefined {
   const { time } = event
   const data = asObject(event.data)
   switch (event.type) {
-    case 'assistant/chunk': {
-      const { blockType } = asObject(data.chunk)
-      return blockType === undefined ? undefined : { kind: 'block-start', time, block: blockOf(blockType) }
-    }
     case 'tool/call': {
       const id = asText(data.callId)
       return { kind: 'call', time, id, name: asText(data.name), args: data.arguments, parentId: undefined }
