@@ -11,7 +11,8 @@ import { streamedLog } from './streamed-log.js'
 const { deepFreeze } = await hostPackage('dsh-util-values', '0.2')
 
 const SESSION = { turns: 200, steps: 20 }
-const WARM_UP = 2
+/** What runs once in a turn is not compiled for speed before about a thousand turns. */
+const WARM_UP = 5
 
 const parse = (line) => JSON.parse(line)
 /** dsh names a live event's type by a constant of its source, and V8 compares those faster than strings that it has parsed. */
@@ -25,30 +26,38 @@ function replay(events, visit) {
   }
 }
 
+/** How long it takes to parse the lines, and what they hold. */
+function timedParse(lines) {
+  const start = performance.now()
+  const parsed = lines.map(parse)
+  return [performance.now() - start, parsed]
+}
+
 /**
  * Follows one session as it happens: a step's events are made, frozen and kept as dsh does it, and then folded. Returns
- * the nanoseconds that a step takes to fold and to parse, without the turns that something else interrupted.
+ * the nanoseconds that a step takes to fold, to parse as `published` events, and to parse as `stored` lines, without the
+ * turns that something else interrupted.
  */
 function followSession(log) {
   const [live, kept] = [newFold(), []]
   const apply = (event) => live.apply(event, false)
   const turns = log.map((steps) => {
-    const ms = { ours: 0, base: 0 }
+    const ms = { ours: 0, published: 0, stored: 0 }
     for (const { stored, published } of steps) {
-      const parseStart = performance.now()
-      const parsed = stored.map(parse)
-      ms.base += performance.now() - parseStart
-      const events = (published.length === stored.length ? parsed : published.map(parse)).map(asPublished)
+      const [publishedMs, parsed] = timedParse(published)
+      const events = parsed.map(asPublished)
       kept.push(events)
       const foldStart = performance.now()
       replay(events, apply)
       ms.ours += performance.now() - foldStart
+      ms.published += publishedMs
+      if (stored.length < published.length) ms.stored += timedParse(stored)[0]
     }
     return ms
   })
   assert.equal(live.ledger.history.count, log.length)
   const perStep = (side) => (trimmedMean(turns.map((ms) => ms[side])) * 1e6) / SESSION.steps
-  return { ours: perStep('ours'), base: perStep('base') }
+  return { ours: perStep('ours'), published: perStep('published'), stored: perStep('stored') }
 }
 
 /** Folds `events` `passes` times over as one session. */
@@ -83,7 +92,15 @@ async function retainedKb(events, passes) {
 export function* liveFoldRows(generation, sessions) {
   const log = streamedLog(generation, SESSION)
   const samples = Array.from({ length: WARM_UP + roundsOf(sessions) }, () => followSession(log)).slice(WARM_UP)
-  yield [`Live fold against JSON.parse, on a log of ${generation}`, 0.1, 'ns/step', summarize(samples)]
+  const against = (side) => summarize(samples.map((sample) => ({ ours: sample.ours, base: sample[side] })))
+  yield [`Live fold against JSON.parse of the same events, on ${generation}`, 0.1, 'ns/step', against('published')]
+  if (samples[0].stored > 0)
+    yield [
+      'That fold against JSON.parse of the packed lines that hold those events',
+      undefined,
+      'ns/step',
+      against('stored'),
+    ]
 }
 
 export async function* growthRows() {

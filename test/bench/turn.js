@@ -22,46 +22,54 @@ const SHAPES = [
 /** dsh's own cost grows with the history, so the 200 turns that fill the archive are as short as turns get. */
 const HISTORY = makeLog({ turns: 200, calls: 0 })
 
-/** The tools that the model is offered because of the bundle, and the event of each listener that the bundle adds. */
+/** What the bundle adds: the tools that the model is offered, the event of each listener, and each projection's key. */
 async function footprint() {
   const dsh = await start({ config: false })
   const session = await dsh.session()
   const listeners = () =>
     Object.entries(dsh.ctx.events._hooks).flatMap(([event, hooks]) => hooks.map((hook) => ({ event, hook })))
+  const projections = () => [...dsh.ctx.sessionProjections.registrations.keys()]
   await session.turn('Go on', ['Done'])
+  const stockProjections = projections()
   const stockHooks = new Set(listeners().map(({ hook }) => hook))
   await dsh.load()
   await session.turn('Go on', ['Done'])
   const added = listeners().filter(({ event, hook }) => !stockHooks.has(hook) && !event.startsWith('internal/'))
+  const keys = projections().filter((key) => !stockProjections.includes(key))
   const [stock, all] = session.sent().map(({ tools }) => tools)
   await dsh.dispose()
   return {
     tools: all.filter((tool) => !stock.some(({ name }) => name === tool.name)),
     events: added.map(({ event }) => event),
+    keys,
   }
 }
 
-/** A plugin that does nothing with its tools, and whose listeners only pass each event on. */
-function inertPlugin({ tools = [], events = [] }) {
+/** A plugin that does nothing with its tools, whose listeners only pass each event on, and whose projections never change. */
+function inertPlugin({ tools = [], events = [], keys = [] }) {
+  const same = (value) => value
+  const wire = { viewSchema: { parse: same }, view: same, summary: false }
+  const projection = { stateVersion: 1, stateSchema: { parse: same }, init: () => 0, apply: same, wire }
   const output = { schema: { type: 'string' }, render: () => [] }
   const passOn = (...args) => (typeof args.at(-1) === 'function' ? args.at(-1)() : undefined)
   return {
-    inject: ['tools'],
+    inject: ['tools', 'sessionProjections'],
     apply(ctx) {
       for (const tool of tools) ctx.tools.register({ ...tool, output, execute: async () => '' })
       for (const event of events) ctx.on(event, passOn)
+      for (const key of keys) ctx.sessionProjections.register({ ...projection, key })
     },
   }
 }
 
 /** `mount` holds the arguments of `ctx.plugin`, and `toolCount` is how many tools that must add. */
-const variantsOf = ({ tools, events }) => [
+const variantsOf = ({ tools, events, keys }) => [
   { name: 'stock', toolCount: 0 },
   { name: 'control', toolCount: 0 },
   { name: 'bundle', mount: [plugin, {}], toolCount: tools.length },
   { name: 'toolless', mount: [plugin, { introspect: { tools: false } }], toolCount: 0 },
   { name: 'tools', mount: [inertPlugin({ tools })], toolCount: tools.length },
-  { name: 'listeners', mount: [inertPlugin({ events })], toolCount: 0 },
+  { name: 'hooks', mount: [inertPlugin({ events, keys })], toolCount: 0 },
 ]
 
 /** Whatever ran just before changes a host's speed by a percent or two, so no order is fixed. */
@@ -181,7 +189,8 @@ export async function* turnRows() {
     yield row('the bundle against an inert plugin with its tools', TARGET, 'bundle', 'tools')
     yield row('the bundle with `introspect.tools: false` against stock', TARGET, 'toolless', 'stock')
     yield row('an inert plugin with those tools against stock', undefined, 'tools', 'stock')
-    yield row("an inert plugin with the bundle's listeners against stock", undefined, 'listeners', 'stock')
+    yield row("an inert plugin with the bundle's listeners and projection against stock", undefined, 'hooks', 'stock')
+    yield row('the bundle with `introspect.tools: false` against that inert plugin', undefined, 'toolless', 'hooks')
     const perStep = (name) => median(rounds.map((times) => times[name] - times.stock)) / (shape.replies.length + 1)
     costs.push([perStep('bundle'), perStep('toolless')].map((ms) => ms.toFixed(2)))
   }
