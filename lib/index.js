@@ -2541,7 +2541,7 @@ var GAP = String.raw`\s{0,20}`;
 var pemLine = (edge) => `-----${edge} [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
 var OUR_FORMS = [
   // DeepSeek's keys, and those of the many services that copy the form.
-  /(?<![A-Za-z0-9])sk-(?:[\da-f]{32}[\w-]*|(?=[\w-]{0,200}\d)(?:[a-z]+\d{0,2}-){0,2}\w{24}[\w-]*)/gi,
+  /(?<![A-Za-z0-9])sk-(?:[\da-f]{32}[\w-]*|(?=(?:[a-z]+\d{0,2}-){0,2}\w{24})(?=[\w-]{0,200}\d)[\w-]+)/gi,
   // Google, AWS, Alibaba Cloud, Tencent Cloud and Hugging Face.
   /\b(?:AIza[\w-]{35}|A[KS]IA[A-Z\d]{16}\b|LTAI[A-Za-z\d]{12,24}\b|AKID[A-Za-z\d]{32}\b|hf_[A-Za-z\d]{34}\b)/g,
   // A JWT.
@@ -2682,6 +2682,7 @@ var KnownValues = class {
     for (let start2 = 0; start2 <= text4.length - MIN_CHARS; start2++) {
       const lengths = this.#lengths.get(hashOfStart(text4, start2));
       if (!lengths) continue;
+      yield;
       for (const length of lengths) {
         const end = start2 + length;
         if (end > text4.length || !this.#values.has(text4.slice(start2, end))) continue;
@@ -2871,7 +2872,10 @@ function* secretsByLabel(text4) {
       value,
       after: rest.slice(offset + value.length)
     });
-    if (!isSecret) continue;
+    if (!isSecret) {
+      yield;
+      continue;
+    }
     const start2 = label.lastIndex + offset;
     label.lastIndex = start2 + (quoted2 ?? bareValue(text4, start2)).length;
     yield [start2, label.lastIndex];
@@ -2882,6 +2886,7 @@ function* secretsByLabel(text4) {
 var PIECE_CHARS = 16e3;
 var BEFORE_CHARS2 = 500;
 var AFTER_CHARS = 8e3;
+var STEPS_PER_PAUSE = 8;
 function* endOfValue(text4, from) {
   for (let at = from; at < text4.length; at += PIECE_CHARS) {
     const length = text4.slice(at, at + PIECE_CHARS).search(/[^!#-&(-[\]-_a-~]/);
@@ -2891,7 +2896,7 @@ function* endOfValue(text4, from) {
   return text4.length;
 }
 function* searchInPieces(text4, finders, visit) {
-  let start2 = 0;
+  let [start2, steps] = [0, 0];
   while (start2 < text4.length) {
     const from = Math.max(0, start2 - BEFORE_CHARS2);
     const to = Math.min(text4.length, start2 + PIECE_CHARS + AFTER_CHARS);
@@ -2899,7 +2904,10 @@ function* searchInPieces(text4, finders, visit) {
     const ranges = [];
     let next = start2 + PIECE_CHARS;
     for (const find of finders) {
-      for (const [first, last] of find(piece)) ranges.push([from + first, from + last]);
+      for (const range2 of find(piece)) {
+        if (range2) ranges.push([from + range2[0], from + range2[1]]);
+        if (++steps % STEPS_PER_PAUSE === 0) yield;
+      }
       yield;
     }
     const own = ranges.filter(([first]) => first >= start2 && first < next).sort((a, b) => a[0] - b[0]);

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import * as fc from 'fast-check'
+import { KnownValues } from '../../src/shared/secrets/known.ts'
+import { secretsByLabel } from '../../src/shared/secrets/labels.ts'
+import { searchInPieces } from '../../src/shared/secrets/pieces.ts'
 import { findSecrets, redactText as redact, SECRET_MARKER as GONE } from '../../src/shared/secrets/secrets.ts'
 import { LOOK_ALIKES, pem, SECRETS } from '../secrets/table.js'
 import { alphanumeric, deepseekKey, githubToken } from '../support/fake-secrets.js'
@@ -71,6 +74,18 @@ test('a long paste that repeats the start of a secret is searched to its end', a
   for (const start of ['eyJ-', 'sk-', `${pem('BEGIN')}\n`, '\\', ...labels]) {
     const cleaned = await redact(`${start.repeat(1_000_000 / start.length)}\n. ${deepseekKey()}`)
     assert.ok(cleaned.endsWith(`. ${GONE}`), start)
+  }
+})
+
+test('a search can be paused among labels, and among the starts of known values, that turn out to be no secret', () => {
+  const known = new KnownValues()
+  known.add('a1b2c3d4')
+  for (const [unit, finder] of [
+    ...['auth ', 'key:', 'pass|', '密码是'].map((label) => [label, secretsByLabel]),
+    ['a1b2c3 ', (text) => known.findIn(text)],
+  ]) {
+    const pauses = [...searchInPieces(unit.repeat(2000), [finder], assert.fail)].length
+    assert.ok(pauses >= 100, `${unit} ${pauses}`)
   }
 })
 

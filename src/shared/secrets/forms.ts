@@ -7,7 +7,7 @@ const pemLine = (edge: string): string => `-----${edge} [A-Z ]{0,30}PRIVATE KEY(
 
 const OUR_FORMS = [
   // DeepSeek's keys, and those of the many services that copy the form.
-  /(?<![A-Za-z0-9])sk-(?:[\da-f]{32}[\w-]*|(?=[\w-]{0,200}\d)(?:[a-z]+\d{0,2}-){0,2}\w{24}[\w-]*)/gi,
+  /(?<![A-Za-z0-9])sk-(?:[\da-f]{32}[\w-]*|(?=(?:[a-z]+\d{0,2}-){0,2}\w{24})(?=[\w-]{0,200}\d)[\w-]+)/gi,
   // Google, AWS, Alibaba Cloud, Tencent Cloud and Hugging Face.
   /\b(?:AIza[\w-]{35}|A[KS]IA[A-Z\d]{16}\b|LTAI[A-Za-z\d]{12,24}\b|AKID[A-Za-z\d]{32}\b|hf_[A-Za-z\d]{34}\b)/g,
   // A JWT.

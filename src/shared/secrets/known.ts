@@ -50,11 +50,12 @@ export class KnownValues {
     }
   }
 
-  *findIn(text: string): Generator<Range> {
+  *findIn(text: string): Generator<Range | undefined> {
     if (this.#values.size === 0) return
     for (let start = 0; start <= text.length - MIN_CHARS; start++) {
       const lengths = this.#lengths.get(hashOfStart(text, start))
       if (!lengths) continue
+      yield
       for (const length of lengths) {
         const end = start + length
         if (end > text.length || !this.#values.has(text.slice(start, end))) continue

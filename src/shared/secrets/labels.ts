@@ -69,7 +69,7 @@ function quotedValue(rest: string): { offset: number; value: string | undefined 
   return { offset, value: undefined }
 }
 
-export function* secretsByLabel(text: string): Generator<Range> {
+export function* secretsByLabel(text: string): Generator<Range | undefined> {
   const label = new RegExp(LABEL)
   for (let found = label.exec(text); found; found = label.exec(text)) {
     const { index, groups = {} } = found
@@ -88,7 +88,10 @@ export function* secretsByLabel(text: string): Generator<Range> {
       value,
       after: rest.slice(offset + value.length),
     })
-    if (!isSecret) continue
+    if (!isSecret) {
+      yield
+      continue
+    }
     const start = label.lastIndex + offset
     label.lastIndex = start + (quoted ?? bareValue(text, start)).length
     yield [start, label.lastIndex]

@@ -7,6 +7,9 @@ export const PIECE_CHARS = 16_000
 const BEFORE_CHARS = 500
 const AFTER_CHARS = 8000
 
+/** A piece may hold thousands of labels, and each takes some tens of microseconds to judge. */
+const STEPS_PER_PAUSE = 8
+
 /** Where the unbroken value that has reached `from` ends. */
 function* endOfValue(text: string, from: number): Work<number> {
   for (let at = from; at < text.length; at += PIECE_CHARS) {
@@ -19,7 +22,7 @@ function* endOfValue(text: string, from: number): Work<number> {
 
 /** Gives `visit` each range that a finder reports, in the order of their starts. Ranges may overlap. */
 export function* searchInPieces(text: string, finders: readonly Finder[], visit: (range: Range) => void): Work<void> {
-  let start = 0
+  let [start, steps] = [0, 0]
   while (start < text.length) {
     const from = Math.max(0, start - BEFORE_CHARS)
     const to = Math.min(text.length, start + PIECE_CHARS + AFTER_CHARS)
@@ -27,7 +30,10 @@ export function* searchInPieces(text: string, finders: readonly Finder[], visit:
     const ranges: Range[] = []
     let next = start + PIECE_CHARS
     for (const find of finders) {
-      for (const [first, last] of find(piece)) ranges.push([from + first, from + last])
+      for (const range of find(piece)) {
+        if (range) ranges.push([from + range[0], from + range[1]])
+        if (++steps % STEPS_PER_PAUSE === 0) yield
+      }
       yield
     }
     const own = ranges.filter(([first]) => first >= start && first < next).sort((a, b) => a[0] - b[0])

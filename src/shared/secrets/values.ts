@@ -2,8 +2,8 @@
 
 export type Range = readonly [start: number, end: number]
 
-/** Finds secrets in a text of bounded length. */
-export type Finder = (text: string) => Iterable<Range>
+/** Finds secrets in a text of bounded length. It gives undefined after work that found none, so that it can be paused there. */
+export type Finder = (text: string) => Iterable<Range | undefined>
 
 const anyOf =
   (...patterns: RegExp[]) =>
