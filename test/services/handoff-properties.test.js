@@ -19,6 +19,8 @@ class Story {
   /** The person's messages, and the notes that the server has accepted. */
   messages = []
   notes = []
+  /** For each message, how many successors had been started, or were being started, when it was sent. */
+  startedBefore = []
   /** How often the person has asked for one more successor while they knew of all the others. */
   asked = 0
   #known = 0
@@ -33,9 +35,24 @@ class Story {
     this.dsh.llm.script('aux', ...Array.from({ length: 100 }, () => held))
   }
 
-  say(...replies) {
+  #nextMessage() {
+    const { to = [], pending } = this.record() ?? {}
+    this.startedBefore.push(to.length + (pending ? 1 : 0))
     this.messages.push(`Message ${this.messages.length}.`)
-    this.main.prompt(this.messages.at(-1), replies.length > 0 ? replies : ['Noted.'])
+    return this.messages.at(-1)
+  }
+
+  say(...replies) {
+    this.main.prompt(this.#nextMessage(), replies.length > 0 ? replies : ['Noted.'])
+  }
+
+  /** The person sends a second message into the turn that crosses. */
+  sayAndAmend() {
+    const amend = () => {
+      this.main.agent.steer(this.dsh.message([{ type: 'text', text: this.#nextMessage() }], { kind: 'user' }))
+      return work(THRESHOLD)
+    }
+    this.say(amend, 'Noted.')
   }
 
   answer(reply) {
@@ -125,6 +142,11 @@ const STEPS = {
   'a turn that crosses early': (story) => story.say(work(THRESHOLD), 'More is left.'),
   'a turn that crosses and goes on': (story) => story.say(work(THRESHOLD), ...works(7), 'All done.'),
   'a message': (story) => story.say(),
+  'a turn with a remark': (story) => story.sayAndAmend(),
+  'a message, and the summary arrives': (story) => {
+    story.say()
+    story.answer(NOTES)
+  },
   'the summary arrives': (story) => story.answer(NOTES),
   'the summary fails': (story) => story.answer({ status: 401 }),
   'the next successor overflows': (story) => story.dsh.llm.script('any', overflow()),
@@ -143,7 +165,12 @@ const STEPS = {
   'start, confirmed': (story) => story.confirmAnother(),
   'start in a second tab': (story) => story.send('handoff-send-draft'),
 }
-const COMMON = ['a turn that crosses', 'a turn that crosses and goes on', 'the summary arrives']
+const COMMON = [
+  'a turn that crosses',
+  'a turn that crosses and goes on',
+  'the summary arrives',
+  'a message, and the summary arrives',
+]
 
 /** How far dsh gets before the next step, so that steps land inside turns and inside each stage of a handoff. */
 const PAUSES = {
@@ -181,6 +208,21 @@ function checkWrapUps(story) {
   return wrapUps.length
 }
 
+/** Every message runs once. It is in each brief, shorter ones too, of a successor that started after it was sent or had run. */
+function checkMessages(story, briefs) {
+  assert.deepEqual(story.logged().toSorted(), story.messages.toSorted())
+  const turns = story.main.events('turn/start')
+  for (const [index, { turn, brief }] of story.record().to.entries()) {
+    const end = turns.find(({ data }) => data.turn > turn)?.seq ?? Infinity
+    const run = story.main.events('user/message').filter(({ seq, data }) => seq < end && data.source.kind === 'user')
+    const sent = story.messages.filter((_, at) => story.startedBefore[at] <= index)
+    for (const text of briefs.find((ofOne) => ofOne.includes(brief))) {
+      for (const message of [...sent, ...run.map(({ data }) => textOf(data))])
+        assert.ok(text.includes(message), `a brief lacks ${message}`)
+    }
+  }
+}
+
 test('in any order of events there are never two successors unasked, and no message or note is lost', async (t) => {
   t.mock.method(console, 'error', () => {})
   let notices = 0
@@ -205,15 +247,7 @@ test('in any order of events there are never two successors unasked, and no mess
       assert.ok(briefs.every((ofOne) => ofOne.length <= 4 && to.some(({ brief }) => ofOne.includes(brief))))
       assert.equal(pending, undefined)
       notices += checkWrapUps(story)
-      assert.deepEqual(story.logged(), story.messages)
-      const turns = story.main.events('turn/start')
-      for (const { turn, brief } of to) {
-        const end = turns.find(({ data }) => data.turn > turn)?.seq ?? Infinity
-        const before = story.main
-          .events('user/message')
-          .filter(({ seq, data }) => seq < end && data.source.kind === 'user')
-        for (const { data } of before) assert.ok(brief.includes(textOf(data)), `a brief lacks ${textOf(data)}`)
-      }
+      checkMessages(story, briefs)
       for (const note of story.notes) assert.ok([...briefs, draft?.notes].join().includes(note), `${note} is lost`)
       assert.match(await story.pacer(), /(?:No errors\.|errors.*:(?:\n.*: The first request of .*)+)$/i)
     } finally {
