@@ -2597,7 +2597,7 @@ var isPlaceholder = anyOf(
 );
 var isPath = (value) => /^(?:(?:\.{1,2}|~|[A-Za-z]:|[a-z]{2,10}:\/)\/|[A-Za-z]:\\|(?:[\w.-]+\/)+[\w-]*\.[a-z]\w{0,4}$)/.test(value) || /^\/(?:Users|home|root|tmp|var|run|private|etc|opt|usr|mnt)\//.test(value) || /^[\w.-]+\.(?:pem|key|json|ya?ml|txt|env|p12|jks|[jt]sx?|py|go|html|vue|md)(?::\d+)*$/.test(value) || /^\/[\w.@ /-]+$/.test(value) && !value.split("/").some((part) => part.length >= 12 && isRandom(part));
 var isTerm = anyOf(
-  /^(?:(?:base|sha|md|aes|rsa|utf|sm|ed|[hre]s|oauth|argon|pbkdf|u?int|uuid_?v?)-?\d{1,5}|[bs]crypt)[a-z-]*$/i,
+  /^(?:hmac-?)?(?:(?:base|sha|md|aes|rsa|utf|sm|ed|[hre]s|oauth|argon|pbkdf|u?int|uuid_?v?)-?\d{1,5}|[bs]crypt)[a-z-]*$/i,
   /^\d+(?:-\d+)?-?(?:bit|byte|char|digit)[a-z-]*$|^\d{1,2}[-~]\d{1,3}$|^\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?$/i,
   /^[a-z_]+(?::[\w,.]+)?(?:\|[a-z_]+(?::[^|]+)?)+$|^(?:min|max|size|between):\d[\d,]*$/,
   /^scram-sha-\d+$|^[a-z\d]{2,10}-(?:protected|based|encoded|encrypted|only)$|^(?:string|text|boolean|number)$/i,
@@ -2754,6 +2754,7 @@ function isProgramVariable({ before, link: link2, between, value, after }) {
   if (link2 !== "sign" || !/^[A-Za-z_]\w*$/.test(value)) return false;
   if (/(?:\b(?:this|self)\.|->|\b(?:const|let|var|val|final|String) )$/.test(before) || between.includes(":="))
     return true;
+  if (between === ": " && after.startsWith(" = ")) return true;
   const inStatement = between === " = " || /^(?:[,;)]|\s*\})/.test(after) || before.endsWith(".");
   return inStatement && (isCompoundName(value) || /^(?:pass(?:word)?|pwd?|secret|token)\d$/.test(value));
 }
@@ -2773,7 +2774,7 @@ function isFirmLink({ before, name: name3, link: link2, between, quoted: quoted2
   if (link2 === "aside" || link2 === "literal") return false;
   if (link2 === "none" && isIdentifier(value)) return false;
   if (link2 === "words") return between !== " to " || /\b(?:set|reset|changed?) (?:\w+ ){0,3}$/i.test(before);
-  if (link2 === "space" || link2 === "none") return /^(?:--|requirepass$|密[码碼]$|口令$)/.test(name3);
+  if (link2 === "space" || link2 === "none") return /^(?:--|-\w*pass(?:word)?$|requirepass$|密[码碼]$|口令$)/i.test(name3);
   return link2 !== "nextLine" || /^(?:password|密码)$/i.test(name3);
 }
 function looksLikeSecret({ kind }, found) {
@@ -2813,12 +2814,12 @@ var LINKS = {
   cell: String.raw`${NAME_END} {0,20}\|(?!\|) {0,20}`,
   nextLine: String.raw`${NAME_END}[:：]\r?\n`,
   // A string that is a fallback, or that is given a prefix or a type: `|| '…'`, `= b"…"`, `= String::from("…")`.
-  literal: String.raw`${NAME_END}\)? ?(?:(?:\|\||\?\?|\bor) ?|:?= ?(?:[bfru]|(?:String::from|new String|Secret\w{0,6}|Buffer\.from|\[\]byte)\())(?=${QUOTE})`,
+  literal: String.raw`${NAME_END}\)? ?(?:(?:\|\||\?\?|\bor) ?|:?= ?(?:[bfruL@]|(?:String::from|new String|Secret\w{0,6}|Buffer\.from|\[\]byte)\())(?=${QUOTE})`,
   // The first is the shell's default value, `${NAME:-…}`.
   sign: String.raw`(?<=\$\{\w{1,60}):-|${NAME_END}${SPACE}(?::=|\?=|=>|=(?!=)|＝|[:：](?!:)(?:\*\*(?= ))?)${SPACE}`,
   words: String.raw`${NAME_END}(?:(?: (?:for|to|of|on)(?: [\w@.-]{1,30}){1,3}?)? (?:is|was)(?! [a-z]{3,10}ed for )(?: now)?:? | to | ?(?:[就都还也]?是|[改设换]?置?[为成])[:：]? ?)`,
   // A few words of Chinese that end in a verb; a dash or an arrow; `'s`; or whose it is, as in `for root@db: `.
-  aside: String.raw`[\u4e00-\u9fff]{1,6}[是为成了用][:：]? ?| (?:-|->|→) |['’]s |(?: (?:is|was) [a-z]{3,10}ed)? (?:for|of) [\w@.' -]{1,40}: `,
+  aside: String.raw` ?[\u4e00-\u9fff]{1,6}(?:[是为成了用][:：]?|[:：]) ?| (?:-|->|→) |['’]s |(?: (?:is|was) [a-z]{3,10}ed)? (?:for|of) [\w@.' -]{1,40}: `,
   space: String.raw`${NAME_END}[ \t]{1,20}`,
   // Chinese needs nothing at all between the two.
   none: "(?<=[^ -~])(?=[!-~“「])"
@@ -2955,9 +2956,43 @@ var PLACES = [
   option("sqlcmd", "-P ?"),
   option("docker login", "-p "),
   option("redis-cli", "-a "),
+  option("ldap", "-w "),
+  option("mosquitto_", "-P "),
+  option("ipmitool", "-P "),
+  option("az login", "-p "),
+  option("gh secret set", "(?:-b|--body)[ =]"),
+  [
+    " -p",
+    argumentAfter(String.raw`\b(?:(?:un)?zip (?:[^\n|;&]{0,200}? )?-P |(?:7z[az]?|(?:un)?rar) [^\n|;&]{0,200}? -p)`)
+  ],
+  ["pass:", argumentAfter(" -pass(?:in|out)? pass:")],
+  ["smbclient", argumentAfter(String.raw`\bsmbclient [^\n|;&]{0,200}?-U ["']?[\w.\\/-]{1,60}%`)],
+  ["htpasswd", argumentAfter(String.raw`\bhtpasswd -[a-zA-Z]{0,3}b[a-mo-zA-Z]{0,3} [^\s-]\S{0,200} ${USER} `)],
+  ["rabbitmqctl", argumentAfter(String.raw`\brabbitmqctl (?:add_user|change_password) ${USER} `)],
+  ["securestring", /ConvertTo-SecureString (?:-String )?["']([^"'\n]{4,200})["'] -AsPlainText/dgi],
+  // Oracle's `user/password@service`, a line of `.pgpass`, and settings of Redis, OpenLDAP and keepalived.
+  [
+    "sqlplus|pdp |jdbc:",
+    /(?:\b(?:sqlplus|expdp|impdp)(?: -\w{1,10})* |jdbc:oracle:thin:)\w{1,40}\/([^\s@"'`]{3,200})/dg
+  ],
+  [":543\\d:", /^[\w.*-]{1,100}:543\d:[\w*-]{1,63}:[\w.@*-]{1,63}:(\S{4,200})$/dgm],
+  ["auth|pw\\b", /^[ \t]{0,20}(?:masterauth|rootpw|bindpw|auth_pass)[ \t]{1,20}"?([^\s"]{4,200})"?$/dgm],
   ["chpasswd", /\becho ["']?[\w.-]{1,40}:([^\s"'|]{3,200})["']? ?\| ?(?:sudo )?chpasswd/dg],
   // A user's name and a password as two arguments.
-  [String.raw`login\(|auth=?\(`, /(?:\.login|auth=?)\(["'][^\s"']{1,100}["'], ?["']([^\s"']{4,200})["']\)/dgi],
+  [
+    String.raw`login\(|auth|credential`,
+    /(?:\.login|auth=?|authentication(?:token)?|credentials?)\(["'][^\s"']{1,100}["'], ?["']([^\s"']{4,200})["'](?:\)|\.toCharArray)/dgi
+  ],
+  // The key that signs a token or a message, and what a browser test types into a password field.
+  [
+    "jwt\\.|createHmac",
+    /(?:\bjwt\.(?:sign|verify|encode|decode)|createHmac)\((?:[\w.'"]{1,60}|\{[^{}\n]{0,200}\}), ?["']([^\s"']{8,200})["']/dg
+  ],
+  [
+    "password",
+    /password["'\]]{1,3}(?:\)\.(?:type|fill|send_?keys)\(|(?<=\.(?:fill|type)\([^()\n]{1,80}), ?)["']([^\s"']{6,200})["']\)/dgi
+  ],
+  ["pin\\b", /\bPIN(?: code)?(?: is |[:=：] ?|码?[是为] ?|码[:：]? ?)(\d{4,8})(?![\w-]|\.\d)/dg],
   ["sshpass", argumentAfter(String.raw`\bsshpass -p ?`)],
   ["sudo -S", /\becho ["']?([^\s"'|]{3,200})["']? ?\| ?sudo -S/dg],
   ["pass", /\b(?:with|encrypted|login) password '([^'\n]{1,200})'/dgi],
@@ -2972,6 +3007,7 @@ var PLACES = [
     "cred|auth|login|账[号密户]",
     String.raw`(?:creds|credentials?|auth|login|账[号密户])(?:[:=：] ?| )${USER} ?[/:] ?${PASSWORD}`
   ),
+  likely("(?:root|admin)(?:，| / )", String.raw`(?<![\w/.-])(?:root|admin)(?:，| / )${PASSWORD}`),
   likely("credential", String.raw`credential["']?[:=] ?${PASSWORD}`),
   likely("(?:log|sign) ?in ", String.raw`\b(?:log|sign) ?in (?:with|as) ${USER} (?:and|with|/) ${PASSWORD}`),
   likely(" -p ", String.raw`(?<!\S)(?:-u|--user(?:name)?) ${USER} -p ${PASSWORD}`),
@@ -2981,7 +3017,13 @@ var PLACES = [
     "password",
     String.raw`(?<![!-~])${PASSWORD}["'\`]? (?:as|is) (?:the|my|your) (?:\w{1,12} )?password\b(?! [a-z]{4})`
   ),
-  likely("password", String.raw`name="[\w.]{0,40}password">${PASSWORD}<`)
+  likely("password", String.raw`name="[\w.]{0,40}password">${PASSWORD}<`),
+  // A word that has all that a password policy asks for, in a sentence that speaks of a password.
+  [
+    "password|密码",
+    /(?<![!-~])(?=[\w!@#$%^&*]{8})([\w!@#$%^&*]{8,40})(?![!-+/-~-]|\.\w)(?:(?<=(?:\bpassword\b|密码).{1,100})|(?=.{0,60}(?:\bpassword\b|密码)))/dg,
+    (value) => [/[a-z]/, /[A-Z]/, /\d/, /\w[!@#$%^&*]+\w/].every((kind) => kind.test(value))
+  ]
 ];
 var HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, "i"), pattern, accepts }));
 var PLACE_HINTS = [...new Set(PLACES.map(([hint]) => hint))].join("|");
@@ -2991,6 +3033,7 @@ function* secretsByPlace(text4) {
     for (const { 1: value = "", indices } of text4.matchAll(pattern)) {
       if (indices?.[1] && !isMention(value.slice(0, 200)) && (accepts?.(value) ?? true)) yield indices[1];
     }
+    yield;
   }
 }
 

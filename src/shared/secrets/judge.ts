@@ -51,6 +51,8 @@ function isProgramVariable({ before, link, between, value, after }: Labelled): b
   if (link !== 'sign' || !/^[A-Za-z_]\w*$/.test(value)) return false
   if (/(?:\b(?:this|self)\.|->|\b(?:const|let|var|val|final|String) )$/.test(before) || between.includes(':='))
     return true
+  // A type between a parameter and its default value.
+  if (between === ': ' && after.startsWith(' = ')) return true
   const inStatement = between === ' = ' || /^(?:[,;)]|\s*\})/.test(after) || before.endsWith('.')
   return inStatement && (isCompoundName(value) || /^(?:pass(?:word)?|pwd?|secret|token)\d$/.test(value))
 }
@@ -76,7 +78,7 @@ function isFirmLink({ before, name, link, between, quoted, value, after }: Label
   if (link === 'aside' || link === 'literal') return false
   if (link === 'none' && isIdentifier(value)) return false
   if (link === 'words') return between !== ' to ' || /\b(?:set|reset|changed?) (?:\w+ ){0,3}$/i.test(before)
-  if (link === 'space' || link === 'none') return /^(?:--|requirepass$|密[码碼]$|口令$)/.test(name)
+  if (link === 'space' || link === 'none') return /^(?:--|-\w*pass(?:word)?$|requirepass$|密[码碼]$|口令$)/i.test(name)
   return link !== 'nextLine' || /^(?:password|密码)$/i.test(name)
 }
 

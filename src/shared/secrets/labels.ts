@@ -18,12 +18,12 @@ const LINKS: Record<Link, string> = {
   cell: String.raw`${NAME_END} {0,20}\|(?!\|) {0,20}`,
   nextLine: String.raw`${NAME_END}[:：]\r?\n`,
   // A string that is a fallback, or that is given a prefix or a type: `|| '…'`, `= b"…"`, `= String::from("…")`.
-  literal: String.raw`${NAME_END}\)? ?(?:(?:\|\||\?\?|\bor) ?|:?= ?(?:[bfru]|(?:String::from|new String|Secret\w{0,6}|Buffer\.from|\[\]byte)\())(?=${QUOTE})`,
+  literal: String.raw`${NAME_END}\)? ?(?:(?:\|\||\?\?|\bor) ?|:?= ?(?:[bfruL@]|(?:String::from|new String|Secret\w{0,6}|Buffer\.from|\[\]byte)\())(?=${QUOTE})`,
   // The first is the shell's default value, `${NAME:-…}`.
   sign: String.raw`(?<=\$\{\w{1,60}):-|${NAME_END}${SPACE}(?::=|\?=|=>|=(?!=)|＝|[:：](?!:)(?:\*\*(?= ))?)${SPACE}`,
   words: String.raw`${NAME_END}(?:(?: (?:for|to|of|on)(?: [\w@.-]{1,30}){1,3}?)? (?:is|was)(?! [a-z]{3,10}ed for )(?: now)?:? | to | ?(?:[就都还也]?是|[改设换]?置?[为成])[:：]? ?)`,
   // A few words of Chinese that end in a verb; a dash or an arrow; `'s`; or whose it is, as in `for root@db: `.
-  aside: String.raw`[\u4e00-\u9fff]{1,6}[是为成了用][:：]? ?| (?:-|->|→) |['’]s |(?: (?:is|was) [a-z]{3,10}ed)? (?:for|of) [\w@.' -]{1,40}: `,
+  aside: String.raw` ?[\u4e00-\u9fff]{1,6}(?:[是为成了用][:：]?|[:：]) ?| (?:-|->|→) |['’]s |(?: (?:is|was) [a-z]{3,10}ed)? (?:for|of) [\w@.' -]{1,40}: `,
   space: String.raw`${NAME_END}[ \t]{1,20}`,
   // Chinese needs nothing at all between the two.
   none: '(?<=[^ -~])(?=[!-~“「])',

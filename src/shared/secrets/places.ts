@@ -44,9 +44,43 @@ const PLACES: Place[] = [
   option('sqlcmd', '-P ?'),
   option('docker login', '-p '),
   option('redis-cli', '-a '),
+  option('ldap', '-w '),
+  option('mosquitto_', '-P '),
+  option('ipmitool', '-P '),
+  option('az login', '-p '),
+  option('gh secret set', '(?:-b|--body)[ =]'),
+  [
+    ' -p',
+    argumentAfter(String.raw`\b(?:(?:un)?zip (?:[^\n|;&]{0,200}? )?-P |(?:7z[az]?|(?:un)?rar) [^\n|;&]{0,200}? -p)`),
+  ],
+  ['pass:', argumentAfter(' -pass(?:in|out)? pass:')],
+  ['smbclient', argumentAfter(String.raw`\bsmbclient [^\n|;&]{0,200}?-U ["']?[\w.\\/-]{1,60}%`)],
+  ['htpasswd', argumentAfter(String.raw`\bhtpasswd -[a-zA-Z]{0,3}b[a-mo-zA-Z]{0,3} [^\s-]\S{0,200} ${USER} `)],
+  ['rabbitmqctl', argumentAfter(String.raw`\brabbitmqctl (?:add_user|change_password) ${USER} `)],
+  ['securestring', /ConvertTo-SecureString (?:-String )?["']([^"'\n]{4,200})["'] -AsPlainText/dgi],
+  // Oracle's `user/password@service`, a line of `.pgpass`, and settings of Redis, OpenLDAP and keepalived.
+  [
+    'sqlplus|pdp |jdbc:',
+    /(?:\b(?:sqlplus|expdp|impdp)(?: -\w{1,10})* |jdbc:oracle:thin:)\w{1,40}\/([^\s@"'`]{3,200})/dg,
+  ],
+  [':543\\d:', /^[\w.*-]{1,100}:543\d:[\w*-]{1,63}:[\w.@*-]{1,63}:(\S{4,200})$/dgm],
+  ['auth|pw\\b', /^[ \t]{0,20}(?:masterauth|rootpw|bindpw|auth_pass)[ \t]{1,20}"?([^\s"]{4,200})"?$/dgm],
   ['chpasswd', /\becho ["']?[\w.-]{1,40}:([^\s"'|]{3,200})["']? ?\| ?(?:sudo )?chpasswd/dg],
   // A user's name and a password as two arguments.
-  [String.raw`login\(|auth=?\(`, /(?:\.login|auth=?)\(["'][^\s"']{1,100}["'], ?["']([^\s"']{4,200})["']\)/dgi],
+  [
+    String.raw`login\(|auth|credential`,
+    /(?:\.login|auth=?|authentication(?:token)?|credentials?)\(["'][^\s"']{1,100}["'], ?["']([^\s"']{4,200})["'](?:\)|\.toCharArray)/dgi,
+  ],
+  // The key that signs a token or a message, and what a browser test types into a password field.
+  [
+    'jwt\\.|createHmac',
+    /(?:\bjwt\.(?:sign|verify|encode|decode)|createHmac)\((?:[\w.'"]{1,60}|\{[^{}\n]{0,200}\}), ?["']([^\s"']{8,200})["']/dg,
+  ],
+  [
+    'password',
+    /password["'\]]{1,3}(?:\)\.(?:type|fill|send_?keys)\(|(?<=\.(?:fill|type)\([^()\n]{1,80}), ?)["']([^\s"']{6,200})["']\)/dgi,
+  ],
+  ['pin\\b', /\bPIN(?: code)?(?: is |[:=：] ?|码?[是为] ?|码[:：]? ?)(\d{4,8})(?![\w-]|\.\d)/dg],
   ['sshpass', argumentAfter(String.raw`\bsshpass -p ?`)],
   ['sudo -S', /\becho ["']?([^\s"'|]{3,200})["']? ?\| ?sudo -S/dg],
   ['pass', /\b(?:with|encrypted|login) password '([^'\n]{1,200})'/dgi],
@@ -62,6 +96,7 @@ const PLACES: Place[] = [
     'cred|auth|login|账[号密户]',
     String.raw`(?:creds|credentials?|auth|login|账[号密户])(?:[:=：] ?| )${USER} ?[/:] ?${PASSWORD}`,
   ),
+  likely('(?:root|admin)(?:，| / )', String.raw`(?<![\w/.-])(?:root|admin)(?:，| / )${PASSWORD}`),
   likely('credential', String.raw`credential["']?[:=] ?${PASSWORD}`),
   likely('(?:log|sign) ?in ', String.raw`\b(?:log|sign) ?in (?:with|as) ${USER} (?:and|with|/) ${PASSWORD}`),
   likely(' -p ', String.raw`(?<!\S)(?:-u|--user(?:name)?) ${USER} -p ${PASSWORD}`),
@@ -72,6 +107,12 @@ const PLACES: Place[] = [
     String.raw`(?<![!-~])${PASSWORD}["'\`]? (?:as|is) (?:the|my|your) (?:\w{1,12} )?password\b(?! [a-z]{4})`,
   ),
   likely('password', String.raw`name="[\w.]{0,40}password">${PASSWORD}<`),
+  // A word that has all that a password policy asks for, in a sentence that speaks of a password.
+  [
+    'password|密码',
+    /(?<![!-~])(?=[\w!@#$%^&*]{8})([\w!@#$%^&*]{8,40})(?![!-+/-~-]|\.\w)(?:(?<=(?:\bpassword\b|密码).{1,100})|(?=.{0,60}(?:\bpassword\b|密码)))/dg,
+    (value) => [/[a-z]/, /[A-Z]/, /\d/, /\w[!@#$%^&*]+\w/].every((kind) => kind.test(value)),
+  ],
 ]
 
 const HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, 'i'), pattern, accepts }))
@@ -79,11 +120,12 @@ const HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint
 /** A text that holds none of these has no secret in any of the places. */
 export const PLACE_HINTS = [...new Set(PLACES.map(([hint]) => hint))].join('|')
 
-export function* secretsByPlace(text: string): Generator<Range> {
+export function* secretsByPlace(text: string): Generator<Range | undefined> {
   for (const { hint, pattern, accepts } of HINTED) {
     if (!hint.test(text)) continue
     for (const { 1: value = '', indices } of text.matchAll(pattern)) {
       if (indices?.[1] && !isMention(value.slice(0, 200)) && (accepts?.(value) ?? true)) yield indices[1]
     }
+    yield
   }
 }

@@ -33,7 +33,7 @@ const isPath = (value: string): boolean =>
 
 /** How a secret is encoded, how long it is, what type it has or what a form demands of it; or a package's version. */
 const isTerm = anyOf(
-  /^(?:(?:base|sha|md|aes|rsa|utf|sm|ed|[hre]s|oauth|argon|pbkdf|u?int|uuid_?v?)-?\d{1,5}|[bs]crypt)[a-z-]*$/i,
+  /^(?:hmac-?)?(?:(?:base|sha|md|aes|rsa|utf|sm|ed|[hre]s|oauth|argon|pbkdf|u?int|uuid_?v?)-?\d{1,5}|[bs]crypt)[a-z-]*$/i,
   /^\d+(?:-\d+)?-?(?:bit|byte|char|digit)[a-z-]*$|^\d{1,2}[-~]\d{1,3}$|^\d{4}-\d\d-\d\d(?:T[\d:.Z+-]*)?$/i,
   /^[a-z_]+(?::[\w,.]+)?(?:\|[a-z_]+(?::[^|]+)?)+$|^(?:min|max|size|between):\d[\d,]*$/,
   /^scram-sha-\d+$|^[a-z\d]{2,10}-(?:protected|based|encoded|encrypted|only)$|^(?:string|text|boolean|number)$/i,
