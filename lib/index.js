@@ -1,7 +1,7 @@
 // package.json
 var package_default = {
   name: "dsh-pacer",
-  version: "0.1.0",
+  version: "0.2.0",
   description: "Time reports, approval-wait notices and lossless handoffs for long DeepSeek Harness sessions",
   keywords: [
     "deepseek-harness",
