@@ -7589,10 +7589,8 @@ function hasRunningChild(ctx, parent) {
   if (localChildrenAtWork(ctx, parent).length > 0 || childrenElsewhere(parent).length > 0) return true;
   return !sessionOf(parent.session).isSubagent && (ctx.get("subagents")?.capacityOf?.(parent).running ?? 0) > 0;
 }
-function labelOf2(child) {
-  const descriptor = sessionOf(child.session).events().findLast(({ type }) => type === "subagent/descriptor");
-  return asText(descriptor?.data.label);
-}
+var labelIn = (events) => asText(events.findLast(({ type }) => type === "subagent/descriptor")?.data.label);
+var labelOf2 = (child) => labelIn(sessionOf(child.session).events());
 function describe2(child) {
   const session = sessionOf(child.session);
   const task = session.events().find(({ type, seq }) => type === "user/message" && seq >= session.forkPoint);
@@ -8429,21 +8427,26 @@ function programPorts(ctx, files) {
 // src/shared/host/session-list.ts
 function sessionListPorts(ctx) {
   const storedTitles = /* @__PURE__ */ new Map();
+  async function readTitle(id, isSubagent) {
+    const query = required(ctx, "sessionQuery");
+    return (isSubagent ? labelIn((await query.readSession(id)).events) : (await query.readTitle(id))?.title) || null;
+  }
   return {
     isArchived: (id) => ctx.get("workspaceRegistry")?.archivedSessionIds.includes(id) ?? false,
     async subagentsOf({ id }) {
       const children = await ctx.get("sessionQuery")?.filterSessions([{ kind: "parent", values: [id] }]) ?? [];
       return children.filter(({ header }) => header.origin === "subagent").map(({ header }) => header.id);
     },
-    async titleOf(id) {
+    async titleOf(id, isSubagent = false) {
       const live2 = ctx.get("sessions")?.get(id);
       if (live2) {
         storedTitles.delete(id);
-        return { title: ctx.get("sessionTitle")?.get(live2)?.title ?? null };
+        const session = sessionOf(live2);
+        const title = session.isSubagent ? labelIn(session.events()) : ctx.get("sessionTitle")?.get(live2)?.title;
+        return { title: title || null };
       }
       try {
-        if (!storedTitles.has(id))
-          storedTitles.set(id, (await required(ctx, "sessionQuery").readTitle(id))?.title ?? null);
+        if (!storedTitles.has(id)) storedTitles.set(id, await readTitle(id, isSubagent));
         return { title: storedTitles.get(id) ?? null };
       } catch (error) {
         const { code } = asObject(error);
@@ -12629,6 +12632,12 @@ function cautionsOf(context, session) {
   if (now.isBusy) cautions.push({ kind: "busy", text: OUTCOME.stillBusy });
   return cautions;
 }
+function onlyOffers(context, session) {
+  const { record: record2 } = context.machine.stateOf(session.id);
+  const agent = context.host.agentOf(session);
+  if (agent) return offerCause(record2, situationOf(context, agent, record2)) !== void 0;
+  return context.config().handoff.confirm || record2.draft !== void 0 || record2.to.length > 0;
+}
 function revisionOf({ machine, host }, sessionId2) {
   const state = machine.stateOf(sessionId2);
   const session = host.liveSession(sessionId2);
@@ -12653,6 +12662,7 @@ function plainView(context, session) {
     countedFrom: startOf(record2, config),
     spent: isSpent(record2, config),
     dryRun: config.dryRun,
+    onlyOffers: onlyOffers(context, session),
     offer: record2.queued ? null : offer,
     pass: attempt ? attempt.successorId === void 0 ? "writing" : "starting" : null,
     queued: record2.queued !== void 0,
@@ -12667,7 +12677,7 @@ function plainView(context, session) {
   };
 }
 async function linked({ host }, link2) {
-  const found = await host.titleOf(link2.sessionId).catch(() => ({ title: null }));
+  const found = await host.titleOf(link2.sessionId, link2.subagent !== null).catch(() => ({ title: null }));
   if (typeof found === "string") return { ...link2, title: null, state: found };
   return { ...link2, ...found, state: host.isArchived(link2.sessionId) ? "archived" : "available" };
 }

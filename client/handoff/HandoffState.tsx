@@ -1,6 +1,5 @@
 import type { Bilingual, HandoffView } from '../../src/shared/wire.ts'
 import { type Translate, useApp } from '../app.ts'
-import { useStore } from '../data/store.ts'
 import { Button } from '../host/primitives.ts'
 import { formatTime, formatTokens, pick } from '../ui/format.ts'
 import { Meter } from '../ui/Meter.tsx'
@@ -18,10 +17,8 @@ export function progressText(t: Translate, { progress, countedFrom }: HandoffVie
 
 /** How near the session is to its threshold, and what happens there. */
 export function Progress({ view }: { view: HandoffView }) {
-  const { t, server } = useApp()
-  const { progress, spent, dryRun, blocked, notes } = view
-  const asksFirst = useStore(server.status).data?.summary?.handoff.confirm
-  const onlyOffers = asksFirst || view.hasDraft || view.successors.length > 0
+  const { t } = useApp()
+  const { progress, spent, dryRun, blocked, notes, onlyOffers } = view
   const isArmed = progress && progress.used < progress.armedAt && !spent && !dryRun && !blocked
   return (
     <div className="pacer-stacked">

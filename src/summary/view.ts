@@ -9,6 +9,7 @@ import {
   goalCanMove,
   isStranded,
   leavesPlanMode,
+  offerCause,
   type Situation,
   unattendedHandoffs,
   unattendedLimit,
@@ -38,6 +39,14 @@ export function cautionsOf(context: HandoffContext, session: Session): Caution[]
   if (goal && goal.phase !== 'complete') cautions.push(goalCaution(goal, now))
   if (now.isBusy) cautions.push({ kind: 'busy', text: OUTCOME.stillBusy })
   return cautions
+}
+
+/** Before dsh loads the session, only the causes in the config and the record are known. */
+function onlyOffers(context: HandoffContext, session: Session): boolean {
+  const { record } = context.machine.stateOf(session.id)
+  const agent = context.host.agentOf(session)
+  if (agent) return offerCause(record, situationOf(context, agent, record)) !== undefined
+  return context.config().handoff.confirm || record.draft !== undefined || record.to.length > 0
 }
 
 /** It also covers what changes the view and leaves no mark in the state: dsh loading the session, its goal, an archiving. */
@@ -73,6 +82,7 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
     countedFrom: startOf(record, config),
     spent: isSpent(record, config),
     dryRun: config.dryRun,
+    onlyOffers: onlyOffers(context, session),
     offer: record.queued ? null : offer,
     pass: attempt ? (attempt.successorId === undefined ? 'writing' : 'starting') : null,
     queued: record.queued !== undefined,
@@ -89,7 +99,7 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
 
 async function linked({ host }: HandoffContext, link: SessionLink): Promise<LinkedSession> {
   // Any other failure, such as a missing service, costs the link only its title.
-  const found = await host.titleOf(link.sessionId).catch(() => ({ title: null }))
+  const found = await host.titleOf(link.sessionId, link.subagent !== null).catch(() => ({ title: null }))
   if (typeof found === 'string') return { ...link, title: null, state: found }
   return { ...link, ...found, state: host.isArchived(link.sessionId) ? 'archived' : 'available' }
 }

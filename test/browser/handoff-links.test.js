@@ -5,6 +5,7 @@ import { dirname } from 'node:path'
 import { test } from 'node:test'
 import { onBothHosts } from '../rig/both-hosts.ts'
 import { CONFIG, CROSSING, dialogOf, openDialog, successorOf, viewOf, writeBrief } from '../support/handoff-ui.js'
+import { assertFits } from '../support/layout.js'
 import { assertAccessible, button, gone, shows, sharedWeb } from '../support/web-ui.js'
 
 onBothHosts((dsh, testOnce) => {
@@ -43,7 +44,10 @@ onBothHosts((dsh, testOnce) => {
       await ui.page.keyboard.press('Escape')
       await gone(explanation)
     }
-    await assertStays(button(ui.header, 'Previous session'))
+    await button(ui.header, 'Previous session').click()
+    await shows(explanation, howToRestore)
+    await assertFits(explanation)
+    await ui.page.keyboard.press('Escape')
     await assertStays(button(ui.header, 'Successor'))
     await assertStays(ui.view('brief').getByRole('button').last())
     await assertStays(button(ui.view('command'), '“Last”'))
@@ -101,6 +105,24 @@ onBothHosts((dsh, testOnce) => {
     await shows(ui.view('glance'), 'across 1 turn')
     await button(ui.header, 'Previous session').click()
     await shows(ui.view('handed-off'), 'Handed off.')
+  })
+
+  testOnce('in plan mode a subagent starts only after a tick, and the old session names it', async (t) => {
+    const session = await web.started()
+    await handOffToSubagents()
+    await session.command('/plan')
+    await session.turn('Plan the rewrite.', ['Planning.'])
+    const ui = await web.open(t, session)
+    const dialog = await openDialog(ui)
+    await shows(dialog, /When the bar is full, a handoff is suggested.*is in plan mode/)
+    await button(dialog, 'Write the brief').click()
+    const tick = dialog.getByLabel('The successor may work outside plan mode')
+    await shows(ui.view('whole-brief'), '## Summary')
+    assert.ok(await button(dialog, 'Start the successor').isDisabled())
+    await tick.check()
+    await button(dialog, 'Start the successor').click()
+    await button(ui.header, 'Previous session').click()
+    await shows(ui.view('handed-off'), '“handoff: Plan the rewrite.”')
   })
 
   test('after a reload, the link back opens a previous session that is itself a subagent', async (t) => {

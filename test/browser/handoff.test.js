@@ -13,6 +13,7 @@ import {
   viewOf,
   writeBrief,
 } from '../support/handoff-ui.js'
+import { assertFits } from '../support/layout.js'
 import { assertAccessible, button, gone, heldReply, isFocused, shows, sharedWeb } from '../support/web-ui.js'
 
 const saved = (ui) => shows(dialogOf(ui).getByRole('status'), 'Draft saved')
@@ -268,6 +269,7 @@ onBothHosts((dsh, testOnce) => {
     await shows(ui.view('handoff'), 'Handoff draft')
     const dialog = await openDialog(ui)
     await shows(ui.view('earlier-draft'), /Old goal\.[^]*My line\.[^]*Older line\./)
+    await assertFits(ui.view('earlier-draft'))
     await button(dialog, 'Remove it').click()
     await shows(ui.view('handoff'), '% · Hand off')
     assert.equal(await ui.page.evaluate((id) => sessionStorage.getItem(`dsh-pacer.draft.${id}`), session.id), null)

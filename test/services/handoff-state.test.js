@@ -246,6 +246,30 @@ describe('the file on disk counts while dsh runs', () => {
   })
 })
 
+test('the view foretells that a crossing will only ask, once the chain has used its unattended handoffs', async (t) => {
+  const { main, view, successorOf } = await withView(t, { maxUnattended: 1 })
+  await main.turn('Port the parser')
+  assert.equal((await view()).onlyOffers, false)
+  await main.turn('Go on', [CROSS])
+  const successor = await successorOf()
+  assert.deepEqual([(await view()).onlyOffers, (await view(successor)).onlyOffers], [true, true])
+  await successor.turn('I am back')
+  assert.equal((await view(successor)).onlyOffers, false)
+})
+
+test('a link names a subagent successor by its label, after a restart too', async (t) => {
+  const { dsh, main, view, successorOf } = await withView(
+    t,
+    { handoff: { target: 'subagent' } },
+    { with: ['subagents'] },
+  )
+  await main.turn('Port the parser', [CROSS])
+  await successorOf()
+  assert.equal((await view()).successors[0].title, 'handoff: Port the parser')
+  await dsh.restart({ resume: false })
+  assert.equal((await view()).successors[0].title, 'handoff: Port the parser')
+})
+
 describe('/pacer says why a threshold does nothing', () => {
   for (const [summary, reply, note] of [
     [{ thresholdRatio: '50%' }, 'Done', /thresholdRatio has no effect, because the metric is/],

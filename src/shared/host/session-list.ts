@@ -1,27 +1,36 @@
 /** What dsh's list of sessions shows of one: its title, and whether the person has archived it. */
 import { asObject } from '../json.ts'
 import type { SessionListPorts } from '../ports/session.ts'
+import { sessionOf } from './log/session.ts'
 import { required } from './services.ts'
 import type { DshContext } from './shapes.ts'
+import { labelIn } from './work/children.ts'
 
 export function sessionListPorts(ctx: DshContext): SessionListPorts {
   /** Reading a stored title costs a read of the whole log, and it cannot change until dsh loads that session. */
   const storedTitles = new Map<string, string | null>()
+
+  async function readTitle(id: string, isSubagent: boolean): Promise<string | null> {
+    const query = required(ctx, 'sessionQuery')
+    return (isSubagent ? labelIn((await query.readSession(id)).events) : (await query.readTitle(id))?.title) || null
+  }
+
   return {
     isArchived: (id) => ctx.get('workspaceRegistry')?.archivedSessionIds.includes(id) ?? false,
     async subagentsOf({ id }) {
       const children = (await ctx.get('sessionQuery')?.filterSessions([{ kind: 'parent', values: [id] }])) ?? []
       return children.filter(({ header }) => header.origin === 'subagent').map(({ header }) => header.id)
     },
-    async titleOf(id) {
+    async titleOf(id, isSubagent = false) {
       const live = ctx.get('sessions')?.get(id)
       if (live) {
         storedTitles.delete(id)
-        return { title: ctx.get('sessionTitle')?.get(live)?.title ?? null }
+        const session = sessionOf(live)
+        const title = session.isSubagent ? labelIn(session.events()) : ctx.get('sessionTitle')?.get(live)?.title
+        return { title: title || null }
       }
       try {
-        if (!storedTitles.has(id))
-          storedTitles.set(id, (await required(ctx, 'sessionQuery').readTitle(id))?.title ?? null)
+        if (!storedTitles.has(id)) storedTitles.set(id, await readTitle(id, isSubagent))
         return { title: storedTitles.get(id) ?? null }
       } catch (error) {
         const { code } = asObject(error)

@@ -34,6 +34,9 @@ export interface SessionListPorts {
   isArchived(id: string): boolean
   /** The ids of a session's own subagents, live or stored. It lists every session's header, and reads no log. */
   subagentsOf(session: Session): Promise<string[]>
-  /** The title is null until the session has one. `unreadable`: dsh refuses its log. It resumes nothing. */
-  titleOf(id: string): Promise<{ title: string | null } | 'missing' | 'unreadable'>
+  /**
+   * The title is null until the session has one. A subagent's is the label by which dsh lists it, and for a stored one
+   * the caller has to say `isSubagent`. `unreadable`: dsh refuses its log. It resumes nothing.
+   */
+  titleOf(id: string, isSubagent?: boolean): Promise<{ title: string | null } | 'missing' | 'unreadable'>
 }

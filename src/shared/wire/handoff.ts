@@ -38,6 +38,8 @@ export interface HandoffView {
   /** With `context`: this crossing is spent, and the context must drop below the threshold first. */
   spent: boolean
   dryRun: boolean
+  /** As things stand, a crossing would raise an offer and start no handoff. */
+  onlyOffers: boolean
   /** Why a handoff is offered: a crossing that could start none by itself, or dsh's second compaction. */
   offer: Bilingual | null
   /** The stage of the attempt that is under way. Poll while this is set. */

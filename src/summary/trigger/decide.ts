@@ -103,7 +103,7 @@ export const leavesPlanMode = (now: Situation): boolean => now.target === 'subag
 export const goalCanMove = (goal: Goal, { target }: Situation): boolean => target === 'session' && goal.roundsLeft > 0
 
 /** Why a crossing must only raise an offer. Undefined lets it hand off. */
-function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefined {
+export function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefined {
   // This comes first, so that no passing cause takes its place and then lets the handoff run after all.
   if (record.offer === 'cancelled') return 'cancelled'
   if (now.belongsToCaller) return 'caller'

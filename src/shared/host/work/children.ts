@@ -3,7 +3,7 @@ import { asText } from '../../json.ts'
 import type { WorkItem } from '../../ports/agent.ts'
 import { textOf } from '../log/messages.ts'
 import { sessionOf } from '../log/session.ts'
-import type { DshAgent, DshContext } from '../shapes.ts'
+import type { DshAgent, DshContext, DshEvent } from '../shapes.ts'
 
 /** The ids of the running children that are other programs. They have no agent here that could be asked. */
 const runningElsewhere = new Set<string>()
@@ -52,12 +52,10 @@ export function hasRunningChild(ctx: DshContext, parent: DshAgent): boolean {
 }
 
 /** The label that a subagent was started with. */
-export function labelOf(child: DshAgent): string {
-  const descriptor = sessionOf(child.session)
-    .events()
-    .findLast(({ type }) => type === 'subagent/descriptor')
-  return asText(descriptor?.data.label)
-}
+export const labelIn = (events: readonly DshEvent[]): string =>
+  asText(events.findLast(({ type }) => type === 'subagent/descriptor')?.data.label)
+
+export const labelOf = (child: DshAgent): string => labelIn(sessionOf(child.session).events())
 
 function describe(child: DshAgent): WorkItem {
   const session = sessionOf(child.session)
