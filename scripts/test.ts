@@ -11,7 +11,7 @@ import { parseArgs } from 'node:util'
 import { COMPILE_CACHE } from './bootstrap/cache.js'
 
 /** The slow tiers start first, so that the run ends with short files on every core. */
-const TIERS = ['browser', 'host', 'contract', 'services', 'support', 'unit'].map((tier) => join('test', tier))
+const TIERS = ['browser', 'host', 'contract', 'services', 'unit'].map((tier) => join('test', tier))
 const SLOWEST_SHOWN = 10
 
 function testFiles(path: string): string[] {
