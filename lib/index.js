@@ -6829,8 +6829,9 @@ function isFromPerson(source) {
 }
 function textOf(content) {
   let joined2;
-  for (const block of asList(content)) {
-    const { type, text: text4 } = asObject(block);
+  const blocks = asList(content);
+  for (let index = 0; index < blocks.length; index++) {
+    const { type, text: text4 } = asObject(blocks[index]);
     if (type === "text") joined2 = joined2 === void 0 ? asText(text4) : `${joined2}
 ${asText(text4)}`;
   }
@@ -7411,11 +7412,9 @@ var SKIPPED_FIELDS = new Set("id type role name callId toolCallId source usage s
 var NO_FIELDS = /* @__PURE__ */ new Set();
 function addStrings(value, skipped, texts) {
   if (typeof value === "string") texts.push(value);
-  else if (Array.isArray(value)) for (const item2 of value) addStrings(item2, skipped, texts);
-  else if (typeof value === "object" && value !== null) {
-    const fields = asObject(value);
-    for (const key in fields) if (!skipped.has(key)) addStrings(fields[key], skipped, texts);
-  }
+  else if (typeof value !== "object" || value === null) return;
+  else if (Array.isArray(value)) for (let at = 0; at < value.length; at++) addStrings(value[at], skipped, texts);
+  else for (const key in value) if (!skipped.has(key)) addStrings(value[key], skipped, texts);
 }
 function addArguments(args, texts) {
   const json = typeof args === "string" ? args : JSON.stringify(args);

@@ -41,8 +41,10 @@ export function isFromPerson(source: JsonObject): boolean {
 /** The text blocks alone. */
 export function textOf(content: unknown): string {
   let joined: string | undefined
-  for (const block of asList(content)) {
-    const { type, text } = asObject(block)
+  const blocks = asList(content)
+  // dsh freezes its events, and V8 runs `for of` on a frozen array much more slowly.
+  for (let index = 0; index < blocks.length; index++) {
+    const { type, text } = asObject(blocks[index])
     if (type === 'text') joined = joined === undefined ? asText(text) : `${joined}\n${asText(text)}`
   }
   return joined ?? ''

@@ -1,5 +1,5 @@
 /** Every text that a log holds, whatever kind of event it is in: reasoning and other plugins' messages too. */
-import { asObject, parseObject } from '../../json.ts'
+import { asObject, type JsonObject, parseObject } from '../../json.ts'
 import type { DshEvent } from '../shapes.ts'
 
 /** A reply's pieces come again whole, and a request's header holds dsh's prompt and the tools' schemas. */
@@ -10,11 +10,10 @@ const NO_FIELDS = new Set<string>()
 
 function addStrings(value: unknown, skipped: ReadonlySet<string>, texts: string[]): void {
   if (typeof value === 'string') texts.push(value)
-  else if (Array.isArray(value)) for (const item of value) addStrings(item, skipped, texts)
-  else if (typeof value === 'object' && value !== null) {
-    const fields = asObject(value)
-    for (const key in fields) if (!skipped.has(key)) addStrings(fields[key], skipped, texts)
-  }
+  else if (typeof value !== 'object' || value === null) return
+  // dsh freezes its events, and V8 runs `for of` on a frozen array much more slowly.
+  else if (Array.isArray(value)) for (let at = 0; at < value.length; at++) addStrings(value[at], skipped, texts)
+  else for (const key in value) if (!skipped.has(key)) addStrings((value as JsonObject)[key], skipped, texts)
 }
 
 /** Arguments are given as JSON, where a key labels its value, and also without JSON's escapes if they have any. */
