@@ -3026,7 +3026,7 @@ var PLACES = [
   ]
 ];
 var HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, "i"), pattern, accepts }));
-var PLACE_HINTS = [...new Set(PLACES.map(([hint]) => hint))].join("|");
+var PLACE_HINTS = PLACES.map(([hint]) => hint);
 function* secretsByPlace(text4) {
   for (const { hint, pattern, accepts } of HINTED) {
     if (!hint.test(text4)) continue;
@@ -3040,7 +3040,12 @@ function* secretsByPlace(text4) {
 // src/shared/secrets/secrets.ts
 var SECRET_MARKER = "[secret removed]";
 var KEEP_SECRETS = { redact: (text4) => text4, clean: async (value) => value };
-var HINT = new RegExp([KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, PLACE_HINTS].join("|"), "i");
+function anyOf2(patterns) {
+  const isPlain = (pattern) => !/[([\\]/.test(pattern);
+  const words3 = patterns.filter(isPlain).flatMap((pattern) => pattern.split("|"));
+  return new RegExp([.../* @__PURE__ */ new Set([...words3, ...patterns.filter((pattern) => !isPlain(pattern))])].join("|"), "i");
+}
+var HINT = anyOf2([KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, ...PLACE_HINTS]);
 var BY_CONTEXT = [secretsByLabel, secretsByPlace];
 var TEXTS_PER_STEP = 50;
 function* collect(texts, values) {

@@ -118,7 +118,7 @@ const PLACES: Place[] = [
 const HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, 'i'), pattern, accepts }))
 
 /** A text that holds none of these has no secret in any of the places. */
-export const PLACE_HINTS = [...new Set(PLACES.map(([hint]) => hint))].join('|')
+export const PLACE_HINTS = PLACES.map(([hint]) => hint)
 
 export function* secretsByPlace(text: string): Generator<Range | undefined> {
   for (const { hint, pattern, accepts } of HINTED) {

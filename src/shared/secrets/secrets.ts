@@ -24,7 +24,14 @@ export interface Secrets {
 /** What `summary.redactSecrets: false` gives. */
 export const KEEP_SECRETS: Secrets = { redact: (text) => text, clean: async (value) => value }
 
-const HINT = new RegExp([KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, PLACE_HINTS].join('|'), 'i')
+/** V8 searches for plain words much faster when they stand together, each once, ahead of the other alternatives. */
+function anyOf(patterns: readonly string[]): RegExp {
+  const isPlain = (pattern: string): boolean => !/[([\\]/.test(pattern)
+  const words = patterns.filter(isPlain).flatMap((pattern) => pattern.split('|'))
+  return new RegExp([...new Set([...words, ...patterns.filter((pattern) => !isPlain(pattern))])].join('|'), 'i')
+}
+
+const HINT = anyOf([KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, ...PLACE_HINTS])
 const BY_CONTEXT: Finder[] = [secretsByLabel, secretsByPlace]
 const TEXTS_PER_STEP = 50
 
