@@ -9126,7 +9126,7 @@ var en10 = {
   stopped: "## The last turn was stopped\nThe user may not want that work finished. Ask the user before you take it up again.",
   others: "## The user's other messages\nVerbatim, oldest first. Rules in them still hold, unless a later message changes them. Do not redo finished requests.",
   sinceCurrent: "After the current request:",
-  omitted: (count2) => `(${plural(count2, "older message")} left out for lack of room, maybe with rules that still hold. Look up a subject before you change it. ${RECALL.en})`,
+  omitted: (count2) => `(${plural(count2, "older message")} left out for lack of room, maybe with rules or changes to them. Look up a subject before you change it. ${RECALL.en})`,
   remarks: "While the agent worked on it, the user added this. It amends the request and does not replace it:",
   olderReplies: "## What the user's short replies answered\nThe agent's words, not the user's. Oldest first.",
   inReplyTo: (number) => `In reply to [${number}] below:`,
@@ -9236,7 +9236,7 @@ var zh10 = {
   stopped: "## 最后一轮被中止\n用户可能不希望继续那项工作。重新开始之前请先询问用户。",
   others: "## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。",
   sinceCurrent: "以下在当前请求之后：",
-  omitted: (count2) => `（篇幅所限，略去更早的 ${count2} 条消息，其中可能有仍然有效的规则。改动某处之前请先查一查。${RECALL.zh}）`,
+  omitted: (count2) => `（篇幅所限，略去更早的 ${count2} 条消息，其中可能有规则或对规则的修改。改动某处之前请先查一查。${RECALL.zh}）`,
   remarks: "智能体处理该请求期间，用户补充了以下内容。它是对请求的补充，不取代请求：",
   olderReplies: "## 用户的简短回复所针对的内容\n智能体的话，不是用户的原话。从旧到新。",
   inReplyTo: (number) => `回复的是下文的 [${number}]：`,
@@ -9777,6 +9777,15 @@ function typedEnds(message) {
   const start2 = !inWholeLines && inLine >= 0 ? inLine : inWholeLines;
   return start2 === void 0 || end === void 0 ? void 0 : { start: start2, end };
 }
+var PROSE_LINE = new RegExp("^(?=[A-Za-z']+(?:,? [A-Za-z']+){3}|\\p{Script=Han}{4})[^\\n{}[\\]<>=|\\\\\\t]{4,300}$", "gmu");
+var MAX_LINES_BETWEEN = 3;
+function typedBetween(message, from, to) {
+  const lines = [];
+  for (const { 0: line, index } of message.slice(from, to).matchAll(PROSE_LINE)) {
+    if (lines.push([from + index, from + index + line.length]) > MAX_LINES_BETWEEN) return [];
+  }
+  return lines.filter(([start2, end]) => message[end] === "\n" && !isOnPastedLine(message, start2));
+}
 
 // src/summary/brief/rules.ts
 var words2 = (list2) => String.raw`\b(?:${list2.trim().replaceAll(/\s*\n\s*/g, "|")})\b`;
@@ -9859,14 +9868,17 @@ function firstWithin(parts, room) {
 }
 function essentialsOf(message) {
   const { length } = message;
-  const { start: start2, end } = typedEnds(message) ?? { start: 0, end: 0 };
+  const ends = typedEnds(message);
+  const { start: start2 = 0, end = 0 } = ends ?? {};
+  const between = ends ? typedBetween(message, start2, Math.min(length - end, 2 * SEARCHED_CHARS)) : [];
   const typed = `${message.slice(0, start2)}
 ${message.slice(length - end)}`.trim();
   const rules = ruleSentences(message).filter(([from, to]) => to > start2 && from < length - end);
-  if (typed === "" && rules.length === 0) return void 0;
+  if (typed === "" && rules.length + between.length === 0) return void 0;
   const isDocument = sizeOf(rules) > ALWAYS_KEPT_CHARS;
   const partsWith = (endChars, sentences) => [
     [0, Math.max(start2, endChars)],
+    ...between,
     ...sentences,
     [length - Math.max(end, endChars), length]
   ];
@@ -9895,6 +9907,7 @@ var MAX_REPLIED_CHARS = 4e3;
 var MAX_REPORT_CHARS2 = 600;
 var MAX_QUESTION_CHARS = 300;
 var SHORT_MESSAGES_WEIGHT = 24;
+var SHORT_INSTRUCTIONS_WEIGHT = 8;
 var MIN_CAP_CHARS = 100;
 var REQUEST_WEIGHT = 4;
 var MAX_TYPED_REQUEST_CHARS = 4e3;
@@ -9926,7 +9939,7 @@ async function readAhead(facts) {
 var measureInstruction = ({ text: text4 }) => ({
   text: text4,
   overhead: FENCE_CHARS + LABEL_CHARS,
-  rank: isShort(text4) ? RANK.short : RANK.long
+  rank: isShort(text4) ? RANK[mayHoldRule(text4) ? "rule" : "short"] : RANK.long
 });
 var limitReplied = (text4) => keepEnds(text4, invitesReply(text4) ? MAX_REPLIED_CHARS : MAX_REPORT_CHARS2);
 function measureReplied({ repliesTo = [] }) {
@@ -9939,14 +9952,18 @@ var briefLimits = (cap) => ({
   pasteCap: cap,
   messages: (shortChars) => Math.min(MAX_OTHERS_CHARS, cap + Math.min(shortChars, cap * SHORT_MESSAGES_WEIGHT)),
   replied: Math.min(MAX_ALL_REPLIED_CHARS, cap * 2),
-  instructions: Math.min(MAX_INSTRUCTIONS_CHARS, cap)
+  instructions: (shortChars) => Math.min(MAX_INSTRUCTIONS_CHARS, cap + Math.min(shortChars, cap * SHORT_INSTRUCTIONS_WEIGHT))
 });
+function shortCharsOf(quotes) {
+  const short = quotes.filter(({ rank }) => rank < RANK.long);
+  return totalCost(short, TIGHTEST_CAP);
+}
+var instructionsRoom = ({ instructions }, limits) => limits.instructions(shortCharsOf(instructions.map(measureInstruction)));
 function sharing(said2, limits) {
   const apart = limits.apart(said2);
   const others = said2.filter((entry) => !apart.includes(entry));
-  const short = others.map(measureSaid).filter(({ rank }) => rank < RANK.long);
   const replies = others.filter(({ repliesTo }) => repliesTo?.length);
-  return { others, replies, room: limits.messages(totalCost(short, TIGHTEST_CAP)) };
+  return { others, replies, room: limits.messages(shortCharsOf(others.map(measureSaid))) };
 }
 function leftOut(said2, measure, room) {
   const kept = new Set(selectToFit(said2, measure, room));
@@ -9954,13 +9971,15 @@ function leftOut(said2, measure, room) {
 }
 function selectQuotes(facts, limits) {
   const { others, replies, room } = sharing(facts.said, limits);
-  const dropped = leftOut(others, measureSaid, room);
+  const amendments = new Set(facts.said.slice(facts.said.findLastIndex(isRequest) + 1));
+  const measure = (entry) => ({ ...measureSaid(entry), ...amendments.has(entry) && { rank: RANK.rule } });
+  const dropped = leftOut(others, measure, room);
   const bare = leftOut(
     replies.filter((entry) => !dropped.has(entry)),
     measureReplied,
     limits.replied
   );
-  const instructions = selectToFit(facts.instructions, measureInstruction, limits.instructions);
+  const instructions = selectToFit(facts.instructions, measureInstruction, instructionsRoom(facts, limits));
   return {
     said: facts.said.filter((entry) => !dropped.has(entry)).map((entry) => bare.has(entry) ? { ...entry, repliesTo: [] } : entry),
     omitted: facts.omitted + dropped.size,
@@ -9992,7 +10011,7 @@ function fitQuotes(whole2, limits) {
   const shared = new Set(others);
   const cutOther = shortenerFor(others.map(measureSaid), room);
   const cutReplied = shortenerFor(replies.map(measureReplied), limits.replied);
-  const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), limits.instructions);
+  const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), instructionsRoom(facts, limits));
   const fitSaid = (entry) => shared.has(entry) ? shortenSaid(entry, cutOther, (text4) => cutReplied(limitReplied(text4))) : shortenApart(entry, limits);
   return {
     ...facts,
@@ -10035,7 +10054,7 @@ var limitsOf = (room) => ({
   pasteCap: room,
   messages: () => room * MESSAGES_WEIGHT,
   replied: room,
-  instructions: room
+  instructions: () => room
 });
 function render(whole2, room, words3) {
   const facts = { ...whole2, ...fitQuotes(whole2, limitsOf(room)), plan: whole2.plan && keepEnds(whole2.plan, room) };
@@ -11400,6 +11419,16 @@ var MAX_CHECKS2 = 6;
 var MAX_READS = 100;
 var VIEWERS = /* @__PURE__ */ new Set(["cat", "head", "tail", "sed", "nl", "Get-Content"]);
 var CHECKS2 = /* @__PURE__ */ new Set(["test", "build", "lint"]);
+var SHELL_EDIT = new RegExp(
+  String.raw`(?:^|[\n;&|(]|xargs|-exec) *(?:${[
+    String.raw`(?:sed|perl)(?: -\w+)* (?:-[a-zA-Z]?i|--in-place)`,
+    String.raw`(?:apply_)?patch\b`,
+    String.raw`(?:cat(?: <<-? ?\S+)? ?>>?|tee(?: -a)? (?=\S+ <<)) ?(?!["']?/(?:tmp|dev)/)[^\s&>]`,
+    String.raw`[\w./@ -]{1,100} --(?:fix|write)\b`,
+    String.raw`git (?:apply(?! --(?:check|stat))|restore(?! --staged)|revert|merge|rebase|cherry-pick|reset --hard|checkout --)(?: |$)`
+  ].join("|")})`
+);
+var SEARCHED_COMMAND_CHARS = 2e3;
 function addLast(items, item2) {
   items.delete(item2);
   items.add(item2);
@@ -11476,6 +11505,9 @@ var WorkCollector = class {
     if (outcome === "ok") this.#unknownCalls.delete(line);
     if (name3 === "pwsh") this.#shell = "powershell";
     const label = isCommand ? labelCommand(subject, this.#shell) : void 0;
+    const editsByShell = label && outcome !== "refused" && SHELL_EDIT.test(subject.slice(0, SEARCHED_COMMAND_CHARS));
+    if (changedFiles2.length > 0 || editsByShell)
+      for (const [key, run] of this.#checks) this.#checks.set(key, { ...run, isOutdated: true });
     if (label) this.#command(this.#runOf(subject, call), label, true);
     const viewed = label && outcome === "ok" ? viewedFiles(subject, label) : readFiles2;
     for (const path of changedFiles2) addLast(this.#files, absolute(path, directory));
@@ -11485,8 +11517,6 @@ var WorkCollector = class {
       this.#reads.delete(path);
       this.#reads.set(path, count2);
     }
-    if (changedFiles2.length > 0)
-      for (const [key, run] of this.#checks) this.#checks.set(key, { ...run, isOutdated: true });
   }
   /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */
   #command({ outcome, ...run }, label, startsNow) {

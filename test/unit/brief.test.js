@@ -111,6 +111,21 @@ describe('the limits', () => {
     assert.ok(quotes.length < 400)
   })
 
+  test('old rules do not crowd out the remarks on the current request', () => {
+    const rules = Array.from({ length: 300 }, (_, index) => `Never rename field ${index}.`)
+    const remarks = ['the blue one', 'and the footer', 'also dark mode', 'smaller', 'good']
+    const facts = said('First', ...rules, 'Now')
+    facts.said.push(...remarks.map((text) => ({ kind: 'message', text, midTurn: true })))
+    assert.deepEqual(quotesUnder(brief(facts, { maxTokens: 1500 }), 'Current request'), ['Now', ...remarks])
+  })
+
+  test('a rule that came through another plugin outlasts its newer prompts', () => {
+    const texts = ['Never deploy on Friday.', ...Array.from({ length: 200 }, (_, index) => `Check build ${index}.`)]
+    const instructions = texts.map((text) => ({ source: 'channel', name: 'chat', text, afterRequest: true }))
+    const result = brief({ ...NO_FACTS, instructions }, { maxTokens: 1500 })
+    assert.match(result, /more not listed[^]*Never deploy on Friday[^]*Check build 199/)
+  })
+
   test("a rule outlasts a cut on a paste's own line, between two pastes and inside long prose", () => {
     const rows = Array.from({ length: 200 }, (_, index) => `12:00:${10 + (index % 50)} WARN job ${index} was retried`)
     const [log, json, prose] = [rows.join('\n'), JSON.stringify({ rows }), 'The importer reads a file. '.repeat(60)]
@@ -122,6 +137,7 @@ describe('the limits', () => {
       ['Amounts stay in cents. Here it is:', (rule) => `${rule} ${json}`],
       ['这个接口不要改', (rule) => `${log}${rule}`],
       ['Do not mute the second one.', (rule) => `${log}\n${rule}\n${log}`],
+      ['Round half to even, finance insists.', (rule) => `Do not mute these:\n${log}\n${rule}\n${log}`],
       ['Every total must be rounded down.', (rule) => `${prose}${rule} ${prose}`],
       ['金额必须向下取整。', (rule) => `${'导入器读取文件。'.repeat(90)}${rule}${'然后写入数据库。'.repeat(90)}`],
     ]
@@ -214,6 +230,33 @@ describe('the limits', () => {
   test('a token is four ASCII characters, or one of any other kind', () => {
     assert.deepEqual(['abcdefgh', '八个汉字八个汉字', 'a字'].map(estimateTokens), [2, 8, 2])
   })
+})
+
+test('a run that passed is marked when the shell has edited files since', () => {
+  const isOutdatedBy = (command) => {
+    const collector = new FactCollector({})
+    const run = { kind: 'call', name: 'bash', isCommand: true, outcome: 'ok', output: '', changedFiles: [], readFiles: [] }
+    for (const subject of ['npm test', command]) collector.read({ ...run, subject })
+    return collector.facts().checks.find((check) => check.command.endsWith('npm test')).isOutdated
+  }
+  const edits = [
+    'sed -i s/a/b/ src/a.js',
+    "cd src && perl -pi -e 's/a/b/' a.js",
+    'grep -rl old src | xargs sed -E -i s/old/new/',
+    "cat > src/a.js <<'EOF'\n1\nEOF",
+    "cat <<'EOF' >> src/a.js\n1\nEOF",
+    'git apply fix.diff',
+    'npx eslint src --fix',
+  ]
+  const others = [
+    'sed -n 1,9p src/a.js',
+    'grep -n "sed -i" README.md',
+    'cat > /tmp/notes <<EOF\n1\nEOF',
+    'git merge-base main HEAD',
+    'git commit -m "Apply the patch"',
+    'sed -i s/a/b/ src/a.js && npm test',
+  ]
+  assert.deepEqual([...edits, ...others].filter(isOutdatedBy), edits)
 })
 
 describe('the template', () => {

@@ -31,7 +31,7 @@ const en = {
     "## The user's other messages\nVerbatim, oldest first. Rules in them still hold, unless a later message changes them. Do not redo finished requests.",
   sinceCurrent: 'After the current request:',
   omitted: (count: number): string =>
-    `(${plural(count, 'older message')} left out for lack of room, maybe with rules that still hold. Look up a subject before you change it. ${RECALL.en})`,
+    `(${plural(count, 'older message')} left out for lack of room, maybe with rules or changes to them. Look up a subject before you change it. ${RECALL.en})`,
   remarks: 'While the agent worked on it, the user added this. It amends the request and does not replace it:',
   olderReplies: "## What the user's short replies answered\nThe agent's words, not the user's. Oldest first.",
   inReplyTo: (number: number): string => `In reply to [${number}] below:`,
@@ -159,7 +159,7 @@ const zh: typeof en = {
   others: '## 用户的其他消息\n原文，从旧到新。其中的规则仍然有效，除非被之后的消息修改。已完成的请求不要重做。',
   sinceCurrent: '以下在当前请求之后：',
   omitted: (count) =>
-    `（篇幅所限，略去更早的 ${count} 条消息，其中可能有仍然有效的规则。改动某处之前请先查一查。${RECALL.zh}）`,
+    `（篇幅所限，略去更早的 ${count} 条消息，其中可能有规则或对规则的修改。改动某处之前请先查一查。${RECALL.zh}）`,
   remarks: '智能体处理该请求期间，用户补充了以下内容。它是对请求的补充，不取代请求：',
   olderReplies: '## 用户的简短回复所针对的内容\n智能体的话，不是用户的原话。从旧到新。',
   inReplyTo: (number) => `回复的是下文的 [${number}]：`,

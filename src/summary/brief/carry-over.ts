@@ -75,7 +75,7 @@ const limitsOf = (room: number): QuoteLimits => ({
   pasteCap: room,
   messages: () => room * MESSAGES_WEIGHT,
   replied: room,
-  instructions: room,
+  instructions: () => room,
 })
 
 function render(whole: ConversationFacts, room: number, words: BriefText): string {

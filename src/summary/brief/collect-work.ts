@@ -11,6 +11,18 @@ const MAX_READS = 100
 const VIEWERS = new Set(['cat', 'head', 'tail', 'sed', 'nl', 'Get-Content'])
 const CHECKS = new Set(['test', 'build', 'lint'])
 
+/** The usual ways to edit a file from the shell: in place, by a patch, from a here-document, by a fixer or by git. */
+const SHELL_EDIT = new RegExp(
+  String.raw`(?:^|[\n;&|(]|xargs|-exec) *(?:${[
+    String.raw`(?:sed|perl)(?: -\w+)* (?:-[a-zA-Z]?i|--in-place)`,
+    String.raw`(?:apply_)?patch\b`,
+    String.raw`(?:cat(?: <<-? ?\S+)? ?>>?|tee(?: -a)? (?=\S+ <<)) ?(?!["']?/(?:tmp|dev)/)[^\s&>]`,
+    String.raw`[\w./@ -]{1,100} --(?:fix|write)\b`,
+    String.raw`git (?:apply(?! --(?:check|stat))|restore(?! --staged)|revert|merge|rebase|cherry-pick|reset --hard|checkout --)(?: |$)`,
+  ].join('|')})`,
+)
+const SEARCHED_COMMAND_CHARS = 2000
+
 export type WorkFacts = Pick<
   Facts,
   'directory' | 'files' | 'reads' | 'refused' | 'checks' | 'failure' | 'cutOffBy' | 'unknownCalls'
@@ -112,6 +124,10 @@ export class WorkCollector {
     if (outcome === 'ok') this.#unknownCalls.delete(line)
     if (name === 'pwsh') this.#shell = 'powershell'
     const label = isCommand ? labelCommand(subject, this.#shell) : undefined
+    // The edit comes first, since a script that edits and tests does so in that order.
+    const editsByShell = label && outcome !== 'refused' && SHELL_EDIT.test(subject.slice(0, SEARCHED_COMMAND_CHARS))
+    if (changedFiles.length > 0 || editsByShell)
+      for (const [key, run] of this.#checks) this.#checks.set(key, { ...run, isOutdated: true })
     if (label) this.#command(this.#runOf(subject, call), label, true)
     const viewed = label && outcome === 'ok' ? viewedFiles(subject, label) : readFiles
     for (const path of changedFiles) addLast(this.#files, absolute(path, directory))
@@ -122,8 +138,6 @@ export class WorkCollector {
       this.#reads.delete(path)
       this.#reads.set(path, count)
     }
-    if (changedFiles.length > 0)
-      for (const [key, run] of this.#checks) this.#checks.set(key, { ...run, isOutdated: true })
   }
 
   /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */

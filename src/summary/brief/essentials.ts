@@ -1,7 +1,7 @@
 /** What a cut keeps of a long message: the words typed beside a paste, and the sentences that are worded as rules. */
 import { keepEnds, keepParts, MAX_MARKER_CHARS, partsLength, type Part } from '../../shared/text.ts'
 import { type Essentials, largest, RANK, type Rank } from './fit-quotes.ts'
-import { isOnPastedLine, MAX_TYPED_CHARS, typedEnds } from './pastes.ts'
+import { isOnPastedLine, MAX_TYPED_CHARS, typedBetween, typedEnds } from './pastes.ts'
 import { mayHoldRule, ruleWordsIn } from './rules.ts'
 
 /** This much of each end always stays. It shows what was pasted, and recall knows a removed message by its ends. */
@@ -89,14 +89,17 @@ function firstWithin(parts: readonly Part[], room: number): Part[] {
 /** Undefined if no part of `message` matters more than another. It may have been cut before. */
 export function essentialsOf(message: string): Assessed | undefined {
   const { length } = message
-  const { start, end } = typedEnds(message) ?? { start: 0, end: 0 }
+  const ends = typedEnds(message)
+  const { start = 0, end = 0 } = ends ?? {}
+  const between = ends ? typedBetween(message, start, Math.min(length - end, 2 * SEARCHED_CHARS)) : []
   const typed = `${message.slice(0, start)}\n${message.slice(length - end)}`.trim()
   const rules = ruleSentences(message).filter(([from, to]) => to > start && from < length - end)
-  if (typed === '' && rules.length === 0) return undefined
+  if (typed === '' && rules.length + between.length === 0) return undefined
 
   const isDocument = sizeOf(rules) > ALWAYS_KEPT_CHARS
   const partsWith = (endChars: number, sentences: readonly Part[]): Part[] => [
     [0, Math.max(start, endChars)],
+    ...between,
     ...sentences,
     [length - Math.max(end, endChars), length],
   ]

@@ -34,7 +34,7 @@ export interface CommandRun {
 export interface CheckRun extends CommandRun {
   /** `unclear` means that the shell reported success, which may be that of another command on the line. */
   outcome: Exclude<Outcome, 'refused'> | 'unclear'
-  /** A file tool has changed a file since. */
+  /** A file tool, or a command that is known to edit, has run since. */
   isOutdated: boolean
 }
 

@@ -28,6 +28,9 @@ const MAX_QUESTION_CHARS = 300
 /** Short messages may take this many times the room of any other part of a brief. */
 const SHORT_MESSAGES_WEIGHT = 24
 
+/** A person who writes through another plugin, such as a chat bridge, gives their rules as instructions. */
+const SHORT_INSTRUCTIONS_WEIGHT = 8
+
 /** Below this a section says too little to work from. */
 export const MIN_CAP_CHARS = 100
 
@@ -78,7 +81,7 @@ export async function readAhead<T extends Pick<Quoted, 'said'>>(facts: T): Promi
 const measureInstruction = ({ text }: Instruction): Measured => ({
   text,
   overhead: FENCE_CHARS + LABEL_CHARS,
-  rank: isShort(text) ? RANK.short : RANK.long,
+  rank: isShort(text) ? RANK[mayHoldRule(text) ? 'rule' : 'short'] : RANK.long,
 })
 
 /** A short message after an answer that offers no choice is mostly a new request, so less of that answer is kept. */
@@ -98,7 +101,7 @@ export interface QuoteLimits {
   /** The room for all other messages, given how many characters the short ones among them need. */
   messages(shortChars: number): number
   replied: number
-  instructions: number
+  instructions(shortChars: number): number
 }
 
 /** `cap` lowers every limit that is above it. */
@@ -108,16 +111,24 @@ export const briefLimits = (cap: number): QuoteLimits => ({
   pasteCap: cap,
   messages: (shortChars) => Math.min(MAX_OTHERS_CHARS, cap + Math.min(shortChars, cap * SHORT_MESSAGES_WEIGHT)),
   replied: Math.min(MAX_ALL_REPLIED_CHARS, cap * 2),
-  instructions: Math.min(MAX_INSTRUCTIONS_CHARS, cap),
+  instructions: (shortChars) =>
+    Math.min(MAX_INSTRUCTIONS_CHARS, cap + Math.min(shortChars, cap * SHORT_INSTRUCTIONS_WEIGHT)),
 })
+
+function shortCharsOf(quotes: readonly Measured[]): number {
+  const short = quotes.filter(({ rank }) => rank < RANK.long)
+  return totalCost(short, TIGHTEST_CAP)
+}
+
+const instructionsRoom = ({ instructions }: Quoted, limits: QuoteLimits): number =>
+  limits.instructions(shortCharsOf(instructions.map(measureInstruction)))
 
 /** The messages that share a room, the replies among them, and the size of that room. */
 function sharing(said: readonly Said[], limits: QuoteLimits): { others: Said[]; replies: Said[]; room: number } {
   const apart = limits.apart(said)
   const others = said.filter((entry) => !apart.includes(entry))
-  const short = others.map(measureSaid).filter(({ rank }) => rank < RANK.long)
   const replies = others.filter(({ repliesTo }) => repliesTo?.length)
-  return { others, replies, room: limits.messages(totalCost(short, TIGHTEST_CAP)) }
+  return { others, replies, room: limits.messages(shortCharsOf(others.map(measureSaid))) }
 }
 
 function leftOut(said: readonly Said[], measure: (entry: Said) => Measured, room: number): Set<Said> {
@@ -131,13 +142,16 @@ function leftOut(said: readonly Said[], measure: (entry: Said) => Measured, room
  */
 export function selectQuotes(facts: Quoted, limits: QuoteLimits): Quoted {
   const { others, replies, room } = sharing(facts.said, limits)
-  const dropped = leftOut(others, measureSaid, room)
+  // What was said since the current request is part of it, however it is worded.
+  const amendments = new Set(facts.said.slice(facts.said.findLastIndex(isRequest) + 1))
+  const measure = (entry: Said): Measured => ({ ...measureSaid(entry), ...(amendments.has(entry) && { rank: RANK.rule }) })
+  const dropped = leftOut(others, measure, room)
   const bare = leftOut(
     replies.filter((entry) => !dropped.has(entry)),
     measureReplied,
     limits.replied,
   )
-  const instructions = selectToFit(facts.instructions, measureInstruction, limits.instructions)
+  const instructions = selectToFit(facts.instructions, measureInstruction, instructionsRoom(facts, limits))
   return {
     said: facts.said
       .filter((entry) => !dropped.has(entry))
@@ -175,7 +189,7 @@ export function fitQuotes(whole: Quoted, limits: QuoteLimits): Quoted {
   const shared = new Set(others)
   const cutOther = shortenerFor(others.map(measureSaid), room)
   const cutReplied = shortenerFor(replies.map(measureReplied), limits.replied)
-  const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), limits.instructions)
+  const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), instructionsRoom(facts, limits))
   const fitSaid = (entry: Said): Said =>
     shared.has(entry)
       ? shortenSaid(entry, cutOther, (text) => cutReplied(limitReplied(text)))

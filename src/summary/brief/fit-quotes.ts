@@ -10,7 +10,7 @@ export const TIGHTEST_CAP = MIN_SHORTENED_CHARS - 1
 /** The newest few are kept first however long they are, because they lead up to the present. */
 const RECENT_COUNT = 3
 
-/** What is kept first when not all fit. Within a rank the newer is, so a rule never outlasts a later change to it. */
+/** What is kept first when not all fit. Within a rank the newer is, since it may have changed the older. */
 export const RANK = { rule: 0, decision: 1, short: 2, long: 3 } as const
 export type Rank = (typeof RANK)[keyof typeof RANK]
 

@@ -1,5 +1,5 @@
 /** Tells the words that a person typed from what they pasted, so that the words can outlast the paste. */
-import { hasCutMarker } from '../../shared/text.ts'
+import { hasCutMarker, type Part } from '../../shared/text.ts'
 
 /** More prose than this at one end makes a long message, and not a remark on a paste. */
 export const MAX_TYPED_CHARS = 300
@@ -56,4 +56,19 @@ export function typedEnds(message: string): { start: number; end: number } | und
   const inWholeLines = typedChars(firstLines)
   const start = !inWholeLines && inLine >= 0 ? inLine : inWholeLines
   return start === undefined || end === undefined ? undefined : { start, end }
+}
+
+/** A whole line that reads as a sentence: several words or some Chinese, with none of the signs of code or a log. */
+const PROSE_LINE = /^(?=[A-Za-z']+(?:,? [A-Za-z']+){3}|\p{Script=Han}{4})[^\n{}[\]<>=|\\\t]{4,300}$/gmu
+
+/** More such lines than this are the paste's own. */
+const MAX_LINES_BETWEEN = 3
+
+/** The lines that were typed between two pastes, from `from` up to `to` in a message that is a paste. */
+export function typedBetween(message: string, from: number, to: number): Part[] {
+  const lines: Part[] = []
+  for (const { 0: line, index } of message.slice(from, to).matchAll(PROSE_LINE)) {
+    if (lines.push([from + index, from + index + line.length]) > MAX_LINES_BETWEEN) return []
+  }
+  return lines.filter(([start, end]) => message[end] === '\n' && !isOnPastedLine(message, start))
 }
