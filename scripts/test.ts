@@ -43,6 +43,7 @@ if (empty.length > 0) refuse(`No tests in ${empty.join(', ')}.`)
 // The name is short because the path of a socket inside it may have only about 100 bytes.
 const temp = mkdtempSync(join(tmpdir(), 'pacer-'))
 Object.assign(process.env, { TMPDIR: temp, NODE_COMPILE_CACHE: COMPILE_CACHE })
+process.env.RIG_LEAN ??= '1'
 process.on('exit', () => process.env.RIG_KEEP || rmSync(temp, { recursive: true, force: true, maxRetries: 3 }))
 
 const stopped = new AbortController()

@@ -6,6 +6,9 @@ import { call } from '../rig/host.ts'
 import { packCheckout } from '../rig/packages.ts'
 import { button, sharedWeb, shows } from '../support/web-ui.js'
 
+// The page is tried with all of dsh's own plugins on it.
+delete process.env.RIG_LEAN
+
 /** dsh runs pnpm itself here, and pnpm needs the caller's settings and store to fetch the bundle's dependencies. */
 const FOR_PNPM = /^(HOME|NODE_EXTRA_CA_CERTS|(p?npm_config|pnpm|xdg)_.*|(https?|no)_proxy)$/i
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => FOR_PNPM.test(name)))

@@ -8,15 +8,21 @@ import type { Trial } from './trial.ts'
 
 const NOTHING = { listeners: [], tools: [], commands: [], timers: [], parts: [] }
 
+const needsCollection = (key: keyof Census): boolean => key === 'parts' || key === 'closedSessions'
+
 /** Waits until the census has these values, and throws with the difference if it never does. */
 export async function expectCensus(trial: Trial, wanted: Partial<Census>, timeoutMs = 30_000): Promise<Census> {
   const keys = Object.keys(wanted) as (keyof Census)[]
+  const wrongIn = (census: Census) => keys.filter((key) => !isDeepStrictEqual(census[key], wanted[key]))
   for (const deadline = performance.now() + timeoutMs; ; await sleep(50)) {
-    const census = await trial.census()
-    const wrong = keys.filter((key) => !isDeepStrictEqual(census[key], wanted[key]))
+    const isLate = performance.now() >= deadline
+    let census = await trial.census({ collect: false })
+    // A collection is slow, so it waits until everything else is as wanted.
+    if (keys.some(needsCollection) && (isLate || wrongIn(census).every(needsCollection))) census = await trial.census()
+    const wrong = wrongIn(census)
     if (wrong.length === 0) return census
     const lines = wrong.map((key) => `${key}: ${JSON.stringify(census[key])}, not ${JSON.stringify(wanted[key])}`)
-    assert.ok(performance.now() < deadline, [...lines, trial.host.output].join('\n'))
+    assert.ok(!isLate, [...lines, trial.host.output].join('\n'))
   }
 }
 
@@ -43,7 +49,8 @@ export function ageLeftovers(trial: Trial): number {
  * owns. A closed session that only unloading frees was being kept by the bundle.
  */
 export async function checkLeaks(trial: Trial, others: Partial<Census> = {}, timeoutMs?: number): Promise<void> {
-  const loaded = await expectCensus(trial, { timers: [] }, timeoutMs)
+  await expectCensus(trial, { timers: [] }, timeoutMs)
+  const loaded = await trial.census()
   assert.ok(loaded.parts.length > 0, 'the witness does not see the bundle')
   trial.configure({ ...trial.setup, row: { disabled: true } })
   // `timeoutMs` is for what stays behind, so it starts once dsh has taken the edit.

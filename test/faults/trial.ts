@@ -147,7 +147,8 @@ export class Trial {
     return join(this.host.profileDir, 'pacer', 'handoffs', `${id}.json`)
   }
 
-  census(): Promise<Census> {
-    return this.host.api.channel('witness', 'census', {})
+  /** Without a garbage collection, which is slow, `parts` and `closedSessions` may count what is already free. */
+  census({ collect = true } = {}): Promise<Census> {
+    return this.host.api.channel('witness', 'census', { collect })
   }
 }

@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { test } from 'node:test'
+import { describe, test } from 'node:test'
 import { DEMO_CONFIG, playStory } from '../../scripts/demo/story.ts'
 import { CHECKOUT } from '../rig/dsh-process.ts'
 import { Host, until } from '../rig/host.ts'
@@ -14,7 +14,14 @@ import { texts, toolNames } from '../rig/protocols.ts'
 /** Runs `npm start` in its own process group, as a terminal would, with a temporary folder of its own. */
 function npmStart(t, args, extraEnv) {
   const temp = mkdtempSync(join(tmpdir(), 'dsh-pacer-'))
-  const env = { ...process.env, DEEPSEEK_API_KEY: undefined, TMPDIR: temp, NO_COLOR: '1', ...extraEnv }
+  const env = {
+    ...process.env,
+    DEEPSEEK_API_KEY: undefined,
+    RIG_LEAN: undefined,
+    TMPDIR: temp,
+    NO_COLOR: '1',
+    ...extraEnv,
+  }
   const child = spawn('npm', ['start', '--', ...args], { cwd: CHECKOUT, env, detached: true })
   const demo = {
     output: '',
@@ -39,35 +46,38 @@ async function standIn(t) {
   return { llm, env: { DEEPSEEK_API_KEY: 'a-key', DEEPSEEK_BASE_URL: llm.url, DEEPSEEK_SEARCH_BASE_URL: llm.url } }
 }
 
-test('--once plays the story, shows what the model was told, and leaves nothing behind', async (t) => {
-  const demo = npmStart(t, ['--once'])
-  assert.equal(await demo.exited, 0, demo.output)
-  const inOrder = [
-    /dsh 0\.\S+: http:\/\/127\.0\.0\.1:\d+/,
-    /The model is scripted/,
-    /│ Time budget:/,
-    /│ Time check:/,
-    /`node --test` ran 3 times/,
-    /│ \{"type":"time_introspect"/,
-    /│ Estimate recorded.* median/,
-    /│ Approval wait:/,
-    /│ Handoff:/,
-    /A new session begins/,
-    /│ .*Some invoices are a cent off/,
-    /handoff_recall example cents/,
-    /│ .*three lines of 102 cents/,
-    /The changelog has the example/,
-  ]
-  assert.match(demo.output, new RegExp(inOrder.map(({ source }) => source).join('[^]*')))
-  assert.deepEqual(demo.homes(), [])
-})
+// The story mostly waits, so its two tellings overlap.
+describe('the story', { concurrency: true }, () => {
+  test('--once plays the story, shows what the model was told, and leaves nothing behind', async (t) => {
+    const demo = npmStart(t, ['--once'])
+    assert.equal(await demo.exited, 0, demo.output)
+    const inOrder = [
+      /dsh 0\.\S+: http:\/\/127\.0\.0\.1:\d+/,
+      /The model is scripted/,
+      /│ Time budget:/,
+      /│ Time check:/,
+      /`node --test` ran 3 times/,
+      /│ \{"type":"time_introspect"/,
+      /│ Estimate recorded.* median/,
+      /│ Approval wait:/,
+      /│ Handoff:/,
+      /A new session begins/,
+      /│ .*Some invoices are a cent off/,
+      /handoff_recall example cents/,
+      /│ .*three lines of 102 cents/,
+      /The changelog has the example/,
+    ]
+    assert.match(demo.output, new RegExp(inOrder.map(({ source }) => source).join('[^]*')))
+    assert.deepEqual(demo.homes(), [])
+  })
 
-test('the story fails naming the part that did not happen, and the model still says it is scripted', async (t) => {
-  const host = await Host.create({ config: { ...DEMO_CONFIG, approval: { enabled: false } } })
-  t.after(() => host.dispose())
-  await assert.rejects(playStory(await host.boot()), { message: 'The story is missing the approval notice.' })
-  const { events } = await (await host.createSession()).turn('Hello?')
-  assert.match(JSON.stringify(events.findLast(({ type }) => type === 'assistant/message')), /a scripted model/)
+  test('the story fails naming the part that did not happen, and the model still says it is scripted', async (t) => {
+    const host = await Host.create({ config: { ...DEMO_CONFIG, approval: { enabled: false } } })
+    t.after(() => host.dispose())
+    await assert.rejects(playStory(await host.boot()), { message: 'The story is missing the approval notice.' })
+    const { events } = await (await host.createSession()).turn('Hello?')
+    assert.match(JSON.stringify(events.findLast(({ type }) => type === 'assistant/message')), /a scripted model/)
+  })
 })
 
 test('with a key, --once sends one prompt to the configured model and plays no script', async (t) => {

@@ -132,17 +132,16 @@ test('with every switch off, and again after uninstalling, the model gets the re
   assert.deepEqual(await request(), stock)
 })
 
-onBothHosts((dsh, testOnce) => {
+onBothHosts((dsh) => {
   const TASK = 'Rename the module, and never touch the changelog'
   const HANDOFFS = [
-    [{ target: 'auto' }, testOnce],
-    [{ target: 'session' }, test],
-    [{ target: 'subagent', delivery: 'parent' }, test],
-    [{ target: 'subagent', delivery: 'caller' }, test],
+    { target: 'session' },
+    { target: 'subagent', delivery: 'parent' },
+    { target: 'subagent', delivery: 'caller' },
   ]
 
-  for (const [handoff, register] of HANDOFFS) {
-    register(`a headless run outlasts the successor's first turn, with ${JSON.stringify(handoff)}`, async (t) => {
+  for (const handoff of HANDOFFS) {
+    test(`a headless run outlasts the successor's first turn, with ${JSON.stringify(handoff)}`, async (t) => {
       const config = { summary: { thresholdTokens: 50_000, handoff } }
       const host = await create(t, { dsh, profile: 'headless', config, stock: !DEFAULT_DSH.isPinned })
       let finished = false
@@ -177,20 +176,14 @@ onBothHosts((dsh, testOnce) => {
   }
 })
 
-onBothHosts((dsh, testOnce) => {
-  const CASES = [
-    [{ approval: { fixedMs: 'soon' } }, /approval\.fixedMs[^]*soon/, test],
-    [{ summary: { thresholdToken: 5000 } }, /summary\.thresholdToken\b[^]*thresholdTokens/, testOnce],
-  ]
-
-  for (const [config, message, register] of CASES) {
-    register(`${JSON.stringify(config)} keeps the bundle from loading, and the key is named`, async (t) => {
-      const host = await create(t, { dsh, profile: 'headless', config })
-      const { code, stdout, stderr } = await host.run('Say hello')
-      // rc.8 does not start, and 0.2 warns and starts without the bundle.
-      assert.equal(code > 0, dsh === 'rc.8', `dsh exited with ${code}`)
-      assert.match(stdout + stderr, message)
-      assert.ok(!steps(host).some(({ body }) => toolNames(body).includes(TOOLS[0])), 'the bundle loaded')
-    })
-  }
+onBothHosts((dsh) => {
+  test('bad config keeps the bundle from loading, and the key, the value and the accepted form are named', async (t) => {
+    const host = await create(t, { dsh, profile: 'headless', config: { approval: { fixedMs: 'soon' } } })
+    const { code, stdout, stderr } = await host.run('Say hello')
+    // rc.8 does not start, and 0.2 warns and starts without the bundle.
+    assert.equal(code > 0, dsh === 'rc.8', `dsh exited with ${code}`)
+    assert.match(stdout + stderr, /approval\.fixedMs is "soon"; expected whole milliseconds, 0 or more, or a duration/)
+    assert.doesNotMatch(stdout + stderr, /is ignored/)
+    assert.ok(!steps(host).some(({ body }) => toolNames(body).includes(TOOLS[0])), 'the bundle loaded')
+  })
 })

@@ -103,7 +103,7 @@ onBothHosts((dsh) => {
   })
 
   // dsh 0.2 raises no event for an edit that it refuses.
-  test('bad config is refused with the key, the value and the accepted form, live and at boot', async () => {
+  test('an edit with bad config is refused with the key, the value and the accepted form', async () => {
     const refusal =
       'approval.fixedMs is "soon"; expected whole milliseconds, 0 or more, or a duration such as 45s or 2m'
     await switchTo('approval')
@@ -115,10 +115,5 @@ onBothHosts((dsh) => {
     )
     assert.match(await status(), /Recent errors:\n[^]*approval\.fixedMs is "soon"/)
     assert.doesNotMatch(host.output, /dsh ignored an edit: .*soon/)
-    await host.stop()
-    // rc.8 stops, and 0.2 starts without the bundle.
-    await (dsh === 'rc.8' ? assert.rejects(host.boot()) : host.boot())
-    await host.until(() => host.output.includes(refusal), 'the refusal')
-    assert.doesNotMatch(host.output, /is ignored/)
   })
 })

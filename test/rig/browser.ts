@@ -7,18 +7,33 @@ export { longSession, storedSession } from './stored-session.ts'
 export interface PageOptions {
   /** The id of the session to show first. */
   sessionId?: string
+  /** The id of that session's parent, if it is a subagent. */
+  parentSessionId?: string
   language?: 'en-US' | 'zh-CN'
   dark?: boolean
+  /** Asks for reduced motion, which stops dsh's spinners and the animation of its columns. */
+  still?: boolean
   width?: number
   height?: number
   /** Device pixels for each CSS pixel. */
   scale?: number
-  /** Runs before the first load. */
+  /** Runs before the tab's first load. */
   prepare?: (page: Page) => Promise<unknown>
 }
 
 /** Generous, because tests wait for conditions and may share the machine. */
 const TIMEOUT_MS = 60_000
+
+const mediaOf = ({ dark, still }: PageOptions) =>
+  ({ colorScheme: dark ? 'dark' : 'light', reducedMotion: still ? 'reduce' : 'no-preference' }) as const
+const viewportOf = ({ width = 1440, height = 900 }: PageOptions) => ({ width, height })
+
+/** What dsh keeps in `localStorage` about the session on show. */
+function storageOf({ sessionId, parentSessionId }: PageOptions): { name: string; value: string }[] {
+  if (!sessionId) return []
+  const subagentAddress = parentSessionId && { parentSessionId, childSessionId: sessionId, mode: 'continuable' }
+  return [{ name: 'dsh.sessions.current', value: JSON.stringify({ sessionId, subagentAddress }) }]
+}
 
 /** One browser tab on a booted `dsh web`. Each that `open` gives has storage and permissions of its own. */
 export class WebUi {
@@ -44,18 +59,45 @@ export class WebUi {
   }
 
   static async open(browser: Browser, host: Host, options: PageOptions = {}): Promise<WebUi> {
-    const { sessionId, language = 'en-US', dark, width = 1440, height = 900, scale = 1, prepare } = options
-    const selection = sessionId ? [{ name: 'dsh.sessions.current', value: JSON.stringify({ sessionId }) }] : []
+    const { language = 'en-US', scale = 1, prepare } = options
     const context = await browser.newContext({
       locale: language,
-      colorScheme: dark ? 'dark' : 'light',
-      viewport: { width, height },
       deviceScaleFactor: scale,
-      storageState: { cookies: [], origins: [{ origin: host.url, localStorage: selection }] },
+      ...mediaOf(options),
+      viewport: viewportOf(options),
+      storageState: { cookies: [], origins: [{ origin: host.url, localStorage: storageOf(options) }] },
+      // dsh would compress over 10 MB of scripts for each new tab.
+      extraHTTPHeaders: { 'accept-encoding': 'identity' },
     })
     const ui = new WebUi(await context.newPage(), host)
     await prepare?.(ui.page)
     return ui.reload()
+  }
+
+  /** Closes the window's other tabs, drops the routes and leaves dsh's page. Only `reopen` or `close` may follow. */
+  async leave(): Promise<void> {
+    const { page } = this
+    for (const other of page.context().pages()) if (other !== page) await other.close()
+    // Staying on dsh's origin keeps the tab's process, and with it the compiled scripts.
+    await page.goto(`${this.#host.url}/favicon.svg`)
+    await page.unrouteAll({ behavior: 'ignoreErrors' })
+  }
+
+  /**
+   * After `leave`, loads dsh's page with empty storage, in half the time that `open` takes. The language, the scale
+   * and the permissions stay, and so does what `prepare` did, apart from its routes.
+   */
+  async reopen(options: PageOptions): Promise<this> {
+    const { page } = this
+    await page.evaluate((entries) => {
+      for (const storage of [localStorage, sessionStorage]) storage.clear()
+      for (const { name, value } of entries) localStorage.setItem(name, value)
+    }, storageOf(options))
+    await page.emulateMedia(mediaOf(options))
+    await page.setViewportSize(viewportOf(options))
+    await page.mouse.move(0, 0)
+    this.problems.length = 0
+    return this.reload()
   }
 
   /** Loads the page from the address that dsh last printed, so this also works after a restart. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { type Browser, chromium } from 'playwright-core'
 import { step } from '../../scripts/bootstrap/run.js'
+import { leanChromiumFlags } from './lean.ts'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
 const INSTALL = 'apt-get update && apt-get install -y --no-install-recommends chromium fonts-noto-cjk'
@@ -64,5 +65,5 @@ export async function findChromium(env = process.env): Promise<string> {
 }
 
 export async function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: await findChromium(), args: FLAGS })
+  return chromium.launch({ executablePath: await findChromium(), args: [...FLAGS, ...leanChromiumFlags()] })
 }

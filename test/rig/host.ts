@@ -18,6 +18,7 @@ import { Rc8Api } from './api/rc8.ts'
 import { DshProcess, type Exit } from './dsh-process.ts'
 import { type Dsh, dshOf, type Generation } from './dsh.ts'
 import { installCheckout } from './install.ts'
+import { leanRows } from './lean.ts'
 import { MockLlm } from './mock-llm.ts'
 import { Session, type SessionEvent } from './session.ts'
 import { type Check, type Truthy, until } from './until.ts'
@@ -38,7 +39,7 @@ export interface HostOptions {
   patch?: object[] | string
   /** Added to dsh's environment; `undefined` removes a variable. */
   env?: NodeJS.ProcessEnv
-  /** Keeps dsh's title call and packed logs, so `logs()` finds nothing. */
+  /** Keeps all of dsh's rows, its title call and its packed logs, so `logs()` finds nothing. */
   stock?: boolean
   /** The name of dsh's home folder. */
   homeName?: string
@@ -297,6 +298,7 @@ export class Host {
       { id: 'session-title-llm', disabled: true },
       { id: 'session-persistence-jsonl', config: plainLogs },
       ...(!isRc8 && this.profile === 'web' ? [WELCOME_ROW] : []),
+      ...leanRows(this.dsh, this.profile),
     ]
     const path = join(this.root, 'rig.patch.yml')
     writeFileSync(path, JSON.stringify(rows))

@@ -16,5 +16,8 @@ export const HOST_MODULES = {
 export const hostPackageUrl = (name, host = DEFAULT_HOST) =>
   pathToFileURL(createRequire(HOST_MODULES[host]).resolve(`@deepseek-ai/${name}`)).href
 
-/** Imports `@deepseek-ai/<name>`, such as `cordis` or `dsh-llm`, from a host. */
-export const hostPackage = (name, host) => import(hostPackageUrl(name, host))
+const imported = {}
+
+/** Imports `@deepseek-ai/<name>`, such as `cordis` or `dsh-llm`, from a host. Each is resolved only once. */
+export const hostPackage = (name, host = DEFAULT_HOST) =>
+  (imported[`${host} ${name}`] ??= import(hostPackageUrl(name, host)))

@@ -1,21 +1,63 @@
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { after, before } from 'node:test'
-import axe from 'axe-core'
 import { launchBrowser, WebUi } from '../rig/browser.ts'
+import { DEFAULT_DSH } from '../rig/dsh.ts'
 import { call, Host } from '../rig/host.ts'
 
+/** The hosts of this process, by their options. */
+const webs = new Map()
+let launched
+
+after(() =>
+  Promise.all([launched?.then((browser) => browser.close()), ...webs.values().map(({ host }) => host?.dispose())]),
+)
+
 /**
- * One real `dsh web` and one Chromium for a test file. `open` gives a test a page of its own, and fails that test if
- * the page logged an error, called another origin or had a slot crash.
+ * A real `dsh web` and a Chromium, which start before the caller's first test and end with the process. Callers with
+ * equal options get the same ones, so a test file that imports several files of cases boots once for them all.
  */
-export function sharedWeb(options) {
+export function sharedWeb({ dsh = DEFAULT_DSH.generation, ...rest } = {}) {
+  const options = { dsh, ...rest }
+  const key = JSON.stringify(options)
+  if (!webs.has(key)) webs.set(key, createWeb(options))
+  before(() => webs.get(key).start())
+  return webs.get(key)
+}
+
+/**
+ * `open` loads the page for a test with empty storage, and fails that test if the page logged an error, called another
+ * origin or had a slot crash. The page is `still` unless the test says otherwise, since a spinner takes a third of a core.
+ *
+ * The tab of a test that passed serves the next one with the same `language` and `prepare`. So a test adds init
+ * scripts, installs a clock or sets permissions only through `prepare`.
+ */
+function createWeb(options) {
+  let booted
+  const spares = []
+
+  function takeSpare({ language, prepare }) {
+    const index = spares.findIndex((spare) => spare.language === language && spare.prepare === prepare)
+    return index < 0 ? undefined : spares.splice(index, 1)[0].ui
+  }
+
+  async function boot() {
+    web.host = await Host.create(options)
+    web.browser = await (launched ??= launchBrowser())
+    await web.host.boot()
+  }
+
   const web = {
+    start: () => (booted ??= boot()),
+
     async open(t, session, pageOptions) {
-      const ui = await WebUi.open(web.browser, web.host, { sessionId: session?.id, ...pageOptions })
+      const wanted = { sessionId: session?.id, language: 'en-US', still: true, ...pageOptions }
+      const ui = await (takeSpare(wanted)?.reopen(wanted) ?? WebUi.open(web.browser, web.host, wanted))
       t.after(async () => {
         const crashed = await ui.page.locator('[data-slot-error]').count()
         const problems = [...ui.problems]
-        await ui.close()
+        if (t.passed) await ui.leave().then(() => spares.push({ ...wanted, ui }))
+        else await ui.close()
         assert.deepEqual({ problems, crashed }, { problems: [], crashed: 0 })
       })
       return ui
@@ -28,12 +70,6 @@ export function sharedWeb(options) {
       return session
     },
   }
-  before(async () => {
-    web.host = await Host.create(options)
-    web.browser = await launchBrowser()
-    await web.host.boot()
-  })
-  after(() => Promise.all([web.browser?.close(), web.host?.dispose()]))
   return web
 }
 
@@ -52,10 +88,14 @@ export const button = (within, name) => within.getByRole('button', { name, exact
 
 export const isFocused = (locator) => locator.evaluate((element) => element === document.activeElement)
 
+const AXE = readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8')
+
 /** Runs axe on our views as they are now. */
 export async function assertAccessible({ page }) {
-  await page.evaluate(axe.source)
-  const { violations } = await page.evaluate(() => window.axe.run('.pacer', { resultTypes: ['violations'] }))
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE)
+  const violations = await page.evaluate(
+    async () => (await window.axe.run('.pacer', { resultTypes: ['violations'] })).violations,
+  )
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
   const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))
   assert.deepEqual(found, [])

@@ -69,10 +69,10 @@ function watch(fiber: Fiber): void {
   if (isNew && fiber.runtime?.name?.startsWith('pacer-')) parts.push(new WeakRef(fiber))
 }
 
-async function census(ctx: Context & Services): Promise<Census> {
+async function census(ctx: Context & Services, { collect }: { collect?: boolean }): Promise<Census> {
   // A WeakRef holds on until the end of the tick in which it was last read.
   await nextTick()
-  collectGarbage()
+  if (collect) collectGarbage()
   const hooks = Object.entries(ctx.events._hooks)
   const names = (list: { name: string }[]) => list.map((entry) => entry.name).toSorted()
   return {
@@ -93,7 +93,7 @@ export function apply(ctx: Context & Services): void {
   ctx.on('hmr/config-update-failed', (_file, error) => console.error('patch refused:', error.message))
 
   async function answer(method: string, payload: object): Promise<unknown> {
-    if (method === 'census') return census(ctx)
+    if (method === 'census') return census(ctx, payload)
     const { wires } = globalThis as unknown as { wires: Wires }
     const before = { ...wires }
     Object.assign(wires, { calls: {}, thrown: 0 }, payload)

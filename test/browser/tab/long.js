@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
-import { storedSession } from '../rig/browser.ts'
-import { assertInSight, eventually } from '../support/chat.js'
-import { assertFits } from '../support/layout.js'
-import { bar, bash, card, download, estimate, head, openTab } from '../support/tab.js'
-import { button, gone, isFocused, sharedWeb, shows } from '../support/web-ui.js'
+import { storedSession } from '../../rig/browser.ts'
+import { assertInSight, eventually } from '../../support/chat.js'
+import { assertFits } from '../../support/layout.js'
+import { bar, bash, card, download, estimate, head, openTab } from '../../support/tab.js'
+import { button, gone, isFocused, sharedWeb, shows } from '../../support/web-ui.js'
 
 const web = sharedWeb()
 

@@ -1,8 +1,8 @@
 // The handoff dialog: editing a draft, and starting a successor from it.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { texts } from '../rig/protocols.ts'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { texts } from '../../rig/protocols.ts'
 import {
   CONFIG,
   CROSSING,
@@ -12,9 +12,9 @@ import {
   successorOf,
   viewOf,
   writeBrief,
-} from '../support/handoff-ui.js'
-import { assertFits } from '../support/layout.js'
-import { assertAccessible, button, gone, heldReply, isFocused, shows, sharedWeb } from '../support/web-ui.js'
+} from '../../support/handoff-ui.js'
+import { assertFits } from '../../support/layout.js'
+import { assertAccessible, button, gone, heldReply, isFocused, shows, sharedWeb } from '../../support/web-ui.js'
 
 const saved = (ui) => shows(dialogOf(ui).getByRole('status'), 'Draft saved')
 const fact = (ui, text) => dialogOf(ui).getByRole('listitem').filter({ hasText: text })

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { assertFits, PHONE_WIDTH } from '../support/layout.js'
-import { statusWhen } from '../support/settings.js'
-import { assertAccessible, button, gone, needsApproval, shows, sharedWeb } from '../support/web-ui.js'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { assertFits, PHONE_WIDTH } from '../../support/layout.js'
+import { statusWhen } from '../../support/settings.js'
+import { assertAccessible, button, gone, needsApproval, shows, sharedWeb } from '../../support/web-ui.js'
 
 /**
  * A driven page is never hidden, so it is made to act like one: it says so, and it paints no frames. It also keeps the
@@ -149,10 +149,10 @@ onBothHosts((dsh, testOnce) => {
     async (t) => {
       const { session, ask } = await waiting(t, 'Release')
       await ask()
-      const ui = await web.open(t, session, { width: PHONE_WIDTH })
+      const prepare = (blocked) => blocked.context().grantPermissions([])
+      const ui = await web.open(t, session, { width: PHONE_WIDTH, prepare })
       const { page } = ui
       const cause = ui.view('bell-obstacle')
-      await page.context().grantPermissions([])
       await bell(ui).click()
       await shows(cause, 'Notifications are blocked for this site.')
       await pressed(ui, false)

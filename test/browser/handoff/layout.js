@@ -1,11 +1,11 @@
 // The header and every state of the handoff dialog in narrow windows, in both languages.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { handoff as WORDS } from '../../client/locales/handoff.ts'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { CONFIG, CROSSING, dialogOf, openDialog, successorOf } from '../support/handoff-ui.js'
-import { assertFits, PHONE_WIDTH } from '../support/layout.js'
-import { button, heldReply, needsApproval, shows, sharedWeb } from '../support/web-ui.js'
+import { handoff as WORDS } from '../../../client/locales/handoff.ts'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { CONFIG, CROSSING, dialogOf, openDialog, successorOf } from '../../support/handoff-ui.js'
+import { assertFits, PHONE_WIDTH } from '../../support/layout.js'
+import { button, heldReply, needsApproval, shows, sharedWeb } from '../../support/web-ui.js'
 
 const TITLE = 'Port the parser to the new grammar'
 const READABLE_TITLE_PX = 80

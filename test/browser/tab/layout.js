@@ -1,11 +1,11 @@
 // Each view of the tab in a narrow space: a window of 390 px, and one of 1280 px with dsh's right sidebar open.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { storedSession } from '../rig/browser.ts'
-import { eventually } from '../support/chat.js'
-import { assertFits, layoutFaults, PHONE_WIDTH } from '../support/layout.js'
-import { bar, EVENTFUL_TURNS, head, openTab } from '../support/tab.js'
-import { assertAccessible, button, sharedWeb, shows } from '../support/web-ui.js'
+import { storedSession } from '../../rig/browser.ts'
+import { eventually } from '../../support/chat.js'
+import { assertFits, layoutFaults, PHONE_WIDTH } from '../../support/layout.js'
+import { bar, EVENTFUL_TURNS, head, openTab } from '../../support/tab.js'
+import { assertAccessible, button, sharedWeb, shows } from '../../support/web-ui.js'
 
 const web = sharedWeb()
 
@@ -76,7 +76,7 @@ for (const { sidebar, scopes, ...look } of LOOKS) {
 
 test('the tab follows a change of language', async (t) => {
   const ui = await openTab(web, t, await storedSession(web.host, 'Language', EVENTFUL_TURNS))
-  t.after(() => web.host.rpc('settings.update', { ns: 'locale', patch: { preference: 'en' } }))
+  t.after(() => web.host.rpc('settings.replace', { ns: 'locale', section: {} }))
   await web.host.rpc('settings.update', { ns: 'locale', patch: { preference: 'zh' } })
   await ui.header.getByRole('tab', { name: '自省' }).waitFor()
   await shows(ui.view('findings'), '运行了 4 次')

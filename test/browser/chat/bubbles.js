@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { storedSession } from '../rig/browser.ts'
-import { call } from '../rig/host.ts'
-import { assertInSight, unfold } from '../support/chat.js'
-import { assertFits } from '../support/layout.js'
-import { assertAccessible, button, gone, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { storedSession } from '../../rig/browser.ts'
+import { call } from '../../rig/host.ts'
+import { assertInSight, unfold } from '../../support/chat.js'
+import { assertFits } from '../../support/layout.js'
+import { assertAccessible, button, gone, shows, THREE_TURNS, sharedWeb } from '../../support/web-ui.js'
 
 /** A hint lasts three seconds, which a busy test can miss, so the page notes each one that it ever paints. */
 const noteHints = (page) =>
@@ -49,7 +49,7 @@ onBothHosts((dsh, testOnce) => {
   testOnce(
     'the dot toggles a panel by mouse or keyboard, and each stop gives the cost of its own window',
     async (t) => {
-      const ui = await web.open(t, await storedSession(web.host, 'Two windows', THREE_TURNS))
+      const ui = await web.open(t, await storedSession(web.host, 'Two windows', THREE_TURNS), { still: false })
       await unfold(ui, 7)
       const stops = ui.view('bubble').filter({ has: button(ui.page, 'Stop reflecting') })
       await stops.first().getByRole('button').click()

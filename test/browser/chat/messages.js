@@ -1,15 +1,15 @@
 // The rows that show what we told the model, how long a turn took, and where a successor came from.
 import assert from 'node:assert/strict'
-import { test } from 'node:test'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { storedSession } from '../rig/browser.ts'
-import { call } from '../rig/host.ts'
-import { texts } from '../rig/protocols.ts'
-import { assertInSight, assertLines, eventually, toggle } from '../support/chat.js'
-import { assertFits, layoutFaults } from '../support/layout.js'
-import { assertAccessible, button, needsApproval, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
+import { after, before, test } from 'node:test'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { storedSession } from '../../rig/browser.ts'
+import { call } from '../../rig/host.ts'
+import { texts } from '../../rig/protocols.ts'
+import { assertInSight, assertLines, eventually, toggle } from '../../support/chat.js'
+import { assertFits, layoutFaults } from '../../support/layout.js'
+import { statusWhen } from '../../support/settings.js'
+import { assertAccessible, button, needsApproval, shows, THREE_TURNS, sharedWeb } from '../../support/web-ui.js'
 
-const config = { introspect: { minOverrunMs: 100 }, approval: { mode: 'fixed', fixedMs: 1000 } }
 const estimate = (estimateMs) => call('time_introspect_estimate', { estimateMs })
 const SUMMARY = '## Work done\n- Fixed `parse()` in **the lexer**\n\n## Next steps\n1. Release'
 
@@ -26,11 +26,19 @@ const STORED = [
 ].map((summary) => ({ summary, text: `${summary} <img src="x"> ![y](y.png)` }))
 
 onBothHosts((dsh, testOnce) => {
-  const web = sharedWeb({ dsh, config })
+  const web = sharedWeb({ dsh })
+
+  /** Each config has its own `fixedMs`, which shows when dsh has taken it. */
+  function configure(fixedMs, config) {
+    web.host.setConfig({ ...config, approval: { mode: 'fixed', fixedMs } })
+    return statusWhen(web.host, ({ approval }) => approval.fixedMs === fixedMs)
+  }
+  before(() => configure(1000, { introspect: { minOverrunMs: 100 } }))
+  after(() => configure(30_000))
 
   test('a budget, a slow approval, a time check and an overrun each leave one line, which opens to what the model read', async (t) => {
     const session = await web.host.createSession()
-    const ui = await web.open(t, session)
+    const ui = await web.open(t, session, { still: false })
     // Typed in the page, because 0.2 leaves a blank session whose turn starts while the page is still loading.
     await ui.send('/time budget 10m')
     await ui.view('answer').waitFor()
@@ -174,20 +182,14 @@ onBothHosts((dsh, testOnce) => {
     const isChild = ({ kind, sessionId, body }) =>
       kind === 'agent' && sessionId !== parent.id && texts(body).some((text) => text.includes('Count the files.'))
     const child = await web.host.until(() => web.host.llm.requests.find(isChild), 'the child’s request')
-    const subagentAddress = { parentSessionId: parent.id, childSessionId: child.sessionId, mode: 'continuable' }
-    const selection = JSON.stringify({ sessionId: child.sessionId, subagentAddress })
-    const prepare = (page) =>
-      page.addInitScript((value) => localStorage.setItem('dsh.sessions.current', value), selection)
-    const ui = await web.open(t, undefined, { prepare })
+    const ui = await web.open(t, { id: child.sessionId }, { parentSessionId: parent.id })
     await ui.view('header').waitFor({ state: 'attached' })
     await assertInSight(ui.page.locator('[data-chat-flow-kind="user"]').filter({ hasText: 'Count the files.' }))
     assert.equal(await ui.view('brief').count(), 0)
   })
 
   test('a subagent successor has the same row in place of its prompt', async (t) => {
-    web.host.setConfig({ summary: { handoff: { target: 'subagent' } } })
-    const applied = (status) => status.approval.mode !== 'fixed'
-    await web.host.until(() => web.host.ask('status', {}).then(applied, () => false), 'the new config')
+    await configure(2000, { summary: { handoff: { target: 'subagent' } } })
     const ui = await openSuccessor(t, 'Tidy the parser.')
     assert.equal(await visibleTexts(ui, /You are taking over/).count(), 0)
     await toggle(ui.view('brief'))

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { call } from '../rig/host.ts'
-import { assertAccessible, button, gone, needsApproval, shows, sharedWeb } from '../support/web-ui.js'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { call } from '../../rig/host.ts'
+import { assertAccessible, button, gone, needsApproval, shows, sharedWeb } from '../../support/web-ui.js'
 
 onBothHosts((dsh, testOnce) => {
   const web = sharedWeb({ dsh })

@@ -3,10 +3,10 @@ import assert from 'node:assert/strict'
 import { rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { test } from 'node:test'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { CONFIG, CROSSING, dialogOf, openDialog, successorOf, viewOf, writeBrief } from '../support/handoff-ui.js'
-import { assertFits } from '../support/layout.js'
-import { assertAccessible, button, gone, shows, sharedWeb } from '../support/web-ui.js'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { CONFIG, CROSSING, dialogOf, openDialog, successorOf, viewOf, writeBrief } from '../../support/handoff-ui.js'
+import { assertFits } from '../../support/layout.js'
+import { assertAccessible, button, gone, shows, sharedWeb } from '../../support/web-ui.js'
 
 onBothHosts((dsh, testOnce) => {
   const web = sharedWeb({ dsh, config: CONFIG })

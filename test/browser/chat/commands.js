@@ -1,12 +1,12 @@
 // The answers of /time, /pacer and /handoff, wherever the person types them.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { storedSession } from '../rig/browser.ts'
-import { storeLog } from '../rig/stored-session.ts'
-import { assertInSight, assertLines, toggle } from '../support/chat.js'
-import { assertFits } from '../support/layout.js'
-import { assertAccessible, button, gone, heldReply, shows, THREE_TURNS, sharedWeb } from '../support/web-ui.js'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { storedSession } from '../../rig/browser.ts'
+import { storeLog } from '../../rig/stored-session.ts'
+import { assertInSight, assertLines, toggle } from '../../support/chat.js'
+import { assertFits } from '../../support/layout.js'
+import { assertAccessible, button, gone, heldReply, shows, THREE_TURNS, sharedWeb } from '../../support/web-ui.js'
 
 const wordsOf = (text) => text.replaceAll(/[█░`\s]/g, '')
 
@@ -90,11 +90,12 @@ onBothHosts((dsh, testOnce) => {
     const ui = await web.open(t, session)
     const turns = Array.from({ length: 300 }, () => ({ steps: [{ tool: 'read' }] }))
     for (let count = 0; count < 80; count++) storeLog(web.host, turns)
+    const logs = (await web.host.listSessions()).length
     await ui.send('/time week')
     const row = ui.view('command')
-    await shows(row, /\d+ of 8\d logs/)
+    await shows(row, RegExp(`\\d+ of ${logs} logs`))
     await assertFits(row)
     await button(row, 'Cancel').click()
-    await shows(row, /Cancelled after \d+ of 8\d logs/)
+    await shows(row, RegExp(`Cancelled after \\d+ of ${logs} logs`))
   })
 })

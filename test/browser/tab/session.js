@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
-import { onBothHosts } from '../rig/both-hosts.ts'
-import { storedSession } from '../rig/browser.ts'
-import { call } from '../rig/host.ts'
-import { texts } from '../rig/protocols.ts'
-import { assertInSight } from '../support/chat.js'
-import * as tab from '../support/tab.js'
-import * as support from '../support/web-ui.js'
+import { onBothHosts } from '../../rig/both-hosts.ts'
+import { storedSession } from '../../rig/browser.ts'
+import { call } from '../../rig/host.ts'
+import { texts } from '../../rig/protocols.ts'
+import { assertInSight } from '../../support/chat.js'
+import * as tab from '../../support/tab.js'
+import * as support from '../../support/web-ui.js'
 
 const { assertAccessible, button, gone, heldReply, isFocused, shows, THREE_TURNS } = support
 const { bar, bash, card, download, estimate, head } = tab
@@ -129,10 +129,9 @@ onBothHosts((dsh, testOnce) => {
     const ui = await openTab(t, parent)
     await shows(ui.view('subagents'), 'Count the files.')
 
-    const subagentAddress = { parentSessionId: parent.id, childSessionId: sessionId, mode: 'continuable' }
-    const selection = JSON.stringify({ sessionId, subagentAddress })
-    await ui.page.addInitScript((value) => localStorage.setItem('dsh.sessions.current', value), selection)
-    await ui.reload()
+    assert.deepEqual(ui.problems, [])
+    await ui.leave()
+    await ui.reopen({ sessionId, parentSessionId: parent.id })
     await ui.openTab('Introspection')
     await shows(card(ui, 1), 'Count the files.')
     assert.doesNotMatch(await ui.view('tab').textContent(), /report/i)

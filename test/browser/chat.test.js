@@ -1,0 +1,6 @@
+// These files share one dsh of each generation. The commands come last, because they fill the home with long logs.
+import './chat/wait.js'
+import './chat/bell.js'
+import './chat/bubbles.js'
+import './chat/messages.js'
+import './chat/commands.js'
