@@ -48,7 +48,7 @@ const WEB = [
 ]
 
 /** What each name in `with` adds. An object lists what only one host has. */
-export const FEATURES = {
+const FEATURES = {
   /** `run_code`. Only rc.8 keeps the plain tools beside it. */
   code: [{ 'rc.8': ['code-runtime-worker-thread'], 0.2: [...SHELL, 'ptc-runtime-node'] }, DIRECTORY],
   /** `ctx.subagents` with provider `spawn`, and the `subagent` tool. */

@@ -235,7 +235,15 @@ describe('the limits', () => {
 test('a run that passed is marked when the shell has edited files since', () => {
   const isOutdatedBy = (command) => {
     const collector = new FactCollector({})
-    const run = { kind: 'call', name: 'bash', isCommand: true, outcome: 'ok', output: '', changedFiles: [], readFiles: [] }
+    const run = {
+      kind: 'call',
+      name: 'bash',
+      isCommand: true,
+      outcome: 'ok',
+      output: '',
+      changedFiles: [],
+      readFiles: [],
+    }
     for (const subject of ['npm test', command]) collector.read({ ...run, subject })
     return collector.facts().checks.find((check) => check.command.endsWith('npm test')).isOutdated
   }

@@ -144,7 +144,10 @@ export function selectQuotes(facts: Quoted, limits: QuoteLimits): Quoted {
   const { others, replies, room } = sharing(facts.said, limits)
   // What was said since the current request is part of it, however it is worded.
   const amendments = new Set(facts.said.slice(facts.said.findLastIndex(isRequest) + 1))
-  const measure = (entry: Said): Measured => ({ ...measureSaid(entry), ...(amendments.has(entry) && { rank: RANK.rule }) })
+  const measure = (entry: Said): Measured => ({
+    ...measureSaid(entry),
+    ...(amendments.has(entry) && { rank: RANK.rule }),
+  })
   const dropped = leftOut(others, measure, room)
   const bare = leftOut(
     replies.filter((entry) => !dropped.has(entry)),
