@@ -104,7 +104,7 @@ test('a command that prints the words of a dismissed review does not hold a hand
   const echo = call('bash', { command: 'echo The user dismissed the plan review', description: 'Print a line' })
   await main.turn('Start', [echo, CROSS])
   assert.match(main.last('tool/result').data.message.content[0].text, /^The user dismissed/)
-  assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Current request'), ['Start'])
+  assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Where the work began'), ['Start'])
 })
 
 onBothHosts("a remark in mid-turn follows the turn's request, which stays the current one", async (t, host) => {

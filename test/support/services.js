@@ -194,7 +194,11 @@ class Services {
 
   async flush() {
     const { sessions } = this.ctx
-    await Promise.all(sessions.list().map((session) => sessions.flush(session)))
+    // A subagent that has just ended is still listed while dsh closes its log, and closing writes it.
+    const unlessClosed = (error) => {
+      if (error.name !== 'SessionHandleClosedError') throw error
+    }
+    await Promise.all(sessions.list().map((session) => sessions.flush(session).catch(unlessClosed)))
   }
 
   /** Makes this the moment of the next `restart({ crash: true })`: it gets the copy of `home` that is returned. */
