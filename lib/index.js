@@ -2583,6 +2583,56 @@ async function load() {
 var loaded;
 var loadFormFinder = () => loaded ??= load();
 
+// src/shared/secrets/names.ts
+var KEYWORDS = [
+  "pass|pwd|secret|token|key|auth|credential",
+  ...["psk", "sk", "ak", "pw", "pat"].map((word2) => `${word2}(?<![a-z]${word2})(?![a-z])`)
+].join("|");
+var CHINESE_PASSWORD = "密码|密碼|口令";
+var CHINESE_CREDENTIAL = "密钥|秘钥|密鑰|令牌|授权码";
+var wordEnding = (endings) => new RegExp(`(?:${endings})(?= |$)`);
+var KINDS = [
+  [
+    "password",
+    wordEnding(
+      String.raw`pass(?:word|wd|phrase|code)|pwd|\b(?:db|ssh|store|key|require)?pass|\bpw|\bpsk|${CHINESE_PASSWORD}`
+    )
+  ],
+  [
+    "credential",
+    wordEnding(`(?:api|access|secret|private|auth|signing|encryption|master) ?keys?|secret|${CHINESE_CREDENTIAL}`)
+  ],
+  ["token", wordEnding("token")],
+  ["key", wordEnding(String.raw`\b(?:(?:app|account)?key|auth|authorization|credentials?|sk|ak|pat)`)]
+];
+var oneOf = (words3) => new RegExp(`\\b(?:${words3.replaceAll(/\s+/g, "|")})\\b`);
+var NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache primary foreign sort partition
+  idempotency first second render forgot existing pull`);
+var PUBLIC = oneOf("public publishable");
+var NOT_SECRET_AFTER = oneOf(`files? path dir url uri endpoint names? ids? arn ref type kind field column label hint
+  placeholder text title message msg error prompt header prefix env var param input regex pattern policy rules? format
+  length len size min max count limit budget usage cost rate ttl timeout expiry expires expiration lifetime age at time
+  date version algorithm alg encoder encoding method mode provider enabled required user username host port fingerprint`);
+var WHICH_ONE = /^(?: (?:prod|production|dev|development|test|stage|staging|qa|uat|live|local|base|old|new|root|admin))*$/;
+function wordsOf(name3) {
+  const spaced = name3.replaceAll(/([a-z])([A-Z])|([A-Z])([A-Z][a-z])/g, "$1$3 $2$4");
+  return spaced.replaceAll(/[\d_ -]+/g, " ").trim().toLowerCase();
+}
+function secretName(name3) {
+  const words3 = wordsOf(name3);
+  for (const [kind, pattern] of KINDS) {
+    const found = pattern.exec(words3);
+    if (!found) continue;
+    const [before, after] = [words3.slice(0, found.index), words3.slice(found.index + found[0].length)];
+    const hasOtherSenses = kind === "key" || kind === "token" || found[0] === "pass";
+    const isOtherSense = hasOtherSenses && NOT_SECRET_BEFORE.test(before.trim().split(" ").at(-1) ?? "");
+    const isPublic = PUBLIC.test(before) && /key|token/.test(found[0]);
+    if (isOtherSense || isPublic || NOT_SECRET_AFTER.test(after)) return void 0;
+    return { kind, doubtful: NOT_SECRET_BEFORE.test(before) || !WHICH_ONE.test(after) };
+  }
+  return void 0;
+}
+
 // src/shared/secrets/values.ts
 var anyOf = (...patterns) => (value) => patterns.some((pattern) => pattern.test(value));
 var isVariable = anyOf(
@@ -2638,6 +2688,144 @@ function isStrongPassword(value) {
   return value.length >= 8 && !/\s/.test(value) && isMixed(value) && isStrong && !EMAIL.test(value);
 }
 
+// src/shared/secrets/places.ts
+var argumentAfter = (lead) => new RegExp(String.raw`${lead}["']?([^\s"'\`\\]{3,200})`, "dg");
+var option = (program, flag3) => [
+  program,
+  argumentAfter(String.raw`\b${program}\w{0,10} (?:[^\n|;&]{0,200}? )?${flag3}`)
+];
+var USER = String.raw`[\w.@-]{1,40}`;
+var PASSWORD = String.raw`["'\`]?([\w@#$%^&*!+][\w@#$%^&*!+.-]{6,60}[\w@#$%^&*!+])(?![\w/(=])`;
+var likely = (hint, pattern) => [hint, new RegExp(pattern, "dgi"), isStrongPassword];
+var PLACES = [
+  // The word is prose too, so what follows must have a digit, or be longer than a word.
+  [
+    "bearer",
+    /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}[\w~+/-]=*|(?=[\w.~+/-]{0,200}?[a-z]{20})[\w.~+/-]+=*)/dgi
+  ],
+  ["auth", /\bAuthorization\\?["']?:\s{0,10}\\?["']?(?:Basic|Bearer|Token)\s{1,10}([\w.~+/-]{6,}=*)/dgi],
+  ["cookie", /\bCookie: ((?=[^\n"'\\]{0,200}=[\w%.-]{16})[\w.-]{1,60}=[^\s"'\\;]*(?:; ?[\w.-]{1,60}=[^\s"'\\;]*)*)/dgi],
+  // `scheme://user:password@host`, where a port and a query are no password; `scheme://token@host`; Go's `user:password@tcp(`.
+  ["://", /:\/\/[^\s:/"']{0,100}:(?!\d{1,5}[?#,])([^\s/"'`]{1,200})@/dg],
+  ["://", /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,200})@/dg],
+  ["@tcp", /\w:([^\s:/"'`]{1,200})@tcp\(/dg],
+  // The signature of a signed address.
+  ["://", /[?&](?:sig|sign|signature|x-amz-signature)=([\w%+/=-]{24,})/dgi],
+  // Whoever has a chat robot's address can post with it: Feishu and Lark, WeCom, Discord, Teams, Slack's workflows, Telegram.
+  ["://", /(?:\/bot\/v2\/hook\/|\/webhook\/send\?key=|\/api\/webhooks\/\d{1,30}\/|\.ftqq\.com\/)([\w-]{16,})/dg],
+  ["://", /(?:\.office\.com\/webhook(?:b2)?|hooks\.slack\.com\/(?:workflows|triggers))\/([\w@/-]{30,})/dg],
+  ["://", /api\.telegram\.org\/bot\d{1,15}:([\w-]{30,})/dg],
+  ["curl", argumentAfter(String.raw`\bcurl\s[^|;]{0,300}?(?<=\s)(?:-u|--user)[ =]?["']?[\w.@-]{1,100}:`)],
+  option("mysql", "-p"),
+  option("mariadb", "-p"),
+  option("mongo", "-p "),
+  option("sqlcmd", "-P ?"),
+  option("docker login", "-p "),
+  option("redis-cli", "-a "),
+  option("ldap", "-w "),
+  option("mosquitto_", "-P "),
+  option("ipmitool", "-P "),
+  option("az login", "-p "),
+  option("gh secret set", "(?:-b|--body)[ =]"),
+  [
+    " -p",
+    argumentAfter(String.raw`\b(?:(?:un)?zip (?:[^\n|;&]{0,200}? )?-P |(?:7z[az]?|(?:un)?rar) [^\n|;&]{0,200}? -p)`)
+  ],
+  ["pass:", argumentAfter(" -pass(?:in|out)? pass:")],
+  ["smbclient", argumentAfter(String.raw`\bsmbclient [^\n|;&]{0,200}?-U ["']?[\w.\\/-]{1,60}%`)],
+  ["htpasswd", argumentAfter(String.raw`\bhtpasswd -[a-zA-Z]{0,3}b[a-mo-zA-Z]{0,3} [^\s-]\S{0,200} ${USER} `)],
+  ["rabbitmqctl", argumentAfter(String.raw`\brabbitmqctl (?:add_user|change_password) ${USER} `)],
+  ["securestring", /ConvertTo-SecureString (?:-String )?["']([^"'\n]{4,200})["'] -AsPlainText/dgi],
+  // Oracle's `user/password@service`, a line of `.pgpass`, and settings of Redis, OpenLDAP and keepalived.
+  [
+    "sqlplus|pdp |jdbc:",
+    /(?:\b(?:sqlplus|expdp|impdp)(?: -\w{1,10})* |jdbc:oracle:thin:)\w{1,40}\/([^\s@"'`]{3,200})/dg
+  ],
+  [":543\\d:", /^[\w.*-]{1,100}:543\d:[\w*-]{1,63}:[\w.@*-]{1,63}:(\S{4,200})$/dgm],
+  ["auth|pw\\b", /^[ \t]{0,20}(?:masterauth|rootpw|bindpw|auth_pass)[ \t]{1,20}"?([^\s"]{4,200})"?$/dgm],
+  ["chpasswd", /\becho ["']?[\w.-]{1,40}:([^\s"'|]{3,200})["']? ?\| ?(?:sudo )?chpasswd/dg],
+  // A user's name and a password as two arguments.
+  [
+    String.raw`login\(|auth|credential`,
+    /(?:\.login|auth=?|authentication(?:token)?|credentials?)\(["'][^\s"']{1,100}["'], ?["']([^\s"']{4,200})["'](?:\)|\.toCharArray)/dgi
+  ],
+  // The key that signs a token or a message, and what a browser test types into a password field.
+  [
+    "jwt\\.|createHmac",
+    /(?:\bjwt\.(?:sign|verify|encode|decode)|createHmac)\((?:[\w.'"]{1,60}|\{[^{}\n]{0,200}\}), ?["']([^\s"']{8,200})["']/dg
+  ],
+  [
+    "password",
+    /password["'\]]{1,3}(?:\)\.(?:type|fill|send_?keys)\(|(?<=\.(?:fill|type)\([^()\n]{1,80}), ?)["']([^\s"']{6,200})["']\)/dgi
+  ],
+  ["pin\\b", /\bPIN(?: code)?(?: is |[:=：] ?|码?[是为] ?|码[:：]? ?)(\d{4,8})(?![\w-]|\.\d)/dg],
+  ["sshpass", argumentAfter(String.raw`\bsshpass -p ?`)],
+  ["sudo -S", /\becho ["']?([^\s"'|]{3,200})["']? ?\| ?sudo -S/dg],
+  ["pass", /\b(?:with|encrypted|login) password '([^'\n]{1,200})'/dgi],
+  ["identified ", /\bidentified (?:with \w{1,40} )?by '([^'\n]{1,200})'/dgi],
+  [
+    "pass",
+    /\blogin \S{1,100}\s{1,10}password (\S{4,200})(?=\r?\n|$)(?<=\bmachine \S{1,100}\s{1,10}login [^]{1,320})/dg
+  ],
+  ["pass|secret|key|token", /<(?:password|\w{0,20}secret|api_?key|token)>([^<\s]{4,200})<\//dgi],
+  // A password that only a user's name beside it gives away.
+  likely(
+    "cred|auth|login|账号|账密|账户",
+    String.raw`(?:creds|credentials?|auth|login|账[号密户])(?:[:=：] ?| )${USER} ?[/:] ?${PASSWORD}`
+  ),
+  likely("root，|admin，|root / |admin / ", String.raw`(?<![\w/.-])(?:root|admin)(?:，| / )${PASSWORD}`),
+  likely("credential", String.raw`credential["']?[:=] ?${PASSWORD}`),
+  likely("log ?in |sign ?in ", String.raw`\b(?:log|sign) ?in (?:with|as) ${USER} (?:and|with|/) ${PASSWORD}`),
+  likely(" -p ", String.raw`(?<!\S)(?:-u|--user(?:name)?) ${USER} -p ${PASSWORD}`),
+  likely("connect", String.raw`connect(?:ion)?\([^()\n]{0,200}?["']${USER}["'], ?(?=["'])${PASSWORD}`),
+  // The label follows the value, or is an attribute.
+  likely(
+    "password",
+    String.raw`(?<![!-~])${PASSWORD}["'\`]? (?:as|is) (?:the|my|your) (?:\w{1,12} )?password\b(?! [a-z]{4})`
+  ),
+  likely("password", String.raw`name="[\w.]{0,40}password">${PASSWORD}<`),
+  // A word that has all that a password policy asks for, in a sentence that speaks of a password.
+  [
+    "password|密码",
+    /(?<![!-~])(?=[\w!@#$%^&*]{8})([\w!@#$%^&*]{8,40})(?![!-+/-~-]|\.\w)(?:(?<=(?:\bpassword\b|密码).{1,100})|(?=.{0,60}(?:\bpassword\b|密码)))/dg,
+    (value) => [/[a-z]/, /[A-Z]/, /\d/, /\w[!@#$%^&*]+\w/].every((kind) => kind.test(value))
+  ]
+];
+var HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, "i"), pattern, accepts }));
+var PLACE_HINTS = PLACES.map(([hint]) => hint);
+function* secretsByPlace(text4) {
+  for (const { hint, pattern, accepts } of HINTED) {
+    if (!hint.test(text4)) continue;
+    for (const { 1: value = "", indices } of text4.matchAll(pattern)) {
+      if (indices?.[1] && !isMention(value.slice(0, 200)) && (accepts?.(value) ?? true)) yield indices[1];
+    }
+    yield;
+  }
+}
+
+// src/shared/secrets/hints.ts
+var HINTS = [KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, ...PLACE_HINTS].flatMap((hint) => hint.split("|"));
+var HINT_HERE = new RegExp([...new Set(HINTS)].join("|"), "iy");
+var nextKey = (key, code) => (key << 5 | code & 31) & 32767;
+var STARTS = new Uint8Array(32768);
+for (const hint of HINTS) {
+  const plain = /^[^\\[(.]{2,3}(?![?*{])/.exec(hint)?.[0];
+  if (!plain) throw new Error(`The hint "${hint}" does not start with two plain characters.`);
+  const key = [...plain].reduce((sum2, character) => nextKey(sum2, character.charCodeAt(0)), 0);
+  if (plain.length === 3) STARTS[key] = 1;
+  else STARTS.fill(1, nextKey(key, 0), nextKey(key, 31) + 1);
+}
+function hasHint(text4) {
+  let key = 0;
+  for (let at = 0; at <= text4.length; at++) {
+    key = nextKey(key, at < text4.length ? text4.charCodeAt(at) : 0);
+    if (STARTS[key] === 0) continue;
+    HINT_HERE.lastIndex = Math.max(0, at - 2);
+    if (HINT_HERE.test(text4)) return true;
+  }
+  return false;
+}
+
 // src/shared/secrets/known.ts
 var MIN_CHARS = 6;
 var MAX_CHARS2 = 2e3;
@@ -2691,53 +2879,6 @@ var KnownValues = class {
     }
   }
 };
-
-// src/shared/secrets/names.ts
-var KEYWORDS = "pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:p?sk|ak|pw|pat)(?![a-z])";
-var CHINESE_PASSWORD = "密码|密碼|口令";
-var CHINESE_CREDENTIAL = "密钥|秘钥|密鑰|令牌|授权码";
-var wordEnding = (endings) => new RegExp(`(?:${endings})(?= |$)`);
-var KINDS = [
-  [
-    "password",
-    wordEnding(
-      String.raw`pass(?:word|wd|phrase|code)|pwd|\b(?:db|ssh|store|key|require)?pass|\bpw|\bpsk|${CHINESE_PASSWORD}`
-    )
-  ],
-  [
-    "credential",
-    wordEnding(`(?:api|access|secret|private|auth|signing|encryption|master) ?keys?|secret|${CHINESE_CREDENTIAL}`)
-  ],
-  ["token", wordEnding("token")],
-  ["key", wordEnding(String.raw`\b(?:(?:app|account)?key|auth|authorization|credentials?|sk|ak|pat)`)]
-];
-var oneOf = (words3) => new RegExp(`\\b(?:${words3.replaceAll(/\s+/g, "|")})\\b`);
-var NOT_SECRET_BEFORE = oneOf(`max min num total is has use show eos bos pad unk page cache primary foreign sort partition
-  idempotency first second render forgot existing pull`);
-var PUBLIC = oneOf("public publishable");
-var NOT_SECRET_AFTER = oneOf(`files? path dir url uri endpoint names? ids? arn ref type kind field column label hint
-  placeholder text title message msg error prompt header prefix env var param input regex pattern policy rules? format
-  length len size min max count limit budget usage cost rate ttl timeout expiry expires expiration lifetime age at time
-  date version algorithm alg encoder encoding method mode provider enabled required user username host port fingerprint`);
-var WHICH_ONE = /^(?: (?:prod|production|dev|development|test|stage|staging|qa|uat|live|local|base|old|new|root|admin))*$/;
-function wordsOf(name3) {
-  const spaced = name3.replaceAll(/([a-z])([A-Z])|([A-Z])([A-Z][a-z])/g, "$1$3 $2$4");
-  return spaced.replaceAll(/[\d_ -]+/g, " ").trim().toLowerCase();
-}
-function secretName(name3) {
-  const words3 = wordsOf(name3);
-  for (const [kind, pattern] of KINDS) {
-    const found = pattern.exec(words3);
-    if (!found) continue;
-    const [before, after] = [words3.slice(0, found.index), words3.slice(found.index + found[0].length)];
-    const hasOtherSenses = kind === "key" || kind === "token" || found[0] === "pass";
-    const isOtherSense = hasOtherSenses && NOT_SECRET_BEFORE.test(before.trim().split(" ").at(-1) ?? "");
-    const isPublic = PUBLIC.test(before) && /key|token/.test(found[0]);
-    if (isOtherSense || isPublic || NOT_SECRET_AFTER.test(after)) return void 0;
-    return { kind, doubtful: NOT_SECRET_BEFORE.test(before) || !WHICH_ONE.test(after) };
-  }
-  return void 0;
-}
 
 // src/shared/secrets/judge.ts
 var AFTER_STRING = /^(?:\s|[,;)]\s|\)[.),;]|\+\w+\+$)/;
@@ -2922,137 +3063,20 @@ function* searchInPieces(text4, finders, visit) {
   }
 }
 
-// src/shared/secrets/places.ts
-var argumentAfter = (lead) => new RegExp(String.raw`${lead}["']?([^\s"'\`\\]{3,200})`, "dg");
-var option = (program, flag3) => [
-  program,
-  argumentAfter(String.raw`\b${program}\w{0,10} (?:[^\n|;&]{0,200}? )?${flag3}`)
-];
-var USER = String.raw`[\w.@-]{1,40}`;
-var PASSWORD = String.raw`["'\`]?([\w@#$%^&*!+][\w@#$%^&*!+.-]{6,60}[\w@#$%^&*!+])(?![\w/(=])`;
-var likely = (hint, pattern) => [hint, new RegExp(pattern, "dgi"), isStrongPassword];
-var PLACES = [
-  // The word is prose too, so what follows must have a digit, or be longer than a word.
-  [
-    "bearer",
-    /\bBearer\s{1,10}((?=[\w.~+/-]{0,200}\d)[\w.~+/-]{8,}[\w~+/-]=*|(?=[\w.~+/-]{0,200}?[a-z]{20})[\w.~+/-]+=*)/dgi
-  ],
-  ["auth", /\bAuthorization\\?["']?:\s{0,10}\\?["']?(?:Basic|Bearer|Token)\s{1,10}([\w.~+/-]{6,}=*)/dgi],
-  ["cookie", /\bCookie: ((?=[^\n"'\\]{0,200}=[\w%.-]{16})[\w.-]{1,60}=[^\s"'\\;]*(?:; ?[\w.-]{1,60}=[^\s"'\\;]*)*)/dgi],
-  // `scheme://user:password@host`, where a port and a query are no password; `scheme://token@host`; Go's `user:password@tcp(`.
-  ["://", /:\/\/[^\s:/"']{0,100}:(?!\d{1,5}[?#,])([^\s/"'`]{1,200})@/dg],
-  ["://", /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,200})@/dg],
-  ["@tcp", /\w:([^\s:/"'`]{1,200})@tcp\(/dg],
-  // The signature of a signed address.
-  ["://", /[?&](?:sig|sign|signature|x-amz-signature)=([\w%+/=-]{24,})/dgi],
-  // Whoever has a chat robot's address can post with it: Feishu and Lark, WeCom, Discord, Teams, Slack's workflows, Telegram.
-  ["://", /(?:\/bot\/v2\/hook\/|\/webhook\/send\?key=|\/api\/webhooks\/\d{1,30}\/|\.ftqq\.com\/)([\w-]{16,})/dg],
-  ["://", /(?:\.office\.com\/webhook(?:b2)?|hooks\.slack\.com\/(?:workflows|triggers))\/([\w@/-]{30,})/dg],
-  ["://", /api\.telegram\.org\/bot\d{1,15}:([\w-]{30,})/dg],
-  ["curl", argumentAfter(String.raw`\bcurl\s[^|;]{0,300}?(?<=\s)(?:-u|--user)[ =]?["']?[\w.@-]{1,100}:`)],
-  option("mysql", "-p"),
-  option("mariadb", "-p"),
-  option("mongo", "-p "),
-  option("sqlcmd", "-P ?"),
-  option("docker login", "-p "),
-  option("redis-cli", "-a "),
-  option("ldap", "-w "),
-  option("mosquitto_", "-P "),
-  option("ipmitool", "-P "),
-  option("az login", "-p "),
-  option("gh secret set", "(?:-b|--body)[ =]"),
-  [
-    " -p",
-    argumentAfter(String.raw`\b(?:(?:un)?zip (?:[^\n|;&]{0,200}? )?-P |(?:7z[az]?|(?:un)?rar) [^\n|;&]{0,200}? -p)`)
-  ],
-  ["pass:", argumentAfter(" -pass(?:in|out)? pass:")],
-  ["smbclient", argumentAfter(String.raw`\bsmbclient [^\n|;&]{0,200}?-U ["']?[\w.\\/-]{1,60}%`)],
-  ["htpasswd", argumentAfter(String.raw`\bhtpasswd -[a-zA-Z]{0,3}b[a-mo-zA-Z]{0,3} [^\s-]\S{0,200} ${USER} `)],
-  ["rabbitmqctl", argumentAfter(String.raw`\brabbitmqctl (?:add_user|change_password) ${USER} `)],
-  ["securestring", /ConvertTo-SecureString (?:-String )?["']([^"'\n]{4,200})["'] -AsPlainText/dgi],
-  // Oracle's `user/password@service`, a line of `.pgpass`, and settings of Redis, OpenLDAP and keepalived.
-  [
-    "sqlplus|pdp |jdbc:",
-    /(?:\b(?:sqlplus|expdp|impdp)(?: -\w{1,10})* |jdbc:oracle:thin:)\w{1,40}\/([^\s@"'`]{3,200})/dg
-  ],
-  [":543\\d:", /^[\w.*-]{1,100}:543\d:[\w*-]{1,63}:[\w.@*-]{1,63}:(\S{4,200})$/dgm],
-  ["auth|pw\\b", /^[ \t]{0,20}(?:masterauth|rootpw|bindpw|auth_pass)[ \t]{1,20}"?([^\s"]{4,200})"?$/dgm],
-  ["chpasswd", /\becho ["']?[\w.-]{1,40}:([^\s"'|]{3,200})["']? ?\| ?(?:sudo )?chpasswd/dg],
-  // A user's name and a password as two arguments.
-  [
-    String.raw`login\(|auth|credential`,
-    /(?:\.login|auth=?|authentication(?:token)?|credentials?)\(["'][^\s"']{1,100}["'], ?["']([^\s"']{4,200})["'](?:\)|\.toCharArray)/dgi
-  ],
-  // The key that signs a token or a message, and what a browser test types into a password field.
-  [
-    "jwt\\.|createHmac",
-    /(?:\bjwt\.(?:sign|verify|encode|decode)|createHmac)\((?:[\w.'"]{1,60}|\{[^{}\n]{0,200}\}), ?["']([^\s"']{8,200})["']/dg
-  ],
-  [
-    "password",
-    /password["'\]]{1,3}(?:\)\.(?:type|fill|send_?keys)\(|(?<=\.(?:fill|type)\([^()\n]{1,80}), ?)["']([^\s"']{6,200})["']\)/dgi
-  ],
-  ["pin\\b", /\bPIN(?: code)?(?: is |[:=：] ?|码?[是为] ?|码[:：]? ?)(\d{4,8})(?![\w-]|\.\d)/dg],
-  ["sshpass", argumentAfter(String.raw`\bsshpass -p ?`)],
-  ["sudo -S", /\becho ["']?([^\s"'|]{3,200})["']? ?\| ?sudo -S/dg],
-  ["pass", /\b(?:with|encrypted|login) password '([^'\n]{1,200})'/dgi],
-  ["identified ", /\bidentified (?:with \w{1,40} )?by '([^'\n]{1,200})'/dgi],
-  [
-    "pass",
-    /\blogin \S{1,100}\s{1,10}password (\S{4,200})(?=\r?\n|$)(?<=\bmachine \S{1,100}\s{1,10}login [^]{1,320})/dg
-  ],
-  ["pass|secret|key|token", /<(?:password|\w{0,20}secret|api_?key|token)>([^<\s]{4,200})<\//dgi],
-  // A password that only a user's name beside it gives away.
-  likely(
-    "cred|auth|login|账[号密户]",
-    String.raw`(?:creds|credentials?|auth|login|账[号密户])(?:[:=：] ?| )${USER} ?[/:] ?${PASSWORD}`
-  ),
-  likely("(?:root|admin)(?:，| / )", String.raw`(?<![\w/.-])(?:root|admin)(?:，| / )${PASSWORD}`),
-  likely("credential", String.raw`credential["']?[:=] ?${PASSWORD}`),
-  likely("(?:log|sign) ?in ", String.raw`\b(?:log|sign) ?in (?:with|as) ${USER} (?:and|with|/) ${PASSWORD}`),
-  likely(" -p ", String.raw`(?<!\S)(?:-u|--user(?:name)?) ${USER} -p ${PASSWORD}`),
-  likely("connect", String.raw`connect(?:ion)?\([^()\n]{0,200}?["']${USER}["'], ?(?=["'])${PASSWORD}`),
-  // The label follows the value, or is an attribute.
-  likely(
-    "password",
-    String.raw`(?<![!-~])${PASSWORD}["'\`]? (?:as|is) (?:the|my|your) (?:\w{1,12} )?password\b(?! [a-z]{4})`
-  ),
-  likely("password", String.raw`name="[\w.]{0,40}password">${PASSWORD}<`),
-  // A word that has all that a password policy asks for, in a sentence that speaks of a password.
-  [
-    "password|密码",
-    /(?<![!-~])(?=[\w!@#$%^&*]{8})([\w!@#$%^&*]{8,40})(?![!-+/-~-]|\.\w)(?:(?<=(?:\bpassword\b|密码).{1,100})|(?=.{0,60}(?:\bpassword\b|密码)))/dg,
-    (value) => [/[a-z]/, /[A-Z]/, /\d/, /\w[!@#$%^&*]+\w/].every((kind) => kind.test(value))
-  ]
-];
-var HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, "i"), pattern, accepts }));
-var PLACE_HINTS = PLACES.map(([hint]) => hint);
-function* secretsByPlace(text4) {
-  for (const { hint, pattern, accepts } of HINTED) {
-    if (!hint.test(text4)) continue;
-    for (const { 1: value = "", indices } of text4.matchAll(pattern)) {
-      if (indices?.[1] && !isMention(value.slice(0, 200)) && (accepts?.(value) ?? true)) yield indices[1];
-    }
-    yield;
-  }
-}
-
 // src/shared/secrets/secrets.ts
 var SECRET_MARKER = "[secret removed]";
 var KEEP_SECRETS = { redact: (text4) => text4, clean: async (value) => value };
-function anyOf2(patterns) {
-  const isPlain = (pattern) => !/[([\\]/.test(pattern);
-  const words3 = patterns.filter(isPlain).flatMap((pattern) => pattern.split("|"));
-  return new RegExp([.../* @__PURE__ */ new Set([...words3, ...patterns.filter((pattern) => !isPlain(pattern))])].join("|"), "i");
-}
-var HINT = anyOf2([KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, ...PLACE_HINTS]);
-var BY_CONTEXT = [secretsByLabel, secretsByPlace];
+var byContext = function* (text4) {
+  if (!hasHint(text4)) return;
+  yield* secretsByLabel(text4);
+  yield* secretsByPlace(text4);
+};
 var TEXTS_PER_STEP = 50;
 function* collect(texts, values) {
   let count2 = 0;
   for (const text4 of texts) {
-    if (text4.length > PIECE_CHARS || HINT.test(text4)) {
-      yield* searchInPieces(text4, BY_CONTEXT, (range2) => {
+    if (text4.length > PIECE_CHARS || hasHint(text4)) {
+      yield* searchInPieces(text4, [byContext], (range2) => {
         const value = text4.slice(...range2);
         if (value.length <= PIECE_CHARS && !values.has(value)) values.add(structuredClone(value));
       });
@@ -3091,7 +3115,7 @@ function* remember(found) {
 }
 async function secretsFrom(found) {
   const known2 = await runInSlices(remember(found));
-  const finders = [...BY_CONTEXT, await loadFormFinder(), (text4) => known2.findIn(text4)];
+  const finders = [byContext, await loadFormFinder(), (text4) => known2.findIn(text4)];
   return {
     redact: (text4) => runAtOnce(replaceIn(text4, finders)),
     clean: (value) => runInSlices(replaceInAll(value, finders))
@@ -7560,6 +7584,9 @@ async function findSession(ctx, id) {
     throw error;
   }
 }
+function readOnce(ctx, id) {
+  return readListed(ctx, id).catch(() => findSession(ctx, id));
+}
 
 // src/shared/host/work/children.ts
 var runningElsewhere = /* @__PURE__ */ new Set();
@@ -9101,6 +9128,7 @@ var Seam = class {
       addCommand: (command) => addCommand2(ctx, reporter, language, command),
       liveSession: (id) => liveSession(ctx, id),
       findSession: (id) => findSession(ctx, id),
+      readOnce: (id) => readOnce(ctx, id),
       onUnload: (finish) => void ctx.effect(() => () => finish().catch(reporter.fault))
     };
   }
@@ -9972,7 +10000,10 @@ function leftOut(said2, measure, room) {
 function selectQuotes(facts, limits) {
   const { others, replies, room } = sharing(facts.said, limits);
   const amendments = new Set(facts.said.slice(facts.said.findLastIndex(isRequest) + 1));
-  const measure = (entry) => ({ ...measureSaid(entry), ...amendments.has(entry) && { rank: RANK.rule } });
+  const measure = (entry) => ({
+    ...measureSaid(entry),
+    ...amendments.has(entry) && { rank: RANK.rule }
+  });
   const dropped = leftOut(others, measure, room);
   const bare = leftOut(
     replies.filter((entry) => !dropped.has(entry)),
@@ -14272,7 +14303,7 @@ function startSummary(host, config, language, budgets) {
   });
   const attempts = new Attempts(machine);
   const usageOf2 = host.follow((session) => new Usage(session, () => onCompacted(context, session)));
-  const chain = { recordOf: (id) => machine.stateOf(id).record, findSession: host.findSession };
+  const chain = { recordOf: (id) => machine.stateOf(id).record, findSession: host.readOnce };
   const secrets = new ChainSecrets(chain, () => config().redactSecrets);
   const context = {
     host,

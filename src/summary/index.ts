@@ -33,6 +33,7 @@ type SummaryHost = HandoffHost &
     | 'say'
     | 'limit'
     | 'follow'
+    | 'readOnce'
     | 'onLoad'
     | 'onIdle'
     | 'idleAgents'
@@ -79,7 +80,7 @@ export function startSummary(
   })
   const attempts = new Attempts(machine)
   const usageOf = host.follow((session) => new Usage(session, () => onCompacted(context, session)))
-  const chain: ChainPorts = { recordOf: (id) => machine.stateOf(id).record, findSession: host.findSession }
+  const chain: ChainPorts = { recordOf: (id) => machine.stateOf(id).record, findSession: host.readOnce }
   const secrets = new ChainSecrets(chain, () => config().redactSecrets)
   const context: HandoffContext = {
     host,

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import * as fc from 'fast-check'
+import { hasHint, HINTS } from '../../src/shared/secrets/hints.ts'
 import { KnownValues } from '../../src/shared/secrets/known.ts'
 import { secretsByLabel } from '../../src/shared/secrets/labels.ts'
 import { searchInPieces } from '../../src/shared/secrets/pieces.ts'
@@ -69,6 +70,23 @@ test('a key is found wherever it stands in any text', async () => {
 })
 
 // A search that restarts at every repeat would need many minutes for each of these.
+test('the quick search for hints agrees with a plain pattern of them all', () => {
+  const plain = new RegExp(HINTS.join('|'), 'i')
+  const words = HINTS.map((hint) =>
+    hint
+      .replace(/\(\?.*|\\b|\?/g, '')
+      .replace('\\d', '2')
+      .replaceAll('\\', ''),
+  )
+  for (const word of words) assert.ok(plain.test(word) && hasHint(word) && hasHint(word.toUpperCase()), word)
+  const cut = fc.tuple(fc.constantFrom(...words), fc.nat(3), fc.nat(20)).map(([word, from, to]) => word.slice(from, to))
+  const texts = fc.array(fc.oneof(cut, fc.string({ maxLength: 3 }), fc.constant('中')), { maxLength: 3 })
+  fc.assert(
+    fc.property(texts, (parts) => hasHint(parts.join('')) === plain.test(parts.join(''))),
+    { seed: 13, numRuns: 3000 },
+  )
+})
+
 test('a long paste that repeats the start of a secret is searched to its end', async () => {
   const labels = ['Bearer ', 'token=$', 'token=a1', 'password: a ', 'curl ', 'mysql ', 'Cookie: ', '://a:']
   for (const start of ['eyJ-', 'sk-', `${pem('BEGIN')}\n`, '\\', ...labels]) {

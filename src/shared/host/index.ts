@@ -15,7 +15,7 @@ import { headlessPorts } from './headless.ts'
 import { messageHooks } from './hooks.ts'
 import { modelPorts } from './llm.ts'
 import { Feed } from './log/feed.ts'
-import { findSession, liveSession } from './log/session.ts'
+import { findSession, liveSession, readOnce } from './log/session.ts'
 import { programPorts } from './programs.ts'
 import { sessionListPorts } from './session-list.ts'
 import { type LiveConfig, type LiveSettings, liveSettings } from './settings.ts'
@@ -93,6 +93,7 @@ export class Seam {
       addCommand: (command) => addCommand(ctx, reporter, language, command),
       liveSession: (id) => liveSession(ctx, id),
       findSession: (id) => findSession(ctx, id),
+      readOnce: (id) => readOnce(ctx, id),
       onUnload: (finish) => void ctx.effect(() => () => finish().catch(reporter.fault)),
     }
   }

@@ -82,6 +82,8 @@ export interface Host extends Reporter, AgentPorts, CatalogPorts, ModelPorts, Pr
   liveSession(id: string): Session | undefined
   /** A live or stored session, without resuming it. */
   findSession(id: string): Promise<Session | undefined>
+  /** The same for a log that is read once from end to end. It is faster, and dsh keeps no copy. */
+  readOnce(id: string): Promise<Session | undefined>
   /** Unloading waits for it. */
   onUnload(finish: () => Promise<void>): void
 }

@@ -10,7 +10,10 @@ export interface SecretName {
 }
 
 /** Every name of a secret holds one of these. */
-export const KEYWORDS = 'pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:p?sk|ak|pw|pat)(?![a-z])'
+export const KEYWORDS = [
+  'pass|pwd|secret|token|key|auth|credential',
+  ...['psk', 'sk', 'ak', 'pw', 'pat'].map((word) => `${word}(?<![a-z]${word})(?![a-z])`),
+].join('|')
 export const CHINESE_PASSWORD = '密码|密碼|口令'
 export const CHINESE_CREDENTIAL = '密钥|秘钥|密鑰|令牌|授权码'
 

@@ -93,12 +93,12 @@ const PLACES: Place[] = [
 
   // A password that only a user's name beside it gives away.
   likely(
-    'cred|auth|login|账[号密户]',
+    'cred|auth|login|账号|账密|账户',
     String.raw`(?:creds|credentials?|auth|login|账[号密户])(?:[:=：] ?| )${USER} ?[/:] ?${PASSWORD}`,
   ),
-  likely('(?:root|admin)(?:，| / )', String.raw`(?<![\w/.-])(?:root|admin)(?:，| / )${PASSWORD}`),
+  likely('root，|admin，|root / |admin / ', String.raw`(?<![\w/.-])(?:root|admin)(?:，| / )${PASSWORD}`),
   likely('credential', String.raw`credential["']?[:=] ?${PASSWORD}`),
-  likely('(?:log|sign) ?in ', String.raw`\b(?:log|sign) ?in (?:with|as) ${USER} (?:and|with|/) ${PASSWORD}`),
+  likely('log ?in |sign ?in ', String.raw`\b(?:log|sign) ?in (?:with|as) ${USER} (?:and|with|/) ${PASSWORD}`),
   likely(' -p ', String.raw`(?<!\S)(?:-u|--user(?:name)?) ${USER} -p ${PASSWORD}`),
   likely('connect', String.raw`connect(?:ion)?\([^()\n]{0,200}?["']${USER}["'], ?(?=["'])${PASSWORD}`),
   // The label follows the value, or is an attribute.
@@ -117,7 +117,7 @@ const PLACES: Place[] = [
 
 const HINTED = PLACES.map(([hint, pattern, accepts]) => ({ hint: new RegExp(hint, 'i'), pattern, accepts }))
 
-/** A text that holds none of these has no secret in any of the places. */
+/** A text that holds none of these has no secret in any of the places. No `|` in them stands inside a group. */
 export const PLACE_HINTS = PLACES.map(([hint]) => hint)
 
 export function* secretsByPlace(text: string): Generator<Range | undefined> {

@@ -4,11 +4,11 @@
  */
 import { runAtOnce, runInSlices, type Work } from '../slices.ts'
 import { loadFormFinder } from './forms.ts'
+import { hasHint } from './hints.ts'
 import { KnownValues } from './known.ts'
 import { secretsByLabel } from './labels.ts'
-import { CHINESE_CREDENTIAL, CHINESE_PASSWORD, KEYWORDS } from './names.ts'
 import { PIECE_CHARS, searchInPieces } from './pieces.ts'
-import { PLACE_HINTS, secretsByPlace } from './places.ts'
+import { secretsByPlace } from './places.ts'
 import type { Finder } from './values.ts'
 
 export const SECRET_MARKER = '[secret removed]'
@@ -24,24 +24,21 @@ export interface Secrets {
 /** What `summary.redactSecrets: false` gives. */
 export const KEEP_SECRETS: Secrets = { redact: (text) => text, clean: async (value) => value }
 
-/** V8 searches for plain words much faster when they stand together, each once, ahead of the other alternatives. */
-function anyOf(patterns: readonly string[]): RegExp {
-  const isPlain = (pattern: string): boolean => !/[([\\]/.test(pattern)
-  const words = patterns.filter(isPlain).flatMap((pattern) => pattern.split('|'))
-  return new RegExp([...new Set([...words, ...patterns.filter((pattern) => !isPlain(pattern))])].join('|'), 'i')
+const byContext: Finder = function* (text) {
+  if (!hasHint(text)) return
+  yield* secretsByLabel(text)
+  yield* secretsByPlace(text)
 }
 
-const HINT = anyOf([KEYWORDS, CHINESE_PASSWORD, CHINESE_CREDENTIAL, ...PLACE_HINTS])
-const BY_CONTEXT: Finder[] = [secretsByLabel, secretsByPlace]
 const TEXTS_PER_STEP = 50
 
 /** Most texts are short and hold no hint, so these cost one test each. */
 function* collect(texts: Iterable<string>, values: Set<string>): Work<Set<string>> {
   let count = 0
   for (const text of texts) {
-    if (text.length > PIECE_CHARS || HINT.test(text)) {
+    if (text.length > PIECE_CHARS || hasHint(text)) {
       // A slice would keep the whole text in memory, so the value is copied.
-      yield* searchInPieces(text, BY_CONTEXT, (range) => {
+      yield* searchInPieces(text, [byContext], (range) => {
         const value = text.slice(...range)
         if (value.length <= PIECE_CHARS && !values.has(value)) values.add(structuredClone(value))
       })
@@ -87,7 +84,7 @@ function* remember(found: readonly Iterable<string>[]): Work<KnownValues> {
 /** `found` holds results of `findValues`. */
 export async function secretsFrom(found: readonly Iterable<string>[]): Promise<Secrets> {
   const known = await runInSlices(remember(found))
-  const finders: Finder[] = [...BY_CONTEXT, await loadFormFinder(), (text) => known.findIn(text)]
+  const finders: Finder[] = [byContext, await loadFormFinder(), (text) => known.findIn(text)]
   return {
     redact: (text) => runAtOnce(replaceIn(text, finders)),
     clean: <T>(value: T) => runInSlices(replaceInAll(value, finders)) as Promise<T>,

@@ -161,3 +161,11 @@ export async function findSession(ctx: DshContext, id: string): Promise<HostSess
     throw error
   }
 }
+
+/**
+ * Like `findSession`, for a log that is read once from end to end. It is faster, and dsh keeps no copy. Only
+ * `findSession` tells a missing log from a damaged one, so it has the last word on a failure.
+ */
+export function readOnce(ctx: DshContext, id: string): Promise<HostSession | undefined> {
+  return readListed(ctx, id).catch(() => findSession(ctx, id))
+}
