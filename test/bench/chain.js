@@ -6,6 +6,7 @@ import { startHandoffs } from '../support/handoffs.js'
 import { recall } from '../support/recall.js'
 import { lengthenLog } from './logs.js'
 import { compare, longestStall, roundsOf, summarize, timed } from './measure.js'
+import { readLog, stallWithoutParsing } from './storage.js'
 
 const STALL_LIMIT_MS = 50
 const ROUNDS = 5
@@ -90,14 +91,32 @@ export async function* recallRows() {
   })
   const base = afterRestart(() => timed(read))
   yield [
-    `A first search of ${CHAIN.sessions} earlier logs, 100,000 events in all, against dsh's read of them`,
+    `A first search of ${CHAIN.sessions} earlier logs, 100,000 events in all, against \`observeSession\` on them`,
     1.2,
     'ms',
     await compare({ ours, base, pairs: 15, warmUp: 1 }),
   ]
+  async function readStorage() {
+    const logs = new Map()
+    for (const id of earlier) logs.set(id, await readLog(dsh, id))
+    return logs
+  }
+  const storage = afterRestart(() => timed(readStorage))
+  yield [
+    "That search against the storage's own read",
+    undefined,
+    'ms',
+    await compare({ ours, base: storage, pairs: 7, warmUp: 0 }),
+  ]
 
-  // dsh keeps the logs that it has just read, so its own stalls are over before the measurement.
-  const stall = afterRestart((successor) => read().then(() => longestStall(() => search(successor))))
+  const stall = afterRestart(async (successor) => {
+    const logs = await readStorage()
+    return stallWithoutParsing(
+      dsh,
+      (id) => logs.get(id),
+      () => search(successor),
+    )
+  })
   const samples = []
   while (samples.length < roundsOf(3)) samples.push({ ours: await stall(), base: STALL_LIMIT_MS })
   await dsh.dispose()

@@ -15,8 +15,8 @@ const CHARS_PER_TOKEN = 4
 
 const WORK = { name: 'work', args: {} }
 const SHAPES = [
-  { name: '20 calls in 20 steps', replies: Array(20).fill(call('work')), turnsPerMount: 1, rounds: 9 },
-  { name: '20 calls in one step', replies: [{ tools: Array(20).fill(WORK) }], turnsPerMount: 3, rounds: 7 },
+  { name: '20 calls in 20 steps', replies: Array(20).fill(call('work')), turnsPerMount: 1, rounds: 32 },
+  { name: '20 calls in one step', replies: [{ tools: Array(20).fill(WORK) }], turnsPerMount: 3, rounds: 32 },
 ]
 
 /** dsh's own cost grows with the history, so the 200 turns that fill the archive are as short as turns get. */

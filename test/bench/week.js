@@ -2,18 +2,17 @@
 import assert from 'node:assert/strict'
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { setImmediate as nextTick } from 'node:timers/promises'
 import { zstdCompressSync } from 'node:zlib'
 import * as plugin from '../../lib/index.js'
 import { storeLog } from '../rig/stored-session.ts'
 import { startServices } from '../support/services.js'
-import { longestStall, summarize, timed } from './measure.js'
+import { roundsOf, summarize, timed } from './measure.js'
+import { readLog, stallWithoutParsing } from './storage.js'
 import { streamOf, WORDS } from './streamed-log.js'
 
 const SESSIONS = Number(process.env.WEEK_SESSIONS ?? 300)
 const TURNS = 400
-/** A pair at full size takes a minute. */
-const PAIRS = SESSIONS > 100 ? 1 : 4
+const PAIRS = 4
 const STALL_LIMIT_MS = 50
 const IDS = Array.from({ length: SESSIONS }, (_, index) => `session-${index}`)
 
@@ -69,14 +68,6 @@ async function storeSessions(dsh) {
   await dsh.restart({ resume: false, hostConfig: { 'session-persistence-jsonl': { root, compression: 'zstd' } } })
 }
 
-/** The storage's own read, which builds no session from the events. */
-async function readLog({ ctx }, id) {
-  const handle = await ctx.sessionPersistence.open(id, 'read')
-  const read = await handle.read(0)
-  await handle.close()
-  return { handle, read }
-}
-
 async function readAll(dsh) {
   for (const { header } of await dsh.ctx.sessionPersistence.list()) await readLog(dsh, header.id)
 }
@@ -84,20 +75,6 @@ async function readAll(dsh) {
 async function week(asker) {
   const { turns, skipped } = JSON.parse((await asker.command('/time week --json')).text)
   assert.deepEqual([turns, skipped], [SESSIONS * TURNS, []])
-}
-
-/** dsh's parsing of a log holds the event loop too, so every log is answered here with one that it has parsed before. */
-async function stallOf(dsh, asker) {
-  const { handle, read } = await readLog(dsh, IDS[0])
-  const store = Object.getPrototypeOf(dsh.ctx.sessionPersistence)
-  const { open } = store
-  store.open = (id) =>
-    nextTick({ header: { ...handle.header, id }, inheritedEventCount: 0, read: async () => read, async close() {} })
-  try {
-    return await longestStall(() => week(asker))
-  } finally {
-    store.open = open
-  }
 }
 
 export async function* weekRows() {
@@ -112,9 +89,15 @@ export async function* weekRows() {
   const [first, again, stalls] = [[], [], []]
   try {
     await storeSessions(dsh)
-    for (let pair = 0; pair < PAIRS; pair++) {
+    for (let pair = 0; pair < roundsOf(PAIRS); pair++) {
       const waiting = await restarted()
-      stalls.push({ ours: await stallOf(dsh, waiting), base: STALL_LIMIT_MS })
+      const parsed = await readLog(dsh, IDS[0])
+      const stall = await stallWithoutParsing(
+        dsh,
+        () => parsed,
+        () => week(waiting),
+      )
+      stalls.push({ ours: stall, base: STALL_LIMIT_MS })
       const ms = {}
       for (const side of pair % 2 ? ['ours', 'base'] : ['base', 'ours']) {
         const asker = await restarted()
