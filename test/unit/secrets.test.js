@@ -6,6 +6,7 @@ import { KnownValues } from '../../src/shared/secrets/known.ts'
 import { secretsByLabel } from '../../src/shared/secrets/labels.ts'
 import { searchInPieces } from '../../src/shared/secrets/pieces.ts'
 import { findSecrets, redactText as redact, SECRET_MARKER as GONE } from '../../src/shared/secrets/secrets.ts'
+import * as heldOut from '../secrets/held-out.js'
 import { LOOK_ALIKES, pem, SECRETS } from '../secrets/table.js'
 import { alphanumeric, deepseekKey, githubToken } from '../support/fake-secrets.js'
 
@@ -21,6 +22,15 @@ describe('a secret is replaced, and the text around it stays', () => {
 
 describe('code, prose, hashes, ids and paths stay', () => {
   for (const text of LOOK_ALIKES) test(JSON.stringify(text), async () => assert.equal(await redact(text), text))
+})
+
+test('no case that is held out is in the table', () => {
+  const textsOf = (cases) => cases.flat().filter((text) => text.includes('§'))
+  const tunedOn = new Set([...textsOf(SECRETS), ...LOOK_ALIKES])
+  assert.deepEqual(
+    [...textsOf(heldOut.SECRETS), ...heldOut.LOOK_ALIKES].filter((text) => tunedOn.has(text)),
+    [],
+  )
 })
 
 describe('a value that one text labels is removed from any other', () => {
