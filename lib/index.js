@@ -9415,10 +9415,11 @@ var QUESTION_MARK = new RegExp('[?？](?=$|[\\s*_)）"”]|\\p{Script=Han})', "u
 var SECOND_CHOICE = /(?:^|\s)[*_#(（]*(?:option |方案 ?)?[2B][*_]*(?:[.):][*_]*\s|[、）：])/im;
 var asksQuestion = (answer2) => QUESTION_MARK.test(answer2.slice(-QUESTION_ZONE_CHARS));
 var invitesReply = (answer2) => asksQuestion(answer2) || SECOND_CHOICE.test(answer2);
+var isDecision = ({ kind, repliesTo = [] }) => kind === "answer" || repliesTo.some((answer2) => asksQuestion(answer2) && SECOND_CHOICE.test(answer2));
 function repliedTo(reply, before) {
   const texts = [...new Set(before)].filter((text4) => text4 !== void 0 && text4 !== "");
-  const limit = texts.some(invitesReply) ? REPLY_TO_QUESTION_CHARS : SHORT_REPLY_CHARS;
-  return texts.length > 0 && reply.trim().length <= limit ? texts : void 0;
+  const limit = reply.kind === "answer" || texts.some(invitesReply) ? REPLY_TO_QUESTION_CHARS : SHORT_REPLY_CHARS;
+  return texts.length > 0 && reply.text.trim().length <= limit ? texts : void 0;
 }
 
 // src/summary/brief/collect-conversation.ts
@@ -9430,7 +9431,7 @@ function withSaid(facts, said2) {
 function addSaid(facts, said2, plan) {
   const isNewAnswer = !facts.beforeRequest.lastAnswer;
   const answers = said2.kind === "message" || said2.kind === "goal" ? [facts.openQuestion, isNewAnswer ? facts.lastAnswer : ""] : [];
-  const repliesTo = repliedTo(said2.text, [...said2.repliesTo ?? [], ...answers, plan]);
+  const repliesTo = repliedTo(said2, [...said2.repliesTo ?? [], ...answers, plan]);
   const { repliesTo: _offered, ...words3 } = said2;
   facts.said.push({ ...words3, ...repliesTo && { repliesTo } });
   if (!isRequest(said2)) return;
@@ -9941,10 +9942,11 @@ var REQUEST_WEIGHT = 4;
 var MAX_TYPED_REQUEST_CHARS = 4e3;
 var FENCE_CHARS = 10;
 var LABEL_CHARS = 60;
-function rankOf({ kind, text: text4 }, essentials) {
+function rankOf(entry, essentials) {
+  const { kind, text: text4 } = entry;
   if (kind === "edit" || isShort(text4) && mayHoldRule(text4) || essentials?.rank === RANK.rule) return RANK.rule;
   if (!isShort(text4)) return essentials?.rank ?? RANK.long;
-  return kind === "answer" ? RANK.decision : RANK.short;
+  return isDecision(entry) ? RANK.decision : RANK.short;
 }
 var measured = /* @__PURE__ */ new WeakMap();
 function measureSaid(entry) {
@@ -9969,10 +9971,14 @@ var measureInstruction = ({ text: text4 }) => ({
   overhead: FENCE_CHARS + LABEL_CHARS,
   rank: isShort(text4) ? RANK[mayHoldRule(text4) ? "rule" : "short"] : RANK.long
 });
-var limitReplied = (text4) => keepEnds(text4, invitesReply(text4) ? MAX_REPLIED_CHARS : MAX_REPORT_CHARS2);
-function measureReplied({ repliesTo = [] }) {
-  const text4 = repliesTo.map(limitReplied).join("\n");
-  return { text: text4, overhead: FENCE_CHARS + LABEL_CHARS, rank: repliesTo.some(invitesReply) ? RANK.decision : RANK.long };
+var limitReplied = ({ kind }, text4) => keepEnds(text4, kind === "answer" || invitesReply(text4) ? MAX_REPLIED_CHARS : MAX_REPORT_CHARS2);
+function measureReplied(entry) {
+  const { repliesTo = [] } = entry;
+  return {
+    text: repliesTo.map((text4) => limitReplied(entry, text4)).join("\n"),
+    overhead: FENCE_CHARS + LABEL_CHARS,
+    rank: isDecision(entry) ? RANK.decision : RANK[repliesTo.some(invitesReply) ? "short" : "long"]
+  };
 }
 var briefLimits = (cap) => ({
   apart: (said2) => [said2[0], said2.findLast(isRequest)],
@@ -10043,7 +10049,7 @@ function fitQuotes(whole2, limits) {
   const cutOther = shortenerFor(others.map(measureSaid), room);
   const cutReplied = shortenerFor(replies.map(measureReplied), limits.replied);
   const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), instructionsRoom(facts, limits));
-  const fitSaid = (entry) => shared.has(entry) ? shortenSaid(entry, cutOther, (text4) => cutReplied(limitReplied(text4))) : shortenApart(entry, limits);
+  const fitSaid = (entry) => shared.has(entry) ? shortenSaid(entry, cutOther, (text4) => cutReplied(limitReplied(entry, text4))) : shortenApart(entry, limits);
   return {
     ...facts,
     said: facts.said.map(fitSaid),

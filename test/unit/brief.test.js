@@ -111,6 +111,28 @@ describe('the limits', () => {
     assert.ok(quotes.length < 400)
   })
 
+  test('an old choice and what it chose from outlast newer replies to a model that always ends on a question', () => {
+    const choices = 'A) Patch it.\nB) Rewrite it, and then drop the old table.\nWhich one?'
+    const options = ['SQLite', 'Postgres', 'MySQL'].map((name) => `${name}: ${'a reason, '.repeat(25)}`).join('\n')
+    const answer = `The second, ${'as we said before, '.repeat(6)}and thanks`
+    const collector = new FactCollector({})
+    const exchange = (asked, text) => {
+      collector.read({ kind: 'assistant', text: asked })
+      collector.read({ kind: 'message', from: 'person', text })
+    }
+    exchange('', 'First')
+    exchange(choices, 'B, but not the last bit')
+    collector.read({ kind: 'answers', answers: [{ question: 'Which database?', text: answer, options }] })
+    for (let step = 0; step < 800; step++) exchange(`Step ${step} is done. What next?`, `Please do step ${step + 1}.`)
+    const facts = collector.facts()
+    const replied = (result) => quotesUnder(result, "What the user's short replies answered")
+    const small = brief(facts, { maxTokens: 4000 })
+    assert.match(small, /older messages left out/)
+    assert.deepEqual(quotesUnder(small, OTHERS).slice(0, 2), ['B, but not the last bit', answer])
+    assert.deepEqual([replied(small)[0], replied(small)[1].slice(0, 100)], [choices, options.slice(0, 100)])
+    assert.deepEqual(replied(brief({ ...facts, said: facts.said.slice(0, 9) })).slice(0, 2), [choices, options])
+  })
+
   test('old rules do not crowd out the remarks on the current request', () => {
     const rules = Array.from({ length: 300 }, (_, index) => `Never rename field ${index}.`)
     const remarks = ['the blue one', 'and the footer', 'also dark mode', 'smaller', 'good']

@@ -26,7 +26,7 @@ function addSaid(facts: ConversationFacts, said: Said, plan?: string): void {
   const isNewAnswer = !facts.beforeRequest.lastAnswer
   const answers =
     said.kind === 'message' || said.kind === 'goal' ? [facts.openQuestion, isNewAnswer ? facts.lastAnswer : ''] : []
-  const repliesTo = repliedTo(said.text, [...(said.repliesTo ?? []), ...answers, plan])
+  const repliesTo = repliedTo(said, [...(said.repliesTo ?? []), ...answers, plan])
   const { repliesTo: _offered, ...words } = said
   facts.said.push({ ...words, ...(repliesTo && { repliesTo }) })
   if (!isRequest(said)) return

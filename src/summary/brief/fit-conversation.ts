@@ -14,7 +14,7 @@ import {
   TIGHTEST_CAP,
   totalCost,
 } from './fit-quotes.ts'
-import { invitesReply } from './replies.ts'
+import { invitesReply, isDecision } from './replies.ts'
 import { mayHoldRule } from './rules.ts'
 
 export const MAX_REQUEST_CHARS = 200_000
@@ -46,10 +46,11 @@ const LABEL_CHARS = 60
 type Quoted = Pick<ConversationFacts, 'said' | 'omitted' | 'instructions' | 'omittedInstructions'>
 
 /** Nobody can search for a rule that they do not know of, so rules go first. A note in a draft was written for the brief. */
-function rankOf({ kind, text }: Said, essentials: Assessed | undefined): Rank {
+function rankOf(entry: Said, essentials: Assessed | undefined): Rank {
+  const { kind, text } = entry
   if (kind === 'edit' || (isShort(text) && mayHoldRule(text)) || essentials?.rank === RANK.rule) return RANK.rule
   if (!isShort(text)) return essentials?.rank ?? RANK.long
-  return kind === 'answer' ? RANK.decision : RANK.short
+  return isDecision(entry) ? RANK.decision : RANK.short
 }
 
 type MeasuredSaid = Measured & { essentials: Assessed | undefined }
@@ -85,11 +86,17 @@ const measureInstruction = ({ text }: Instruction): Measured => ({
 })
 
 /** A short message after an answer that offers no choice is mostly a new request, so less of that answer is kept. */
-const limitReplied = (text: string): string => keepEnds(text, invitesReply(text) ? MAX_REPLIED_CHARS : MAX_REPORT_CHARS)
+const limitReplied = ({ kind }: Said, text: string): string =>
+  keepEnds(text, kind === 'answer' || invitesReply(text) ? MAX_REPLIED_CHARS : MAX_REPORT_CHARS)
 
-function measureReplied({ repliesTo = [] }: Said): Measured {
-  const text = repliesTo.map(limitReplied).join('\n')
-  return { text, overhead: FENCE_CHARS + LABEL_CHARS, rank: repliesTo.some(invitesReply) ? RANK.decision : RANK.long }
+/** Many models end every answer with a question, so a question alone ranks below a list of choices. */
+function measureReplied(entry: Said): Measured {
+  const { repliesTo = [] } = entry
+  return {
+    text: repliesTo.map((text) => limitReplied(entry, text)).join('\n'),
+    overhead: FENCE_CHARS + LABEL_CHARS,
+    rank: isDecision(entry) ? RANK.decision : RANK[repliesTo.some(invitesReply) ? 'short' : 'long'],
+  }
 }
 
 export interface QuoteLimits {
@@ -195,7 +202,7 @@ export function fitQuotes(whole: Quoted, limits: QuoteLimits): Quoted {
   const cutInstruction = shortenerFor(facts.instructions.map(measureInstruction), instructionsRoom(facts, limits))
   const fitSaid = (entry: Said): Said =>
     shared.has(entry)
-      ? shortenSaid(entry, cutOther, (text) => cutReplied(limitReplied(text)))
+      ? shortenSaid(entry, cutOther, (text) => cutReplied(limitReplied(entry, text)))
       : shortenApart(entry, limits)
   return {
     ...facts,
