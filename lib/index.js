@@ -563,7 +563,12 @@ function resolveApproval({ mode, fixedMs, thresholdMs, ...rest }) {
     );
   }
   const written = fixedMs ?? thresholdMs;
-  return { ...rest, mode: mode ?? (written === void 0 ? "auto" : "fixed"), fixedMs: written ?? DEFAULT_THRESHOLD_MS };
+  return {
+    ...rest,
+    mode: mode ?? (written === void 0 ? "auto" : "fixed"),
+    fixedMs: written ?? DEFAULT_THRESHOLD_MS,
+    ...thresholdMs !== void 0 && thresholdMs !== written && { replacedMs: thresholdMs }
+  };
 }
 
 // src/approval/config-text.ts
@@ -574,6 +579,14 @@ function approvalNotes(config) {
   const isChanged = (key) => config[key] !== approvalFields[key].default;
   if (config.mode === "auto" && config.fixedMs !== DEFAULT_THRESHOLD_MS) {
     note("fixedMs", "Fixed duration has no effect while Adaptive is on.", "自适应开启时，固定时长不起作用。");
+  }
+  if (config.replacedMs !== void 0) {
+    const replaced = formatExactDuration(config.replacedMs);
+    note(
+      "fixedMs",
+      `Fixed duration overrides the patch file's approval.thresholdMs (${replaced}), which is its old name.`,
+      `固定时长覆盖了补丁文件中它的旧名称 approval.thresholdMs 的值（${replaced}）。`
+    );
   }
   for (const key of config.mode === "fixed" ? ADAPTIVE_ONLY.filter(isChanged) : []) {
     note(key, `approval.${key} has no effect while Adaptive is off.`, `自适应关闭时，approval.${key} 不起作用。`);
@@ -6408,7 +6421,7 @@ var PACER_TEXT = {
     state: { on: "：开启", off: "：关闭", limited: "：受限" },
     bundle: "插件整体：受限",
     settings: "设置：",
-    noCommand: "没有发送：未设置 notify.command，或 notify 已关闭。请在此 profile 的 cordis.patch.yml 的 pacer 行中设置。",
+    noCommand: "没有发送：未设置 notify.command，或 notify 已关闭。请在此 profile 的 cordis.patch.yml 的 pacer 一项中设置。",
     noSuchOption: (input) => `/pacer 没有“${input}”这个选项。它用于显示状态；/pacer notify 可发送一条测试通知。`,
     noErrors: "没有错误。",
     errors: "最近的错误：",
@@ -6677,8 +6690,8 @@ var SETTING_TEXT = {
   "summary.thresholdRatio": {
     label: { en: "Share of the window", zh: "窗口比例" },
     hint: {
-      en: "Of the model’s context window. Used while Threshold is empty.",
-      zh: "占模型上下文窗口的比例，阈值留空时使用。"
+      en: "Used while Threshold is empty. dsh compacts the context at 80% or sooner, so stay below that.",
+      zh: "阈值留空时使用。dsh 最迟在 80% 时压缩上下文，请设得更低。"
     }
   },
   "summary.midTurn": {

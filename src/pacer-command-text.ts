@@ -19,7 +19,7 @@ export const PACER_TEXT = {
     bundle: '插件整体：受限',
     settings: '设置：',
     noCommand:
-      '没有发送：未设置 notify.command，或 notify 已关闭。请在此 profile 的 cordis.patch.yml 的 pacer 行中设置。',
+      '没有发送：未设置 notify.command，或 notify 已关闭。请在此 profile 的 cordis.patch.yml 的 pacer 一项中设置。',
     noSuchOption: (input: string) =>
       `/pacer 没有“${input}”这个选项。它用于显示状态；/pacer notify 可发送一条测试通知。`,
     noErrors: '没有错误。',

@@ -4,7 +4,7 @@ const en = {
   'verb.stop': 'Stop reflecting',
   'verb.shut': 'Pause time reports',
   'verb.waken': 'Resume time reports',
-  'verb.status': 'Time check',
+  'verb.status': 'Read time status',
   'bubble.estimated': 'Estimated {time}',
   'bubble.failed': 'Failed: {name}',
   'call.running': 'Running',

@@ -6,6 +6,7 @@ import type { Setting } from '../../src/shared/wire.ts'
 import { type Translate, useApp } from '../app.ts'
 import { pick } from '../ui/format.ts'
 import { Switch } from '../ui/Switch.tsx'
+import { afterPress } from './after-press.ts'
 import { type ControlProps, Field } from './Field.tsx'
 import { type Saver, useSaver } from './use-saver.ts'
 
@@ -77,6 +78,14 @@ function TextInput({ setting: { kind, value }, saver, onDrop, ...input }: InputP
     onDrop(true)
   }
 
+  /** A save can move the rows or flip a switch, which must not happen under a click that has begun. */
+  function onBlur() {
+    afterPress(() => {
+      onDrop(false)
+      commit(typed)
+    })
+  }
+
   function onType(next: string) {
     setTyped(next)
     onDrop(false)
@@ -92,10 +101,7 @@ function TextInput({ setting: { kind, value }, saver, onDrop, ...input }: InputP
         value={text}
         onChange={(event) => onType(event.target.value)}
         onKeyDown={onKeyDown}
-        onBlur={() => {
-          onDrop(false)
-          commit(typed)
-        }}
+        onBlur={onBlur}
       />
       {isNumber(kind) && /^[\d.,]+$/.test(text) && <span className="pacer-small">{t(`unit.${kind}`)}</span>}
     </span>

@@ -9,10 +9,19 @@ const ADAPTIVE_ONLY = ['ceilingMs', 'multiplier', 'minSamples'] as const
 export function approvalNotes(config: ApprovalConfig): SettingNote[] {
   const notes: SettingNote[] = []
   const note = (key: string, en: string, zh: string): number => notes.push({ key: `approval.${key}`, text: { en, zh } })
-  const isChanged = (key: keyof ApprovalConfig): boolean => config[key] !== approvalFields[key].default
+  const isChanged = (key: keyof ApprovalConfig & keyof typeof approvalFields): boolean =>
+    config[key] !== approvalFields[key].default
 
   if (config.mode === 'auto' && config.fixedMs !== DEFAULT_THRESHOLD_MS) {
     note('fixedMs', 'Fixed duration has no effect while Adaptive is on.', '自适应开启时，固定时长不起作用。')
+  }
+  if (config.replacedMs !== undefined) {
+    const replaced = formatExactDuration(config.replacedMs)
+    note(
+      'fixedMs',
+      `Fixed duration overrides the patch file's approval.thresholdMs (${replaced}), which is its old name.`,
+      `固定时长覆盖了补丁文件中它的旧名称 approval.thresholdMs 的值（${replaced}）。`,
+    )
   }
   for (const key of config.mode === 'fixed' ? ADAPTIVE_ONLY.filter(isChanged) : []) {
     note(key, `approval.${key} has no effect while Adaptive is off.`, `自适应关闭时，approval.${key} 不起作用。`)

@@ -25,6 +25,8 @@ type Written = Values<typeof approvalFields>
 export type ApprovalConfig = Omit<Written, 'mode' | 'fixedMs' | 'thresholdMs'> & {
   mode: 'auto' | 'fixed'
   fixedMs: number
+  /** What `thresholdMs` says, while a different `fixedMs` takes its place. */
+  replacedMs?: number
 }
 
 export function resolveApproval({ mode, fixedMs, thresholdMs, ...rest }: Written): ApprovalConfig {
@@ -36,5 +38,10 @@ export function resolveApproval({ mode, fixedMs, thresholdMs, ...rest }: Written
     )
   }
   const written = fixedMs ?? thresholdMs
-  return { ...rest, mode: mode ?? (written === undefined ? 'auto' : 'fixed'), fixedMs: written ?? DEFAULT_THRESHOLD_MS }
+  return {
+    ...rest,
+    mode: mode ?? (written === undefined ? 'auto' : 'fixed'),
+    fixedMs: written ?? DEFAULT_THRESHOLD_MS,
+    ...(thresholdMs !== undefined && thresholdMs !== written && { replacedMs: thresholdMs }),
+  }
 }

@@ -58,8 +58,8 @@ export const SETTING_TEXT: Readonly<Record<string, SettingText>> = {
   'summary.thresholdRatio': {
     label: { en: 'Share of the window', zh: '窗口比例' },
     hint: {
-      en: 'Of the model’s context window. Used while Threshold is empty.',
-      zh: '占模型上下文窗口的比例，阈值留空时使用。',
+      en: 'Used while Threshold is empty. dsh compacts the context at 80% or sooner, so stay below that.',
+      zh: '阈值留空时使用。dsh 最迟在 80% 时压缩上下文，请设得更低。',
     },
   },
   'summary.midTurn': {

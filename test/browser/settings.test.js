@@ -76,7 +76,8 @@ onBothHosts((dsh, testOnce) => {
   test('typed text is kept by a click elsewhere, refused with the accepted form, or visibly dropped', async (t) => {
     const { ui, card } = await openCard(t, { dark: true })
     await control(card, 'Fixed duration').fill('45')
-    await control(card, 'Adaptive').click()
+    // The button is down for longer than a save takes, and a saved duration turns Adaptive off by itself.
+    await control(card, 'Adaptive').click({ delay: 700 })
     await shows(field(card, 'Adaptive'), 'Saved')
     assert.deepEqual(stored(web.host).approval, { mode: 'fixed', fixedMs: 45_000 })
 

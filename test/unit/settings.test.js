@@ -89,6 +89,8 @@ test('an approval key that another leaves without effect gets a note', () => {
   const noted = (approval) => approvalNotes(readConfig({ approval }).approval).map(({ key }) => key)
   assert.deepEqual(noted({ fixedMs: '45s', floorMs: 0 }), [])
   assert.deepEqual(noted({ mode: 'auto', thresholdMs: '45s', multiplier: 2 }), ['approval.fixedMs'])
+  assert.deepEqual(noted({ fixedMs: '10s', thresholdMs: '45s' }), ['approval.fixedMs'])
+  assert.deepEqual(noted({ thresholdMs: '45s' }), [])
   assert.deepEqual(noted({ fixedMs: '45s', multiplier: 2 }), ['approval.multiplier'])
   assert.deepEqual(noted({ reportDenials: false, rejectionScale: 1 }), ['approval.rejectionScale'])
 })

@@ -86,7 +86,7 @@ onBothHosts((dsh, testOnce) => {
       'Failed: Stop reflecting',
       'Pause time reports',
       'Resume time reports',
-      'Time check',
+      'Read time status',
     ])
     await gone(bubbles.first().getByText('Estimated 5s'))
     assert.ok(await bubbles.nth(1).getByText('Failed: Start reflecting').isVisible())
