@@ -2048,6 +2048,7 @@ var RunningTurn = class {
   #prompts;
   #prompt;
   #wokenByBackground = false;
+  #openedByBrief = false;
   #hasAnswered = false;
   /** `gapMs` is the time since the turn before ended. */
   constructor({ turn, time, inherited }, gapMs, session) {
@@ -2064,6 +2065,10 @@ var RunningTurn = class {
   /** A job's or a subagent's news that opens a turn shows that the session was waiting for it. */
   readBackgroundNews() {
     this.#wokenByBackground ||= !this.#hasAnswered && !this.#prompt;
+  }
+  readNotice({ summary }) {
+    if (this.#hasAnswered || this.#prompt || this.#wokenByBackground) return;
+    this.#openedByBrief ||= readSummary(summary)?.kind === "brief";
   }
   startStep(time) {
     this.#endStep(time);
@@ -2184,6 +2189,7 @@ var RunningTurn = class {
       mayMissTime: reason === "interrupted" && this.shutdownAt === void 0,
       gapMs: this.#gapMs,
       wokenByBackground: this.#wokenByBackground,
+      openedByBrief: this.#openedByBrief,
       prompt: this.#prompt,
       reported: void 0
     };
@@ -2386,6 +2392,7 @@ var Ledger = class {
         return this.#endCompaction(event);
       case "notice":
         this.budgetLog.readNotice(event, this.#activeMs());
+        running?.readNotice(event);
         return this.#readReport(event);
       case "command": {
         const setting = event.name === "time" ? settingIn(event.args) : void 0;
@@ -3141,6 +3148,29 @@ async function redactText(text4) {
   return (await findSecrets([text4])).clean(text4);
 }
 
+// src/introspect/analysis/prompts.ts
+var PROMPT_CHARS = 60;
+var SCANNED_PROMPT_CHARS = 4e3;
+var WITHOUT_PROMPT = {
+  en: { brief: "(handoff brief)", news: "(news from a job or another agent)" },
+  zh: { brief: "（交接说明）", news: "（后台任务或其他智能体的消息）" }
+};
+var shortLine = (text4, chars) => oneLine(text4.replaceAll(/[\s\p{Cc}]+/gu, " "), chars);
+async function shownPrompt(prompt, chars = PROMPT_CHARS) {
+  const text4 = prompt?.();
+  return text4 ? shortLine(await redactText(keepStart(text4, SCANNED_PROMPT_CHARS)), chars) : "";
+}
+async function shownOpening(turn, language, chars) {
+  if (turn.prompt) return shownPrompt(turn.prompt, chars);
+  if (turn.openedByBrief) return WITHOUT_PROMPT[language].brief;
+  return turn.wokenByBackground ? WITHOUT_PROMPT[language].news : "";
+}
+async function shownTitle(title, firstPrompt) {
+  if (!title) return shownPrompt(firstPrompt);
+  const secrets = await findSecrets([title, keepStart(firstPrompt?.() ?? "", SCANNED_PROMPT_CHARS)]);
+  return shortLine(await secrets.clean(title), PROMPT_CHARS);
+}
+
 // src/introspect/analysis/summary.ts
 var MAX_ROWS = 200;
 var OTHERS = "(others)";
@@ -3519,20 +3549,9 @@ var TurnAnalysis = class {
 };
 
 // src/introspect/analysis/session-analysis.ts
-var PROMPT_CHARS = 60;
-var SCANNED_PROMPT_CHARS = 4e3;
 function dayOf(time) {
   const date = new Date(time);
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, "0")).join("-");
-}
-async function shownPrompt(prompt, chars = PROMPT_CHARS) {
-  const text4 = prompt?.();
-  return text4 ? oneLine(await redactText(keepStart(text4, SCANNED_PROMPT_CHARS)), chars) : "";
-}
-async function shownTitle(title, firstPrompt) {
-  if (!title) return shownPrompt(firstPrompt);
-  const secrets = await findSecrets([title, keepStart(firstPrompt?.() ?? "", SCANNED_PROMPT_CHARS)]);
-  return oneLine(await secrets.clean(title), PROMPT_CHARS);
 }
 var SessionAnalysis = class {
   /** The first thing that the session itself was asked. For a subagent that is its task. */
@@ -3542,18 +3561,20 @@ var SessionAnalysis = class {
   /** Whether the log shows any sign of a subagent. */
   delegates = false;
   #session;
+  #language;
   #ownFrom;
   #ledger;
   #summary = { inherited: emptySummary(), days: {} };
-  /** The prompts of the slowest turns, until they have been redacted. */
-  #prompts = /* @__PURE__ */ new WeakMap();
+  /** The slowest turns, until their prompts have been redacted. */
+  #unnamed = /* @__PURE__ */ new WeakMap();
   #turn;
   #eventsRead = 0;
   #lastTurnEndedAt;
   /** Nearly each turn ends on the same day as the one before, and working out a date is slow. */
   #lastDay;
   /** Inherited turns that began at `ownFrom` or later count as the session's own. */
-  constructor(session, unlogged, ownFrom = Infinity) {
+  constructor(session, unlogged, language = "en", ownFrom = Infinity) {
+    this.#language = language;
     this.#session = session;
     this.#ownFrom = ownFrom;
     this.#ledger = new Ledger((span) => this.#addSpan(span), unlogged);
@@ -3581,8 +3602,9 @@ var SessionAnalysis = class {
       hasRunningTurn: running !== void 0
     };
     for (const slow of [summary.inherited, ...Object.values(summary.days)].flatMap((part) => part.slowestTurns)) {
-      slow.prompt ||= await shownPrompt(this.#prompts.get(slow));
-      this.#prompts.delete(slow);
+      const figures = this.#unnamed.get(slow);
+      if (figures) slow.prompt = await shownOpening(figures, this.#language);
+      this.#unnamed.delete(slow);
     }
     return summary;
   }
@@ -3598,7 +3620,7 @@ var SessionAnalysis = class {
   }
   #addTurnTo(summary, figures) {
     this.#turn.addTo(summary, figures);
-    for (const slow of summary.slowestTurns) if (slow.turn === figures.turn) this.#prompts.set(slow, figures.prompt);
+    for (const slow of summary.slowestTurns) if (slow.turn === figures.turn) this.#unnamed.set(slow, figures);
   }
   #addSpan(span) {
     if (span.kind === "turn") return this.#addTurn(span);
@@ -3630,14 +3652,16 @@ var SessionAnalysis = class {
 var Analyses = class {
   #host;
   #unlogged;
+  #language;
   #runningTurn;
   #sessions = /* @__PURE__ */ new WeakMap();
   /** The costs of each parent's stored subagents. They cannot change until dsh loads one again. */
   #storedCosts = /* @__PURE__ */ new WeakMap();
   /** `runningTurn` gives a live session's running turn up to now. */
-  constructor(host, unlogged, runningTurn2) {
+  constructor(host, unlogged, language, runningTurn2) {
     this.#host = host;
     this.#unlogged = unlogged;
+    this.#language = language;
     this.#runningTurn = runningTurn2;
   }
   /** The session's finished turns by day, without its subagents. The result is the caller's own. */
@@ -3676,8 +3700,9 @@ var Analyses = class {
   }
   /** The one analysis of this session or, with `ownFrom`, a new one that counts inherited turns from then on as its own. */
   analysisOf(session, ownFrom = Infinity) {
-    if (ownFrom !== Infinity) return new SessionAnalysis(session, this.#unlogged.of(session), ownFrom);
-    const analysis = this.#sessions.get(session) ?? new SessionAnalysis(session, this.#unlogged.of(session));
+    const make = () => new SessionAnalysis(session, this.#unlogged.of(session), this.#language, ownFrom);
+    if (ownFrom !== Infinity) return make();
+    const analysis = this.#sessions.get(session) ?? make();
     this.#sessions.set(session, analysis);
     return analysis;
   }
@@ -4573,7 +4598,7 @@ async function listTurns(sources, session, paging) {
   const { items, more } = await pageOf(view.ledger.history.turns, paging, (add) => visitTurns(sources, session, add));
   const listed = [];
   for (const turn of items) {
-    listed.push({ ...view.turn(turn), prompt: await shownPrompt(turn.prompt) });
+    listed.push({ ...view.turn(turn), prompt: await shownOpening(turn, sources.language) });
   }
   return { items: listed, more };
 }
@@ -4588,14 +4613,15 @@ async function sessionBars(sources, session) {
   });
   return { bars: [...slowest.values()].map((turn) => view.bar(turn)), turnsPerBar };
 }
-async function explainSession({ viewOf, analyses }, session) {
+async function explainSession({ viewOf, analyses, language }, session) {
   const finished = await analyses.whole(session);
   const running = viewOf(session).runningTurn();
-  for (const slow of running?.summary.slowestTurns ?? []) slow.prompt = await shownPrompt(running?.figures.prompt);
+  if (running)
+    for (const slow of running.summary.slowestTurns) slow.prompt = await shownOpening(running.figures, language);
   const summary = running ? mergeSummaries([finished.summary, running.summary]) : finished.summary;
   return { summary, findings: findingsOf(summary), unreadSubagents: finished.unreadSubagents };
 }
-async function explainTurn({ viewOf, analyses }, session, number) {
+async function explainTurn({ viewOf, analyses, language }, session, number) {
   const analysis = new TurnAnalysis(session.id);
   const waits = [];
   let finished;
@@ -4613,7 +4639,7 @@ async function explainTurn({ viewOf, analyses }, session, number) {
     throw new Refusal({ en: en12.noSuchTurn(number, last), zh: zh12.noSuchTurn(number, last) }, "not-found");
   }
   const { model, commands } = analysis.detail(figures).summary;
-  const prompt = await shownPrompt(figures.prompt, OPEN_TURN_PROMPT_CHARS);
+  const prompt = await shownOpening(figures, language, OPEN_TURN_PROMPT_CHARS);
   return { ...view.turn(figures), prompt, model, commands, waitCosts: waitCosts(waits) };
 }
 function tabRoutes(sources) {
@@ -5039,8 +5065,8 @@ function answerReports(input, argument, { session, view, language }) {
   const isOn = setting.reports === "on";
   return text4.reportsSwitched(isOn, isOn === dormant);
 }
-async function turnJson2({ summary }, { prompt }, language) {
-  const shown2 = await shownPrompt(prompt);
+async function turnJson2({ summary }, figures, language) {
+  const shown2 = await shownOpening(figures, language);
   return summaryJson(
     { ...summary, slowestTurns: summary.slowestTurns.map((slow) => ({ ...slow, prompt: shown2 })) },
     language
@@ -5421,7 +5447,8 @@ var zh9 = {
 var TRACE_TEXT = { en: en9, zh: zh9 };
 
 // src/introspect/trace/trace.ts
-async function timelineOf(ports, session, text4) {
+async function timelineOf(ports, session, language) {
+  const text4 = TRACE_TEXT[language];
   const slices = [];
   const turns = [];
   const add = (span) => {
@@ -5431,23 +5458,21 @@ async function timelineOf(ports, session, text4) {
     if (session.isSubagent && span.figures.inherited) slices.length = 0;
     else turns.push([span.figures, slice]);
   };
-  const { running } = await ports.analyses.visitSpans(session, add);
-  const figures = running && ports.runningTurn(session);
-  if (figures) {
-    const { turn, startedAt } = figures;
-    add({ kind: "turn", turn, startedAt, endedAt: startedAt + totalMs(figures), figures });
-  }
-  for (const [{ prompt }, slice] of turns) slice.args = { ...slice.args, prompt: await shownPrompt(prompt) };
+  const ledger = await ports.analyses.visitSpans(session, add);
+  const ended = slices.length;
+  if (ledger.running) ledger.apply({ kind: "turn-end", time: ports.now(), reason: "running", atShutdown: false });
+  for (const slice of slices.slice(ended)) slice.args = { ...slice.args, running: true };
+  for (const [figures, slice] of turns) slice.args = { ...slice.args, prompt: await shownOpening(figures, language) };
   const title = await shownTitle(ports.host.captionOf(session).title, turns[0]?.[0].prompt);
   return { name: session.isSubagent ? text4.subagent(title) : text4.session(title), slices };
 }
 async function traceOf(ports, session, language) {
   const text4 = TRACE_TEXT[language];
-  const timelines = [await timelineOf(ports, session, text4)];
+  const timelines = [await timelineOf(ports, session, language)];
   const skipped = [];
   for (const id of descendantsOf(session.id, await ports.host.listSessions())) {
     const subagent = await ports.host.readListed(id).catch(() => void 0);
-    if (subagent) timelines.push(await timelineOf(ports, subagent, text4));
+    if (subagent) timelines.push(await timelineOf(ports, subagent, language));
     else skipped.push(id);
   }
   let origin = Date.now();
@@ -5960,7 +5985,7 @@ function startIntrospect(host, config, language, links, handoffs) {
   });
   const ledgerOf = (session) => liveOf(session).ledger;
   const runningTurn2 = (session) => ledgerOf(session).peek(now());
-  const analyses = new Analyses(host, unlogged, runningTurn2);
+  const analyses = new Analyses(host, unlogged, language, runningTurn2);
   const work = new WorkReports(host, links, new Digests(host, analyses, now));
   const budgets = new BudgetKeeper({ host, config, language, handoffs, ledgerOf, now });
   const hasTools = config().tools ? host.addTools(introspectTools(viewOf, config, language)) : () => false;
@@ -6008,7 +6033,7 @@ function startIntrospect(host, config, language, links, handoffs) {
   return {
     budgets,
     handlers: {
-      ...tabRoutes({ viewOf, analyses, unlogged }),
+      ...tabRoutes({ viewOf, analyses, unlogged, language }),
       archive: archiveOf,
       work: ({ id }, { scope }) => work.summarize(scope, id),
       "work-progress": ({ id }) => work.progressOf(id),
@@ -6016,7 +6041,7 @@ function startIntrospect(host, config, language, links, handoffs) {
         work.cancel(id);
         return null;
       },
-      trace: (session) => traceOf({ host, analyses, runningTurn: runningTurn2 }, session, language),
+      trace: (session) => traceOf({ host, analyses, now }, session, language),
       call(session, { callId, time }) {
         const found = findCall(session, unlogged.of(session), callId, time);
         if (!found) throw new Refusal({ en: "The session has no such call.", zh: "会话中没有这次调用。" }, "not-found");

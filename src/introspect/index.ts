@@ -60,7 +60,7 @@ export function startIntrospect(
   })
   const ledgerOf = (session: Session): Ledger => liveOf(session).ledger
   const runningTurn = (session: Session): Turn | undefined => ledgerOf(session).peek(now())
-  const analyses = new Analyses(host, unlogged, runningTurn)
+  const analyses = new Analyses(host, unlogged, language, runningTurn)
   const work = new WorkReports(host, links, new Digests(host, analyses, now))
   const budgets: BudgetKeeper = new BudgetKeeper({ host, config, language, handoffs, ledgerOf, now })
   const hasTools = config().tools ? host.addTools(introspectTools(viewOf, config, language)) : () => false
@@ -119,7 +119,7 @@ export function startIntrospect(
   return {
     budgets,
     handlers: {
-      ...tabRoutes({ viewOf, analyses, unlogged }),
+      ...tabRoutes({ viewOf, analyses, unlogged, language }),
       archive: archiveOf,
       work: ({ id }, { scope }) => work.summarize(scope, id),
       'work-progress': ({ id }) => work.progressOf(id),
@@ -127,7 +127,7 @@ export function startIntrospect(
         work.cancel(id)
         return null
       },
-      trace: (session) => traceOf({ host, analyses, runningTurn }, session, language),
+      trace: (session) => traceOf({ host, analyses, now }, session, language),
       call(session, { callId, time }) {
         const found = findCall(session, unlogged.of(session), callId, time)
         if (!found) throw new Refusal({ en: 'The session has no such call.', zh: '会话中没有这次调用。' }, 'not-found')

@@ -169,6 +169,7 @@ export class Ledger implements Fold {
         return this.#endCompaction(event)
       case 'notice':
         this.budgetLog.readNotice(event, this.#activeMs())
+        running?.readNotice(event)
         return this.#readReport(event)
       case 'command': {
         const setting = event.name === 'time' ? settingIn(event.args) : undefined

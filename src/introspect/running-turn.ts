@@ -1,6 +1,7 @@
 import { type CallEnding, type EventOf, waitsForPerson } from '../shared/events.ts'
 import type { OpenCall, OpenCalls } from '../shared/open-calls.ts'
 import { TOOL_PREFIX } from '../shared/wire.ts'
+import { readSummary } from '../shared/wire/notices.ts'
 import { type CacheWatch, RunningStep } from './running-step.ts'
 import type { CallSpan, Span } from './spans.ts'
 import { type BucketFigures, TurnClock } from './turn-clock.ts'
@@ -49,6 +50,7 @@ export class RunningTurn {
   #prompts: Map<string, number> | undefined
   #prompt: Turn['prompt']
   #wokenByBackground = false
+  #openedByBrief = false
   #hasAnswered = false
 
   /** `gapMs` is the time since the turn before ended. */
@@ -68,6 +70,11 @@ export class RunningTurn {
   /** A job's or a subagent's news that opens a turn shows that the session was waiting for it. */
   readBackgroundNews(): void {
     this.#wokenByBackground ||= !this.#hasAnswered && !this.#prompt
+  }
+
+  readNotice({ summary }: EventOf<'notice'>): void {
+    if (this.#hasAnswered || this.#prompt || this.#wokenByBackground) return
+    this.#openedByBrief ||= readSummary(summary)?.kind === 'brief'
   }
 
   startStep(time: number): void {
@@ -201,6 +208,7 @@ export class RunningTurn {
       mayMissTime: reason === 'interrupted' && this.shutdownAt === undefined,
       gapMs: this.#gapMs,
       wokenByBackground: this.#wokenByBackground,
+      openedByBrief: this.#openedByBrief,
       prompt: this.#prompt,
       reported: undefined,
     }

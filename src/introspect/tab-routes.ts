@@ -1,5 +1,5 @@
 /** Answers the tab about one session. The ledger holds the latest turns; older ones are read from the log each time. */
-import { Refusal } from '../shared/language.ts'
+import { type Language, Refusal } from '../shared/language.ts'
 import type { Handlers } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
 import {
@@ -13,7 +13,7 @@ import {
 } from '../shared/wire.ts'
 import type { Analyses } from './analysis/analyses.ts'
 import { findingsOf } from './analysis/findings.ts'
-import { shownPrompt } from './analysis/session-analysis.ts'
+import { shownOpening } from './analysis/prompts.ts'
 import { mergeSummaries } from './analysis/summary.ts'
 import { TurnAnalysis } from './analysis/turn-analysis.ts'
 import { waitCosts } from './analysis/waits.ts'
@@ -31,6 +31,7 @@ interface Sources {
   viewOf: (session: Session) => LedgerView
   analyses: Analyses
   unlogged: UnloggedStore
+  language: Language
 }
 
 interface Paging {
@@ -80,7 +81,7 @@ async function listTurns(sources: Sources, session: Session, paging: Paging): Pr
   const { items, more } = await pageOf(view.ledger.history.turns, paging, (add) => visitTurns(sources, session, add))
   const listed: ListedTurn[] = []
   for (const turn of items) {
-    listed.push({ ...view.turn(turn), prompt: await shownPrompt(turn.prompt) })
+    listed.push({ ...view.turn(turn), prompt: await shownOpening(turn, sources.language) })
   }
   return { items: listed, more }
 }
@@ -97,15 +98,20 @@ async function sessionBars(sources: Sources, session: Session): Promise<SessionB
   return { bars: [...slowest.values()].map((turn) => view.bar(turn)), turnsPerBar }
 }
 
-async function explainSession({ viewOf, analyses }: Sources, session: Session): Promise<ExplainedSession> {
+async function explainSession({ viewOf, analyses, language }: Sources, session: Session): Promise<ExplainedSession> {
   const finished = await analyses.whole(session)
   const running = viewOf(session).runningTurn()
-  for (const slow of running?.summary.slowestTurns ?? []) slow.prompt = await shownPrompt(running?.figures.prompt)
+  if (running)
+    for (const slow of running.summary.slowestTurns) slow.prompt = await shownOpening(running.figures, language)
   const summary = running ? mergeSummaries([finished.summary, running.summary]) : finished.summary
   return { summary, findings: findingsOf(summary), unreadSubagents: finished.unreadSubagents }
 }
 
-async function explainTurn({ viewOf, analyses }: Sources, session: Session, number: number): Promise<ExplainedTurn> {
+async function explainTurn(
+  { viewOf, analyses, language }: Sources,
+  session: Session,
+  number: number,
+): Promise<ExplainedTurn> {
   const analysis = new TurnAnalysis(session.id)
   const waits: WaitSpan[] = []
   let finished: Turn | undefined
@@ -123,7 +129,7 @@ async function explainTurn({ viewOf, analyses }: Sources, session: Session, numb
     throw new Refusal({ en: en.noSuchTurn(number, last), zh: zh.noSuchTurn(number, last) }, 'not-found')
   }
   const { model, commands } = analysis.detail(figures).summary
-  const prompt = await shownPrompt(figures.prompt, OPEN_TURN_PROMPT_CHARS)
+  const prompt = await shownOpening(figures, language, OPEN_TURN_PROMPT_CHARS)
   return { ...view.turn(figures), prompt, model, commands, waitCosts: waitCosts(waits) }
 }
 

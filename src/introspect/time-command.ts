@@ -5,7 +5,7 @@ import type { Session } from '../shared/ports/session.ts'
 import type { Bilingual, WorkScope } from '../shared/wire.ts'
 import type { Analyses } from './analysis/analyses.ts'
 import { summaryJson } from './analysis/json.ts'
-import { shownPrompt } from './analysis/session-analysis.ts'
+import { shownOpening } from './analysis/prompts.ts'
 import { BUDGET_TEXT } from './budget-text.ts'
 import { budgetArgument, readBudget } from './budget.ts'
 import { reportsArgument, settingIn } from './session-setting.ts'
@@ -68,8 +68,8 @@ function answerReports(input: string, argument: string, { session, view, languag
 }
 
 /** A single turn is its own slowest one, which is where JSON has its prompt. */
-async function turnJson({ summary }: ShownTurn, { prompt }: Turn, language: Language): Promise<object> {
-  const shown = await shownPrompt(prompt)
+async function turnJson({ summary }: ShownTurn, figures: Turn, language: Language): Promise<object> {
+  const shown = await shownOpening(figures, language)
   return summaryJson(
     { ...summary, slowestTurns: summary.slowestTurns.map((slow) => ({ ...slow, prompt: shown })) },
     language,

@@ -37,6 +37,8 @@ export interface Turn {
   /** The time since the turn before ended, and whether the news of a job or a subagent ended that time. */
   readonly gapMs: number
   readonly wokenByBackground: boolean
+  /** It began with a handoff's brief. */
+  readonly openedByBrief: boolean
   /** Reads the first message that the person sent in it, whole and unredacted. */
   readonly prompt: (() => string) | undefined
   /** What a logged report said of this turn. */

@@ -150,3 +150,24 @@ test('a share that is neither nothing nor everything never reads 0% or 100%', as
   await main.turn('Go', [work(20_000), think(10)])
   assert.deepEqual((await timeText(main, 1)).match(/\S+%/g), ['<1%', '>99%'])
 })
+
+onBothHosts("a turn that a job's news started says so, without the job's command", async (t, host) => {
+  const features = ['bash', 'jobs', 'channel']
+  const { dsh, main } = await startMain(t, { host, with: features, config: { locale: 'zh-CN' } })
+  await main.turn('Go', [bash('until [ -e go ]; do sleep 0.05; done', { run_in_background: true }), think(1000)])
+  dsh.llm.script('main', think(9000))
+  writeFileSync(join(dsh.workspace, 'go'), '')
+  await until(() => main.events('turn/end').length === 2, 'the turn that the job starts')
+  const prompt = '（后台任务或其他智能体的消息）'
+  assert.ok((await timeText(main)).includes(`9s  第 2 轮：${prompt}\n`))
+  const ask = async (route, fields) => (await dsh.ask(route, { sessionId: 'main', ...fields })).value
+  const [listed, opened] = [await ask('turns', { limit: 1 }), await ask('turn', { turn: 2 })]
+  for (const turn of [listed.items[0], opened, (await timeJson(main, 2)).slowest_turns[0]])
+    assert.equal(turn.prompt, prompt)
+})
+
+test('the indented lines of a prompt make no columns', async (t) => {
+  const { main } = await startMain(t)
+  await main.turn('Fix this:\n\n    if (a)  {\n\t\tb()', [think(1000)])
+  assert.equal((await timeJson(main)).slowest_turns[0].prompt, 'Fix this: if (a) { b()')
+})

@@ -391,6 +391,12 @@ onBothHosts('a chain is the same from each of its sessions, and with summary swi
   assert.match(await timeText(last, 'chain'), new RegExp(`\nSkipped 1 log that could not be found: ${chain[1].id}$`))
 })
 
+onBothHosts('a turn that a brief started says so', async (t, host) => {
+  const { chain } = await startChain(t, host, {})
+  const prompts = (await timeJson(chain[0], 'chain')).slowest_turns.map(({ prompt }) => prompt)
+  assert.deepEqual(prompts, ['(handoff brief)', '(handoff brief)', 'Go'])
+})
+
 onBothHosts('a successor that runs as a subagent counts once, as a session', async (t, host) => {
   const { dsh, main } = await startHandoffs(t, {}, { host, web: false, with: ['subagents', 'sessionQuery'] })
   await dsh.load({})

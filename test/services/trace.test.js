@@ -92,3 +92,25 @@ test('no turn, a clock that steps back and a running turn all make a sound trace
   assert.equal(tracks.Turns[0][3].reason, 'running')
   assert.deepEqual(times(tracks['Turns (2)']), [['Turn 1', 5000, 5000]])
 })
+
+onBothHosts('a call that is still running reaches up to now, and goes on after the download', async (t, host) => {
+  const { dsh, main } = await start(t, host)
+  main.prompt('Go', [work(2000), work(0, { hang: true })])
+  await until(() => main.events('tool/call').length === 2, 'the second call')
+  dsh.clock.advance(9000)
+  const calls = async () =>
+    readTrace(await download(dsh))['Session: Go'].Calls.map(([, from, to, args]) => [
+      from,
+      to,
+      args.ran_ms,
+      args.running,
+    ])
+  assert.deepEqual(await calls(), [
+    [0, 2000, 2000, undefined],
+    [2000, 11_000, 9000, true],
+  ])
+  dsh.clock.advance(1000)
+  main.cancel()
+  await main.idle()
+  assert.deepEqual((await calls())[1], [2000, 12_000, 10_000, undefined])
+})

@@ -1,5 +1,6 @@
 /** The way to everything that is read from a log on demand. Only a person's request gets here, never a turn. */
 import { tokenCount } from '../../shared/events.ts'
+import type { Language } from '../../shared/language.ts'
 import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { CommandCost, SubagentCost, TimeSummary } from '../../shared/wire.ts'
@@ -7,7 +8,8 @@ import { Ledger } from '../ledger.ts'
 import type { Span } from '../spans.ts'
 import { totalMs, type Turn } from '../turn.ts'
 import type { UnloggedStore } from '../unlogged/store.ts'
-import { SessionAnalysis, type SessionSummary, shownPrompt } from './session-analysis.ts'
+import { shownPrompt } from './prompts.ts'
+import { SessionAnalysis, type SessionSummary } from './session-analysis.ts'
 import { addSubagentCommands, byTime, mergeSummaries, totalOf } from './summary.ts'
 import { TurnAnalysis, type TurnDetail } from './turn-analysis.ts'
 
@@ -28,15 +30,22 @@ interface Subagents {
 export class Analyses {
   readonly #host: Ports
   readonly #unlogged: UnloggedStore
+  readonly #language: Language
   readonly #runningTurn: (session: Session) => Turn | undefined
   readonly #sessions = new WeakMap<Session, SessionAnalysis>()
   /** The costs of each parent's stored subagents. They cannot change until dsh loads one again. */
   readonly #storedCosts = new WeakMap<Session, Map<string, Subagent>>()
 
   /** `runningTurn` gives a live session's running turn up to now. */
-  constructor(host: Ports, unlogged: UnloggedStore, runningTurn: (session: Session) => Turn | undefined) {
+  constructor(
+    host: Ports,
+    unlogged: UnloggedStore,
+    language: Language,
+    runningTurn: (session: Session) => Turn | undefined,
+  ) {
     this.#host = host
     this.#unlogged = unlogged
+    this.#language = language
     this.#runningTurn = runningTurn
   }
 
@@ -80,8 +89,10 @@ export class Analyses {
 
   /** The one analysis of this session or, with `ownFrom`, a new one that counts inherited turns from then on as its own. */
   analysisOf(session: Session, ownFrom = Infinity): SessionAnalysis {
-    if (ownFrom !== Infinity) return new SessionAnalysis(session, this.#unlogged.of(session), ownFrom)
-    const analysis = this.#sessions.get(session) ?? new SessionAnalysis(session, this.#unlogged.of(session))
+    const make = (): SessionAnalysis =>
+      new SessionAnalysis(session, this.#unlogged.of(session), this.#language, ownFrom)
+    if (ownFrom !== Infinity) return make()
+    const analysis = this.#sessions.get(session) ?? make()
     this.#sessions.set(session, analysis)
     return analysis
   }

@@ -1,18 +1,14 @@
 import { type PacerEvent, startsSubagent } from '../../shared/events.ts'
+import type { Language } from '../../shared/language.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import { findSecrets, redactText } from '../../shared/secrets/secrets.ts'
-import { keepStart, oneLine } from '../../shared/text.ts'
 import type { SlowTurn, TimeSummary } from '../../shared/wire.ts'
 import { Ledger } from '../ledger.ts'
 import type { Span, TurnSpan } from '../spans.ts'
 import type { Turn } from '../turn.ts'
 import type { UnloggedTime } from '../unlogged/unlogged-time.ts'
+import { shownOpening } from './prompts.ts'
 import { emptySummary, mergeSummaries } from './summary.ts'
 import { TurnAnalysis } from './turn-analysis.ts'
-
-const PROMPT_CHARS = 60
-/** Secrets are looked for in more than is shown, so that the cut cannot leave half of one. */
-const SCANNED_PROMPT_CHARS = 4000
 
 /** A session's turns, in parts that add up. */
 export interface SessionSummary {
@@ -31,19 +27,6 @@ export function dayOf(time: number): string {
     .join('-')
 }
 
-/** The start of a turn's prompt, on one line and with secrets redacted. */
-export async function shownPrompt(prompt: Turn['prompt'], chars = PROMPT_CHARS): Promise<string> {
-  const text = prompt?.()
-  return text ? oneLine(await redactText(keepStart(text, SCANNED_PROMPT_CHARS)), chars) : ''
-}
-
-/** A session's title like `shownPrompt`, or else its first prompt. A title can repeat a value that only the prompt labels. */
-export async function shownTitle(title: string, firstPrompt: Turn['prompt']): Promise<string> {
-  if (!title) return shownPrompt(firstPrompt)
-  const secrets = await findSecrets([title, keepStart(firstPrompt?.() ?? '', SCANNED_PROMPT_CHARS)])
-  return oneLine(await secrets.clean(title), PROMPT_CHARS)
-}
-
 /**
  * Explains a whole session. It folds the log with a ledger of its own when somebody asks, and the next time goes on
  * from where it stopped, so a session that nobody looks at costs nothing.
@@ -57,11 +40,12 @@ export class SessionAnalysis {
   delegates = false
 
   readonly #session: Session
+  readonly #language: Language
   readonly #ownFrom: number
   readonly #ledger: Ledger
   readonly #summary: Omit<SessionSummary, 'hasRunningTurn'> = { inherited: emptySummary(), days: {} }
-  /** The prompts of the slowest turns, until they have been redacted. */
-  readonly #prompts = new WeakMap<SlowTurn, Turn['prompt']>()
+  /** The slowest turns, until their prompts have been redacted. */
+  readonly #unnamed = new WeakMap<SlowTurn, Turn>()
   #turn: TurnAnalysis
   #eventsRead = 0
   #lastTurnEndedAt: number | undefined
@@ -69,7 +53,8 @@ export class SessionAnalysis {
   #lastDay: { summary: TimeSummary; from: number; to: number } | undefined
 
   /** Inherited turns that began at `ownFrom` or later count as the session's own. */
-  constructor(session: Session, unlogged: UnloggedTime, ownFrom = Infinity) {
+  constructor(session: Session, unlogged: UnloggedTime, language: Language = 'en', ownFrom = Infinity) {
+    this.#language = language
     this.#session = session
     this.#ownFrom = ownFrom
     this.#ledger = new Ledger((span) => this.#addSpan(span), unlogged)
@@ -98,8 +83,9 @@ export class SessionAnalysis {
       hasRunningTurn: running !== undefined,
     }
     for (const slow of [summary.inherited, ...Object.values(summary.days)].flatMap((part) => part.slowestTurns)) {
-      slow.prompt ||= await shownPrompt(this.#prompts.get(slow))
-      this.#prompts.delete(slow)
+      const figures = this.#unnamed.get(slow)
+      if (figures) slow.prompt = await shownOpening(figures, this.#language)
+      this.#unnamed.delete(slow)
     }
     return summary
   }
@@ -117,7 +103,7 @@ export class SessionAnalysis {
 
   #addTurnTo(summary: TimeSummary, figures: Turn): void {
     this.#turn.addTo(summary, figures)
-    for (const slow of summary.slowestTurns) if (slow.turn === figures.turn) this.#prompts.set(slow, figures.prompt)
+    for (const slow of summary.slowestTurns) if (slow.turn === figures.turn) this.#unnamed.set(slow, figures)
   }
 
   #addSpan(span: Span): void {

@@ -5,22 +5,22 @@ import type { CatalogPorts } from '../../shared/ports/catalog.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { runInSlices } from '../../shared/slices.ts'
 import type { Analyses } from '../analysis/analyses.ts'
-import { shownPrompt, shownTitle } from '../analysis/session-analysis.ts'
+import { shownOpening, shownTitle } from '../analysis/prompts.ts'
 import type { Span } from '../spans.ts'
-import { totalMs, type Turn } from '../turn.ts'
+import type { Turn } from '../turn.ts'
 import { descendantsOf } from '../work/selection.ts'
 import { type Timeline, traceEvents } from './chrome-trace.ts'
 import { type Slice, sliceOf } from './slices.ts'
-import { TRACE_TEXT, type TraceText } from './trace-text.ts'
+import { TRACE_TEXT } from './trace-text.ts'
 
 export interface TracePorts {
   host: CatalogPorts
   analyses: Analyses
-  /** A session's running turn, up to now. */
-  runningTurn(session: Session): Turn | undefined
+  now(): number
 }
 
-async function timelineOf(ports: TracePorts, session: Session, text: TraceText): Promise<Timeline> {
+async function timelineOf(ports: TracePorts, session: Session, language: Language): Promise<Timeline> {
+  const text = TRACE_TEXT[language]
   const slices: Slice[] = []
   const turns: [Turn, Slice][] = []
   const add = (span: Span): void => {
@@ -31,13 +31,12 @@ async function timelineOf(ports: TracePorts, session: Session, text: TraceText):
     if (session.isSubagent && span.figures.inherited) slices.length = 0
     else turns.push([span.figures, slice])
   }
-  const { running } = await ports.analyses.visitSpans(session, add)
-  const figures = running && ports.runningTurn(session)
-  if (figures) {
-    const { turn, startedAt } = figures
-    add({ kind: 'turn', turn, startedAt, endedAt: startedAt + totalMs(figures), figures })
-  }
-  for (const [{ prompt }, slice] of turns) slice.args = { ...slice.args, prompt: await shownPrompt(prompt) }
+  const ledger = await ports.analyses.visitSpans(session, add)
+  const ended = slices.length
+  // The ledger is this trace's own, so ending its turn only gives out the spans of what is still running.
+  if (ledger.running) ledger.apply({ kind: 'turn-end', time: ports.now(), reason: 'running', atShutdown: false })
+  for (const slice of slices.slice(ended)) slice.args = { ...slice.args, running: true }
+  for (const [figures, slice] of turns) slice.args = { ...slice.args, prompt: await shownOpening(figures, language) }
   const title = await shownTitle(ports.host.captionOf(session).title, turns[0]?.[0].prompt)
   return { name: session.isSubagent ? text.subagent(title) : text.session(title), slices }
 }
@@ -45,11 +44,11 @@ async function timelineOf(ports: TracePorts, session: Session, text: TraceText):
 /** It resumes no session. A subagent whose log cannot be read is left out, and named in `otherData`. */
 export async function traceOf(ports: TracePorts, session: Session, language: Language): Promise<JsonObject> {
   const text = TRACE_TEXT[language]
-  const timelines = [await timelineOf(ports, session, text)]
+  const timelines = [await timelineOf(ports, session, language)]
   const skipped: string[] = []
   for (const id of descendantsOf(session.id, await ports.host.listSessions())) {
     const subagent = await ports.host.readListed(id).catch(() => undefined)
-    if (subagent) timelines.push(await timelineOf(ports, subagent, text))
+    if (subagent) timelines.push(await timelineOf(ports, subagent, language))
     else skipped.push(id)
   }
   let origin = Date.now()

@@ -4,7 +4,7 @@ import type { CatalogPorts, ListedSession } from '../../shared/ports/catalog.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { SessionLink, TimeSummary } from '../../shared/wire.ts'
 import type { Analyses } from '../analysis/analyses.ts'
-import { shownTitle } from '../analysis/session-analysis.ts'
+import { shownTitle } from '../analysis/prompts.ts'
 
 export interface Digest {
   link: SessionLink
