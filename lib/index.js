@@ -3341,7 +3341,7 @@ function repeatKey(call) {
 ${command.identity}`;
 }
 function longCalls() {
-  const [runs, slow] = [new Rows(), new Rows()];
+  const [runs, slow, timeouts] = [new Rows(), new Rows(), new Rows()];
   const isRepeated = (key) => (runs.get(key)?.count ?? 0) >= MIN_REPEATS2;
   return {
     call(call) {
@@ -3352,7 +3352,8 @@ function longCalls() {
         const row2 = runs.count("repeated-command", call.subject, call.span.ms, key);
         if (call.failed && call.command?.setsExitCode) row2.failed++;
       }
-      if (ms >= MIN_SLOW_CALL_MS && !timedOut(call) && call.ending !== "started-in-background")
+      if (timedOut(call)) timeouts.count("timeout", call.subject, call.span.ms, key);
+      else if (ms >= MIN_SLOW_CALL_MS && call.ending !== "started-in-background")
         slow.count("slow-call", call.subject, call.span.ms, key);
     },
     job({ ms, failed }, call) {
@@ -3361,8 +3362,9 @@ function longCalls() {
       if (row2 && failed && call.command?.setsExitCode) row2.failed++;
     },
     report(add) {
-      runs.forEach((row2, key) => isRepeated(key) && add(row2));
+      runs.forEach((row2, key) => isRepeated(key) && timeouts.get(key)?.count !== row2.count && add(row2));
       slow.forEach((row2, key) => isRepeated(key) || add(row2));
+      timeouts.forEach(add);
     }
   };
 }
@@ -3372,15 +3374,6 @@ function sleeping() {
     call(call) {
       const ms = isMeasured(call) && call.ending !== "started-in-background" ? sleptMs(call) : 0;
       if (ms > 0) rows.count("sleeping", "", ms);
-    },
-    report: (add) => rows.forEach(add)
-  };
-}
-function timeouts() {
-  const rows = new Rows();
-  return {
-    call(call) {
-      if (isMeasured(call) && timedOut(call)) rows.count("timeout", call.subject, call.span.ms);
     },
     report: (add) => rows.forEach(add)
   };
@@ -3447,7 +3440,7 @@ function approvals() {
   };
 }
 function evidenceFolds() {
-  return [longCalls(), sleeping(), timeouts(), serialReads(), modelRequests(), compactions(), approvals()];
+  return [longCalls(), sleeping(), serialReads(), modelRequests(), compactions(), approvals()];
 }
 
 // src/introspect/analysis/turn-analysis.ts
@@ -3748,6 +3741,7 @@ var Analyses = class {
 // src/introspect/analysis/finding-text.ts
 var times = (count2) => count2 === 1 ? "once" : count2 === 2 ? "twice" : plural(count2, "time");
 var percent = (ms, wholeMs) => `${Math.floor(ms * 100 / wholeMs)}%`;
+var WAITS_FOR_JOB = "job_output";
 var en3 = {
   "repeated-command": {
     text({ subject, count: count2, ms, failed }) {
@@ -3765,7 +3759,11 @@ var en3 = {
     advice: "Start long work in the background, or give it a longer timeout."
   },
   "slow-call": {
-    text: ({ subject, count: count2, ms }) => count2 === 1 ? `One call of \`${subject}\` took ${formatDuration(ms)}.` : `${count2} slow calls of \`${subject}\` took ${formatDuration(ms)}.`,
+    text({ subject, count: count2, ms }) {
+      if (subject === WAITS_FOR_JOB)
+        return `Waiting for a background job took ${formatDuration(ms)}, in ${plural(count2, "call")}.`;
+      return count2 === 1 ? `One call of \`${subject}\` took ${formatDuration(ms)}.` : `${count2} slow calls of \`${subject}\` took ${formatDuration(ms)}.`;
+    },
     advice: "See whether it can do less, or run beside other work."
   },
   "serial-reads": {
@@ -3810,7 +3808,7 @@ var zh3 = {
     advice: "耗时长的工作应在后台启动，或给它更长的时限。"
   },
   "slow-call": {
-    text: ({ subject, count: count2, ms }) => `\`${subject}\` 有 ${count2} 次调用很慢，用时 ${formatDuration(ms)}。`,
+    text: ({ subject, count: count2, ms }) => subject === WAITS_FOR_JOB ? `等待后台任务 ${count2} 次，用时 ${formatDuration(ms)}。` : `\`${subject}\` 有 ${count2} 次调用很慢，用时 ${formatDuration(ms)}。`,
     advice: "看看它能否少做一些，或与其他工作同时进行。"
   },
   "serial-reads": {

@@ -169,6 +169,27 @@ test('a command that is told of as repeated is not told of again as slow', () =>
   assert.deepEqual(sentences(turn(times(3, run)), turn(run())), ['`npm test` ran 3 times for 2m.'])
 })
 
+test('runs that all timed out are told of as timeouts alone', () => {
+  for (const ending of ['timed-out', 'moved-to-background'])
+    for (const command of ['npm test', 'python train.py'])
+      assert.deepEqual(
+        findingsIn(turn(times(3, () => shell(command, 120_000, ending)))).map(({ kind, ms }) => [kind, ms]),
+        [['timeout', 360_000]],
+      )
+  const some = [times(2, () => shell('npm test', 20_000)), shell('npm test', 120_000, 'timed-out')]
+  assert.deepEqual(sentences(turn(some)), [
+    '`npm test` ran 3 times for 2m 40s, and failed once.',
+    '`npm test` timed out after 2m.',
+  ])
+})
+
+test("a wait for a job is not called the waiting tool's own time", () => {
+  assert.deepEqual(findingsIn(turn(times(2, () => ran('job_output', 150_000))))[0].text, {
+    en: 'Waiting for a background job took 5m, in 2 calls.',
+    zh: '等待后台任务 2 次，用时 5m。',
+  })
+})
+
 test('evidence adds up over turns and sessions, and is ranked by its time', () => {
   const one = log(turn(shell('sleep 4', 4000)), turn(compaction(6000)))
   assert.deepEqual(findingsOf(summarize(one)), [])

@@ -76,9 +76,12 @@ function repeatKey(call: DescribedCall): string | undefined {
   return sleptMs(call) * 2 > call.span.ms ? undefined : `\n${command.identity}`
 }
 
-/** `repeated-command` and `slow-call` are one fold, so that a slow command that was repeated is told of once. */
+/**
+ * `repeated-command`, `slow-call` and `timeout` are one fold, so that the same runs are told of once: as timeouts if
+ * each of them timed out, or else as repeated.
+ */
 function longCalls(): EvidenceFold {
-  const [runs, slow] = [new Rows(), new Rows()]
+  const [runs, slow, timeouts] = [new Rows(), new Rows(), new Rows()]
   const isRepeated = (key: string): boolean => (runs.get(key)?.count ?? 0) >= MIN_REPEATS
   return {
     call(call) {
@@ -90,7 +93,8 @@ function longCalls(): EvidenceFold {
         const row = runs.count('repeated-command', call.subject, call.span.ms, key)
         if (call.failed && call.command?.setsExitCode) row.failed++
       }
-      if (ms >= MIN_SLOW_CALL_MS && !timedOut(call) && call.ending !== 'started-in-background')
+      if (timedOut(call)) timeouts.count('timeout', call.subject, call.span.ms, key)
+      else if (ms >= MIN_SLOW_CALL_MS && call.ending !== 'started-in-background')
         slow.count('slow-call', call.subject, call.span.ms, key)
     },
     job({ ms, failed }, call) {
@@ -99,8 +103,9 @@ function longCalls(): EvidenceFold {
       if (row && failed && call.command?.setsExitCode) row.failed++
     },
     report(add) {
-      runs.forEach((row, key) => isRepeated(key) && add(row))
+      runs.forEach((row, key) => isRepeated(key) && timeouts.get(key)?.count !== row.count && add(row))
       slow.forEach((row, key) => isRepeated(key) || add(row))
+      timeouts.forEach(add)
     },
   }
 }
@@ -111,16 +116,6 @@ function sleeping(): EvidenceFold {
     call(call) {
       const ms = isMeasured(call) && call.ending !== 'started-in-background' ? sleptMs(call) : 0
       if (ms > 0) rows.count('sleeping', '', ms)
-    },
-    report: (add) => rows.forEach(add),
-  }
-}
-
-function timeouts(): EvidenceFold {
-  const rows = new Rows()
-  return {
-    call(call) {
-      if (isMeasured(call) && timedOut(call)) rows.count('timeout', call.subject, call.span.ms)
     },
     report: (add) => rows.forEach(add),
   }
@@ -201,5 +196,5 @@ function approvals(): EvidenceFold {
 }
 
 export function evidenceFolds(): EvidenceFold[] {
-  return [longCalls(), sleeping(), timeouts(), serialReads(), modelRequests(), compactions(), approvals()]
+  return [longCalls(), sleeping(), serialReads(), modelRequests(), compactions(), approvals()]
 }

@@ -8,6 +8,9 @@ type Wording = Record<FindingKind, { text(evidence: Evidence, activeMs: number):
 const times = (count: number): string => (count === 1 ? 'once' : count === 2 ? 'twice' : plural(count, 'time'))
 const percent = (ms: number, wholeMs: number): string => `${Math.floor((ms * 100) / wholeMs)}%`
 
+/** This tool only waits, so the time is that of a job. */
+const WAITS_FOR_JOB = 'job_output'
+
 const en: Wording = {
   'repeated-command': {
     text({ subject, count, ms, failed }) {
@@ -26,10 +29,13 @@ const en: Wording = {
     advice: 'Start long work in the background, or give it a longer timeout.',
   },
   'slow-call': {
-    text: ({ subject, count, ms }) =>
-      count === 1
+    text({ subject, count, ms }) {
+      if (subject === WAITS_FOR_JOB)
+        return `Waiting for a background job took ${time(ms)}, in ${plural(count, 'call')}.`
+      return count === 1
         ? `One call of \`${subject}\` took ${time(ms)}.`
-        : `${count} slow calls of \`${subject}\` took ${time(ms)}.`,
+        : `${count} slow calls of \`${subject}\` took ${time(ms)}.`
+    },
     advice: 'See whether it can do less, or run beside other work.',
   },
   'serial-reads': {
@@ -77,7 +83,10 @@ const zh: Wording = {
     advice: '耗时长的工作应在后台启动，或给它更长的时限。',
   },
   'slow-call': {
-    text: ({ subject, count, ms }) => `\`${subject}\` 有 ${count} 次调用很慢，用时 ${time(ms)}。`,
+    text: ({ subject, count, ms }) =>
+      subject === WAITS_FOR_JOB
+        ? `等待后台任务 ${count} 次，用时 ${time(ms)}。`
+        : `\`${subject}\` 有 ${count} 次调用很慢，用时 ${time(ms)}。`,
     advice: '看看它能否少做一些，或与其他工作同时进行。',
   },
   'serial-reads': {
