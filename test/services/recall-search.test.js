@@ -30,6 +30,7 @@ onBothHosts('it finds every kind of passage, compacted ones too, and says whose 
     call('ask_user_question', { questions }),
     call('todo_write', { todos: [{ content: 'Feed the cormorant', status: 'pending' }] }),
     bash('echo dun$((1+1))lin; exit 3'),
+    bash('./pytest ibis 2>&1 | tail -3'),
     `The egret is done. ${'And more. '.repeat(400)}`,
   ]
   await main.turn('Start with the avocet', replies, { answers: [{ custom: 'The bittern' }] })
@@ -44,9 +45,9 @@ onBothHosts('it finds every kind of passage, compacted ones too, and says whose 
   assert.equal((await main.command('/compact')).kind, 'success')
   await main.turn('Go on')
 
-  const queries = ['avocet', 'bittern', 'cormorant', 'dun2lin', 'egret', 'fulmar', 'gannet', 'heron']
+  const queries = ['avocet', 'bittern', 'cormorant', 'dun2lin', 'egret', 'fulmar', 'gannet', 'heron', 'ibis']
   const results = await recall(await handOff(bench), ...queries)
-  const [avocet, bittern, cormorant, dunlin, egret, fulmar, gannet, heron] = results.map((result) =>
+  const [avocet, bittern, cormorant, dunlin, egret, fulmar, gannet, heron, ibis] = results.map((result) =>
     found(result).at(-1),
   )
   assert.deepEqual(avocet, ['The user', 'Start with the avocet'])
@@ -54,6 +55,7 @@ onBothHosts('it finds every kind of passage, compacted ones too, and says whose 
   assert.deepEqual(cormorant, ["The agent's todo list", '[pending] Feed the cormorant'])
   assert.deepEqual(dunlin.slice(0, 2), ['A call of "bash", which failed', 'echo dun$((1+1))lin; exit 3'])
   assert.match(dunlin.at(-1), /dun2lin\s+\[exit code: 3\]/)
+  assert.equal(ibis[0], 'A call of "bash", which hides its exit code, so judge by its output')
   assert.deepEqual([egret[0], fulmar[0]], ['The agent', "A subagent's result"])
   assert.deepEqual(gannet, ["The agent's plan, not approved: the user chose to keep planning", '# Count the gannets'])
   assert.deepEqual(heron, ["dsh's compaction summary, written by a model", 'A heron was seen.'])

@@ -30,6 +30,11 @@ function collectFacts(entries) {
 const transcript = (entries, maxChars = 48_000, maxTokens = Infinity, facts = collectFacts(entries)) =>
   transcriptOf({ entries, facts, redact: async (text) => text }, { maxChars, maxTokens })
 
+test('does not call a command ok if it hides its exit code', async () => {
+  const runs = ['npm test', 'npm test | tail'].map((command) => ({ ...tool(command), isCommand: true }))
+  assert.equal(await transcript(runs), 'TOOL bash (ok): npm test\nTOOL bash (exit code hidden): npm test | tail')
+})
+
 test('has the first prompt, the last compaction summary, the talk, and each call with the end of its output', async () => {
   const entries = [
     person('Start'),

@@ -1,5 +1,6 @@
 /** What the log and the workspace say, copied by code. Nothing here passes through a model. */
-import type { InstructionSource, Outcome, PlanReview, Todo } from '../../shared/log-entry.ts'
+import type { InstructionSource, PlanReview, Todo } from '../../shared/log-entry.ts'
+import type { JudgedOutcome } from './exit-code.ts'
 
 /** Words of the person's, except for a `task`, which is what another agent started a subagent on. */
 export interface Said {
@@ -32,8 +33,7 @@ export interface CommandRun {
 
 /** The latest run of one test, build or other check. */
 export interface CheckRun extends CommandRun {
-  /** `unclear` means that the shell reported success, which may be that of another command on the line. */
-  outcome: Exclude<Outcome, 'refused'> | 'unclear'
+  outcome: Exclude<JudgedOutcome, 'refused'>
   /** A file tool, or a command that is known to edit, has run since. */
   isOutdated: boolean
 }

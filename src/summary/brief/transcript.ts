@@ -3,6 +3,7 @@ import { onlyReads, startsSubagent, waitsForPerson } from '../../shared/events.t
 import type { Call, LogEntry } from '../../shared/log-entry.ts'
 import { keepEnd, keepEnds, oneLine } from '../../shared/text.ts'
 import { estimateTokens } from './brief.ts'
+import { judgeOutcome } from './exit-code.ts'
 import { type Facts, isRequest } from './facts.ts'
 import { newGoalIn } from './summary-instruction.ts'
 
@@ -43,7 +44,8 @@ async function textOf(entry: LogEntry, max: number, redact: Redact): Promise<str
     text.trim() === '' ? undefined : item(label, await redact(text), Math.min(max, most))
   switch (entry.kind) {
     case 'call': {
-      const call = `TOOL ${entry.name} (${entry.outcome})`
+      const outcome = judgeOutcome(entry.outcome, entry.name, entry.isCommand ? entry.subject : undefined)
+      const call = `TOOL ${entry.name} (${outcome === 'unclear' ? 'exit code hidden' : outcome})`
       // On rc.8 a subagent's result is the output of the call that started it.
       if (startsSubagent(entry.name))
         return quote(call, `${oneLine(await redact(entry.subject), MAX_CALL_CHARS)}\nOUTPUT: ${entry.output}`)

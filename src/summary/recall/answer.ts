@@ -1,6 +1,7 @@
 /** The tool's two answers: a list of hits, and one page of a passage with its neighbours. */
 import { runInSlices } from '../../shared/slices.ts'
 import { oneLine } from '../../shared/text.ts'
+import { judgeOutcome } from '../brief/exit-code.ts'
 import { fence } from '../brief/markdown.ts'
 import { excerptOf, outlineOf } from './excerpt.ts'
 import type { History, PastSession } from './history.ts'
@@ -29,8 +30,9 @@ function speakerOf(origin: Origin, words: RecallText): string {
   if (origin.kind === 'instruction') return words.instruction[origin.source]
   if (origin.kind === 'plan') return words.plan[origin.review]
   if (origin.kind !== 'call') return words.speaker[origin.kind]
+  const { name, outcome, command } = origin
   // A model may call a tool by any name, and the name stands outside the fence.
-  return words.call(JSON.stringify(oneLine(origin.name, 64)), words.outcome[origin.outcome])
+  return words.call(JSON.stringify(oneLine(name, 64)), words.outcome[judgeOutcome(outcome, name, command)])
 }
 
 function render({ session, index, page, origin, turn, parts, remark }: Quotation, words: RecallText): string {

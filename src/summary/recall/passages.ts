@@ -9,7 +9,7 @@ export type Origin =
   | { kind: 'person' | 'answer' | 'draft' | 'task' | 'agent' | 'subagent' | 'todos' | 'team-task' | 'compaction' }
   | { kind: 'instruction'; source: InstructionSource }
   | { kind: 'plan'; review: PlanReview }
-  | { kind: 'call'; name: string; outcome: Outcome }
+  | { kind: 'call'; name: string; outcome: Outcome; command: string | undefined }
 
 /** One text of a passage. Only a passage with several has labels. */
 export interface Part {
@@ -114,7 +114,8 @@ class PassageList {
     const { name, outcome, turn } = call
     // An earlier search would be the newest match of the same search. The todo list has a passage of its own.
     if (name === RECALL_TOOL || (name === 'todo_write' && outcome === 'ok')) return
-    const passage: Passage = { origin: { kind: 'call', name, outcome }, turn, parts: callParts(call) }
+    const command = call.isCommand ? call.subject : undefined
+    const passage: Passage = { origin: { kind: 'call', name, outcome, command }, turn, parts: callParts(call) }
     this.passages.push(passage)
     if (outcome === 'running') this.#jobs.set(call.subject, passage)
   }

@@ -1,5 +1,6 @@
 /** What the recall tool says around its quotations. */
-import type { InstructionSource, Outcome, PlanReview } from '../../shared/log-entry.ts'
+import type { InstructionSource, PlanReview } from '../../shared/log-entry.ts'
+import type { JudgedOutcome } from '../brief/exit-code.ts'
 import type { Origin, Part } from './passages.ts'
 
 type Words<Key extends string> = Record<Key, string>
@@ -49,12 +50,13 @@ const en = {
   call: (name: string, outcome: string): string => `A call of ${name}, which ${outcome}`,
   outcome: {
     ok: 'succeeded',
+    unclear: 'hides its exit code, so judge by its output',
     failed: 'failed',
     refused: 'the user refused',
     running: 'was still running',
     stopped: 'was stopped',
     unknown: 'was cut off with its outcome unknown',
-  } satisfies Words<Outcome>,
+  } satisfies Words<JudgedOutcome>,
   part: {
     question: 'Question:',
     answer: "The user's answer:",
@@ -119,6 +121,7 @@ const zh: typeof en = {
   call: (name, outcome) => `调用 ${name}，${outcome}`,
   outcome: {
     ok: '成功',
+    unclear: '退出码被掩盖，请根据输出判断',
     failed: '失败',
     refused: '被用户拒绝',
     running: '当时仍在运行',
