@@ -214,6 +214,26 @@ describe('the limits', () => {
     assert.match(result, /older messages left out/)
   })
 
+  test('the tightest briefs give up old messages before they cut a short request, and still fit', () => {
+    for (const [language, rule, request, maxTokens] of [
+      ['en', 'Never rename field', 'Fix the parser, and then the printer. '.repeat(5), 1024],
+      ['zh', '任何时候都不要改动这张表里的字段', '先修复解析器，再修复打印器。'.repeat(12), 1500],
+    ]) {
+      const rules = Array.from({ length: 300 }, (_, index) => `${rule} ${index}.`)
+      const result = brief(said('First', ...rules, request), { language, maxTokens })
+      assert.ok(result.includes(request) && result.includes(rules.at(-1)), result)
+    }
+  })
+
+  test('a todo list that does not fit keeps what is in hand and what comes next', () => {
+    const statusOf = (index) => ['completed', 'in_progress', 'pending'][Math.sign(index - 20) + 1]
+    const todos = Array.from({ length: 200 }, (_, index) => ({ content: `Step ${index}`, status: statusOf(index) }))
+    const result = brief({ ...said('First'), todos }, { maxTokens: 500 })
+    const lines = quotesUnder(result, "The agent's todo list")[0].split('\n')
+    assert.deepEqual(lines.slice(0, 2), ['[in_progress] Step 20', '[pending] Step 21'])
+    assert.ok(result.includes(`(${200 - lines.length} more not listed.`))
+  })
+
   test('every changed file and refused call is listed or counted', () => {
     const call = (index, outcome) => ({
       kind: 'call',

@@ -5,7 +5,7 @@ import { BRIEF_TEXT, type BriefText, TEXT_WITHOUT_RECALL } from './brief-text.ts
 import { firstPromptSection } from './conversation-sections.ts'
 import type { Facts } from './facts.ts'
 import { fitFacts } from './fit.ts'
-import { MAX_REQUEST_CHARS, MIN_CAP_CHARS } from './fit-conversation.ts'
+import { MAX_REQUEST_CHARS, MIN_CAP_CHARS, MIN_CUT_CHARS } from './fit-conversation.ts'
 import { largest } from './fit-quotes.ts'
 import { explainMarker, fence } from './markdown.ts'
 import { factsSection, type Setting } from './sections.ts'
@@ -57,7 +57,7 @@ function render(input: BriefInput, cap: number): string {
   const values = new Map([
     ['firstPrompt', firstPromptSection(facts, words)],
     ['facts', factsSection(facts, cap, words, input)],
-    ['summary', summarySection(input.summary, cap, words)],
+    ['summary', summarySection(input.summary, Math.max(cap, MIN_CUT_CHARS), words)],
     ['sessionId', input.sessionId],
     ['turn', String(input.turn)],
     ['reason', input.reason],

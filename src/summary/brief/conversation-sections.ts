@@ -3,7 +3,7 @@ import type { Todo } from '../../shared/log-entry.ts'
 import { keepEnds } from '../../shared/text.ts'
 import type { BriefText } from './brief-text.ts'
 import { type ConversationFacts, type Facts, type Instruction, isRequest, type Said } from './facts.ts'
-import { inline, paragraphs, quote, quoteList, section, stack } from './markdown.ts'
+import { inline, lastThatFit, paragraphs, quote, quoteList, section, stack } from './markdown.ts'
 
 const MAX_TODO_CHARS = 20_000
 
@@ -110,9 +110,16 @@ export function planSections({ plan, proposedPlan }: ConversationFacts, words: B
 
 const todoLine = ({ content, status }: Todo): string => `[${status}] ${content}`
 
+/** When not all fit, finished items are left out first, and then those that are furthest off. */
 export function todoSection(todos: readonly Todo[], cap: number, words: BriefText, isOlder = false): string {
-  const lines = todos.map((todo) => keepEnds(todoLine(todo), Math.min(cap / 2, MAX_TODO_CHARS)))
-  return section(stack(words.todos, isOlder && words.olderTodos), quoteList(lines, cap, words))
+  const lineOf = (todo: Todo): string => keepEnds(todoLine(todo), Math.min(cap / 2, MAX_TODO_CHARS))
+  const { completed = [], in_progress: begun = [] } = Object.groupBy(todos, ({ status }) => status)
+  const waiting = todos.filter(({ status }) => status !== 'completed' && status !== 'in_progress')
+  const leastNeededFirst = [...completed, ...waiting.toReversed(), ...begun]
+  const { unlisted } = lastThatFit(leastNeededFirst.map(lineOf), cap)
+  const kept = new Set(leastNeededFirst.slice(unlisted))
+  const lines = todos.filter((todo) => kept.has(todo)).map(lineOf)
+  return section(stack(words.todos, isOlder && words.olderTodos), quoteList(lines, cap, words, unlisted))
 }
 
 export function answerSections({ openQuestion, lastAnswer, beforeRequest }: Facts, words: BriefText): string {

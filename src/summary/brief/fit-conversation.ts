@@ -31,11 +31,14 @@ const SHORT_MESSAGES_WEIGHT = 24
 /** A person who writes through another plugin, such as a chat bridge, gives their rules as instructions. */
 const SHORT_INSTRUCTIONS_WEIGHT = 8
 
-/** Below this a section says too little to work from. */
-export const MIN_CAP_CHARS = 100
-
-/** Above that least size, the first and the current request get this many times the room of another part. */
+/** The first and the current request get this many times the room of another part. */
 const REQUEST_WEIGHT = 4
+
+/** A text that is cut below this says too little to work from. Under a lower cap, only fewer texts are kept. */
+export const MIN_CUT_CHARS = 100
+
+/** The cap of the shortest brief, at which the requests too are cut as far as they may be. */
+export const MIN_CAP_CHARS = MIN_CUT_CHARS / REQUEST_WEIGHT
 
 /** A longer request is taken for a paste, which must not take the room of short rules. */
 const MAX_TYPED_REQUEST_CHARS = 4000
@@ -114,8 +117,8 @@ export interface QuoteLimits {
 /** `cap` lowers every limit that is above it. */
 export const briefLimits = (cap: number): QuoteLimits => ({
   apart: (said) => [said[0], said.findLast(isRequest)],
-  cap: Math.min(MAX_REQUEST_CHARS, Math.max(cap, MIN_CAP_CHARS + (cap - MIN_CAP_CHARS) * REQUEST_WEIGHT)),
-  pasteCap: cap,
+  cap: Math.min(MAX_REQUEST_CHARS, cap * REQUEST_WEIGHT),
+  pasteCap: Math.max(cap, MIN_CUT_CHARS),
   messages: (shortChars) => Math.min(MAX_OTHERS_CHARS, cap + Math.min(shortChars, cap * SHORT_MESSAGES_WEIGHT)),
   replied: Math.min(MAX_ALL_REPLIED_CHARS, cap * 2),
   instructions: (shortChars) =>

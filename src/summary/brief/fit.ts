@@ -1,7 +1,7 @@
 /** Makes facts fit their limits. */
 import { keepEnd, keepEnds, oneLine } from '../../shared/text.ts'
 import { type CommandRun, type Facts, mapLineLists } from './facts.ts'
-import { briefLimits, fitQuotes, MAX_REQUEST_CHARS, selectQuotes } from './fit-conversation.ts'
+import { briefLimits, fitQuotes, MAX_REQUEST_CHARS, MIN_CUT_CHARS, selectQuotes } from './fit-conversation.ts'
 
 const MAX_GOAL_CHARS = 80_000
 const MAX_PLAN_CHARS = 20_000
@@ -32,11 +32,12 @@ export const asLine = (text: string): string => oneLine(keepEnds(text, MAX_LINE_
 export function fitFacts(whole: Facts, cap = MAX_REQUEST_CHARS): Facts {
   const facts = dropSurplus(whole)
   const { goal, plan, proposedPlan, failure, openQuestion, earlierBrief } = facts
-  const cut = (text: string, limit: number): string => keepEnds(text, Math.min(limit, cap))
+  const longest = Math.max(cap, MIN_CUT_CHARS)
+  const cut = (text: string, limit: number): string => keepEnds(text, Math.min(limit, longest))
   const fitRun = <Run extends CommandRun>(run: Run, outputLimit = MAX_COMMAND_CHARS): Run => ({
     ...run,
     command: cut(run.command, MAX_COMMAND_CHARS),
-    output: keepEnd(run.output, Math.min(outputLimit, cap)),
+    output: keepEnd(run.output, Math.min(outputLimit, longest)),
   })
   return {
     ...facts,
@@ -50,6 +51,6 @@ export function fitFacts(whole: Facts, cap = MAX_REQUEST_CHARS): Facts {
     failure: failure && fitRun(failure),
     openQuestion: openQuestion && cut(openQuestion, MAX_ANSWER_CHARS),
     lastAnswer: cut(facts.lastAnswer, MAX_ANSWER_CHARS),
-    earlierBrief: earlierBrief && keepEnds(earlierBrief, cap),
+    earlierBrief: earlierBrief && keepEnds(earlierBrief, longest),
   }
 }

@@ -7,6 +7,9 @@ export const MAX_TYPED_CHARS = 300
 /** Only the lines in this much text are compared, however long the paste is. */
 const NEARBY_CHARS = 2000
 
+/** A line may hold megabytes, so only this much of it is read, and how a longer one opens is not known. */
+const MAX_LINE_CHARS = 20_000
+
 /** An indented line, a fence, a bracket, a shell's prompt, a comment in code or a time stamp. */
 const PASTED_START = /^(?:\s+\S|```|[[\]{}<|$+=]|\/[/*]|\d+[:./-]\d+[:./-]\d)/
 const LIST_ITEM = /^ {0,4}(?:[-*•]|\d+[.)、]) ?\S/
@@ -26,10 +29,12 @@ function isPasted(line: string, nearby: readonly string[]): boolean {
 
 /** Whether the line that holds `index` was pasted, as far as it and its neighbours show. */
 export function isOnPastedLine(message: string, index: number): boolean {
-  const start = message.lastIndexOf('\n', index) + 1
-  const before = message.slice(start, index)
+  const from = Math.max(0, index - MAX_LINE_CHARS)
+  const start = from + message.slice(from, index + 1).lastIndexOf('\n') + 1
+  if (PASTE_IN_LINE.test(message.slice(start, index))) return true
+  if (start === from && from > 0) return false
   const nearby = message.slice(Math.max(0, start - NEARBY_CHARS / 2), start + NEARBY_CHARS / 2).split('\n')
-  return PASTE_IN_LINE.test(before) || isPasted(message.slice(start, index + 4), nearby)
+  return isPasted(message.slice(start, index + 4), nearby)
 }
 
 /** `lines` run from one end of a message inward. Undefined if no paste begins within `MAX_TYPED_CHARS`. */

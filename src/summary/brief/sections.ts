@@ -4,6 +4,7 @@ import { oneLine } from '../../shared/text.ts'
 import type { BriefText } from './brief-text.ts'
 import * as conversation from './conversation-sections.ts'
 import type { Facts } from './facts.ts'
+import { MIN_CUT_CHARS } from './fit-conversation.ts'
 import { paragraphs, quote, stack } from './markdown.ts'
 import * as work from './work-sections.ts'
 
@@ -30,7 +31,7 @@ export function factsSection(facts: Facts, cap: number, words: BriefText, settin
     work.cutOffSections(facts, cap, words, stopped),
     earlierBrief && stack(words.earlierBrief, quote(earlierBrief, words)),
     conversation.planSections(facts, words),
-    conversation.todoSection(facts.todos, cap, words, facts.beforeRequest.todos),
+    conversation.todoSection(facts.todos, Math.max(cap, MIN_CUT_CHARS), words, facts.beforeRequest.todos),
     goal && stack(words.goal(oneLine(goal.phase, 20)), quote(goal.objective, words)),
     work.ongoingSections(facts, cap, words, outlook),
     work.gitSection(facts, cap, words),
