@@ -61,6 +61,23 @@ onBothHosts("an answer in the person's own words comes with the options that wer
   assert.deepEqual(quotesUnder(await preview(main), ANSWERED), ['SQLite\nPostgres: With a read replica'])
 })
 
+test('choices that came with a tool call go with the answer or the reply that picks one', async (t) => {
+  const bench = await startHandoffs(t, {}, { with: ['askUser'] })
+  const questions = [{ id: 'how', question: 'Which?', options: [{ label: 'A' }, { label: 'B' }] }]
+  const asking = call('ask_user_question', { questions }, { text: CHOICES })
+  await bench.main.turn('Start', [asking, 'Done.'], { answers: [{ selected: ['B'] }] })
+  const answered = await preview(bench.main)
+  assert.deepEqual(quotesUnder(answered, ANSWERED), [CHOICES])
+  assert.doesNotMatch(answered, /An earlier question/)
+
+  const choices = '1. Tabs\n2. Spaces\nWhich do you prefer?'
+  await bench.main.turn(LONG_REQUEST, [call('work', {}, { text: choices }), 'Let me know.'])
+  const successor = await handOff(bench, bench.main, 'Waiting.', bench.dsh)
+  assert.deepEqual(quotesUnder(briefOf(successor), 'An earlier question that the user has not answered'), [choices])
+  await successor.turn('2')
+  assert.deepEqual(quotesUnder(await preview(successor), 'What the current request replies to'), [choices, 'Waiting.'])
+})
+
 onBothHosts('a plan under review is marked as not approved, until one is approved', async (t, host) => {
   const { main } = await startHandoffs(t, {}, { host, with: ['askUser', 'plan'] })
   const [first, second] = ['# Plan\n1. Add\n2. Fill\n3. Drop', '# Plan\n1. Add\n2. Fill']

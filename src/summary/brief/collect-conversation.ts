@@ -10,7 +10,7 @@ import {
   NO_FACTS,
   type Said,
 } from './facts.ts'
-import { asksQuestion, repliedTo } from './replies.ts'
+import { asksQuestion, hasList, offersChoices, repliedTo } from './replies.ts'
 
 type EntryOf<Kind> = Extract<LogEntry, { kind: Kind }>
 
@@ -44,6 +44,8 @@ export class ConversationCollector {
   #planInReview: string | undefined
   /** The last answer was the agent's final word in its turn. */
   #lastAnswerEndedTurn = true
+  /** The agent's last two texts in this turn, since the person last spoke. */
+  #latestTexts: string[] = []
   #hasReadTodos = false
 
   constructor(earlier: ConversationFacts | undefined, briefId: string | undefined) {
@@ -60,9 +62,7 @@ export class ConversationCollector {
       case 'message':
         return entry.from === 'task' ? this.#task(entry.text) : this.#message(entry)
       case 'answers':
-        for (const { question, text, options } of entry.answers)
-          this.#said({ kind: 'answer', question, text, repliesTo: options ? [options] : undefined })
-        return
+        return this.#answers(entry)
       case 'instruction':
         return this.#instruction(entry)
       case 'assistant':
@@ -75,8 +75,7 @@ export class ConversationCollector {
         if (entry.id === this.#briefId && !this.#earlier) facts.earlierBrief = entry.text
         return
       case 'turn-end':
-        this.#lastAnswerEndedTurn = true
-        return
+        return this.#turnEnd()
       default:
     }
   }
@@ -84,6 +83,23 @@ export class ConversationCollector {
   #said(said: Said): void {
     addSaid(this.facts, said, this.#planInReview)
     this.#planInReview = undefined
+    this.#latestTexts = []
+  }
+
+  /** A model may explain the choices in its text, and give the question only their names. */
+  #answers({ answers }: EntryOf<'answers'>): void {
+    for (const { question, text, options = '' } of answers) {
+      const explained = this.#latestTexts.slice(-1).filter(hasList)
+      this.#said({ kind: 'answer', question, text, repliesTo: [...explained, options] })
+    }
+  }
+
+  /** Choices that came with a tool call are followed by a closing word, which says nothing of them. */
+  #turnEnd(): void {
+    const [before = '', last] = this.#latestTexts
+    if (last !== undefined && offersChoices(before) && !hasList(last)) this.facts.openQuestion ??= before
+    this.#latestTexts = []
+    this.#lastAnswerEndedTurn = true
   }
 
   #message({ text, midTurn }: EntryOf<'message'>): void {
@@ -114,6 +130,7 @@ export class ConversationCollector {
     // The first is kept, because a successor repeats a question without the choices that went with it.
     if (displacesQuestion) facts.openQuestion ??= facts.lastAnswer
     facts.lastAnswer = text
+    this.#latestTexts = [...this.#latestTexts.slice(-1), text]
     facts.beforeRequest = { ...facts.beforeRequest, lastAnswer: false }
     this.#lastAnswerEndedTurn = false
   }

@@ -78,7 +78,7 @@ export interface ConversationFacts {
   plan?: string | undefined
   /** A later one that they have not approved. */
   proposedPlan?: { text: string; review: Exclude<PlanReview, 'approved'> } | undefined
-  /** An answer that asked the person something, when the agent has had other turns since and the person has been silent. */
+  /** An answer that asked the person something, when the agent has said more since and the person has been silent. */
   openQuestion?: string | undefined
   lastAnswer: string
   /** Whether the agent wrote these before the current request. */

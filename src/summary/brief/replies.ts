@@ -12,12 +12,16 @@ const SECOND_CHOICE = /(?:^|\s)[*_#(（]*(?:option |方案 ?)?[2B][*_]*(?:[.):][
 
 export const asksQuestion = (answer: string): boolean => QUESTION_MARK.test(answer.slice(-QUESTION_ZONE_CHARS))
 
-/** Whether an answer asks something, or numbers its points so that a reply can name one. */
-export const invitesReply = (answer: string): boolean => asksQuestion(answer) || SECOND_CHOICE.test(answer)
+/** Whether an answer numbers its points, so that a reply can name one. */
+export const hasList = (answer: string): boolean => SECOND_CHOICE.test(answer)
+
+export const invitesReply = (answer: string): boolean => asksQuestion(answer) || hasList(answer)
+
+export const offersChoices = (answer: string): boolean => asksQuestion(answer) && hasList(answer)
 
 /** Whether the person decided something: they answered a question of the agent's, or replied to its list of choices. */
 export const isDecision = ({ kind, repliesTo = [] }: Said): boolean =>
-  kind === 'answer' || repliesTo.some((answer) => asksQuestion(answer) && SECOND_CHOICE.test(answer))
+  kind === 'answer' || repliesTo.some(offersChoices)
 
 /** The texts of `before` that must go with `reply`, or undefined when it speaks for itself. */
 export function repliedTo(reply: Said, before: readonly (string | undefined)[]): string[] | undefined {
