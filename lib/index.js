@@ -2807,7 +2807,7 @@ var PLACES = [
   // A word that has all that a password policy asks for, in a sentence that speaks of a password.
   [
     "password|密码",
-    /(?<![!-~])(?=[\w!@#$%^&*]{8})([\w!@#$%^&*]{8,40})(?![!-+/-~-]|\.\w)(?:(?<=(?:\bpassword\b|密码).{1,100})|(?=.{0,60}(?:\bpassword\b|密码)))/dg,
+    /(?<![!-~])(?=[\w!@#$%^&*]{8})([\w!@#$%^&*]{8,40})(?![!-+/-~-]|\.\w)(?:(?<=(?:\bpassword\b|密码).{1,100})|(?=.{0,60}(?:\bpassword\b|密码)))/dgi,
     (value) => [/[a-z]/, /[A-Z]/, /\d/, /\w[!@#$%^&*]+\w/].every((kind) => kind.test(value))
   ]
 ];
@@ -9450,8 +9450,10 @@ var QUESTION_ZONE_CHARS = 400;
 var QUESTION_MARK = new RegExp('[?？](?=$|[\\s*_)）"”]|\\p{Script=Han})', "u");
 var SECOND_CHOICE = /(?:^|\s)[*_#(（]*(?:option |方案 ?)?[2B][*_]*(?:[.):][*_]*\s|[、）：])/im;
 var asksQuestion = (answer2) => QUESTION_MARK.test(answer2.slice(-QUESTION_ZONE_CHARS));
-var invitesReply = (answer2) => asksQuestion(answer2) || SECOND_CHOICE.test(answer2);
-var isDecision = ({ kind, repliesTo = [] }) => kind === "answer" || repliesTo.some((answer2) => asksQuestion(answer2) && SECOND_CHOICE.test(answer2));
+var hasList = (answer2) => SECOND_CHOICE.test(answer2);
+var invitesReply = (answer2) => asksQuestion(answer2) || hasList(answer2);
+var offersChoices = (answer2) => asksQuestion(answer2) && hasList(answer2);
+var isDecision = ({ kind, repliesTo = [] }) => kind === "answer" || repliesTo.some(offersChoices);
 function repliedTo(reply, before) {
   const texts = [...new Set(before)].filter((text4) => text4 !== void 0 && text4 !== "");
   const limit = reply.kind === "answer" || texts.some(invitesReply) ? REPLY_TO_QUESTION_CHARS : SHORT_REPLY_CHARS;
@@ -9483,6 +9485,8 @@ var ConversationCollector = class {
   #planInReview;
   /** The last answer was the agent's final word in its turn. */
   #lastAnswerEndedTurn = true;
+  /** The agent's last two texts in this turn, since the person last spoke. */
+  #latestTexts = [];
   #hasReadTodos = false;
   constructor(earlier, briefId) {
     const start2 = earlier ?? NO_FACTS;
@@ -9497,9 +9501,7 @@ var ConversationCollector = class {
       case "message":
         return entry.from === "task" ? this.#task(entry.text) : this.#message(entry);
       case "answers":
-        for (const { question, text: text4, options } of entry.answers)
-          this.#said({ kind: "answer", question, text: text4, repliesTo: options ? [options] : void 0 });
-        return;
+        return this.#answers(entry);
       case "instruction":
         return this.#instruction(entry);
       case "assistant":
@@ -9512,14 +9514,28 @@ var ConversationCollector = class {
         if (entry.id === this.#briefId && !this.#earlier) facts.earlierBrief = entry.text;
         return;
       case "turn-end":
-        this.#lastAnswerEndedTurn = true;
-        return;
+        return this.#turnEnd();
       default:
     }
   }
   #said(said2) {
     addSaid(this.facts, said2, this.#planInReview);
     this.#planInReview = void 0;
+    this.#latestTexts = [];
+  }
+  /** A model may explain the choices in its text, and give the question only their names. */
+  #answers({ answers }) {
+    for (const { question, text: text4, options = "" } of answers) {
+      const explained = this.#latestTexts.slice(-1).filter(hasList);
+      this.#said({ kind: "answer", question, text: text4, repliesTo: [...explained, options] });
+    }
+  }
+  /** Choices that came with a tool call are followed by a closing word, which says nothing of them. */
+  #turnEnd() {
+    const [before = "", last] = this.#latestTexts;
+    if (last !== void 0 && offersChoices(before) && !hasList(last)) this.facts.openQuestion ??= before;
+    this.#latestTexts = [];
+    this.#lastAnswerEndedTurn = true;
   }
   #message({ text: text4, midTurn }) {
     if (text4.trim() === "") return;
@@ -9543,6 +9559,7 @@ var ConversationCollector = class {
     const displacesQuestion = this.#lastAnswerEndedTurn && !facts.beforeRequest.lastAnswer && asksQuestion(facts.lastAnswer);
     if (displacesQuestion) facts.openQuestion ??= facts.lastAnswer;
     facts.lastAnswer = text4;
+    this.#latestTexts = [...this.#latestTexts.slice(-1), text4];
     facts.beforeRequest = { ...facts.beforeRequest, lastAnswer: false };
     this.#lastAnswerEndedTurn = false;
   }
@@ -9682,8 +9699,14 @@ function planSections({ plan, proposedPlan }, words3) {
 }
 var todoLine = ({ content, status: status2 }) => `[${status2}] ${content}`;
 function todoSection(todos, cap, words3, isOlder = false) {
-  const lines = todos.map((todo) => keepEnds(todoLine(todo), Math.min(cap / 2, MAX_TODO_CHARS)));
-  return section2(stack(words3.todos, isOlder && words3.olderTodos), quoteList(lines, cap, words3));
+  const lineOf = (todo) => keepEnds(todoLine(todo), Math.min(cap / 2, MAX_TODO_CHARS));
+  const { completed = [], in_progress: begun = [] } = Object.groupBy(todos, ({ status: status2 }) => status2);
+  const waiting = todos.filter(({ status: status2 }) => status2 !== "completed" && status2 !== "in_progress");
+  const leastNeededFirst = [...completed, ...waiting.toReversed(), ...begun];
+  const { unlisted } = lastThatFit(leastNeededFirst.map(lineOf), cap);
+  const kept = new Set(leastNeededFirst.slice(unlisted));
+  const lines = todos.filter((todo) => kept.has(todo)).map(lineOf);
+  return section2(stack(words3.todos, isOlder && words3.olderTodos), quoteList(lines, cap, words3, unlisted));
 }
 function answerSections({ openQuestion, lastAnswer, beforeRequest }, words3) {
   return paragraphs([
@@ -9805,6 +9828,7 @@ function shortenerFor(quotes, room) {
 // src/summary/brief/pastes.ts
 var MAX_TYPED_CHARS = 300;
 var NEARBY_CHARS = 2e3;
+var MAX_LINE_CHARS = 2e4;
 var PASTED_START = /^(?:\s+\S|```|[[\]{}<|$+=]|\/[/*]|\d+[:./-]\d+[:./-]\d)/;
 var LIST_ITEM = /^ {0,4}(?:[-*•]|\d+[.)、]) ?\S/;
 var PASTE_IN_LINE = /[[{]\s*[[{"]|<\w+[ >]|```|\d\d:\d\d:\d\d/;
@@ -9816,10 +9840,12 @@ function isPasted(line, nearby) {
   return PASTED_START.test(line) || nearby.filter((other) => openingOf(other) === opening).length >= MIN_ALIKE_LINES;
 }
 function isOnPastedLine(message, index) {
-  const start2 = message.lastIndexOf("\n", index) + 1;
-  const before = message.slice(start2, index);
+  const from = Math.max(0, index - MAX_LINE_CHARS);
+  const start2 = from + message.slice(from, index + 1).lastIndexOf("\n") + 1;
+  if (PASTE_IN_LINE.test(message.slice(start2, index))) return true;
+  if (start2 === from && from > 0) return false;
   const nearby = message.slice(Math.max(0, start2 - NEARBY_CHARS / 2), start2 + NEARBY_CHARS / 2).split("\n");
-  return PASTE_IN_LINE.test(before) || isPasted(message.slice(start2, index + 4), nearby);
+  return isPasted(message.slice(start2, index + 4), nearby);
 }
 function typedChars(lines) {
   let chars = 0;
@@ -9973,8 +9999,9 @@ var MAX_REPORT_CHARS2 = 600;
 var MAX_QUESTION_CHARS = 300;
 var SHORT_MESSAGES_WEIGHT = 24;
 var SHORT_INSTRUCTIONS_WEIGHT = 8;
-var MIN_CAP_CHARS = 100;
 var REQUEST_WEIGHT = 4;
+var MIN_CUT_CHARS = 100;
+var MIN_CAP_CHARS = MIN_CUT_CHARS / REQUEST_WEIGHT;
 var MAX_TYPED_REQUEST_CHARS = 4e3;
 var FENCE_CHARS = 10;
 var LABEL_CHARS = 60;
@@ -10018,8 +10045,8 @@ function measureReplied(entry) {
 }
 var briefLimits = (cap) => ({
   apart: (said2) => [said2[0], said2.findLast(isRequest)],
-  cap: Math.min(MAX_REQUEST_CHARS, Math.max(cap, MIN_CAP_CHARS + (cap - MIN_CAP_CHARS) * REQUEST_WEIGHT)),
-  pasteCap: cap,
+  cap: Math.min(MAX_REQUEST_CHARS, cap * REQUEST_WEIGHT),
+  pasteCap: Math.max(cap, MIN_CUT_CHARS),
   messages: (shortChars) => Math.min(MAX_OTHERS_CHARS, cap + Math.min(shortChars, cap * SHORT_MESSAGES_WEIGHT)),
   replied: Math.min(MAX_ALL_REPLIED_CHARS, cap * 2),
   instructions: (shortChars) => Math.min(MAX_INSTRUCTIONS_CHARS, cap + Math.min(shortChars, cap * SHORT_INSTRUCTIONS_WEIGHT))
@@ -11018,7 +11045,7 @@ var MAX_GOAL_CHARS = 8e4;
 var MAX_PLAN_CHARS = 2e4;
 var MAX_ANSWER_CHARS = 12e3;
 var MAX_COMMAND_CHARS = 2e3;
-var MAX_LINE_CHARS = 1e3;
+var MAX_LINE_CHARS2 = 1e3;
 var MAX_LIST_LINES = 2e3;
 var MAX_PASSING_OUTPUT_CHARS = 400;
 function dropSurplus(facts) {
@@ -11032,15 +11059,16 @@ function dropSurplus(facts) {
     unlisted: Object.fromEntries(Object.entries(unlisted).filter(([, count2]) => count2 > 0))
   };
 }
-var asLine = (text4) => oneLine(keepEnds(text4, MAX_LINE_CHARS), Infinity);
+var asLine = (text4) => oneLine(keepEnds(text4, MAX_LINE_CHARS2), Infinity);
 function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
   const facts = dropSurplus(whole2);
   const { goal, plan, proposedPlan, failure, openQuestion, earlierBrief } = facts;
-  const cut = (text4, limit) => keepEnds(text4, Math.min(limit, cap));
+  const longest2 = Math.max(cap, MIN_CUT_CHARS);
+  const cut = (text4, limit) => keepEnds(text4, Math.min(limit, longest2));
   const fitRun = (run, outputLimit = MAX_COMMAND_CHARS) => ({
     ...run,
     command: cut(run.command, MAX_COMMAND_CHARS),
-    output: keepEnd(run.output, Math.min(outputLimit, cap))
+    output: keepEnd(run.output, Math.min(outputLimit, longest2))
   });
   return {
     ...facts,
@@ -11054,7 +11082,7 @@ function fitFacts(whole2, cap = MAX_REQUEST_CHARS) {
     failure: failure && fitRun(failure),
     openQuestion: openQuestion && cut(openQuestion, MAX_ANSWER_CHARS),
     lastAnswer: cut(facts.lastAnswer, MAX_ANSWER_CHARS),
-    earlierBrief: earlierBrief && keepEnds(earlierBrief, cap)
+    earlierBrief: earlierBrief && keepEnds(earlierBrief, longest2)
   };
 }
 
@@ -11134,7 +11162,7 @@ function factsSection(facts, cap, words3, setting) {
     cutOffSections(facts, cap, words3, stopped),
     earlierBrief && stack(words3.earlierBrief, quote(earlierBrief, words3)),
     planSections(facts, words3),
-    todoSection(facts.todos, cap, words3, facts.beforeRequest.todos),
+    todoSection(facts.todos, Math.max(cap, MIN_CUT_CHARS), words3, facts.beforeRequest.todos),
     goal && stack(words3.goal(oneLine(goal.phase, 20)), quote(goal.objective, words3)),
     ongoingSections(facts, cap, words3, outlook),
     gitSection(facts, cap, words3),
@@ -11170,7 +11198,7 @@ function render2(input, cap) {
   const values = /* @__PURE__ */ new Map([
     ["firstPrompt", firstPromptSection(facts, words3)],
     ["facts", factsSection(facts, cap, words3, input)],
-    ["summary", summarySection(input.summary, cap, words3)],
+    ["summary", summarySection(input.summary, Math.max(cap, MIN_CUT_CHARS), words3)],
     ["sessionId", input.sessionId],
     ["turn", String(input.turn)],
     ["reason", input.reason]
@@ -11283,6 +11311,12 @@ function whyNoSummary(reply) {
   return cutOff2 ? NO_SUMMARY.cutOff : NO_SUMMARY.blank;
 }
 
+// src/summary/brief/exit-code.ts
+function judgeOutcome(outcome, name3, command) {
+  if (outcome !== "ok" || command === void 0) return outcome;
+  return labelCommand(command, name3 === "pwsh" ? "powershell" : "bash").setsExitCode ? outcome : "unclear";
+}
+
 // src/summary/brief/transcript.ts
 var MAX_CALL_CHARS = 200;
 var MAX_OUTPUT_CHARS2 = 400;
@@ -11301,7 +11335,8 @@ async function textOf2(entry, max, redact) {
   const quote2 = async (label, text4, most = max) => text4.trim() === "" ? void 0 : item(label, await redact(text4), Math.min(max, most));
   switch (entry.kind) {
     case "call": {
-      const call = `TOOL ${entry.name} (${entry.outcome})`;
+      const outcome = judgeOutcome(entry.outcome, entry.name, entry.isCommand ? entry.subject : void 0);
+      const call = `TOOL ${entry.name} (${outcome === "unclear" ? "exit code hidden" : outcome})`;
       if (startsSubagent(entry.name))
         return quote2(call, `${oneLine(await redact(entry.subject), MAX_CALL_CHARS)}
 OUTPUT: ${entry.output}`);
@@ -13603,7 +13638,8 @@ var PassageList = class {
   #addCall(call) {
     const { name: name3, outcome, turn } = call;
     if (name3 === RECALL_TOOL || name3 === "todo_write" && outcome === "ok") return;
-    const passage = { origin: { kind: "call", name: name3, outcome }, turn, parts: callParts(call) };
+    const command = call.isCommand ? call.subject : void 0;
+    const passage = { origin: { kind: "call", name: name3, outcome, command }, turn, parts: callParts(call) };
     this.passages.push(passage);
     if (outcome === "running") this.#jobs.set(call.subject, passage);
   }
@@ -13809,7 +13845,8 @@ function speakerOf(origin, words3) {
   if (origin.kind === "instruction") return words3.instruction[origin.source];
   if (origin.kind === "plan") return words3.plan[origin.review];
   if (origin.kind !== "call") return words3.speaker[origin.kind];
-  return words3.call(JSON.stringify(oneLine(origin.name, 64)), words3.outcome[origin.outcome]);
+  const { name: name3, outcome, command } = origin;
+  return words3.call(JSON.stringify(oneLine(name3, 64)), words3.outcome[judgeOutcome(outcome, name3, command)]);
 }
 function render3({ session, index, page, origin, turn, parts, remark }, words3) {
   const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page });
@@ -13999,6 +14036,7 @@ var en11 = {
   call: (name3, outcome) => `A call of ${name3}, which ${outcome}`,
   outcome: {
     ok: "succeeded",
+    unclear: "hides its exit code, so judge by its output",
     failed: "failed",
     refused: "the user refused",
     running: "was still running",
@@ -14064,6 +14102,7 @@ var zh11 = {
   call: (name3, outcome) => `调用 ${name3}，${outcome}`,
   outcome: {
     ok: "成功",
+    unclear: "退出码被掩盖，请根据输出判断",
     failed: "失败",
     refused: "被用户拒绝",
     running: "当时仍在运行",

@@ -13,6 +13,7 @@ const PEM_BODY = ['a', 'b', 'c'].map((seed) => `MII${alphanumeric(61, seed)}`)
 /** `§` marks where the secret stands. */
 export const SECRETS = [
   ['my key is §, keep it safe', deepseekKey()],
+  ['Password got rotated, now §', STRONG],
   ['密钥是§请保管好', deepseekKey()],
   ['{"key":"§"}', deepseekKey().toUpperCase()],
   ['use §', ['sk', 'proj', alphanumeric(48)].join('-')],

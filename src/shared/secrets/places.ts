@@ -110,7 +110,7 @@ const PLACES: Place[] = [
   // A word that has all that a password policy asks for, in a sentence that speaks of a password.
   [
     'password|密码',
-    /(?<![!-~])(?=[\w!@#$%^&*]{8})([\w!@#$%^&*]{8,40})(?![!-+/-~-]|\.\w)(?:(?<=(?:\bpassword\b|密码).{1,100})|(?=.{0,60}(?:\bpassword\b|密码)))/dg,
+    /(?<![!-~])(?=[\w!@#$%^&*]{8})([\w!@#$%^&*]{8,40})(?![!-+/-~-]|\.\w)(?:(?<=(?:\bpassword\b|密码).{1,100})|(?=.{0,60}(?:\bpassword\b|密码)))/dgi,
     (value) => [/[a-z]/, /[A-Z]/, /\d/, /\w[!@#$%^&*]+\w/].every((kind) => kind.test(value)),
   ],
 ]
