@@ -1088,12 +1088,14 @@ var BINARY_RUNNERS = words("pnpm yarn bun");
 var PROBES = words(`curl wget nc ping ps pgrep kill lsof ss netstat nvidia-smi pg_isready gh docker kubectl
   systemctl journalctl break continue invoke-webrequest invoke-restmethod iwr irm get-process get-job test-netconnection
   get-nettcpconnection get-service receive-job stop-job remove-job stop-process taskkill tasklist`);
+var FETCHERS = words("curl wget invoke-webrequest iwr");
 var FILE_CHORES = words(`rm cp mv ln touch chmod remove-item copy-item move-item new-item set-content
   add-content out-file rename-item del erase rd rmdir ri ni copy move ren`);
-var FOLDER_OPTIONS = words("-C --prefix --cwd --dir --filter -F --workspace");
+var FOLDER_OPTIONS = words("-C --prefix --cwd --dir --filter -F --workspace -pl --projects");
 var WITH_SUBCOMMAND = words(`npm pnpm yarn bun deno cargo go git gh docker podman docker-compose kubectl helm
   terraform make just task rake gradle gradlew mvn mvnw sbt bazel dotnet swift flutter dart mix zig cabal stack pip uv
-  poetry conda apt apt-get brew winget choco composer gem bundle turbo nx next vite ng playwright cypress ruff biome`);
+  poetry conda apt apt-get brew winget choco composer gem bundle turbo nx next vite ng playwright cypress ruff biome
+  manage.py`);
 var SCRIPT_RUNNERS = words("npm pnpm yarn bun deno turbo nx composer");
 var PURPOSE_OF_WORD = [
   ["test", words("test tests t e2e spec nextest verify coverage")],
@@ -1106,7 +1108,7 @@ var OTHER_WORDS = words(`run start dev serve preview watch clean format fmt fix 
   deploy publish release pack add remove uninstall update upgrade audit init create list ls view info get mod tidy unit
   integration browser types all status diff log logs show blame grep branch checkout switch commit push pull fetch clone
   merge rebase reset stash tag worktree apply rev-parse ls-files remote config compose up down ps exec images stop
-  describe delete plan pr issue api repo`);
+  describe delete plan pr issue api repo pip`);
 var isKnownWord = (word2) => OTHER_WORDS.has(word2) || PURPOSE_OF_WORD.some(([, known2]) => known2.has(word2));
 var isWork = (purpose) => purpose !== "setup" && PURPOSE_OF_WORD.some(([work]) => work === purpose);
 var purposeOfWord = (word2) => PURPOSE_OF_WORD.find(([, known2]) => known2.has(word2))?.[0];
@@ -1146,6 +1148,8 @@ var MIN_LABELLED_SLEEP_MS = 1e3;
 var SLEEP_UNIT_MS = { "": 1e3, s: 1e3, m: 6e4, h: 36e5 };
 var PROGRAM_NAME = /^(?=.{1,28}$)(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,7})(?:[-_.][A-Za-z][a-z]{0,13}){0,3}(?:\d{1,2}|\+\+)?$/;
 var CMDLET_NAME = /^[A-Z][a-z]{1,10}(?:To|From|Each)?-(?:[A-Z][a-z]{1,11}){1,3}$/;
+var SAVES_FILE = /^(?:-[a-z]{0,5}o|--output|--remote-name|-outfile)$/i;
+var NO_FILE = /^(?:--spider|(?:-\w+)?-|\/dev\/null|nul|\$null)$/i;
 var SHELL_PROGRAMS = new Map([
   ...["bash", "sh", "zsh"].map((name3) => [name3, "bash"]),
   ...["pwsh", "powershell", "cmd"].map((name3) => [name3, "powershell"])
@@ -1161,6 +1165,7 @@ function wrapperLength(words3, at) {
   if (WRAPPER_PAIRS.has(`${program}:${words3[at + 1]}`)) return 2;
   if (BINARY_RUNNERS.has(program)) return Number(isWork(purposeOfProgram(words3[at + 1] ?? "")));
   if (program !== "python" && program !== "py") return 0;
+  if (programOf(words3[at + 1]) === "manage.py") return 1;
   const options = words3.slice(at + 1, at + 5);
   const last = options.findIndex((word2) => !/^-(?:[BEIOsu]+|[\d.]+)$/.test(word2));
   return options[last] === "-m" ? last + 2 : 0;
@@ -1220,6 +1225,7 @@ function knownPart(word2 = "") {
   const unknownAt = parts.findIndex((part) => !isKnownWord(part));
   return parts.slice(0, unknownAt < 0 ? 3 : Math.min(unknownAt, 3)).join(":") || void 0;
 }
+var gradleVerb = (arg) => /^(?:[\w:][\w:-]*:|:)?([a-z]+)(?:[A-Z]\w*)?$/.exec(arg)?.[1] ?? arg;
 function subcommandOf(program, args) {
   const isOption = (index) => /^[-+]/.test(args[index] ?? "");
   const isValue = (word2, index) => index > 0 && isOption(index - 1) && (!knownPart(word2) || FOLDER_OPTIONS.has(args[index - 1] ?? ""));
@@ -1227,7 +1233,7 @@ function subcommandOf(program, args) {
   const at = args.findIndex((word2, index) => !isOption(index) && !isValue(word2, index) && !isPrelude(word2, index));
   const first = knownPart(args[at]);
   if (!first) return [];
-  const takesAnother = first === "run" && SCRIPT_RUNNERS.has(program) || first === "compose" || program === "gh";
+  const takesAnother = first === "run" && SCRIPT_RUNNERS.has(program) || first === "compose" || first === "pip" || program === "gh";
   const second = takesAnother ? knownPart(args.slice(at + 1).find((word2) => !word2.startsWith("-"))) : void 0;
   if (first === "run" && second === "test" && program === "npm") return [second];
   return second ? [first, second] : [first];
@@ -1245,10 +1251,15 @@ function sleepOf({ words: words3, inLoop, inBackground }) {
   if (inLoop || amount2 === void 0) return Infinity;
   return Number(amount2) * (/^-m/i.test(words3[1] ?? "") ? 1 : SLEEP_UNIT_MS[unit] ?? 0);
 }
-function isBrief({ inBackground }, program, subcommand) {
+function downloads({ words: words3, writesFile: writesFile2 }, program) {
+  if (!FETCHERS.has(program) || words3.some((word2) => NO_FILE.test(word2))) return false;
+  return writesFile2 || program === "wget" || words3.some((word2) => SAVES_FILE.test(word2));
+}
+function isBrief(command, program, subcommand) {
   const word2 = subcommand.at(-1) ?? "";
-  if (inBackground || program === "git" && word2 === "add" || FILE_CHORES.has(program)) return true;
+  if (command.inBackground || program === "git" && word2 === "add" || FILE_CHORES.has(program)) return true;
   if (program === "docker" || program === "kubectl") return /(?:ps|logs|get|describe)$/.test(word2);
+  if (downloads(command, program)) return false;
   const usual = purposeOfProgram(program);
   return PROBES.has(program) || usual === "read" || usual === "setup";
 }
@@ -1258,7 +1269,8 @@ function candidateOf(command) {
   const args = command.words.slice(1);
   if (program === "node" && args.includes("--test"))
     return { command, name: program, subcommand: ["--test"], purpose: "test", kind: "test" };
-  const subcommand = WITH_SUBCOMMAND.has(program) ? subcommandOf(program, args) : [];
+  const words3 = program === "gradle" || program === "gradlew" ? args.map(gradleVerb) : args;
+  const subcommand = WITH_SUBCOMMAND.has(program) ? subcommandOf(program, words3) : [];
   const usual = purposeOf(program, subcommand, args);
   const purpose = command.writesFile && (usual === "read" || usual === "setup") ? "other" : usual;
   const kind = purpose === "other" && isBrief(command, program, subcommand) ? "brief" : purpose;

@@ -8,14 +8,14 @@ export type Shell = 'bash' | 'powershell'
 
 export interface CommandLabel {
   /** A program's name, then only words of the vocabulary. It holds no argument of the command. */
-  label: string
-  purpose: known.Purpose
+  readonly label: string
+  readonly purpose: known.Purpose
   /** The labelled program with all its arguments, to tell whether two scripts did the same. Never show or store it. */
-  identity: string
+  readonly identity: string
   /** Whether the script fails when the labelled program does. If not, an exit code of 0 does not mean that it passed. */
-  setsExitCode: boolean
+  readonly setsExitCode: boolean
   /** What the script's `sleep` commands add up to. It is Infinity when one is in a loop, or its length is not given. */
-  sleepMs: number
+  readonly sleepMs: number
 }
 
 /** The label of a script that names no program, or none with a name that is safe to show. */
@@ -49,6 +49,9 @@ const SLEEP_UNIT_MS: Record<string, number> = { '': 1000, s: 1000, m: 60_000, h:
 const PROGRAM_NAME = /^(?=.{1,28}$)(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,7})(?:[-_.][A-Za-z][a-z]{0,13}){0,3}(?:\d{1,2}|\+\+)?$/
 const CMDLET_NAME = /^[A-Z][a-z]{1,10}(?:To|From|Each)?-(?:[A-Z][a-z]{1,11}){1,3}$/
 
+const SAVES_FILE = /^(?:-[a-z]{0,5}o|--output|--remote-name|-outfile)$/i
+const NO_FILE = /^(?:--spider|(?:-\w+)?-|\/dev\/null|nul|\$null)$/i
+
 const SHELL_PROGRAMS = new Map<string, Shell>([
   ...['bash', 'sh', 'zsh'].map((name) => [name, 'bash'] as const),
   ...['pwsh', 'powershell', 'cmd'].map((name) => [name, 'powershell'] as const),
@@ -68,6 +71,7 @@ function wrapperLength(words: string[], at: number): number {
   if (known.WRAPPER_PAIRS.has(`${program}:${words[at + 1]}`)) return 2
   if (known.BINARY_RUNNERS.has(program)) return Number(known.isWork(known.purposeOfProgram(words[at + 1] ?? '')))
   if (program !== 'python' && program !== 'py') return 0
+  if (programOf(words[at + 1]) === 'manage.py') return 1
   const options = words.slice(at + 1, at + 5)
   const last = options.findIndex((word) => !/^-(?:[BEIOsu]+|[\d.]+)$/.test(word))
   return options[last] === '-m' ? last + 2 : 0
@@ -141,6 +145,9 @@ function knownPart(word = ''): string | undefined {
   return parts.slice(0, unknownAt < 0 ? 3 : Math.min(unknownAt, 3)).join(':') || undefined
 }
 
+/** The verb of a Gradle task: `:app:testDebugUnitTest` is `test`. An option stays as it is. */
+const gradleVerb = (arg: string): string => /^(?:[\w:][\w:-]*:|:)?([a-z]+)(?:[A-Z]\w*)?$/.exec(arg)?.[1] ?? arg
+
 /** The known words that follow the program, such as `run build`. An unknown word counts only as an option's value. */
 function subcommandOf(program: string, args: string[]): string[] {
   const isOption = (index: number): boolean => /^[-+]/.test(args[index] ?? '')
@@ -151,7 +158,8 @@ function subcommandOf(program: string, args: string[]): string[] {
   const at = args.findIndex((word, index) => !isOption(index) && !isValue(word, index) && !isPrelude(word, index))
   const first = knownPart(args[at])
   if (!first) return []
-  const takesAnother = (first === 'run' && known.SCRIPT_RUNNERS.has(program)) || first === 'compose' || program === 'gh'
+  const takesAnother =
+    (first === 'run' && known.SCRIPT_RUNNERS.has(program)) || first === 'compose' || first === 'pip' || program === 'gh'
   const second = takesAnother ? knownPart(args.slice(at + 1).find((word) => !word.startsWith('-'))) : undefined
   if (first === 'run' && second === 'test' && program === 'npm') return [second]
   return second ? [first, second] : [first]
@@ -172,10 +180,17 @@ function sleepOf({ words, inLoop, inBackground }: SimpleCommand): number {
   return Number(amount) * (/^-m/i.test(words[1] ?? '') ? 1 : (SLEEP_UNIT_MS[unit] ?? 0))
 }
 
-function isBrief({ inBackground }: SimpleCommand, program: string, subcommand: string[]): boolean {
+/** Whether a program that can also probe is fetching a file, which can take any time. */
+function downloads({ words, writesFile }: SimpleCommand, program: string): boolean {
+  if (!known.FETCHERS.has(program) || words.some((word) => NO_FILE.test(word))) return false
+  return writesFile || program === 'wget' || words.some((word) => SAVES_FILE.test(word))
+}
+
+function isBrief(command: SimpleCommand, program: string, subcommand: string[]): boolean {
   const word = subcommand.at(-1) ?? ''
-  if (inBackground || (program === 'git' && word === 'add') || known.FILE_CHORES.has(program)) return true
+  if (command.inBackground || (program === 'git' && word === 'add') || known.FILE_CHORES.has(program)) return true
   if (program === 'docker' || program === 'kubectl') return /(?:ps|logs|get|describe)$/.test(word)
+  if (downloads(command, program)) return false
   // `cat > file` and `sed -i` write, but take no longer than when they read.
   const usual = known.purposeOfProgram(program)
   return known.PROBES.has(program) || usual === 'read' || usual === 'setup'
@@ -187,7 +202,8 @@ function candidateOf(command: SimpleCommand): Candidate {
   const args = command.words.slice(1)
   if (program === 'node' && args.includes('--test'))
     return { command, name: program, subcommand: ['--test'], purpose: 'test', kind: 'test' }
-  const subcommand = known.WITH_SUBCOMMAND.has(program) ? subcommandOf(program, args) : []
+  const words = program === 'gradle' || program === 'gradlew' ? args.map(gradleVerb) : args
+  const subcommand = known.WITH_SUBCOMMAND.has(program) ? subcommandOf(program, words) : []
   const usual = purposeOf(program, subcommand, args)
   const purpose = command.writesFile && (usual === 'read' || usual === 'setup') ? 'other' : usual
   const kind = purpose === 'other' && isBrief(command, program, subcommand) ? 'brief' : purpose
@@ -220,7 +236,7 @@ const MAX_RECENT_CHARS = 500
 
 /**
  * Labels a script by the command in it that matters most: `cd app && CI=1 timeout 60 npm test | tail` is `npm test`.
- * A script that is not valid is labelled by as much of it as can be read. The result must not be changed.
+ * A script that is not valid is labelled by as much of it as can be read.
  */
 export function labelCommand(script: string, shell: Shell): CommandLabel {
   const seen = recent.get(script)

@@ -27,17 +27,21 @@ export const PROBES = words(`curl wget nc ping ps pgrep kill lsof ss netstat nvi
   systemctl journalctl break continue invoke-webrequest invoke-restmethod iwr irm get-process get-job test-netconnection
   get-nettcpconnection get-service receive-job stop-job remove-job stop-process taskkill tasklist`)
 
+/** The probes that also download files. */
+export const FETCHERS = words('curl wget invoke-webrequest iwr')
+
 /** Commands that change files, and are seldom what a script spends its time on. */
 export const FILE_CHORES = words(`rm cp mv ln touch chmod remove-item copy-item move-item new-item set-content
   add-content out-file rename-item del erase rd rmdir ri ni copy move ren`)
 
 /** Options whose value names a folder or a package, which may well be called `docs` or `api`. */
-export const FOLDER_OPTIONS = words('-C --prefix --cwd --dir --filter -F --workspace')
+export const FOLDER_OPTIONS = words('-C --prefix --cwd --dir --filter -F --workspace -pl --projects')
 
 /** Programs whose first known word says what they do. */
 export const WITH_SUBCOMMAND = words(`npm pnpm yarn bun deno cargo go git gh docker podman docker-compose kubectl helm
   terraform make just task rake gradle gradlew mvn mvnw sbt bazel dotnet swift flutter dart mix zig cabal stack pip uv
-  poetry conda apt apt-get brew winget choco composer gem bundle turbo nx next vite ng playwright cypress ruff biome`)
+  poetry conda apt apt-get brew winget choco composer gem bundle turbo nx next vite ng playwright cypress ruff biome
+  manage.py`)
 
 /** Programs whose next word after `run` is the name of a script. */
 export const SCRIPT_RUNNERS = words('npm pnpm yarn bun deno turbo nx composer')
@@ -54,7 +58,7 @@ const OTHER_WORDS = words(`run start dev serve preview watch clean format fmt fi
   deploy publish release pack add remove uninstall update upgrade audit init create list ls view info get mod tidy unit
   integration browser types all status diff log logs show blame grep branch checkout switch commit push pull fetch clone
   merge rebase reset stash tag worktree apply rev-parse ls-files remote config compose up down ps exec images stop
-  describe delete plan pr issue api repo`)
+  describe delete plan pr issue api repo pip`)
 
 export const isKnownWord = (word: string): boolean =>
   OTHER_WORDS.has(word) || PURPOSE_OF_WORD.some(([, known]) => known.has(word))
