@@ -3313,6 +3313,7 @@ function describeCall(span) {
 var MIN_REPEATS2 = 3;
 var MIN_SERIAL_READS = 4;
 var MIN_SLOW_CALL_MS = 3e4;
+var JOB_START_MS = 1e3;
 var blank = (kind, subject = "") => ({
   kind,
   subject,
@@ -3341,9 +3342,10 @@ var Rows = class {
 };
 var isMeasured = ({ span }) => span.ran && span.endIsExact && !span.hasChildren && !waitsForPerson(span.name);
 var timedOut = ({ ending }) => ending === "timed-out" || ending === "moved-to-background";
-function sleptMs({ span, command }) {
+function sleptMs({ span, command, ending }) {
   if (!command || command.sleepMs === Infinity && command.purpose !== "sleep") return 0;
-  return Math.min(span.ms, command.sleepMs);
+  const skipped = (ending === "ok" || ending === "failed") && span.ms + JOB_START_MS < command.sleepMs;
+  return skipped && command.purpose !== "sleep" ? 0 : Math.min(span.ms, command.sleepMs);
 }
 function repeatKey(call) {
   const { command, ending } = call;
@@ -3361,12 +3363,12 @@ function longCalls() {
       const key = repeatKey(call);
       const ms = call.command?.purpose === "sleep" ? 0 : call.span.ms - sleptMs(call);
       if (key !== void 0) {
-        const row2 = runs.count("repeated-command", call.subject, call.span.ms, key);
+        const row2 = runs.count("repeated-command", call.subject, ms, key);
         if (call.failed && call.command?.setsExitCode) row2.failed++;
       }
       if (timedOut(call)) timeouts.count("timeout", call.subject, call.span.ms, key);
       else if (ms >= MIN_SLOW_CALL_MS && call.ending !== "started-in-background")
-        slow.count("slow-call", call.subject, call.span.ms, key);
+        slow.count("slow-call", call.subject, ms, key);
     },
     job({ ms, failed }, call) {
       const row2 = isMeasured(call) ? runs.get(repeatKey(call) ?? "") : void 0;

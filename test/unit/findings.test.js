@@ -190,6 +190,18 @@ test("a wait for a job is not called the waiting tool's own time", () => {
   })
 })
 
+test('a sleep is not counted as the time of the command beside it, nor a skipped one at all', () => {
+  assert.deepEqual(sentences(turn(times(3, () => shell('sleep 20 && npm test', 24_000)))), [
+    '3 commands spent 1m in `sleep`.',
+    '`npm test` ran 3 times for 12s.',
+  ])
+  assert.deepEqual(sentences(turn(shell('sleep 60; pytest', 100_000))), [
+    '1 command spent 1m in `sleep`.',
+    'One call of `pytest` took 40s.',
+  ])
+  assert.deepEqual(sentences(turn(shell('make && sleep 60', 40_000, 'failed'))), ['One call of `make` took 40s.'])
+})
+
 test('evidence adds up over turns and sessions, and is ranked by its time', () => {
   const one = log(turn(shell('sleep 4', 4000)), turn(compaction(6000)))
   assert.deepEqual(findingsOf(summarize(one)), [])
@@ -233,9 +245,10 @@ test('a report with five tools has three findings ahead of its figures, in under
 
 test('work beside a sleep is not blamed on the sleep, and a poll is told of once', () => {
   const told = (...calls) => findingsIn(turn(calls)).map(({ text }) => text.en)
-  assert.deepEqual(told(shell('python train.py; sleep 2', 600_000)), ['One call of `python` took 10m.'])
+  assert.deepEqual(told(shell('python train.py; sleep 2', 600_000)), ['One call of `python` took 9m 58s.'])
   assert.deepEqual(told(shell('for s in 1 2; do ./train; sleep 1; done', 600_000)), ['One call of `train` took 10m.'])
-  assert.deepEqual(told(shell('sleep 2; curl -O localhost/big', 600_000)), [])
+  assert.deepEqual(told(shell('sleep 2; curl -O localhost/big', 600_000)), ['One call of `curl` took 9m 58s.'])
+  assert.deepEqual(told(shell('sleep 2; curl localhost', 600_000)), [])
   assert.deepEqual(told(times(3, () => shell('sleep 30; python check.py', 31_000))), [
     '3 commands spent 1m 30s in `sleep`.',
   ])

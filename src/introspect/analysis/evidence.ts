@@ -22,6 +22,8 @@ export interface EvidenceFold {
 const MIN_REPEATS = 3
 const MIN_SERIAL_READS = 4
 const MIN_SLOW_CALL_MS = 30_000
+/** A command can have run this long before dsh logs its job. */
+const JOB_START_MS = 1000
 
 const blank = (kind: FindingKind, subject = ''): TurnEvidence => ({
   kind,
@@ -62,9 +64,11 @@ const isMeasured = ({ span }: DescribedCall): boolean =>
 const timedOut = ({ ending }: DescribedCall): boolean => ending === 'timed-out' || ending === 'moved-to-background'
 
 /** The part of a call that its `sleep` commands took. A loop is all waiting only if it does no work that we know. */
-function sleptMs({ span, command }: DescribedCall): number {
+function sleptMs({ span, command, ending }: DescribedCall): number {
   if (!command || (command.sleepMs === Infinity && command.purpose !== 'sleep')) return 0
-  return Math.min(span.ms, command.sleepMs)
+  // A script that ended by itself before its sleeps could have, as `make && sleep 60` does when it fails, skipped them.
+  const skipped = (ending === 'ok' || ending === 'failed') && span.ms + JOB_START_MS < command.sleepMs
+  return skipped && command.purpose !== 'sleep' ? 0 : Math.min(span.ms, command.sleepMs)
 }
 
 /** Runs of a test, build, check or install are the same if their label is. Other commands need the same arguments. */
@@ -90,12 +94,12 @@ function longCalls(): EvidenceFold {
       // What a script labelled `sleep` took beyond its sleeps was not the fault of `sleep`.
       const ms = call.command?.purpose === 'sleep' ? 0 : call.span.ms - sleptMs(call)
       if (key !== undefined) {
-        const row = runs.count('repeated-command', call.subject, call.span.ms, key)
+        const row = runs.count('repeated-command', call.subject, ms, key)
         if (call.failed && call.command?.setsExitCode) row.failed++
       }
       if (timedOut(call)) timeouts.count('timeout', call.subject, call.span.ms, key)
       else if (ms >= MIN_SLOW_CALL_MS && call.ending !== 'started-in-background')
-        slow.count('slow-call', call.subject, call.span.ms, key)
+        slow.count('slow-call', call.subject, ms, key)
     },
     job({ ms, failed }, call) {
       const row = isMeasured(call) ? runs.get(repeatKey(call) ?? '') : undefined
