@@ -33,7 +33,7 @@ export function SessionView({ sessionId, isSubagent, overview }: Props) {
   const turns = overview.turns + (running ? 1 : 0)
   const revision = `${overview.turns} ${running && revisionOf(running)}`
   const { data, failure } = useQuery('explanation', { sessionId }, { revision })
-  const list = useTurnList(overview)
+  const list = useTurnList(sessionId, overview)
   const links: TurnLinks = { nameOf: ({ turn }) => t('turn', { n: turn }), onChoose: ({ turn }) => list.open(turn) }
   // The findings come first, so they would push down whatever was shown before they arrived.
   if (!data && !failure) return <Loading />

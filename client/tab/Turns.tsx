@@ -1,7 +1,6 @@
 import { type FormEvent, useState } from 'react'
 import type { Overview } from '../../src/shared/wire.ts'
 import { useApp } from '../app.ts'
-import { useQuery } from '../data/use-query.ts'
 import { LoadFailure, Loading } from '../ui/Notice.tsx'
 import { chartTopMs } from './scale.ts'
 import { TurnCard } from './TurnCard.tsx'
@@ -27,9 +26,8 @@ function GoToTurn({ lastTurn, onChoose }: { lastTurn: number; onChoose: (turn: n
 export function Turns({ sessionId, overview, list }: { sessionId: string; overview: Overview; list: TurnList }) {
   const { t } = useApp()
   const { turns, running, pageSize } = overview
-  const { range, choice } = list
-  const isLatest = range.before === undefined
-  const { data, failure } = useQuery('turns', { sessionId, ...range }, { revision: isLatest ? turns : undefined })
+  const { isLatest, choice } = list
+  const { data, failure } = list.page
   // A turn that has just ended keeps its card, open or not, until the list has caught up with it.
   const [latest, setLatest] = useState(running)
   if (running && running !== latest) setLatest(running)

@@ -1,21 +1,25 @@
 import { useState } from 'react'
 import type { Overview } from '../../src/shared/wire.ts'
+import { useQuery } from '../data/use-query.ts'
 import { type TurnRange, withNewer, withOlder, withTurn } from './turn-range.ts'
 import type { Choice } from './TurnCard.tsx'
 
 export type TurnList = ReturnType<typeof useTurnList>
 
 /** Which turns are listed, and which one gets the focus. Every change moves the focus, since its button may go away. */
-export function useTurnList({ bars, pageSize }: Overview) {
+export function useTurnList(sessionId: string, { turns, bars, pageSize }: Overview) {
   const [range, setRange] = useState<TurnRange>({ before: undefined, limit: pageSize })
   const [choice, setChoice] = useState<Choice>()
+  const isLatest = range.before === undefined
+  const page = useQuery('turns', { sessionId, ...range }, { revision: isLatest ? turns : undefined })
   const lastTurn = bars.at(-1)?.turn ?? 0
   const show = (next: TurnRange, turn: number, opens: boolean) => {
     setRange(next)
     setChoice({ turn, opens })
   }
   return {
-    range,
+    page,
+    isLatest,
     choice,
     lastTurn,
     open: (turn: number) => show(withTurn(range, turn, lastTurn), turn, true),
