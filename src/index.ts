@@ -30,8 +30,6 @@ export const inject: string[] = []
 
 const say = (line: string): void => console.error(line)
 
-const NO_HANDOFFS: BudgetHandoffs = { inheritedBy: () => undefined, onRaised: () => undefined }
-
 export const Config: Schema = configSchema(markLive, say)
 
 export async function apply(ctx: Context, row: unknown): Promise<void> {
@@ -51,15 +49,19 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
     return seam.mount(area, spoken, (host) => start(host, () => config()[area], spoken))
   }
 
-  // Notify and summary start before introspect, so they get its budgets through this, once there are any.
+  // Subsystems ask each other through these, so it does not matter whether the other has started, is off or is broken.
   let keeper: Introspect['budgets'] | undefined = undefined
-  let handoffs = NO_HANDOFFS
+  let forBudgets: BudgetHandoffs | undefined = undefined
   const budgets: Budgets = {
-    of: (session) => keeper?.of(session),
-    isPaused: (session) => keeper?.isPaused(session) ?? false,
+    of: (session) => health.contain('introspect', () => keeper?.of(session)),
+    isPaused: (session) => health.contain('introspect', () => keeper?.isPaused(session)) ?? false,
+  }
+  const handoffs: BudgetHandoffs = {
+    inheritedBy: (session) => health.contain('summary', () => forBudgets?.inheritedBy(session)),
+    onRaised: (session) => health.contain('summary', () => forBudgets?.onRaised(session)),
   }
   const facts: SessionFacts = {
-    budgetOf: (session) => keeper?.stateOf(session),
+    budgetOf: (session) => health.contain('introspect', () => keeper?.stateOf(session)),
     isSuccessor: (session) => handoffs.inheritedBy(session) !== undefined,
   }
   const notify = config().notify.command?.length
@@ -69,7 +71,7 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   const summary = await mount('summary', (host, ...rest) =>
     startSummary({ ...host, ...(notify?.alerts ?? NO_ALERTS) }, ...rest, budgets),
   )
-  handoffs = summary?.forBudgets ?? NO_HANDOFFS
+  forBudgets = summary?.forBudgets
   // Last, so that its report is the last message of a step.
   const introspect = await mount(
     'introspect',

@@ -30,14 +30,9 @@ export class BudgetKeeper implements Budgets {
   }
 
   of(session: Session): BudgetUse | undefined {
-    try {
-      const ledger = this.#parts.ledgerOf(session)
-      const { budget } = ledger
-      return budget && { totalMs: budget.totalMs, usedMs: ledger.budgetUsedMs(budget, this.#parts.now()) }
-    } catch (error) {
-      this.#parts.host.fault(error)
-      return undefined
-    }
+    const ledger = this.#parts.ledgerOf(session)
+    const { budget } = ledger
+    return budget && { totalMs: budget.totalMs, usedMs: ledger.budgetUsedMs(budget, this.#parts.now()) }
   }
 
   /** Like `of`, for someone who must know when the budget is another one. */

@@ -7,7 +7,7 @@ export interface BudgetUse {
   usedMs: number
 }
 
-/** No method throws. */
+/** As the entry passes it on, no method throws. */
 export interface Budgets {
   of(session: Session): BudgetUse | undefined
   /** The budget is used up, and the config says that nothing more may then start by itself. */

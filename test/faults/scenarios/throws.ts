@@ -109,12 +109,11 @@ const SAMPLE = 60
 const QUICK_SAMPLE = 4
 
 export const throwsInTurn: Scenario = async (plan) => {
-  const areas = plan.quick ? shuffled(plan, AREAS).slice(-1) : AREAS
   let names: string[] = []
   const counts = await withWires(async (trial, played) => {
     for (const folder of Object.keys(WORKLOADS)) names.push(...(await reachedFunctions(trial, folder)))
     names = shuffled(plan, names.toSorted())
-    for (const area of areas) {
+    for (const area of AREAS) {
       await arm(trial.host, [`${area}/`])
       await checkOthersWork(trial, area)
       await settle(trial)
@@ -122,7 +121,7 @@ export const throwsInTurn: Scenario = async (plan) => {
     }
     // The short form does without a second host.
     const alone = plan.quick && (await throwOneByOne(trial, names.slice(0, QUICK_SAMPLE), played))
-    return { subsystems: areas.length, 'functions reached': names.length, ...alone }
+    return { subsystems: AREAS.length, 'functions reached': names.length, ...alone }
   })
   if (plan.quick) return counts
   if (!plan.everyFunction) names = names.slice(0, SAMPLE)
