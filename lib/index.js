@@ -3946,14 +3946,9 @@ var BudgetKeeper = class {
     this.#parts = parts;
   }
   of(session) {
-    try {
-      const ledger = this.#parts.ledgerOf(session);
-      const { budget } = ledger;
-      return budget && { totalMs: budget.totalMs, usedMs: ledger.budgetUsedMs(budget, this.#parts.now()) };
-    } catch (error) {
-      this.#parts.host.fault(error);
-      return void 0;
-    }
+    const ledger = this.#parts.ledgerOf(session);
+    const { budget } = ledger;
+    return budget && { totalMs: budget.totalMs, usedMs: ledger.budgetUsedMs(budget, this.#parts.now()) };
   }
   /** Like `of`, for someone who must know when the budget is another one. */
   stateOf(session) {
@@ -5496,13 +5491,70 @@ async function traceOf(ports, session, language) {
   };
 }
 
+// src/shared/health.ts
+var KEPT_ERRORS = 5;
+function contained(reporter, listener) {
+  return (...args) => {
+    try {
+      listener(...args);
+    } catch (error) {
+      reporter.fault(error);
+    }
+  };
+}
+var faults = /* @__PURE__ */ new WeakMap();
+var Health = class {
+  errors;
+  #limits = /* @__PURE__ */ new Map();
+  #said = /* @__PURE__ */ new Set();
+  #say;
+  constructor(process2, say2) {
+    this.errors = faults.get(process2) ?? [];
+    faults.set(process2, this.errors);
+    this.#say = say2;
+  }
+  limitsOf(area) {
+    return [...this.#limits.values()].filter((limit) => limit.area === area).map((limit) => limit.why);
+  }
+  /** For a question that one subsystem asks of another. A throw counts as an error of `area`, and gives undefined. */
+  contain(area, ask2) {
+    try {
+      return ask2();
+    } catch (error) {
+      this.reporter(area).fault(error);
+      return void 0;
+    }
+  }
+  reporter(area) {
+    const say2 = (line) => this.#say(`dsh-pacer: ${oneLine(line, 1e3)}`);
+    return {
+      say: say2,
+      fault: (error) => {
+        const cause = causeOf(error);
+        const index = this.errors.findIndex((known2) => known2.area === area && known2.cause === cause);
+        const [earlier] = index < 0 ? [] : this.errors.splice(index, 1);
+        this.errors.push({ area, cause, at: Date.now(), count: (earlier?.count ?? 0) + 1 });
+        if (this.errors.length > KEPT_ERRORS) this.errors.shift();
+      },
+      limit: (part, why, quiet) => {
+        const key = `${area}/${part}`;
+        if (!why) return void this.#limits.delete(key);
+        this.#limits.set(key, { area, why });
+        if (quiet || this.#said.has(key)) return;
+        this.#said.add(key);
+        say2(why.en);
+      }
+    };
+  }
+};
+
 // src/introspect/unlogged/recorder.ts
 var TICK_MS = 2e3;
 var MIN_SLEEP_MS = 3e4;
 var MIN_DATE_JUMP_MS = 3e5;
 var UnloggedRecorder = class {
   #store;
-  #uptimeMs;
+  #host;
   /** Each session that is in a turn, with the times of that turn's start and last event. */
   #running = /* @__PURE__ */ new Map();
   #openReviews = /* @__PURE__ */ new WeakMap();
@@ -5511,7 +5563,7 @@ var UnloggedRecorder = class {
   #unloaded = false;
   constructor(host, store) {
     this.#store = store;
-    this.#uptimeMs = host.uptimeMs;
+    this.#host = host;
     host.onUnload(() => {
       this.catchUp(Date.now());
       this.#unloaded = true;
@@ -5549,10 +5601,16 @@ var UnloggedRecorder = class {
     this.#running.set(session, { startedAt, lastEventAt });
     if (this.#timer) return;
     this.#last = this.#read();
-    this.#timer = setInterval(() => this.#check(true), TICK_MS).unref();
+    const tick = contained(this.#host, () => this.#tick());
+    this.#timer = setInterval(tick, TICK_MS).unref();
+  }
+  /** An idle session is only still here if an error made us miss the end of its turn. */
+  #tick() {
+    for (const { session } of this.#host.idleAgents()) this.#leave(session, false);
+    this.#check(true);
   }
   #read() {
-    return { dateMs: Date.now(), uptimeMs: this.#uptimeMs(), monotonicMs: performance.now() };
+    return { dateMs: Date.now(), uptimeMs: this.#host.uptimeMs(), monotonicMs: performance.now() };
   }
   /** A jump of the date alone counts only on the timer: with an event right behind it, the machine was at work. */
   #check(onTimer) {
@@ -5625,7 +5683,8 @@ var UnloggedStore = class {
   }
   /** Writes every changed session, one at a time. It never rejects. */
   save() {
-    for (const session of this.#changed) this.#writing = this.#writing.then(() => this.#write(session));
+    for (const session of this.#changed)
+      this.#writing = this.#writing.then(() => this.#write(session)).catch(this.#host.fault);
     this.#changed.clear();
     return this.#writing;
   }
@@ -6260,7 +6319,8 @@ var BudgetTimer = class {
       this.#parts.alert(alert, this.#record(budget.id));
     } else if (leftMs > 0 && isRunning) {
       const delayMs = Math.min(Math.max(leftMs, SHORTEST_DELAY_MS), LONGEST_DELAY_MS);
-      this.#timer = setTimeout(() => this.check(true), delayMs).unref();
+      const checkAgain = contained(this.#parts.host, () => this.check(true));
+      this.#timer = setTimeout(checkAgain, delayMs).unref();
     }
   }
   stop() {
@@ -6290,7 +6350,10 @@ var WaitTimers = class {
   #afterMs;
   #told;
   #onLong;
-  /** `told` holds the open waits that `onLong` has had. Whoever keeps it across a reload prevents a second call. */
+  /**
+   * `told` holds the open waits that `onLong` has had. Whoever keeps it across a reload prevents a second call.
+   * `onLong` must not throw.
+   */
   constructor(afterMs, told, onLong) {
     this.#afterMs = Math.max(afterMs, POLICY_DECISION_MS);
     this.#told = told;
@@ -6337,11 +6400,8 @@ var Watcher = class {
     this.#parts = parts;
     this.#session = session;
     this.#budgetTimer = new BudgetTimer(parts, session, memory.budget);
-    this.#waitTimers = new WaitTimers(
-      parts.afterMs,
-      memory.toldWaits,
-      (wait, waitedMs) => parts.alert({ event: wait.kind, sessionId: session.id, text: ALERT_TEXT.wait(wait, waitedMs) })
-    );
+    const onLong = (wait, waitedMs) => parts.alert({ event: wait.kind, sessionId: session.id, text: ALERT_TEXT.wait(wait, waitedMs) });
+    this.#waitTimers = new WaitTimers(parts.afterMs, memory.toldWaits, contained(parts.host, onLong));
   }
   apply(event, live2) {
     const waitsBefore = this.#waits.all.size;
@@ -6352,7 +6412,7 @@ var Watcher = class {
     if (!live2) return;
     if (event.kind === "turn-start") this.#parts.active.add(this);
     if (this.#waits.all.size !== waitsBefore) this.#waitTimers.update(this.#waits.all);
-    if (BUDGET_EVENTS.has(event.kind)) queueMicrotask(() => this.checkBudget());
+    if (BUDGET_EVENTS.has(event.kind)) queueMicrotask(contained(this.#parts.host, () => this.checkBudget()));
   }
   /** Takes over a turn that was running when the bundle was loaded. */
   resume() {
@@ -6846,45 +6906,6 @@ function startSettings(config, store, subsystems) {
   };
 }
 
-// src/shared/health.ts
-var KEPT_ERRORS = 5;
-var faults = /* @__PURE__ */ new WeakMap();
-var Health = class {
-  errors;
-  #limits = /* @__PURE__ */ new Map();
-  #said = /* @__PURE__ */ new Set();
-  #say;
-  constructor(process2, say2) {
-    this.errors = faults.get(process2) ?? [];
-    faults.set(process2, this.errors);
-    this.#say = say2;
-  }
-  limitsOf(area) {
-    return [...this.#limits.values()].filter((limit) => limit.area === area).map((limit) => limit.why);
-  }
-  reporter(area) {
-    const say2 = (line) => this.#say(`dsh-pacer: ${oneLine(line, 1e3)}`);
-    return {
-      say: say2,
-      fault: (error) => {
-        const cause = causeOf(error);
-        const index = this.errors.findIndex((known2) => known2.area === area && known2.cause === cause);
-        const [earlier] = index < 0 ? [] : this.errors.splice(index, 1);
-        this.errors.push({ area, cause, at: Date.now(), count: (earlier?.count ?? 0) + 1 });
-        if (this.errors.length > KEPT_ERRORS) this.errors.shift();
-      },
-      limit: (part, why, quiet) => {
-        const key = `${area}/${part}`;
-        if (!why) return void this.#limits.delete(key);
-        this.#limits.set(key, { area, why });
-        if (quiet || this.#said.has(key)) return;
-        this.#said.add(key);
-        say2(why.en);
-      }
-    };
-  }
-};
-
 // src/shared/host/index.ts
 import { uptime } from "node:os";
 
@@ -6949,15 +6970,6 @@ function whenServed(ctx, reporter, name3, part, use) {
       refused(error);
     }
   });
-}
-function contained(reporter, listener) {
-  return (...args) => {
-    try {
-      listener(...args);
-    } catch (error) {
-      reporter.fault(error);
-    }
-  };
 }
 
 // src/shared/host/log/stock-tools.ts
@@ -14587,7 +14599,6 @@ function followWaits(host) {
 var name2 = BUNDLE_NAME;
 var inject = [];
 var say = (line) => console.error(line);
-var NO_HANDOFFS = { inheritedBy: () => void 0, onRaised: () => void 0 };
 var Config = configSchema(markLive, say);
 async function apply(ctx, row2) {
   const { version } = package_default;
@@ -14601,13 +14612,17 @@ async function apply(ctx, row2) {
     return seam.mount(area, spoken, (host) => start2(host, () => config()[area], spoken));
   }
   let keeper = void 0;
-  let handoffs = NO_HANDOFFS;
+  let forBudgets = void 0;
   const budgets = {
-    of: (session) => keeper?.of(session),
-    isPaused: (session) => keeper?.isPaused(session) ?? false
+    of: (session) => health.contain("introspect", () => keeper?.of(session)),
+    isPaused: (session) => health.contain("introspect", () => keeper?.isPaused(session)) ?? false
+  };
+  const handoffs = {
+    inheritedBy: (session) => health.contain("summary", () => forBudgets?.inheritedBy(session)),
+    onRaised: (session) => health.contain("summary", () => forBudgets?.onRaised(session))
   };
   const facts = {
-    budgetOf: (session) => keeper?.stateOf(session),
+    budgetOf: (session) => health.contain("introspect", () => keeper?.stateOf(session)),
     isSuccessor: (session) => handoffs.inheritedBy(session) !== void 0
   };
   const notify = config().notify.command?.length ? await mount("notify", (host, own) => startNotify(host, own(), language, facts)) : void 0;
@@ -14616,7 +14631,7 @@ async function apply(ctx, row2) {
     "summary",
     (host, ...rest) => startSummary({ ...host, ...notify?.alerts ?? NO_ALERTS }, ...rest, budgets)
   );
-  handoffs = summary?.forBudgets ?? NO_HANDOFFS;
+  forBudgets = summary?.forBudgets;
   const introspect = await mount(
     "introspect",
     (host, own, spoken) => startIntrospect(host, own, spoken, summary?.links ?? storedLinks(host.files), handoffs),

@@ -1,3 +1,4 @@
+import { contained } from '../shared/health.ts'
 import type { Alerts } from '../shared/ports/alerts.ts'
 import type { BudgetState } from '../shared/ports/budget.ts'
 import type { Host } from '../shared/ports/host.ts'
@@ -43,7 +44,8 @@ export class BudgetTimer {
       this.#parts.alert(alert, this.#record(budget.id))
     } else if (leftMs > 0 && isRunning) {
       const delayMs = Math.min(Math.max(leftMs, SHORTEST_DELAY_MS), LONGEST_DELAY_MS)
-      this.#timer = setTimeout(() => this.check(true), delayMs).unref()
+      const checkAgain = contained(this.#parts.host, () => this.check(true))
+      this.#timer = setTimeout(checkAgain, delayMs).unref()
     }
   }
 

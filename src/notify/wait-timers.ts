@@ -8,7 +8,10 @@ export class WaitTimers {
   readonly #told: Set<string>
   readonly #onLong: (wait: Wait, waitedMs: number) => void
 
-  /** `told` holds the open waits that `onLong` has had. Whoever keeps it across a reload prevents a second call. */
+  /**
+   * `told` holds the open waits that `onLong` has had. Whoever keeps it across a reload prevents a second call.
+   * `onLong` must not throw.
+   */
   constructor(afterMs: number, told: Set<string>, onLong: (wait: Wait, waitedMs: number) => void) {
     // What a policy decides at once was never a wait for the person.
     this.#afterMs = Math.max(afterMs, POLICY_DECISION_MS)

@@ -1,6 +1,8 @@
 import { type EventOf, isSynthetic, type PacerEvent } from '../shared/events.ts'
+import { contained } from '../shared/health.ts'
 import { OpenWaits } from '../shared/open-waits.ts'
 import type { Fold, Session } from '../shared/ports/session.ts'
+import type { Wait } from '../shared/wire.ts'
 import { BudgetTimer, type BudgetTimerParts } from './budget-timer.ts'
 import { ALERT_TEXT } from './notify-text.ts'
 import { WaitTimers } from './wait-timers.ts'
@@ -37,9 +39,9 @@ export class Watcher implements Fold {
     this.#parts = parts
     this.#session = session
     this.#budgetTimer = new BudgetTimer(parts, session, memory.budget)
-    this.#waitTimers = new WaitTimers(parts.afterMs, memory.toldWaits, (wait, waitedMs) =>
-      parts.alert({ event: wait.kind, sessionId: session.id, text: ALERT_TEXT.wait(wait, waitedMs) }),
-    )
+    const onLong = (wait: Wait, waitedMs: number): void =>
+      parts.alert({ event: wait.kind, sessionId: session.id, text: ALERT_TEXT.wait(wait, waitedMs) })
+    this.#waitTimers = new WaitTimers(parts.afterMs, memory.toldWaits, contained(parts.host, onLong))
   }
 
   apply(event: PacerEvent, live: boolean): void {
@@ -52,7 +54,7 @@ export class Watcher implements Fold {
     if (event.kind === 'turn-start') this.#parts.active.add(this)
     if (this.#waits.all.size !== waitsBefore) this.#waitTimers.update(this.#waits.all)
     // The budget's keeper gets this event after us.
-    if (BUDGET_EVENTS.has(event.kind)) queueMicrotask(() => this.checkBudget())
+    if (BUDGET_EVENTS.has(event.kind)) queueMicrotask(contained(this.#parts.host, () => this.checkBudget()))
   }
 
   /** Takes over a turn that was running when the bundle was loaded. */

@@ -15,6 +15,23 @@ export interface Reporter {
   say(line: string): void
 }
 
+/**
+ * Wraps a listener or a timer's callback so that its throw is reported, and never reaches dsh, which exits at an
+ * uncaught error. It returns nothing, as 0.2 demands of a listener.
+ */
+export function contained<Args extends unknown[]>(
+  reporter: Pick<Reporter, 'fault'>,
+  listener: (...args: Args) => void,
+) {
+  return (...args: Args): void => {
+    try {
+      listener(...args)
+    } catch (error) {
+      reporter.fault(error)
+    }
+  }
+}
+
 interface Fault {
   area: Area
   cause: string

@@ -1,5 +1,6 @@
 /** Records what dsh does not log about a running turn: that the machine slept, an auto review, and a clean shutdown. */
 import type { PacerEvent } from '../../shared/events.ts'
+import { contained } from '../../shared/health.ts'
 import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { UnloggedStore } from './store.ts'
@@ -23,9 +24,11 @@ interface Reading {
   monotonicMs: number
 }
 
+type Ports = Pick<Host, 'uptimeMs' | 'onUnload' | 'idleAgents' | 'fault'>
+
 export class UnloggedRecorder {
   readonly #store: UnloggedStore
-  readonly #uptimeMs: () => number
+  readonly #host: Ports
   /** Each session that is in a turn, with the times of that turn's start and last event. */
   readonly #running = new Map<Session, { startedAt: number; lastEventAt: number }>()
   readonly #openReviews = new WeakMap<Session, number>()
@@ -33,9 +36,9 @@ export class UnloggedRecorder {
   #timer: NodeJS.Timeout | undefined
   #unloaded = false
 
-  constructor(host: Pick<Host, 'uptimeMs' | 'onUnload'>, store: UnloggedStore) {
+  constructor(host: Ports, store: UnloggedStore) {
     this.#store = store
-    this.#uptimeMs = host.uptimeMs
+    this.#host = host
     host.onUnload(() => {
       this.catchUp(Date.now())
       this.#unloaded = true
@@ -78,11 +81,18 @@ export class UnloggedRecorder {
     this.#running.set(session, { startedAt, lastEventAt })
     if (this.#timer) return
     this.#last = this.#read()
-    this.#timer = setInterval(() => this.#check(true), TICK_MS).unref()
+    const tick = contained(this.#host, () => this.#tick())
+    this.#timer = setInterval(tick, TICK_MS).unref()
+  }
+
+  /** An idle session is only still here if an error made us miss the end of its turn. */
+  #tick(): void {
+    for (const { session } of this.#host.idleAgents()) this.#leave(session, false)
+    this.#check(true)
   }
 
   #read(): Reading {
-    return { dateMs: Date.now(), uptimeMs: this.#uptimeMs(), monotonicMs: performance.now() }
+    return { dateMs: Date.now(), uptimeMs: this.#host.uptimeMs(), monotonicMs: performance.now() }
   }
 
   /** A jump of the date alone counts only on the timer: with an event right behind it, the machine was at work. */

@@ -29,14 +29,14 @@ function parse(text: string): Stored {
 }
 
 export class UnloggedStore {
-  readonly #host: Pick<Host, 'files' | 'limit'>
+  readonly #host: Pick<Host, 'files' | 'limit' | 'fault'>
   readonly #loaded = new WeakMap<Session, UnloggedTime>()
   /** Sessions whose file could not be read. It is left as it is. */
   readonly #unreadable = new WeakSet<Session>()
   readonly #changed = new Set<Session>()
   #writing = Promise.resolve()
 
-  constructor(host: Pick<Host, 'files' | 'limit'>) {
+  constructor(host: Pick<Host, 'files' | 'limit' | 'fault'>) {
     this.#host = host
   }
 
@@ -55,7 +55,8 @@ export class UnloggedStore {
 
   /** Writes every changed session, one at a time. It never rejects. */
   save(): Promise<void> {
-    for (const session of this.#changed) this.#writing = this.#writing.then(() => this.#write(session))
+    for (const session of this.#changed)
+      this.#writing = this.#writing.then(() => this.#write(session)).catch(this.#host.fault)
     this.#changed.clear()
     return this.#writing
   }

@@ -1,12 +1,11 @@
 /** Gives a tool to some agents only. Other agents' tool lists, their own subagents' included, do not change. */
-import type { Reporter } from '../health.ts'
+import { contained, type Reporter } from '../health.ts'
 import { asObject } from '../json.ts'
 import type { Agent } from '../ports/agent.ts'
 import type { TextTool } from '../ports/host.ts'
 import { HostAgent } from './agent.ts'
 import { textBlocks } from './log/messages.ts'
 import { sessionOf } from './log/session.ts'
-import { contained } from './services.ts'
 import type { DshAgent, DshContext } from './shapes.ts'
 
 export function addToolFor(

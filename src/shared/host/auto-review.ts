@@ -2,11 +2,10 @@
  * dsh 0.2's auto review has a model judge each call before it runs, in a `tools/pre-execute` listener, and logs nothing
  * about it. Only a listener outside that one can time the review, or let a call go without it.
  */
-import type { Reporter } from '../health.ts'
+import { contained, type Reporter } from '../health.ts'
 import type { Host, ReviewWatcher } from '../ports/host.ts'
 import { isFormat4 } from './log/messages.ts'
 import { sessionOf } from './log/session.ts'
-import { contained } from './services.ts'
 import type { DshAgent, DshContext, Execution, StepDecision } from './shapes.ts'
 
 export function autoReviewPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'watchReviews'> {

@@ -1,9 +1,8 @@
 /** The two hooks that put a message before the model. A throw in either would lose a prompt or a tool's result. */
-import type { Reporter } from '../health.ts'
+import { contained, type Reporter } from '../health.ts'
 import type { Host } from '../ports/host.ts'
 import { toMessage } from './log/messages.ts'
 import { sessionOf } from './log/session.ts'
-import { contained } from './services.ts'
 import type { DshContext, Execution } from './shapes.ts'
 
 export function messageHooks(ctx: DshContext, reporter: Reporter): Pick<Host, 'beforeStep' | 'afterCall'> {

@@ -38,14 +38,3 @@ export function whenServed(
     }
   })
 }
-
-/** Wraps a listener so that its throw is reported, and never reaches dsh. It returns nothing, as 0.2 demands. */
-export function contained<Args extends unknown[]>(reporter: Reporter, listener: (...args: Args) => void) {
-  return (...args: Args): void => {
-    try {
-      listener(...args)
-    } catch (error) {
-      reporter.fault(error)
-    }
-  }
-}

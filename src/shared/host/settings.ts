@@ -1,12 +1,12 @@
 /** Config that changes on a running host. rc.8 keeps the card's writes in its settings file, 0.2 in the row itself. */
 import Schema from '@deepseek-ai/schemastery'
-import type { Reporter } from '../health.ts'
+import { contained, type Reporter } from '../health.ts'
 import { asObject, isObject, type JsonObject } from '../json.ts'
 import type { SettingsStore } from '../ports/settings.ts'
 import { causeOf } from '../text.ts'
 import { ROW_ID } from '../wire.ts'
 import { PATCH_FILE, readConfigFiles, removeByteOrderMark } from './config-files.ts'
-import { contained, required, whenServed } from './services.ts'
+import { required, whenServed } from './services.ts'
 import type { DshContext } from './shapes.ts'
 
 /** The same as `.volatile()`, which the Schemastery of rc.8 lacks. */

@@ -1,10 +1,10 @@
 /** Registers tools, and hides them from subagents. */
-import type { Reporter } from '../health.ts'
+import { contained, type Reporter } from '../health.ts'
 import { asObject, type JsonObject } from '../json.ts'
 import type { Tool } from '../ports/host.ts'
 import { textBlocks } from './log/messages.ts'
 import { sessionOf } from './log/session.ts'
-import { contained, whenServed } from './services.ts'
+import { whenServed } from './services.ts'
 import type { DshAgent, DshContext, Execution } from './shapes.ts'
 
 function toDefinition({ name, description, parameters, output, run, render }: Tool): JsonObject {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import type { Session } from '../../rig/session.ts'
 import { checkSessions, settle } from '../checks.ts'
 import type { JobKind } from '../jobs.ts'
-import { checkLeaks, expectCensus } from '../leaks.ts'
+import { checkLeaks } from '../leaks.ts'
 import { notices } from '../log.ts'
 import { busySession, conclude, type Counts, forEach, type Scenario, shuffled, tally } from '../scenario.ts'
 import { Trial } from '../trial.ts'
@@ -44,6 +44,7 @@ const WORKLOADS: Record<string, (JobKind | `/${string}`)[]> = {
   'approval/': ['approve'],
   'summary/': ['cross', '/handoff'],
   'shared/host/': ['overrun', 'approve', 'delegate', 'cross'],
+  'notify/': ['/time budget 1s', 'approve', 'overrun', 'cross', '/pacer notify'],
   'web/': ['approve'],
 }
 
@@ -58,7 +59,10 @@ async function exercise(trial: Trial, name: string): Promise<Session> {
     else await trial.work(session, step)
     if (step === 'cross' || step === '/pacer') await settle(trial)
   }
-  await expectCensus(trial, { timers: [] })
+  // The timer that watches for sleep may go on while its own functions throw. `checkLeaks` sees it stop afterwards.
+  const hasFired = async () =>
+    (await trial.census({ collect: false })).timers.every((timer) => timer.includes('#enter'))
+  await trial.host.until(hasFired, 'the timers')
   return session
 }
 
@@ -74,6 +78,7 @@ async function reachedFunctions(trial: Trial, folder: string): Promise<string[]>
 function withWires(body: (trial: Trial, played: string[]) => Promise<Counts>): Promise<Counts> {
   const played: string[] = []
   return Trial.run({}, async (trial) => {
+    trial.configure({ notify: { command: ['true'], afterMs: 0 } })
     layWires(trial.host)
     await trial.host.boot()
     const counts = await body(trial, played)

@@ -1,9 +1,8 @@
 /** The one `session/event` subscriber. It translates each event once, and no fold's fault reaches another or dsh. */
 import type { PacerEvent } from '../../events.ts'
-import type { Reporter } from '../../health.ts'
+import { contained, type Reporter } from '../../health.ts'
 import type { Fold, Session } from '../../ports/session.ts'
 import { causeOf } from '../../text.ts'
-import { contained } from '../services.ts'
 import type { DshContext, DshEvent, DshSession } from '../shapes.ts'
 import { translate } from './events.ts'
 import { type HostSession, sessionOf } from './session.ts'

@@ -1,13 +1,12 @@
 /** Follows a successor from its brief to the model's first reply, and swaps a brief that overflows for a shorter one. */
 import { asObject } from '../../json.ts'
-import type { Reporter } from '../../health.ts'
+import { contained, type Reporter } from '../../health.ts'
 import type { ModelFailure } from '../../ports/model.ts'
 import type { Notice } from '../../ports/session.ts'
 import type { ExpectedBrief, FirstRequestWatch } from '../../ports/successors.ts'
 import { isFormat4, textOf, toMessage } from '../log/messages.ts'
 import { failureOf } from '../log/requests.ts'
 import { sessionOf } from '../log/session.ts'
-import { contained } from '../services.ts'
 import type { DshContext, DshEvent, DshSession } from '../shapes.ts'
 
 /** The log keeps the earlier message, and the model is sent the new one in its place. Returns the new one's seq. */
