@@ -1,5 +1,5 @@
 /** Links between the sessions of a chain. */
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import type { HandoffView, LinkedSession, SessionLink } from '../../src/shared/wire.ts'
 import { type App, type Translate, useApp } from '../app.ts'
 import { Icon } from '../ui/Icon.tsx'
@@ -55,14 +55,21 @@ export function useOpenSession(sessionId: string): {
   return { open, explanation: why && <Explanation key={failed.tries}>{why}</Explanation> }
 }
 
+function clickByKey(event: KeyboardEvent<HTMLElement>): void {
+  if (event.key !== 'Enter' && event.key !== ' ') return
+  event.preventDefault()
+  event.currentTarget.click()
+}
+
 function TitleLink({ sessionId, to }: { sessionId: string; to: LinkedSession }) {
   const { t } = useApp()
   const { open, explanation } = useOpenSession(sessionId)
   return (
     <>
-      <button type="button" className="pacer-plain pacer-link" onClick={() => open(to)}>
+      {/* A `button` is a box of its own, so a long title would not wrap with its sentence. */}
+      <span role="button" tabIndex={0} className="pacer-link" onClick={() => open(to)} onKeyDown={clickByKey}>
         {titleOf(t, to)}
-      </button>
+      </span>
       {explanation}
     </>
   )

@@ -3,7 +3,9 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { handoff as WORDS } from '../../../client/locales/handoff.ts'
 import { onBothHosts } from '../../rig/both-hosts.ts'
+import { eventually } from '../../support/chat.js'
 import { CONFIG, CROSSING, dialogOf, openDialog, successorOf } from '../../support/handoff-ui.js'
+import { bash } from '../../support/host-timing.js'
 import { assertFits, PHONE_WIDTH } from '../../support/layout.js'
 import { button, heldReply, needsApproval, shows, sharedWeb } from '../../support/web-ui.js'
 
@@ -22,6 +24,18 @@ onBothHosts((dsh, testOnce) => {
       assert.ok(title.width >= READABLE_TITLE_PX, `the title has ${title.width} of ${width} px`)
     }
   }
+
+  test("beside dsh's button for a running job, the ring takes no room from the title", async (t) => {
+    const session = await web.host.createSession()
+    await session.rename(TITLE)
+    await session.turn('Start the server.', [bash('sleep 600', { run_in_background: true }), 'It runs.'])
+    const ui = await web.open(t, session, { width: PHONE_WIDTH, height: 800 })
+    await shows(ui.header, /1 background job running.*%/)
+    await assertFits(ui.header, { mayBeCut: 'nav *' })
+    const titleWidth = async () => (await ui.header.getByRole('navigation').boundingBox()).width
+    await ui.page.setViewportSize({ width: 600, height: 800 })
+    await eventually(async () => assert.ok((await titleWidth()) >= READABLE_TITLE_PX))
+  })
 
   for (const [language, words] of [
     ['en-US', WORDS.en],

@@ -31,7 +31,7 @@ onBothHosts((dsh, testOnce) => {
       [button(ui.header, 'Successor'), 'Last'],
       [button(ui.header, 'Previous session'), 'Middle'],
     ]) {
-      await link.click()
+      await link.press('Enter')
       await isOn(title)
     }
 
@@ -101,6 +101,7 @@ onBothHosts((dsh, testOnce) => {
     await button(ui.header, 'Previous session').waitFor()
     await ui.page.getByText('The child has taken over.').waitFor()
     assert.equal(await ui.view('handoff').count(), 0)
+    await assertFits(ui.header, { mayBeCut: 'nav *' })
     await ui.openTab('Introspection')
     await shows(ui.view('glance'), 'across 1 turn')
     await button(ui.header, 'Previous session').click()

@@ -6,6 +6,7 @@ import { storedSession } from '../../rig/browser.ts'
 import { call } from '../../rig/host.ts'
 import { texts } from '../../rig/protocols.ts'
 import { assertInSight } from '../../support/chat.js'
+import { assertFits } from '../../support/layout.js'
 import * as tab from '../../support/tab.js'
 import * as support from '../../support/web-ui.js'
 
@@ -163,11 +164,13 @@ onBothHosts((dsh, testOnce) => {
     await ui.openTab('Introspection')
     await shows(ui.view('tab').getByRole('alert'), 'dsh did not answer')
     await assertAccessible(ui)
+    await assertFits(ui.view('tab'))
 
     await page.unroute('**/dsh-pacer/overview')
     await button(page, 'Try again').click()
     await shows(ui.view('tab'), /^No turns yet/)
     await assertAccessible(ui)
+    await assertFits(ui.view('tab'))
     prompt.resolve()
     await shows(ui.view('glance'), 'across 1 turn')
   })
