@@ -6474,7 +6474,9 @@ function startNotify(host, config, language, facts) {
   };
   const watcherOf = host.follow((session) => new Watcher(parts, session, memoryOf(session)));
   host.onIdle((agent) => {
-    watcherOf(agent.session).checkBudget();
+    const watcher = watcherOf(agent.session);
+    parts.active.delete(watcher);
+    watcher.checkBudget();
     if (sender.isBusy && host.headless.isRunning() && !agent.session.isSubagent) void agent.whileIdle(alerts.alertsSent);
   });
   host.onUnload(async () => {

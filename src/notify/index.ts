@@ -62,7 +62,10 @@ export function startNotify(host: NotifyHost, config: NotifyConfig, language: La
   const watcherOf = host.follow((session) => new Watcher(parts, session, memoryOf(session)))
 
   host.onIdle((agent) => {
-    watcherOf(agent.session).checkBudget()
+    const watcher = watcherOf(agent.session)
+    // It is only still there if an error made it miss the end of the turn.
+    parts.active.delete(watcher)
+    watcher.checkBudget()
     // A headless run exits, and ends its programs, once its agent is idle. A handoff that has the agent waits by itself.
     if (sender.isBusy && host.headless.isRunning() && !agent.session.isSubagent) void agent.whileIdle(alerts.alertsSent)
   })
