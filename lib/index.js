@@ -3830,7 +3830,7 @@ var zh3 = {
     advice: "互不依赖的读取可以放在同一步里。"
   },
   thinking: {
-    text: ({ ms }, activeMs2) => `思考用了 ${formatDuration(ms)}，占有效用时的 ${percent(ms, activeMs2)}。`,
+    text: ({ ms }, activeMs2) => `思考用了 ${formatDuration(ms)}，占有效时间的 ${percent(ms, activeMs2)}。`,
     advice: "常规工作调低推理强度会更快。"
   },
   "cache-miss": {
@@ -4099,7 +4099,7 @@ var zh5 = {
     status: "查看报告是否开启，以及本轮和上一轮的时间去向。"
   },
   recorded: (ms) => `已记录预估：${formatDuration(ms)}。`,
-  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times2(value)} 倍。`,
+  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效时间的中位数是预估的 ${times2(value)} 倍。`,
   started: "反思已开始。结束时请调用 time_introspect_stop。",
   stopped: "反思已结束。",
   state: (dormant, changed2) => `超时报告${changed2 ? "现已" : "此前已"}${dormant ? "关闭（休眠）" : "开启（活跃）"}。`,
@@ -4184,7 +4184,7 @@ var zh6 = {
   bucket: { modelMs: "模型", toolMs: "工具", introspectMs: "自省", humanMs: "等待你" },
   session: (turns, midTurn) => `本会话（${midTurn ? "已结束的 " : ""}${turns} 轮）：`,
   turn: (turn, reason) => `第 ${turn} 轮${reason === "completed" ? "" : `（${REASONS.get(reason)?.zh ?? reason}）`}：`,
-  span: (totalMs2, activeMs2) => `${formatDuration(totalMs2)}，其中有效用时 ${formatDuration(activeMs2)}`,
+  span: (totalMs2, activeMs2) => `${formatDuration(totalMs2)}，其中有效时间 ${formatDuration(activeMs2)}`,
   estimate: (ms) => `；预估 ${formatDuration(ms)}`,
   overrun: (ms) => `，超出 ${formatDuration(ms)}`,
   model: {
@@ -4372,6 +4372,8 @@ var LiveSession = class {
   ledger;
   /** Those of the running turn. */
   checks = new TimeChecks();
+  /** A notice was sent in this turn and has not been read back from the log. */
+  awaitsNotice = false;
   #session;
   #parts;
   #running;
@@ -4390,7 +4392,9 @@ var LiveSession = class {
     ledger.apply(event);
     switch (event.kind) {
       case "notice":
-        return this.checks.readNotice(event.summary);
+        this.checks.readNotice(event.summary);
+        this.awaitsNotice = false;
+        return;
       case "turn-start":
         return this.#startTurn(event.inherited);
       case "command-done":
@@ -5952,9 +5956,11 @@ function* tally(read, calendar) {
     yield;
   }
   const summary = { ...mergeSummaries([total]), ...calendar && { between: emptySummary().between } };
-  const sessions = [...bySession].map(([{ session, digest }, row2]) => ({
+  const namesakes = Map.groupBy(bySession.keys(), ({ digest }) => digest.title);
+  const titleOf = ({ title }, index) => !calendar && title && namesakes.get(title)?.[1] ? `${title} (${index + 1})` : title;
+  const sessions = [...bySession].map(([{ session, digest }, row2], index) => ({
     ...digest.link,
-    title: digest.title,
+    title: titleOf(digest, index),
     workspace: session.workspace,
     ...row2.share()
   }));
@@ -6094,9 +6100,12 @@ function startIntrospect(host, config, language, links, handoffs) {
   });
   host.beforeStep((session, step) => {
     const live2 = liveOf(session);
+    if (live2.awaitsNotice && step > 1) return [];
     const aboutBudget = budgets.dueNotice(session, live2.ledger);
     const aboutTurn = session.isSubagent ? void 0 : step === 1 ? dueReport(session) : dueCheck(live2);
-    return [aboutBudget, aboutTurn].filter((notice) => notice !== void 0);
+    const notices = [aboutBudget, aboutTurn].filter((notice) => notice !== void 0);
+    live2.awaitsNotice = notices.length > 0;
+    return notices;
   });
   host.onIdle((agent) => budgets.holdGoal(agent));
   host.addCommand(timeCommand(viewOf, analyses, work, language));
@@ -6477,7 +6486,8 @@ function startNotify(host, config, language, facts) {
     const watcher = watcherOf(agent.session);
     parts.active.delete(watcher);
     watcher.checkBudget();
-    if (sender.isBusy && host.headless.isRunning() && !agent.session.isSubagent) void agent.whileIdle(alerts.alertsSent);
+    if (sender.isBusy && host.headless.isRunning() && !agent.session.isSubagent)
+      agent.whileIdle(alerts.alertsSent)?.catch(host.fault);
   });
   host.onUnload(async () => {
     for (const watcher of parts.active) watcher.stop();
@@ -12017,7 +12027,7 @@ async function startWatched(context, { agent, signal }, prepared, brief) {
   const watch = host.successors.watchFirstRequest({ sourceId, successorId: prepared.id, text: brief.text, shorten });
   try {
     const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal);
-    void started.firstTurnEnded.then(watch.stop);
+    started.firstTurnEnded.then(watch.stop).catch(host.fault);
     return { ...started, firstRequest: watch.ended.then((failure) => ({ failure, shorterBrief: shorter.at(-1) })) };
   } catch (error) {
     watch.stop();
@@ -12025,19 +12035,15 @@ async function startWatched(context, { agent, signal }, prepared, brief) {
   }
 }
 async function recordFirstRequest({ host, machine, secrets, language }, source, { link: link2, firstRequest }, outcome) {
-  try {
-    const { shorterBrief, failure } = await firstRequest;
-    if (shorterBrief === void 0 && !failure) return;
-    const cause = failure && causeOf(await (await secrets.of(source, { extra: [failure.message] })).clean(failure.message));
-    const setback = cause === void 0 ? void 0 : OUTCOME.firstRequestFailed(link2, cause);
-    if (setback) host.fault(setback[language]);
-    const advice = failure && (failure.kind === "overflow" ? OUTCOME.needsLargerWindow : OUTCOME.mendAndGoOn(link2));
-    const text4 = joined(outcome, shorterBrief === void 0 ? void 0 : OUTCOME.shorterBrief, setback, advice);
-    const successorId = link2.sessionId;
-    await machine.apply(source.id, { kind: "first-request-ended", successorId, shorterBrief, failed: !!failure, text: text4 });
-  } catch (error) {
-    host.fault(error);
-  }
+  const { shorterBrief, failure } = await firstRequest;
+  if (shorterBrief === void 0 && !failure) return;
+  const cause = failure && causeOf(await (await secrets.of(source, { extra: [failure.message] })).clean(failure.message));
+  const setback = cause === void 0 ? void 0 : OUTCOME.firstRequestFailed(link2, cause);
+  if (setback) host.fault(setback[language]);
+  const advice = failure && (failure.kind === "overflow" ? OUTCOME.needsLargerWindow : OUTCOME.mendAndGoOn(link2));
+  const text4 = joined(outcome, shorterBrief === void 0 ? void 0 : OUTCOME.shorterBrief, setback, advice);
+  const successorId = link2.sessionId;
+  await machine.apply(source.id, { kind: "first-request-ended", successorId, shorterBrief, failed: !!failure, text: text4 });
 }
 
 // src/summary/handoff/successor.ts
@@ -12351,7 +12357,7 @@ async function handOff(context, attempt, order) {
     sameTurn && OUTCOME.sameTurn(sameTurn.link)
   );
   await machine.apply(session.id, { kind: "handed-off", pending, text: outcome, title });
-  const recorded = recordFirstRequest(context, session, started, outcome);
+  const recorded = recordFirstRequest(context, session, started, outcome).catch(context.host.fault);
   return { ...started, firstTurnEnded: started.firstTurnEnded.then(() => recorded), successor, outcome };
 }
 async function startSuccessor(context, attempt, { kind, brief, confirmed: confirmed2 }) {

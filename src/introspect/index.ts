@@ -107,9 +107,13 @@ export function startIntrospect(
 
   host.beforeStep((session, step) => {
     const live = liveOf(session)
+    // Only the log says what has been told, so a notice that an error kept us from reading would be sent at every step.
+    if (live.awaitsNotice && step > 1) return []
     const aboutBudget = budgets.dueNotice(session, live.ledger)
     const aboutTurn = session.isSubagent ? undefined : step === 1 ? dueReport(session) : dueCheck(live)
-    return [aboutBudget, aboutTurn].filter((notice) => notice !== undefined)
+    const notices = [aboutBudget, aboutTurn].filter((notice) => notice !== undefined)
+    live.awaitsNotice = notices.length > 0
+    return notices
   })
   host.onIdle((agent) => budgets.holdGoal(agent))
 

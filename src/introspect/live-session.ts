@@ -25,6 +25,8 @@ export class LiveSession implements Fold {
   readonly ledger: Ledger
   /** Those of the running turn. */
   checks = new TimeChecks()
+  /** A notice was sent in this turn and has not been read back from the log. */
+  awaitsNotice = false
   readonly #session: Session
   readonly #parts: LiveSessionParts
   #running: TurnAnalysis
@@ -45,7 +47,9 @@ export class LiveSession implements Fold {
     ledger.apply(event)
     switch (event.kind) {
       case 'notice':
-        return this.checks.readNotice(event.summary)
+        this.checks.readNotice(event.summary)
+        this.awaitsNotice = false
+        return
       case 'turn-start':
         return this.#startTurn(event.inherited)
       case 'command-done':

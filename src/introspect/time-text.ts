@@ -87,7 +87,7 @@ const zh: TimeText = {
   bucket: { modelMs: '模型', toolMs: '工具', introspectMs: '自省', humanMs: '等待你' },
   session: (turns, midTurn) => `本会话（${midTurn ? '已结束的 ' : ''}${turns} 轮）：`,
   turn: (turn, reason) => `第 ${turn} 轮${reason === 'completed' ? '' : `（${REASONS.get(reason)?.zh ?? reason}）`}：`,
-  span: (totalMs, activeMs) => `${time(totalMs)}，其中有效用时 ${time(activeMs)}`,
+  span: (totalMs, activeMs) => `${time(totalMs)}，其中有效时间 ${time(activeMs)}`,
   estimate: (ms) => `；预估 ${time(ms)}`,
   overrun: (ms) => `，超出 ${time(ms)}`,
   model: {

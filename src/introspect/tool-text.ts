@@ -41,7 +41,7 @@ const zh: typeof en = {
     status: '查看报告是否开启，以及本轮和上一轮的时间去向。',
   },
   recorded: (ms) => `已记录预估：${formatDuration(ms)}。`,
-  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效用时的中位数是预估的 ${times(value)} 倍。`,
+  calibration: (value) => `最近 ${value.turns} 个有预估的轮次，有效时间的中位数是预估的 ${times(value)} 倍。`,
   started: '反思已开始。结束时请调用 time_introspect_stop。',
   stopped: '反思已结束。',
   state: (dormant, changed) => `超时报告${changed ? '现已' : '此前已'}${dormant ? '关闭（休眠）' : '开启（活跃）'}。`,

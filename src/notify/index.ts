@@ -67,7 +67,8 @@ export function startNotify(host: NotifyHost, config: NotifyConfig, language: La
     parts.active.delete(watcher)
     watcher.checkBudget()
     // A headless run exits, and ends its programs, once its agent is idle. A handoff that has the agent waits by itself.
-    if (sender.isBusy && host.headless.isRunning() && !agent.session.isSubagent) void agent.whileIdle(alerts.alertsSent)
+    if (sender.isBusy && host.headless.isRunning() && !agent.session.isSubagent)
+      agent.whileIdle(alerts.alertsSent)?.catch(host.fault)
   })
   // A command under way is not waited for: it goes on by itself, and one that hangs would hold up the reload.
   host.onUnload(async () => {

@@ -81,7 +81,7 @@ const FOUND = {
     step(40_000, { thinkingMs: 60_000 }),
     60_000,
     'Thinking took 1m, 60% of the active time.',
-    '思考用了 1m，占有效用时的 60%。',
+    '思考用了 1m，占有效时间的 60%。',
   ],
   'cache-miss': [
     [step(1000, HIT), step(15_000, MISS)],

@@ -94,7 +94,7 @@ const zh: Wording = {
     advice: '互不依赖的读取可以放在同一步里。',
   },
   thinking: {
-    text: ({ ms }, activeMs) => `思考用了 ${time(ms)}，占有效用时的 ${percent(ms, activeMs)}。`,
+    text: ({ ms }, activeMs) => `思考用了 ${time(ms)}，占有效时间的 ${percent(ms, activeMs)}。`,
     advice: '常规工作调低推理强度会更快。',
   },
   'cache-miss': {

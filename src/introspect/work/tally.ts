@@ -84,9 +84,13 @@ export function* tally(read: readonly ReadSession[], calendar: readonly string[]
   }
 
   const summary = { ...mergeSummaries([total]), ...(calendar && { between: emptySummary().between }) }
-  const sessions = [...bySession].map(([{ session, digest }, row]) => ({
+  // The sessions of a chain that nobody has named share one title, so each is given its place in the chain.
+  const namesakes = Map.groupBy(bySession.keys(), ({ digest }) => digest.title)
+  const titleOf = ({ title }: Digest, index: number): string =>
+    !calendar && title && namesakes.get(title)?.[1] ? `${title} (${index + 1})` : title
+  const sessions = [...bySession].map(([{ session, digest }, row], index) => ({
     ...digest.link,
-    title: digest.title,
+    title: titleOf(digest, index),
     workspace: session.workspace,
     ...row.share(),
   }))

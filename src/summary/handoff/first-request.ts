@@ -50,7 +50,7 @@ export async function startWatched(
   try {
     const started = await prepared.start({ text: brief.text, summary: BRIEF_TEXT[language].notice(sourceId) }, signal)
     // A successor that runs in another program shows us no request.
-    void started.firstTurnEnded.then(watch.stop)
+    started.firstTurnEnded.then(watch.stop).catch(host.fault)
     return { ...started, firstRequest: watch.ended.then((failure) => ({ failure, shorterBrief: shorter.at(-1) })) }
   } catch (error) {
     watch.stop()
@@ -58,26 +58,22 @@ export async function startWatched(
   }
 }
 
-/** Call it once `outcome` is recorded. It adds what became of the first request, if that is news, and never rejects. */
+/** Call it once `outcome` is recorded. It adds what became of the first request, if that is news. */
 export async function recordFirstRequest(
   { host, machine, secrets, language }: HandoffContext,
   source: Session,
   { link, firstRequest }: Watched,
   outcome: Bilingual,
 ): Promise<void> {
-  try {
-    const { shorterBrief, failure } = await firstRequest
-    if (shorterBrief === undefined && !failure) return
-    // A provider's error may quote the key that it refused.
-    const cause =
-      failure && causeOf(await (await secrets.of(source, { extra: [failure.message] })).clean(failure.message))
-    const setback = cause === undefined ? undefined : OUTCOME.firstRequestFailed(link, cause)
-    if (setback) host.fault(setback[language])
-    const advice = failure && (failure.kind === 'overflow' ? OUTCOME.needsLargerWindow : OUTCOME.mendAndGoOn(link))
-    const text = joined(outcome, shorterBrief === undefined ? undefined : OUTCOME.shorterBrief, setback, advice)
-    const successorId = link.sessionId
-    await machine.apply(source.id, { kind: 'first-request-ended', successorId, shorterBrief, failed: !!failure, text })
-  } catch (error) {
-    host.fault(error)
-  }
+  const { shorterBrief, failure } = await firstRequest
+  if (shorterBrief === undefined && !failure) return
+  // A provider's error may quote the key that it refused.
+  const cause =
+    failure && causeOf(await (await secrets.of(source, { extra: [failure.message] })).clean(failure.message))
+  const setback = cause === undefined ? undefined : OUTCOME.firstRequestFailed(link, cause)
+  if (setback) host.fault(setback[language])
+  const advice = failure && (failure.kind === 'overflow' ? OUTCOME.needsLargerWindow : OUTCOME.mendAndGoOn(link))
+  const text = joined(outcome, shorterBrief === undefined ? undefined : OUTCOME.shorterBrief, setback, advice)
+  const successorId = link.sessionId
+  await machine.apply(source.id, { kind: 'first-request-ended', successorId, shorterBrief, failed: !!failure, text })
 }

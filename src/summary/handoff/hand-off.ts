@@ -75,7 +75,7 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
     sameTurn && OUTCOME.sameTurn(sameTurn.link),
   )
   await machine.apply(session.id, { kind: 'handed-off', pending, text: outcome, title })
-  const recorded = recordFirstRequest(context, session, started, outcome)
+  const recorded = recordFirstRequest(context, session, started, outcome).catch(context.host.fault)
   return { ...started, firstTurnEnded: started.firstTurnEnded.then(() => recorded), successor, outcome }
 }
 

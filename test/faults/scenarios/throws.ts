@@ -111,13 +111,26 @@ async function throwOneByOne(trial: Trial, names: string[], played: string[]): P
 /** A host with hundreds of sessions is slow to list. */
 const PER_HOST = 20
 const SAMPLE = 60
-const QUICK_SAMPLE = 4
+const QUICK_SAMPLE = 2
+/** One for each way in which a throw can spread: an unhandled rejection, a notice sent again, and a timer left running. */
+const ALWAYS = [
+  'summary/handoff/first-request.ts recordFirstRequest',
+  'shared/host/successor/first-request.ts end',
+  'introspect/time-check.ts readNotice',
+  'introspect/unlogged/recorder.ts #leave',
+  'notify/watcher.ts #endTurn',
+]
 
 export const throwsInTurn: Scenario = async (plan) => {
   let names: string[] = []
   const counts = await withWires(async (trial, played) => {
     for (const folder of Object.keys(WORKLOADS)) names.push(...(await reachedFunctions(trial, folder)))
-    names = shuffled(plan, names.toSorted())
+    assert.deepEqual(
+      ALWAYS.filter((name) => !names.includes(name)),
+      [],
+      'these functions were not reached',
+    )
+    names = [...ALWAYS, ...shuffled(plan, names.filter((name) => !ALWAYS.includes(name)).toSorted())]
     for (const area of AREAS) {
       await arm(trial.host, [`${area}/`])
       await checkOthersWork(trial, area)
@@ -125,7 +138,7 @@ export const throwsInTurn: Scenario = async (plan) => {
       await arm(trial.host, [])
     }
     // The short form does without a second host.
-    const alone = plan.quick && (await throwOneByOne(trial, names.slice(0, QUICK_SAMPLE), played))
+    const alone = plan.quick && (await throwOneByOne(trial, names.slice(0, ALWAYS.length + QUICK_SAMPLE), played))
     return { subsystems: AREAS.length, 'functions reached': names.length, ...alone }
   })
   if (plan.quick) return counts
