@@ -377,6 +377,8 @@ onBothHosts('a chain is the same from each of its sessions, and with summary swi
   const sessionsOf = async (session) => rows((await timeJson(session, 'chain')).sessions, 'session_id')
   for (const session of chain) assert.deepEqual(await sessionsOf(session), expected)
   assert.match(await timeText(chain[1], 'chain'), /^Chain \(3 sessions, 3 turns\): 7s\n/)
+  const titles = (await timeJson(chain[0], 'chain')).sessions.map(({ title }) => title)
+  assert.deepEqual(titles, ['Go', 'handoff: Go (2)', 'handoff: Go (3)'])
   assert.match(await timeText(await dsh.session('other'), 'chain'), /\nNo handoff leads to or from this session/)
 
   const fork = await dsh.fork(chain[1])
