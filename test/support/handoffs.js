@@ -83,7 +83,8 @@ export async function startHandoffs(t, summary = {}, { web = true, locale, with:
       const id = record(session)?.to.at(-1)?.link.sessionId
       assert.ok(id, `${session.id} has no successor: ${record(session)?.last?.text.en}`)
       const successor = new ServiceSession(dsh, id)
-      await successor.idle()
+      // dsh disposes of a subagent once it has finished, which may have happened already.
+      if (successor.agent) await successor.idle()
       return successor
     },
   }
