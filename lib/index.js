@@ -3580,7 +3580,7 @@ var SessionAnalysis = class {
   /** Nearly each turn ends on the same day as the one before, and working out a date is slow. */
   #lastDay;
   /** Inherited turns that began at `ownFrom` or later count as the session's own. */
-  constructor(session, unlogged, language = "en", ownFrom = Infinity) {
+  constructor(session, unlogged, language, ownFrom = Infinity) {
     this.#language = language;
     this.#session = session;
     this.#ownFrom = ownFrom;
@@ -11351,8 +11351,9 @@ function whyNoSummary(reply) {
 
 // src/summary/brief/exit-code.ts
 function judgeOutcome(outcome, name3, command) {
-  if (outcome !== "ok" || command === void 0) return outcome;
-  return labelCommand(command, name3 === "pwsh" ? "powershell" : "bash").setsExitCode ? outcome : "unclear";
+  const shell = shellOf(name3);
+  if (outcome !== "ok" || !shell || command === void 0) return outcome;
+  return labelCommand(command, shell).setsExitCode ? outcome : "unclear";
 }
 
 // src/summary/brief/transcript.ts

@@ -74,7 +74,7 @@ async function foldAndExplain(events, passes) {
     let index = 0
     for (let pass = 0; pass < passes; pass++) replay(events, (event) => visit(event, index++))
   }
-  const analysis = new SessionAnalysis({ id: 'bench', visitEvents }, new UnloggedTime())
+  const analysis = new SessionAnalysis({ id: 'bench', visitEvents }, new UnloggedTime(), 'en')
   const { days } = await analysis.read()
   assert.ok(Object.values(days).some(({ commands }) => commands.length > 0))
   return [fold(events, passes), analysis]

@@ -53,7 +53,7 @@ export class SessionAnalysis {
   #lastDay: { summary: TimeSummary; from: number; to: number } | undefined
 
   /** Inherited turns that began at `ownFrom` or later count as the session's own. */
-  constructor(session: Session, unlogged: UnloggedTime, language: Language = 'en', ownFrom = Infinity) {
+  constructor(session: Session, unlogged: UnloggedTime, language: Language, ownFrom = Infinity) {
     this.#language = language
     this.#session = session
     this.#ownFrom = ownFrom
