@@ -7804,13 +7804,18 @@ function startIntrospect(host, config, language) {
     const wakenReason = reason && await shownReason(reason, await host.secrets.of(session));
     return reportNotice({ ...last.figures, wakenReason }, overrun, language, findingsForModel(last.summary));
   }
-  async function dueCheck(live2) {
+  async function checkOf(live2, time, activeMs2) {
+    const estimateMs = live2.ledger.running?.estimateMs;
+    const turn = await live2.runningTurn(time);
+    const findings = turn && findingsForModel(turn.summary);
+    return findings && live2.checks.due({ activeMs: activeMs2, estimateMs, findings }, config(), language);
+  }
+  function dueCheck(live2) {
     const { ledger, checks } = live2;
     const time = now();
-    const [activeMs2, estimateMs] = [ledger.runningActiveMs(time), ledger.running?.estimateMs];
-    if (!checks.mayBeDue(activeMs2, estimateMs) || ledger.dormant || !config().midTurn) return void 0;
-    const turn = await live2.runningTurn(time);
-    return turn && checks.due({ activeMs: activeMs2, estimateMs, findings: findingsForModel(turn.summary) }, config(), language);
+    const activeMs2 = ledger.runningActiveMs(time);
+    const mayBeDue = checks.mayBeDue(activeMs2, ledger.running?.estimateMs) && !ledger.dormant && config().midTurn;
+    return mayBeDue ? checkOf(live2, time, activeMs2) : void 0;
   }
   host.watchReviews({
     // Our tools only read the ledger. Another plugin's tools of the same names might do anything.
@@ -7821,7 +7826,8 @@ function startIntrospect(host, config, language) {
   host.beforeStep(async (session, step) => {
     const live2 = liveOf(session);
     if (live2.awaitsNotice && step > 1) return [];
-    const notice = session.isSubagent ? void 0 : await (step === 1 ? dueReport(session) : dueCheck(live2));
+    const due = session.isSubagent ? void 0 : step === 1 ? dueReport(session) : dueCheck(live2);
+    const notice = due && await due;
     live2.awaitsNotice = notice !== void 0;
     return notice ? [notice] : [];
   });
@@ -10667,6 +10673,44 @@ function readOnce(ctx, id) {
   return readListed(ctx, id).catch(() => findSession(ctx, id));
 }
 
+// src/shared/host/after-call.ts
+function afterCallPorts(ctx, reporter) {
+  return {
+    afterCall(noticeFor) {
+      const ends = /* @__PURE__ */ new WeakMap();
+      const noteEnd = contained(reporter, ({ token }) => ends.set(token, Date.now()));
+      ctx.on("tools/execute", async (execution, next) => {
+        try {
+          return await next();
+        } finally {
+          noteEnd(execution);
+        }
+      });
+      ctx.on(
+        "tools/post-execute",
+        async (execution, result2, next) => {
+          const decision = await next();
+          try {
+            const session = execution.agent?.session;
+            const endedAt = ends.get(execution.token) ?? (result2.isError ? void 0 : Date.now());
+            const notice = session && !formatObstacle(session) && noticeFor(sessionOf(session), execution.callId, endedAt);
+            if (!notice) return decision;
+            return {
+              ...decision,
+              additionalContexts: [...decision.additionalContexts ?? [], toMessage(session, notice)]
+            };
+          } catch (error) {
+            reporter.fault(error);
+            return decision;
+          }
+        },
+        // Outermost, so that a listener that blocks without delegating cannot skip us.
+        { prepend: true }
+      );
+    }
+  };
+}
+
 // src/shared/host/background/children.ts
 var runningElsewhere = /* @__PURE__ */ new Set();
 var ROOT = /* @__PURE__ */ Symbol.for("cordis.root");
@@ -11345,7 +11389,8 @@ function profileFiles(ctx) {
 // src/shared/host/headless.ts
 function headlessPorts(ctx) {
   let known2;
-  const startup = () => known2 ??= ctx.get("headlessStartup");
+  const get = ctx.get.bind(ctx);
+  const startup = () => known2 ??= get("headlessStartup");
   return {
     isRunning: () => startup() !== void 0,
     printAnswer(text4) {
@@ -11356,133 +11401,6 @@ function headlessPorts(ctx) {
       process.once("exit", (chosen) => {
         if (chosen <= 1) process.exitCode = code;
       });
-    }
-  };
-}
-
-// src/shared/abort.ts
-function untilAborted(work, signal) {
-  return new Promise((resolve3, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    void work.then(resolve3, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-
-// src/shared/host/hooks.ts
-var NOTICE_LIMIT_MS = 3e4;
-async function inTime(work, stopped = new AbortController().signal) {
-  const ready = await Promise.race([work, void 0]);
-  if (ready) return ready;
-  const { promise: overdue, reject } = Promise.withResolvers();
-  const giveUp = () => reject(new Error(`a notice was not ready in ${NOTICE_LIMIT_MS / 1e3}s, and was left out`));
-  const timer = setTimeout(giveUp, NOTICE_LIMIT_MS);
-  try {
-    return await untilAborted(Promise.race([work, overdue]), stopped);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-function keptInLastTurn(session) {
-  if (!session.copy.isLoaded || session.copy.lostPast !== void 0) return [];
-  const [start3, end] = [session.ofType("turn/start").at(-1), session.ofType("turn/end").at(-1)];
-  if (!start3 || !end || end.seq < Math.max(start3.seq, session.forkPoint)) return [];
-  if (asObject(end.data.reason).kind !== "blocked") return [];
-  const events = session.events().slice(start3.seq, end.seq);
-  return events.slice(events.findLastIndex(({ type }) => type === "step/end") + 1).filter(({ type, data }) => type === "agent/inbox/spliced" && data.target === "next-step" && data.start === 0).flatMap(({ data }) => asList(data.inserted)).filter((message, index, all) => all.findLastIndex(({ id }) => id === message.id) === index);
-}
-function messageHooks(ctx, reporter) {
-  const sources = [];
-  return {
-    beforeStep(source) {
-      if (sources.push(source) > 1) return;
-      ctx.on(
-        "agent/pre-step",
-        async (payload, next) => {
-          let decision = await next();
-          for (const notices of sources) {
-            try {
-              if (decision.kind !== "enter" || formatObstacle(payload.agent.session)) break;
-              if (decision.messages.length === 0 && (payload.step === 1 || payload.messages.length > 0)) break;
-              const { session } = payload.agent;
-              const due = await inTime(notices(sessionOf(session), payload.step), payload.signal);
-              const added = due.map((notice) => toMessage(session, notice));
-              if (added.length > 0) decision = { ...decision, messages: [...decision.messages, ...added] };
-            } catch (error) {
-              if (error !== payload.signal?.reason) reporter.fault(error);
-            }
-          }
-          return decision;
-        },
-        // Outermost, so that dsh's compaction and other plugins' messages come first.
-        { prepend: true }
-      );
-    },
-    holdSteps(forbids2) {
-      ctx.on("agent/created", async ({ agent }) => {
-        try {
-          const session = sessionOf(agent.session);
-          const lost = keptInLastTurn(session);
-          const next = { step: 1, fromPerson: false, isGoalRound: false, fromBackground: lost.every(isFromBackground) };
-          if (lost.length === 0 || agent.inbox.nextStep.length > 0 || !await forbids2(session, next)) return;
-          for (const message of lost) agent.inbox.prepend("next-step", message);
-        } catch (error) {
-          reporter.fault(error);
-        }
-      });
-      ctx.on(
-        "agent/pre-step",
-        async ({ agent, messages, step }, next) => {
-          try {
-            const queued = step === 1 ? agent.inbox.nextTurn : [];
-            const fromPerson = [...messages, ...queued].some(({ source }) => isFromPerson(source));
-            const isGoalRound = messages.some(({ source }) => source.kind === "goal");
-            const fromBackground = messages.length > 0 && [...messages, ...queued].every(isFromBackground);
-            if (await forbids2(sessionOf(agent.session), { step, fromPerson, isGoalRound, fromBackground })) {
-              for (const message of messages.toReversed()) agent.inbox.prepend("next-step", message);
-              return { kind: "reject" };
-            }
-          } catch (error) {
-            reporter.fault(error);
-          }
-          return next();
-        },
-        // Before dsh's compaction, which calls a model too.
-        { prepend: true }
-      );
-    },
-    afterCall(noticeFor) {
-      const ends = /* @__PURE__ */ new WeakMap();
-      const noteEnd = contained(reporter, ({ token }) => ends.set(token, Date.now()));
-      ctx.on("tools/execute", async (execution, next) => {
-        try {
-          return await next();
-        } finally {
-          noteEnd(execution);
-        }
-      });
-      ctx.on(
-        "tools/post-execute",
-        async (execution, result2, next) => {
-          const decision = await next();
-          try {
-            const session = execution.agent?.session;
-            const endedAt = ends.get(execution.token) ?? (result2.isError ? void 0 : Date.now());
-            const notice = session && !formatObstacle(session) && noticeFor(sessionOf(session), execution.callId, endedAt);
-            if (!notice) return decision;
-            return {
-              ...decision,
-              additionalContexts: [...decision.additionalContexts ?? [], toMessage(session, notice)]
-            };
-          } catch (error) {
-            reporter.fault(error);
-            return decision;
-          }
-        },
-        // Outermost, so that a listener that blocks without delegating cannot skip us.
-        { prepend: true }
-      );
     }
   };
 }
@@ -11793,11 +11711,11 @@ function programPorts(ctx, files) {
 
 // src/shared/host/release.ts
 import { readFile as readFile2 } from "node:fs/promises";
-import { compareVersions } from "compare-versions";
 var NEWEST_TESTED = "0.2.1-rc.2";
 async function readRelease(ctx) {
   try {
     const version = asText(parseObject(await readFile2(required(ctx, "profileContext").installAnchor, "utf8")).version);
+    const { compareVersions } = await import("compare-versions");
     return { version, newestTested: NEWEST_TESTED, isNewer: compareVersions(version, NEWEST_TESTED) > 0 };
   } catch {
     return void 0;
@@ -12170,6 +12088,121 @@ function watchForSilentChanges(ctx, feed, reporter) {
   }
   ctx.on("session/created", contained(reporter, checkFormat2));
 }
+
+// src/shared/abort.ts
+function untilAborted(work, signal) {
+  return new Promise((resolve3, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    void work.then(resolve3, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+// src/shared/host/steps.ts
+var ANSWER_LIMIT_MS = 3e4;
+async function inTime(answer2, stopped) {
+  const ready = await Promise.race([answer2, void 0]);
+  if (ready !== void 0) return ready;
+  const { promise: overdue, reject } = Promise.withResolvers();
+  const giveUp = () => reject(new Error(`a step waited ${ANSWER_LIMIT_MS / 1e3}s for us, and went on without`));
+  const timer = setTimeout(giveUp, ANSWER_LIMIT_MS);
+  try {
+    const first = Promise.race([answer2, overdue]);
+    return await (stopped ? untilAborted(first, stopped) : first);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+function keptInLastTurn(session) {
+  if (!session.copy.isLoaded || session.copy.lostPast !== void 0) return [];
+  const [start3, end] = [session.ofType("turn/start").at(-1), session.ofType("turn/end").at(-1)];
+  if (!start3 || !end || end.seq < Math.max(start3.seq, session.forkPoint)) return [];
+  if (asObject(end.data.reason).kind !== "blocked") return [];
+  const events = session.events().slice(start3.seq, end.seq);
+  return events.slice(events.findLastIndex(({ type }) => type === "step/end") + 1).filter(({ type, data }) => type === "agent/inbox/spliced" && data.target === "next-step" && data.start === 0).flatMap(({ data }) => asList(data.inserted)).filter((message, index, all) => all.findLastIndex(({ id }) => id === message.id) === index);
+}
+function describeStep({ agent, messages, step }) {
+  const waiting = step === 1 ? [...messages, ...agent.inbox.nextTurn] : messages;
+  return {
+    step,
+    fromPerson: waiting.some(({ source }) => isFromPerson(source)),
+    isGoalRound: messages.some(({ source }) => source.kind === "goal"),
+    fromBackground: messages.length > 0 && waiting.every(isFromBackground)
+  };
+}
+async function withNotices(decision, { agent: { session }, messages, step, signal }, { ask }) {
+  if (decision.kind !== "enter" || formatObstacle(session)) return decision;
+  if (decision.messages.length === 0 && (step === 1 || messages.length > 0)) return decision;
+  const added = (await inTime(ask(sessionOf(session), step), signal)).map((notice) => toMessage(session, notice));
+  return added.length > 0 ? { ...decision, messages: [...decision.messages, ...added] } : decision;
+}
+var Steps = class {
+  #holds = /* @__PURE__ */ new Set();
+  #notices = /* @__PURE__ */ new Set();
+  /** Listens until `ctx` unloads. */
+  listen(ctx, reporter) {
+    ctx.on("agent/created", async ({ agent }) => {
+      try {
+        await this.#restoreKept(agent);
+      } catch (error) {
+        reporter.fault(error);
+      }
+    });
+    ctx.on(
+      "agent/pre-step",
+      async (step, next) => {
+        try {
+          if (await this.#isForbidden(step.agent, describeStep(step))) {
+            for (const message of step.messages.toReversed()) step.agent.inbox.prepend("next-step", message);
+            return { kind: "reject" };
+          }
+        } catch (error) {
+          reporter.fault(error);
+        }
+        let decision = await next();
+        for (const part of this.#notices) {
+          try {
+            decision = await withNotices(decision, step, part);
+          } catch (error) {
+            if (error !== step.signal?.reason) part.reporter.fault(error);
+          }
+        }
+        return decision;
+      },
+      // Outermost: a hold comes before dsh's compaction, which calls a model too, and our messages after all others.
+      { prepend: true }
+    );
+  }
+  portsFor(owner, reporter) {
+    function add(parts, part) {
+      owner.effect(() => {
+        parts.add(part);
+        return () => parts.delete(part);
+      });
+    }
+    return {
+      beforeStep: (ask) => add(this.#notices, { ask, reporter }),
+      holdSteps: (ask) => add(this.#holds, { ask, reporter })
+    };
+  }
+  async #isForbidden(agent, next) {
+    for (const { ask, reporter } of this.#holds) {
+      try {
+        if (await inTime(ask(sessionOf(agent.session), next))) return true;
+      } catch (error) {
+        reporter.fault(error);
+      }
+    }
+    return false;
+  }
+  async #restoreKept(agent) {
+    const lost = keptInLastTurn(sessionOf(agent.session));
+    if (lost.length === 0 || agent.inbox.nextStep.length > 0) return;
+    const next = { step: 1, fromPerson: false, isGoalRound: false, fromBackground: lost.every(isFromBackground) };
+    if (await this.#isForbidden(agent, next)) for (const message of lost) agent.inbox.prepend("next-step", message);
+  }
+};
 
 // src/shared/host/successor/first-request.ts
 function replaceMessage(session, seq, notice) {
@@ -12679,6 +12712,7 @@ var Seam = class {
   #ctx;
   #health;
   #feed;
+  #steps = new Steps();
   #caughtUp = Promise.withResolvers();
   #headless;
   constructor(ctx, health) {
@@ -12692,6 +12726,7 @@ var Seam = class {
     trackChildrenElsewhere(this.#ctx);
     watchForSilentChanges(this.#ctx, this.#feed, this.#health.reporter("bundle"));
     await this.#feed.start();
+    this.#steps.listen(this.#ctx, this.#health.reporter("bundle"));
   }
   /** Await it once the subsystems have mounted, so that a long session's first use does not stall dsh. */
   async catchUp() {
@@ -12727,7 +12762,8 @@ var Seam = class {
     const files = profileFiles(ctx);
     return {
       ...reporter,
-      ...messageHooks(ctx, reporter),
+      ...this.#steps.portsFor(ctx, reporter),
+      ...afterCallPorts(ctx, reporter),
       ...autoReviewPorts(ctx, reporter),
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter),

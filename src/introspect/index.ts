@@ -112,13 +112,20 @@ export function startIntrospect(
     return reportNotice({ ...last.figures, wakenReason }, overrun, language, findingsForModel(last.summary))
   }
 
-  async function dueCheck(live: LiveSession): Promise<Notice | undefined> {
+  async function checkOf(live: LiveSession, time: number, activeMs: number): Promise<Notice | undefined> {
+    const estimateMs = live.ledger.running?.estimateMs
+    const turn = await live.runningTurn(time)
+    const findings = turn && findingsForModel(turn.summary)
+    return findings && live.checks.due({ activeMs, estimateMs, findings }, config(), language)
+  }
+
+  /** Undefined at nearly every step, which then waits for nothing. */
+  function dueCheck(live: LiveSession): Promise<Notice | undefined> | undefined {
     const { ledger, checks } = live
     const time = now()
-    const [activeMs, estimateMs] = [ledger.runningActiveMs(time), ledger.running?.estimateMs]
-    if (!checks.mayBeDue(activeMs, estimateMs) || ledger.dormant || !config().midTurn) return undefined
-    const turn = await live.runningTurn(time)
-    return turn && checks.due({ activeMs, estimateMs, findings: findingsForModel(turn.summary) }, config(), language)
+    const activeMs = ledger.runningActiveMs(time)
+    const mayBeDue = checks.mayBeDue(activeMs, ledger.running?.estimateMs) && !ledger.dormant && config().midTurn
+    return mayBeDue ? checkOf(live, time, activeMs) : undefined
   }
 
   host.watchReviews({
@@ -132,7 +139,8 @@ export function startIntrospect(
     const live = liveOf(session)
     // Only the log says what has been told, so a notice that an error kept us from reading would be sent at every step.
     if (live.awaitsNotice && step > 1) return []
-    const notice = session.isSubagent ? undefined : await (step === 1 ? dueReport(session) : dueCheck(live))
+    const due = session.isSubagent ? undefined : step === 1 ? dueReport(session) : dueCheck(live)
+    const notice = due && (await due)
     live.awaitsNotice = notice !== undefined
     return notice ? [notice] : []
   })

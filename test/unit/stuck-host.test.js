@@ -3,29 +3,32 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setImmediate as nextTick } from 'node:timers/promises'
 import { createServer } from '../../client/data/server.ts'
-import { messageHooks } from '../../src/shared/host/hooks.ts'
+import { Steps } from '../../src/shared/host/steps.ts'
 
-const ENTER = { kind: 'enter', messages: [{ id: 'prompt' }] }
+const ENTER = { kind: 'enter', messages: [{ id: 'prompt', source: { kind: 'user' } }] }
 
-/** Starts a step whose notices never come. */
-async function stuckStep(signal) {
+/** Starts a step in which the subsystem behind `port` never answers. */
+async function stuckStep(signal, port = 'beforeStep') {
   const faults = []
   let hook
-  const ctx = { on: (_name, listener) => (hook = listener) }
-  messageHooks(ctx, { fault: ({ message }) => faults.push(message) }).beforeStep(() => new Promise(() => {}))
-  const agent = { session: { header: { id: 'main', version: 4 } } }
+  const ctx = { on: (_name, listener) => (hook = listener), effect: (start) => start() }
+  const [steps, reporter] = [new Steps(), { fault: ({ message }) => faults.push(message) }]
+  steps.listen(ctx, reporter)
+  steps.portsFor(ctx, reporter)[port](() => new Promise(() => {}))
+  const agent = { session: { header: { id: 'main', version: 4 } }, inbox: { nextTurn: [] } }
   const decision = hook({ agent, messages: ENTER.messages, step: 1, signal }, async () => ENTER)
   await nextTick()
   return { decision, faults }
 }
 
-test('a step goes on without a notice that is not ready in 30 s', async (t) => {
-  t.mock.timers.enable({ apis: ['setTimeout'] })
-  const { decision, faults } = await stuckStep(new AbortController().signal)
-  t.mock.timers.tick(30_000)
-  assert.equal(await decision, ENTER)
-  assert.deepEqual(faults, ['a notice was not ready in 30s, and was left out'])
-})
+for (const port of ['beforeStep', 'holdSteps'])
+  test(`a step goes on when ${port} has not answered in 30 s`, async (t) => {
+    t.mock.timers.enable({ apis: ['setTimeout'] })
+    const { decision, faults } = await stuckStep(new AbortController().signal, port)
+    t.mock.timers.tick(30_000)
+    assert.equal(await decision, ENTER)
+    assert.deepEqual(faults, ['a step waited 30s for us, and went on without'])
+  })
 
 test('Stop ends the wait for a notice, and is no fault', async () => {
   const stop = new AbortController()

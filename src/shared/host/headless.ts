@@ -5,7 +5,9 @@ import type { DshContext, Services } from './dsh/shapes.ts'
 export function headlessPorts(ctx: DshContext): Headless {
   // dsh may have withdrawn the service by the time that the bundle unloads, so what it said is kept.
   let known: Services['headlessStartup'] | undefined
-  const startup = (): typeof known => (known ??= ctx.get('headlessStartup'))
+  // This is asked at every step, and each use of `ctx.get` makes cordis build an Error with its stack.
+  const get = ctx.get.bind(ctx)
+  const startup = (): typeof known => (known ??= get('headlessStartup'))
   return {
     isRunning: () => startup() !== undefined,
     printAnswer(text) {

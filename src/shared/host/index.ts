@@ -4,6 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Area, Health, Reporter } from '../health.ts'
 import type { Language } from '../language.ts'
 import type { Host } from '../ports/host.ts'
+import { afterCallPorts } from './after-call.ts'
 import { agentPorts } from './agent/agent.ts'
 import { autoReviewPorts } from './auto-review.ts'
 import { addToolFor } from './agent-tool.ts'
@@ -12,7 +13,6 @@ import { catalogPorts } from './catalog.ts'
 import { addCommand } from './commands.ts'
 import { profileFiles } from './files.ts'
 import { headlessPorts } from './headless.ts'
-import { messageHooks } from './hooks.ts'
 import { modelPorts } from './llm.ts'
 import { Feed } from './log/feed.ts'
 import { findSession, liveSession, readOnce } from './log/session.ts'
@@ -22,6 +22,7 @@ import { sessionListPorts } from './session-list.ts'
 import { type LiveConfig, type LiveSettings, liveSettings } from './settings.ts'
 import type { DshContext } from './dsh/shapes.ts'
 import { watchForSilentChanges } from './silent-changes.ts'
+import { Steps } from './steps.ts'
 import { successorPorts } from './successor/index.ts'
 import { TEXT } from './dsh/text.ts'
 import { addTools } from './tools.ts'
@@ -39,6 +40,7 @@ export class Seam {
   readonly #ctx: DshContext
   readonly #health: Health
   readonly #feed: Feed
+  readonly #steps = new Steps()
   readonly #caughtUp = Promise.withResolvers<void>()
   readonly #headless: Host['headless']
 
@@ -54,6 +56,7 @@ export class Seam {
     trackChildrenElsewhere(this.#ctx)
     watchForSilentChanges(this.#ctx, this.#feed, this.#health.reporter('bundle'))
     await this.#feed.start()
+    this.#steps.listen(this.#ctx, this.#health.reporter('bundle'))
   }
 
   /** Await it once the subsystems have mounted, so that a long session's first use does not stall dsh. */
@@ -93,7 +96,8 @@ export class Seam {
     const files = profileFiles(ctx)
     return {
       ...reporter,
-      ...messageHooks(ctx, reporter),
+      ...this.#steps.portsFor(ctx, reporter),
+      ...afterCallPorts(ctx, reporter),
       ...autoReviewPorts(ctx, reporter),
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter),

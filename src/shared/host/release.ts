@@ -1,6 +1,5 @@
 /** Which dsh this is. It is only told to the person: what the seam does depends on probes alone. */
 import { readFile } from 'node:fs/promises'
-import { compareVersions } from 'compare-versions'
 import { asText, parseObject } from '../json.ts'
 import type { Release } from '../ports/host.ts'
 import { required } from './dsh/services.ts'
@@ -13,6 +12,8 @@ const NEWEST_TESTED = '0.2.1-rc.2'
 export async function readRelease(ctx: DshContext): Promise<Release | undefined> {
   try {
     const version = asText(parseObject(await readFile(required(ctx, 'profileContext').installAnchor, 'utf8')).version)
+    // Only `/pacer` needs it, so the boot does not wait for it.
+    const { compareVersions } = await import('compare-versions')
     return { version, newestTested: NEWEST_TESTED, isNewer: compareVersions(version, NEWEST_TESTED) > 0 }
   } catch {
     return undefined

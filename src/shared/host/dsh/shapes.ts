@@ -263,7 +263,7 @@ export interface PromptAssembly {
 export type RequestError = DshRequestError & { agent: DshAgent }
 export type AskRequest = DshAsk & { agent?: DshAgent }
 
-interface Hooks {
+export interface Hooks {
   'approval/request': (request: AskRequest, next: () => Promise<unknown>) => Promise<unknown>
   'user-questions/request': Hooks['approval/request']
   'system-prompt/assemble': (
