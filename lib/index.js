@@ -19097,16 +19097,21 @@ function addRecallTool({ host, chain, secrets, language, usageOf: usageOf2 }) {
 var pathOf4 = (sessionId2) => ["pacer", "handoffs", `${sessionId2}.json`];
 var FileStore = class {
   #files;
+  #onSeen;
   #unwritten = /* @__PURE__ */ new Map();
   /** One decision reads the same file several times, and parsing costs far more than reading. */
   #lastParsed;
   #writing = Promise.resolve();
-  constructor(files) {
+  /** `onSeen` is called with each record that is read or written. */
+  constructor(files, onSeen) {
     this.#files = files;
+    this.#onSeen = onSeen;
   }
   read(sessionId2) {
     const found = this.#find(sessionId2);
-    return { record: this.#newerThan(found)?.record ?? found.record, damage: found.damage };
+    const { record: record4 } = this.#newerThan(found) ?? found;
+    this.#onSeen?.(record4);
+    return { record: record4, damage: found.damage };
   }
   /** A file that cannot be read is never written over. Its record is kept in memory until the file changes. */
   write(record4) {
@@ -19115,6 +19120,7 @@ var FileStore = class {
     const unwritten = this.#newerThan(found) ?? { record: record4, replaces: [found.json] };
     unwritten.record = record4;
     this.#unwritten.set(sessionId2, unwritten);
+    this.#onSeen?.(record4);
     if (found.damage !== void 0) return Promise.resolve();
     const written = this.#writing.then(() => this.#writeNewest(sessionId2));
     this.#writing = written.catch(() => void 0);
@@ -19341,20 +19347,31 @@ function startSummary(host, config, language, store) {
 }
 
 // src/summary/state/links.ts
-function budgetIn({ budget: budget2 }) {
-  if (!budget2 || "limits" in budget2) return budget2;
-  return { limits: { ms: budget2.totalMs }, used: { ms: budget2.usedMs, tokens: 0, cost: 0 } };
+function handoverIn({ from }) {
+  if (!from) return void 0;
+  const { link: link2, budget: budget2 } = from;
+  if (!budget2 || "limits" in budget2) return { link: link2, budget: budget2 };
+  return { link: link2, budget: { limits: { ms: budget2.totalMs }, used: { ms: budget2.usedMs, tokens: 0, cost: 0 } } };
 }
-function handoffRecords(files) {
-  const store = new FileStore(files);
+function handoffRecords(host) {
+  const loaded3 = /* @__PURE__ */ new WeakMap();
+  const origins = /* @__PURE__ */ new Map();
+  const store = new FileStore(host.files, (record4) => {
+    const session = host.liveSession(record4.sessionId);
+    if (session) loaded3.set(session, record4);
+    if (record4.from || record4.to.length > 0) origins.set(record4.sessionId, handoverIn(record4));
+    else origins.delete(record4.sessionId);
+  });
+  function recordOf2(id) {
+    const session = host.liveSession(id);
+    return (session && loaded3.get(session)) ?? store.read(id).record;
+  }
+  const handoverTo = (id) => origins.has(id) ? origins.get(id) : handoverIn(recordOf2(id));
   const links = {
-    predecessorOf: (id) => store.read(id).record.from?.link.sessionId,
-    handoverTo(id) {
-      const { from } = store.read(id).record;
-      return from && { link: from.link, budget: budgetIn(from) };
-    },
-    successorsOf: (id) => store.read(id).record.to.map(({ link: link2 }) => link2.sessionId),
-    summaryCallsOf: (id) => store.read(id).record.summaryCalls ?? []
+    handoverTo,
+    predecessorOf: (id) => handoverTo(id)?.link.sessionId,
+    successorsOf: (id) => recordOf2(id).to.map(({ link: link2 }) => link2.sessionId),
+    summaryCallsOf: (id) => recordOf2(id).summaryCalls ?? []
   };
   return { store, links };
 }
@@ -19381,7 +19398,7 @@ async function apply(ctx, row2) {
   const isOn = (area) => config()[area].enabled;
   await seam.follow();
   const common = await seam.mount("bundle", language, (host) => {
-    const { store: records, links } = handoffRecords(host.files);
+    const { store: records, links } = handoffRecords(host);
     const secrets = new SecretMemory().redactor(host, links);
     const priceTable = priceTableOf(config().introspect.prices);
     const run2 = new Run({ ...host, secrets }, { links, priceTable, language, budgetLanguage: timeLanguage });

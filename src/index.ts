@@ -48,7 +48,7 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
 
   await seam.follow()
   const common = await seam.mount('bundle', language, (host) => {
-    const { store: records, links } = handoffRecords(host.files)
+    const { store: records, links } = handoffRecords(host)
     const secrets = new SecretMemory().redactor(host, links)
     const priceTable = priceTableOf(config().introspect.prices)
     const run = new Run({ ...host, secrets }, { links, priceTable, language, budgetLanguage: timeLanguage })

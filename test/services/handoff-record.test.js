@@ -1,12 +1,14 @@
 // What a handoff record holds, and how a chain's facts are read from its logs.
 import assert from 'node:assert/strict'
-import { globSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import fs, { globSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { syncBuiltinESMExports } from 'node:module'
 import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { FileStore } from '../../src/summary/state/store.ts'
 import { briefOf, CROSS, preview, startHandoffs } from '../support/handoffs.js'
 import { assertKept } from '../support/kept.js'
 import { call } from '../support/services.js'
+import { step } from '../support/steps.js'
 
 async function start(t, features = []) {
   const bench = await startHandoffs(t, { thresholdTokens: 1e9 }, { with: ['channel', 'todo', ...features] })
@@ -81,6 +83,26 @@ test('a handoff reads no log that the one before it has read', async (t) => {
   assert.match(briefOf(await handOff(fourth)), /Port the parser/)
   assert.deepEqual([reads > 0, readsOfMain()], [true, reads])
 })
+
+for (const command of ['/time budget 500M tokens', '/away 8h 500M tokens']) {
+  test(`after ${command}, a longer turn reads no more handoff records than a short one`, async (t) => {
+    const { dsh, main, handOff, restart } = await start(t)
+    await dsh.load({ summary: { thresholdTokens: 1e9 } })
+    await main.turn('Port the parser')
+    const third = await restart(await handOff(await handOff(main)))
+    const { kind, text } = await third.command(command)
+    assert.equal(kind, 'success', text)
+    const read = t.mock.method(fs, 'readFileSync')
+    syncBuiltinESMExports()
+    t.after(() => (read.mock.restore(), syncBuiltinESMExports()))
+    const reads = () => read.mock.calls.filter(({ arguments: [path] }) => /handoffs.*json$/.test(path)).length
+    const counts = []
+    const counted = () => (counts.push(reads()), step(100))
+    await third.turn('Go on', [...Array(10).fill(counted), 'Done'])
+    assert.ok(counts[2] > 0)
+    assert.equal(counts[9], counts[2])
+  })
+}
 
 test("where a log is gone, its successor's brief stands in, and brings back nothing that was removed since", async (t) => {
   const { main, handOff, restart } = await start(t)

@@ -18,7 +18,7 @@ async function start(t, join, options) {
     const seam = new Seam(ctx, mounted.health)
     await seam.follow()
     await seam.mount('bundle', 'en', (host) => {
-      const { links } = handoffRecords(host.files)
+      const { links } = handoffRecords(host)
       const run = new Run(host, { links, priceTable: priceTableOf(), language: 'en', budgetLanguage: 'en' })
       join(host, run)
       return Object.assign(mounted, { host, run })

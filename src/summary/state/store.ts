@@ -30,18 +30,23 @@ const pathOf = (sessionId: string): string[] => ['pacer', 'handoffs', `${session
 
 export class FileStore implements Store {
   readonly #files: Files
+  readonly #onSeen: ((record: HandoffRecord) => void) | undefined
   readonly #unwritten = new Map<string, Unwritten>()
   /** One decision reads the same file several times, and parsing costs far more than reading. */
   #lastParsed: Found | undefined
   #writing: Promise<unknown> = Promise.resolve()
 
-  constructor(files: Files) {
+  /** `onSeen` is called with each record that is read or written. */
+  constructor(files: Files, onSeen?: (record: HandoffRecord) => void) {
     this.#files = files
+    this.#onSeen = onSeen
   }
 
   read(sessionId: string): Stored {
     const found = this.#find(sessionId)
-    return { record: this.#newerThan(found)?.record ?? found.record, damage: found.damage }
+    const { record } = this.#newerThan(found) ?? found
+    this.#onSeen?.(record)
+    return { record, damage: found.damage }
   }
 
   /** A file that cannot be read is never written over. Its record is kept in memory until the file changes. */
@@ -51,6 +56,7 @@ export class FileStore implements Store {
     const unwritten = this.#newerThan(found) ?? { record, replaces: [found.json] }
     unwritten.record = record
     this.#unwritten.set(sessionId, unwritten)
+    this.#onSeen?.(record)
     if (found.damage !== undefined) return Promise.resolve()
     const written = this.#writing.then(() => this.#writeNewest(sessionId))
     this.#writing = written.catch(() => undefined)
