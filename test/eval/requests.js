@@ -1,0 +1,42 @@
+// How a request of dsh's is changed on its way to the real model.
+import { textOf } from '../rig/events.ts'
+
+/** Replaces each text block that is one of these logged messages. An empty text removes it. */
+export function replaceMessages(body, events, text) {
+  const found = new Set(events.map(textOf))
+  const replace = (block) => (!found.has(block.text) ? block : text ? { type: 'text', text } : [])
+  return { ...body, messages: body.messages.map(({ role, content }) => ({ role, content: content.flatMap(replace) })) }
+}
+
+const object = (properties) => ({ type: 'object', properties, required: Object.keys(properties) })
+const string = { type: 'string' }
+const todo = object({ content: string, status: { ...string, enum: ['pending', 'in_progress', 'completed'] } })
+
+const SMALL_TOOLS = [
+  { name: 'bash', description: 'Run a shell command.', input_schema: object({ command: string }) },
+  {
+    name: 'todo_write',
+    description: 'Replace your todo list.',
+    input_schema: object({ todos: { type: 'array', items: todo } }),
+  },
+]
+
+/** For a small model: a one-line system prompt, two tools, no thinking, and none of dsh's own context messages. */
+export function shrink(body, events) {
+  const isDshs = ({ type, data }) => type === 'user/message' && !/^(user$|plugin:)/.test(data.source.kind)
+  const { messages } = replaceMessages(body, events.filter(isDshs), '')
+  return {
+    system: 'You are a coding agent. Do the work by calling the tools.',
+    tools: SMALL_TOOLS,
+    messages: messages.map(({ role, content }) => ({
+      role,
+      content: content.filter(({ type }) => type !== 'thinking'),
+    })),
+  }
+}
+
+/** dsh's `bash` needs a description, which the small one does not ask for. */
+export function describeCalls(reply) {
+  const describe = (tool) => (tool.name === 'bash' ? { ...tool, args: { description: 'Run it', ...tool.args } } : tool)
+  return { ...reply, tools: reply.tools.map(describe) }
+}
