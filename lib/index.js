@@ -4608,7 +4608,6 @@ var TurnClock = class {
 // src/introspect/ledger/running-turn.ts
 var STOP = `${TOOL_PREFIX}stop`;
 var CUT_OFF = { ending: () => "cut-off", output: () => "" };
-var PART_OF_BLOCK = { thinking: "thinkingMs", answer: "answerMs", "tool-args": "toolArgsMs" };
 function newStep(turn, startedAt) {
   const span = {
     kind: "step",
@@ -4677,6 +4676,7 @@ var RunningTurn = class {
     span.tokens = sumTokens(span.tokens, kinds);
     this.#countUnloggedRetry(step, time - (blocks[0]?.time ?? time));
     if (event.source !== "reply") return void (step.failedAtMs = step.requestMs);
+    span.endedAt = time;
     this.#splitRequest(step, blocks, time);
     span.contextTokens = kinds.input + kinds.cacheRead + kinds.cacheWrite;
     const call = { provider: event.route?.provider ?? "", model: event.route?.model ?? "", at: time, tokens: kinds };
@@ -4767,18 +4767,22 @@ var RunningTurn = class {
   }
   /** Each block of a reply lasts until the next one starts. A reply with no logged block is left unexplained. */
   #splitRequest({ span, requestMs }, blocks, endedAt) {
-    let [restMs, blockEnd] = [requestMs, endedAt];
-    const give = (part, ms) => {
-      span[part] += ms;
-      this.clock.current[part] += ms;
+    if (blocks.length === 0) return;
+    let restMs = requestMs;
+    for (let index = blocks.length - 1; index >= 0; index--) {
+      const { block, time } = blocks[index];
+      const ms = Math.min(restMs, Math.max(0, (blocks[index + 1]?.time ?? endedAt) - time));
+      if (block === "thinking") span.thinkingMs += ms;
+      else if (block === "answer") span.answerMs += ms;
+      else span.toolArgsMs += ms;
       restMs -= ms;
-    };
-    for (const { block, time } of blocks.toReversed()) {
-      give(PART_OF_BLOCK[block], Math.min(restMs, Math.max(0, blockEnd - time)));
-      blockEnd = time;
     }
-    if (blocks.length > 0) give("firstTokenMs", restMs);
-    span.endedAt = endedAt;
+    span.firstTokenMs = restMs;
+    const { current } = this.clock;
+    current.firstTokenMs += span.firstTokenMs;
+    current.thinkingMs += span.thinkingMs;
+    current.answerMs += span.answerMs;
+    current.toolArgsMs += span.toolArgsMs;
   }
   #endStep(time) {
     const { step } = this.clock;

@@ -13,8 +13,6 @@ type Result = Pick<EventOf<'result'>, 'ending' | 'output'>
 
 const CUT_OFF: Result = { ending: () => 'cut-off', output: () => '' }
 
-const PART_OF_BLOCK = { thinking: 'thinkingMs', answer: 'answerMs', 'tool-args': 'toolArgsMs' } as const
-
 function newStep(turn: number, startedAt: number): RunningStep {
   const span: StepSpan = {
     kind: 'step',
@@ -113,6 +111,7 @@ export class RunningTurn {
     span.tokens = sumTokens(span.tokens, kinds)
     this.#countUnloggedRetry(step, time - (blocks[0]?.time ?? time))
     if (event.source !== 'reply') return void (step.failedAtMs = step.requestMs)
+    span.endedAt = time
     this.#splitRequest(step, blocks, time)
     span.contextTokens = kinds.input + kinds.cacheRead + kinds.cacheWrite
     // This runs at every step, and V8 spreads an object slowly.
@@ -215,18 +214,22 @@ export class RunningTurn {
 
   /** Each block of a reply lasts until the next one starts. A reply with no logged block is left unexplained. */
   #splitRequest({ span, requestMs }: RunningStep, blocks: readonly BlockStart[], endedAt: number): void {
-    let [restMs, blockEnd] = [requestMs, endedAt]
-    const give = (part: 'firstTokenMs' | (typeof PART_OF_BLOCK)[BlockStart['block']], ms: number): void => {
-      span[part] += ms
-      this.clock.current[part] += ms
+    if (blocks.length === 0) return
+    let restMs = requestMs
+    for (let index = blocks.length - 1; index >= 0; index--) {
+      const { block, time } = blocks[index] as BlockStart
+      const ms = Math.min(restMs, Math.max(0, (blocks[index + 1]?.time ?? endedAt) - time))
+      if (block === 'thinking') span.thinkingMs += ms
+      else if (block === 'answer') span.answerMs += ms
+      else span.toolArgsMs += ms
       restMs -= ms
     }
-    for (const { block, time } of blocks.toReversed()) {
-      give(PART_OF_BLOCK[block], Math.min(restMs, Math.max(0, blockEnd - time)))
-      blockEnd = time
-    }
-    if (blocks.length > 0) give('firstTokenMs', restMs)
-    span.endedAt = endedAt
+    span.firstTokenMs = restMs
+    const { current } = this.clock
+    current.firstTokenMs += span.firstTokenMs
+    current.thinkingMs += span.thinkingMs
+    current.answerMs += span.answerMs
+    current.toolArgsMs += span.toolArgsMs
   }
 
   #endStep(time: number): void {

@@ -173,11 +173,12 @@ export interface Services {
     block(agent: DshAgent, ref: GoalRef, reason: { code: string; message: string }): unknown
     create(agent: DshAgent, goal: { objective: string; maxGoalRounds: number }): unknown
   }
-  jobs: { list(owner: string): DshJob[] }
+  jobs: { list(owner: string): DshJob[]; kill(id: string, owner: string, reason: string): unknown }
   subagents: {
     getProvider(name: string): { capabilities?: { agentOptions?: boolean } } | undefined
     startActivation(spec: JsonObject): Promise<{ childId: string; result: Promise<unknown> }>
     resolveMaxDepth(): number | undefined
+    interrupt(childId: string, by: { kind: 'user'; parentSessionId: string }): void
     /** Resolves with whether any child was at work. */
     waitForChildren(parent: DshAgent): Promise<boolean>
     /** Later releases */
