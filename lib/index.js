@@ -10679,7 +10679,7 @@ function readOnce(ctx, id) {
 }
 
 // src/shared/host/after-call.ts
-function afterCallPorts(ctx, reporter) {
+function afterCallPorts(ctx, feed, reporter) {
   return {
     afterCall(noticeFor) {
       const ends = /* @__PURE__ */ new WeakMap();
@@ -10698,6 +10698,7 @@ function afterCallPorts(ctx, reporter) {
           try {
             const session = execution.agent?.session;
             const endedAt = ends.get(execution.token) ?? (result2.isError ? void 0 : Date.now());
+            if (session && feed.isBehind(session)) await feed.catchUpOn(sessionOf(session));
             const notice = session && !formatObstacle(session) && noticeFor(sessionOf(session), execution.callId, endedAt);
             if (!notice) return decision;
             return {
@@ -11066,7 +11067,7 @@ var HostAgent = class _HostAgent {
     await required(this.#ctx, "sessions").flush(this.raw.session);
   }
 };
-function agentPorts(ctx, reporter) {
+function agentPorts(ctx, reporter, feed) {
   const agentsThatAre = (wanted) => (ctx.get("agents")?.list() ?? []).filter(({ status: status2 }) => status2 === wanted).map((raw) => new HostAgent(ctx, raw));
   return {
     agentOf(session) {
@@ -11081,7 +11082,7 @@ function agentPorts(ctx, reporter) {
     },
     onIdle(listener) {
       const onStatus = ({ agent, status: status2 }) => {
-        if (status2 !== "idle") return;
+        if (status2 !== "idle" || feed.isBehind(agent.session)) return;
         goingIdle.add(agent);
         try {
           listener(new HostAgent(ctx, agent));
@@ -11549,8 +11550,18 @@ var Follower = class {
     this.#create = create;
     this.#reporter = reporter;
   }
+  isFarBehindIn(session) {
+    return this.#positionIn(session) + EVENTS_AT_ONCE < session.copy.events.length;
+  }
+  /** It starts where the fold is, since a budget asks for this at every step. */
+  *catchUp(session) {
+    while (this.isFarBehindIn(session)) {
+      this.foldUpTo(session, this.#positionIn(session) + EVENTS_AT_ONCE);
+      yield;
+    }
+  }
   /** How many of the session's events its fold has had. */
-  positionIn(session) {
+  #positionIn(session) {
     return this.#cursors.get(session)?.next ?? 0;
   }
   /** The fold, after it has had the events before index `end` as past ones. */
@@ -11586,6 +11597,7 @@ var Feed = class {
   #ctx;
   #reporter;
   #started;
+  #isStarting = true;
   /** The event that folds are being given. One that asks another for its state must not make it pass for a past event. */
   #delivering;
   constructor(ctx, reporter) {
@@ -11627,26 +11639,29 @@ var Feed = class {
       TEXT11.both((t) => t.lostPast(lostPast))
     );
   }
-  /** Brings the folds of each long loaded session up to date, without stalling dsh. It never rejects. */
+  /** Call it once all folds are there. It brings each long loaded session up to date, with pauses, and never rejects. */
   async catchUp() {
     try {
       if (this.#started) for (const session of this.#loadedSessions()) await this.catchUpOn(session);
     } catch (error) {
       this.#reporter.fault(error);
     }
+    this.#isStarting = false;
+  }
+  /**
+   * True for a long session after a reload, until its folds have caught up. Asking one of them would stall dsh, so a
+   * hook waits for `catchUpOn`, and the events that come meanwhile count as past ones, like those of the reload itself.
+   */
+  isBehind(raw) {
+    return this.#isStarting && [...this.#followers].some((follower) => follower.isFarBehindIn(sessionOf(raw)));
   }
   /** Gives every fold the past of one session. A short one is left for each fold's first use. */
   async catchUpOn(session) {
     const own = session;
     if (own.copy.events.length > EVENTS_AT_ONCE) await runInSlices(this.#catchUpWork(own));
   }
-  *#catchUpWork(session, followers = this.#followers) {
-    for (const follower of followers) {
-      while (follower.positionIn(session) + EVENTS_AT_ONCE < session.copy.events.length) {
-        follower.foldUpTo(session, follower.positionIn(session) + EVENTS_AT_ONCE);
-        yield;
-      }
-    }
+  *#catchUpWork(session) {
+    for (const follower of this.#followers) yield* follower.catchUp(session);
   }
   /** Follows until `owner` unloads. */
   follow(owner, reporter, create) {
@@ -11660,7 +11675,7 @@ var Feed = class {
       const end = this.#delivering?.session === own ? this.#delivering.index : own.copy.events.length;
       return follower.foldUpTo(own, end).fold;
     };
-    const catchUp = (session) => runInSlices(this.#catchUpWork(session, [follower]));
+    const catchUp = (session) => runInSlices(follower.catchUp(session));
     return Object.assign(foldOf, { catchUp });
   }
   /** For the seam's own use of dsh's events as they are. It returns the way to stop. */
@@ -11675,7 +11690,7 @@ var Feed = class {
     copy.add(logged);
     for (const listener of this.#listeners) listener(raw, logged);
     const index = copy.events.length - 1;
-    if (copy.events[index] !== logged) return;
+    if (copy.events[index] !== logged || this.isBehind(raw)) return;
     const translated = session.reader.at(index);
     if (!translated) return;
     const event = isPlaced(logged, this.#reporter) ? translated : void 0;
@@ -12146,7 +12161,7 @@ var Steps = class {
   #holds = /* @__PURE__ */ new Set();
   #notices = /* @__PURE__ */ new Set();
   /** Listens until `ctx` unloads. */
-  listen(ctx, reporter) {
+  listen(ctx, feed, reporter) {
     ctx.on("agent/created", async ({ agent }) => {
       try {
         await this.#restoreKept(agent);
@@ -12158,6 +12173,7 @@ var Steps = class {
       "agent/pre-step",
       async (step, next) => {
         try {
+          if (feed.isBehind(step.agent.session)) await feed.catchUpOn(sessionOf(step.agent.session));
           if (await this.#isForbidden(step.agent, describeStep(step))) {
             for (const message of step.messages.toReversed()) step.agent.inbox.prepend("next-step", message);
             return { kind: "reject" };
@@ -12731,7 +12747,7 @@ var Seam = class {
     trackChildrenElsewhere(this.#ctx);
     watchForSilentChanges(this.#ctx, this.#feed, this.#health.reporter("bundle"));
     await this.#feed.start();
-    this.#steps.listen(this.#ctx, this.#health.reporter("bundle"));
+    this.#steps.listen(this.#ctx, this.#feed, this.#health.reporter("bundle"));
   }
   /** Await it once the subsystems have mounted, so that a long session's first use does not stall dsh. */
   async catchUp() {
@@ -12768,10 +12784,10 @@ var Seam = class {
     return {
       ...reporter,
       ...this.#steps.portsFor(ctx, reporter),
-      ...afterCallPorts(ctx, reporter),
+      ...afterCallPorts(ctx, this.#feed, reporter),
       ...autoReviewPorts(ctx, reporter),
       ...browserPorts(ctx, reporter),
-      ...agentPorts(ctx, reporter),
+      ...agentPorts(ctx, reporter, this.#feed),
       ...modelPorts(ctx),
       ...programPorts(ctx, files),
       ...sessionListPorts(ctx),
@@ -13404,6 +13420,7 @@ var IdleOwner = class {
   }
   /** Call it once the subsystems have started. */
   resume() {
+    for (const { session } of this.#parts.host.runningAgents()) unsettled.add(session);
     for (const agent of this.#parts.host.idleAgents()) if (unsettled.has(agent.session)) this.decide(agent, "reloaded");
   }
   /** Decides and acts now, unless the agent is in a turn. A tick after its end, a goal would have queued its next round. */

@@ -5,6 +5,7 @@ import { isError } from '../rig/events.ts'
 import { alphanumeric } from '../support/fake-secrets.js'
 import { bash, startHandoffs } from '../support/handoffs.js'
 import { fetchBundle } from '../support/host-calls.js'
+import { call } from '../support/services.js'
 import { storedChain } from './chain.js'
 import { lengthenLog } from './logs.js'
 import { sized } from './measure.js'
@@ -100,6 +101,17 @@ function actions({ dsh, successorOf }, id, session, big, used) {
   }
 }
 
+/** Turns go on for as long as the bundle takes to load, so its hooks meet a session that it has not read yet. */
+async function loadInMidTurn(dsh, session, watch) {
+  await dsh.unload()
+  await watch.during('loading in mid-turn', async () => {
+    const load = { isOver: false }
+    const loading = dsh.load(CONFIG).finally(() => (load.isOver = true))
+    while (!load.isOver) await session.turn('Go on', [call('work'), call('work'), 'Done.'])
+    await loading
+  })
+}
+
 export async function* stallRows(key) {
   const { name, prepare, big, isStored } = INPUTS[key]
   const world = await startHandoffs({ after() {} }, {}, OPTIONS)
@@ -117,6 +129,7 @@ export async function* stallRows(key) {
     const watch = await StallWatch.start()
     let session
     if (!isStored) await watch.during('resuming the session', async () => (session = await dsh.session(id)))
+    if (session) await loadInMidTurn(dsh, session, watch)
     for (const [title, run] of isStored ? READING_CASES : CASES) {
       // A reload forgets all that was worked out, so each case is the first to need it.
       await watch.during('unloading', () => dsh.unload())

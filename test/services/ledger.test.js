@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import * as fc from 'fast-check'
+import { lengthenLog } from '../bench/logs.js'
 import { call, startServices } from '../support/services.js'
 import {
   allow,
@@ -193,4 +194,22 @@ test('reloads and restarts between turns give the same archive and reports as wa
   const live = await play(() => {})
   assert.ok(live.reports.length >= 3)
   assert.deepEqual(await play((dsh, index) => (index % 3 === 0 ? dsh.restart() : dsh.load({}))), live)
+})
+
+test('a long session that works on through a reload has the figures that a replay gives', async (t) => {
+  const { dsh, main } = await startMain(t, { contextWindow: null })
+  await main.turn('Go', [work(1000)])
+  await dsh.restart({ resume: false })
+  dsh.clock.advance(lengthenLog(dsh, 'main', 20_000) - Date.now())
+  const long = await dsh.session('main')
+  await dsh.unload()
+  const load = { isOver: false }
+  const loading = dsh.load({}).finally(() => (load.isOver = true))
+  while (!load.isOver) await long.turn('Go', [work(3000, { ask: true }), work(2000)], allow(60_000))
+  await loading
+  await long.turn('Go', [work(1000)])
+  const live = await timeText(long)
+  await dsh.load({ approval: { fixedMs: 1000 } })
+  assert.equal(await timeText(long), live)
+  assert.match((await long.command('/pacer details')).text, /No errors/i)
 })

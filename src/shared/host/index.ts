@@ -56,7 +56,7 @@ export class Seam {
     trackChildrenElsewhere(this.#ctx)
     watchForSilentChanges(this.#ctx, this.#feed, this.#health.reporter('bundle'))
     await this.#feed.start()
-    this.#steps.listen(this.#ctx, this.#health.reporter('bundle'))
+    this.#steps.listen(this.#ctx, this.#feed, this.#health.reporter('bundle'))
   }
 
   /** Await it once the subsystems have mounted, so that a long session's first use does not stall dsh. */
@@ -97,10 +97,10 @@ export class Seam {
     return {
       ...reporter,
       ...this.#steps.portsFor(ctx, reporter),
-      ...afterCallPorts(ctx, reporter),
+      ...afterCallPorts(ctx, this.#feed, reporter),
       ...autoReviewPorts(ctx, reporter),
       ...browserPorts(ctx, reporter),
-      ...agentPorts(ctx, reporter),
+      ...agentPorts(ctx, reporter, this.#feed),
       ...modelPorts(ctx),
       ...programPorts(ctx, files),
       ...sessionListPorts(ctx),

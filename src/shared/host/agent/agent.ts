@@ -10,6 +10,7 @@ import { activeReminders } from '../background/reminders.ts'
 import { openTeamTasks } from '../background/team-tasks.ts'
 import { required } from '../dsh/services.ts'
 import type { DshAgent, DshContext, DshGoal, GoalRef, PlanMode } from '../dsh/shapes.ts'
+import type { Feed } from '../log/feed.ts'
 import { isFromPerson, toMessage } from '../log/messages.ts'
 import { type HostSession, sessionOf } from '../log/session.ts'
 import { HostWorkspace } from './workspace.ts'
@@ -207,7 +208,7 @@ export class HostAgent implements Agent {
   }
 }
 
-export function agentPorts(ctx: DshContext, reporter: Reporter): AgentPorts {
+export function agentPorts(ctx: DshContext, reporter: Reporter, feed: Feed): AgentPorts {
   const agentsThatAre = (wanted: DshAgent['status']): Agent[] =>
     (ctx.get('agents')?.list() ?? []).filter(({ status }) => status === wanted).map((raw) => new HostAgent(ctx, raw))
   return {
@@ -223,7 +224,8 @@ export function agentPorts(ctx: DshContext, reporter: Reporter): AgentPorts {
     },
     onIdle(listener) {
       const onStatus = ({ agent, status }: { agent: DshAgent; status: string }): void => {
-        if (status !== 'idle') return
+        // An agent that goes idle during a reload is decided on when the reload has ended.
+        if (status !== 'idle' || feed.isBehind(agent.session)) return
         goingIdle.add(agent)
         try {
           listener(new HostAgent(ctx, agent))

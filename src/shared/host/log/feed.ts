@@ -31,8 +31,20 @@ class Follower<F extends Fold> {
     this.#reporter = reporter
   }
 
+  isFarBehindIn(session: HostSession): boolean {
+    return this.#positionIn(session) + EVENTS_AT_ONCE < session.copy.events.length
+  }
+
+  /** It starts where the fold is, since a budget asks for this at every step. */
+  *catchUp(session: HostSession): Work<void> {
+    while (this.isFarBehindIn(session)) {
+      this.foldUpTo(session, this.#positionIn(session) + EVENTS_AT_ONCE)
+      yield
+    }
+  }
+
   /** How many of the session's events its fold has had. */
-  positionIn(session: HostSession): number {
+  #positionIn(session: HostSession): number {
     return this.#cursors.get(session)?.next ?? 0
   }
 
@@ -73,6 +85,7 @@ export class Feed {
   readonly #ctx: DshContext
   readonly #reporter: Reporter
   #started: Promise<unknown> | undefined
+  #isStarting = true
   /** The event that folds are being given. One that asks another for its state must not make it pass for a past event. */
   #delivering: { session: HostSession; index: number } | undefined
 
@@ -121,13 +134,22 @@ export class Feed {
     )
   }
 
-  /** Brings the folds of each long loaded session up to date, without stalling dsh. It never rejects. */
+  /** Call it once all folds are there. It brings each long loaded session up to date, with pauses, and never rejects. */
   async catchUp(): Promise<void> {
     try {
       if (this.#started) for (const session of this.#loadedSessions()) await this.catchUpOn(session)
     } catch (error) {
       this.#reporter.fault(error)
     }
+    this.#isStarting = false
+  }
+
+  /**
+   * True for a long session after a reload, until its folds have caught up. Asking one of them would stall dsh, so a
+   * hook waits for `catchUpOn`, and the events that come meanwhile count as past ones, like those of the reload itself.
+   */
+  isBehind(raw: DshSession): boolean {
+    return this.#isStarting && [...this.#followers].some((follower) => follower.isFarBehindIn(sessionOf(raw)))
   }
 
   /** Gives every fold the past of one session. A short one is left for each fold's first use. */
@@ -136,14 +158,8 @@ export class Feed {
     if (own.copy.events.length > EVENTS_AT_ONCE) await runInSlices(this.#catchUpWork(own))
   }
 
-  *#catchUpWork(session: HostSession, followers: Iterable<Follower<Fold>> = this.#followers): Work<void> {
-    for (const follower of followers) {
-      // It starts where the fold is, since a budget asks for this at every step.
-      while (follower.positionIn(session) + EVENTS_AT_ONCE < session.copy.events.length) {
-        follower.foldUpTo(session, follower.positionIn(session) + EVENTS_AT_ONCE)
-        yield
-      }
-    }
+  *#catchUpWork(session: HostSession): Work<void> {
+    for (const follower of this.#followers) yield* follower.catchUp(session)
   }
 
   /** Follows until `owner` unloads. */
@@ -159,8 +175,7 @@ export class Feed {
       const end = this.#delivering?.session === own ? this.#delivering.index : own.copy.events.length
       return follower.foldUpTo(own, end).fold
     }
-    const catchUp = (session: Session): Promise<void> =>
-      runInSlices(this.#catchUpWork(session as HostSession, [follower]))
+    const catchUp = (session: Session): Promise<void> => runInSlices(follower.catchUp(session as HostSession))
     return Object.assign(foldOf, { catchUp })
   }
 
@@ -177,7 +192,7 @@ export class Feed {
     copy.add(logged)
     for (const listener of this.#listeners) listener(raw, logged)
     const index = copy.events.length - 1
-    if (copy.events[index] !== logged) return
+    if (copy.events[index] !== logged || this.isBehind(raw)) return
     const translated = session.reader.at(index)
     if (!translated) return
     const event = isPlaced(logged, this.#reporter) ? translated : undefined

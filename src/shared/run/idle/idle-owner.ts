@@ -88,6 +88,8 @@ export class IdleOwner {
 
   /** Call it once the subsystems have started. */
   resume(): void {
+    // A turn can have begun while the bundle was not listening.
+    for (const { session } of this.#parts.host.runningAgents()) unsettled.add(session)
     for (const agent of this.#parts.host.idleAgents()) if (unsettled.has(agent.session)) this.decide(agent, 'reloaded')
   }
 
