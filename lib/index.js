@@ -6430,6 +6430,11 @@ async function listTurns(sources, session, paging) {
   }
   return { items: listed, more };
 }
+async function listReports(sources, session, paging) {
+  const { injections } = (await sources.viewOf(session)).ledger.history;
+  const page = await pageOf(injections, paging, (add) => visitTurns(sources, session, (_turn, report) => add(report)));
+  return (await sources.analyses.secretsOf(session)).clean(page);
+}
 async function sessionBars(sources, session) {
   const view = await sources.viewOf(session);
   const turnsPerBar = Math.ceil((view.ledger.history.turns.at(-1)?.turn ?? 1) / LIMITS.pageSize);
@@ -6441,14 +6446,18 @@ async function sessionBars(sources, session) {
   });
   return { bars: [...slowest.values()].map((turn) => view.bar(turn)), turnsPerBar };
 }
-async function explainSession({ viewOf: viewOf2, analyses, whole: whole2, language }, session) {
+async function explainSession(sources, session) {
+  const { viewOf: viewOf2, analyses, whole: whole2, language } = sources;
   const finished = await whole2(session);
-  const running = await (await viewOf2(session)).runningTurn().then((turn) => turn && analyses.priced(turn));
+  const view = await viewOf2(session);
+  const running = await view.runningTurn().then((turn) => turn && analyses.priced(turn));
   if (running)
     for (const slow of running.summary.slowestTurns)
       slow.prompt = await shownOpening(running.figures, await analyses.secretsOf(session), language);
   const summary = running ? mergeSummaries([finished.summary, running.summary]) : finished.summary;
-  return { ...finished, summary, findings: findingsOf(summary) };
+  const first = { limit: view.overview().pageSize };
+  const [turns, reports] = [await listTurns(sources, session, first), await listReports(sources, session, first)];
+  return { ...finished, summary, findings: findingsOf(summary), turns, reports };
 }
 function outcomeOf({ approval }) {
   if (!approval) return "question";
@@ -6506,15 +6515,7 @@ function tabRoutes(sources) {
     bars: (session) => sessionBars(sources, session),
     turn: (session, { turn }) => explainTurn(sources, session, turn),
     turns: (session, paging) => listTurns(sources, session, paging),
-    async reports(session, paging) {
-      const { injections } = (await sources.viewOf(session)).ledger.history;
-      const page = await pageOf(
-        injections,
-        paging,
-        (add) => visitTurns(sources, session, (_turn, report) => add(report))
-      );
-      return (await sources.analyses.secretsOf(session)).clean(page);
-    }
+    reports: (session, paging) => listReports(sources, session, paging)
   };
 }
 

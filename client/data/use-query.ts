@@ -11,24 +11,29 @@ interface Options<T> {
   again?: (data: T, answers: number) => number | undefined
 }
 
-/** Fetches on mount and after each change, and keeps the last data on show meanwhile. `again` must be stable. */
+/**
+ * Fetches on mount and after each change, and keeps the last data on show meanwhile. It asks nothing while `payload`
+ * is undefined. `again` must be stable.
+ */
 export function useQuery<E extends Endpoint>(
   endpoint: E,
-  payload: Endpoints[E][0],
+  payload: Endpoints[E][0] | undefined,
   { revision, again }: Options<Endpoints[E][1]> = {},
 ): Loaded<Endpoints[E][1]> {
   const { server } = useApp()
   const epoch = useStore(server.epoch)
   const [loaded, setLoaded] = useState<Loaded<Endpoints[E][1]>>({})
-  const request = JSON.stringify(payload)
+  const request = payload && JSON.stringify(payload)
 
   // A layout effect, so that the request is on its way while the browser lays out and paints.
   useLayoutEffect(() => {
+    if (request === undefined) return
+    const asked = JSON.parse(request) as Endpoints[E][0]
     let current = true
     let timer: number | undefined
     let last: Endpoints[E][1] | undefined
     async function load(answers: number) {
-      const answer = await server.read(endpoint, JSON.parse(request) as Endpoints[E][0])
+      const answer = await server.read(endpoint, asked)
       if (!current) return
       if (answer.ok) last = answer.value
       setLoaded(({ data }) => (answer.ok ? { data: answer.value } : { data, failure: answer }))

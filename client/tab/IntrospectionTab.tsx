@@ -61,11 +61,14 @@ export function IntrospectionTab({ sessionId, isSubagent, pulse }: SessionProps)
               <ScopeSwitch scope={scope} onChange={setScope} />
               {scope === 'session' && <Downloads sessionId={sessionId} overview={data} />}
             </div>
-            {scope === 'session' ? (
-              <SessionView sessionId={sessionId} isSubagent={isSubagent} overview={data} explanation={explanation} />
-            ) : (
-              <WorkView key={scope} sessionId={sessionId} scope={scope} revision={data.turns} />
-            )}
+            {scope !== 'session' && <WorkView key={scope} sessionId={sessionId} scope={scope} revision={data.turns} />}
+            {/* The findings come first, so they would push down whatever was shown before they arrived. */}
+            {scope === 'session' &&
+              (explanation.data || explanation.failure ? (
+                <SessionView sessionId={sessionId} isSubagent={isSubagent} overview={data} explanation={explanation} />
+              ) : (
+                <LoadState />
+              ))}
           </>
         )}
       </div>

@@ -6,7 +6,7 @@ import { useQuery } from '../data/use-query.ts'
 import { Plain } from '../ui/Button.tsx'
 import { percent } from '../ui/format.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
-import { LoadFailure, LoadState } from '../ui/Notice.tsx'
+import { LoadState } from '../ui/Notice.tsx'
 import { Panel } from './Panel.tsx'
 
 const OLDER_PAGE = 50
@@ -84,18 +84,14 @@ function OlderReports({ before, ...props }: Props & { before: number | undefined
 }
 
 /** It is not shown until a report has been sent. */
-export function Reports({ revision, pageSize, ...props }: Props & { revision: string; pageSize: number }) {
+export function Reports(props: Props & { page: Page<Injection> }) {
   const { t } = useApp()
-  const { data, failure } = useQuery('reports', { sessionId: props.sessionId, limit: pageSize }, { revision })
-  if (!failure && !data?.items.length) return null
+  if (props.page.items.length === 0) return null
   return (
     <Panel name="reports" title={t('reports.title')} className="pacer-section">
-      {failure && <LoadFailure failure={failure} />}
-      {data && data.items.length > 0 && (
-        <div className="pacer-list">
-          <ReportPage {...props} page={data} isOlder={false} />
-        </div>
-      )}
+      <div className="pacer-list">
+        <ReportPage {...props} isOlder={false} />
+      </div>
     </Panel>
   )
 }

@@ -1,10 +1,9 @@
-import type { Buckets, ExplainedSession, Overview } from '../../src/shared/wire.ts'
+import type { Buckets, Overview, TabContent } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import type { Loaded } from '../data/server.ts'
 import { CodeSpans } from '../ui/CodeSpans.tsx'
 import { count } from '../ui/format.ts'
-import { LoadFailure, LoadState, Notice } from '../ui/Notice.tsx'
-import { activeMs } from './buckets.ts'
+import { LoadFailure, Notice } from '../ui/Notice.tsx'
 import { Costs } from './Costs.tsx'
 import { Findings, SlowestTurns, type TurnLinks } from './Findings.tsx'
 import { Glance } from './Glance.tsx'
@@ -24,18 +23,16 @@ interface Props {
   sessionId: string
   isSubagent: boolean
   overview: Overview
-  explanation: Loaded<ExplainedSession>
+  explanation: Loaded<TabContent>
 }
 
 export function SessionView({ sessionId, isSubagent, overview, explanation }: Props) {
   const { t } = useApp()
-  const { running, pageSize } = overview
+  const { running } = overview
   const turns = overview.turns + (running ? 1 : 0)
   const { data, failure } = explanation
-  const list = useTurnList(sessionId, overview)
+  const list = useTurnList(sessionId, overview, data?.turns)
   const links: TurnLinks = { nameOf: ({ turn }) => t('turn', { n: turn }), onChoose: ({ turn }) => list.open(turn) }
-  // The findings come first, so they would push down whatever was shown before they arrived.
-  if (!data && !failure) return <LoadState />
 
   return (
     <>
@@ -66,12 +63,7 @@ export function SessionView({ sessionId, isSubagent, overview, explanation }: Pr
       )}
       <TurnChart sessionId={sessionId} overview={overview} onChoose={list.open} />
       <Turns sessionId={sessionId} overview={overview} list={list} />
-      <Reports
-        sessionId={sessionId}
-        revision={`${overview.turns} ${running && activeMs(running)}`}
-        pageSize={pageSize}
-        onChoose={list.open}
-      />
+      {data && <Reports sessionId={sessionId} page={data.reports} onChoose={list.open} />}
     </>
   )
 }

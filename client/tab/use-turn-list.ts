@@ -1,24 +1,29 @@
 import { useState } from 'react'
-import type { Overview } from '../../src/shared/wire.ts'
+import type { ListedTurn, Overview, Page } from '../../src/shared/wire.ts'
 import { useQuery } from '../data/use-query.ts'
 import { type TurnRange, withNewer, withOlder, withTurn } from './turn-range.ts'
 import type { Choice } from './TurnCard.tsx'
 
 export type TurnList = ReturnType<typeof useTurnList>
 
-/** Which turns are listed, and which one gets the focus. Every change moves the focus, since its button may go away. */
-export function useTurnList(sessionId: string, { turns, bars, pageSize }: Overview) {
-  const [range, setRange] = useState<TurnRange>({ before: undefined, limit: pageSize })
+/**
+ * Which turns are listed, and which one gets the focus. Every change moves the focus, since its button may go away.
+ * `first` is listed until the person asks for other turns.
+ */
+export function useTurnList(sessionId: string, { turns, bars, pageSize }: Overview, first: Page<ListedTurn> | undefined) {
+  const [asked, setRange] = useState<TurnRange>()
   const [choice, setChoice] = useState<Choice>()
+  const range = asked ?? { before: undefined, limit: pageSize }
   const isLatest = range.before === undefined
-  const page = useQuery('turns', { sessionId, ...range }, { revision: isLatest ? turns : undefined })
+  const payload = asked || !first ? { sessionId, ...range } : undefined
+  const { data = first, failure } = useQuery('turns', payload, { revision: isLatest ? turns : undefined })
   const lastTurn = bars.at(-1)?.turn ?? 0
   const show = (next: TurnRange, turn: number, opens: boolean) => {
     setRange(next)
     setChoice({ turn, opens })
   }
   return {
-    page,
+    page: payload ? { data, failure } : { data: first },
     isLatest,
     choice,
     lastTurn,

@@ -6,13 +6,13 @@ import type { Secrets } from '../../shared/secrets/secrets.ts'
 import { commandOf, subjectOf } from '../../shared/shell/subject.ts'
 import {
   type Endpoints,
-  type ExplainedSession,
   type ExplainedTurn,
   type Injection,
   LIMITS,
   type ListedTurn,
   type Page,
   type SessionBars,
+  type TabContent,
   type WaitCost,
 } from '../../shared/wire.ts'
 import { ARCHIVE_SIZE } from '../config.ts'
@@ -101,6 +101,12 @@ async function listTurns(sources: Sources, session: Session, paging: Paging): Pr
   return { items: listed, more }
 }
 
+async function listReports(sources: Sources, session: Session, paging: Paging): Promise<Page<Injection>> {
+  const { injections } = (await sources.viewOf(session)).ledger.history
+  const page = await pageOf(injections, paging, (add) => visitTurns(sources, session, (_turn, report) => add(report)))
+  return (await sources.analyses.secretsOf(session)).clean(page)
+}
+
 async function sessionBars(sources: Sources, session: Session): Promise<SessionBars> {
   const view = await sources.viewOf(session)
   const turnsPerBar = Math.ceil((view.ledger.history.turns.at(-1)?.turn ?? 1) / LIMITS.pageSize)
@@ -113,17 +119,18 @@ async function sessionBars(sources: Sources, session: Session): Promise<SessionB
   return { bars: [...slowest.values()].map((turn) => view.bar(turn)), turnsPerBar }
 }
 
-async function explainSession(
-  { viewOf, analyses, whole, language }: Sources,
-  session: Session,
-): Promise<ExplainedSession> {
+async function explainSession(sources: Sources, session: Session): Promise<TabContent> {
+  const { viewOf, analyses, whole, language } = sources
   const finished = await whole(session)
-  const running = await (await viewOf(session)).runningTurn().then((turn) => turn && analyses.priced(turn))
+  const view = await viewOf(session)
+  const running = await view.runningTurn().then((turn) => turn && analyses.priced(turn))
   if (running)
     for (const slow of running.summary.slowestTurns)
       slow.prompt = await shownOpening(running.figures, await analyses.secretsOf(session), language)
   const summary = running ? mergeSummaries([finished.summary, running.summary]) : finished.summary
-  return { ...finished, summary, findings: findingsOf(summary) }
+  const first = { limit: view.overview().pageSize }
+  const [turns, reports] = [await listTurns(sources, session, first), await listReports(sources, session, first)]
+  return { ...finished, summary, findings: findingsOf(summary), turns, reports }
 }
 
 function outcomeOf({ approval }: WaitSpan): WaitCost['outcome'] {
@@ -196,12 +203,6 @@ export function tabRoutes(sources: Sources): Handlers<TabRoute> {
     bars: (session) => sessionBars(sources, session),
     turn: (session, { turn }) => explainTurn(sources, session, turn),
     turns: (session, paging) => listTurns(sources, session, paging),
-    async reports(session, paging) {
-      const { injections } = (await sources.viewOf(session)).ledger.history
-      const page = await pageOf(injections, paging, (add) =>
-        visitTurns(sources, session, (_turn, report) => add(report)),
-      )
-      return (await sources.analyses.secretsOf(session)).clean(page)
-    },
+    reports: (session, paging) => listReports(sources, session, paging),
   }
 }

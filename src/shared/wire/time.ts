@@ -117,6 +117,12 @@ export interface Page<T> {
   more: boolean
 }
 
+/** The first page of each list comes with the explanation, so that the tab is drawn once and not again for each list. */
+export interface TabContent extends ExplainedSession {
+  turns: Page<ListedTurn>
+  reports: Page<Injection>
+}
+
 interface Paged extends InSession {
   before?: number | undefined
   limit: number
@@ -124,7 +130,7 @@ interface Paged extends InSession {
 
 export interface TimeEndpoints {
   overview: [InSession, Overview]
-  explanation: [InSession, ExplainedSession]
+  explanation: [InSession, TabContent]
   bars: [InSession, SessionBars]
   turn: [InSession & { turn: number }, ExplainedTurn]
   /** Both reach back to the session's start. */
