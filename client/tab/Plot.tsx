@@ -6,7 +6,7 @@ import { useApp } from '../data/app.ts'
 import { Plain } from '../ui/Button.tsx'
 import { extent } from '../ui/format.ts'
 import { msIn, totalMs, usedBuckets } from './buckets.ts'
-import { heightOf } from './scale.ts'
+import { stackOf } from './scale.ts'
 import { Swatch } from './Split.tsx'
 
 /** With more bars than this, the marks are drawn finer. */
@@ -46,11 +46,7 @@ function Bar({ bar, topMs, isPeak, isTabStop, onPoint }: BarProps) {
       onFocus={onPoint}
       onClick={bar.onChoose ?? onPoint}
     >
-      <span className="pacer-stack" data-cut={totalMs(bar) > topMs}>
-        {usedBuckets(bar).map((bucket) => (
-          <span key={bucket} data-fill={bucket} style={{ height: extent(heightOf(bar, bucket, topMs), 1) }} />
-        ))}
-      </span>
+      {totalMs(bar) > 0 && <span className="pacer-stack" data-cut={totalMs(bar) > topMs} style={stackOf(bar, topMs)} />}
       {estimateMs ? (
         <span className="pacer-estimate" data-cut={estimateMs > topMs} style={{ bottom: extent(estimateMs, topMs) }} />
       ) : null}

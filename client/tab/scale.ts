@@ -1,5 +1,6 @@
 import type { Buckets } from '../../src/shared/wire.ts'
-import { activeMs, type Bucket, msIn, totalMs } from './buckets.ts'
+import { extent } from '../ui/format.ts'
+import { activeMs, totalMs } from './buckets.ts'
 
 /** A value this many times the usual turn is cut off instead of setting the scale. */
 const OUTLIER = 4
@@ -31,9 +32,16 @@ export function chartTopMs(bars: (Buckets & { estimateMs?: number | null })[]): 
   return roundTopMs(Math.max(0, ...values.filter((value) => value <= OUTLIER * Math.max(busyMs, middleMs))))
 }
 
-/** A bucket's share of the chart's height. A bar that is too tall shrinks as a whole, so it keeps its proportions. */
-export const heightOf = (bar: Buckets, bucket: Bucket, topMs: number): number =>
-  msIn(bar, bucket) / Math.max(topMs, totalMs(bar))
+/**
+ * The style of a bar. One element draws all its buckets, with a gradient, since the number of elements decides how fast
+ * the tab opens. A bar that is too tall shrinks as a whole, so it keeps its proportions.
+ */
+export const stackOf = (bar: Buckets, topMs: number) => ({
+  height: extent(totalMs(bar), topMs),
+  '--model-top': extent(bar.modelMs, totalMs(bar)),
+  '--tool-top': extent(bar.modelMs + bar.toolMs, totalMs(bar)),
+  '--introspect-top': extent(activeMs(bar), totalMs(bar)),
+})
 
 /** The round number to write under the bar of `turn`, if one is among the turns that the bar stands for. */
 export function turnLabel(turn: number, lastTurn: number, turnsPerBar: number): number | undefined {

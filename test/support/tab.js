@@ -16,10 +16,12 @@ export async function openTab(web, t, session, options) {
 }
 
 /** How much of the chart's height one bucket of a turn takes. */
-export async function shareOfBar(ui, turn, bucket) {
-  const part = await bar(ui, turn).locator(`[data-fill="${bucket}"]`).boundingBox()
-  return part.height / (await bar(ui, turn).boundingBox()).height
-}
+export const toolShareOfBar = (ui, turn) =>
+  bar(ui, turn).evaluate((button) => {
+    const stack = button.querySelector('.pacer-stack')
+    const [model, tool] = getComputedStyle(stack).backgroundImage.match(/[\d.]+(?=%)/g).map(Number)
+    return (((tool - model) / 100) * stack.offsetHeight) / button.offsetHeight
+  })
 
 export async function download({ page }, label) {
   const [file] = await Promise.all([page.waitForEvent('download'), button(page, label).click()])

@@ -3,7 +3,7 @@ import { test } from 'node:test'
 import * as fc from 'fast-check'
 import { BUCKETS, percentIn } from '../../client/tab/buckets.ts'
 import { toolRows } from '../../client/tab/cost-rows.ts'
-import { chartTopMs, heightOf, turnLabel } from '../../client/tab/scale.ts'
+import { chartTopMs, stackOf, turnLabel } from '../../client/tab/scale.ts'
 import { withNewer, withOlder, withTurn } from '../../client/tab/turn-range.ts'
 
 const turn = (modelMs, rest) => ({ modelMs, toolMs: 0, introspectMs: 0, humanMs: 0, estimateMs: null, ...rest })
@@ -40,11 +40,12 @@ test('of two turns, the longer sets the scale', () => {
 
 test('a bar that is too tall keeps its proportions, and the others are drawn to the scale', () => {
   const bars = [turn(3000), turn(20_000, { toolMs: 600_000 }), turn(8000)]
-  const heights = bars.map((bar) => ['model', 'tool'].map((bucket) => heightOf(bar, bucket, chartTopMs(bars))))
-  assert.deepEqual(heights, [
-    [0.3, 0],
-    [20 / 620, 600 / 620],
-    [0.8, 0],
+  const stacks = bars.map((bar) => Object.values(stackOf(bar, chartTopMs(bars))).map((share) => Math.round(parseFloat(share))))
+  // The height, and where the model's time, the tools' and introspection end in it.
+  assert.deepEqual(stacks, [
+    [30, 100, 100, 100],
+    [100, 3, 100, 100],
+    [80, 100, 100, 100],
   ])
 })
 

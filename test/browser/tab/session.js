@@ -38,7 +38,7 @@ describe("a session's tab", () => {
     await shows(card(ui, 2), /Estimated 1m 20s, worked for 40s.*read1 call5s.*IntrospectionModel9sgrep1 call1s/)
 
     // The eight-hour wait is cut off and labelled, and does not flatten the other bars.
-    assert.ok((await tab.shareOfBar(ui, 1, 'tool')) > 0.5)
+    assert.ok((await tab.toolShareOfBar(ui, 1)) > 0.5)
     await shows(bar(ui, 3), '8h')
     assert.equal(await bar(ui, 1).getAttribute('aria-label'), 'Turn 1, 2m, 1m over')
     assert.equal(await ui.view('chart').getByRole('toolbar').locator('.pacer-flag').count(), 1)
@@ -81,7 +81,7 @@ describe("a session's tab", () => {
     const read = (modelMs) => ({ steps: [{ tool: 'read', modelMs }] })
     const turns = [read(3000), { steps: [bash('make', { modelMs: 20_000, toolMs: 600_000 })] }, read(6600)]
     const ui = await openTab(t, await storedSession(web.host, 'Tall', turns))
-    assert.ok((await tab.shareOfBar(ui, 2, 'tool')) > 0.9)
+    assert.ok((await tab.toolShareOfBar(ui, 2)) > 0.9)
     await shows(head(ui, 3), /Task 36s$/)
     await ui.openTab('Chat')
     await shows(ui.page.locator('[data-chat-flow-kind="turn-process"]').last(), /\b6s/)
