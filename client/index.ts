@@ -21,8 +21,8 @@ import { createCalls } from './runs/calls.ts'
 import { ConfigNotices } from './settings/ConfigNotices.tsx'
 import { Settings } from './settings/Settings.tsx'
 import { IntrospectionTab } from './tab/IntrospectionTab.tsx'
-import { TEXT, type Translate } from './text/index.ts'
-import { pick } from './ui/format.ts'
+import { t, TEXT, translateWith } from './text/index.ts'
+import { pick } from './ui/words.ts'
 import awayStyles from './away/away.css'
 import bubbleStyles from './bubble/bubble.css'
 import chatStyles from './chat/chat.css'
@@ -69,14 +69,11 @@ function addStyles(): Dispose {
 }
 
 function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
+  translateWith(ctx.locale.bind(BUNDLE_NAME))
   const open = (link: SessionLink) => openSession(ctx, link)
   const server = createServer(channel)
   const waits = createWaits(server, waitHint(ctx))
-  const bell = createBell({
-    server,
-    pick: (text) => pick(ctx.locale.bind(BUNDLE_NAME) as Translate, text),
-    openSession: open,
-  })
+  const bell = createBell({ server, pick, openSession: open })
   const drafts = createDrafts(server)
   const slots = createSlots(ctx, { server, waits, bell, drafts, openSession: open })
 
@@ -128,7 +125,6 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   slots.settings(Settings)
 
   const calls = createCalls(server, runHints(ctx))
-  const runsLabel = () => ctx.locale.bind(BUNDLE_NAME)('runs')
   ctx.effect(calls.watch)
-  for (const dispose of slots.page('pacer-runs', runsLabel, ...runsViews(calls))) ctx.effect(() => dispose)
+  for (const dispose of slots.page('pacer-runs', () => t('runs'), ...runsViews(calls))) ctx.effect(() => dispose)
 }

@@ -4,9 +4,9 @@ import type { AwayView } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
 import type { SessionProps } from '../host/slots.tsx'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
-import { pick } from '../ui/format.ts'
+import { pick } from '../ui/words.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
 import { AwayDialog } from './AwayDialog.tsx'
 
@@ -24,10 +24,10 @@ interface Look {
   cause?: string
 }
 
-function lookOf(t: Translate, view: AwayView | undefined, now: number): Look {
+function lookOf(view: AwayView | undefined, now: number): Look {
   if (!view?.record) return { icon: 'moon' }
   const { wait } = view.record
-  if (view.stopCause) return { icon: 'alert', tone: 'error', label: t('away.stopped'), cause: pick(t, view.stopCause) }
+  if (view.stopCause) return { icon: 'alert', tone: 'error', label: t('away.stopped'), cause: pick(view.stopCause) }
   if (!wait) return { icon: 'moon', tone: 'info', label: t('away') }
   const time = formatDuration(Math.max(1, Math.ceil((wait.nextTryAt - now) / 1000)) * 1000)
   return { icon: 'clock', tone: 'warn', label: t('away.nextTry', { time }), cause: wait.message || wait.code }
@@ -49,13 +49,13 @@ function useReturns(): number {
 }
 
 export function AwayControl({ sessionId, pulse }: SessionProps) {
-  const { t, server } = useApp()
+  const { server } = useApp()
   // A dialog reports its closing a frame late. Each press counts up and gets a new one, so none is lost in that gap.
   const [opening, setOpening] = useState(0)
   const [changes, setChanges] = useState(0)
   const revision = `${pulse?.revision}/${useReturns()}/${changes}`
   const away = useQuery('away', { sessionId }, { revision, again: opening > 0 ? whileVisible : whileAway })
-  const { icon, tone, label, cause } = lookOf(t, away.data, server.now())
+  const { icon, tone, label, cause } = lookOf(away.data, server.now())
 
   return (
     <>
@@ -65,7 +65,7 @@ export function AwayControl({ sessionId, pulse }: SessionProps) {
         data-tone={tone}
         aria-label={label ? undefined : t('away.start')}
         aria-haspopup="dialog"
-        title={label ? away.data?.lines.map((line) => pick(t, line)).join('\n') : t('away.start')}
+        title={label ? away.data?.lines.map((line) => pick(line)).join('\n') : t('away.start')}
         onClick={() => setOpening(opening + 1)}
       >
         <Icon name={icon} />

@@ -4,8 +4,9 @@ import { useApp } from '../data/app.ts'
 import type { Answer, Failure, Loaded } from '../data/server.ts'
 import { Field } from '../settings/Field.tsx'
 import { NotifyField } from '../settings/Section.tsx'
+import { t } from '../text/index.ts'
 import { Button, Plain } from '../ui/Button.tsx'
-import { failureText, pick } from '../ui/format.ts'
+import { failureText, pick } from '../ui/words.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Meter } from '../ui/Meter.tsx'
 import { LoadState, Notice } from '../ui/Notice.tsx'
@@ -21,7 +22,7 @@ const NOTHING_TYPED = { limits: '', until: '' }
 
 /** The fields are sent as they were typed, so they mean what they mean after `/away`. */
 export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
-  const { t, server } = useApp()
+  const { server } = useApp()
   const titleId = useId()
   const dialog = useRef<HTMLDialogElement>(null)
   const [typed, setTyped] = useState(NOTHING_TYPED)
@@ -92,7 +93,7 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
         <LoadState {...away} />
         <div className="pacer-stacked">
           {view && !record && <p className="pacer-muted">{t('away.intro')}</p>}
-          {record && view.lines.map((line, index) => <p key={index}>{pick(t, line)}</p>)}
+          {record && view.lines.map((line, index) => <p key={index}>{pick(line)}</p>)}
         </div>
         {view?.budget.map(({ used, total, share, unpriced }) => (
           <div key={total} className="pacer-stacked pacer-small">
@@ -102,7 +103,7 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
             <Meter value={share * 100} max={100} fill={share > 1 ? 'over' : 'model'} />
           </div>
         ))}
-        {[...new Set(warnings.map((warning) => pick(t, warning)))].map((warning) => (
+        {[...new Set(warnings.map((warning) => pick(warning)))].map((warning) => (
           <Notice key={warning} tone="warn">
             {warning}
           </Notice>
@@ -111,7 +112,7 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
         {field('until')}
         <NotifyField />
       </form>
-      {refusal && <Notice tone="error">{failureText(t, refusal)}</Notice>}
+      {refusal && <Notice tone="error">{failureText(refusal)}</Notice>}
       <div className="pacer-row pacer-away-buttons">
         {record && (
           <Button variant="outline" onClick={() => void switchOff()}>

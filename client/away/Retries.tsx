@@ -1,12 +1,11 @@
-import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
 import type { TurnProps } from '../host/chat-slots.tsx'
+import { t } from '../text/index.ts'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Icon } from '../ui/Icon.tsx'
 
 /** Under a finished turn in which `/away` waited out the provider. The session's log does not hold those retries. */
 export function Retries({ sessionId, turn }: TurnProps) {
-  const { t } = useApp()
   const retries = useQuery('away', { sessionId }).data?.retries.filter((one) => one.turn === turn) ?? []
   if (retries.length === 0) return null
   const count = retries.reduce((sum, one) => sum + one.count, 0)

@@ -1,16 +1,15 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import { TOOL_PREFIX } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
 import type { ToolProps } from '../host/slots.tsx'
-import { formatTime } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { formatTime } from '../ui/words.ts'
 import { indent } from '../ui/json.ts'
 import { LoadFailure } from '../ui/Notice.tsx'
 
 const TONES = { running: 'info', finished: undefined, failed: 'error' }
 
 export function CallPanel({ sessionId, verb, call }: ToolProps) {
-  const { t } = useApp()
   // dsh drops the turn number once a call has settled, and only the server knows a window's cost.
   const { data, failure } = useQuery('call', { sessionId, callId: call.id, time: call.time }, { revision: call.state })
   const input = indent(call.input)
@@ -23,7 +22,7 @@ export function CallPanel({ sessionId, verb, call }: ToolProps) {
         <code className="pacer-grow">{TOOL_PREFIX + verb}</code>
         <span className="pacer-small">
           {data && `${t('turn', { n: data.turn })} · `}
-          {formatTime(t, call.time)}
+          {formatTime(call.time)}
         </span>
         <span className="pacer-tag" data-tone={TONES[call.state]}>
           {t(`call.${call.state}`)}

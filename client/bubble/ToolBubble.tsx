@@ -1,8 +1,7 @@
 import { useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
-import { useApp } from '../data/app.ts'
 import type { ToolProps } from '../host/slots.tsx'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { parseObject } from '../ui/json.ts'
@@ -10,7 +9,7 @@ import { useReveal } from '../ui/use-reveal.ts'
 import { CallPanel } from './CallPanel.tsx'
 import { useHint } from './use-hint.ts'
 
-function describe(t: Translate, { verb, call }: ToolProps): string {
+function describe({ verb, call }: ToolProps): string {
   if (call.state === 'failed') return t('bubble.failed', { name: t(`verb.${verb}`) })
   const estimateMs = verb === 'estimate' && parseObject(call.input)?.estimateMs
   if (typeof estimateMs === 'number') return t('bubble.estimated', { time: formatDuration(estimateMs) })
@@ -18,12 +17,11 @@ function describe(t: Translate, { verb, call }: ToolProps): string {
 }
 
 export function ToolBubble(props: ToolProps) {
-  const { t } = useApp()
   const { sessionId, verb, call } = props
   const [open, setOpen] = useState(false)
   const hint = useHint(`${sessionId} ${call.id} ${verb}`, call.time)
   const ref = useReveal<HTMLDivElement>(open)
-  const label = describe(t, props)
+  const label = describe(props)
 
   return (
     <div

@@ -1,7 +1,7 @@
-import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
 import { useOpenSession } from '../handoff/links.tsx'
 import type { MessageProps } from '../host/chat-slots.tsx'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Icon } from '../ui/Icon.tsx'
@@ -9,7 +9,6 @@ import { LaidOut } from './LaidOut.tsx'
 
 /** The first row of a successor. It names the session that was handed off, and opens to the brief. */
 export function BriefRow({ sessionId, message, fromId, useTitle }: MessageProps & { fromId: string }) {
-  const { t } = useApp()
   const title = useTitle(fromId)
   const { open, explanation } = useOpenSession(sessionId)
   const back = (

@@ -1,35 +1,33 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import { readSummary, type Summary } from '../../src/shared/wire/notices.ts'
-import { useApp } from '../data/app.ts'
 import type { Message } from '../host/chat-events.ts'
 import type { MessageProps } from '../host/chat-slots.tsx'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { Disclosure } from '../ui/Disclosure.tsx'
-import { pick } from '../ui/format.ts'
+import { pick } from '../ui/words.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { parseObject } from '../ui/json.ts'
 import { BriefRow } from './BriefRow.tsx'
 import { LaidOut } from './LaidOut.tsx'
 
 /** A kind with no wording of its own here is shown by its summary, so every message of ours gets a line. */
-function lineOf(t: Translate, message: Message, summary: Summary | undefined): string {
+function lineOf(message: Message, summary: Summary | undefined): string {
   const { turn, overrun_ms: overrunMs } = parseObject(message.text) ?? {}
   const isReport = typeof turn === 'number' && typeof overrunMs === 'number'
   if (isReport) return t('message.overran', { turn, time: formatDuration(overrunMs) })
   if (!summary) return message.summary || t('message.untitled')
-  return summary.kind === 'approval' ? t('message.approval', summary.values) : pick(t, summary.text)
+  return summary.kind === 'approval' ? t('message.approval', summary.values) : pick(summary.text)
 }
 
 /** One line for a message that we sent the model. It opens to the message. */
 export function MessageRow(props: MessageProps) {
-  const { t } = useApp()
   const { message } = props
   const summary = readSummary(message.summary)
   const fromId = summary?.kind === 'brief' && summary.values.sessionId
   if (fromId) return <BriefRow {...props} fromId={fromId} />
   return (
     <div className="pacer pacer-content" data-pacer="message">
-      <Disclosure icon={<Icon name="clock" />} label={lineOf(t, message, summary)}>
+      <Disclosure icon={<Icon name="clock" />} label={lineOf(message, summary)}>
         <p className="pacer-small pacer-caption">{t('message.told')}</p>
         <LaidOut text={message.text} />
       </Disclosure>

@@ -1,6 +1,7 @@
 import type { WorkProgress } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 
 /** A command that a restart cut off never gets its answer, so polling ends when nothing is being read. */
@@ -8,7 +9,7 @@ const whileReading = (progress: WorkProgress | null, answers: number) => (progre
 
 /** How far a command has got with other sessions' logs, and a way to stop it. It is empty while none are being read. */
 export function ReadingProgress({ sessionId }: { sessionId: string }) {
-  const { t, server } = useApp()
+  const { server } = useApp()
   const progress = useQuery('work-progress', { sessionId }, { again: whileReading }).data
   if (!progress) return null
   return (

@@ -1,17 +1,16 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { TurnBar } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
 import type { TurnProps } from '../host/chat-slots.tsx'
 import { activeMs } from '../tab/buckets.ts'
 import { TurnDetails } from '../tab/TurnDetails.tsx'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { Disclosure } from '../ui/Disclosure.tsx'
 
 /** Signs of this many turns in a row share one request. */
 const OLD_TURNS_PAGE = 100
 
-function describe(t: Translate, bar: TurnBar): string {
+function describe(bar: TurnBar): string {
   const time = formatDuration(activeMs(bar))
   return bar.estimateMs === null
     ? t('sign.reflected', { time, reflection: formatDuration(bar.introspectMs) })
@@ -19,12 +18,11 @@ function describe(t: Translate, bar: TurnBar): string {
 }
 
 function Sign({ bars, ...props }: TurnProps & { bars: TurnBar[] | undefined }) {
-  const { t } = useApp()
   const bar = bars?.find(({ turn }) => turn === props.turn)
   if (!bar || (bar.estimateMs === null && bar.introspectMs === 0)) return null
   const label = (
     <>
-      {describe(t, bar)}
+      {describe(bar)}
       {bar.overrunMs !== null && (
         <>
           {' · '}

@@ -1,10 +1,10 @@
 import { useEffect, useLayoutEffect, useRef } from 'react'
-import { useApp } from '../data/app.ts'
 import { createStore, useStore } from '../data/store.ts'
 import { useQuery } from '../data/use-query.ts'
 import { LinkedText, linksIn } from '../handoff/links.tsx'
 import { type Answer, type CommandProps, isBesideChat } from '../host/chat-slots.tsx'
 import type { SessionProps } from '../host/slots.tsx'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Icon } from '../ui/Icon.tsx'
@@ -27,7 +27,6 @@ function forget(sessionId: string): void {
 }
 
 function CommandLabel({ line, answer }: Omit<CommandProps, 'sessionId'>) {
-  const { t } = useApp()
   return (
     <>
       <code className="pacer-command-line">{line}</code>
@@ -55,7 +54,6 @@ function AnswerText({ sessionId, line, text }: { sessionId: string; line: string
 const iconOf = (answer: Answer | undefined) => <Icon name={!answer ? 'spinner' : answer.refused ? 'alert' : 'prompt'} />
 
 export function CommandRow({ sessionId, line, answer }: CommandProps) {
-  const { t } = useApp()
   useEffect(() => forget(sessionId), [sessionId])
   return (
     <div className="pacer pacer-content" data-pacer="command">
@@ -73,7 +71,6 @@ export function CommandRow({ sessionId, line, answer }: CommandProps) {
 
 /** Above the composer, for an answer that would otherwise not be seen. */
 export function DockedAnswer({ sessionId }: SessionProps) {
-  const { t } = useApp()
   const latest = useStore(unseen)[sessionId]
   const ref = useRef<HTMLDivElement>(null)
   useLayoutEffect(() => {

@@ -1,6 +1,6 @@
 import { createContext, useContext } from 'react'
 import type { SessionLink } from '../../src/shared/wire.ts'
-import type { Translate } from '../text/index.ts'
+import { t, type Translate } from '../text/index.ts'
 import type { Bell } from './bell.ts'
 import type { Drafts } from './drafts.ts'
 import type { Server } from './server.ts'
@@ -15,10 +15,10 @@ export interface App {
   openSession: (link: SessionLink) => Promise<void>
 }
 
-export const AppContext = createContext<(App & { t: Translate }) | null>(null)
+export const AppContext = createContext<App | null>(null)
 
 export function useApp(): App & { t: Translate } {
   const app = useContext(AppContext)
   if (!app) throw new Error('A view was rendered outside its slot')
-  return app
+  return { ...app, t }
 }

@@ -1,8 +1,8 @@
 import { useState } from 'react'
 import type { Caution, HandoffView } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import type { Drafting } from '../data/drafts.ts'
 import { useStore } from '../data/store.ts'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { useOpenSession } from './links.tsx'
@@ -27,7 +27,6 @@ function Confirmation({ label, checked, onChange }: { label: string; checked: bo
 }
 
 export function DialogFooter({ sessionId, view, drafting, showsBrief, isRunning }: Props) {
-  const { t } = useApp()
   const { busy, unsaved, syncFailure } = useStore(drafting.state)
   const { open, explanation } = useOpenSession(sessionId)
   const [isDiscarding, setIsDiscarding] = useState(false)

@@ -1,8 +1,8 @@
 /** The facts of a brief, each of which the person can reword, remove and restore. */
 import { useId, useState } from 'react'
 import type { FactItem } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import type { Drafting } from '../data/drafts.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { DraftField } from './DraftField.tsx'
@@ -30,7 +30,6 @@ interface FactProps {
 }
 
 function Fact({ item: { id, kind, text }, changed, drafting }: FactProps) {
-  const { t } = useApp()
   const textId = useId()
   const [isEditing, setIsEditing] = useState(false)
   const isRemoved = changed === null || changed?.trim() === ''
@@ -71,7 +70,6 @@ function Fact({ item: { id, kind, text }, changed, drafting }: FactProps) {
 }
 
 export function DraftFacts({ draft: { items, facts, summary }, drafting }: PartProps) {
-  const { t } = useApp()
   const changes = new Map(facts.map(({ id, text }) => [id, text]))
   if (items.length === 0) return null
   return (

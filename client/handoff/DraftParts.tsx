@@ -1,11 +1,11 @@
 /** The parts of a draft that are free text. */
 import { useId } from 'react'
 import { type DraftView, LIMITS } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import type { Drafting } from '../data/drafts.ts'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
-import { pick } from '../ui/format.ts'
+import { pick } from '../ui/words.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { DraftField } from './DraftField.tsx'
@@ -16,7 +16,6 @@ export interface PartProps {
 }
 
 export function OwnWords({ part, draft, drafting }: PartProps & { part: 'goal' | 'notes' }) {
-  const { t } = useApp()
   const id = useId()
   return (
     <div className="pacer-stacked">
@@ -33,7 +32,6 @@ export function OwnWords({ part, draft, drafting }: PartProps & { part: 'goal' |
 }
 
 export function SummaryPart({ draft, drafting, canWrite }: PartProps & { canWrite: boolean }) {
-  const { t } = useApp()
   const id = useId()
   const { summary, editedSummary, warning, writing } = draft
   const isEdited = editedSummary !== undefined
@@ -48,7 +46,7 @@ export function SummaryPart({ draft, drafting, canWrite }: PartProps & { canWrit
           {t(summary || warning ? 'summary.rewrite' : 'summary.write')}
         </Button>
       </div>
-      {warning && <Notice tone="warn">{pick(t, warning)}</Notice>}
+      {warning && <Notice tone="warn">{pick(warning)}</Notice>}
       <DraftField
         id={id}
         data-tall
@@ -75,12 +73,11 @@ export function SummaryPart({ draft, drafting, canWrite }: PartProps & { canWrit
 }
 
 export function WholeBrief({ draft: { brief, problem } }: { draft: DraftView }) {
-  const { t } = useApp()
   const id = useId()
   return (
     <section className="pacer-stacked pacer-whole-brief" aria-labelledby={id}>
       <h3 id={id}>{t('draft.brief')}</h3>
-      {problem && <Notice tone="warn">{pick(t, problem)}</Notice>}
+      {problem && <Notice tone="warn">{pick(problem)}</Notice>}
       {brief !== null && (
         <pre className="pacer-panel" data-pacer="whole-brief" tabIndex={0}>
           {brief}

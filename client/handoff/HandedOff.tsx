@@ -1,5 +1,5 @@
-import { useApp } from '../data/app.ts'
 import type { SessionProps } from '../host/slots.tsx'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { titleOf, useOpenSession, whyClosed } from './links.tsx'
@@ -7,12 +7,11 @@ import { useHandoff } from './use-handoff.ts'
 
 /** Above the composer, where the person is about to type into the old session. */
 export function HandedOff(props: SessionProps) {
-  const { t } = useApp()
   const successor = useHandoff(props).data?.successors.at(-1)
   const { open, explanation } = useOpenSession(props.sessionId)
   if (!successor) return null
-  const closed = whyClosed(t, successor.state)
-  const continues = successor.title ? t('link.continuesIn', { title: titleOf(t, successor) }) : t('link.continues')
+  const closed = whyClosed(successor.state)
+  const continues = successor.title ? t('link.continuesIn', { title: titleOf(successor) }) : t('link.continues')
   return (
     <div className="pacer pacer-row pacer-dock" data-pacer="handed-off" role="status">
       <Icon name="forward" />

@@ -3,6 +3,7 @@ import type { LinkedSession } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import { useStore } from '../data/store.ts'
 import type { SessionProps } from '../host/slots.tsx'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { percent } from '../ui/format.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
@@ -33,16 +34,15 @@ function Ring({ share }: { share: number }) {
 }
 
 function Link({ sessionId, side, link }: { sessionId: string; side: 'from' | 'to'; link: LinkedSession }) {
-  const { t } = useApp()
   const { open, explanation } = useOpenSession(sessionId)
   const label = t(`link.${side}`)
-  const closed = whyClosed(t, link.state)
+  const closed = whyClosed(link.state)
   return (
     <>
       <Plain
         className="pacer-chip pacer-chain-link"
         aria-label={label}
-        title={closed ?? `${label} · ${titleOf(t, link)}`}
+        title={closed ?? `${label} · ${titleOf(link)}`}
         onClick={() => open(link)}
       >
         <Icon name={closed ? 'alert' : side === 'from' ? 'back' : 'forward'} />
@@ -55,7 +55,7 @@ function Link({ sessionId, side, link }: { sessionId: string; side: 'from' | 'to
 
 export function HandoffControl(props: SessionProps) {
   const { sessionId, pulse, isSubagent } = props
-  const { t, drafts } = useApp()
+  const { drafts } = useApp()
   // A dialog reports its closing a frame late. Each press counts up and gets a new one, so none is lost in that gap.
   const [opening, setOpening] = useState(0)
   const handoff = useHandoff(props, opening)
@@ -88,7 +88,7 @@ export function HandoffControl(props: SessionProps) {
           className="pacer-chip"
           data-pacer="handoff"
           data-tone={state && LOOKS[state][1]}
-          title={view && `${metricText(t, view)} · ${progressText(t, view)}`}
+          title={view && `${metricText(view)} · ${progressText(view)}`}
           aria-haspopup="dialog"
           onClick={() => setOpening(opening + 1)}
         >

@@ -5,8 +5,9 @@ import type { Drafting } from '../data/drafts.ts'
 import type { Loaded } from '../data/server.ts'
 import { useStore } from '../data/store.ts'
 import type { SessionProps } from '../host/slots.tsx'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
-import { failureText } from '../ui/format.ts'
+import { failureText } from '../ui/words.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { LoadFailure, LoadState, Notice } from '../ui/Notice.tsx'
 import { DialogFooter } from './DialogFooter.tsx'
@@ -47,7 +48,6 @@ function useDraft({ drafting, pulse, handoff: { data: view } }: Props): DraftVie
 /** A native dialog, because it traps and returns focus. */
 export function HandoffDialog(props: Props) {
   const { sessionId, pulse, handoff, drafting, onClose } = props
-  const { t } = useApp()
   const titleId = useId()
   const dialog = useRef<HTMLDialogElement>(null)
   const draft = useDraft(props)
@@ -110,7 +110,7 @@ export function HandoffDialog(props: Props) {
       {loadFailure && <LoadFailure failure={loadFailure} />}
       {refusal && !loadFailure && (
         <Notice tone="error">
-          <LinkedText sessionId={sessionId} links={view ? linksIn(view) : []} text={failureText(t, refusal)} />
+          <LinkedText sessionId={sessionId} links={view ? linksIn(view) : []} text={failureText(refusal)} />
         </Notice>
       )}
       {hasLoaded && (

@@ -1,37 +1,35 @@
 import type { Bilingual, HandoffView } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
-import type { Translate } from '../text/index.ts'
-import { formatTime, formatTokens, pick } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { formatTime, formatTokens, pick } from '../ui/words.ts'
 import { Meter } from '../ui/Meter.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { LinkedText, linksIn } from './links.tsx'
 
-export const metricText = (t: Translate, { metric, countedFrom }: HandoffView): string =>
+export const metricText = ({ metric, countedFrom }: HandoffView): string =>
   t(countedFrom > 0 ? 'metric.rearmed' : `metric.${metric}`)
 
-export function progressText(t: Translate, { progress, countedFrom }: HandoffView): string {
+export function progressText({ progress, countedFrom }: HandoffView): string {
   if (!progress) return t('dialog.unmeasured')
-  const counted = (tokens: number) => formatTokens(t, Math.max(0, tokens - countedFrom))
+  const counted = (tokens: number) => formatTokens(Math.max(0, tokens - countedFrom))
   return t('dialog.progress', { used: counted(progress.used), at: counted(progress.armedAt) })
 }
 
 /** How near the session is to its threshold, and what happens there. */
 export function Progress({ view }: { view: HandoffView }) {
-  const { t } = useApp()
   const { progress, spent, dryRun, blocked, notes, onlyOffers } = view
   const isArmed = progress && progress.used < progress.armedAt && !spent && !dryRun && !blocked
   return (
     <div className="pacer-stacked">
       <div className="pacer-row">
-        <b className="pacer-grow">{metricText(t, view)}</b>
-        <span className="pacer-small">{progressText(t, view)}</span>
+        <b className="pacer-grow">{metricText(view)}</b>
+        <span className="pacer-small">{progressText(view)}</span>
       </div>
       <Meter value={view.share ?? 0} max={1} />
       {isArmed && <p className="pacer-small">{t(onlyOffers ? 'dialog.willOffer' : 'dialog.willStart')}</p>}
       {spent && <p className="pacer-small">{t('dialog.spent')}</p>}
       {notes.map((note) => (
         <p key={note.en} className="pacer-small">
-          {pick(t, note)}
+          {pick(note)}
         </p>
       ))}
     </div>
@@ -47,7 +45,6 @@ interface Props {
 
 /** The offer, what a handoff would do now, and what the last attempt led to. The sentences are the server's. */
 export function HandoffState({ sessionId, view, showsBrief, onDismiss }: Props) {
-  const { t } = useApp()
   const { offer, last, blocked, successors } = view
   // The last outcome names a successor first, and the caution takes its place once another could be started.
   const showsOutcome = !(showsBrief && last?.kind === 'done') && !view.overdue
@@ -55,9 +52,9 @@ export function HandoffState({ sessionId, view, showsBrief, onDismiss }: Props) 
     ({ kind }) => kind !== 'second-successor' || showsBrief || last?.kind !== 'done',
   )
   const linked = (text: string) => <LinkedText sessionId={sessionId} links={linksIn(view)} text={text} />
-  const sentence = (text: Bilingual) => linked(pick(t, text))
+  const sentence = (text: Bilingual) => linked(pick(text))
   const dismiss = (label: 'dialog.notNow' | 'dialog.dismiss') => ({ label: t(label), onClick: onDismiss })
-  const outcome = last && linked(`${formatTime(t, last.at)} · ${pick(t, last.text)}`)
+  const outcome = last && linked(`${formatTime(last.at)} · ${pick(last.text)}`)
   const hasFailed = last?.kind === 'failed'
   const ids = successors.map((successor) => successor.sessionId).join(' · ')
   return (

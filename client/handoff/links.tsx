@@ -2,19 +2,19 @@
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import type { HandoffView, LinkedSession, SessionLink } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { Icon } from '../ui/Icon.tsx'
 
 export const linksIn = ({ successors, predecessor }: HandoffView): LinkedSession[] =>
   successors.concat(predecessor ?? [])
 
-export function titleOf(t: Translate, { title, state }: LinkedSession): string {
+export function titleOf({ title, state }: LinkedSession): string {
   if (title) return t('link.title', { title })
   return t(state === 'missing' ? 'link.deleted' : 'link.untitled')
 }
 
 /** Why dsh cannot open a session that is in this state. */
-export function whyClosed(t: Translate, state: LinkedSession['state']) {
+export function whyClosed(state: LinkedSession['state']) {
   if (state === 'available') return undefined
   return t(`link.${state}`)
 }
@@ -45,7 +45,7 @@ export function useOpenSession(sessionId: string): {
   const app = useApp()
   const [failed, setFailed] = useState<{ state: LinkedSession['state']; tries: number }>()
   const fail = (state: LinkedSession['state']) => setFailed((last) => ({ state, tries: (last?.tries ?? 0) + 1 }))
-  const why = failed && whyClosed(app.t, failed.state)
+  const why = failed && whyClosed(failed.state)
 
   async function open(to: SessionLink): Promise<void> {
     const answer = await app.server.ask('handoff', { sessionId })
@@ -63,13 +63,12 @@ function clickByKey(event: KeyboardEvent<HTMLElement>): void {
 }
 
 function TitleLink({ sessionId, to }: { sessionId: string; to: LinkedSession }) {
-  const { t } = useApp()
   const { open, explanation } = useOpenSession(sessionId)
   return (
     <>
       {/* A `button` is a box of its own, so a long title would not wrap with its sentence. */}
       <span role="button" tabIndex={0} className="pacer-link" onClick={() => open(to)} onKeyDown={clickByKey}>
-        {titleOf(t, to)}
+        {titleOf(to)}
       </span>
       {explanation}
     </>

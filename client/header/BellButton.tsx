@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from 'react'
 import { useApp } from '../data/app.ts'
 import { useStore } from '../data/store.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { Notice } from '../ui/Notice.tsx'
@@ -9,7 +10,7 @@ const GAP_PX = 8
 
 /** The bell's switch. While the browser stands in its way, a panel under it says why. */
 export function BellButton() {
-  const { t, bell } = useApp()
+  const { bell } = useApp()
   const { on, obstacle } = useStore(bell.switch)
   const button = useRef<HTMLButtonElement>(null)
   const panel = useRef<HTMLDivElement>(null)

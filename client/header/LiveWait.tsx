@@ -2,11 +2,12 @@ import { useEffect, useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Wait } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { BellButton } from './BellButton.tsx'
 
 export function LiveWait({ wait }: { wait: Wait }) {
-  const { t, server } = useApp()
+  const { server } = useApp()
   const [now, setNow] = useState(server.now)
 
   useEffect(() => {

@@ -45,7 +45,7 @@ interface Services {
   }
   locale: {
     register(namespace: string, dictionaries: Record<'en' | 'zh', Record<string, string>>): Dispose
-    bind(namespace: string): (key: string, params?: Record<string, string>) => string
+    bind(namespace: string): (key: string, params?: Record<string, string | number>) => string
   }
   sessions: Sessions
   configForms: { get(rowId: string): { subscribe(listener: () => void): Dispose } }

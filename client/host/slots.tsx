@@ -1,8 +1,8 @@
 /** Where our views sit in dsh, and how dsh's props become ours. */
-import { type ComponentType, useMemo } from 'react'
+import type { ComponentType } from 'react'
 import { BUNDLE_NAME, type Pulse, ROW_ID, TOOL_PREFIX, type ToolVerb } from '../../src/shared/wire.ts'
 import { type App, AppContext } from '../data/app.ts'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { contained, type Context, type Dispose, type SessionList, type SlotOptions } from './context.ts'
 import { readToolCall, type ToolBlock, type ToolCall } from './tool-call.ts'
 
@@ -48,14 +48,12 @@ export function describePageEntry(icon: Element | null, noteId: string): void {
   icon?.closest('button')?.setAttribute('aria-describedby', noteId)
 }
 
-export function createSlots(ctx: Context<'slots' | 'locale'>, app: App) {
+export function createSlots(ctx: Context<'slots'>, app: App) {
   /** Waits for the slot, so one that this dsh lacks is simply never filled. The view can call `useApp`. */
   function fill<Props extends object>(options: Omit<SlotOptions, 'locale'>, View: ComponentType<Props>): Dispose {
-    function Entry(props: Props & { t: Translate }) {
-      const { t } = props
-      const value = useMemo(() => ({ ...app, t }), [t])
+    function Entry(props: Props) {
       return (
-        <AppContext.Provider value={value}>
+        <AppContext.Provider value={app}>
           <View {...props} />
         </AppContext.Provider>
       )
@@ -69,7 +67,7 @@ export function createSlots(ctx: Context<'slots' | 'locale'>, app: App) {
 
     /** A second view in one place needs an `id` of its own. */
     session(place: keyof typeof SESSION_SLOTS, View: ComponentType<SessionProps>, id: string = ROW_ID): Dispose {
-      const label = () => ctx.locale.bind(BUNDLE_NAME)('tab')
+      const label = () => t('tab')
       const options = { name: SESSION_SLOTS[place], id, order: 20, ...(place === 'tab' && { label }) }
       return fill(options, function Entry({ sessionId, useProjection, useSessions }: HostSessionProps) {
         const pulse = useProjection(ROW_ID)

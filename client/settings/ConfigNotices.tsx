@@ -1,13 +1,14 @@
 import { useApp } from '../data/app.ts'
 import { useStore } from '../data/store.ts'
-import { pick } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { pick } from '../ui/words.ts'
 import { LoadFailure, Notice } from '../ui/Notice.tsx'
 import { causeOf } from './SettingField.tsx'
 import { unsaved } from './use-saver.ts'
 
 /** Above the composer: what went wrong with the config where neither the card nor `/pacer` can say it. */
 export function ConfigNotices() {
-  const { t, server } = useApp()
+  const { server } = useApp()
   const status = useStore(server.status)
   const [first, ...rest] = useStore(unsaved)
 
@@ -25,7 +26,7 @@ export function ConfigNotices() {
   return (
     <div className="pacer pacer-config-notice" data-pacer="unsaved">
       <Notice tone="error" action={{ label: t('settings.dismiss'), onClick: () => unsaved.set(rest) }}>
-        {t('settings.leftUnsaved', { label: pick(t, setting.label), cause: causeOf(t, setting, failure) })}
+        {t('settings.leftUnsaved', { label: pick(setting.label), cause: causeOf(setting, failure) })}
       </Notice>
     </div>
   )

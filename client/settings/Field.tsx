@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from 'react'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 
@@ -23,7 +23,6 @@ interface Props {
 
 /** One row of the card: the words on one side, and a control on the other. */
 export function Field({ label, hint, error, notes = [], state, reset, children }: Props) {
-  const { t } = useApp()
   const id = useId()
 
   function onReset() {

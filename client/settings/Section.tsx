@@ -4,8 +4,8 @@ import type { Setting, SUBSYSTEMS, Thresholds } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import type { InForce } from '../data/server.ts'
 import { useStore } from '../data/store.ts'
-import type { Translate } from '../text/index.ts'
-import { pick } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { pick } from '../ui/words.ts'
 import { Switch } from '../ui/Switch.tsx'
 import { Field, Note } from './Field.tsx'
 import { SettingField } from './SettingField.tsx'
@@ -20,7 +20,7 @@ interface Props {
 const formatThreshold = ({ basis }: Thresholds, ms: number): string =>
   basis === 'fixed' ? formatExactDuration(ms) : formatDuration(ms)
 
-function thresholdsText(t: Translate, { thresholds, reportDenials }: NonNullable<InForce['approval']>): string {
+function thresholdsText({ thresholds, reportDenials }: NonNullable<InForce['approval']>): string {
   return t(reportDenials ? 'approval.inForce' : 'approval.grantedOnly', {
     granted: formatThreshold(thresholds, thresholds.grantedMs),
     rejected: formatThreshold(thresholds, thresholds.rejectedMs),
@@ -33,7 +33,7 @@ const hasRow = (setting: Setting, { summary }: InForce): boolean =>
   setting.key !== 'summary.thresholdRatio' || summary?.metric === 'context' || setting.isSaved
 
 /** What holds while a field is empty. */
-function placeholderOf(t: Translate, { key }: Setting, { summary }: InForce): string {
+function placeholderOf({ key }: Setting, { summary }: InForce): string {
   if (key === 'summary.thresholdRatio' && summary) return `${exactPercent(summary.thresholdRatio)}%`
   if (key !== 'summary.thresholdTokens' || !summary) return t('settings.unset')
   if (summary.metric === 'total') return summary.defaultTokens.toLocaleString('en-US')
@@ -42,7 +42,7 @@ function placeholderOf(t: Translate, { key }: Setting, { summary }: InForce): st
 
 /** This switch belongs to the browser, and not to the config. */
 export function NotifyField() {
-  const { t, bell } = useApp()
+  const { bell } = useApp()
   const { on, obstacle } = useStore(bell.switch)
   return (
     <Field label={t('notify.label')} hint={t('notify.hint')} error={obstacle && t(`notify.${obstacle}`)}>
@@ -53,22 +53,20 @@ export function NotifyField() {
 
 /** A row for each live key of the subsystem, and then the notes on those of its keys that have no row. */
 function Fields({ name, status, disabled }: Props) {
-  const { t } = useApp()
   const { settings, notes } = status.settings
   const isOurs = (key: string) => key.startsWith(`${name}.`)
   const rows = settings.map((setting) => {
     const { key } = setting
     if (!isOurs(key) || !hasRow(setting, status)) return null
-    const own = notes.filter((note) => note.key === key).map((note) => pick(t, note.text))
-    const placeholder = placeholderOf(t, setting, status)
+    const own = notes.filter((note) => note.key === key).map((note) => pick(note.text))
+    const placeholder = placeholderOf(setting, status)
     return <SettingField key={key} {...{ setting, disabled, placeholder }} notes={own} />
   })
   const others = notes.filter(({ key }) => isOurs(key) && !settings.some((setting) => setting.key === key))
-  return [...rows, ...others.map(({ text }) => <Note key={text.en}>{pick(t, text)}</Note>)]
+  return [...rows, ...others.map(({ text }) => <Note key={text.en}>{pick(text)}</Note>)]
 }
 
 export function Section(props: Props) {
-  const { t } = useApp()
   const { name, status } = props
   const isOn = status[name] !== null
   const approval = name === 'approval' && status.approval
@@ -82,7 +80,7 @@ export function Section(props: Props) {
       </div>
       {approval && (
         <p className="pacer-small" data-pacer="thresholds">
-          {thresholdsText(t, approval)}
+          {thresholdsText(approval)}
         </p>
       )}
       {isOn && name === 'introspect' && <p className="pacer-small">{t('introspect.rule')}</p>}

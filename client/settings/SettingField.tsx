@@ -2,10 +2,9 @@ import { type KeyboardEvent, useState } from 'react'
 import { formatFullDuration } from '../../src/shared/duration.ts'
 import { exactPercent } from '../../src/shared/shares.ts'
 import type { Setting } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import type { Failure } from '../data/server.ts'
-import type { Translate } from '../text/index.ts'
-import { failureText, pick } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { failureText, pick } from '../ui/words.ts'
 import { Switch } from '../ui/Switch.tsx'
 import { afterPress } from './after-press.ts'
 import { type ControlProps, Field } from './Field.tsx'
@@ -34,20 +33,20 @@ function inCardUnit(kind: Setting['kind'], value: Setting['value']): string {
 }
 
 /** What a number field takes, in the card's units. */
-function expected(t: Translate, kind: NumberKind, { min, max }: Setting): string {
+function expected(kind: NumberKind, { min, max }: Setting): string {
   if (kind === 'count' || max >= Number.MAX_SAFE_INTEGER) return t(`invalid.${kind}`, { min: inCardUnit(kind, min) })
   if (kind === 'share') return t('invalid.shareRange', { max: exactPercent(max) })
   return t('invalid.timeRange', { min: formatFullDuration(min), max: formatFullDuration(max) })
 }
 
-export function causeOf(t: Translate, setting: Setting, failure: Failure): string {
+export function causeOf(setting: Setting, failure: Failure): string {
   return failure.code === 'bad-request' && isNumber(setting.kind)
-    ? expected(t, setting.kind, setting)
-    : failureText(t, failure)
+    ? expected(setting.kind, setting)
+    : failureText(failure)
 }
 
-function errorOf(t: Translate, setting: Setting, failure: Failure): string {
-  const cause = causeOf(t, setting, failure)
+function errorOf(setting: Setting, failure: Failure): string {
+  const cause = causeOf(setting, failure)
   return failure.code === 'bad-request' ? cause : t('settings.notSaved', { cause })
 }
 
@@ -58,7 +57,6 @@ interface InputProps extends ControlProps, Omit<Props, 'notes'> {
 
 /** Saves on Enter or blur. What was typed stays until the server has taken it, or Escape drops it. */
 function TextInput({ setting: { kind, value, isSaved }, saver, onDrop, ...input }: InputProps) {
-  const { t } = useApp()
   const [typed, setTyped] = useState<string>()
   const inForce = inCardUnit(kind, value)
   // A Reset that failed has no text to try again.
@@ -118,10 +116,9 @@ function TextInput({ setting: { kind, value, isSaved }, saver, onDrop, ...input 
 
 /** The row of one live key, with the control that suits its kind. */
 export function SettingField({ setting, notes, disabled, placeholder }: Props) {
-  const { t } = useApp()
   const saver = useSaver(setting)
   const [isDropped, setDropped] = useState(false)
-  const error = saver.outcome?.failure && errorOf(t, setting, saver.outcome.failure)
+  const error = saver.outcome?.failure && errorOf(setting, saver.outcome.failure)
   const chosen = saver.pending || String(setting.value)
 
   function state() {
@@ -156,7 +153,7 @@ export function SettingField({ setting, notes, disabled, placeholder }: Props) {
       >
         {options.map(({ value, name }) => (
           <option key={value} value={value}>
-            {pick(t, name)}
+            {pick(name)}
           </option>
         ))}
       </select>
@@ -165,8 +162,8 @@ export function SettingField({ setting, notes, disabled, placeholder }: Props) {
 
   return (
     <Field
-      label={pick(t, setting.label)}
-      hint={pick(t, setting.hint)}
+      label={pick(setting.label)}
+      hint={pick(setting.hint)}
       error={error}
       notes={notes}
       state={state()}

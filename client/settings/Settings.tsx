@@ -2,14 +2,15 @@ import { useEffect } from 'react'
 import { useApp } from '../data/app.ts'
 import { useStore } from '../data/store.ts'
 import type { SettingsProps } from '../host/slots.tsx'
-import { pick } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { pick } from '../ui/words.ts'
 import { LoadFailure, LoadState, Notice } from '../ui/Notice.tsx'
 import { Section } from './Section.tsx'
 
 const SECTIONS = ['approval', 'introspect', 'summary', 'away'] as const
 
 function Card() {
-  const { t, server } = useApp()
+  const { server } = useApp()
   const { data: status, failure } = useStore(server.status)
   if (!status) return <LoadState failure={failure} />
   const { problems, replacedBy } = status.settings
@@ -18,10 +19,10 @@ function Card() {
       {failure && <LoadFailure failure={failure} />}
       {problems.map((problem) => (
         <Notice key={problem.en} tone="error">
-          {pick(t, problem)}
+          {pick(problem)}
         </Notice>
       ))}
-      {replacedBy && <Notice>{pick(t, replacedBy)}</Notice>}
+      {replacedBy && <Notice>{pick(replacedBy)}</Notice>}
       {SECTIONS.map((name) => (
         <Section key={name} name={name} status={status} disabled={replacedBy !== null} />
       ))}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { TimeSummary } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
-import { count } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { count } from '../ui/words.ts'
 import { commandRows, modelRows, notes, subagentRows, tokensNote, toolRows } from './cost-rows.ts'
 import { CostList } from './CostList.tsx'
 
@@ -14,9 +14,8 @@ interface Props {
 
 /** The cards that say what the buckets are made of. */
 export function Costs({ summary, unreadSubagents = 0, children }: Props) {
-  const { t } = useApp()
   const { input, output, cacheRead, cacheWrite } = summary.tokens
-  const usage = notes(count(t, 'steps', summary.steps), tokensNote(t, input + output + cacheRead + cacheWrite))
+  const usage = notes(count('steps', summary.steps), tokensNote(input + output + cacheRead + cacheWrite))
   const card = (name: 'model' | 'commands' | 'tools' | 'subagents') => ({
     name,
     title: t(`${name}.title`),
@@ -25,12 +24,12 @@ export function Costs({ summary, unreadSubagents = 0, children }: Props) {
   return (
     <>
       <div className="pacer-cards">
-        <CostList {...card('model')} rows={modelRows(t, summary.model)} fill="model" note={usage} />
-        <CostList {...card('commands')} rows={commandRows(t, summary.commands)} fill="tool" />
-        <CostList {...card('tools')} rows={toolRows(t, summary.tools)} fill="tool" />
+        <CostList {...card('model')} rows={modelRows(summary.model)} fill="model" note={usage} />
+        <CostList {...card('commands')} rows={commandRows(summary.commands)} fill="tool" />
+        <CostList {...card('tools')} rows={toolRows(summary.tools)} fill="tool" />
         <CostList
           {...card('subagents')}
-          rows={subagentRows(t, summary.subagents)}
+          rows={subagentRows(summary.subagents)}
           fill="model"
           note={t('subagents.beside')}
         />

@@ -1,5 +1,5 @@
 import type { DayShare } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { totalMs } from './buckets.ts'
 import { Panel } from './Panel.tsx'
 import { Plot } from './Plot.tsx'
@@ -10,7 +10,6 @@ const MAX_DATES = 5
 
 /** A week's days are named. A chain's can lie weeks apart, so they have dates. */
 export function DayChart({ days, isWeek }: { days: DayShare[]; isWeek: boolean }) {
-  const { t } = useApp()
   if (days.length < 2) return null
   const format = (options: Intl.DateTimeFormatOptions) => {
     const formatter = new Intl.DateTimeFormat(t('language'), { ...options, timeZone: 'UTC' })

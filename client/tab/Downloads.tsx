@@ -3,8 +3,9 @@ import type { Overview } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import type { Failure } from '../data/server.ts'
 import { useStore } from '../data/store.ts'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
-import { failureText } from '../ui/format.ts'
+import { failureText } from '../ui/words.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Notice } from '../ui/Notice.tsx'
 
@@ -19,7 +20,7 @@ function save(name: string, text: string): void {
 }
 
 export function Downloads({ sessionId, overview: { turns, bars } }: { sessionId: string; overview: Overview }) {
-  const { t, server } = useApp()
+  const { server } = useApp()
   const [failure, setFailure] = useState<Failure & { revision: string }>()
   const [busy, setBusy] = useState<Download>()
   // A new connection or a new turn shows that dsh answers again, so an earlier failure is no longer shown.
@@ -55,7 +56,7 @@ export function Downloads({ sessionId, overview: { turns, bars } }: { sessionId:
       </div>
       {failure?.revision === revision && (
         <Notice tone="error" action={{ label: t('close'), variant: 'ghost', onClick: () => setFailure(undefined) }}>
-          {failureText(t, failure)}
+          {failureText(failure)}
         </Notice>
       )}
     </>

@@ -1,9 +1,9 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Finding, TimeSummary, TurnShare } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { CodeSpans } from '../ui/CodeSpans.tsx'
-import { pick } from '../ui/format.ts'
+import { pick } from '../ui/words.ts'
 import { Panel } from './Panel.tsx'
 import { useShowMore } from './use-show-more.tsx'
 
@@ -28,11 +28,10 @@ const keyOf = ({ sessionId, turn }: TurnShare): string => `${sessionId} ${turn}`
 
 /** Any advice, and the turns with the most time at stake. */
 function Advice({ finding, ...links }: { finding: Finding } & TurnLinks) {
-  const { t } = useApp()
   const { shown, toggle } = useShowMore(finding.turns, FIRST_TURNS)
   return (
     <p className="pacer-small pacer-turn-links">
-      {finding.advice.en && <span>{pick(t, finding.advice)}</span>}
+      {finding.advice.en && <span>{pick(finding.advice)}</span>}
       {shown.map((turn) => (
         <TurnLink key={keyOf(turn)} turn={turn} {...links} />
       ))}
@@ -42,7 +41,6 @@ function Advice({ finding, ...links }: { finding: Finding } & TurnLinks) {
 }
 
 export function Findings({ findings, ...links }: { findings: Finding[] } & TurnLinks) {
-  const { t } = useApp()
   const { shown, toggle } = useShowMore(findings, FIRST_FINDINGS)
   if (findings.length === 0) return null
   return (
@@ -53,7 +51,7 @@ export function Findings({ findings, ...links }: { findings: Finding[] } & TurnL
             <b>{formatDuration(finding.ms)}</b>
             <div>
               <p>
-                <CodeSpans text={pick(t, finding.text)} />
+                <CodeSpans text={pick(finding.text)} />
               </p>
               <Advice finding={finding} {...links} />
             </div>
@@ -66,7 +64,6 @@ export function Findings({ findings, ...links }: { findings: Finding[] } & TurnL
 
 /** It is left out while it would list every turn. */
 export function SlowestTurns({ summary, ...links }: { summary: TimeSummary } & TurnLinks) {
-  const { t } = useApp()
   const turns = summary.slowestTurns
   if (summary.turns <= turns.length) return null
   return (

@@ -1,6 +1,6 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Buckets, Spend, TimeSummary } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { activeMs, BUCKETS, msIn, percentIn, totalMs, usedBuckets } from './buckets.ts'
 import { SpendLines } from './SpendLines.tsx'
 import { SplitBar, SplitFigures } from './Split.tsx'
@@ -18,7 +18,6 @@ interface Props {
 }
 
 export function Glance({ buckets, across, summary, spend, chainSpend }: Props) {
-  const { t } = useApp()
   const largest = BUCKETS.reduce((best, bucket) => (msIn(buckets, bucket) > msIn(buckets, best) ? bucket : best))
   const { asleepMs = 0, incompleteTurns = 0 } = summary ?? {}
   const backgroundMs = summary?.between.backgroundMs ?? 0

@@ -1,8 +1,8 @@
 import { useState } from 'react'
 import type { Overview } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
 import type { SessionProps } from '../host/slots.tsx'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { LoadState } from '../ui/Notice.tsx'
 import { Downloads } from './Downloads.tsx'
@@ -20,7 +20,6 @@ const followTurn = ({ running, hasRunningChild }: Overview) => (running || hasRu
 
 /** Drawn like dsh's segmented control. */
 function ScopeSwitch({ scope, onChange }: { scope: Scope; onChange: (scope: Scope) => void }) {
-  const { t } = useApp()
   return (
     <div className="pacer-scopes" role="group" aria-label={t('scope.title')}>
       {SCOPES.map((each) => (
@@ -33,7 +32,6 @@ function ScopeSwitch({ scope, onChange }: { scope: Scope; onChange: (scope: Scop
 }
 
 export function IntrospectionTab({ sessionId, isSubagent, pulse }: SessionProps) {
-  const { t } = useApp()
   const [scope, setScope] = useState<Scope>('session')
   const revision = `${pulse?.revision} ${pulse?.wait?.since}`
   const { data, failure } = useQuery('overview', { sessionId }, { revision, again: followTurn })

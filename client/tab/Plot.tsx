@@ -2,7 +2,7 @@
 import { type KeyboardEvent, useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Buckets } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { extent } from '../ui/format.ts'
 import { msIn, totalMs, usedBuckets } from './buckets.ts'
@@ -32,7 +32,6 @@ interface BarProps {
 }
 
 function Bar({ bar, topMs, isPeak, isTabStop, onPoint }: BarProps) {
-  const { t } = useApp()
   const { estimateMs, overrunMs } = bar
   const time = formatDuration(totalMs(bar))
   const name = [bar.name, time, ...(overrunMs ? [t('over', { time: formatDuration(overrunMs) })] : [])]
@@ -58,7 +57,6 @@ function Bar({ bar, topMs, isPeak, isTabStop, onPoint }: BarProps) {
 
 /** Sits beside its bar, on the side with more room, and never leaves the plot. */
 function Tip({ bar, index, bars }: { bar: PlotBar; index: number; bars: number }) {
-  const { t } = useApp()
   const side = (offset: number) =>
     `min(${extent(offset + 0.5, bars)} + min(${extent(0.5, bars)}, 24px) + 6px, 100% - var(--pacer-tip-width))`
   return (

@@ -1,8 +1,8 @@
 import { useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Injection, Page, ReportOutcome } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { percent } from '../ui/format.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
@@ -30,7 +30,6 @@ function Report({
   takesFocus,
   onChoose,
 }: { report: Injection; takesFocus: boolean } & Pick<Props, 'onChoose'>) {
-  const { t } = useApp()
   const [icon, tone] = LOOKS[report.outcome]
   const times = { estimate: formatDuration(report.estimate_ms), time: formatDuration(report.actual_ms) }
   return (
@@ -52,7 +51,6 @@ function Report({
 
 /** A page, and under it the next one once that is asked for. The button goes away, so the new page takes the focus. */
 function ReportPage({ page, isOlder, ...props }: Props & { page: Page<Injection>; isOlder: boolean }) {
-  const { t } = useApp()
   const [showsOlder, setShowsOlder] = useState(false)
   const [firstAsked] = useState(page.items[0]?.turn)
   return (
@@ -85,7 +83,6 @@ function OlderReports({ before, ...props }: Props & { before: number | undefined
 
 /** It is not shown until a report has been sent. */
 export function Reports(props: Props & { page: Page<Injection> }) {
-  const { t } = useApp()
   if (props.page.items.length === 0) return null
   return (
     <Panel name="reports" title={t('reports.title')} className="pacer-section">

@@ -1,8 +1,8 @@
 import type { Buckets, Overview, TabContent } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import type { Loaded } from '../data/server.ts'
+import { t } from '../text/index.ts'
 import { CodeSpans } from '../ui/CodeSpans.tsx'
-import { count } from '../ui/format.ts'
+import { count } from '../ui/words.ts'
 import { LoadFailure, Notice } from '../ui/Notice.tsx'
 import { Costs } from './Costs.tsx'
 import { Findings, SlowestTurns, type TurnLinks } from './Findings.tsx'
@@ -27,7 +27,6 @@ interface Props {
 }
 
 export function SessionView({ sessionId, isSubagent, overview, explanation }: Props) {
-  const { t } = useApp()
   const { running } = overview
   const turns = overview.turns + (running ? 1 : 0)
   const { data, failure } = explanation
@@ -50,7 +49,7 @@ export function SessionView({ sessionId, isSubagent, overview, explanation }: Pr
       {data && <Findings findings={data.findings} {...links} />}
       <Glance
         buckets={sessionTotals(overview)}
-        across={t('glance.across', { turns: count(t, 'turns', turns) })}
+        across={t('glance.across', { turns: count('turns', turns) })}
         summary={data?.summary}
         spend={data?.spend}
         chainSpend={data?.chainSpend}

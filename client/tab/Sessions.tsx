@@ -3,9 +3,9 @@ import { formatDuration } from '../../src/shared/duration.ts'
 import { formatCost } from '../../src/shared/spend/spend.ts'
 import type { SessionShare } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
-import { count } from '../ui/format.ts'
+import { count } from '../ui/words.ts'
 import { Notice } from '../ui/Notice.tsx'
 import { totalMs } from './buckets.ts'
 import { folderName, notes, tokensNote } from './cost-rows.ts'
@@ -15,14 +15,13 @@ import { useShowMore } from './use-show-more.tsx'
 
 const FIRST_SESSIONS = 10
 
-export const titleOf = (t: Translate, session: SessionShare | undefined): string =>
-  session?.title || t('sessions.untitled')
+export const titleOf = (session: SessionShare | undefined): string => session?.title || t('sessions.untitled')
 
-function about(t: Translate, { workspace, turns, tokens, subagents, spend }: SessionShare): string {
+function about({ workspace, turns, tokens, subagents, spend }: SessionShare): string {
   return notes(
     workspace !== null && folderName(workspace),
-    count(t, 'turns', turns),
-    tokensNote(t, tokens),
+    count('turns', turns),
+    tokensNote(tokens),
     subagents.ms > 0 && t('sessions.subagents', { time: formatDuration(subagents.ms) }),
     formatCost(spend),
   )
@@ -30,7 +29,7 @@ function about(t: Translate, { workspace, turns, tokens, subagents, spend }: Ses
 
 /** Each session but the one with `currentId` is a link. */
 export function Sessions({ sessions, currentId }: { sessions: SessionShare[]; currentId: string }) {
-  const { t, server, openSession } = useApp()
+  const { server, openSession } = useApp()
   const [problem, setProblem] = useState<{ sessionId: string; key: 'link.archived' | 'sessions.unopened' }>()
   const { shown, toggle } = useShowMore(sessions, FIRST_SESSIONS)
   const fullMs = Math.max(...sessions.map(totalMs))
@@ -48,13 +47,13 @@ export function Sessions({ sessions, currentId }: { sessions: SessionShare[]; cu
           <li key={session.sessionId}>
             <span>
               {session.sessionId === currentId ? (
-                <b>{titleOf(t, session)}</b>
+                <b>{titleOf(session)}</b>
               ) : (
                 <Plain className="pacer-turn-link" onClick={() => open(session)}>
-                  {titleOf(t, session)}
+                  {titleOf(session)}
                 </Plain>
               )}
-              <span className="pacer-small">{about(t, session)}</span>
+              <span className="pacer-small">{about(session)}</span>
             </span>
             <SplitBar buckets={session} fullMs={fullMs} />
             <span>{formatDuration(totalMs(session))}</span>

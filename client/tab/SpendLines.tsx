@@ -1,14 +1,13 @@
 import { formatMoney } from '../../src/shared/spend/spend.ts'
 import type { Spend } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
-import { formatTokens } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { formatTokens } from '../ui/words.ts'
 
 /** `of` says whose spend it is. */
 export function SpendLines({ spend, of }: { spend: Spend | null | undefined; of: 'all' | 'chain' }) {
-  const { t } = useApp()
   if (!spend?.tokens) return null
   const { cost, currency, pricesOf } = spend
-  const tokens = t('tokens', { n: formatTokens(t, spend.tokens) })
+  const tokens = t('tokens', { n: formatTokens(spend.tokens) })
   const unpricedTokens = Object.values(spend.unpriced).reduce((sum, count) => sum + count, 0)
   const models = Object.keys(spend.unpriced).join(', ')
   return (
@@ -19,7 +18,7 @@ export function SpendLines({ spend, of }: { spend: Spend | null | undefined; of:
       </p>
       <p className="pacer-small">
         {cost !== null && (pricesOf ? t('spend.listed', { date: pricesOf }) : t('spend.own'))}{' '}
-        {unpricedTokens > 0 && t('spend.unpriced', { n: formatTokens(t, unpricedTokens), models })}
+        {unpricedTokens > 0 && t('spend.unpriced', { n: formatTokens(unpricedTokens), models })}
       </p>
     </div>
   )

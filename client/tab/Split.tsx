@@ -1,6 +1,6 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Buckets } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { extent } from '../ui/format.ts'
 import { msIn, percentIn, totalMs, usedBuckets } from './buckets.ts'
 
@@ -25,7 +25,6 @@ export function SplitBar({ buckets, fullMs = totalMs(buckets) }: { buckets: Buck
 }
 
 export function SplitFigures({ buckets }: { buckets: Buckets }) {
-  const { t } = useApp()
   return (
     <dl className="pacer-figures">
       {usedBuckets(buckets).map((bucket) => (

@@ -1,6 +1,5 @@
 import type { BudgetLine, Calibration, Overview } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Meter } from '../ui/Meter.tsx'
 import { Panel } from './Panel.tsx'
@@ -8,7 +7,7 @@ import { Panel } from './Panel.tsx'
 /** Estimates within this factor of the real time count as about right. */
 const CLOSE = 1.25
 
-function verdict(t: Translate, { medianRatio }: Calibration): string {
+function verdict({ medianRatio }: Calibration): string {
   if (medianRatio > CLOSE) return t('sense.short')
   return t(medianRatio < 1 / CLOSE ? 'sense.long' : 'sense.close')
 }
@@ -18,7 +17,6 @@ function formatRatio(ratio: number): string {
 }
 
 function Budget({ share, used, total, rest, unpriced }: BudgetLine) {
-  const { t } = useApp()
   const isOver = share > 1
   if (unpriced !== undefined)
     return (
@@ -41,7 +39,6 @@ function Budget({ share, used, total, rest, unpriced }: BudgetLine) {
 
 /** How the agent's estimates and its budget compare with the real time. A subagent is never sent a report. */
 export function TimeSense({ overview, isSubagent }: { overview: Overview; isSubagent: boolean }) {
-  const { t } = useApp()
   const { calibration, budget, estimates } = overview
   const dormantBy = isSubagent ? null : overview.dormantBy
   const isBudgetOnly = estimates.made === 0 && !dormantBy
@@ -57,7 +54,7 @@ export function TimeSense({ overview, isSubagent }: { overview: Overview; isSuba
     <Panel name="sense" title={t(isBudgetOnly ? 'sense.budget' : 'sense.title')} aside={state}>
       {calibration && (
         <div>
-          <p className="pacer-verdict">{verdict(t, calibration)}</p>
+          <p className="pacer-verdict">{verdict(calibration)}</p>
           <p className="pacer-small">
             {t('sense.ratio', { ratio: formatRatio(calibration.medianRatio), n: calibration.turns })}
           </p>

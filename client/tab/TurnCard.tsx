@@ -1,8 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { TurnView } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
-import type { Translate } from '../text/index.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { useReveal } from '../ui/use-reveal.ts'
@@ -18,7 +17,7 @@ export interface Choice {
 
 const REASONS = ['running', 'aborted', 'error', 'interrupted', 'blocked', 'max-tokens', 'forked'] as const
 
-function reasonText(t: Translate, reason: string): string {
+function reasonText(reason: string): string {
   const known = REASONS.find((name) => name === reason)
   return known ? t(`reason.${known}`) : reason
 }
@@ -32,7 +31,6 @@ interface Props {
 }
 
 export function TurnCard({ sessionId, turn, fullMs, choice }: Props) {
-  const { t } = useApp()
   const [open, setOpen] = useState(false)
   const [followed, setFollowed] = useState<Choice>()
   if (choice?.opens && choice !== followed) {
@@ -56,7 +54,7 @@ export function TurnCard({ sessionId, turn, fullMs, choice }: Props) {
           {turn.prompt && !open && <span className="pacer-muted pacer-shortened">{turn.prompt}</span>}
           {turn.reason !== 'completed' && (
             <span className="pacer-tag" data-tone={turn.reason === 'running' ? 'info' : undefined}>
-              {reasonText(t, turn.reason)}
+              {reasonText(turn.reason)}
             </span>
           )}
           {turn.overrunMs !== null && (

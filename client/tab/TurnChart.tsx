@@ -1,6 +1,6 @@
 import type { Overview, SessionBars, TurnBar } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
+import { t } from '../text/index.ts'
 import { LoadState } from '../ui/Notice.tsx'
 import { totalMs } from './buckets.ts'
 import { Plot } from './Plot.tsx'
@@ -13,7 +13,6 @@ interface Props {
 }
 
 function Legend({ bars, topMs }: { bars: TurnBar[]; topMs: number }) {
-  const { t } = useApp()
   const marks = [
     ['estimate', 'pacer-estimate', bars.some(({ estimateMs }) => estimateMs !== null)],
     ['overrun', 'pacer-flag', bars.some(({ overrunMs }) => overrunMs !== null)],
@@ -30,7 +29,6 @@ function Legend({ bars, topMs }: { bars: TurnBar[]; topMs: number }) {
 }
 
 function Chart({ bars: finished, turnsPerBar, overview, onChoose }: SessionBars & Omit<Props, 'sessionId'>) {
-  const { t } = useApp()
   const { running } = overview
   // The bars of a long session arrive after the overview, so for a moment they may hold the turn that it calls running.
   const bars = running && running.turn !== finished.at(-1)?.turn ? [...finished, running] : finished

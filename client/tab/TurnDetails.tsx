@@ -1,8 +1,8 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { ExplainedTurn, TurnView } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
-import { count, formatTime } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { count, formatTime } from '../ui/words.ts'
 import { LoadState } from '../ui/Notice.tsx'
 import { activeMs, totalMs } from './buckets.ts'
 import { commandRows, modelRows, notes, toolRows, waitRows } from './cost-rows.ts'
@@ -19,13 +19,12 @@ export function revisionOf(turn: TurnView): string {
 }
 
 function Facts({ turn }: { turn: TurnView }) {
-  const { t } = useApp()
   const time = (ms: number) => ({ time: formatDuration(ms) })
   const facts = notes(
-    t('turn.started', { time: formatTime(t, turn.startedAt) }),
+    t('turn.started', { time: formatTime(turn.startedAt) }),
     turn.estimateMs !== null &&
       t('turn.estimated', { estimate: formatDuration(turn.estimateMs), ...time(activeMs(turn)) }),
-    turn.waits > 0 && count(t, 'waits', turn.waits),
+    turn.waits > 0 && count('waits', turn.waits),
     turn.wakenReason !== null && t('turn.waken', { reason: turn.wakenReason }),
   )
   return (
@@ -39,9 +38,8 @@ function Facts({ turn }: { turn: TurnView }) {
 
 /** The lists of work share one scale. The waits have their own, because one wait can outlast all the work. */
 function Lists({ turn }: { turn: ExplainedTurn }) {
-  const { t } = useApp()
   const { modelMs, tools } = turn.reflection
-  const reflection = [...(modelMs > 0 ? [{ name: t('bucket.model'), ms: modelMs }] : []), ...toolRows(t, tools)]
+  const reflection = [...(modelMs > 0 ? [{ name: t('bucket.model'), ms: modelMs }] : []), ...toolRows(tools)]
   const list = (name: 'commands' | 'waited' | 'tools' | 'model' | 'reflection') => ({
     name: `turn-${name}`,
     title: t(`${name}.title`),
@@ -49,10 +47,10 @@ function Lists({ turn }: { turn: ExplainedTurn }) {
   })
   return (
     <div className="pacer-turn-lists">
-      <CostList {...list('commands')} rows={commandRows(t, turn.commands)} fill="tool" />
-      <CostList {...list('waited')} rows={waitRows(t, turn.waitCosts)} fill="human" />
-      <CostList {...list('tools')} rows={toolRows(t, turn.tools)} fill="tool" />
-      <CostList {...list('model')} rows={modelRows(t, turn.model)} fill="model" />
+      <CostList {...list('commands')} rows={commandRows(turn.commands)} fill="tool" />
+      <CostList {...list('waited')} rows={waitRows(turn.waitCosts)} fill="human" />
+      <CostList {...list('tools')} rows={toolRows(turn.tools)} fill="tool" />
+      <CostList {...list('model')} rows={modelRows(turn.model)} fill="model" />
       <CostList {...list('reflection')} rows={reflection} fill="introspect" />
     </div>
   )

@@ -1,6 +1,6 @@
 import { type FormEvent, useState } from 'react'
 import type { Overview } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { LoadState } from '../ui/Notice.tsx'
 import { Panel } from './Panel.tsx'
@@ -10,7 +10,6 @@ import type { TurnList } from './use-turn-list.ts'
 
 /** The browser refuses a number outside the session, and says why. */
 function GoToTurn({ lastTurn, onChoose }: { lastTurn: number; onChoose: (turn: number) => void }) {
-  const { t } = useApp()
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault()
     onChoose(Number(new FormData(event.currentTarget).get('turn')))
@@ -26,7 +25,6 @@ function GoToTurn({ lastTurn, onChoose }: { lastTurn: number; onChoose: (turn: n
 }
 
 export function Turns({ sessionId, overview, list }: { sessionId: string; overview: Overview; list: TurnList }) {
-  const { t } = useApp()
   const { turns, running, pageSize } = overview
   const { isLatest, choice } = list
   const { data, failure } = list.page

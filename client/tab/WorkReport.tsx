@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, useState } from 'react'
 import type { TurnShare, WorkSummary } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
-import { count } from '../ui/format.ts'
+import { count } from '../ui/words.ts'
 import { Notice } from '../ui/Notice.tsx'
 import { useReveal } from '../ui/use-reveal.ts'
 import { approvalRows, workspaceRows } from './cost-rows.ts'
@@ -22,7 +22,6 @@ interface Chosen extends TurnShare {
 
 /** A turn of any session opens in place, so that the person stays in the report and no session is resumed. */
 function ChosenTurn({ chosen, name, onClose }: { chosen: Chosen; name: string; onClose: () => void }) {
-  const { t } = useApp()
   const panel = useReveal<HTMLElement>(true)
   const heading = useRef<HTMLHeadingElement>(null)
   useLayoutEffect(() => heading.current?.focus(), [chosen])
@@ -46,13 +45,12 @@ function ChosenTurn({ chosen, name, onClose }: { chosen: Chosen; name: string; o
 }
 
 export function WorkReport({ sessionId, work }: { sessionId: string; work: WorkSummary }) {
-  const { t } = useApp()
   const [chosen, setChosen] = useState<Chosen>()
   const { scope, summary, sessions, workspaces, skipped } = work
   const links: TurnLinks = {
     nameOf(share) {
       const session = sessions.find((each) => each.sessionId === share.sessionId)
-      return t('work.turn', { title: titleOf(t, session), n: share.turn })
+      return t('work.turn', { title: titleOf(session), n: share.turn })
     },
     onChoose: (share) => setChosen({ ...share, link: document.activeElement }),
   }
@@ -65,7 +63,7 @@ export function WorkReport({ sessionId, work }: { sessionId: string; work: WorkS
       </>
     )
   }
-  const extent = { turns: count(t, 'turns', summary.turns), sessions: count(t, 'sessions', sessions.length) }
+  const extent = { turns: count('turns', summary.turns), sessions: count('sessions', sessions.length) }
   const card = (name: 'approvals' | 'workspaces') => ({ name, title: t(`${name}.title`), className: 'pacer-panel' })
 
   return (
@@ -91,8 +89,8 @@ export function WorkReport({ sessionId, work }: { sessionId: string; work: WorkS
       <DayChart days={work.days} isWeek={scope === 'week'} />
       {sessions.length > 1 && <Sessions sessions={sessions} currentId={sessionId} />}
       <Costs summary={summary}>
-        <CostList {...card('approvals')} rows={approvalRows(t, work.approvals)} fill="human" />
-        {workspaces.length > 1 && <CostList {...card('workspaces')} rows={workspaceRows(t, workspaces)} fill="total" />}
+        <CostList {...card('approvals')} rows={approvalRows(work.approvals)} fill="human" />
+        {workspaces.length > 1 && <CostList {...card('workspaces')} rows={workspaceRows(workspaces)} fill="total" />}
         <SlowestTurns summary={summary} {...links} />
       </Costs>
     </>

@@ -3,6 +3,7 @@ import { useState } from 'react'
 import type { WorkScope, WorkSummary } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Meter } from '../ui/Meter.tsx'
 import { LoadFailure, Notice } from '../ui/Notice.tsx'
@@ -24,7 +25,6 @@ function followOthers({ scope, runningTurns }: WorkSummary): number {
 }
 
 function Progress({ sessionId, onCancel }: { sessionId: string; onCancel: () => void }) {
-  const { t } = useApp()
   const { read = 0, total = 0 } = useQuery('work-progress', { sessionId }, { again: pollProgress }).data ?? {}
   return (
     <div className="pacer-stacked pacer-reading" data-pacer="work-progress">
@@ -51,7 +51,7 @@ function Reading({ sessionId, scope, revision, onCancel }: Props & { onCancel: (
 }
 
 export function WorkView(props: Props) {
-  const { t, server } = useApp()
+  const { server } = useApp()
   const [isCancelled, setCancelled] = useState(false)
   function cancel() {
     setCancelled(true)

@@ -11,8 +11,8 @@ import {
   type WaitCost,
   type WorkspaceShare,
 } from '../../src/shared/wire.ts'
-import type { Translate } from '../text/index.ts'
-import { count, formatTokens } from '../ui/format.ts'
+import { t } from '../text/index.ts'
+import { count, formatTokens } from '../ui/words.ts'
 import { totalMs } from './buckets.ts'
 
 export interface CostRow {
@@ -25,14 +25,13 @@ export interface CostRow {
 
 export const notes = (...parts: (string | false)[]): string => parts.filter(Boolean).join(' · ')
 
-export const tokensNote = (t: Translate, tokens: number): string | false =>
-  tokens > 0 && t('tokens', { n: formatTokens(t, tokens) })
+export const tokensNote = (tokens: number): string | false => tokens > 0 && t('tokens', { n: formatTokens(tokens) })
 
 /** The last part of a POSIX or Windows path. */
 export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
 
 /** It is empty for a log that tells no part from another. */
-export function modelRows(t: Translate, { otherMs, ...named }: ModelSplit): CostRow[] {
+export function modelRows({ otherMs, ...named }: ModelSplit): CostRow[] {
   const row = (part: keyof ModelSplit, ms: number): CostRow => ({ name: t(`model.${part}`), ms })
   const rows = Object.entries(named).map(([part, ms]) => row(part as keyof ModelSplit, ms))
   if (rows.every(({ ms }) => ms === 0)) return []
@@ -40,20 +39,20 @@ export function modelRows(t: Translate, { otherMs, ...named }: ModelSplit): Cost
 }
 
 /** Our own tools answer at once, and would fill the list of a short session. */
-export function toolRows(t: Translate, tools: ToolCost[]): CostRow[] {
+export function toolRows(tools: ToolCost[]): CostRow[] {
   return tools
     .filter(({ name, ms }) => ms > 0 && !name.startsWith(TOOL_PREFIX))
-    .map(({ name, calls, ms }) => ({ name, isCode: true, note: count(t, 'calls', Math.max(1, calls)), ms }))
+    .map(({ name, calls, ms }) => ({ name, isCode: true, note: count('calls', Math.max(1, calls)), ms }))
 }
 
-export function commandRows(t: Translate, commands: CommandCost[]): CostRow[] {
+export function commandRows(commands: CommandCost[]): CostRow[] {
   return commands
     .filter(({ ms }) => ms > 0)
     .map(({ label, calls, failed, ms, waitMs, subagentMs = 0 }) => ({
       name: label,
       isCode: true,
       note: notes(
-        calls > 0 && count(t, 'calls', calls),
+        calls > 0 && count('calls', calls),
         failed > 0 && t('commands.failed', { n: failed }),
         waitMs > 0 && t('commands.waited', { time: formatDuration(waitMs) }),
         subagentMs > 0 && t('sessions.subagents', { time: formatDuration(subagentMs) }),
@@ -62,35 +61,35 @@ export function commandRows(t: Translate, commands: CommandCost[]): CostRow[] {
     }))
 }
 
-export function waitRows(t: Translate, waits: WaitCost[]): CostRow[] {
+export function waitRows(waits: WaitCost[]): CostRow[] {
   return waits.map(({ subject, outcome, count: times, ms }) => ({
     name: subject,
     isCode: true,
-    note: notes(t(`waited.${outcome}`), times > 1 && count(t, 'times', times)),
+    note: notes(t(`waited.${outcome}`), times > 1 && count('times', times)),
     ms,
   }))
 }
 
-export function subagentRows(t: Translate, subagents: SubagentCost[]): CostRow[] {
+export function subagentRows(subagents: SubagentCost[]): CostRow[] {
   return subagents
     .filter(({ ms }) => ms > 0)
     .map(({ task, tokens, ms, spend }) => ({
       name: task || t('subagents.unnamed'),
-      note: notes(tokensNote(t, tokens), formatCost(spend)),
+      note: notes(tokensNote(tokens), formatCost(spend)),
       ms,
     }))
 }
 
-export function approvalRows(t: Translate, approvals: ApprovalCost[]): CostRow[] {
+export function approvalRows(approvals: ApprovalCost[]): CostRow[] {
   return approvals
     .filter(({ ms }) => ms > 0)
-    .map(({ label, count: times, ms }) => ({ name: label, isCode: true, note: count(t, 'times', times), ms }))
+    .map(({ label, count: times, ms }) => ({ name: label, isCode: true, note: count('times', times), ms }))
 }
 
-export function workspaceRows(t: Translate, workspaces: WorkspaceShare[]): CostRow[] {
+export function workspaceRows(workspaces: WorkspaceShare[]): CostRow[] {
   return workspaces.map((share) => ({
     name: share.path === null ? t('workspaces.none') : folderName(share.path),
-    note: notes(count(t, 'sessions', share.sessions), tokensNote(t, share.tokens), formatCost(share.spend)),
+    note: notes(count('sessions', share.sessions), tokensNote(share.tokens), formatCost(share.spend)),
     ms: totalMs(share),
   }))
 }

@@ -10,7 +10,11 @@ export type TurnList = ReturnType<typeof useTurnList>
  * Which turns are listed, and which one gets the focus. Every change moves the focus, since its button may go away.
  * `first` is listed until the person asks for other turns.
  */
-export function useTurnList(sessionId: string, { turns, bars, pageSize }: Overview, first: Page<ListedTurn> | undefined) {
+export function useTurnList(
+  sessionId: string,
+  { turns, bars, pageSize }: Overview,
+  first: Page<ListedTurn> | undefined,
+) {
   const [asked, setRange] = useState<TurnRange>()
   const [choice, setChoice] = useState<Choice>()
   const range = asked ?? { before: undefined, limit: pageSize }

@@ -35,3 +35,13 @@ const zh: typeof en = {
 export const TEXT = { en, zh }
 
 export type Translate = (key: keyof typeof en, params?: Record<string, string | number>) => string
+
+let translate: Translate = (key) => key
+
+/** Has `t` read from dsh's locale service. dsh draws every view again when the language changes. */
+export function translateWith(service: Translate): void {
+  translate = service
+}
+
+/** The text in the language of dsh's UI. */
+export const t: Translate = (key, params) => translate(key, params)

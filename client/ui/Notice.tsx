@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
 import { useApp } from '../data/app.ts'
 import type { Failure, Loaded } from '../data/server.ts'
+import { t } from '../text/index.ts'
 import { Button, type ButtonProps } from './Button.tsx'
-import { failureText } from './format.ts'
+import { failureText } from './words.ts'
 import { Icon } from './Icon.tsx'
 
 interface Props {
@@ -27,18 +28,17 @@ export function Notice({ tone = 'info', action, children }: Props) {
 }
 
 export function LoadFailure({ failure }: { failure: Failure }) {
-  const { t, server } = useApp()
+  const { server } = useApp()
 
   return (
     <Notice tone="error" action={{ label: t('retry'), onClick: server.invalidate }}>
-      {failureText(t, failure)}
+      {failureText(failure)}
     </Notice>
   )
 }
 
 /** What a view shows above its data: why the last request failed, or that the first is under way. */
 export function LoadState({ data, failure }: Loaded<unknown>) {
-  const { t } = useApp()
   if (failure) return <LoadFailure failure={failure} />
   if (data) return null
   return (

@@ -35,6 +35,8 @@ test('every turn and report of a session is served, however far beyond the lates
   })
   assert.partialDeepStrictEqual(await read('turn', { turn: 3 }), { ...slowest, prompt: 'Task 3' })
   assert.partialDeepStrictEqual((await read('explanation')).summary.slowestTurns[0], { turn: 3, prompt: 'Task 3' })
+  const content = await read('explanation')
+  for (const list of ['turns', 'reports']) assert.deepEqual(content[list], await read(list, { limit: 12 }))
   const { bars, turnsPerBar } = await read('bars')
   assert.deepEqual([bars.length, turnsPerBar], [103, 2])
   assert.partialDeepStrictEqual(bars[1], slowest)

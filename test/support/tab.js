@@ -15,11 +15,13 @@ export async function openTab(web, t, session, options) {
   return ui
 }
 
-/** How much of the chart's height one bucket of a turn takes. */
+/** How much of the chart's height a turn's tools take. */
 export const toolShareOfBar = (ui, turn) =>
   bar(ui, turn).evaluate((button) => {
     const stack = button.querySelector('.pacer-stack')
-    const [model, tool] = getComputedStyle(stack).backgroundImage.match(/[\d.]+(?=%)/g).map(Number)
+    const [model, tool] = getComputedStyle(stack)
+      .backgroundImage.match(/[\d.]+(?=%)/g)
+      .map(Number)
     return (((tool - model) / 100) * stack.offsetHeight) / button.offsetHeight
   })
 

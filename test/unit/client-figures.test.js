@@ -40,7 +40,9 @@ test('of two turns, the longer sets the scale', () => {
 
 test('a bar that is too tall keeps its proportions, and the others are drawn to the scale', () => {
   const bars = [turn(3000), turn(20_000, { toolMs: 600_000 }), turn(8000)]
-  const stacks = bars.map((bar) => Object.values(stackOf(bar, chartTopMs(bars))).map((share) => Math.round(parseFloat(share))))
+  const stacks = bars.map((bar) =>
+    Object.values(stackOf(bar, chartTopMs(bars))).map((share) => Math.round(parseFloat(share))),
+  )
   // The height, and where the model's time, the tools' and introspection end in it.
   assert.deepEqual(stacks, [
     [30, 100, 100, 100],
@@ -67,8 +69,8 @@ test('no tool is listed with no time or no calls', () => {
     { name: 'time_introspect_estimate', calls: 1, ms: 2 },
     { name: 'ask_user_question', calls: 1, ms: 0 },
   ]
-  const rows = toolRows((_key, { n }) => n, tools)
-  assert.deepEqual(rows, [{ name: 'run_code', isCode: true, note: 1, ms: 40 }])
+  const rows = toolRows(tools)
+  assert.deepEqual(rows, [{ name: 'run_code', isCode: true, note: 'calls.one', ms: 40 }])
 })
 
 test('after any steps, the list of turns is one page and holds the turn that was asked for', () => {
