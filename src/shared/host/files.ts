@@ -7,7 +7,6 @@ import type { Files } from '../ports/host.ts'
 import { writeAtomically } from './atomic-write.ts'
 import type { DshContext } from './dsh/shapes.ts'
 
-/** A temporary file has the name of its target, with a hash after it. */
 /** A temporary file has the name of its target, with a number or a hash after it. */
 const LEFTOVER = /\.json\.(?:\d{6,}|[0-9a-f]+\.tmp)$/
 const LEFTOVER_AGE_MS = 60_000
