@@ -11197,6 +11197,7 @@ function addToolFor(ctx, reporter, caughtUp, isFor, { run, ...schema }) {
 
 // src/shared/host/json-response.ts
 var ITEMS_AT_ONCE = 500;
+var CHUNK_CHARS = 65536;
 function* writeJson(value, write) {
   if (Array.isArray(value) && value.length > ITEMS_AT_ONCE) {
     for (let start3 = 0; start3 < value.length; start3 += ITEMS_AT_ONCE) {
@@ -11214,10 +11215,21 @@ function* writeJson(value, write) {
   }
   write("}");
 }
+async function* withPauses(chunks) {
+  for (const chunk of chunks) yield await pause().then(() => chunk);
+}
 async function jsonResponse(value) {
-  const parts = [];
-  await runInSlices(writeJson(value, (text4) => void parts.push(Buffer.from(text4))));
-  return new Response(Buffer.concat(parts), { headers: { "content-type": "application/json" } });
+  const chunks = [];
+  let rest = "";
+  const write = (text4) => {
+    rest += text4;
+    if (rest.length < CHUNK_CHARS) return;
+    chunks.push(Buffer.from(rest));
+    rest = "";
+  };
+  await runInSlices(writeJson(value, write));
+  const body = chunks.length === 0 ? rest : ReadableStream.from(withPauses([...chunks, Buffer.from(rest)]));
+  return new Response(body, { headers: { "content-type": "application/json" } });
 }
 
 // src/shared/host/browser.ts

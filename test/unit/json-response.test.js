@@ -10,4 +10,5 @@ test('an answer that is written with pauses has the text of JSON.stringify', asy
   }
   const parts = fc.option(fc.jsonValue({ maxDepth: 2 }), { nil: undefined })
   await fc.assert(fc.asyncProperty(parts, fc.constantFrom(0, 500, 501, 1000, 1234), writesTheSame), { seed: 1 })
+  await writesTheSame('界😀'.repeat(100), 1234)
 })

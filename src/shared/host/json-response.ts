@@ -1,8 +1,9 @@
 /** `Response.json` with pauses. The trace of a long session has several megabytes. */
 import { isObject } from '../json.ts'
-import { runInSlices, type Work } from '../slices.ts'
+import { pause, runInSlices, type Work } from '../slices.ts'
 
 const ITEMS_AT_ONCE = 500
+const CHUNK_CHARS = 65_536
 
 /** Writes plain data as `JSON.stringify` does. It pauses inside a long list that is reached through objects alone. */
 function* writeJson(value: unknown, write: (text: string) => void): Work<void> {
@@ -23,8 +24,21 @@ function* writeJson(value: unknown, write: (text: string) => void): Work<void> {
   write('}')
 }
 
+async function* withPauses(chunks: Buffer[]): AsyncGenerator<Buffer> {
+  for (const chunk of chunks) yield await pause().then(() => chunk)
+}
+
+/** The body is a stream of chunks, because a body of one piece is copied whole several times, with no pause. */
 export async function jsonResponse(value: unknown): Promise<Response> {
-  const parts: Buffer[] = []
-  await runInSlices(writeJson(value, (text) => void parts.push(Buffer.from(text))))
-  return new Response(Buffer.concat(parts), { headers: { 'content-type': 'application/json' } })
+  const chunks: Buffer[] = []
+  let rest = ''
+  const write = (text: string): void => {
+    rest += text
+    if (rest.length < CHUNK_CHARS) return
+    chunks.push(Buffer.from(rest))
+    rest = ''
+  }
+  await runInSlices(writeJson(value, write))
+  const body = chunks.length === 0 ? rest : ReadableStream.from(withPauses([...chunks, Buffer.from(rest)]))
+  return new Response(body, { headers: { 'content-type': 'application/json' } })
 }
