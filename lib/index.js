@@ -3912,7 +3912,7 @@ function extraCostOf({ tokens: missed, call }, prices) {
 }
 function withMissCost({ summary, misses }, prices) {
   const amount3 = misses.reduce((sum2, miss) => sum2 + extraCostOf(miss, prices), 0);
-  if (Number.isNaN(amount3)) return summary;
+  if (misses.length === 0 || Number.isNaN(amount3)) return summary;
   const extraCost = { amount: amount3, currency: prices.currency };
   return {
     ...summary,
@@ -4321,6 +4321,11 @@ var TurnAnalysis = class {
   }
   /** A new summary of this turn, with its lists ranked and its prompt left empty. */
   detail(figures) {
+    const view = this.view(figures);
+    return { ...view, summary: mergeSummaries([view.summary]) };
+  }
+  /** The same with no copy and no ranking, to be added to another summary at once. */
+  view(figures) {
     const { turn, work, gapMs, wokenByBackground, stalledRounds } = figures;
     const evidence = [];
     const others = [
@@ -4344,7 +4349,7 @@ var TurnAnalysis = class {
       evidence,
       slowestTurns: [{ sessionId: sessionId2, turn, ms: totalMs(figures), prompt: "" }]
     };
-    return { figures, summary: mergeSummaries([summary]), misses: this.#misses };
+    return { figures, summary, misses: this.#misses };
   }
   #note(kind2, seen) {
     addEvidence(this.#sum.evidence, evidenceOf(kind2, { count: 1, ...seen }));
@@ -5799,14 +5804,15 @@ var shownOpening = (turn, secrets, language, chars) => shownLine(rawOpening(turn
 var shownReason = async (reason, { clean }) => keepStart(await clean(reason), REASON_CHARS);
 
 // src/introspect/sessions/session-analysis.ts
+var CALLS_PRICED_AT_ONCE = 200;
 var twoDigits = (part) => String(part).padStart(2, "0");
 function dayOf(time) {
   const date = new Date(time);
   return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
 }
 function addByDay(byDay, calls, prices) {
-  for (const call of calls) {
-    const [day, spend] = [dayOf(call.at), prices.spendOf([call])];
+  for (const [day, ofDay] of Map.groupBy(calls, ({ at }) => dayOf(at))) {
+    const spend = prices.spendOf(ofDay);
     byDay[day] = byDay[day] ? addSpends(byDay[day], spend) : spend;
   }
 }
@@ -5842,15 +5848,17 @@ var SessionAnalysis = class {
    */
   async read(signal, now) {
     const prices = await this.#priceBook.load();
+    const priceCalls = () => addByDay(this.#summary.spendByDay, this.#bill.calls.splice(0), prices);
     const visit = (event, index) => {
       if (index < this.#eventsRead) return;
       this.#eventsRead = index + 1;
       this.delegates ||= event.kind === "subagent-start" || event.kind === "call" && startsSubagent(event.name);
       this.#ledger.apply(event);
       this.#bill.apply(event);
-      if (event.kind === "usage") addByDay(this.#summary.spendByDay, this.#bill.calls.splice(0), prices);
+      if (this.#bill.calls.length >= CALLS_PRICED_AT_ONCE) priceCalls();
     };
     await this.#session.visitEvents(visit, this.#eventsRead, signal);
+    priceCalls();
     const { inherited } = this.#summary;
     const running = now && this.#ledger.running && this.#runningDay(now());
     const days = { ...this.#summary.days, ...running };
@@ -5873,7 +5881,7 @@ var SessionAnalysis = class {
     return { [day]: summary };
   }
   #addTurnTo(summary, figures) {
-    const detail = this.#turn.detail(figures);
+    const detail = this.#turn.view(figures);
     const prices = this.#priceBook.loaded;
     addSummary(summary, prices ? withMissCost(detail, prices) : detail.summary);
     for (const slow of summary.slowestTurns)
@@ -8009,8 +8017,12 @@ function isNearbySecret(name2, word2) {
 }
 
 // src/shared/secrets/names.ts
-var KEYWORDS = "pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:p?sk|ak|pw|pat|rootpw|bindpw)(?![a-z])";
-var CHINESE_NAMES = "密码|密碼|口令|密钥|秘钥|密鑰|令牌|授权码";
+var asWord = (word2) => `${word2}(?<![a-z]${word2})(?![a-z])`;
+var KEYWORDS = [
+  ..."pass pwd secret token key auth credential".split(" "),
+  ..."psk sk ak pw pat rootpw bindpw".split(" ").map(asWord)
+];
+var CHINESE_NAMES = "密码 密碼 口令 密钥 秘钥 密鑰 令牌 授权码".split(" ");
 var KINDS2 = [
   [
     "password",
@@ -8040,7 +8052,7 @@ function secretName(name2) {
 }
 
 // src/shared/secrets/labels.ts
-var NAME_END = new RegExp(String.raw`(?:${KEYWORDS})[\w-]{0,40}(?![\w-])|${CHINESE_NAMES}`, "gi");
+var NAME_END = new RegExp(String.raw`(?:${KEYWORDS.join("|")})[\w-]{0,40}(?![\w-])|${CHINESE_NAMES.join("|")}`, "gi");
 var NAME_START = /(?:(?:api|access|secret|private|public) )?[\w-]*$/i;
 var QUOTE = String.raw`\\?["'\`]`;
 var LINK = new RegExp(
@@ -8193,7 +8205,11 @@ var PLACES = [
     isStrongPassword
   ]
 ];
-var PLACE_HINTS = String.raw`bearer|cookie|://|@tcp|sqlplus|pdp |thin:| -[apwub]|--user|add_user|login|(?:log|sign) in|creds|账|(?:root|admin)(?:，| /|["'],)|sudo -S|:543|identified|securestring|jwt\.|hmac|pin\b`;
+var PLACE_HINTS = [
+  ...String.raw`bearer cookie :// @tcp sqlplus thin: --user add_user creds 账 :543 identified securestring jwt\. hmac pin\b`.split(" "),
+  ...["pdp ", " -[apwub]", "log ?in", "sign in", "sudo -S"],
+  ...["root", "admin"].map((user) => `${user}(?:，| /|["'],)`)
+];
 function* secretsByPlace(text4) {
   for (const [place, accepts] of PLACES) {
     for (const { 1: value = "", indices } of text4.matchAll(place)) {
@@ -8233,7 +8249,11 @@ function* repliesIn(text4, replies) {
 // src/shared/secrets/findings.ts
 var TEXTS_PER_STEP = 50;
 var LEAD_CHARS = 200;
-var HINT = new RegExp(`${KEYWORDS}|${CHINESE_NAMES}|${PLACE_HINTS}`, "i");
+function anyOf(patterns) {
+  const groups = [...Map.groupBy(patterns, (pattern2) => pattern2.charAt(0))];
+  return new RegExp(groups.map(([first, some]) => `${first}(?:${some.map((one) => one.slice(1)).join("|")})`).join("|"), "i");
+}
+var HINT = anyOf([...KEYWORDS, ...CHINESE_NAMES, ...PLACE_HINTS]);
 var NAMES_A_THING = new RegExp(
   [
     // A setting or an option: `POSTGRES_DB: `, `"username": "`, `--host `.

@@ -20,7 +20,7 @@ function extraCostOf({ tokens: missed, call }: CacheMiss, prices: Prices): numbe
 /** The turn's summary, with money on its cache misses if each of them has a price. */
 export function withMissCost({ summary, misses }: TurnDetail, prices: Prices): TimeSummary {
   const amount = misses.reduce((sum, miss) => sum + extraCostOf(miss, prices), 0)
-  if (Number.isNaN(amount)) return summary
+  if (misses.length === 0 || Number.isNaN(amount)) return summary
   const extraCost = { amount, currency: prices.currency }
   return {
     ...summary,

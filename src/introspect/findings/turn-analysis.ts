@@ -45,6 +45,12 @@ export class TurnAnalysis {
 
   /** A new summary of this turn, with its lists ranked and its prompt left empty. */
   detail(figures: Turn): TurnDetail {
+    const view = this.view(figures)
+    return { ...view, summary: mergeSummaries([view.summary]) }
+  }
+
+  /** The same with no copy and no ranking, to be added to another summary at once. */
+  view(figures: Turn): TurnDetail {
     const { turn, work, gapMs, wokenByBackground, stalledRounds } = figures
     const evidence: Evidence[] = []
     const others = [
@@ -68,7 +74,7 @@ export class TurnAnalysis {
       evidence,
       slowestTurns: [{ sessionId, turn, ms: totalMs(figures), prompt: '' }],
     }
-    return { figures, summary: mergeSummaries([summary]), misses: this.#misses }
+    return { figures, summary, misses: this.#misses }
   }
 
   #note(kind: FindingKind, seen: Partial<Evidence>): void {

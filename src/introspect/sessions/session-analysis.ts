@@ -28,6 +28,8 @@ export interface SessionSummary {
   hasRunningTurn: boolean
 }
 
+const CALLS_PRICED_AT_ONCE = 200
+
 const twoDigits = (part: number): string => String(part).padStart(2, '0')
 
 export function dayOf(time: number): string {
@@ -37,8 +39,8 @@ export function dayOf(time: number): string {
 
 /** Changes `byDay`. */
 export function addByDay(byDay: Record<string, Spend>, calls: readonly BilledCall[], prices: Prices): void {
-  for (const call of calls) {
-    const [day, spend] = [dayOf(call.at), prices.spendOf([call])]
+  for (const [day, ofDay] of Map.groupBy(calls, ({ at }) => dayOf(at))) {
+    const spend = prices.spendOf(ofDay)
     byDay[day] = byDay[day] ? addSpends(byDay[day], spend) : spend
   }
 }
@@ -82,15 +84,17 @@ export class SessionAnalysis {
    */
   async read(signal?: AbortSignal, now?: () => number): Promise<SessionSummary> {
     const prices = await this.#priceBook.load()
+    const priceCalls = (): void => addByDay(this.#summary.spendByDay, this.#bill.calls.splice(0), prices)
     const visit = (event: PacerEvent, index: number): void => {
       if (index < this.#eventsRead) return
       this.#eventsRead = index + 1
       this.delegates ||= event.kind === 'subagent-start' || (event.kind === 'call' && startsSubagent(event.name))
       this.#ledger.apply(event)
       this.#bill.apply(event)
-      if (event.kind === 'usage') addByDay(this.#summary.spendByDay, this.#bill.calls.splice(0), prices)
+      if (this.#bill.calls.length >= CALLS_PRICED_AT_ONCE) priceCalls()
     }
     await this.#session.visitEvents(visit, this.#eventsRead, signal)
+    priceCalls()
     const { inherited } = this.#summary
     const running = now && this.#ledger.running && this.#runningDay(now())
     const days = { ...this.#summary.days, ...running }
@@ -115,7 +119,7 @@ export class SessionAnalysis {
   }
 
   #addTurnTo(summary: TimeSummary, figures: Turn): void {
-    const detail = this.#turn.detail(figures)
+    const detail = this.#turn.view(figures)
     const prices = this.#priceBook.loaded
     addSummary(summary, prices ? withMissCost(detail, prices) : detail.summary)
     for (const slow of summary.slowestTurns)

@@ -12,8 +12,14 @@ import type { Finder } from './values.ts'
 const TEXTS_PER_STEP = 50
 const LEAD_CHARS = 200
 
+/** Each pattern must start with a plain character. Grouped by that one, they are searched for about twice as fast. */
+function anyOf(patterns: string[]): RegExp {
+  const groups = [...Map.groupBy(patterns, (pattern) => pattern.charAt(0))]
+  return new RegExp(groups.map(([first, some]) => `${first}(?:${some.map((one) => one.slice(1)).join('|')})`).join('|'), 'i')
+}
+
 /** Whole logs are searched, and this rules out most of their texts. */
-const HINT = new RegExp(`${KEYWORDS}|${CHINESE_NAMES}|${PLACE_HINTS}`, 'i')
+const HINT = anyOf([...KEYWORDS, ...CHINESE_NAMES, ...PLACE_HINTS])
 
 /** The text before a value that makes it the name of something. */
 const NAMES_A_THING = new RegExp(

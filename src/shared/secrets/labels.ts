@@ -4,7 +4,7 @@ import { CHINESE_NAMES, KEYWORDS, secretName } from './names.ts'
 import type { Range } from './values.ts'
 
 /** A keyword and the rest of its name. The start of the name is read backwards from there. */
-const NAME_END = new RegExp(String.raw`(?:${KEYWORDS})[\w-]{0,40}(?![\w-])|${CHINESE_NAMES}`, 'gi')
+const NAME_END = new RegExp(String.raw`(?:${KEYWORDS.join('|')})[\w-]{0,40}(?![\w-])|${CHINESE_NAMES.join('|')}`, 'gi')
 const NAME_START = /(?:(?:api|access|secret|private|public) )?[\w-]*$/i
 
 const QUOTE = String.raw`\\?["'\`]`

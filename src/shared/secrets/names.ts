@@ -8,9 +8,14 @@ export interface SecretName {
   isFirm: boolean
 }
 
-/** Every name of a secret holds one of these. */
-export const KEYWORDS = 'pass|pwd|secret|token|key|auth|credential|(?<![a-z])(?:p?sk|ak|pw|pat|rootpw|bindpw)(?![a-z])'
-export const CHINESE_NAMES = '密码|密碼|口令|密钥|秘钥|密鑰|令牌|授权码'
+const asWord = (word: string): string => `${word}(?<![a-z]${word})(?![a-z])`
+
+/** Every name of a secret holds one of these patterns. */
+export const KEYWORDS = [
+  ...'pass pwd secret token key auth credential'.split(' '),
+  ...'psk sk ak pw pat rootpw bindpw'.split(' ').map(asWord),
+]
+export const CHINESE_NAMES = '密码 密碼 口令 密钥 秘钥 密鑰 令牌 授权码'.split(' ')
 
 /** Each is looked for in the name's words, in lower case. The first that is found decides. */
 const KINDS: [SecretName['kind'], RegExp][] = [

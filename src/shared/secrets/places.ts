@@ -67,8 +67,12 @@ const PLACES: Place[] = [
   ],
 ]
 
-/** A text that holds none of these has no secret in any of the places. */
-export const PLACE_HINTS = String.raw`bearer|cookie|://|@tcp|sqlplus|pdp |thin:| -[apwub]|--user|add_user|login|(?:log|sign) in|creds|账|(?:root|admin)(?:，| /|["'],)|sudo -S|:543|identified|securestring|jwt\.|hmac|pin\b`
+/** A text that holds none of these patterns has no secret in any of the places. */
+export const PLACE_HINTS = [
+  ...String.raw`bearer cookie :// @tcp sqlplus thin: --user add_user creds 账 :543 identified securestring jwt\. hmac pin\b`.split(' '),
+  ...['pdp ', ' -[apwub]', 'log ?in', 'sign in', 'sudo -S'],
+  ...['root', 'admin'].map((user) => `${user}(?:，| /|["'],)`),
+]
 
 export function* secretsByPlace(text: string): Generator<Range | undefined> {
   for (const [place, accepts] of PLACES) {
