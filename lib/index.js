@@ -627,6 +627,12 @@ function describeThresholds({ basis, grantedMs, rejectedMs, samples }, { minSamp
   });
 }
 
+// src/shared/wire/budget.ts
+var inChinese2 = (amounts) => amounts.replaceAll(
+  /(\d[\d,.]*)(M?) tokens/g,
+  (_, count3, isMillions) => isMillions ? `${Math.round(Number(count3) * 100)} 万个 token` : `${count3} 个 token`
+);
+
 // src/shared/wire/notices.ts
 var SUMMARIES = {
   report: {
@@ -741,7 +747,9 @@ var READERS = Object.keys(SUMMARIES).flatMap((kind2) => Object.values(SUMMARIES[
 function readSummary(stored2) {
   for (const { kind: kind2, pattern: pattern2 } of READERS) {
     const match = pattern2.exec(stored2);
-    if (match) return { kind: kind2, values: { ...match.groups }, text: fill(kind2, match.groups ?? {}) };
+    if (!match) continue;
+    const { en: en41, zh: zh41 } = fill(kind2, match.groups ?? {});
+    return { kind: kind2, values: { ...match.groups }, text: { en: en41, zh: inChinese2(zh41) } };
   }
   return void 0;
 }
@@ -5255,7 +5263,7 @@ var zh13 = {
   budgetMainOnly: "预算仅可用于主会话。",
   badBudget: (typed) => `“${quoted(typed)}”不是有效的预算：请用阿拉伯数字加单位写时长（${formatDuration(TIME_LIMIT_MS.min)} 到 ${formatDuration(TIME_LIMIT_MS.max)}）、token 数或金额，也可以同时写几项。未做任何更改。`,
   minutesOrMillions: (count3) => `${count3}M 可能是分钟，也可能是百万：时长请写 ${count3}m，token 数请写 ${count3}M tokens。未做任何更改。`,
-  budgetSet: (lines) => `预算已设置：从现在起 ${lines.map(({ isTime, total }) => total + (isTime ? " 有效时间" : "")).join("、")}。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
+  budgetSet: (lines) => `预算已设置：从现在起 ${lines.map(({ isTime, total }) => inChinese2(total) + (isTime ? " 有效时间" : "")).join("、")}。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
   budgetOff: "预算已关闭。若模型已知道这项预算，会在下一步收到关闭的提示。",
   reportsMainOnly: "只有主会话会收到报告。",
   reportsAreOn: "超时报告：已开启",
@@ -5435,11 +5443,11 @@ var en17 = {
 var zh17 = {
   timePrefix: "时间预算：",
   prefix: "预算：",
-  state: (lines) => lines.map(stateZh).join("") + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
+  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
   raised: "这是新的预算，之前要求收尾的提示不再适用。",
   lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
   held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
-  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `已用 ${used2}，共 ${total}` : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
+  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
   unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
   otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
   unkept: unkeptZh
@@ -5658,7 +5666,7 @@ var zh21 = {
   calls: (calls) => `（${calls} 次）`,
   otherTools: "其他工具",
   calibration: (value) => `校准：实际用时是预估的 ${times2(value)} 倍（最近 ${value.turns} 次预估的中位数）`,
-  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT7.zh.budget.unkept(total, unpriced) : `共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`).join("；")}`,
+  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT7.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
   dormant: {
     model: "超时报告：已被模型关闭；可用 /time reports on 恢复",
     person: "超时报告：已被你关闭；可用 /time reports on 恢复"
@@ -8461,7 +8469,7 @@ var zh25 = {
   approval: (waited, tool) => `${tool} 已等待你审批 ${waited}。`,
   plan: (waited) => `一份计划已等待你审阅 ${waited}。`,
   question: (waited) => `一个问题已等待你回答 ${waited}。`,
-  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `${TEXT7.zh.budget.unkept(total, unpriced)}。` : `${total} 的${isTime ? "时间" : ""}预算已用完。`,
+  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `${TEXT7.zh.budget.unkept(total, unpriced)}。` : `${inChinese2(total)} 的${isTime ? "时间" : ""}预算已用完。`,
   failed: (code, message) => `因出错而停止${code && `（${code}）`}${message ? `：${message}` : "。"}`,
   outputCap: "已停止：回复达到了输出上限。",
   finished: (took) => `已完成，用时 ${took}。`,
@@ -9091,7 +9099,7 @@ var zh28 = {
   cost: "开销",
   worked: (time, sessions) => `工作了 ${time}，共 ${sessions} 个会话。`,
   unkept: (why) => `限额：${why}。`,
-  limit: (used2, total) => `限额：已用 ${used2}，共 ${total}。`,
+  limit: (used2, total) => inChinese2(`限额：已用 ${used2}，共 ${total}。`),
   unreadLogs: (count3) => `有 ${count3} 份日志无法读取，未计入以上数字。`,
   timeline: "经过",
   happening: {

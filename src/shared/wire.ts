@@ -11,7 +11,7 @@ import type { WorkEndpoints } from './wire/work.ts'
 
 export type * from './wire/away.ts'
 export type * from './wire/bell.ts'
-export type * from './wire/budget.ts'
+export * from './wire/budget.ts'
 export type * from './wire/common.ts'
 export { hasEdits, withEdit } from './wire/draft-edit.ts'
 export type * from './wire/handoff.ts'

@@ -2,7 +2,7 @@
 import { formatDuration as time } from '../../shared/duration.ts'
 import { oneLine } from '../../shared/text.ts'
 import { TIME_LIMIT_MS } from '../../shared/run/limits.ts'
-import type { BudgetLine } from '../../shared/wire.ts'
+import { type BudgetLine, inChinese } from '../../shared/wire.ts'
 
 const quoted = (typed: string): string => oneLine(typed, 40)
 
@@ -46,7 +46,7 @@ export const zh: typeof en = {
   minutesOrMillions: (count) =>
     `${count}M 可能是分钟，也可能是百万：时长请写 ${count}m，token 数请写 ${count}M tokens。未做任何更改。`,
   budgetSet: (lines) =>
-    `预算已设置：从现在起 ${lines.map(({ isTime, total }) => total + (isTime ? ' 有效时间' : '')).join('、')}。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
+    `预算已设置：从现在起 ${lines.map(({ isTime, total }) => inChinese(total) + (isTime ? ' 有效时间' : '')).join('、')}。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
   budgetOff: '预算已关闭。若模型已知道这项预算，会在下一步收到关闭的提示。',
   reportsMainOnly: '只有主会话会收到报告。',
   reportsAreOn: '超时报告：已开启',

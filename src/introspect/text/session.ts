@@ -4,15 +4,7 @@ import { formatDuration as time } from '../../shared/duration.ts'
 import { tokenCount } from '../../shared/log/events.ts'
 import { formatCost } from '../../shared/spend/spend.ts'
 import { formatCount, plural } from '../../shared/text.ts'
-import type {
-  Calibration,
-  CommandCost,
-  Overview,
-  SlowTurn,
-  SubagentCost,
-  TimeSummary,
-  Tokens,
-} from '../../shared/wire.ts'
+import { inChinese, type Calibration, type CommandCost, type Overview, type SlowTurn, type SubagentCost, type TimeSummary, type Tokens } from '../../shared/wire.ts'
 import { times } from './tools.ts'
 
 /** dsh's reasons for a turn's end. One that is not here is shown as dsh names it. */
@@ -166,7 +158,7 @@ export const zh: typeof en = {
   otherTools: '其他工具',
   calibration: (value) => `校准：实际用时是预估的 ${times(value)} 倍（最近 ${value.turns} 次预估的中位数）`,
   budget: (lines) =>
-    `预算：${lines.map(({ share, used, total, rest, unpriced }) => (unpriced !== undefined ? RUN_TEXT.zh.budget.unkept(total, unpriced) : `共 ${total}，已用 ${used}，${share > 1 ? '超出' : '剩余'} ${rest}`)).join('；')}`,
+    `预算：${lines.map(({ share, used, total, rest, unpriced }) => (unpriced !== undefined ? RUN_TEXT.zh.budget.unkept(total, unpriced) : inChinese(`共 ${total}，已用 ${used}，${share > 1 ? '超出' : '剩余'} ${rest}`))).join('；')}`,
   dormant: {
     model: '超时报告：已被模型关闭；可用 /time reports on 恢复',
     person: '超时报告：已被你关闭；可用 /time reports on 恢复',

@@ -1,7 +1,7 @@
 /** What a notification says. */
 import { plural } from '../../shared/text.ts'
 import { TEXT as RUN_TEXT } from '../../shared/run/text/index.ts'
-import type { BudgetLine } from '../../shared/wire.ts'
+import { type BudgetLine, inChinese } from '../../shared/wire.ts'
 
 export const en = {
   approval: (waited: string, tool: string) => `${tool} has waited ${waited} for your approval.`,
@@ -41,7 +41,7 @@ export const zh: typeof en = {
   budget: ({ isTime, total, unpriced }) =>
     unpriced !== undefined
       ? `${RUN_TEXT.zh.budget.unkept(total, unpriced)}。`
-      : `${total} 的${isTime ? '时间' : ''}预算已用完。`,
+      : `${inChinese(total)} 的${isTime ? '时间' : ''}预算已用完。`,
   failed: (code, message) => `因出错而停止${code && `（${code}）`}${message ? `：${message}` : '。'}`,
   outputCap: '已停止：回复达到了输出上限。',
   finished: (took) => `已完成，用时 ${took}。`,

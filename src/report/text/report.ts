@@ -1,5 +1,6 @@
 /** The words of the report. */
 import { plural } from '../../shared/text.ts'
+import { inChinese } from '../../shared/wire.ts'
 
 export const en = {
   state: { working: 'Working: ', 'needs-you': 'Needs you: ', stopped: 'Stopped: ', finished: 'Finished: ' },
@@ -94,7 +95,7 @@ export const zh: typeof en = {
   cost: '开销',
   worked: (time, sessions) => `工作了 ${time}，共 ${sessions} 个会话。`,
   unkept: (why) => `限额：${why}。`,
-  limit: (used, total) => `限额：已用 ${used}，共 ${total}。`,
+  limit: (used, total) => inChinese(`限额：已用 ${used}，共 ${total}。`),
   unreadLogs: (count) => `有 ${count} 份日志无法读取，未计入以上数字。`,
   timeline: '经过',
   happening: {

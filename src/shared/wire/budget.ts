@@ -27,3 +27,9 @@ export interface BudgetLine {
   /** As in `BudgetUse`, on the line of the money. */
   unpriced?: string | undefined
 }
+
+/** Amounts are written as logs store them and as people type them, such as `8h, 5M tokens`. This words them for Chinese. */
+export const inChinese = (amounts: string): string =>
+  amounts.replaceAll(/(\d[\d,.]*)(M?) tokens/g, (_, count: string, isMillions: string) =>
+    isMillions ? `${Math.round(Number(count) * 100)} 万个 token` : `${count} 个 token`,
+  )

@@ -3,6 +3,7 @@
  * reads its kind and figures back from the summary, and shows it in the page's language. Logs hold these forms for
  * good: add a form, and never change one. A summary that is not listed is shown as it was stored.
  */
+import { inChinese } from './budget.ts'
 import type { Bilingual } from './common.ts'
 
 const SUMMARIES = {
@@ -139,7 +140,9 @@ const READERS = (Object.keys(SUMMARIES) as NoticeKind[])
 export function readSummary(stored: string): Summary | undefined {
   for (const { kind, pattern } of READERS) {
     const match = pattern.exec(stored)
-    if (match) return { kind, values: { ...match.groups }, text: fill(kind, match.groups ?? {}) }
+    if (!match) continue
+    const { en, zh } = fill(kind, match.groups ?? {})
+    return { kind, values: { ...match.groups }, text: { en, zh: inChinese(zh) } }
   }
   return undefined
 }

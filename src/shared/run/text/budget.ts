@@ -1,5 +1,5 @@
 /** What the model and the person are told about a budget. */
-import type { BudgetLine } from '../../wire.ts'
+import { type BudgetLine, inChinese } from '../../wire.ts'
 
 const isUsedUp = ({ share }: BudgetLine): boolean => share >= 1
 
@@ -48,13 +48,13 @@ export const zh: typeof en = {
   timePrefix: '时间预算：',
   prefix: '预算：',
   state: (lines) =>
-    lines.map(stateZh).join('') +
+    inChinese(lines.map(stateZh).join('')) +
     (lines.some(isUsedUp) ? '请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。' : ''),
   raised: '这是新的预算，之前要求收尾的提示不再适用。',
   lifted: '预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。',
   held: '预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。',
   heldHeadless: (lines) =>
-    `预算已用完（${lines.map(({ used, total, unpriced }) => (unpriced === undefined ? `已用 ${used}，共 ${total}` : unkeptZh(total, unpriced))).join('；')}），目标不再开始新的轮次。`,
+    `预算已用完（${lines.map(({ used, total, unpriced }) => (unpriced === undefined ? inChinese(`已用 ${used}，共 ${total}`) : unkeptZh(total, unpriced))).join('；')}），目标不再开始新的轮次。`,
   unpriced: (model) =>
     `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
   otherCurrency: (asked, used) =>
