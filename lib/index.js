@@ -3761,7 +3761,7 @@ var PAYLOADS = {
   alerts: Schema5.object({ listenedMs: Schema5.natural().required(), known: Schema5.array(text2) }).required(),
   runs: Schema5.object({}),
   "run-calls": Schema5.object({
-    unfinished: Schema5.array(inSession({ since: Schema5.number().required() })),
+    unfinished: Schema5.array(inSession({ since: Schema5.number().required(), isLimited: Schema5.boolean() })),
     awaitsSettling: Schema5.boolean()
   }),
   "run-report": inSession(),
@@ -3835,14 +3835,194 @@ function serveChannel(host, sessionless, handlers) {
   });
 }
 
+// src/shared/run/text/budget.ts
+var isUsedUp = ({ share: share2 }) => share2 >= 1;
+var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
+var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
+function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+  if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
+  const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
+  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
+  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
+}
+function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+  if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
+  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
+  if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
+  return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
+}
+var en11 = {
+  /** Logs are read by this, so it must not change. */
+  timePrefix: "Time budget: ",
+  prefix: "Budget: ",
+  state: (lines) => lines.map(stateEn).join(" ") + (lines.some(isUsedUp) ? " Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left." : ""),
+  raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
+  lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
+  held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
+  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
+  unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
+  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
+  unkept: unkeptEn
+};
+var zh11 = {
+  timePrefix: "时间预算：",
+  prefix: "预算：",
+  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
+  raised: "这是新的预算，之前要求收尾的提示不再适用。",
+  lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
+  held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
+  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
+  unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
+  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
+  unkept: unkeptZh
+};
+
+// src/shared/run/text/headless.ts
+var en12 = {
+  stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
+  cutOff: (id) => `The task is not finished: ${id} was still at work.`,
+  failed: (id, cause) => `The last agent, ${id}, did not complete its turn (${cause}).`,
+  unfinished: (id) => `The task is not finished: ${id} stopped with work left.`,
+  resume: (id) => `To go on from here, run dsh with --session-id ${id}`
+};
+var zh12 = {
+  stranded: (id) => `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`,
+  cutOff: (id) => `任务尚未完成：${id} 当时仍在工作。`,
+  failed: (id, cause) => `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`,
+  unfinished: (id) => `任务尚未完成：${id} 停止时仍有工作没做完。`,
+  resume: (id) => `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`
+};
+
+// src/shared/run/text/spend.ts
+var NAMED_MODELS = 3;
+function unpricedIn({ unpriced }) {
+  const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
+  return {
+    tokens: Object.values(unpriced).reduce((sum2, tokens3) => sum2 + tokens3, 0),
+    models: [...names.slice(0, NAMED_MODELS), ...names.length > NAMED_MODELS ? ["…"] : []].join(", ")
+  };
+}
+var en13 = {
+  spend: "Spend: ",
+  afterTime: ". Spend: ",
+  chainSpend: "Spend of the whole chain: ",
+  figures(spend) {
+    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
+    const unpriced = unpricedIn(spend);
+    if (cost2 === null) return `${plural(tokens3, "token")}, unpriced (no price for ${unpriced.models})`;
+    const rest = unpriced.tokens > 0 ? `; ${plural(unpriced.tokens, "token")} of ${unpriced.models} unpriced` : "";
+    return `${plural(tokens3, "token")}, about ${formatMoney(cost2, currency)} (an estimate at ${pricesOf ? `the prices of ${pricesOf}` : "your prices"}${rest})`;
+  }
+};
+var zh13 = {
+  spend: "花费：",
+  afterTime: "。花费：",
+  chainSpend: "整条交接链的花费：",
+  figures(spend) {
+    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
+    const unpriced = unpricedIn(spend);
+    if (cost2 === null) return `${formatCount(tokens3)} 个 token，未计价（没有 ${unpriced.models} 的价格）`;
+    const rest = unpriced.tokens > 0 ? `；${unpriced.models} 的 ${formatCount(unpriced.tokens)} 个 token 未计价` : "";
+    return `${formatCount(tokens3)} 个 token，约 ${formatMoney(cost2, currency)}（按${pricesOf ? ` ${pricesOf} ` : "你配置"}的价格估算${rest}）`;
+  }
+};
+
+// src/shared/run/text/unlogged.ts
+var en14 = {
+  unread: (path, cause) => `past sleep and shutdowns are not counted, because ${path} cannot be read: ${cause}`,
+  unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
+};
+var zh14 = {
+  unread: (path, cause) => `无法读取 ${path}，过去的休眠与关闭时间不会计入：${cause}`,
+  unwritten: (cause) => `休眠与关闭时间在重启后会丢失：${cause}`
+};
+
+// src/shared/run/text/index.ts
+var TEXT7 = dictionary(
+  { budget: en11, headless: en12, spend: en13, unlogged: en14 },
+  { budget: zh11, headless: zh12, spend: zh13, unlogged: zh14 }
+);
+
+// src/shared/run/budget/notices.ts
+var USED_UP = 100;
+var MARKS = [0, 80, USED_UP];
+var FIRST_KINDS = /* @__PURE__ */ new Set([
+  "budgetDefault",
+  "budgetInherited",
+  "limitsFirst",
+  "limitsFirstUnpriced"
+]);
+var markAt = (use) => MARKS.findLast((percent2) => shareUsed(use) >= percent2 / 100) ?? 0;
+function noticeOf(use, summary, language) {
+  const text4 = TEXT7[language].budget;
+  const prefix = isTimeOnly(use.limits) ? text4.timePrefix : text4.prefix;
+  return { summary: summary[language], text: prefix + text4.state(linesOf(use)) };
+}
+function markSummary(use, isRepeated) {
+  const { limits: limits2, used: used2, unpriced: model } = use;
+  const percent2 = markAt(use);
+  if (!isTimeOnly(limits2)) {
+    const total2 = formatAmounts(limits2);
+    if (model !== void 0) return writeSummary("limitsUnpriced", { total: total2, model });
+    return percent2 === 0 ? writeSummary("limits", { total: total2 }) : writeSummary("limitsMark", { total: total2, percent: percent2 });
+  }
+  const [total, overMs] = [formatDuration(limits2.ms ?? 0), used2.ms - (limits2.ms ?? 0)];
+  if (isRepeated) return writeSummary("budgetAgain", { used: formatDuration(used2.ms), total });
+  if (overMs > 0) return writeSummary("budgetOver", { total, over: formatDuration(overMs) });
+  return percent2 === 0 ? writeSummary("budget", { total }) : writeSummary("budgetMark", { total, percent: percent2 });
+}
+function markNotice(use, occasion, language) {
+  const notice = noticeOf(use, markSummary(use, occasion === "again"), language);
+  return occasion === "raised" ? { ...notice, text: notice.text + TEXT7[language].budget.raised } : notice;
+}
+function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, language) {
+  const use = { limits: limits2, unpriced, used: { ...used2, ms: Math.ceil(used2.ms / 1e3) * 1e3 } };
+  const values = { total: formatAmounts(limits2), used: formatAmounts(limits2, use.used) };
+  if (unpriced !== void 0)
+    return noticeOf(use, writeSummary("limitsFirstUnpriced", { ...values, model: unpriced }), language);
+  const kind2 = !isTimeOnly(limits2) ? "limitsFirst" : isInherited ? "budgetInherited" : "budgetDefault";
+  return noticeOf(use, writeSummary(kind2, values), language);
+}
+var liftedNotice = (language) => ({
+  summary: writeSummary("limitsLifted", {})[language],
+  text: TEXT7[language].budget.lifted
+});
+function readNotice(summary) {
+  const { kind: kind2, values = {} } = readSummary(summary) ?? {};
+  if (kind2 === "limitsLifted") return "lifted";
+  if (kind2 === "limitsUnpriced") return { mark: USED_UP };
+  if (FIRST_KINDS.has(kind2)) {
+    const limits2 = readAmounts(values.total ?? "");
+    const { ms = 0, tokens: tokens3 = 0, cost: cost2 = 0 } = readAmounts(values.used ?? "") ?? NOTHING_USED;
+    const first = limits2 && { limits: limits2, used: { ms, tokens: tokens3, cost: cost2 } };
+    return first && { mark: markAt({ ...first, unpriced: values.model }), first };
+  }
+  const isOfTime = [TEXT7.en, TEXT7.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
+  return isOfTime || kind2 === "limits" || kind2 === "limitsMark" ? { mark: Number(/(\d+)%/.exec(summary)?.[1] ?? 0) } : void 0;
+}
+
 // src/web/pulse.ts
 var MAX_OPEN = 16;
 var NO_PULSE = {
-  view: { revision: 0, running: false, wait: null, unfinishedAt: null },
+  view: { revision: 0, running: false, wait: null, unfinishedAt: null, isLimited: false },
   open: [],
   commandId: null,
-  hasOpenTodos: false
+  turnAt: null,
+  signs: {}
 };
+function withSigns(state, changed2, turnAt = state.turnAt) {
+  const signs = { ...state.signs, ...changed2 };
+  const unfinishedAt = Object.values(signs).includes(true) ? turnAt : null;
+  const isLimited = signs.isAway === true || signs.isNearLimit === true;
+  const isSame = unfinishedAt === state.view.unfinishedAt && isLimited === state.view.isLimited;
+  return { ...state, signs, turnAt, view: isSame ? state.view : { ...state.view, unfinishedAt, isLimited } };
+}
+function afterNotice(state, summary) {
+  const [kind2, budget2] = [readSummary(summary)?.kind, readNotice(summary)];
+  if (kind2 === "wrapUp") return withSigns(state, { wasAskedToEnd: true });
+  if (kind2 === "away" || kind2 === "awayOver") return withSigns(state, { isAway: kind2 === "away" });
+  return budget2 ? withSigns(state, { isNearLimit: budget2 !== "lifted" && budget2.mark > 0 }) : state;
+}
 function withOpen(state, open2) {
   return { ...state, open: open2, view: { ...state.view, wait: open2[0]?.wait ?? null } };
 }
@@ -3864,15 +4044,22 @@ function stepPulse(state, event) {
         state.open.filter(({ id }) => id !== event.id)
       );
     }
-    case "turn-start":
+    case "turn-start": {
+      const next = withSigns(state, { isCutShort: true, hasOpenTodos: false, wasAskedToEnd: false }, event.time);
+      return revised(withOpen(next, []), true, state.commandId);
+    }
     case "turn-end": {
-      const ending = event.kind === "turn-end" && !event.atShutdown && event.reason;
-      const isOver = ending === "aborted" || ending === "forked" || ending === "completed" && !state.hasOpenTodos;
-      const next = { ...state, hasOpenTodos: false, view: { ...state.view, unfinishedAt: isOver ? null : event.time } };
-      return revised(withOpen(next, []), event.kind === "turn-start", state.commandId);
+      const { reason, atShutdown, cancelledBy = "user", time } = event;
+      const isByPerson3 = !atShutdown && (reason === "forked" || reason === "aborted" && cancelledBy === "user");
+      const next = withSigns(state, { isCutShort: reason !== "completed" }, isByPerson3 ? null : time);
+      return revised(withOpen(next, []), false, state.commandId);
     }
     case "todos":
-      return state.hasOpenTodos === event.open > 0 ? state : { ...state, hasOpenTodos: event.open > 0 };
+      return withSigns(state, event.open > 0 ? { hasOpenTodos: true } : { hasOpenTodos: false, wasAskedToEnd: false });
+    case "goal":
+      return withSigns(state, { hasOpenGoal: event.goal?.phase === "active" || event.goal?.phase === "blocked" });
+    case "notice":
+      return afterNotice(state, event.summary);
     case "command":
       return ["time", "handoff", "away"].includes(event.name) ? revised(state, state.view.running, event.id) : state;
     case "command-done":
@@ -5186,47 +5373,13 @@ var Ledger = class {
   }
 };
 
-// src/shared/run/text/spend.ts
-var NAMED_MODELS = 3;
-function unpricedIn({ unpriced }) {
-  const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
-  return {
-    tokens: Object.values(unpriced).reduce((sum2, tokens3) => sum2 + tokens3, 0),
-    models: [...names.slice(0, NAMED_MODELS), ...names.length > NAMED_MODELS ? ["…"] : []].join(", ")
-  };
-}
-var en11 = {
-  spend: "Spend: ",
-  afterTime: ". Spend: ",
-  chainSpend: "Spend of the whole chain: ",
-  figures(spend) {
-    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
-    const unpriced = unpricedIn(spend);
-    if (cost2 === null) return `${plural(tokens3, "token")}, unpriced (no price for ${unpriced.models})`;
-    const rest = unpriced.tokens > 0 ? `; ${plural(unpriced.tokens, "token")} of ${unpriced.models} unpriced` : "";
-    return `${plural(tokens3, "token")}, about ${formatMoney(cost2, currency)} (an estimate at ${pricesOf ? `the prices of ${pricesOf}` : "your prices"}${rest})`;
-  }
-};
-var zh11 = {
-  spend: "花费：",
-  afterTime: "。花费：",
-  chainSpend: "整条交接链的花费：",
-  figures(spend) {
-    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
-    const unpriced = unpricedIn(spend);
-    if (cost2 === null) return `${formatCount(tokens3)} 个 token，未计价（没有 ${unpriced.models} 的价格）`;
-    const rest = unpriced.tokens > 0 ? `；${unpriced.models} 的 ${formatCount(unpriced.tokens)} 个 token 未计价` : "";
-    return `${formatCount(tokens3)} 个 token，约 ${formatMoney(cost2, currency)}（按${pricesOf ? ` ${pricesOf} ` : "你配置"}的价格估算${rest}）`;
-  }
-};
-
 // src/introspect/text/check.ts
-var en12 = {
+var en15 = {
   used: (used2) => `Time check: this turn has used ${used2} of active time.`,
   pastEstimate: (used2, times3, estimate) => `Time check: this turn has used ${used2} of active time, at least ${times3} times your estimate of ${estimate}.`,
   ifStuck: "If you are stuck, tell the user."
 };
-var zh12 = {
+var zh15 = {
   used: (used2) => `时间检查：本轮已用 ${used2} 有效时间。`,
   pastEstimate: (used2, times3, estimate) => `时间检查：本轮已用 ${used2} 有效时间，已达你预估的 ${estimate} 的 ${times3} 倍。`,
   ifStuck: "如果卡住了，请告知用户。"
@@ -5234,7 +5387,7 @@ var zh12 = {
 
 // src/introspect/text/command.ts
 var quoted = (typed) => oneLine(typed, 40);
-var en13 = {
+var en16 = {
   description: "Show where the time of this session, its chain or the week went and why, or set a budget",
   forms: "Use /time, /time N for turn N, /time chain, /time today, /time week, /time budget 30m (or 90s, 1h30m, 1.5h, 30 min), /time budget 5M tokens, /time budget $20, /time budget off, or /time reports on or off. --json gives a report as JSON.",
   notUnderstood: (typed) => `"${quoted(typed)}" is not a form of /time.`,
@@ -5252,7 +5405,7 @@ var en13 = {
   badSwitch: (typed) => `"${quoted(typed)}" is neither on nor off. Nothing was changed.`,
   reportsSwitched: (isOn, changed2) => `Overrun reports ${changed2 ? "are now" : "were already"} ${isOn ? "on" : "off"} in this session.`
 };
-var zh13 = {
+var zh16 = {
   description: "查看本会话、交接链或本周的时间去向与原因，或设置预算",
   forms: "用法：/time、/time N（第 N 轮）、/time chain（交接链）、/time today（今天）、/time week（最近 7 天）、/time budget 30m（或 90s、1h30m、1.5h、30分钟）、/time budget 5M tokens、/time budget $20、/time budget off、/time reports on 或 off。加 --json 可输出 JSON 报告。",
   notUnderstood: (typed) => `“${quoted(typed)}”不是 /time 的用法。`,
@@ -5274,7 +5427,7 @@ var zh13 = {
 // src/introspect/text/findings.ts
 var times = (count3) => count3 === 1 ? "once" : count3 === 2 ? "twice" : plural(count3, "time");
 var percent = (ms, wholeMs) => `${Math.floor(ms * 100 / wholeMs)}%`;
-var en14 = {
+var en17 = {
   sentence: {
     "repeated-command"({ subject, count: count3, ms, failed }) {
       const failures = failed === 0 ? "" : `, and failed ${failed === count3 ? "each time" : times(failed)}`;
@@ -5306,7 +5459,7 @@ var en14 = {
     compaction: "An earlier handoff can take its place."
   }
 };
-var zh14 = {
+var zh17 = {
   sentence: {
     "repeated-command"({ subject, count: count3, ms, failed }) {
       const failures = failed === 0 ? "" : failed === count3 ? "，每次都失败" : `，其中 ${failed} 次失败`;
@@ -5338,7 +5491,7 @@ var SCOPES = {
   en: { chain: "Chain", today: "Today", week: "Last 7 days" },
   zh: { chain: "交接链", today: "今天", week: "最近 7 天" }
 };
-var en15 = {
+var en18 = {
   headline: (scope, sessions, turns) => `${SCOPES.en[scope]} (${plural(sessions, "session")}, ${plural(turns, "turn")}): `,
   empty: {
     chain: "This chain has no turns yet.",
@@ -5363,7 +5516,7 @@ var en15 = {
   stopping: "The reading has been stopped.",
   nothingToStop: "This session is not reading any logs."
 };
-var zh15 = {
+var zh18 = {
   headline: (scope, sessions, turns) => `${SCOPES.zh[scope]}（${sessions} 个会话，${turns} 轮）：`,
   empty: {
     chain: "这条交接链还没有任何轮次。",
@@ -5390,7 +5543,7 @@ var zh15 = {
 };
 
 // src/introspect/text/report.ts
-var en16 = {
+var en19 = {
   report: "Your previous turn overran your estimate. Reflecting is optional: to do so, call time_introspect_start, then time_introspect_stop.",
   record: "Where this turn's time went.",
   tool: "Waiting on tools",
@@ -5400,7 +5553,7 @@ var en16 = {
   innerModel: "Its thinking",
   human: "Waiting for the user; not in the overrun"
 };
-var zh16 = {
+var zh19 = {
   report: "上一轮超出了你的预估。是否反思由你决定：如要反思，先调用 time_introspect_start，结束时调用 time_introspect_stop。",
   record: "这一轮的时间去向。",
   tool: "等待工具",
@@ -5410,80 +5563,6 @@ var zh16 = {
   innerModel: "反思中的思考",
   human: "等待用户；不计入超时"
 };
-
-// src/shared/run/text/budget.ts
-var isUsedUp = ({ share: share2 }) => share2 >= 1;
-var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
-var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
-function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
-  if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
-  const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
-  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
-  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
-}
-function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
-  if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
-  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
-  if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
-  return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
-}
-var en17 = {
-  /** Logs are read by this, so it must not change. */
-  timePrefix: "Time budget: ",
-  prefix: "Budget: ",
-  state: (lines) => lines.map(stateEn).join(" ") + (lines.some(isUsedUp) ? " Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left." : ""),
-  raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
-  lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
-  held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
-  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
-  unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
-  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
-  unkept: unkeptEn
-};
-var zh17 = {
-  timePrefix: "时间预算：",
-  prefix: "预算：",
-  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
-  raised: "这是新的预算，之前要求收尾的提示不再适用。",
-  lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
-  held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
-  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
-  unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
-  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
-  unkept: unkeptZh
-};
-
-// src/shared/run/text/headless.ts
-var en18 = {
-  stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
-  cutOff: (id) => `The task is not finished: ${id} was still at work.`,
-  failed: (id, cause) => `The last agent, ${id}, did not complete its turn (${cause}).`,
-  unfinished: (id) => `The task is not finished: ${id} stopped with work left.`,
-  resume: (id) => `To go on from here, run dsh with --session-id ${id}`
-};
-var zh18 = {
-  stranded: (id) => `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`,
-  cutOff: (id) => `任务尚未完成：${id} 当时仍在工作。`,
-  failed: (id, cause) => `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`,
-  unfinished: (id) => `任务尚未完成：${id} 停止时仍有工作没做完。`,
-  resume: (id) => `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`
-};
-
-// src/shared/run/text/unlogged.ts
-var en19 = {
-  unread: (path, cause) => `past sleep and shutdowns are not counted, because ${path} cannot be read: ${cause}`,
-  unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
-};
-var zh19 = {
-  unread: (path, cause) => `无法读取 ${path}，过去的休眠与关闭时间不会计入：${cause}`,
-  unwritten: (cause) => `休眠与关闭时间在重启后会丢失：${cause}`
-};
-
-// src/shared/run/text/index.ts
-var TEXT7 = dictionary(
-  { budget: en17, headless: en18, spend: en11, unlogged: en19 },
-  { budget: zh17, headless: zh18, spend: zh11, unlogged: zh19 }
-);
 
 // src/introspect/text/tools.ts
 var times2 = ({ medianRatio }) => Number(medianRatio.toPrecision(2));
@@ -5739,25 +5818,25 @@ var zh23 = {
 
 // src/introspect/text/index.ts
 var en24 = {
-  check: en12,
-  command: en13,
-  findings: en14,
-  manySessions: en15,
-  report: en16,
+  check: en15,
+  command: en16,
+  findings: en17,
+  manySessions: en18,
+  report: en19,
   session: en21,
-  spend: en11,
+  spend: en13,
   status: en22,
   tools: en20,
   trace: en23
 };
 var zh24 = {
-  check: zh12,
-  command: zh13,
-  findings: zh14,
-  manySessions: zh15,
-  report: zh16,
+  check: zh15,
+  command: zh16,
+  findings: zh17,
+  manySessions: zh18,
+  report: zh19,
   session: zh21,
-  spend: zh11,
+  spend: zh13,
   status: zh22,
   tools: zh20,
   trace: zh23
@@ -6533,64 +6612,6 @@ function tabRoutes(sources) {
     turns: (session, paging) => listTurns(sources, session, paging),
     reports: (session, paging) => listReports(sources, session, paging)
   };
-}
-
-// src/shared/run/budget/notices.ts
-var USED_UP = 100;
-var MARKS = [0, 80, USED_UP];
-var FIRST_KINDS = /* @__PURE__ */ new Set([
-  "budgetDefault",
-  "budgetInherited",
-  "limitsFirst",
-  "limitsFirstUnpriced"
-]);
-var markAt = (use) => MARKS.findLast((percent2) => shareUsed(use) >= percent2 / 100) ?? 0;
-function noticeOf(use, summary, language) {
-  const text4 = TEXT7[language].budget;
-  const prefix = isTimeOnly(use.limits) ? text4.timePrefix : text4.prefix;
-  return { summary: summary[language], text: prefix + text4.state(linesOf(use)) };
-}
-function markSummary(use, isRepeated) {
-  const { limits: limits2, used: used2, unpriced: model } = use;
-  const percent2 = markAt(use);
-  if (!isTimeOnly(limits2)) {
-    const total2 = formatAmounts(limits2);
-    if (model !== void 0) return writeSummary("limitsUnpriced", { total: total2, model });
-    return percent2 === 0 ? writeSummary("limits", { total: total2 }) : writeSummary("limitsMark", { total: total2, percent: percent2 });
-  }
-  const [total, overMs] = [formatDuration(limits2.ms ?? 0), used2.ms - (limits2.ms ?? 0)];
-  if (isRepeated) return writeSummary("budgetAgain", { used: formatDuration(used2.ms), total });
-  if (overMs > 0) return writeSummary("budgetOver", { total, over: formatDuration(overMs) });
-  return percent2 === 0 ? writeSummary("budget", { total }) : writeSummary("budgetMark", { total, percent: percent2 });
-}
-function markNotice(use, occasion, language) {
-  const notice = noticeOf(use, markSummary(use, occasion === "again"), language);
-  return occasion === "raised" ? { ...notice, text: notice.text + TEXT7[language].budget.raised } : notice;
-}
-function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, language) {
-  const use = { limits: limits2, unpriced, used: { ...used2, ms: Math.ceil(used2.ms / 1e3) * 1e3 } };
-  const values = { total: formatAmounts(limits2), used: formatAmounts(limits2, use.used) };
-  if (unpriced !== void 0)
-    return noticeOf(use, writeSummary("limitsFirstUnpriced", { ...values, model: unpriced }), language);
-  const kind2 = !isTimeOnly(limits2) ? "limitsFirst" : isInherited ? "budgetInherited" : "budgetDefault";
-  return noticeOf(use, writeSummary(kind2, values), language);
-}
-var liftedNotice = (language) => ({
-  summary: writeSummary("limitsLifted", {})[language],
-  text: TEXT7[language].budget.lifted
-});
-function readNotice(summary) {
-  const { kind: kind2, values = {} } = readSummary(summary) ?? {};
-  if (kind2 === "limitsLifted") return "lifted";
-  if (kind2 === "limitsUnpriced") return { mark: USED_UP };
-  if (FIRST_KINDS.has(kind2)) {
-    const limits2 = readAmounts(values.total ?? "");
-    const { ms = 0, tokens: tokens3 = 0, cost: cost2 = 0 } = readAmounts(values.used ?? "") ?? NOTHING_USED;
-    const first = limits2 && { limits: limits2, used: { ms, tokens: tokens3, cost: cost2 } };
-    return first && { mark: markAt({ ...first, unpriced: values.model }), first };
-  }
-  const isOfTime = [TEXT7.en, TEXT7.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
-  return isOfTime || kind2 === "limits" || kind2 === "limitsMark" ? { mark: Number(/(\d+)%/.exec(summary)?.[1] ?? 0) } : void 0;
 }
 
 // src/shared/run/budget/budget-log.ts
@@ -8214,7 +8235,9 @@ var PLACES = [
   ]
 ];
 var PLACE_HINTS = [
-  ...String.raw`bearer cookie :// @tcp sqlplus thin: --user add_user creds 账 :543 identified securestring jwt\. hmac pin\b`.split(" "),
+  ...String.raw`bearer cookie :// @tcp sqlplus thin: --user add_user creds 账 :543 identified securestring jwt\. hmac pin\b`.split(
+    " "
+  ),
   ...["pdp ", " -[apwub]", "log ?in", "sign in", "sudo -S"],
   ...["root", "admin"].map((user) => `${user}(?:，| /|["'],)`)
 ];
@@ -8259,7 +8282,10 @@ var TEXTS_PER_STEP = 50;
 var LEAD_CHARS = 200;
 function anyOf(patterns) {
   const groups = [...Map.groupBy(patterns, (pattern2) => pattern2.charAt(0))];
-  return new RegExp(groups.map(([first, some]) => `${first}(?:${some.map((one) => one.slice(1)).join("|")})`).join("|"), "i");
+  return new RegExp(
+    groups.map(([first, some]) => `${first}(?:${some.map((one) => one.slice(1)).join("|")})`).join("|"),
+    "i"
+  );
 }
 var HINT = anyOf([...KEYWORDS, ...CHINESE_NAMES, ...PLACE_HINTS]);
 var NAMES_A_THING = new RegExp(
@@ -9126,138 +9152,6 @@ var TEXT10 = dictionary(
   { language: "zh", causes: zh27, report: zh28 }
 );
 
-// src/report/controls.ts
-var ECHO_MS = 3e3;
-function runControls2(host, language) {
-  const { links, budgets, away } = host.run;
-  const stoppedUntil = /* @__PURE__ */ new WeakMap();
-  function parentsOf({ parentId }) {
-    const parent = parentId === void 0 ? void 0 : host.liveSession(parentId);
-    return parent ? [parent, ...parentsOf(parent)] : [];
-  }
-  host.follow((session) => ({
-    apply({ kind: kind2 }, live2) {
-      if (!live2 || kind2 !== "turn-start" || performance.now() >= (stoppedUntil.get(session) ?? 0)) return;
-      const agent = host.agentOf(session);
-      if (agent) queueMicrotask(contained(host, () => host.cancel(agent)));
-    }
-  }));
-  return {
-    /** As dsh's Stop button does, in the session that has the work and in each of its subagents. */
-    async stop(sessionId2) {
-      const session = host.liveSession(currentOf(sessionId2, links));
-      const agent = session && host.agentOf(session);
-      if (!agent) throw TEXT10.refusal((t) => t.report.notRunning);
-      away.controls?.stop(agent);
-      host.cancel(agent);
-      agent.holdGoal();
-      for (const other of host.runningAgents()) {
-        const parents = parentsOf(other.session);
-        if (!parents.includes(session)) continue;
-        for (const parent of parents) stoppedUntil.set(parent, performance.now() + ECHO_MS);
-        host.cancel(other);
-      }
-      return null;
-    },
-    /** Loads that session, tells its agent to go on, and resumes its goal. */
-    async goOn(sessionId2) {
-      const id = currentOf(sessionId2, links);
-      if (host.isArchived(id)) throw TEXT10.refusal((t) => t.report.archived);
-      const agent = await host.loadAgent(id);
-      if (agent === "elsewhere") throw TEXT10.refusal((t) => t.report.elsewhere);
-      await budgets.load(agent.session);
-      if (budgets.isHeld(agent.session)) throw TEXT10.refusal((t) => t.report.held);
-      await away.controls?.goOn(agent);
-      if (!agent.isIdle()) return null;
-      stoppedUntil.delete(agent.session);
-      agent.wake({ summary: writeSummary("awayGoOn", {})[language], text: TEXT10[language].report.goOn });
-      host.resumeGoal(agent);
-      return null;
-    }
-  };
-}
-
-// src/report/layout.ts
-var TODO_MARKS = { completed: "✓", in_progress: "→" };
-var stack = (parts) => parts.filter(Boolean).join("\n");
-var list = (label, lines, hasMore = false) => lines.length > 0 && `${label}
-${fence(stack([...lines.map((line) => oneLine(line, 500)), hasMore && "…"]))}`;
-var clock = (at) => new Date(at - new Date(at).getTimezoneOffset() * 6e4).toISOString().slice(5, 16).replace("T", " ");
-function statusLines2({ state, reason, detail, next }, language) {
-  const words3 = TEXT10[language].report;
-  const quoted2 = detail && ` (${detail})`;
-  return [words3.state[state] + reason[language].replace(/[.。]$/, (stop) => quoted2 + stop), next[language]];
-}
-function result({ result: { answer: answer2, todos, until } }, words3) {
-  const done = todos.filter(({ status: status2 }) => status2 === "completed").length;
-  const check4 = until?.last;
-  const exit = check4?.exitCode !== void 0 && words3.exitCode(check4.exitCode);
-  return [
-    answer2 && fence(answer2),
-    list(
-      words3.todos(done, todos.length),
-      todos.map(({ status: status2, content }) => `${TODO_MARKS[status2] ?? "○"} ${content}`)
-    ),
-    check4 && `${clock(check4.at)} · ${words3.check[check4.outcome]}
-${fence(stack([`$ ${until.command}`, check4.output.trimEnd(), exit]))}`
-  ];
-}
-function changed({ changed: { repositories, files } }, words3) {
-  const inGit = repositories.flatMap(({ root, state }) => {
-    const name2 = oneLine(root, 300);
-    if (!state) return words3.gitFailed(name2);
-    const { commits, changes: changes2, hasMore } = state;
-    return [
-      list(words3.commits(name2), commits, hasMore.commits),
-      list(words3.uncommitted(name2), changes2, hasMore.changes)
-    ];
-  });
-  return [stack([...inGit, list(words3.files, files)]) || words3.noChanges];
-}
-function cost({ cost: figures, sessionIds }, language) {
-  const { workedMs, spend, budget: budget2, unreadLogs, findings } = figures;
-  const [words3, money] = [TEXT10[language].report, TEXT7[language].spend];
-  return [
-    words3.worked(formatDuration(workedMs), sessionIds.length),
-    spend.tokens > 0 && money.spend + money.figures(spend),
-    ...(budget2 ? linesOf(budget2) : []).map(
-      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT7[language].budget.unkept(total, unpriced))
-    ),
-    unreadLogs > 0 && words3.unreadLogs(unreadLogs),
-    ...findings.map((finding) => finding[language])
-  ];
-}
-function timeline({ timeline: happenings, timelineOmits }, words3) {
-  const lines = happenings.map(
-    ({ kind: kind2, at, lastAt, count: count3, detail }) => [
-      `${clock(at)}  ${words3.happening[kind2]}`,
-      detail && ` (${detail})`,
-      count3 > 1 ? words3.repeats(count3, clock(lastAt)) : ""
-    ].join("")
-  );
-  return [timelineOmits > 0 && words3.earlier(timelineOmits), ...lines];
-}
-function reportBody(report, language) {
-  const words3 = TEXT10[language].report;
-  const needs = report.needsYou.map(({ kind: kind2, at, text: text4 }) => `${clock(at)} · ${words3.need[kind2]}
-${fence(text4)}`);
-  const sections = [
-    [words3.result, result(report, words3)],
-    [words3.needsYou, needs],
-    [words3.changed, changed(report, words3)],
-    [words3.cost, cost(report, language)],
-    [words3.timeline, timeline(report, words3)]
-  ];
-  return sections.flatMap(([heading, parts]) => stack(parts) ? `## ${heading}
-${stack(parts)}` : []).join("\n\n");
-}
-function reportJson(report, language) {
-  const { reason, next, cost: figures } = report;
-  const findings = figures.findings.map((finding) => finding[language]);
-  const inLanguage = { reason: reason[language], next: next[language], cost: { ...figures, findings } };
-  return JSON.stringify({ type: "run_report", version: 1, ...report, ...inLanguage });
-}
-
 // src/report/status.ts
 var NEEDS_YOU = /* @__PURE__ */ new Set(["approval", "question", "todos", "goal-blocked", "handoff-offered", "needs-person"]);
 var WORKING = /* @__PURE__ */ new Set(["model", "call", "outage", "between-turns", "next-turn", "subagent", "job"]);
@@ -9349,54 +9243,252 @@ function statusOf2(now) {
 }
 var callsPerson = ({ state, cause }) => (state === "needs-you" || state === "stopped") && cause !== "person" && cause !== "goal-paused";
 
+// src/report/calls.ts
+function runCalls(host, reader) {
+  const { run } = host;
+  const judged = /* @__PURE__ */ new Map();
+  const hasWork2 = (id) => currentOf(id, run.links) === id && !host.isArchived(id);
+  const loaded3 = () => [...host.runningAgents(), ...host.idleAgents()].filter((agent) => !run.isDelegate(agent.session) && (!agent.isIdle() || hasWork2(agent.session.id))).filter(({ session }) => reader.turnOf(session).startedAt !== void 0).map(({ session }) => ({ sessionId: session.id, ...reader.statusOf(session) }));
+  const isSettling = ({ cause }) => cause === "between-turns";
+  async function readStatus(sessionId2) {
+    const session = await host.readOnce(sessionId2);
+    if (!session) return void 0;
+    await reader.turnOf.catchUp(session);
+    if (reader.turnOf(session).startedAt === void 0) return void 0;
+    await run.budgets.load(session);
+    return reader.statusOf(session);
+  }
+  async function storedCall({ sessionId: sessionId2, since, isLimited }) {
+    if (host.liveSession(sessionId2) || !hasWork2(sessionId2)) return [];
+    if (!isLimited) return [{ sessionId: sessionId2, since }];
+    if (judged.get(sessionId2)?.since !== since)
+      judged.set(sessionId2, { since, status: readStatus(sessionId2).catch((error) => void host.fault(error)) });
+    const status2 = await judged.get(sessionId2)?.status;
+    return status2 && callsPerson(status2) ? [{ sessionId: sessionId2, since: status2.since }] : [];
+  }
+  return async ({ unfinished, awaitsSettling }) => {
+    if (awaitsSettling && loaded3().some(isSettling)) await reader.nextDecision();
+    const stored2 = [];
+    for (const one of unfinished) stored2.push(...await storedCall(one));
+    const statuses = loaded3();
+    return {
+      calls: [...statuses.filter(callsPerson), ...stored2].map(({ sessionId: sessionId2, since }) => ({ sessionId: sessionId2, since })),
+      isSettling: statuses.some(isSettling)
+    };
+  };
+}
+
+// src/report/controls.ts
+function runControls2(host, language) {
+  const { links, budgets, away } = host.run;
+  const stopped = /* @__PURE__ */ new WeakSet();
+  function lineOf2(session) {
+    const parent = session.parentId === void 0 ? void 0 : host.liveSession(session.parentId);
+    return [session.id, ...parent ? lineOf2(parent) : []];
+  }
+  host.follow((session) => ({
+    apply(event, live2) {
+      if (!live2 || !stopped.has(session)) return;
+      const { kind: kind2 } = event;
+      if (kind2 === "call" || kind2 === "goal-round" || kind2 === "input" && event.fromPerson) stopped.delete(session);
+      const agent = kind2 === "background-news" && host.agentOf(session);
+      if (agent) queueMicrotask(contained(host, () => stopped.has(session) && host.cancel(agent)));
+    }
+  }));
+  return {
+    /** Ends the turns, jobs and subagents of every loaded session of the run. */
+    async stop(sessionId2) {
+      const session = host.liveSession(currentOf(sessionId2, links));
+      const agent = session && host.agentOf(session);
+      if (!agent) throw TEXT10.refusal((t) => t.report.notRunning);
+      away.controls?.stop(agent);
+      const chain = /* @__PURE__ */ new Set([session.id, ...predecessorsOf(session.id, links, () => void 0)]);
+      for (const one of [...host.runningAgents(), ...host.idleAgents()]) {
+        if (!lineOf2(one.session).some((id) => chain.has(id))) continue;
+        stopped.add(one.session);
+        host.cancel(one);
+        one.holdGoal();
+        host.endBackgroundWork(one);
+      }
+      return null;
+    },
+    /** Loads that session, tells its agent to go on, and resumes its goal. */
+    async goOn(sessionId2) {
+      const id = currentOf(sessionId2, links);
+      if (host.isArchived(id)) throw TEXT10.refusal((t) => t.report.archived);
+      const agent = await host.loadAgent(id);
+      if (agent === "elsewhere") throw TEXT10.refusal((t) => t.report.elsewhere);
+      await budgets.load(agent.session);
+      if (budgets.isHeld(agent.session)) throw TEXT10.refusal((t) => t.report.held);
+      await away.controls?.goOn(agent);
+      if (!agent.isIdle()) return null;
+      stopped.delete(agent.session);
+      agent.wake({ summary: writeSummary("awayGoOn", {})[language], text: TEXT10[language].report.goOn });
+      host.resumeGoal(agent);
+      return null;
+    }
+  };
+}
+
+// src/report/layout.ts
+var TODO_MARKS = { completed: "✓", in_progress: "→" };
+var stack = (parts) => parts.filter(Boolean).join("\n");
+var list = (label, lines, hasMore = false) => lines.length > 0 && `${label}
+${fence(stack([...lines.map((line) => oneLine(line, 500)), hasMore && "…"]))}`;
+var clock = (at) => new Date(at - new Date(at).getTimezoneOffset() * 6e4).toISOString().slice(5, 16).replace("T", " ");
+function statusLines2({ state, reason, detail, next }, language) {
+  const words3 = TEXT10[language].report;
+  const quoted2 = detail && ` (${detail})`;
+  return [words3.state[state] + reason[language].replace(/[.。]$/, (stop) => quoted2 + stop), next[language]];
+}
+function result({ result: { answer: answer2, todos, until } }, words3) {
+  const done = todos.filter(({ status: status2 }) => status2 === "completed").length;
+  const check4 = until?.last;
+  const exit = check4?.exitCode !== void 0 && words3.exitCode(check4.exitCode);
+  return [
+    answer2 && fence(answer2),
+    list(
+      words3.todos(done, todos.length),
+      todos.map(({ status: status2, content }) => `${TODO_MARKS[status2] ?? "○"} ${content}`)
+    ),
+    check4 && `${clock(check4.at)} · ${words3.check[check4.outcome]}
+${fence(stack([`$ ${until.command}`, check4.output.trimEnd(), exit]))}`
+  ];
+}
+function changed({ changed: { repositories, files } }, words3) {
+  const inGit = repositories.flatMap(({ root, state }) => {
+    const name2 = oneLine(root, 300);
+    if (!state) return words3.gitFailed(name2);
+    const { commits, changes: changes2, hasMore } = state;
+    return [
+      list(words3.commits(name2), commits, hasMore.commits),
+      list(words3.uncommitted(name2), changes2, hasMore.changes)
+    ];
+  });
+  return [stack([...inGit, list(words3.files, files)]) || words3.noChanges];
+}
+function cost({ cost: figures, sessionIds }, language) {
+  const { workedMs, spend, budget: budget2, unreadLogs, findings } = figures;
+  const [words3, money] = [TEXT10[language].report, TEXT7[language].spend];
+  return [
+    words3.worked(formatDuration(workedMs), sessionIds.length),
+    spend.tokens > 0 && money.spend + money.figures(spend),
+    ...(budget2 ? linesOf(budget2) : []).map(
+      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT7[language].budget.unkept(total, unpriced))
+    ),
+    unreadLogs > 0 && words3.unreadLogs(unreadLogs),
+    ...findings.map((finding) => finding[language])
+  ];
+}
+function timeline({ timeline: happenings, timelineOmits }, words3) {
+  const lines = happenings.map(
+    ({ kind: kind2, at, lastAt, count: count3, detail }) => [
+      `${clock(at)}  ${words3.happening[kind2]}`,
+      detail && ` (${detail})`,
+      count3 > 1 ? words3.repeats(count3, clock(lastAt)) : ""
+    ].join("")
+  );
+  return [timelineOmits > 0 && words3.earlier(timelineOmits), ...lines];
+}
+function reportBody(report, language) {
+  const words3 = TEXT10[language].report;
+  const needs = report.needsYou.map(({ kind: kind2, at, text: text4 }) => `${clock(at)} · ${words3.need[kind2]}
+${fence(text4)}`);
+  const sections = [
+    [words3.result, result(report, words3)],
+    [words3.needsYou, needs],
+    [words3.changed, changed(report, words3)],
+    [words3.cost, cost(report, language)],
+    [words3.timeline, timeline(report, words3)]
+  ];
+  return sections.flatMap(([heading, parts]) => stack(parts) ? `## ${heading}
+${stack(parts)}` : []).join("\n\n");
+}
+function reportJson(report, language) {
+  const { reason, next, cost: figures } = report;
+  const findings = figures.findings.map((finding) => finding[language]);
+  const inLanguage = { reason: reason[language], next: next[language], cost: { ...figures, findings } };
+  return JSON.stringify({ type: "run_report", version: 1, ...report, ...inLanguage });
+}
+
 // src/report/list.ts
 var LISTED_MS = LISTED_DAYS * 864e5;
 var PAGE_MS = { perRow: 25, max: 1e3 };
 var REST_FACTOR = 20;
+var SURVEY_HOLDS_MS = 2e3;
 var MAX_TITLE_CHARS2 = 100;
 var SAVED_ROWS = ["pacer", "runs.json"];
+var PRUNE_AFTER_MS = 6e4;
 var ORDER = { "needs-you": 0, stopped: 1, working: 2, finished: 3 };
 var NO_GOING_ON = /* @__PURE__ */ new Set(["approval", "question", "limit", "clock", "archived", "log-missing"]);
 var RunLister = class {
   #host;
   #reader;
   #edition;
+  /** Undefined until the saved rows are first needed. */
   #kept;
+  /** The survey of the last answer, if that left runs unread. */
+  #unfinished;
+  #hasListed = false;
   #saved = "";
+  #saving = Promise.resolve();
   constructor(host, reader, edition) {
     this.#edition = edition;
     this.#host = host;
     this.#reader = reader;
+    const timer = setTimeout(() => void this.#prune().catch(host.fault), PRUNE_AFTER_MS).unref();
+    host.onUnload(() => {
+      clearTimeout(timer);
+      return this.#saving;
+    });
   }
   /** Gives the rows that are known, and reads more for a short while, newest first. A stored log is read once. */
   async list() {
-    const at = Date.now();
-    const listed = new Map((await this.#host.listSessions()).map((session) => [session.id, session]));
-    const runs = await runInSlices(this.#runsSince(at - LISTED_MS, listed));
-    const isFirst = this.#kept === void 0;
-    const kept = this.#kept ??= this.#readSaved();
-    const versions = await runInSlices(this.#versionsOf(runs));
-    for (const [id, { version, isStored }] of kept)
-      if (!versions.has(id) || isStored && version !== versions.get(id)) kept.delete(id);
-    const hasSaved = isFirst && [...kept.values()].some(({ row: row2 }) => row2);
-    const pageMs = hasSaved ? 0 : Math.min(PAGE_MS.max, PAGE_MS.perRow * (1 + kept.size));
+    const earlier = this.#unfinished && Date.now() - this.#unfinished.at < SURVEY_HOLDS_MS ? this.#unfinished : void 0;
+    const { at, listed, runs, kept } = earlier ?? await this.#survey();
+    const hasRows = !this.#hasListed && [...kept.values()].some(({ row: row2 }) => row2);
+    this.#hasListed = true;
+    const pageMs = hasRows ? 0 : Math.min(PAGE_MS.max, PAGE_MS.perRow * (1 + kept.size));
     const rows = [];
     let [readMs, unread] = [0, 0];
-    for (const [id, version] of versions) {
+    for (const [id, members] of runs) {
       const before = kept.get(id);
-      const isStored = runs.get(id)?.every(({ revision }) => revision !== void 0) ?? false;
+      const isStored = members.every(({ revision }) => revision !== void 0);
       if (!before && readMs >= Math.max(pageMs, isStored ? 0 : PAGE_MS.perRow)) {
         unread++;
         continue;
       }
       const start3 = performance.now();
+      const version = before?.isStored ? before.version : this.#versionOf(id, members);
       const { row: row2, ...rest } = await this.#rowOf(id, version, before, listed);
       kept.set(id, { ...rest, row: row2, isStored });
       if (!before) readMs += performance.now() - start3;
       if (row2 && (row2.state === "working" || row2.canStop || row2.since >= at - LISTED_MS)) rows.push(row2);
     }
-    await this.#save(kept).catch(this.#host.fault);
+    this.#unfinished = unread > 0 ? { at, listed, runs, kept } : void 0;
+    if (earlier && unread === 0) return this.list();
+    this.#save(kept);
     return { rows: rows.toSorted((a, b) => ORDER[a.state] - ORDER[b.state] || b.since - a.since), unread, at };
+  }
+  async #prune() {
+    if (!this.#kept && this.#host.files.read(SAVED_ROWS)) this.#save((await this.#survey()).kept);
+  }
+  /** Lists the runs, and forgets the rows of those that are gone or have changed. It reads no log. */
+  async #survey() {
+    const at = Date.now();
+    const listed = new Map((await this.#host.listSessions()).map((session) => [session.id, session]));
+    const runs = await runInSlices(this.#runsSince(at - LISTED_MS, listed));
+    const survey = { at, listed, runs, kept: this.#kept ??= this.#readSaved() };
+    await runInSlices(this.#forgetOutdated(survey));
+    return survey;
+  }
+  *#forgetOutdated({ listed, runs, kept }) {
+    for (const [id, { version, isStored, isSound, row: row2 }] of kept) {
+      const members = runs.get(id);
+      const hasLostLog = isSound && row2?.sessionIds.some((one) => !listed.has(one));
+      if (!members || hasLostLog || isStored && version !== this.#versionOf(id, members)) kept.delete(id);
+      yield;
+    }
   }
   /** A file that is damaged or of another edition gives none, and the logs are read again. */
   #readSaved() {
@@ -9408,7 +9500,8 @@ var RunLister = class {
       return /* @__PURE__ */ new Map();
     }
   }
-  async #save(kept) {
+  /** Writes happen in order, and no answer waits for one. */
+  #save(kept) {
     const rows = [...kept].filter(([, { isStored, row: row2, isSound }]) => isStored && isSound && row2?.state !== "working");
     const text4 = JSON.stringify({
       edition: this.#edition,
@@ -9416,39 +9509,23 @@ var RunLister = class {
     });
     if (text4 === this.#saved || rows.length === 0 && !this.#saved) return;
     this.#saved = text4;
-    await this.#host.files.write(SAVED_ROWS, text4);
+    this.#saving = this.#saving.then(() => this.#host.files.write(SAVED_ROWS, text4)).catch(this.#host.fault);
   }
-  /** For each run that is not archived, a text that changes whenever its row may have. */
-  *#versionsOf(runs) {
-    const versions = /* @__PURE__ */ new Map();
-    for (const [id, members] of runs) {
-      if (this.#host.isArchived(id)) continue;
-      const logs = members.map((member) => member.revision ?? this.#liveVersion(member.id));
-      const away = this.#reader.awayOf(id);
-      const record4 = away && [away.stop?.at, away.ended?.at, this.#isAway(id)];
-      yield void versions.set(id, JSON.stringify([logs, record4]));
-    }
-    return versions;
+  /** A text that changes whenever the run's row may have. */
+  #versionOf(id, members) {
+    const logs = members.map((member) => member.revision ?? this.#liveVersion(member.id));
+    const away = this.#reader.awayOf(id);
+    return JSON.stringify([logs, away && [away.stop?.at, away.ended?.at, this.#isAway(id)]]);
   }
-  /** Judges a loaded session from memory, and takes the projection's word for a stored one. */
-  calls(unfinished) {
-    const { run, runningAgents, idleAgents, liveSession: liveSession2, isArchived } = this.#host;
-    const hasWork2 = (id) => currentOf(id, run.links) === id && !isArchived(id);
-    const loaded3 = [...runningAgents(), ...idleAgents()].filter((agent) => !run.isDelegate(agent.session) && (!agent.isIdle() || hasWork2(agent.session.id))).filter(({ session }) => this.#reader.turnOf(session).startedAt !== void 0).map(({ session }) => ({ sessionId: session.id, ...this.#reader.statusOf(session) }));
-    const stored2 = unfinished.filter(({ sessionId: sessionId2 }) => !liveSession2(sessionId2) && hasWork2(sessionId2));
-    return {
-      calls: [...loaded3.filter(callsPerson), ...stored2].map(({ sessionId: sessionId2, since }) => ({ sessionId: sessionId2, since })),
-      isSettling: loaded3.some(({ cause }) => cause === "between-turns")
-    };
-  }
-  /** The sessions that have changed since then, newest first, by the last session of their chain. */
+  /** The sessions that have changed since then, newest first, by the last session of their chain, unless that is archived. */
   *#runsSince(from, listed) {
     const { links } = this.#host.run;
     const recent2 = [...listed.values()].filter(({ changedAt }) => changedAt >= from);
     const runs = /* @__PURE__ */ new Map();
     for (const session of recent2.toSorted((a, b) => b.changedAt - a.changedAt || 0)) {
       const id = currentOf(ownerOf(session.id, listed, links), links);
-      yield void runs.set(id, [...runs.get(id) ?? [], session]);
+      if (!this.#host.isArchived(id)) runs.set(id, [...runs.get(id) ?? [], session]);
+      yield;
     }
     return runs;
   }
@@ -9463,9 +9540,9 @@ var RunLister = class {
     const record4 = this.#host.run.away.controls && this.#reader.awayOf(id);
     return record4 !== void 0 && !record4.ended;
   }
-  #controlsFor({ state, cause }, isAway) {
+  #controlsFor({ state, cause }) {
     return {
-      canStop: state === "working" && (cause !== "job" || isAway) || cause === "approval" || cause === "question",
+      canStop: state === "working" || cause === "approval" || cause === "question",
       canGoOn: (state === "stopped" || state === "needs-you") && !NO_GOING_ON.has(cause)
     };
   }
@@ -9492,11 +9569,10 @@ var RunLister = class {
   async #rowFrom(sessionId2, reading) {
     const { run, current, status: status2 } = reading;
     const todos = current ? this.#reader.turnOf(current).todoList(status2.state) : [];
-    const isAway = this.#isAway(sessionId2);
     const [first] = run.logs;
     return {
       ...status2,
-      ...this.#controlsFor(status2, isAway),
+      ...this.#controlsFor(status2),
       sessionId: sessionId2,
       title: first ? oneLine(await cleanCaptionOf(this.#host, first, run.logs), MAX_TITLE_CHARS2) : "",
       link: current ? this.#host.captionOf(current).link : null,
@@ -9505,7 +9581,7 @@ var RunLister = class {
       todos: { done: todos.filter((todo) => todo.status === "completed").length, total: todos.length },
       workedMs: run.workedMs,
       spend: run.spend,
-      isAway
+      isAway: this.#isAway(sessionId2)
     };
   }
 };
@@ -9839,10 +9915,7 @@ function startReports(host, sources, language) {
   return {
     handlers: {
       runs: () => lister.list(),
-      "run-calls": async ({ unfinished, awaitsSettling }) => {
-        if (awaitsSettling && lister.calls([]).isSettling) await reader.nextDecision();
-        return lister.calls(unfinished);
-      },
+      "run-calls": runCalls(host, reader),
       async "run-report"({ sessionId: sessionId2 }) {
         const found = await report(sessionId2);
         return TEXT10.both(({ language: spoken }) => reportBody(found, spoken));
@@ -9852,7 +9925,10 @@ function startReports(host, sources, language) {
     },
     async state(session, signal) {
       const reading = await reader.read(session.id, signal);
-      return reading ? statusLines2(reading.status, language).filter(Boolean) : [words3.noRun];
+      const { budgets } = host.run;
+      const budget2 = reading ? reading.run.budget : budgets.of(session);
+      const unkept = budget2?.unpriced === void 0 ? "" : budgets.whyUnpriced(budget2.limits, budget2.unpriced)[language];
+      return [...reading ? statusLines2(reading.status, language) : [words3.noRun], unkept].filter(Boolean);
     },
     async print(session, format2, signal) {
       const found = await report(session.id, signal);
@@ -11261,9 +11337,9 @@ async function jsonResponse(value) {
 }
 
 // src/shared/host/browser.ts
-var STATE_VERSION = 2;
+var STATE_VERSION = 3;
 var TRUSTING = { parse: (value) => value };
-var MESSAGES = /* @__PURE__ */ new Set(["assistant/message", "user/message"]);
+var isSkipped = ({ type, data }) => type === "assistant/message" || type === "user/message" && !isOurs(asObject(asObject(data).source));
 function browserPorts(ctx, reporter) {
   function serve(endpoints, answer2) {
     whenServed(
@@ -11287,7 +11363,7 @@ function browserPorts(ctx, reporter) {
     project(initial, step) {
       const view = (state) => state?.view ?? initial.view;
       const apply2 = (state, logged) => {
-        if (MESSAGES.has(logged.type)) return state;
+        if (isSkipped(logged)) return state;
         try {
           const event = translate(logged, 0);
           return event ? step(state, event) : state;
@@ -12762,7 +12838,13 @@ function unattendedPorts(ctx, reporter) {
       if (!goal || !state || state.armed || state.phase === "complete" || state.roundsLeft <= 0) return;
       goals?.resume(rawOf(agent), { id: goal.id, revision: goal.revision });
     },
-    cancel: (agent) => rawOf(agent).cancel({ kind: "user" }, { keepInbox: true })
+    cancel: (agent) => rawOf(agent).cancel({ kind: "user" }, { keepInbox: true }),
+    endBackgroundWork(agent) {
+      const raw = rawOf(agent);
+      for (const { id } of liveJobs(ctx, raw)) ctx.get("jobs")?.kill(id, raw.id, "stopped by the user");
+      for (const { id } of childrenElsewhere(raw))
+        ctx.get("subagents")?.interrupt(id, { kind: "user", parentSessionId: raw.id });
+    }
   };
 }
 
@@ -13177,6 +13259,7 @@ var writeAssignment = (files, sessionId2, assignment) => files.write(pathOf2(ses
 var Budgets = class {
   #parts;
   #rules = new Contributors();
+  #hasSaidUnpriced = false;
   constructor(parts) {
     this.#parts = parts;
   }
@@ -13237,7 +13320,7 @@ var Budgets = class {
     if (limits2.cost === void 0) return;
     await this.#parts.prices.load();
     const model = this.#nextUnpriced(session, limits2);
-    if (model !== void 0) throw new Refusal(this.#whyUnpriced(limits2, model));
+    if (model !== void 0) throw new Refusal(this.whyUnpriced(limits2, model));
   }
   /**
    * Gives a loaded session a budget from now on, or lifts it, as `/time budget` does. It holds at once, and goes on to
@@ -13332,14 +13415,15 @@ var Budgets = class {
     const call = route && { ...route, at: now(), tokens: { input: 1, output: 0, cacheRead: 0, cacheWrite: 0 } };
     return call && prices.loaded?.costOf(call) === void 0 ? call.model : void 0;
   }
-  /** Gives `model` back if it keeps these limits from being counted, and then says so in `/pacer` and on stderr. */
+  /** Gives `model` back if it keeps these limits from being counted, and says so on stderr the first time. */
   #reportUnpriced(limits2, model) {
     const { host, prices } = this.#parts;
     if (limits2.cost === void 0 || !prices.loaded) return void 0;
-    host.limit("budget-prices", model === void 0 ? void 0 : this.#whyUnpriced(limits2, model));
+    if (model !== void 0 && !this.#hasSaidUnpriced) host.say(this.whyUnpriced(limits2, model).en);
+    this.#hasSaidUnpriced ||= model !== void 0;
     return model;
   }
-  #whyUnpriced({ currency = "" }, model) {
+  whyUnpriced({ currency = "" }, model) {
     const used2 = this.#parts.prices.currency;
     return TEXT7.both((t) => currency === used2 ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used2));
   }

@@ -1,5 +1,5 @@
 /** What dsh's list of sessions tells of those that the page does not show, and opening one of them. */
-import { ROW_ID, type RunCalls, type SessionLink } from '../../src/shared/wire.ts'
+import { ROW_ID, type SessionLink, type Unfinished } from '../../src/shared/wire.ts'
 import type { Source } from '../data/store.ts'
 import type { Context } from './context.ts'
 
@@ -19,9 +19,9 @@ export function waitHint({ sessions: { list } }: Context<'sessions'>): Source<st
 
 /** What dsh's list of sessions says of runs. The text changes when a turn or a wait begins or ends, or a title changes. */
 export interface RunHints extends Source<string> {
-  /** A text for each session that is idle or waits, which changes whenever it may have come to need the person. */
+  /** A text for each session that may need the person, which changes whenever that may have. */
   resting: () => Map<string, string>
-  unfinished: () => RunCalls['calls']
+  unfinished: () => Unfinished[]
 }
 
 export function runHints({ sessions: { list } }: Context<'sessions'>): RunHints {
@@ -41,12 +41,16 @@ export function runHints({ sessions: { list } }: Context<'sessions'>): RunHints 
     resting: () =>
       new Map(
         rows().flatMap(({ sessionId, running, pulse }) =>
-          pulse?.revision && (pulse.wait || !running) ? [[sessionId, `${pulse.revision} ${pulse.wait?.since}`]] : [],
+          pulse && (running ? pulse.wait : pulse.unfinishedAt)
+            ? [[sessionId, `${pulse.revision} ${pulse.wait?.since}`]]
+            : [],
         ),
       ),
     unfinished: () =>
       rows().flatMap(({ sessionId, origin, pulse }) =>
-        pulse?.unfinishedAt && origin !== 'subagent' ? { sessionId, since: pulse.unfinishedAt } : [],
+        pulse?.unfinishedAt && origin !== 'subagent'
+          ? { sessionId, since: pulse.unfinishedAt, isLimited: pulse.isLimited }
+          : [],
       ),
   }
 }

@@ -4,9 +4,10 @@ import { formatCost } from '../../src/shared/spend/spend.ts'
 import type { RunRow } from '../../src/shared/wire.ts'
 import { LaidOut } from '../chat/LaidOut.tsx'
 import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { useQuery } from '../data/use-query.ts'
 import { Button, Plain } from '../ui/Button.tsx'
-import { count, failureText, formatTime, formatTokens, pick } from '../ui/format.ts'
+import { count, failureText, formatTime, formatTokens, pick } from '../ui/words.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { LoadState, Notice } from '../ui/Notice.tsx'
 
@@ -28,15 +29,14 @@ function Elapsed({ since }: { since: number }) {
 }
 
 function Figures({ row }: { row: RunRow }) {
-  const { t } = useApp()
   const { workspace, todos, sessionIds, workedMs, spend, isAway } = row
   const figures = [
     workspace?.split(/[\\/]/).findLast(Boolean),
     isAway && t('runs.away'),
     todos.total > 0 && t('runs.todos', todos),
-    sessionIds.length > 1 && count(t, 'sessions', sessionIds.length),
+    sessionIds.length > 1 && count('sessions', sessionIds.length),
     t('runs.worked', { time: formatDuration(workedMs) }),
-    spend.tokens > 0 && t('tokens', { n: formatTokens(t, spend.tokens) }),
+    spend.tokens > 0 && t('tokens', { n: formatTokens(spend.tokens) }),
     formatCost(spend),
   ]
   return <span className="pacer-small">{figures.filter(Boolean).join(' · ')}</span>
@@ -50,7 +50,7 @@ interface Props {
 }
 
 function Report({ row, onChange }: Pick<Props, 'row' | 'onChange'>) {
-  const { t, server, openSession } = useApp()
+  const { server, openSession } = useApp()
   const { sessionId, link, state, since, todos } = row
   const loaded = useQuery(
     'run-report',
@@ -66,14 +66,14 @@ function Report({ row, onChange }: Pick<Props, 'row' | 'onChange'>) {
     isBusy.current = true
     const answer = await server.ask(endpoint, { sessionId })
     isBusy.current = false
-    setProblem(answer.ok ? '' : failureText(t, answer))
+    setProblem(answer.ok ? '' : failureText(answer))
     onChange()
   }
 
   return (
     <div className="pacer-run-report" data-pacer="run-report">
       <div className="pacer-row">
-        <p className="pacer-grow">{pick(t, row.next)}</p>
+        <p className="pacer-grow">{pick(row.next)}</p>
         {action && (
           <Button variant="outline" size="sm" onClick={() => void act(action)}>
             {t(action)}
@@ -91,13 +91,12 @@ function Report({ row, onChange }: Pick<Props, 'row' | 'onChange'>) {
       </div>
       {problem && <Notice tone="error">{problem}</Notice>}
       <LoadState {...loaded} />
-      {loaded.data && <LaidOut text={pick(t, loaded.data)} />}
+      {loaded.data && <LaidOut text={pick(loaded.data)} />}
     </div>
   )
 }
 
 export function Run({ row, isNew, onChange }: Props) {
-  const { t } = useApp()
   const [isOpen, setOpen] = useState(false)
   const { state, since, detail, title } = row
   return (
@@ -109,11 +108,11 @@ export function Run({ row, isNew, onChange }: Props) {
         </span>
         <span className="pacer-run-title">{title || row.sessionId}</span>
         <span className="pacer-run-time pacer-small">
-          {state === 'working' ? <Elapsed since={since} /> : formatTime(t, since)}
+          {state === 'working' ? <Elapsed since={since} /> : formatTime(since)}
         </span>
         <Icon name="chevron" />
         <span className="pacer-run-cause">
-          {pick(t, row.reason)} {detail && <code>{detail}</code>}
+          {pick(row.reason)} {detail && <code>{detail}</code>}
         </span>
         <Figures row={row} />
       </Plain>

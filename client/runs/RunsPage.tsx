@@ -1,6 +1,6 @@
 import { useEffect, useId, useState } from 'react'
 import { LISTED_DAYS, type RunList } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { t } from '../text/index.ts'
 import { useStore } from '../data/store.ts'
 import { useQuery } from '../data/use-query.ts'
 import { describePageEntry } from '../host/slots.tsx'
@@ -19,7 +19,6 @@ const again = ({ rows, unread }: RunList): number | undefined =>
   unread > 0 ? 0 : rows.some(({ state }) => state === 'working') ? LIVE_MS : undefined
 
 function RunsIcon({ calls, size }: { calls: Calls; size: number }) {
-  const { t } = useApp()
   const unseen = useStore(calls.unseen)
   const noteId = useId()
   return (
@@ -52,7 +51,6 @@ function useMarkSeen({ seenAt }: Calls, at: number | undefined): void {
 }
 
 function RunsPage({ calls }: { calls: Calls }) {
-  const { t } = useApp()
   const [actions, setActions] = useState(0)
   const loaded = useQuery('runs', {}, { revision: `${useStore(calls.hints)} ${actions}`, again })
   const { rows = [], unread = 0, at } = loaded.data ?? {}

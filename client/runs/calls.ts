@@ -6,7 +6,10 @@ import type { RunHints } from '../host/sessions.ts'
 
 export type Calls = ReturnType<typeof createCalls>
 
-/** It asks only when a session has come to rest or one that is counted goes on, and the server answers from memory. */
+/** dsh tells that a turn has ended and how in separate messages, and a goal's next round follows at once. */
+const SETTLE_MS = 250
+
+/** It asks only when a session may have come to need the person, or when one that may be counted goes on. */
 export function createCalls(server: Server, hints: RunHints) {
   const seenAt = createSavedStore('localStorage', `${BUNDLE_NAME}.runs-seen`, 0)
   const unseen = createStore(0)
@@ -29,19 +32,27 @@ export function createCalls(server: Server, hints: RunHints) {
   /** Keeps the count current until the returned function is called. */
   function watch(): () => void {
     let last = new Map<string, string>()
-    const onHint = () => {
-      if (document.hidden) return
+    let [noted, timer] = ['', 0]
+    const onSettled = () => {
       const [before, now] = [last, hints.resting()]
       last = now
       const hasRested = [...now].some(([id, text]) => before.get(id) !== text)
       const goesOn = unseen.get() > 0 && [...before.keys()].some((id) => !now.has(id))
       if (hasRested || goesOn) void refresh()
     }
+    const onHint = () => {
+      const text = document.hidden ? noted : [...hints.resting()].join()
+      if (text === noted) return
+      noted = text
+      clearTimeout(timer)
+      timer = window.setTimeout(onSettled, SETTLE_MS)
+    }
     document.addEventListener('visibilitychange', onHint)
     const stops = [hints.subscribe(onHint), seenAt.subscribe(recount), seenAt.followOtherTabs()]
     onHint()
     return () => {
       asked++
+      clearTimeout(timer)
       document.removeEventListener('visibilitychange', onHint)
       for (const stop of stops) stop()
     }

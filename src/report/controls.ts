@@ -2,49 +2,49 @@
 import { contained } from '../shared/health.ts'
 import type { Language } from '../shared/language.ts'
 import type { Session } from '../shared/ports/session.ts'
-import { currentOf } from '../shared/run/chain.ts'
+import { currentOf, predecessorsOf } from '../shared/run/chain.ts'
 import { writeSummary } from '../shared/wire/notices.ts'
 import type { ReportHost } from './reader.ts'
 import { TEXT } from './text/index.ts'
-
-/** A subagent that is stopped wakes its parent with that news. A turn that begins this soon afterwards is stopped too. */
-const ECHO_MS = 3000
 
 export function runControls(
   host: ReportHost,
   language: Language,
 ): Record<'stop' | 'goOn', (sessionId: string) => Promise<null>> {
   const { links, budgets, away } = host.run
-  const stoppedUntil = new WeakMap<Session, number>()
+  /** A job or a subagent that is stopped wakes its session with that news, which must set nothing going. */
+  const stopped = new WeakSet<Session>()
 
-  function parentsOf({ parentId }: Session): Session[] {
-    const parent = parentId === undefined ? undefined : host.liveSession(parentId)
-    return parent ? [parent, ...parentsOf(parent)] : []
+  function lineOf(session: Session): string[] {
+    const parent = session.parentId === undefined ? undefined : host.liveSession(session.parentId)
+    return [session.id, ...(parent ? lineOf(parent) : [])]
   }
 
   host.follow((session) => ({
-    apply({ kind }, live) {
-      if (!live || kind !== 'turn-start' || performance.now() >= (stoppedUntil.get(session) ?? 0)) return
-      const agent = host.agentOf(session)
-      // dsh is still writing the event.
-      if (agent) queueMicrotask(contained(host, () => host.cancel(agent)))
+    apply(event, live) {
+      if (!live || !stopped.has(session)) return
+      const { kind } = event
+      if (kind === 'call' || kind === 'goal-round' || (kind === 'input' && event.fromPerson)) stopped.delete(session)
+      const agent = kind === 'background-news' && host.agentOf(session)
+      // dsh is still writing the event, and the person's message may come next.
+      if (agent) queueMicrotask(contained(host, () => stopped.has(session) && host.cancel(agent)))
     },
   }))
 
   return {
-    /** As dsh's Stop button does, in the session that has the work and in each of its subagents. */
+    /** Ends the turns, jobs and subagents of every loaded session of the run. */
     async stop(sessionId) {
       const session = host.liveSession(currentOf(sessionId, links))
       const agent = session && host.agentOf(session)
       if (!agent) throw TEXT.refusal((t) => t.report.notRunning)
       away.controls?.stop(agent)
-      host.cancel(agent)
-      agent.holdGoal()
-      for (const other of host.runningAgents()) {
-        const parents = parentsOf(other.session)
-        if (!parents.includes(session)) continue
-        for (const parent of parents) stoppedUntil.set(parent, performance.now() + ECHO_MS)
-        host.cancel(other)
+      const chain = new Set([session.id, ...predecessorsOf(session.id, links, () => undefined)])
+      for (const one of [...host.runningAgents(), ...host.idleAgents()]) {
+        if (!lineOf(one.session).some((id) => chain.has(id))) continue
+        stopped.add(one.session)
+        host.cancel(one)
+        one.holdGoal()
+        host.endBackgroundWork(one)
       }
       return null
     },
@@ -59,7 +59,7 @@ export function runControls(
       if (budgets.isHeld(agent.session)) throw TEXT.refusal((t) => t.report.held)
       await away.controls?.goOn(agent)
       if (!agent.isIdle()) return null
-      stoppedUntil.delete(agent.session)
+      stopped.delete(agent.session)
       agent.wake({ summary: writeSummary('awayGoOn', {})[language], text: TEXT[language].report.goOn })
       host.resumeGoal(agent)
       return null

@@ -2,6 +2,7 @@
 import type { Language } from '../shared/language.ts'
 import type { Session } from '../shared/ports/session.ts'
 import type { Answers, RunEndpoints } from '../shared/wire.ts'
+import { runCalls } from './calls.ts'
 import { runControls } from './controls.ts'
 import { reportBody, reportJson, statusLines } from './layout.ts'
 import { RunLister } from './list.ts'
@@ -11,7 +12,7 @@ import { TEXT } from './text/index.ts'
 
 export interface Reports {
   handlers: Answers<keyof RunEndpoints>
-  /** The state of the session's run, and what to do next. */
+  /** The state of the session's run, what to do next, and why its budget cannot be kept if that is so. */
   state(session: Session, signal: AbortSignal): Promise<string[]>
   /** It rejects with a Refusal if the session has had no turn. */
   print(session: Session, format: 'text' | 'json', signal: AbortSignal): Promise<string>
@@ -44,10 +45,7 @@ export function startReports(host: ReportHost, sources: Sources, language: Langu
   return {
     handlers: {
       runs: () => lister.list(),
-      'run-calls': async ({ unfinished, awaitsSettling }) => {
-        if (awaitsSettling && lister.calls([]).isSettling) await reader.nextDecision()
-        return lister.calls(unfinished)
-      },
+      'run-calls': runCalls(host, reader),
       async 'run-report'({ sessionId }) {
         const found = await report(sessionId)
         return TEXT.both(({ language: spoken }) => reportBody(found, spoken))
@@ -58,7 +56,10 @@ export function startReports(host: ReportHost, sources: Sources, language: Langu
 
     async state(session, signal) {
       const reading = await reader.read(session.id, signal)
-      return reading ? statusLines(reading.status, language).filter(Boolean) : [words.noRun]
+      const { budgets } = host.run
+      const budget = reading ? reading.run.budget : budgets.of(session)
+      const unkept = budget?.unpriced === undefined ? '' : budgets.whyUnpriced(budget.limits, budget.unpriced)[language]
+      return [...(reading ? statusLines(reading.status, language) : [words.noRun]), unkept].filter(Boolean)
     },
 
     async print(session, format, signal) {

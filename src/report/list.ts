@@ -1,13 +1,12 @@
-/** The rows of the Runs page, and the count on its sidebar entry. */
+/** The rows of the Runs page. */
 import { parseObject } from '../shared/json.ts'
 import { currentOf, type Listed, ownerOf } from '../shared/run/chain.ts'
 import type { ListedSession } from '../shared/ports/catalog.ts'
 import { cleanCaptionOf } from '../shared/secrets/title.ts'
 import { runInSlices, type Work } from '../shared/slices.ts'
 import { oneLine } from '../shared/text.ts'
-import { LISTED_DAYS, type RunCalls, type RunList, type RunRow, type RunStatus } from '../shared/wire.ts'
+import { LISTED_DAYS, type RunList, type RunRow, type RunStatus } from '../shared/wire.ts'
 import type { Reading, ReportHost, RunReader } from './reader.ts'
-import { callsPerson } from './status.ts'
 
 const LISTED_MS = LISTED_DAYS * 86_400_000
 
@@ -17,10 +16,16 @@ const PAGE_MS = { perRow: 25, max: 1000 }
 /** A working run's figures are read again after this many times the time that their last reading took. */
 const REST_FACTOR = 20
 
+/** While older runs are being read, one request after another, the sessions are listed again only this often. */
+const SURVEY_HOLDS_MS = 2000
+
 const MAX_TITLE_CHARS = 100
 
 /** The rows of runs that dsh has not loaded. One long log takes as long to read as the list of all sessions. */
 const SAVED_ROWS = ['pacer', 'runs.json']
+
+/** So long after the start, when dsh has booted, the file loses the rows that the page would no longer show. */
+const PRUNE_AFTER_MS = 60_000
 
 const ORDER = { 'needs-you': 0, stopped: 1, working: 2, finished: 3 }
 const NO_GOING_ON = new Set(['approval', 'question', 'limit', 'clock', 'archived', 'log-missing'])
@@ -37,49 +42,89 @@ interface Kept {
   isStored: boolean
 }
 
+interface Survey {
+  at: number
+  listed: Listed
+  runs: Map<string, ListedSession[]>
+  kept: Map<string, Kept>
+}
+
 export class RunLister {
   readonly #host: ReportHost
   readonly #reader: RunReader
   readonly #edition: string
+  /** Undefined until the saved rows are first needed. */
   #kept: Map<string, Kept> | undefined
+  /** The survey of the last answer, if that left runs unread. */
+  #unfinished: Survey | undefined
+  #hasListed = false
   #saved = ''
+  #saving: Promise<void> = Promise.resolve()
 
   constructor(host: ReportHost, reader: RunReader, edition: string) {
     this.#edition = edition
     this.#host = host
     this.#reader = reader
+    const timer = setTimeout(() => void this.#prune().catch(host.fault), PRUNE_AFTER_MS).unref()
+    host.onUnload(() => {
+      clearTimeout(timer)
+      return this.#saving
+    })
   }
 
   /** Gives the rows that are known, and reads more for a short while, newest first. A stored log is read once. */
   async list(): Promise<RunList> {
-    const at = Date.now()
-    const listed = new Map((await this.#host.listSessions()).map((session) => [session.id, session]))
-    const runs = await runInSlices(this.#runsSince(at - LISTED_MS, listed))
-    const isFirst = this.#kept === undefined
-    const kept = (this.#kept ??= this.#readSaved())
-    const versions = await runInSlices(this.#versionsOf(runs))
-    for (const [id, { version, isStored }] of kept)
-      if (!versions.has(id) || (isStored && version !== versions.get(id))) kept.delete(id)
-    const hasSaved = isFirst && [...kept.values()].some(({ row }) => row)
-    const pageMs = hasSaved ? 0 : Math.min(PAGE_MS.max, PAGE_MS.perRow * (1 + kept.size))
+    const earlier =
+      this.#unfinished && Date.now() - this.#unfinished.at < SURVEY_HOLDS_MS ? this.#unfinished : undefined
+    const { at, listed, runs, kept } = earlier ?? (await this.#survey())
+    // Saved rows do not wait for a stored log.
+    const hasRows = !this.#hasListed && [...kept.values()].some(({ row }) => row)
+    this.#hasListed = true
+    const pageMs = hasRows ? 0 : Math.min(PAGE_MS.max, PAGE_MS.perRow * (1 + kept.size))
     const rows: RunRow[] = []
     let [readMs, unread] = [0, 0]
-    for (const [id, version] of versions) {
+    for (const [id, members] of runs) {
       const before = kept.get(id)
-      const isStored = runs.get(id)?.every(({ revision }) => revision !== undefined) ?? false
-      // A loaded session is read from memory, so it may join an answer of saved rows.
+      const isStored = members.every(({ revision }) => revision !== undefined)
       if (!before && readMs >= Math.max(pageMs, isStored ? 0 : PAGE_MS.perRow)) {
         unread++
         continue
       }
       const start = performance.now()
+      const version = before?.isStored ? before.version : this.#versionOf(id, members)
       const { row, ...rest } = await this.#rowOf(id, version, before, listed)
       kept.set(id, { ...rest, row, isStored })
       if (!before) readMs += performance.now() - start
       if (row && (row.state === 'working' || row.canStop || row.since >= at - LISTED_MS)) rows.push(row)
     }
-    await this.#save(kept).catch(this.#host.fault)
+    this.#unfinished = unread > 0 ? { at, listed, runs, kept } : undefined
+    // The page asks no further after a whole list, so that one must be current.
+    if (earlier && unread === 0) return this.list()
+    this.#save(kept)
     return { rows: rows.toSorted((a, b) => ORDER[a.state] - ORDER[b.state] || b.since - a.since), unread, at }
+  }
+
+  async #prune(): Promise<void> {
+    if (!this.#kept && this.#host.files.read(SAVED_ROWS)) this.#save((await this.#survey()).kept)
+  }
+
+  /** Lists the runs, and forgets the rows of those that are gone or have changed. It reads no log. */
+  async #survey(): Promise<Survey> {
+    const at = Date.now()
+    const listed = new Map((await this.#host.listSessions()).map((session) => [session.id, session]))
+    const runs = await runInSlices(this.#runsSince(at - LISTED_MS, listed))
+    const survey = { at, listed, runs, kept: (this.#kept ??= this.#readSaved()) }
+    await runInSlices(this.#forgetOutdated(survey))
+    return survey
+  }
+
+  *#forgetOutdated({ listed, runs, kept }: Survey): Work<void> {
+    for (const [id, { version, isStored, isSound, row }] of kept) {
+      const members = runs.get(id)
+      const hasLostLog = isSound && row?.sessionIds.some((one) => !listed.has(one))
+      if (!members || hasLostLog || (isStored && version !== this.#versionOf(id, members))) kept.delete(id)
+      yield
+    }
   }
 
   /** A file that is damaged or of another edition gives none, and the logs are read again. */
@@ -93,7 +138,8 @@ export class RunLister {
     }
   }
 
-  async #save(kept: Map<string, Kept>): Promise<void> {
+  /** Writes happen in order, and no answer waits for one. */
+  #save(kept: Map<string, Kept>): void {
     const rows = [...kept].filter(([, { isStored, row, isSound }]) => isStored && isSound && row?.state !== 'working')
     const text = JSON.stringify({
       edition: this.#edition,
@@ -101,45 +147,25 @@ export class RunLister {
     })
     if (text === this.#saved || (rows.length === 0 && !this.#saved)) return
     this.#saved = text
-    await this.#host.files.write(SAVED_ROWS, text)
+    this.#saving = this.#saving.then(() => this.#host.files.write(SAVED_ROWS, text)).catch(this.#host.fault)
   }
 
-  /** For each run that is not archived, a text that changes whenever its row may have. */
-  *#versionsOf(runs: Map<string, ListedSession[]>): Work<Map<string, string>> {
-    const versions = new Map<string, string>()
-    for (const [id, members] of runs) {
-      if (this.#host.isArchived(id)) continue
-      const logs = members.map((member) => member.revision ?? this.#liveVersion(member.id))
-      const away = this.#reader.awayOf(id)
-      const record = away && [away.stop?.at, away.ended?.at, this.#isAway(id)]
-      yield void versions.set(id, JSON.stringify([logs, record]))
-    }
-    return versions
+  /** A text that changes whenever the run's row may have. */
+  #versionOf(id: string, members: ListedSession[]): string {
+    const logs = members.map((member) => member.revision ?? this.#liveVersion(member.id))
+    const away = this.#reader.awayOf(id)
+    return JSON.stringify([logs, away && [away.stop?.at, away.ended?.at, this.#isAway(id)]])
   }
 
-  /** Judges a loaded session from memory, and takes the projection's word for a stored one. */
-  calls(unfinished: RunCalls['calls']): RunCalls {
-    const { run, runningAgents, idleAgents, liveSession, isArchived } = this.#host
-    const hasWork = (id: string): boolean => currentOf(id, run.links) === id && !isArchived(id)
-    const loaded = [...runningAgents(), ...idleAgents()]
-      .filter((agent) => !run.isDelegate(agent.session) && (!agent.isIdle() || hasWork(agent.session.id)))
-      .filter(({ session }) => this.#reader.turnOf(session).startedAt !== undefined)
-      .map(({ session }) => ({ sessionId: session.id, ...this.#reader.statusOf(session) }))
-    const stored = unfinished.filter(({ sessionId }) => !liveSession(sessionId) && hasWork(sessionId))
-    return {
-      calls: [...loaded.filter(callsPerson), ...stored].map(({ sessionId, since }) => ({ sessionId, since })),
-      isSettling: loaded.some(({ cause }) => cause === 'between-turns'),
-    }
-  }
-
-  /** The sessions that have changed since then, newest first, by the last session of their chain. */
+  /** The sessions that have changed since then, newest first, by the last session of their chain, unless that is archived. */
   *#runsSince(from: number, listed: Listed): Work<Map<string, ListedSession[]>> {
     const { links } = this.#host.run
     const recent = [...listed.values()].filter(({ changedAt }) => changedAt >= from)
     const runs = new Map<string, ListedSession[]>()
     for (const session of recent.toSorted((a, b) => b.changedAt - a.changedAt || 0)) {
       const id = currentOf(ownerOf(session.id, listed, links), links)
-      yield void runs.set(id, [...(runs.get(id) ?? []), session])
+      if (!this.#host.isArchived(id)) runs.set(id, [...(runs.get(id) ?? []), session])
+      yield
     }
     return runs
   }
@@ -157,9 +183,9 @@ export class RunLister {
     return record !== undefined && !record.ended
   }
 
-  #controlsFor({ state, cause }: RunStatus, isAway: boolean): Pick<RunRow, 'canStop' | 'canGoOn'> {
+  #controlsFor({ state, cause }: RunStatus): Pick<RunRow, 'canStop' | 'canGoOn'> {
     return {
-      canStop: (state === 'working' && (cause !== 'job' || isAway)) || cause === 'approval' || cause === 'question',
+      canStop: state === 'working' || cause === 'approval' || cause === 'question',
       canGoOn: (state === 'stopped' || state === 'needs-you') && !NO_GOING_ON.has(cause),
     }
   }
@@ -188,11 +214,10 @@ export class RunLister {
   async #rowFrom(sessionId: string, reading: Reading): Promise<RunRow> {
     const { run, current, status } = reading
     const todos = current ? this.#reader.turnOf(current).todoList(status.state) : []
-    const isAway = this.#isAway(sessionId)
     const [first] = run.logs
     return {
       ...status,
-      ...this.#controlsFor(status, isAway),
+      ...this.#controlsFor(status),
       sessionId,
       title: first ? oneLine(await cleanCaptionOf(this.#host, first, run.logs), MAX_TITLE_CHARS) : '',
       link: current ? this.#host.captionOf(current).link : null,
@@ -201,7 +226,7 @@ export class RunLister {
       todos: { done: todos.filter((todo) => todo.status === 'completed').length, total: todos.length },
       workedMs: run.workedMs,
       spend: run.spend,
-      isAway,
+      isAway: this.#isAway(sessionId),
     }
   }
 }

@@ -1,9 +1,22 @@
 /** The projection. dsh sends its whole view to every browser on each change, so it is tiny and changes rarely. */
 import type { PacerEvent } from '../shared/log/events.ts'
 import { waitBegunBy } from '../shared/log/open-waits.ts'
+import { readNotice } from '../shared/run/budget/notices.ts'
 import type { Pulse, Wait } from '../shared/wire.ts'
+import { readSummary } from '../shared/wire/notices.ts'
 
 const MAX_OPEN = 16
+
+/** Each is a reason why the run may be waiting for the person. */
+interface Signs {
+  /** The last turn has not ended, or did not complete. */
+  isCutShort: boolean
+  hasOpenTodos: boolean
+  wasAskedToEnd: boolean
+  hasOpenGoal: boolean
+  isAway: boolean
+  isNearLimit: boolean
+}
 
 /** dsh caches this on disk, so it is plain JSON. */
 export interface PulseState {
@@ -11,14 +24,33 @@ export interface PulseState {
   open: { id: string; wait: Wait }[]
   /** The command of ours that is running. */
   commandId: string | null
-  hasOpenTodos: boolean
+  /** When the last turn began or ended. Null if the person stopped it. */
+  turnAt: number | null
+  signs: Partial<Signs>
 }
 
 export const NO_PULSE: PulseState = {
-  view: { revision: 0, running: false, wait: null, unfinishedAt: null },
+  view: { revision: 0, running: false, wait: null, unfinishedAt: null, isLimited: false },
   open: [],
   commandId: null,
-  hasOpenTodos: false,
+  turnAt: null,
+  signs: {},
+}
+
+/** The view stays the same object unless it changes, since dsh pushes each new one. */
+function withSigns(state: PulseState, changed: Partial<Signs>, turnAt = state.turnAt): PulseState {
+  const signs = { ...state.signs, ...changed }
+  const unfinishedAt = Object.values(signs).includes(true) ? turnAt : null
+  const isLimited = signs.isAway === true || signs.isNearLimit === true
+  const isSame = unfinishedAt === state.view.unfinishedAt && isLimited === state.view.isLimited
+  return { ...state, signs, turnAt, view: isSame ? state.view : { ...state.view, unfinishedAt, isLimited } }
+}
+
+function afterNotice(state: PulseState, summary: string): PulseState {
+  const [kind, budget] = [readSummary(summary)?.kind, readNotice(summary)]
+  if (kind === 'wrapUp') return withSigns(state, { wasAskedToEnd: true })
+  if (kind === 'away' || kind === 'awayOver') return withSigns(state, { isAway: kind === 'away' })
+  return budget ? withSigns(state, { isNearLimit: budget !== 'lifted' && budget.mark > 0 }) : state
 }
 
 function withOpen(state: PulseState, open: PulseState['open']): PulseState {
@@ -44,15 +76,22 @@ export function stepPulse(state: PulseState, event: PacerEvent): PulseState {
         state.open.filter(({ id }) => id !== event.id),
       )
     }
-    case 'turn-start':
+    case 'turn-start': {
+      const next = withSigns(state, { isCutShort: true, hasOpenTodos: false, wasAskedToEnd: false }, event.time)
+      return revised(withOpen(next, []), true, state.commandId)
+    }
     case 'turn-end': {
-      const ending = event.kind === 'turn-end' && !event.atShutdown && event.reason
-      const isOver = ending === 'aborted' || ending === 'forked' || (ending === 'completed' && !state.hasOpenTodos)
-      const next = { ...state, hasOpenTodos: false, view: { ...state.view, unfinishedAt: isOver ? null : event.time } }
-      return revised(withOpen(next, []), event.kind === 'turn-start', state.commandId)
+      const { reason, atShutdown, cancelledBy = 'user', time } = event
+      const isByPerson = !atShutdown && (reason === 'forked' || (reason === 'aborted' && cancelledBy === 'user'))
+      const next = withSigns(state, { isCutShort: reason !== 'completed' }, isByPerson ? null : time)
+      return revised(withOpen(next, []), false, state.commandId)
     }
     case 'todos':
-      return state.hasOpenTodos === event.open > 0 ? state : { ...state, hasOpenTodos: event.open > 0 }
+      return withSigns(state, event.open > 0 ? { hasOpenTodos: true } : { hasOpenTodos: false, wasAskedToEnd: false })
+    case 'goal':
+      return withSigns(state, { hasOpenGoal: event.goal?.phase === 'active' || event.goal?.phase === 'blocked' })
+    case 'notice':
+      return afterNotice(state, event.summary)
     case 'command':
       return ['time', 'handoff', 'away'].includes(event.name) ? revised(state, state.view.running, event.id) : state
     case 'command-done':

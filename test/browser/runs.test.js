@@ -20,6 +20,9 @@ test('the page lists runs, counts those that call until they are seen, and leads
   page.on('request', (request) => asked.push(request.url().split('/').at(-1)))
   const [done, failed, working] = await Promise.all([1, 2, 3].map(() => web.host.createSession()))
   const todos = [{ content: 'Port the parser', status: 'completed' }]
+  for (const prompt of ['Hello.', 'Hello again.']) await done.turn(prompt, ['Hello.'])
+  await page.waitForTimeout(1000)
+  assert.ok(!asked.includes('run-calls'), 'turns that complete cost the closed page nothing')
   await failed.turn('Port the printer.', [{ status: 402, message: 'Insufficient <b>Balance</b>' }])
   await done.turn('Port the parser.', [call('todo_write', { todos }), 'Ported.'])
   const held = heldReply('Too late.')

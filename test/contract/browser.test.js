@@ -16,10 +16,16 @@ onEach(['0.2'], 'the projection shows an open approval', {}, async ({ main, puls
   main.prompt('Go', [call('work', { ask: true })], { approvals: [{ answer: 'never' }] })
   const { time } = await main.waitFor('approval/asked')
   const wait = { kind: 'approval', tool: 'work', since: time }
-  assert.deepEqual(pulse(main), { revision: 1, running: true, wait, unfinishedAt: main.last('turn/start').time })
+  assert.deepEqual(pulse(main), {
+    revision: 1,
+    running: true,
+    wait,
+    unfinishedAt: main.last('turn/start').time,
+    isLimited: false,
+  })
   main.cancel()
   await main.idle()
-  assert.deepEqual(pulse(main), { revision: 2, running: false, wait: null, unfinishedAt: null })
+  assert.deepEqual(pulse(main), { revision: 2, running: false, wait: null, unfinishedAt: null, isLimited: false })
 })
 
 onEach(['0.2', 'later'], 'a refused projection is named, and the rest works', { config: false }, async (host) => {

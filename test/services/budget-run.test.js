@@ -206,4 +206,19 @@ test('/away is refused under a budget in money that cannot be kept, and the repo
   assert.partialDeepStrictEqual(await main.command('/away'), { kind: 'error' })
   assert.match((await main.command('/away 1h')).text, /scripted-model has no price/)
   assert.match((await main.command('/pacer report')).text, /Limit: \$20\.00 cannot be kept, since scripted-model/)
+  assert.match((await main.command('/pacer')).text, /cannot be kept, since scripted-model has no price/)
+  await main.command('/time budget off')
+  assert.doesNotMatch((await main.command('/pacer')).text, /cannot be kept/)
+})
+
+test('a budget in tokens is worded in Chinese, and is read back from the log', async (t) => {
+  const config = { locale: 'zh', introspect: { budget: '5M tokens' } }
+  const { dsh, main } = await startMain(t, { config, contextWindow: 1e9 })
+  await main.turn('Go', [billed(0.012345), DONE])
+  await dsh.restart()
+  const session = await dsh.session('main')
+  const texts = [session.notices()[0], linesOf(session)[0].zh]
+  for (const line of ['/time budget', '/pacer report', '/time budget 5M tokens'])
+    texts.push((await session.command(line)).text)
+  for (const text of texts) assert.ok(text.includes('500 万个 token') && !text.includes('tokens'), text)
 })

@@ -4,8 +4,10 @@ import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { BAD_KEY, DOWN, startNight } from '../support/away.js'
-import { CROSS, heldReply, startHandoffs } from '../support/handoffs.js'
+import { bash, CROSS, heldReply, startHandoffs } from '../support/handoffs.js'
+import { registerOtherAgent } from '../support/other-agent.js'
 import { call, until } from '../support/services.js'
 import { step, todos } from '../support/steps.js'
 
@@ -28,6 +30,12 @@ async function start(t, features = []) {
   const report = async (session = main) => JSON.parse((await session.command('/pacer report --json')).text)
   const called = async (unfinished = []) => (await ask('run-calls', { unfinished })).calls.map((one) => one.sessionId)
   return { ...bench, ask, rows, report, called }
+}
+
+function deleteLog(dsh, id) {
+  const root = join(dsh.home, 'sessions')
+  const folder = readdirSync(root, { recursive: true }).find((name) => name.endsWith(id))
+  rmSync(join(root, folder), { recursive: true })
 }
 
 const stateOf = ({ state, cause }) => `${state} ${cause}`
@@ -138,14 +146,7 @@ test('a chain is one run from any of its sessions, and a lost log leaves its end
   await dsh.restart({ resume: false })
   const unfinished = ['main', successor.id].map((sessionId) => ({ sessionId, since: 1 }))
   assert.deepEqual(await called(unfinished), [successor.id], 'a session that has handed off calls nobody')
-  const root = join(dsh.home, 'sessions')
-  rmSync(
-    join(
-      root,
-      readdirSync(root, { recursive: true }).find((name) => name.endsWith(successor.id)),
-    ),
-    { recursive: true },
-  )
+  deleteLog(dsh, successor.id)
   await dsh.restart({ resume: false })
   const lost = await report(await dsh.session('main'))
   assert.deepEqual([stateOf(lost), lost.cost.unreadLogs], ['stopped log-missing', 1])
@@ -200,6 +201,23 @@ test('those that wait come first, and a stored log is read once', async (t) => {
   await until(async () => (await rows()).length === 0, 'old runs to leave the list')
 })
 
+test('older runs are read without listing the sessions for each page', async (t) => {
+  const { dsh, ask } = await start(t)
+  for (const id of ['a', 'b', 'c', 'd', 'e']) await (await dsh.session(id)).turn(id, ['Done.'])
+  await dsh.restart({ resume: false })
+  const list = t.mock.method(Object.getPrototypeOf(dsh.ctx.sessionPersistence), 'list')
+  const store = Object.getPrototypeOf(dsh.ctx.sessionPersistence)
+  const { open } = store
+  t.mock.method(store, 'open', async function (...args) {
+    await sleep(150)
+    return open.apply(this, args)
+  })
+  const pages = [await ask('runs')]
+  while (pages.at(-1).unread > 0) pages.push(await ask('runs'))
+  assert.ok(pages.length >= 5 && pages[0].rows.length + pages[1].rows.length > 0)
+  assert.deepEqual([pages.at(-1).rows.length, list.mock.callCount()], [5, 2])
+})
+
 test('a title has no secret, also where the first prompt stands in for it', async (t) => {
   const { main, rows } = await start(t)
   await main.turn(`Deploy with password=${SECRET} tonight`, ['Done.'])
@@ -218,6 +236,7 @@ test('a restart reads no log again, unless it or a price has changed or the save
   await (await dsh.session('main')).turn('Again', [{ status: 402, message: 'No credit' }])
   await dsh.restart({ resume: false })
   assert.deepEqual((await rows()).map(stateOf), ['stopped error'])
+  await dsh.restart({ resume: false })
   const file = join(dsh.profileDir, 'pacer', 'runs.json')
   const saved = readFileSync(file, 'utf8').replace('"stopped"', '"finished"')
   for (const text of [saved.replace('"edition":"', '"edition":"old'), saved.slice(0, 99)]) {
@@ -262,6 +281,79 @@ for (const line of ['/away', '/pacer'])
     await dsh.ask('run-go-on', { sessionId: 'main' })
     await until(async () => (await state()) === 'finished completed', 'the run to finish')
   })
+
+test("Stop ends a job and another program's agent, whose news sets nothing going", async (t) => {
+  const { dsh, main } = await startNight(t, { with: ['channel', 'subagents', 'bash', 'jobs'] })
+  const row = async () => (await dsh.ask('runs', {})).value.rows[0]
+  await main.turn('Go', [bash('sleep 600', { run_in_background: true }), 'Started.'])
+  assert.deepEqual([stateOf(await row()), (await row()).canStop], ['working job', true])
+  registerOtherAgent(dsh.ctx)
+  const request = { parent: main.agent, prompt: [{ type: 'text', text: 'Look' }] }
+  await dsh.ctx.subagents.startActivation({
+    provider: 'other',
+    delivery: 'parent',
+    label: 'Look',
+    request,
+    signal: t.signal,
+  })
+  assert.equal(stateOf(await row()), 'working subagent')
+
+  await dsh.ask('run-stop', { sessionId: 'main' })
+  const news = () => main.events('user/message').filter(({ data }) => /jobs|settled/.test(data.source.kind))
+  await until(() => dsh.ctx.jobs.list('main')[0].status === 'killed' && news().length > 0, 'the news')
+  await main.idle()
+  assert.deepEqual([stateOf(await row()), main.events('assistant/message').length], ['stopped person', 2])
+  await main.turn('Go on', ['Done.'])
+  assert.equal(stateOf(await row()), 'finished completed')
+})
+
+test('the saved rows lose a deleted session, also if the page is not opened again', async (t) => {
+  const { dsh, main, rows } = await start(t)
+  await main.turn('Private words', ['Done.'])
+  await dsh.restart({ resume: false })
+  await rows()
+  await dsh.unload()
+  const saved = () => readFileSync(join(dsh.profileDir, 'pacer', 'runs.json'), 'utf8')
+  assert.match(saved(), /Private words/)
+  deleteLog(dsh, 'main')
+  const timers = t.mock.method(globalThis, 'setTimeout')
+  await dsh.load()
+  timers.mock.calls.find((one) => one.arguments[1] === 60_000).arguments[0]()
+  await until(() => !saved().includes('Private words'), 'the row to go')
+})
+
+describe('the count knows of a session that dsh has not loaded', () => {
+  const CASES = {
+    'a plain turn': [false, ({ main }) => main.turn('Go', ['Done.'])],
+    'a goal with no rounds left': [
+      true,
+      async ({ dsh, main }) => {
+        dsh.llm.script('main', 'Not yet.')
+        dsh.ctx.goals.create(main.agent, { objective: 'Port it', maxGoalRounds: 1 })
+        await main.waitFor('turn/end')
+      },
+    ],
+    'a night that finished': [false, (night) => away(night, ['Done.'])],
+    'a night that met its limit': [true, (night) => away(night, [step(100, { ms: 610_000 }), 'Wrapped up.'])],
+  }
+  async function away({ main, morning }, replies) {
+    await main.command('/away 10m')
+    main.prompt('Go', replies)
+    await morning()
+  }
+  for (const [name, [calls, play]] of Object.entries(CASES))
+    test(name, async (t) => {
+      const night = await startNight(t, { with: ['channel', 'goals'] })
+      const { dsh, main } = night
+      await play(night)
+      await main.idle()
+      const { unfinishedAt, isLimited } = dsh.ctx.sessionProjections.snapshot(main.agent.session).values.pacer
+      await dsh.restart({ resume: false })
+      const unfinished = unfinishedAt ? [{ sessionId: 'main', since: unfinishedAt, isLimited }] : []
+      assert.equal((await dsh.ask('run-calls', { unfinished })).value.calls.length, Number(calls))
+      assert.equal((await dsh.ask('runs', {})).value.rows[0].state !== 'finished', calls)
+    })
+})
 
 describe('a run that is away', () => {
   const reportOf = async (main) => JSON.parse((await main.command('/pacer report --json')).text)

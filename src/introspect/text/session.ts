@@ -4,7 +4,16 @@ import { formatDuration as time } from '../../shared/duration.ts'
 import { tokenCount } from '../../shared/log/events.ts'
 import { formatCost } from '../../shared/spend/spend.ts'
 import { formatCount, plural } from '../../shared/text.ts'
-import { inChinese, type Calibration, type CommandCost, type Overview, type SlowTurn, type SubagentCost, type TimeSummary, type Tokens } from '../../shared/wire.ts'
+import {
+  inChinese,
+  type Calibration,
+  type CommandCost,
+  type Overview,
+  type SlowTurn,
+  type SubagentCost,
+  type TimeSummary,
+  type Tokens,
+} from '../../shared/wire.ts'
 import { times } from './tools.ts'
 
 /** dsh's reasons for a turn's end. One that is not here is shown as dsh names it. */

@@ -1,21 +1,23 @@
 /** The two ways to a browser: a projection that dsh pushes, and a channel behind dsh's own origin checks. */
 import type { Reporter } from '../health.ts'
-import { parseObject } from '../json.ts'
+import { asObject, parseObject } from '../json.ts'
 import type { Host } from '../ports/host.ts'
 import { BUNDLE_NAME, ROW_ID, SAVE_SETTING } from '../wire.ts'
 import { jsonResponse } from './json-response.ts'
 import { translate } from './log/events.ts'
+import { isOurs } from './log/messages.ts'
 import { whenServed } from './dsh/services.ts'
 import type { DshContext, DshEvent } from './dsh/shapes.ts'
 
 /** Raise it whenever the projected fold changes: dsh caches the state on disk. */
-const STATE_VERSION = 2
+const STATE_VERSION = 3
 
 /** A schema that throws would break every other projection's snapshot too. */
 const TRUSTING = { parse: (value: unknown): unknown => value }
 
-/** dsh steps a projection through a whole log with no pause. These cost most to translate, and no pulse needs them. */
-const MESSAGES = new Set(['assistant/message', 'user/message'])
+/** dsh steps a projection through a whole log with no pause. Messages cost most to translate, and a pulse needs only ours. */
+const isSkipped = ({ type, data }: DshEvent): boolean =>
+  type === 'assistant/message' || (type === 'user/message' && !isOurs(asObject(asObject(data).source)))
 
 export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'project' | 'serve' | 'serveSettings'> {
   /** Each endpoint is a route behind dsh's login. */
@@ -42,7 +44,7 @@ export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'p
     project(initial, step) {
       const view = (state: typeof initial | undefined): unknown => state?.view ?? initial.view
       const apply = (state: typeof initial, logged: DshEvent): typeof initial => {
-        if (MESSAGES.has(logged.type)) return state
+        if (isSkipped(logged)) return state
         try {
           const event = translate(logged, 0)
           return event ? step(state, event) : state

@@ -6,6 +6,8 @@ import { asCount, asObject, asText } from '../json.ts'
 import type { Agent } from '../ports/agent.ts'
 import type { FailureKind, OpenAsk, UnattendedPorts } from '../ports/unattended.ts'
 import { HostAgent } from './agent/agent.ts'
+import { childrenElsewhere } from './background/children.ts'
+import { liveJobs } from './background/jobs.ts'
 import { required } from './dsh/services.ts'
 import type { AskRequest, DshAgent, DshContext, RequestError } from './dsh/shapes.ts'
 import { failureOf } from './log/requests.ts'
@@ -147,5 +149,12 @@ export function unattendedPorts(ctx: DshContext, reporter: Reporter): Unattended
     },
 
     cancel: (agent) => rawOf(agent).cancel({ kind: 'user' }, { keepInbox: true }),
+
+    endBackgroundWork(agent) {
+      const raw = rawOf(agent)
+      for (const { id } of liveJobs(ctx, raw)) ctx.get('jobs')?.kill(id, raw.id, 'stopped by the user')
+      for (const { id } of childrenElsewhere(raw))
+        ctx.get('subagents')?.interrupt(id, { kind: 'user', parentSessionId: raw.id })
+    },
   }
 }

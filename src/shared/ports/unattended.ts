@@ -59,4 +59,6 @@ export interface UnattendedPorts {
   resumeGoal(agent: Agent): void
   /** Does what dsh's Stop button does. */
   cancel(agent: Agent): void
+  /** Ends its jobs, and its subagents that are other programs. The news of each end wakes it. */
+  endBackgroundWork(agent: Agent): void
 }

@@ -45,6 +45,7 @@ export interface BudgetParts {
 export class Budgets {
   readonly #parts: BudgetParts
   readonly #rules = new Contributors<(session: Session) => BudgetRules | undefined>()
+  #hasSaidUnpriced = false
 
   constructor(parts: BudgetParts) {
     this.#parts = parts
@@ -116,7 +117,7 @@ export class Budgets {
     if (limits.cost === undefined) return
     await this.#parts.prices.load()
     const model = this.#nextUnpriced(session, limits)
-    if (model !== undefined) throw new Refusal(this.#whyUnpriced(limits, model))
+    if (model !== undefined) throw new Refusal(this.whyUnpriced(limits, model))
   }
 
   /**
@@ -226,15 +227,16 @@ export class Budgets {
     return call && prices.loaded?.costOf(call) === undefined ? call.model : undefined
   }
 
-  /** Gives `model` back if it keeps these limits from being counted, and then says so in `/pacer` and on stderr. */
+  /** Gives `model` back if it keeps these limits from being counted, and says so on stderr the first time. */
   #reportUnpriced(limits: Limits, model: string | undefined): string | undefined {
     const { host, prices } = this.#parts
     if (limits.cost === undefined || !prices.loaded) return undefined
-    host.limit('budget-prices', model === undefined ? undefined : this.#whyUnpriced(limits, model))
+    if (model !== undefined && !this.#hasSaidUnpriced) host.say(this.whyUnpriced(limits, model).en)
+    this.#hasSaidUnpriced ||= model !== undefined
     return model
   }
 
-  #whyUnpriced({ currency = '' }: Limits, model: string): Bilingual {
+  whyUnpriced({ currency = '' }: Limits, model: string): Bilingual {
     const used = this.#parts.prices.currency
     return TEXT.both((t) => (currency === used ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used)))
   }

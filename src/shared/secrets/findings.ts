@@ -15,7 +15,10 @@ const LEAD_CHARS = 200
 /** Each pattern must start with a plain character. Grouped by that one, they are searched for about twice as fast. */
 function anyOf(patterns: string[]): RegExp {
   const groups = [...Map.groupBy(patterns, (pattern) => pattern.charAt(0))]
-  return new RegExp(groups.map(([first, some]) => `${first}(?:${some.map((one) => one.slice(1)).join('|')})`).join('|'), 'i')
+  return new RegExp(
+    groups.map(([first, some]) => `${first}(?:${some.map((one) => one.slice(1)).join('|')})`).join('|'),
+    'i',
+  )
 }
 
 /** Whole logs are searched, and this rules out most of their texts. */

@@ -69,7 +69,9 @@ const PLACES: Place[] = [
 
 /** A text that holds none of these patterns has no secret in any of the places. */
 export const PLACE_HINTS = [
-  ...String.raw`bearer cookie :// @tcp sqlplus thin: --user add_user creds 账 :543 identified securestring jwt\. hmac pin\b`.split(' '),
+  ...String.raw`bearer cookie :// @tcp sqlplus thin: --user add_user creds 账 :543 identified securestring jwt\. hmac pin\b`.split(
+    ' ',
+  ),
   ...['pdp ', ' -[apwub]', 'log ?in', 'sign in', 'sudo -S'],
   ...['root', 'admin'].map((user) => `${user}(?:，| /|["'],)`),
 ]

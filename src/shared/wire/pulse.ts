@@ -17,6 +17,8 @@ export interface Pulse {
   running: boolean
   /** The oldest open wait. A browser keeps the last view that it got, which may be from before a reload or a crash. */
   wait: Wait | null
-  /** When the last turn began or ended, unless it completed with no todo open or was cancelled. */
+  /** When the last turn began or ended, unless the log shows that the run cannot be waiting for the person. */
   unfinishedAt: number | null
+  /** The run is away or near a limit, so the log alone does not tell how it ended. */
+  isLimited: boolean
 }

@@ -52,13 +52,20 @@ export interface RunCalls {
   isSettling: boolean
 }
 
+/** A session whose projection, as the browser has it, has an `unfinishedAt`. */
+export interface Unfinished {
+  sessionId: string
+  since: number
+  isLimited?: boolean
+}
+
 export interface RunEndpoints {
   runs: [Record<string, never>, RunList]
   /**
-   * It reads no log. `unfinished` names the sessions whose projection, as the browser has it, says so.
+   * It reads a log only for a stored session that `isLimited`, and only once.
    * With `awaitsSettling` the answer waits for the end of a handoff or a check that is under way.
    */
-  'run-calls': [{ unfinished: RunCalls['calls']; awaitsSettling?: boolean }, RunCalls]
+  'run-calls': [{ unfinished: Unfinished[]; awaitsSettling?: boolean }, RunCalls]
   /** What `/pacer report` prints below the state. */
   'run-report': [InSession, Bilingual]
   'run-stop': [InSession, null]

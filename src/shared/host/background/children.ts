@@ -26,7 +26,7 @@ export function trackChildrenElsewhere(ctx: DshContext): void {
   })
 }
 
-function childrenElsewhere(parent: DshAgent): WorkItem[] {
+export function childrenElsewhere(parent: DshAgent): WorkItem[] {
   if (runningElsewhere.size === 0) return []
   const session = sessionOf(parent.session)
   return session
