@@ -8235,10 +8235,8 @@ var PLACES = [
   ]
 ];
 var PLACE_HINTS = [
-  ...String.raw`bearer cookie :// @tcp sqlplus thin: --user add_user creds 账 :543 identified securestring jwt\. hmac pin\b`.split(
-    " "
-  ),
-  ...["pdp ", " -[apwub]", "log ?in", "sign in", "sudo -S"],
+  ...String.raw`bearer|cookie|://|@tcp|sqlplus|pdp |thin:| -[apwub]|--user|add_user|log ?in|sign in`.split("|"),
+  ...String.raw`creds|账|sudo -S|:543|identified|securestring|jwt\.|hmac|pin\b`.split("|"),
   ...["root", "admin"].map((user) => `${user}(?:，| /|["'],)`)
 ];
 function* secretsByPlace(text4) {

@@ -69,10 +69,8 @@ const PLACES: Place[] = [
 
 /** A text that holds none of these patterns has no secret in any of the places. */
 export const PLACE_HINTS = [
-  ...String.raw`bearer cookie :// @tcp sqlplus thin: --user add_user creds 账 :543 identified securestring jwt\. hmac pin\b`.split(
-    ' ',
-  ),
-  ...['pdp ', ' -[apwub]', 'log ?in', 'sign in', 'sudo -S'],
+  ...String.raw`bearer|cookie|://|@tcp|sqlplus|pdp |thin:| -[apwub]|--user|add_user|log ?in|sign in`.split('|'),
+  ...String.raw`creds|账|sudo -S|:543|identified|securestring|jwt\.|hmac|pin\b`.split('|'),
   ...['root', 'admin'].map((user) => `${user}(?:，| /|["'],)`),
 ]
 
