@@ -12,8 +12,8 @@ export const RECEIPTS = 'receipts.txt'
 const SUMMARY = 'The work goes on. '.repeat(10).trim()
 
 const tool = (verb: string, args = {}): Reply => call(`time_introspect_${verb}`, args)
-const bash = (command: string, rest = {}): Reply => call('bash', { command, description: 'Run it', ...rest })
-const ESCALATE = { sandbox_permissions: 'danger-full-access', justification: 'The file is outside the workspace.' }
+export const bash = (command: string, rest = {}): Reply => call('bash', { command, description: 'Run it', ...rest })
+export const ESCALATE = { sandbox_permissions: 'danger-full-access', justification: 'The file is outside the workspace.' }
 
 const STEPS = {
   chat: () => [],

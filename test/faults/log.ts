@@ -1,4 +1,5 @@
-/** Reads what the checks need from dsh's own events, with none of the bundle's code. */
+/** Reads what the checks need from dsh's own events and from files, with none of the bundle's code. */
+import { existsSync, readFileSync } from 'node:fs'
 import { isOurs, textOf } from '../rig/events.ts'
 import type { SessionEvent } from '../rig/session.ts'
 
@@ -20,3 +21,7 @@ export function turns(events: SessionEvent[]): { turn: number; ms: number; event
 
 /** The values that occur more than once. */
 export const repeats = <T>(values: T[]): T[] => values.filter((value, index) => values.indexOf(value) !== index)
+
+/** The whole lines of a file that may not be there yet. */
+export const linesOf = (file: string): string[] =>
+  existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : []

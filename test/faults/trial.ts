@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import { POLICY_DECISION_MS } from '../../src/shared/log/events.ts'
 import { textOf } from '../rig/events.ts'
 import { Host, type HostOptions } from '../rig/host.ts'
+import type { ModelRequest } from '../rig/mock-llm.ts'
+import type { Reply } from '../rig/script.ts'
 import type { Session, SessionEvent } from '../rig/session.ts'
 import type { Census } from './inside/witness.ts'
 import { type JobKind, nextStep, promptFor, THRESHOLD_TOKENS } from './jobs.ts'
@@ -21,6 +23,7 @@ export interface Setup {
   approval?: object
   summary?: object
   notify?: object
+  away?: object
   /** More fields for the bundle's row, and more rows. */
   row?: object
   rows?: object[]
@@ -55,11 +58,13 @@ async function whenFree<T>(work: () => Promise<T>): Promise<T> {
 export class Trial {
   readonly host: Host
   readonly jobs: Job[] = []
+  /** By session id, the models that do something other than jobs. */
+  readonly models = new Map<string | undefined, (request: ModelRequest) => Promise<Reply>>()
   setup: Setup = {}
 
   private constructor(host: Host) {
     this.host = host
-    host.llm.fallback = nextStep
+    host.llm.fallback = (request) => (this.models.get(request.sessionId) ?? nextStep)(request)
     this.configure({})
   }
 
@@ -84,6 +89,7 @@ export class Trial {
       approval: { fixedMs: POLICY_DECISION_MS, ...setup.approval },
       summary: { thresholdTokens: THRESHOLD_TOKENS, carryOver: true, handoff: HANDOFF, ...setup.summary },
       notify: setup.notify,
+      away: setup.away,
     }
     this.host.setPatch([companion('witness'), ...(setup.rows ?? []), { id: 'pacer', config, ...setup.row }])
   }

@@ -1,4 +1,5 @@
 import type { Scenario } from '../scenario.ts'
+import { away } from './away.ts'
 import { budget } from './budget.ts'
 import { crowd } from './crowd.ts'
 import { damage } from './damage.ts'
@@ -13,14 +14,15 @@ import { reloads } from './reloads.ts'
 import { throwsAtBoot, throwsInTurn } from './throws.ts'
 import { uninstall } from './uninstall.ts'
 
-/** `npm test` has one file for each group. */
+/** `npm test` has one file for each group, and leaves out a scenario that has none. */
 export type Group = 'throws' | 'crashes' | 'handoffs' | 'neighbours' | 'files'
 
 /** They start in this order, so the long ones come first. */
-export const SCENARIOS: { name: string; group: Group; fault: string; run: Scenario }[] = [
+export const SCENARIOS: { name: string; group?: Group; fault: string; run: Scenario }[] = [
   { name: 'throws', group: 'throws', fault: 'a throw inside a running subsystem', run: throwsInTurn },
   { name: 'boot-throws', group: 'throws', fault: 'a subsystem that throws as it starts', run: throwsAtBoot },
   { name: 'kills', group: 'crashes', fault: 'kill -9 at random points of a busy session', run: kills },
+  { name: 'away', fault: 'kills and reloads while away: in a wait, a nudge, a withdrawal and a check', run: away },
   { name: 'budget', group: 'crashes', fault: 'kills and reloads around a time check and a spent budget', run: budget },
   { name: 'notified', group: 'crashes', fault: 'reloads and kill -9 around a notification', run: notifiedOnce },
   {

@@ -1,22 +1,12 @@
 import assert from 'node:assert/strict'
-import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Session } from '../../rig/session.ts'
 import { settle } from '../checks.ts'
 import { promptFor } from '../jobs.ts'
+import { linesOf } from '../log.ts'
+import { isAlive } from '../processes.ts'
 import { conclude, type Scenario } from '../scenario.ts'
 import { Trial } from '../trial.ts'
-
-const linesOf = (file: string): string[] =>
-  existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1) : []
-
-function isAlive(pid: string): boolean {
-  try {
-    return !/ Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
-  } catch {
-    return false
-  }
-}
 
 let reloads = 0
 
