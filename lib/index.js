@@ -833,7 +833,7 @@ var LOOPS_AND_BRANCHES = /* @__PURE__ */ new Set(["While", "For", "ArithmeticFor
 var writesFile = (redirect) => redirect.type === "Redirect" && /^&?>[>|]?$/.test(redirect.operator) && redirect.target?.value !== "/dev/null";
 function bashCommands(script) {
   unbash ??= createRequire(import.meta.url)("unbash");
-  const { parse: parse5, forEachChild } = unbash;
+  const { parse: parse4, forEachChild } = unbash;
   const found = [];
   const variables = /* @__PURE__ */ new Map();
   const pipefail = /\bset\s+-\w*o\s+pipefail\b/.test(script);
@@ -870,7 +870,7 @@ function bashCommands(script) {
       forEachChild(node, (child) => visit(child, inner));
     }
   }
-  visit(parse5(script), { setsExitCode: true, isConditional: false, inBackground: false });
+  visit(parse4(script), { setsExitCode: true, isConditional: false, inBackground: false });
   return found;
 }
 
@@ -1497,13 +1497,15 @@ var en5 = {
   stopped: (cause, detail) => `Stopped: ${cause}${detail ? ` (${detail})` : ""}.`,
   finished: (isChecked) => isChecked ? "Finished, and the check passes." : "Finished, with no work left. No check was set.",
   outage: (time, message) => `The provider fails (${message}). By the next try the run will have waited ${time}. It keeps trying.`,
-  noCredit: (message) => `The account has no credit (${message}). Top it up, and the run goes on by itself.`
+  noCredit: (message) => `The account has no credit (${message}). Top it up, and the run goes on by itself.`,
+  stalled: "The agent does no more work while a background job runs. The run waits for that job, so it needs you if the job never ends."
 };
 var zh5 = {
   stopped: (cause, detail) => `已停止：${cause}${detail ? `（${detail}）` : ""}。`,
   finished: (isChecked) => isChecked ? "已完成，检查通过。" : "已完成，没有剩余工作。未设置检查。",
   outage: (time, message) => `模型服务出错（${message}）。到下次重试时将已等待 ${time}，之后会继续重试。`,
-  noCredit: (message) => `账户余额不足（${message}）。充值后任务会自动继续。`
+  noCredit: (message) => `账户余额不足（${message}）。充值后任务会自动继续。`,
+  stalled: "后台任务运行期间，智能体已不再工作。任务正在等它结束；如果它永不结束，就需要你来处理。"
 };
 
 // src/away/text/notice.ts
@@ -1654,9 +1656,18 @@ var TEXT3 = dictionary(
 // src/away/asks.ts
 var LATER_WAIT_MS = 6e4;
 var SUMMARIES2 = { approval: "awayApproval", question: "awayQuestion", plan: "awayPlan" };
+function owedNotices({ runs, logOf, language }, session) {
+  return (runs.of(session)?.record.timeline ?? []).flatMap((entry) => {
+    if (entry.kind !== "withdrawn" || entry.sessionId !== session.id) return [];
+    if (entry.noticesBefore < logOf(session).withdrawalNotices) return [];
+    const { what, tool } = entry;
+    const wait = formatDuration(entry.waitMs);
+    const summary = writeSummary(SUMMARIES2[what], { tool, wait })[language];
+    return { summary, text: TEXT3[language].notice.withdrawn[what](wait, tool) };
+  });
+}
 function withdrawAsks(context) {
   const { host, runs, config, language, unloading } = context;
-  const owed = /* @__PURE__ */ new WeakMap();
   const timed = /* @__PURE__ */ new WeakMap();
   async function follow2(open2) {
     const { session, what, closed, withdraw, ...ask } = open2;
@@ -1670,21 +1681,15 @@ function withdrawAsks(context) {
     if (run.record.ended || unloading.aborted) return;
     if (!isUnanswered) return void (run.record.isUnanswered && run.change({ isUnanswered }));
     if (run.record.stop) return;
-    const [tool, wait] = [oneLine(ask.tool, 64), formatDuration(waitMs)];
-    const text4 = TEXT3[language].notice;
-    const summary = writeSummary(SUMMARIES2[what], { tool, wait })[language];
-    owed.set(session, [...owed.get(session) ?? [], { summary, text: text4.withdrawn[what](wait, tool) }]);
-    void run.note(session.id, { kind: "withdrawn", what, tool, callId }, { isUnanswered });
-    withdraw(text4.unanswered);
+    const [tool, noticesBefore] = [oneLine(ask.tool, 64), context.logOf(session).withdrawalNotices];
+    const withdrawal = { what, tool, callId, waitMs, noticesBefore };
+    void run.note(session.id, { kind: "withdrawn", ...withdrawal }, { isUnanswered });
+    withdraw(TEXT3[language].notice.unanswered);
   }
   const watch = (ask) => void follow2(ask).catch(host.fault);
   host.watchAsks(watch);
   runs.onTake = () => host.openAsks().forEach(watch);
-  host.beforeStep((session) => {
-    const notices = owed.get(session) ?? [];
-    owed.delete(session);
-    return notices;
-  });
+  host.beforeStep((session) => owedNotices(context, session));
 }
 
 // src/shared/run/chain.ts
@@ -1859,8 +1864,42 @@ var awaySchema = section({
   until: text.max(MAX_COMMAND_CHARS).description("The `--until` command of a headless run. Writing it makes those runs away").extra("isPrivate", true)
 });
 
+// src/shared/run/budget/assignments.ts
+import Schema2 from "@deepseek-ai/schemastery";
+
+// src/shared/run/stored.ts
+function readStored(files, path, check4) {
+  const text4 = files.read(path);
+  try {
+    return text4 === void 0 ? void 0 : check4(JSON.parse(text4));
+  } catch (error) {
+    throw new Error(`${files.locate(path)} is damaged: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+// src/shared/run/budget/assignments.ts
+var VERSION = 1;
+var pathOf = (sessionId2) => ["pacer", "budgets", `${sessionId2}.json`];
+function assignmentIn(json) {
+  const [amount3, limit] = [Schema2.number().min(0).required(), Schema2.number().min(0)];
+  const use = Schema2.object({
+    limits: Schema2.object({ ms: limit, tokens: limit, cost: limit, currency: Schema2.string() }).required(),
+    used: Schema2.object({ ms: amount3, tokens: amount3, cost: amount3 }).required()
+  }).default(null);
+  const check4 = Schema2.object({ version: Schema2.const(VERSION).required(), at: amount3, use }).required();
+  const stored2 = check4(json);
+  return { at: stored2.at, use: stored2.use ?? null };
+}
+var readAssignment = (files, sessionId2) => readStored(files, pathOf(sessionId2), assignmentIn);
+var writeAssignment = (files, sessionId2, assignment) => files.write(pathOf(sessionId2), JSON.stringify({ version: VERSION, ...assignment }));
+
 // src/away/endings.ts
 var BY_PERSON = /* @__PURE__ */ new Set(["person", "archived", "goal-paused"]);
+function tellOfWait({ host }, run, alert) {
+  if (run.record.notified === alert.event) return;
+  const stored2 = run.change({ notified: alert.event }).then(() => true);
+  host.alert({ ...alert, sessionId: currentOf(run.record.sessionId, host.run.links) }, stored2);
+}
 function stopRun(context, run, sessionId2, { cause, failure }) {
   const { host, runs } = context;
   if (run.record.stop) return;
@@ -1897,7 +1936,12 @@ function endRun({ host, runs }, run, session, by) {
     limits: before.limits,
     used: { ms: used2("ms"), tokens: used2("tokens"), cost: used2("cost") }
   };
-  void runs.track(budgets.set(session, restored ?? null));
+  const ids = [session.id, ...predecessorsOf(session.id, host.run.links, () => void 0)];
+  const assignment = { at: Date.now(), use: restored ?? null };
+  for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1)) {
+    const loaded3 = id === session.id ? session : host.liveSession(id);
+    void runs.track(loaded3 ? budgets.set(loaded3, assignment.use) : writeAssignment(host.files, id, assignment));
+  }
   return stored2;
 }
 function finishRun(context, run, session) {
@@ -2248,6 +2292,11 @@ async function noteChoices(context, session, run, list3) {
     if (!isKnown) void run.note(session.id, { kind: "choice", text: text4 });
   }
 }
+function forgetNotified({ runs }, session, event) {
+  const endsWait = event.kind === "usage" ? event.source === "reply" : event.kind === "input" && event.fromPerson;
+  const run = endsWait ? runs.of(session) : void 0;
+  if (run?.record.notified) void run.change({ notified: void 0 });
+}
 function followEvent(context, session, event, madeProgress) {
   const { host, runs } = context;
   const isFromPerson2 = event.kind === "input" && event.fromPerson;
@@ -2381,6 +2430,7 @@ async function load(context, run) {
   try {
     const agent = await host.loadAgent(id);
     if (agent === "elsewhere") return void 0;
+    readAssignment(host.files, id);
     await host.catchUp(agent.session);
     await host.run.budgets.load(agent.session);
     return unloading.aborted ? void 0 : agent;
@@ -2438,9 +2488,10 @@ function loadRuns(context) {
 
 // src/away/idle.ts
 var isByHost = (end) => end?.cancelledBy === "disposed" || end?.cancelledBy === "parent";
+var isStalled = ({ idleNudges, quietTurns }) => idleNudges >= MAX_IDLE_NUDGES || quietTurns >= MAX_TURNS_WITHOUT_PROGRESS;
 function jobWaitEnd({ config, logOf }, session, run) {
-  const { lastEnd, quietTurns, idleNudges } = logOf(session);
-  if (idleNudges >= MAX_IDLE_NUDGES || quietTurns >= MAX_TURNS_WITHOUT_PROGRESS) return run.record.deadline;
+  const { lastEnd, quietTurns } = logOf(session);
+  if (isStalled(logOf(session))) return run.record.deadline;
   return Math.min((lastEnd?.time ?? 0) + config().waitMs * 2 ** quietTurns, run.record.deadline);
 }
 function factsOf(context, agent, run, known2) {
@@ -2510,6 +2561,8 @@ function joinIdleOwner(context) {
   }
   function waitForJob(agent, run) {
     agent.holdGoal();
+    if (isStalled(logOf(agent.session)))
+      tellOfWait(context, run, { event: "long-turn", text: TEXT3.both((t) => t.alert.stalled) });
     host.sleepUntil(jobWaitEnd(context, agent.session, run), begin(agent.session), unloading).then((isDue) => isDue && runs.ledBy(agent.session) && idle.decide(agent, "work-ended")).catch(host.fault);
   }
   function act(agent, action) {
@@ -2594,7 +2647,7 @@ async function waitOut(context, failed) {
     const text4 = TEXT3.both(
       ({ alert }) => kind2 === "no-credit" ? alert.noCredit(message) : alert.outage(formatDuration(lastsMs), message)
     );
-    host.alert({ event, sessionId: currentOf(run.record.sessionId, host.run.links), text: text4, cause: code });
+    tellOfWait(context, run, { event, text: text4, cause: code });
   }
   await host.sleepUntil(nextTryAt, signal, hurried, unloading);
   if (unloading.aborted) {
@@ -2767,6 +2820,8 @@ var SessionLog = class {
   lastEnd;
   /** Whether the model was last told that the person is away. `compacted` is a yes that it may have lost. */
   told = false;
+  /** How many times the model has been told of a withdrawal. */
+  withdrawalNotices = 0;
   /** How many nudges in a row were answered with no call. */
   idleNudges = 0;
   /** The same for a few calls that completed no todo, while nothing ran in the background. A call that differs each time, such as `date`, passes for progress. */
@@ -2803,6 +2858,7 @@ var SessionLog = class {
   #readNotice(summary) {
     const kind2 = readSummary(summary)?.kind;
     if (kind2 === "away" || kind2 === "awayOver") this.told = kind2 === "away";
+    if (kind2 === "awayApproval" || kind2 === "awayQuestion" || kind2 === "awayPlan") this.withdrawalNotices++;
     if (kind2 === "awayEarlierJob" || kind2 === "awayEarlierJobEnded" || kind2 === "awayRestart") {
       this.knowsEarlierJob = kind2 === "awayEarlierJob";
       this.progress.noteBackground("earlier", this.knowsEarlierJob);
@@ -2900,6 +2956,7 @@ function startAway(host, config, language) {
       if (live2 && event.kind === "turn-start") log.isFollowed = runs.ledBy(session) !== void 0;
       const before = log.progress.turnsWithProgress;
       log.apply(event);
+      if (live2) forgetNotified(context, session, event);
       if (!live2 || !log.isFollowed) return;
       if (event.kind === "turn-start") idle.onTurnStart(session);
       followEvent(context, session, event, log.progress.turnsWithProgress > before);
@@ -2941,10 +2998,10 @@ function startAway(host, config, language) {
 }
 
 // src/config.ts
-import Schema3 from "@deepseek-ai/schemastery";
+import Schema4 from "@deepseek-ai/schemastery";
 
 // src/introspect/config.ts
-import Schema2 from "@deepseek-ai/schemastery";
+import Schema3 from "@deepseek-ai/schemastery";
 
 // src/shared/spend/price-list.ts
 import { readFile } from "node:fs/promises";
@@ -3043,7 +3100,7 @@ function readBudget(written) {
 }
 var budget = kind(
   "budget",
-  Schema2.union([Schema2.natural().min(TIME_LIMIT_MS.min).max(TIME_LIMIT_MS.max), Schema2.string()]),
+  Schema3.union([Schema3.natural().min(TIME_LIMIT_MS.min).max(TIME_LIMIT_MS.max), Schema3.string()]),
   readBudget,
   (t) => t.budget
 );
@@ -3198,10 +3255,10 @@ function readConfig(raw) {
 function asWritten(schema, markLive2) {
   const { dict, inner, meta } = schema;
   if (dict)
-    return Schema3.object(
+    return Schema4.object(
       Object.fromEntries(Object.entries(dict).map(([name2, node]) => [name2, asWritten(node, markLive2)]))
     );
-  const key = Schema3.union([inner ? Schema3.any() : schema, Schema3.string()]).extra("description", meta.description);
+  const key = Schema4.union([inner ? Schema4.any() : schema, Schema4.string()]).extra("description", meta.description);
   return meta.isLive ? markLive2(key) : key;
 }
 function configSchema(markLive2, warn) {
@@ -3223,7 +3280,7 @@ function configSchema(markLive2, warn) {
 }
 
 // src/settings/index.ts
-import Schema4 from "@deepseek-ai/schemastery";
+import Schema5 from "@deepseek-ai/schemastery";
 
 // src/shared/config/tree.ts
 function valueAt(config, key) {
@@ -3542,7 +3599,7 @@ function settingLines({ settings, notes }) {
 }
 
 // src/settings/index.ts
-var EDIT = Schema4.object({ key: Schema4.string().required(), text: Schema4.string().max(200).required() }).required();
+var EDIT = Schema5.object({ key: Schema5.string().required(), text: Schema5.string().max(200).required() }).required();
 var CARD_UNITS = { duration: "s", number: "%", share: "%" };
 function readEdit(payload) {
   const schema = liveKeys.get(payload?.key ?? "");
@@ -3731,7 +3788,7 @@ function statusOf(version, config, settings, running) {
 }
 
 // src/web/channel.ts
-import Schema5 from "@deepseek-ai/schemastery";
+import Schema6 from "@deepseek-ai/schemastery";
 
 // src/web/text.ts
 var TEXT6 = dictionary(
@@ -3750,19 +3807,19 @@ var TEXT6 = dictionary(
 );
 
 // src/web/channel.ts
-var text2 = Schema5.string().required();
+var text2 = Schema6.string().required();
 var sessionId = text2.pattern(/^[A-Za-z0-9][\w.:-]{0,199}$/);
-var inSession = (fields = {}) => Schema5.object({ sessionId, ...fields }).required();
-var paged = inSession({ before: Schema5.natural(), limit: Schema5.natural().min(1).max(LIMITS.pageSize).required() });
-var confirmed = { knownSuccessors: Schema5.natural(), leavePlanMode: Schema5.boolean() };
+var inSession = (fields = {}) => Schema6.object({ sessionId, ...fields }).required();
+var paged = inSession({ before: Schema6.natural(), limit: Schema6.natural().min(1).max(LIMITS.pageSize).required() });
+var confirmed = { knownSuccessors: Schema6.natural(), leavePlanMode: Schema6.boolean() };
 var PAYLOADS = {
-  status: Schema5.object({}),
-  waits: Schema5.object({}),
-  alerts: Schema5.object({ listenedMs: Schema5.natural().required(), known: Schema5.array(text2) }).required(),
-  runs: Schema5.object({}),
-  "run-calls": Schema5.object({
-    unfinished: Schema5.array(inSession({ since: Schema5.number().required(), isLimited: Schema5.boolean() })),
-    awaitsSettling: Schema5.boolean()
+  status: Schema6.object({}),
+  waits: Schema6.object({}),
+  alerts: Schema6.object({ listenedMs: Schema6.natural().required(), known: Schema6.array(text2) }).required(),
+  runs: Schema6.object({}),
+  "run-calls": Schema6.object({
+    unfinished: Schema6.array(inSession({ since: Schema6.number().required(), isLimited: Schema6.boolean() })),
+    awaitsSettling: Schema6.boolean()
   }),
   "run-report": inSession(),
   "run-stop": inSession(),
@@ -3770,12 +3827,12 @@ var PAYLOADS = {
   overview: inSession(),
   explanation: inSession(),
   bars: inSession(),
-  turn: inSession({ turn: Schema5.natural().required() }),
+  turn: inSession({ turn: Schema6.natural().required() }),
   turns: paged,
   reports: paged,
   archive: inSession(),
-  call: inSession({ callId: text2, time: Schema5.number().required() }),
-  work: inSession({ scope: Schema5.union(["chain", "today", "week"]).required() }),
+  call: inSession({ callId: text2, time: Schema6.number().required() }),
+  work: inSession({ scope: Schema6.union(["chain", "today", "week"]).required() }),
   "work-progress": inSession(),
   "work-cancel": inSession(),
   archived: inSession(),
@@ -3784,11 +3841,11 @@ var PAYLOADS = {
   "handoff-revision": inSession(),
   "handoff-read-draft": inSession(),
   "handoff-save-draft": inSession({
-    goal: Schema5.string(),
-    notes: Schema5.string(),
-    editedSummary: Schema5.string(),
-    facts: Schema5.array(Schema5.object({ id: text2, text: Schema5.string() }).required()),
-    restoredFacts: Schema5.array(text2)
+    goal: Schema6.string(),
+    notes: Schema6.string(),
+    editedSummary: Schema6.string(),
+    facts: Schema6.array(Schema6.object({ id: text2, text: Schema6.string() }).required()),
+    restoredFacts: Schema6.array(text2)
   }),
   "handoff-write-summary": inSession(),
   "handoff-discard-draft": inSession(),
@@ -3796,7 +3853,7 @@ var PAYLOADS = {
   "handoff-cancel": inSession(),
   "handoff-dismiss": inSession(),
   away: inSession(),
-  "away-start": inSession({ limits: Schema5.string(), until: Schema5.string() }),
+  "away-start": inSession({ limits: Schema6.string(), until: Schema6.string() }),
   "away-off": inSession()
 };
 var isEndpoint = (name2) => Object.hasOwn(PAYLOADS, name2);
@@ -10768,10 +10825,10 @@ async function observe(ctx, id) {
     observed[Symbol.dispose]();
   }
 }
-var readStored = async (ctx, id) => storedSession(await observe(ctx, id));
+var readStored2 = async (ctx, id) => storedSession(await observe(ctx, id));
 async function findSession(ctx, id) {
   try {
-    return await withPast(ctx, id) ?? await readStored(ctx, id);
+    return await withPast(ctx, id) ?? await readStored2(ctx, id);
   } catch (error) {
     if (asObject(error).code === "SESSION_QUERY_SESSION_NOT_FOUND") return void 0;
     throw error;
@@ -11861,7 +11918,7 @@ async function readRelease(ctx) {
 function sessionListPorts(ctx) {
   const storedTitles = /* @__PURE__ */ new Map();
   async function readTitle(id, isSubagent) {
-    return (isSubagent ? labelOf2(await readStored(ctx, id)) : (await required(ctx, "sessionQuery").readTitle(id))?.title) || null;
+    return (isSubagent ? labelOf2(await readStored2(ctx, id)) : (await required(ctx, "sessionQuery").readTitle(id))?.title) || null;
   }
   return {
     isArchived: (id) => ctx.get("workspaceRegistry")?.archivedSessionIds.includes(id) ?? false,
@@ -13029,23 +13086,23 @@ var PriceBook = class {
 };
 
 // src/shared/run/away-records.ts
-import Schema6 from "@deepseek-ai/schemastery";
-var VERSION = 1;
-var pathOf = (sessionId2) => ["pacer", "away", `${sessionId2}.json`];
-function parse3(text4) {
-  const [number2, name2] = [Schema6.number().required(), Schema6.string().required()];
-  const entry = Schema6.object({ kind: name2, sessionId: name2, at: number2, lastAt: number2, count: number2 });
-  const check4 = Schema6.object({
-    version: Schema6.const(VERSION).required(),
+import Schema7 from "@deepseek-ai/schemastery";
+var VERSION2 = 1;
+var pathOf2 = (sessionId2) => ["pacer", "away", `${sessionId2}.json`];
+function recordIn(json) {
+  const [number2, name2] = [Schema7.number().required(), Schema7.string().required()];
+  const entry = Schema7.object({ kind: name2, sessionId: name2, at: number2, lastAt: number2, count: number2 });
+  const check4 = Schema7.object({
+    version: Schema7.const(VERSION2).required(),
     sessionId: name2,
     since: number2,
-    limits: Schema6.object({}).required(),
+    limits: Schema7.object({}).required(),
     deadline: number2,
     resumes: number2,
-    timeline: Schema6.array(entry).required(),
+    timeline: Schema7.array(entry).required(),
     dropped: number2
   }).required();
-  const { version: _, ...record4 } = check4(JSON.parse(text4));
+  const { version: _, ...record4 } = check4(json);
   return record4;
 }
 var AwayRecords = class {
@@ -13065,10 +13122,8 @@ var AwayRecords = class {
   /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */
   of(sessionId2) {
     for (const id of [sessionId2, ...predecessorsOf(sessionId2, this.#links, () => void 0)]) {
-      const unwritten = this.#unwritten.get(id);
-      if (unwritten) return unwritten;
-      const text4 = this.#files.read(pathOf(id));
-      if (text4 !== void 0) return parse3(text4);
+      const record4 = this.#unwritten.get(id) ?? readStored(this.#files, pathOf2(id), recordIn);
+      if (record4) return record4;
     }
     return void 0;
   }
@@ -13079,7 +13134,7 @@ var AwayRecords = class {
     const written = this.#writing.then(async () => {
       const newest2 = this.#unwritten.get(sessionId2);
       if (!newest2) return;
-      await this.#files.write(pathOf(sessionId2), JSON.stringify({ version: VERSION, ...newest2 }));
+      await this.#files.write(pathOf2(sessionId2), JSON.stringify({ version: VERSION2, ...newest2 }));
       if (this.#unwritten.get(sessionId2) === newest2) this.#unwritten.delete(sessionId2);
     });
     this.#writing = written.catch(() => void 0);
@@ -13234,24 +13289,6 @@ function coveredMs(meters, [from, to], isLoaded) {
   const onlyDelegatingMs = msOf("working", "paused", "delegating") - msOf("working", "paused");
   return msOf("working") + onlyDelegatingMs;
 }
-
-// src/shared/run/budget/assignments.ts
-import Schema7 from "@deepseek-ai/schemastery";
-var VERSION2 = 1;
-var pathOf2 = (sessionId2) => ["pacer", "budgets", `${sessionId2}.json`];
-function readAssignment(files, sessionId2) {
-  const text4 = files.read(pathOf2(sessionId2));
-  if (text4 === void 0) return void 0;
-  const [amount3, limit] = [Schema7.number().min(0).required(), Schema7.number().min(0)];
-  const use = Schema7.object({
-    limits: Schema7.object({ ms: limit, tokens: limit, cost: limit, currency: Schema7.string() }).required(),
-    used: Schema7.object({ ms: amount3, tokens: amount3, cost: amount3 }).required()
-  }).default(null);
-  const check4 = Schema7.object({ version: Schema7.const(VERSION2).required(), at: amount3, use }).required();
-  const stored2 = check4(JSON.parse(text4));
-  return { at: stored2.at, use: stored2.use ?? null };
-}
-var writeAssignment = (files, sessionId2, assignment) => files.write(pathOf2(sessionId2), JSON.stringify({ version: VERSION2, ...assignment }));
 
 // src/shared/run/budgets.ts
 var Budgets = class {
@@ -13728,7 +13765,7 @@ import Schema8 from "@deepseek-ai/schemastery";
 var VERSION3 = 1;
 var FOLDER = ["pacer", "unlogged-time"];
 var pathOf3 = (sessionId2) => [...FOLDER, `${sessionId2}.json`];
-function parse4(text4) {
+function parse3(text4) {
   const time = Schema8.natural().required();
   const intervals = Schema8.array(Schema8.tuple([time, time])).required();
   const fields = {
@@ -13774,7 +13811,7 @@ var UnloggedStore = class {
       const own = files.read(path);
       const text4 = own ?? (forkOf && files.read(path = pathOf3(forkOf.sessionId)));
       if (text4 === void 0) return new UnloggedTime();
-      const { sleeps, reviews, shutdowns } = parse4(text4);
+      const { sleeps, reviews, shutdowns } = parse3(text4);
       if (own !== void 0) return new UnloggedTime(sleeps, reviews, shutdowns);
       this.files.touch(session);
       const untilFork = (list3) => list3.filter(([, to]) => to <= (forkOf?.time ?? 0));

@@ -13,9 +13,20 @@ const LATER_WAIT_MS = 60_000
 
 const SUMMARIES = { approval: 'awayApproval', question: 'awayQuestion', plan: 'awayPlan' } as const
 
+/** They are made from the record and the log, since a reload or a crash can come between a withdrawal and the next step. */
+function owedNotices({ runs, logOf, language }: AwayContext, session: Session): Notice[] {
+  return (runs.of(session)?.record.timeline ?? []).flatMap((entry) => {
+    if (entry.kind !== 'withdrawn' || entry.sessionId !== session.id) return []
+    if (entry.noticesBefore < logOf(session).withdrawalNotices) return []
+    const { what, tool } = entry
+    const wait = formatDuration(entry.waitMs)
+    const summary = writeSummary(SUMMARIES[what], { tool, wait })[language]
+    return { summary, text: TEXT[language].notice.withdrawn[what](wait, tool) }
+  })
+}
+
 export function withdrawAsks(context: AwayContext): void {
   const { host, runs, config, language, unloading } = context
-  const owed = new WeakMap<Session, Notice[]>()
   /** The run for which each is being timed. */
   const timed = new WeakMap<OpenAsk, AwayRun>()
 
@@ -33,20 +44,14 @@ export function withdrawAsks(context: AwayContext): void {
     if (!isUnanswered) return void (run.record.isUnanswered && run.change({ isUnanswered }))
     // Withdrawing it would set a run going that has stopped.
     if (run.record.stop) return
-    const [tool, wait] = [oneLine(ask.tool, 64), formatDuration(waitMs)]
-    const text = TEXT[language].notice
-    const summary = writeSummary(SUMMARIES[what], { tool, wait })[language]
-    owed.set(session, [...(owed.get(session) ?? []), { summary, text: text.withdrawn[what](wait, tool) }])
-    void run.note(session.id, { kind: 'withdrawn', what, tool, callId }, { isUnanswered })
-    withdraw(text.unanswered)
+    const [tool, noticesBefore] = [oneLine(ask.tool, 64), context.logOf(session).withdrawalNotices]
+    const withdrawal = { what, tool, callId, waitMs, noticesBefore }
+    void run.note(session.id, { kind: 'withdrawn', ...withdrawal }, { isUnanswered })
+    withdraw(TEXT[language].notice.unanswered)
   }
 
   const watch = (ask: OpenAsk): void => void follow(ask).catch(host.fault)
   host.watchAsks(watch)
   runs.onTake = () => host.openAsks().forEach(watch)
-  host.beforeStep((session) => {
-    const notices = owed.get(session) ?? []
-    owed.delete(session)
-    return notices
-  })
+  host.beforeStep((session) => owedNotices(context, session))
 }

@@ -1,5 +1,8 @@
-/** How a run stops or ends: what is stored, and whom it tells. */
+/** How a run waits, stops or ends: what is stored, and whom it tells. */
+import type { Alert } from '../shared/ports/alerts.ts'
 import type { Session } from '../shared/ports/session.ts'
+import { writeAssignment } from '../shared/run/budget/assignments.ts'
+import { currentOf, predecessorsOf } from '../shared/run/chain.ts'
 import { oneLine } from '../shared/text.ts'
 import type { AwayStopCause, RequestFailure } from '../shared/wire.ts'
 import { type AwayContext, withoutSecrets } from './context.ts'
@@ -7,6 +10,13 @@ import type { AwayRun } from './runs.ts'
 import { TEXT } from './text/index.ts'
 
 const BY_PERSON = new Set<AwayStopCause>(['person', 'archived', 'goal-paused'])
+
+/** Tells the person of a wait, unless the record shows that they know of it. So a reload or a restart repeats nothing. */
+export function tellOfWait({ host }: AwayContext, run: AwayRun, alert: Omit<Alert, 'sessionId'>): void {
+  if (run.record.notified === alert.event) return
+  const stored = run.change({ notified: alert.event }).then(() => true)
+  host.alert({ ...alert, sessionId: currentOf(run.record.sessionId, host.run.links) }, stored)
+}
 
 /** Stores and tells only the first stop since the run last went on. `failure` is cleaned here, and needs its session loaded. */
 export function stopRun(
@@ -35,7 +45,7 @@ export function stopRun(
 }
 
 /**
- * Ends being away, and gives the session the budget that it had before. A budget that the person has changed meanwhile
+ * Ends being away, and gives the session, and those that it took the run from, the budget from before. A budget that the person has changed meanwhile
  * stays. So does one that is used up, since lifting it would set the held work going with no limit.
  */
 export function endRun(
@@ -62,7 +72,12 @@ export function endRun(
     limits: before.limits,
     used: { ms: used('ms'), tokens: used('tokens'), cost: used('cost') },
   }
-  void runs.track(budgets.set(session, restored ?? null))
+  const ids = [session.id, ...predecessorsOf(session.id, host.run.links, () => undefined)]
+  const assignment = { at: Date.now(), use: restored ?? null }
+  for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1)) {
+    const loaded = id === session.id ? session : host.liveSession(id)
+    void runs.track(loaded ? budgets.set(loaded, assignment.use) : writeAssignment(host.files, id, assignment))
+  }
   return stored
 }
 

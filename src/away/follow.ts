@@ -21,6 +21,13 @@ async function noteChoices(
   }
 }
 
+/** Call it with each live event of any session. A wait after a reply, or after the person's message, is a new one. */
+export function forgetNotified({ runs }: AwayContext, session: Session, event: PacerEvent): void {
+  const endsWait = event.kind === 'usage' ? event.source === 'reply' : event.kind === 'input' && event.fromPerson
+  const run = endsWait ? runs.of(session) : undefined
+  if (run?.record.notified) void run.change({ notified: undefined })
+}
+
 /** Call it with each live event of a session that is followed. dsh is still writing the event, so agents are left for later. */
 export function followEvent(context: AwayContext, session: Session, event: PacerEvent, madeProgress: boolean): void {
   const { host, runs } = context

@@ -15,22 +15,28 @@ import {
 import { CHECK_MS, runCheck } from './check.ts'
 import type { AwayContext } from './context.ts'
 import { hasEarlierJob } from './earlier-jobs.ts'
-import { endRun, finishRun, stopRun } from './endings.ts'
+import { endRun, finishRun, stopRun, tellOfWait } from './endings.ts'
 import { nudgeFor, type WakeReason } from './nudges.ts'
 import { decideAfterRestart } from './restart.ts'
 import type { AwayRun } from './runs.ts'
+import type { SessionLog } from './session-log.ts'
+import { TEXT } from './text/index.ts'
 
 /** dsh cancels a turn as it shuts down: as `disposed`, or as `parent` if it is a goal's round. */
 const isByHost = (end: EventOf<'turn-end'> | undefined): boolean =>
   end?.cancelledBy === 'disposed' || end?.cancelledBy === 'parent'
 
+/** A run with no job would stop here. */
+const isStalled = ({ idleNudges, quietTurns }: SessionLog): boolean =>
+  idleNudges >= MAX_IDLE_NUDGES || quietTurns >= MAX_TURNS_WITHOUT_PROGRESS
+
 /**
  * Nothing tells a long job from a server that never ends. So the wait for one has an end, and doubles with each idle turn.
- * Where a run with no job would stop, only the job's end starts another turn.
+ * Once the agent has stalled, only the job's end starts another turn.
  */
 function jobWaitEnd({ config, logOf }: AwayContext, session: Session, run: AwayRun): number {
-  const { lastEnd, quietTurns, idleNudges } = logOf(session)
-  if (idleNudges >= MAX_IDLE_NUDGES || quietTurns >= MAX_TURNS_WITHOUT_PROGRESS) return run.record.deadline
+  const { lastEnd, quietTurns } = logOf(session)
+  if (isStalled(logOf(session))) return run.record.deadline
   return Math.min((lastEnd?.time ?? 0) + config().waitMs * 2 ** quietTurns, run.record.deadline)
 }
 
@@ -109,6 +115,8 @@ export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Sess
   function waitForJob(agent: Agent, run: AwayRun): void {
     // A goal's rounds would otherwise follow one another for as long as the job runs.
     agent.holdGoal()
+    if (isStalled(logOf(agent.session)))
+      tellOfWait(context, run, { event: 'long-turn', text: TEXT.both((t) => t.alert.stalled) })
     host
       .sleepUntil(jobWaitEnd(context, agent.session, run), begin(agent.session), unloading)
       .then((isDue) => isDue && runs.ledBy(agent.session) && idle.decide(agent, 'work-ended'))

@@ -12,7 +12,7 @@ import type { AwayConfig } from './config.ts'
 import type { AwayContext, AwayHost } from './context.ts'
 import { clockMsOf, goAway, runControls, viewOf } from './controls.ts'
 import { earlierJobNotices } from './earlier-jobs.ts'
-import { followEvent } from './follow.ts'
+import { followEvent, forgetNotified } from './follow.ts'
 import { joinIdleOwner } from './idle.ts'
 import { waitOut } from './outages.ts'
 import { loadRuns, takeRunOf } from './restart.ts'
@@ -83,6 +83,7 @@ export function startAway(host: AwayHost, config: () => AwayConfig, language: La
       if (live && event.kind === 'turn-start') log.isFollowed = runs.ledBy(session) !== undefined
       const before = log.progress.turnsWithProgress
       log.apply(event)
+      if (live) forgetNotified(context, session, event)
       if (!live || !log.isFollowed) return
       if (event.kind === 'turn-start') idle.onTurnStart(session)
       followEvent(context, session, event, log.progress.turnsWithProgress > before)

@@ -4,12 +4,13 @@ import type { FailedRequest } from '../shared/ports/unattended.ts'
 import { currentOf } from '../shared/run/chain.ts'
 import { oneLine } from '../shared/text.ts'
 import { type AwayContext, withoutSecrets } from './context.ts'
+import { tellOfWait } from './endings.ts'
 import { TEXT } from './text/index.ts'
 
 const FIRST_WAIT_MS = 5000
 const LONGEST_WAIT_MS = 300_000
 
-/** What the person has been told of each outage. It outlives a reload. */
+/** What the person has been told of each outage. It outlives a reload, and the replies that other agents of the run get meanwhile. */
 const told = new WeakMap<object, string>()
 
 /** Resolves with whether to send the request again. */
@@ -36,7 +37,7 @@ export async function waitOut(context: AwayContext, failed: FailedRequest): Prom
     const text = TEXT.both(({ alert }) =>
       kind === 'no-credit' ? alert.noCredit(message) : alert.outage(formatDuration(lastsMs), message),
     )
-    host.alert({ event, sessionId: currentOf(run.record.sessionId, host.run.links), text, cause: code })
+    tellOfWait(context, run, { event, text, cause: code })
   }
 
   await host.sleepUntil(nextTryAt, signal, hurried, unloading)

@@ -1,6 +1,7 @@
 /** Takes up the runs that an earlier dsh left. */
 import type { Agent } from '../shared/ports/agent.ts'
 import type { Session } from '../shared/ports/session.ts'
+import { readAssignment } from '../shared/run/budget/assignments.ts'
 import { currentOf } from '../shared/run/chain.ts'
 import { causeOf } from '../shared/text.ts'
 import type { AwayContext } from './context.ts'
@@ -17,6 +18,8 @@ async function load(context: AwayContext, run: AwayRun): Promise<Agent | undefin
   try {
     const agent = await host.loadAgent(id)
     if (agent === 'elsewhere') return undefined
+    // The run model takes a damaged file for no budget, and the run must not go on without its limits.
+    readAssignment(host.files, id)
     await host.catchUp(agent.session)
     await host.run.budgets.load(agent.session)
     return unloading.aborted ? undefined : agent

@@ -17,6 +17,8 @@ export class SessionLog {
   lastEnd: EventOf<'turn-end'> | undefined
   /** Whether the model was last told that the person is away. `compacted` is a yes that it may have lost. */
   told: boolean | 'compacted' = false
+  /** How many times the model has been told of a withdrawal. */
+  withdrawalNotices = 0
   /** How many nudges in a row were answered with no call. */
   idleNudges = 0
   /** The same for a few calls that completed no todo, while nothing ran in the background. A call that differs each time, such as `date`, passes for progress. */
@@ -57,6 +59,7 @@ export class SessionLog {
   #readNotice(summary: string): void {
     const kind = readSummary(summary)?.kind
     if (kind === 'away' || kind === 'awayOver') this.told = kind === 'away'
+    if (kind === 'awayApproval' || kind === 'awayQuestion' || kind === 'awayPlan') this.withdrawalNotices++
     if (kind === 'awayEarlierJob' || kind === 'awayEarlierJobEnded' || kind === 'awayRestart') {
       this.knowsEarlierJob = kind === 'awayEarlierJob'
       this.progress.noteBackground('earlier', this.knowsEarlierJob)

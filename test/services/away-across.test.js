@@ -8,6 +8,7 @@ import { call, startServices, textOf, until } from '../support/services.js'
 import { step, todos } from '../support/steps.js'
 
 const kinds = ({ timeline }) => timeline.map(({ kind, count }) => (count > 1 ? `${kind} x${count}` : kind))
+const OVERFLOW = { error: { code: 'CONTEXT_WINDOW_EXCEEDED', message: 'Too long' } }
 const hang = () => call('work', { hang: true })
 const setGoal = (dsh, session) => dsh.ctx.goals.create(session.agent, { objective: 'Port it', maxGoalRounds: 20 })
 const completeGoal = (dsh) => (request) => {
@@ -62,6 +63,44 @@ describe('after a restart', () => {
       await dsh.restart({ crash, resume: false })
       const { ended, stop } = await morning()
       assert.deepEqual([ended?.by, stop, main.events('turn/start').length], ['finished', undefined, 4])
+    })
+  }
+
+  test('an outage that goes on is not told again, and one that follows a reply is', async (t) => {
+    const { dsh, main, waits, notified, morning } = await startNight(t)
+    const NO_CREDIT = { error: { code: 'QUOTA', message: 'Insufficient Balance' } }
+    waits.paused = true
+    await main.command('/away')
+    main.prompt('Port the printer', [NO_CREDIT])
+    await notified.first(1)
+    dsh.llm.script('main', NO_CREDIT)
+    await dsh.restart({ crash: true, resume: false })
+    await until(() => dsh.llm.requests.length === 2, 'the second failure')
+    // Alerts with one cause are gathered for a second and a half.
+    await new Promise((resolve) => setTimeout(resolve, 2500))
+    assert.deepEqual(notified.events(), ['stopped-no-credit'])
+
+    dsh.llm.script('main', step(), NO_CREDIT, 'Done.')
+    waits.release()
+    await morning()
+    await notified.first(3)
+    assert.deepEqual(notified.events().toSorted(), ['finished', 'stopped-no-credit', 'stopped-no-credit'])
+  })
+
+  for (const folder of ['away', 'away/in-force', 'budgets']) {
+    test(`a run whose file in ${folder} is damaged does not go on, and /pacer names the file`, async (t) => {
+      const { dsh, main, stored } = await startNight(t)
+      await main.command('/away --until false')
+      main.prompt('Port the printer', [hang()])
+      await untilHanging(dsh)
+      await stored('the beginning', ({ hasBegun }) => hasBegun)
+      const path = join(dsh.profileDir, 'pacer', folder, 'main.json')
+      fs.writeFileSync(path, '{"cut')
+      await dsh.restart({ crash: true })
+      await until(async () => (await main.command('/pacer details')).text.includes(`${path} is damaged`), 'the error')
+      if (folder === 'budgets') assert.equal((await stored('the stop', ({ stop }) => stop)).stop.cause, 'error')
+      await main.idle()
+      assert.equal(main.events('turn/start').length, 1)
     })
   }
 
@@ -185,11 +224,29 @@ describe('a handoff', () => {
     assert.deepEqual(leads(dsh), ['main'])
   })
 
+  for (const isLoaded of [true, false]) {
+    test(`leaves no limit of the run in the old session, ${isLoaded ? 'loaded' : 'stored'}, once it has ended`, async (t) => {
+      const { dsh, main, morning } = await startNight(t, WINDOW)
+      await main.command('/time budget 2h')
+      await main.command('/away')
+      dsh.llm.script('any', ...(isLoaded ? [] : [hang()]), todos('completed'), 'Done.')
+      main.prompt('Go', [todos('pending'), OVERFLOW])
+      if (!isLoaded) {
+        await untilHanging(dsh, await until(() => leads(dsh)[1], 'the successor'))
+        await dsh.restart({ crash: true, resume: false })
+      }
+      assert.equal((await morning()).ended?.by, 'finished')
+      await dsh.restart()
+      const { text } = await main.command('/time budget')
+      assert.deepEqual([/of 2h/.test(text), /200M/.test(text)], [true, false], text)
+    })
+  }
+
   test('follows an overflow', async (t) => {
     const { dsh, main, morning } = await startNight(t, WINDOW)
     await main.command('/away')
     dsh.llm.script('any', todos('completed'), 'Done.')
-    main.prompt('Go', [todos('pending'), { error: { code: 'CONTEXT_WINDOW_EXCEEDED', message: 'Too long' } }])
+    main.prompt('Go', [todos('pending'), OVERFLOW])
     assert.deepEqual([(await morning()).ended?.by, leads(dsh).length], ['finished', 2])
   })
 

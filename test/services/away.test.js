@@ -223,12 +223,15 @@ describe('a turn that ends early', () => {
     assert.equal(night.main.events('turn/start').length, 3)
   })
 
-  test('beside a job waits longer each time, and does not spin', async (t) => {
-    const night = await startNight(t, { with: ['jobs', 'goals'] })
+  test('beside a job waits longer each time, does not spin, and calls the person once the agent has stalled', async (t) => {
+    const night = await startNight(t, { with: ['jobs', 'goals'], config: { notify: { on: ['stopped', 'long-turn'] } } })
     const serve = () => (setGoal(night), bash('sleep 600', { run_in_background: true }))
     const record = await sleepThrough(night, [serve, 'Waiting.', 'Waiting.', 'Waiting.', 'Waiting.'])
     const starts = night.main.events('turn/start').map(({ time }) => (time - record.since) / MINUTE)
     assert.deepEqual([starts, record.stop.cause], [[0, 0, 20, 60], 'clock'])
+    const [first, second] = await night.notified.first(2)
+    assert.match(`${first.event}: ${first.text}`, /^long-turn: The agent does no more work while a background job runs/)
+    assert.equal(second.event, 'stopped')
   })
 
   test('beside a server that never ends is nudged all the same', async (t) => {
@@ -352,6 +355,26 @@ describe('what waits for the person', () => {
     waits.release()
     assert.deepEqual([kinds(await morning()), waitedMinutes(main)], [['withdrawn'], [10]])
   })
+
+  for (const fault of ['reload', 'crash']) {
+    test(`the agent is told of a withdrawal once, also if a ${fault} comes before its next step`, async (t) => {
+      const { dsh, main, config, stored, morning, told } = await startNight(t)
+      await main.command('/away')
+      const slow = bash('touch begun; until test -f quit; do sleep 0.05; done')
+      const both = { tools: [...step(100, { ask: true }).tools, ...slow.tools] }
+      main.prompt('Go', [both], { approvals: [NEVER] })
+      await stored('the withdrawal', ({ timeline }) => timeline.length > 0)
+      await until(() => existsSync(join(dsh.workspace, 'begun')), 'the second call')
+      dsh.llm.script('main', step(), step(), 'Done.')
+      await (fault === 'crash' ? dsh.restart({ crash: true }) : dsh.load({ ...config, approval: { fixedMs: 1000 } }))
+      writeFileSync(join(dsh.workspace, 'quit'), '')
+      await morning()
+      assert.deepEqual(
+        told().filter((kind) => kind !== 'awayRestart'),
+        ['away', 'awayApproval'],
+      )
+    })
+  }
 
   test('a question is withdrawn, and the choice that the agent records is kept', async (t) => {
     const night = await startNight(t, { with: ['askUser'] })

@@ -6,6 +6,7 @@ import type { Files } from '../ports/host.ts'
 import type { Session } from '../ports/session.ts'
 import type { AwayRecord } from '../wire.ts'
 import { predecessorsOf } from './chain.ts'
+import { readStored } from './stored.ts'
 
 const VERSION = 1
 
@@ -25,7 +26,7 @@ export interface AwayStanding {
   hasOverflowed: boolean
 }
 
-function parse(text: string): AwayRecord {
+function recordIn(json: unknown): AwayRecord {
   const [number, name] = [Schema.number().required(), Schema.string().required()]
   const entry = Schema.object({ kind: name, sessionId: name, at: number, lastAt: number, count: number })
   const check = Schema.object({
@@ -38,7 +39,7 @@ function parse(text: string): AwayRecord {
     timeline: Schema.array(entry).required(),
     dropped: number,
   }).required() as Schema
-  const { version: _, ...record } = check(JSON.parse(text)) as AwayRecord & { version: number }
+  const { version: _, ...record } = check(json) as AwayRecord & { version: number }
   return record
 }
 
@@ -62,10 +63,8 @@ export class AwayRecords {
   of(sessionId: string): AwayRecord | undefined {
     // A fork does not inherit being away, so no source is followed.
     for (const id of [sessionId, ...predecessorsOf(sessionId, this.#links, () => undefined)]) {
-      const unwritten = this.#unwritten.get(id)
-      if (unwritten) return unwritten
-      const text = this.#files.read(pathOf(id))
-      if (text !== undefined) return parse(text)
+      const record = this.#unwritten.get(id) ?? readStored(this.#files, pathOf(id), recordIn)
+      if (record) return record
     }
     return undefined
   }

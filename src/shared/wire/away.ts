@@ -39,12 +39,21 @@ export interface CheckResult {
 
 export type NudgeReason = 'todos' | 'check' | 'job' | 'output-cap' | 'goal' | 'cut-off'
 
+interface Withdrawal {
+  what: 'approval' | 'question' | 'plan'
+  tool: string
+  /** The session's log has the call, with the whole command, question or plan. */
+  callId?: string | undefined
+  waitMs: number
+  /** How many notices of withdrawals that log had. This one's is owed until it has more. */
+  noticesBefore: number
+}
+
 export type AwayHappening =
   | ({ kind: 'outage'; turn: number } & RequestFailure)
   | { kind: 'restart' }
   | { kind: 'nudge'; reason: NudgeReason }
-  /** The session's log has the call, with the whole command, question or plan. */
-  | { kind: 'withdrawn'; what: 'approval' | 'question' | 'plan'; tool: string; callId?: string | undefined }
+  | ({ kind: 'withdrawn' } & Withdrawal)
   /** What the agent decided in the person's place, in its own words. */
   | { kind: 'choice'; text: string }
   | { kind: 'stop'; cause: AwayStopCause }
@@ -78,6 +87,8 @@ export interface AwayRecord {
   stop?: { at: number; cause: AwayStopCause; detail?: string | undefined } | undefined
   /** The wait for the provider that is under way. */
   wait?: (RequestFailure & { since: number; nextTryAt: number }) | undefined
+  /** The notification that was sent about a wait. It is not sent again until a model has replied or the person has written. */
+  notified?: string | undefined
   /** How often it has been resumed after a restart since it last made progress. */
   resumes: number
   /** Oldest first. `dropped` older entries have made room, those that ask nothing of the person first. */
