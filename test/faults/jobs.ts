@@ -13,7 +13,12 @@ const SUMMARY = 'The work goes on. '.repeat(10).trim()
 
 const tool = (verb: string, args = {}): Reply => call(`time_introspect_${verb}`, args)
 export const bash = (command: string, rest = {}): Reply => call('bash', { command, description: 'Run it', ...rest })
-export const ESCALATE = { sandbox_permissions: 'danger-full-access', justification: 'The file is outside the workspace.' }
+export const ESCALATE = {
+  sandbox_permissions: 'danger-full-access',
+  justification: 'The file is outside the workspace.',
+}
+export const todos = (status: string): Reply => call('todo_write', { todos: [{ content: 'Go on', status }] })
+export const NO_CREDIT: Reply = { status: 402, message: 'Insufficient Balance' }
 
 const STEPS = {
   chat: () => [],
@@ -23,7 +28,9 @@ const STEPS = {
   doze: () => [tool('shut', { reason: 'Too many reports' }), tool('waken', { reason: 'Reports are useful' })],
   approve: (id) => [bash(`echo ${id} >> ../${RECEIPTS}`, ESCALATE)],
   delegate: () => [call('subagent', { description: 'Look around', prompt: 'Look around' })],
-  cross: () => [call('todo_write', { todos: [{ content: 'Go on', status: 'pending' }] })],
+  cross: () => [todos('pending')],
+  /** It ends its turn with a todo open, and completes that if it is nudged. */
+  stall: () => [todos('pending'), { text: 'Shall I go on?' }, todos('completed')],
   /** It crosses the threshold in its first step, and goes on until it has been reminded to end its turn. */
   long: () =>
     [THRESHOLD_TOKENS, 1, 2, 3, 4, 5].map((input) => call('glob', { pattern: `*.${input}` }, { usage: { input } })),

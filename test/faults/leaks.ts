@@ -8,6 +8,9 @@ import type { Trial } from './trial.ts'
 
 const NOTHING = { listeners: [], tools: [], commands: [], timers: [], parts: [] }
 
+/** After a stop, notify looks twice more, half a minute apart, for others with the same cause. */
+const GATHERED_WITHIN_MS = 75_000
+
 const needsCollection = (key: keyof Census): boolean => key === 'parts' || key === 'closedSessions'
 
 /** Waits until the census has these values, and throws with the difference if it never does. */
@@ -51,7 +54,7 @@ export function ageLeftovers(trial: Trial): number {
  * owns. A closed session that only unloading frees was being kept by the bundle.
  */
 export async function checkLeaks(trial: Trial, others: Partial<Census> = {}, timeoutMs?: number): Promise<void> {
-  await expectCensus(trial, { timers: [] }, timeoutMs)
+  await expectCensus(trial, { timers: [] }, timeoutMs ?? GATHERED_WITHIN_MS)
   // What a finalizer of dsh's or Node's lets go is freed only by the next collection.
   await trial.census()
   const loaded = await trial.census()

@@ -26,7 +26,8 @@ export async function forEach<T>(
 ): Promise<Counts> {
   // Each trial has its own random numbers, so that they do not depend on how the trials overlap.
   const trials = items.map((item) => run(item, makePlan(plan, Math.ceil(plan.random() * 1e9))))
-  await Promise.allSettled(trials)
+  const errors = (await Promise.allSettled(trials)).flatMap((end) => (end.status === 'rejected' ? [end.reason] : []))
+  if (errors.length > 1) throw new AggregateError(errors, `${errors.length} of ${items.length} trials failed`)
   const sums: Counts = {}
   for (const [what, count] of (await Promise.all(trials)).flatMap((counts) => Object.entries(counts))) {
     sums[what] = (sums[what] ?? 0) + count

@@ -1,4 +1,5 @@
 /** Rewrites the copy of the bundle in a throwaway profile, so that any function in it can be counted or made to throw. */
+import assert from 'node:assert/strict'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Host } from '../rig/host.ts'
@@ -26,12 +27,27 @@ function tripwire(name) {
 }
 `
 
-export function rewriteBundle(host: Host, change: (source: string) => string): void {
+function rewriteBundle(host: Host, change: (source: string) => string): void {
   const path = join(host.profileDir, 'node_modules', 'dsh-pacer', 'lib', 'index.js')
   const source = readFileSync(path, 'utf8')
   // pnpm hard-links what it installs, so writing over the file would change its other copies.
   rmSync(path)
   writeFileSync(path, change(source))
+}
+
+/** `code` is put after the text that `at` finds. */
+export interface Harm {
+  at: RegExp
+  code: string
+}
+
+/** Takes effect at the next boot. */
+export function harmBundle(host: Host, harms: Harm[]): void {
+  function harmed(source: string, { at, code }: Harm): string {
+    assert.ok(at.test(source), `the build has no ${at}`)
+    return source.replace(at, `$& ${code}`)
+  }
+  rewriteBundle(host, (source) => harms.reduce(harmed, source))
 }
 
 /** Takes effect at the next boot. */

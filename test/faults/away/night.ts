@@ -3,9 +3,9 @@ import assert from 'node:assert/strict'
 import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { ModelRequest } from '../../rig/mock-llm.ts'
-import { call, type Reply } from '../../rig/script.ts'
+import type { Reply } from '../../rig/script.ts'
 import type { Session } from '../../rig/session.ts'
-import { bash, ESCALATE } from '../jobs.ts'
+import { bash, ESCALATE, NO_CREDIT, todos } from '../jobs.ts'
 import { ofType } from '../log.ts'
 import { processesWith } from '../processes.ts'
 import type { Trial } from '../trial.ts'
@@ -21,10 +21,8 @@ const COSTLY = { usage: { input: 60_000 } }
 
 const FAILURES: Partial<Record<Moment, Reply>> = {
   outage: { status: 503, message: 'Service unavailable' },
-  'no-credit': { status: 402, message: 'Insufficient Balance' },
+  'no-credit': NO_CREDIT,
 }
-
-const todos = (status: string): Reply => call('todo_write', { todos: [{ content: 'Port the printer', status }] })
 
 export class Night {
   readonly session: Session

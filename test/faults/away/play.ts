@@ -68,7 +68,11 @@ export async function play(trial: Trial, { fault, moments, endings, earlyMs }: S
   for (const moment of moments)
     for (const ending of endings) nights.push(new Night(trial, await host.createSession(), moment, ending))
   const asking = nights.filter(({ moment }) => moment === 'asking')
-  await reach(trial, nights.filter((night) => !asking.includes(night)), earlyMs)
+  await reach(
+    trial,
+    nights.filter((night) => !asking.includes(night)),
+    earlyMs,
+  )
   if (asking[0]) {
     configure(trial, 3_600_000)
     await untilInForce(trial, asking[0], /away\.waitMs.*(1h|3600000)/)

@@ -36,9 +36,12 @@ export const away: Scenario = (plan) => {
   const endings = ['finished', 'limit'] as const
   const held = (fault: Strike['fault']): Strike[] => [{ fault, moments: MOMENTS, endings }]
   // dsh takes its own time to notice an edit, so only a kill can be aimed at the instant in which a moment begins.
-  const early = (['nudge', 'withdrawn', 'check', 'no-credit'] as const).map(
-    (moment): Strike => ({ fault: 'kill', moments: [moment], endings: ['finished'], earlyMs: plan.random() * 50 }),
-  )
+  const early = (['nudge', 'withdrawn', 'check', 'no-credit'] as const).map((moment): Strike => ({
+    fault: 'kill',
+    moments: [moment],
+    endings: ['finished'],
+    earlyMs: plan.random() * 50,
+  }))
   return forEach(plan, plan.quick ? [held('kill')] : [early, held('kill'), held('reload')], (strikes) =>
     Trial.run({}, (trial) => survive(trial, strikes)),
   )

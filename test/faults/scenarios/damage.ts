@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import type { RunRow } from '../../../src/shared/wire.ts'
 import { readLogs, settle, successorCounts } from '../checks.ts'
 import { ageLeftovers } from '../leaks.ts'
-import { conclude, type Scenario } from '../scenario.ts'
+import { conclude, forEach, type Scenario } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 
 const DAMAGE: Record<string, (sound: string) => string | Buffer> = {
@@ -16,7 +18,7 @@ const DAMAGE: Record<string, (sound: string) => string | Buffer> = {
   'wrong types': (sound) => sound.replaceAll(/:(\d{2,})/g, ':"$1"'),
 }
 
-export const damage: Scenario = ({ quick }) =>
+const inHandoffFiles: Scenario = ({ quick }) =>
   Trial.run({}, async (trial) => {
     const { host } = trial
     await host.boot()
@@ -55,3 +57,78 @@ export const damage: Scenario = ({ quick }) =>
     }
     return { 'kinds of damage': cases.length, ...(await conclude(trial)) }
   })
+
+/** For each folder of a run that is away, whether the run may go on by itself when its file there is damaged. */
+const AWAY_FOLDERS = { away: false, 'away/in-force': false, budgets: false, 'away/loading': true }
+
+const inAwayFiles: Scenario = () =>
+  Trial.run({}, async (trial) => {
+    const { host } = trial
+    await host.boot()
+    const cases = []
+    for (const [how, spoil] of Object.entries(DAMAGE)) {
+      for (const [folder, goesOn] of Object.entries(AWAY_FOLDERS)) {
+        const session = await host.createSession()
+        await session.command('/away --until true')
+        await session.prompt('Go', [{ delayMs: 3_600_000 }])
+        await host.until(() => session.sent().length, 'the request')
+        const path = join(host.profileDir, 'pacer', folder, `${session.id}.json`)
+        cases.push({ what: `${folder}, ${how}`, spoil, session, path, goesOn })
+      }
+    }
+    await host.stop()
+    for (const one of cases) {
+      // A boot counts its tries in a file that is there only while it loads the run.
+      const sound = existsSync(one.path) ? readFileSync(one.path, 'utf8') : '1'
+      mkdirSync(dirname(one.path), { recursive: true })
+      writeFileSync(one.path, one.spoil(sound))
+      // A file with no version and no long number is beyond some kinds of damage.
+      one.goesOn ||= one.spoil(sound) === sound
+    }
+    await host.boot()
+
+    for (const { what, session } of cases.filter(({ goesOn }) => goesOn))
+      await host.until(() => session.sent().length > 1, `${what}: the run to be resumed`)
+    for (const { what, session, goesOn } of cases) {
+      // `/pacer` keeps only the latest few errors, so the tests on dsh's services see that each file is named.
+      assert.match(await trial.pacer(session), /Recent errors:[^]*\.json is damaged/, what)
+      await settle(trial)
+      assert.equal(session.sent().length, goesOn ? 2 : 1, `${what}: the run went on without its check or its limits`)
+
+      assert.equal((await session.command('/away --until true'))?.kind, 'success', what)
+      await trial.work(session, 'chat')
+      const hasFinished = async () => (await session.command('/pacer report'))?.text.startsWith('Finished')
+      await host.until(hasFinished, `${what}: a new /away to mend it`)
+    }
+    return { 'files of runs that are away': cases.length, ...(await conclude(trial)) }
+  })
+
+/** The rows are read from their file once after each load of the bundle, and only for sessions that dsh has not loaded. */
+const inRunsFile: Scenario = () =>
+  Trial.run({}, async (trial) => {
+    const { host } = trial
+    await host.boot()
+    for (const kind of ['chat', 'stall'] as const) await trial.work(await host.createSession(), kind)
+    async function list(): Promise<RunRow[] | false> {
+      const { rows, unread } = await host.ask('runs', {})
+      return unread === 0 && rows
+    }
+    await host.restart()
+    const rows = await host.until(list, 'the rows')
+    assert.equal(rows.length, 2)
+    const path = join(host.profileDir, 'pacer', 'runs.json')
+    const sound = readFileSync(path, 'utf8')
+    const spoils = Object.entries(DAMAGE)
+    for (const [index, [how, spoil]] of spoils.entries()) {
+      const minOverrunMs = index + 1
+      writeFileSync(path, spoil(sound))
+      trial.configure({ introspect: { minOverrunMs }, notify: { afterMs: minOverrunMs } })
+      const status = () => host.ask('status', {}).catch(() => undefined)
+      await host.until(async () => (await status())?.introspect?.minOverrunMs === minOverrunMs, 'the reload')
+      assert.deepEqual(await host.until(list, 'the rows'), rows, `${how}: the Runs page has other rows`)
+    }
+    return { 'files of the Runs page': spoils.length, ...(await conclude(trial)) }
+  })
+
+export const damage: Scenario = (plan) =>
+  forEach(plan, plan.quick ? [inHandoffFiles] : [inHandoffFiles, inAwayFiles, inRunsFile], (run, own) => run(own))

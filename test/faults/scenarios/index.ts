@@ -1,5 +1,6 @@
 import type { Scenario } from '../scenario.ts'
 import { away } from './away.ts'
+import { awayChecks } from './away-checks.ts'
 import { budget } from './budget.ts'
 import { crowd } from './crowd.ts'
 import { damage } from './damage.ts'
@@ -23,6 +24,7 @@ export const SCENARIOS: { name: string; group?: Group; fault: string; run: Scena
   { name: 'boot-throws', group: 'throws', fault: 'a subsystem that throws as it starts', run: throwsAtBoot },
   { name: 'kills', group: 'crashes', fault: 'kill -9 at random points of a busy session', run: kills },
   { name: 'away', fault: 'kills and reloads while away: in a wait, a nudge, a withdrawal and a check', run: away },
+  { name: 'away-checks', fault: 'a harmful copy of the bundle, which each check of `away` must find', run: awayChecks },
   { name: 'budget', group: 'crashes', fault: 'kills and reloads around a time check and a spent budget', run: budget },
   { name: 'notified', group: 'crashes', fault: 'reloads and kill -9 around a notification', run: notifiedOnce },
   {

@@ -2,14 +2,15 @@
 import assert from 'node:assert/strict'
 import type { Session } from '../../rig/session.ts'
 import { checkSessions, settle } from '../checks.ts'
-import type { JobKind } from '../jobs.ts'
+import { bash, ESCALATE, type JobKind, NO_CREDIT } from '../jobs.ts'
 import { checkLeaks } from '../leaks.ts'
-import { notices } from '../log.ts'
+import { notices, ofType } from '../log.ts'
 import { busySession, conclude, type Counts, forEach, type Scenario, shuffled, tally } from '../scenario.ts'
 import { Trial } from '../trial.ts'
 import { arm, INJECTED, layWires } from '../tripwire.ts'
 
-const AREAS = ['introspect', 'approval', 'summary'] as const
+const QUICK_AREAS = ['introspect', 'approval', 'summary'] as const
+const AREAS = [...QUICK_AREAS, 'away'] as const
 type Area = (typeof AREAS)[number]
 
 /** Plays a busy session, in which every subsystem but `broken` must do its job. */
@@ -20,14 +21,15 @@ async function checkOthersWork(trial: Trial, broken: Area): Promise<Session> {
     introspect: told.some((text) => text.startsWith('{')),
     approval: told.some((text) => text.startsWith('Approval')),
     summary: broken !== 'summary' && (await trial.cross(session)).startsWith('Handed off'),
+    away: (await session.command('/away off'))?.kind === 'success',
   }
-  assert.deepEqual(worked, { introspect: true, approval: true, summary: true, [broken]: false })
+  assert.deepEqual(worked, { introspect: true, approval: true, summary: true, away: true, [broken]: false })
   assert.match(await trial.pacer(session), RegExp(`Recent errors:[^]*\\n  ${broken}, .*${INJECTED}`))
   return session
 }
 
 export const throwsAtBoot: Scenario = (plan) =>
-  forEach(plan, plan.quick ? shuffled(plan, AREAS).slice(0, 1) : AREAS, (area) =>
+  forEach(plan, plan.quick ? shuffled(plan, QUICK_AREAS).slice(0, 1) : AREAS, (area) =>
     Trial.run({}, async (trial) => {
       layWires(trial.host, [`${area}/index.ts `])
       await trial.host.boot()
@@ -38,15 +40,42 @@ export const throwsAtBoot: Scenario = (plan) =>
     }),
   )
 
+type Step = JobKind | `/${string}` | ((trial: Trial, session: Session) => Promise<unknown>)
+
+/** With a throw in away, the turn ends on the error, as it does without the bundle. */
+const failOnce: Step = (_trial, session) => session.turn('Go', [NO_CREDIT])
+
+/** With a throw in away, the approval stays open, as it does without the bundle. */
+const leaveApproval: Step = async (_trial, session) => {
+  const start = await session.prompt('Go', [bash('touch granted', ESCALATE)])
+  await session.waitFor('approval/asked', { after: start.seq })
+  await session.turnEnd(start, 5000).catch(() => session.cancel().then(() => session.turnEnd(start)))
+  const outcomes = ofType(session.live(), 'approval/decided').map(({ data }) => data.outcome)
+  assert.ok(!outcomes.includes('allowed-once'), 'an approval was granted')
+}
+
+/** Each of them is a run of its own, since one that finishes is no longer away. */
+const nights = (...steps: Step[]): Step[] => steps.flatMap((step) => ['/away 1M tokens --until true', step, settle])
+
+const listRuns: Step = ({ host }) => host.ask('runs', {}).catch(() => undefined)
+
 /** Commands (with a slash) and jobs that reach as much of each folder of src/ as a short session can. */
-const WORKLOADS: Record<string, (JobKind | `/${string}`)[]> = {
+const QUICK_WORKLOADS: Record<string, Step[]> = {
   'introspect/': ['/time budget 1s', 'overrun', 'reflect', 'approve', 'doze', '/time', '/time 1'],
   'approval/': ['approve'],
   'summary/': ['cross', '/handoff'],
   'shared/host/': ['overrun', 'approve', 'delegate', 'cross'],
   'notify/': ['/time budget 1s', 'approve', 'overrun', 'cross', '/pacer notify'],
   'web/': ['approve'],
-  'report/': ['approve', 'cross', '/pacer report'],
+  'report/': ['approve', 'cross', '/pacer report', listRuns],
+}
+
+const WORKLOADS: Record<string, Step[]> = {
+  ...QUICK_WORKLOADS,
+  'away/': [...nights('stall', failOnce, leaveApproval, 'cross'), '/away off'],
+  'shared/run/': [...nights('stall'), '/time budget 1M tokens', 'delegate', 'cross', '/pacer report'],
+  'shared/spend/': ['/time budget $5', 'chat', '/time'],
+  'status/': ['chat', '/pacer details'],
 }
 
 const isCommand = (step: string): step is `/${string}` => step.startsWith('/')
@@ -56,13 +85,17 @@ async function exercise(trial: Trial, name: string): Promise<Session> {
   const session = await trial.host.createSession()
   const steps = Object.entries(WORKLOADS).flatMap(([folder, workload]) => (name.startsWith(folder) ? workload : []))
   for (const step of [...steps, '/pacer'] as const) {
-    if (isCommand(step)) assert.ok(await session.command(step), `${step} is gone`)
+    if (typeof step === 'function') await step(trial, session)
+    else if (isCommand(step)) assert.ok(await session.command(step), `${step} is gone`)
     else await trial.work(session, step)
     if (step === 'cross' || step === '/pacer') await settle(trial)
   }
-  // The timer that watches for sleep may go on while its own functions throw. `checkLeaks` sees it stop afterwards.
+  // The timer that watches for sleep may go on while its own functions throw, and the one that gathers stops lasts half a
+  // minute. `checkLeaks` sees both end afterwards.
   const hasFired = async () =>
-    (await trial.census({ collect: false })).timers.every((timer) => timer.startsWith('repeating'))
+    (await trial.census({ collect: false })).timers.every((timer) =>
+      /^repeating|^once at (Timeout\.)?flush /.test(timer),
+    )
   await trial.host.until(hasFired, 'the timers')
   return session
 }
@@ -79,7 +112,7 @@ async function reachedFunctions(trial: Trial, folder: string): Promise<string[]>
 function withWires(body: (trial: Trial, played: string[]) => Promise<Counts>): Promise<Counts> {
   const played: string[] = []
   return Trial.run({}, async (trial) => {
-    trial.configure({ notify: { command: ['true'], afterMs: 0 } })
+    trial.configure({ notify: { command: ['true'], afterMs: 0 }, away: { waitMs: 1000 } })
     layWires(trial.host)
     await trial.host.boot()
     const counts = await body(trial, played)
@@ -111,15 +144,16 @@ async function throwOneByOne(trial: Trial, names: string[], played: string[]): P
 
 /** A host with hundreds of sessions is slow to list. */
 const PER_HOST = 20
-const SAMPLE = 60
+const SAMPLE_PER_FOLDER = 5
 const QUICK_SAMPLE = 3
 
 export const throwsInTurn: Scenario = async (plan) => {
+  const [areas, workloads] = plan.quick ? [QUICK_AREAS, QUICK_WORKLOADS] : [AREAS, WORKLOADS]
   let names: string[] = []
   const counts = await withWires(async (trial, played) => {
-    for (const folder of Object.keys(WORKLOADS)) names.push(...(await reachedFunctions(trial, folder)))
+    for (const folder of Object.keys(workloads)) names.push(...(await reachedFunctions(trial, folder)))
     names = shuffled(plan, names.toSorted())
-    for (const area of AREAS) {
+    for (const area of areas) {
       await arm(trial.host, [`${area}/`])
       await checkOthersWork(trial, area)
       await settle(trial)
@@ -127,10 +161,12 @@ export const throwsInTurn: Scenario = async (plan) => {
     }
     // The short form does without a second host.
     const alone = plan.quick && (await throwOneByOne(trial, ['notify/', ...names.slice(0, QUICK_SAMPLE)], played))
-    return { subsystems: AREAS.length, 'functions reached': names.length, ...alone }
+    return { subsystems: areas.length, 'functions reached': names.length, ...alone }
   })
   if (plan.quick) return counts
-  if (!plan.everyFunction) names = names.slice(0, SAMPLE)
+  // A sample by chance would leave the small folders out.
+  const sampleOf = (folder: string) => names.filter((name) => name.startsWith(folder)).slice(0, SAMPLE_PER_FOLDER)
+  if (!plan.everyFunction) names = Object.keys(WORKLOADS).flatMap(sampleOf)
   const batches: string[][] = []
   for (let from = 0; from < names.length; from += PER_HOST) batches.push(names.slice(from, from + PER_HOST))
   const inOwnHost = (batch: string[]) => withWires((trial, played) => throwOneByOne(trial, batch, played))

@@ -4,13 +4,13 @@ import { describe, test } from 'node:test'
 import { checkSessions } from '../../faults/checks.ts'
 import { checkLeaks } from '../../faults/leaks.ts'
 import { Trial } from '../../faults/trial.ts'
-import { rewriteBundle } from '../../faults/tripwire.ts'
+import { harmBundle } from '../../faults/tripwire.ts'
 
 const IN_APPLY = /^async function apply\(ctx.*$/m
 const IN_APPROVAL = /^function startApproval\(host.*$/m
 const leaks = (trial) => checkLeaks(trial, {}, 3000)
 
-/** The harms of one entry share a host, since neither hides the other. `code` is put after the text that `at` finds. */
+/** The harms of one entry share a host, since neither hides the other. */
 const BUNDLES = {
   'loses a millisecond and leaves a timer': {
     jobs: ['overrun'],
@@ -50,16 +50,11 @@ const BUNDLES = {
   },
 }
 
-function harmed(source, { at, code }) {
-  assert.ok(at.test(source), `the build has no ${at}`)
-  return source.replace(at, `$& ${code}`)
-}
-
 describe('the checks fail for a bundle that', () => {
   for (const [name, { jobs, harms }] of Object.entries(BUNDLES)) {
     test(name, () =>
       Trial.run({}, async (trial) => {
-        rewriteBundle(trial.host, (source) => harms.reduce(harmed, source))
+        harmBundle(trial.host, harms)
         await trial.host.boot()
         await trial.work(await trial.host.createSession(), ...jobs)
         for (const { check, found } of harms) await assert.rejects(check(trial), found)
