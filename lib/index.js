@@ -8817,6 +8817,7 @@ var SHOWN_OUTPUT_CHARS = 200;
 var PAUSES_MS = [3e3, 3e4, 12e4, 6e5];
 var HEADLESS_PAUSES_MS = [3e3, 6e3];
 var RELOAD_MS = 6e4;
+var heirs = /* @__PURE__ */ new WeakMap();
 var left = /* @__PURE__ */ new WeakMap();
 var Sender = class {
   /** The program without its arguments, which may hold a token and so are never shown. */
@@ -8825,7 +8826,6 @@ var Sender = class {
   #config;
   #language;
   #unloaded = new AbortController();
-  #pausing = /* @__PURE__ */ new Set();
   constructor(host, config, language) {
     this.#host = host;
     this.#config = config;
@@ -8846,24 +8846,29 @@ var Sender = class {
       this.#host.fault(failure);
       const pauseMs = end.kind === "not-started" ? void 0 : pauses.shift();
       if (pauseMs === void 0) return isHeadless ? this.#host.say(`notify.command: ${failure}`) : void 0;
-      await this.#pause(told2, pauseMs, isHeadless);
-    } while (!this.#unloaded.signal.aborted && (told2.isOpen?.() ?? true));
+      const { signal } = this.#unloaded;
+      await sleep(pauseMs, void 0, { ref: isHeadless, signal }).catch(() => void 0);
+      if (signal.aborted) return this.#leave(told2);
+    } while (told2.isOpen?.() ?? true);
   }
-  async #pause(told2, ms, keepsDshUp) {
-    this.#pausing.add(told2);
-    await sleep(ms, void 0, { ref: keepsDshUp, signal: this.#unloaded.signal }).catch(() => void 0);
-    this.#pausing.delete(told2);
+  /** Passes an alert on to the next load, unless it tells of a wait. Only this load could tell whether that is still open. */
+  #leave(told2) {
+    if (told2.isOpen) return;
+    const { process: process2 } = this.#host;
+    const heir = heirs.get(process2);
+    if (heir) heir(told2);
+    else left.set(process2, [...left.get(process2) ?? [], { at: Date.now(), told: told2 }]);
   }
-  /** Ends the pauses, and leaves their alerts to the next load. Only this load could tell whether a wait is still open. */
+  /** Until `stop`, `send` gets each alert that an earlier load has failed to send. So a command that was just mended gets it. */
+  inherit(send2) {
+    const { process: process2 } = this.#host;
+    heirs.set(process2, send2);
+    for (const { at, told: told2 } of left.get(process2)?.splice(0) ?? []) if (Date.now() - at < RELOAD_MS) send2(told2);
+  }
+  /** Ends the pauses. A command that is running goes on by itself. */
   stop() {
-    left.set(this.#host.process, { at: Date.now(), alerts: [...this.#pausing].filter(({ isOpen: isOpen2 }) => !isOpen2) });
+    heirs.delete(this.#host.process);
     this.#unloaded.abort();
-  }
-  /** What the last load left, once. So a command that the person has just mended gets it. */
-  takeLeft() {
-    const { at = 0, alerts = [] } = left.get(this.#host.process) ?? {};
-    left.delete(this.#host.process);
-    return Date.now() - at < RELOAD_MS ? alerts : [];
   }
   /** Runs the command once, whatever `notify.on` says. Gives the reason if that failed. */
   async sendTest(sessionId2) {
@@ -8988,7 +8993,7 @@ function startNotify(host, config, language) {
     listen: (payload) => bell.listen(payload),
     describe: () => describe(config, sender.program),
     resume: contained(host, () => {
-      for (const told2 of sender.takeLeft()) track(sender.send(told2));
+      sender.inherit((told2) => track(sender.send(told2)));
       resumeEndings();
       for (const timers2 of allTimers()) timers2.update();
     }),

@@ -90,7 +90,7 @@ export function startNotify(host: NotifyHost, config: NotifyConfig, language: La
     listen: (payload) => bell.listen(payload),
     describe: () => describe(config, sender.program),
     resume: contained(host, () => {
-      for (const told of sender.takeLeft()) track(sender.send(told))
+      sender.inherit((told) => track(sender.send(told)))
       resumeEndings()
       for (const timers of allTimers()) timers.update()
     }),

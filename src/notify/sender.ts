@@ -22,8 +22,11 @@ export type SenderPorts = ContentPorts & Pick<Host, 'runProgram' | 'headless' | 
 /** A reload takes less than this. An alert that was left for longer is old news. */
 const RELOAD_MS = 60_000
 
-/** The alerts that were waiting for another try when the bundle unloaded. No timer runs for them. */
-const left = new WeakMap<object, { at: number; alerts: Told[] }>()
+/** For each process, how the load that is in force sends an alert that an earlier load could not. */
+const heirs = new WeakMap<object, (told: Told) => void>()
+
+/** Such alerts, while no load is in force. No timer runs for them. */
+const left = new WeakMap<object, { at: number; told: Told }[]>()
 
 /** Runs the command. Runs overlap, so one that hangs or fails holds up no other. */
 export class Sender {
@@ -33,7 +36,6 @@ export class Sender {
   readonly #config: NotifyConfig
   readonly #language: Language
   readonly #unloaded = new AbortController()
-  readonly #pausing = new Set<Told>()
 
   constructor(host: SenderPorts, config: NotifyConfig, language: Language) {
     this.#host = host
@@ -56,27 +58,32 @@ export class Sender {
       this.#host.fault(failure)
       const pauseMs = end.kind === 'not-started' ? undefined : pauses.shift()
       if (pauseMs === undefined) return isHeadless ? this.#host.say(`notify.command: ${failure}`) : undefined
-      await this.#pause(told, pauseMs, isHeadless)
-    } while (!this.#unloaded.signal.aborted && (told.isOpen?.() ?? true))
+      const { signal } = this.#unloaded
+      await sleep(pauseMs, undefined, { ref: isHeadless, signal }).catch(() => undefined)
+      if (signal.aborted) return this.#leave(told)
+    } while (told.isOpen?.() ?? true)
   }
 
-  async #pause(told: Told, ms: number, keepsDshUp: boolean): Promise<void> {
-    this.#pausing.add(told)
-    await sleep(ms, undefined, { ref: keepsDshUp, signal: this.#unloaded.signal }).catch(() => undefined)
-    this.#pausing.delete(told)
+  /** Passes an alert on to the next load, unless it tells of a wait. Only this load could tell whether that is still open. */
+  #leave(told: Told): void {
+    if (told.isOpen) return
+    const { process } = this.#host
+    const heir = heirs.get(process)
+    if (heir) heir(told)
+    else left.set(process, [...(left.get(process) ?? []), { at: Date.now(), told }])
   }
 
-  /** Ends the pauses, and leaves their alerts to the next load. Only this load could tell whether a wait is still open. */
+  /** Until `stop`, `send` gets each alert that an earlier load has failed to send. So a command that was just mended gets it. */
+  inherit(send: (told: Told) => void): void {
+    const { process } = this.#host
+    heirs.set(process, send)
+    for (const { at, told } of left.get(process)?.splice(0) ?? []) if (Date.now() - at < RELOAD_MS) send(told)
+  }
+
+  /** Ends the pauses. A command that is running goes on by itself. */
   stop(): void {
-    left.set(this.#host.process, { at: Date.now(), alerts: [...this.#pausing].filter(({ isOpen }) => !isOpen) })
+    heirs.delete(this.#host.process)
     this.#unloaded.abort()
-  }
-
-  /** What the last load left, once. So a command that the person has just mended gets it. */
-  takeLeft(): Told[] {
-    const { at = 0, alerts = [] } = left.get(this.#host.process) ?? {}
-    left.delete(this.#host.process)
-    return Date.now() - at < RELOAD_MS ? alerts : []
   }
 
   /** Runs the command once, whatever `notify.on` says. Gives the reason if that failed. */

@@ -416,6 +416,17 @@ test('a notification that waits for another try goes to the command in force aft
   assert.equal((await notified.first(1))[0].event, 'finished')
 })
 
+test('a notification that is under way at a reload, and then fails, goes to the command in force', async (t) => {
+  const slow = recorderFor(t, { after: 'until [ -e "$0.go" ]; do sleep 0.05; done; false' })
+  const { main, notified, events, reload } = await start(t, { notify: { command: slow.command, timeoutMs: '2m' } })
+  await main.turn('Go', [work(6 * MINUTE)])
+  await slow.first(1)
+  await reload({ command: notified.command })
+  writeFileSync(`${slow.command.at(-1)}.go`, '')
+  await notified.first(1)
+  assert.deepEqual([await events(), slow.events()], [['finished'], ['finished']])
+})
+
 test('a reload neither waits for a notification nor loses it', async (t) => {
   const script = { before: 'until [ -e "$0.go" ]; do sleep 0.05; done' }
   const { dsh, main, notified } = await start(t, { script, notify: { timeoutMs: '2m' } })
