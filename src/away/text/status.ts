@@ -1,4 +1,5 @@
 /** What `/away`, `/pacer` and the header say. */
+import { inChinese } from '../../shared/wire.ts'
 
 export const en = {
   description: 'Keep the work going, inside limits, while you are gone',
@@ -47,7 +48,8 @@ export const zh: typeof en = {
   description: '在你离开期间，让工作在限额内继续',
   off: '此任务未处于离开模式。',
   back: '此任务已退出离开模式。',
-  inForce: (limits, left) => `离开模式已开启，限额为 ${limits}，按时钟最多再持续 ${left}。用 /away off 结束。`,
+  inForce: (limits, left) =>
+    `离开模式已开启，限额为 ${inChinese(limits)}，按时钟最多再持续 ${left}。用 /away off 结束。`,
   until: (command) => `此命令通过即为完成：${command}`,
   notBegun: '智能体空闲。任务从你的下一条消息开始。',
   waiting: (message, time) => `正在等待模型服务（${message}）。${time} 后重试。`,
