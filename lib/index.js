@@ -9144,7 +9144,7 @@ var en28 = {
     nudge: "The agent was told to go on",
     withdrawn: "A request to you was withdrawn",
     choice: "The agent chose for you",
-    stop: "/away stopped the run"
+    stop: "The run stopped"
   },
   repeats: (count3, until) => `, ${count3} times until ${until}`,
   earlier: (count3) => `Earlier entries left out: ${count3}.`
@@ -9200,7 +9200,7 @@ var zh28 = {
     nudge: "提醒智能体继续",
     withdrawn: "撤回了一项向你提出的请求",
     choice: "智能体替你做了选择",
-    stop: "/away 停止了运行"
+    stop: "运行停止"
   },
   repeats: (count3, until) => `，到 ${until} 共 ${count3} 次`,
   earlier: (count3) => `已省略 ${count3} 条更早的记录。`
@@ -9440,14 +9440,14 @@ function cost({ cost: figures, sessionIds }, language) {
     ...findings.map((finding) => finding[language])
   ];
 }
-function timeline({ timeline: happenings, timelineOmits }, words3) {
-  const lines = happenings.map(
-    ({ kind: kind2, at, lastAt, count: count3, detail }) => [
-      `${clock(at)}  ${words3.happening[kind2]}`,
-      detail && ` (${detail})`,
-      count3 > 1 ? words3.repeats(count3, clock(lastAt)) : ""
-    ].join("")
-  );
+function timeline({ timeline: happenings, timelineOmits }, language) {
+  const words3 = TEXT10[language].report;
+  const causes = TEXT10[language].causes;
+  const lines = happenings.map(({ kind: kind2, at, lastAt, count: count3, detail }) => {
+    const reason = kind2 === "stop" && causes[detail]?.[0]?.replace(/[.。]$/, "");
+    const what = reason ? words3.state.stopped + reason : words3.happening[kind2] + (detail && ` (${detail})`);
+    return `${clock(at)}  ${what}${count3 > 1 ? words3.repeats(count3, clock(lastAt)) : ""}`;
+  });
   return [timelineOmits > 0 && words3.earlier(timelineOmits), ...lines];
 }
 function reportBody(report, language) {
@@ -9459,7 +9459,7 @@ ${fence(text4)}`);
     [words3.needsYou, needs],
     [words3.changed, changed(report, words3)],
     [words3.cost, cost(report, language)],
-    [words3.timeline, timeline(report, words3)]
+    [words3.timeline, timeline(report, language)]
   ];
   return sections.flatMap(([heading, parts]) => stack(parts) ? `## ${heading}
 ${stack(parts)}` : []).join("\n\n");

@@ -51,11 +51,11 @@ interface Props {
 
 function Report({ row, onChange }: Pick<Props, 'row' | 'onChange'>) {
   const { server, openSession } = useApp()
-  const { sessionId, link, state, since, todos } = row
+  const { sessionId, link, state, cause, since, todos } = row
   const loaded = useQuery(
     'run-report',
     { sessionId },
-    { revision: state === 'working' ? `${todos.done} ${todos.total}` : since },
+    { revision: state === 'working' ? `${todos.done} ${todos.total} ${cause === 'outage'}` : since },
   )
   const [problem, setProblem] = useState('')
   const isBusy = useRef(false)

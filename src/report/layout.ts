@@ -73,14 +73,14 @@ function cost({ cost: figures, sessionIds }: Report, language: Language): Part[]
   ]
 }
 
-function timeline({ timeline: happenings, timelineOmits }: Report, words: Words): Part[] {
-  const lines = happenings.map(({ kind, at, lastAt, count, detail }) =>
-    [
-      `${clock(at)}  ${words.happening[kind]}`,
-      detail && ` (${detail})`,
-      count > 1 ? words.repeats(count, clock(lastAt)) : '',
-    ].join(''),
-  )
+function timeline({ timeline: happenings, timelineOmits }: Report, language: Language): Part[] {
+  const words = TEXT[language].report
+  const causes: Partial<Record<string, readonly string[]>> = TEXT[language].causes
+  const lines = happenings.map(({ kind, at, lastAt, count, detail }) => {
+    const reason = kind === 'stop' && causes[detail]?.[0]?.replace(/[.。]$/, '')
+    const what = reason ? words.state.stopped + reason : words.happening[kind] + (detail && ` (${detail})`)
+    return `${clock(at)}  ${what}${count > 1 ? words.repeats(count, clock(lastAt)) : ''}`
+  })
   return [timelineOmits > 0 && words.earlier(timelineOmits), ...lines]
 }
 
@@ -93,7 +93,7 @@ export function reportBody(report: Report, language: Language): string {
     [words.needsYou, needs],
     [words.changed, changed(report, words)],
     [words.cost, cost(report, language)],
-    [words.timeline, timeline(report, words)],
+    [words.timeline, timeline(report, language)],
   ]
   return sections.flatMap(([heading, parts]) => (stack(parts) ? `## ${heading}\n${stack(parts)}` : [])).join('\n\n')
 }
