@@ -8,13 +8,12 @@ import { TurnSign } from './chat/TurnSign.tsx'
 import { createBell } from './data/bell.ts'
 import { createDrafts } from './data/drafts.ts'
 import { createServer } from './data/server.ts'
-import { createWaits } from './data/waits.ts'
 import { HandedOff } from './handoff/HandedOff.tsx'
 import { SessionHeader } from './header/SessionHeader.tsx'
 import { channel } from './host/channel.ts'
 import { createChatSlots } from './host/chat-slots.tsx'
 import { contained, type Context, type Dispose } from './host/context.ts'
-import { openSession, runHints, waitHint } from './host/sessions.ts'
+import { openSession, runHints } from './host/sessions.ts'
 import { createSlots } from './host/slots.tsx'
 import { runsViews } from './runs/RunsPage.tsx'
 import { createCalls } from './runs/calls.ts'
@@ -72,10 +71,9 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   translateWith(ctx.locale.bind(BUNDLE_NAME))
   const open = (link: SessionLink) => openSession(ctx, link)
   const server = createServer(channel)
-  const waits = createWaits(server, waitHint(ctx))
   const bell = createBell({ server, pick, openSession: open })
   const drafts = createDrafts(server)
-  const slots = createSlots(ctx, { server, waits, bell, drafts, openSession: open })
+  const slots = createSlots(ctx, { server, bell, drafts, openSession: open })
 
   const chat = createChatSlots(ctx, slots)
   const command = (name: string): Dispose[] => [chat.command(name, CommandRow), chat.onAnswer(name, noteAnswer)]
@@ -84,7 +82,6 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   ctx.effect(addStyles)
   ctx.effect(() => ctx.locale.register(BUNDLE_NAME, TEXT))
   ctx.effect(server.watch)
-  ctx.effect(waits.watch)
   ctx.effect(bell.watch)
   ctx.on('connection/reset', server.invalidate)
 

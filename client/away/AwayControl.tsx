@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react'
+import { useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { AwayView } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
@@ -10,12 +10,10 @@ import { pick } from '../ui/words.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
 import { AwayDialog } from './AwayDialog.tsx'
 
-const POLL_MS = 1000
-
-const whileVisible = (): number | undefined => (document.hidden ? undefined : POLL_MS)
+const everySecond = () => 1000
 
 /** A wait or a stop is in no projection, so it has to be asked for. A run that is not away has neither. */
-const whileAway = ({ record }: AwayView): number | undefined => (record ? whileVisible() : undefined)
+const whileAway = ({ record }: AwayView): number | undefined => (record ? everySecond() : undefined)
 
 interface Look {
   icon: IconName
@@ -33,28 +31,15 @@ function lookOf(view: AwayView | undefined, now: number): Look {
   return { icon: 'clock', tone: 'warn', label: t('away.nextTry', { time }), cause: wait.message || wait.code }
 }
 
-/** Counts the person's returns to this tab, since another one may have sent the run away meanwhile. */
-function useReturns(): number {
-  const [returns, setReturns] = useState(0)
-  useEffect(() => {
-    const count = () => document.hidden || setReturns((before) => before + 1)
-    window.addEventListener('focus', count)
-    document.addEventListener('visibilitychange', count)
-    return () => {
-      window.removeEventListener('focus', count)
-      document.removeEventListener('visibilitychange', count)
-    }
-  }, [])
-  return returns
-}
-
 export function AwayControl({ sessionId, pulse }: SessionProps) {
   const { server } = useApp()
   // A dialog reports its closing a frame late. Each press counts up and gets a new one, so none is lost in that gap.
   const [opening, setOpening] = useState(0)
-  const [changes, setChanges] = useState(0)
-  const revision = `${pulse?.revision}/${useReturns()}/${changes}`
-  const away = useQuery('away', { sessionId }, { revision, again: opening > 0 ? whileVisible : whileAway })
+  const away = useQuery(
+    'away',
+    { sessionId },
+    { revision: pulse?.revision, again: opening > 0 ? everySecond : whileAway },
+  )
   const { icon, tone, label, cause } = lookOf(away.data, server.now())
 
   return (
@@ -77,7 +62,7 @@ export function AwayControl({ sessionId, pulse }: SessionProps) {
           key={opening}
           sessionId={sessionId}
           away={away}
-          onChange={() => setChanges((before) => before + 1)}
+          onChange={away.reload}
           onClose={() => setOpening(0)}
         />
       )}

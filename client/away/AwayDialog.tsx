@@ -1,13 +1,13 @@
-import { type FormEvent, useEffect, useId, useRef, useState } from 'react'
+import { type FormEvent, type MouseEvent, useId, useState } from 'react'
 import type { AwayView, Bilingual } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import type { Answer, Failure, Loaded } from '../data/server.ts'
 import { Field } from '../settings/Field.tsx'
 import { NotifyField } from '../settings/Section.tsx'
 import { t } from '../text/index.ts'
-import { Button, Plain } from '../ui/Button.tsx'
-import { failureText, pick } from '../ui/words.ts'
-import { Icon } from '../ui/Icon.tsx'
+import { Button } from '../ui/Button.tsx'
+import { budgetText, failureText, pick } from '../ui/words.ts'
+import { Dialog } from '../ui/Dialog.tsx'
 import { Meter } from '../ui/Meter.tsx'
 import { LoadState, Notice } from '../ui/Notice.tsx'
 
@@ -23,8 +23,7 @@ const NOTHING_TYPED = { limits: '', until: '' }
 /** The fields are sent as they were typed, so they mean what they mean after `/away`. */
 export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
   const { server } = useApp()
-  const titleId = useId()
-  const dialog = useRef<HTMLDialogElement>(null)
+  const formId = useId()
   const [typed, setTyped] = useState(NOTHING_TYPED)
   const [isBusy, setBusy] = useState(false)
   const [refusal, setRefusal] = useState<Failure>()
@@ -32,11 +31,6 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
   const view = away.data
   const record = view?.record
   const warnings = [...(view?.warnings ?? []), ...(record ? startWarnings : [])]
-
-  useEffect(() => {
-    dialog.current?.showModal()
-    dialog.current?.querySelector('input')?.focus()
-  }, [])
 
   function settle(answer: Answer<AwayView>): void {
     setRefusal(answer.ok ? undefined : answer)
@@ -56,10 +50,10 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
     setStartWarnings(answer.value.warnings.filter(({ en }) => !view?.warnings.some((known) => known.en === en)))
   }
 
-  async function switchOff(): Promise<void> {
+  async function switchOff({ currentTarget }: MouseEvent): Promise<void> {
     const answer = await server.ask('away-off', { sessionId })
     settle(answer)
-    if (answer.ok) dialog.current?.close()
+    if (answer.ok) currentTarget.closest('dialog')?.close()
   }
 
   const field = (name: keyof typeof typed) => (
@@ -80,27 +74,17 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
   )
 
   return (
-    <dialog ref={dialog} className="pacer-dialog pacer-away" aria-labelledby={titleId} onClose={onClose}>
-      <div className="pacer-row">
-        <h2 id={titleId} className="pacer-grow">
-          {t('away.dialog')}
-        </h2>
-        <Plain className="pacer-chip" aria-label={t('close')} onClick={() => dialog.current?.close()}>
-          <Icon name="close" />
-        </Plain>
-      </div>
-      <form id={`${titleId}form`} className="pacer-dialog-body" onSubmit={(event) => void start(event)}>
+    <Dialog title={t('away.dialog')} className="pacer-away" onClose={onClose}>
+      <form id={formId} className="pacer-dialog-body" onSubmit={(event) => void start(event)}>
         <LoadState {...away} />
         <div className="pacer-stacked">
           {view && !record && <p className="pacer-muted">{t('away.intro')}</p>}
           {record && view.lines.map((line, index) => <p key={index}>{pick(line)}</p>)}
         </div>
-        {view?.budget.map(({ used, total, share, unpriced }) => (
-          <div key={total} className="pacer-stacked pacer-small">
-            {unpriced === undefined
-              ? t('budget.used', { used, total })
-              : t('budget.unpriced', { total, model: unpriced })}
-            <Meter value={share * 100} max={100} fill={share > 1 ? 'over' : 'model'} />
+        {view?.budget.map((line) => (
+          <div key={line.total} className="pacer-stacked pacer-small">
+            {budgetText(line)}
+            <Meter value={line.share} fill={line.share > 1 ? 'over' : 'model'} />
           </div>
         ))}
         {[...new Set(warnings.map((warning) => pick(warning)))].map((warning) => (
@@ -113,16 +97,16 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
         <NotifyField />
       </form>
       {refusal && <Notice tone="error">{failureText(refusal)}</Notice>}
-      <div className="pacer-row pacer-away-buttons">
+      <div className="pacer-row pacer-dialog-actions">
         {record && (
-          <Button variant="outline" onClick={() => void switchOff()}>
+          <Button variant="outline" onClick={switchOff}>
             {t('away.off')}
           </Button>
         )}
-        <Button type="submit" form={`${titleId}form`} variant="primary" icon={isBusy && <Icon name="spinner" />}>
+        <Button type="submit" form={formId} variant="primary" icon={isBusy && 'spinner'}>
           {t(isBusy && typed.until ? 'away.trying' : record ? 'away.change' : 'away.start')}
         </Button>
       </div>
-    </dialog>
+    </Dialog>
   )
 }

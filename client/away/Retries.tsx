@@ -1,8 +1,7 @@
 import { useQuery } from '../data/use-query.ts'
 import type { TurnProps } from '../host/chat-slots.tsx'
 import { t } from '../text/index.ts'
-import { Disclosure } from '../ui/Disclosure.tsx'
-import { Icon } from '../ui/Icon.tsx'
+import { ChatRow } from '../ui/Disclosure.tsx'
 
 /** Under a finished turn in which `/away` waited out the provider. The session's log does not hold those retries. */
 export function Retries({ sessionId, turn }: TurnProps) {
@@ -10,12 +9,10 @@ export function Retries({ sessionId, turn }: TurnProps) {
   if (retries.length === 0) return null
   const count = retries.reduce((sum, one) => sum + one.count, 0)
   return (
-    <div className="pacer pacer-content" data-pacer="away-retries">
-      <Disclosure icon={<Icon name="clock" />} label={t('away.retries', { count })}>
-        {retries.map((one, index) => (
-          <p key={index}>{`${one.cause} ×${one.count}`}</p>
-        ))}
-      </Disclosure>
-    </div>
+    <ChatRow name="away-retries" icon="clock" label={t('away.retries', { count })}>
+      {retries.map((one, index) => (
+        <p key={index}>{`${one.cause} ×${one.count}`}</p>
+      ))}
+    </ChatRow>
   )
 }

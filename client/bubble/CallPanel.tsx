@@ -5,7 +5,7 @@ import type { ToolProps } from '../host/slots.tsx'
 import { t } from '../text/index.ts'
 import { formatTime } from '../ui/words.ts'
 import { indent } from '../ui/json.ts'
-import { LoadFailure } from '../ui/Notice.tsx'
+import { LoadState } from '../ui/Notice.tsx'
 
 const TONES = { running: 'info', finished: undefined, failed: 'error' }
 
@@ -40,7 +40,7 @@ export function CallPanel({ sessionId, verb, call }: ToolProps) {
         <dt>{t('call.output')}</dt>
         <dd>{call.output === '' ? t('call.nothing') : <pre>{indent(call.output)}</pre>}</dd>
       </dl>
-      {problem && <LoadFailure failure={problem} />}
+      {problem && <LoadState failure={problem} />}
     </div>
   )
 }

@@ -4,7 +4,6 @@ import type { MessageProps } from '../host/chat-slots.tsx'
 import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
-import { Icon } from '../ui/Icon.tsx'
 import { LaidOut } from './LaidOut.tsx'
 
 /** The first row of a successor. It names the session that was handed off, and opens to the brief. */
@@ -12,14 +11,14 @@ export function BriefRow({ sessionId, message, fromId, useTitle }: MessageProps 
   const title = useTitle(fromId)
   const { open, explanation } = useOpenSession(sessionId)
   const back = (
-    <Button size="sm" icon={<Icon name="back" />} onClick={() => open({ sessionId: fromId, subagent: null })}>
+    <Button size="sm" icon="back" onClick={() => open({ sessionId: fromId, subagent: null })}>
       {t('brief.back')}
     </Button>
   )
   const label = title === undefined ? t('brief.fromId', { id: fromId }) : t('brief.from', { title })
   return (
-    <div className="pacer pacer-content pacer-handoff-row" data-pacer="brief">
-      <Disclosure icon={<Icon name="forward" />} label={label} aside={back}>
+    <div className="pacer pacer-content pacer-panel pacer-handoff-row" data-pacer="brief">
+      <Disclosure icon="forward" label={label} aside={back}>
         <p className="pacer-small pacer-caption">{t('brief.told')}</p>
         <LaidOut text={message.text} />
       </Disclosure>

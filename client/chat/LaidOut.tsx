@@ -34,7 +34,7 @@ function Table({ rows }: { rows: TableRow[] }) {
           const blanks = Array<string>(columns - cells.length).fill('')
           return (
             <tr key={row} data-part={isPart}>
-              {hasGauges && <td>{gauge !== undefined && <Meter value={gauge} max={1} />}</td>}
+              {hasGauges && <td>{gauge !== undefined && <Meter value={gauge} />}</td>}
               {(startsLate ? [...blanks, ...cells] : [...cells, ...blanks]).map((cell, column) => (
                 <td key={column} data-figure={FIGURE.test(cell)}>
                   {cell}

@@ -3,9 +3,8 @@ import { readSummary, type Summary } from '../../src/shared/wire/notices.ts'
 import type { Message } from '../host/chat-events.ts'
 import type { MessageProps } from '../host/chat-slots.tsx'
 import { t } from '../text/index.ts'
-import { Disclosure } from '../ui/Disclosure.tsx'
+import { ChatRow } from '../ui/Disclosure.tsx'
 import { pick } from '../ui/words.ts'
-import { Icon } from '../ui/Icon.tsx'
 import { parseObject } from '../ui/json.ts'
 import { BriefRow } from './BriefRow.tsx'
 import { LaidOut } from './LaidOut.tsx'
@@ -26,11 +25,9 @@ export function MessageRow(props: MessageProps) {
   const fromId = summary?.kind === 'brief' && summary.values.sessionId
   if (fromId) return <BriefRow {...props} fromId={fromId} />
   return (
-    <div className="pacer pacer-content" data-pacer="message">
-      <Disclosure icon={<Icon name="clock" />} label={lineOf(message, summary)}>
-        <p className="pacer-small pacer-caption">{t('message.told')}</p>
-        <LaidOut text={message.text} />
-      </Disclosure>
-    </div>
+    <ChatRow name="message" icon="clock" label={lineOf(message, summary)}>
+      <p className="pacer-small pacer-caption">{t('message.told')}</p>
+      <LaidOut text={message.text} />
+    </ChatRow>
   )
 }

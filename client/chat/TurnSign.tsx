@@ -5,9 +5,10 @@ import type { TurnProps } from '../host/chat-slots.tsx'
 import { activeMs } from '../tab/buckets.ts'
 import { TurnDetails } from '../tab/TurnDetails.tsx'
 import { t } from '../text/index.ts'
-import { Disclosure } from '../ui/Disclosure.tsx'
+import { ChatRow } from '../ui/Disclosure.tsx'
+import { timed } from '../ui/words.ts'
 
-/** Signs of this many turns in a row share one request. */
+/** Of the turns that are older than those in the overview, this many in a row share one request. */
 const OLD_TURNS_PAGE = 100
 
 function describe(bar: TurnBar): string {
@@ -17,38 +18,25 @@ function describe(bar: TurnBar): string {
     : t('sign.estimated', { time, estimate: formatDuration(bar.estimateMs) })
 }
 
-function Sign({ bars, ...props }: TurnProps & { bars: TurnBar[] | undefined }) {
-  const bar = bars?.find(({ turn }) => turn === props.turn)
+/** Under a finished turn in which the agent estimated or reflected. dsh itself gives the time of any other. */
+export function TurnSign({ sessionId, turn }: TurnProps) {
+  const latest = useQuery('overview', { sessionId }).data?.bars
+  const isOld = turn < (latest?.[0]?.turn ?? 0)
+  const before = Math.ceil(turn / OLD_TURNS_PAGE) * OLD_TURNS_PAGE + 1
+  const old = useQuery('turns', isOld ? { sessionId, before, limit: OLD_TURNS_PAGE } : undefined).data?.items
+  const bar = (old ?? latest)?.find((each) => each.turn === turn)
   if (!bar || (bar.estimateMs === null && bar.introspectMs === 0)) return null
+  const over = bar.overrunMs !== null && <span className="pacer-bad">{timed('over', bar.overrunMs)}</span>
   const label = (
     <>
       {describe(bar)}
-      {bar.overrunMs !== null && (
-        <>
-          {' · '}
-          <span className="pacer-bad">{t('over', { time: formatDuration(bar.overrunMs) })}</span>
-        </>
-      )}
+      {over && ' · '}
+      {over}
     </>
   )
   return (
-    <div className="pacer pacer-content pacer-sign" data-pacer="turn-sign">
-      <Disclosure icon={<span className="pacer-dot" />} label={label}>
-        <TurnDetails sessionId={props.sessionId} turn={props.turn} showsPrompt={false} />
-      </Disclosure>
-    </div>
+    <ChatRow name="turn-sign" icon="dot" label={label}>
+      <TurnDetails sessionId={sessionId} turn={turn} showsPrompt={false} />
+    </ChatRow>
   )
-}
-
-/** For a turn that is older than those in the overview. */
-function OldSign(props: TurnProps) {
-  const before = Math.ceil(props.turn / OLD_TURNS_PAGE) * OLD_TURNS_PAGE + 1
-  const { data } = useQuery('turns', { sessionId: props.sessionId, before, limit: OLD_TURNS_PAGE })
-  return <Sign {...props} bars={data?.items} />
-}
-
-/** Under a finished turn in which the agent estimated or reflected. dsh itself gives the time of any other. */
-export function TurnSign(props: TurnProps) {
-  const bars = useQuery('overview', { sessionId: props.sessionId }).data?.bars
-  return props.turn < (bars?.[0]?.turn ?? 0) ? <OldSign {...props} /> : <Sign {...props} bars={bars} />
 }

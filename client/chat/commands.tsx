@@ -6,7 +6,7 @@ import { type Answer, type CommandProps, isBesideChat } from '../host/chat-slots
 import type { SessionProps } from '../host/slots.tsx'
 import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
-import { Disclosure } from '../ui/Disclosure.tsx'
+import { ChatRow } from '../ui/Disclosure.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { LaidOut } from './LaidOut.tsx'
 import { ReadingProgress } from './ReadingProgress.tsx'
@@ -37,35 +37,26 @@ function CommandLabel({ line, answer }: Omit<CommandProps, 'sessionId'>) {
 }
 
 /** The answers of `/handoff` and `/pacer` name sessions by id. Those of this session's chain are shown as titled links. */
-function AnswerWithLinks({ sessionId, text }: { sessionId: string; text: string }) {
-  const view = useQuery('handoff', { sessionId }, { revision: text }).data
-  const links = view ? linksIn(view) : []
+function AnswerText({ sessionId, line, text }: { sessionId: string; line: string; text: string }) {
+  const namesSessions = /^\/(?:handoff|pacer)\b/.test(line)
+  const links = linksIn(useQuery('handoff', namesSessions ? { sessionId } : undefined, { revision: text }).data)
   return <LaidOut text={text} sentence={(words) => <LinkedText sessionId={sessionId} links={links} text={words} />} />
 }
 
-function AnswerText({ sessionId, line, text }: { sessionId: string; line: string; text: string }) {
-  return /^\/(?:handoff|pacer)\b/.test(line) ? (
-    <AnswerWithLinks sessionId={sessionId} text={text} />
-  ) : (
-    <LaidOut text={text} />
-  )
-}
-
-const iconOf = (answer: Answer | undefined) => <Icon name={!answer ? 'spinner' : answer.refused ? 'alert' : 'prompt'} />
+const iconOf = (answer: Answer | undefined) => (!answer ? 'spinner' : answer.refused ? 'alert' : 'prompt')
 
 export function CommandRow({ sessionId, line, answer }: CommandProps) {
   useEffect(() => forget(sessionId), [sessionId])
   return (
-    <div className="pacer pacer-content" data-pacer="command">
-      <Disclosure
-        icon={iconOf(answer)}
-        label={<CommandLabel line={line} answer={answer} />}
-        aside={!answer && line.startsWith('/time ') && <ReadingProgress sessionId={sessionId} />}
-        startsOpen={Boolean(answer)}
-      >
-        <AnswerText sessionId={sessionId} line={line} text={answer?.text ?? t('call.running')} />
-      </Disclosure>
-    </div>
+    <ChatRow
+      name="command"
+      icon={iconOf(answer)}
+      label={<CommandLabel line={line} answer={answer} />}
+      aside={!answer && line.startsWith('/time ') && <ReadingProgress sessionId={sessionId} />}
+      startsOpen={Boolean(answer)}
+    >
+      <AnswerText sessionId={sessionId} line={line} text={answer?.text ?? t('call.running')} />
+    </ChatRow>
   )
 }
 
@@ -81,16 +72,16 @@ export function DockedAnswer({ sessionId }: SessionProps) {
   return (
     <div
       ref={ref}
-      className="pacer pacer-content pacer-answer"
+      className="pacer pacer-content pacer-panel pacer-docked pacer-answer"
       data-pacer="answer"
       role={answer.refused ? 'alert' : 'status'}
     >
       <div className="pacer-row pacer-muted">
-        {iconOf(answer)}
+        <Icon name={iconOf(answer)} />
         <span className="pacer-grow">
           <CommandLabel line={`/${name}`} answer={answer} />
         </span>
-        <Plain className="pacer-round" aria-label={t('close')} onClick={() => forget(sessionId)}>
+        <Plain className="pacer-round pacer-icon-button" aria-label={t('close')} onClick={() => forget(sessionId)}>
           <Icon name="close" />
         </Plain>
       </div>

@@ -4,12 +4,10 @@ import { t, type Translate } from '../text/index.ts'
 import type { Bell } from './bell.ts'
 import type { Drafts } from './drafts.ts'
 import type { Server } from './server.ts'
-import type { Waits } from './waits.ts'
 
 /** What every view shares. It lives as long as the plugin. */
 export interface App {
   server: Server
-  waits: Waits
   bell: Bell
   drafts: Drafts
   openSession: (link: SessionLink) => Promise<void>

@@ -56,7 +56,7 @@ export function DialogFooter({ sessionId, view, drafting, showsBrief, isRunning 
   if (isDiscarding) {
     const discard = () => drafting.discard().then(() => setIsDiscarding(false))
     return (
-      <div key="discard" className="pacer-dialog-actions">
+      <div key="discard" className="pacer-row pacer-dialog-actions">
         <span className="pacer-grow">{t('draft.askDiscard')}</span>
         <span className="pacer-row">
           <Button variant="outline" onClick={discard}>
@@ -86,7 +86,7 @@ export function DialogFooter({ sessionId, view, drafting, showsBrief, isRunning 
           onChange={() => setLeavePlanMode(!leavePlanMode)}
         />
       )}
-      <div className="pacer-dialog-actions">
+      <div className="pacer-row pacer-dialog-actions">
         <span className="pacer-grow pacer-row pacer-muted" role="status">
           {activity && <Icon name={activity === 'queued' ? 'clock' : 'spinner'} />}
           {status && t(status)}

@@ -6,7 +6,6 @@ import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { pick } from '../ui/words.ts'
-import { Icon } from '../ui/Icon.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { DraftField } from './DraftField.tsx'
 
@@ -57,7 +56,7 @@ export function SummaryPart({ draft, drafting, canWrite }: PartProps & { canWrit
       {isEdited && <p className="pacer-small">{t('summary.edited')}</p>}
       {!isEdited && summary?.outdated && <p className="pacer-small">{t('summary.outdated')}</p>}
       {isEdited && summary && (
-        <Disclosure icon={<Icon name="info" />} label={t('summary.byModel')}>
+        <Disclosure icon="info" label={t('summary.byModel')}>
           <div className="pacer-stacked">
             <p className="pacer-excerpt" tabIndex={0}>
               {summary.text}

@@ -13,7 +13,7 @@ export function HandedOff(props: SessionProps) {
   const closed = whyClosed(successor.state)
   const continues = successor.title ? t('link.continuesIn', { title: titleOf(successor) }) : t('link.continues')
   return (
-    <div className="pacer pacer-row pacer-dock" data-pacer="handed-off" role="status">
+    <div className="pacer pacer-row pacer-docked pacer-dock" data-pacer="handed-off" role="status">
       <Icon name="forward" />
       <span className="pacer-grow">
         <b>{t('link.handedOff')}</b> <span className="pacer-muted">{closed ?? continues}</span>

@@ -1,4 +1,4 @@
-import { useEffect, useId, useRef } from 'react'
+import { useEffect } from 'react'
 import { type DraftView, type HandoffView, hasEdits, withEdit } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import type { Drafting } from '../data/drafts.ts'
@@ -6,10 +6,9 @@ import type { Loaded } from '../data/server.ts'
 import { useStore } from '../data/store.ts'
 import type { SessionProps } from '../host/slots.tsx'
 import { t } from '../text/index.ts'
-import { Plain } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
 import { failureText } from '../ui/words.ts'
-import { Icon } from '../ui/Icon.tsx'
-import { LoadFailure, LoadState, Notice } from '../ui/Notice.tsx'
+import { LoadState, Notice } from '../ui/Notice.tsx'
 import { DialogFooter } from './DialogFooter.tsx'
 import { DraftFacts } from './DraftFacts.tsx'
 import { OwnWords, SummaryPart, WholeBrief } from './DraftParts.tsx'
@@ -45,11 +44,8 @@ function useDraft({ drafting, pulse, handoff: { data: view } }: Props): DraftVie
   return draft && [...Object.values(unsaved), { goal: typedGoal }].reduce<DraftView>(withEdit, draft)
 }
 
-/** A native dialog, because it traps and returns focus. */
 export function HandoffDialog(props: Props) {
   const { sessionId, pulse, handoff, drafting, onClose } = props
-  const titleId = useId()
-  const dialog = useRef<HTMLDialogElement>(null)
   const draft = useDraft(props)
   const { busy, refusal, syncFailure, unsaved, typedGoal } = useStore(drafting.state)
   const view = handoff.data
@@ -63,21 +59,8 @@ export function HandoffDialog(props: Props) {
     typedGoal === undefined &&
     (isBeingEdited || hasEdits(draft) || draft.writing || (draft.summary ?? draft.warning) !== null)
 
-  useEffect(() => dialog.current?.showModal(), [])
-  useEffect(() => {
-    dialog.current?.querySelector('textarea')?.focus({ preventScroll: true })
-  }, [hasLoaded, showsBrief])
-
   return (
-    <dialog ref={dialog} className="pacer-dialog" data-wide={showsBrief} aria-labelledby={titleId} onClose={onClose}>
-      <div className="pacer-row">
-        <h2 id={titleId} className="pacer-grow">
-          {t('dialog.title')}
-        </h2>
-        <Plain className="pacer-chip" aria-label={t('close')} onClick={() => dialog.current?.close()}>
-          <Icon name="close" />
-        </Plain>
-      </div>
+    <Dialog title={t('dialog.title')} stage={`${hasLoaded} ${showsBrief}`} data-wide={showsBrief} onClose={onClose}>
       <div className="pacer-dialog-body">
         <div className="pacer-dialog-parts">
           {hasLoaded && !showsBrief && <p className="pacer-muted">{t('dialog.intro')}</p>}
@@ -107,10 +90,10 @@ export function HandoffDialog(props: Props) {
         </div>
         {showsBrief && <WholeBrief draft={draft} />}
       </div>
-      {loadFailure && <LoadFailure failure={loadFailure} />}
+      {loadFailure && <LoadState failure={loadFailure} />}
       {refusal && !loadFailure && (
         <Notice tone="error">
-          <LinkedText sessionId={sessionId} links={view ? linksIn(view) : []} text={failureText(refusal)} />
+          <LinkedText sessionId={sessionId} links={linksIn(view)} text={failureText(refusal)} />
         </Notice>
       )}
       {hasLoaded && (
@@ -122,6 +105,6 @@ export function HandoffDialog(props: Props) {
           isRunning={pulse?.running ?? false}
         />
       )}
-    </dialog>
+    </Dialog>
   )
 }

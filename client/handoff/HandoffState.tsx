@@ -24,7 +24,7 @@ export function Progress({ view }: { view: HandoffView }) {
         <b className="pacer-grow">{metricText(view)}</b>
         <span className="pacer-small">{progressText(view)}</span>
       </div>
-      <Meter value={view.share ?? 0} max={1} />
+      <Meter value={view.share ?? 0} />
       {isArmed && <p className="pacer-small">{t(onlyOffers ? 'dialog.willOffer' : 'dialog.willStart')}</p>}
       {spent && <p className="pacer-small">{t('dialog.spent')}</p>}
       {notes.map((note) => (

@@ -5,8 +5,8 @@ import { useApp } from '../data/app.ts'
 import { t } from '../text/index.ts'
 import { Icon } from '../ui/Icon.tsx'
 
-export const linksIn = ({ successors, predecessor }: HandoffView): LinkedSession[] =>
-  successors.concat(predecessor ?? [])
+export const linksIn = (view: HandoffView | undefined): LinkedSession[] =>
+  view?.successors.concat(view.predecessor ?? []) ?? []
 
 export function titleOf({ title, state }: LinkedSession): string {
   if (title) return t('link.title', { title })
@@ -14,10 +14,7 @@ export function titleOf({ title, state }: LinkedSession): string {
 }
 
 /** Why dsh cannot open a session that is in this state. */
-export function whyClosed(state: LinkedSession['state']) {
-  if (state === 'available') return undefined
-  return t(`link.${state}`)
-}
+export const whyClosed = (state: LinkedSession['state']) => (state === 'available' ? undefined : t(`link.${state}`))
 
 /** A popover, so that it shows wherever the link is, over a dialog too. Escape or a click elsewhere closes it. */
 function Explanation({ children }: { children: string }) {
@@ -27,7 +24,7 @@ function Explanation({ children }: { children: string }) {
     ref.current?.showPopover()
   }, [])
   return (
-    <span ref={ref} className="pacer pacer-popover" data-pacer="link-problem" role="alert">
+    <span ref={ref} className="pacer pacer-floating pacer-popover" data-pacer="link-problem" role="alert">
       <Icon name="alert" />
       <span className="pacer-grow">{children}</span>
     </span>

@@ -8,7 +8,6 @@ import { readToolCall, type ToolBlock, type ToolCall } from './tool-call.ts'
 
 export interface SessionProps {
   sessionId: string
-  title: string
   isSubagent: boolean
   /** Undefined until dsh has sent the projection. */
   pulse: Pulse | undefined
@@ -71,9 +70,8 @@ export function createSlots(ctx: Context<'slots'>, app: App) {
       const options = { name: SESSION_SLOTS[place], id, order: 20, ...(place === 'tab' && { label }) }
       return fill(options, function Entry({ sessionId, useProjection, useSessions }: HostSessionProps) {
         const pulse = useProjection(ROW_ID)
-        const title = useSessions((list) => list.byId[sessionId]?.displayTitle) ?? sessionId
         const isSubagent = useSessions((list) => list.byId[sessionId]?.origin === 'subagent')
-        return <View key={sessionId} sessionId={sessionId} title={title} isSubagent={isSubagent} pulse={pulse} />
+        return <View key={sessionId} sessionId={sessionId} isSubagent={isSubagent} pulse={pulse} />
       })
     },
 

@@ -2,7 +2,7 @@ import { useApp } from '../data/app.ts'
 import { useStore } from '../data/store.ts'
 import { t } from '../text/index.ts'
 import { pick } from '../ui/words.ts'
-import { LoadFailure, Notice } from '../ui/Notice.tsx'
+import { LoadState, Notice } from '../ui/Notice.tsx'
 import { causeOf } from './SettingField.tsx'
 import { unsaved } from './use-saver.ts'
 
@@ -15,8 +15,8 @@ export function ConfigNotices() {
   // dsh runs on without a bundle whose config it refused.
   if (!status.data && status.failure?.code === 'not-running') {
     return (
-      <div className="pacer pacer-config-notice" data-pacer="not-started">
-        <LoadFailure failure={status.failure} />
+      <div className="pacer pacer-docked pacer-config-notice" data-pacer="not-started">
+        <LoadState failure={status.failure} />
       </div>
     )
   }
@@ -24,7 +24,7 @@ export function ConfigNotices() {
   const { setting, failure } = first
 
   return (
-    <div className="pacer pacer-config-notice" data-pacer="unsaved">
+    <div className="pacer pacer-docked pacer-config-notice" data-pacer="unsaved">
       <Notice tone="error" action={{ label: t('settings.dismiss'), onClick: () => unsaved.set(rest) }}>
         {t('settings.leftUnsaved', { label: pick(setting.label), cause: causeOf(setting, failure) })}
       </Notice>

@@ -32,7 +32,7 @@ export function Field({ label, hint, error, notes = [], state, reset, children }
   }
 
   return (
-    <div className="pacer-field">
+    <div className="pacer-row pacer-field">
       <div className="pacer-grow">
         <div className="pacer-row pacer-field-head">
           <label htmlFor={id}>{label}</label>

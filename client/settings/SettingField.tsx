@@ -98,7 +98,7 @@ function TextInput({ setting: { kind, value, isSaved }, saver, onDrop, ...input 
   }
 
   return (
-    <span className="pacer-input pacer-number">
+    <span className="pacer-row pacer-input pacer-number">
       <input
         {...input}
         autoComplete="off"

@@ -4,19 +4,18 @@ import { useStore } from '../data/store.ts'
 import type { SettingsProps } from '../host/slots.tsx'
 import { t } from '../text/index.ts'
 import { pick } from '../ui/words.ts'
-import { LoadFailure, LoadState, Notice } from '../ui/Notice.tsx'
+import { LoadState, Notice } from '../ui/Notice.tsx'
 import { Section } from './Section.tsx'
 
 const SECTIONS = ['approval', 'introspect', 'summary', 'away'] as const
 
 function Card() {
-  const { server } = useApp()
-  const { data: status, failure } = useStore(server.status)
+  const { data: status, failure } = useStore(useApp().server.status)
   if (!status) return <LoadState failure={failure} />
   const { problems, replacedBy } = status.settings
   return (
-    <div className="pacer-settings">
-      {failure && <LoadFailure failure={failure} />}
+    <div className="pacer-grid pacer-settings">
+      {failure && <LoadState failure={failure} />}
       {problems.map((problem) => (
         <Notice key={problem.en} tone="error">
           {pick(problem)}

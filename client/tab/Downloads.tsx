@@ -6,7 +6,6 @@ import { useStore } from '../data/store.ts'
 import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { failureText } from '../ui/words.ts'
-import { Icon } from '../ui/Icon.tsx'
 import { Notice } from '../ui/Notice.tsx'
 
 type Download = 'trace' | 'archive'
@@ -41,7 +40,7 @@ export function Downloads({ sessionId, overview: { turns, bars } }: { sessionId:
     <Button
       size="sm"
       title={t(`download.${what}.hint`)}
-      icon={<Icon name={busy === what ? 'spinner' : 'download'} />}
+      icon={busy === what ? 'spinner' : 'download'}
       onClick={() => download(what)}
     >
       {label}

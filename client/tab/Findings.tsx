@@ -4,8 +4,7 @@ import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { CodeSpans } from '../ui/CodeSpans.tsx'
 import { pick } from '../ui/words.ts'
-import { Panel } from './Panel.tsx'
-import { useShowMore } from './use-show-more.tsx'
+import { Panel, useShowMore } from './Panel.tsx'
 
 const FIRST_FINDINGS = 3
 const FIRST_TURNS = 3
@@ -18,7 +17,7 @@ export interface TurnLinks {
 
 function TurnLink({ turn, nameOf, onChoose }: { turn: TurnShare } & TurnLinks) {
   return (
-    <Plain className="pacer-turn-link" onClick={() => onChoose(turn)}>
+    <Plain className="pacer-link" onClick={() => onChoose(turn)}>
       {nameOf(turn)}
     </Plain>
   )
@@ -45,7 +44,7 @@ export function Findings({ findings, ...links }: { findings: Finding[] } & TurnL
   if (findings.length === 0) return null
   return (
     <Panel name="findings" title={t('findings.title')} aside={toggle}>
-      <ul className="pacer-findings">
+      <ul className="pacer-grid pacer-findings">
         {shown.map((finding) => (
           <li key={`${finding.kind} ${finding.subject}`}>
             <b>{formatDuration(finding.ms)}</b>
@@ -68,7 +67,7 @@ export function SlowestTurns({ summary, ...links }: { summary: TimeSummary } & T
   if (summary.turns <= turns.length) return null
   return (
     <Panel name="slowest" title={t('slowest.title')}>
-      <ul className="pacer-slowest">
+      <ul className="pacer-grid pacer-slowest">
         {turns.map((turn) => (
           <li key={keyOf(turn)}>
             <span className="pacer-turn-links">

@@ -1,6 +1,7 @@
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Buckets, Spend, TimeSummary } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
+import { timed } from '../ui/words.ts'
 import { activeMs, BUCKETS, msIn, percentIn, totalMs, usedBuckets } from './buckets.ts'
 import { SpendLines } from './SpendLines.tsx'
 import { SplitBar, SplitFigures } from './Split.tsx'
@@ -30,15 +31,13 @@ export function Glance({ buckets, across, summary, spend, chainSpend }: Props) {
       {usedBuckets(buckets).length > 1 && (
         <p>
           {t(`glance.${largest}`, { share: percentIn(buckets, largest) })}{' '}
-          {largest === 'human' && t('glance.worked', { time: formatDuration(activeMs(buckets)) })}
+          {largest === 'human' && timed('glance.worked', activeMs(buckets))}
         </p>
       )}
       <SplitBar buckets={buckets} />
       <SplitFigures buckets={buckets} />
-      {backgroundMs >= MIN_BACKGROUND_MS && (
-        <p className="pacer-small">{t('glance.background', { time: formatDuration(backgroundMs) })}</p>
-      )}
-      {asleepMs > 0 && <p className="pacer-small">{t('asleep', { time: formatDuration(asleepMs) })}</p>}
+      {backgroundMs >= MIN_BACKGROUND_MS && <p className="pacer-small">{timed('glance.background', backgroundMs)}</p>}
+      {asleepMs > 0 && <p className="pacer-small">{timed('asleep', asleepMs)}</p>}
       {incompleteTurns > 0 && <p className="pacer-small">{t('glance.incomplete', { n: incompleteTurns })}</p>}
       <SpendLines spend={spend} of="all" />
       {chainSpend && spend && chainSpend.tokens > spend.tokens && <SpendLines spend={chainSpend} of="chain" />}

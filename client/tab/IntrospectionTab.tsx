@@ -15,7 +15,7 @@ const SCOPES = ['session', 'chain', 'week'] as const
 type Scope = (typeof SCOPES)[number]
 
 /** The projection is silent within a turn, so that it stays small. An open tab follows the turn, and its subagents, by asking. */
-const soon = () => (document.hidden ? 30_000 : 2000)
+const soon = () => 2000
 const followTurn = ({ running, hasRunningChild }: Overview) => (running || hasRunningChild ? soon() : undefined)
 
 /** Drawn like dsh's segmented control. */
@@ -42,7 +42,7 @@ export function IntrospectionTab({ sessionId, isSubagent, pulse }: SessionProps)
     { sessionId },
     {
       revision: scope === 'session' ? `${pulse?.revision} ${progress}` : scope,
-      ...(scope === 'session' && data?.hasRunningChild && { again: soon }),
+      again: scope === 'session' && data?.hasRunningChild ? soon : undefined,
     },
   )
   const hasTurns = data !== undefined && (data.turns > 0 || data.running !== null)
@@ -50,7 +50,7 @@ export function IntrospectionTab({ sessionId, isSubagent, pulse }: SessionProps)
   return (
     // The attribute has dsh give the tab a scroller of its own, under a floating composer.
     <div className="pacer pacer-content pacer-tab" data-pacer="tab" data-conversation-composer-overlay="">
-      <div className="pacer-page">
+      <div className="pacer-grid pacer-page">
         <LoadState data={data} failure={failure} />
         {data && !hasTurns && <Empty title={t('empty.title')} text={t('empty.text')} />}
         {hasTurns && (
@@ -60,13 +60,9 @@ export function IntrospectionTab({ sessionId, isSubagent, pulse }: SessionProps)
               {scope === 'session' && <Downloads sessionId={sessionId} overview={data} />}
             </div>
             {scope !== 'session' && <WorkView key={scope} sessionId={sessionId} scope={scope} revision={data.turns} />}
-            {/* The findings come first, so they would push down whatever was shown before they arrived. */}
-            {scope === 'session' &&
-              (explanation.data || explanation.failure ? (
-                <SessionView sessionId={sessionId} isSubagent={isSubagent} overview={data} explanation={explanation} />
-              ) : (
-                <LoadState />
-              ))}
+            {scope === 'session' && (
+              <SessionView sessionId={sessionId} isSubagent={isSubagent} overview={data} explanation={explanation} />
+            )}
           </>
         )}
       </div>

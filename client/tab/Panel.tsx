@@ -1,4 +1,6 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import { t } from '../text/index.ts'
+import { Plain } from '../ui/Button.tsx'
 
 interface Props {
   /** Its `data-pacer` name. */
@@ -21,4 +23,15 @@ export function Panel({ name, title, aside, className = 'pacer-panel', children 
       {children}
     </section>
   )
+}
+
+/** The first `count` items, or all of them once the person has asked. `toggle` is null when there are no more. */
+export function useShowMore<T>(items: T[], count: number): { shown: T[]; toggle: ReactNode } {
+  const [showsAll, setShowsAll] = useState(false)
+  const toggle = (
+    <Plain className="pacer-small" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+      {t(showsAll ? 'list.fewer' : 'list.more')}
+    </Plain>
+  )
+  return { shown: showsAll ? items : items.slice(0, count), toggle: items.length > count ? toggle : null }
 }

@@ -5,6 +5,7 @@ import type { Buckets } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { extent } from '../ui/format.ts'
+import { timed } from '../ui/words.ts'
 import { msIn, totalMs, usedBuckets } from './buckets.ts'
 import { stackOf } from './scale.ts'
 import { Swatch } from './Split.tsx'
@@ -34,7 +35,7 @@ interface BarProps {
 function Bar({ bar, topMs, isPeak, isTabStop, onPoint }: BarProps) {
   const { estimateMs, overrunMs } = bar
   const time = formatDuration(totalMs(bar))
-  const name = [bar.name, time, ...(overrunMs ? [t('over', { time: formatDuration(overrunMs) })] : [])]
+  const name = [bar.name, time, ...(overrunMs ? [timed('over', overrunMs)] : [])]
   return (
     <Plain
       className="pacer-bar"
@@ -61,7 +62,7 @@ function Tip({ bar, index, bars }: { bar: PlotBar; index: number; bars: number }
     `min(${extent(offset + 0.5, bars)} + min(${extent(0.5, bars)}, 24px) + 6px, 100% - var(--pacer-tip-width))`
   return (
     <div
-      className="pacer-tip"
+      className="pacer-floating pacer-tip"
       aria-hidden="true"
       style={index < bars / 2 ? { left: side(index) } : { right: side(bars - 1 - index) }}
     >
@@ -82,7 +83,7 @@ function Tip({ bar, index, bars }: { bar: PlotBar; index: number; bars: number }
           {formatDuration(bar.estimateMs)}
         </span>
       ) : null}
-      {bar.overrunMs ? <span className="pacer-bad">{t('over', { time: formatDuration(bar.overrunMs) })}</span> : null}
+      {bar.overrunMs ? <span className="pacer-bad">{timed('over', bar.overrunMs)}</span> : null}
     </div>
   )
 }

@@ -7,6 +7,7 @@ import { Plain } from '../ui/Button.tsx'
 import { percent } from '../ui/format.ts'
 import { Icon, type IconName } from '../ui/Icon.tsx'
 import { LoadState } from '../ui/Notice.tsx'
+import { timed } from '../ui/words.ts'
 import { Panel } from './Panel.tsx'
 
 const OLDER_PAGE = 50
@@ -25,16 +26,12 @@ interface Props {
   onChoose: (turn: number) => void
 }
 
-function Report({
-  report,
-  takesFocus,
-  onChoose,
-}: { report: Injection; takesFocus: boolean } & Pick<Props, 'onChoose'>) {
+function Report({ report, takesFocus, onChoose }: Props & { report: Injection; takesFocus: boolean }) {
   const [icon, tone] = LOOKS[report.outcome]
   const times = { estimate: formatDuration(report.estimate_ms), time: formatDuration(report.actual_ms) }
   return (
     <li className="pacer-report">
-      <Plain className="pacer-turn-link" autoFocus={takesFocus} onClick={() => onChoose(report.aboutTurn)}>
+      <Plain className="pacer-link" autoFocus={takesFocus} onClick={() => onChoose(report.aboutTurn)}>
         {t('turn', { n: report.aboutTurn })}
       </Plain>
       <span>
@@ -43,7 +40,7 @@ function Report({
       </span>
       <span className="pacer-tag" data-tone={tone}>
         <Icon name={icon} />
-        {t(`outcome.${report.outcome}`, { time: formatDuration(report.introspection_ms) })}
+        {timed(`outcome.${report.outcome}`, report.introspection_ms)}
       </span>
     </li>
   )
@@ -52,20 +49,17 @@ function Report({
 /** A page, and under it the next one once that is asked for. The button goes away, so the new page takes the focus. */
 function ReportPage({ page, isOlder, ...props }: Props & { page: Page<Injection>; isOlder: boolean }) {
   const [showsOlder, setShowsOlder] = useState(false)
+  const next = { sessionId: props.sessionId, before: page.items.at(-1)?.turn, limit: OLDER_PAGE }
+  const older = useQuery('reports', showsOlder ? next : undefined)
   const [firstAsked] = useState(page.items[0]?.turn)
   return (
     <>
       <ul>
         {page.items.map((report) => (
-          <Report
-            key={report.turn}
-            report={report}
-            takesFocus={isOlder && report.turn === firstAsked}
-            onChoose={props.onChoose}
-          />
+          <Report key={report.turn} {...props} report={report} takesFocus={isOlder && report.turn === firstAsked} />
         ))}
       </ul>
-      {page.more && showsOlder && <OlderReports {...props} before={page.items.at(-1)?.turn} />}
+      {showsOlder && (older.data ? <ReportPage {...props} page={older.data} isOlder /> : <LoadState {...older} />)}
       {page.more && !showsOlder && (
         <Plain className="pacer-more" onClick={() => setShowsOlder(true)}>
           {t('reports.more')}
@@ -75,17 +69,11 @@ function ReportPage({ page, isOlder, ...props }: Props & { page: Page<Injection>
   )
 }
 
-function OlderReports({ before, ...props }: Props & { before: number | undefined }) {
-  const { data, failure } = useQuery('reports', { sessionId: props.sessionId, before, limit: OLDER_PAGE })
-  if (data) return <ReportPage {...props} page={data} isOlder />
-  return <LoadState failure={failure} />
-}
-
 /** It is not shown until a report has been sent. */
 export function Reports(props: Props & { page: Page<Injection> }) {
   if (props.page.items.length === 0) return null
   return (
-    <Panel name="reports" title={t('reports.title')} className="pacer-section">
+    <Panel name="reports" title={t('reports.title')} className="pacer-grid pacer-section">
       <div className="pacer-list">
         <ReportPage {...props} isOlder={false} />
       </div>

@@ -3,8 +3,8 @@ import type { Loaded } from '../data/server.ts'
 import { t } from '../text/index.ts'
 import { CodeSpans } from '../ui/CodeSpans.tsx'
 import { count } from '../ui/words.ts'
-import { LoadFailure, Notice } from '../ui/Notice.tsx'
-import { Costs } from './Costs.tsx'
+import { LoadState, Notice } from '../ui/Notice.tsx'
+import { Costs } from './CostList.tsx'
 import { Findings, SlowestTurns, type TurnLinks } from './Findings.tsx'
 import { Glance } from './Glance.tsx'
 import { Reports } from './Reports.tsx'
@@ -30,12 +30,15 @@ export function SessionView({ sessionId, isSubagent, overview, explanation }: Pr
   const { running } = overview
   const turns = overview.turns + (running ? 1 : 0)
   const { data, failure } = explanation
-  const list = useTurnList(sessionId, overview, data?.turns)
+  const unread = data?.unreadSubagents ?? 0
+  const list = useTurnList(sessionId, overview, explanation)
   const links: TurnLinks = { nameOf: ({ turn }) => t('turn', { n: turn }), onChoose: ({ turn }) => list.open(turn) }
+  // The findings come first, so they would push down whatever was shown before they arrived.
+  if (!data && !failure) return <LoadState />
 
   return (
     <>
-      {failure && <LoadFailure failure={failure} />}
+      <LoadState {...explanation} />
       {overview.isPaused && (
         <Notice tone="warn">
           <CodeSpans text={t('budget.paused')} />
@@ -55,11 +58,12 @@ export function SessionView({ sessionId, isSubagent, overview, explanation }: Pr
         chainSpend={data?.chainSpend}
       />
       {data && (
-        <Costs summary={data.summary} unreadSubagents={data.unreadSubagents}>
+        <Costs summary={data.summary}>
           <TimeSense overview={overview} isSubagent={isSubagent} />
           <SlowestTurns summary={data.summary} {...links} />
         </Costs>
       )}
+      {unread > 0 && <p className="pacer-small">{t('subagents.unread', { n: unread })}</p>}
       <TurnChart sessionId={sessionId} overview={overview} onChoose={list.open} />
       <Turns sessionId={sessionId} overview={overview} list={list} />
       {data && <Reports sessionId={sessionId} page={data.reports} onChoose={list.open} />}

@@ -5,13 +5,12 @@ import type { SessionShare } from '../../src/shared/wire.ts'
 import { useApp } from '../data/app.ts'
 import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
-import { count } from '../ui/words.ts'
+import { count, timed } from '../ui/words.ts'
 import { Notice } from '../ui/Notice.tsx'
 import { totalMs } from './buckets.ts'
 import { folderName, notes, tokensNote } from './cost-rows.ts'
-import { Panel } from './Panel.tsx'
+import { Panel, useShowMore } from './Panel.tsx'
 import { SplitBar } from './Split.tsx'
-import { useShowMore } from './use-show-more.tsx'
 
 const FIRST_SESSIONS = 10
 
@@ -22,7 +21,7 @@ function about({ workspace, turns, tokens, subagents, spend }: SessionShare): st
     workspace !== null && folderName(workspace),
     count('turns', turns),
     tokensNote(tokens),
-    subagents.ms > 0 && t('sessions.subagents', { time: formatDuration(subagents.ms) }),
+    subagents.ms > 0 && timed('sessions.subagents', subagents.ms),
     formatCost(spend),
   )
 }
@@ -42,14 +41,14 @@ export function Sessions({ sessions, currentId }: { sessions: SessionShare[]; cu
 
   return (
     <Panel name="sessions" title={t('sessions.title')} aside={toggle}>
-      <ul className="pacer-costs pacer-sessions">
+      <ul className="pacer-grid pacer-costs">
         {shown.map((session) => (
           <li key={session.sessionId}>
             <span>
               {session.sessionId === currentId ? (
                 <b>{titleOf(session)}</b>
               ) : (
-                <Plain className="pacer-turn-link" onClick={() => open(session)}>
+                <Plain className="pacer-link" onClick={() => open(session)}>
                   {titleOf(session)}
                 </Plain>
               )}

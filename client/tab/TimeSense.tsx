@@ -2,6 +2,7 @@ import type { BudgetLine, Calibration, Overview } from '../../src/shared/wire.ts
 import { t } from '../text/index.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Meter } from '../ui/Meter.tsx'
+import { budgetText } from '../ui/words.ts'
 import { Panel } from './Panel.tsx'
 
 /** Estimates within this factor of the real time count as about right. */
@@ -16,23 +17,24 @@ function formatRatio(ratio: number): string {
   return ratio < 0.01 ? '<0.01' : String(Number(ratio.toFixed(ratio < 1 ? 2 : 1)))
 }
 
-function Budget({ share, used, total, rest, unpriced }: BudgetLine) {
+function Budget(line: BudgetLine) {
+  const { share, rest, unpriced } = line
   const isOver = share > 1
   if (unpriced !== undefined)
     return (
       <p className="pacer-bad" data-pacer="budget">
-        {t('budget.unpriced', { total, model: unpriced })}
+        {budgetText(line)}
       </p>
     )
   return (
     <div className="pacer-stacked" data-pacer="budget">
       <div className="pacer-row pacer-wrap">
-        <span>{t('budget.used', { used, total })}</span>
+        <span>{budgetText(line)}</span>
         <span className={isOver ? 'pacer-bad' : 'pacer-small'}>
           {t(isOver ? 'over' : 'budget.left', { time: rest })}
         </span>
       </div>
-      <Meter value={share * 100} max={100} fill={isOver ? 'over' : 'model'} />
+      <Meter value={share} fill={isOver ? 'over' : 'model'} />
     </div>
   )
 }

@@ -5,6 +5,7 @@ import { t } from '../text/index.ts'
 import { Plain } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { useReveal } from '../ui/use-reveal.ts'
+import { timed } from '../ui/words.ts'
 import { totalMs } from './buckets.ts'
 import { SplitBar } from './Split.tsx'
 import { TurnDetails } from './TurnDetails.tsx'
@@ -50,7 +51,7 @@ export function TurnCard({ sessionId, turn, fullMs, choice }: Props) {
     <li ref={card} data-pacer-turn={turn.turn}>
       <Plain buttonRef={head} className="pacer-turn" aria-expanded={open} onClick={() => setOpen(!open)}>
         <b>{t('turn', { n: turn.turn })}</b>
-        <span className="pacer-turn-about">
+        <span className="pacer-row pacer-turn-about">
           {turn.prompt && !open && <span className="pacer-muted pacer-shortened">{turn.prompt}</span>}
           {turn.reason !== 'completed' && (
             <span className="pacer-tag" data-tone={turn.reason === 'running' ? 'info' : undefined}>
@@ -59,7 +60,7 @@ export function TurnCard({ sessionId, turn, fullMs, choice }: Props) {
           )}
           {turn.overrunMs !== null && (
             <span className="pacer-tag" data-tone="error">
-              {t('over', { time: formatDuration(turn.overrunMs) })}
+              {timed('over', turn.overrunMs)}
             </span>
           )}
         </span>

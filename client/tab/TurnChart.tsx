@@ -1,8 +1,9 @@
-import type { Overview, SessionBars, TurnBar } from '../../src/shared/wire.ts'
+import type { Overview, TurnBar } from '../../src/shared/wire.ts'
 import { useQuery } from '../data/use-query.ts'
 import { t } from '../text/index.ts'
 import { LoadState } from '../ui/Notice.tsx'
 import { totalMs } from './buckets.ts'
+import { Panel } from './Panel.tsx'
 import { Plot } from './Plot.tsx'
 import { chartTopMs, turnLabel } from './scale.ts'
 
@@ -28,8 +29,14 @@ function Legend({ bars, topMs }: { bars: TurnBar[]; topMs: number }) {
     ))
 }
 
-function Chart({ bars: finished, turnsPerBar, overview, onChoose }: SessionBars & Omit<Props, 'sessionId'>) {
-  const { running } = overview
+/** It covers the whole session, also one with more turns than the overview holds. One turn needs no chart. */
+export function TurnChart({ sessionId, overview, onChoose }: Props) {
+  const { turns, running } = overview
+  const isLong = turns > overview.bars.length
+  const long = useQuery('bars', isLong ? { sessionId } : undefined, { revision: turns })
+  if (turns + (running ? 1 : 0) < 2) return null
+  if (isLong && !long.data) return <LoadState {...long} />
+  const { bars: finished, turnsPerBar } = long.data ?? { bars: overview.bars, turnsPerBar: 1 }
   // The bars of a long session arrive after the overview, so for a moment they may hold the turn that it calls running.
   const bars = running && running.turn !== finished.at(-1)?.turn ? [...finished, running] : finished
   const topMs = chartTopMs(bars)
@@ -41,26 +48,9 @@ function Chart({ bars: finished, turnsPerBar, overview, onChoose }: SessionBars 
     onChoose: () => onChoose(bar.turn),
   }))
   return (
-    <section className="pacer-panel" data-pacer="chart">
-      <div className="pacer-row pacer-wrap pacer-legend">
-        <h3>{t('chart.title')}</h3>
-        <Legend bars={bars} topMs={topMs} />
-      </div>
+    <Panel name="chart" title={t('chart.title')} aside={<Legend bars={bars} topMs={topMs} />}>
       <Plot title={t('chart.title')} bars={plotted} topMs={topMs} />
       {turnsPerBar > 1 && <p className="pacer-small">{t('chart.grouped', { n: turnsPerBar })}</p>}
-    </section>
+    </Panel>
   )
-}
-
-function LongChart({ sessionId, ...props }: Props) {
-  const { data, failure } = useQuery('bars', { sessionId }, { revision: props.overview.turns })
-  if (data) return <Chart {...data} {...props} />
-  return <LoadState failure={failure} />
-}
-
-/** It covers the whole session, also one with more turns than the overview holds. One turn needs no chart. */
-export function TurnChart(props: Props) {
-  const { turns, bars, running } = props.overview
-  if (turns + (running ? 1 : 0) < 2) return null
-  return turns > bars.length ? <LongChart {...props} /> : <Chart bars={bars} turnsPerBar={1} {...props} />
 }

@@ -2,7 +2,7 @@ import { formatDuration } from '../../src/shared/duration.ts'
 import type { ExplainedTurn, TurnView } from '../../src/shared/wire.ts'
 import { useQuery } from '../data/use-query.ts'
 import { t } from '../text/index.ts'
-import { count, formatTime } from '../ui/words.ts'
+import { count, formatTime, timed } from '../ui/words.ts'
 import { LoadState } from '../ui/Notice.tsx'
 import { activeMs, totalMs } from './buckets.ts'
 import { commandRows, modelRows, notes, toolRows, waitRows } from './cost-rows.ts'
@@ -19,18 +19,17 @@ export function revisionOf(turn: TurnView): string {
 }
 
 function Facts({ turn }: { turn: TurnView }) {
-  const time = (ms: number) => ({ time: formatDuration(ms) })
   const facts = notes(
     t('turn.started', { time: formatTime(turn.startedAt) }),
     turn.estimateMs !== null &&
-      t('turn.estimated', { estimate: formatDuration(turn.estimateMs), ...time(activeMs(turn)) }),
+      t('turn.estimated', { estimate: formatDuration(turn.estimateMs), time: formatDuration(activeMs(turn)) }),
     turn.waits > 0 && count('waits', turn.waits),
     turn.wakenReason !== null && t('turn.waken', { reason: turn.wakenReason }),
   )
   return (
     <div className="pacer-small pacer-grow">
       <p>{facts}</p>
-      {turn.asleepMs > 0 && <p>{t('asleep', time(turn.asleepMs))}</p>}
+      {turn.asleepMs > 0 && <p>{timed('asleep', turn.asleepMs)}</p>}
       {turn.mayMissTime && <p>{t('turn.incomplete')}</p>}
     </div>
   )
@@ -39,19 +38,15 @@ function Facts({ turn }: { turn: TurnView }) {
 /** The lists of work share one scale. The waits have their own, because one wait can outlast all the work. */
 function Lists({ turn }: { turn: ExplainedTurn }) {
   const { modelMs, tools } = turn.reflection
-  const reflection = [...(modelMs > 0 ? [{ name: t('bucket.model'), ms: modelMs }] : []), ...toolRows(tools)]
-  const list = (name: 'commands' | 'waited' | 'tools' | 'model' | 'reflection') => ({
-    name: `turn-${name}`,
-    title: t(`${name}.title`),
-    fullMs: name === 'waited' ? totalMs(turn) : activeMs(turn),
-  })
+  const reflection = [{ name: t('bucket.model'), ms: modelMs }, ...toolRows(tools)]
+  const workMs = activeMs(turn)
   return (
     <div className="pacer-turn-lists">
-      <CostList {...list('commands')} rows={commandRows(turn.commands)} fill="tool" />
-      <CostList {...list('waited')} rows={waitRows(turn.waitCosts)} fill="human" />
-      <CostList {...list('tools')} rows={toolRows(turn.tools)} fill="tool" />
-      <CostList {...list('model')} rows={modelRows(turn.model)} fill="model" />
-      <CostList {...list('reflection')} rows={reflection} fill="introspect" />
+      <CostList kind="commands" rows={commandRows(turn.commands)} turnMs={workMs} />
+      <CostList kind="waited" rows={waitRows(turn.waitCosts)} turnMs={totalMs(turn)} />
+      <CostList kind="tools" rows={toolRows(turn.tools)} turnMs={workMs} />
+      <CostList kind="model" rows={modelRows(turn.model)} turnMs={workMs} />
+      <CostList kind="reflection" rows={reflection} turnMs={workMs} />
     </div>
   )
 }
@@ -68,7 +63,7 @@ interface Props {
 export function TurnDetails({ sessionId, turn, view, showsPrompt = true }: Props) {
   const { data, failure } = useQuery('turn', { sessionId, turn }, { revision: view && revisionOf(view) })
   return (
-    <div className="pacer-details">
+    <div className="pacer-grid pacer-details">
       <LoadState data={data} failure={failure} />
       {data && (
         <>

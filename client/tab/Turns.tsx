@@ -38,7 +38,7 @@ export function Turns({ sessionId, overview, list }: { sessionId: string; overvi
   const goTo = turns > pageSize && <GoToTurn lastTurn={running?.turn ?? list.lastTurn} onChoose={list.open} />
 
   return (
-    <Panel name="turns" title={t('turns.title')} aside={goTo} className="pacer-section">
+    <Panel name="turns" title={t('turns.title')} aside={goTo} className="pacer-grid pacer-section">
       <LoadState data={data} failure={failure} />
       {data && (
         <div className="pacer-list">

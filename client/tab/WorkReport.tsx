@@ -6,8 +6,7 @@ import { count } from '../ui/words.ts'
 import { Notice } from '../ui/Notice.tsx'
 import { useReveal } from '../ui/use-reveal.ts'
 import { approvalRows, workspaceRows } from './cost-rows.ts'
-import { CostList } from './CostList.tsx'
-import { Costs } from './Costs.tsx'
+import { CostList, Costs } from './CostList.tsx'
 import { DayChart } from './DayChart.tsx'
 import { Empty } from './Empty.tsx'
 import { Findings, SlowestTurns, type TurnLinks } from './Findings.tsx'
@@ -64,7 +63,6 @@ export function WorkReport({ sessionId, work }: { sessionId: string; work: WorkS
     )
   }
   const extent = { turns: count('turns', summary.turns), sessions: count('sessions', sessions.length) }
-  const card = (name: 'approvals' | 'workspaces') => ({ name, title: t(`${name}.title`), className: 'pacer-panel' })
 
   return (
     <>
@@ -89,8 +87,8 @@ export function WorkReport({ sessionId, work }: { sessionId: string; work: WorkS
       <DayChart days={work.days} isWeek={scope === 'week'} />
       {sessions.length > 1 && <Sessions sessions={sessions} currentId={sessionId} />}
       <Costs summary={summary}>
-        <CostList {...card('approvals')} rows={approvalRows(work.approvals)} fill="human" />
-        {workspaces.length > 1 && <CostList {...card('workspaces')} rows={workspaceRows(workspaces)} fill="total" />}
+        <CostList kind="approvals" rows={approvalRows(work.approvals)} />
+        {workspaces.length > 1 && <CostList kind="workspaces" rows={workspaceRows(workspaces)} />}
         <SlowestTurns summary={summary} {...links} />
       </Costs>
     </>

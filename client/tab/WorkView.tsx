@@ -6,7 +6,7 @@ import { useQuery } from '../data/use-query.ts'
 import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Meter } from '../ui/Meter.tsx'
-import { LoadFailure, Notice } from '../ui/Notice.tsx'
+import { LoadState, Notice } from '../ui/Notice.tsx'
 import { WorkReport } from './WorkReport.tsx'
 
 interface Props {
@@ -19,10 +19,8 @@ interface Props {
 const pollProgress = () => 400
 
 /** This session's projection says nothing of the others, and one of them can start to work at any time. */
-function followOthers({ scope, runningTurns }: WorkSummary): number {
-  if (document.hidden) return 30_000
-  return (scope === 'chain' ? 2000 : 10_000) * (runningTurns > 0 ? 1 : 3)
-}
+const followOthers = ({ scope, runningTurns }: WorkSummary): number =>
+  (scope === 'chain' ? 2000 : 10_000) * (runningTurns > 0 ? 1 : 3)
 
 function Progress({ sessionId, onCancel }: { sessionId: string; onCancel: () => void }) {
   const { read = 0, total = 0 } = useQuery('work-progress', { sessionId }, { again: pollProgress }).data ?? {}
@@ -39,26 +37,22 @@ function Progress({ sessionId, onCancel }: { sessionId: string; onCancel: () => 
   )
 }
 
-function Reading({ sessionId, scope, revision, onCancel }: Props & { onCancel: () => void }) {
-  const { data, failure } = useQuery('work', { sessionId, scope }, { revision, again: followOthers })
-  return (
-    <>
-      {failure && <LoadFailure failure={failure} />}
-      {!data && !failure && <Progress sessionId={sessionId} onCancel={onCancel} />}
-      {data && <WorkReport sessionId={sessionId} work={data} />}
-    </>
-  )
-}
-
-export function WorkView(props: Props) {
+export function WorkView({ sessionId, scope, revision }: Props) {
   const { server } = useApp()
   const [isCancelled, setCancelled] = useState(false)
+  const work = useQuery('work', isCancelled ? undefined : { sessionId, scope }, { revision, again: followOthers })
   function cancel() {
     setCancelled(true)
-    void server.ask('work-cancel', { sessionId: props.sessionId })
+    void server.ask('work-cancel', { sessionId })
   }
-  if (!isCancelled) return <Reading {...props} onCancel={cancel} />
   // It takes the focus from the Cancel button, which it replaces.
   const resume = { label: t('work.resume'), autoFocus: true, onClick: () => setCancelled(false) }
-  return <Notice action={resume}>{t('work.cancelled')}</Notice>
+  if (isCancelled) return <Notice action={resume}>{t('work.cancelled')}</Notice>
+  if (!work.data && !work.failure) return <Progress sessionId={sessionId} onCancel={cancel} />
+  return (
+    <>
+      <LoadState {...work} />
+      {work.data && <WorkReport sessionId={sessionId} work={work.data} />}
+    </>
+  )
 }

@@ -1,5 +1,4 @@
-/** Each kind of cost as the rows of a list, longest first. What took no time gets no row. */
-import { formatDuration } from '../../src/shared/duration.ts'
+/** Each kind of cost as the rows of a list, longest first. */
 import { formatCost } from '../../src/shared/spend/spend.ts'
 import {
   type ApprovalCost,
@@ -12,7 +11,7 @@ import {
   type WorkspaceShare,
 } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
-import { count, formatTokens } from '../ui/words.ts'
+import { count, formatTokens, timed } from '../ui/words.ts'
 import { totalMs } from './buckets.ts'
 
 export interface CostRow {
@@ -35,30 +34,28 @@ export function modelRows({ otherMs, ...named }: ModelSplit): CostRow[] {
   const row = (part: keyof ModelSplit, ms: number): CostRow => ({ name: t(`model.${part}`), ms })
   const rows = Object.entries(named).map(([part, ms]) => row(part as keyof ModelSplit, ms))
   if (rows.every(({ ms }) => ms === 0)) return []
-  return [...rows.toSorted((a, b) => b.ms - a.ms), row('otherMs', otherMs)].filter(({ ms }) => ms > 0)
+  return [...rows.toSorted((a, b) => b.ms - a.ms), row('otherMs', otherMs)]
 }
 
 /** Our own tools answer at once, and would fill the list of a short session. */
 export function toolRows(tools: ToolCost[]): CostRow[] {
   return tools
-    .filter(({ name, ms }) => ms > 0 && !name.startsWith(TOOL_PREFIX))
+    .filter(({ name }) => !name.startsWith(TOOL_PREFIX))
     .map(({ name, calls, ms }) => ({ name, isCode: true, note: count('calls', Math.max(1, calls)), ms }))
 }
 
 export function commandRows(commands: CommandCost[]): CostRow[] {
-  return commands
-    .filter(({ ms }) => ms > 0)
-    .map(({ label, calls, failed, ms, waitMs, subagentMs = 0 }) => ({
-      name: label,
-      isCode: true,
-      note: notes(
-        calls > 0 && count('calls', calls),
-        failed > 0 && t('commands.failed', { n: failed }),
-        waitMs > 0 && t('commands.waited', { time: formatDuration(waitMs) }),
-        subagentMs > 0 && t('sessions.subagents', { time: formatDuration(subagentMs) }),
-      ),
-      ms,
-    }))
+  return commands.map(({ label, calls, failed, ms, waitMs, subagentMs = 0 }) => ({
+    name: label,
+    isCode: true,
+    note: notes(
+      calls > 0 && count('calls', calls),
+      failed > 0 && t('commands.failed', { n: failed }),
+      waitMs > 0 && timed('commands.waited', waitMs),
+      subagentMs > 0 && timed('sessions.subagents', subagentMs),
+    ),
+    ms,
+  }))
 }
 
 export function waitRows(waits: WaitCost[]): CostRow[] {
@@ -71,19 +68,20 @@ export function waitRows(waits: WaitCost[]): CostRow[] {
 }
 
 export function subagentRows(subagents: SubagentCost[]): CostRow[] {
-  return subagents
-    .filter(({ ms }) => ms > 0)
-    .map(({ task, tokens, ms, spend }) => ({
-      name: task || t('subagents.unnamed'),
-      note: notes(tokensNote(tokens), formatCost(spend)),
-      ms,
-    }))
+  return subagents.map(({ task, tokens, ms, spend }) => ({
+    name: task || t('subagents.unnamed'),
+    note: notes(tokensNote(tokens), formatCost(spend)),
+    ms,
+  }))
 }
 
 export function approvalRows(approvals: ApprovalCost[]): CostRow[] {
-  return approvals
-    .filter(({ ms }) => ms > 0)
-    .map(({ label, count: times, ms }) => ({ name: label, isCode: true, note: count('times', times), ms }))
+  return approvals.map(({ label, count: times, ms }) => ({
+    name: label,
+    isCode: true,
+    note: count('times', times),
+    ms,
+  }))
 }
 
 export function workspaceRows(workspaces: WorkspaceShare[]): CostRow[] {

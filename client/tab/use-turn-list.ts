@@ -1,5 +1,6 @@
 import { useState } from 'react'
-import type { ListedTurn, Overview, Page } from '../../src/shared/wire.ts'
+import type { Overview, TabContent } from '../../src/shared/wire.ts'
+import type { Loaded } from '../data/server.ts'
 import { useQuery } from '../data/use-query.ts'
 import { type TurnRange, withNewer, withOlder, withTurn } from './turn-range.ts'
 import type { Choice } from './TurnCard.tsx'
@@ -8,18 +9,15 @@ export type TurnList = ReturnType<typeof useTurnList>
 
 /**
  * Which turns are listed, and which one gets the focus. Every change moves the focus, since its button may go away.
- * `first` is listed until the person asks for other turns.
+ * The page that came with `content` is listed until the person asks for other turns.
  */
-export function useTurnList(
-  sessionId: string,
-  { turns, bars, pageSize }: Overview,
-  first: Page<ListedTurn> | undefined,
-) {
+export function useTurnList(sessionId: string, { turns, bars, pageSize }: Overview, content: Loaded<TabContent>) {
+  const first = content.data?.turns
   const [asked, setRange] = useState<TurnRange>()
   const [choice, setChoice] = useState<Choice>()
   const range = asked ?? { before: undefined, limit: pageSize }
   const isLatest = range.before === undefined
-  const payload = asked || !first ? { sessionId, ...range } : undefined
+  const payload = asked || content.failure ? { sessionId, ...range } : undefined
   const { data = first, failure } = useQuery('turns', payload, { revision: isLatest ? turns : undefined })
   const lastTurn = bars.at(-1)?.turn ?? 0
   const show = (next: TurnRange, turn: number, opens: boolean) => {

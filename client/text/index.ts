@@ -1,6 +1,5 @@
 /** The page's dictionary. dsh's locale service takes flat keys and fills in each `{name}`, so no text is a function. */
 import * as away from './away.ts'
-import * as bubble from './bubble.ts'
 import * as chat from './chat.ts'
 import * as common from './common.ts'
 import * as handoff from './handoff.ts'
@@ -11,7 +10,6 @@ import * as tab from './tab.ts'
 
 const en = {
   ...away.en,
-  ...bubble.en,
   ...chat.en,
   ...common.en,
   ...handoff.en,
@@ -22,7 +20,6 @@ const en = {
 }
 const zh: typeof en = {
   ...away.zh,
-  ...bubble.zh,
   ...chat.zh,
   ...common.zh,
   ...handoff.zh,

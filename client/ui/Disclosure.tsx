@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react'
 import { Plain } from './Button.tsx'
-import { Icon } from './Icon.tsx'
+import { Icon, type IconName } from './Icon.tsx'
 import { useReveal } from './use-reveal.ts'
 
 interface Props {
-  icon?: ReactNode
+  icon?: IconName | 'dot'
   label: ReactNode
   /** Shown beside the line, outside its button. */
   aside?: ReactNode
@@ -21,13 +21,26 @@ export function Disclosure({ icon, label, aside, startsOpen = false, children }:
     <div ref={ref} className="pacer-disclosure pacer-revealed">
       <div className="pacer-row">
         <Plain className="pacer-line" aria-expanded={open} onClick={() => setChosen(!open)}>
-          {icon && <span className="pacer-line-icon">{icon}</span>}
+          {icon && (
+            <span className="pacer-line-icon">
+              {icon === 'dot' ? <span className="pacer-round pacer-dot" /> : <Icon name={icon} />}
+            </span>
+          )}
           <span className="pacer-grow">{label}</span>
           <Icon name="chevron" />
         </Plain>
         {aside}
       </div>
       {open && <div className="pacer-panel">{children}</div>}
+    </div>
+  )
+}
+
+/** A disclosure that is a row of Chat by itself. `name` is its `data-pacer` name. */
+export function ChatRow({ name, ...props }: Props & { name: string }) {
+  return (
+    <div className="pacer pacer-content" data-pacer={name}>
+      <Disclosure {...props} />
     </div>
   )
 }

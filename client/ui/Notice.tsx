@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { useApp } from '../data/app.ts'
-import type { Failure, Loaded } from '../data/server.ts'
+import type { Loaded } from '../data/server.ts'
 import { t } from '../text/index.ts'
 import { Button, type ButtonProps } from './Button.tsx'
 import { failureText } from './words.ts'
@@ -15,7 +15,7 @@ interface Props {
 export function Notice({ tone = 'info', action, children }: Props) {
   const { label, ...button } = action ?? {}
   return (
-    <div className="pacer-notice" data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
+    <div className="pacer-row pacer-notice" data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
       <Icon name={tone === 'info' ? 'info' : 'alert'} />
       <span className="pacer-grow">{children}</span>
       {label && (
@@ -27,19 +27,16 @@ export function Notice({ tone = 'info', action, children }: Props) {
   )
 }
 
-export function LoadFailure({ failure }: { failure: Failure }) {
-  const { server } = useApp()
-
-  return (
-    <Notice tone="error" action={{ label: t('retry'), onClick: server.invalidate }}>
-      {failureText(failure)}
-    </Notice>
-  )
-}
-
 /** What a view shows above its data: why the last request failed, or that the first is under way. */
 export function LoadState({ data, failure }: Loaded<unknown>) {
-  if (failure) return <LoadFailure failure={failure} />
+  const { server } = useApp()
+  if (failure) {
+    return (
+      <Notice tone="error" action={{ label: t('retry'), onClick: server.invalidate }}>
+        {failureText(failure)}
+      </Notice>
+    )
+  }
   if (data) return null
   return (
     <p className="pacer-loading pacer-muted">

@@ -1,5 +1,6 @@
 /** Texts and figures in the language of dsh's UI. */
-import type { Bilingual } from '../../src/shared/wire.ts'
+import { formatDuration } from '../../src/shared/duration.ts'
+import type { Bilingual, BudgetLine } from '../../src/shared/wire.ts'
 import type { Failure } from '../data/server.ts'
 import { t } from '../text/index.ts'
 
@@ -14,21 +15,19 @@ export const count = (noun: 'turns' | 'calls' | 'waits' | 'steps' | 'times' | 's
 export const formatTokens = (tokens: number): string =>
   tokens.toLocaleString(t('language'), { notation: 'compact', maximumFractionDigits: 1 })
 
-/** Making a formatter costs far more than using one, and a list formats 200 times. */
-const clocks = new Map<string, Intl.DateTimeFormat>()
-
 /** The time of day, with the date unless it is today's. */
 export function formatTime(time: number): string {
-  const today = new Date(time).toDateString() === new Date().toDateString()
-  const key = `${t('language')} ${today}`
-  const clock =
-    clocks.get(key) ??
-    new Intl.DateTimeFormat(t('language'), {
-      ...(today ? { second: '2-digit' } : { month: 'short', day: 'numeric' }),
-      hour: '2-digit',
-      minute: '2-digit',
-      hourCycle: 'h23',
-    })
-  clocks.set(key, clock)
-  return clock.format(time)
+  const isToday = new Date(time).toDateString() === new Date().toDateString()
+  return new Date(time).toLocaleString(t('language'), {
+    ...(isToday ? { second: '2-digit' } : { month: 'short', day: 'numeric' }),
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  })
 }
+
+export const budgetText = ({ used, total, unpriced: model }: BudgetLine): string =>
+  model === undefined ? t('budget.used', { used, total }) : t('budget.unpriced', { total, model })
+
+/** A text whose `{time}` is a duration. */
+export const timed = (key: Parameters<typeof t>[0], ms: number): string => t(key, { time: formatDuration(ms) })

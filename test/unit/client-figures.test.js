@@ -63,11 +63,10 @@ test('the labels under the chart are round, and few enough to fit', () => {
   assert.deepEqual(labels(20_000, 100), [5000, 10_000, 15_000, 20_000])
 })
 
-test('no tool is listed with no time or no calls', () => {
+test('no tool is listed with no calls, and none of our own', () => {
   const tools = [
     { name: 'run_code', calls: 0, ms: 40 },
     { name: 'time_introspect_estimate', calls: 1, ms: 2 },
-    { name: 'ask_user_question', calls: 1, ms: 0 },
   ]
   const rows = toolRows(tools)
   assert.deepEqual(rows, [{ name: 'run_code', isCode: true, note: 'calls.one', ms: 40 }])

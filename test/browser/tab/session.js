@@ -83,6 +83,7 @@ describe("a session's tab", () => {
     const ui = await openTab(t, await storedSession(web.host, 'Tall', turns))
     assert.ok((await tab.toolShareOfBar(ui, 2)) > 0.9)
     await shows(head(ui, 3), /Task 36s$/)
+    assert.deepEqual(await ui.view('tools').locator('code').allTextContents(), ['bash'], 'read took no time')
     await ui.openTab('Chat')
     await shows(ui.page.locator('[data-chat-flow-kind="turn-process"]').last(), /\b6s/)
   })
