@@ -87,21 +87,13 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
 
   /** Holds the slots only while the subsystem is on, so that dsh shows no empty tab and draws its own tool rows. */
   function whileOn(subsystem: 'introspect' | 'summary' | 'away', fill: () => Dispose[]): void {
-    ctx.effect(() => {
-      let filled: Dispose[] | undefined
-      const clear = () => {
-        for (const dispose of filled ?? []) dispose()
-        filled = undefined
-      }
-      const unsubscribe = server.status.subscribe(() => {
-        if (server.status.get().data?.[subsystem]) filled ??= fill()
-        else clear()
-      })
-      return () => {
-        unsubscribe()
-        clear()
-      }
-    })
+    let clear: Dispose | undefined
+    const update = () => {
+      const isOn = server.status.get().data?.[subsystem]
+      if (!isOn) clear?.()
+      clear = isOn ? (clear ?? ctx.effect(fill)) : undefined
+    }
+    ctx.effect(() => server.status.subscribe(update))
   }
 
   whileOn('introspect', () => [
@@ -112,7 +104,7 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
   ])
   whileOn('summary', () => [slots.session('dock', HandedOff), ...command('handoff')])
   whileOn('away', () => [chat.turnEnd(Retries, 'pacer-retries'), ...command('away')])
-  for (const dispose of command('pacer')) ctx.effect(() => dispose)
+  ctx.effect(() => command('pacer'))
   ctx.effect(() => slots.session('dock', DockedAnswer, 'pacer-answer'))
   // A message stays in the log after its subsystem is switched off, and so does its row.
   chat.messages(MessageRow)
@@ -123,5 +115,5 @@ function mount(ctx: Context<'slots' | 'locale' | 'sessions'>): void {
 
   const calls = createCalls(server, runHints(ctx))
   ctx.effect(calls.watch)
-  for (const dispose of slots.page('pacer-runs', () => t('runs'), ...runsViews(calls))) ctx.effect(() => dispose)
+  ctx.effect(() => slots.page('pacer-runs', () => t('runs'), ...runsViews(calls)))
 }

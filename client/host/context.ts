@@ -57,7 +57,8 @@ interface Services {
 export type Context<Injected extends keyof Services = never> = Pick<Services, Injected> & {
   inject<Name extends keyof Services>(names: Name[], apply: (ctx: Context<Injected | Name>) => void): unknown
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
-  effect(setup: () => Dispose): unknown
+  /** What `setup` returns is undone when the plugin unloads, or sooner by the returned function. */
+  effect(setup: () => Dispose | Dispose[]): Dispose
   on(event: 'connection/reset', listener: () => void): unknown
   /** It fires only in the page where the command was typed. */
   on(event: 'command/executed', listener: (sessionId: string, name: string, outcome: CommandOutcome) => void): Dispose

@@ -50,13 +50,11 @@ export function describePageEntry(icon: Element | null, noteId: string): void {
 export function createSlots(ctx: Context<'slots'>, app: App) {
   /** Waits for the slot, so one that this dsh lacks is simply never filled. The view can call `useApp`. */
   function fill<Props extends object>(options: Omit<SlotOptions, 'locale'>, View: ComponentType<Props>): Dispose {
-    function Entry(props: Props) {
-      return (
-        <AppContext.Provider value={app}>
-          <View {...props} />
-        </AppContext.Provider>
-      )
-    }
+    const Entry = (props: Props) => (
+      <AppContext.Provider value={app}>
+        <View {...props} />
+      </AppContext.Provider>
+    )
     const register = () => ctx.slots.register({ ...options, locale: BUNDLE_NAME }, Entry)
     return ctx.slots.inject(options.name, () => contained(options.name, register) ?? (() => {}))
   }
