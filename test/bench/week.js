@@ -117,8 +117,9 @@ export async function* weekRows() {
 /** Each side is the first request after a restart. */
 export async function* runsRows() {
   const dsh = await startServices({ after() {} }, { plugin, with: ['web', 'channel'] })
-  const afterRestart = (request) => async () => {
+  const afterRestart = (request) => async (prepare) => {
     await dsh.restart({ resume: false })
+    prepare?.()
     globalThis.gc()
     return timed(request)
   }
@@ -129,7 +130,8 @@ export async function* runsRows() {
       assert.ok(rows.length > 0 && rows.length + unread === RUNS)
     })
     const base = afterRestart(async () => assert.equal((await dsh.api('sessions', 'list')).items.length, RUNS))
-    const withNoneSaved = () => (rmSync(join(dsh.profileDir, 'pacer', 'runs.json'), { force: true }), ours())
+    // The file is removed after the restart, which waits for its last write.
+    const withNoneSaved = () => ours(() => rmSync(join(dsh.profileDir, 'pacer', 'runs.json'), { force: true }))
     const name = `The first rows of the Runs page, of ${RUNS} sessions of ${TURNS} turns, against dsh's session list`
     yield [
       `${name}, at the first visit ever`,
