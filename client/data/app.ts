@@ -1,6 +1,5 @@
 import { createContext, useContext } from 'react'
 import type { SessionLink } from '../../src/shared/wire.ts'
-import { t, type Translate } from '../text/index.ts'
 import type { Bell } from './bell.ts'
 import type { Drafts } from './drafts.ts'
 import type { Server } from './server.ts'
@@ -15,8 +14,8 @@ export interface App {
 
 export const AppContext = createContext<App | null>(null)
 
-export function useApp(): App & { t: Translate } {
+export function useApp(): App {
   const app = useContext(AppContext)
   if (!app) throw new Error('A view was rendered outside its slot')
-  return { ...app, t }
+  return app
 }

@@ -2,7 +2,7 @@ import type { BudgetLine, Calibration, Overview } from '../../src/shared/wire.ts
 import { t } from '../text/index.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { Meter } from '../ui/Meter.tsx'
-import { budgetText } from '../ui/words.ts'
+import { amount, budgetText } from '../ui/words.ts'
 import { Panel } from './Panel.tsx'
 
 /** Estimates within this factor of the real time count as about right. */
@@ -31,7 +31,7 @@ function Budget(line: BudgetLine) {
       <div className="pacer-row pacer-wrap">
         <span>{budgetText(line)}</span>
         <span className={isOver ? 'pacer-bad' : 'pacer-small'}>
-          {t(isOver ? 'over' : 'budget.left', { time: rest })}
+          {t(isOver ? 'over' : 'budget.left', { time: amount(rest) })}
         </span>
       </div>
       <Meter value={share} fill={isOver ? 'over' : 'model'} />

@@ -31,7 +31,7 @@ const zh: typeof en = {
 
 export const TEXT = { en, zh }
 
-export type Translate = (key: keyof typeof en, params?: Record<string, string | number>) => string
+type Translate = (key: keyof typeof en, params?: Record<string, string | number>) => string
 
 let translate: Translate = (key) => key
 

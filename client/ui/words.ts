@@ -1,6 +1,6 @@
 /** Texts and figures in the language of dsh's UI. */
 import { formatDuration } from '../../src/shared/duration.ts'
-import type { Bilingual, BudgetLine } from '../../src/shared/wire.ts'
+import { type Bilingual, type BudgetLine, inChinese } from '../../src/shared/wire.ts'
 import type { Failure } from '../data/server.ts'
 import { t } from '../text/index.ts'
 
@@ -26,8 +26,15 @@ export function formatTime(time: number): string {
   })
 }
 
+/** The server writes the amounts of a budget in English. */
+export const amount = (en: string): string => pick({ en, zh: inChinese(en) })
+
 export const budgetText = ({ used, total, unpriced: model }: BudgetLine): string =>
-  model === undefined ? t('budget.used', { used, total }) : t('budget.unpriced', { total, model })
+  t(model === undefined ? 'budget.used' : 'budget.unpriced', {
+    used: amount(used),
+    total: amount(total),
+    model: model ?? '',
+  })
 
 /** A text whose `{time}` is a duration. */
 export const timed = (key: Parameters<typeof t>[0], ms: number): string => t(key, { time: formatDuration(ms) })

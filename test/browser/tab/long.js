@@ -31,6 +31,16 @@ test('any turn of 250 can be reached', async (t) => {
     await assertInSight(card(ui, turn))
   }
 
+  await t.test('the latest with no request of their own, like the latest reports', async () => {
+    const asked = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name))
+    assert.ok(asked.some((url) => url.endsWith('/explanation')))
+    assert.deepEqual(
+      asked.filter((url) => /\/(?:turns|reports)$/.test(url)),
+      [],
+    )
+    assert.equal(await ui.view('reports').getByRole('listitem').count(), 12)
+  })
+
   await t.test('by paging, which leaves the focus on the first new turn', async () => {
     assert.equal(await page.locator('[data-pacer-turn]').count(), 12)
     for (const first of [238, 188, 138, 88, 38]) {
