@@ -3,20 +3,6 @@ import { ROW_ID, type SessionLink, type Unfinished } from '../../src/shared/wire
 import type { Source } from '../data/store.ts'
 import type { Context } from './context.ts'
 
-/** Names each running session whose projection shows a wait. It is empty when there is none. */
-export function waitHint({ sessions: { list } }: Context<'sessions'>): Source<string> {
-  return {
-    subscribe: (listener) => list.subscribe(listener),
-    get: () =>
-      Object.entries(list.getSnapshot().byId)
-        .flatMap(([id, row]) => {
-          const wait = row?.projectionValues?.[ROW_ID]?.wait
-          return wait && row.running ? [`${id} ${wait.since}`] : []
-        })
-        .join(),
-  }
-}
-
 /** What dsh's list of sessions says of runs. The text changes when a turn or a wait begins or ends, or a title changes. */
 export interface RunHints extends Source<string> {
   /** A text for each session that may need the person, which changes whenever that may have. */
