@@ -819,6 +819,11 @@ var onlyReadsGoal = (tool) => tool === "get_goal";
 var awaitedJob = (tool, args) => tool === "job_output" ? asText(parseObject(args).job_id) : "";
 var messagedAgent = (tool, args) => tool === "send_message" ? asText(parseObject(args).agent_id) : "";
 var startsSubagent = (tool) => /^(?:subagent|workflow|ralph)/.test(tool);
+var writesTodos = (tool) => tool === "todo_write";
+var proposedPlan = (tool, args) => tool === "exit_plan_mode" ? asText(args.plan) : void 0;
+var loadedSkill = (tool, args) => tool === "skill" ? asText(args.name) : void 0;
+var subjectOf = (tool, args) => asText(shellOf(tool) ? args.command : args.file_path ?? args.path);
+var workdirOf = (tool, args) => shellOf(tool) && asText(args.workdir) || void 0;
 
 // src/shared/shell/bash.ts
 import { createRequire } from "node:module";
@@ -1339,7 +1344,7 @@ function commandOf(tool, args) {
   const script = shell && asText(parseObject(args).command);
   return shell && script ? labelCommand(script, shell) : void 0;
 }
-var subjectOf = (tool, command) => command?.label ?? oneLine(tool, MAX_TOOL_NAME_CHARS);
+var subjectOf2 = (tool, command) => command?.label ?? oneLine(tool, MAX_TOOL_NAME_CHARS);
 
 // src/approval/turn-approvals.ts
 var MIN_REPEATS = 3;
@@ -1418,7 +1423,7 @@ var Waits = class {
     waited.untold.waitMs += waitMs;
     if (outcome !== "granted" && !(outcome === "rejected" && this.#config().reportDenials)) return;
     this.#turn ??= new TurnApprovals();
-    waited.burden = this.#turn.add(subjectOf(call.name, commandOf(call.name, call.args)), waitMs) ?? waited.burden;
+    waited.burden = this.#turn.add(subjectOf2(call.name, commandOf(call.name, call.args)), waitMs) ?? waited.burden;
   }
 };
 
@@ -1694,11 +1699,11 @@ function owedNotices({ runs, logOf, language }, session) {
 function withdrawAsks(context) {
   const { host, runs, config, language, unloading } = context;
   const timed = /* @__PURE__ */ new WeakMap();
-  async function follow2(open2) {
-    const { session, what, closed, withdraw, ...ask } = open2;
+  async function follow2(open) {
+    const { session, what, closed, withdraw, ...ask } = open;
     const run = runs.of(session);
-    if (!run || timed.get(open2) === run) return;
-    timed.set(open2, run);
+    if (!run || timed.get(open) === run) return;
+    timed.set(open, run);
     const asking = [...context.logOf(session).waits.all].findLast(([, { kind: kind2 }]) => kind2 === "question");
     const callId = ask.callId ?? (what === "approval" ? void 0 : asking?.[0]);
     const waitMs = Math.min(config().waitMs, run.record.isUnanswered ? LATER_WAIT_MS : Infinity);
@@ -1726,9 +1731,18 @@ function* follow(first, next) {
   }
 }
 var linkedTo = (sessionId2, links) => follow(sessionId2, (id) => [links.predecessorOf(id), ...links.successorsOf(id)]);
+function* handoffsBefore(sessionId2, handoffTo, sourceOf) {
+  const found = /* @__PURE__ */ new Map([[sessionId2, void 0]]);
+  for (const [id, later] of found) {
+    const sources = [...follow(id, (fork) => [sourceOf(fork, later)])];
+    const handoff2 = sources.map((source) => handoffTo(source, later)).find(Boolean);
+    if (!handoff2 || found.has(handoff2.link.sessionId)) return;
+    found.set(handoff2.link.sessionId, handoff2);
+    yield handoff2;
+  }
+}
 function predecessorsOf(sessionId2, links, sourceOf) {
-  const before = (id) => [...follow(id, (fork) => [sourceOf(fork)])].map((source) => links.predecessorOf(source)).find(Boolean);
-  return [...follow(sessionId2, (id) => [before(id)])].slice(1);
+  return [...handoffsBefore(sessionId2, (id) => links.handoverTo(id), sourceOf)].map(({ link: link2 }) => link2.sessionId);
 }
 var currentOf = (sessionId2, links) => [...follow(sessionId2, (id) => [links.successorsOf(id).at(-1)])].at(-1) ?? sessionId2;
 function isDelegate({ id, isSubagent }, links) {
@@ -1993,9 +2007,9 @@ var AwayRun = class {
   checkedAfter;
   #runs;
   #waits = new AbortController();
-  constructor(runs, record4, command) {
+  constructor(runs, record3, command) {
     this.#runs = runs;
-    this.record = record4;
+    this.record = record3;
     this.command = command;
   }
   /** Whether we keep it going now. */
@@ -2060,12 +2074,12 @@ var Runs = class {
   read(id) {
     let run;
     contained(this.#host, () => {
-      const record4 = this.#host.run.away.of(id);
+      const record3 = this.#host.run.away.of(id);
       const marker2 = this.#host.files.read([...MARKERS, `${id}.json`]);
-      if (record4?.sessionId !== id || record4.ended || marker2 === void 0) return this.#unmark(id);
+      if (record3?.sessionId !== id || record3.ended || marker2 === void 0) return this.#unmark(id);
       const command = asText(parseObject(marker2).until) || void 0;
-      if (record4.until && !command) throw new Error(`${this.#host.files.locate([...MARKERS, `${id}.json`])} is damaged`);
-      run = new AwayRun(this, record4, command);
+      if (record3.until && !command) throw new Error(`${this.#host.files.locate([...MARKERS, `${id}.json`])} is damaged`);
+      run = new AwayRun(this, record3, command);
     })();
     return run;
   }
@@ -2075,10 +2089,10 @@ var Runs = class {
   }
   /** Takes the run and stores it. It rejects if a restart would not find it. */
   async begin(run) {
-    const { record: record4, command } = run;
+    const { record: record3, command } = run;
     this.take(run);
-    await this.#host.run.away.write(record4);
-    await this.#host.files.write([...MARKERS, `${record4.sessionId}.json`], JSON.stringify({ until: command }));
+    await this.#host.run.away.write(record3);
+    await this.#host.files.write([...MARKERS, `${record3.sessionId}.json`], JSON.stringify({ until: command }));
   }
   end(run, by) {
     const { sessionId: sessionId2 } = run.record;
@@ -2087,8 +2101,8 @@ var Runs = class {
     this.#unmark(sessionId2);
     return run.change({ ended: { at: Date.now(), by }, wait: void 0 });
   }
-  store(record4) {
-    return this.track(this.#host.run.away.write(record4).then(() => true)).then(Boolean);
+  store(record3) {
+    return this.track(this.#host.run.away.write(record3).then(() => true)).then(Boolean);
   }
   /** Reports the work's error, and makes `pending` wait for it. */
   track(work) {
@@ -2154,7 +2168,7 @@ async function goAway(context, session, order) {
   const isAtWork = !agent.isIdle() || agent.hasInput() || goal?.armed === true || hasRunningChild2;
   const budgetBefore = set && { limits: set.limits, used: set.used };
   const fresh = { sessionId: session.id, since: now, budgetBefore, usedAtStart: use.used, timeline: [], dropped: 0 };
-  const record4 = {
+  const record3 = {
     ...earlier?.record ?? fresh,
     limits: use.limits,
     deadline: now + clockMsOf(use.limits),
@@ -2163,10 +2177,10 @@ async function goAway(context, session, order) {
     hasBegun: earlier?.record.hasBegun === true || isAtWork,
     ...shown2 && { until: { command: shown2 } }
   };
-  const run = earlier ?? new AwayRun(runs, record4, void 0);
-  Object.assign(run, { record: record4, command: command || run.command, checkedAfter: void 0 });
-  if (shown2 && record4.stop?.cause === "check") {
-    run.record = { ...record4, stop: void 0 };
+  const run = earlier ?? new AwayRun(runs, record3, void 0);
+  Object.assign(run, { record: record3, command: command || run.command, checkedAfter: void 0 });
+  if (shown2 && record3.stop?.cause === "check") {
+    run.record = { ...record3, stop: void 0 };
     host.run.idle.unsettle(session);
   }
   context.logOf(session).isFollowed = true;
@@ -2204,9 +2218,9 @@ function warningsFor({ host, logOf }, session, isInForce) {
   return warnings.flatMap((key) => key ? TEXT3.both((t) => t.status.warnings[key]) : []);
 }
 function retriesIn({ host }, { id }, run) {
-  let record4 = run?.record;
-  if (!run) contained(host, () => void (record4 = host.run.away.of(id)))();
-  return (record4?.timeline ?? []).flatMap(
+  let record3 = run?.record;
+  if (!run) contained(host, () => void (record3 = host.run.away.of(id)))();
+  return (record3?.timeline ?? []).flatMap(
     (entry) => entry.kind === "outage" && entry.sessionId === id ? { turn: entry.turn, count: entry.count, cause: entry.message || entry.code } : []
   );
 }
@@ -2215,12 +2229,12 @@ function viewOf(context, session) {
   const warnings = warningsFor(context, session, run !== void 0);
   const retries = retriesIn(context, session, run);
   if (!run) return { record: null, budget: [], retries, lines: [TEXT3.both((t) => t.status.off)], warnings };
-  const { timeline: _, ...record4 } = run.record;
-  const { stop, wait, until, deadline, hasBegun } = record4;
+  const { timeline: _, ...record3 } = run.record;
+  const { stop, wait, until, deadline, hasBegun } = record3;
   const use = context.host.run.budgets.of(session);
   const from = (time) => formatDuration(time - Date.now());
   const lines = [
-    TEXT3.both((t) => t.status.inForce(formatAmounts(use?.limits ?? record4.limits), from(deadline + 999))),
+    TEXT3.both((t) => t.status.inForce(formatAmounts(use?.limits ?? record3.limits), from(deadline + 999))),
     until && TEXT3.both((t) => t.status.until(oneLine(until.command, 200))),
     !hasBegun && TEXT3.both((t) => t.status.notBegun),
     wait && TEXT3.both((t) => t.status.waiting(wait.message, from(wait.nextTryAt))),
@@ -2228,7 +2242,7 @@ function viewOf(context, session) {
   ];
   const stopCause = stop && TEXT3.both((t) => t.status.causes[stop.cause]);
   return {
-    record: record4,
+    record: record3,
     budget: use ? linesOf(use) : [],
     retries,
     stopCause,
@@ -2434,13 +2448,13 @@ function nudgeFor({ language, logOf }, agent, run, reason) {
   const log = logOf(agent.session);
   const { since, until } = run.record;
   const quoted2 = (items) => JSON.stringify(items.slice(0, MAX_LISTED).map((one) => oneLine(one, 300)));
-  const open2 = log.todos(since).flatMap(({ content, status: status2 }) => status2 === "completed" ? [] : content);
+  const open = log.todos(since).flatMap(({ content, status: status2 }) => status2 === "completed" ? [] : content);
   const { outcome, exitCode, output } = until?.last ?? {};
   const lines = [
     text4.nudges[reason],
     reason === "check" && text4.checkData(JSON.stringify({ command: until?.command, outcome, exitCode, output })),
     reason === "restart" && log.cutOffCalls.length > 0 && text4.unknownOutcome(quoted2(log.cutOffCalls)),
-    open2.length > 0 && text4.openTodos(quoted2(open2)),
+    open.length > 0 && text4.openTodos(quoted2(open)),
     text4.noPermission
   ];
   return { summary: writeSummary(SUMMARIES3[reason], {})[language], text: lines.filter(Boolean).join("\n") };
@@ -2785,10 +2799,10 @@ var Progress = class {
     else if (event.kind === "job-end" || event.kind === "background-news") this.#background.delete(event.id);
     else if (event.kind === "agent-resumed") this.#background.clear();
   }
-  #judge({ call: open2, failed, ending, output }) {
-    if (!open2 || open2.hasChildren || isBookkeeping(open2.name)) return;
-    const call = { name: open2.name, args: open2.args, ending, output };
-    const wokenId = failed ? void 0 : messagedAgent(open2.name, open2.args);
+  #judge({ call: open, failed, ending, output }) {
+    if (!open || open.hasChildren || isBookkeeping(open.name)) return;
+    const call = { name: open.name, args: open.args, ending, output };
+    const wokenId = failed ? void 0 : messagedAgent(open.name, open.args);
     if (wokenId && this.#subagents.has(wokenId)) this.#background.add(wokenId);
     const turn = this.#turn;
     if (!turn.madeProgress && this.#recent.isProgress(call)) {
@@ -4080,8 +4094,8 @@ function afterNotice(state, summary) {
   if (kind2 === "away" || kind2 === "awayOver") return withSigns(state, { isAway: kind2 === "away" });
   return budget2 ? withSigns(state, { isNearLimit: budget2 !== "lifted" && budget2.mark > 0 }) : state;
 }
-function withOpen(state, open2) {
-  return { ...state, open: open2, view: { ...state.view, wait: open2[0]?.wait ?? null } };
+function withOpen(state, open) {
+  return { ...state, open, view: { ...state.view, wait: open[0]?.wait ?? null } };
 }
 function revised(state, running, commandId) {
   return { ...state, commandId, view: { ...state.view, running, revision: state.view.revision + 1 } };
@@ -4391,7 +4405,7 @@ function describeCall(span) {
   const ending = span.ending(command !== void 0);
   const failed = span.ran && (ending === "timed-out" || (span.jobFailed ?? ending === "failed"));
   const sleptMs = sleptIn(command, span.ms, ending);
-  const label = command?.isBrief && sleptMs * 2 > span.ms ? "sleep" : subjectOf(span.name, command);
+  const label = command?.isBrief && sleptMs * 2 > span.ms ? "sleep" : subjectOf2(span.name, command);
   return { span, command, label, subject: command?.fullLabel ?? label, ending, failed, sleptMs };
 }
 var isMeasured = (span) => span.ran && span.endIsExact && !span.hasChildren && !waitsForPerson(span.name);
@@ -4413,7 +4427,7 @@ var Runs2 = class {
     this.slow = evidenceOf("slow-call", { subject });
     this.timeouts = evidenceOf("timeout", { subject });
     this.stuck = evidenceOf("no-progress", {
-      subject: command?.ownsFailure ? command.label : subjectOf(span.name, void 0)
+      subject: command?.ownsFailure ? command.label : subjectOf2(span.name, void 0)
     });
   }
   /** The same runs are told of once. A command that is run after each change, and passes in the end, is ordinary work. */
@@ -4477,8 +4491,8 @@ var CallPatterns = class {
     if (failed && canBeBlamed(command)) all.failed = Math.min(all.count, all.failed + 1);
   }
   rows() {
-    const open2 = [...this.#runs.values()].flatMap((runs) => runs.rows());
-    return [...this.#settled, ...open2, serialReads(this.#readsWithStep() ?? this.#reads)].filter((row2) => row2.count > 0);
+    const open = [...this.#runs.values()].flatMap((runs) => runs.rows());
+    return [...this.#settled, ...open, serialReads(this.#readsWithStep() ?? this.#reads)].filter((row2) => row2.count > 0);
   }
   #settle(row2) {
     if (row2.count > 0) addEvidence(this.#settled, row2);
@@ -4560,7 +4574,7 @@ var TurnAnalysis = class {
     else if (span.kind === "call") this.#addCall(span);
     else if (span.kind === "job") this.#addJob(span);
     else if (span.kind === "wait" && span.approval?.byPerson) {
-      const subject = subjectOf(span.tool, commandOf(span.tool, span.args));
+      const subject = subjectOf2(span.tool, commandOf(span.tool, span.args));
       this.#note("repeated-approval", { subject, ms: span.ms });
     } else if (span.kind === "compaction") {
       this.#sum.tokens = sumTokens(this.#sum.tokens, span.tokens);
@@ -5015,12 +5029,12 @@ var RunningTurn = class {
   /** The turn as it would be after `awakeMs` more of the same and `asleepMs` of sleep. It changes nothing. */
   peek(awakeMs, asleepMs) {
     const waitedMs = this.clock.waitedMs + awakeMs;
-    const open2 = [...this.#prompts.values()].map(({ tool, args, askedAtMs }) => ({
+    const open = [...this.#prompts.values()].map(({ tool, args, askedAtMs }) => ({
       tool,
       args,
       ms: waitedMs - askedAtMs
     }));
-    return this.#figures("running", false, this.clock.peek(awakeMs, asleepMs), open2);
+    return this.#figures("running", false, this.clock.peek(awakeMs, asleepMs), open);
   }
   /** Each block of a reply lasts until the next one starts. A reply with no logged block is left unexplained. */
   #splitRequest({ span, requestMs }, blocks, endedAt) {
@@ -6620,7 +6634,7 @@ function waitCosts(spans) {
   const rows = /* @__PURE__ */ new Map();
   for (const span of spans) {
     if (span.ms === 0 || span.approval?.byPerson === false) continue;
-    const [subject, outcome] = [subjectOf(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
+    const [subject, outcome] = [subjectOf2(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
     const key = `${outcome} ${subject}`;
     const { count: count3 = 0, ms = 0 } = rows.get(key) ?? {};
     rows.set(key, { subject, outcome, count: count3 + 1, ms: ms + span.ms });
@@ -6636,7 +6650,7 @@ async function explainTurn({ viewOf: viewOf2, analyses, language }, session, num
 async function findCall({ unlogged }, session, { callId, time }) {
   const ledger = new Ledger(void 0, unlogged.of(session));
   let found;
-  let open2 = false;
+  let open = false;
   await session.visitEvents((event) => {
     const { running } = ledger;
     const beforeMs = running?.clock.introspectMs ?? 0;
@@ -6644,10 +6658,10 @@ async function findCall({ unlogged }, session, { callId, time }) {
     ledger.apply(event);
     if (running && event.kind === "call" && event.id === callId && (!found || event.time <= time)) {
       found = { turn: running.turn, windowMs: null };
-      open2 = event.name.endsWith("_stop");
-    } else if (running && found && open2 && event.kind === "result" && event.id === callId) {
+      open = event.name.endsWith("_stop");
+    } else if (running && found && open && event.kind === "result" && event.id === callId) {
       if (windowWasOpen && !running.clock.windowOpen) found.windowMs = running.clock.introspectMs - beforeMs;
-      open2 = false;
+      open = false;
     }
   }, 0);
   if (found) return found;
@@ -7339,7 +7353,7 @@ function stepContent(step, text4) {
 function callContent(call) {
   const { label, failed } = describeCall(call);
   const args = {
-    tool: subjectOf(call.name, void 0),
+    tool: subjectOf2(call.name, void 0),
     ran_ms: call.ran ? call.ms : 0,
     wait_ms: call.waitMs,
     failed,
@@ -7372,7 +7386,7 @@ function contentOf(span, text4) {
       return { track: "model", name: text4.compaction, args: {} };
     case "wait": {
       const { tool, args, approval } = span;
-      const name2 = approval ? text4.approval(subjectOf(tool, commandOf(tool, args))) : text4.question;
+      const name2 = approval ? text4.approval(subjectOf2(tool, commandOf(tool, args))) : text4.question;
       return { track: "wait", name: name2, args: approval ? { outcome: approval.outcome } : {} };
     }
   }
@@ -7515,7 +7529,7 @@ var SessionView = class {
       mayMissTime: turn.mayMissTime,
       waits,
       openApprovals: turn.openApprovals.map(({ tool, args, ms }) => ({
-        subject: commandOf(tool, args)?.fullLabel ?? subjectOf(tool, void 0),
+        subject: commandOf(tool, args)?.fullLabel ?? subjectOf2(tool, void 0),
         ms
       })),
       tools: shownTools(work.rankedTools()),
@@ -9597,8 +9611,8 @@ var RunLister = class {
     return [cause, since, activeAt, this.#host.captionOf(session).title];
   }
   #isAway(id) {
-    const record4 = this.#host.run.away.controls && this.#reader.awayOf(id);
-    return record4 !== void 0 && !record4.ended;
+    const record3 = this.#host.run.away.controls && this.#reader.awayOf(id);
+    return record3 !== void 0 && !record3.ended;
   }
   #controlsFor({ state, cause }) {
     return {
@@ -9914,7 +9928,7 @@ async function reportOf({ host, reader, sources }, reading, signal) {
   const { state, since } = status2;
   const end = state === "finished" ? [{ kind: "finish", at: since, lastAt: since, count: 1, detail: "" }] : [];
   const timeline2 = foldRepeats([...happenings, ...entries.map(happeningOf), ...end]);
-  const open2 = logs.filter((log) => host.agentOf(log)?.isIdle() === false).flatMap((log) => reader.turnOf(log).waits).map(({ kind: kind2, since: since2, tool, call }) => ({ kind: kind2, at: since2, text: requestText(tool, call) }));
+  const open = logs.filter((log) => host.agentOf(log)?.isIdle() === false).flatMap((log) => reader.turnOf(log).waits).map(({ kind: kind2, since: since2, tool, call }) => ({ kind: kind2, at: since2, text: requestText(tool, call) }));
   const [changed2, findings] = known2 ? await Promise.all([
     sources.changes(logs, host.workspaceOf(known2), turn?.directory ?? known2.directory),
     sources.findings(known2)
@@ -9924,7 +9938,7 @@ async function reportOf({ host, reader, sources }, reading, signal) {
   const budget2 = isOfLastTurn && away?.budgetAtEnd || run.budget;
   const texts = {
     result: { answer: turn?.answer() ?? "", todos: turn?.todoList(status2.state) ?? [], until: away?.until ?? null },
-    needsYou: [...open2, ...needsIn(entries, calls)],
+    needsYou: [...open, ...needsIn(entries, calls)],
     changed: changed2,
     timeline: timeline2.slice(-MAX_HAPPENINGS)
   };
@@ -10405,9 +10419,9 @@ function outcomeOf2(outcome) {
 function blocksIn(stream) {
   let blocks;
   for (let index = 0; index < stream.length; index++) {
-    const record4 = asObject(stream[index]);
-    const blockType = asObject(record4.chunk).blockType;
-    if (blockType !== void 0) (blocks ??= []).push({ time: asCount(record4.time), block: blockOf(blockType) });
+    const record3 = asObject(stream[index]);
+    const blockType = asObject(record3.chunk).blockType;
+    if (blockType !== void 0) (blocks ??= []).push({ time: asCount(record3.time), block: blockOf(blockType) });
   }
   return blocks ?? NO_BLOCKS;
 }
@@ -10420,7 +10434,7 @@ function tokensOf(raw) {
     cacheWrite: asCount(usage.cacheWriteTokens)
   };
 }
-var lastUsageIn = (stream) => stream.map((record4) => asObject(asObject(record4).chunk).usage).findLast(Boolean);
+var lastUsageIn = (stream) => stream.map((record3) => asObject(asObject(record3).chunk).usage).findLast(Boolean);
 var routeOf = ({ provider, model }) => ({ provider: asText(provider), model: asText(model) });
 function usageOf(time, data, source, inherited) {
   const stream = asList(data.stream);
@@ -11920,6 +11934,8 @@ async function readRelease(ctx) {
 }
 
 // src/shared/host/session-list.ts
+import { existsSync as existsSync2, readdirSync as readdirSync2, statSync } from "node:fs";
+import { dirname as dirname2 } from "node:path";
 function sessionListPorts(ctx) {
   const storedTitles = /* @__PURE__ */ new Map();
   async function readTitle(id, isSubagent) {
@@ -11927,6 +11943,14 @@ function sessionListPorts(ctx) {
   }
   return {
     isArchived: (id) => ctx.get("workspaceRegistry")?.archivedSessionIds.includes(id) ?? false,
+    logFolderOf(id) {
+      const header = ctx.get("sessions")?.get(id)?.header;
+      const store = ctx.get("sessionPersistence");
+      const path = header && store?.locate?.(header)?.path;
+      return path && existsSync2(dirname2(path)) ? dirname2(path) : void 0;
+    },
+    // A store holds a folder for each workspace, and in that one for each session.
+    isLogFolderGone: (folder) => !statSync(folder, { throwIfNoEntry: false }) && readdirSync2(dirname2(dirname2(folder))).length > 0,
     async titleOf(id, isSubagent = false) {
       const live2 = ctx.get("sessions")?.get(id);
       if (live2) {
@@ -12680,10 +12704,6 @@ async function prepareSession(ctx, source, order) {
 // src/shared/host/successor/subagent.ts
 var runsInProcess = ({ provider }) => provider === "spawn" || provider === "fork";
 var childTakesModel = (ctx, { provider }) => required(ctx, "subagents").getProvider(provider)?.capabilities?.agentOptions !== false;
-function childCanDelegate(ctx, source, kind2) {
-  const maxDepth = ctx.get("subagents")?.resolveMaxDepth() ?? Infinity;
-  return !runsInProcess(kind2) || (source.raw.session.header.delegationDepth ?? 0) + 2 <= maxDepth;
-}
 function checkSubagent(ctx, { provider }) {
   const subagents = required(ctx, "subagents");
   if (typeof subagents.startActivation !== "function")
@@ -12736,8 +12756,7 @@ function successorPorts(ctx, feed, reporter) {
     // Only the app plugins of the `sdk`, `sdk-minimal` and `acp` profiles provide these two services.
     callerOwnsSessions: () => Boolean(ctx.get("sdkAppStartup") ?? ctx.get("acpAppStartup")),
     takesId: (kind2) => kind2.target === "session" || runsInProcess(kind2),
-    outlook: (source, kind2) => ({
-      canDelegate: kind2.target === "session" || childCanDelegate(ctx, source, kind2),
+    outlook: (kind2) => ({
       takesReminders: kind2.target === "session",
       canRecall: kind2.target === "session" || runsInProcess(kind2)
     }),
@@ -13107,8 +13126,8 @@ function recordIn(json) {
     timeline: Schema7.array(entry).required(),
     dropped: number2
   }).required();
-  const { version: _, ...record4 } = check4(json);
-  return record4;
+  const { version: _, ...record3 } = check4(json);
+  return record3;
 }
 var AwayRecords = class {
   /** Undefined while the away subsystem is switched off, in which case no record is in force. */
@@ -13127,15 +13146,15 @@ var AwayRecords = class {
   /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */
   of(sessionId2) {
     for (const id of [sessionId2, ...predecessorsOf(sessionId2, this.#links, () => void 0)]) {
-      const record4 = this.#unwritten.get(id) ?? readStored(this.#files, pathOf2(id), recordIn);
-      if (record4) return record4;
+      const record3 = this.#unwritten.get(id) ?? readStored(this.#files, pathOf2(id), recordIn);
+      if (record3) return record3;
     }
     return void 0;
   }
   /** `of` gives the record at once. Writes happen in order, and each rejects if it fails. */
-  write(record4) {
-    const { sessionId: sessionId2 } = record4;
-    this.#unwritten.set(sessionId2, record4);
+  write(record3) {
+    const { sessionId: sessionId2 } = record3;
+    this.#unwritten.set(sessionId2, record3);
     const written = this.#writing.then(async () => {
       const newest2 = this.#unwritten.get(sessionId2);
       if (!newest2) return;
@@ -13610,8 +13629,8 @@ var IdleOwner = class {
    */
   hold(agent, job) {
     const { session } = agent;
-    const open2 = this.#openHolds.get(session);
-    if (open2) return open2.work ? void 0 : open2.work = job(open2.stops);
+    const open = this.#openHolds.get(session);
+    if (open) return open.work ? void 0 : open.work = job(open.stops);
     return agent.whileIdle(async (stops) => {
       stops.byPerson.addEventListener("abort", () => this.noteCancel(session));
       const result2 = job(stops);
@@ -13634,15 +13653,15 @@ var IdleOwner = class {
   }
   #decideInHold(agent, stops) {
     if (stops.byHost.aborted) return void 0;
-    const open2 = { stops };
-    this.#openHolds.set(agent.session, open2);
+    const open = { stops };
+    this.#openHolds.set(agent.session, open);
     try {
       this.decide(agent, "work-ended");
     } catch (error) {
       this.#parts.host.fault(error);
     }
     this.#openHolds.delete(agent.session);
-    return open2.work;
+    return open.work;
   }
   #factsOf(agent, moment) {
     const { session } = agent;
@@ -13897,8 +13916,8 @@ var UnloggedRecorder = class {
   endReview(session) {
     if (this.#countReviews(session, -1) > 0) return;
     const { reviews } = this.store.change(session);
-    const open2 = reviews.list.pop();
-    if (open2) reviews.add(open2[0], Date.now());
+    const open = reviews.list.pop();
+    if (open) reviews.add(open[0], Date.now());
   }
   /** After a sleep, an event or a question can come before the timer does. This makes sure that the sleep is known. */
   catchUp(now) {
@@ -13951,9 +13970,9 @@ var UnloggedRecorder = class {
     this.#timer = void 0;
   }
   #countReviews(session, change) {
-    const open2 = (this.#openReviews.get(session) ?? 0) + change;
-    this.#openReviews.set(session, open2);
-    return open2;
+    const open = (this.#openReviews.get(session) ?? 0) + change;
+    this.#openReviews.set(session, open);
+    return open;
   }
 };
 
@@ -14158,7 +14177,7 @@ var SecretMemory = class {
         for (const linked3 of searched.storedLinks) ids.add(linked3);
         continue;
       }
-      const log = [session, live2, ...opened].find((open2) => open2?.id === id) ?? await host.readOnce(id).catch(() => void 0);
+      const log = [session, live2, ...opened].find((open) => open?.id === id) ?? await host.readOnce(id).catch(() => void 0);
       const origin = log?.isSubagent ? host.captionOf(log).link.subagent?.parentSessionId : log?.forkOf?.sessionId;
       const linked2 = [origin, links.predecessorOf(id), ...links.successorsOf(id)].filter((one) => one !== void 0);
       for (const one of linked2) ids.add(one);
@@ -14238,7 +14257,6 @@ function describeCall2(call, result2, directory) {
   const { name: name2, approval } = call;
   const args = parseObject(call.args);
   const isCommand = shellOf(name2) !== void 0;
-  const named = asText(isCommand ? args.command : args.file_path ?? args.path);
   const isRefused = result2 && approval?.outcome === "rejected" && approval.byPerson;
   const lacksApproval = call.hasAsked && approval?.outcome !== "granted" && result2?.failed !== false;
   const ending = lacksApproval ? "not-started" : result2?.ending(isCommand) ?? "cut-off";
@@ -14246,13 +14264,13 @@ function describeCall2(call, result2, directory) {
     kind: "call",
     name: name2,
     args,
-    subject: named || (typeof call.args === "string" ? call.args : JSON.stringify(args)),
+    subject: subjectOf(name2, args) || (typeof call.args === "string" ? call.args : JSON.stringify(args)),
     outcome: isRefused ? "refused" : OUTCOME_OF[ending],
     ...ending === "not-started" && !isRefused && { neverRan: true },
     isCommand,
     output: result2?.output() ?? "",
     directory,
-    workdir: isCommand && asText(args.workdir) || void 0,
+    workdir: workdirOf(name2, args),
     changedFiles: [],
     readFiles: []
   };
@@ -14298,7 +14316,6 @@ var EntryReader = class {
         return [{ kind: "todos", todos: event.todos() }];
       case "notice":
       case "goal":
-      case "title":
       case "team-task":
         return [{ ...event }];
       default:
@@ -14349,9 +14366,10 @@ var EntryReader = class {
     this.#startedIn.delete(event);
     const { name: name2, args, outcome, output } = call;
     const answered = answers.length > 0 ? [{ kind: "answers", id, answers }] : [];
-    if (name2 === "exit_plan_mode") return [{ kind: "plan", text: asText(args.plan), review }, ...answered];
-    if (name2 === "skill" && outcome === "ok")
-      return [{ kind: "instruction", source: "skill", name: asText(args.name), text: output }];
+    const [plan, skill] = [proposedPlan(name2, args), loadedSkill(name2, args)];
+    if (plan !== void 0) return [{ kind: "plan", text: plan, review }, ...answered];
+    if (skill !== void 0 && outcome === "ok")
+      return [{ kind: "instruction", source: "skill", name: skill, text: output }];
     if (startedJob) return [call, ...this.#background.start(startedJob, call)];
     return [call, ...job ? this.#background.update(job, output) : answered];
   }
@@ -14362,6 +14380,14 @@ function visitEntries(session, visit, signal) {
     for (const entry of reader.read(event)) visit(Object.assign(entry, { seq, turn: reader.turn, time: event.time }));
   };
   return session.visitEvents(read, 0, signal);
+}
+function untilHandoff({ turn = 0, at = 0 }, visit) {
+  let hasEnded = false;
+  return (entry) => {
+    if (entry.turn > turn || hasEnded && entry.time > at) return;
+    hasEnded ||= entry.kind === "turn-end" && entry.turn === turn;
+    visit(entry);
+  };
 }
 
 // src/summary/brief/facts/conversation.ts
@@ -14403,8 +14429,8 @@ var startOfLatest = (said2) => Math.max(
 );
 function currentRequest({ said: said2, goal }) {
   const requests = said2.slice(startOfLatest(said2)).filter(isRequest);
-  const open2 = requests.find(({ unfinished }) => unfinished === "open");
-  if (open2 || goal?.phase === "active") return open2;
+  const open = requests.find(({ unfinished }) => unfinished === "open");
+  if (open || goal?.phase === "active") return open;
   return requests.find(({ unfinished }) => !unfinished) ?? requests.at(-1);
 }
 function keepNewest(facts, count3) {
@@ -14575,7 +14601,7 @@ var ConversationCollector = class {
 };
 
 // src/summary/brief/facts/work.ts
-import { dirname as dirname2, join as join3 } from "node:path";
+import { dirname as dirname3, join as join3 } from "node:path";
 
 // src/summary/brief/facts/exit-code.ts
 var CONTROL = /[;|&\n`(){}!#]|\b(?:exit|exec|eval|source|xargs)\b/;
@@ -14587,7 +14613,7 @@ function verdictOf(outcome, script, exitCode) {
   const isProven = outcome === "ok" ? provesSuccess(script) : outcome !== "failed" || provesFailure(script, exitCode);
   return isProven ? outcome : "unclear";
 }
-var judgeOutcome = (outcome, name2, command) => outcome === "ok" && shellOf(name2) && command !== void 0 ? verdictOf(outcome, command) : outcome;
+var judgeOutcome = ({ outcome, name: name2, subject }) => outcome === "ok" && shellOf(name2) ? verdictOf(outcome, subject) : outcome;
 
 // src/summary/brief/facts/paths.ts
 import { resolve, sep } from "node:path";
@@ -14677,14 +14703,14 @@ var WorkCollector = class {
     if (changedFiles2.length > 0) this.#outdateChecks();
     for (const path of changedFiles2.map((file) => absolute(file, directory))) {
       addLast(this.#files, path);
-      addLast(this.#folders, dirname2(path));
+      addLast(this.#folders, dirname3(path));
     }
     if (call.isCommand) this.#script(call);
     else this.#countReads(call.readFiles, directory);
   }
   #script(call) {
     const { subject, directory, workdir } = call;
-    if (call.name === "pwsh") this.#shell = "powershell";
+    this.#shell = shellOf(call.name) ?? this.#shell;
     const label = labelCommand(subject, this.#shell);
     if (label.purpose !== "read" && label.purpose !== "sleep" && label.purpose !== "test") this.#outdateChecks();
     this.#command(subject, call, label, true);
@@ -14763,7 +14789,7 @@ var FactCollector = class {
 };
 
 // src/summary/brief/facts/git.ts
-import { dirname as dirname3, join as join4 } from "node:path";
+import { dirname as dirname4, join as join4 } from "node:path";
 var DEADLINE_MS = 5e3;
 var MAX_REPOSITORIES = 8;
 var MAX_COMMITS = 30;
@@ -14792,8 +14818,8 @@ async function filtersOff(git2) {
   if (!filters || filters.some((key) => /[=\uFFFD]/.test(key))) throw new Error("a filter cannot be switched off");
   return filters.flatMap((key) => ["-c", `${key}=`]);
 }
-function commitLine(record4) {
-  const [title = "", ...files] = linesOf3(record4);
+function commitLine(record3) {
+  const [title = "", ...files] = linesOf3(record3);
   const more = files.length > MAX_FILES_PER_COMMIT ? `, +${files.length - MAX_FILES_PER_COMMIT}` : "";
   return files.length > 0 ? `${title} (${files.slice(0, MAX_FILES_PER_COMMIT).join(", ")}${more})` : title;
 }
@@ -14820,7 +14846,7 @@ function topFinder(workspace) {
   const tops = /* @__PURE__ */ new Map();
   async function search2(folder) {
     if (await workspace.exists(join4(folder, ".git"))) return folder;
-    return dirname3(folder) === folder ? void 0 : topOf(dirname3(folder));
+    return dirname4(folder) === folder ? void 0 : topOf(dirname4(folder));
   }
   function topOf(folder) {
     const top = tops.get(folder) ?? search2(folder);
@@ -14855,6 +14881,272 @@ async function changesOf(logs, workspace, directory) {
   }
   const files = facts.files.length > MAX_FILES ? ["…", ...facts.files.slice(-MAX_FILES)] : facts.files;
   return { repositories: await readRepositories(workspace, facts), files };
+}
+
+// src/summary/brief/facts/items.ts
+import { hash } from "node:crypto";
+
+// src/summary/brief/facts/removals.ts
+import { createHash as createHash2 } from "node:crypto";
+
+// src/summary/cut-middle.ts
+var marker = (count3) => `
+[… ${count3} characters cut …]
+`;
+var MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g;
+var hasCutMarker = (text4) => /\[… \d+ characters cut …\]/.test(text4);
+function uncutLength(text4) {
+  const hidden = [...text4.matchAll(MARKER)].map(([found, count3]) => Math.max(0, Number(count3) - found.length));
+  return hidden.reduce((sum2, count3) => sum2 + count3, text4.length);
+}
+function cutMiddle(text4, startChars, endChars) {
+  const [start3, end] = [head(text4, startChars), tail(text4, endChars)];
+  return start3 + marker(uncutLength(text4) - uncutLength(start3) - uncutLength(end)) + end;
+}
+var MAX_MARKER_CHARS = 36;
+function keepEnds(text4, max) {
+  if (text4.length <= max) return text4.toWellFormed();
+  const room = max - marker(uncutLength(text4)).length;
+  return room < 2 ? keepStart(text4, max) : cutMiddle(text4, Math.ceil(room / 2), Math.floor(room / 2));
+}
+
+// src/summary/brief/facts/removals.ts
+var REMOVED_MARKER = "[deleted or rewritten by the user]";
+var END_CHARS = 60;
+var MAX_END_LINES = 100;
+var MAX_READ_CHARS = 1e5;
+var digestOf = (text4) => createHash2("sha256").update(text4).digest("base64url").slice(0, 12);
+var lineKey = (line) => `${line.length}:${digestOf(line)}`;
+function endsKey(whole2) {
+  const text4 = whole2.trim();
+  return digestOf(text4.slice(0, END_CHARS) + text4.slice(-END_CHARS));
+}
+function* linesOf4(text4) {
+  for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
+}
+var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
+function goneLines(original, kept) {
+  const keptLines = new Set(linesOf4(kept));
+  const gone = [...new Set(linesOf4(keepEnds(original, MAX_READ_CHARS)))].filter(
+    (line) => isTelling(line) && !keptLines.has(line)
+  );
+  const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES);
+  return atEnds.filter((line) => !kept.includes(line));
+}
+function removalOf(original, kept) {
+  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) };
+}
+function changedTexts(items, changes2) {
+  const wordings = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
+  return items.flatMap(({ id, kind: kind2, text: text4 }) => {
+    const wording = wordings.get(id);
+    if (wording === void 0 || wording === text4.trim()) return [];
+    return [[kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4, wording]];
+  });
+}
+function* hideLines(text4, lines) {
+  let shown2 = text4;
+  for (const line of [...lines].sort((a, b) => b.length - a.length))
+    yield void (shown2 = shown2.replaceAll(line, REMOVED_MARKER));
+  return shown2;
+}
+
+// src/summary/brief/facts/items.ts
+function factId(group2, text4) {
+  return `${group2}-${hash("sha256", text4).slice(0, 12)}`;
+}
+function rewriteSaid(said2, rewrite) {
+  const placed = /* @__PURE__ */ new Set([said2[0], currentRequest({ said: said2 })]);
+  const counts = /* @__PURE__ */ new Map();
+  return said2.flatMap((entry) => {
+    const count3 = (counts.get(entry.text) ?? 0) + 1;
+    counts.set(entry.text, count3);
+    const id = () => factId("said", entry.text) + (count3 === 1 ? "" : `-${count3}`);
+    const text4 = rewrite({ kind: entry.kind, text: entry.text, byPerson: entry.kind !== "task" }, id);
+    if (text4 === null) return placed.has(entry) ? [{ ...entry, text: REMOVED_MARKER, attachments: void 0 }] : [];
+    const attachments = entry.attachments?.filter(({ placeholder }) => text4.includes(placeholder));
+    return [{ ...entry, text: text4, attachments }];
+  });
+}
+var KIND_OF_LINE = {
+  unknownCalls: "unknown-call",
+  neverRun: "unknown-call",
+  subagents: "subagent",
+  jobs: "job",
+  reminders: "reminder",
+  teamTasks: "team-task",
+  files: "file",
+  missingFiles: "file",
+  refused: "refused"
+};
+function rewriteFacts(facts, rewrite) {
+  const one = (kind2, text4) => text4 ? rewrite({ kind: kind2, text: text4, byPerson: false }, () => factId("other", text4)) ?? void 0 : void 0;
+  const each = (kind2, texts) => texts.flatMap((text4) => one(kind2, text4) ?? []);
+  const within2 = (kind2, key, holder) => {
+    const text4 = one(kind2, holder?.[key]);
+    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
+  };
+  const run = (whole2) => {
+    const kept = within2("command", "command", whole2);
+    return kept && { ...kept, output: one("output", kept.output) ?? "" };
+  };
+  const withAnswers = (said2) => ({
+    ...said2,
+    repliesTo: said2.repliesTo && each("replied-to", said2.repliesTo),
+    answer: one("last-answer", said2.answer)
+  });
+  const git2 = (state) => ({
+    ...state,
+    branch: state.branch && (one("git", state.branch) ?? REMOVED_MARKER),
+    head: state.head && (one("git", state.head) ?? REMOVED_MARKER),
+    commits: each("git", state.commits),
+    changes: each("git", state.changes)
+  });
+  const { omitted, omittedInstructions, unlisted, beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders } = facts;
+  const counts = { omitted, omittedInstructions, unlisted };
+  const places = { beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders };
+  return {
+    ...counts,
+    ...places,
+    said: rewriteSaid(facts.said, rewrite).map(withAnswers),
+    instructions: facts.instructions.flatMap((instruction2) => within2("instruction", "text", instruction2) ?? []),
+    earlierBrief: one("earlier-brief", facts.earlierBrief),
+    plan: one("plan", facts.plan),
+    proposedPlan: within2("proposed-plan", "text", facts.proposedPlan),
+    todos: facts.todos.flatMap((todo) => within2("todo", "content", todo) ?? []),
+    goal: within2("dsh-goal", "objective", facts.goal),
+    repositories: facts.repositories.map(({ root, state }) => ({ root, state: state && git2(state) })),
+    ...mapLineLists((list3) => each(KIND_OF_LINE[list3], facts[list3])),
+    reads: facts.reads.flatMap((read) => within2("read-file", "path", read) ?? []),
+    checks: facts.checks.flatMap((check4) => run(check4) ?? []),
+    failure: run(facts.failure),
+    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
+  };
+}
+function textsOf2(facts) {
+  const texts = [];
+  rewriteFacts(facts, ({ text: text4 }) => {
+    texts.push(text4);
+    return text4;
+  });
+  return texts;
+}
+function listFacts(facts) {
+  const items = /* @__PURE__ */ new Map();
+  rewriteFacts(facts, (item2, idOf) => {
+    const id = idOf();
+    if (!items.has(id)) items.set(id, { id, ...item2 });
+    return item2.text;
+  });
+  return [...items.values()];
+}
+
+// src/summary/brief/facts/changes.ts
+var REWORDED = "[reworded by the user]";
+var textsById = (changes2) => new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
+function strayWordings(facts, changes2) {
+  if (!changes2.some(({ text: text4 }) => text4)) return [];
+  const present = new Set(listFacts(facts).map(({ id }) => id));
+  return changes2.flatMap(
+    ({ id, text: text4 }) => text4?.trim() && !present.has(id) ? [{ id, kind: "edit", text: text4, byPerson: true }] : []
+  );
+}
+function withChanges(facts, { goal, notes, facts: changes2 }) {
+  const texts = textsById(changes2);
+  const changed2 = texts.size === 0 ? facts : rewriteFacts(facts, ({ text: text4, byPerson }, id) => {
+    const reworded = texts.get(id());
+    if (reworded === void 0) return text4;
+    return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
+  });
+  const written = [
+    ...strayWordings(facts, changes2).map(({ text: text4 }) => ({ kind: "edit", text: text4, isRewording: true })),
+    { kind: "goal", text: goal.trim() },
+    { kind: "edit", text: notes.trim() }
+  ];
+  const conversation = new ConversationCollector(changed2);
+  for (const said2 of written) if (said2.text !== "") conversation.add(said2);
+  return { ...changed2, ...conversation.facts() };
+}
+function* entriesWithChanges(entries, changes2, directory) {
+  if (changes2.length === 0) return entries;
+  const texts = textsById(changes2.map(({ id, text: text4 }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ""), text: text4 })));
+  const changed2 = (group2, text4) => {
+    const reworded = texts.get(factId(group2, text4));
+    return reworded === void 0 ? text4 : reworded;
+  };
+  const change = (entry) => {
+    if (entry.kind === "answers") {
+      const answers = entry.answers.map((answer2) => ({ ...answer2, text: changed2("said", answer2.text) ?? "" }));
+      return [{ ...entry, answers: answers.filter(({ text: text5 }) => text5 !== "") }];
+    }
+    if (entry.kind === "call") {
+      const paths = [...entry.changedFiles, ...entry.readFiles].map(
+        (path) => seenFrom(directory, absolute(path, entry.directory))
+      );
+      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...paths];
+      const isChanged = names.some((name2) => changed2("other", name2) !== name2);
+      return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
+    }
+    if (entry.kind === "job") {
+      const isChanged = changed2("other", entry.command) !== entry.command;
+      return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
+    }
+    if (!("text" in entry)) return [entry];
+    const text4 = changed2(entry.kind === "message" ? "said" : "other", entry.text);
+    return text4 === null ? [] : [{ ...entry, text: text4 }];
+  };
+  const kept = [];
+  for (const entry of entries) yield void kept.push(...change(entry));
+  return kept;
+}
+
+// src/summary/brief/gather.ts
+import { resolve as resolve2 } from "node:path";
+var MAX_FILES_CHECKED = 500;
+function dshGoal({ agent, earlier, goalIsArmed }, entries) {
+  const goal = entries.some(({ kind: kind2 }) => kind2 === "goal") ? agent.goal() : earlier?.goal;
+  return goal && { objective: goal.objective, phase: goal.phase === "active" && !goalIsArmed ? "disarmed" : goal.phase };
+}
+function workLines(work) {
+  const lineOf2 = ({ title, purpose, state }) => [state && `[${state}]`, title, purpose !== title && purpose && `— ${purpose}`].filter(Boolean).join(" ");
+  const lines = (kind2) => work.filter((item2) => item2.kind === kind2).map(lineOf2);
+  return {
+    subagents: lines("subagent"),
+    jobs: lines("job"),
+    reminders: lines("reminder"),
+    teamTasks: lines("team-task")
+  };
+}
+async function checkPaths(workspace, facts) {
+  const { directory, files, reads: reads2 } = facts;
+  const missing = /* @__PURE__ */ new Set();
+  const check4 = async (path) => {
+    if (directory === void 0 || path.includes(SECRET_MARKER)) return;
+    if (!await workspace.exists(resolve2(directory, path))) missing.add(path);
+  };
+  await Promise.all([...files.slice(-MAX_FILES_CHECKED), ...reads2.map(({ path }) => path)].map(check4));
+  return {
+    files: files.filter((path) => !missing.has(path)),
+    missingFiles: files.filter((path) => missing.has(path)),
+    reads: reads2.filter(({ path }) => !missing.has(path))
+  };
+}
+async function gatherFacts(source) {
+  const { agent, earlier, briefId } = source;
+  const workspace = agent.workspace();
+  const directory = await workspace.directory();
+  const collector = new FactCollector({ earlier, briefId, directory });
+  const entries = [];
+  await visitEntries(agent.session, (entry) => {
+    entries.push(entry);
+    collector.read(entry);
+  });
+  const logged = collector.facts();
+  const [paths, repositories] = await Promise.all([checkPaths(workspace, logged), readRepositories(workspace, logged)]);
+  return {
+    entries,
+    facts: { ...logged, ...paths, repositories, goal: dshGoal(source, entries), ...workLines(source.work) }
+  };
 }
 
 // src/summary/text/brief.ts
@@ -14898,6 +15190,7 @@ var en29 = {
   recall: " Search for it with handoff_recall.",
   cut: (recall) => `(Cut where marked. The missing part may change the rest.${recall})`,
   omitted: (count3, recall) => `(${plural(count3, "older message")} left out here for lack of room, maybe with rules or changes to the first message.${recall})`,
+  readOmitted: `Some of the user's messages are left out above, and their rules still hold. Before you change anything, look them up with handoff_recall: search for what you will work on, or list them with the ref "user".`,
   bareReplies: (count3, recall) => `(What the agent said is left out beside ${count3} of the user's messages.${recall})`,
   unlisted: (count3, recall) => `(${count3} more not listed.${recall})`,
   instructions: "## Instructions that the user did not type\nOldest first. Where they disagree with the user, the user wins.",
@@ -14932,7 +15225,6 @@ It ended as "${reason}" before the agent had finished, so its work may be half d
     teamTasks: "Its team's task board:"
   },
   movedReminders: "## Reminders that move to you\ndsh will send you each prompt when it is due. Do not set them again.",
-  cannotDelegate: "## No subagents\nYou are at dsh's depth limit and cannot start subagents. Do the work yourself.",
   git: "## Git",
   gitUnreadable: (root) => `In ${root}, git failed or was too slow. Run \`git status\` yourself.`,
   gitPlace: (root, branch, head2) => `The repository at ${root} is ${branch ? `on branch ${branch}` : "on no branch"}, ${head2 ? `and HEAD is ${head2}` : "with no commit yet"}.`,
@@ -15019,6 +15311,7 @@ var zh29 = {
   recall: "可用 handoff_recall 查找。",
   cut: (recall) => `（标记处有删节，缺失的部分可能改变其余内容的含义。${recall}）`,
   omitted: (count3, recall) => `（篇幅所限，此处略去更早的 ${count3} 条消息，其中可能有规则或对第一条消息的修改。${recall}）`,
+  readOmitted: '上文略去了用户的部分消息，其中的规则仍然有效。做任何改动之前，先用 handoff_recall 查看：搜索你要处理的内容，或用 ref "user" 列出这些消息。',
   bareReplies: (count3, recall) => `（用户有 ${count3} 条消息，其前后智能体所说的话已略去。${recall}）`,
   unlisted: (count3, recall) => `（另有 ${count3} 项未列出。${recall}）`,
   instructions: "## 并非用户亲自输入的指示\n从旧到新。与用户的话不符之处，以用户为准。",
@@ -15053,7 +15346,6 @@ ${review}除非用户之后的消息同意，否则不要执行：`,
     teamTasks: "团队的任务板："
   },
   movedReminders: "## 转交给你的提醒\n到时 dsh 会把每条提示发给你。不要重复设置。",
-  cannotDelegate: "## 无法使用子智能体\n你已达到 dsh 的层级上限，无法启动子智能体。请自己完成工作。",
   git: "## Git",
   gitUnreadable: (root) => `在 ${root} 中 git 出错或太慢。请自行运行 \`git status\`。`,
   gitPlace: (root, branch, head2) => `位于 ${root} 的仓库${branch ? `在分支 ${branch} 上` : "不在任何分支上"}，${head2 ? `HEAD 为 ${head2}` : "还没有提交"}。`,
@@ -15286,7 +15578,7 @@ var en36 = {
     guest: () => "The threshold is crossed, but a guest has written here. A successor would act on those messages with your tools and permissions, so only you can hand off.",
     cancelled: () => "The threshold is crossed, and you cancelled the handoff or paused its goal.",
     archived: () => "The threshold was crossed while this session was archived.",
-    "handed-off": (record4) => `The threshold is crossed again, but ${takenOver.en(record4)}.`,
+    "handed-off": (record3) => `The threshold is crossed again, but ${takenOver.en(record3)}.`,
     plan: () => "The threshold is crossed in plan mode. A subagent cannot be in plan mode, so it could change files with no plan approved.",
     draft: () => "The threshold is crossed, and you have a draft open.",
     budget: () => "The threshold is crossed, but the budget is used up. The handoff starts once you set a new budget or switch it off.",
@@ -15306,7 +15598,7 @@ var en36 = {
     "under-way": () => "A handoff is already under way.",
     "dry-run": () => "Dry run is on, so no successor is started.",
     archived: () => "This session is archived. Restore it first.",
-    "second-successor": (record4) => `This session has been handed off: ${takenOver.en(record4)}. Another successor starts only if you confirm that you want one.`,
+    "second-successor": (record3) => `This session has been handed off: ${takenOver.en(record3)}. Another successor starts only if you confirm that you want one.`,
     "plan-mode": () => "This session is in plan mode, and a subagent cannot be, so it could change files with no plan approved. Leave plan mode first, or accept that with /handoff --anyway.",
     "turn-stopped": () => "The turn was stopped before its end.",
     "not-crossed": () => "The threshold is no longer crossed.",
@@ -15319,7 +15611,7 @@ var zh36 = {
     guest: () => "已达到阈值，但有访客在此发过消息。继任者会用你的工具和权限处理这些消息，因此只能由你来交接。",
     cancelled: () => "已达到阈值；你取消了这次交接，或暂停了它的目标。",
     archived: () => "达到阈值时，本会话已被归档。",
-    "handed-off": (record4) => `再次达到阈值，但${takenOver.zh(record4)}。`,
+    "handed-off": (record3) => `再次达到阈值，但${takenOver.zh(record3)}。`,
     plan: () => "在计划模式下达到了阈值。子智能体没有计划模式，可能在计划获批之前就修改文件。",
     draft: () => "已达到阈值；你有一份尚未发出的草稿。",
     budget: () => "已达到阈值，但预算已用完。设置新的预算或关闭预算后，交接就会开始。",
@@ -15339,7 +15631,7 @@ var zh36 = {
     "under-way": () => "已有一次交接正在进行。",
     "dry-run": () => "试运行已开启，不会启动继任者。",
     archived: () => "本会话已归档。请先恢复它。",
-    "second-successor": (record4) => `本会话已经交接过：${takenOver.zh(record4)}。只有你确认需要，才会再启动一个继任者。`,
+    "second-successor": (record3) => `本会话已经交接过：${takenOver.zh(record3)}。只有你确认需要，才会再启动一个继任者。`,
     "plan-mode": () => "本会话处于计划模式，而子智能体没有计划模式，可能在计划获批之前就修改文件。请先退出计划模式，或用 /handoff --anyway 表示接受。",
     "turn-stopped": () => "这一轮在结束之前被停止了。",
     "not-crossed": () => "现在已低于阈值。",
@@ -15479,6 +15771,7 @@ var zh37 = {
 var en38 = {
   notLoaded: "dsh has not loaded this session. Open it, then try again.",
   childEnded: "This subagent has ended, and dsh has unloaded it. Hand off its parent session instead.",
+  elsewhere: "Another dsh process has this session open. Make the change there, or close that dsh first.",
   noDraft: "There is no draft to discard.",
   nothingToCancel: "No handoff is under way or queued.",
   noOffer: "There is no offer to dismiss.",
@@ -15487,6 +15780,7 @@ var en38 = {
 var zh38 = {
   notLoaded: "dsh 尚未加载此会话。请先打开它再试。",
   childEnded: "此子智能体已结束，dsh 已将其卸载。请改为交接它的父会话。",
+  elsewhere: "另一个 dsh 进程已打开此会话。请在那里修改，或先关闭那个 dsh。",
   noDraft: "没有可丢弃的草稿。",
   nothingToCancel: "没有正在进行或排队的交接。",
   noOffer: "没有可忽略的交接建议。",
@@ -15604,27 +15898,6 @@ var TEXT12 = dictionary(
     summaryCall: zh40
   }
 );
-
-// src/summary/cut-middle.ts
-var marker = (count3) => `
-[… ${count3} characters cut …]
-`;
-var MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g;
-var hasCutMarker = (text4) => /\[… \d+ characters cut …\]/.test(text4);
-function uncutLength(text4) {
-  const hidden = [...text4.matchAll(MARKER)].map(([found, count3]) => Math.max(0, Number(count3) - found.length));
-  return hidden.reduce((sum2, count3) => sum2 + count3, text4.length);
-}
-function cutMiddle(text4, startChars, endChars) {
-  const [start3, end] = [head(text4, startChars), tail(text4, endChars)];
-  return start3 + marker(uncutLength(text4) - uncutLength(start3) - uncutLength(end)) + end;
-}
-var MAX_MARKER_CHARS = 36;
-function keepEnds(text4, max) {
-  if (text4.length <= max) return text4.toWellFormed();
-  const room = max - marker(uncutLength(text4)).length;
-  return room < 2 ? keepStart(text4, max) : cutMiddle(text4, Math.ceil(room / 2), Math.floor(room / 2));
-}
 
 // src/summary/brief/render/markdown.ts
 var MIN_CUT_CHARS = 100;
@@ -15836,11 +16109,11 @@ function listOf2(facts, list3, cap, words3) {
   const lines = lastThatFit(facts[list3], cap);
   return quoteLines(lines, facts[list3].length - lines.length + (facts.unlisted[list3] ?? 0), words3);
 }
-function planSections({ plan, proposedPlan }, cap, words3) {
+function planSections({ plan, proposedPlan: proposedPlan2 }, cap, words3) {
   const quotePlan = (text4) => quote(text4, Math.min(cap, MAX_PLAN_CHARS), words3);
   return paragraphs([
     plan && stack2(words3.plan, quotePlan(plan)),
-    proposedPlan && stack2(words3.proposedPlan(words3.review[proposedPlan.review]), quotePlan(proposedPlan.text))
+    proposedPlan2 && stack2(words3.proposedPlan(words3.review[proposedPlan2.review]), quotePlan(proposedPlan2.text))
   ]);
 }
 function todoSection({ todos, beforeRequest }, cap, words3) {
@@ -15859,8 +16132,7 @@ function ongoingSections(facts, cap, words3, outlook) {
   const staying = ["subagents", "jobs", "reminders", "teamTasks"].filter((list3) => list3 !== "reminders" || !outlook.takesReminders).map((list3) => section3(words3.owned[list3], listOf2(facts, list3, cap, words3)));
   return paragraphs([
     section3(words3.oldSession, stack2(...staying)),
-    outlook.takesReminders && section3(words3.movedReminders, listOf2(facts, "reminders", cap, words3)),
-    !outlook.canDelegate && words3.cannotDelegate
+    outlook.takesReminders && section3(words3.movedReminders, listOf2(facts, "reminders", cap, words3))
   ]);
 }
 function gitList(git2, list3, cap, words3) {
@@ -15928,391 +16200,70 @@ function stateSections(facts, cap, words3, outlook) {
   ]);
 }
 
-// src/summary/brief/carry-over.ts
-var SHARE_OF_BRIEF = 0.5;
-function* hiddenEntries(entries) {
-  const seqs = /* @__PURE__ */ new Set();
-  for (const entry of entries)
-    if (entry.kind === "compaction") for (const seq of entry.hiddenSeqs) yield void seqs.add(seq);
-  const hidden = [];
-  let assistantSeq = -1;
-  for (const entry of entries) {
-    if (entry.kind === "assistant") assistantSeq = entry.seq;
-    const isResult = ["answers", "plan", "call"].includes(entry.kind) || "source" in entry && entry.source === "skill";
-    if (entry.kind === "turn-end" || seqs.has(entry.seq) || isResult && seqs.has(assistantSeq)) hidden.push(entry);
-    yield;
-  }
-  return hidden;
+// src/summary/brief/render/brief.ts
+var PLACEHOLDER2 = /\{\{ ?(\w+) ?\}\}/g;
+var SECTIONS = ["firstPrompt", "facts", "summary"];
+function withAllSections(template, words3) {
+  const named = new Set([...template.matchAll(PLACEHOLDER2)].map(([, name2]) => name2));
+  const missing = SECTIONS.filter((name2) => !named.has(name2));
+  return [template.trimEnd(), ...missing.map((name2) => `${words3.heading[name2]}
+{{${name2}}}`.trimStart())].join("\n\n");
 }
-function* removedFacts({ entries, earlier, briefId }) {
-  const hidden = yield* hiddenEntries(entries);
-  const brief = hidden.find(
-    (entry) => entry.kind === "notice" ? briefId !== void 0 && entry.id.endsWith(briefId) : entry.kind === "message" && entry.from === "task"
-  );
-  const collector = new FactCollector(brief && "id" in brief ? { earlier, briefId: brief.id } : {});
-  for (const entry of hidden) yield collector.read(entry);
-  const { said: said2, omitted, instructions, omittedInstructions, plan, refused, unlisted, earlierBrief } = collector.facts();
-  const approved = entries.findLast((entry) => entry.kind === "plan" && entry.review === "approved");
-  return {
-    ...NO_FACTS,
-    // The agent is still at work here, so how far it had got with each message says nothing.
-    said: said2.map((entry) => ({ ...entry, answer: void 0, unfinished: void 0, attachments: void 0 })),
-    omitted,
-    instructions: instructions.map((entry) => ({ ...entry, afterRequest: false })),
-    omittedInstructions,
-    earlierBrief,
-    plan: approved && !hidden.includes(approved) ? void 0 : plan,
-    refused,
-    unlisted: { refused: unlisted.refused ?? 0 },
-    todos: entries.findLast((entry) => entry.kind === "todos")?.todos ?? earlier?.todos ?? [],
-    beforeRequest: { todos: false, lastAnswer: false }
-  };
+function summarySection({ summary, turn }, cap, words3) {
+  if (!summary) return words3.noSummary;
+  const quoted2 = quote(summary.text, cap * WEIGHT, { ...words3, cut: () => "" });
+  const age = summary.turn !== void 0 && summary.turn < turn && words3.olderSummary(summary.turn);
+  return stack2(summary.edited ? words3.editedSummary : words3.summary, quoted2, summary.cutOff && words3.cutOff, age);
 }
-function render(facts, room, words3) {
+function nextStep({ facts, stopped, wrappedUp }, words3) {
+  if (stopped) return stack2(words3.next.stopped, words3.noAnswer);
+  if (facts.wrapUp === "overtaken") return stack2(words3.next.overtaken, words3.noAnswer);
+  return stack2(wrappedUp ? words3.next.wrappedUp : words3.next.usual, words3.goOn, words3.noAnswer);
+}
+function render(input, facts, room) {
+  const { outlook, stopped } = input;
+  const all = TEXT12[input.language].brief;
+  const words3 = outlook.canRecall ? all : { ...all, recall: "", lookBack: "", readOmitted: "" };
   const messages = new Messages(facts, room, words3);
-  const state = [earlierBriefSection, planSections, todoSection, refusedSection];
-  const text4 = paragraphs([
-    words3.carried,
-    messages.quoteAll(facts.said.slice(0, 1), false),
-    messages.quoteAll(facts.said.slice(1), true),
+  const sections = [
+    messages.later(),
     messages.leftOutAnswers(),
     instructionsSection(facts, room, words3),
-    ...state.map((part) => part(facts, room.stateChars, words3))
-  ]);
-  return explainMarker(text4.toWellFormed(), words3);
-}
-async function carryOverNotice(input) {
-  const words3 = TEXT12[input.language].brief;
-  const removed = await input.redact(await runInSlices(removedFacts(input)));
-  const maxTokens = input.maxTokens * SHARE_OF_BRIEF;
-  const text4 = await runInSlices(fit(removed, maxTokens, (facts, room) => render(facts, room, words3)));
-  return text4 === words3.carried ? void 0 : { summary: writeSummary("carried", {})[input.language], text: text4 };
-}
-
-// src/summary/controls/command-line.ts
-var OPTIONS2 = ["preview", "dismiss", "cancel", "discard", "anyway"];
-var NAMES = new Map([
-  ...OPTIONS2.map((option) => [option, option]),
-  ["预览", "preview"],
-  ["預覽", "preview"],
-  ["忽略", "dismiss"],
-  ["取消", "cancel"]
-]);
-var DASH = "[-‐‑‒–—―−－]";
-var LITERAL_GOAL = new RegExp(`^(?:${DASH}{2}|—)\\s+(?=\\S)`);
-var LEADING_OPTION = new RegExp(`^(?!-\\s)${DASH}+(\\S*)\\s*`);
-var CLOSING_OPTION = new RegExp(`(?:\\s${DASH}{1,2}|--|——)(\\p{L}+)$`, "u");
-var LATER_OPTION = new RegExp("(?:(?<![\\w-])--|\\s[–—](?=[a-z]))(\\p{L}[\\p{L}-]*)", "giu");
-var PLAIN_OPTION = /^(?:(preview|预览|預覽)(?:[\s:：]+|$)|(dismiss|忽略)[.。]?$)/i;
-var ANY_NAME = new RegExp([...NAMES.keys()].map((name2) => `(?<![a-z])${name2}(?![a-z])`).join("|"), "i");
-var NOT_ONE_LATIN_WORD = new RegExp("\\s|(?!\\p{Script=Latin})\\p{L}", "u");
-var optionNamed = (word2) => NAMES.get(word2.toLowerCase());
-function withOption(word2, rest) {
-  const option = optionNamed(word2);
-  if (option === "preview") return { kind: "run", option, goal: rest.replace(LITERAL_GOAL, "") };
-  if (!option || rest !== "" && option !== "anyway") return { kind: "bad-option", typed: word2 };
-  const line = parseCommandLine(rest);
-  return line.kind === "run" ? { ...line, option: line.option ?? option } : line;
-}
-function asGoal(goal) {
-  for (const [, typed = ""] of goal.matchAll(LATER_OPTION))
-    if (!optionNamed(typed)) return { kind: "bad-option", typed };
-  const isUnsure = goal !== "" && (!NOT_ONE_LATIN_WORD.test(goal) || ANY_NAME.test(goal.normalize("NFKC")));
-  return isUnsure ? { kind: "unsure", goal } : { kind: "run", option: void 0, goal };
-}
-function parseCommandLine(input) {
-  if (LITERAL_GOAL.test(input)) {
-    const goal = input.replace(LITERAL_GOAL, "");
-    return optionNamed(goal) ? { kind: "bad-option", typed: input } : { kind: "run", option: void 0, goal };
-  }
-  const leading = LEADING_OPTION.exec(input) ?? PLAIN_OPTION.exec(input);
-  if (leading) return withOption(leading[1] ?? leading[2] ?? "", input.slice(leading[0].length));
-  const closing = CLOSING_OPTION.exec(input);
-  if (closing?.[1] && optionNamed(closing[1])) return withOption(closing[1], input.slice(0, closing.index).trimEnd());
-  return asGoal(input);
-}
-
-// src/summary/text/compose.ts
-var around = (part, sentence) => ({
-  en: sentence(TEXT12.en)(part.en),
-  zh: sentence(TEXT12.zh)(part.zh)
-});
-var because = (error, sentence) => around(error instanceof Refusal ? error.text : { en: causeOf(error), zh: causeOf(error) }, sentence);
-function joined(...parts) {
-  const present = parts.flatMap((part) => typeof part === "function" ? TEXT12.both(part) : part ?? []);
-  return { en: present.map(({ en: en41 }) => en41).join(" "), zh: present.map(({ zh: zh41 }) => zh41).join("") };
-}
-
-// src/summary/handoff/attempts.ts
-var Dropped = class extends Refusal {
-  dropCause;
-  constructor(dropCause, text4 = TEXT12.both((t) => t.outcome.dropped[dropCause])) {
-    super(text4, "cancelled");
-    this.dropCause = dropCause;
-  }
-};
-var Attempts = class {
-  #machine;
-  #idle;
-  #running = /* @__PURE__ */ new Map();
-  #unsettled = /* @__PURE__ */ new Set();
-  #closed = false;
-  constructor(machine, idle) {
-    this.#idle = idle;
-    this.#machine = machine;
-  }
-  /**
-   * Runs `job` with the agent kept idle and its goal held back, starting in this tick. Returns undefined, and runs
-   * nothing, if the agent is at work. The caller has checked that the session has no attempt; `caller` cancels this one.
-   */
-  holdingAgent(agent, purpose, job, caller) {
-    if (this.#closed) throw new Dropped("unload");
-    if (agent.hasInput()) return void 0;
-    const held = async ({ byPerson, byHost }) => {
-      const controller = new AbortController();
-      const ended = new AbortController();
-      const stopOn = (signal, cause) => signal?.addEventListener("abort", () => controller.abort(new Dropped(cause)), { signal: ended.signal });
-      stopOn(byPerson, "cancel");
-      stopOn(caller, "cancel");
-      stopOn(byHost, "unload");
-      if (caller?.aborted) controller.abort(new Dropped("cancel"));
-      const attempt = { agent, signal: controller.signal, heldGoal: agent.holdGoal() };
-      try {
-        return await this.#run(attempt, purpose, controller, job);
-      } finally {
-        ended.abort();
-        const stop = controller.signal.reason;
-        if (stop instanceof Dropped && stop.dropCause === "cancel") this.#idle.noteCancel(agent.session);
-        attempt.heldGoal?.rearm();
-      }
-    };
-    const running = this.#idle.hold(agent, held);
-    return running && this.#track(running);
-  }
-  /** Runs `job` while the agent goes on with its turns. The caller has checked that the session has no attempt. */
-  besideAgent(agent, job) {
-    if (this.#closed) throw new Dropped("unload");
-    const controller = new AbortController();
-    return this.#track(this.#run({ agent, signal: controller.signal, heldGoal: void 0 }, "summary", controller, job));
-  }
-  isUnderWay(sessionId2) {
-    return this.#running.has(sessionId2);
-  }
-  /** Stops the session's attempt, if it has one. A message stops only an attempt that keeps it waiting. */
-  drop(sessionId2, cause) {
-    const running = this.#running.get(sessionId2);
-    if (cause === "cancel" || running?.purpose !== "summary") running?.controller.abort(new Dropped(cause));
-  }
-  /** Refuses new attempts, stops those under way and waits for them. */
-  async close() {
-    this.#closed = true;
-    for (const { controller } of this.#running.values()) controller.abort(new Dropped("unload"));
-    await Promise.allSettled(this.#unsettled);
-  }
-  async #run(attempt, purpose, controller, job) {
-    const { id } = attempt.agent.session;
-    this.#running.set(id, { purpose, controller });
-    try {
-      void this.#machine.apply(id, { kind: "attempt-began", purpose });
-      return await job(attempt);
-    } finally {
-      this.#running.delete(id);
-      void this.#machine.apply(id, { kind: "attempt-ended" });
-    }
-  }
-  #track(running) {
-    this.#unsettled.add(running);
-    return running.finally(() => this.#unsettled.delete(running));
-  }
-};
-
-// src/summary/brief/facts/items.ts
-import { hash } from "node:crypto";
-var REMOVED = "[deleted or rewritten by the user]";
-function factId(group2, text4) {
-  return `${group2}-${hash("sha256", text4).slice(0, 12)}`;
-}
-function rewriteSaid(said2, rewrite) {
-  const placed = /* @__PURE__ */ new Set([said2[0], currentRequest({ said: said2 })]);
-  const counts = /* @__PURE__ */ new Map();
-  return said2.flatMap((entry) => {
-    const count3 = (counts.get(entry.text) ?? 0) + 1;
-    counts.set(entry.text, count3);
-    const id = () => factId("said", entry.text) + (count3 === 1 ? "" : `-${count3}`);
-    const text4 = rewrite({ kind: entry.kind, text: entry.text, byPerson: entry.kind !== "task" }, id);
-    if (text4 === null) return placed.has(entry) ? [{ ...entry, text: REMOVED, attachments: void 0 }] : [];
-    const attachments = entry.attachments?.filter(({ placeholder }) => text4.includes(placeholder));
-    return [{ ...entry, text: text4, attachments }];
-  });
-}
-var KIND_OF_LINE = {
-  unknownCalls: "unknown-call",
-  neverRun: "unknown-call",
-  subagents: "subagent",
-  jobs: "job",
-  reminders: "reminder",
-  teamTasks: "team-task",
-  files: "file",
-  missingFiles: "file",
-  refused: "refused"
-};
-function rewriteFacts(facts, rewrite) {
-  const one = (kind2, text4) => text4 ? rewrite({ kind: kind2, text: text4, byPerson: false }, () => factId("other", text4)) ?? void 0 : void 0;
-  const each = (kind2, texts) => texts.flatMap((text4) => one(kind2, text4) ?? []);
-  const within2 = (kind2, key, holder) => {
-    const text4 = one(kind2, holder?.[key]);
-    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
-  };
-  const run = (whole2) => {
-    const kept = within2("command", "command", whole2);
-    return kept && { ...kept, output: one("output", kept.output) ?? "" };
-  };
-  const withAnswers = (said2) => ({
-    ...said2,
-    repliesTo: said2.repliesTo && each("replied-to", said2.repliesTo),
-    answer: one("last-answer", said2.answer)
-  });
-  const git2 = (state) => ({
-    ...state,
-    branch: state.branch && (one("git", state.branch) ?? REMOVED),
-    head: state.head && (one("git", state.head) ?? REMOVED),
-    commits: each("git", state.commits),
-    changes: each("git", state.changes)
-  });
-  const { omitted, omittedInstructions, unlisted, beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders } = facts;
-  const counts = { omitted, omittedInstructions, unlisted };
-  const places = { beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders };
-  return {
-    ...counts,
-    ...places,
-    said: rewriteSaid(facts.said, rewrite).map(withAnswers),
-    instructions: facts.instructions.flatMap((instruction2) => within2("instruction", "text", instruction2) ?? []),
-    earlierBrief: one("earlier-brief", facts.earlierBrief),
-    plan: one("plan", facts.plan),
-    proposedPlan: within2("proposed-plan", "text", facts.proposedPlan),
-    todos: facts.todos.flatMap((todo) => within2("todo", "content", todo) ?? []),
-    goal: within2("dsh-goal", "objective", facts.goal),
-    repositories: facts.repositories.map(({ root, state }) => ({ root, state: state && git2(state) })),
-    ...mapLineLists((list3) => each(KIND_OF_LINE[list3], facts[list3])),
-    reads: facts.reads.flatMap((read) => within2("read-file", "path", read) ?? []),
-    checks: facts.checks.flatMap((check4) => run(check4) ?? []),
-    failure: run(facts.failure),
-    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
-  };
-}
-function textsOf2(facts) {
-  const texts = [];
-  rewriteFacts(facts, ({ text: text4 }) => {
-    texts.push(text4);
-    return text4;
-  });
-  return texts;
-}
-function listFacts(facts) {
-  const items = /* @__PURE__ */ new Map();
-  rewriteFacts(facts, (item2, idOf) => {
-    const id = idOf();
-    if (!items.has(id)) items.set(id, { id, ...item2 });
-    return item2.text;
-  });
-  return [...items.values()];
-}
-
-// src/summary/brief/facts/changes.ts
-var REWORDED = "[reworded by the user]";
-var NO_CHANGES = { goal: "", notes: "", facts: [] };
-var textsById = (changes2) => new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
-function strayWordings(facts, changes2) {
-  if (!changes2.some(({ text: text4 }) => text4)) return [];
-  const present = new Set(listFacts(facts).map(({ id }) => id));
-  return changes2.flatMap(
-    ({ id, text: text4 }) => text4?.trim() && !present.has(id) ? [{ id, kind: "edit", text: text4, byPerson: true }] : []
-  );
-}
-function withChanges(facts, { goal, notes, facts: changes2 }) {
-  const texts = textsById(changes2);
-  const changed2 = texts.size === 0 ? facts : rewriteFacts(facts, ({ text: text4, byPerson }, id) => {
-    const reworded = texts.get(id());
-    if (reworded === void 0) return text4;
-    return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
-  });
-  const written = [
-    ...strayWordings(facts, changes2).map(({ text: text4 }) => ({ kind: "edit", text: text4, isRewording: true })),
-    { kind: "goal", text: goal.trim() },
-    { kind: "edit", text: notes.trim() }
+    input.hasAttachments && words3.attachments,
+    stateSections(stopped ? { ...facts, cutOffBy: void 0 } : facts, room.stateChars, words3, outlook),
+    words3.lookBack,
+    stack2(nextStep(input, words3), facts.omitted > 0 && words3.readOmitted)
   ];
-  const conversation = new ConversationCollector(changed2);
-  for (const said2 of written) if (said2.text !== "") conversation.add(said2);
-  return { ...changed2, ...conversation.facts() };
+  const values = /* @__PURE__ */ new Map([
+    ["firstPrompt", messages.first()],
+    ["facts", paragraphs(sections)],
+    ["summary", summarySection(input, room.stateChars, words3)],
+    ["sessionId", input.sessionId],
+    ["turn", String(input.turn)],
+    ["reason", input.reason]
+  ]);
+  const template = withAllSections(input.template ?? words3.intro, words3);
+  const brief = template.replaceAll(PLACEHOLDER2, (whole2, name2) => values.get(name2) ?? whole2).toWellFormed();
+  return explainMarker(brief, words3);
 }
-function* entriesWithChanges(entries, changes2, directory) {
-  if (changes2.length === 0) return entries;
-  const texts = textsById(changes2.map(({ id, text: text4 }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ""), text: text4 })));
-  const changed2 = (group2, text4) => {
-    const reworded = texts.get(factId(group2, text4));
-    return reworded === void 0 ? text4 : reworded;
-  };
-  const change = (entry) => {
-    if (entry.kind === "answers") {
-      const answers = entry.answers.map((answer2) => ({ ...answer2, text: changed2("said", answer2.text) ?? "" }));
-      return [{ ...entry, answers: answers.filter(({ text: text5 }) => text5 !== "") }];
-    }
-    if (entry.kind === "call") {
-      const paths = [...entry.changedFiles, ...entry.readFiles].map(
-        (path) => seenFrom(directory, absolute(path, entry.directory))
-      );
-      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...paths];
-      const isChanged = names.some((name2) => changed2("other", name2) !== name2);
-      return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
-    }
-    if (entry.kind === "job") {
-      const isChanged = changed2("other", entry.command) !== entry.command;
-      return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
-    }
-    if (!("text" in entry)) return [entry];
-    const text4 = changed2(entry.kind === "message" ? "said" : "other", entry.text);
-    return text4 === null ? [] : [{ ...entry, text: text4 }];
-  };
-  const kept = [];
-  for (const entry of entries) yield void kept.push(...change(entry));
-  return kept;
-}
+var renderBrief = (input, maxTokens) => fit(input.facts, maxTokens, (facts, room) => render(input, facts, room));
 
-// src/summary/brief/facts/removals.ts
-import { createHash as createHash2 } from "node:crypto";
-var REMOVED_MARKER = "[deleted or rewritten by the user]";
-var END_CHARS = 60;
-var MAX_END_LINES = 100;
-var MAX_READ_CHARS = 1e5;
-var digestOf = (text4) => createHash2("sha256").update(text4).digest("base64url").slice(0, 12);
-var lineKey = (line) => `${line.length}:${digestOf(line)}`;
-function endsKey(whole2) {
-  const text4 = whole2.trim();
-  return digestOf(text4.slice(0, END_CHARS) + text4.slice(-END_CHARS));
+// src/summary/brief/material.ts
+var MAX_ATTACHMENTS = 20;
+var MAX_IMAGES = 8;
+var TOKENS_PER_IMAGE = 2e3;
+function newestAttachments({ attachments, maxTokens }) {
+  const distinct = new Map(attachments.toReversed().map((one) => [JSON.stringify(one.reference), one]));
+  let imagesLeft = Math.min(MAX_IMAGES, Math.floor(maxTokens / TOKENS_PER_IMAGE));
+  return [...distinct.values()].filter(({ isImage }) => !isImage || imagesLeft-- > 0).slice(0, MAX_ATTACHMENTS);
 }
-function* linesOf4(text4) {
-  for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
-}
-var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
-function goneLines(original, kept) {
-  const keptLines = new Set(linesOf4(kept));
-  const gone = [...new Set(linesOf4(keepEnds(original, MAX_READ_CHARS)))].filter(
-    (line) => isTelling(line) && !keptLines.has(line)
-  );
-  const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES);
-  return atEnds.filter((line) => !kept.includes(line));
-}
-function removalOf(original, kept) {
-  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) };
-}
-function removalsIn(items, changes2) {
-  const wordings = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
-  return items.flatMap(({ id, kind: kind2, text: text4 }) => {
-    const wording = wordings.get(id);
-    if (wording === void 0 || wording === text4.trim()) return [];
-    const logged = kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4;
-    return [removalOf(logged, wording)];
-  });
+async function assembleBrief(material, summary) {
+  const attachments = newestAttachments(material);
+  const render4 = (maxTokens, hasAttachments = false) => runInSlices(renderBrief({ ...material, summary, hasAttachments }, maxTokens));
+  const text4 = await render4(material.maxTokens, attachments.length > 0);
+  const tokens3 = estimateTokens(text4);
+  if (tokens3 >= material.maxTokens) throw TEXT12.refusal((t) => t.brief.tooLong(tokens3, material.maxTokens));
+  return { text: text4, attachments, within: render4 };
 }
 
 // src/summary/brief/window.ts
@@ -16414,6 +16365,7 @@ function isEcho(written) {
 var notesIn = ({ text: text4 }) => text4.replaceAll(new RegExp(`^\\s*<${TAG}>|</${TAG}>\\s*$`, "g"), "").trim();
 var CHARS_PER_BYTE = 100;
 var ENOUGH_BYTES = 160;
+var MIN_NOTES_BYTES = 32;
 function leastBytesFor(entries) {
   let chars = 0;
   for (const entry of entries) {
@@ -16453,7 +16405,7 @@ async function textOf2(entry, max, redact) {
   const quote2 = async (label, text4, most = max) => text4.trim() === "" ? void 0 : item(label, await redact(text4), Math.min(max, most));
   switch (entry.kind) {
     case "call": {
-      const outcome = judgeOutcome(entry.outcome, entry.name, entry.isCommand ? entry.subject : void 0);
+      const outcome = judgeOutcome(entry);
       const call = `TOOL ${entry.name} (${outcome === "unclear" ? "exit code hidden" : outcome})`;
       if (startsSubagent(entry.name))
         return quote2(call, `${oneLine(await redact(entry.subject), MAX_CALL_CHARS)}
@@ -16532,70 +16484,64 @@ async function transcriptOf(input, { maxChars, maxTokens }) {
 var REASONING_TOKENS = 8192;
 var TRANSCRIPT_SHARE = 0.75;
 var MAX_SMALLER_TRANSCRIPTS = 2;
-function routeOf3({ config, agent, model: ports }) {
-  const { provider, model } = config.summary;
+function routeOf3({ agent }, { config: { provider, model }, model: ports }) {
   const route = provider && model ? { provider, model } : agent.lastRoute();
   if (!route) throw TEXT12.refusal((t) => t.summaryCall.noRoute);
   ports.checkRoute(route);
   return route;
 }
-async function windowOf({ agent, model }, route) {
+async function windowOf({ agent, model, route }) {
   const assumed = await model.assumedWindow(route);
   const last = agent.lastRoute();
   const isOwn = last?.provider === route.provider && last.model === route.model;
   return (isOwn ? realWindow(model, agent, assumed) : assumed) ?? Infinity;
 }
-var textTokens = ({ config }, window) => Math.min(config.summary.maxOutputTokens, Math.ceil(window / 4));
-function warmConversation({ source: { config, agent, model }, reading }) {
-  const { provider, maxInputChars } = config.summary;
-  if (provider !== void 0 || maxInputChars !== void 0 || reading.changes.facts.length > 0) return void 0;
+var textTokens = ({ config }, window) => Math.min(config.maxOutputTokens, Math.ceil(window / 4));
+function warmConversation({ config, agent, model, changes: changes2 }) {
+  const { provider, maxInputChars } = config;
+  if (provider !== void 0 || maxInputChars !== void 0 || changes2.facts.length > 0) return void 0;
   const conversation = model.conversationOf(agent);
   return conversation && Date.now() < conversation.cachedUntil ? conversation : void 0;
 }
 async function askOnConversation(job, window) {
   const conversation = warmConversation(job);
   if (!conversation) return void 0;
-  const { source, requests } = job;
   const instruction2 = instructionFor("conversation", job.language, job.newGoal);
-  const maxTokens = textTokens(source, window);
-  const size = Math.max(conversation.billedTokens, source.agent.contextTokens() ?? 0);
+  const maxTokens = textTokens(job, window);
+  const size = Math.max(conversation.billedTokens, job.agent.contextTokens() ?? 0);
   const spare = window - size - estimateTokens(instruction2) - maxTokens;
   if (spare < 0) return void 0;
   const reasoningTokens = Math.min(REASONING_TOKENS, Math.floor(spare / 2));
-  return requests.ask(conversation.extend, { messages: [instruction2], maxTokens, reasoningTokens });
+  return job.requests.ask(conversation.extend, { messages: [instruction2], maxTokens, reasoningTokens });
 }
 async function hidingRemoved({ logged, changes: changes2, redact }) {
   if (changes2.facts.length === 0) return redact;
-  const wordings = new Map(changes2.facts.map(({ id, text: text4 }) => [id, text4 ?? ""]));
   const lines = [];
-  for (const { id, text: text4 } of listFacts(logged)) {
-    const wording = wordings.get(id);
-    if (wording !== void 0) lines.push(...goneLines(await redact(text4), wording));
-  }
-  lines.sort((a, b) => b.length - a.length);
-  return async (text4) => lines.reduce((shown2, line) => shown2.replaceAll(line, REMOVED_MARKER), await redact(text4));
+  for (const [text4, wording] of changedTexts(listFacts(logged), changes2.facts))
+    lines.push(...goneLines(await redact(text4), wording));
+  return async (text4) => runInSlices(hideLines(await redact(text4), lines));
 }
 async function askOnTranscript(job, firstWindow) {
-  const { source, reading, route, requests, newGoal } = job;
+  const { briefId, changes: changes2, logged, route, requests, newGoal } = job;
   const instruction2 = instructionFor("transcript", job.language);
-  const { entries, facts } = reading;
-  const input = { entries, briefId: source.briefId, dshGoal: facts.goal, newGoal, redact: await hidingRemoved(reading) };
+  const entries = await runInSlices(entriesWithChanges(job.entries, changes2.facts, logged.directory));
+  const input = { entries, briefId, dshGoal: job.facts.goal, newGoal, redact: await hidingRemoved(job) };
   let window = firstWindow;
-  let maxChars = (source.config.summary.maxInputChars ?? DEFAULT_MAX_INPUT_CHARS) - instruction2.length;
+  let maxChars = (job.config.maxInputChars ?? DEFAULT_MAX_INPUT_CHARS) - instruction2.length;
   for (let smaller = 0; ; smaller++) {
-    const maxTokens = textTokens(source, window);
+    const maxTokens = textTokens(job, window);
     const reasoningTokens = Math.min(REASONING_TOKENS, Math.floor(window / 8));
     const room = (window - maxTokens - reasoningTokens - estimateTokens(instruction2)) * TRANSCRIPT_SHARE;
     const transcript = await transcriptOf(input, { maxChars, maxTokens: room });
     const request = { messages: [transcript, instruction2].filter(Boolean), maxTokens, reasoningTokens };
-    const reply = await requests.ask((call) => source.model.complete(route, call), request);
+    const reply = await requests.ask((call) => job.model.complete(route, call), request);
     if (reply.failure?.kind !== "overflow" || smaller === MAX_SMALLER_TRANSCRIPTS) return reply;
     window = Math.min(window, reply.failure.statedWindow ?? Infinity);
     maxChars = Math.floor(transcript.length / 2);
   }
 }
 async function askEitherWay(job) {
-  const window = await windowOf(job.source, job.route);
+  const window = await windowOf(job);
   const first = await askOnConversation(job, window);
   if (!first) return askOnTranscript(job, window);
   const isFinal = first.failure ? first.failure.kind === "account" : !whyNoSummary(first, job.leastBytes);
@@ -16606,10 +16552,10 @@ function withinCap(text4, { tokens: tokens3, cutOff }, cap) {
   const size = Math.min(tokens3.output, estimateTokens(text4));
   return size > cap ? { text: keepStart(text4, Math.floor(text4.length * cap / size)), cutOff: true } : { text: text4, cutOff };
 }
-async function summarize(source, reading, { stop, onBilled }) {
-  const { timeoutMs, maxOutputTokens } = source.config.summary;
-  const { entries, facts, changes: changes2, redact } = reading;
-  const route = routeOf3(source);
+async function summarize(material, options) {
+  const { timeoutMs, maxOutputTokens } = options.config;
+  const { entries, facts, changes: changes2, redact } = material;
+  const route = routeOf3(material, options);
   const newGoal = await redact(changes2.goal.trim());
   const written = [...facts.said.map(({ text: text4 }) => text4), ...facts.goal ? [facts.goal.objective] : []];
   const [language, leastBytes] = [languageOfMessages(written), leastBytesFor(entries)];
@@ -16617,326 +16563,16 @@ async function summarize(source, reading, { stop, onBilled }) {
     const cause = causeOf(await redact(message));
     return TEXT12.refusal(({ summaryCall: t }) => waitMs ? t.longWait(waitMs, cause) : t.failed(cause));
   };
-  const requests = new Requests({ sessionId: source.agent.session.id, route, timeoutMs, stop, onBilled });
-  const asked = askEitherWay({ source, reading, route, requests, language, newGoal, leastBytes });
+  const requests = new Requests({ ...options, sessionId: material.sessionId, route, timeoutMs });
+  const asked = askEitherWay({ ...material, ...options, route, requests, language, newGoal, leastBytes });
   const reply = await untilAborted(asked, requests.signal).finally(() => requests.close()).catch(async (error) => {
     throw error instanceof Refusal ? error : await failed(causeOf(error));
   });
   if (reply.failure) throw await failed(reply.failure.message, reply.failure.retryAfterMs);
   const problem = whyNoSummary(reply, leastBytes);
   if (problem) throw TEXT12.refusal((t) => t.summaryCall[problem]);
+  if (!reply.cutOff && Buffer.byteLength(notesIn(reply)) < MIN_NOTES_BYTES) return void 0;
   return withinCap(await redact(notesIn(reply)), reply, maxOutputTokens);
-}
-
-// src/summary/brief/gather.ts
-import { resolve as resolve2 } from "node:path";
-var MAX_FILES_CHECKED = 500;
-function dshGoal({ agent, hasGoal, goalIsArmed }, inherited) {
-  const goal = hasGoal ? agent.goal() : inherited;
-  return goal && { objective: goal.objective, phase: goal.phase === "active" && !goalIsArmed ? "disarmed" : goal.phase };
-}
-function workLines(work) {
-  const lineOf2 = ({ title, purpose, state }) => [state && `[${state}]`, title, purpose !== title && purpose && `— ${purpose}`].filter(Boolean).join(" ");
-  const lines = (kind2) => work.filter((item2) => item2.kind === kind2).map(lineOf2);
-  return {
-    subagents: lines("subagent"),
-    jobs: lines("job"),
-    reminders: lines("reminder"),
-    teamTasks: lines("team-task")
-  };
-}
-async function checkPaths(workspace, facts) {
-  const { directory, files, reads: reads2 } = facts;
-  const missing = /* @__PURE__ */ new Set();
-  const check4 = async (path) => {
-    if (directory === void 0 || path.includes(SECRET_MARKER)) return;
-    if (!await workspace.exists(resolve2(directory, path))) missing.add(path);
-  };
-  await Promise.all([...files.slice(-MAX_FILES_CHECKED), ...reads2.map(({ path }) => path)].map(check4));
-  return {
-    files: files.filter((path) => !missing.has(path)),
-    missingFiles: files.filter((path) => missing.has(path)),
-    reads: reads2.filter(({ path }) => !missing.has(path))
-  };
-}
-async function gatherFacts(source) {
-  const { agent, earlier, briefId } = source;
-  const workspace = agent.workspace();
-  const directory = await workspace.directory();
-  const collector = new FactCollector({ earlier, briefId, directory });
-  const entries = [];
-  await visitEntries(agent.session, (entry) => {
-    entries.push(entry);
-    collector.read(entry);
-  });
-  const logged = collector.facts();
-  const [paths, repositories] = await Promise.all([checkPaths(workspace, logged), readRepositories(workspace, logged)]);
-  return {
-    entries,
-    facts: { ...logged, ...paths, repositories, goal: dshGoal(source, logged.goal), ...workLines(source.work) }
-  };
-}
-
-// src/summary/brief/render/brief.ts
-var PLACEHOLDER2 = /\{\{ ?(\w+) ?\}\}/g;
-var SECTIONS = ["firstPrompt", "facts", "summary"];
-function withAllSections(template, words3) {
-  const named = new Set([...template.matchAll(PLACEHOLDER2)].map(([, name2]) => name2));
-  const missing = SECTIONS.filter((name2) => !named.has(name2));
-  return [template.trimEnd(), ...missing.map((name2) => `${words3.heading[name2]}
-{{${name2}}}`.trimStart())].join("\n\n");
-}
-function summarySection({ summary, turn }, cap, words3) {
-  if (!summary) return words3.noSummary;
-  const quoted2 = quote(summary.text, cap * WEIGHT, { ...words3, cut: () => "" });
-  const age = summary.turn !== void 0 && summary.turn < turn && words3.olderSummary(summary.turn);
-  return stack2(summary.edited ? words3.editedSummary : words3.summary, quoted2, summary.cutOff && words3.cutOff, age);
-}
-function nextStep({ facts, stopped, wrappedUp }, words3) {
-  if (stopped) return stack2(words3.next.stopped, words3.noAnswer);
-  if (facts.wrapUp === "overtaken") return stack2(words3.next.overtaken, words3.noAnswer);
-  return stack2(wrappedUp ? words3.next.wrappedUp : words3.next.usual, words3.goOn, words3.noAnswer);
-}
-function render2(input, facts, room) {
-  const { outlook, stopped } = input;
-  const all = TEXT12[input.language].brief;
-  const words3 = outlook.canRecall ? all : { ...all, recall: "", lookBack: "" };
-  const messages = new Messages(facts, room, words3);
-  const sections = [
-    messages.later(),
-    messages.leftOutAnswers(),
-    instructionsSection(facts, room, words3),
-    input.hasAttachments && words3.attachments,
-    stateSections(stopped ? { ...facts, cutOffBy: void 0 } : facts, room.stateChars, words3, outlook),
-    words3.lookBack,
-    nextStep(input, words3)
-  ];
-  const values = /* @__PURE__ */ new Map([
-    ["firstPrompt", messages.first()],
-    ["facts", paragraphs(sections)],
-    ["summary", summarySection(input, room.stateChars, words3)],
-    ["sessionId", input.sessionId],
-    ["turn", String(input.turn)],
-    ["reason", input.reason]
-  ]);
-  const template = withAllSections(input.template ?? words3.intro, words3);
-  const brief = template.replaceAll(PLACEHOLDER2, (whole2, name2) => values.get(name2) ?? whole2).toWellFormed();
-  return explainMarker(brief, words3);
-}
-var renderBrief = (input, maxTokens) => fit(input.facts, maxTokens, (facts, room) => render2(input, facts, room));
-
-// src/summary/brief/write.ts
-var MAX_ATTACHMENTS = 20;
-var MAX_IMAGES = 8;
-var TOKENS_PER_IMAGE = 2e3;
-async function readFacts(source, changes2) {
-  const { entries, facts: logged } = await gatherFacts(source);
-  const { clean: redact } = await source.findSecrets(textsOf2(logged));
-  const changed2 = withChanges(logged, changes2);
-  return {
-    changes: changes2,
-    entries: await runInSlices(entriesWithChanges(entries, changes2.facts, logged.directory)),
-    logged,
-    facts: await redact(changed2),
-    attachments: changed2.said.flatMap(({ attachments = [] }) => attachments),
-    redact
-  };
-}
-function newestAttachments(all, maxTokens) {
-  const distinct = new Map(all.toReversed().map((attachment) => [JSON.stringify(attachment.reference), attachment]));
-  let imagesLeft = Math.min(MAX_IMAGES, Math.floor(maxTokens / TOKENS_PER_IMAGE));
-  return [...distinct.values()].filter(({ isImage }) => !isImage || imagesLeft-- > 0).slice(0, MAX_ATTACHMENTS);
-}
-async function assembleBrief(source, { facts, changes: changes2, attachments }, reason, summary) {
-  const sent = newestAttachments(attachments, source.maxTokens);
-  const input = {
-    facts,
-    summary,
-    sessionId: source.agent.session.id,
-    turn: source.turn,
-    reason,
-    stopped: source.endReason === "aborted" && changes2.goal.trim() === "",
-    wrappedUp: source.wrappedUp && changes2.goal.trim() === "",
-    hasAttachments: sent.length > 0,
-    outlook: source.outlook,
-    template: source.config.handoff.promptTemplate,
-    language: source.language
-  };
-  const text4 = await runInSlices(renderBrief(input, source.maxTokens));
-  const tokens3 = estimateTokens(text4);
-  if (tokens3 >= source.maxTokens) throw TEXT12.refusal((t) => t.brief.tooLong(tokens3, source.maxTokens));
-  return {
-    text: text4,
-    attachments: sent,
-    within: (maxTokens) => runInSlices(renderBrief({ ...input, hasAttachments: false }, maxTokens)),
-    reason,
-    facts,
-    warning: summary?.cutOff ? TEXT12.both((t) => t.draft.cutOff) : void 0
-  };
-}
-
-// src/summary/state/transition.ts
-var EMPTY_DRAFT = { revision: 0, goal: "", notes: "", facts: [] };
-function isEmpty2(draft2) {
-  const { goal, summary, warning, writing } = draft2;
-  return goal.trim() === "" && !hasEdits(draft2) && !summary && !warning && !writing;
-}
-function editedDraft(draft2, event) {
-  switch (event.kind) {
-    case "draft-edited":
-      return { ...withEdit(draft2, event.edit), revision: draft2.revision + 1 };
-    case "draft-discarded":
-      return EMPTY_DRAFT;
-    case "summary-asked":
-      return { ...draft2, writing: true, warning: void 0 };
-    case "summary-written":
-      return { ...draft2, writing: void 0, summary: event.summary };
-    case "summary-missed":
-      return { ...draft2, writing: void 0, warning: event.warning };
-  }
-}
-function changeDraft(draft2, event) {
-  const next = editedDraft(draft2 ?? EMPTY_DRAFT, event);
-  const isCommandOnly = event.kind === "draft-edited" && event.byCommand && (!draft2 || draft2.isCommandOnly);
-  return isEmpty2(next) ? void 0 : { ...next, isCommandOnly: isCommandOnly || void 0 };
-}
-var NO_CROSSING = { failures: 0, offer: void 0 };
-function recordChange({ record: record4, attempt }, event, at) {
-  const outcome = (kind2, text4) => ({ last: { kind: kind2, at, text: text4 } });
-  const isAutomatic = attempt?.purpose === "automatic";
-  switch (event.kind) {
-    case "offered":
-      return { offer: event.cause };
-    case "dry-run-reported":
-      return { ...event.arming, ...NO_CROSSING, ...outcome("dry-run", event.text) };
-    case "offer-dismissed":
-      return { ...event.arming, ...NO_CROSSING };
-    case "crossing-ended":
-      return { spent: false, ...NO_CROSSING };
-    case "compaction-offered":
-      return { compactionOffer: "open" };
-    case "compaction-offer-dismissed":
-      return { compactionOffer: "closed" };
-    case "failure-dismissed":
-      return { last: void 0 };
-    case "notices-ignored":
-      return outcome(
-        "overdue",
-        TEXT12.both((t) => t.outcome.overdue)
-      );
-    case "queued":
-      return { queued: event.confirmed };
-    case "attempt-began":
-      return event.purpose === "automatic" ? { offer: void 0 } : {};
-    case "attempt-ended":
-      return {};
-    case "summary-billed":
-      return { summaryCalls: [...record4.summaryCalls ?? [], event.call] };
-    case "successor-reserved":
-      return { pending: event.pending };
-    case "successor-released":
-      return { pending: void 0, spareId: event.spareId };
-    case "handed-off": {
-      const { handoff: handoff2, arming: arming2, draftRevision } = event.pending;
-      return {
-        ...arming2,
-        ...NO_CROSSING,
-        ...outcome("done", event.text),
-        to: [...record4.to, { ...handoff2, movedGoal: event.movedGoal }],
-        compactionOffer: record4.compactionOffer && "closed",
-        draft: record4.draft?.revision === draftRevision ? void 0 : record4.draft,
-        queued: void 0,
-        pending: void 0,
-        spareId: void 0
-      };
-    }
-    case "first-request-ended":
-      return outcome(event.failed ? "failed" : "done", event.text);
-    case "successor-unconfirmed":
-      return {
-        ...event.pending.arming,
-        ...NO_CROSSING,
-        ...outcome(
-          "failed",
-          TEXT12.both((t) => t.outcome.unconfirmed)
-        ),
-        unconfirmed: true,
-        queued: void 0,
-        pending: void 0
-      };
-    case "dropped":
-      return {
-        ...outcome("dropped", event.text),
-        // A person who cancels does not want the same attempt again after every turn.
-        offer: isAutomatic && event.cause === "cancel" ? "cancelled" : record4.offer,
-        // A message or a reload only puts a queued handoff off until the next turn ends.
-        queued: event.cause === "message" || event.cause === "unload" ? record4.queued : void 0
-      };
-    case "failed": {
-      if (!isAutomatic) return { ...outcome("failed", event.text), queued: void 0 };
-      const failures = record4.failures + 1;
-      return event.limit === 0 || failures < event.limit ? {
-        ...outcome(
-          "failed",
-          joined(event.text, (t) => t.outcome.retry)
-        ),
-        failures
-      } : {
-        ...outcome(
-          "failed",
-          joined(event.text, (t) => t.outcome.givenUp(failures))
-        ),
-        ...event.arming,
-        ...NO_CROSSING
-      };
-    }
-    case "took-over":
-      return { from: event.from, unattended: { handoffs: event.handoffs, inputs: 0 } };
-    default:
-      return { draft: changeDraft(record4.draft, event) };
-  }
-}
-function nextAttempt({ attempt }, event) {
-  if (event.kind === "attempt-began") return { purpose: event.purpose };
-  if (event.kind === "attempt-ended") return void 0;
-  const namesSuccessor2 = event.kind === "successor-reserved" || event.kind === "handed-off" && attempt?.successorId !== void 0;
-  if (!namesSuccessor2 || !attempt) return attempt;
-  return { ...attempt, successorId: event.pending.handoff.link.sessionId };
-}
-function transition(state, event, at) {
-  const change = recordChange(state, event, at);
-  const changed2 = Object.entries(change).some(([field, value]) => state.record[field] !== value);
-  const record4 = changed2 ? { ...state.record, ...change } : state.record;
-  return { ...state, record: record4, attempt: nextAttempt(state, event) };
-}
-
-// src/summary/trigger/threshold.ts
-function thresholdOf({ metric, thresholdTokens, thresholdRatio = DEFAULT_THRESHOLD_RATIO }, contextWindow) {
-  if (thresholdTokens !== void 0 || metric === "total") return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS;
-  return contextWindow && Math.round(contextWindow * thresholdRatio);
-}
-function progressOf({ baseTokens }, config, usage, measureContext) {
-  const threshold = thresholdOf(config, usage.contextWindow);
-  if (threshold === void 0) return null;
-  if (config.metric === "total") return { used: usage.tokens, armedAt: baseTokens + threshold };
-  const used2 = measureContext();
-  return used2 === void 0 ? null : { used: Math.max(used2, usage.wrapUp.stoppedAt ?? 0), armedAt: threshold };
-}
-var isCrossed = ({ used: used2, armedAt }) => used2 >= armedAt;
-var isSpent = ({ spent }, { metric }) => metric === "context" && spent;
-var startOf = ({ baseTokens }, { metric }) => metric === "total" ? baseTokens : 0;
-function shareOf({ used: used2, armedAt }, arming2, config) {
-  if (isSpent(arming2, config)) return 0;
-  const start3 = startOf(arming2, config);
-  return Math.min(1, Math.max(0, (used2 - start3) / (armedAt - start3)));
-}
-function rearmed({ unattended }, { config, usage, progress }) {
-  const spent = config.metric === "context" && progress !== null && isCrossed(progress);
-  return { baseTokens: Math.round(usage.tokens), spent, unattended };
-}
-function briefTokenLimit(config, contextWindow) {
-  const threshold = config.metric === "context" ? thresholdOf(config, contextWindow) : void 0;
-  return Math.floor(Math.min((contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2));
 }
 
 // src/summary/state/record.ts
@@ -17040,7 +16676,8 @@ var handoff = group({ link, at: count2, turn: count2, reason: text3, movedGoal: 
 var removal = group({ ends: text3, lines: list2(text3), wording: Schema11.string() });
 var tokens2 = group({ input: count2, output: count2, cacheRead: count2, cacheWrite: count2 });
 var billedCall = group({ at: count2, provider: text3, model: text3, tokens: tokens2 });
-var changes = { goal: text3, notes: text3, facts: list2(group({ id: text3, text: Schema11.string() })) };
+var factChange = group({ id: text3, text: Schema11.string() });
+var changes = { goal: text3, notes: text3, facts: list2(factChange) };
 var draft = optional({
   ...changes,
   revision: count2,
@@ -17062,6 +16699,8 @@ var record2 = group({
   compactionOffer: oneOf(["open", "closed"]),
   last: optional({ kind: text3, at: count2, text: group({ en: text3, zh: text3 }) }),
   draft,
+  sentChanges: optionalList(factChange),
+  logFolder: Schema11.string(),
   queued: optional({ knownSuccessors: count2, leavePlanMode: flag2 }),
   from: optional({
     link,
@@ -17105,152 +16744,282 @@ function newRecord(sessionId2) {
   };
 }
 
-// src/summary/trigger/decide.ts
-var COMPACTIONS_BEFORE_OFFER = 2;
-var NOTHING2 = { kind: "nothing" };
-var refuse = (obstacle) => ({ kind: "refuse", obstacle });
-function unattendedHandoffs({ unattended }, { inputs }) {
-  return inputs > unattended.inputs ? 0 : unattended.handoffs;
-}
-var briefAloneReaches = ({ config, usage }) => usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? Infinity) ?? false;
-var isRealWork = ({ config, usage }) => usage.sinceBrief?.isRealWork(thresholdOf(config, usage.contextWindow) ?? Infinity) ?? false;
-var overflowedEarly = (now) => now.away?.hasOverflowed === true && now.usage.sinceBrief !== void 0 && !isRealWork(now);
-function unattendedLimit(now) {
-  const limit = now.away?.hasProgress ? Infinity : now.config.maxUnattended || Infinity;
-  return briefAloneReaches(now) || overflowedEarly(now) ? Math.min(limit, DEFAULT_MAX_UNATTENDED) : limit;
-}
-function handoffsAfterNext(arming2, now) {
-  const isFresh = now.away?.hasProgress && unattendedLimit(now) === Infinity;
-  return isFresh ? 1 : unattendedHandoffs(arming2, now.usage) + 1;
-}
-var leavesPlanMode = (now) => now.target === "subagent" && now.isPlanning;
-var goalCanMove = (goal, { target }) => target === "session" && goal.roundsLeft > 0;
-function offerCause(record4, now) {
-  if (record4.offer === "cancelled") return "cancelled";
-  if (now.belongsToCaller) return "caller";
-  if (now.isArchived) return "archived";
-  if (record4.to.length > 0 || record4.unconfirmed) return "handed-off";
-  if (now.hasGuestInput) return "guest";
-  if (leavesPlanMode(now)) return "plan";
-  if (hasOpenDraft(record4)) return "draft";
-  if (now.isPausedByBudget) return "budget";
-  if (now.isBusy) return "busy";
-  if (now.goal?.armed && !goalCanMove(now.goal, now)) return "goal";
-  if (now.config.handoff.confirm) return "confirm";
-  return unattendedHandoffs(record4, now.usage) >= unattendedLimit(now) ? "unattended" : void 0;
-}
-function hasOnlyBegun({ from }, now) {
-  const { usage, away } = now;
-  if (usage.turn !== usage.openingTurn || now.isDelegate && from === void 0) return false;
-  return !isRealWork(now) && !(away?.hasOverflowed && away.hasProgress);
-}
-function turnMayTrigger(record4, now) {
-  if (now.isSideQuestion || now.isDelegate && !now.config.summarizeSubagentSessions) return false;
-  return !now.usage.awaitsTypedReply && !hasOnlyBegun(record4, now);
-}
-var hasWorkLeft = (now) => now.usage.wrapUp.stoppedAt !== void 0 || now.usage.openTodos > 0 || now.goal?.armed === true;
-var isFinished = (now) => now.usage.finishedTodos && !hasWorkLeft(now) && !now.endsRun && !now.away?.hasOverflowed;
-function endMayTrigger(now) {
-  const { usage, config } = now;
-  if (usage.wrapUp.stoppedAt !== void 0 || now.away?.hasOverflowed) return true;
-  if (usage.endReason !== "completed") return usage.endReason !== void 0 && !config.onlyCompletedTurns;
-  return !now.endsRun || namesSuccessor(config) || hasWorkLeft(now);
-}
-function openCrossing({ record: record4, damage }, now) {
-  if (!turnMayTrigger(record4, now) || isSpent(record4, now.config) || damage !== void 0) return void 0;
-  const { progress } = now;
-  return progress && isCrossed(progress) && !now.hasInput ? progress : void 0;
-}
-function crossingHasEnded(record4, now) {
-  const wasCrossed = isSpent(record4, now.config) || record4.offer !== void 0 || record4.failures > 0;
-  return wasCrossed && now.progress !== null && !isCrossed(now.progress);
-}
-function onBehalfOfPerson({ to }, confirmed2, now) {
-  if (now.isSideQuestion) return refuse("side-question");
-  if (now.belongsToCaller) return refuse("caller");
-  if (now.config.dryRun) return refuse("dry-run");
-  if (now.isArchived) return refuse("archived");
-  if (to.length > confirmed2.knownSuccessors) return refuse("second-successor");
-  if (!confirmed2.leavePlanMode && leavesPlanMode(now)) return refuse("plan-mode");
-  return { kind: "hand-off", confirmed: confirmed2 };
-}
-function whenIdle(state, now) {
-  const { record: record4, attempt } = state;
-  if (attempt && attempt.purpose !== "summary") return NOTHING2;
-  if (record4.pending) return { kind: "recover" };
-  if (record4.queued) {
-    if (now.usage.endReason === "aborted") return refuse("turn-stopped");
-    return now.hasInput ? NOTHING2 : onBehalfOfPerson(record4, record4.queued, now);
+// src/summary/state/store.ts
+var FOLDER2 = ["pacer", "handoffs"];
+var pathOf4 = (sessionId2) => [...FOLDER2, `${sessionId2}.json`];
+var FileStore = class {
+  #files;
+  #onSeen;
+  #unwritten = /* @__PURE__ */ new Map();
+  /** One decision reads the same file several times, and parsing costs far more than reading. */
+  #lastParsed;
+  #writing = Promise.resolve();
+  /** `onSeen` is called with each record that is read or written. */
+  constructor(files, onSeen) {
+    this.#files = files;
+    this.#onSeen = onSeen;
   }
-  if (crossingHasEnded(record4, now)) return { kind: "end-crossing" };
-  const progress = endMayTrigger(now) && openCrossing(state, now);
-  if (!progress) return NOTHING2;
-  const cause = offerCause(record4, now) ?? (isFinished(now) ? "finished" : void 0);
-  if (cause) return { kind: "offer", cause };
-  if (attempt) return NOTHING2;
-  return now.config.dryRun ? { kind: "report-dry-run", progress } : { kind: "hand-off", confirmed: void 0 };
-}
-var handoffWillFollow = (record4, now) => record4.queued ? onBehalfOfPerson(record4, record4.queued, now).kind === "hand-off" : !offerCause(record4, now);
-function whenStepping(state, now) {
-  const { record: record4, attempt } = state;
-  const { config, usage } = now;
-  if (config.dryRun || now.isDelegate || attempt || record4.pending || record4.failures > 0) return NOTHING2;
-  const progress = openCrossing(state, now);
-  if (!progress || briefAloneReaches(now)) return NOTHING2;
-  const notice = usage.wrapUp.next(progress.armedAt, config.metric === "context");
-  if (!notice && usage.wrapUp.repliesOverdue !== 0 || !handoffWillFollow(record4, now)) return NOTHING2;
-  return notice ? { kind: "ask-to-wrap-up", notice, used: progress.used } : { kind: "report-overdue" };
-}
-var isStranded = ({ to, pending, unconfirmed }, { wrapUp }) => wrapUp.stoppedAt !== void 0 && to.length === 0 && !pending && !unconfirmed;
-var PERSON_DECIDES = /* @__PURE__ */ new Set(["cancelled", "archived", "draft", "confirm"]);
-function obstacleToBrief({ record: record4, attempt }, { usage }) {
-  if (usage.turn === 0) return "empty";
-  return attempt || record4.queued ? "under-way" : void 0;
-}
-function whenAsked(state, confirmed2, now) {
-  if (now.usage.turn === 0) return refuse("empty");
-  if (state.attempt) return refuse("under-way");
-  if (state.record.pending) return { kind: "recover" };
-  const decision = onBehalfOfPerson(state.record, confirmed2, now);
-  const isRunning = now.hasInput || now.usage.endReason === void 0;
-  return decision.kind === "hand-off" && isRunning ? { kind: "queue" } : decision;
-}
-function whenStarting({ record: record4, attempt, damage }, confirmed2, now) {
-  const reservedByAnotherDsh = record4.pending && record4.pending.handoff.link.sessionId !== attempt?.successorId;
-  if (reservedByAnotherDsh) return refuse("under-way");
-  if (confirmed2) return onBehalfOfPerson(record4, confirmed2, now);
-  if (now.config.dryRun) return refuse("dry-run");
-  if (damage !== void 0) return refuse("damaged");
-  if (now.progress && !isCrossed(now.progress)) return refuse("not-crossed");
-  const cause = now.away && now.goal?.phase === "paused" ? "cancelled" : offerCause(record4, now);
-  return cause ? { kind: "offer", cause } : { kind: "hand-off", confirmed: void 0 };
-}
-function offersAfterCompaction({ record: record4, damage }, now) {
-  if (now.usage.compactions < COMPACTIONS_BEFORE_OFFER || damage !== void 0) return false;
-  if (record4.compactionOffer || record4.to.length > 0 || record4.unconfirmed) return false;
-  return !now.isDelegate && !now.isSideQuestion && !now.belongsToCaller;
-}
-function decide(state, moment, now) {
-  switch (moment.kind) {
-    case "idle":
-      return whenIdle(state, now);
-    case "step":
-      return whenStepping(state, now);
-    case "compacted":
-      return crossingHasEnded(state.record, now) ? { kind: "end-crossing" } : NOTHING2;
-    case "request":
-      return whenAsked(state, moment.confirmed, now);
-    case "starting":
-      return whenStarting(state, moment.confirmed, now);
+  /** Synchronous, because a handoff must be decided in the tick in which the agent goes idle. */
+  read(sessionId2) {
+    const found = this.#find(sessionId2);
+    const { record: record3 } = this.#newerThan(found) ?? found;
+    this.#onSeen?.(record3);
+    return { record: record3, damage: found.damage };
   }
+  /**
+   * `read` gives the record at once, and goes on giving it if the write then fails. A file that cannot be read is never
+   * written over: its record is kept in memory until the file changes.
+   */
+  write(record3) {
+    const { sessionId: sessionId2 } = record3;
+    const found = this.#find(sessionId2);
+    const unwritten = this.#newerThan(found) ?? { record: record3, replaces: [found.json] };
+    unwritten.record = record3;
+    this.#unwritten.set(sessionId2, unwritten);
+    this.#onSeen?.(record3);
+    if (found.damage !== void 0) return Promise.resolve();
+    const written = this.#writing.then(() => this.#writeNewest(sessionId2));
+    this.#writing = written.catch(() => void 0);
+    return written;
+  }
+  sessionIds() {
+    return this.#files.list(FOLDER2).flatMap((name2) => /^(.+)\.json$/.exec(name2)?.[1] ?? []);
+  }
+  /** Resolves when every write that has been asked for has ended. */
+  async drain() {
+    await this.#writing;
+  }
+  async #writeNewest(sessionId2) {
+    const unwritten = this.#unwritten.get(sessionId2);
+    if (!unwritten) return;
+    const found = this.#find(sessionId2);
+    if (!this.#newerThan(found)) throw TEXT12.refusal((t) => t.outcome.fileChanged);
+    const { record: record3 } = unwritten;
+    const json = JSON.stringify(record3);
+    unwritten.replaces = [found.json, json];
+    await this.#files.write(pathOf4(sessionId2), json);
+    unwritten.replaces = [json];
+    if (this.#unwritten.get(sessionId2)?.record === record3) this.#unwritten.delete(sessionId2);
+  }
+  #newerThan({ record: record3, json }) {
+    const unwritten = this.#unwritten.get(record3.sessionId);
+    return unwritten?.replaces.includes(json) ? unwritten : void 0;
+  }
+  #find(sessionId2) {
+    const path = pathOf4(sessionId2);
+    let place = path.join("/");
+    let json;
+    try {
+      place = this.#files.locate(path);
+      json = this.#files.read(path);
+      if (json === void 0) return { json, record: newRecord(sessionId2) };
+      if (this.#lastParsed?.json === json && this.#lastParsed.record.sessionId === sessionId2) return this.#lastParsed;
+      this.#lastParsed = { json, record: { ...parseRecord(json), sessionId: sessionId2 } };
+      return this.#lastParsed;
+    } catch (error) {
+      return { json, record: newRecord(sessionId2), damage: `${place}: ${causeOf(error)}` };
+    }
+  }
+};
+
+// src/summary/state/links.ts
+function originIn({ from }) {
+  if (!from) return void 0;
+  const { link: link2, budget: budget2 } = from;
+  if (!budget2 || "limits" in budget2) return { link: link2, budget: budget2 };
+  return { link: link2, budget: { limits: { ms: budget2.totalMs }, used: { ms: budget2.usedMs, tokens: 0, cost: 0 } } };
+}
+function handoffRecords(host) {
+  const loaded3 = /* @__PURE__ */ new WeakMap();
+  const origins = /* @__PURE__ */ new Map();
+  const store = new FileStore(host.files, (record3) => {
+    const session = host.liveSession(record3.sessionId);
+    if (session) loaded3.set(session, record3);
+    if (record3.from || record3.to.length > 0) origins.set(record3.sessionId, originIn(record3));
+    else origins.delete(record3.sessionId);
+  });
+  function recordOf2(id) {
+    const session = host.liveSession(id);
+    return (session && loaded3.get(session)) ?? store.read(id).record;
+  }
+  const handoverTo = (id) => origins.has(id) ? origins.get(id) : originIn(recordOf2(id));
+  const links = {
+    handoverTo,
+    predecessorOf: (id) => handoverTo(id)?.link.sessionId,
+    successorsOf: (id) => recordOf2(id).to.map(({ link: link2 }) => link2.sessionId),
+    summaryCallsOf: (id) => recordOf2(id).summaryCalls ?? []
+  };
+  return { store, links };
+}
+function handoversBehind(briefId, recordOf2, sourceOf) {
+  function handoverTo(successorId, later) {
+    const hadBrief = !later || later.facts || later.briefId !== void 0;
+    const from = hadBrief ? recordOf2(successorId).from : void 0;
+    return from && { ...from, successorId };
+  }
+  return briefId === void 0 ? [] : handoffsBefore(briefId, handoverTo, (id, later) => later?.briefId ?? sourceOf?.(id));
+}
+
+// src/summary/state/transition.ts
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+
+// src/summary/text/compose.ts
+var around = (part, sentence) => ({
+  en: sentence(TEXT12.en)(part.en),
+  zh: sentence(TEXT12.zh)(part.zh)
+});
+var because = (error, sentence) => around(error instanceof Refusal ? error.text : { en: causeOf(error), zh: causeOf(error) }, sentence);
+function joined(...parts) {
+  const present = parts.flatMap((part) => typeof part === "function" ? TEXT12.both(part) : part ?? []);
+  return { en: present.map(({ en: en41 }) => en41).join(" "), zh: present.map(({ zh: zh41 }) => zh41).join("") };
+}
+
+// src/summary/state/transition.ts
+var EMPTY_DRAFT = { revision: 0, goal: "", notes: "", facts: [] };
+var draftIn = ({ draft: draft2, sentChanges = [] }) => draft2 ?? { ...EMPTY_DRAFT, facts: sentChanges };
+function editedDraft(draft2, event) {
+  if (event.kind === "draft-edited") return { ...withEdit(draft2, event.edit), revision: draft2.revision + 1 };
+  if (event.kind === "summary-asked") return { ...draft2, writing: true, warning: void 0 };
+  return { ...draft2, writing: void 0, summary: event.summary ?? draft2.summary, warning: event.warning };
+}
+function changeDraft({ draft: draft2, sentChanges = [] }, event) {
+  if (event.kind === "draft-discarded") return void 0;
+  const next = editedDraft(draftIn({ draft: draft2, sentChanges }), event);
+  const isCommandOnly = event.kind === "draft-edited" && event.byCommand && (!draft2 || draft2.isCommandOnly);
+  const isEdited = hasEdits({ ...next, facts: [] }) || !isDeepStrictEqual5(next.facts, sentChanges);
+  const hasNews = isEdited || next.goal.trim() !== "" || next.summary || next.warning || next.writing;
+  return hasNews ? { ...next, isCommandOnly: isCommandOnly || void 0 } : void 0;
+}
+var offerText = (record3, cause) => TEXT12.both((t) => t.reason.offer[cause](record3));
+var droppedText = (cause, detail) => joined((t) => t.outcome.dropped[cause], detail);
+var NO_CROSSING = { failures: 0, offer: void 0 };
+function recordChange({ record: record3, attempt }, event, at) {
+  const outcome = (kind2, ...text4) => ({
+    last: { kind: kind2, at, text: joined(...text4) }
+  });
+  const isAutomatic = attempt?.purpose === "automatic";
+  switch (event.kind) {
+    case "offered":
+      return { offer: event.cause };
+    case "dry-run-reported":
+      return { ...event.arming, ...NO_CROSSING, ...outcome("dry-run", (t) => t.outcome.dryRun(event.used)) };
+    case "dismissed":
+      return {
+        ...event.arming && { ...event.arming, ...NO_CROSSING },
+        compactionOffer: record3.compactionOffer && "closed",
+        last: record3.last?.kind === "failed" ? void 0 : record3.last
+      };
+    case "crossing-ended":
+      return { spent: false, ...NO_CROSSING };
+    case "compaction-offered":
+      return { compactionOffer: "open" };
+    case "notices-ignored":
+      return outcome("overdue", (t) => t.outcome.overdue);
+    case "queued":
+      return { queued: event.confirmed };
+    case "attempt-began":
+      return event.purpose === "automatic" ? { offer: void 0 } : {};
+    case "attempt-ended":
+      return {};
+    case "summary-billed":
+      return { summaryCalls: [...record3.summaryCalls ?? [], event.call] };
+    case "successor-reserved":
+      return { pending: event.pending };
+    case "successor-released":
+      return { pending: void 0, spareId: event.spareId };
+    case "handed-off": {
+      const { handoff: handoff2, arming: arming2, draftRevision } = event.pending;
+      return {
+        ...arming2,
+        ...NO_CROSSING,
+        ...outcome("done", event.text),
+        to: [...record3.to, { ...handoff2, movedGoal: event.movedGoal }],
+        compactionOffer: record3.compactionOffer && "closed",
+        draft: record3.draft?.revision === draftRevision ? void 0 : record3.draft,
+        sentChanges: record3.draft?.facts ?? record3.sentChanges,
+        queued: void 0,
+        pending: void 0,
+        spareId: void 0
+      };
+    }
+    case "first-request-ended":
+      return outcome(event.failed ? "failed" : "done", event.text);
+    case "successor-unconfirmed":
+      return {
+        ...event.pending.arming,
+        ...NO_CROSSING,
+        ...outcome("failed", (t) => t.outcome.unconfirmed),
+        unconfirmed: true,
+        queued: void 0,
+        pending: void 0
+      };
+    case "dropped":
+      return {
+        ...outcome("dropped", event.text),
+        // A person who cancels does not want the same attempt again after every turn.
+        offer: isAutomatic && event.cause === "cancel" ? "cancelled" : record3.offer,
+        // A message or a reload only puts a queued handoff off until the next turn ends.
+        queued: event.cause === "message" || event.cause === "unload" ? record3.queued : void 0
+      };
+    case "failed": {
+      if (!isAutomatic) return { ...outcome("failed", event.text), queued: void 0 };
+      const failures = record3.failures + 1;
+      return event.limit === 0 || failures < event.limit ? { ...outcome("failed", event.text, (t) => t.outcome.retry), failures } : { ...outcome("failed", event.text, (t) => t.outcome.givenUp(failures)), ...event.arming, ...NO_CROSSING };
+    }
+    case "session-deleted":
+      return { draft: void 0, sentChanges: void 0, logFolder: void 0 };
+    case "took-over":
+      return { from: event.from, unattended: { handoffs: event.handoffs, inputs: 0 } };
+    default:
+      return { draft: changeDraft(record3, event) };
+  }
+}
+function nextAttempt({ attempt }, event) {
+  if (event.kind === "attempt-began") return { purpose: event.purpose };
+  if (event.kind === "attempt-ended") return void 0;
+  const namesSuccessor2 = event.kind === "successor-reserved" || event.kind === "handed-off" && attempt?.successorId !== void 0;
+  if (!namesSuccessor2 || !attempt) return attempt;
+  return { ...attempt, successorId: event.pending.handoff.link.sessionId };
+}
+function transition(state, event, at) {
+  const change = recordChange(state, event, at);
+  const changed2 = Object.entries(change).some(([field, value]) => state.record[field] !== value);
+  const record3 = changed2 ? { ...state.record, ...change } : state.record;
+  return { ...state, record: record3, attempt: nextAttempt(state, event) };
+}
+
+// src/summary/trigger/threshold.ts
+function thresholdOf({ metric, thresholdTokens, thresholdRatio = DEFAULT_THRESHOLD_RATIO }, contextWindow) {
+  if (thresholdTokens !== void 0 || metric === "total") return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS;
+  return contextWindow && Math.round(contextWindow * thresholdRatio);
+}
+function progressOf({ baseTokens }, config, usage, measureContext) {
+  const threshold = thresholdOf(config, usage.contextWindow);
+  if (threshold === void 0) return null;
+  if (config.metric === "total") return { used: usage.tokens, armedAt: baseTokens + threshold };
+  const used2 = measureContext();
+  return used2 === void 0 ? null : { used: Math.max(used2, usage.wrapUp.stoppedAt ?? 0), armedAt: threshold };
+}
+var isCrossed = ({ used: used2, armedAt }) => used2 >= armedAt;
+var isSpent = ({ spent }, { metric }) => metric === "context" && spent;
+var startOf = ({ baseTokens }, { metric }) => metric === "total" ? baseTokens : 0;
+function shareOf({ used: used2, armedAt }, arming2, config) {
+  if (isSpent(arming2, config)) return 0;
+  const start3 = startOf(arming2, config);
+  return Math.min(1, Math.max(0, (used2 - start3) / (armedAt - start3)));
+}
+function rearmed({ unattended }, { config, usage, progress }) {
+  const spent = config.metric === "context" && progress !== null && isCrossed(progress);
+  return { baseTokens: Math.round(usage.tokens), spent, unattended };
+}
+function briefTokenLimit(config, contextWindow) {
+  const threshold = config.metric === "context" ? thresholdOf(config, contextWindow) : void 0;
+  return Math.floor(Math.min((contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2));
 }
 
 // src/summary/handoff/context.ts
-var recordOf = ({ machine }, session) => machine.stateOf(session.id).record;
-function predecessorOf({ machine, usageOf: usageOf2 }, session) {
-  const { briefId } = usageOf2(session);
-  return briefId === void 0 ? void 0 : machine.stateOf(briefId).record.from;
-}
+var recordOf = ({ machine }, session) => machine.recordOf(session.id);
+var refusalFor = (context, session, obstacle) => TEXT12.refusal((t) => t.reason.obstacle[obstacle](recordOf(context, session)));
 var endsRun = (context, session) => context.host.headless.isRunning() && !context.host.run.isDelegate(session);
 function successorKindFor(context, session) {
   const written = context.config();
@@ -17313,9 +17082,9 @@ function situationOf(context, agent, arming2) {
     }
   };
 }
-function decideNow(context, agent, moment) {
+function decideNow(context, agent, decide, ...rest) {
   const state = context.machine.stateOf(agent.session.id);
-  return decide(state, moment, situationOf(context, agent, state.record));
+  return decide(state, situationOf(context, agent, state.record), ...rest);
 }
 function progressNow(context, session, arming2) {
   const usage = context.usageOf(session);
@@ -17325,14 +17094,14 @@ function progressNow(context, session, arming2) {
   });
 }
 function rearmedNow(context, session) {
-  const record4 = recordOf(context, session);
-  const progress = progressNow(context, session, record4);
-  return rearmed(record4, { config: configFor(context, session), usage: context.usageOf(session), progress });
+  const record3 = recordOf(context, session);
+  const progress = progressNow(context, session, record3);
+  return rearmed(record3, { config: configFor(context, session), usage: context.usageOf(session), progress });
 }
 
 // src/summary/handoff/briefing.ts
 var textsIn = ({ goal, notes, editedSummary, facts = [] }) => [goal, notes, editedSummary, ...facts.map(({ text: text4 }) => text4)].filter((text4) => typeof text4 === "string");
-var draftOf = (context, session) => recordOf(context, session).draft ?? EMPTY_DRAFT;
+var draftOf = (context, session) => draftIn(recordOf(context, session));
 async function briefRoom(context, session) {
   const { host, usageOf: usageOf2 } = context;
   const agent = host.agentOf(session);
@@ -17340,103 +17109,98 @@ async function briefRoom(context, session) {
   const assumed = usageOf2(session).contextWindow;
   return briefTokenLimit(configFor(context, session), picked ?? (agent ? realWindow(host, agent, assumed) : assumed));
 }
-async function workOfChain({ host, usageOf: usageOf2 }, agent) {
-  const briefIdOf2 = (id) => {
-    const session = host.liveSession(id);
-    return session && usageOf2(session).briefId;
-  };
-  const before = predecessorsOf(agent.session.id, host.run.links, briefIdOf2).toReversed();
+async function workOfChain({ host, usageOf: usageOf2, machine }, agent) {
+  const handovers = [...handoversBehind(usageOf2(agent.session).briefId, machine.recordOf)];
+  const before = handovers.map(({ link: link2 }) => link2.sessionId).reverse();
   const agents = before.flatMap((id) => host.liveSession(id) ?? []).flatMap((session) => host.agentOf(session) ?? []);
   const earlier = (await Promise.all(agents.map((one) => one.ongoingWork()))).flat();
   const others = earlier.filter(({ kind: kind2, id }) => kind2 !== "reminder" && ![...before, agent.session.id].includes(id));
   return [...others, ...await agent.ongoingWork()];
 }
-async function readMaterial(context, subject, changes2) {
-  const { agent, signal, heldGoal } = subject;
+async function readMaterial(context, { agent, signal, heldGoal, purpose }, changes2) {
   const { session } = agent;
   const room = briefRoom(context, session);
   const maxTokens = await (signal ? untilAborted(room, signal) : room);
-  const { turn, endReason, hasGoal, briefId, wrapUp } = context.usageOf(session);
-  const source = {
-    agent,
-    model: context.host,
-    config: context.config(),
-    language: context.language,
+  const { turn, endReason, briefId, wrapUp } = context.usageOf(session);
+  const hasNewGoal = changes2.goal.trim() !== "";
+  const ending = {
     turn,
-    endReason,
-    wrappedUp: wrapUp.stoppedAt !== void 0,
-    hasGoal,
-    goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
-    briefId,
-    earlier: await context.inheritance.factsBehind(briefId, signal),
-    work: await workOfChain(context, agent),
-    outlook: context.host.successors.outlook(agent, successorKindFor(context, session)),
-    maxTokens,
-    findSecrets: (texts) => context.secrets.of(session, { extra: [...textsIn(changes2), ...texts], signal })
+    stopped: endReason === "aborted" && !hasNewGoal,
+    wrappedUp: wrapUp.stoppedAt !== void 0 && !hasNewGoal
   };
-  const reading = await readFacts(source, changes2);
-  const onBilled = (call) => void context.machine.apply(session.id, { kind: "summary-billed", call });
-  return { source, reading, askModel: (stop) => summarize(source, reading, { stop, onBilled }) };
-}
-async function factItems({ reading: { logged, changes: changes2, redact } }) {
-  const items = [];
-  const strays = strayWordings(logged, changes2.facts).map((item2) => ({ ...item2, kind: "stray-wording" }));
-  for (const item2 of [...listFacts(logged), ...strays])
-    items.push({ ...item2, text: keepEnds(await redact(item2.text), MAX_QUOTE_CHARS) });
-  return items;
-}
-async function withoutSecrets2(context, session, edit2) {
-  const { clean } = await context.secrets.of(session, { extra: textsIn(edit2) });
-  return clean(edit2);
+  const { entries, facts: logged } = await gatherFacts({
+    agent,
+    briefId,
+    goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
+    earlier: await context.inheritance.factsBehind(briefId, signal),
+    work: await workOfChain(context, agent)
+  });
+  const { clean } = await context.secrets.of(session, { extra: [...textsIn(changes2), ...textsOf2(logged)], signal });
+  const changed2 = withChanges(logged, changes2);
+  return {
+    ...ending,
+    agent,
+    sessionId: session.id,
+    briefId,
+    reason: purpose === "automatic" ? "threshold" : "manual",
+    outlook: context.host.successors.outlook(successorKindFor(context, session)),
+    template: context.config().handoff.promptTemplate,
+    language: context.language,
+    maxTokens,
+    changes: changes2,
+    entries,
+    logged,
+    facts: await clean(changed2),
+    attachments: changed2.said.flatMap(({ attachments = [] }) => attachments),
+    redact: clean
+  };
 }
 function warningOf({ warning, summary, editedSummary }) {
   return warning ?? (summary?.cutOff && editedSummary === void 0 ? TEXT12.both((t) => t.draft.cutOff) : void 0);
 }
-async function summaryOf({ reading }, { summary, editedSummary }) {
+async function summaryOf({ redact }, { summary, editedSummary }) {
   if (editedSummary?.trim() === "") return void 0;
   const chosen = editedSummary === void 0 ? summary : { text: editedSummary, cutOff: false, edited: true };
-  return chosen && { ...chosen, text: await reading.redact(chosen.text) };
+  return chosen && { ...chosen, text: await redact(chosen.text) };
 }
 async function composeDraft(material, draft2) {
-  const brief = await assembleBrief(material.source, material.reading, "manual", await summaryOf(material, draft2));
-  const { logged, redact } = material.reading;
+  const { facts, logged, redact } = material;
+  const brief = await assembleBrief(material, await summaryOf(material, draft2));
   const changes2 = await redact({ goal: draft2.goal, notes: draft2.notes, facts: draft2.facts });
-  const removed = changes2.facts.length > 0 ? removalsIn(listFacts(logged), changes2.facts) : [];
-  return { ...brief, warning: warningOf(draft2), draftRevision: draft2.revision, changes: changes2, removed };
+  const changed2 = changes2.facts.length > 0 ? changedTexts(listFacts(logged), changes2.facts) : [];
+  const edits = { changes: changes2, removed: changed2.map(([text4, wording]) => removalOf(text4, wording)) };
+  return { ...brief, facts, warning: warningOf(draft2), draftRevision: draft2.revision, edits };
 }
-async function trySummary(material, draft2, signal) {
-  const { source, askModel } = material;
-  if (source.config.dryRun) return { warning: TEXT12.both((t) => t.draft.dryRunFacts) };
+async function trySummary({ host, config, machine }, material, draft2, signal) {
+  const { sessionId: sessionId2, turn, reason, wrappedUp } = material;
+  await composeDraft(material, draft2);
+  if (config().dryRun) return { warning: TEXT12.both((t) => t.draft.dryRunFacts) };
   try {
-    const { text: text4, cutOff } = await askModel(signal);
-    return { summary: { text: text4, cutOff, turn: source.turn } };
+    const summary = await summarize(material, {
+      model: host,
+      config: config().summary,
+      stop: signal,
+      onBilled: (call) => void machine.apply(sessionId2, { kind: "summary-billed", call })
+    });
+    if (summary) return { summary: { ...summary, turn } };
+    if (reason === "threshold") return {};
+    throw TEXT12.refusal((t) => t.summaryCall.tooShort);
   } catch (error) {
     signal.throwIfAborted();
-    return {
-      warning: await summaryOf(material, draft2) ? because(error, (t) => t.draft.keptOldSummary) : because(error, (t) => t.draft.factsOnly)
-    };
+    if (reason === "threshold" && !wrappedUp) throw error;
+    const hasOther = await summaryOf(material, draft2);
+    return { warning: because(error, (t) => hasOther ? t.draft.keptOldSummary : t.draft.factsOnly) };
   }
 }
-async function automaticBrief(context, attempt) {
-  const { source, reading, askModel } = await readMaterial(context, attempt, NO_CHANGES);
-  const factsAlone = await assembleBrief(source, reading, "threshold", void 0);
-  try {
-    return await assembleBrief(source, reading, "threshold", await askModel(attempt.signal));
-  } catch (error) {
-    if (attempt.signal.aborted || !source.wrappedUp) throw error;
-    return { ...factsAlone, warning: because(error, (t) => t.draft.factsOnly) };
-  }
-}
-async function briefFromDraft(context, attempt, goal = "") {
-  const { session } = attempt.agent;
-  const stored2 = draftOf(context, session);
+async function writeBrief(context, attempt, goal = "") {
+  const readDraft = () => attempt.purpose === "automatic" ? EMPTY_DRAFT : draftOf(context, attempt.agent.session);
+  const stored2 = readDraft();
   const draft2 = goal ? { ...stored2, goal } : stored2;
   const material = await readMaterial(context, attempt, draft2);
-  const asItStands = await composeDraft(material, draft2);
-  if ((draft2.summary ?? draft2.warning ?? draft2.editedSummary) !== void 0) return asItStands;
-  const written = await trySummary(material, draft2, attempt.signal);
+  if ((draft2.summary ?? draft2.warning ?? draft2.editedSummary) !== void 0) return composeDraft(material, draft2);
+  const written = await trySummary(context, material, draft2, attempt.signal);
   await context.draftQueue;
-  const latest = draftOf(context, session);
+  const latest = readDraft();
   if (latest.revision === stored2.revision) return composeDraft(material, { ...draft2, ...written });
   const changed2 = { ...latest, goal: latest.goal === stored2.goal ? draft2.goal : latest.goal, ...written };
   return composeDraft(await readMaterial(context, attempt, changed2), changed2);
@@ -17444,12 +17208,12 @@ async function briefFromDraft(context, attempt, goal = "") {
 
 // src/summary/state/phase.ts
 var isSending = ({ attempt }) => attempt?.purpose === "automatic" || attempt?.purpose === "manual";
-function phaseOf({ record: record4, attempt }) {
+function phaseOf({ record: record3, attempt }) {
   if (attempt?.successorId !== void 0)
-    return record4.to.some(({ link: link2 }) => link2.sessionId === attempt.successorId) ? "handed-off" : "starting";
-  if (record4.pending) return "interrupted";
+    return record3.to.some(({ link: link2 }) => link2.sessionId === attempt.successorId) ? "handed-off" : "starting";
+  if (record3.pending) return "interrupted";
   if (attempt) return isSending({ attempt }) ? "writing" : "previewing";
-  return record4.queued ? "queued" : record4.offer ? "offered" : "counting";
+  return record3.queued ? "queued" : record3.offer ? "offered" : "counting";
 }
 var AT_REST2 = ["counting", "offered", "queued"];
 var PHASES_OF = {
@@ -17459,8 +17223,7 @@ var PHASES_OF = {
   queued: AT_REST2,
   "attempt-began": [...AT_REST2, "interrupted"],
   "summary-asked": ["previewing", "interrupted"],
-  "summary-written": ["previewing", "interrupted"],
-  "summary-missed": ["previewing", "interrupted"],
+  "summary-ended": ["previewing", "interrupted"],
   "successor-reserved": ["writing", "starting"],
   "successor-released": ["starting", "interrupted"],
   "successor-unconfirmed": ["interrupted"],
@@ -17470,11 +17233,10 @@ var PHASES_OF = {
   dropped: [...AT_REST2, "previewing", "writing", "starting", "interrupted"],
   "attempt-ended": ["previewing", "writing", "starting", "handed-off", "interrupted"],
   // The person, a compaction and the provider bring these about whenever they like.
-  "offer-dismissed": "any",
-  "failure-dismissed": "any",
+  dismissed: "any",
   "crossing-ended": "any",
   "compaction-offered": "any",
-  "compaction-offer-dismissed": "any",
+  "session-deleted": "any",
   "draft-edited": "any",
   "draft-discarded": "any",
   "first-request-ended": "any",
@@ -17485,6 +17247,327 @@ function canHappen({ kind: kind2 }, phase) {
   return phases === "any" || phases.includes(phase);
 }
 var tellsOfSuccessor = ({ kind: kind2 }) => kind2 === "handed-off" || kind2 === "successor-unconfirmed" || kind2 === "took-over";
+
+// src/summary/controls/command-line.ts
+var OPTIONS2 = ["preview", "dismiss", "cancel", "discard", "anyway"];
+var NAMES = new Map([
+  ...OPTIONS2.map((option) => [option, option]),
+  ["预览", "preview"],
+  ["預覽", "preview"],
+  ["忽略", "dismiss"],
+  ["取消", "cancel"]
+]);
+var DASH = "[-‐‑‒–—―−－]";
+var LITERAL_GOAL = new RegExp(`^(?:${DASH}{2}|—)\\s+(?=\\S)`);
+var LEADING_OPTION = new RegExp(`^(?!-\\s)${DASH}+(\\S*)\\s*`);
+var CLOSING_OPTION = new RegExp(`(?:\\s${DASH}{1,2}|--|——)(\\p{L}+)$`, "u");
+var LATER_OPTION = new RegExp("(?:(?<![\\w-])--|\\s[–—](?=[a-z]))(\\p{L}[\\p{L}-]*)", "giu");
+var PLAIN_OPTION = /^(?:(preview|预览|預覽)(?:[\s:：]+|$)|(dismiss|忽略)[.。]?$)/i;
+var ANY_NAME = new RegExp([...NAMES.keys()].map((name2) => `(?<![a-z])${name2}(?![a-z])`).join("|"), "i");
+var NOT_ONE_LATIN_WORD = new RegExp("\\s|(?!\\p{Script=Latin})\\p{L}", "u");
+var optionNamed = (word2) => NAMES.get(word2.toLowerCase());
+function withOption(word2, rest) {
+  const option = optionNamed(word2);
+  if (option === "preview") return { kind: "run", option, goal: rest.replace(LITERAL_GOAL, "") };
+  if (!option || rest !== "" && option !== "anyway") return { kind: "bad-option", typed: word2 };
+  const line = parseCommandLine(rest);
+  return line.kind === "run" ? { ...line, option: line.option ?? option } : line;
+}
+function asGoal(goal) {
+  for (const [, typed = ""] of goal.matchAll(LATER_OPTION))
+    if (!optionNamed(typed)) return { kind: "bad-option", typed };
+  const isUnsure = goal !== "" && (!NOT_ONE_LATIN_WORD.test(goal) || ANY_NAME.test(goal.normalize("NFKC")));
+  return isUnsure ? { kind: "unsure", goal } : { kind: "run", option: void 0, goal };
+}
+function parseCommandLine(input) {
+  if (LITERAL_GOAL.test(input)) {
+    const goal = input.replace(LITERAL_GOAL, "");
+    return optionNamed(goal) ? { kind: "bad-option", typed: input } : { kind: "run", option: void 0, goal };
+  }
+  const leading = LEADING_OPTION.exec(input) ?? PLAIN_OPTION.exec(input);
+  if (leading) return withOption(leading[1] ?? leading[2] ?? "", input.slice(leading[0].length));
+  const closing = CLOSING_OPTION.exec(input);
+  if (closing?.[1] && optionNamed(closing[1])) return withOption(closing[1], input.slice(0, closing.index).trimEnd());
+  return asGoal(input);
+}
+
+// src/summary/handoff/attempts.ts
+var Dropped = class extends Refusal {
+  dropCause;
+  /** `detail` says what has changed. */
+  constructor(dropCause, detail) {
+    super(droppedText(dropCause, detail), "cancelled");
+    this.dropCause = dropCause;
+  }
+};
+var Attempts = class {
+  #machine;
+  #idle;
+  #running = /* @__PURE__ */ new Map();
+  #unsettled = /* @__PURE__ */ new Set();
+  #closed = false;
+  constructor(machine, idle) {
+    this.#idle = idle;
+    this.#machine = machine;
+  }
+  /**
+   * Runs `job` with the agent kept idle and its goal held back, starting in this tick. Returns undefined, and runs
+   * nothing, if the agent is at work. The caller has checked that the session has no attempt; `caller` cancels this one.
+   */
+  holdingAgent(agent, purpose, job, caller) {
+    if (this.#closed) throw new Dropped("unload");
+    if (agent.hasInput()) return void 0;
+    const held = async ({ byPerson, byHost }) => {
+      const controller = new AbortController();
+      const ended = new AbortController();
+      const stopOn = (signal, cause) => signal?.addEventListener("abort", () => controller.abort(new Dropped(cause)), { signal: ended.signal });
+      stopOn(byPerson, "cancel");
+      stopOn(caller, "cancel");
+      stopOn(byHost, "unload");
+      if (caller?.aborted) controller.abort(new Dropped("cancel"));
+      const attempt = { agent, purpose, signal: controller.signal, heldGoal: agent.holdGoal() };
+      try {
+        return await this.#run(attempt, controller, job);
+      } finally {
+        ended.abort();
+        const stop = controller.signal.reason;
+        if (stop instanceof Dropped && stop.dropCause === "cancel") this.#idle.noteCancel(agent.session);
+        attempt.heldGoal?.rearm();
+      }
+    };
+    const running = this.#idle.hold(agent, held);
+    return running && this.#track(running);
+  }
+  /** Runs `job` while the agent goes on with its turns. The caller has checked that the session has no attempt. */
+  besideAgent(agent, job) {
+    if (this.#closed) throw new Dropped("unload");
+    const controller = new AbortController();
+    return this.#track(
+      this.#run({ agent, signal: controller.signal, purpose: "summary", heldGoal: void 0 }, controller, job)
+    );
+  }
+  isUnderWay(sessionId2) {
+    return this.#running.has(sessionId2);
+  }
+  /** Stops the session's attempt, if it has one. A message stops only an attempt that keeps it waiting. */
+  drop(sessionId2, cause) {
+    const running = this.#running.get(sessionId2);
+    if (cause === "cancel" || running?.purpose !== "summary") running?.controller.abort(new Dropped(cause));
+  }
+  /** Refuses new attempts, stops those under way and waits for them. */
+  async close() {
+    this.#closed = true;
+    for (const { controller } of this.#running.values()) controller.abort(new Dropped("unload"));
+    await Promise.allSettled(this.#unsettled);
+  }
+  async #run(attempt, controller, job) {
+    const [{ id }, { purpose }] = [attempt.agent.session, attempt];
+    this.#running.set(id, { purpose, controller });
+    try {
+      void this.#machine.apply(id, { kind: "attempt-began", purpose });
+      return await job(attempt);
+    } finally {
+      this.#running.delete(id);
+      void this.#machine.apply(id, { kind: "attempt-ended" });
+    }
+  }
+  #track(running) {
+    this.#unsettled.add(running);
+    return running.finally(() => this.#unsettled.delete(running));
+  }
+};
+
+// src/summary/trigger/decide.ts
+var COMPACTIONS_BEFORE_OFFER = 2;
+var RECOVER = { kind: "recover" };
+var HAND_OFF = { kind: "hand-off" };
+var refuse = (obstacle) => ({ kind: "refuse", obstacle });
+function unattendedHandoffs({ unattended }, { inputs }) {
+  return inputs > unattended.inputs ? 0 : unattended.handoffs;
+}
+var briefAloneReaches = ({ config, usage }) => usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? Infinity) ?? false;
+var isRealWork = ({ config, usage }) => usage.sinceBrief?.isRealWork(thresholdOf(config, usage.contextWindow) ?? Infinity) ?? false;
+var overflowedEarly = (now) => now.away?.hasOverflowed === true && now.usage.sinceBrief !== void 0 && !isRealWork(now);
+function unattendedLimit(now) {
+  const limit = now.away?.hasProgress ? Infinity : now.config.maxUnattended || Infinity;
+  return briefAloneReaches(now) || overflowedEarly(now) ? Math.min(limit, DEFAULT_MAX_UNATTENDED) : limit;
+}
+function handoffsAfterNext(arming2, now) {
+  const isFresh = now.away?.hasProgress && unattendedLimit(now) === Infinity;
+  return isFresh ? 1 : unattendedHandoffs(arming2, now.usage) + 1;
+}
+var leavesPlanMode = (now) => now.target === "subagent" && now.isPlanning;
+var goalCanMove = (goal, { target }) => target === "session" && goal.roundsLeft > 0;
+function offerCause(record3, now) {
+  if (record3.offer === "cancelled") return "cancelled";
+  if (now.belongsToCaller) return "caller";
+  if (now.isArchived) return "archived";
+  if (record3.to.length > 0 || record3.unconfirmed) return "handed-off";
+  if (now.hasGuestInput) return "guest";
+  if (leavesPlanMode(now)) return "plan";
+  if (hasOpenDraft(record3)) return "draft";
+  if (now.isPausedByBudget) return "budget";
+  if (now.isBusy) return "busy";
+  if (now.goal?.armed && !goalCanMove(now.goal, now)) return "goal";
+  if (now.config.handoff.confirm) return "confirm";
+  return unattendedHandoffs(record3, now.usage) >= unattendedLimit(now) ? "unattended" : void 0;
+}
+function hasOnlyBegun({ from }, now) {
+  const { usage, away } = now;
+  if (usage.turn !== usage.openingTurn || now.isDelegate && from === void 0) return false;
+  return !isRealWork(now) && !(away?.hasOverflowed && away.hasProgress);
+}
+function turnMayTrigger(record3, now) {
+  if (now.isSideQuestion || now.isDelegate && !now.config.summarizeSubagentSessions) return false;
+  return !now.usage.awaitsTypedReply && !hasOnlyBegun(record3, now);
+}
+var hasWorkLeft = (now) => now.usage.wrapUp.stoppedAt !== void 0 || now.usage.openTodos > 0 || now.goal?.armed === true;
+var isFinished = (now) => now.usage.finishedTodos && !hasWorkLeft(now) && !now.endsRun && !now.away?.hasOverflowed;
+function endMayTrigger(now) {
+  const { usage, config } = now;
+  if (usage.wrapUp.stoppedAt !== void 0 || now.away?.hasOverflowed) return true;
+  if (usage.endReason !== "completed") return usage.endReason !== void 0 && !config.onlyCompletedTurns;
+  return !now.endsRun || namesSuccessor(config) || hasWorkLeft(now);
+}
+function openCrossing({ record: record3, damage }, now) {
+  if (!turnMayTrigger(record3, now) || isSpent(record3, now.config) || damage !== void 0) return void 0;
+  const { progress } = now;
+  return progress && isCrossed(progress) && !now.hasInput ? progress : void 0;
+}
+function crossingHasEnded(record3, now) {
+  const wasCrossed = isSpent(record3, now.config) || record3.offer !== void 0 || record3.failures > 0;
+  return wasCrossed && now.progress !== null && !isCrossed(now.progress);
+}
+function onBehalfOfPerson({ to }, confirmed2, now) {
+  if (now.isSideQuestion) return refuse("side-question");
+  if (now.belongsToCaller) return refuse("caller");
+  if (now.config.dryRun) return refuse("dry-run");
+  if (now.isArchived) return refuse("archived");
+  if (to.length > confirmed2.knownSuccessors) return refuse("second-successor");
+  if (!confirmed2.leavePlanMode && leavesPlanMode(now)) return refuse("plan-mode");
+  return HAND_OFF;
+}
+function whenIdle(state, now) {
+  const { record: record3, attempt } = state;
+  if (attempt && attempt.purpose !== "summary") return void 0;
+  if (record3.pending) return RECOVER;
+  if (record3.queued) {
+    if (now.usage.endReason === "aborted") return refuse("turn-stopped");
+    return now.hasInput ? void 0 : onBehalfOfPerson(record3, record3.queued, now);
+  }
+  if (crossingHasEnded(record3, now)) return { kind: "crossing-ended" };
+  const progress = endMayTrigger(now) && openCrossing(state, now);
+  if (!progress) return void 0;
+  const cause = offerCause(record3, now) ?? (isFinished(now) ? "finished" : void 0);
+  if (cause) return { kind: "offered", cause };
+  if (attempt) return void 0;
+  return now.config.dryRun ? { kind: "dry-run-reported", used: progress.used, arming: rearmed(record3, now) } : HAND_OFF;
+}
+var handoffWillFollow = (record3, now) => record3.queued ? onBehalfOfPerson(record3, record3.queued, now).kind === "hand-off" : !offerCause(record3, now);
+function whenStepping(state, now) {
+  const { record: record3, attempt } = state;
+  const { config, usage } = now;
+  if (config.dryRun || now.isDelegate || attempt || record3.pending || record3.failures > 0) return void 0;
+  const progress = openCrossing(state, now);
+  if (!progress || briefAloneReaches(now)) return void 0;
+  const notice = usage.wrapUp.next(progress.armedAt, config.metric === "context");
+  if (!notice && usage.wrapUp.repliesOverdue !== 0 || !handoffWillFollow(record3, now)) return void 0;
+  return notice ? { kind: notice, used: progress.used } : { kind: "notices-ignored" };
+}
+var isStranded = ({ to, pending, unconfirmed }, { wrapUp }) => wrapUp.stoppedAt !== void 0 && to.length === 0 && !pending && !unconfirmed;
+var PERSON_DECIDES = /* @__PURE__ */ new Set(["cancelled", "archived", "draft", "confirm"]);
+function obstacleToBrief({ record: record3, attempt }, { usage }) {
+  if (usage.turn === 0) return "empty";
+  return attempt || record3.queued ? "under-way" : void 0;
+}
+function whenAsked(state, now, confirmed2) {
+  if (now.usage.turn === 0) return refuse("empty");
+  if (state.attempt || state.record.pending) return refuse("under-way");
+  const decision = onBehalfOfPerson(state.record, confirmed2, now);
+  const isRunning = now.hasInput || now.usage.endReason === void 0;
+  return decision.kind === "hand-off" && isRunning ? { kind: "queued", confirmed: confirmed2 } : decision;
+}
+function whenStarting({ record: record3, attempt, damage }, now, confirmed2) {
+  const reservedByAnotherDsh = record3.pending && record3.pending.handoff.link.sessionId !== attempt?.successorId;
+  if (reservedByAnotherDsh) return refuse("under-way");
+  if (confirmed2) return onBehalfOfPerson(record3, confirmed2, now);
+  if (now.config.dryRun) return refuse("dry-run");
+  if (damage !== void 0) return refuse("damaged");
+  if (now.progress && !isCrossed(now.progress)) return refuse("not-crossed");
+  const cause = now.away && now.goal?.phase === "paused" ? "cancelled" : offerCause(record3, now);
+  return cause ? { kind: "offered", cause } : HAND_OFF;
+}
+function offersAfterCompaction({ record: record3, damage }, now) {
+  if (now.usage.compactions < COMPACTIONS_BEFORE_OFFER || damage !== void 0) return false;
+  if (record3.compactionOffer || record3.to.length > 0 || record3.unconfirmed) return false;
+  return !now.isDelegate && !now.isSideQuestion && !now.belongsToCaller;
+}
+var whenCompacted = (state, now, hasHeader) => [
+  ...crossingHasEnded(state.record, now) ? [{ kind: "crossing-ended" }] : [],
+  ...hasHeader && offersAfterCompaction(state, now) ? [{ kind: "compaction-offered" }] : []
+];
+
+// src/summary/brief/carry-over.ts
+var SHARE_OF_BRIEF = 0.5;
+function* hiddenEntries(entries) {
+  const seqs = /* @__PURE__ */ new Set();
+  for (const entry of entries)
+    if (entry.kind === "compaction") for (const seq of entry.hiddenSeqs) yield void seqs.add(seq);
+  const hidden = [];
+  let assistantSeq = -1;
+  for (const entry of entries) {
+    if (entry.kind === "assistant") assistantSeq = entry.seq;
+    const isResult = ["answers", "plan", "call"].includes(entry.kind) || "source" in entry && entry.source === "skill";
+    if (entry.kind === "turn-end" || seqs.has(entry.seq) || isResult && seqs.has(assistantSeq)) hidden.push(entry);
+    yield;
+  }
+  return hidden;
+}
+function* removedFacts({ entries, earlier, briefId }) {
+  const hidden = yield* hiddenEntries(entries);
+  const brief = hidden.find(
+    (entry) => entry.kind === "notice" ? briefId !== void 0 && entry.id.endsWith(briefId) : entry.kind === "message" && entry.from === "task"
+  );
+  const collector = new FactCollector(brief && "id" in brief ? { earlier, briefId: brief.id } : {});
+  for (const entry of hidden) yield collector.read(entry);
+  const { said: said2, omitted, instructions, omittedInstructions, plan, refused, unlisted, earlierBrief } = collector.facts();
+  const approved = entries.findLast((entry) => entry.kind === "plan" && entry.review === "approved");
+  return {
+    ...NO_FACTS,
+    // The agent is still at work here, so how far it had got with each message says nothing.
+    said: said2.map((entry) => ({ ...entry, answer: void 0, unfinished: void 0, attachments: void 0 })),
+    omitted,
+    instructions: instructions.map((entry) => ({ ...entry, afterRequest: false })),
+    omittedInstructions,
+    earlierBrief,
+    plan: approved && !hidden.includes(approved) ? void 0 : plan,
+    refused,
+    unlisted: { refused: unlisted.refused ?? 0 },
+    todos: entries.findLast((entry) => entry.kind === "todos")?.todos ?? earlier?.todos ?? [],
+    beforeRequest: { todos: false, lastAnswer: false }
+  };
+}
+function render2(facts, room, words3) {
+  const messages = new Messages(facts, room, words3);
+  const state = [earlierBriefSection, planSections, todoSection, refusedSection];
+  const text4 = paragraphs([
+    words3.carried,
+    messages.quoteAll(facts.said.slice(0, 1), false),
+    messages.quoteAll(facts.said.slice(1), true),
+    messages.leftOutAnswers(),
+    instructionsSection(facts, room, words3),
+    ...state.map((part) => part(facts, room.stateChars, words3)),
+    facts.omitted > 0 && words3.readOmitted
+  ]);
+  return explainMarker(text4.toWellFormed(), words3);
+}
+async function carryOverNotice(input) {
+  const words3 = TEXT12[input.language].brief;
+  const removed = await input.redact(await runInSlices(removedFacts(input)));
+  const maxTokens = input.maxTokens * SHARE_OF_BRIEF;
+  const text4 = await runInSlices(fit(removed, maxTokens, (facts, room) => render2(facts, room, words3)));
+  return text4 === words3.carried ? void 0 : { summary: writeSummary("carried", {})[input.language], text: text4 };
+}
 
 // src/summary/handoff/notices.ts
 var CHECK_MS2 = 5e3;
@@ -17515,16 +17598,16 @@ function wrapUpNotices(context) {
     const agent = context.host.agentOf(session);
     const { turn } = context.usageOf(session);
     if (!agent || turnsLeftAlone.get(session) === turn) return [];
-    const decision = decideNow(context, agent, { kind: "step" });
-    if (decision.kind === "report-overdue") void context.machine.apply(session.id, { kind: "notices-ignored" });
-    if (decision.kind !== "ask-to-wrap-up") return [];
+    const decision = decideNow(context, agent, whenStepping);
+    if (decision?.kind === "notices-ignored") void context.machine.apply(session.id, decision);
+    if (!decision || decision.kind === "notices-ignored") return [];
     if (!await canStartSuccessor(context, agent)) {
       turnsLeftAlone.set(session, turn);
       return [];
     }
     armedWhenAsked.set(session, agent.goal()?.armed === true);
-    const summary = writeSummary(decision.notice, { tokens: formatCount(decision.used) })[context.language];
-    return [{ summary, text: TEXT12[context.language].notice[decision.notice] }];
+    const summary = writeSummary(decision.kind, { tokens: formatCount(decision.used) })[context.language];
+    return [{ summary, text: TEXT12[context.language].notice[decision.kind] }];
   };
 }
 var RECOVERY_MS = 5e3;
@@ -17541,6 +17624,16 @@ var goOnNotice = (language) => ({
   summary: writeSummary("goOn", {})[language],
   text: TEXT12[language].notice.goOn
 });
+async function carryOver(context, session) {
+  const { clean: redact } = await context.secrets.of(session);
+  const { briefId } = context.usageOf(session);
+  const entries = [];
+  await visitEntries(session, (entry) => entries.push(entry));
+  const earlier = await context.inheritance.factsBehind(briefId);
+  const maxTokens = await briefRoom(context, session);
+  const notice = await carryOverNotice({ entries, earlier, briefId, language: context.language, redact, maxTokens });
+  return notice ? [notice] : [];
+}
 
 // src/summary/handoff/successor.ts
 import { createHash as createHash3, randomUUID as randomUUID3 } from "node:crypto";
@@ -17885,7 +17978,7 @@ async function recordFirstRequest({ host, machine, secrets, language }, source, 
 }
 
 // src/summary/handoff/hand-off.ts
-async function handOff(context, attempt, order) {
+async function handOff(context, attempt, confirmed2, goal) {
   const { host, machine } = context;
   const { session } = attempt.agent;
   let brief;
@@ -17898,9 +17991,9 @@ async function handOff(context, attempt, order) {
     substitutes = await untilAborted(host.successors.check(attempt.agent, kind2), attempt.signal);
     await machine.checkWritable(session.id);
     await host.run.budgets.load(session);
-    brief = await order.writeBrief(attempt);
+    brief = await writeBrief(context, attempt, goal);
     wasBusy = situationOf(context, attempt.agent, recordOf(context, session)).isBusy;
-    sent = await startSuccessor(context, attempt, { kind: kind2, brief, confirmed: order.confirmed });
+    sent = await startSuccessor(context, attempt, { kind: kind2, brief, confirmed: confirmed2 });
   } catch (error) {
     throw await recordSetback(context, attempt, error);
   }
@@ -17935,25 +18028,24 @@ async function startSuccessor(context, attempt, { kind: kind2, brief, confirmed:
   const { turn } = usage;
   const idKnown = host.successors.takesId(kind2);
   const budget2 = host.run.budgets.of(session);
-  const record4 = recordOf(context, session);
-  const handoffs = confirmed2 ? 0 : handoffsAfterNext(record4, situationOf(context, agent, record4));
+  const record3 = recordOf(context, session);
+  const handoffs = confirmed2 ? 0 : handoffsAfterNext(record3, situationOf(context, agent, record3));
   const from = {
     link: agent.link(),
     turn,
     at: Date.now(),
     directory: brief.facts.directory,
     briefId: usage.briefId,
-    changes: brief.changes,
-    removed: brief.removed,
+    ...confirmed2 && brief.edits,
     budget: budget2 && { limits: budget2.limits, used: budget2.used }
   };
   const tookOver = { kind: "took-over", from, handoffs };
   const pendingFor = (link2) => ({
-    handoff: { link: link2, at: Date.now(), turn, reason: brief.reason },
+    handoff: { link: link2, at: Date.now(), turn, reason: confirmed2 ? "manual" : "threshold" },
     idKnown,
     movesGoal: attempt.heldGoal !== void 0,
     arming: { ...rearmedNow(context, session), unattended: { handoffs, inputs: usage.inputs } },
-    draftRevision: brief.draftRevision
+    draftRevision: confirmed2 && brief.draftRevision
   });
   const reserve = async (sessionId2) => {
     const subagent = kind2.target === "subagent" ? { parentSessionId: session.id, mode: "continuable" } : null;
@@ -17981,25 +18073,12 @@ async function startSuccessor(context, attempt, { kind: kind2, brief, confirmed:
 function throwUnlessStillWanted(context, attempt, confirmed2) {
   const { agent, signal } = attempt;
   signal.throwIfAborted();
-  const decision = decideNow(context, agent, { kind: "starting", confirmed: confirmed2 });
-  const record4 = recordOf(context, agent.session);
+  const decision = decideNow(context, agent, whenStarting, confirmed2);
   if (decision.kind === "refuse")
-    throw new Dropped(
-      "unwanted",
-      joined(
-        (t) => t.outcome.dropped.unwanted,
-        (t) => t.reason.obstacle[decision.obstacle](record4)
-      )
-    );
-  if (decision.kind !== "offer") return;
-  void context.machine.apply(agent.session.id, { kind: "offered", cause: decision.cause });
-  throw new Dropped(
-    "unwanted",
-    joined(
-      (t) => t.outcome.dropped.unwanted,
-      (t) => t.reason.offer[decision.cause](record4)
-    )
-  );
+    throw new Dropped("unwanted", refusalFor(context, agent.session, decision.obstacle).text);
+  if (decision.kind !== "offered") return;
+  void context.machine.apply(agent.session.id, decision);
+  throw new Dropped("unwanted", offerText(recordOf(context, agent.session), decision.cause));
 }
 async function recordSetback(context, { agent, signal }, error) {
   const { session } = agent;
@@ -18066,11 +18145,8 @@ async function settle(context, agent, pending) {
   if (successor?.openingTurn === void 0) {
     if (successor?.inputs) await machine.apply(session.id, { kind: "successor-released", spareId: void 0 });
     else await releaseSuccessor(context, session, link2.sessionId);
-    return machine.apply(session.id, {
-      kind: "dropped",
-      cause: "unload",
-      text: TEXT12.both((t) => t.outcome.interrupted)
-    });
+    const text5 = TEXT12.both((t) => t.outcome.interrupted);
+    return machine.apply(session.id, { kind: "dropped", cause: "unload", text: text5 });
   }
   const hasGoal = successor.hasGoal || pending.movesGoal && await moveGoalIfAway(context, agent, link2);
   const goal = pending.movesGoal && hasGoal ? agent.goal() : void 0;
@@ -18084,73 +18160,61 @@ function recover(context, agent) {
   const { id } = agent.session;
   const underWay = recoveries.get(id);
   if (underWay) return underWay;
-  const { record: record4, attempt } = machine.stateOf(id);
-  if (!record4.pending || attempt?.successorId !== void 0) return Promise.resolve();
-  const recovery = settle(context, agent, record4.pending).catch(host.fault).finally(() => recoveries.delete(id));
+  const { record: record3, attempt } = machine.stateOf(id);
+  if (!record3.pending || attempt?.successorId !== void 0) return Promise.resolve();
+  const recovery = settle(context, agent, record3.pending).catch(host.fault).finally(() => recoveries.delete(id));
   recoveries.set(id, recovery);
   return recovery;
 }
 
 // src/summary/controls/requests.ts
-function refusalFor(context, session, obstacle) {
-  return TEXT12.refusal((t) => t.reason.obstacle[obstacle](recordOf(context, session)));
+async function takeSession({ host }, session) {
+  if (session.isSubagent || host.agentOf(session)) return;
+  const loaded3 = await host.loadAgent(session.id).catch(() => void 0);
+  if (loaded3 === "elsewhere") throw TEXT12.refusal((t) => t.refusal.elsewhere);
 }
 function loadedAgent({ host }, session) {
   const agent = host.agentOf(session);
-  if (!agent)
-    throw new Refusal(
-      session.isSubagent ? TEXT12.both((t) => t.refusal.childEnded) : TEXT12.both((t) => t.refusal.notLoaded)
-    );
+  if (!agent) throw TEXT12.refusal((t) => session.isSubagent ? t.refusal.childEnded : t.refusal.notLoaded);
   return agent;
 }
 function agentForBrief(context, session) {
   const agent = loadedAgent(context, session);
-  const state = context.machine.stateOf(session.id);
-  const obstacle = obstacleToBrief(state, situationOf(context, agent, state.record));
+  const obstacle = decideNow(context, agent, obstacleToBrief);
   if (obstacle) throw refusalFor(context, session, obstacle);
   return agent;
 }
-async function requestHandoff(context, session, request) {
+async function requestHandoff(context, session, { confirmed: confirmed2, goal, caller }) {
+  await context.draftQueue;
   await recover(context, loadedAgent(context, session));
   const agent = loadedAgent(context, session);
-  const decision = decideNow(context, agent, { kind: "request", confirmed: request.confirmed });
-  if (decision.kind === "queue") {
-    await context.machine.apply(session.id, { kind: "queued", confirmed: request.confirmed });
-    return void 0;
-  }
-  if (decision.kind !== "hand-off")
-    throw refusalFor(context, session, decision.kind === "refuse" ? decision.obstacle : "under-way");
-  const running = context.attempts.holdingAgent(
-    agent,
-    "manual",
-    (attempt) => handOff(context, attempt, request),
-    request.caller
-  );
+  const decision = decideNow(context, agent, whenAsked, confirmed2);
+  if (decision.kind === "queued") return context.machine.apply(session.id, decision).then(() => void 0);
+  if (decision.kind === "refuse") throw refusalFor(context, session, decision.obstacle);
+  const job = (attempt) => handOff(context, attempt, confirmed2, goal);
+  const running = context.attempts.holdingAgent(agent, "manual", job, caller);
   if (!running) throw refusalFor(context, session, "running");
   return running;
 }
-async function cancel({ machine, attempts }, session) {
-  const { record: record4, attempt } = machine.stateOf(session.id);
+async function cancel(context, session) {
+  const { machine, attempts } = context;
+  await takeSession(context, session);
+  const { record: record3, attempt } = machine.stateOf(session.id);
   if (attempt) attempts.drop(session.id, "cancel");
-  else if (record4.queued)
-    await machine.apply(session.id, {
-      kind: "dropped",
-      cause: "cancel",
-      text: TEXT12.both((t) => t.outcome.dropped.cancel)
-    });
-  return attempt !== void 0 || record4.queued !== void 0;
+  else if (record3.queued)
+    await machine.apply(session.id, { kind: "dropped", cause: "cancel", text: droppedText("cancel") });
+  return attempt !== void 0 || record3.queued !== void 0;
 }
 async function dismiss(context, session) {
-  const { machine } = context;
-  const record4 = recordOf(context, session);
-  const { compactionOffer, last } = record4;
-  const offer = record4.offer !== void 0 || isStranded(record4, context.usageOf(session));
-  const hasFailed = last?.kind === "failed";
-  const followsCompaction = compactionOffer === "open";
-  if (!offer && !followsCompaction && !hasFailed) throw TEXT12.refusal((t) => t.refusal.noOffer);
-  if (followsCompaction) await machine.apply(session.id, { kind: "compaction-offer-dismissed" });
-  if (hasFailed) await machine.apply(session.id, { kind: "failure-dismissed" });
-  if (offer) await machine.apply(session.id, { kind: "offer-dismissed", arming: rearmedNow(context, session) });
+  await takeSession(context, session);
+  const record3 = recordOf(context, session);
+  const offer = record3.offer !== void 0 || isStranded(record3, context.usageOf(session));
+  const followsCompaction = record3.compactionOffer === "open";
+  if (!offer && !followsCompaction && record3.last?.kind !== "failed") throw TEXT12.refusal((t) => t.refusal.noOffer);
+  await context.machine.apply(session.id, {
+    kind: "dismissed",
+    arming: offer ? rearmedNow(context, session) : void 0
+  });
   return offer ? "offer" : followsCompaction ? "compactionOffer" : "failure";
 }
 
@@ -18158,34 +18222,27 @@ async function dismiss(context, session) {
 function checkLength(what, length, limit) {
   if (length > limit) throw TEXT12.refusal((t) => t.refusal.tooLong(t.draft[what], length, limit), "bad-request");
 }
-function checkGoal(context, session, goal) {
-  if (context.usageOf(session).turn === 0) throw refusalFor(context, session, "empty");
-  checkLength("goal", goal.length, LIMITS.goalChars);
-}
-function inOrder(context, change) {
-  const done = context.draftQueue.then(change);
+function inOrder(context, session, change) {
+  const done = context.draftQueue.then(() => takeSession(context, session)).then(change);
   context.draftQueue = done.catch(() => void 0);
   return done;
 }
 function saveDraft(context, session, edit2, byCommand = false) {
-  return inOrder(context, async () => {
+  return inOrder(context, session, async () => {
     const { goal, notes, editedSummary, facts } = withEdit(draftOf(context, session), edit2);
     checkLength("goal", goal.length, LIMITS.goalChars);
     const texts = [notes, editedSummary, ...facts.flatMap(({ id, text: text4 }) => [id, text4])];
     checkLength("draft", texts.join("").length, LIMITS.briefChars);
-    await context.machine.apply(session.id, {
-      kind: "draft-edited",
-      edit: await withoutSecrets2(context, session, edit2),
-      byCommand
-    });
+    const { clean } = await context.secrets.of(session, { extra: textsIn(edit2) });
+    await context.machine.apply(session.id, { kind: "draft-edited", edit: await clean(edit2), byCommand });
   });
 }
 function discardDraft(context, session) {
-  return inOrder(context, async () => {
-    const { record: record4, attempt } = context.machine.stateOf(session.id);
-    if (attempt && record4.draft?.writing) context.attempts.drop(session.id, "cancel");
+  return inOrder(context, session, async () => {
+    const { record: record3, attempt } = context.machine.stateOf(session.id);
+    if (attempt && record3.draft?.writing) context.attempts.drop(session.id, "cancel");
     await context.machine.apply(session.id, { kind: "draft-discarded" });
-    return record4.draft !== void 0;
+    return record3.draft !== void 0;
   });
 }
 function whyMissed(error) {
@@ -18198,16 +18255,11 @@ async function refreshSummary(context, attempt) {
   void machine.apply(session.id, { kind: "summary-asked" });
   try {
     const draft2 = draftOf(context, session);
-    const material = await readMaterial(context, attempt, draft2);
-    await composeDraft(material, draft2);
-    const { summary, warning } = await trySummary(material, draft2, attempt.signal);
+    const written = await trySummary(context, await readMaterial(context, attempt, draft2), draft2, attempt.signal);
     attempt.signal.throwIfAborted();
-    await machine.apply(
-      session.id,
-      summary ? { kind: "summary-written", summary } : { kind: "summary-missed", warning }
-    );
+    await machine.apply(session.id, { kind: "summary-ended", ...written });
   } catch (error) {
-    await machine.apply(session.id, { kind: "summary-missed", warning: whyMissed(error) });
+    await machine.apply(session.id, { kind: "summary-ended", warning: whyMissed(error) });
     throw error;
   }
 }
@@ -18229,41 +18281,17 @@ async function draftView(context, session) {
     writing,
     warning: (draft2.writing && !writing ? TEXT12.both((t) => t.draft.interrupted) : warningOf(draft2)) ?? null
   };
-  let items = [];
+  const items = [];
   try {
     const material = await readMaterial(context, { agent: loadedAgent(context, session) }, draft2);
-    items = await factItems(material);
+    const strays = strayWordings(material.logged, facts).map((item2) => ({ ...item2, kind: "stray-wording" }));
+    for (const item2 of [...listFacts(material.logged), ...strays])
+      items.push({ ...item2, text: keepEnds(await material.redact(item2.text), MAX_QUOTE_CHARS) });
     return { ...parts, items, brief: (await composeDraft(material, draft2)).text, problem: null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { ...parts, items, brief: null, problem: error.text };
   }
-}
-async function previewBrief(context, session, { goal, caller }) {
-  checkGoal(context, session, goal);
-  const write = (attempt) => briefFromDraft(context, attempt, goal).catch((error) => {
-    attempt.signal.throwIfAborted();
-    throw new Refusal(
-      because(error, (t) => t.outcome.failed),
-      "failed"
-    );
-  });
-  const running = context.attempts.holdingAgent(agentForBrief(context, session), "preview", write, caller);
-  if (!running) throw refusalFor(context, session, "running");
-  return running;
-}
-async function sendDraft(context, session, confirmed2) {
-  await context.draftQueue;
-  return requestHandoff(context, session, { confirmed: confirmed2, writeBrief: (attempt) => briefFromDraft(context, attempt) });
-}
-async function handOffWithGoal(context, session, { goal, leavePlanMode, caller }) {
-  checkGoal(context, session, goal);
-  if (isSending(context.machine.stateOf(session.id))) throw refusalFor(context, session, "under-way");
-  if (goal !== "") await saveDraft(context, session, { goal }, true);
-  await context.recoveries.get(session.id);
-  const confirmed2 = { knownSuccessors: recordOf(context, session).to.length, leavePlanMode };
-  const writeBrief = (attempt) => briefFromDraft(context, attempt, goal);
-  return requestHandoff(context, session, { confirmed: confirmed2, writeBrief, caller });
 }
 
 // src/summary/controls/view.ts
@@ -18303,30 +18331,30 @@ function goalCaution(goal, { to }, now) {
   };
 }
 function cautionsOf(context, session) {
-  const { record: record4, attempt } = context.machine.stateOf(session.id);
+  const { record: record3, attempt } = context.machine.stateOf(session.id);
   const cautions = [];
-  const [first] = record4.to;
+  const [first] = record3.to;
   if (first)
     cautions.push({ kind: "second-successor", text: TEXT12.both((t) => t.caution.secondSuccessor(first.link.sessionId)) });
   const agent = context.host.agentOf(session);
   if (!agent || attempt && attempt.purpose !== "summary") return cautions;
-  const now = situationOf(context, agent, record4);
+  const now = situationOf(context, agent, record3);
   if (leavesPlanMode(now)) cautions.push({ kind: "plan-mode", text: TEXT12.both((t) => t.caution.planMode) });
   const { goal } = now;
-  if (goal && goal.phase !== "complete") cautions.push(goalCaution(goal, record4, now));
+  if (goal && goal.phase !== "complete") cautions.push(goalCaution(goal, record3, now));
   if (now.isBusy) cautions.push({ kind: "busy", text: TEXT12.both((t) => t.outcome.stillBusy) });
   return cautions;
 }
 function onlyOffers(context, session) {
-  const { record: record4 } = context.machine.stateOf(session.id);
+  const { record: record3 } = context.machine.stateOf(session.id);
   const agent = context.host.agentOf(session);
-  if (agent) return !handoffWillFollow(record4, situationOf(context, agent, record4));
-  return context.config().handoff.confirm || hasOpenDraft(record4) || record4.to.length > 0;
+  if (agent) return !handoffWillFollow(record3, situationOf(context, agent, record3));
+  return context.config().handoff.confirm || hasOpenDraft(record3) || record3.to.length > 0;
 }
-function roughPercent(context, session, record4) {
+function roughPercent(context, session, record3) {
   const [config, usage] = [configFor(context, session), context.usageOf(session)];
-  const progress = progressOf(record4, config, usage, () => usage.lastReplyTokens);
-  return progress && Math.round(shareOf(progress, record4, config) * 100);
+  const progress = progressOf(record3, config, usage, () => usage.lastReplyTokens);
+  return progress && Math.round(shareOf(progress, record3, config) * 100);
 }
 function revisionOf(context, sessionId2) {
   const { machine, host } = context;
@@ -18340,34 +18368,34 @@ function revisionOf(context, sessionId2) {
   return createHash4("sha256").update(JSON.stringify([state, agent !== void 0, goal?.phase, goal?.armed, archived, percent2])).digest("base64url");
 }
 function plainView(context, session) {
-  const config = configFor(context, session);
-  const { record: record4, damage, attempt } = context.machine.stateOf(session.id);
-  const progress = progressNow(context, session, record4);
-  const cause = progress && !isCrossed(progress) ? void 0 : record4.offer;
-  const isOpen2 = progress !== null && isCrossed(progress) && !isSpent(record4, config) && !attempt;
-  const offer = (cause && TEXT12.both((t) => t.reason.offer[cause](record4))) ?? (isOpen2 && isStranded(record4, context.usageOf(session)) ? TEXT12.both((t) => t.reason.stranded) : void 0) ?? (record4.compactionOffer === "open" ? TEXT12.both((t) => t.reason.compacted) : null);
+  const [config, usage] = [configFor(context, session), context.usageOf(session)];
+  const { record: record3, damage, attempt } = context.machine.stateOf(session.id);
+  const progress = progressNow(context, session, record3);
+  const cause = progress && !isCrossed(progress) ? void 0 : record3.offer;
+  const isOpen2 = progress !== null && isCrossed(progress) && !isSpent(record3, config) && !attempt;
+  const offer = (cause && offerText(record3, cause)) ?? (isOpen2 && isStranded(record3, usage) ? TEXT12.both((t) => t.reason.stranded) : void 0) ?? (record3.compactionOffer === "open" ? TEXT12.both((t) => t.reason.compacted) : null);
   return {
     revision: revisionOf(context, session.id),
     metric: config.metric,
     progress,
-    share: progress && shareOf(progress, record4, config),
-    countedFrom: startOf(record4, config),
-    spent: isSpent(record4, config),
+    share: progress && shareOf(progress, record3, config),
+    countedFrom: startOf(record3, config),
+    spent: isSpent(record3, config),
     dryRun: config.dryRun,
     onlyOffers: onlyOffers(context, session),
-    offer: record4.queued ? null : offer,
+    offer: record3.queued ? null : offer,
     pass: attempt ? attempt.successorId === void 0 ? "writing" : "starting" : null,
     sending: isSending({ attempt }),
-    queued: record4.queued !== void 0,
+    queued: record3.queued !== void 0,
     waitsForRound: context.host.agentOf(session)?.goal()?.armed ?? false,
-    overdue: record4.last?.kind === "overdue" && context.usageOf(session).wrapUp.repliesOverdue !== void 0,
-    hasDraft: record4.draft !== void 0,
-    last: record4.last?.kind === "overdue" && attempt ? null : record4.last ?? null,
+    overdue: record3.last?.kind === "overdue" && usage.wrapUp.repliesOverdue !== void 0,
+    hasDraft: record3.draft !== void 0,
+    last: record3.last?.kind === "overdue" && attempt ? null : record3.last ?? null,
     blocked: damage === void 0 ? null : TEXT12.both((t) => t.outcome.damaged(damage)),
-    notes: thresholdNotes(config, context.usageOf(session)).map(({ text: text4 }) => text4),
+    notes: thresholdNotes(config, usage).map(({ text: text4 }) => text4),
     cautions: cautionsOf(context, session),
-    from: predecessorOf(context, session)?.link ?? null,
-    to: record4.to.at(-1)?.link ?? null
+    from: usage.briefId && context.machine.recordOf(usage.briefId).from?.link || null,
+    to: record3.to.at(-1)?.link ?? null
   };
 }
 async function linked({ host }, link2) {
@@ -18414,33 +18442,39 @@ async function describeHandoff(context, session) {
 }
 
 // src/summary/controls/command.ts
-var goalFate = (context, session, kind2) => cautionsOf(context, session).find((caution) => caution.kind === kind2)?.text;
-async function showBrief(context, session, invocation) {
-  const { text: text4, warning } = await previewBrief(context, session, invocation);
-  const remarks = joined(warning, goalFate(context, session, "goal-stays"))[context.language];
-  return remarks === "" ? text4 : `${remarks}
-
-${text4}`;
+function checkGoal(context, session, goal) {
+  if (context.usageOf(session).turn === 0) throw refusalFor(context, session, "empty");
+  checkLength("goal", goal.length, LIMITS.goalChars);
 }
-function isGoalKept({ machine }, session) {
-  const state = machine.stateOf(session.id);
-  return Boolean(state.record.draft?.goal) && !isSending(state);
+var goalFate = (context, session, ...kinds) => cautionsOf(context, session).find(({ kind: kind2 }) => kinds.includes(kind2))?.text;
+async function preview(context, session, { goal, caller }) {
+  const write = (attempt) => writeBrief(context, attempt, goal).catch((error) => {
+    attempt.signal.throwIfAborted();
+    const text4 = because(error, (t) => t.outcome.failed);
+    throw new Refusal(text4, "failed");
+  });
+  const brief = await context.attempts.holdingAgent(agentForBrief(context, session), "preview", write, caller);
+  if (!brief) throw refusalFor(context, session, "running");
+  const remarks = joined(brief.warning, goalFate(context, session, "goal-stays"))[context.language];
+  return remarks === "" ? brief.text : `${remarks}
+
+${brief.text}`;
 }
 async function start2(context, session, invocation) {
   const { option, goal, caller } = invocation;
+  const isUnderWay = () => isSending(context.machine.stateOf(session.id));
+  if (isUnderWay()) throw refusalFor(context, session, "under-way");
+  if (goal !== "") await saveDraft(context, session, { goal }, true);
+  await context.recoveries.get(session.id);
+  const confirmed2 = { knownSuccessors: recordOf(context, session).to.length, leavePlanMode: option === "anyway" };
   try {
-    const handedOff = await handOffWithGoal(context, session, { goal, leavePlanMode: option === "anyway", caller });
-    if (handedOff) return handedOff.outcome;
-    return joined(
-      (t) => t.command.queued,
-      goalFate(context, session, "goal-moves") ?? goalFate(context, session, "goal-stays")
-    );
+    const handedOff = await requestHandoff(context, session, { confirmed: confirmed2, goal, caller });
+    return handedOff?.outcome ?? joined((t) => t.command.queued, goalFate(context, session, "goal-moves", "goal-stays"));
   } catch (error) {
-    const isKept = error instanceof Refusal && error.code !== "bad-request" && isGoalKept(context, session);
-    throw isKept && goal !== "" ? new Refusal(
-      joined(error.text, (t) => t.command.goalKept),
-      error.code
-    ) : error;
+    const isKept = goal !== "" && recordOf(context, session).draft?.goal && !isUnderWay();
+    if (!isKept || !(error instanceof Refusal)) throw error;
+    const text4 = joined(error.text, (t) => t.command.goalKept);
+    throw new Refusal(text4, error.code);
   }
 }
 async function answer(context, session, invocation) {
@@ -18455,7 +18489,8 @@ async function answer(context, session, invocation) {
       if (await discardDraft(context, session)) return TEXT12[language].command.discarded;
       throw TEXT12.refusal((t) => t.refusal.noDraft);
     default:
-      if (invocation.option === "preview" || context.config().dryRun) return showBrief(context, session, invocation);
+      checkGoal(context, session, invocation.goal);
+      if (invocation.option === "preview" || context.config().dryRun) return preview(context, session, invocation);
       return (await start2(context, session, invocation))[language];
   }
 }
@@ -18486,7 +18521,7 @@ function handoffRoutes(context) {
     "handoff-discard-draft": (session) => discardDraft(context, session).then(noAnswer),
     async "handoff-send-draft"(session, { knownSuccessors, leavePlanMode }) {
       const confirmed2 = { knownSuccessors: knownSuccessors ?? 0, leavePlanMode: leavePlanMode ?? false };
-      return (await sendDraft(context, session, confirmed2))?.link ?? null;
+      return (await requestHandoff(context, session, { confirmed: confirmed2 }))?.link ?? null;
     },
     "handoff-cancel": (session) => cancel(context, session).then(noAnswer),
     "handoff-dismiss": (session) => dismiss(context, session).then(noAnswer)
@@ -18495,36 +18530,10 @@ function handoffRoutes(context) {
 
 // src/summary/handoff/automatic.ts
 function beginHandoff(context, agent, confirmed2) {
-  const order = {
-    confirmed: confirmed2,
-    writeBrief: (attempt) => confirmed2 ? briefFromDraft(context, attempt) : automaticBrief(context, attempt)
-  };
-  const job = async (attempt) => outlastSuccessor(context, attempt, await handOff(context, attempt, order));
+  const job = async (attempt) => outlastSuccessor(context, attempt, await handOff(context, attempt, confirmed2));
   context.attempts.holdingAgent(agent, confirmed2 ? "manual" : "automatic", job)?.catch((error) => {
     if (!(error instanceof Refusal)) context.host.fault(error);
   });
-}
-function record3(context, agent, decision) {
-  const { session } = agent;
-  const apply2 = (event) => void context.machine.apply(session.id, event);
-  switch (decision.kind) {
-    case "end-crossing":
-      return apply2({ kind: "crossing-ended" });
-    case "offer":
-      return apply2({ kind: "offered", cause: decision.cause });
-    case "report-dry-run": {
-      const text4 = TEXT12.both((t) => t.outcome.dryRun(decision.progress.used));
-      return apply2({ kind: "dry-run-reported", arming: rearmedNow(context, session), text: text4 });
-    }
-    case "refuse": {
-      const text4 = joined(
-        (t) => t.outcome.dropped.unwanted,
-        (t) => t.reason.obstacle[decision.obstacle](recordOf(context, session))
-      );
-      return apply2({ kind: "dropped", cause: "unwanted", text: text4 });
-    }
-    default:
-  }
 }
 function mayBegin({ moment }, offer, wasAskedToEnd) {
   if (moment === "budget-set") return offer === "budget";
@@ -18538,10 +18547,13 @@ function factsOf3(context, agent, known2) {
   const usage = context.usageOf(session);
   context.machine.forgetEndedDryRun();
   const before = recordOf(context, session);
-  const decision = mayBegin(known2, before.offer, isStranded(before, usage)) ? decideNow(context, agent, { kind: "idle" }) : void 0;
+  const decision = mayBegin(known2, before.offer, isStranded(before, usage)) ? decideNow(context, agent, whenIdle) : void 0;
   const isRecovering = decision?.kind === "recover" || context.recoveries.has(session.id);
   if (isRecovering) recoverFirst(context, agent);
-  else if (decision) record3(context, agent, decision);
+  else if (decision?.kind === "refuse") {
+    const text4 = droppedText("unwanted", refusalFor(context, session, decision.obstacle).text);
+    void context.machine.apply(session.id, { kind: "dropped", cause: "unwanted", text: text4 });
+  } else if (decision && decision.kind !== "hand-off") void context.machine.apply(session.id, decision);
   const { record: after, attempt } = context.machine.stateOf(session.id);
   const stranded = { isStranded: isStranded(after, usage) };
   if (decision?.kind === "hand-off") return { ...stranded, handoff: "due" };
@@ -18558,29 +18570,53 @@ var handoffParticipant = (context) => ({
 });
 function onCompacted(context, session) {
   const agent = context.host.agentOf(session);
-  if (!agent) return;
-  record3(context, agent, decideNow(context, agent, { kind: "compacted" }));
-  const state = context.machine.stateOf(session.id);
-  const hasHeader = context.host.successors.hostsSessions();
-  if (hasHeader && offersAfterCompaction(state, situationOf(context, agent, state.record)))
-    void context.machine.apply(session.id, { kind: "compaction-offered" });
+  const events = agent ? decideNow(context, agent, whenCompacted, context.host.successors.hostsSessions()) : [];
+  for (const event of events) void context.machine.apply(session.id, event);
+}
+
+// src/summary/handoff/deleted-sessions.ts
+var EVERY_MS = 36e5;
+async function isDeleted({ host, machine }, id) {
+  const { logFolder } = machine.recordOf(id);
+  return logFolder !== void 0 && host.isLogFolderGone(logFolder) && !await host.findSession(id);
+}
+function dropDraftsOfDeletedSessions(context, store) {
+  const { host, machine } = context;
+  let dueAt = 0;
+  let sweeping = Promise.resolve();
+  async function sweep2() {
+    await pause();
+    for (const id of store.sessionIds()) {
+      if (dueAt === Infinity) return;
+      if (await isDeleted(context, id).catch(() => false)) await machine.apply(id, { kind: "session-deleted" });
+      await pause();
+    }
+  }
+  host.onLoad(({ session: { id } }) => {
+    const { draft: draft2, logFolder } = machine.recordOf(id);
+    if (draft2 && logFolder === void 0) machine.checkWritable(id).catch(() => void 0);
+    if (Date.now() < dueAt) return;
+    dueAt = Date.now() + EVERY_MS;
+    sweeping = sweep2().catch(host.fault);
+  });
+  host.onUnload(() => {
+    dueAt = Infinity;
+    return sweeping;
+  });
 }
 
 // src/summary/handoff/inheritance.ts
 var REMEMBERED = 8;
-var NOTHING3 = { facts: void 0, hasGap: false, isUnsure: false };
+var NOTHING2 = { facts: void 0, hasGap: false, isUnsure: false };
 async function factsHandedOver(log, from, earlier, signal) {
-  const { turn = 0, at = Infinity, briefId, directory, changes: changes2 } = from;
+  const { briefId, directory, changes: changes2 } = from;
   const collector = new FactCollector({ earlier, briefId, directory });
   let goal = earlier?.goal;
-  let hasEnded = false;
   const visit = (entry) => {
-    if (entry.turn > turn || hasEnded && entry.time > at) return;
-    hasEnded ||= entry.kind === "turn-end" && entry.turn === turn;
     if (entry.kind === "goal") goal = entry.goal;
     else collector.read(entry);
   };
-  await visitEntries(log, visit, signal);
+  await visitEntries(log, untilHandoff(from, visit), signal);
   const facts = { ...collector.facts(), goal };
   return changes2 ? withChanges(facts, changes2) : facts;
 }
@@ -18596,27 +18632,22 @@ var Inheritance = class {
    * the brief is all there is. It holds one log at a time, reads it with pauses, and rejects only if `signal` aborts.
    */
   async factsBehind(briefId, signal) {
-    const unread = /* @__PURE__ */ new Map();
-    let inherited = NOTHING3;
-    for (let id = briefId; id !== void 0 && !unread.has(id); ) {
-      const { from } = this.#ports.recordOf(id);
-      if (!from) break;
-      const known2 = from.facts ? { ...NOTHING3, facts: fromStored(from.facts) } : this.#remembered.get(id);
-      if (known2) {
-        inherited = known2;
-        break;
-      }
-      unread.set(id, from);
-      id = from.briefId;
+    const unread = [];
+    let known2;
+    for (const from of handoversBehind(briefId, this.#ports.recordOf)) {
+      known2 = from.facts ? { ...NOTHING2, facts: fromStored(from.facts) } : this.#remembered.get(from.successorId);
+      if (known2) break;
+      unread.unshift(from);
     }
-    for (const from of [...unread.values()].toReversed()) inherited = await this.#after(from, inherited, signal);
-    if (briefId !== void 0 && inherited !== NOTHING3 && !inherited.isUnsure) this.#remember(briefId, inherited);
+    let inherited = known2 ?? NOTHING2;
+    for (const from of unread) inherited = await this.#after(from, inherited, signal);
+    if (briefId !== void 0 && inherited !== NOTHING2 && !inherited.isUnsure) this.#remember(briefId, inherited);
     return inherited.facts;
   }
   async #after(from, before, signal) {
     const gap = { facts: void 0, hasGap: true, isUnsure: before.isUnsure };
     try {
-      const log = await this.#ports.findSession(from.link.sessionId);
+      const log = await this.#ports.readOnce(from.link.sessionId);
       if (!log) return gap;
       const facts = await factsHandedOver(log, from, before.facts, signal);
       const hasGap = before.hasGap || facts.earlierBrief !== void 0;
@@ -18637,6 +18668,8 @@ var Inheritance = class {
 var PAGE_CHARS = 4e3;
 var formatReference = ({ session, passage, page }) => `s${session}-${passage}${page > 1 ? `-p${page}` : ""}`;
 function parseReference(text4) {
+  const [list3, message = "1"] = /^\W*(?:ref:? *)?user(?:-([1-9]\d{0,8}))?\W*$/i.exec(text4) ?? [];
+  if (list3) return { message: Number(message) };
   const [, session, passage, page = "1"] = /^\W*(?:ref:? *)?s(\d{1,6})-(\d{1,9})(?:-p(\d{1,6}))?\W*$/i.exec(text4) ?? [];
   return session === void 0 ? void 0 : { session: Number(session), passage: Number(passage), page: Number(page) };
 }
@@ -18687,11 +18720,11 @@ function* excerptOf({ parts }, query, scoreOf) {
     if (place.score > best.score) best = { ...place, part, offset };
     offset += part.text.length;
   }
-  const textOf3 = (part) => {
+  const textOf4 = (part) => {
     if (part === best.part) return around2(part.text, best.at);
     return shortened(part, part.label === "answer" ? EXCERPT_CHARS : CONTEXT_CHARS);
   };
-  return { parts: parts.map((part) => ({ ...part, text: textOf3(part) })), page: pageAt(best.offset + best.at) };
+  return { parts: parts.map((part) => ({ ...part, text: textOf4(part) })), page: pageAt(best.offset + best.at) };
 }
 
 // src/summary/recall/passages.ts
@@ -18713,6 +18746,8 @@ function callParts({ args, subject, output }) {
 }
 var PassageList = class {
   passages = [];
+  /** How many of them came before the latest compaction. The agent can still see the rest. */
+  compacted = 0;
   #isSuccessor;
   /** The calls that went on as background jobs, by their command. */
   #jobs = /* @__PURE__ */ new Map();
@@ -18749,11 +18784,11 @@ var PassageList = class {
       case "team-task":
         return this.#addText({ kind: "team-task" }, turn, `[${entry.status}] ${entry.text}`);
       case "compaction":
+        this.compacted = this.passages.length;
         return this.#addText({ kind: "compaction" }, turn, entry.summary);
       // Our own messages only repeat what is found elsewhere, and a dsh goal is in the brief.
       case "notice":
       case "goal":
-      case "title":
       case "turn-end":
     }
   }
@@ -18762,7 +18797,7 @@ var PassageList = class {
   }
   #addAnswers({ answers, turn }) {
     const asked = this.passages.at(-1);
-    if (asked?.origin.kind === "call" && asked.origin.name === "ask_user_question")
+    if (asked?.origin.kind === "call" && waitsForPerson(asked.origin.name))
       asked.parts = asked.parts.filter(({ label }) => label !== "output");
     for (const { question, text: text4 } of answers) {
       const parts = [
@@ -18773,12 +18808,11 @@ var PassageList = class {
     }
   }
   #addCall(call) {
-    const { name: name2, outcome, turn } = call;
-    if (name2 === RECALL_TOOL || name2 === "todo_write" && outcome === "ok") return;
-    const command = call.isCommand ? call.subject : void 0;
-    const passage = { origin: { kind: "call", name: name2, outcome, command }, turn, parts: callParts(call) };
+    const { kind: kind2, name: name2, outcome, subject, changedFiles: changedFiles2, turn } = call;
+    if (name2 === RECALL_TOOL || writesTodos(name2) && outcome === "ok") return;
+    const passage = { origin: { kind: kind2, name: name2, outcome, subject, changedFiles: changedFiles2 }, turn, parts: callParts(call) };
     this.passages.push(passage);
-    if (outcome === "running") this.#jobs.set(call.subject, passage);
+    if (outcome === "running") this.#jobs.set(subject, passage);
   }
   #updateJob({ command, outcome, output }) {
     const started = this.#jobs.get(command);
@@ -18788,27 +18822,6 @@ var PassageList = class {
       started.parts = [...started.parts.filter(({ label }) => label !== "output"), { label: "output", text: output }];
   }
 };
-async function readPassages(log, { lastTurn, isSuccessor: isSuccessor2 }, signal) {
-  const list3 = new PassageList(isSuccessor2);
-  let hasEnded = false;
-  const visit = (entry) => {
-    if (hasEnded || entry.turn > lastTurn) return;
-    list3.add(entry);
-    hasEnded = entry.kind === "turn-end" && entry.turn === lastTurn;
-  };
-  await visitEntries(log, visit, signal);
-  return list3.passages;
-}
-async function readCompactedPassages(log, isSuccessor2, signal) {
-  const list3 = new PassageList(isSuccessor2);
-  let count3 = 0;
-  const visit = (entry) => {
-    if (entry.kind === "compaction") count3 = list3.passages.length;
-    list3.add(entry);
-  };
-  await visitEntries(log, visit, signal);
-  return list3.passages.slice(0, count3);
-}
 
 // src/summary/recall/query.ts
 var MAX_QUERY_CHARS = 500;
@@ -18991,8 +19004,7 @@ function speakerOf(origin, words3) {
   if (origin.kind === "instruction") return words3.instruction[origin.source];
   if (origin.kind === "plan") return words3.plan[origin.review];
   if (origin.kind !== "call") return words3.speaker[origin.kind];
-  const { name: name2, outcome, command } = origin;
-  return words3.call(JSON.stringify(oneLine(name2, 64)), words3.outcome[judgeOutcome(outcome, name2, command)]);
+  return words3.call(JSON.stringify(oneLine(origin.name, 64)), words3.outcome[judgeOutcome(origin)]);
 }
 function render3({ session, index, page, origin, turn, parts, remark }, words3) {
   const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page });
@@ -19003,6 +19015,21 @@ function render3({ session, index, page, origin, turn, parts, remark }, words3) 
 function gapOf({ id, gap }, words3) {
   if (!gap) return [];
   return [gap.kind === "unreadable" ? words3.unreadable(id, oneLine(gap.cause, 200)) : words3[gap.kind](id)];
+}
+async function outline(history, session, index, words3) {
+  const shown2 = await history.show(session.passages[index]);
+  return render3({ ...shown2, parts: outlineOf(shown2), session, index, page: 1 }, words3);
+}
+async function listMessages(history, first, words3) {
+  const messages = history.sessions.toReversed().flatMap((session) => session.passages.flatMap((passage, index) => isByPerson2(passage) ? { session, index } : []));
+  if (first > messages.length) throw new Error(words3.badRef);
+  const quotations = [];
+  for (const { session, index } of messages.slice(first - 1)) {
+    if (quotations.join("").length >= PAGE_CHARS) break;
+    quotations.push(await outline(history, session, index, words3));
+  }
+  const next = first + quotations.length;
+  return paragraphs([words3.quotations, ...quotations, next <= messages.length && words3.nextPage(`user-${next}`)]);
 }
 async function answerQuery(history, query, words3, signal) {
   const { hits, hasMore, scoreOf } = await search(history, query, signal);
@@ -19032,10 +19059,8 @@ async function answerReference(history, reference, words3) {
   if (page < 1 || page > count3) throw new Error(words3.badPage(count3));
   const neighbours = async (heading, from, to) => {
     const quotations = [];
-    for (const [offset, neighbour] of session.passages.slice(from, to).entries()) {
-      const shown2 = await history.show(neighbour);
-      quotations.push(render3({ ...shown2, parts: outlineOf(shown2), session, index: from + offset, page: 1 }, words3));
-    }
+    for (let at = from; at < Math.min(to, session.passages.length); at++)
+      quotations.push(await outline(history, session, at, words3));
     return quotations.length > 0 ? [heading, ...quotations] : [];
   };
   const remark = count3 > 1 && words3.page(page, count3);
@@ -19049,36 +19074,6 @@ async function answerReference(history, reference, words3) {
   ]);
 }
 
-// src/summary/recall/earlier-sessions.ts
-function briefIdOf(session) {
-  if (session.isSubagent) return session.id;
-  for (const event of session.readEvents()) {
-    if (event.kind === "notice" && event.id.startsWith(SUCCESSOR_PREFIX)) return event.id;
-    if (event.kind === "usage" && event.source === "reply") break;
-  }
-  return void 0;
-}
-async function open({ findSession: findSession2 }, id) {
-  try {
-    return { log: await findSession2(id) };
-  } catch (error) {
-    return { log: void 0, unreadable: causeOf(error) };
-  }
-}
-async function* earlierSessions(ports, session) {
-  const seen = /* @__PURE__ */ new Set([session.id]);
-  let successorId = briefIdOf(session);
-  while (successorId !== void 0) {
-    const handedOver = ports.recordOf(successorId).from;
-    if (!handedOver || seen.has(handedOver.link.sessionId)) return;
-    const id = handedOver.link.sessionId;
-    seen.add(id);
-    const opened = await open(ports, id);
-    yield { id, handedOver, successorId, ...opened };
-    successorId = opened.log ? briefIdOf(opened.log) : handedOver.briefId ?? id;
-  }
-}
-
 // src/summary/recall/removed.ts
 var MAX_PATH_CHARS = 1e3;
 var LINES_PER_STEP = 500;
@@ -19089,42 +19084,30 @@ function* candidatesIn(parts) {
     for (const { index } of text4.matchAll(/[/\\]/g)) yield text4.slice(index + 1);
   }
 }
-var Removed = class {
-  #ends;
-  #lineKeys;
-  /** A long text that was reworded in its middle still has the same ends. */
-  #wordings;
-  #lines = /* @__PURE__ */ new Set();
-  /** `wordings` are what the person wrote in place of those facts. */
-  constructor(removals, wordings) {
-    this.#ends = new Set(removals.map(({ ends }) => ends));
-    this.#wordings = new Set(wordings);
-    this.#lineKeys = new Set(removals.flatMap(({ lines }) => lines));
-  }
-  /** Finds the lines behind the digests. Give it every passage of the chain before `hideLines` is used. */
-  *learnLines(passages) {
-    if (this.#lineKeys.size === 0) return;
-    const lengths = new Set([...this.#lineKeys].map((key) => Number.parseInt(key)));
-    let count3 = 0;
-    for (const { parts } of passages) {
-      for (const line of candidatesIn(parts)) {
-        if (lengths.has(line.length) && this.#lineKeys.has(lineKey(line))) this.#lines.add(line);
-        if (++count3 % LINES_PER_STEP === 0) yield;
-      }
+function* removedLines(removals, passages) {
+  const keys = new Set(removals.flatMap(({ lines: lines2 }) => lines2));
+  const lengths = new Set([...keys].map((key) => Number.parseInt(key)));
+  const lines = /* @__PURE__ */ new Set();
+  let count3 = 0;
+  for (const { parts } of keys.size === 0 ? [] : passages) {
+    for (const line of candidatesIn(parts)) {
+      if (lengths.has(line.length) && keys.has(lineKey(line))) lines.add(line);
+      if (++count3 % LINES_PER_STEP === 0) yield;
     }
   }
-  isWholeText(text4) {
-    return this.#ends.size > 0 && this.#ends.has(endsKey(text4)) && !this.#wordings.has(text4);
-  }
-  *hideLines(text4) {
-    let shown2 = text4;
-    for (const line of [...this.#lines].sort((a, b) => b.length - a.length)) {
-      shown2 = shown2.replaceAll(line, REMOVED_MARKER);
-      yield;
-    }
-    return shown2;
-  }
-};
+  return lines;
+}
+async function hidingRemoved2({ removals, wordings, passages }, { clean }, signal) {
+  const lines = await runInSlices(removedLines(removals, passages), signal);
+  const ends = new Set(removals.map((removal2) => removal2.ends));
+  const isRemoved = (text4) => ends.size > 0 && ends.has(endsKey(text4)) && !wordings.includes(text4);
+  return async (logged) => {
+    const cleaned = await clean(logged);
+    if (isRemoved(logged) || isRemoved(cleaned)) return REMOVED_MARKER;
+    const hidden = await runInSlices(hideLines(logged, lines));
+    return hidden === logged ? cleaned : clean(hidden);
+  };
+}
 
 // src/summary/recall/unrecorded-removals.ts
 var GAP3 = /[^]{0,16}\n\[… \d+ characters cut …\]\n[^]{0,16}|\[secret removed\]/;
@@ -19135,17 +19118,37 @@ function isQuoteOf(text4, pieces) {
   let at = first.length;
   return rest.every((piece) => (at = text4.indexOf(piece, at)) >= 0);
 }
+var textOf3 = (passage) => passage?.parts.slice(-1).map(({ text: text4 }) => text4) ?? [];
+function workIn(passages, { unlisted, failure }) {
+  const todos = textOf3(passages.findLast(({ origin }) => origin.kind === "todos"));
+  const calls = passages.flatMap((passage) => passage.origin.kind === "call" ? { ...passage.origin, passage } : []);
+  const files = [...new Set(calls.flatMap(({ changedFiles: changedFiles2 }) => changedFiles2).reverse())];
+  const refused = [
+    ...new Set(calls.flatMap(({ outcome, subject }) => outcome === "refused" ? subject : []).reverse())
+  ];
+  const listed = (newestFirst, missing = 0) => newestFirst.slice(0, newestFirst.length - missing);
+  const failed = calls.findLast(({ name: name2, outcome }) => shellOf(name2) && outcome === "failed");
+  const isOpen2 = failed && calls.findLast(({ subject }) => subject === failed.subject) === failed;
+  const output = textOf3(failed?.passage).filter((text4) => !failure?.output || !text4.endsWith(failure.output.slice(1)));
+  return [
+    ...todos.flatMap((list3) => [...linesOf4(list3)]),
+    ...listed(files, unlisted.files),
+    ...listed(refused, unlisted.refused),
+    ...isOpen2 ? [failed.subject, ...output] : []
+  ];
+}
 function* unrecordedRemovals(passages, { facts: stored2 = {}, brief = "" }) {
   const facts = fromStored(stored2);
-  const textOf3 = (passage) => passage?.parts.slice(-1).map(({ text: text4 }) => text4) ?? [];
-  const quotes = [...facts.said.map(({ text: text4 }) => text4), facts.plan ?? "", facts.lastAnswer].map(
+  const quotes = [...textsOf2(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ""))].map(
     (text4) => text4.split(GAP3)
   );
   const isQuoted = (text4) => quotes.some((pieces) => isQuoteOf(text4, pieces));
   const said2 = passages.filter(({ origin }) => origin.kind === "person" || origin.kind === "answer").flatMap(textOf3);
   const plan = passages.findLast(({ origin }) => origin.kind === "plan" && origin.review === "approved");
   const lastAnswer = passages.findLast(({ origin }) => origin.kind === "agent");
-  const unquoted = [...textOf3(plan), ...textOf3(lastAnswer)].filter((text4) => !isQuoted(text4));
+  const unquoted = [];
+  for (const text4 of [...textOf3(plan), ...textOf3(lastAnswer), ...workIn(passages, facts)])
+    yield void (isQuoted(text4) || unquoted.push(text4));
   let wouldHaveFitted = facts.omitted === 0;
   for (const [index, text4] of said2.entries()) {
     if (isQuoted(text4)) wouldHaveFitted ||= index > 0;
@@ -19166,87 +19169,82 @@ function writtenFor(from, before) {
   const own = facts?.said?.filter(({ kind: kind2, text: text4 }) => (kind2 === "goal" || kind2 === "edit") && !inherited.has(text4)) ?? [];
   return [...wordingsIn(from), ...own.map(({ text: text4 }) => text4)];
 }
-async function readEarlier({ recordOf: recordOf2 }, earlier, signal) {
+var briefIdOf = ({ usageOf: usageOf2 }, session) => session.isSubagent ? session.id : usageOf2(session).briefId;
+async function handoversOf(context, session, signal) {
+  const [briefId, { recordOf: recordOf2 }] = [briefIdOf(context, session), context.machine];
+  const handovers = [...handoversBehind(briefId, recordOf2)];
+  if (!handovers.at(-1)?.facts) return handovers.reverse();
+  const forks = (await context.host.listSessions(signal)).filter(({ parentId }) => parentId === void 0);
+  return [...handoversBehind(briefId, recordOf2, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse();
+}
+function cleanOnDemand(clean) {
+  const shown2 = /* @__PURE__ */ new Map();
+  return async (passage) => {
+    const known2 = shown2.get(passage);
+    if (known2) return known2;
+    const parts = [];
+    for (const part of passage.parts) parts.push({ ...part, text: await clean(part.text) });
+    shown2.set(passage, { ...passage, parts });
+    return { ...passage, parts };
+  };
+}
+async function readHistory(context, session, signal) {
+  const handovers = await handoversOf(context, session, signal);
   const sessions = [];
   const removals = [];
-  for (const [index, { id, log, unreadable, handedOver, successorId }] of [...earlier.entries()].toReversed()) {
-    const before = earlier[index + 1]?.handedOver;
-    const oldHandoff = handedOver.turn === void 0 ? recordOf2(id).to.find(({ link: link2 }) => link2.sessionId === successorId) : void 0;
-    const lastTurn = handedOver.turn ?? oldHandoff?.turn;
-    const isSuccessor2 = before !== void 0;
-    const logged = log && lastTurn !== void 0 && await readPassages(log, { lastTurn, isSuccessor: isSuccessor2 }, signal);
-    const written = writtenFor(handedOver, before).filter((text4) => text4.trim() !== "").map((text4) => ({ origin: { kind: "draft" }, turn: lastTurn ?? 0, parts: [{ text: text4 }] }));
-    const gap = unreadable ? { kind: "unreadable", cause: unreadable } : { kind: log ? "unbounded" : "missing" };
-    const passages = (logged || []).concat(written);
-    sessions.unshift({ id, handoffsAgo: index + 1, passages, gap: logged ? void 0 : gap });
-    removals.push(...handedOver.removed ?? []);
-    if (!logged || oldHandoff?.reason !== "manual") continue;
-    const soFar = sessions.toReversed().flatMap((session) => session.passages);
-    removals.push(...await runInSlices(unrecordedRemovals(soFar, handedOver), signal));
+  const opened = [];
+  const soFar = () => sessions.toReversed().flatMap(({ passages }) => passages);
+  for (const [index, from] of handovers.entries()) {
+    const id = from.link.sessionId;
+    const old = from.turn === void 0 ? context.machine.recordOf(id).to : [];
+    const oldHandoff = old.find(({ link: link2 }) => link2.sessionId === from.successorId);
+    const turn = from.turn ?? oldHandoff?.turn;
+    let gap;
+    const log = await context.host.readOnce(id).catch((error) => {
+      gap = { kind: "unreadable", cause: causeOf(error) };
+      return void 0;
+    });
+    const list3 = new PassageList(index > 0);
+    if (!log || turn === void 0) gap ??= { kind: log ? "unbounded" : "missing" };
+    else await visitEntries(log, untilHandoff({ ...from, turn }, list3.add.bind(list3)), signal);
+    for (const text4 of writtenFor(from, handovers[index - 1]))
+      if (text4.trim() !== "") list3.passages.push({ origin: { kind: "draft" }, turn: turn ?? 0, parts: [{ text: text4 }] });
+    opened.push(log);
+    sessions.unshift({ id, handoffsAgo: handovers.length - index, passages: list3.passages, gap });
+    removals.push(...from.removed ?? []);
+    if (!gap && oldHandoff?.reason === "manual")
+      removals.push(...await runInSlices(unrecordedRemovals(soFar(), from), signal));
   }
-  return { sessions, removals };
-}
-function cleanOnDemand(secrets, removed) {
-  async function showText(logged) {
-    const cleaned = await secrets.clean(logged);
-    if (removed.isWholeText(logged) || removed.isWholeText(cleaned)) return REMOVED_MARKER;
-    const hidden = await runInSlices(removed.hideLines(logged));
-    return hidden === logged ? cleaned : secrets.clean(hidden);
+  if (context.usageOf(session).compactions > 0) {
+    const list3 = new PassageList(handovers.length > 0);
+    await visitEntries(session, list3.add.bind(list3), signal);
+    sessions.unshift({
+      id: session.id,
+      handoffsAgo: 0,
+      passages: list3.passages.slice(0, list3.compacted),
+      gap: void 0
+    });
   }
-  async function show(passage) {
-    const parts = [];
-    for (const part of passage.parts) parts.push({ ...part, text: await showText(part.text) });
-    return { ...passage, parts };
-  }
-  const shown2 = /* @__PURE__ */ new Map();
-  return (passage) => {
-    const known2 = shown2.get(passage) ?? show(passage);
-    shown2.set(passage, known2);
-    return known2;
-  };
-}
-async function readHistory({ chain: ports, secrets: redactor, hasCompacted }, session, signal) {
-  const earlier = [];
-  for await (const one of earlierSessions(ports, session)) {
-    signal.throwIfAborted();
-    earlier.push(one);
-  }
-  const { sessions, removals } = await readEarlier(ports, earlier, signal);
-  if (hasCompacted) {
-    const passages = await readCompactedPassages(session, earlier.length > 0, signal);
-    sessions.unshift({ id: session.id, handoffsAgo: 0, passages, gap: void 0 });
-  }
-  const removed = new Removed(
-    removals,
-    earlier.flatMap(({ handedOver }) => wordingsIn(handedOver))
-  );
-  for (const { passages } of sessions) await runInSlices(removed.learnLines(passages), signal);
-  return {
-    sessions,
-    show: cleanOnDemand(await redactor.of(session, { opened: earlier.map(({ log }) => log), signal }), removed)
-  };
+  const removed = { removals, wordings: handovers.flatMap(wordingsIn), passages: removals.length > 0 ? soFar() : [] };
+  const secrets = await context.secrets.of(session, { opened, signal });
+  return { sessions, show: cleanOnDemand(await hidingRemoved2(removed, secrets, signal)) };
 }
 
 // src/summary/recall/tool.ts
-function personWrote(session) {
-  for (const event of session.readEvents()) if (event.kind === "input" && event.fromPerson) return true;
-  return false;
+function isSuccessor(context, { session }) {
+  const { recordOf: recordOf2 } = context.machine;
+  const briefId = briefIdOf(context, session);
+  if (briefId === void 0 && context.usageOf(session).inputs > 0) return false;
+  if (recordOf2(briefId ?? session.id).from) return true;
+  return session.parentId !== void 0 && recordOf2(session.parentId).pending?.idKnown === false;
 }
-function isSuccessor({ recordOf: recordOf2 }, agent) {
-  const { session } = agent;
-  const briefId = briefIdOf(session);
-  if (briefId !== void 0 && recordOf2(briefId).from) return true;
-  if (briefId === void 0) return recordOf2(session.id).from !== void 0 && !personWrote(session);
-  const parentId = agent.link().subagent?.parentSessionId;
-  return parentId !== void 0 && recordOf2(parentId).pending?.idKnown === false;
-}
-function addRecallTool({ host, chain, secrets, language, usageOf: usageOf2 }) {
+function addRecallTool(context) {
+  const { host, language, usageOf: usageOf2 } = context;
   const words3 = TEXT12[language].recall;
   const histories = /* @__PURE__ */ new WeakMap();
   host.onIdle(({ session }) => histories.delete(session));
-  const read = (session, signal) => readHistory({ chain, secrets, hasCompacted: usageOf2(session).compactions > 0 }, session, signal);
   async function historyOf(session, signal) {
-    const history = histories.get(session) ?? await read(session, signal);
+    const history = histories.get(session) ?? await readHistory(context, session, signal);
     if (history.sessions.length === 0) throw new Error(words3.noChain);
     histories.set(session, history);
     return history;
@@ -19256,7 +19254,8 @@ function addRecallTool({ host, chain, secrets, language, usageOf: usageOf2 }) {
     if (ref !== "") {
       const reference = parseReference(ref);
       if (!reference) throw new Error(words3.badRef);
-      return answerReference(await historyOf(session, signal), reference, words3);
+      const history = await historyOf(session, signal);
+      return "message" in reference ? listMessages(history, reference.message, words3) : answerReference(history, reference, words3);
     }
     const query = typeof args.query === "number" ? String(args.query) : asText(args.query).trim();
     if (query === "") throw new Error(words3.noArguments);
@@ -19267,7 +19266,7 @@ function addRecallTool({ host, chain, secrets, language, usageOf: usageOf2 }) {
     query: { type: "string", description: words3.query },
     ref: { type: "string", description: words3.ref }
   };
-  const giveTool = host.addToolFor((agent) => usageOf2(agent.session).compactions > 0 || isSuccessor(chain, agent), {
+  const giveTool = host.addToolFor((agent) => usageOf2(agent.session).compactions > 0 || isSuccessor(context, agent), {
     name: RECALL_TOOL,
     description: words3.description,
     parameters: { type: "object", properties },
@@ -19280,107 +19279,18 @@ function addRecallTool({ host, chain, secrets, language, usageOf: usageOf2 }) {
   };
 }
 
-// src/summary/state/store.ts
-var pathOf4 = (sessionId2) => ["pacer", "handoffs", `${sessionId2}.json`];
-var FileStore = class {
-  #files;
-  #onSeen;
-  #unwritten = /* @__PURE__ */ new Map();
-  /** One decision reads the same file several times, and parsing costs far more than reading. */
-  #lastParsed;
-  #writing = Promise.resolve();
-  /** `onSeen` is called with each record that is read or written. */
-  constructor(files, onSeen) {
-    this.#files = files;
-    this.#onSeen = onSeen;
-  }
-  read(sessionId2) {
-    const found = this.#find(sessionId2);
-    const { record: record4 } = this.#newerThan(found) ?? found;
-    this.#onSeen?.(record4);
-    return { record: record4, damage: found.damage };
-  }
-  /** A file that cannot be read is never written over. Its record is kept in memory until the file changes. */
-  write(record4) {
-    const { sessionId: sessionId2 } = record4;
-    const found = this.#find(sessionId2);
-    const unwritten = this.#newerThan(found) ?? { record: record4, replaces: [found.json] };
-    unwritten.record = record4;
-    this.#unwritten.set(sessionId2, unwritten);
-    this.#onSeen?.(record4);
-    if (found.damage !== void 0) return Promise.resolve();
-    const written = this.#writing.then(() => this.#writeNewest(sessionId2));
-    this.#writing = written.catch(() => void 0);
-    return written;
-  }
-  /** Resolves when every write that has been asked for has ended. */
-  async drain() {
-    await this.#writing;
-  }
-  async #writeNewest(sessionId2) {
-    const unwritten = this.#unwritten.get(sessionId2);
-    if (!unwritten) return;
-    const found = this.#find(sessionId2);
-    if (!this.#newerThan(found)) throw TEXT12.refusal((t) => t.outcome.fileChanged);
-    const { record: record4 } = unwritten;
-    const json = JSON.stringify(record4);
-    unwritten.replaces = [found.json, json];
-    await this.#files.write(pathOf4(sessionId2), json);
-    unwritten.replaces = [json];
-    if (this.#unwritten.get(sessionId2)?.record === record4) this.#unwritten.delete(sessionId2);
-  }
-  #newerThan({ record: record4, json }) {
-    const unwritten = this.#unwritten.get(record4.sessionId);
-    return unwritten?.replaces.includes(json) ? unwritten : void 0;
-  }
-  #find(sessionId2) {
-    const path = pathOf4(sessionId2);
-    let place = path.join("/");
-    let json;
-    try {
-      place = this.#files.locate(path);
-      json = this.#files.read(path);
-      if (json === void 0) return { json, record: newRecord(sessionId2) };
-      if (this.#lastParsed?.json === json && this.#lastParsed.record.sessionId === sessionId2) return this.#lastParsed;
-      this.#lastParsed = { json, record: { ...parseRecord(json), sessionId: sessionId2 } };
-      return this.#lastParsed;
-    } catch (error) {
-      return { json, record: newRecord(sessionId2), damage: `${place}: ${causeOf(error)}` };
-    }
-  }
-};
-var DryRunStore = class {
-  #real;
-  #triggers = /* @__PURE__ */ new Map();
-  constructor(real2) {
-    this.#real = real2;
-  }
-  read(sessionId2) {
-    const { record: record4, damage } = this.#real.read(sessionId2);
-    return { record: { ...record4, ...this.#triggers.get(sessionId2) }, damage };
-  }
-  async write({ sessionId: sessionId2, baseTokens, spent, failures, offer, compactionOffer, last }) {
-    this.#triggers.set(sessionId2, { baseTokens, spent, failures, offer, compactionOffer, last });
-  }
-  clear() {
-    this.#triggers.clear();
-  }
-};
-
 // src/summary/state/machine.ts
-var CROSSING_EVENTS = {
-  offered: true,
-  "dry-run-reported": true,
-  "offer-dismissed": true,
-  "failure-dismissed": true,
-  "crossing-ended": true,
-  "compaction-offered": true,
-  "compaction-offer-dismissed": true
-};
-function alertFor(before, event, record4) {
-  const { sessionId: sessionId2, last } = record4;
+var PRETENDED = /* @__PURE__ */ new Set([
+  "offered",
+  "dry-run-reported",
+  "dismissed",
+  "crossing-ended",
+  "compaction-offered"
+]);
+function alertFor(before, event, record3) {
+  const { sessionId: sessionId2, last } = record3;
   if (event.kind === "offered" && !before.record.offer)
-    return { event: "handoff-offered", sessionId: sessionId2, text: TEXT12.both((t) => t.reason.offer[event.cause](record4)) };
+    return { event: "handoff-offered", sessionId: sessionId2, text: offerText(record3, event.cause) };
   if (!last || last === before.record.last || before.attempt?.purpose === "preview") return void 0;
   if (last.kind === "failed" || last.kind === "overdue") return { event: "handoff-failed", sessionId: sessionId2, text: last.text };
   if (event.kind !== "handed-off") return void 0;
@@ -19390,16 +19300,17 @@ function alertFor(before, event, record4) {
 }
 var Machine = class {
   #options;
-  #dryRunStore;
+  /** What a dry run has done to each session's trigger. The rest of a record, such as its draft, is always the real one. */
+  #pretended = /* @__PURE__ */ new Map();
   #attempts = /* @__PURE__ */ new Map();
   constructor(options) {
     this.#options = options;
-    this.#dryRunStore = new DryRunStore(options.store);
   }
   /** Changes nothing. During a dry run it includes what the dry run has done. */
   stateOf(sessionId2) {
-    return this.#read(sessionId2, this.#options.isDryRun() ? this.#dryRunStore : this.#options.store);
+    return this.#read(sessionId2, this.#options.isDryRun());
   }
+  recordOf = (sessionId2) => this.stateOf(sessionId2).record;
   /** The state changes in this tick. The promise never rejects: if the write fails, the change holds until a restart. */
   apply(sessionId2, event) {
     return this.applyDurably(sessionId2, event).catch(() => void 0);
@@ -19410,29 +19321,29 @@ var Machine = class {
    * a successor.
    */
   applyDurably(sessionId2, event) {
-    const isPretended = this.#options.isDryRun() && event.kind in CROSSING_EVENTS;
-    const store = isPretended ? this.#dryRunStore : this.#options.store;
-    const before = this.#read(sessionId2, store);
+    const isPretended = this.#options.isDryRun() && PRETENDED.has(event.kind);
+    const before = this.#read(sessionId2, isPretended);
     const phase = phaseOf(before);
     if (!canHappen(event, phase)) {
       const error = new Error(`the handoff event "${event.kind}" cannot happen in the phase "${phase}"`);
       this.#options.fault(error);
       if (!tellsOfSuccessor(event)) return Promise.reject(error);
     }
-    const { record: record4, attempt } = transition(before, event, Date.now());
+    const { record: record3, attempt } = transition(before, event, Date.now());
     if (attempt) this.#attempts.set(sessionId2, attempt);
     else this.#attempts.delete(sessionId2);
-    if (record4 === before.record) return Promise.resolve();
-    if (record4.last && record4.last !== before.record.last) this.#options.announce(record4.last.text);
-    if (event.kind === "offered") this.#options.announce(TEXT12.both((t) => t.reason.offer[event.cause](record4)));
-    if (isPretended) return store.write(record4);
-    const written = this.#write(record4);
-    const alert = alertFor(before, event, record4);
-    if (alert)
-      this.#options.alert(
-        alert,
-        Promise.allSettled([written]).then(() => true)
-      );
+    if (record3 === before.record) return Promise.resolve();
+    if (record3.last && record3.last !== before.record.last) this.#options.announce(record3.last.text);
+    if (event.kind === "offered") this.#options.announce(offerText(record3, event.cause));
+    if (isPretended) {
+      const { baseTokens, spent, failures, offer, compactionOffer, last } = record3;
+      this.#pretended.set(sessionId2, { baseTokens, spent, failures, offer, compactionOffer, last });
+      return Promise.resolve();
+    }
+    const written = this.#write(record3);
+    const alert = alertFor(before, event, record3);
+    const isSettled = Promise.allSettled([written]).then(() => true);
+    if (alert) this.#options.alert(alert, isSettled);
     return written;
   }
   /** Writes the record as it is, and rejects if that fails. */
@@ -19441,39 +19352,31 @@ var Machine = class {
   }
   /** Forgets what a dry run has done, unless it is still on. */
   forgetEndedDryRun() {
-    if (!this.#options.isDryRun()) this.#dryRunStore.clear();
+    if (!this.#options.isDryRun()) this.#pretended.clear();
   }
-  #read(sessionId2, store) {
-    return { ...store.read(sessionId2), attempt: this.#attempts.get(sessionId2) };
+  #read(sessionId2, isPretended) {
+    const { record: record3, damage } = this.#options.store.read(sessionId2);
+    const pretended = isPretended && this.#pretended.get(sessionId2);
+    return { record: pretended ? { ...record3, ...pretended } : record3, damage, attempt: this.#attempts.get(sessionId2) };
   }
-  async #write(record4) {
+  async #write(record3) {
+    const logFolder = (record3.draft || record3.sentChanges?.length) && this.#options.logFolderOf(record3.sessionId);
     try {
-      await this.#options.store.write(record4);
+      await this.#options.store.write(logFolder ? { ...record3, logFolder } : record3);
     } catch (error) {
-      this.#options.onWritten(because(error, (t) => t.outcome.unwritable));
-      throw new Refusal(
-        because(error, (t) => t.outcome.unwritable),
-        "failed"
-      );
+      const failure = because(error, (t) => t.outcome.unwritable);
+      this.#options.onWritten(failure);
+      throw new Refusal(failure, "failed");
     }
     this.#options.onWritten(void 0);
   }
 };
 
 // src/summary/index.ts
-async function carryOver(context, session) {
-  const { clean: redact } = await context.secrets.of(session);
-  const { briefId } = context.usageOf(session);
-  const entries = [];
-  await visitEntries(session, (entry) => entries.push(entry));
-  const earlier = await context.inheritance.factsBehind(briefId);
-  const maxTokens = await briefRoom(context, session);
-  const notice = await carryOverNotice({ entries, earlier, briefId, language: context.language, redact, maxTokens });
-  return notice ? [notice] : [];
-}
 function startSummary(host, config, language, store) {
   const machine = new Machine({
     store,
+    logFolderOf: host.logFolderOf,
     isDryRun: () => config().dryRun,
     announce(text4) {
       if (!host.successors.hostsSessions()) host.say(text4[language]);
@@ -19489,7 +19392,6 @@ function startSummary(host, config, language, store) {
       onCompacted(context, session);
     })
   );
-  const chain = { recordOf: (id) => machine.stateOf(id).record, findSession: host.readOnce };
   const secrets = {
     of: async (session, search2) => config().redactSecrets ? host.secrets.of(session, search2) : KEEP_SECRETS
   };
@@ -19500,13 +19402,14 @@ function startSummary(host, config, language, store) {
     usageOf: usageOf2,
     machine,
     attempts,
-    inheritance: new Inheritance(chain),
+    inheritance: new Inheritance({ recordOf: machine.recordOf, readOnce: host.readOnce }),
     secrets,
     recoveries: /* @__PURE__ */ new Map(),
     draftQueue: Promise.resolve()
   };
   let lastWindow;
   host.onLoad((agent) => void recover(context, agent));
+  dropDraftsOfDeletedSessions(context, store);
   host.run.idle.join(host, handoffParticipant(context));
   host.onIdle((agent) => {
     if (!agent.session.isSubagent) lastWindow = usageOf2(agent.session).contextWindow ?? lastWindow;
@@ -19515,7 +19418,7 @@ function startSummary(host, config, language, store) {
     ({ id }) => attempts.isUnderWay(id),
     ({ id }) => attempts.drop(id, "message")
   );
-  const offerRecall = addRecallTool({ host, chain, secrets, language, usageOf: usageOf2 });
+  const offerRecall = addRecallTool(context);
   host.addCommand(handoffCommand(context));
   if (config().carryOver)
     host.beforeStep((session) => usageOf2(session).justCompacted ? carryOver(context, session) : []);
@@ -19531,36 +19434,6 @@ function startSummary(host, config, language, store) {
     notes: (session) => thresholdNotes(config(), session ? usageOf2(session) : { contextWindow: lastWindow, unbilled: false }),
     handlers: handoffRoutes(context)
   };
-}
-
-// src/summary/state/links.ts
-function handoverIn({ from }) {
-  if (!from) return void 0;
-  const { link: link2, budget: budget2 } = from;
-  if (!budget2 || "limits" in budget2) return { link: link2, budget: budget2 };
-  return { link: link2, budget: { limits: { ms: budget2.totalMs }, used: { ms: budget2.usedMs, tokens: 0, cost: 0 } } };
-}
-function handoffRecords(host) {
-  const loaded3 = /* @__PURE__ */ new WeakMap();
-  const origins = /* @__PURE__ */ new Map();
-  const store = new FileStore(host.files, (record4) => {
-    const session = host.liveSession(record4.sessionId);
-    if (session) loaded3.set(session, record4);
-    if (record4.from || record4.to.length > 0) origins.set(record4.sessionId, handoverIn(record4));
-    else origins.delete(record4.sessionId);
-  });
-  function recordOf2(id) {
-    const session = host.liveSession(id);
-    return (session && loaded3.get(session)) ?? store.read(id).record;
-  }
-  const handoverTo = (id) => origins.has(id) ? origins.get(id) : handoverIn(recordOf2(id));
-  const links = {
-    handoverTo,
-    predecessorOf: (id) => handoverTo(id)?.link.sessionId,
-    successorsOf: (id) => recordOf2(id).to.map(({ link: link2 }) => link2.sessionId),
-    summaryCallsOf: (id) => recordOf2(id).summaryCalls ?? []
-  };
-  return { store, links };
 }
 
 // src/web/waiting-sessions.ts

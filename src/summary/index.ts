@@ -1,72 +1,39 @@
 /** summary: hands a session that has crossed a token threshold to a fresh agent. */
 import type { Language } from '../shared/language.ts'
-import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
-import type { Notice, Session } from '../shared/ports/session.ts'
+import type { Handlers, Subsystem } from '../shared/ports/host.ts'
 import type { Redactor } from '../shared/secrets/redactor.ts'
 import { KEEP_SECRETS } from '../shared/secrets/secrets.ts'
 import type { HandoffEndpoints } from '../shared/wire.ts'
-import { carryOverNotice } from './brief/carry-over.ts'
 import type { SummaryConfig } from './config.ts'
 import { handoffCommand } from './controls/command.ts'
 import { handoffRoutes } from './controls/routes.ts'
 import { describeHandoff } from './controls/view.ts'
 import { Attempts } from './handoff/attempts.ts'
 import { handoffParticipant, onCompacted } from './handoff/automatic.ts'
-import { briefRoom } from './handoff/briefing.ts'
-import type { HandoffContext, HandoffHost } from './handoff/context.ts'
+import type { HandoffContext } from './handoff/context.ts'
+import { dropDraftsOfDeletedSessions } from './handoff/deleted-sessions.ts'
 import { Inheritance } from './handoff/inheritance.ts'
-import { successorNotices, wrapUpNotices } from './handoff/notices.ts'
+import { carryOver, successorNotices, wrapUpNotices } from './handoff/notices.ts'
 import { recover } from './handoff/recover.ts'
-import { visitEntries } from './log/entries.ts'
-import type { Entry } from './log/entry.ts'
 import { addRecallTool } from './recall/tool.ts'
 import { Machine } from './state/machine.ts'
-import type { RecordPorts } from './state/record.ts'
 import type { FileStore } from './state/store.ts'
 import { thresholdNotes } from './trigger/notes.ts'
 import { Usage } from './trigger/usage.ts'
-
-/** The ports that this subsystem uses. */
-type SummaryHost = HandoffHost &
-  Pick<
-    Host,
-    | 'files'
-    | 'say'
-    | 'limit'
-    | 'follow'
-    | 'readOnce'
-    | 'onLoad'
-    | 'onIdle'
-    | 'onInput'
-    | 'addCommand'
-    | 'addToolFor'
-    | 'beforeStep'
-    | 'onUnload'
-  >
 
 export interface Handoffs extends Subsystem {
   handlers: Handlers<keyof HandoffEndpoints>
 }
 
-async function carryOver(context: HandoffContext, session: Session): Promise<Notice[]> {
-  const { clean: redact } = await context.secrets.of(session)
-  const { briefId } = context.usageOf(session)
-  const entries: Entry[] = []
-  await visitEntries(session, (entry) => entries.push(entry))
-  const earlier = await context.inheritance.factsBehind(briefId)
-  const maxTokens = await briefRoom(context, session)
-  const notice = await carryOverNotice({ entries, earlier, briefId, language: context.language, redact, maxTokens })
-  return notice ? [notice] : []
-}
-
 export function startSummary(
-  host: SummaryHost,
+  host: HandoffContext['host'],
   config: () => SummaryConfig,
   language: Language,
   store: FileStore,
 ): Handoffs {
   const machine = new Machine({
     store,
+    logFolderOf: host.logFolderOf,
     isDryRun: () => config().dryRun,
     announce(text) {
       // In the headless profile nobody can look at the header or run `/pacer`.
@@ -84,7 +51,6 @@ export function startSummary(
         onCompacted(context, session)
       }),
   )
-  const chain: RecordPorts = { recordOf: (id) => machine.stateOf(id).record, findSession: host.readOnce }
   const secrets: Redactor = {
     of: async (session, search) => (config().redactSecrets ? host.secrets.of(session, search) : KEEP_SECRETS),
   }
@@ -95,7 +61,7 @@ export function startSummary(
     usageOf,
     machine,
     attempts,
-    inheritance: new Inheritance(chain),
+    inheritance: new Inheritance({ recordOf: machine.recordOf, readOnce: host.readOnce }),
     secrets,
     recoveries: new Map(),
     draftQueue: Promise.resolve(),
@@ -104,6 +70,7 @@ export function startSummary(
   let lastWindow: number | undefined
 
   host.onLoad((agent) => void recover(context, agent))
+  dropDraftsOfDeletedSessions(context, store)
   host.run.idle.join(host, handoffParticipant(context))
   host.onIdle((agent) => {
     if (!agent.session.isSubagent) lastWindow = usageOf(agent.session).contextWindow ?? lastWindow
@@ -112,7 +79,7 @@ export function startSummary(
     ({ id }) => attempts.isUnderWay(id),
     ({ id }) => attempts.drop(id, 'message'),
   )
-  const offerRecall = addRecallTool({ host, chain, secrets, language, usageOf })
+  const offerRecall = addRecallTool(context)
   host.addCommand(handoffCommand(context))
   if (config().carryOver)
     host.beforeStep((session) => (usageOf(session).justCompacted ? carryOver(context, session) : []))

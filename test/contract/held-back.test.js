@@ -2,10 +2,9 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { agentPorts } from '../../src/shared/host/agent/agent.ts'
-import { successorPorts } from '../../src/shared/host/successor/index.ts'
 import { bash, CROSS, heldReply, startHandoffs } from '../support/handoffs.js'
 import { registerOtherAgent } from '../support/other-agent.js'
-import { call, textOf, until } from '../support/services.js'
+import { call, until } from '../support/services.js'
 import { LATER } from './hosts.js'
 
 const portOf = (dsh, session) => agentPorts(dsh.ctx, { fault: assert.ifError }).agentOf(session)
@@ -92,19 +91,3 @@ test('later: a side question never hands off', async (t) => {
   assert.match((await side.command('/handoff')).text, /This is a side question/)
   assert.deepEqual(summaryCalls(), [])
 })
-
-for (const [hostConfig, canDelegate] of [
-  [{}, false],
-  [{ subagent: { maxDepth: 2 } }, true],
-]) {
-  test(`${JSON.stringify(hostConfig)}: it is known beforehand that a subagent successor ${canDelegate ? 'can' : 'cannot'} delegate`, async (t) => {
-    const kind = { target: 'subagent', provider: 'spawn', delivery: 'parent' }
-    const { dsh, main, workers } = await startHandoffs(t, { handoff: kind }, { hostConfig, with: ['subagents'] })
-    assert.equal(successorPorts(dsh.ctx).outlook(portOf(dsh, main), kind).canDelegate, canDelegate)
-    dsh.llm.script('any', call('subagent', { description: 'Look', prompt: 'Look' }))
-    await main.turn('Go', [CROSS])
-    const requests = () => dsh.llm.requests.filter(({ sessionId }) => sessionId && sessionId === workers()[0])
-    const { messages } = await until(() => requests()[1], 'the result of the call')
-    assert.equal(/exceeds maxDepth/.test(messages.map(textOf).join()), !canDelegate)
-  })
-}

@@ -117,7 +117,7 @@ test('one crossing gives one successor, with kill -9 during the pass and again a
   const known = await sessionIds()
   const session = await host.createSession()
   const callsBefore = summaryCalls().length
-  host.llm.script('aux', { text: 'Never arrives', delayMs: 600_000 }, 'The notes')
+  host.llm.script('aux', { text: 'Never arrives', delayMs: 600_000 }, 'The notes on the parser and on its tests')
   await session.turn('Port the lexer', [CROSS])
   await host.until(() => summaryCalls().length > callsBefore, 'the summary call')
   const isOnDisk = ({ id, events }) => id === session.id && events.some(({ type }) => type === 'turn/end')

@@ -187,7 +187,7 @@ for (const handoff of HANDOFFS) {
       finished = true
       return 'The successor is done'
     }
-    host.llm.script('aux', { text: 'Half of the files are renamed', delayMs: 300 })
+    host.llm.script('aux', { text: 'Half of the files are renamed, and none is tested', delayMs: 300 })
     host.llm.script('any', { text: 'Halfway there', usage: { input: 60_000 } })
     host.llm.script('any', call('write', { file_path: 'proof.txt', content: 'by the successor' }), slowLastWord)
 

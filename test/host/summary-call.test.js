@@ -46,7 +46,11 @@ test('repeats the last request byte for byte, also after the tools have changed,
 test('sends no secret beside a transcript', async () => {
   const session = await host.createSession()
   await session.turn(`Call it with ${deepseekKey()} today`, [`I used ${deepseekKey()}`])
-  host.llm.script('aux', call('bash', { command: 'true', description: 'Look' }), 'The notes')
+  host.llm.script(
+    'aux',
+    call('bash', { command: 'true', description: 'Look' }),
+    'The notes on the parser and on its tests',
+  )
   assert.match((await session.command('/handoff --preview')).text, /The notes/)
   const whole = JSON.stringify(lastCall().body)
   assert.ok(whole.includes('Call it with [secret removed] today') && !whole.includes(deepseekKey()))

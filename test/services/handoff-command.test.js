@@ -67,11 +67,11 @@ describe('/handoff', () => {
   ]) {
     test(`${line} prints the brief, and starts and stores nothing`, async (t) => {
       const { dsh, main, record } = await afterOneTurn(t)
-      dsh.llm.script('aux', 'Half done')
+      dsh.llm.script('aux', 'Half done on the parser and on its tests')
       const { text } = await main.command(`/handoff ${line}`)
       assert.deepEqual(
         [quotesUnder(text, 'Current request'), quotesUnder(text, 'Summary')],
-        [['Write tests'], ['Half done']],
+        [['Write tests'], ['Half done on the parser and on its tests']],
       )
       assert.deepEqual([dsh.sessions().length, record(), main.events('turn/start').length], [1, undefined, 1])
     })

@@ -40,7 +40,7 @@ async function withDialog(t, summary = {}, features = []) {
 describe('a draft', () => {
   test('arrives with a rule that came after it, exactly as shown, and no text changes its author', async (t) => {
     const { main, get, read, save, write, successorOf } = await withDialog(t)
-    await write('The model thinks: use spaces.')
+    await write('The model thinks: use spaces, and not tabs.')
     await save({ notes: 'Keep the old API.' })
     await main.turn('never push to main')
     const { brief, summary } = await read()
@@ -48,7 +48,7 @@ describe('a draft', () => {
     await get('handoff-send-draft')
     const successor = await successorOf()
     assert.equal(briefOf(successor), brief)
-    assert.deepEqual(quotesUnder(brief, 'Summary'), ['The model thinks: use spaces.'])
+    assert.deepEqual(quotesUnder(brief, 'Summary'), ['The model thinks: use spaces, and not tabs.'])
     for (const text of [brief, await preview(successor)]) {
       assert.deepEqual(quotesUnder(text, 'Current request'), ['never push to main'])
       assert.deepEqual(quotesUnder(text, "The user's messages since"), ['Keep the old API.'])
@@ -65,7 +65,7 @@ describe('a draft', () => {
     await save({ facts: ['The door', 'Now the'].map((start) => ({ id: idOf(start), text: null })) })
     await save({ facts: [{ id: idOf('Use port'), text: 'Use port 443' }], restoredFacts: [idOf('Now the')] })
     await save({ facts: [{ id: idOf('All tests'), text: 'Two tests fail.' }] })
-    await write('Notes')
+    await write('Notes on the parser and on its tests')
     await get('handoff-send-draft')
     const successor = await successorOf()
     assert.deepEqual(quotesUnder(briefOf(successor), "The agent's last answer"), [
@@ -79,19 +79,19 @@ describe('a draft', () => {
   test('keeps its edits and its last good summary through rewrites and a 401', async (t) => {
     const { read, save, write } = await withDialog(t)
     await save({ notes: 'One' })
-    await write('First')
+    await write('The first notes on the parser and on its tests')
     await save({ notes: 'One\nTwo' })
-    await write('Second')
+    await write('The second notes on the parser and on its tests')
     const draft = await write({ status: 401 })
-    assert.deepEqual([draft.notes, draft.summary.text], ['One\nTwo', 'Second'])
+    assert.deepEqual([draft.notes, draft.summary.text], ['One\nTwo', 'The second notes on the parser and on its tests'])
     assert.match(draft.warning.en, /The earlier summary stays, because the summary call failed/)
 
     await save({ editedSummary: 'Mine' })
-    const { brief, warning } = await write('Third')
+    const { brief, warning } = await write('The third notes on the parser and on its tests')
     assert.match(brief, /as the user has edited them:\n```\nMine\n/)
     assert.equal(warning, null)
     await save({ editedSummary: null })
-    assert.deepEqual(quotesUnder((await read()).brief, 'Summary'), ['Third'])
+    assert.deepEqual(quotesUnder((await read()).brief, 'Summary'), ['The third notes on the parser and on its tests'])
   })
 
   test('is written once for a double click, while turns go on, and outlives a restart', async (t) => {
@@ -101,11 +101,14 @@ describe('a draft', () => {
     await get('handoff-write-summary')
     await main.turn('One more thing')
     assert.equal((await read()).writing, true)
-    held.answer('Notes')
+    held.answer('Notes on the parser and on its tests')
     await written()
     await dsh.restart()
     const { goal, summary, writing } = await read()
-    assert.deepEqual([goal, summary.text, writing, summaryCalls().length], ['Write tests', 'Notes', false, 1])
+    assert.deepEqual(
+      [goal, summary.text, writing, summaryCalls().length],
+      ['Write tests', 'Notes on the parser and on its tests', false, 1],
+    )
   })
 
   for (const crash of [false, true]) {
@@ -134,7 +137,7 @@ describe('a draft', () => {
   test('sends the goal as it is at Start', async (t) => {
     const { get, save, write, summaryCalls, successorOf } = await withDialog(t)
     await save({ goal: 'Write tests' })
-    await write('Notes')
+    await write('Notes on the parser and on its tests')
     await save({ goal: 'Write docs' })
     await get('handoff-send-draft')
     assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Current request'), ['Write docs'])
@@ -173,7 +176,7 @@ describe('what the person saw is what is sent', () => {
     assert.equal((await get('handoff')).sending, true)
     await save({ goal: 'Write tests', notes: 'Keep the old API.' })
     assert.equal((await main.command('/handoff Write nothing')).text, 'A handoff is already under way.')
-    summary.answer('Half done')
+    summary.answer('Half done on the parser and on its tests')
     await command
     assert.match(briefOf(await successorOf()), /^(?=[^]*Write tests)(?=[^]*Keep the old API)(?=[^]*Half done)/)
     assert.equal(record().draft, undefined)
@@ -182,7 +185,7 @@ describe('what the person saw is what is sent', () => {
   for (const isQueued of [false, true]) {
     test(`with a summary from before the last turn, ${isQueued ? 'queued' : 'by /handoff'}`, async (t) => {
       const { main, get, write, summaryCalls, successorOf } = await withDialog(t)
-      await write('The one that they saw.')
+      await write('The one that they saw, about the parser.')
       const reply = heldReply()
       const turn = main.turn('Go on', [reply.reply])
       await reply.asked
@@ -190,7 +193,9 @@ describe('what the person saw is what is sent', () => {
       reply.answer('Done.')
       await turn
       if (!isQueued) await main.command('/handoff')
-      assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Summary'), ['The one that they saw.'])
+      assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Summary'), [
+        'The one that they saw, about the parser.',
+      ])
       assert.equal(summaryCalls().length, 1)
     })
   }

@@ -1,13 +1,23 @@
 // What a handoff record holds, and how a chain's facts are read from its logs.
 import assert from 'node:assert/strict'
-import fs, { globSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import fs, {
+  globSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import { dirname, join } from 'node:path'
-import { test } from 'node:test'
+import { describe, test } from 'node:test'
 import { FileStore } from '../../src/summary/state/store.ts'
 import { briefOf, CROSS, preview, startHandoffs } from '../support/handoffs.js'
 import { assertKept } from '../support/kept.js'
-import { call } from '../support/services.js'
+import { recall } from '../support/recall.js'
+import { call, startServices, until } from '../support/services.js'
 import { step } from '../support/steps.js'
 
 async function start(t, features = []) {
@@ -69,6 +79,107 @@ test('each log counts up to its handoff, with the changes of that handoff, the s
   assert.match(brief, /Port the parser[^]*Deploy on Monday[^]*Write the tests[^]*Ask Jerry[^]*Use tabs/)
   assert.doesNotMatch(brief, /blue|Pendant|Friday|Elaine|after the handoff/)
   assert.equal(await preview(await restart(third)), brief)
+})
+
+test('what the person removed stays out of the next handoff from that session, until they restore it', async (t) => {
+  const { main, ask, handOff, restart, successorOf } = await start(t)
+  await main.turn('Port the parser')
+  await main.turn('The door code is blue')
+  await handOff(main, { changes: { 'The door': null }, notes: 'Ask Elaine' })
+  assert.equal((await ask('handoff', main)).value.hasDraft, false)
+  await restart(main)
+  await main.command('/handoff Write the tests')
+  const second = await successorOf()
+  assert.doesNotMatch(briefOf(second), /blue|Elaine/)
+  assert.doesNotMatch((await recall(second, 'door code'))[0], /blue/)
+
+  const [{ id }] = (await ask('handoff-read-draft', main)).value.facts
+  await ask('handoff-save-draft', main, { restoredFacts: [id] })
+  assert.match(briefOf(await handOff(main)), /blue/)
+  assert.match(await preview(main), /blue/)
+})
+
+describe('a draft whose session', () => {
+  /** Restarts after `change` has had the folder of each log, and gives the records once a deleted session's draft is gone. */
+  async function afterChange(t, change) {
+    const { dsh, main, ask, record, handOff } = await start(t)
+    const folderOf = ({ id }) => globSync(join(dsh.home, 'sessions', '*', id))[0]
+    await main.turn('Port the parser')
+    await main.turn('Deploy on Friday')
+    const second = await handOff(main, { changes: { Deploy: 'Deploy on Monday' } })
+    // Records are looked at in the order of their names.
+    const last = await dsh.session('zzz')
+    await last.turn('Go')
+    await dsh.flush()
+    for (const session of [main, last]) await ask('handoff-save-draft', session, { notes: 'Private' })
+    await dsh.restart({ resume: false })
+    await change(folderOf(main), dsh)
+    rmSync(folderOf(last), { recursive: true })
+    await dsh.session(second.id)
+    await until(() => !record(last).draft, 'the sweep')
+    return { first: record(main), second: record(second) }
+  }
+
+  test('was deleted goes, and the chain keeps its links and what was sent', async (t) => {
+    const { first, second } = await afterChange(t, (folder) => rmSync(folder, { recursive: true }))
+    assert.doesNotMatch(JSON.stringify(first), /Private|Monday/)
+    assert.deepEqual([first.to.length, second.from.changes.facts[0].text], [1, 'Deploy on Monday'])
+  })
+
+  test('cannot be read stays', async (t) => {
+    const damage = (folder) => writeFileSync(globSync(join(folder, '*.jsonl'))[0], 'Damaged\n')
+    assert.equal((await afterChange(t, damage)).first.draft.notes, 'Private')
+  })
+
+  for (const [name, keepsOld] of [
+    ['lies in another store', true],
+    ['lies in a store that is not mounted', false],
+  ]) {
+    test(`${name} stays`, async (t) => {
+      const { dsh, main, ask, record } = await start(t)
+      await main.turn('Port the parser')
+      await dsh.flush()
+      await ask('handoff-save-draft', main, { notes: 'Private' })
+      const hostConfig = { 'session-persistence-jsonl': { root: join(dsh.root, 'other') } }
+      await dsh.restart({ resume: false, hostConfig })
+      if (!keepsOld) {
+        renameSync(join(dsh.home, 'sessions'), join(dsh.root, 'unmounted'))
+        mkdirSync(join(dsh.home, 'sessions'))
+      }
+      const last = await dsh.session('zzz')
+      await last.turn('Go')
+      await dsh.flush()
+      await ask('handoff-save-draft', last, { notes: 'Private' })
+      await (await dsh.session('other')).turn('Go')
+      await dsh.restart({ resume: false })
+      rmSync(record(last).logFolder, { recursive: true })
+      await dsh.session('other')
+      await until(() => !record(last).draft, 'the sweep')
+      assert.equal(record().draft.notes, 'Private')
+    })
+  }
+})
+
+test('a second dsh on the same home changes no record, and starts no successor, until the first lets go', async (t) => {
+  const { dsh, main, ask, record, recordPath } = await start(t)
+  await main.turn('Port the parser')
+  await ask('handoff-save-draft', main, { notes: 'From the first' })
+  await dsh.flush()
+  const hostConfig = { 'session-persistence-jsonl': { root: join(dsh.home, 'sessions') } }
+  const other = await startServices(t, { with: ['web', 'channel'], hostConfig })
+  fs.symlinkSync(join(dsh.profileDir, 'pacer'), join(other.profileDir, 'pacer'))
+  const askOther = (route, fields) => other.ask(route, { sessionId: 'main', ...fields })
+  const json = readFileSync(recordPath(main), 'utf8')
+  const save = () => askOther('handoff-save-draft', { goal: 'From the second' })
+  assert.match((await save()).message.en, /Another dsh process/)
+  for (const route of ['discard-draft', 'write-summary', 'send-draft', 'cancel', 'dismiss'])
+    assert.equal((await askOther(`handoff-${route}`)).ok, false, route)
+  await assert.rejects(other.session('main'))
+  assert.deepEqual([readFileSync(recordPath(main), 'utf8'), other.llm.requests], [json, []])
+
+  await dsh.restart({ resume: false })
+  assert.ok((await save()).ok)
+  assert.deepEqual([record().draft.notes, record().draft.goal], ['From the first', 'From the second'])
 })
 
 test('a handoff reads no log that the one before it has read', async (t) => {

@@ -19,6 +19,7 @@ import { hostPackage } from '../support/host-packages.js'
 import { scriptedAdapter } from '../support/scripted-adapter.js'
 import { call, textOf, until } from '../support/services.js'
 
+const NOTES = 'The notes on the parser and on its tests'
 const inputOf = ({ messages }) => messages.map(textOf).join('\n')
 const wayOf = ({ messages }) => (textOf(messages[0]).startsWith('FIRST PROMPT') ? 'transcript' : 'conversation')
 const TRANSCRIPT = { summary: { maxInputChars: 48_000 } }
@@ -28,7 +29,7 @@ test('is the last request again, with its reply and one message added', async (t
   const bench = await startHandoffs(t, { summary: { maxOutputTokens: 900 } })
   const { dsh, main, api, summaryCalls, successorOf } = bench
   await api('sessions', 'selectModel', { sessionId: 'main', provider: 'scripted', model: 'picked' })
-  dsh.llm.script('aux', '<dsh-pacer-summary>\nThe notes\n</dsh-pacer-summary>')
+  dsh.llm.script('aux', `<dsh-pacer-summary>\n${NOTES}\n</dsh-pacer-summary>`)
   await main.turn('Go', [call('work', { result: 'A finding' }), CROSS])
   const [[request, ...more], last] = [summaryCalls(), main.sent().at(-1)]
   for (const field of ['model', 'reasoningEffort', 'system', 'tools']) assert.deepEqual(request[field], last[field])
@@ -38,7 +39,7 @@ test('is the last request again, with its reply and one message added', async (t
     [request.maxTokens, request.sessionId, request.purpose, more],
     [900 + 8192, 'main-summary', undefined, []],
   )
-  assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Summary'), ['The notes'])
+  assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Summary'), [NOTES])
 })
 
 test('reads a transcript once the cache is cold, and the conversation again after a turn', async (t) => {
@@ -82,11 +83,9 @@ test('leaves room for reasoning only where the model reasons, and not for more t
   const { dsh, main, summaryCalls } = await startHandoffs(t, { summary: { maxOutputTokens: 300 } })
   await main.turn('Go')
   const thinking = ({ maxTokens }) =>
-    maxTokens > 5000
-      ? { reasoning: 'Hm', text: 'The notes', usage: { output: 5000 } }
-      : { reasoning: 'Hm', finish: 'length' }
+    maxTokens > 5000 ? { reasoning: 'Hm', text: NOTES, usage: { output: 5000 } } : { reasoning: 'Hm', finish: 'length' }
   dsh.llm.script('aux', thinking, { text: 'word '.repeat(2000), usage: { output: 2000 } })
-  assert.deepEqual(quotesUnder(await preview(main), 'Summary'), ['The notes'])
+  assert.deepEqual(quotesUnder(await preview(main), 'Summary'), [NOTES])
   const long = await preview(main)
   assert.match(long, /cut off/)
   assert.ok(quotesUnder(long, 'Summary')[0].length <= 1500)
@@ -112,8 +111,8 @@ test('waits as long as a rate limit asks, and gives up at once if the timeout wo
   const times = []
   const timed = (reply) => () => times.push(performance.now()) && reply
   const limited = (providerRetryAfterMs) => ({ status: 429, error: { providerRetryAfterMs } })
-  dsh.llm.script('aux', timed(limited(800)), timed('The notes'), limited(600_000))
-  assert.deepEqual(quotesUnder(await preview(main), 'Summary'), ['The notes'])
+  dsh.llm.script('aux', timed(limited(800)), timed(NOTES), limited(600_000))
+  assert.deepEqual(quotesUnder(await preview(main), 'Summary'), [NOTES])
   assert.ok(times[1] - times[0] >= 790)
   assert.match(await preview(main), /facts alone.*asks for a wait of 10m/)
   assert.equal(summaryCalls().length, 3)
@@ -212,9 +211,9 @@ describe('asks again', () => {
   ]) {
     test(`after ${after}`, async (t) => {
       const { dsh, main, summaryCalls, successorOf } = await startHandoffs(t)
-      dsh.llm.script('aux', ...replies, 'The notes')
+      dsh.llm.script('aux', ...replies, NOTES)
       await main.turn('Go', [CROSS])
-      assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Summary'), ['The notes'])
+      assert.deepEqual(quotesUnder(briefOf(await successorOf()), 'Summary'), [NOTES])
       assert.deepEqual([summaryCalls().map(wayOf), main.events('tool/call')], [ways, []])
     })
   }
@@ -267,7 +266,7 @@ test("sees dsh's last compaction summary, and the brief that the session started
     with: ['compaction'],
     hostConfig,
   })
-  dsh.llm.script('aux', 'Notes of the first handoff')
+  dsh.llm.script('aux', 'Notes of the first handoff, on the parser')
   dsh.llm.script('compaction', "dsh's own notes")
   await main.turn('Go', [CROSS])
   const successor = await successorOf()
@@ -359,3 +358,15 @@ describe('secrets', () => {
     assert.equal(leaked(log).length, PLACES.length + OTHERS.length)
   })
 })
+
+for (const [how, handOff] of [
+  ['at a crossing', (main) => main.turn('Go', [CROSS])],
+  ['by hand', (main) => main.turn('Go').then(() => main.command('/handoff'))],
+]) {
+  test(`"Understood." is no summary of a tiny session, whose facts go alone ${how}`, async (t) => {
+    const { dsh, main, successorOf } = await startHandoffs(t)
+    dsh.llm.script('aux', 'Understood.')
+    await handOff(main)
+    assert.match(briefOf(await successorOf()), /## Summary\nThere is no model-written summary/)
+  })
+}

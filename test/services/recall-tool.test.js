@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
-import { costing, CROSS, overflow, startHandoffs } from '../support/handoffs.js'
+import { bash, briefOf, costing, CROSS, overflow, startHandoffs } from '../support/handoffs.js'
 import { hasRecall, hitsIn, recall, RECALL, recallCall, resultsIn } from '../support/recall.js'
 import { call, textOf, until } from '../support/services.js'
 
@@ -172,4 +172,47 @@ describe('a session that dsh has compacted', () => {
     await stranger.turn('Hello')
     assert.ok(!hasRecall(stranger.sent()[0]))
   })
+})
+
+test('a brief that leaves messages out says to look them up, and one ref lists them all', async (t) => {
+  const { main, successorOf } = await startHandoffs(t, { thresholdTokens: 1e9 }, { contextWindow: 8000 })
+  const rules = Array.from({ length: 30 }, (_, index) => `Rule ${index}. ${'Mind it well. '.repeat(25)}`)
+  for (const rule of rules) await main.turn(rule)
+  await main.command('/handoff')
+  const successor = await successorOf()
+  assert.doesNotMatch(briefOf(successor), /Rule 1\./)
+  let [, ref] = /## What to do\n(?:.+\n)*.*look them up with handoff_recall.*"(.+)"/.exec(briefOf(successor))
+  const listed = []
+  while (ref) {
+    const [page] = await recall(successor, { ref })
+    listed.push(...quotesIn(page))
+    ref = /goes on at ref (\S+)\./.exec(page)?.[1]
+  }
+  assert.deepEqual(listed, rules)
+  assert.match((await recall(successor, { ref: 'user-31' }))[0], /^ERROR: .*no such ref/)
+})
+
+test('the todos, files and commands that a brief of 0.1.0 lacks were removed, and are not found', async (t) => {
+  const { dsh, main, record, recordPath, successorOf } = await startHandoffs(
+    t,
+    { thresholdTokens: 1e9 },
+    { with: ['todo', 'files', 'bash'] },
+  )
+  const todos = ['Invoice the pelican', 'Feed the albatross'].map((content) => ({ content, status: 'pending' }))
+  const write = (path) => call('write', { file_path: path, content: '' })
+  const calls = [call('todo_write', { todos }), write('notes/pelican.txt'), write('notes/albatross.txt')]
+  await main.turn('Go', [...calls, bash('echo pelican-$((40 + 2))-output; exit 1'), bash('echo albatross'), 'Done.'])
+  await main.command('/handoff')
+  const successor = await successorOf()
+  assert.match((await recall(successor, 'pelican'))[0], /Invoice the pelican[^]*pelican\.txt[^]*pelican-42/)
+
+  const said = [{ kind: 'message', text: 'Go' }]
+  const rest = { omitted: 0, unlisted: {}, lastAnswer: 'Done.', beforeRequest: { todos: false, lastAnswer: false } }
+  const facts = { said, todos: todos.slice(1), files: ['notes/albatross.txt'], ...rest }
+  const from = { link: record(successor).from.link, brief: '', facts }
+  writeFileSync(recordPath(successor), JSON.stringify({ ...record(successor), version: 1, from }))
+  await dsh.restart()
+  const [removed, kept] = await recall(await dsh.session(successor.id), 'pelican', 'albatross')
+  assert.doesNotMatch(removed, /pelican/)
+  assert.match(kept, /Feed the albatross[^]*albatross\.txt[^]*echo albatross/)
 })

@@ -14,7 +14,7 @@ export async function openDialog(ui) {
 }
 
 /** Opens the dialog and has the model write `summary`. */
-export async function writeBrief(host, ui, summary = 'The parser is tidy.') {
+export async function writeBrief(host, ui, summary = 'The parser is tidy, and its tests pass.') {
   host.llm.script('aux', summary)
   await button(await openDialog(ui), 'Write the brief').click()
   await shows(ui.view('whole-brief'), summary)

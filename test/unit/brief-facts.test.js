@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { findSecrets } from '../../src/shared/secrets/secrets.ts'
 import { runAtOnce } from '../../src/shared/slices.ts'
-import { entriesWithChanges, NO_CHANGES, withChanges } from '../../src/summary/brief/facts/changes.ts'
+import { entriesWithChanges, withChanges } from '../../src/summary/brief/facts/changes.ts'
 import { FactCollector } from '../../src/summary/brief/facts/collect.ts'
 import { mapLineLists } from '../../src/summary/brief/facts/facts.ts'
 import { listFacts } from '../../src/summary/brief/facts/items.ts'
@@ -11,7 +11,7 @@ import { renderBrief } from '../../src/summary/brief/render/brief.ts'
 import { factsSchema, fromStored } from '../../src/summary/state/format-1.ts'
 import { answersUnder, quotesUnder } from '../support/brief-reader.js'
 
-const OUTLOOK = { canDelegate: true, takesReminders: true, canRecall: true }
+const OUTLOOK = { takesReminders: true, canRecall: true }
 const FRAME = { outlook: OUTLOOK, sessionId: 'old', turn: 7, reason: 'manual', language: 'en' }
 const brief = (facts, { maxTokens = Infinity, ...rest } = {}) =>
   runAtOnce(renderBrief({ ...FRAME, facts, ...rest }, maxTokens))
@@ -69,7 +69,7 @@ for (const language of ['en', 'zh']) {
     const items = listFacts(facts)
     assert.deepEqual(items.map(({ text }) => text).toSorted(), ALL_MARKS)
     for (const { id, text } of items) {
-      const changed = withChanges(facts, { ...NO_CHANGES, facts: [{ id, text: null }] })
+      const changed = withChanges(facts, { goal: '', notes: '', facts: [{ id, text: null }] })
       assert.ok(!JSON.stringify(changed).includes(text), text)
     }
   })
@@ -119,13 +119,13 @@ test('each quotation that is cut, and each count of what is left out, points to 
 })
 
 test('a successor that lacks the tool is not told of it, and keeps no reminder of the old session', () => {
-  const outlook = { canDelegate: false, takesReminders: false, canRecall: false }
+  const outlook = { takesReminders: false, canRecall: false }
   const text = brief(
     everyFact((name) => `${name} ${'x'.repeat(5000)}`),
     { maxTokens: 6000, outlook },
   )
   assert.doesNotMatch(text, /handoff_recall|move to you/)
-  assert.match(text, /belongs to the old session[^]*Reminders that are set[^]*cannot start subagents/)
+  assert.match(text, /belongs to the old session[^]*Reminders that are set/)
 })
 
 test('facts that version 0.1.0 stored all reach the next brief', () => {

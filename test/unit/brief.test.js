@@ -13,7 +13,7 @@ import { answersUnder, quotesUnder, sectionsOf } from '../support/brief-reader.j
 const FIRST = 'Where the work began'
 const OTHERS = "The user's other messages"
 const CURRENT = 'Current request'
-const OUTLOOK = { canDelegate: true, takesReminders: true, canRecall: true }
+const OUTLOOK = { takesReminders: true, canRecall: true }
 const FRAME = { outlook: OUTLOOK, sessionId: 'old', turn: 7, reason: 'manual', language: 'en' }
 
 const message = (text, rest) => ({ kind: 'message', from: 'person', text, ...rest })

@@ -12,6 +12,7 @@ function start() {
   const faults = []
   const machine = new Machine({
     store: { read: () => ({ record }), write: async (next) => void (record = next) },
+    logFolderOf() {},
     isDryRun: () => false,
     fault: ({ message }) => faults.push(message),
     announce() {},

@@ -46,7 +46,7 @@ test('has the first prompt, the last compaction summary, the talk, and each call
     'FIRST PROMPT: Start',
     'EARLIER SUMMARY: New',
     'USER: Start',
-    'TOOL bash (ok): a b',
+    'TOOL bash (exit code hidden): a b',
     '  OUTPUT: 3 passed',
     '  1 failed',
     'TOOL read (ok): a.js',

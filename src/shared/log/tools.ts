@@ -1,5 +1,5 @@
 /** What kind of work each of dsh's own tools does, by its name and arguments. */
-import { asText, parseObject } from '../json.ts'
+import { asText, type JsonObject, parseObject } from '../json.ts'
 
 /** Tools whose whole run is a wait for the person. */
 export const waitsForPerson = (tool: string): boolean => tool === 'ask_user_question' || tool === 'exit_plan_mode'
@@ -32,3 +32,21 @@ export const messagedAgent = (tool: string, args: unknown): string =>
 
 /** Tools that start subagents, of which a migrated log holds nothing else in the parent. */
 export const startsSubagent = (tool: string): boolean => /^(?:subagent|workflow|ralph)/.test(tool)
+
+export const writesTodos = (tool: string): boolean => tool === 'todo_write'
+
+/** The plan that a call puts before the person, if it does. */
+export const proposedPlan = (tool: string, args: JsonObject): string | undefined =>
+  tool === 'exit_plan_mode' ? asText(args.plan) : undefined
+
+/** The name of the skill that a call loads, if it does. */
+export const loadedSkill = (tool: string, args: JsonObject): string | undefined =>
+  tool === 'skill' ? asText(args.name) : undefined
+
+/** A call's command or path, or an empty text. */
+export const subjectOf = (tool: string, args: JsonObject): string =>
+  asText(shellOf(tool) ? args.command : (args.file_path ?? args.path))
+
+/** The folder that a command is told to run in, if any. */
+export const workdirOf = (tool: string, args: JsonObject): string | undefined =>
+  (shellOf(tool) && asText(args.workdir)) || undefined

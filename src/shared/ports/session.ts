@@ -44,6 +44,10 @@ export interface Notice {
 
 export interface SessionListPorts {
   isArchived(id: string): boolean
+  /** The folder that holds a loaded session's log. Undefined until the log is on disk, and in a store with no folders. */
+  logFolderOf(this: void, id: string): string | undefined
+  /** Whether that folder is gone from a store that still has others. It throws if the disk cannot say. */
+  isLogFolderGone(folder: string): boolean
   /**
    * The title is null until the session has one. A subagent's is the label by which dsh lists it, and for a stored one
    * the caller has to say `isSubagent`. `unreadable`: dsh refuses its log. It resumes nothing.

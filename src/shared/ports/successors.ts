@@ -21,8 +21,6 @@ export interface SuccessorOrder {
 
 /** What a successor will be like, for its brief to say. */
 export interface Outlook {
-  /** False when dsh's depth limit lets it start no subagents. */
-  canDelegate: boolean
   takesReminders: boolean
   /** False for a subagent that runs in another program, which has none of our tools. */
   canRecall: boolean
@@ -88,7 +86,7 @@ export interface Successors {
   callerOwnsSessions(): boolean
   /** Whether a successor of this kind gets the id that we choose. */
   takesId(kind: SuccessorKind): boolean
-  outlook(source: Agent, kind: SuccessorKind): Outlook
+  outlook(kind: SuccessorKind): Outlook
   /**
    * Rejects when this kind of successor cannot be started, and creates nothing. If the source's working directory is
    * gone, the source returns to the one that it began in, as it would at its next step.

@@ -1,6 +1,7 @@
 /** How sessions belong together: a chain by its handoffs, and each session with its subagents. It reads no log. */
 import type { HandoffLinks, ListedSession } from '../ports/catalog.ts'
 import type { Session } from '../ports/session.ts'
+import type { SessionLink } from '../wire.ts'
 
 export type Listed = ReadonlyMap<string, ListedSession>
 
@@ -23,16 +24,32 @@ function* follow(first: string, next: (id: string) => (string | undefined)[]): G
 export const linkedTo = (sessionId: string, links: HandoffLinks): Generator<string> =>
   follow(sessionId, (id) => [links.predecessorOf(id), ...links.successorsOf(id)])
 
-/** The sessions before this one, newest first. `sourceOf` gives the session of which one is a fork. */
+/**
+ * The handoffs that led to this session, newest first. A fork began with its source's brief, so it has the same ones.
+ * `sourceOf` gives the session of which one is a fork, and is told of the handoff that followed, if there was one.
+ */
+export function* handoffsBefore<Handoff extends { link: SessionLink }>(
+  sessionId: string,
+  handoffTo: (id: string, later: Handoff | undefined) => Handoff | undefined,
+  sourceOf: (id: string, later: Handoff | undefined) => string | undefined,
+): Generator<Handoff> {
+  const found = new Map<string, Handoff | undefined>([[sessionId, undefined]])
+  for (const [id, later] of found) {
+    const sources = [...follow(id, (fork) => [sourceOf(fork, later)])]
+    const handoff = sources.map((source) => handoffTo(source, later)).find(Boolean)
+    if (!handoff || found.has(handoff.link.sessionId)) return
+    found.set(handoff.link.sessionId, handoff)
+    yield handoff
+  }
+}
+
+/** The sessions before this one, newest first. */
 export function predecessorsOf(
   sessionId: string,
   links: HandoffLinks,
   sourceOf: (id: string) => string | undefined,
 ): string[] {
-  // A fork began with its source's brief, so it has the same predecessor.
-  const before = (id: string): string | undefined =>
-    [...follow(id, (fork) => [sourceOf(fork)])].map((source) => links.predecessorOf(source)).find(Boolean)
-  return [...follow(sessionId, (id) => [before(id)])].slice(1)
+  return [...handoffsBefore(sessionId, (id) => links.handoverTo(id), sourceOf)].map(({ link }) => link.sessionId)
 }
 
 /** The session that has this one's work now: the latest successor of its latest successor, and so on, or itself. */

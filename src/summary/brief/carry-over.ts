@@ -83,6 +83,7 @@ function render(facts: Facts, room: Room, words: BriefText): string {
     messages.leftOutAnswers(),
     instructionsSection(facts, room, words),
     ...state.map((part) => part(facts, room.stateChars, words)),
+    facts.omitted > 0 && words.readOmitted,
   ])
   return explainMarker(text.toWellFormed(), words)
 }

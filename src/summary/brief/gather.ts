@@ -13,22 +13,20 @@ import { readRepositories } from './facts/git.ts'
 const MAX_FILES_CHECKED = 500
 
 /** The agent may be in a turn: nothing here needs it idle. */
-export interface FactSource {
+interface FactSource {
   agent: Agent
-  /** The log holds a change of dsh's goal, so an earlier session's goal no longer counts. */
-  hasGoal: boolean
-  /** dsh's goal starts rounds by itself, or did so until this handoff held it back. */
-  goalIsArmed: boolean
   /** The id of the brief that this session's log opens with, and what the session before handed over. */
   briefId: string | undefined
   earlier: Facts | undefined
+  /** dsh's goal starts rounds by itself, or did so until this handoff held it back. */
+  goalIsArmed: boolean
   /** What this session and those before it still have going. */
   work: readonly WorkItem[]
 }
 
-function dshGoal({ agent, hasGoal, goalIsArmed }: FactSource, inherited: Facts['goal']): Facts['goal'] {
+function dshGoal({ agent, earlier, goalIsArmed }: FactSource, entries: readonly Entry[]): Facts['goal'] {
   // A goal that was cleared here must not come back from the session before.
-  const goal = hasGoal ? agent.goal() : inherited
+  const goal = entries.some(({ kind }) => kind === 'goal') ? agent.goal() : earlier?.goal
   // After a restart dsh still calls a goal active, though it runs only once the person resumes it.
   return goal && { objective: goal.objective, phase: goal.phase === 'active' && !goalIsArmed ? 'disarmed' : goal.phase }
 }
@@ -78,6 +76,6 @@ export async function gatherFacts(source: FactSource): Promise<{ entries: Entry[
   const [paths, repositories] = await Promise.all([checkPaths(workspace, logged), readRepositories(workspace, logged)])
   return {
     entries,
-    facts: { ...logged, ...paths, repositories, goal: dshGoal(source, logged.goal), ...workLines(source.work) },
+    facts: { ...logged, ...paths, repositories, goal: dshGoal(source, entries), ...workLines(source.work) },
   }
 }

@@ -2,8 +2,8 @@
 import type { Handlers } from '../../shared/ports/host.ts'
 import type { HandoffEndpoints } from '../../shared/wire.ts'
 import type { HandoffContext } from '../handoff/context.ts'
-import { discardDraft, draftView, saveDraft, sendDraft, writeSummaryInBackground } from './drafts.ts'
-import { cancel, dismiss } from './requests.ts'
+import { discardDraft, draftView, saveDraft, writeSummaryInBackground } from './drafts.ts'
+import { cancel, dismiss, requestHandoff } from './requests.ts'
 import { handoffView, revisionOf } from './view.ts'
 
 const noAnswer = (): null => null
@@ -18,7 +18,7 @@ export function handoffRoutes(context: HandoffContext): Handlers<keyof HandoffEn
     'handoff-discard-draft': (session) => discardDraft(context, session).then(noAnswer),
     async 'handoff-send-draft'(session, { knownSuccessors, leavePlanMode }) {
       const confirmed = { knownSuccessors: knownSuccessors ?? 0, leavePlanMode: leavePlanMode ?? false }
-      return (await sendDraft(context, session, confirmed))?.link ?? null
+      return (await requestHandoff(context, session, { confirmed }))?.link ?? null
     },
     'handoff-cancel': (session) => cancel(context, session).then(noAnswer),
     'handoff-dismiss': (session) => dismiss(context, session).then(noAnswer),

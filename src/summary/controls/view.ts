@@ -3,17 +3,11 @@ import { createHash } from 'node:crypto'
 import type { Goal } from '../../shared/ports/agent.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { Bilingual, Caution, HandoffView, LinkedSession, SessionLink } from '../../shared/wire.ts'
-import {
-  configFor,
-  type HandoffContext,
-  predecessorOf,
-  progressNow,
-  recordOf,
-  situationOf,
-} from '../handoff/context.ts'
+import { configFor, type HandoffContext, progressNow, recordOf, situationOf } from '../handoff/context.ts'
 import { type HandoffRecord, hasOpenDraft } from '../state/record.ts'
 import { goalDigest } from '../handoff/successor.ts'
 import { isSending } from '../state/phase.ts'
+import { offerText } from '../state/transition.ts'
 import { around } from '../text/compose.ts'
 import { TEXT } from '../text/index.ts'
 import {
@@ -92,15 +86,15 @@ export function revisionOf(context: HandoffContext, sessionId: string): string {
 
 /** The view, less the titles, for which dsh may have to read other sessions' logs. */
 function plainView(context: HandoffContext, session: Session): Omit<HandoffView, 'predecessor' | 'successors'> {
-  const config = configFor(context, session)
+  const [config, usage] = [configFor(context, session), context.usageOf(session)]
   const { record, damage, attempt } = context.machine.stateOf(session.id)
   const progress = progressNow(context, session, record)
   // The threshold may have been raised since the offer.
   const cause = progress && !isCrossed(progress) ? undefined : record.offer
   const isOpen = progress !== null && isCrossed(progress) && !isSpent(record, config) && !attempt
   const offer =
-    (cause && TEXT.both((t) => t.reason.offer[cause](record))) ??
-    (isOpen && isStranded(record, context.usageOf(session)) ? TEXT.both((t) => t.reason.stranded) : undefined) ??
+    (cause && offerText(record, cause)) ??
+    (isOpen && isStranded(record, usage) ? TEXT.both((t) => t.reason.stranded) : undefined) ??
     (record.compactionOffer === 'open' ? TEXT.both((t) => t.reason.compacted) : null)
   return {
     revision: revisionOf(context, session.id),
@@ -116,13 +110,13 @@ function plainView(context: HandoffContext, session: Session): Omit<HandoffView,
     sending: isSending({ attempt }),
     queued: record.queued !== undefined,
     waitsForRound: context.host.agentOf(session)?.goal()?.armed ?? false,
-    overdue: record.last?.kind === 'overdue' && context.usageOf(session).wrapUp.repliesOverdue !== undefined,
+    overdue: record.last?.kind === 'overdue' && usage.wrapUp.repliesOverdue !== undefined,
     hasDraft: record.draft !== undefined,
     last: record.last?.kind === 'overdue' && attempt ? null : (record.last ?? null),
     blocked: damage === undefined ? null : TEXT.both((t) => t.outcome.damaged(damage)),
-    notes: thresholdNotes(config, context.usageOf(session)).map(({ text }) => text),
+    notes: thresholdNotes(config, usage).map(({ text }) => text),
     cautions: cautionsOf(context, session),
-    from: predecessorOf(context, session)?.link ?? null,
+    from: (usage.briefId && context.machine.recordOf(usage.briefId).from?.link) || null,
     to: record.to.at(-1)?.link ?? null,
   }
 }

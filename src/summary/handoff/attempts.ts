@@ -3,22 +3,23 @@ import { Refusal } from '../../shared/language.ts'
 import type { Agent, HeldGoal, Stops } from '../../shared/ports/agent.ts'
 import type { IdleOwner } from '../../shared/run/idle/idle-owner.ts'
 import type { Bilingual } from '../../shared/wire.ts'
-import { TEXT } from '../text/index.ts'
 import type { Machine } from '../state/machine.ts'
-import type { DropCause, Purpose } from '../state/transition.ts'
+import { type DropCause, droppedText, type Purpose } from '../state/transition.ts'
 
 /** The reason with which an attempt is stopped. It is not a failure. */
 export class Dropped extends Refusal {
   readonly dropCause: DropCause
 
-  constructor(dropCause: DropCause, text: Bilingual = TEXT.both((t) => t.outcome.dropped[dropCause])) {
-    super(text, 'cancelled')
+  /** `detail` says what has changed. */
+  constructor(dropCause: DropCause, detail?: Bilingual) {
+    super(droppedText(dropCause, detail), 'cancelled')
     this.dropCause = dropCause
   }
 }
 
 export interface Attempt {
   readonly agent: Agent
+  readonly purpose: Purpose
   /** Its reason is always a `Dropped`. */
   readonly signal: AbortSignal
   /** The goal that is held back. It is armed again when the attempt ends, unless the attempt has cleared this field. */
@@ -55,9 +56,9 @@ export class Attempts {
       stopOn(caller, 'cancel')
       stopOn(byHost, 'unload')
       if (caller?.aborted) controller.abort(new Dropped('cancel'))
-      const attempt: Attempt = { agent, signal: controller.signal, heldGoal: agent.holdGoal() }
+      const attempt: Attempt = { agent, purpose, signal: controller.signal, heldGoal: agent.holdGoal() }
       try {
-        return await this.#run(attempt, purpose, controller, job)
+        return await this.#run(attempt, controller, job)
       } finally {
         ended.abort()
         const stop: unknown = controller.signal.reason
@@ -73,7 +74,9 @@ export class Attempts {
   besideAgent<T>(agent: Agent, job: Job<T>): Promise<T> {
     if (this.#closed) throw new Dropped('unload')
     const controller = new AbortController()
-    return this.#track(this.#run({ agent, signal: controller.signal, heldGoal: undefined }, 'summary', controller, job))
+    return this.#track(
+      this.#run({ agent, signal: controller.signal, purpose: 'summary', heldGoal: undefined }, controller, job),
+    )
   }
 
   isUnderWay(sessionId: string): boolean {
@@ -93,8 +96,8 @@ export class Attempts {
     await Promise.allSettled(this.#unsettled)
   }
 
-  async #run<T>(attempt: Attempt, purpose: Purpose, controller: AbortController, job: Job<T>): Promise<T> {
-    const { id } = attempt.agent.session
+  async #run<T>(attempt: Attempt, controller: AbortController, job: Job<T>): Promise<T> {
+    const [{ id }, { purpose }] = [attempt.agent.session, attempt]
     this.#running.set(id, { purpose, controller })
     try {
       void this.#machine.apply(id, { kind: 'attempt-began', purpose })

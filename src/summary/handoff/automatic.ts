@@ -1,4 +1,4 @@
-/** Carries out what `decide` calls for at the moments that dsh brings about: a turn's end and a compaction. */
+/** Carries out what `decide.ts` calls for at the moments that dsh brings about: a turn's end and a compaction. */
 import { Refusal } from '../../shared/language.ts'
 import type { Agent } from '../../shared/ports/agent.ts'
 import type { Session } from '../../shared/ports/session.ts'
@@ -6,53 +6,22 @@ import type { Participant } from '../../shared/run/idle/idle-owner.ts'
 import type { GivenFacts, RunFacts } from '../../shared/run/idle/next.ts'
 import type { Confirmed } from '../../shared/wire.ts'
 import type { OfferCause } from '../state/record.ts'
-import type { HandoffEvent } from '../state/transition.ts'
-import { joined } from '../text/compose.ts'
-import { TEXT } from '../text/index.ts'
-import { type Decision, isStranded, offersAfterCompaction, PERSON_DECIDES } from '../trigger/decide.ts'
+import { droppedText } from '../state/transition.ts'
+import { isStranded, PERSON_DECIDES, whenCompacted, whenIdle } from '../trigger/decide.ts'
 import type { Attempt } from './attempts.ts'
-import { automaticBrief, briefFromDraft } from './briefing.ts'
-import { decideNow, type HandoffContext, rearmedNow, recordOf, situationOf } from './context.ts'
-import { handOff, type Order, outlastSuccessor } from './hand-off.ts'
+import { decideNow, type HandoffContext, recordOf, refusalFor } from './context.ts'
+import { handOff, outlastSuccessor } from './hand-off.ts'
 import { goOnNotice } from './notices.ts'
 import { recover } from './recover.ts'
 
 /** With `confirmed`, this is the handoff that the person queued. If other work has the agent, the next turn tries again. */
 function beginHandoff(context: HandoffContext, agent: Agent, confirmed: Confirmed | undefined): void {
-  const order: Order = {
-    confirmed,
-    writeBrief: (attempt) => (confirmed ? briefFromDraft(context, attempt) : automaticBrief(context, attempt)),
-  }
   const job = async (attempt: Attempt): Promise<void> =>
-    outlastSuccessor(context, attempt, await handOff(context, attempt, order))
+    outlastSuccessor(context, attempt, await handOff(context, attempt, confirmed))
   context.attempts.holdingAgent(agent, confirmed ? 'manual' : 'automatic', job)?.catch((error: unknown) => {
     // A Refusal has already been recorded as the outcome, and nobody is waiting for an answer.
     if (!(error instanceof Refusal)) context.host.fault(error)
   })
-}
-
-/** Changes the record as the decision says. The agent is left to the idle owner. */
-function record(context: HandoffContext, agent: Agent, decision: Decision): void {
-  const { session } = agent
-  const apply = (event: HandoffEvent): void => void context.machine.apply(session.id, event)
-  switch (decision.kind) {
-    case 'end-crossing':
-      return apply({ kind: 'crossing-ended' })
-    case 'offer':
-      return apply({ kind: 'offered', cause: decision.cause })
-    case 'report-dry-run': {
-      const text = TEXT.both((t) => t.outcome.dryRun(decision.progress.used))
-      return apply({ kind: 'dry-run-reported', arming: rearmedNow(context, session), text })
-    }
-    case 'refuse': {
-      const text = joined(
-        (t) => t.outcome.dropped.unwanted,
-        (t) => t.reason.obstacle[decision.obstacle](recordOf(context, session)),
-      )
-      return apply({ kind: 'dropped', cause: 'unwanted', text })
-    }
-    default:
-  }
 }
 
 /** An attempt that has just ended is not tried again before the next turn has, whatever came of it. */
@@ -74,12 +43,15 @@ function factsOf(context: HandoffContext, agent: Agent, known: RunFacts): GivenF
   context.machine.forgetEndedDryRun()
   const before = recordOf(context, session)
   const decision = mayBegin(known, before.offer, isStranded(before, usage))
-    ? decideNow(context, agent, { kind: 'idle' })
+    ? decideNow(context, agent, whenIdle)
     : undefined
   // A recovery pauses this session's goal, which must not be taken for the person's doing.
   const isRecovering = decision?.kind === 'recover' || context.recoveries.has(session.id)
   if (isRecovering) recoverFirst(context, agent)
-  else if (decision) record(context, agent, decision)
+  else if (decision?.kind === 'refuse') {
+    const text = droppedText('unwanted', refusalFor(context, session, decision.obstacle).text)
+    void context.machine.apply(session.id, { kind: 'dropped', cause: 'unwanted', text })
+  } else if (decision && decision.kind !== 'hand-off') void context.machine.apply(session.id, decision)
 
   const { record: after, attempt } = context.machine.stateOf(session.id)
   const stranded = { isStranded: isStranded(after, usage) }
@@ -100,10 +72,6 @@ export const handoffParticipant = (context: HandoffContext): Participant => ({
 
 export function onCompacted(context: HandoffContext, session: Session): void {
   const agent = context.host.agentOf(session)
-  if (!agent) return
-  record(context, agent, decideNow(context, agent, { kind: 'compacted' }))
-  const state = context.machine.stateOf(session.id)
-  const hasHeader = context.host.successors.hostsSessions()
-  if (hasHeader && offersAfterCompaction(state, situationOf(context, agent, state.record)))
-    void context.machine.apply(session.id, { kind: 'compaction-offered' })
+  const events = agent ? decideNow(context, agent, whenCompacted, context.host.successors.hostsSessions()) : []
+  for (const event of events) void context.machine.apply(session.id, event)
 }

@@ -1,42 +1,25 @@
 /** What the parts of the handoff share, and how they read a session's present situation. */
-import type { Language } from '../../shared/language.ts'
+import type { Language, Refusal } from '../../shared/language.ts'
 import type { Agent, Goal } from '../../shared/ports/agent.ts'
 import type { Alerts } from '../../shared/ports/alerts.ts'
 import type { Host } from '../../shared/ports/host.ts'
-import type { ModelPorts } from '../../shared/ports/model.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { SuccessorKind } from '../../shared/ports/successors.ts'
 import { namesSuccessor, type SummaryConfig, successorKind } from '../config.ts'
 import type { RunPorts } from '../../shared/run/index.ts'
 import type { Redactor, SecretPorts } from '../../shared/secrets/redactor.ts'
-import { decide, type Decision, type Moment, type Situation } from '../trigger/decide.ts'
+import { TEXT } from '../text/index.ts'
+import type { Obstacle, Situation } from '../trigger/decide.ts'
 import { type Progress, progressOf, rearmed } from '../trigger/threshold.ts'
 import type { Usage } from '../trigger/usage.ts'
 import type { Attempts } from './attempts.ts'
 import type { Inheritance } from './inheritance.ts'
 import type { Machine } from '../state/machine.ts'
-import type { Arming, HandoffRecord, Predecessor } from '../state/record.ts'
-
-/** The ports that a handoff uses once it is running. */
-export type HandoffHost = Pick<
-  Host,
-  | 'fault'
-  | 'agentOf'
-  | 'liveSession'
-  | 'findSession'
-  | 'loadAgent'
-  | 'isArchived'
-  | 'titleOf'
-  | 'successors'
-  | 'headless'
-  | keyof ModelPorts
-> &
-  Alerts &
-  RunPorts &
-  SecretPorts
+import type { Arming, HandoffRecord } from '../state/record.ts'
+import type { State } from '../state/transition.ts'
 
 export interface HandoffContext {
-  host: HandoffHost
+  host: Host & Alerts & RunPorts & SecretPorts
   language: Language
   config(): SummaryConfig
   usageOf(session: Session): Usage
@@ -51,14 +34,10 @@ export interface HandoffContext {
   draftQueue: Promise<unknown>
 }
 
-export const recordOf = ({ machine }: HandoffContext, session: Session): HandoffRecord =>
-  machine.stateOf(session.id).record
+export const recordOf = ({ machine }: HandoffContext, session: Session): HandoffRecord => machine.recordOf(session.id)
 
-/** What came before this session, if its log opens with a brief of ours. A fork shares its source's predecessor. */
-export function predecessorOf({ machine, usageOf }: HandoffContext, session: Session): Predecessor | undefined {
-  const { briefId } = usageOf(session)
-  return briefId === undefined ? undefined : machine.stateOf(briefId).record.from
-}
+export const refusalFor = (context: HandoffContext, session: Session, obstacle: Obstacle): Refusal =>
+  TEXT.refusal((t) => t.reason.obstacle[obstacle](recordOf(context, session)))
 
 /** Whether this is a headless run's first agent, or one that has taken its place. */
 export const endsRun = (context: HandoffContext, session: Session): boolean =>
@@ -72,7 +51,6 @@ export function successorKindFor(context: HandoffContext, session: Session): Suc
   return successorKind(session.isSubagent ? forSubagent : written, profile)
 }
 
-/** Whether a job or a child is running, which will wake the session when it ends. */
 /** A run that is away hands off by the size of its context, unless the config sets a trigger or the window is unknown. */
 export function configFor(context: HandoffContext, session: Session): SummaryConfig {
   const config = context.config()
@@ -134,9 +112,15 @@ export function situationOf(context: HandoffContext, agent: Agent, arming: Armin
   }
 }
 
-export function decideNow(context: HandoffContext, agent: Agent, moment: Moment): Decision {
+/** Asks one of the functions of `decide.ts` about the agent as it is now. */
+export function decideNow<Rest extends unknown[], Decision>(
+  context: HandoffContext,
+  agent: Agent,
+  decide: (state: State, now: Situation, ...rest: Rest) => Decision,
+  ...rest: Rest
+): Decision {
   const state = context.machine.stateOf(agent.session.id)
-  return decide(state, moment, situationOf(context, agent, state.record))
+  return decide(state, situationOf(context, agent, state.record), ...rest)
 }
 
 /** For a session that dsh has not loaded, the size of its last request stands in for the size of its context. */

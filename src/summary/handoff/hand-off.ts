@@ -8,17 +8,19 @@ import type { Agent } from '../../shared/ports/agent.ts'
 import type { Started, Substitutes, SuccessorKind } from '../../shared/ports/successors.ts'
 import type { Bilingual, Confirmed, SessionLink } from '../../shared/wire.ts'
 import type { Pending, Predecessor } from '../state/record.ts'
+import { offerText } from '../state/transition.ts'
 import { because, joined } from '../text/compose.ts'
 import { TEXT } from '../text/index.ts'
-import { handoffsAfterNext } from '../trigger/decide.ts'
+import { handoffsAfterNext, whenStarting } from '../trigger/decide.ts'
 import { type Attempt, Dropped } from './attempts.ts'
-import type { ReadyBrief } from './briefing.ts'
+import { type ReadyBrief, writeBrief } from './briefing.ts'
 import {
   decideNow,
   endsRun,
   type HandoffContext,
   rearmedNow,
   recordOf,
+  refusalFor,
   situationOf,
   successorKindFor,
 } from './context.ts'
@@ -32,13 +34,6 @@ import {
   successorTitle,
 } from './successor.ts'
 import { recordFirstRequest, startWatched, type Watched } from './watched-start.ts'
-
-/** What one handoff is to do. */
-export interface Order {
-  /** What the person confirmed when they asked for it. An automatic handoff has none. */
-  confirmed: Confirmed | undefined
-  writeBrief(attempt: Attempt): Promise<ReadyBrief>
-}
 
 export interface HandedOff extends Started {
   /** Undefined for a successor that runs outside this dsh, or that has already ended. */
@@ -54,8 +49,16 @@ interface Sent {
   title: string
 }
 
-/** The outcome is recorded however it ends. It rejects with a Refusal if no successor got the brief. */
-export async function handOff(context: HandoffContext, attempt: Attempt, order: Order): Promise<HandedOff> {
+/**
+ * `confirmed` is what the person confirmed when they asked for it, and an automatic handoff has none. The outcome is
+ * recorded however it ends. It rejects with a Refusal if no successor got the brief.
+ */
+export async function handOff(
+  context: HandoffContext,
+  attempt: Attempt,
+  confirmed: Confirmed | undefined,
+  goal?: string,
+): Promise<HandedOff> {
   const { host, machine } = context
   const { session } = attempt.agent
   let brief: ReadyBrief
@@ -70,10 +73,10 @@ export async function handOff(context: HandoffContext, attempt: Attempt, order: 
     await machine.checkWritable(session.id)
     await host.run.budgets.load(session)
 
-    brief = await order.writeBrief(attempt)
+    brief = await writeBrief(context, attempt, goal)
     // This is read now, since a successor that is a subagent would itself count as a running child.
     wasBusy = situationOf(context, attempt.agent, recordOf(context, session)).isBusy
-    sent = await startSuccessor(context, attempt, { kind, brief, confirmed: order.confirmed })
+    sent = await startSuccessor(context, attempt, { kind, brief, confirmed })
   } catch (error) {
     throw await recordSetback(context, attempt, error)
   }
@@ -124,17 +127,16 @@ async function startSuccessor(
     at: Date.now(),
     directory: brief.facts.directory,
     briefId: usage.briefId,
-    changes: brief.changes,
-    removed: brief.removed,
+    ...(confirmed && brief.edits),
     budget: budget && { limits: budget.limits, used: budget.used },
   }
   const tookOver = { kind: 'took-over', from, handoffs } as const
   const pendingFor = (link: SessionLink): Pending => ({
-    handoff: { link, at: Date.now(), turn, reason: brief.reason },
+    handoff: { link, at: Date.now(), turn, reason: confirmed ? 'manual' : 'threshold' },
     idKnown,
     movesGoal: attempt.heldGoal !== undefined,
     arming: { ...rearmedNow(context, session), unattended: { handoffs, inputs: usage.inputs } },
-    draftRevision: brief.draftRevision,
+    draftRevision: confirmed && brief.draftRevision,
   })
   const reserve = async (sessionId: string): Promise<void> => {
     const subagent = kind.target === 'subagent' ? ({ parentSessionId: session.id, mode: 'continuable' } as const) : null
@@ -168,25 +170,12 @@ async function startSuccessor(
 function throwUnlessStillWanted(context: HandoffContext, attempt: Attempt, confirmed: Confirmed | undefined): void {
   const { agent, signal } = attempt
   signal.throwIfAborted()
-  const decision = decideNow(context, agent, { kind: 'starting', confirmed })
-  const record = recordOf(context, agent.session)
+  const decision = decideNow(context, agent, whenStarting, confirmed)
   if (decision.kind === 'refuse')
-    throw new Dropped(
-      'unwanted',
-      joined(
-        (t) => t.outcome.dropped.unwanted,
-        (t) => t.reason.obstacle[decision.obstacle](record),
-      ),
-    )
-  if (decision.kind !== 'offer') return
-  void context.machine.apply(agent.session.id, { kind: 'offered', cause: decision.cause })
-  throw new Dropped(
-    'unwanted',
-    joined(
-      (t) => t.outcome.dropped.unwanted,
-      (t) => t.reason.offer[decision.cause](record),
-    ),
-  )
+    throw new Dropped('unwanted', refusalFor(context, agent.session, decision.obstacle).text)
+  if (decision.kind !== 'offered') return
+  void context.machine.apply(agent.session.id, decision)
+  throw new Dropped('unwanted', offerText(recordOf(context, agent.session), decision.cause))
 }
 
 /** Records why the attempt started no successor, and returns what to tell whoever asked for it. */

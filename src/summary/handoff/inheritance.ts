@@ -1,12 +1,13 @@
 /** The facts that a successor inherits. No record holds them: they are read from the logs of the sessions before it. */
 import type { Entry } from '../log/entry.ts'
-import { visitEntries } from '../log/entries.ts'
+import { untilHandoff, visitEntries } from '../log/entries.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { withChanges } from '../brief/facts/changes.ts'
 import { FactCollector } from '../brief/facts/collect.ts'
 import type { Facts } from '../brief/facts/facts.ts'
 import { fromStored } from '../state/format-1.ts'
-import type { Predecessor, RecordPorts } from '../state/record.ts'
+import { type Handover, handoversBehind } from '../state/links.ts'
+import type { HandoffRecord, Predecessor } from '../state/record.ts'
 
 /** What so many successors inherited is remembered, so that each handoff of a chain reads only one more log. */
 const REMEMBERED = 8
@@ -29,28 +30,29 @@ async function factsHandedOver(
   earlier: Facts | undefined,
   signal: AbortSignal | undefined,
 ): Promise<Facts> {
-  const { turn = 0, at = Infinity, briefId, directory, changes } = from
+  const { briefId, directory, changes } = from
   const collector = new FactCollector({ earlier, briefId, directory })
   let goal = earlier?.goal
-  let hasEnded = false
   const visit = (entry: Entry): void => {
-    // Between the end of the last turn and the next one, only the time tells what came before the handoff.
-    if (entry.turn > turn || (hasEnded && entry.time > at)) return
-    hasEnded ||= entry.kind === 'turn-end' && entry.turn === turn
     if (entry.kind === 'goal') goal = entry.goal
     else collector.read(entry)
   }
-  await visitEntries(log, visit, signal)
+  await visitEntries(log, untilHandoff(from, visit), signal)
   const facts = { ...collector.facts(), goal }
   return changes ? withChanges(facts, changes) : facts
 }
 
+interface Ports {
+  recordOf(this: void, sessionId: string): HandoffRecord
+  readOnce(this: void, id: string): Promise<Session | undefined>
+}
+
 export class Inheritance {
-  readonly #ports: RecordPorts
+  readonly #ports: Ports
   /** By the id of the successor's brief, least recently used first. */
   readonly #remembered = new Map<string, Inherited>()
 
-  constructor(ports: RecordPorts) {
+  constructor(ports: Ports) {
     this.#ports = ports
   }
 
@@ -59,21 +61,15 @@ export class Inheritance {
    * the brief is all there is. It holds one log at a time, reads it with pauses, and rejects only if `signal` aborts.
    */
   async factsBehind(briefId: string | undefined, signal?: AbortSignal): Promise<Facts | undefined> {
-    // A record that was copied by hand could lead back to itself.
-    const unread = new Map<string, Predecessor>()
-    let inherited = NOTHING
-    for (let id = briefId; id !== undefined && !unread.has(id);) {
-      const { from } = this.#ports.recordOf(id)
-      if (!from) break
-      const known = from.facts ? { ...NOTHING, facts: fromStored(from.facts) } : this.#remembered.get(id)
-      if (known) {
-        inherited = known
-        break
-      }
-      unread.set(id, from)
-      id = from.briefId
+    const unread: Handover[] = []
+    let known: Inherited | undefined
+    for (const from of handoversBehind(briefId, this.#ports.recordOf)) {
+      known = from.facts ? { ...NOTHING, facts: fromStored(from.facts) } : this.#remembered.get(from.successorId)
+      if (known) break
+      unread.unshift(from)
     }
-    for (const from of [...unread.values()].toReversed()) inherited = await this.#after(from, inherited, signal)
+    let inherited = known ?? NOTHING
+    for (const from of unread) inherited = await this.#after(from, inherited, signal)
     if (briefId !== undefined && inherited !== NOTHING && !inherited.isUnsure) this.#remember(briefId, inherited)
     return inherited.facts
   }
@@ -81,7 +77,7 @@ export class Inheritance {
   async #after(from: Predecessor, before: Inherited, signal: AbortSignal | undefined): Promise<Inherited> {
     const gap = { facts: undefined, hasGap: true, isUnsure: before.isUnsure }
     try {
-      const log = await this.#ports.findSession(from.link.sessionId)
+      const log = await this.#ports.readOnce(from.link.sessionId)
       if (!log) return gap
       const facts = await factsHandedOver(log, from, before.facts, signal)
       const hasGap = before.hasGap || facts.earlierBrief !== undefined

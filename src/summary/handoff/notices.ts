@@ -5,9 +5,14 @@ import type { Agent } from '../../shared/ports/agent.ts'
 import type { Notice, Session } from '../../shared/ports/session.ts'
 import { formatCount } from '../../shared/text.ts'
 import { writeSummary } from '../../shared/wire/notices.ts'
+import { carryOverNotice } from '../brief/carry-over.ts'
+import { visitEntries } from '../log/entries.ts'
+import type { Entry } from '../log/entry.ts'
 import { newRecord } from '../state/record.ts'
 import { TEXT } from '../text/index.ts'
+import { whenStepping } from '../trigger/decide.ts'
 import { isCrossed } from '../trigger/threshold.ts'
+import { briefRoom } from './briefing.ts'
 import { decideNow, type HandoffContext, progressNow, recordOf, successorKindFor } from './context.ts'
 
 /** How long a step waits to learn whether a successor can be started. */
@@ -52,17 +57,17 @@ export function wrapUpNotices(context: HandoffContext): (session: Session, step:
     const agent = context.host.agentOf(session)
     const { turn } = context.usageOf(session)
     if (!agent || turnsLeftAlone.get(session) === turn) return []
-    const decision = decideNow(context, agent, { kind: 'step' })
-    if (decision.kind === 'report-overdue') void context.machine.apply(session.id, { kind: 'notices-ignored' })
-    if (decision.kind !== 'ask-to-wrap-up') return []
+    const decision = decideNow(context, agent, whenStepping)
+    if (decision?.kind === 'notices-ignored') void context.machine.apply(session.id, decision)
+    if (!decision || decision.kind === 'notices-ignored') return []
     if (!(await canStartSuccessor(context, agent))) {
       turnsLeftAlone.set(session, turn)
       return []
     }
     armedWhenAsked.set(session, agent.goal()?.armed === true)
     // `WrapUp` reads the count back from the summary.
-    const summary = writeSummary(decision.notice, { tokens: formatCount(decision.used) })[context.language]
-    return [{ summary, text: TEXT[context.language].notice[decision.notice] }]
+    const summary = writeSummary(decision.kind, { tokens: formatCount(decision.used) })[context.language]
+    return [{ summary, text: TEXT[context.language].notice[decision.kind] }]
   }
 }
 
@@ -89,3 +94,15 @@ export const goOnNotice = (language: Language): Notice => ({
   summary: writeSummary('goOn', {})[language],
   text: TEXT[language].notice.goOn,
 })
+
+/** Call it at the step after a compaction. */
+export async function carryOver(context: HandoffContext, session: Session): Promise<Notice[]> {
+  const { clean: redact } = await context.secrets.of(session)
+  const { briefId } = context.usageOf(session)
+  const entries: Entry[] = []
+  await visitEntries(session, (entry) => entries.push(entry))
+  const earlier = await context.inheritance.factsBehind(briefId)
+  const maxTokens = await briefRoom(context, session)
+  const notice = await carryOverNotice({ entries, earlier, briefId, language: context.language, redact, maxTokens })
+  return notice ? [notice] : []
+}

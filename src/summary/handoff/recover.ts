@@ -37,11 +37,8 @@ async function settle(context: HandoffContext, agent: Agent, pending: Pending): 
     // dsh may have handed the blank session to the person as a new one. Then it is theirs.
     if (successor?.inputs) await machine.apply(session.id, { kind: 'successor-released', spareId: undefined })
     else await releaseSuccessor(context, session, link.sessionId)
-    return machine.apply(session.id, {
-      kind: 'dropped',
-      cause: 'unload',
-      text: TEXT.both((t) => t.outcome.interrupted),
-    })
+    const text = TEXT.both((t) => t.outcome.interrupted)
+    return machine.apply(session.id, { kind: 'dropped', cause: 'unload', text })
   }
   const hasGoal = successor.hasGoal || (pending.movesGoal && (await moveGoalIfAway(context, agent, link)))
   const goal = pending.movesGoal && hasGoal ? agent.goal() : undefined

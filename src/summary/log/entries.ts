@@ -1,8 +1,8 @@
 /** Derives the entries that a brief and a recall are made from. It reads only our own events. */
 import type { Call as CallEvent, EventOf, PacerEvent } from '../../shared/log/events.ts'
 import type { Message } from '../../shared/log/content.ts'
-import { shellOf } from '../../shared/log/tools.ts'
-import { asText, parseObject } from '../../shared/json.ts'
+import { loadedSkill, proposedPlan, shellOf, subjectOf, workdirOf } from '../../shared/log/tools.ts'
+import { parseObject } from '../../shared/json.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { BackgroundCommands } from './background-commands.ts'
 import { type Call, type Entry, type EntryContent, OUTCOME_OF } from './entry.ts'
@@ -12,7 +12,6 @@ function describeCall(call: CallEvent, result: EventOf<'result'> | undefined, di
   const { name, approval } = call
   const args = parseObject(call.args)
   const isCommand = shellOf(name) !== undefined
-  const named = asText(isCommand ? args.command : (args.file_path ?? args.path))
   const isRefused = result && approval?.outcome === 'rejected' && approval.byPerson
   const lacksApproval = call.hasAsked && approval?.outcome !== 'granted' && result?.failed !== false
   const ending = lacksApproval ? 'not-started' : (result?.ending(isCommand) ?? 'cut-off')
@@ -20,13 +19,13 @@ function describeCall(call: CallEvent, result: EventOf<'result'> | undefined, di
     kind: 'call',
     name,
     args,
-    subject: named || (typeof call.args === 'string' ? call.args : JSON.stringify(args)),
+    subject: subjectOf(name, args) || (typeof call.args === 'string' ? call.args : JSON.stringify(args)),
     outcome: isRefused ? 'refused' : OUTCOME_OF[ending],
     ...(ending === 'not-started' && !isRefused && { neverRan: true }),
     isCommand,
     output: result?.output() ?? '',
     directory,
-    workdir: (isCommand && asText(args.workdir)) || undefined,
+    workdir: workdirOf(name, args),
     changedFiles: [],
     readFiles: [],
   }
@@ -76,7 +75,6 @@ class EntryReader {
         return [{ kind: 'todos', todos: event.todos() }]
       case 'notice':
       case 'goal':
-      case 'title':
       case 'team-task':
         return [{ ...event }]
       default:
@@ -132,9 +130,10 @@ class EntryReader {
     this.#startedIn.delete(event)
     const { name, args, outcome, output } = call
     const answered: EntryContent[] = answers.length > 0 ? [{ kind: 'answers', id, answers }] : []
-    if (name === 'exit_plan_mode') return [{ kind: 'plan', text: asText(args.plan), review }, ...answered]
-    if (name === 'skill' && outcome === 'ok')
-      return [{ kind: 'instruction', source: 'skill', name: asText(args.name), text: output }]
+    const [plan, skill] = [proposedPlan(name, args), loadedSkill(name, args)]
+    if (plan !== undefined) return [{ kind: 'plan', text: plan, review }, ...answered]
+    if (skill !== undefined && outcome === 'ok')
+      return [{ kind: 'instruction', source: 'skill', name: skill, text: output }]
     if (startedJob) return [call, ...this.#background.start(startedJob, call)]
     return [call, ...(job ? this.#background.update(job, output) : answered)]
   }
@@ -147,4 +146,18 @@ export function visitEntries(session: Session, visit: (entry: Entry) => void, si
     for (const entry of reader.read(event)) visit(Object.assign(entry, { seq, turn: reader.turn, time: event.time }))
   }
   return session.visitEvents(read, 0, signal)
+}
+
+/** Passes on to `visit` the entries from before a handoff, which followed `turn` at the time `at`. The log may have gone on. */
+export function untilHandoff(
+  { turn = 0, at = 0 }: { turn?: number | undefined; at?: number | undefined },
+  visit: (entry: Entry) => void,
+): (entry: Entry) => void {
+  let hasEnded = false
+  return (entry) => {
+    // Between the end of the last turn and the next one, only the time tells what came before the handoff.
+    if (entry.turn > turn || (hasEnded && entry.time > at)) return
+    hasEnded ||= entry.kind === 'turn-end' && entry.turn === turn
+    visit(entry)
+  }
 }

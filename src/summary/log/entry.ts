@@ -61,7 +61,7 @@ export type EntryContent =
     }
   /** `name` is the skill's or the channel's, and is empty otherwise. */
   | { kind: 'instruction'; source: InstructionSource; name: string; text: string }
-  | EventOf<'notice' | 'goal' | 'title' | 'team-task'>
+  | EventOf<'notice' | 'goal' | 'team-task'>
   | { kind: 'assistant'; text: string }
   | { kind: 'answers'; id: string; answers: Answer[] }
   | { kind: 'plan'; text: string; review: PlanReview }

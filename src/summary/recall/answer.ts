@@ -1,4 +1,4 @@
-/** The tool's two answers: a list of hits, and one page of a passage with its neighbours. */
+/** The tool's answers: a list of hits, one page of a passage with its neighbours, and the list of the person's messages. */
 import { runInSlices } from '../../shared/slices.ts'
 import { fence, oneLine } from '../../shared/text.ts'
 import { judgeOutcome } from '../brief/facts/exit-code.ts'
@@ -6,9 +6,9 @@ import { paragraphs } from '../brief/render/markdown.ts'
 import type { TEXT } from '../text/index.ts'
 import { excerptOf, outlineOf } from './excerpt.ts'
 import type { History, PastSession } from './history.ts'
-import type { Origin, Part } from './passages.ts'
+import { isByPerson, type Origin, type Part, type Passage } from './passages.ts'
 import type { Query } from './query.ts'
-import { formatReference, pageCount, partsOnPage, type Reference } from './reference.ts'
+import { formatReference, PAGE_CHARS, pageCount, partsOnPage, type Reference } from './reference.ts'
 import { search } from './search.ts'
 
 const NEIGHBOURS = 2
@@ -30,9 +30,8 @@ function speakerOf(origin: Origin, words: RecallText): string {
   if (origin.kind === 'instruction') return words.instruction[origin.source]
   if (origin.kind === 'plan') return words.plan[origin.review]
   if (origin.kind !== 'call') return words.speaker[origin.kind]
-  const { name, outcome, command } = origin
   // A model may call a tool by any name, and the name stands outside the fence.
-  return words.call(JSON.stringify(oneLine(name, 64)), words.outcome[judgeOutcome(outcome, name, command)])
+  return words.call(JSON.stringify(oneLine(origin.name, 64)), words.outcome[judgeOutcome(origin)])
 }
 
 function render({ session, index, page, origin, turn, parts, remark }: Quotation, words: RecallText): string {
@@ -45,6 +44,26 @@ function render({ session, index, page, origin, turn, parts, remark }: Quotation
 function gapOf({ id, gap }: PastSession, words: RecallText): string[] {
   if (!gap) return []
   return [gap.kind === 'unreadable' ? words.unreadable(id, oneLine(gap.cause, 200)) : words[gap.kind](id)]
+}
+
+async function outline(history: History, session: PastSession, index: number, words: RecallText): Promise<string> {
+  const shown = await history.show(session.passages[index] as Passage)
+  return render({ ...shown, parts: outlineOf(shown), session, index, page: 1 }, words)
+}
+
+/** About a page of the person's messages, oldest first. An agent cannot search for a rule that it has never heard of. */
+export async function listMessages(history: History, first: number, words: RecallText): Promise<string> {
+  const messages = history.sessions
+    .toReversed()
+    .flatMap((session) => session.passages.flatMap((passage, index) => (isByPerson(passage) ? { session, index } : [])))
+  if (first > messages.length) throw new Error(words.badRef)
+  const quotations: string[] = []
+  for (const { session, index } of messages.slice(first - 1)) {
+    if (quotations.join('').length >= PAGE_CHARS) break
+    quotations.push(await outline(history, session, index, words))
+  }
+  const next = first + quotations.length
+  return paragraphs([words.quotations, ...quotations, next <= messages.length && words.nextPage(`user-${next}`)])
 }
 
 export async function answerQuery(
@@ -82,10 +101,8 @@ export async function answerReference(history: History, reference: Reference, wo
 
   const neighbours = async (heading: string, from: number, to: number): Promise<string[]> => {
     const quotations: string[] = []
-    for (const [offset, neighbour] of session.passages.slice(from, to).entries()) {
-      const shown = await history.show(neighbour)
-      quotations.push(render({ ...shown, parts: outlineOf(shown), session, index: from + offset, page: 1 }, words))
-    }
+    for (let at = from; at < Math.min(to, session.passages.length); at++)
+      quotations.push(await outline(history, session, at, words))
     return quotations.length > 0 ? [heading, ...quotations] : []
   }
   const remark = count > 1 && words.page(page, count)

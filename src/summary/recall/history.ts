@@ -1,17 +1,18 @@
 /** All that an agent may look back on: its compacted past, and the sessions of its chain, each up to its handoff. */
 import type { Session } from '../../shared/ports/session.ts'
-import type { Redactor } from '../../shared/secrets/redactor.ts'
-import type { Secrets } from '../../shared/secrets/secrets.ts'
 import { runInSlices } from '../../shared/slices.ts'
-import { type Removal, REMOVED_MARKER } from '../brief/facts/removals.ts'
-import type { Predecessor, RecordPorts } from '../state/record.ts'
-import { type EarlierSession, earlierSessions } from './earlier-sessions.ts'
-import { type Part, type Passage, readCompactedPassages, readPassages } from './passages.ts'
-import { Removed } from './removed.ts'
+import { causeOf } from '../../shared/text.ts'
+import type { Removal } from '../brief/facts/removals.ts'
+import type { HandoffContext } from '../handoff/context.ts'
+import { untilHandoff, visitEntries } from '../log/entries.ts'
+import { type Handover, handoversBehind } from '../state/links.ts'
+import type { Predecessor } from '../state/record.ts'
+import { type Part, type Passage, PassageList } from './passages.ts'
+import { hidingRemoved } from './removed.ts'
 import { unrecordedRemovals } from './unrecorded-removals.ts'
 
 /** Why a session's log is not searched. It is `unbounded` when no record says where its handoff was. */
-export type Gap = { kind: 'missing' | 'unbounded' } | { kind: 'unreadable'; cause: string }
+type Gap = { kind: 'missing' | 'unbounded' } | { kind: 'unreadable'; cause: string }
 
 export interface PastSession {
   id: string
@@ -43,82 +44,72 @@ function writtenFor(from: Predecessor, before: Predecessor | undefined): string[
   return [...wordingsIn(from), ...own.map(({ text }) => text)]
 }
 
-/** Reads the sessions oldest first, and gives them newest first, as `earlier` has them. */
-async function readEarlier(
-  { recordOf }: RecordPorts,
-  earlier: readonly EarlierSession[],
-  signal: AbortSignal,
-): Promise<{ sessions: PastSession[]; removals: Removal[] }> {
-  const sessions: PastSession[] = []
-  const removals: Removal[] = []
-  for (const [index, { id, log, unreadable, handedOver, successorId }] of [...earlier.entries()].toReversed()) {
-    const before = earlier[index + 1]?.handedOver
-    // Version 0.1.0 kept the turn in the predecessor's record alone, and kept no note of removals.
-    const oldHandoff =
-      handedOver.turn === undefined ? recordOf(id).to.find(({ link }) => link.sessionId === successorId) : undefined
-    const lastTurn = handedOver.turn ?? oldHandoff?.turn
-    const isSuccessor = before !== undefined
-    const logged = log && lastTurn !== undefined && (await readPassages(log, { lastTurn, isSuccessor }, signal))
-    const written = writtenFor(handedOver, before)
-      .filter((text) => text.trim() !== '')
-      .map((text): Passage => ({ origin: { kind: 'draft' }, turn: lastTurn ?? 0, parts: [{ text }] }))
-    const gap: Gap = unreadable ? { kind: 'unreadable', cause: unreadable } : { kind: log ? 'unbounded' : 'missing' }
-    const passages = (logged || []).concat(written)
-    sessions.unshift({ id, handoffsAgo: index + 1, passages, gap: logged ? undefined : gap })
+/** The id of the record that says what came before this session. A fork shares it with its source. */
+export const briefIdOf = ({ usageOf }: HandoffContext, session: Session): string | undefined =>
+  session.isSubagent ? session.id : usageOf(session).briefId
 
-    removals.push(...(handedOver.removed ?? []))
-    if (!logged || oldHandoff?.reason !== 'manual') continue
-    const soFar = sessions.toReversed().flatMap((session) => session.passages)
-    removals.push(...(await runInSlices(unrecordedRemovals(soFar, handedOver), signal)))
-  }
-  return { sessions, removals }
+/** Oldest first. */
+async function handoversOf(context: HandoffContext, session: Session, signal: AbortSignal): Promise<Handover[]> {
+  const [briefId, { recordOf }] = [briefIdOf(context, session), context.machine]
+  const handovers = [...handoversBehind(briefId, recordOf)]
+  if (!handovers.at(-1)?.facts) return handovers.reverse()
+  const forks = (await context.host.listSessions(signal)).filter(({ parentId }) => parentId === undefined)
+  return [...handoversBehind(briefId, recordOf, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse()
 }
 
 /** Each passage is cleaned when it is first asked for, since most never are. */
-function cleanOnDemand(secrets: Secrets, removed: Removed): History['show'] {
-  async function showText(logged: string): Promise<string> {
-    // A fact that a session inherited was already without its secrets when the person removed it.
-    const cleaned = await secrets.clean(logged)
-    if (removed.isWholeText(logged) || removed.isWholeText(cleaned)) return REMOVED_MARKER
-    const hidden = await runInSlices(removed.hideLines(logged))
-    return hidden === logged ? cleaned : secrets.clean(hidden)
-  }
-  async function show(passage: Passage): Promise<Passage> {
+function cleanOnDemand(clean: (text: string) => Promise<string>): History['show'] {
+  const shown = new Map<Passage, Passage>()
+  return async (passage) => {
+    const known = shown.get(passage)
+    if (known) return known
     const parts: Part[] = []
-    for (const part of passage.parts) parts.push({ ...part, text: await showText(part.text) })
+    for (const part of passage.parts) parts.push({ ...part, text: await clean(part.text) })
+    shown.set(passage, { ...passage, parts })
     return { ...passage, parts }
-  }
-  const shown = new Map<Passage, Promise<Passage>>()
-  return (passage) => {
-    const known = shown.get(passage) ?? show(passage)
-    shown.set(passage, known)
-    return known
   }
 }
 
-/** Reads each log of the chain once, with pauses. It has no sessions if there is nothing to look back on. */
-export async function readHistory(
-  { chain: ports, secrets: redactor, hasCompacted }: { chain: RecordPorts; secrets: Redactor; hasCompacted: boolean },
-  session: Session,
-  signal: AbortSignal,
-): Promise<History> {
-  const earlier: EarlierSession[] = []
-  for await (const one of earlierSessions(ports, session)) {
-    signal.throwIfAborted()
-    earlier.push(one)
+/** Reads each log of the chain once, with pauses, and resumes none. It has no sessions if there is nothing to look back on. */
+export async function readHistory(context: HandoffContext, session: Session, signal: AbortSignal): Promise<History> {
+  const handovers = await handoversOf(context, session, signal)
+  const sessions: PastSession[] = []
+  const removals: Removal[] = []
+  const opened: (Session | undefined)[] = []
+  const soFar = (): Passage[] => sessions.toReversed().flatMap(({ passages }) => passages)
+  for (const [index, from] of handovers.entries()) {
+    const id = from.link.sessionId
+    // Version 0.1.0 kept the turn in the predecessor's record alone, and kept no note of removals.
+    const old = from.turn === undefined ? context.machine.recordOf(id).to : []
+    const oldHandoff = old.find(({ link }) => link.sessionId === from.successorId)
+    const turn = from.turn ?? oldHandoff?.turn
+    let gap: Gap | undefined
+    const log = await context.host.readOnce(id).catch((error: unknown) => {
+      gap = { kind: 'unreadable', cause: causeOf(error) }
+      return undefined
+    })
+    const list = new PassageList(index > 0)
+    if (!log || turn === undefined) gap ??= { kind: log ? 'unbounded' : 'missing' }
+    else await visitEntries(log, untilHandoff({ ...from, turn }, list.add.bind(list)), signal)
+    for (const text of writtenFor(from, handovers[index - 1]))
+      if (text.trim() !== '') list.passages.push({ origin: { kind: 'draft' }, turn: turn ?? 0, parts: [{ text }] })
+    opened.push(log)
+    sessions.unshift({ id, handoffsAgo: handovers.length - index, passages: list.passages, gap })
+    removals.push(...(from.removed ?? []))
+    if (!gap && oldHandoff?.reason === 'manual')
+      removals.push(...(await runInSlices(unrecordedRemovals(soFar(), from), signal)))
   }
-  const { sessions, removals } = await readEarlier(ports, earlier, signal)
-  if (hasCompacted) {
-    const passages = await readCompactedPassages(session, earlier.length > 0, signal)
-    sessions.unshift({ id: session.id, handoffsAgo: 0, passages, gap: undefined })
+  if (context.usageOf(session).compactions > 0) {
+    const list = new PassageList(handovers.length > 0)
+    await visitEntries(session, list.add.bind(list), signal)
+    sessions.unshift({
+      id: session.id,
+      handoffsAgo: 0,
+      passages: list.passages.slice(0, list.compacted),
+      gap: undefined,
+    })
   }
-  const removed = new Removed(
-    removals,
-    earlier.flatMap(({ handedOver }) => wordingsIn(handedOver)),
-  )
-  for (const { passages } of sessions) await runInSlices(removed.learnLines(passages), signal)
-  return {
-    sessions,
-    show: cleanOnDemand(await redactor.of(session, { opened: earlier.map(({ log }) => log), signal }), removed),
-  }
+  const removed = { removals, wordings: handovers.flatMap(wordingsIn), passages: removals.length > 0 ? soFar() : [] }
+  const secrets = await context.secrets.of(session, { opened, signal })
+  return { sessions, show: cleanOnDemand(await hidingRemoved(removed, secrets, signal)) }
 }

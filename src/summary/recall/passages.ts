@@ -1,8 +1,7 @@
 /** A log as passages: the things that were said or done, each of which a search can find. */
 import type { InstructionSource, PlanReview } from '../../shared/log/content.ts'
-import type { Call, Entry, Outcome } from '../log/entry.ts'
-import { visitEntries } from '../log/entries.ts'
-import type { Session } from '../../shared/ports/session.ts'
+import { waitsForPerson, writesTodos } from '../../shared/log/tools.ts'
+import type { Call, Entry } from '../log/entry.ts'
 
 export const RECALL_TOOL = 'handoff_recall'
 
@@ -11,7 +10,7 @@ export type Origin =
   | { kind: 'person' | 'answer' | 'draft' | 'task' | 'agent' | 'subagent' | 'todos' | 'team-task' | 'compaction' }
   | { kind: 'instruction'; source: InstructionSource }
   | { kind: 'plan'; review: PlanReview }
-  | { kind: 'call'; name: string; outcome: Outcome; command: string | undefined }
+  | Pick<Call, 'kind' | 'name' | 'outcome' | 'subject' | 'changedFiles'>
 
 /** One text of a passage. Only a passage with several has labels. */
 export interface Part {
@@ -45,8 +44,10 @@ function callParts({ args, subject, output }: Call): Part[] {
 }
 
 /** Give `add` the entries of one log in order. */
-class PassageList {
+export class PassageList {
   passages: Passage[] = []
+  /** How many of them came before the latest compaction. The agent can still see the rest. */
+  compacted = 0
   readonly #isSuccessor: boolean
   /** The calls that went on as background jobs, by their command. */
   readonly #jobs = new Map<string, Passage>()
@@ -86,11 +87,11 @@ class PassageList {
       case 'team-task':
         return this.#addText({ kind: 'team-task' }, turn, `[${entry.status}] ${entry.text}`)
       case 'compaction':
+        this.compacted = this.passages.length
         return this.#addText({ kind: 'compaction' }, turn, entry.summary)
       // Our own messages only repeat what is found elsewhere, and a dsh goal is in the brief.
       case 'notice':
       case 'goal':
-      case 'title':
       case 'turn-end':
     }
   }
@@ -102,7 +103,7 @@ class PassageList {
   #addAnswers({ answers, turn }: Extract<Entry, { kind: 'answers' }>): void {
     // The call that asked keeps the options. Its output is these answers again.
     const asked = this.passages.at(-1)
-    if (asked?.origin.kind === 'call' && asked.origin.name === 'ask_user_question')
+    if (asked?.origin.kind === 'call' && waitsForPerson(asked.origin.name))
       asked.parts = asked.parts.filter(({ label }) => label !== 'output')
     for (const { question, text } of answers) {
       const parts: Part[] = [
@@ -114,13 +115,12 @@ class PassageList {
   }
 
   #addCall(call: Call & { turn: number }): void {
-    const { name, outcome, turn } = call
+    const { kind, name, outcome, subject, changedFiles, turn } = call
     // An earlier search would be the newest match of the same search. The todo list has a passage of its own.
-    if (name === RECALL_TOOL || (name === 'todo_write' && outcome === 'ok')) return
-    const command = call.isCommand ? call.subject : undefined
-    const passage: Passage = { origin: { kind: 'call', name, outcome, command }, turn, parts: callParts(call) }
+    if (name === RECALL_TOOL || (writesTodos(name) && outcome === 'ok')) return
+    const passage: Passage = { origin: { kind, name, outcome, subject, changedFiles }, turn, parts: callParts(call) }
     this.passages.push(passage)
-    if (outcome === 'running') this.#jobs.set(call.subject, passage)
+    if (outcome === 'running') this.#jobs.set(subject, passage)
   }
 
   #updateJob({ command, outcome, output }: Extract<Entry, { kind: 'job' }>): void {
@@ -130,37 +130,4 @@ class PassageList {
     if (output !== '')
       started.parts = [...started.parts.filter(({ label }) => label !== 'output'), { label: 'output', text: output }]
   }
-}
-
-/** The passages up to the end of `lastTurn`, oldest first. The log may have gone on since. */
-export async function readPassages(
-  log: Session,
-  { lastTurn, isSuccessor }: { lastTurn: number; isSuccessor: boolean },
-  signal: AbortSignal,
-): Promise<Passage[]> {
-  const list = new PassageList(isSuccessor)
-  let hasEnded = false
-  const visit = (entry: Entry): void => {
-    if (hasEnded || entry.turn > lastTurn) return
-    list.add(entry)
-    hasEnded = entry.kind === 'turn-end' && entry.turn === lastTurn
-  }
-  await visitEntries(log, visit, signal)
-  return list.passages
-}
-
-/** The passages up to the latest compaction. The agent can still see all that came after it. */
-export async function readCompactedPassages(
-  log: Session,
-  isSuccessor: boolean,
-  signal: AbortSignal,
-): Promise<Passage[]> {
-  const list = new PassageList(isSuccessor)
-  let count = 0
-  const visit = (entry: Entry): void => {
-    if (entry.kind === 'compaction') count = list.passages.length
-    list.add(entry)
-  }
-  await visitEntries(log, visit, signal)
-  return list.passages.slice(0, count)
 }

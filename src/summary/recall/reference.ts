@@ -1,7 +1,7 @@
 /** References to passages, and the pages that a passage is read in. */
 import type { Part, Passage } from './passages.ts'
 
-const PAGE_CHARS = 4000
+export const PAGE_CHARS = 4000
 
 /** A passage and a page count from 1. A session is counted in handoffs before the agent's own, which is 0. */
 export interface Reference {
@@ -13,7 +13,10 @@ export interface Reference {
 export const formatReference = ({ session, passage, page }: Reference): string =>
   `s${session}-${passage}${page > 1 ? `-p${page}` : ''}`
 
-export function parseReference(text: string): Reference | undefined {
+/** `user-3` stands for the list of the person's messages, from the third on. */
+export function parseReference(text: string): Reference | { message: number } | undefined {
+  const [list, message = '1'] = /^\W*(?:ref:? *)?user(?:-([1-9]\d{0,8}))?\W*$/i.exec(text) ?? []
+  if (list) return { message: Number(message) }
   const [, session, passage, page = '1'] = /^\W*(?:ref:? *)?s(\d{1,6})-(\d{1,9})(?:-p(\d{1,6}))?\W*$/i.exec(text) ?? []
   return session === undefined ? undefined : { session: Number(session), passage: Number(passage), page: Number(page) }
 }

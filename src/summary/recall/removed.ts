@@ -1,6 +1,7 @@
 /** Keeps from an agent what the person took out of a brief. */
-import type { Work } from '../../shared/slices.ts'
-import { endsKey, lineKey, linesOf, type Removal, REMOVED_MARKER } from '../brief/facts/removals.ts'
+import type { Secrets } from '../../shared/secrets/secrets.ts'
+import { runInSlices, type Work } from '../../shared/slices.ts'
+import { endsKey, hideLines, lineKey, linesOf, type Removal, REMOVED_MARKER } from '../brief/facts/removals.ts'
 import type { Part, Passage } from './passages.ts'
 
 const MAX_PATH_CHARS = 1000
@@ -15,45 +16,39 @@ function* candidatesIn(parts: readonly Part[]): Generator<string> {
   }
 }
 
-/** Hides a removed text as a whole, and its lines wherever else they are repeated word for word. */
-export class Removed {
-  readonly #ends: Set<string>
-  readonly #lineKeys: Set<string>
-  /** A long text that was reworded in its middle still has the same ends. */
-  readonly #wordings: Set<string>
-  readonly #lines = new Set<string>()
-
-  /** `wordings` are what the person wrote in place of those facts. */
-  constructor(removals: readonly Removal[], wordings: readonly string[]) {
-    this.#ends = new Set(removals.map(({ ends }) => ends))
-    this.#wordings = new Set(wordings)
-    this.#lineKeys = new Set(removals.flatMap(({ lines }) => lines))
-  }
-
-  /** Finds the lines behind the digests. Give it every passage of the chain before `hideLines` is used. */
-  *learnLines(passages: readonly Passage[]): Work<void> {
-    if (this.#lineKeys.size === 0) return
-    const lengths = new Set([...this.#lineKeys].map((key) => Number.parseInt(key)))
-    let count = 0
-    for (const { parts } of passages) {
-      for (const line of candidatesIn(parts)) {
-        if (lengths.has(line.length) && this.#lineKeys.has(lineKey(line))) this.#lines.add(line)
-        if (++count % LINES_PER_STEP === 0) yield
-      }
+/** Finds the lines behind the digests. */
+function* removedLines(removals: readonly Removal[], passages: readonly Passage[]): Work<Set<string>> {
+  const keys = new Set(removals.flatMap(({ lines }) => lines))
+  const lengths = new Set([...keys].map((key) => Number.parseInt(key)))
+  const lines = new Set<string>()
+  let count = 0
+  for (const { parts } of keys.size === 0 ? [] : passages) {
+    for (const line of candidatesIn(parts)) {
+      if (lengths.has(line.length) && keys.has(lineKey(line))) lines.add(line)
+      if (++count % LINES_PER_STEP === 0) yield
     }
   }
+  return lines
+}
 
-  isWholeText(text: string): boolean {
-    return this.#ends.size > 0 && this.#ends.has(endsKey(text)) && !this.#wordings.has(text)
-  }
-
-  *hideLines(text: string): Work<string> {
-    let shown = text
-    // A short line may be part of a longer one, which must then go first.
-    for (const line of [...this.#lines].sort((a, b) => b.length - a.length)) {
-      shown = shown.replaceAll(line, REMOVED_MARKER)
-      yield
-    }
-    return shown
+/**
+ * Gives the function that takes from a text its secrets and what the person removed: a whole text, and its lines wherever
+ * else they are repeated. `wordings` are what they wrote in place of those facts, and `passages` are all of the chain's.
+ */
+export async function hidingRemoved(
+  { removals, wordings, passages }: { removals: Removal[]; wordings: string[]; passages: Passage[] },
+  { clean }: Secrets,
+  signal: AbortSignal,
+): Promise<(text: string) => Promise<string>> {
+  const lines = await runInSlices(removedLines(removals, passages), signal)
+  const ends = new Set(removals.map((removal) => removal.ends))
+  // A long text that was reworded in its middle still has the same ends.
+  const isRemoved = (text: string): boolean => ends.size > 0 && ends.has(endsKey(text)) && !wordings.includes(text)
+  return async (logged) => {
+    // A fact that a session inherited was already without its secrets when the person removed it.
+    const cleaned = await clean(logged)
+    if (isRemoved(logged) || isRemoved(cleaned)) return REMOVED_MARKER
+    const hidden = await runInSlices(hideLines(logged, lines))
+    return hidden === logged ? cleaned : clean(hidden)
   }
 }

@@ -1,6 +1,9 @@
 /** The first release stored a brief's facts as the person left them, and not what they took out. This works that out. */
+import { shellOf } from '../../shared/log/tools.ts'
 import type { Work } from '../../shared/slices.ts'
-import { type Removal, removalOf } from '../brief/facts/removals.ts'
+import type { Facts } from '../brief/facts/facts.ts'
+import { textsOf } from '../brief/facts/items.ts'
+import { linesOf, type Removal, removalOf } from '../brief/facts/removals.ts'
 import { fromStored } from '../state/format-1.ts'
 import type { Predecessor } from '../state/record.ts'
 import type { Passage } from './passages.ts'
@@ -17,14 +20,37 @@ function isQuoteOf(text: string, pieces: readonly string[]): boolean {
   return rest.every((piece) => (at = text.indexOf(piece, at)) >= 0)
 }
 
-/** `passages` are those of the chain up to this handoff. It covers the person's messages and answers, the approved plan and the agent's last answer. */
+const textOf = (passage: Passage | undefined): string[] => passage?.parts.slice(-1).map(({ text }) => text) ?? []
+
+/** The todos, changed files, refused calls and last failing command that such a brief would have had. */
+function workIn(passages: readonly Passage[], { unlisted, failure }: Facts): string[] {
+  const todos = textOf(passages.findLast(({ origin }) => origin.kind === 'todos'))
+  const calls = passages.flatMap((passage) => (passage.origin.kind === 'call' ? { ...passage.origin, passage } : []))
+  // A brief that lacks room leaves out the oldest lines of a list.
+  const files = [...new Set(calls.flatMap(({ changedFiles }) => changedFiles).reverse())]
+  const refused = [
+    ...new Set(calls.flatMap(({ outcome, subject }) => (outcome === 'refused' ? subject : [])).reverse()),
+  ]
+  const listed = (newestFirst: string[], missing = 0): string[] => newestFirst.slice(0, newestFirst.length - missing)
+  const failed = calls.findLast(({ name, outcome }) => shellOf(name) && outcome === 'failed')
+  const isOpen = failed && calls.findLast(({ subject }) => subject === failed.subject) === failed
+  // It keeps the end of the output.
+  const output = textOf(failed?.passage).filter((text) => !failure?.output || !text.endsWith(failure.output.slice(1)))
+  return [
+    ...todos.flatMap((list) => [...linesOf(list)]),
+    ...listed(files, unlisted.files),
+    ...listed(refused, unlisted.refused),
+    ...(isOpen ? [failed.subject, ...output] : []),
+  ]
+}
+
+/** `passages` are those of the chain up to this handoff. What a brief would have quoted, and this one did not, was removed. */
 export function* unrecordedRemovals(
   passages: readonly Passage[],
   { facts: stored = {}, brief = '' }: Predecessor,
 ): Work<Removal[]> {
   const facts = fromStored(stored)
-  const textOf = (passage: Passage | undefined): string[] => passage?.parts.slice(-1).map(({ text }) => text) ?? []
-  const quotes = [...facts.said.map(({ text }) => text), facts.plan ?? '', facts.lastAnswer].map((text) =>
+  const quotes = [...textsOf(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ''))].map((text) =>
     text.split(GAP),
   )
   const isQuoted = (text: string): boolean => quotes.some((pieces) => isQuoteOf(text, pieces))
@@ -32,7 +58,9 @@ export function* unrecordedRemovals(
   const said = passages.filter(({ origin }) => origin.kind === 'person' || origin.kind === 'answer').flatMap(textOf)
   const plan = passages.findLast(({ origin }) => origin.kind === 'plan' && origin.review === 'approved')
   const lastAnswer = passages.findLast(({ origin }) => origin.kind === 'agent')
-  const unquoted = [...textOf(plan), ...textOf(lastAnswer)].filter((text) => !isQuoted(text))
+  const unquoted: string[] = []
+  for (const text of [...textOf(plan), ...textOf(lastAnswer), ...workIn(passages, facts)])
+    yield void (isQuoted(text) || unquoted.push(text))
   // A brief that lacks room leaves out the oldest messages but the first, so those prove nothing.
   let wouldHaveFitted = facts.omitted === 0
   for (const [index, text] of said.entries()) {

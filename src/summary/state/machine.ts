@@ -6,11 +6,12 @@ import { because, joined } from '../text/compose.ts'
 import { TEXT } from '../text/index.ts'
 import { canHappen, phaseOf, tellsOfSuccessor } from './phase.ts'
 import type { HandoffRecord } from './record.ts'
-import { DryRunStore, type Store } from './store.ts'
-import { type CrossingEvent, type HandoffEvent, type State, transition } from './transition.ts'
+import type { FileStore } from './store.ts'
+import { type HandoffEvent, offerText, type State, transition } from './transition.ts'
 
 export interface MachineOptions extends Pick<Alerts, 'alert'> {
-  store: Store
+  store: FileStore
+  logFolderOf(sessionId: string): string | undefined
   isDryRun(): boolean
   /** Called with each event that cannot happen in its session's phase. */
   fault(error: Error): void
@@ -20,21 +21,20 @@ export interface MachineOptions extends Pick<Alerts, 'alert'> {
   onWritten(failure: Bilingual | undefined): void
 }
 
-const CROSSING_EVENTS: Record<CrossingEvent['kind'], true> = {
-  offered: true,
-  'dry-run-reported': true,
-  'offer-dismissed': true,
-  'failure-dismissed': true,
-  'crossing-ended': true,
-  'compaction-offered': true,
-  'compaction-offer-dismissed': true,
-}
+/** What happens to a crossing or an offer outside any attempt. A dry run keeps these in memory. */
+const PRETENDED = new Set<HandoffEvent['kind']>([
+  'offered',
+  'dry-run-reported',
+  'dismissed',
+  'crossing-ended',
+  'compaction-offered',
+])
 
 /** An offer whose cause changes is still the same offer, and a preview that fails is no handoff. */
 function alertFor(before: State, event: HandoffEvent, record: HandoffRecord): Alert | undefined {
   const { sessionId, last } = record
   if (event.kind === 'offered' && !before.record.offer)
-    return { event: 'handoff-offered', sessionId, text: TEXT.both((t) => t.reason.offer[event.cause](record)) }
+    return { event: 'handoff-offered', sessionId, text: offerText(record, event.cause) }
   if (!last || last === before.record.last || before.attempt?.purpose === 'preview') return undefined
   if (last.kind === 'failed' || last.kind === 'overdue') return { event: 'handoff-failed', sessionId, text: last.text }
   // The successor's need for a shorter brief is no second handoff.
@@ -46,18 +46,20 @@ function alertFor(before: State, event: HandoffEvent, record: HandoffRecord): Al
 
 export class Machine {
   readonly #options: MachineOptions
-  readonly #dryRunStore: DryRunStore
+  /** What a dry run has done to each session's trigger. The rest of a record, such as its draft, is always the real one. */
+  readonly #pretended = new Map<string, Partial<HandoffRecord>>()
   readonly #attempts = new Map<string, NonNullable<State['attempt']>>()
 
   constructor(options: MachineOptions) {
     this.#options = options
-    this.#dryRunStore = new DryRunStore(options.store)
   }
 
   /** Changes nothing. During a dry run it includes what the dry run has done. */
   stateOf(sessionId: string): State {
-    return this.#read(sessionId, this.#options.isDryRun() ? this.#dryRunStore : this.#options.store)
+    return this.#read(sessionId, this.#options.isDryRun())
   }
+
+  readonly recordOf = (sessionId: string): HandoffRecord => this.stateOf(sessionId).record
 
   /** The state changes in this tick. The promise never rejects: if the write fails, the change holds until a restart. */
   apply(sessionId: string, event: HandoffEvent): Promise<void> {
@@ -70,9 +72,8 @@ export class Machine {
    * a successor.
    */
   applyDurably(sessionId: string, event: HandoffEvent): Promise<void> {
-    const isPretended = this.#options.isDryRun() && event.kind in CROSSING_EVENTS
-    const store = isPretended ? this.#dryRunStore : this.#options.store
-    const before = this.#read(sessionId, store)
+    const isPretended = this.#options.isDryRun() && PRETENDED.has(event.kind)
+    const before = this.#read(sessionId, isPretended)
     const phase = phaseOf(before)
     if (!canHappen(event, phase)) {
       const error = new Error(`the handoff event "${event.kind}" cannot happen in the phase "${phase}"`)
@@ -85,17 +86,18 @@ export class Machine {
     if (record === before.record) return Promise.resolve()
 
     if (record.last && record.last !== before.record.last) this.#options.announce(record.last.text)
-    if (event.kind === 'offered') this.#options.announce(TEXT.both((t) => t.reason.offer[event.cause](record)))
-    if (isPretended) return store.write(record)
+    if (event.kind === 'offered') this.#options.announce(offerText(record, event.cause))
+    if (isPretended) {
+      const { baseTokens, spent, failures, offer, compactionOffer, last } = record
+      this.#pretended.set(sessionId, { baseTokens, spent, failures, offer, compactionOffer, last })
+      return Promise.resolve()
+    }
 
     const written = this.#write(record)
     const alert = alertFor(before, event, record)
     // A change that could not be written still holds, so it is told too.
-    if (alert)
-      this.#options.alert(
-        alert,
-        Promise.allSettled([written]).then(() => true),
-      )
+    const isSettled = Promise.allSettled([written]).then(() => true)
+    if (alert) this.#options.alert(alert, isSettled)
     return written
   }
 
@@ -106,22 +108,23 @@ export class Machine {
 
   /** Forgets what a dry run has done, unless it is still on. */
   forgetEndedDryRun(): void {
-    if (!this.#options.isDryRun()) this.#dryRunStore.clear()
+    if (!this.#options.isDryRun()) this.#pretended.clear()
   }
 
-  #read(sessionId: string, store: Store): State {
-    return { ...store.read(sessionId), attempt: this.#attempts.get(sessionId) }
+  #read(sessionId: string, isPretended: boolean): State {
+    const { record, damage } = this.#options.store.read(sessionId)
+    const pretended = isPretended && this.#pretended.get(sessionId)
+    return { record: pretended ? { ...record, ...pretended } : record, damage, attempt: this.#attempts.get(sessionId) }
   }
 
   async #write(record: HandoffRecord): Promise<void> {
+    const logFolder = (record.draft || record.sentChanges?.length) && this.#options.logFolderOf(record.sessionId)
     try {
-      await this.#options.store.write(record)
+      await this.#options.store.write(logFolder ? { ...record, logFolder } : record)
     } catch (error) {
-      this.#options.onWritten(because(error, (t) => t.outcome.unwritable))
-      throw new Refusal(
-        because(error, (t) => t.outcome.unwritable),
-        'failed',
-      )
+      const failure = because(error, (t) => t.outcome.unwritable)
+      this.#options.onWritten(failure)
+      throw new Refusal(failure, 'failed')
     }
     this.#options.onWritten(undefined)
   }

@@ -2,8 +2,7 @@
 import Schema from '@deepseek-ai/schemastery'
 import { asCount, asObject } from '../../shared/json.ts'
 import type { BilledCall } from '../../shared/ports/model.ts'
-import type { Session } from '../../shared/ports/session.ts'
-import type { Bilingual, BudgetUse, Confirmed, DraftChanges, SessionLink } from '../../shared/wire.ts'
+import type { Bilingual, BudgetUse, Confirmed, DraftChanges, FactChange, SessionLink } from '../../shared/wire.ts'
 import type { Removal } from '../brief/facts/removals.ts'
 import { factsSchema, type StoredFacts } from './format-1.ts'
 import { count, flag, group, list, oneOf, optional, optionalList, text } from './stored-fields.ts'
@@ -54,7 +53,7 @@ export interface Outcome {
 }
 
 /** The model's part of a brief, and the last turn that it covers. */
-export interface WrittenSummary {
+interface WrittenSummary {
   text: string
   cutOff: boolean
   turn: number
@@ -117,6 +116,10 @@ export interface HandoffRecord extends Arming {
   compactionOffer?: 'open' | 'closed' | undefined
   last?: Outcome | undefined
   draft?: Draft | undefined
+  /** The facts that the person had removed or reworded at the latest handoff. They stay so in the next. */
+  sentChanges?: FactChange[] | undefined
+  /** Where the session's log lay when either of those was stored. They go once it has been deleted from there. */
+  logFolder?: string | undefined
   /** The person asked for a handoff during a turn, and it starts when that turn ends. */
   queued?: Confirmed | undefined
   from?: Predecessor | undefined
@@ -132,19 +135,14 @@ export interface HandoffRecord extends Arming {
   summaryCalls?: BilledCall[] | undefined
 }
 
-/** What it takes to follow a chain back. */
-export interface RecordPorts {
-  recordOf(this: void, sessionId: string): HandoffRecord
-  findSession(this: void, id: string): Promise<Session | undefined>
-}
-
 const arming = { baseTokens: count, spent: flag, unattended: group({ handoffs: count, inputs: count }) }
 const link = group({ sessionId: text, subagent: optional({ parentSessionId: text, mode: text }) })
 const handoff = group({ link, at: count, turn: count, reason: text, movedGoal: Schema.string() })
 const removal = group({ ends: text, lines: list(text), wording: Schema.string() })
 const tokens = group({ input: count, output: count, cacheRead: count, cacheWrite: count })
 const billedCall = group({ at: count, provider: text, model: text, tokens })
-const changes = { goal: text, notes: text, facts: list(group({ id: text, text: Schema.string() })) }
+const factChange = group({ id: text, text: Schema.string() })
+const changes = { goal: text, notes: text, facts: list(factChange) }
 const draft = optional({
   ...changes,
   revision: count,
@@ -166,6 +164,8 @@ const record = group({
   compactionOffer: oneOf(['open', 'closed']),
   last: optional({ kind: text, at: count, text: group({ en: text, zh: text }) }),
   draft,
+  sentChanges: optionalList(factChange),
+  logFolder: Schema.string(),
   queued: optional({ knownSuccessors: count, leavePlanMode: flag }),
   from: optional({
     link,

@@ -7,13 +7,6 @@ import type { State } from './transition.ts'
 
 type Stored = Pick<State, 'record' | 'damage'>
 
-export interface Store {
-  /** Synchronous, because a handoff must be decided in the tick in which the agent goes idle. */
-  read(sessionId: string): Stored
-  /** `read` gives the record at once, and goes on giving it if the write then fails. */
-  write(record: HandoffRecord): Promise<void>
-}
-
 /** A file as it was found. `json` is undefined when the file is missing or cannot be opened. */
 interface Found extends Stored {
   json: string | undefined
@@ -26,9 +19,10 @@ interface Unwritten {
   replaces: (string | undefined)[]
 }
 
-const pathOf = (sessionId: string): string[] => ['pacer', 'handoffs', `${sessionId}.json`]
+const FOLDER = ['pacer', 'handoffs']
+const pathOf = (sessionId: string): string[] => [...FOLDER, `${sessionId}.json`]
 
-export class FileStore implements Store {
+export class FileStore {
   readonly #files: Files
   readonly #onSeen: ((record: HandoffRecord) => void) | undefined
   readonly #unwritten = new Map<string, Unwritten>()
@@ -42,6 +36,7 @@ export class FileStore implements Store {
     this.#onSeen = onSeen
   }
 
+  /** Synchronous, because a handoff must be decided in the tick in which the agent goes idle. */
   read(sessionId: string): Stored {
     const found = this.#find(sessionId)
     const { record } = this.#newerThan(found) ?? found
@@ -49,7 +44,10 @@ export class FileStore implements Store {
     return { record, damage: found.damage }
   }
 
-  /** A file that cannot be read is never written over. Its record is kept in memory until the file changes. */
+  /**
+   * `read` gives the record at once, and goes on giving it if the write then fails. A file that cannot be read is never
+   * written over: its record is kept in memory until the file changes.
+   */
   write(record: HandoffRecord): Promise<void> {
     const { sessionId } = record
     const found = this.#find(sessionId)
@@ -61,6 +59,10 @@ export class FileStore implements Store {
     const written = this.#writing.then(() => this.#writeNewest(sessionId))
     this.#writing = written.catch(() => undefined)
     return written
+  }
+
+  sessionIds(): string[] {
+    return this.#files.list(FOLDER).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? [])
   }
 
   /** Resolves when every write that has been asked for has ended. */
@@ -102,31 +104,5 @@ export class FileStore implements Store {
     } catch (error) {
       return { json, record: newRecord(sessionId), damage: `${place}: ${causeOf(error)}` }
     }
-  }
-}
-
-/**
- * What a dry run has done to each session's trigger, kept in memory over the real records. The rest of a record, such
- * as its draft and its links, is always the real one.
- */
-export class DryRunStore implements Store {
-  readonly #real: Store
-  readonly #triggers = new Map<string, Partial<HandoffRecord>>()
-
-  constructor(real: Store) {
-    this.#real = real
-  }
-
-  read(sessionId: string): Stored {
-    const { record, damage } = this.#real.read(sessionId)
-    return { record: { ...record, ...this.#triggers.get(sessionId) }, damage }
-  }
-
-  async write({ sessionId, baseTokens, spent, failures, offer, compactionOffer, last }: HandoffRecord): Promise<void> {
-    this.#triggers.set(sessionId, { baseTokens, spent, failures, offer, compactionOffer, last })
-  }
-
-  clear(): void {
-    this.#triggers.clear()
   }
 }

@@ -1,18 +1,10 @@
 /** A session's handoff state, the events that change it, and the one function that does. All of it is pure. */
+import { isDeepStrictEqual } from 'node:util'
 import type { BilledCall } from '../../shared/ports/model.ts'
 import { type Bilingual, type Confirmed, type DraftEdit, hasEdits, withEdit } from '../../shared/wire.ts'
 import { joined } from '../text/compose.ts'
 import { TEXT } from '../text/index.ts'
-import type {
-  Arming,
-  Draft,
-  HandoffRecord,
-  OfferCause,
-  Outcome,
-  Pending,
-  Predecessor,
-  WrittenSummary,
-} from './record.ts'
+import type { Arming, Draft, HandoffRecord, OfferCause, Outcome, Pending, Predecessor } from './record.ts'
 
 /**
  * What an attempt is for. `automatic` and `manual` start a successor, and `preview` only writes a brief; those three
@@ -32,26 +24,20 @@ export interface State {
 /** Why an attempt ended early although nothing failed. `unwanted` means that a setting or the session has changed. */
 export type DropCause = 'message' | 'cancel' | 'unload' | 'unwanted'
 
-/** What happens to a crossing or an offer outside any attempt. A dry run keeps these in memory. */
-export type CrossingEvent =
-  | { kind: 'offered'; cause: OfferCause }
-  | { kind: 'dry-run-reported'; arming: Arming; text: Bilingual }
-  | { kind: 'offer-dismissed'; arming: Arming }
-  | { kind: 'failure-dismissed' }
-  | { kind: 'crossing-ended' }
-  | { kind: 'compaction-offered' }
-  | { kind: 'compaction-offer-dismissed' }
-
 type DraftEvent =
   | { kind: 'draft-edited'; edit: DraftEdit; byCommand?: boolean }
   | { kind: 'draft-discarded' }
   | { kind: 'summary-asked' }
-  | { kind: 'summary-written'; summary: WrittenSummary }
-  /** There is no warning when the person cancelled it. */
-  | { kind: 'summary-missed'; warning: Bilingual | undefined }
+  /** It has a summary or a warning, and neither when the person cancelled it. */
+  | ({ kind: 'summary-ended' } & Pick<Draft, 'summary' | 'warning'>)
 
 export type HandoffEvent =
-  | CrossingEvent
+  | { kind: 'offered'; cause: OfferCause }
+  | { kind: 'dry-run-reported'; arming: Arming; used: number }
+  /** Every open offer and a failure go. `arming` is given if a crossing's offer is among them. */
+  | { kind: 'dismissed'; arming: Arming | undefined }
+  | { kind: 'crossing-ended' }
+  | { kind: 'compaction-offered' }
   | DraftEvent
   /** The model has gone on working after both notices. */
   | { kind: 'notices-ignored' }
@@ -77,65 +63,65 @@ export type HandoffEvent =
   | { kind: 'dropped'; cause: DropCause; text: Bilingual }
   /** `limit` and `arming` say when an automatic attempt gives the crossing up, and where the trigger then stands. */
   | { kind: 'failed'; text: Bilingual; limit: number; arming: Arming }
+  /** The session's log is gone for good, so what the person wrote for its next brief goes too. */
+  | { kind: 'session-deleted' }
   /** The one event of a successor's own record. `handoffs` counts the unattended handoffs that led to it. */
   | { kind: 'took-over'; from: Predecessor; handoffs: number }
 
 export const EMPTY_DRAFT: Draft = { revision: 0, goal: '', notes: '', facts: [] }
 
-function isEmpty(draft: Draft): boolean {
-  const { goal, summary, warning, writing } = draft
-  return goal.trim() === '' && !hasEdits(draft) && !summary && !warning && !writing
+/** A draft starts from the changes to the facts that the session's last handoff had. */
+export const draftIn = ({ draft, sentChanges = [] }: Pick<HandoffRecord, 'draft' | 'sentChanges'>): Draft =>
+  draft ?? { ...EMPTY_DRAFT, facts: sentChanges }
+
+function editedDraft(draft: Draft, event: Exclude<DraftEvent, { kind: 'draft-discarded' }>): Draft {
+  if (event.kind === 'draft-edited') return { ...withEdit(draft, event.edit), revision: draft.revision + 1 }
+  if (event.kind === 'summary-asked') return { ...draft, writing: true, warning: undefined }
+  return { ...draft, writing: undefined, summary: event.summary ?? draft.summary, warning: event.warning }
 }
 
-function editedDraft(draft: Draft, event: DraftEvent): Draft {
-  switch (event.kind) {
-    case 'draft-edited':
-      return { ...withEdit(draft, event.edit), revision: draft.revision + 1 }
-    case 'draft-discarded':
-      return EMPTY_DRAFT
-    case 'summary-asked':
-      return { ...draft, writing: true, warning: undefined }
-    case 'summary-written':
-      return { ...draft, writing: undefined, summary: event.summary }
-    case 'summary-missed':
-      return { ...draft, writing: undefined, warning: event.warning }
-  }
-}
-
-/** A draft with nothing in it is no draft, since it would turn the next automatic handoff into an offer. */
-function changeDraft(draft: Draft | undefined, event: DraftEvent): Draft | undefined {
-  const next = editedDraft(draft ?? EMPTY_DRAFT, event)
+/** A draft with nothing new in it is no draft, since it would turn the next automatic handoff into an offer. */
+function changeDraft({ draft, sentChanges = [] }: HandoffRecord, event: DraftEvent): Draft | undefined {
+  if (event.kind === 'draft-discarded') return undefined
+  const next = editedDraft(draftIn({ draft, sentChanges }), event)
   const isCommandOnly = event.kind === 'draft-edited' && event.byCommand && (!draft || draft.isCommandOnly)
-  return isEmpty(next) ? undefined : { ...next, isCommandOnly: isCommandOnly || undefined }
+  const isEdited = hasEdits({ ...next, facts: [] }) || !isDeepStrictEqual(next.facts, sentChanges)
+  const hasNews = isEdited || next.goal.trim() !== '' || next.summary || next.warning || next.writing
+  return hasNews ? { ...next, isCommandOnly: isCommandOnly || undefined } : undefined
 }
+
+export const offerText = (record: HandoffRecord, cause: OfferCause): Bilingual =>
+  TEXT.both((t) => t.reason.offer[cause](record))
+
+export const droppedText = (cause: DropCause, detail?: Bilingual): Bilingual =>
+  joined((t) => t.outcome.dropped[cause], detail)
 
 /** When a crossing is over, its offer and its count of failures go with it. */
 const NO_CROSSING = { failures: 0, offer: undefined }
 
 /** The fields of the record that an event changes. */
 function recordChange({ record, attempt }: State, event: HandoffEvent, at: number): Partial<HandoffRecord> {
-  const outcome = (kind: Outcome['kind'], text: Bilingual): { last: Outcome } => ({ last: { kind, at, text } })
+  const outcome = (kind: Outcome['kind'], ...text: Parameters<typeof joined>): { last: Outcome } => ({
+    last: { kind, at, text: joined(...text) },
+  })
   const isAutomatic = attempt?.purpose === 'automatic'
   switch (event.kind) {
     case 'offered':
       return { offer: event.cause }
     case 'dry-run-reported':
-      return { ...event.arming, ...NO_CROSSING, ...outcome('dry-run', event.text) }
-    case 'offer-dismissed':
-      return { ...event.arming, ...NO_CROSSING }
+      return { ...event.arming, ...NO_CROSSING, ...outcome('dry-run', (t) => t.outcome.dryRun(event.used)) }
+    case 'dismissed':
+      return {
+        ...(event.arming && { ...event.arming, ...NO_CROSSING }),
+        compactionOffer: record.compactionOffer && 'closed',
+        last: record.last?.kind === 'failed' ? undefined : record.last,
+      }
     case 'crossing-ended':
       return { spent: false, ...NO_CROSSING }
     case 'compaction-offered':
       return { compactionOffer: 'open' }
-    case 'compaction-offer-dismissed':
-      return { compactionOffer: 'closed' }
-    case 'failure-dismissed':
-      return { last: undefined }
     case 'notices-ignored':
-      return outcome(
-        'overdue',
-        TEXT.both((t) => t.outcome.overdue),
-      )
+      return outcome('overdue', (t) => t.outcome.overdue)
     case 'queued':
       return { queued: event.confirmed }
     case 'attempt-began':
@@ -157,6 +143,7 @@ function recordChange({ record, attempt }: State, event: HandoffEvent, at: numbe
         to: [...record.to, { ...handoff, movedGoal: event.movedGoal }],
         compactionOffer: record.compactionOffer && 'closed',
         draft: record.draft?.revision === draftRevision ? undefined : record.draft,
+        sentChanges: record.draft?.facts ?? record.sentChanges,
         queued: undefined,
         pending: undefined,
         spareId: undefined,
@@ -169,10 +156,7 @@ function recordChange({ record, attempt }: State, event: HandoffEvent, at: numbe
       return {
         ...event.pending.arming,
         ...NO_CROSSING,
-        ...outcome(
-          'failed',
-          TEXT.both((t) => t.outcome.unconfirmed),
-        ),
+        ...outcome('failed', (t) => t.outcome.unconfirmed),
         unconfirmed: true,
         queued: undefined,
         pending: undefined,
@@ -189,26 +173,15 @@ function recordChange({ record, attempt }: State, event: HandoffEvent, at: numbe
       if (!isAutomatic) return { ...outcome('failed', event.text), queued: undefined }
       const failures = record.failures + 1
       return event.limit === 0 || failures < event.limit
-        ? {
-            ...outcome(
-              'failed',
-              joined(event.text, (t) => t.outcome.retry),
-            ),
-            failures,
-          }
-        : {
-            ...outcome(
-              'failed',
-              joined(event.text, (t) => t.outcome.givenUp(failures)),
-            ),
-            ...event.arming,
-            ...NO_CROSSING,
-          }
+        ? { ...outcome('failed', event.text, (t) => t.outcome.retry), failures }
+        : { ...outcome('failed', event.text, (t) => t.outcome.givenUp(failures)), ...event.arming, ...NO_CROSSING }
     }
+    case 'session-deleted':
+      return { draft: undefined, sentChanges: undefined, logFolder: undefined }
     case 'took-over':
       return { from: event.from, unattended: { handoffs: event.handoffs, inputs: 0 } }
     default:
-      return { draft: changeDraft(record.draft, event) }
+      return { draft: changeDraft(record, event) }
   }
 }
 

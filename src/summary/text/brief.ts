@@ -49,6 +49,8 @@ export const en = {
   cut: (recall: string): string => `(Cut where marked. The missing part may change the rest.${recall})`,
   omitted: (count: number, recall: string): string =>
     `(${plural(count, 'older message')} left out here for lack of room, maybe with rules or changes to the first message.${recall})`,
+  readOmitted:
+    'Some of the user\'s messages are left out above, and their rules still hold. Before you change anything, look them up with handoff_recall: search for what you will work on, or list them with the ref "user".',
   bareReplies: (count: number, recall: string): string =>
     `(What the agent said is left out beside ${count} of the user's messages.${recall})`,
   unlisted: (count: number, recall: string): string => `(${count} more not listed.${recall})`,
@@ -89,7 +91,6 @@ export const en = {
     teamTasks: "Its team's task board:",
   },
   movedReminders: '## Reminders that move to you\ndsh will send you each prompt when it is due. Do not set them again.',
-  cannotDelegate: "## No subagents\nYou are at dsh's depth limit and cannot start subagents. Do the work yourself.",
   git: '## Git',
   gitUnreadable: (root: string): string => `In ${root}, git failed or was too slow. Run \`git status\` yourself.`,
   gitPlace: (root: string, branch: string, head: string): string =>
@@ -195,6 +196,8 @@ export const zh: typeof en = {
   cut: (recall) => `（标记处有删节，缺失的部分可能改变其余内容的含义。${recall}）`,
   omitted: (count, recall) =>
     `（篇幅所限，此处略去更早的 ${count} 条消息，其中可能有规则或对第一条消息的修改。${recall}）`,
+  readOmitted:
+    '上文略去了用户的部分消息，其中的规则仍然有效。做任何改动之前，先用 handoff_recall 查看：搜索你要处理的内容，或用 ref "user" 列出这些消息。',
   bareReplies: (count, recall) => `（用户有 ${count} 条消息，其前后智能体所说的话已略去。${recall}）`,
   unlisted: (count, recall) => `（另有 ${count} 项未列出。${recall}）`,
   instructions: '## 并非用户亲自输入的指示\n从旧到新。与用户的话不符之处，以用户为准。',
@@ -227,7 +230,6 @@ export const zh: typeof en = {
     teamTasks: '团队的任务板：',
   },
   movedReminders: '## 转交给你的提醒\n到时 dsh 会把每条提示发给你。不要重复设置。',
-  cannotDelegate: '## 无法使用子智能体\n你已达到 dsh 的层级上限，无法启动子智能体。请自己完成工作。',
   git: '## Git',
   gitUnreadable: (root) => `在 ${root} 中 git 出错或太慢。请自行运行 \`git status\`。`,
   gitPlace: (root, branch, head) =>

@@ -1,12 +1,12 @@
-/** What a moment in a session's life calls for. All of it is pure: the callers carry the decision out. */
+/** What each moment in a session's life calls for, if anything. All of it is pure: the callers carry the decision out. */
 import type { Goal } from '../../shared/ports/agent.ts'
 import type { SuccessorKind } from '../../shared/ports/successors.ts'
 import type { AwayStanding } from '../../shared/run/away-records.ts'
 import type { Confirmed } from '../../shared/wire.ts'
 import { DEFAULT_MAX_UNATTENDED, namesSuccessor, type SummaryConfig } from '../config.ts'
 import { type Arming, type HandoffRecord, type OfferCause, hasOpenDraft } from '../state/record.ts'
-import type { State } from '../state/transition.ts'
-import { isCrossed, isSpent, type Progress, thresholdOf } from './threshold.ts'
+import type { HandoffEvent, State } from '../state/transition.ts'
+import { isCrossed, isSpent, type Progress, rearmed, thresholdOf } from './threshold.ts'
 import type { Usage } from './usage.ts'
 import type { WrapUpKind } from './wrap-up.ts'
 
@@ -41,18 +41,6 @@ export interface Situation {
   readonly target: SuccessorKind['target']
 }
 
-export type Moment =
-  /** A turn has ended, and the agent is idle. */
-  | { kind: 'idle' }
-  /** The model is about to be called again in a running turn. */
-  | { kind: 'step' }
-  /** dsh has compacted the context, which may grow back before the turn ends. */
-  | { kind: 'compacted' }
-  /** The person asks for a handoff. */
-  | { kind: 'request'; confirmed: Confirmed }
-  /** An attempt is about to create its successor, or to send it the brief. An automatic one has no `confirmed`. */
-  | { kind: 'starting'; confirmed: Confirmed | undefined }
-
 /** Why a handoff cannot go ahead. */
 export type Obstacle =
   | 'empty'
@@ -68,23 +56,13 @@ export type Obstacle =
   | 'not-crossed'
   | 'damaged'
 
-export type Decision =
-  | { kind: 'nothing' }
-  /** Find out what became of the successor of a handoff that was interrupted, and then decide again. */
-  | { kind: 'recover' }
-  | { kind: 'end-crossing' }
-  | { kind: 'offer'; cause: OfferCause }
-  | { kind: 'report-dry-run'; progress: Progress }
-  | { kind: 'ask-to-wrap-up'; notice: WrapUpKind; used: number }
-  /** The model has gone on working after both notices. */
-  | { kind: 'report-overdue' }
-  | { kind: 'queue' }
-  /** Start, or go on with, an attempt. It is automatic if it has no `confirmed`. */
-  | { kind: 'hand-off'; confirmed: Confirmed | undefined }
-  | { kind: 'refuse'; obstacle: Obstacle }
+type EventOf<Kind> = Extract<HandoffEvent, { kind: Kind }>
+type Verdict = { kind: 'hand-off' } | { kind: 'refuse'; obstacle: Obstacle }
 
-const NOTHING: Decision = { kind: 'nothing' }
-const refuse = (obstacle: Obstacle): Decision => ({ kind: 'refuse', obstacle })
+/** Find out what became of the successor of a handoff that was interrupted, and then decide again. */
+const RECOVER = { kind: 'recover' } as const
+const HAND_OFF: Verdict = { kind: 'hand-off' }
+const refuse = (obstacle: Obstacle): Verdict => ({ kind: 'refuse', obstacle })
 
 /** Automatic handoffs since the person last spoke. */
 export function unattendedHandoffs({ unattended }: Arming, { inputs }: Situation['usage']): number {
@@ -181,48 +159,55 @@ function crossingHasEnded(record: HandoffRecord, now: Situation): boolean {
 }
 
 /** What a handoff that the person asked for comes to, once the agent is free. */
-function onBehalfOfPerson({ to }: HandoffRecord, confirmed: Confirmed, now: Situation): Decision {
+function onBehalfOfPerson({ to }: HandoffRecord, confirmed: Confirmed, now: Situation): Verdict {
   if (now.isSideQuestion) return refuse('side-question')
   if (now.belongsToCaller) return refuse('caller')
   if (now.config.dryRun) return refuse('dry-run')
   if (now.isArchived) return refuse('archived')
   if (to.length > confirmed.knownSuccessors) return refuse('second-successor')
   if (!confirmed.leavePlanMode && leavesPlanMode(now)) return refuse('plan-mode')
-  return { kind: 'hand-off', confirmed }
+  return HAND_OFF
 }
 
-function whenIdle(state: State, now: Situation): Decision {
+/** A turn has ended, and the agent is idle. */
+export function whenIdle(state: State, now: Situation): Verdict | typeof RECOVER | HandoffEvent | undefined {
   const { record, attempt } = state
-  if (attempt && attempt.purpose !== 'summary') return NOTHING
-  if (record.pending) return { kind: 'recover' }
+  if (attempt && attempt.purpose !== 'summary') return undefined
+  if (record.pending) return RECOVER
   if (record.queued) {
     if (now.usage.endReason === 'aborted') return refuse('turn-stopped')
-    return now.hasInput ? NOTHING : onBehalfOfPerson(record, record.queued, now)
+    return now.hasInput ? undefined : onBehalfOfPerson(record, record.queued, now)
   }
-  if (crossingHasEnded(record, now)) return { kind: 'end-crossing' }
+  if (crossingHasEnded(record, now)) return { kind: 'crossing-ended' }
   const progress = endMayTrigger(now) && openCrossing(state, now)
-  if (!progress) return NOTHING
+  if (!progress) return undefined
   const cause = offerCause(record, now) ?? (isFinished(now) ? 'finished' : undefined)
-  if (cause) return { kind: 'offer', cause }
-  if (attempt) return NOTHING
-  return now.config.dryRun ? { kind: 'report-dry-run', progress } : { kind: 'hand-off', confirmed: undefined }
+  if (cause) return { kind: 'offered', cause }
+  if (attempt) return undefined
+  return now.config.dryRun ? { kind: 'dry-run-reported', used: progress.used, arming: rearmed(record, now) } : HAND_OFF
 }
 
 /** Whether a crossing's turn would end in a handoff, and not in an offer. */
 export const handoffWillFollow = (record: HandoffRecord, now: Situation): boolean =>
   record.queued ? onBehalfOfPerson(record, record.queued, now).kind === 'hand-off' : !offerCause(record, now)
 
-/** A turn that ends early with no handoff after it leaves the work half done, so any doubt keeps the notice back. */
-function whenStepping(state: State, now: Situation): Decision {
+/**
+ * The model is about to be called again in a running turn. A turn that ends early with no handoff after it leaves the
+ * work half done, so any doubt keeps the notice back.
+ */
+export function whenStepping(
+  state: State,
+  now: Situation,
+): { kind: WrapUpKind; used: number } | EventOf<'notices-ignored'> | undefined {
   const { record, attempt } = state
   const { config, usage } = now
   // The agent that a delegate works for would take an early answer for the whole result.
-  if (config.dryRun || now.isDelegate || attempt || record.pending || record.failures > 0) return NOTHING
+  if (config.dryRun || now.isDelegate || attempt || record.pending || record.failures > 0) return undefined
   const progress = openCrossing(state, now)
-  if (!progress || briefAloneReaches(now)) return NOTHING
+  if (!progress || briefAloneReaches(now)) return undefined
   const notice = usage.wrapUp.next(progress.armedAt, config.metric === 'context')
-  if ((!notice && usage.wrapUp.repliesOverdue !== 0) || !handoffWillFollow(record, now)) return NOTHING
-  return notice ? { kind: 'ask-to-wrap-up', notice, used: progress.used } : { kind: 'report-overdue' }
+  if ((!notice && usage.wrapUp.repliesOverdue !== 0) || !handoffWillFollow(record, now)) return undefined
+  return notice ? { kind: notice, used: progress.used } : { kind: 'notices-ignored' }
 }
 
 /** Whether the latest turn ended because of our notice, and no successor has or may have taken its work. */
@@ -238,17 +223,20 @@ export function obstacleToBrief({ record, attempt }: State, { usage }: Situation
   return attempt || record.queued ? 'under-way' : undefined
 }
 
-function whenAsked(state: State, confirmed: Confirmed, now: Situation): Decision {
+export function whenAsked(state: State, now: Situation, confirmed: Confirmed): Verdict | EventOf<'queued'> {
   if (now.usage.turn === 0) return refuse('empty')
-  if (state.attempt) return refuse('under-way')
-  if (state.record.pending) return { kind: 'recover' }
+  if (state.attempt || state.record.pending) return refuse('under-way')
   const decision = onBehalfOfPerson(state.record, confirmed, now)
   const isRunning = now.hasInput || now.usage.endReason === undefined
-  return decision.kind === 'hand-off' && isRunning ? { kind: 'queue' } : decision
+  return decision.kind === 'hand-off' && isRunning ? { kind: 'queued', confirmed } : decision
 }
 
-/** Writing a brief takes a while. What would have prevented the attempt at its start also stops it now. */
-function whenStarting({ record, attempt, damage }: State, confirmed: Confirmed | undefined, now: Situation): Decision {
+/** An attempt is about to start its successor. What would have prevented it before the brief was written stops it now. */
+export function whenStarting(
+  { record, attempt, damage }: State,
+  now: Situation,
+  confirmed: Confirmed | undefined,
+): Verdict | EventOf<'offered'> {
   const reservedByAnotherDsh = record.pending && record.pending.handoff.link.sessionId !== attempt?.successorId
   if (reservedByAnotherDsh) return refuse('under-way')
   if (confirmed) return onBehalfOfPerson(record, confirmed, now)
@@ -257,27 +245,18 @@ function whenStarting({ record, attempt, damage }: State, confirmed: Confirmed |
   if (now.progress && !isCrossed(now.progress)) return refuse('not-crossed')
   // The person has paused the goal meanwhile, and a successor would go on with its work all the same.
   const cause = now.away && now.goal?.phase === 'paused' ? 'cancelled' : offerCause(record, now)
-  return cause ? { kind: 'offer', cause } : { kind: 'hand-off', confirmed: undefined }
+  return cause ? { kind: 'offered', cause } : HAND_OFF
 }
 
 /** Whether a compaction calls for the one offer that needs no crossing. */
-export function offersAfterCompaction({ record, damage }: State, now: Situation): boolean {
+function offersAfterCompaction({ record, damage }: State, now: Situation): boolean {
   if (now.usage.compactions < COMPACTIONS_BEFORE_OFFER || damage !== undefined) return false
   if (record.compactionOffer || record.to.length > 0 || record.unconfirmed) return false
   return !now.isDelegate && !now.isSideQuestion && !now.belongsToCaller
 }
 
-export function decide(state: State, moment: Moment, now: Situation): Decision {
-  switch (moment.kind) {
-    case 'idle':
-      return whenIdle(state, now)
-    case 'step':
-      return whenStepping(state, now)
-    case 'compacted':
-      return crossingHasEnded(state.record, now) ? { kind: 'end-crossing' } : NOTHING
-    case 'request':
-      return whenAsked(state, moment.confirmed, now)
-    case 'starting':
-      return whenStarting(state, moment.confirmed, now)
-  }
-}
+/** dsh has compacted the context, which may grow back before the turn ends. An offer needs a header to show it. */
+export const whenCompacted = (state: State, now: Situation, hasHeader: boolean): HandoffEvent[] => [
+  ...(crossingHasEnded(state.record, now) ? [{ kind: 'crossing-ended' } as const] : []),
+  ...(hasHeader && offersAfterCompaction(state, now) ? [{ kind: 'compaction-offered' } as const] : []),
+]

@@ -63,7 +63,7 @@ describe('the handoff dialog', () => {
   test('a draft outlives a reload while it is written, a new summary, a 401 and double-clicks', async (t) => {
     const ui = await web.open(t, await web.started(), { dark: true })
     const dialog = await openDialog(ui)
-    const summary = heldReply('First summary.')
+    const summary = heldReply('First summary of the work on the parser.')
     web.host.llm.script('aux', summary.reply)
     const callsBefore = summaryCalls().length
     await field(ui, 'Goal (optional)').fill('Write the lexer.')
@@ -74,20 +74,20 @@ describe('the handoff dialog', () => {
     summary.release()
     await shows(ui.view('handoff'), 'Handoff draft')
     await openDialog(ui)
-    assert.equal(await field(ui, 'Summary').inputValue(), 'First summary.')
+    assert.equal(await field(ui, 'Summary').inputValue(), 'First summary of the work on the parser.')
     assert.equal(summaryCalls().length, callsBefore + 1)
 
     await field(ui, 'Summary').fill('My summary.')
-    web.host.llm.script('aux', 'Second summary.', { status: 401, message: 'bad key' })
+    web.host.llm.script('aux', 'Second summary of the work on the parser.', { status: 401, message: 'bad key' })
     await button(dialog, 'The model’s summary').click()
     await button(dialog, 'Write again').click()
-    await shows(dialog, 'Second summary.')
+    await shows(dialog, 'Second summary of the work on the parser.')
     await button(dialog, 'Write again').click()
     await shows(dialog, 'The earlier summary stays')
     await shows(ui.view('whole-brief'), /Write the lexer\.[^]*My summary\./)
     await assertAccessible(ui)
     await button(dialog, 'Use it in place of mine').click()
-    await shows(ui.view('whole-brief'), 'Second summary.')
+    await shows(ui.view('whole-brief'), 'Second summary of the work on the parser.')
 
     // Wherever the first click of a double-click was, the second may land on the confirmation.
     await button(dialog, 'Discard').click()

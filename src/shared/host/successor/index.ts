@@ -10,7 +10,7 @@ import { watchFirstRequest } from './first-request.ts'
 import { chooseRoute, pickedWindow } from './model-choice.ts'
 import { checkSession, hostsSessions, prepareSession, withdrawSession } from './session.ts'
 import { settleDirectory } from './session-settings.ts'
-import { checkSubagent, childCanDelegate, childTakesModel, prepareSubagent, runsInProcess } from './subagent.ts'
+import { checkSubagent, childTakesModel, prepareSubagent, runsInProcess } from './subagent.ts'
 
 async function check(ctx: DshContext, source: HostAgent, kind: SuccessorKind): Promise<Substitutes> {
   checkFormat(source.raw.session)
@@ -27,8 +27,7 @@ export function successorPorts(ctx: DshContext, feed: Feed, reporter: Reporter):
     // Only the app plugins of the `sdk`, `sdk-minimal` and `acp` profiles provide these two services.
     callerOwnsSessions: () => Boolean(ctx.get('sdkAppStartup') ?? ctx.get('acpAppStartup')),
     takesId: (kind) => kind.target === 'session' || runsInProcess(kind),
-    outlook: (source, kind) => ({
-      canDelegate: kind.target === 'session' || childCanDelegate(ctx, source as HostAgent, kind),
+    outlook: (kind) => ({
       takesReminders: kind.target === 'session',
       canRecall: kind.target === 'session' || runsInProcess(kind),
     }),

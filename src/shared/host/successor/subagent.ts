@@ -19,12 +19,6 @@ export const runsInProcess = ({ provider }: Kind): boolean => provider === 'spaw
 export const childTakesModel = (ctx: DshContext, { provider }: Kind): boolean =>
   required(ctx, 'subagents').getProvider(provider)?.capabilities?.agentOptions !== false
 
-/** The successor stands one level below its source, and a child of its own would stand two below. */
-export function childCanDelegate(ctx: DshContext, source: HostAgent, kind: Kind): boolean {
-  const maxDepth = ctx.get('subagents')?.resolveMaxDepth() ?? Infinity
-  return !runsInProcess(kind) || (source.raw.session.header.delegationDepth ?? 0) + 2 <= maxDepth
-}
-
 export function checkSubagent(ctx: DshContext, { provider }: Kind): void {
   const subagents = required(ctx, 'subagents')
   if (typeof subagents.startActivation !== 'function')

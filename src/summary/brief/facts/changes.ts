@@ -10,8 +10,6 @@ import { absolute, seenFrom } from './paths.ts'
 /** Without it the person's wording would pass for the agent's, or for a command's output. */
 const REWORDED = '[reworded by the user]'
 
-export const NO_CHANGES: DraftChanges = { goal: '', notes: '', facts: [] }
-
 const textsById = (changes: readonly FactChange[]): Map<string, string | null> =>
   new Map(changes.map(({ id, text }) => [id, text?.trim() ? text : null]))
 

@@ -1,6 +1,6 @@
 /** Tells whether a script's exit code is provably that of the command that it is known by. */
 import { shellOf } from '../../../shared/log/tools.ts'
-import type { Outcome } from '../../log/entry.ts'
+import type { Call, Outcome } from '../../log/entry.ts'
 
 /** `unclear` means that the exit code may be that of another command, or the shell's own. */
 export type JudgedOutcome = Outcome | 'unclear'
@@ -26,6 +26,6 @@ export function verdictOf<T extends Outcome>(outcome: T, script: string, exitCod
   return isProven ? outcome : 'unclear'
 }
 
-/** `command` is what the tool `name` ran, if it is a shell. A script that failed has failed, whichever part of it did. */
-export const judgeOutcome = (outcome: Outcome, name: string, command: string | undefined): JudgedOutcome =>
-  outcome === 'ok' && shellOf(name) && command !== undefined ? verdictOf(outcome, command) : outcome
+/** How a call ended. A script that failed has failed, whichever part of it did. */
+export const judgeOutcome = ({ outcome, name, subject }: Pick<Call, 'outcome' | 'name' | 'subject'>): JudgedOutcome =>
+  outcome === 'ok' && shellOf(name) ? verdictOf(outcome, subject) : outcome

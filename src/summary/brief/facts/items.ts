@@ -3,9 +3,7 @@ import type { GitState } from '../../../shared/ports/workspace.ts'
 import { hash } from 'node:crypto'
 import type { FactItem } from '../../../shared/wire.ts'
 import { type CommandRun, type Facts, currentRequest, type LineList, mapLineLists, type Said } from './facts.ts'
-
-/** Stands in for a removed message whose place matters. */
-const REMOVED = '[deleted or rewritten by the user]'
+import { REMOVED_MARKER } from './removals.ts'
 
 /** Gives an item's new text, or null to remove it. An id takes a digest of the text, so it is made only on demand. */
 type Rewrite = (item: Omit<FactItem, 'id'>, id: () => string) => string | null
@@ -28,7 +26,7 @@ function rewriteSaid(said: readonly Said[], rewrite: Rewrite): Said[] {
     // A person who says the same again means it again, so a repeat is a fact of its own.
     const id = (): string => factId('said', entry.text) + (count === 1 ? '' : `-${count}`)
     const text = rewrite({ kind: entry.kind, text: entry.text, byPerson: entry.kind !== 'task' }, id)
-    if (text === null) return placed.has(entry) ? [{ ...entry, text: REMOVED, attachments: undefined }] : []
+    if (text === null) return placed.has(entry) ? [{ ...entry, text: REMOVED_MARKER, attachments: undefined }] : []
     // An attachment goes with its placeholder.
     const attachments = entry.attachments?.filter(({ placeholder }) => text.includes(placeholder))
     return [{ ...entry, text, attachments }]
@@ -68,8 +66,8 @@ export function rewriteFacts(facts: Facts, rewrite: Rewrite): Facts {
   })
   const git = (state: GitState): GitState => ({
     ...state,
-    branch: state.branch && (one('git', state.branch) ?? REMOVED),
-    head: state.head && (one('git', state.head) ?? REMOVED),
+    branch: state.branch && (one('git', state.branch) ?? REMOVED_MARKER),
+    head: state.head && (one('git', state.head) ?? REMOVED_MARKER),
     commits: each('git', state.commits),
     changes: each('git', state.changes),
   })

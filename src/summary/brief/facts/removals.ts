@@ -4,6 +4,7 @@
  */
 import { createHash } from 'node:crypto'
 import { keepEnds } from '../../cut-middle.ts'
+import type { Work } from '../../../shared/slices.ts'
 import type { FactChange, FactItem } from '../../../shared/wire.ts'
 
 /** A fact that the person removed or reworded, as digests by which recall can keep it hidden. */
@@ -54,14 +55,22 @@ export function removalOf(original: string, kept: string): Removal {
   return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) }
 }
 
-/** `items` are the facts before the changes. The changes must be free of secrets. */
-export function removalsIn(items: readonly FactItem[], changes: readonly FactChange[]): Removal[] {
+/** Each fact that the person changed, as the log has it, and what they wrote in its place. `items` are without the changes. */
+export function changedTexts(items: readonly FactItem[], changes: readonly FactChange[]): [string, string][] {
   const wordings = new Map(changes.map(({ id, text }) => [id, text?.trim() ?? '']))
   return items.flatMap(({ id, kind, text }) => {
     const wording = wordings.get(id)
     if (wording === undefined || wording === text.trim()) return []
     // These facts put the tool's name before what the log holds.
-    const logged = kind === 'refused' || kind === 'unknown-call' ? text.replace(/^\S+: /, '') : text
-    return [removalOf(logged, wording)]
+    return [[kind === 'refused' || kind === 'unknown-call' ? text.replace(/^\S+: /, '') : text, wording]]
   })
+}
+
+/** Hides the lines wherever the text repeats them word for word. */
+export function* hideLines(text: string, lines: Iterable<string>): Work<string> {
+  let shown = text
+  // A short line may be part of a longer one, which must then go first.
+  for (const line of [...lines].sort((a, b) => b.length - a.length))
+    yield void (shown = shown.replaceAll(line, REMOVED_MARKER))
+  return shown
 }

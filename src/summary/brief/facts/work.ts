@@ -1,6 +1,7 @@
 /** Collects what the agent did in a session: the files that it touched, its commands and how its last turn ended. */
 import { dirname, join } from 'node:path'
 import type { Call, Entry } from '../../log/entry.ts'
+import { shellOf } from '../../../shared/log/tools.ts'
 import { type CommandLabel, labelCommand, type Shell } from '../../../shared/shell/label.ts'
 import { verdictOf } from './exit-code.ts'
 import type { CheckRun, CommandRun, Facts } from './facts.ts'
@@ -130,7 +131,7 @@ export class WorkCollector {
 
   #script(call: Call): void {
     const { subject, directory, workdir } = call
-    if (call.name === 'pwsh') this.#shell = 'powershell'
+    this.#shell = shellOf(call.name) ?? this.#shell
     const label = labelCommand(subject, this.#shell)
     // The edit comes first, since a script that edits and tests does so in that order.
     if (label.purpose !== 'read' && label.purpose !== 'sleep' && label.purpose !== 'test') this.#outdateChecks()

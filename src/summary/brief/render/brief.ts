@@ -27,7 +27,7 @@ export interface BriefInput {
   summary: Summary | undefined
   /** The last turn was cancelled, and the person has asked for nothing since. */
   stopped: boolean
-  /** The agent ended its last turn early because we asked it to. */
+  /** The agent ended its last turn early because we asked it to, and the person has given no other goal. */
   wrappedUp: boolean
   /** Images or files are sent with this text. */
   hasAttachments: boolean
@@ -64,7 +64,7 @@ function nextStep({ facts, stopped, wrappedUp }: BriefInput, words: BriefText): 
 function render(input: BriefInput, facts: Facts, room: Room): string {
   const { outlook, stopped } = input
   const all = TEXT[input.language].brief
-  const words = outlook.canRecall ? all : { ...all, recall: '', lookBack: '' }
+  const words = outlook.canRecall ? all : { ...all, recall: '', lookBack: '', readOmitted: '' }
   const messages = new Messages(facts, room, words)
   const sections = [
     messages.later(),
@@ -73,7 +73,7 @@ function render(input: BriefInput, facts: Facts, room: Room): string {
     input.hasAttachments && words.attachments,
     stateSections(stopped ? { ...facts, cutOffBy: undefined } : facts, room.stateChars, words, outlook),
     words.lookBack,
-    nextStep(input, words),
+    stack(nextStep(input, words), facts.omitted > 0 && words.readOmitted),
   ]
   const values = new Map([
     ['firstPrompt', messages.first()],

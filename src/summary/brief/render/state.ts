@@ -55,7 +55,6 @@ function ongoingSections(facts: Facts, cap: number, words: BriefText, outlook: O
   return paragraphs([
     section(words.oldSession, stack(...staying)),
     outlook.takesReminders && section(words.movedReminders, listOf(facts, 'reminders', cap, words)),
-    !outlook.canDelegate && words.cannotDelegate,
   ])
 }
 

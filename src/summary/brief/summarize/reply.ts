@@ -40,6 +40,9 @@ export const notesIn = ({ text }: ModelReply): string =>
 const CHARS_PER_BYTE = 100
 const ENOUGH_BYTES = 160
 
+/** Fewer bytes than this acknowledge the instruction, and are no notes however small the session. */
+export const MIN_NOTES_BYTES = 32
+
 /** The size below which a reply is no summary of these entries. In bytes, Chinese and English say about as much. */
 export function leastBytesFor(entries: readonly Entry[]): number {
   let chars = 0

@@ -2,19 +2,21 @@
 import { untilAborted } from '../../../shared/abort.ts'
 import { type Language, Refusal } from '../../../shared/language.ts'
 import type { Route } from '../../../shared/ports/agent.ts'
-import type { Conversation, ModelReply } from '../../../shared/ports/model.ts'
+import type { Conversation, ModelPorts, ModelReply } from '../../../shared/ports/model.ts'
+import { runInSlices } from '../../../shared/slices.ts'
 import { causeOf, keepStart } from '../../../shared/text.ts'
-import { DEFAULT_MAX_INPUT_CHARS } from '../../config.ts'
+import { DEFAULT_MAX_INPUT_CHARS, type SummaryConfig } from '../../config.ts'
 import { TEXT } from '../../text/index.ts'
+import { entriesWithChanges } from '../facts/changes.ts'
 import { listFacts } from '../facts/items.ts'
-import { goneLines, REMOVED_MARKER } from '../facts/removals.ts'
+import { changedTexts, goneLines, hideLines } from '../facts/removals.ts'
 import type { Summary } from '../render/brief.ts'
 import { estimateTokens } from '../render/tokens.ts'
 import { realWindow } from '../window.ts'
-import type { BriefSource, Reading } from '../write.ts'
+import type { Material } from '../material.ts'
 import { instructionFor, languageOfMessages } from './instruction.ts'
 import { type RequestOptions, Requests } from './model-calls.ts'
-import { leastBytesFor, notesIn, whyNoSummary } from './reply.ts'
+import { leastBytesFor, MIN_NOTES_BYTES, notesIn, whyNoSummary } from './reply.ts'
 import { type Redact, transcriptOf } from './transcript.ts'
 
 /** Providers count reasoning against the same cap as the text, so a model that reasons gets this much more. */
@@ -25,9 +27,12 @@ const TRANSCRIPT_SHARE = 0.75
 
 const MAX_SMALLER_TRANSCRIPTS = 2
 
-interface Job {
-  source: BriefSource
-  reading: Reading
+export interface SummaryOptions extends Pick<RequestOptions, 'stop' | 'onBilled'> {
+  model: ModelPorts
+  config: SummaryConfig['summary']
+}
+
+interface Job extends Material, SummaryOptions {
   route: Route
   requests: Requests
   language: Language
@@ -37,8 +42,7 @@ interface Job {
   leastBytes: number
 }
 
-function routeOf({ config, agent, model: ports }: BriefSource): Route {
-  const { provider, model } = config.summary
+function routeOf({ agent }: Material, { config: { provider, model }, model: ports }: SummaryOptions): Route {
   const route = provider && model ? { provider, model } : agent.lastRoute()
   if (!route) throw TEXT.refusal((t) => t.summaryCall.noRoute)
   ports.checkRoute(route)
@@ -46,7 +50,7 @@ function routeOf({ config, agent, model: ports }: BriefSource): Route {
 }
 
 /** Infinity if nothing is known. The session's overflows say something only about its own model. */
-async function windowOf({ agent, model }: BriefSource, route: Route): Promise<number> {
+async function windowOf({ agent, model, route }: Job): Promise<number> {
   const assumed = await model.assumedWindow(route)
   const last = agent.lastRoute()
   const isOwn = last?.provider === route.provider && last.model === route.model
@@ -54,14 +58,13 @@ async function windowOf({ agent, model }: BriefSource, route: Route): Promise<nu
 }
 
 /** A whole brief takes at most a quarter of the window, so a longer summary would be of no use. */
-const textTokens = ({ config }: BriefSource, window: number): number =>
-  Math.min(config.summary.maxOutputTokens, Math.ceil(window / 4))
+const textTokens = ({ config }: Job, window: number): number => Math.min(config.maxOutputTokens, Math.ceil(window / 4))
 
 /** The conversation, if it may be sent unchanged and the provider is likely to have it cached. */
-function warmConversation({ source: { config, agent, model }, reading }: Job): Conversation | undefined {
-  const { provider, maxInputChars } = config.summary
+function warmConversation({ config, agent, model, changes }: Job): Conversation | undefined {
+  const { provider, maxInputChars } = config
   // Nothing can be taken out of the conversation, so the summary would bring back what the person removed.
-  if (provider !== undefined || maxInputChars !== undefined || reading.changes.facts.length > 0) return undefined
+  if (provider !== undefined || maxInputChars !== undefined || changes.facts.length > 0) return undefined
   const conversation = model.conversationOf(agent)
   return conversation && Date.now() < conversation.cachedUntil ? conversation : undefined
 }
@@ -70,45 +73,39 @@ function warmConversation({ source: { config, agent, model }, reading }: Job): C
 async function askOnConversation(job: Job, window: number): Promise<ModelReply | undefined> {
   const conversation = warmConversation(job)
   if (!conversation) return undefined
-  const { source, requests } = job
   const instruction = instructionFor('conversation', job.language, job.newGoal)
-  const maxTokens = textTokens(source, window)
-  const size = Math.max(conversation.billedTokens, source.agent.contextTokens() ?? 0)
+  const maxTokens = textTokens(job, window)
+  const size = Math.max(conversation.billedTokens, job.agent.contextTokens() ?? 0)
   const spare = window - size - estimateTokens(instruction) - maxTokens
   if (spare < 0) return undefined
   const reasoningTokens = Math.min(REASONING_TOKENS, Math.floor(spare / 2))
-  return requests.ask(conversation.extend, { messages: [instruction], maxTokens, reasoningTokens })
+  return job.requests.ask(conversation.extend, { messages: [instruction], maxTokens, reasoningTokens })
 }
 
 /** Redacts, and hides each line that the person took out of a fact wherever it is repeated, as in a tool's output. */
-async function hidingRemoved({ logged, changes, redact }: Reading): Promise<Redact> {
+async function hidingRemoved({ logged, changes, redact }: Material): Promise<Redact> {
   if (changes.facts.length === 0) return redact
-  const wordings = new Map(changes.facts.map(({ id, text }) => [id, text ?? '']))
   const lines: string[] = []
-  for (const { id, text } of listFacts(logged)) {
-    const wording = wordings.get(id)
-    if (wording !== undefined) lines.push(...goneLines(await redact(text), wording))
-  }
-  // A short line may be part of a longer one, which must then go first.
-  lines.sort((a, b) => b.length - a.length)
-  return async (text) => lines.reduce((shown, line) => shown.replaceAll(line, REMOVED_MARKER), await redact(text))
+  for (const [text, wording] of changedTexts(listFacts(logged), changes.facts))
+    lines.push(...goneLines(await redact(text), wording))
+  return async (text) => runInSlices(hideLines(await redact(text), lines))
 }
 
 /** After an overflow it asks again with at most half as much. */
 async function askOnTranscript(job: Job, firstWindow: number): Promise<ModelReply> {
-  const { source, reading, route, requests, newGoal } = job
+  const { briefId, changes, logged, route, requests, newGoal } = job
   const instruction = instructionFor('transcript', job.language)
-  const { entries, facts } = reading
-  const input = { entries, briefId: source.briefId, dshGoal: facts.goal, newGoal, redact: await hidingRemoved(reading) }
+  const entries = await runInSlices(entriesWithChanges(job.entries, changes.facts, logged.directory))
+  const input = { entries, briefId, dshGoal: job.facts.goal, newGoal, redact: await hidingRemoved(job) }
   let window = firstWindow
-  let maxChars = (source.config.summary.maxInputChars ?? DEFAULT_MAX_INPUT_CHARS) - instruction.length
+  let maxChars = (job.config.maxInputChars ?? DEFAULT_MAX_INPUT_CHARS) - instruction.length
   for (let smaller = 0; ; smaller++) {
-    const maxTokens = textTokens(source, window)
+    const maxTokens = textTokens(job, window)
     const reasoningTokens = Math.min(REASONING_TOKENS, Math.floor(window / 8))
     const room = (window - maxTokens - reasoningTokens - estimateTokens(instruction)) * TRANSCRIPT_SHARE
     const transcript = await transcriptOf(input, { maxChars, maxTokens: room })
     const request = { messages: [transcript, instruction].filter(Boolean), maxTokens, reasoningTokens }
-    const reply = await requests.ask((call) => source.model.complete(route, call), request)
+    const reply = await requests.ask((call) => job.model.complete(route, call), request)
     if (reply.failure?.kind !== 'overflow' || smaller === MAX_SMALLER_TRANSCRIPTS) return reply
     window = Math.min(window, reply.failure.statedWindow ?? Infinity)
     maxChars = Math.floor(transcript.length / 2)
@@ -116,7 +113,7 @@ async function askOnTranscript(job: Job, firstWindow: number): Promise<ModelRepl
 }
 
 async function askEitherWay(job: Job): Promise<ModelReply> {
-  const window = await windowOf(job.source, job.route)
+  const window = await windowOf(job)
   const first = await askOnConversation(job, window)
   if (!first) return askOnTranscript(job, window)
   const isFinal = first.failure ? first.failure.kind === 'account' : !whyNoSummary(first, job.leastBytes)
@@ -130,15 +127,14 @@ function withinCap(text: string, { tokens, cutOff }: ModelReply, cap: number): S
   return size > cap ? { text: keepStart(text, Math.floor((text.length * cap) / size)), cutOff: true } : { text, cutOff }
 }
 
-/** Asks the model for a summary, which comes free of secrets. It throws a Refusal that says why there is none. */
-export async function summarize(
-  source: BriefSource,
-  reading: Reading,
-  { stop, onBilled }: Pick<RequestOptions, 'stop' | 'onBilled'>,
-): Promise<Summary> {
-  const { timeoutMs, maxOutputTokens } = source.config.summary
-  const { entries, facts, changes, redact } = reading
-  const route = routeOf(source)
+/**
+ * Asks the model for a summary, which comes free of secrets. It throws a Refusal that says why there is none. Undefined
+ * means that the reply was too short to be notes, and the session so small that its facts do without.
+ */
+export async function summarize(material: Material, options: SummaryOptions): Promise<Summary | undefined> {
+  const { timeoutMs, maxOutputTokens } = options.config
+  const { entries, facts, changes, redact } = material
+  const route = routeOf(material, options)
   const newGoal = await redact(changes.goal.trim())
   const written = [...facts.said.map(({ text }) => text), ...(facts.goal ? [facts.goal.objective] : [])]
   const [language, leastBytes] = [languageOfMessages(written), leastBytesFor(entries)]
@@ -148,8 +144,8 @@ export async function summarize(
     return TEXT.refusal(({ summaryCall: t }) => (waitMs ? t.longWait(waitMs, cause) : t.failed(cause)))
   }
 
-  const requests = new Requests({ sessionId: source.agent.session.id, route, timeoutMs, stop, onBilled })
-  const asked = askEitherWay({ source, reading, route, requests, language, newGoal, leastBytes })
+  const requests = new Requests({ ...options, sessionId: material.sessionId, route, timeoutMs })
+  const asked = askEitherWay({ ...material, ...options, route, requests, language, newGoal, leastBytes })
   const reply = await untilAborted(asked, requests.signal)
     .finally(() => requests.close())
     .catch(async (error: unknown) => {
@@ -158,5 +154,6 @@ export async function summarize(
   if (reply.failure) throw await failed(reply.failure.message, reply.failure.retryAfterMs)
   const problem = whyNoSummary(reply, leastBytes)
   if (problem) throw TEXT.refusal((t) => t.summaryCall[problem])
+  if (!reply.cutOff && Buffer.byteLength(notesIn(reply)) < MIN_NOTES_BYTES) return undefined
   return withinCap(await redact(notesIn(reply)), reply, maxOutputTokens)
 }

@@ -47,7 +47,7 @@ async function textOf(entry: Entry, max: number, redact: Redact): Promise<string
     text.trim() === '' ? undefined : item(label, await redact(text), Math.min(max, most))
   switch (entry.kind) {
     case 'call': {
-      const outcome = judgeOutcome(entry.outcome, entry.name, entry.isCommand ? entry.subject : undefined)
+      const outcome = judgeOutcome(entry)
       const call = `TOOL ${entry.name} (${outcome === 'unclear' ? 'exit code hidden' : outcome})`
       // A subagent that the agent waited for has its result as the call's output.
       if (startsSubagent(entry.name))
