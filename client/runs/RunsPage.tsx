@@ -51,8 +51,7 @@ function useMarkSeen({ seenAt }: Calls, at: number | undefined): void {
 }
 
 function RunsPage({ calls }: { calls: Calls }) {
-  const [actions, setActions] = useState(0)
-  const loaded = useQuery('runs', {}, { revision: `${useStore(calls.hints)} ${actions}`, again })
+  const loaded = useQuery('runs', {}, { revision: useStore(calls.hints), again })
   const { rows = [], unread = 0, at } = loaded.data ?? {}
   const [limit, setLimit] = useState(PAGE_ROWS)
   const [seenBefore] = useState(calls.seenAt.get)
@@ -80,7 +79,7 @@ function RunsPage({ calls }: { calls: Calls }) {
               key={row.sessionId}
               row={row}
               isNew={row.state !== 'working' && row.since > seenBefore}
-              onChange={() => setActions((n) => n + 1)}
+              onChange={loaded.reload}
             />
           ))}
         </ul>
