@@ -1712,9 +1712,17 @@ function withdrawAsks(context) {
     if (!isUnanswered) return void (run.record.isUnanswered && run.change({ isUnanswered }));
     if (run.record.stop) return;
     const [tool, noticesBefore] = [oneLine(ask.tool, 64), context.logOf(session).withdrawalNotices];
-    const withdrawal = { what, tool, callId, waitMs, noticesBefore };
-    void run.note(session.id, { kind: "withdrawn", ...withdrawal }, { isUnanswered });
-    withdraw(TEXT3[language].notice.unanswered);
+    const stored2 = run.note(
+      session.id,
+      { kind: "withdrawn", what, tool, callId, waitMs, noticesBefore },
+      { isUnanswered }
+    );
+    const entry = run.record.timeline.at(-1);
+    const takeBack = () => void run.change({ timeline: run.record.timeline.filter((one) => one !== entry), isUnanswered: false });
+    closed.addEventListener("abort", takeBack);
+    await stored2;
+    closed.removeEventListener("abort", takeBack);
+    if (!closed.aborted) withdraw(TEXT3[language].notice.unanswered);
   }
   const watch = (ask) => void follow2(ask).catch(host.fault);
   host.watchAsks(watch);

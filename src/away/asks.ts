@@ -45,9 +45,19 @@ export function withdrawAsks(context: AwayContext): void {
     // Withdrawing it would set a run going that has stopped.
     if (run.record.stop) return
     const [tool, noticesBefore] = [oneLine(ask.tool, 64), context.logOf(session).withdrawalNotices]
-    const withdrawal = { what, tool, callId, waitMs, noticesBefore }
-    void run.note(session.id, { kind: 'withdrawn', ...withdrawal }, { isUnanswered })
-    withdraw(TEXT[language].notice.unanswered)
+    const stored = run.note(
+      session.id,
+      { kind: 'withdrawn', what, tool, callId, waitMs, noticesBefore },
+      { isUnanswered },
+    )
+    // The record goes first, or a crash would leave the log a withdrawal of which nobody is told. Until then an answer stands.
+    const entry = run.record.timeline.at(-1)
+    const takeBack = (): void =>
+      void run.change({ timeline: run.record.timeline.filter((one) => one !== entry), isUnanswered: false })
+    closed.addEventListener('abort', takeBack)
+    await stored
+    closed.removeEventListener('abort', takeBack)
+    if (!closed.aborted) withdraw(TEXT[language].notice.unanswered)
   }
 
   const watch = (ask: OpenAsk): void => void follow(ask).catch(host.fault)

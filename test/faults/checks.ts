@@ -101,8 +101,12 @@ async function checkBuckets({ host }: Trial, sessionId: string, events: SessionE
     assert.ok(Math.min(modelMs, toolMs, introspectMs, humanMs) >= 0, `${sessionId} has a negative bucket`)
     return modelMs + toolMs + introspectMs + humanMs
   }
-  const lengths = turns(events).map(({ turn, ms }) => ({ turn, ms }))
   const bars = overview.bars.map((bar) => ({ turn: bar.turn, ms: sum(bar) }))
+  const counted = new Map(bars.map(({ turn, ms }) => [turn, ms]))
+  const lengths = turns(events).map(({ turn, ms, maxMs }) => ({
+    turn,
+    ms: Math.max(ms, Math.min(counted.get(turn) ?? ms, maxMs)),
+  }))
   assert.deepEqual(bars, lengths.slice(-200), `the buckets of ${sessionId} do not sum to its turns`)
   const totalMs = lengths.reduce((total, { ms }) => total + ms, 0)
   assert.equal(sum(overview.totals), totalMs, `the total buckets of ${sessionId} do not sum`)

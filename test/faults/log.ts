@@ -9,13 +9,21 @@ export const ofType = (events: SessionEvent[], type: string): SessionEvent[] =>
 /** The text of each message that the bundle put in the log. */
 export const notices = (events: SessionEvent[]): string[] => events.filter(isOurs).map(textOf)
 
-/** Each closed turn's events, from its start to its end. */
-export function turns(events: SessionEvent[]): { turn: number; ms: number; events: SessionEvent[] }[] {
+/** Each closed turn's events, from its start to its end. One that a crash cut off may have run past its last event, up to `maxMs`. */
+export function turns(events: SessionEvent[]): { turn: number; ms: number; maxMs: number; events: SessionEvent[] }[] {
   let start = 0
   return events.flatMap(({ type, time, data }, index) => {
     if (type === 'turn/start') start = index
     if (type !== 'turn/end') return []
-    return { turn: Number(data.turn), ms: time - (events[start]?.time ?? NaN), events: events.slice(start, index + 1) }
+    const startedAt = events[start]?.time ?? NaN
+    const wasCutOff = (data.reason as { kind: string }).kind === 'interrupted'
+    const endedBy = wasCutOff ? (events[index + 1]?.time ?? Date.now()) : time
+    return {
+      turn: Number(data.turn),
+      ms: time - startedAt,
+      maxMs: endedBy - startedAt,
+      events: events.slice(start, index + 1),
+    }
   })
 }
 

@@ -345,6 +345,23 @@ describe('what waits for the person', () => {
     assert.deepEqual([night.main.last('approval/decided').data.outcome, record.timeline], ['allowed-once', []])
   })
 
+  test('one that closes while its withdrawal is being stored is not called withdrawn', async (t) => {
+    const { dsh, main, waits, morning, told } = await startNight(t)
+    waits.paused = true
+    await main.command('/away')
+    main.prompt('Go', [step(100, { ask: true })], { approvals: [NEVER] })
+    await until(() => waits.held.length > 0, 'the approval')
+    const { stringify } = JSON
+    t.mock.method(JSON, 'stringify', (value, ...rest) => {
+      if (value?.version === 1 && value.timeline?.at(-1)?.kind === 'withdrawn') main.cancel()
+      return stringify(value, ...rest)
+    })
+    waits.release()
+    assert.deepEqual(kinds(await morning()), ['stop'])
+    await main.turn('Go on', ['Done.'])
+    assert.deepEqual([told(), dsh.logged], [['away'], []])
+  })
+
   test('one that is open at a reload is withdrawn at its time', async (t) => {
     const { dsh, main, config, waits, morning } = await startNight(t)
     waits.paused = true

@@ -93,7 +93,8 @@ export const CHECKS = {
     }
     const happened = {
       restarts: kills,
-      nudges: told(morning, 'Away: nudged'),
+      // A crash in the instant of a nudge can leave it in only one of the log and the record.
+      nudges: wasEarly ? Math.min(listed.nudges, 1) : told(morning, 'Away: nudged'),
       hasOutage: night.moment === 'outage' || night.moment === 'no-credit',
       needsYou: Array.from({ length: wasEarly ? told(morning, 'Away: the approval') : withdrawals(morning) }, () => [
         'withdrawn-approval',
