@@ -7803,6 +7803,7 @@ function* tally(read, calendar, currency) {
 }
 
 // src/introspect/many-sessions/readings.ts
+var LOGS_AT_ONCE = 2;
 var DAYS = { today: 1, week: 7 };
 function lastMidnights(count3) {
   const now = /* @__PURE__ */ new Date();
@@ -7844,6 +7845,19 @@ var WorkReports = class {
     for (const { controller } of readings) controller.abort();
     return readings.length > 0;
   }
+  /** Reads several logs at a time, so that one is fetched and unpacked while another is added up. */
+  async #digestsOf(sessions, willBeShown, progress, signal) {
+    const digests = /* @__PURE__ */ new Map();
+    const unread = sessions.values();
+    const readOn = async () => {
+      for (const selected of unread) {
+        digests.set(selected, await this.#digests.of(selected.session, signal, { willBeShown }));
+        progress.read++;
+      }
+    };
+    await Promise.all(Array.from({ length: LOGS_AT_ONCE }, readOn));
+    return digests;
+  }
   async #summarize(scope, { askerId, progress }, signal, shownIds) {
     const midnights = scope === "chain" ? void 0 : lastMidnights(DAYS[scope]);
     const from = midnights?.[0] ?? -Infinity;
@@ -7852,11 +7866,11 @@ var WorkReports = class {
     progress.total = sessions.length;
     const read = [];
     const skipped = missing.map((sessionId2) => ({ sessionId: sessionId2, reason: "missing" }));
+    const digests = await this.#digestsOf(sessions, shownIds === everyId, progress, signal);
     for (const selected of sessions) {
-      const digest = await this.#digests.of(selected.session, signal, { willBeShown: shownIds === everyId });
+      const digest = digests.get(selected) ?? "unreadable";
       if (typeof digest === "string") skipped.push({ sessionId: selected.session.id, reason: digest });
       else read.push({ ...selected, digest });
-      progress.read++;
     }
     await countLostSources(read, from, this.#digests, signal);
     const figures = await runInSlices(tally(read, midnights?.map(dayOf), this.#digests.currency), signal);
@@ -7971,7 +7985,7 @@ function startIntrospect(host, config, language) {
     },
     describe: async (session) => statusLines(config(), (await storedViewOf(session)).overview()),
     notes: () => introspectNotes(config()),
-    findingsOfChain: async ({ id }) => (await work.summarize("chain", id)).findings,
+    findingsOfChain: async ({ id }) => (await work.summarize("chain", id, void 0, () => [])).findings,
     runTime: (successorIds) => runTime.lines(successorIds, language)
   };
 }
@@ -10600,8 +10614,6 @@ function translate(event, forkPoint) {
       const text4 = [subject, description].map(asText).filter(Boolean).join(": ");
       return { kind: "team-task", time, id: asText(id), status: asText(status2), text: text4 };
     }
-    case "session/title":
-      return asObject(data.source).kind === "user" ? { kind: "title", time, text: asText(data.title) } : void 0;
     case "agent/inbox/spliced":
       if (data.target !== "next-turn") return void 0;
       return { kind: "queued", time, ids: asList(data.inserted).map((message) => asText(asObject(message).id)) };
@@ -14066,9 +14078,7 @@ var Run = class {
     const meters = logs.map((log) => this.#sessions.of(log).meter);
     const current = logs.find(({ id }) => id === currentId);
     if (current) await this.budgets.load(current);
-    const startedAt = meters.find((meter2) => meter2.startedAt !== void 0)?.startedAt;
-    const [meter, agent] = current ? [this.#sessions.of(current).meter, host.agentOf(current)] : [];
-    const nothingRuns = { goal: void 0, hasRunningJob: false, hasRunningChild: false };
+    const startedAt = meters.find((meter) => meter.startedAt !== void 0)?.startedAt;
     return {
       chain,
       logs,
@@ -14081,9 +14091,7 @@ var Run = class {
       ),
       spend,
       unreadLogs,
-      budget: current && this.budgets.of(current),
-      ending: meter?.ending,
-      workLeft: agent ? this.workLeft(agent) : { ...nothingRuns, openTodos: meter?.openTodos ?? 0 }
+      budget: current && this.budgets.of(current)
     };
   }
   /** The spend of `read` for a main session or a successor, without reading a stored log twice. Null if a log is unread. */

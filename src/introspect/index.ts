@@ -164,7 +164,7 @@ export function startIntrospect(
     },
     describe: async (session) => statusLines(config(), (await storedViewOf(session)).overview()),
     notes: () => introspectNotes(config()),
-    findingsOfChain: async ({ id }) => (await work.summarize('chain', id)).findings,
+    findingsOfChain: async ({ id }) => (await work.summarize('chain', id, undefined, () => [])).findings,
     runTime: (successorIds) => runTime.lines(successorIds, language),
   }
 }

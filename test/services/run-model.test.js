@@ -110,10 +110,7 @@ test('a run is read from any of its sessions, live or stored', async (t) => {
   await main.turn('Go', [todos('pending'), think(4000)])
   const live = await bench.run.read('main')
   const [, child] = live.chain.sessions.map(({ session }) => session.id)
-  assert.deepEqual(
-    [live.currentId, live.startedAt, live.workedMs, live.ending, live.workLeft.openTodos, live.unreadLogs],
-    ['main', startedAt, 4000, 'completed', 1, 0],
-  )
+  assert.deepEqual([live.currentId, live.startedAt, live.workedMs, live.unreadLogs], ['main', startedAt, 4000, 0])
   assert.ok(child && live.spend.tokens > 1000)
   await dsh.restart()
   const stored = await bench.run.read(child)

@@ -1,15 +1,17 @@
 /** Makes the report of a chain, a day or a week, and lets the session that asked follow or cancel the reading. */
 import type { HandoffLinks } from '../../shared/ports/catalog.ts'
-import { selectChain } from '../../shared/run/chain.ts'
+import { type Member, selectChain } from '../../shared/run/chain.ts'
 import { runInSlices } from '../../shared/slices.ts'
 import type { SkippedLog, WorkProgress, WorkScope, WorkSummary } from '../../shared/wire.ts'
 import { dayOf } from '../sessions/session-analysis.ts'
 import { TEXT } from '../text/index.ts'
-import type { Digests } from './digests.ts'
+import type { Digest, Digests } from './digests.ts'
 import { countLostSources } from './lost-sources.ts'
 import { everyId, type ShownIds, withNames } from './names.ts'
 import { selectSince } from './selection.ts'
 import { type ReadSession, tally } from './tally.ts'
+
+const LOGS_AT_ONCE = 2
 
 const DAYS = { today: 1, week: 7 }
 
@@ -65,6 +67,25 @@ export class WorkReports {
     return readings.length > 0
   }
 
+  /** Reads several logs at a time, so that one is fetched and unpacked while another is added up. */
+  async #digestsOf(
+    sessions: readonly Member[],
+    willBeShown: boolean,
+    progress: WorkProgress,
+    signal: AbortSignal,
+  ): Promise<Map<Member, Digest | 'unreadable'>> {
+    const digests = new Map<Member, Digest | 'unreadable'>()
+    const unread = sessions.values()
+    const readOn = async (): Promise<void> => {
+      for (const selected of unread) {
+        digests.set(selected, await this.#digests.of(selected.session, signal, { willBeShown }))
+        progress.read++
+      }
+    }
+    await Promise.all(Array.from({ length: LOGS_AT_ONCE }, readOn))
+    return digests
+  }
+
   async #summarize(
     scope: WorkScope,
     { askerId, progress }: Reading,
@@ -81,11 +102,11 @@ export class WorkReports {
     progress.total = sessions.length
     const read: ReadSession[] = []
     const skipped = missing.map((sessionId): SkippedLog => ({ sessionId, reason: 'missing' }))
+    const digests = await this.#digestsOf(sessions, shownIds === everyId, progress, signal)
     for (const selected of sessions) {
-      const digest = await this.#digests.of(selected.session, signal, { willBeShown: shownIds === everyId })
+      const digest = digests.get(selected) ?? 'unreadable'
       if (typeof digest === 'string') skipped.push({ sessionId: selected.session.id, reason: digest })
       else read.push({ ...selected, digest })
-      progress.read++
     }
     await countLostSources(read, from, this.#digests, signal)
     const figures = await runInSlices(tally(read, midnights?.map(dayOf), this.#digests.currency), signal)

@@ -152,8 +152,6 @@ export type PacerEvent = { time: number } &
     /** The next input is the task of the subagent whose log this is, or was before a fork. */
     | { kind: 'task-follows' }
     | { kind: 'directory'; path: string }
-    /** A title that was set by name, which only the person and a handoff do. */
-    | { kind: 'title'; text: string }
     /** The latest state of one task on an agent team's board. */
     | { kind: 'team-task'; id: string; status: string; text: string }
     /** A message of ours, or a report that dsh-time-introspect left. */

@@ -50,11 +50,8 @@ export interface RunState {
   spend: Spend
   /** Logs that are gone or cannot be read. The figures lack them. */
   unreadLogs: number
-  /** The rest is the current session's. `ending` is undefined while it is in a turn, or if its log is gone. */
+  /** The current session's. */
   budget: BudgetState | undefined
-  ending: string | undefined
-  /** A session that dsh has not loaded has nothing running, and shows no goal. */
-  workLeft: WorkLeft
 }
 
 export interface RunPorts {
@@ -149,8 +146,6 @@ export class Run {
     const current = logs.find(({ id }) => id === currentId)
     if (current) await this.budgets.load(current)
     const startedAt = meters.find((meter) => meter.startedAt !== undefined)?.startedAt
-    const [meter, agent] = current ? [this.#sessions.of(current).meter, host.agentOf(current)] : []
-    const nothingRuns = { goal: undefined, hasRunningJob: false, hasRunningChild: false }
     return {
       chain,
       logs,
@@ -164,8 +159,6 @@ export class Run {
       spend,
       unreadLogs,
       budget: current && this.budgets.of(current),
-      ending: meter?.ending,
-      workLeft: agent ? this.workLeft(agent) : { ...nothingRuns, openTodos: meter?.openTodos ?? 0 },
     }
   }
 

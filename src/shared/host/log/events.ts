@@ -221,8 +221,6 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
       const text = [subject, description].map(asText).filter(Boolean).join(': ')
       return { kind: 'team-task', time, id: asText(id), status: asText(status), text }
     }
-    case 'session/title':
-      return asObject(data.source).kind === 'user' ? { kind: 'title', time, text: asText(data.title) } : undefined
     case 'agent/inbox/spliced':
       if (data.target !== 'next-turn') return undefined
       return { kind: 'queued', time, ids: asList(data.inserted).map((message) => asText(asObject(message).id)) }
