@@ -21,7 +21,8 @@ async function checkOthersWork(trial: Trial, broken: Area): Promise<Session> {
     introspect: told.some((text) => text.startsWith('{')),
     approval: told.some((text) => text.startsWith('Approval')),
     summary: broken !== 'summary' && (await trial.cross(session)).startsWith('Handed off'),
-    away: (await session.command('/away off'))?.kind === 'success',
+    // away reads a run's chain with the code in summary/state.
+    away: broken === 'summary' || (await session.command('/away off'))?.kind === 'success',
   }
   assert.deepEqual(worked, { introspect: true, approval: true, summary: true, away: true, [broken]: false })
   assert.match(await trial.pacer(session), RegExp(`Recent errors:[^]*\\n  ${broken}, .*${INJECTED}`))
