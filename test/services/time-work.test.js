@@ -305,7 +305,7 @@ test('reading shows progress, stops in each way, and goes on from there', async 
 
   assert.equal((await timeJson(asker, 'week')).turns, 12)
   // The command reads its four logs without a search for secrets, which the titles in JSON need.
-  assert.ok(reads.length <= 12 + 3 + 4, 'only the log in hand is read again')
+  assert.ok(reads.length <= 12 + 3 * 2 + 4, 'only the two logs in hand are read again')
   assert.equal(await timeText(asker, '取消'), 'This session is not reading any logs.')
   assert.doesNotMatch((await asker.command('/pacer details')).text, /abort/i)
 })
