@@ -3002,10 +3002,14 @@ function startAway(host, config, language) {
   const { away } = host.run;
   away.controls = runControls(context);
   away.standingOf = (session) => {
-    if (!runs.ledBy(session)?.isDriven) return void 0;
-    const { progress, lastEnd } = logOf(session);
-    const hasOverflowed = host.kindOfFailure(lastEnd?.failure?.code ?? "") === "overflow";
-    return { hasProgress: progress.turnsWithProgress > 0, hasOverflowed };
+    try {
+      if (!runs.ledBy(session)?.isDriven) return void 0;
+      const { progress, lastEnd } = logOf(session);
+      const hasOverflowed = host.kindOfFailure(lastEnd?.failure?.code ?? "") === "overflow";
+      return { hasProgress: progress.turnsWithProgress > 0, hasOverflowed };
+    } catch (error) {
+      return void host.fault(error);
+    }
   };
   host.onUnload(async () => {
     unload.abort();

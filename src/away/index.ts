@@ -109,10 +109,15 @@ export function startAway(host: AwayHost, config: () => AwayConfig, language: La
   const { away } = host.run
   away.controls = runControls(context)
   away.standingOf = (session) => {
-    if (!runs.ledBy(session)?.isDriven) return undefined
-    const { progress, lastEnd } = logOf(session)
-    const hasOverflowed = host.kindOfFailure(lastEnd?.failure?.code ?? '') === 'overflow'
-    return { hasProgress: progress.turnsWithProgress > 0, hasOverflowed }
+    // Other subsystems ask this of every session, and a fault of ours must not stop them.
+    try {
+      if (!runs.ledBy(session)?.isDriven) return undefined
+      const { progress, lastEnd } = logOf(session)
+      const hasOverflowed = host.kindOfFailure(lastEnd?.failure?.code ?? '') === 'overflow'
+      return { hasProgress: progress.turnsWithProgress > 0, hasOverflowed }
+    } catch (error) {
+      return void host.fault(error)
+    }
   }
   host.onUnload(async () => {
     unload.abort()

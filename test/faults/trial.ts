@@ -153,7 +153,13 @@ export class Trial {
   }
 
   /** Without a garbage collection, which is slow, `parts` and `closedSessions` may count what is already free. */
-  census({ collect = true } = {}): Promise<Census> {
-    return this.host.api.channel('witness', 'census', { collect })
+  async census({ collect = true } = {}): Promise<Census> {
+    const census = await this.host.api.channel<Census>('witness', 'census', { collect })
+    // Each load sets one long timer, to prune the saved rows. It counts only if it outlives that load.
+    const isLoaded = census.listeners.length > 0
+    return {
+      ...census,
+      timers: census.timers.filter((timer) => !(isLoaded && timer.startsWith('once at new RunLister '))),
+    }
   }
 }
