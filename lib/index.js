@@ -17061,18 +17061,15 @@ function situationOf(context, agent, arming2) {
     config,
     usage,
     away,
+    agent,
     get isDelegate() {
       return context.host.run.isDelegate(session);
     },
-    isSideQuestion: agent.isSideQuestion,
     get belongsToCaller() {
       return !namesSuccessor(config) && context.host.successors.callerOwnsSessions();
     },
     get endsRun() {
       return endsRun(context, session);
-    },
-    get hasGuestInput() {
-      return agent.hasGuestInput();
     },
     get progress() {
       const progress = progressOf(arming2, config, usage, () => agent.contextTokens());
@@ -17082,20 +17079,11 @@ function situationOf(context, agent, arming2) {
     get isArchived() {
       return context.host.isArchived(session.id);
     },
-    get isPlanning() {
-      return agent.isPlanning();
-    },
-    get hasInput() {
-      return agent.hasInput();
-    },
     get isPausedByBudget() {
       return context.host.run.budgets.isHeld(session);
     },
     get isBusy() {
       return agent.hasRunningChild() || !away && agent.hasRunningJob();
-    },
-    get goal() {
-      return agent.goal();
     },
     get target() {
       return successorKindFor(context, session).target;
@@ -17416,19 +17404,20 @@ function handoffsAfterNext(arming2, now) {
   const isFresh = now.away?.hasProgress && unattendedLimit(now) === Infinity;
   return isFresh ? 1 : unattendedHandoffs(arming2, now.usage) + 1;
 }
-var leavesPlanMode = (now) => now.target === "subagent" && now.isPlanning;
+var leavesPlanMode = (now) => now.target === "subagent" && now.agent.isPlanning();
 var goalCanMove = (goal, { target }) => target === "session" && goal.roundsLeft > 0;
 function offerCause(record3, now) {
   if (record3.offer === "cancelled") return "cancelled";
   if (now.belongsToCaller) return "caller";
   if (now.isArchived) return "archived";
   if (record3.to.length > 0 || record3.unconfirmed) return "handed-off";
-  if (now.hasGuestInput) return "guest";
+  if (now.agent.hasGuestInput()) return "guest";
   if (leavesPlanMode(now)) return "plan";
   if (hasOpenDraft(record3)) return "draft";
   if (now.isPausedByBudget) return "budget";
   if (now.isBusy) return "busy";
-  if (now.goal?.armed && !goalCanMove(now.goal, now)) return "goal";
+  const goal = now.agent.goal();
+  if (goal?.armed && !goalCanMove(goal, now)) return "goal";
   if (now.config.handoff.confirm) return "confirm";
   return unattendedHandoffs(record3, now.usage) >= unattendedLimit(now) ? "unattended" : void 0;
 }
@@ -17438,10 +17427,10 @@ function hasOnlyBegun({ from }, now) {
   return !isRealWork(now) && !(away?.hasOverflowed && away.hasProgress);
 }
 function turnMayTrigger(record3, now) {
-  if (now.isSideQuestion || now.isDelegate && !now.config.summarizeSubagentSessions) return false;
+  if (now.agent.isSideQuestion || now.isDelegate && !now.config.summarizeSubagentSessions) return false;
   return !now.usage.awaitsTypedReply && !hasOnlyBegun(record3, now);
 }
-var hasWorkLeft = (now) => now.usage.wrapUp.stoppedAt !== void 0 || now.usage.openTodos > 0 || now.goal?.armed === true;
+var hasWorkLeft = (now) => now.usage.wrapUp.stoppedAt !== void 0 || now.usage.openTodos > 0 || now.agent.goal()?.armed === true;
 var isFinished = (now) => now.usage.finishedTodos && !hasWorkLeft(now) && !now.endsRun && !now.away?.hasOverflowed;
 function endMayTrigger(now) {
   const { usage, config } = now;
@@ -17452,14 +17441,14 @@ function endMayTrigger(now) {
 function openCrossing({ record: record3, damage }, now) {
   if (!turnMayTrigger(record3, now) || isSpent(record3, now.config) || damage !== void 0) return void 0;
   const { progress } = now;
-  return progress && isCrossed(progress) && !now.hasInput ? progress : void 0;
+  return progress && isCrossed(progress) && !now.agent.hasInput() ? progress : void 0;
 }
 function crossingHasEnded(record3, now) {
   const wasCrossed = isSpent(record3, now.config) || record3.offer !== void 0 || record3.failures > 0;
   return wasCrossed && now.progress !== null && !isCrossed(now.progress);
 }
 function onBehalfOfPerson({ to }, confirmed2, now) {
-  if (now.isSideQuestion) return refuse("side-question");
+  if (now.agent.isSideQuestion) return refuse("side-question");
   if (now.belongsToCaller) return refuse("caller");
   if (now.config.dryRun) return refuse("dry-run");
   if (now.isArchived) return refuse("archived");
@@ -17473,7 +17462,7 @@ function whenIdle(state, now) {
   if (record3.pending) return RECOVER;
   if (record3.queued) {
     if (now.usage.endReason === "aborted") return refuse("turn-stopped");
-    return now.hasInput ? void 0 : onBehalfOfPerson(record3, record3.queued, now);
+    return now.agent.hasInput() ? void 0 : onBehalfOfPerson(record3, record3.queued, now);
   }
   if (crossingHasEnded(record3, now)) return { kind: "crossing-ended" };
   const progress = endMayTrigger(now) && openCrossing(state, now);
@@ -17504,7 +17493,7 @@ function whenAsked(state, now, confirmed2) {
   if (now.usage.turn === 0) return refuse("empty");
   if (state.attempt || state.record.pending) return refuse("under-way");
   const decision = onBehalfOfPerson(state.record, confirmed2, now);
-  const isRunning = now.hasInput || now.usage.endReason === void 0;
+  const isRunning = now.agent.hasInput() || now.usage.endReason === void 0;
   return decision.kind === "hand-off" && isRunning ? { kind: "queued", confirmed: confirmed2 } : decision;
 }
 function whenStarting({ record: record3, attempt, damage }, now, confirmed2) {
@@ -17514,13 +17503,13 @@ function whenStarting({ record: record3, attempt, damage }, now, confirmed2) {
   if (now.config.dryRun) return refuse("dry-run");
   if (damage !== void 0) return refuse("damaged");
   if (now.progress && !isCrossed(now.progress)) return refuse("not-crossed");
-  const cause = now.away && now.goal?.phase === "paused" ? "cancelled" : offerCause(record3, now);
+  const cause = now.away && now.agent.goal()?.phase === "paused" ? "cancelled" : offerCause(record3, now);
   return cause ? { kind: "offered", cause } : HAND_OFF;
 }
 function offersAfterCompaction({ record: record3, damage }, now) {
   if (now.usage.compactions < COMPACTIONS_BEFORE_OFFER || damage !== void 0) return false;
   if (record3.compactionOffer || record3.to.length > 0 || record3.unconfirmed) return false;
-  return !now.isDelegate && !now.isSideQuestion && !now.belongsToCaller;
+  return !now.isDelegate && !now.agent.isSideQuestion && !now.belongsToCaller;
 }
 var whenCompacted = (state, now, hasHeader) => [
   ...crossingHasEnded(state.record, now) ? [{ kind: "crossing-ended" }] : [],
@@ -18360,7 +18349,7 @@ function cautionsOf(context, session) {
   if (!agent || attempt && attempt.purpose !== "summary") return cautions;
   const now = situationOf(context, agent, record3);
   if (leavesPlanMode(now)) cautions.push({ kind: "plan-mode", text: TEXT12.both((t) => t.caution.planMode) });
-  const { goal } = now;
+  const goal = agent.goal();
   if (goal && goal.phase !== "complete") cautions.push(goalCaution(goal, record3, now));
   if (now.isBusy) cautions.push({ kind: "busy", text: TEXT12.both((t) => t.outcome.stillBusy) });
   return cautions;

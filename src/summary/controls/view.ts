@@ -45,7 +45,7 @@ export function cautionsOf(context: HandoffContext, session: Session): Caution[]
   if (!agent || (attempt && attempt.purpose !== 'summary')) return cautions
   const now = situationOf(context, agent, record)
   if (leavesPlanMode(now)) cautions.push({ kind: 'plan-mode', text: TEXT.both((t) => t.caution.planMode) })
-  const { goal } = now
+  const goal = agent.goal()
   if (goal && goal.phase !== 'complete') cautions.push(goalCaution(goal, record, now))
   if (now.isBusy) cautions.push({ kind: 'busy', text: TEXT.both((t) => t.outcome.stillBusy) })
   return cautions

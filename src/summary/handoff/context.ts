@@ -1,6 +1,6 @@
 /** What the parts of the handoff share, and how they read a session's present situation. */
 import type { Language, Refusal } from '../../shared/language.ts'
-import type { Agent, Goal } from '../../shared/ports/agent.ts'
+import type { Agent } from '../../shared/ports/agent.ts'
 import type { Alerts } from '../../shared/ports/alerts.ts'
 import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
@@ -68,18 +68,15 @@ export function situationOf(context: HandoffContext, agent: Agent, arming: Armin
     config,
     usage,
     away,
+    agent,
     get isDelegate(): boolean {
       return context.host.run.isDelegate(session)
     },
-    isSideQuestion: agent.isSideQuestion,
     get belongsToCaller(): boolean {
       return !namesSuccessor(config) && context.host.successors.callerOwnsSessions()
     },
     get endsRun(): boolean {
       return endsRun(context, session)
-    },
-    get hasGuestInput(): boolean {
-      return agent.hasGuestInput()
     },
     get progress(): Progress | null {
       const progress = progressOf(arming, config, usage, () => agent.contextTokens())
@@ -90,21 +87,12 @@ export function situationOf(context: HandoffContext, agent: Agent, arming: Armin
     get isArchived(): boolean {
       return context.host.isArchived(session.id)
     },
-    get isPlanning(): boolean {
-      return agent.isPlanning()
-    },
-    get hasInput(): boolean {
-      return agent.hasInput()
-    },
     get isPausedByBudget(): boolean {
       return context.host.run.budgets.isHeld(session)
     },
     get isBusy(): boolean {
       // Nobody is there to stop a server that never ends, and the brief lists it.
       return agent.hasRunningChild() || (!away && agent.hasRunningJob())
-    },
-    get goal(): Goal | undefined {
-      return agent.goal()
     },
     get target(): SuccessorKind['target'] {
       return successorKindFor(context, session).target

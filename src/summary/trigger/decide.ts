@@ -1,5 +1,5 @@
 /** What each moment in a session's life calls for, if anything. All of it is pure: the callers carry the decision out. */
-import type { Goal } from '../../shared/ports/agent.ts'
+import type { Agent, Goal } from '../../shared/ports/agent.ts'
 import type { SuccessorKind } from '../../shared/ports/successors.ts'
 import type { AwayStanding } from '../../shared/run/away-records.ts'
 import type { Confirmed } from '../../shared/wire.ts'
@@ -16,27 +16,21 @@ const COMPACTIONS_BEFORE_OFFER = 2
 export interface Situation {
   readonly config: SummaryConfig
   readonly usage: Readonly<Omit<Usage, 'apply' | 'opened'>>
+  readonly agent: Pick<Agent, 'isSideQuestion' | 'hasGuestInput' | 'hasInput' | 'isPlanning' | 'goal'>
   readonly progress: Progress | null
   /** A subagent that works for another agent. One that has taken over from a main session does not. */
   readonly isDelegate: boolean
-  readonly isSideQuestion: boolean
   /** Another program drives this session, and the config does not ask for a successor all the same. */
   readonly belongsToCaller: boolean
   /** The run is headless, and is over once this agent is done. */
   readonly endsRun: boolean
-  /** A guest has written here. dsh limits the guest's own turns, but would not limit a successor's. */
-  readonly hasGuestInput: boolean
   readonly isArchived: boolean
-  readonly isPlanning: boolean
-  /** A message is queued that will start or steer a turn. */
-  readonly hasInput: boolean
   /** A job or a child is running, and will wake this session. */
   readonly isBusy: boolean
   /** The budget is used up, and nothing more may start by itself. */
   readonly isPausedByBudget: boolean
   /** Set while this session has the work of a run that is away. */
   readonly away: AwayStanding | undefined
-  readonly goal: Goal | undefined
   /** What the successor would be. */
   readonly target: SuccessorKind['target']
 }
@@ -94,7 +88,7 @@ export function handoffsAfterNext(arming: Arming, now: Standing): number {
 }
 
 /** A subagent has no plan mode, so it could change files before any plan is approved. */
-export const leavesPlanMode = (now: Situation): boolean => now.target === 'subagent' && now.isPlanning
+export const leavesPlanMode = (now: Situation): boolean => now.target === 'subagent' && now.agent.isPlanning()
 
 export const goalCanMove = (goal: Goal, { target }: Situation): boolean => target === 'session' && goal.roundsLeft > 0
 
@@ -105,12 +99,14 @@ function offerCause(record: HandoffRecord, now: Situation): OfferCause | undefin
   if (now.belongsToCaller) return 'caller'
   if (now.isArchived) return 'archived'
   if (record.to.length > 0 || record.unconfirmed) return 'handed-off'
-  if (now.hasGuestInput) return 'guest'
+  // dsh limits a guest's own turns, but would not limit a successor's.
+  if (now.agent.hasGuestInput()) return 'guest'
   if (leavesPlanMode(now)) return 'plan'
   if (hasOpenDraft(record)) return 'draft'
   if (now.isPausedByBudget) return 'budget'
   if (now.isBusy) return 'busy'
-  if (now.goal?.armed && !goalCanMove(now.goal, now)) return 'goal'
+  const goal = now.agent.goal()
+  if (goal?.armed && !goalCanMove(goal, now)) return 'goal'
   if (now.config.handoff.confirm) return 'confirm'
   return unattendedHandoffs(record, now.usage) >= unattendedLimit(now) ? 'unattended' : undefined
 }
@@ -125,13 +121,13 @@ function hasOnlyBegun({ from }: HandoffRecord, now: Situation): boolean {
 
 /** Whether the latest turn may trigger, provided that it ends well. */
 function turnMayTrigger(record: HandoffRecord, now: Situation): boolean {
-  if (now.isSideQuestion || (now.isDelegate && !now.config.summarizeSubagentSessions)) return false
+  if (now.agent.isSideQuestion || (now.isDelegate && !now.config.summarizeSubagentSessions)) return false
   // The person is typing into this session, and the next turn will cross the threshold again.
   return !now.usage.awaitsTypedReply && !hasOnlyBegun(record, now)
 }
 
 const hasWorkLeft = (now: Situation): boolean =>
-  now.usage.wrapUp.stoppedAt !== undefined || now.usage.openTodos > 0 || now.goal?.armed === true
+  now.usage.wrapUp.stoppedAt !== undefined || now.usage.openTodos > 0 || now.agent.goal()?.armed === true
 
 /** A successor would have nothing to do. A headless run whose config asks for one gets it all the same. */
 const isFinished = (now: Situation): boolean =>
@@ -149,7 +145,7 @@ function endMayTrigger(now: Situation): boolean {
 function openCrossing({ record, damage }: State, now: Situation): Progress | undefined {
   if (!turnMayTrigger(record, now) || isSpent(record, now.config) || damage !== undefined) return undefined
   const { progress } = now
-  return progress && isCrossed(progress) && !now.hasInput ? progress : undefined
+  return progress && isCrossed(progress) && !now.agent.hasInput() ? progress : undefined
 }
 
 /** A crossing ends when the context shrinks or the threshold is raised. The next one starts afresh. */
@@ -160,7 +156,7 @@ function crossingHasEnded(record: HandoffRecord, now: Situation): boolean {
 
 /** What a handoff that the person asked for comes to, once the agent is free. */
 function onBehalfOfPerson({ to }: HandoffRecord, confirmed: Confirmed, now: Situation): Verdict {
-  if (now.isSideQuestion) return refuse('side-question')
+  if (now.agent.isSideQuestion) return refuse('side-question')
   if (now.belongsToCaller) return refuse('caller')
   if (now.config.dryRun) return refuse('dry-run')
   if (now.isArchived) return refuse('archived')
@@ -176,7 +172,7 @@ export function whenIdle(state: State, now: Situation): Verdict | typeof RECOVER
   if (record.pending) return RECOVER
   if (record.queued) {
     if (now.usage.endReason === 'aborted') return refuse('turn-stopped')
-    return now.hasInput ? undefined : onBehalfOfPerson(record, record.queued, now)
+    return now.agent.hasInput() ? undefined : onBehalfOfPerson(record, record.queued, now)
   }
   if (crossingHasEnded(record, now)) return { kind: 'crossing-ended' }
   const progress = endMayTrigger(now) && openCrossing(state, now)
@@ -227,7 +223,7 @@ export function whenAsked(state: State, now: Situation, confirmed: Confirmed): V
   if (now.usage.turn === 0) return refuse('empty')
   if (state.attempt || state.record.pending) return refuse('under-way')
   const decision = onBehalfOfPerson(state.record, confirmed, now)
-  const isRunning = now.hasInput || now.usage.endReason === undefined
+  const isRunning = now.agent.hasInput() || now.usage.endReason === undefined
   return decision.kind === 'hand-off' && isRunning ? { kind: 'queued', confirmed } : decision
 }
 
@@ -244,7 +240,7 @@ export function whenStarting(
   if (damage !== undefined) return refuse('damaged')
   if (now.progress && !isCrossed(now.progress)) return refuse('not-crossed')
   // The person has paused the goal meanwhile, and a successor would go on with its work all the same.
-  const cause = now.away && now.goal?.phase === 'paused' ? 'cancelled' : offerCause(record, now)
+  const cause = now.away && now.agent.goal()?.phase === 'paused' ? 'cancelled' : offerCause(record, now)
   return cause ? { kind: 'offered', cause } : HAND_OFF
 }
 
@@ -252,7 +248,7 @@ export function whenStarting(
 function offersAfterCompaction({ record, damage }: State, now: Situation): boolean {
   if (now.usage.compactions < COMPACTIONS_BEFORE_OFFER || damage !== undefined) return false
   if (record.compactionOffer || record.to.length > 0 || record.unconfirmed) return false
-  return !now.isDelegate && !now.isSideQuestion && !now.belongsToCaller
+  return !now.isDelegate && !now.agent.isSideQuestion && !now.belongsToCaller
 }
 
 /** dsh has compacted the context, which may grow back before the turn ends. An offer needs a header to show it. */
