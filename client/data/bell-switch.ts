@@ -18,7 +18,7 @@ function obstacleNow(): BellObstacle | undefined {
 }
 
 export function createBellSwitch() {
-  const wanted = createSavedStore('localStorage', `${BUNDLE_NAME}.notify`, false)
+  const wanted = createSavedStore(`${BUNDLE_NAME}.notify`, false)
   const state = createStore<BellState>({ on: false })
   let failure: BellObstacle | undefined
 

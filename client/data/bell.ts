@@ -63,7 +63,7 @@ export function createBell({ server, pick, openSession }: BellParts) {
       isWait ? { signal: over } : { ifAvailable: true },
       (lock) => {
         // Read anew, since another tab or an earlier load of this page may have added to it.
-        const told = createSavedStore<string[]>('localStorage', `${BUNDLE_NAME}.notified`, [])
+        const told = createSavedStore<string[]>(`${BUNDLE_NAME}.notified`, [])
         if (over.aborted || told.get().includes(key)) return
         const notification = lock && new Notification(pick(title), { body: pick(text), tag: `${BUNDLE_NAME} ${key}` })
         told.set([...told.get(), key].slice(-REMEMBERED_NOTES))

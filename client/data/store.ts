@@ -33,11 +33,11 @@ interface SavedStore<T> extends Store<T> {
  * A store that outlives the page. Where the browser refuses storage, or the value exceeds its quota, the value is
  * still held in memory.
  */
-export function createSavedStore<T>(area: 'localStorage' | 'sessionStorage', key: string, initial: T): SavedStore<T> {
+export function createSavedStore<T>(key: string, initial: T): SavedStore<T> {
   const store = createStore(initial)
   const attempt = (act: (storage: Storage) => void) => {
     try {
-      act(window[area])
+      act(localStorage)
     } catch (error) {
       console.warn(`${key} is not kept across reloads`, error)
     }

@@ -30,6 +30,7 @@ export function BellButton() {
     <>
       <Plain
         buttonRef={button}
+        className="pacer-round pacer-icon-button"
         aria-label={t('notify.label')}
         aria-pressed={on}
         title={t('notify.hint')}
@@ -38,7 +39,7 @@ export function BellButton() {
         <Icon name={obstacle ? 'alert' : 'bell'} />
       </Plain>
       {obstacle && (
-        <div ref={panel} className="pacer-bell-panel" data-pacer="bell-obstacle">
+        <div ref={panel} className="pacer-floating pacer-bell-panel" data-pacer="bell-obstacle">
           <Notice tone="warn" action={{ label: t('notify.leaveOff'), onClick: bell.switch.turnOff }}>
             {t(`notify.${obstacle}`)}
           </Notice>

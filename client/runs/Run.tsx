@@ -1,13 +1,13 @@
-import { useEffect, useRef, useState } from 'react'
+import { useRef, useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import { formatCost } from '../../src/shared/spend/spend.ts'
 import type { RunRow } from '../../src/shared/wire.ts'
 import { LaidOut } from '../chat/LaidOut.tsx'
-import { useApp } from '../data/app.ts'
-import { t } from '../text/index.ts'
+import { useApp, useNow } from '../data/app.ts'
 import { useQuery } from '../data/use-query.ts'
+import { t } from '../text/index.ts'
 import { Button, Plain } from '../ui/Button.tsx'
-import { count, failureText, formatTime, formatTokens, pick } from '../ui/words.ts'
+import { count, failureText, folderName, formatTime, notes, pick, timed, tokensNote } from '../ui/words.ts'
 import { Icon } from '../ui/Icon.tsx'
 import { LoadState, Notice } from '../ui/Notice.tsx'
 
@@ -18,28 +18,18 @@ const LOOKS = {
   finished: { tone: 'good', icon: 'check' },
 } as const
 
-function Elapsed({ since }: { since: number }) {
-  const { server } = useApp()
-  const [now, setNow] = useState(server.now)
-  useEffect(() => {
-    const timer = setInterval(() => setNow(server.now()), 1000)
-    return () => clearInterval(timer)
-  }, [server])
-  return formatDuration(Math.max(1000, now - since))
-}
+const Elapsed = ({ since }: { since: number }) => formatDuration(Math.max(1000, useNow(1000) - since))
 
-function Figures({ row }: { row: RunRow }) {
-  const { workspace, todos, sessionIds, workedMs, spend, isAway } = row
-  const figures = [
-    workspace?.split(/[\\/]/).findLast(Boolean),
+function figuresOf({ workspace, todos, sessionIds, workedMs, spend, isAway }: RunRow): string {
+  return notes(
+    workspace && folderName(workspace),
     isAway && t('runs.away'),
     todos.total > 0 && t('runs.todos', todos),
     sessionIds.length > 1 && count('sessions', sessionIds.length),
-    t('runs.worked', { time: formatDuration(workedMs) }),
-    spend.tokens > 0 && t('tokens', { n: formatTokens(spend.tokens) }),
+    timed('runs.worked', workedMs),
+    tokensNote(spend.tokens),
     formatCost(spend),
-  ]
-  return <span className="pacer-small">{figures.filter(Boolean).join(' · ')}</span>
+  )
 }
 
 interface Props {
@@ -71,7 +61,7 @@ function Report({ row, onChange }: Pick<Props, 'row' | 'onChange'>) {
   }
 
   return (
-    <div className="pacer-run-report" data-pacer="run-report">
+    <div className="pacer-grid pacer-run-report" data-pacer="run-report">
       <div className="pacer-row">
         <p className="pacer-grow">{pick(row.next)}</p>
         {action && (
@@ -114,7 +104,7 @@ export function Run({ row, isNew, onChange }: Props) {
         <span className="pacer-run-cause">
           {pick(row.reason)} {detail && <code>{detail}</code>}
         </span>
-        <Figures row={row} />
+        <span className="pacer-small">{figuresOf(row)}</span>
       </Plain>
       {isOpen && <Report row={row} onChange={onChange} />}
     </li>

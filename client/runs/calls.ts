@@ -11,7 +11,7 @@ const SETTLE_MS = 250
 
 /** It asks only when a session may have come to need the person, or when one that may be counted goes on. */
 export function createCalls(server: Server, hints: RunHints) {
-  const seenAt = createSavedStore('localStorage', `${BUNDLE_NAME}.runs-seen`, 0)
+  const seenAt = createSavedStore(`${BUNDLE_NAME}.runs-seen`, 0)
   const unseen = createStore(0)
   let calls: RunCalls['calls'] = []
   let asked = 0

@@ -3,8 +3,8 @@ import { formatDuration } from '../../src/shared/duration.ts'
 import type { TimeSummary } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
 import { Meter } from '../ui/Meter.tsx'
-import { count } from '../ui/words.ts'
-import { commandRows, type CostRow, modelRows, notes, subagentRows, tokensNote, toolRows } from './cost-rows.ts'
+import { count, notes, tokensNote } from '../ui/words.ts'
+import { commandRows, type CostRow, modelRows, subagentRows, toolRows } from './cost-rows.ts'
 import { Panel, useShowMore } from './Panel.tsx'
 
 const FIRST_ROWS = 5

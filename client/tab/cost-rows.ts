@@ -11,7 +11,7 @@ import {
   type WorkspaceShare,
 } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
-import { count, formatTokens, timed } from '../ui/words.ts'
+import { count, folderName, notes, tokensNote, timed } from '../ui/words.ts'
 import { totalMs } from './buckets.ts'
 
 export interface CostRow {
@@ -21,13 +21,6 @@ export interface CostRow {
   note?: string
   ms: number
 }
-
-export const notes = (...parts: (string | false)[]): string => parts.filter(Boolean).join(' · ')
-
-export const tokensNote = (tokens: number): string | false => tokens > 0 && t('tokens', { n: formatTokens(tokens) })
-
-/** The last part of a POSIX or Windows path. */
-export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
 
 /** It is empty for a log that tells no part from another. */
 export function modelRows({ otherMs, ...named }: ModelSplit): CostRow[] {

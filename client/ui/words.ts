@@ -38,3 +38,10 @@ export const budgetText = ({ used, total, unpriced: model }: BudgetLine): string
 
 /** A text whose `{time}` is a duration. */
 export const timed = (key: Parameters<typeof t>[0], ms: number): string => t(key, { time: formatDuration(ms) })
+
+export const notes = (...parts: (string | false | null)[]): string => parts.filter(Boolean).join(' · ')
+
+export const tokensNote = (tokens: number): string | false => tokens > 0 && t('tokens', { n: formatTokens(tokens) })
+
+/** The last part of a POSIX or Windows path. */
+export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
