@@ -57,11 +57,16 @@ export function createBell({ server, pick, openSession }: BellParts) {
   }
 
   /** A wait is told once its session is out of sight, and closed when it is `over`. Other news that was in sight is not told. */
-  async function tell({ key, link, isWait, title, text }: BellNote, over: AbortSignal): Promise<void> {
-    await navigator.locks.request(
-      sightOf(link.sessionId),
+  async function tell(note: BellNote, over: AbortSignal): Promise<void> {
+    const { key, link, isWait, title, text } = note
+    const sight = sightOf(link.sessionId)
+    const isInSight = await navigator.locks.request(
+      sight,
       isWait ? { signal: over } : { ifAvailable: true },
-      (lock) => {
+      async (lock) => {
+        // Locks are given in order, so a tab that came to show the session after this request is still in the queue.
+        const { pending = [] } = await navigator.locks.query()
+        if (pending.some(({ name, mode }) => name === sight && mode === 'shared')) return true
         // Read anew, since another tab or an earlier load of this page may have added to it.
         const told = createSavedStore<string[]>(`${BUNDLE_NAME}.notified`, [])
         if (over.aborted || told.get().includes(key)) return
@@ -75,6 +80,7 @@ export function createBell({ server, pick, openSession }: BellParts) {
         })
       },
     )
+    if (isInSight) await tell(note, over)
   }
 
   async function listen(since: number, stopped: AbortSignal): Promise<void> {

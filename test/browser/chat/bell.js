@@ -49,6 +49,13 @@ async function notified(...tabs) {
 const heldBack = ({ page }, { id }) =>
   page.evaluate(async (end) => (await navigator.locks.query()).pending.some(({ name }) => name.endsWith(end)), id)
 
+/** Whether it is held back, and no tab is still waiting to say that it shows the session. */
+const heldBackLast = ({ page }, { id }) =>
+  page.evaluate(async (end) => {
+    const pending = (await navigator.locks.query()).pending.filter(({ name }) => name.endsWith(end))
+    return pending.length === 1 && pending[0].mode === 'exclusive'
+  }, id)
+
 describe('the bell', () => {
   const web = sharedWeb()
   const first = (...tabs) => web.host.until(async () => (await notified(...tabs))[0], 'a notification')
@@ -120,10 +127,14 @@ describe('the bell', () => {
     const titles = async () =>
       (await notified(a, b)).map(({ title }) => title).filter((title) => /Release|Later/.test(title))
     await ask()
+    await pressed(b, false)
+    await hide(b)
     await turnOn(a)
+    await web.host.until(() => heldBack(a, session), 'the wait to be held back for the first tab')
+    await hide(b, false)
     await pressed(b, true)
     await hide(a)
-    await web.host.until(() => heldBack(a, session), 'the wait to be held back for the second tab')
+    await web.host.until(async () => (await titles()).length > 0 || (await heldBackLast(a, session)), 'the second tab')
     assert.deepEqual(await titles(), [])
     await hide(b)
     await web.host.until(async () => (await titles()).length > 0, 'the notification')
