@@ -628,9 +628,10 @@ function describeThresholds({ basis, grantedMs, rejectedMs, samples }, { minSamp
 }
 
 // src/shared/wire/budget.ts
+var inMyriads = (millions) => millions >= 100 ? `${Math.round(millions * 100) / 1e4} 亿` : `${Math.round(millions * 100)} 万`;
 var inChinese2 = (amounts) => amounts.replaceAll(
   /(\d[\d,.]*)(M?) tokens/g,
-  (_, count3, isMillions) => isMillions ? `${Math.round(Number(count3) * 100)} 万个 token` : `${count3} 个 token`
+  (_, count3, isMillions) => isMillions ? `${inMyriads(Number(count3))}个 token` : `${count3} 个 token`
 );
 
 // src/shared/wire/notices.ts

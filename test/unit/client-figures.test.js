@@ -5,6 +5,7 @@ import { BUCKETS, percentIn } from '../../client/tab/buckets.ts'
 import { toolRows } from '../../client/tab/cost-rows.ts'
 import { chartTopMs, stackOf, turnLabel } from '../../client/tab/scale.ts'
 import { withNewer, withOlder, withTurn } from '../../client/tab/turn-range.ts'
+import { inChinese } from '../../src/shared/wire.ts'
 
 const turn = (modelMs, rest) => ({ modelMs, toolMs: 0, introspectMs: 0, humanMs: 0, estimateMs: null, ...rest })
 const EIGHT_HOURS = 8 * 3_600_000
@@ -90,4 +91,8 @@ test('after any steps, the list of turns is one page and holds the turn that was
     assert.equal(withTurn(range, last + 1, last).before, undefined, 'the running turn is listed with the latest')
   })
   fc.assert(holds, { seed: 1, numRuns: 300 })
+})
+
+test('Chinese counts tokens in 万, and from a hundred million in 亿', () => {
+  assert.equal(inChinese('8h, 5M tokens, 200M tokens, 150M tokens'), '8h, 500 万个 token, 2 亿个 token, 1.5 亿个 token')
 })

@@ -28,8 +28,11 @@ export interface BudgetLine {
   unpriced?: string | undefined
 }
 
+const inMyriads = (millions: number): string =>
+  millions >= 100 ? `${Math.round(millions * 100) / 10_000} 亿` : `${Math.round(millions * 100)} 万`
+
 /** Amounts are written as logs store them and as people type them, such as `8h, 5M tokens`. This words them for Chinese. */
 export const inChinese = (amounts: string): string =>
   amounts.replaceAll(/(\d[\d,.]*)(M?) tokens/g, (_, count: string, isMillions: string) =>
-    isMillions ? `${Math.round(Number(count) * 100)} 万个 token` : `${count} 个 token`,
+    isMillions ? `${inMyriads(Number(count))}个 token` : `${count} 个 token`,
   )
