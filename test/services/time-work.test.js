@@ -266,7 +266,7 @@ test('a finding over several sessions says whose turn it means, and only a chain
 
 test('reading shows progress, stops in each way, and goes on from there', async (t) => {
   const dsh = await start(t)
-  for (let index = 0; index < 12; index++) await spend(await dsh.session(`s${index}`), 1000)
+  for (let index = 0; index < 16; index++) await spend(await dsh.session(`s${index}`), 1000)
   const asker = await askAfresh(dsh)
   const progress = async (sessionId = 'asker') => (await dsh.ask('work-progress', { sessionId })).value
   let gate
@@ -278,7 +278,7 @@ test('reading shows progress, stops in each way, and goes on from there', async 
     const answer = begin()
     await until(() => reads.length > gate.passes, 'the held read')
     const { read, total } = await progress()
-    assert.ok(read > 0 && read < total && total === 13, `${read} of ${total}`)
+    assert.ok(read > 0 && read < total && total === 17, `${read} of ${total}`)
     assert.equal(await progress('s0'), null)
     await stop()
     gate.resolve()
@@ -294,18 +294,18 @@ test('reading shows progress, stops in each way, and goes on from there', async 
     () => timeText(asker, 'week'),
     async () => assert.equal(await timeText(asker, 'cancel'), 'The reading has been stopped.'),
   )
-  assert.match(byCommand, /^Cancelled after \d+ of 13 logs\. The next try goes on from there\.$/)
+  assert.match(byCommand, /^Cancelled after \d+ of 17 logs\. The next try goes on from there\.$/)
   const request = new AbortController()
   await interrupt(
     () => assert.rejects(asker.command('/time week', request.signal)),
     () => request.abort(),
   )
   await until(async () => (await progress()) === null, 'the end of the reading')
-  assert.ok(reads.length < 12)
+  assert.ok(reads.length <= 3 * (2 + 2), 'each try read two logs and began two more')
 
-  assert.equal((await timeJson(asker, 'week')).turns, 12)
+  assert.equal((await timeJson(asker, 'week')).turns, 16)
   // The command reads its four logs without a search for secrets, which the titles in JSON need.
-  assert.ok(reads.length <= 12 + 3 * 2 + 4, 'only the two logs in hand are read again')
+  assert.ok(reads.length <= 16 + 3 * 2 + 4, 'only the two logs in hand are read again')
   assert.equal(await timeText(asker, '取消'), 'This session is not reading any logs.')
   assert.doesNotMatch((await asker.command('/pacer details')).text, /abort/i)
 })
