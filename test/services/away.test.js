@@ -477,9 +477,10 @@ describe('what stays stopped', () => {
       assert.equal((await morning()).stop.cause, cause)
       const began = Date.now()
       waits.release()
-      await until(() => Date.now() - began >= 20 * MINUTE, 'the end of that wait')
+      // Stop ends the job too, and the news of that ends the wait.
+      await until(() => Date.now() - began >= 20 * MINUTE || main.events('turn/end').length > 2, 'the end of that wait')
       await main.idle()
-      assert.equal(main.events('turn/start').length, 2)
+      assert.equal(main.sent().length, 3)
     })
   }
 

@@ -88,7 +88,8 @@ export const fullDisk: Scenario = () =>
     await fillDuringHandoff(trial, session)
     await fillDuringArchiving(trial, session)
     await expectCensus(trial, { timers: [] })
-    assert.deepEqual(tempFiles(trial), [])
+    // The write that now succeeds has a temporary file too, for a moment.
+    await trial.host.until(() => tempFiles(trial).length === 0, 'the file of the failed write to be removed')
     assert.deepEqual(successorCounts(await readLogs(trial)).get(session.id), [])
     return checkRecovery(trial, session)
   })
