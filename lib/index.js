@@ -2596,8 +2596,8 @@ function joinIdleOwner(context) {
   function check4(agent, run) {
     const { lastEnd } = logOf(agent.session);
     const held = idle.hold(agent, async ({ byPerson, byHost }) => {
-      const signal = AbortSignal.any([byPerson, byHost, begin(agent.session)]);
       try {
+        const signal = AbortSignal.any([byPerson, byHost, begin(agent.session)]);
         if (await runCheck(context, agent, run, { timeoutMs: CHECK_MS, signal })) run.checkedAfter = lastEnd;
       } catch (error) {
         host.fault(error);

@@ -100,8 +100,9 @@ export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Sess
   function check(agent: Agent, run: AwayRun): void {
     const { lastEnd } = logOf(agent.session)
     const held = idle.hold(agent, async ({ byPerson, byHost }) => {
-      const signal = AbortSignal.any([byPerson, byHost, begin(agent.session)])
+      // Any error must stop the run. Otherwise the check would be due again at once, for ever, and dsh would freeze.
       try {
+        const signal = AbortSignal.any([byPerson, byHost, begin(agent.session)])
         if (await runCheck(context, agent, run, { timeoutMs: CHECK_MS, signal })) run.checkedAfter = lastEnd
       } catch (error) {
         host.fault(error)
