@@ -19026,20 +19026,26 @@ function gapOf({ id, gap }, words3) {
   if (!gap) return [];
   return [gap.kind === "unreadable" ? words3.unreadable(id, oneLine(gap.cause, 200)) : words3[gap.kind](id)];
 }
+function gapsIn(history, words3) {
+  const gaps = history.sessions.flatMap((session) => gapOf(session, words3));
+  return gaps.length > MAX_GAPS ? [...gaps.slice(0, MAX_GAPS), words3.moreGaps(gaps.length - MAX_GAPS)] : gaps;
+}
 async function outline(history, session, index, words3) {
   const shown2 = await history.show(session.passages[index]);
   return render3({ ...shown2, parts: outlineOf(shown2), session, index, page: 1 }, words3);
 }
 async function listMessages(history, first, words3) {
   const messages = history.sessions.toReversed().flatMap((session) => session.passages.flatMap((passage, index) => isByPerson2(passage) ? { session, index } : []));
-  if (first > messages.length) throw new Error(words3.badRef);
+  const gaps = gapsIn(history, words3);
+  if (first > messages.length) throw new Error(first === 1 && gaps[0] || words3.badRef);
   const quotations = [];
   for (const { session, index } of messages.slice(first - 1)) {
     if (quotations.join("").length >= PAGE_CHARS) break;
     quotations.push(await outline(history, session, index, words3));
   }
   const next = first + quotations.length;
-  return paragraphs([words3.quotations, ...quotations, next <= messages.length && words3.nextPage(`user-${next}`)]);
+  const nextPage = next <= messages.length && words3.nextPage(`user-${next}`);
+  return paragraphs([words3.quotations, ...quotations, ...gaps, nextPage]);
 }
 async function answerQuery(history, query, words3, signal) {
   const { hits, hasMore, scoreOf } = await search(history, query, signal);
@@ -19048,14 +19054,12 @@ async function answerQuery(history, query, words3, signal) {
     const excerpt = await runInSlices(excerptOf(passage, query, scoreOf), signal);
     quotations.push(render3({ ...passage, ...excerpt, session, index, remark: partial && words3.partial }, words3));
   }
-  const gaps = history.sessions.flatMap((session) => gapOf(session, words3));
   return paragraphs([
     hits.length > 0 ? `${words3.hits}
 ${words3.quotations}` : words3.none,
     ...quotations,
     hasMore && words3.more,
-    ...gaps.slice(0, MAX_GAPS),
-    gaps.length > MAX_GAPS && words3.moreGaps(gaps.length - MAX_GAPS)
+    ...gapsIn(history, words3)
   ]);
 }
 async function answerReference(history, reference, words3) {

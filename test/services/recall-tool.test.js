@@ -94,9 +94,9 @@ test('a log that is missing or damaged is named, and the others are searched', a
   const logOf = ({ id }) => globSync(join(dsh.home, 'sessions', '*', id, '*.jsonl'))[0]
   rmSync(dirname(logOf(chain[2])), { recursive: true })
   const last = await dsh.session(chain[3].id)
-  const [found, read] = await recall(last, 'beacon', { ref: 's1-1' })
+  const [found, read, listed] = await recall(last, 'beacon', { ref: 's1-1' }, { ref: 'user' })
   assert.deepEqual(quotesIn(found), ['beacon one', 'beacon two'])
-  for (const result of [found, read]) assert.ok(result.includes(`The log of session ${chain[2].id} is missing`))
+  for (const result of [found, read, listed]) assert.ok(result.includes(`The log of session ${chain[2].id} is missing`))
 
   await dsh.restart({ resume: false })
   const [header] = readFileSync(logOf(chain[1]), 'utf8').split('\n')

@@ -46,6 +46,12 @@ function gapOf({ id, gap }: PastSession, words: RecallText): string[] {
   return [gap.kind === 'unreadable' ? words.unreadable(id, oneLine(gap.cause, 200)) : words[gap.kind](id)]
 }
 
+/** Names the logs that an answer lacks. */
+function gapsIn(history: History, words: RecallText): string[] {
+  const gaps = history.sessions.flatMap((session) => gapOf(session, words))
+  return gaps.length > MAX_GAPS ? [...gaps.slice(0, MAX_GAPS), words.moreGaps(gaps.length - MAX_GAPS)] : gaps
+}
+
 async function outline(history: History, session: PastSession, index: number, words: RecallText): Promise<string> {
   const shown = await history.show(session.passages[index] as Passage)
   return render({ ...shown, parts: outlineOf(shown), session, index, page: 1 }, words)
@@ -56,14 +62,16 @@ export async function listMessages(history: History, first: number, words: Recal
   const messages = history.sessions
     .toReversed()
     .flatMap((session) => session.passages.flatMap((passage, index) => (isByPerson(passage) ? { session, index } : [])))
-  if (first > messages.length) throw new Error(words.badRef)
+  const gaps = gapsIn(history, words)
+  if (first > messages.length) throw new Error((first === 1 && gaps[0]) || words.badRef)
   const quotations: string[] = []
   for (const { session, index } of messages.slice(first - 1)) {
     if (quotations.join('').length >= PAGE_CHARS) break
     quotations.push(await outline(history, session, index, words))
   }
   const next = first + quotations.length
-  return paragraphs([words.quotations, ...quotations, next <= messages.length && words.nextPage(`user-${next}`)])
+  const nextPage = next <= messages.length && words.nextPage(`user-${next}`)
+  return paragraphs([words.quotations, ...quotations, ...gaps, nextPage])
 }
 
 export async function answerQuery(
@@ -78,13 +86,11 @@ export async function answerQuery(
     const excerpt = await runInSlices(excerptOf(passage, query, scoreOf), signal)
     quotations.push(render({ ...passage, ...excerpt, session, index, remark: partial && words.partial }, words))
   }
-  const gaps = history.sessions.flatMap((session) => gapOf(session, words))
   return paragraphs([
     hits.length > 0 ? `${words.hits}\n${words.quotations}` : words.none,
     ...quotations,
     hasMore && words.more,
-    ...gaps.slice(0, MAX_GAPS),
-    gaps.length > MAX_GAPS && words.moreGaps(gaps.length - MAX_GAPS),
+    ...gapsIn(history, words),
   ])
 }
 
