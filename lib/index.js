@@ -10883,7 +10883,7 @@ function readOnce(ctx, id) {
 }
 
 // src/shared/host/after-call.ts
-function afterCallPorts(ctx, feed, reporter) {
+function afterCallPorts(ctx, reporter) {
   return {
     afterCall(noticeFor) {
       const ends = /* @__PURE__ */ new WeakMap();
@@ -10902,7 +10902,6 @@ function afterCallPorts(ctx, feed, reporter) {
           try {
             const session = execution.agent?.session;
             const endedAt = ends.get(execution.token) ?? (result2.isError ? void 0 : Date.now());
-            if (session && feed.isBehind(session)) await feed.catchUpOn(sessionOf(session));
             const notice = session && !formatObstacle(session) && noticeFor(sessionOf(session), execution.callId, endedAt);
             if (!notice) return decision;
             return {
@@ -11357,7 +11356,7 @@ function addToStep(assembly, schema) {
   if (Object.isFrozen(tools)) assembly.tools = tools.toSpliced(at, 0, schema);
   else tools.splice(at, 0, schema);
 }
-function addToolFor(ctx, reporter, caughtUp, isFor, { run, ...schema }) {
+function addToolFor(ctx, reporter, started, isFor, { run, ...schema }) {
   const undos = /* @__PURE__ */ new Map();
   const latestSteps = /* @__PURE__ */ new WeakMap();
   function give(agent) {
@@ -11390,7 +11389,7 @@ function addToolFor(ctx, reporter, caughtUp, isFor, { run, ...schema }) {
   const offerToAll = () => {
     if (!isUnloaded) for (const agent of ctx.get("agents")?.list() ?? []) offer({ agent });
   };
-  caughtUp.then(offerToAll).catch(reporter.fault);
+  started.then(offerToAll).catch(reporter.fault);
   ctx.effect(() => () => {
     isUnloaded = true;
     for (const undo of undos.values()) undo?.();
@@ -11531,10 +11530,11 @@ function catalogPorts(ctx) {
 }
 
 // src/shared/host/commands.ts
-function addCommand2(ctx, reporter, language, command) {
+function addCommand2(ctx, reporter, started, language, command) {
   const { name: name2, description, hint } = command;
   const handler = async ({ agent, rawInput, signal }) => {
     try {
+      await started;
       const text4 = await command.run(rawInput.trim(), sessionOf(agent.session), signal);
       return { kind: "success", text: text4.toWellFormed() };
     } catch (error) {
@@ -11865,8 +11865,8 @@ var Feed = class {
     this.#isStarting = false;
   }
   /**
-   * True for a long session after a reload, until its folds have caught up. Asking one of them would stall dsh, so a
-   * hook waits for `catchUpOn`, and the events that come meanwhile count as past ones, like those of the reload itself.
+   * True for a long session after a reload, until its folds have caught up. Asking one of them would stall dsh, so the
+   * events that come meanwhile count as past ones, like those of the reload itself.
    */
   isBehind(raw) {
     return this.#isStarting && [...this.#followers].some((follower) => follower.isFarBehindIn(sessionOf(raw)));
@@ -12335,6 +12335,17 @@ function watchForSilentChanges(ctx, feed, reporter) {
   ctx.on("session/created", contained(reporter, checkFormat2));
 }
 
+// src/shared/host/start.ts
+function holdAgentsUntil(ctx, started) {
+  const outermost = { prepend: true };
+  const stops = [
+    ctx.on("agent/pre-step", (_step, next) => started.then(next), outermost),
+    ctx.on("tools/post-execute", (_execution, _result, next) => started.then(next), outermost),
+    ctx.on("agent/turn-stopping", () => started)
+  ];
+  void started.then(() => stops.forEach((stop) => stop()));
+}
+
 // src/shared/abort.ts
 function untilAborted(work, signal) {
   return new Promise((resolve3, reject) => {
@@ -12387,7 +12398,7 @@ var Steps = class {
   #holds = /* @__PURE__ */ new Set();
   #notices = /* @__PURE__ */ new Set();
   /** Listens until `ctx` unloads. */
-  listen(ctx, feed, reporter) {
+  listen(ctx, reporter) {
     ctx.on("agent/created", async ({ agent }) => {
       try {
         await this.#restoreKept(agent);
@@ -12399,7 +12410,6 @@ var Steps = class {
       "agent/pre-step",
       async (step, next) => {
         try {
-          if (feed.isBehind(step.agent.session)) await feed.catchUpOn(sessionOf(step.agent.session));
           if (await this.#isForbidden(step.agent, describeStep(step))) {
             for (const message of step.messages.toReversed()) step.agent.inbox.prepend("next-step", message);
             return { kind: "reject" };
@@ -12961,7 +12971,7 @@ var Seam = class {
   #health;
   #feed;
   #steps = new Steps();
-  #caughtUp = Promise.withResolvers();
+  #started = Promise.withResolvers();
   #headless;
   constructor(ctx, health) {
     this.#ctx = ctx;
@@ -12969,17 +12979,22 @@ var Seam = class {
     this.#feed = new Feed(this.#ctx, health.reporter("bundle"));
     this.#headless = headlessPorts(this.#ctx);
   }
-  /** Begins to follow dsh's sessions. Await it before a subsystem mounts. It never rejects. */
+  /** Begins to follow dsh's sessions, whose agents wait until `release`. Await it before a subsystem mounts. It never rejects. */
   async follow() {
     trackChildrenElsewhere(this.#ctx);
     watchForSilentChanges(this.#ctx, this.#feed, this.#health.reporter("bundle"));
+    this.#steps.listen(this.#ctx, this.#health.reporter("bundle"));
+    holdAgentsUntil(this.#ctx, this.#started.promise);
+    this.#ctx.effect(() => () => this.release());
     await this.#feed.start();
-    this.#steps.listen(this.#ctx, this.#feed, this.#health.reporter("bundle"));
   }
   /** Await it once the subsystems have mounted, so that a long session's first use does not stall dsh. */
-  async catchUp() {
-    await this.#feed.catchUp();
-    this.#caughtUp.resolve();
+  catchUp() {
+    return this.#feed.catchUp();
+  }
+  /** Call it once the bundle has started. Agents and our commands then go on. */
+  release() {
+    this.#started.resolve();
   }
   liveSettings(options) {
     return liveSettings(this.#ctx, this.#health.reporter("bundle"), options);
@@ -13011,7 +13026,7 @@ var Seam = class {
     return {
       ...reporter,
       ...this.#steps.portsFor(ctx, reporter),
-      ...afterCallPorts(ctx, this.#feed, reporter),
+      ...afterCallPorts(ctx, reporter),
       ...autoReviewPorts(ctx, reporter),
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter, this.#feed),
@@ -13030,8 +13045,8 @@ var Seam = class {
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       catchUp: (session) => this.#feed.catchUpOn(session),
       addTools: (tools) => addTools(ctx, reporter, tools),
-      addToolFor: (isFor, tool) => addToolFor(ctx, reporter, this.#caughtUp.promise, isFor, tool),
-      addCommand: (command) => addCommand2(ctx, reporter, language, command),
+      addToolFor: (isFor, tool) => addToolFor(ctx, reporter, this.#started.promise, isFor, tool),
+      addCommand: (command) => addCommand2(ctx, reporter, this.#started.promise, language, command),
       liveSession: (id) => liveSession(ctx, id),
       findSession: (id) => findSession(ctx, id),
       readOnce: (id) => readOnce(ctx, id),
@@ -19510,6 +19525,7 @@ async function apply(ctx, row2) {
   const run = common?.run;
   contained(health.reporter("bundle"), () => run?.idle.resume())();
   away?.resume();
+  seam.release();
   const parts = { run, introspect, approval, summary, away, notify, reports, waits };
   await seam.mount("bundle", language, (host) => startFront(host, { version, config, store, health, language }, parts));
 }

@@ -97,6 +97,7 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   const run = common?.run
   contained(health.reporter('bundle'), () => run?.idle.resume())()
   away?.resume()
+  seam.release()
 
   const parts = { run, introspect, approval, summary, away, notify, reports, waits }
   await seam.mount('bundle', language, (host) => startFront(host, { version, config, store, health, language }, parts))

@@ -23,6 +23,7 @@ async function start(t, join, options) {
       join(host, run)
       return Object.assign(mounted, { host, run })
     })
+    seam.release()
   }
   const dsh = await startServices(t, { plugin: { name: 'probe', apply: plugin }, ...options })
   t.after(() => assert.deepEqual(mounted.health.errors, []))

@@ -13,7 +13,7 @@ async function stuckStep(signal, port = 'beforeStep') {
   let hook
   const ctx = { on: (_name, listener) => (hook = listener), effect: (start) => start() }
   const [steps, reporter] = [new Steps(), { fault: ({ message }) => faults.push(message) }]
-  steps.listen(ctx, { isBehind: () => false }, reporter)
+  steps.listen(ctx, reporter)
   steps.portsFor(ctx, reporter)[port](() => new Promise(() => {}))
   const agent = { session: { header: { id: 'main', version: 4 } }, inbox: { nextTurn: [] } }
   const decision = hook({ agent, messages: ENTER.messages, step: 1, signal }, async () => ENTER)

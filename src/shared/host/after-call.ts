@@ -1,12 +1,11 @@
 /** The hook that puts a message after a tool's result. A throw in it would lose that result. */
 import { contained, type Reporter } from '../health.ts'
 import type { Host } from '../ports/host.ts'
-import type { Feed } from './log/feed.ts'
 import { formatObstacle, toMessage } from './log/messages.ts'
 import { sessionOf } from './log/session.ts'
 import type { DshContext, Execution } from './dsh/shapes.ts'
 
-export function afterCallPorts(ctx: DshContext, feed: Feed, reporter: Reporter): Pick<Host, 'afterCall'> {
+export function afterCallPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'afterCall'> {
   return {
     afterCall(noticeFor) {
       // dsh holds the next hook back for the other calls of the step, and for their approvals.
@@ -26,7 +25,6 @@ export function afterCallPorts(ctx: DshContext, feed: Feed, reporter: Reporter):
           try {
             const session = execution.agent?.session
             const endedAt = ends.get(execution.token) ?? (result.isError ? undefined : Date.now())
-            if (session && feed.isBehind(session)) await feed.catchUpOn(sessionOf(session))
             const notice =
               session && !formatObstacle(session) && noticeFor(sessionOf(session), execution.callId, endedAt)
             if (!notice) return decision

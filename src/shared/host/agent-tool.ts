@@ -22,11 +22,11 @@ function addToStep(assembly: PromptAssembly, schema: { name: string }): void {
   else tools.splice(at, 0, schema)
 }
 
-/** Agents that are there already are looked at once `caughtUp` resolves, since `isFor` may read their folds. */
+/** Agents that are there already are looked at once the bundle has `started`, since `isFor` may read their folds. */
 export function addToolFor(
   ctx: DshContext,
   reporter: Reporter,
-  caughtUp: Promise<void>,
+  started: Promise<void>,
   isFor: (agent: Agent) => boolean,
   { run, ...schema }: TextTool,
 ): (agent: Agent) => void {
@@ -66,7 +66,7 @@ export function addToolFor(
   const offerToAll = (): void => {
     if (!isUnloaded) for (const agent of ctx.get('agents')?.list() ?? []) offer({ agent })
   }
-  caughtUp.then(offerToAll).catch(reporter.fault)
+  started.then(offerToAll).catch(reporter.fault)
   ctx.effect(() => () => {
     isUnloaded = true
     for (const undo of undos.values()) undo?.()

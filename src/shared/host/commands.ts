@@ -12,10 +12,18 @@ interface Invocation {
   signal: AbortSignal
 }
 
-export function addCommand(ctx: DshContext, reporter: Reporter, language: Language, command: Command): void {
+/** It answers only once the bundle has `started`, since a budget that was set before would be taken for a past one. */
+export function addCommand(
+  ctx: DshContext,
+  reporter: Reporter,
+  started: Promise<void>,
+  language: Language,
+  command: Command,
+): void {
   const { name, description, hint } = command
   const handler = async ({ agent, rawInput, signal }: Invocation): Promise<{ kind: string; text: string }> => {
     try {
+      await started
       const text = await command.run(rawInput.trim(), sessionOf(agent.session), signal)
       return { kind: 'success', text: text.toWellFormed() }
     } catch (error) {

@@ -22,6 +22,7 @@ import { sessionListPorts } from './session-list.ts'
 import { type LiveConfig, type LiveSettings, liveSettings } from './settings.ts'
 import type { DshContext } from './dsh/shapes.ts'
 import { watchForSilentChanges } from './silent-changes.ts'
+import { holdAgentsUntil } from './start.ts'
 import { Steps } from './steps.ts'
 import { successorPorts } from './successor/index.ts'
 import { TEXT } from './dsh/text.ts'
@@ -41,7 +42,7 @@ export class Seam {
   readonly #health: Health
   readonly #feed: Feed
   readonly #steps = new Steps()
-  readonly #caughtUp = Promise.withResolvers<void>()
+  readonly #started = Promise.withResolvers<void>()
   readonly #headless: Host['headless']
 
   constructor(ctx: Context, health: Health) {
@@ -51,18 +52,25 @@ export class Seam {
     this.#headless = headlessPorts(this.#ctx)
   }
 
-  /** Begins to follow dsh's sessions. Await it before a subsystem mounts. It never rejects. */
+  /** Begins to follow dsh's sessions, whose agents wait until `release`. Await it before a subsystem mounts. It never rejects. */
   async follow(): Promise<void> {
     trackChildrenElsewhere(this.#ctx)
     watchForSilentChanges(this.#ctx, this.#feed, this.#health.reporter('bundle'))
+    this.#steps.listen(this.#ctx, this.#health.reporter('bundle'))
+    holdAgentsUntil(this.#ctx, this.#started.promise)
+    // A start that fails is unloaded.
+    this.#ctx.effect(() => () => this.release())
     await this.#feed.start()
-    this.#steps.listen(this.#ctx, this.#feed, this.#health.reporter('bundle'))
   }
 
   /** Await it once the subsystems have mounted, so that a long session's first use does not stall dsh. */
-  async catchUp(): Promise<void> {
-    await this.#feed.catchUp()
-    this.#caughtUp.resolve()
+  catchUp(): Promise<void> {
+    return this.#feed.catchUp()
+  }
+
+  /** Call it once the bundle has started. Agents and our commands then go on. */
+  release(): void {
+    this.#started.resolve()
   }
 
   liveSettings<C>(options: LiveConfig<C>): LiveSettings<C> {
@@ -97,7 +105,7 @@ export class Seam {
     return {
       ...reporter,
       ...this.#steps.portsFor(ctx, reporter),
-      ...afterCallPorts(ctx, this.#feed, reporter),
+      ...afterCallPorts(ctx, reporter),
       ...autoReviewPorts(ctx, reporter),
       ...browserPorts(ctx, reporter),
       ...agentPorts(ctx, reporter, this.#feed),
@@ -116,8 +124,8 @@ export class Seam {
       follow: (create) => this.#feed.follow(ctx, reporter, create),
       catchUp: (session) => this.#feed.catchUpOn(session),
       addTools: (tools) => addTools(ctx, reporter, tools),
-      addToolFor: (isFor, tool) => addToolFor(ctx, reporter, this.#caughtUp.promise, isFor, tool),
-      addCommand: (command) => addCommand(ctx, reporter, language, command),
+      addToolFor: (isFor, tool) => addToolFor(ctx, reporter, this.#started.promise, isFor, tool),
+      addCommand: (command) => addCommand(ctx, reporter, this.#started.promise, language, command),
       liveSession: (id) => liveSession(ctx, id),
       findSession: (id) => findSession(ctx, id),
       readOnce: (id) => readOnce(ctx, id),

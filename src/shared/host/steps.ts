@@ -3,7 +3,6 @@ import { untilAborted } from '../abort.ts'
 import type { Reporter } from '../health.ts'
 import { asList, asObject } from '../json.ts'
 import type { Host, NextStep } from '../ports/host.ts'
-import type { Feed } from './log/feed.ts'
 import { formatObstacle, isFromPerson, toMessage } from './log/messages.ts'
 import { isFromBackground } from './log/senders.ts'
 import { type HostSession, sessionOf } from './log/session.ts'
@@ -77,7 +76,7 @@ export class Steps {
   readonly #notices = new Set<Part<'beforeStep'>>()
 
   /** Listens until `ctx` unloads. */
-  listen(ctx: DshContext, feed: Feed, reporter: Reporter): void {
+  listen(ctx: DshContext, reporter: Reporter): void {
     ctx.on('agent/created', async ({ agent }) => {
       try {
         await this.#restoreKept(agent)
@@ -89,7 +88,6 @@ export class Steps {
       'agent/pre-step',
       async (step, next) => {
         try {
-          if (feed.isBehind(step.agent.session)) await feed.catchUpOn(sessionOf(step.agent.session))
           if (await this.#isForbidden(step.agent, describeStep(step))) {
             // dsh has taken them out of the queue, and would drop them with the step.
             for (const message of step.messages.toReversed()) step.agent.inbox.prepend('next-step', message)

@@ -224,7 +224,7 @@ export function agentPorts(ctx: DshContext, reporter: Reporter, feed: Feed): Age
     },
     onIdle(listener) {
       const onStatus = ({ agent, status }: { agent: DshAgent; status: string }): void => {
-        // An agent that goes idle during a reload is decided on when the reload has ended.
+        // A turn that is cancelled or fails during a reload is decided on when the reload has ended.
         if (status !== 'idle' || feed.isBehind(agent.session)) return
         goingIdle.add(agent)
         try {

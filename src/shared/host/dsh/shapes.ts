@@ -277,6 +277,7 @@ export interface Hooks {
   'subagent/start': (child: { id: string; local?: boolean }) => void
   'subagent/end': (child: { id: string }) => void
   'agent/created': (payload: { agent: DshAgent }) => void | Promise<void>
+  'agent/turn-stopping': () => Promise<void>
   'agent/disposed': (payload: { agent: DshAgent }) => void
   'agent/status': (payload: { agent: DshAgent; status: string }) => void
   'agent/inbox/inserted': (payload: { agent: DshAgent; message: DshMessage }) => void

@@ -145,8 +145,8 @@ export class Feed {
   }
 
   /**
-   * True for a long session after a reload, until its folds have caught up. Asking one of them would stall dsh, so a
-   * hook waits for `catchUpOn`, and the events that come meanwhile count as past ones, like those of the reload itself.
+   * True for a long session after a reload, until its folds have caught up. Asking one of them would stall dsh, so the
+   * events that come meanwhile count as past ones, like those of the reload itself.
    */
   isBehind(raw: DshSession): boolean {
     return this.#isStarting && [...this.#followers].some((follower) => follower.isFarBehindIn(sessionOf(raw)))
