@@ -2605,7 +2605,7 @@ function joinIdleOwner(context) {
       }
     });
     if (held) checks.add(held);
-    void held?.finally(() => checks.delete(held));
+    void held?.catch(host.fault).finally(() => checks.delete(held));
   }
   function waitForJob(agent, run) {
     agent.holdGoal();

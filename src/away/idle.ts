@@ -110,7 +110,7 @@ export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Sess
       }
     })
     if (held) checks.add(held)
-    void held?.finally(() => checks.delete(held))
+    void held?.catch(host.fault).finally(() => checks.delete(held))
   }
 
   function waitForJob(agent: Agent, run: AwayRun): void {
