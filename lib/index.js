@@ -9272,6 +9272,8 @@ var AT_REST = {
   isSettled: true,
   wasCancelled: false,
   isDelegate: false,
+  // A message that starts a turn does so at once, so one that is still queued waits for the next.
+  hasInput: false,
   hasKeptInput: false
 };
 var failureText = ({ code, message }) => [code, message].filter(Boolean).join(": ");
@@ -9289,7 +9291,7 @@ function endingOf2(end) {
   if (!end || end.atShutdown) return "interrupted";
   return end.cancelledBy && end.cancelledBy !== "user" ? `${end.reason}: ${end.cancelledBy}` : end.reason;
 }
-function factsOf2({ end, away, openTodos, goal, hasRunningChild: hasRunningChild2, hasInput, isStranded: isStranded2, ...now }) {
+function factsOf2({ end, away, openTodos, goal, hasRunningChild: hasRunningChild2, isStranded: isStranded2, ...now }) {
   const isFinished2 = away?.ended?.by === "finished";
   return {
     ...AT_REST,
@@ -9297,7 +9299,6 @@ function factsOf2({ end, away, openTodos, goal, hasRunningChild: hasRunningChild
     openTodos,
     goal,
     hasRunningChild: hasRunningChild2,
-    hasInput,
     isStranded: isStranded2,
     hasRunningJob: now.hasRunningJob && !isFinished2 && !away?.stop,
     isHeld: now.isHeld && !isFinished2
@@ -9844,7 +9845,6 @@ var RunReader = class {
       call: [...turn.openCalls.values()].find((call) => !call.hasChildren),
       end: turn.end,
       isExiting,
-      hasInput: agent?.hasInput() ?? false,
       isHeld: session !== void 0 && run.budgets.isHeld(session),
       isStranded: decided?.isStranded ?? turn.wasAskedToEnd,
       away: (away?.ended?.at ?? Infinity) >= (turn.startedAt ?? 0) ? away : void 0
@@ -13706,6 +13706,7 @@ var IdleOwner = class {
   #factsOf(agent, moment) {
     const { session } = agent;
     const ending = this.#parts.endingOf(session);
+    const isQueueStuck = (ending === "error" || ending === "aborted") && moment !== "work-ended";
     const known2 = {
       ...this.#parts.workLeft(agent),
       moment,
@@ -13713,7 +13714,7 @@ var IdleOwner = class {
       isSettled: !unsettled.has(session),
       wasCancelled: this.#cancelled.has(session),
       isDelegate: this.#parts.isDelegate(session),
-      hasInput: agent.hasInput(),
+      hasInput: agent.hasInput() && !isQueueStuck,
       isHeld: this.#parts.budgets.isHeld(session),
       hasKeptInput: ending === "blocked" && agent.hasKeptInput()
     };

@@ -84,7 +84,6 @@ export class RunReader {
       call: [...turn.openCalls.values()].find((call) => !call.hasChildren),
       end: turn.end,
       isExiting,
-      hasInput: agent?.hasInput() ?? false,
       isHeld: session !== undefined && run.budgets.isHeld(session),
       isStranded: decided?.isStranded ?? turn.wasAskedToEnd,
       away: (away?.ended?.at ?? Infinity) >= (turn.startedAt ?? 0) ? away : undefined,

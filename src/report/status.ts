@@ -9,7 +9,7 @@ import { TEXT } from './text/index.ts'
 export type Cause = keyof typeof TEXT.en.causes
 
 /** What is known of the session that has a run's work. */
-export interface Situation extends WorkLeft, Pick<IdleFacts, 'hasInput' | 'isHeld'> {
+export interface Situation extends WorkLeft, Pick<IdleFacts, 'isHeld'> {
   /** Only a session that this dsh has loaded can be seen to work. */
   log: 'loaded' | 'stored' | 'missing'
   /** `between-turns` is work of ours that holds the agent. */
@@ -48,6 +48,8 @@ const AT_REST = {
   isSettled: true,
   wasCancelled: false,
   isDelegate: false,
+  // A message that starts a turn does so at once, so one that is still queued waits for the next.
+  hasInput: false,
   hasKeptInput: false,
 } as const
 
@@ -75,7 +77,7 @@ function endingOf(end: Situation['end']): string {
 }
 
 /** Where `/away` has stopped or finished the run, a job that is left over does not make it a working one. */
-function factsOf({ end, away, openTodos, goal, hasRunningChild, hasInput, isStranded, ...now }: Situation): IdleFacts {
+function factsOf({ end, away, openTodos, goal, hasRunningChild, isStranded, ...now }: Situation): IdleFacts {
   const isFinished = away?.ended?.by === 'finished'
   return {
     ...AT_REST,
@@ -83,7 +85,6 @@ function factsOf({ end, away, openTodos, goal, hasRunningChild, hasInput, isStra
     openTodos,
     goal,
     hasRunningChild,
-    hasInput,
     isStranded,
     hasRunningJob: now.hasRunningJob && !isFinished && !away?.stop,
     isHeld: now.isHeld && !isFinished,

@@ -157,6 +157,8 @@ export class IdleOwner {
   #factsOf(agent: Agent, moment: Moment): IdleFacts {
     const { session } = agent
     const ending = this.#parts.endingOf(session)
+    // After an error or a cancel dsh leaves the queue as it is. Only a message that came during a hold starts a turn.
+    const isQueueStuck = (ending === 'error' || ending === 'aborted') && moment !== 'work-ended'
     const known: RunFacts = {
       ...this.#parts.workLeft(agent),
       moment,
@@ -164,7 +166,7 @@ export class IdleOwner {
       isSettled: !unsettled.has(session),
       wasCancelled: this.#cancelled.has(session),
       isDelegate: this.#parts.isDelegate(session),
-      hasInput: agent.hasInput(),
+      hasInput: agent.hasInput() && !isQueueStuck,
       isHeld: this.#parts.budgets.isHeld(session),
       hasKeptInput: ending === 'blocked' && agent.hasKeptInput(),
     }
