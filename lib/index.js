@@ -9383,7 +9383,7 @@ function runCalls(host, reader) {
 // src/report/controls.ts
 function runControls2(host, language) {
   const { links, budgets, away } = host.run;
-  const stopped = /* @__PURE__ */ new WeakSet();
+  const stopped = /* @__PURE__ */ new WeakMap();
   function lineOf2(session) {
     const parent = session.parentId === void 0 ? void 0 : host.liveSession(session.parentId);
     return [session.id, ...parent ? lineOf2(parent) : []];
@@ -9392,7 +9392,9 @@ function runControls2(host, language) {
     apply(event, live2) {
       if (!live2 || !stopped.has(session)) return;
       const { kind: kind2 } = event;
-      if (kind2 === "call" || kind2 === "goal-round" || kind2 === "input" && event.fromPerson) stopped.delete(session);
+      if (kind2 === "turn-start") stopped.set(session, true);
+      const isAtWork = kind2 === "goal-round" || kind2 === "call" && stopped.get(session);
+      if (isAtWork || kind2 === "input" && event.fromPerson) stopped.delete(session);
       const agent = kind2 === "background-news" && host.agentOf(session);
       if (agent) queueMicrotask(contained(host, () => stopped.has(session) && host.cancel(agent)));
     }
@@ -9407,7 +9409,7 @@ function runControls2(host, language) {
       const chain = /* @__PURE__ */ new Set([session.id, ...predecessorsOf(session.id, links, () => void 0)]);
       for (const one of [...host.runningAgents(), ...host.idleAgents()]) {
         if (!lineOf2(one.session).some((id) => chain.has(id))) continue;
-        stopped.add(one.session);
+        stopped.set(one.session, false);
         host.cancel(one);
         one.holdGoal();
         host.endBackgroundWork(one);

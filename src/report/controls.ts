@@ -12,8 +12,11 @@ export function runControls(
   language: Language,
 ): Record<'stop' | 'goOn', (sessionId: string) => Promise<null>> {
   const { links, budgets, away } = host.run
-  /** A job or a subagent that is stopped wakes its session with that news, which must set nothing going. */
-  const stopped = new WeakSet<Session>()
+  /**
+   * A job or a subagent that is stopped wakes its session with that news, which must set nothing going. The value says
+   * whether a turn has begun since the stop, because dsh also logs the calls that the stopped turn skips.
+   */
+  const stopped = new WeakMap<Session, boolean>()
 
   function lineOf(session: Session): string[] {
     const parent = session.parentId === undefined ? undefined : host.liveSession(session.parentId)
@@ -24,7 +27,9 @@ export function runControls(
     apply(event, live) {
       if (!live || !stopped.has(session)) return
       const { kind } = event
-      if (kind === 'call' || kind === 'goal-round' || (kind === 'input' && event.fromPerson)) stopped.delete(session)
+      if (kind === 'turn-start') stopped.set(session, true)
+      const isAtWork = kind === 'goal-round' || (kind === 'call' && stopped.get(session))
+      if (isAtWork || (kind === 'input' && event.fromPerson)) stopped.delete(session)
       const agent = kind === 'background-news' && host.agentOf(session)
       // dsh is still writing the event, and the person's message may come next.
       if (agent) queueMicrotask(contained(host, () => stopped.has(session) && host.cancel(agent)))
@@ -41,7 +46,7 @@ export function runControls(
       const chain = new Set([session.id, ...predecessorsOf(session.id, links, () => undefined)])
       for (const one of [...host.runningAgents(), ...host.idleAgents()]) {
         if (!lineOf(one.session).some((id) => chain.has(id))) continue
-        stopped.add(one.session)
+        stopped.set(one.session, false)
         host.cancel(one)
         one.holdGoal()
         host.endBackgroundWork(one)
