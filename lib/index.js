@@ -3845,7 +3845,7 @@ var PAYLOADS = {
   alerts: Schema6.object({ listenedMs: Schema6.natural().required(), known: Schema6.array(text2) }).required(),
   runs: Schema6.object({}),
   "run-calls": Schema6.object({
-    unfinished: Schema6.array(inSession({ since: Schema6.number().required(), isLimited: Schema6.boolean() })),
+    unfinished: Schema6.array(inSession({ since: Schema6.number().required(), needsReading: Schema6.boolean() })),
     awaitsSettling: Schema6.boolean()
   }),
   "run-report": inSession(),
@@ -4097,7 +4097,7 @@ var NO_PULSE = {
 function withSigns(state, changed2, turnAt = state.turnAt) {
   const signs = { ...state.signs, ...changed2 };
   const unfinishedAt = Object.values(signs).includes(true) ? turnAt : null;
-  const isLimited = signs.isAway === true || signs.isNearLimit === true;
+  const isLimited = signs.isAway === true || signs.hasBudget === true;
   const isSame = unfinishedAt === state.view.unfinishedAt && isLimited === state.view.isLimited;
   return { ...state, signs, turnAt, view: isSame ? state.view : { ...state.view, unfinishedAt, isLimited } };
 }
@@ -4105,7 +4105,7 @@ function afterNotice(state, summary) {
   const [kind2, budget2] = [readSummary(summary)?.kind, readNotice(summary)];
   if (kind2 === "wrapUp") return withSigns(state, { wasAskedToEnd: true });
   if (kind2 === "away" || kind2 === "awayOver") return withSigns(state, { isAway: kind2 === "away" });
-  return budget2 ? withSigns(state, { isNearLimit: budget2 !== "lifted" && budget2.mark > 0 }) : state;
+  return budget2 ? withSigns(state, { hasBudget: budget2 !== "lifted" }) : state;
 }
 function withOpen(state, open) {
   return { ...state, open, view: { ...state.view, wait: open[0]?.wait ?? null } };
@@ -8599,7 +8599,7 @@ var zh25 = {
     todos: `还有 ${todos} 项待办未完成`,
     goal: "目标尚未完成",
     job: "当时仍有后台任务在运行",
-    subagent: "当时仍有子代理在运行",
+    subagent: "当时仍有子智能体在运行",
     hold: "因预算用完而暂停",
     "handoff-offered": "有一次交接等待你处理"
   }[why] ?? "工作尚未完成"}。`,
@@ -9360,9 +9360,9 @@ function runCalls(host, reader) {
     await run.budgets.load(session);
     return reader.statusOf(session);
   }
-  async function storedCall({ sessionId: sessionId2, since, isLimited }) {
+  async function storedCall({ sessionId: sessionId2, since, needsReading }) {
     if (host.liveSession(sessionId2) || !hasWork2(sessionId2)) return [];
-    if (!isLimited) return [{ sessionId: sessionId2, since }];
+    if (!needsReading) return [{ sessionId: sessionId2, since }];
     if (judged.get(sessionId2)?.since !== since)
       judged.set(sessionId2, { since, status: readStatus(sessionId2).catch((error) => void host.fault(error)) });
     const status2 = await judged.get(sessionId2)?.status;
@@ -11437,7 +11437,7 @@ async function jsonResponse(value) {
 }
 
 // src/shared/host/browser.ts
-var STATE_VERSION = 3;
+var STATE_VERSION = 4;
 var TRUSTING = { parse: (value) => value };
 var isSkipped = ({ type, data }) => type === "assistant/message" || type === "user/message" && !isOurs(asObject(asObject(data).source));
 function browserPorts(ctx, reporter) {

@@ -48,6 +48,7 @@ interface Services {
     bind(namespace: string): (key: string, params?: Record<string, string | number>) => string
   }
   sessions: Sessions
+  workspaces: { list: { getSnapshot(): { archivedSessionIds: string[] }; subscribe(listener: () => void): Dispose } }
   configForms: { get(rowId: string): { subscribe(listener: () => void): Dispose } }
   uiConversation: { events: RowRegistry }
   uiWorkspace: { openSession(target: string | SubagentAddress): void }

@@ -16,13 +16,13 @@ export function createCalls(server: Server, hints: RunHints) {
   let calls: RunCalls['calls'] = []
   let asked = 0
 
-  const isUnseen = ({ since }: { since: number }) =>
-    since > Math.max(seenAt.get(), server.now() - LISTED_DAYS * 86_400_000)
-  const recount = () => unseen.set(calls.filter(isUnseen).length)
+  const isListed = ({ since }: { since: number }) => since > server.now() - LISTED_DAYS * 86_400_000
+  const recount = () => unseen.set(calls.filter((call) => isListed(call) && call.since > seenAt.get()).length)
 
   async function refresh(awaitsSettling = false): Promise<void> {
     const ticket = ++asked
-    const answer = await server.ask('run-calls', { unfinished: hints.unfinished().filter(isUnseen), awaitsSettling })
+    const unfinished = hints.unfinished(seenAt.get()).filter(isListed)
+    const answer = await server.ask('run-calls', { unfinished, awaitsSettling })
     if (ticket !== asked || !answer.ok) return
     calls = answer.value.calls
     recount()

@@ -30,9 +30,9 @@ export function runCalls(host: ReportHost, reader: RunReader) {
     return reader.statusOf(session)
   }
 
-  async function storedCall({ sessionId, since, isLimited }: Unfinished): Promise<Call[]> {
+  async function storedCall({ sessionId, since, needsReading }: Unfinished): Promise<Call[]> {
     if (host.liveSession(sessionId) || !hasWork(sessionId)) return []
-    if (!isLimited) return [{ sessionId, since }]
+    if (!needsReading) return [{ sessionId, since }]
     if (judged.get(sessionId)?.since !== since)
       judged.set(sessionId, { since, status: readStatus(sessionId).catch((error: unknown) => void host.fault(error)) })
     const status = await judged.get(sessionId)?.status

@@ -28,7 +28,7 @@ const PAYLOADS: Record<Endpoint, Schema> = {
   alerts: Schema.object({ listenedMs: Schema.natural().required(), known: Schema.array(text) }).required(),
   runs: Schema.object({}),
   'run-calls': Schema.object({
-    unfinished: Schema.array(inSession({ since: Schema.number().required(), isLimited: Schema.boolean() })),
+    unfinished: Schema.array(inSession({ since: Schema.number().required(), needsReading: Schema.boolean() })),
     awaitsSettling: Schema.boolean(),
   }),
   'run-report': inSession(),

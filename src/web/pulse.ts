@@ -15,7 +15,8 @@ interface Signs {
   wasAskedToEnd: boolean
   hasOpenGoal: boolean
   isAway: boolean
-  isNearLimit: boolean
+  /** The last reply can take a run over its limit with no notice. */
+  hasBudget: boolean
 }
 
 /** dsh caches this on disk, so it is plain JSON. */
@@ -41,7 +42,7 @@ export const NO_PULSE: PulseState = {
 function withSigns(state: PulseState, changed: Partial<Signs>, turnAt = state.turnAt): PulseState {
   const signs = { ...state.signs, ...changed }
   const unfinishedAt = Object.values(signs).includes(true) ? turnAt : null
-  const isLimited = signs.isAway === true || signs.isNearLimit === true
+  const isLimited = signs.isAway === true || signs.hasBudget === true
   const isSame = unfinishedAt === state.view.unfinishedAt && isLimited === state.view.isLimited
   return { ...state, signs, turnAt, view: isSame ? state.view : { ...state.view, unfinishedAt, isLimited } }
 }
@@ -50,7 +51,7 @@ function afterNotice(state: PulseState, summary: string): PulseState {
   const [kind, budget] = [readSummary(summary)?.kind, readNotice(summary)]
   if (kind === 'wrapUp') return withSigns(state, { wasAskedToEnd: true })
   if (kind === 'away' || kind === 'awayOver') return withSigns(state, { isAway: kind === 'away' })
-  return budget ? withSigns(state, { isNearLimit: budget !== 'lifted' && budget.mark > 0 }) : state
+  return budget ? withSigns(state, { hasBudget: budget !== 'lifted' }) : state
 }
 
 function withOpen(state: PulseState, open: PulseState['open']): PulseState {

@@ -1,5 +1,7 @@
 // The Runs page and its entry in the sidebar.
 import assert from 'node:assert/strict'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { call } from '../rig/host.ts'
 import { assertFits } from '../support/layout.js'
@@ -58,4 +60,36 @@ test('the page lists runs, counts those that call until they are seen, and leads
   await button(view, 'Open session').press('Enter')
   await gone(view)
   await page.getByText('Ported.', { exact: true }).waitFor()
+})
+
+test('the count drops an archived run, and after a crash has the turn that was cut off and no fork', async (t) => {
+  const { host } = web
+  const ui = await web.open(t)
+  const count = ui.view('runs-count')
+  const [cutOff, failed, archived] = await Promise.all([1, 2, 3].map(() => host.createSession()))
+  const [first, last] = [heldReply(call('todo_write', { todos: [] })), heldReply('Too late.')]
+  t.after(last.release)
+  await cutOff.prompt('Work all night.', [first.reply, last.reply])
+  await button(ui.page, 'Runs').click()
+  await shows(ui.view('runs'), /Working.*Work all night/)
+  await ui.page.waitForFunction(() => localStorage.getItem('dsh-pacer.runs-seen'))
+  await button(ui.page, 'Plugins').click()
+  first.release()
+  for (const session of [failed, archived]) await session.turn('Fail.', [{ status: 402, message: 'No credit' }])
+  await shows(count, /^2$/)
+  await host.rpc('workspace.archiveSession', { sessionId: archived.id })
+  await shows(count, /^1$/)
+
+  const forks = [await failed.fork(), await failed.fork()]
+  // dsh stores a projection some seconds after its change.
+  const stored = (id) => {
+    const folder = join(host.home, 'storages')
+    const file = readdirSync(folder, { recursive: true }).find((name) => name.endsWith(`${id}.json`))
+    return file && /"unfinishedAt": ?\d/.test(readFileSync(join(folder, file), 'utf8'))
+  }
+  await host.until(() => [cutOff, failed, ...forks].every(({ id }) => stored(id)), 'the projections to be stored')
+  await ui.leave()
+  await host.restart('SIGKILL')
+  await ui.reload()
+  await shows(count, /^2$/)
 })

@@ -87,6 +87,24 @@ test("a running turn is working, and the person's own Stop calls nobody", async 
   assert.deepEqual(await called(), [])
 })
 
+for (const [expected, end] of [
+  ['stopped error', (_, held) => held.answer(BAD_KEY)],
+  ['stopped person', (main) => main.agent.cancel({ kind: 'user' }, { keepInbox: true })],
+])
+  for (const line of ['/pacer', '/away'])
+    test(`after ${line}, a message queued behind a turn that is ${expected} does not make it a working run`, async (t) => {
+      const { dsh, main, notified } = await startNight(t, { with: ['channel'] })
+      await main.command(line)
+      const held = heldReply()
+      main.prompt('Go', [held.reply])
+      await held.asked
+      main.prompt('And then this', [])
+      end(main, held)
+      await main.idle()
+      assert.deepEqual((await dsh.ask('runs', {})).value.rows.map(stateOf), [expected])
+      if (expected === 'stopped error') await until(() => notified.events().includes('stopped'), 'the notification')
+    })
+
 test('an open approval is given in full, and after a crash the log is not taken to tell more than it does', async (t) => {
   const { dsh, main, report, rows, ask } = await start(t)
   main.prompt('Go', [call('work', { ask: true, note: 'push to main' })], { approvals: [{ answer: 'never' }] })
@@ -308,6 +326,17 @@ test("Stop ends a job and another program's agent, whose news sets nothing going
   assert.equal(stateOf(await row()), 'finished completed')
 })
 
+test("Stop holds when dsh logs a call that it skips, and a job's news comes after that", async (t) => {
+  const { dsh, main } = await startNight(t, { with: ['channel', 'bash'] })
+  main.prompt('Go', [{ tools: [...bash('sleep 600').tools, ...bash('true').tools] }])
+  await main.waitFor('tool/call')
+  await dsh.ask('run-stop', { sessionId: 'main' })
+  await main.idle()
+  assert.equal(main.events('tool/call').length, 2)
+  const { reason } = await main.turn('The job has ended.', ['Going on.'], { source: { kind: 'tool-jobs' } })
+  assert.equal(reason.kind, 'aborted')
+})
+
 test('the saved rows lose a deleted session, also if the page is not opened again', async (t) => {
   const { dsh, main, rows } = await start(t)
   await main.turn('Private words', ['Done.'])
@@ -334,6 +363,17 @@ describe('the count knows of a session that dsh has not loaded', () => {
         await main.waitFor('turn/end')
       },
     ],
+    'a last reply that goes from nothing to over the limit': [
+      true,
+      async ({ main }) => {
+        await main.command('/time budget 1000 tokens')
+        await main.turn('Go', [{ text: 'Done.', usage: { input: 5000 } }])
+      },
+    ],
+    'a turn within its limit': [
+      false,
+      ({ main }) => main.command('/time budget 1h').then(() => main.turn('Go', ['Done.'])),
+    ],
     'a night that finished': [false, (night) => away(night, ['Done.'])],
     'a night that met its limit': [true, (night) => away(night, [step(100, { ms: 610_000 }), 'Wrapped up.'])],
   }
@@ -344,13 +384,13 @@ describe('the count knows of a session that dsh has not loaded', () => {
   }
   for (const [name, [calls, play]] of Object.entries(CASES))
     test(name, async (t) => {
-      const night = await startNight(t, { with: ['channel', 'goals'] })
+      const night = await startNight(t, { with: ['channel', 'goals'], config: { introspect: { pauseAtBudget: true } } })
       const { dsh, main } = night
       await play(night)
       await main.idle()
       const { unfinishedAt, isLimited } = dsh.ctx.sessionProjections.snapshot(main.agent.session).values.pacer
       await dsh.restart({ resume: false })
-      const unfinished = unfinishedAt ? [{ sessionId: 'main', since: unfinishedAt, isLimited }] : []
+      const unfinished = unfinishedAt ? [{ sessionId: 'main', since: unfinishedAt, needsReading: isLimited }] : []
       assert.equal((await dsh.ask('run-calls', { unfinished })).value.calls.length, Number(calls))
       assert.equal((await dsh.ask('runs', {})).value.rows[0].state !== 'finished', calls)
     })

@@ -51,7 +51,7 @@ export const zh: typeof en = {
         todos: `还有 ${todos} 项待办未完成`,
         goal: '目标尚未完成',
         job: '当时仍有后台任务在运行',
-        subagent: '当时仍有子代理在运行',
+        subagent: '当时仍有子智能体在运行',
         hold: '因预算用完而暂停',
         'handoff-offered': '有一次交接等待你处理',
       }[why] ?? '工作尚未完成'

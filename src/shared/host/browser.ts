@@ -10,7 +10,7 @@ import { whenServed } from './dsh/services.ts'
 import type { DshContext, DshEvent } from './dsh/shapes.ts'
 
 /** Raise it whenever the projected fold changes: dsh caches the state on disk. */
-const STATE_VERSION = 3
+const STATE_VERSION = 4
 
 /** A schema that throws would break every other projection's snapshot too. */
 const TRUSTING = { parse: (value: unknown): unknown => value }

@@ -19,6 +19,6 @@ export interface Pulse {
   wait: Wait | null
   /** When the last turn began or ended, unless the log shows that the run cannot be waiting for the person. */
   unfinishedAt: number | null
-  /** The run is away or near a limit, so the log alone does not tell how it ended. */
+  /** The run is away or has a budget, so the log alone does not tell how it ended. */
   isLimited: boolean
 }

@@ -56,13 +56,14 @@ export interface RunCalls {
 export interface Unfinished {
   sessionId: string
   since: number
-  isLimited?: boolean
+  /** The projection cannot tell whether the run waits for the person, or since when. */
+  needsReading?: boolean
 }
 
 export interface RunEndpoints {
   runs: [Record<string, never>, RunList]
   /**
-   * It reads a log only for a stored session that `isLimited`, and only once.
+   * It reads a log only for a stored session that `needsReading`, and only once.
    * With `awaitsSettling` the answer waits for the end of a handoff or a check that is under way.
    */
   'run-calls': [{ unfinished: Unfinished[]; awaitsSettling?: boolean }, RunCalls]
