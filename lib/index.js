@@ -11972,8 +11972,7 @@ function sessionListPorts(ctx) {
     isArchived: (id) => ctx.get("workspaceRegistry")?.archivedSessionIds.includes(id) ?? false,
     logFolderOf(id) {
       const header = ctx.get("sessions")?.get(id)?.header;
-      const store = ctx.get("sessionPersistence");
-      const path = header && store?.locate?.(header)?.path;
+      const path = header && ctx.get("sessionPersistence")?.locate?.(header)?.path;
       return path && existsSync2(dirname2(path)) ? dirname2(path) : void 0;
     },
     // A store holds a folder for each workspace, and in that one for each session.
@@ -17101,6 +17100,9 @@ function situationOf(context, agent, arming2) {
     get isPausedByBudget() {
       return context.host.run.budgets.isHeld(session);
     },
+    get openTodos() {
+      return context.host.run.workLeft(agent).openTodos;
+    },
     get isBusy() {
       return agent.hasRunningChild() || !away && agent.hasRunningJob();
     },
@@ -17449,7 +17451,7 @@ function turnMayTrigger(record3, now) {
   if (now.agent.isSideQuestion || now.isDelegate && !now.config.summarizeSubagentSessions) return false;
   return !now.usage.awaitsTypedReply && !hasOnlyBegun(record3, now);
 }
-var hasWorkLeft = (now) => now.usage.wrapUp.stoppedAt !== void 0 || now.usage.openTodos > 0 || now.agent.goal()?.armed === true;
+var hasWorkLeft = (now) => now.usage.wrapUp.stoppedAt !== void 0 || now.openTodos > 0 || now.agent.goal()?.armed === true;
 var isFinished = (now) => now.usage.finishedTodos && !hasWorkLeft(now) && !now.endsRun && !now.away?.hasOverflowed;
 function endMayTrigger(now) {
   const { usage, config } = now;
@@ -17804,8 +17806,6 @@ var Usage = class {
   sinceBrief;
   wrapUp = new WrapUp();
   hasGoal = false;
-  /** How many todos are not completed. dsh empties the list when a turn starts. */
-  openTodos = 0;
   /** The latest turn has written a todo list, and its last one has nothing open. */
   finishedTodos = false;
   /** The id of the latest successor that this agent has been told of. */
@@ -17847,7 +17847,6 @@ var Usage = class {
       case "turn-start":
         this.turn = event.turn;
         this.#questions.clear();
-        this.openTodos = 0;
         this.finishedTodos = false;
         this.awaitsTypedReply = false;
         this.endReason = void 0;
@@ -17883,7 +17882,6 @@ var Usage = class {
         this.contextWindow = event.tokens || void 0;
         return;
       case "todos":
-        this.openTodos = event.open;
         this.finishedTodos = event.open === 0;
         return;
       case "goal":

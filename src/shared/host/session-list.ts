@@ -5,12 +5,8 @@ import { asObject } from '../json.ts'
 import type { SessionListPorts } from '../ports/session.ts'
 import { readStored, sessionOf } from './log/session.ts'
 import { required } from './dsh/services.ts'
-import type { DshContext, DshHeader } from './dsh/shapes.ts'
+import type { DshContext } from './dsh/shapes.ts'
 import { labelOf } from './background/children.ts'
-
-interface FolderStore {
-  locate?(header: DshHeader): { path?: string } | undefined
-}
 
 export function sessionListPorts(ctx: DshContext): SessionListPorts {
   /** Reading a stored title costs a read of the whole log, and it cannot change until dsh loads that session. */
@@ -27,8 +23,7 @@ export function sessionListPorts(ctx: DshContext): SessionListPorts {
     isArchived: (id) => ctx.get('workspaceRegistry')?.archivedSessionIds.includes(id) ?? false,
     logFolderOf(id) {
       const header = ctx.get('sessions')?.get(id)?.header
-      const store = ctx.get('sessionPersistence') as FolderStore | undefined
-      const path = header && store?.locate?.(header)?.path
+      const path = header && ctx.get('sessionPersistence')?.locate?.(header)?.path
       return path && existsSync(dirname(path)) ? dirname(path) : undefined
     },
     // A store holds a folder for each workspace, and in that one for each session.

@@ -4,6 +4,7 @@ import type { DshContext } from './dsh/shapes.ts'
 /**
  * Until `started` resolves, no step begins and no turn completes. Such a step would pass no limit, and such a turn would
  * lead to no handoff. dsh lists a step's tools before any hook of that step, so a call's result waits too.
+ * Nothing of ours listens between an unload and this call, so a step can still begin in that moment.
  */
 export function holdAgentsUntil(ctx: DshContext, started: Promise<void>): void {
   const outermost = { prepend: true }

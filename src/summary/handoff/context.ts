@@ -90,6 +90,9 @@ export function situationOf(context: HandoffContext, agent: Agent, arming: Armin
     get isPausedByBudget(): boolean {
       return context.host.run.budgets.isHeld(session)
     },
+    get openTodos(): number {
+      return context.host.run.workLeft(agent).openTodos
+    },
     get isBusy(): boolean {
       // Nobody is there to stop a server that never ends, and the brief lists it.
       return agent.hasRunningChild() || (!away && agent.hasRunningJob())

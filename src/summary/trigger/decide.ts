@@ -25,6 +25,7 @@ export interface Situation {
   /** The run is headless, and is over once this agent is done. */
   readonly endsRun: boolean
   readonly isArchived: boolean
+  readonly openTodos: number
   /** A job or a child is running, and will wake this session. */
   readonly isBusy: boolean
   /** The budget is used up, and nothing more may start by itself. */
@@ -127,7 +128,7 @@ function turnMayTrigger(record: HandoffRecord, now: Situation): boolean {
 }
 
 const hasWorkLeft = (now: Situation): boolean =>
-  now.usage.wrapUp.stoppedAt !== undefined || now.usage.openTodos > 0 || now.agent.goal()?.armed === true
+  now.usage.wrapUp.stoppedAt !== undefined || now.openTodos > 0 || now.agent.goal()?.armed === true
 
 /** A successor would have nothing to do. A headless run whose config asks for one gets it all the same. */
 const isFinished = (now: Situation): boolean =>

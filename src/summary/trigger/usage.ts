@@ -33,8 +33,6 @@ export class Usage implements Fold {
   sinceBrief: WorkSinceBrief | undefined
   readonly wrapUp = new WrapUp()
   hasGoal = false
-  /** How many todos are not completed. dsh empties the list when a turn starts. */
-  openTodos = 0
   /** The latest turn has written a todo list, and its last one has nothing open. */
   finishedTodos = false
   /** The id of the latest successor that this agent has been told of. */
@@ -80,7 +78,6 @@ export class Usage implements Fold {
       case 'turn-start':
         this.turn = event.turn
         this.#questions.clear()
-        this.openTodos = 0
         this.finishedTodos = false
         this.awaitsTypedReply = false
         this.endReason = undefined
@@ -116,7 +113,6 @@ export class Usage implements Fold {
         this.contextWindow = event.tokens || undefined
         return
       case 'todos':
-        this.openTodos = event.open
         this.finishedTodos = event.open === 0
         return
       case 'goal':

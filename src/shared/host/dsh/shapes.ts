@@ -145,6 +145,8 @@ export interface Services {
   tokenMeter: { measure(session: DshSession): { totalTokens: number } }
   sessionProjections: { register(definition: JsonObject): unknown }
   sessionPersistence: {
+    /** Only a store that keeps files has it. */
+    locate?(header: DshHeader): { path?: string } | undefined
     list(options: { signal: AbortSignal | undefined }): Promise<StoredHeader[]>
     open(
       id: string,
