@@ -3319,11 +3319,119 @@ function withValue(config, key, value) {
   return { ...section4, [name2]: deeper.length > 0 ? withValue(section4[name2], deeper.join("."), value) : value };
 }
 
+// src/shared/run/text/budget.ts
+var isUsedUp = ({ share: share2 }) => share2 >= 1;
+var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
+var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
+function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+  if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
+  const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
+  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
+  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
+}
+function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+  if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
+  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
+  if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
+  return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
+}
+var en8 = {
+  /** Logs are read by this, so it must not change. */
+  timePrefix: "Time budget: ",
+  prefix: "Budget: ",
+  state: (lines) => lines.map(stateEn).join(" ") + (lines.some(isUsedUp) ? " Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left." : ""),
+  raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
+  lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
+  held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
+  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
+  unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
+  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
+  unkept: unkeptEn
+};
+var zh8 = {
+  timePrefix: "时间预算：",
+  prefix: "预算：",
+  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
+  raised: "这是新的预算，之前要求收尾的提示不再适用。",
+  lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
+  held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
+  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
+  unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
+  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
+  unkept: unkeptZh
+};
+
+// src/shared/run/text/headless.ts
+var en9 = {
+  stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
+  cutOff: (id) => `The task is not finished: ${id} was still at work.`,
+  failed: (id, cause) => `The last agent, ${id}, did not complete its turn (${cause}).`,
+  unfinished: (id) => `The task is not finished: ${id} stopped with work left.`,
+  resume: (id) => `To go on from here, run dsh with --session-id ${id}`
+};
+var zh9 = {
+  stranded: (id) => `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`,
+  cutOff: (id) => `任务尚未完成：${id} 当时仍在工作。`,
+  failed: (id, cause) => `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`,
+  unfinished: (id) => `任务尚未完成：${id} 停止时仍有工作没做完。`,
+  resume: (id) => `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`
+};
+
+// src/shared/run/text/spend.ts
+var NAMED_MODELS = 3;
+function unpricedIn({ unpriced }) {
+  const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
+  return {
+    tokens: Object.values(unpriced).reduce((sum2, tokens3) => sum2 + tokens3, 0),
+    models: [...names.slice(0, NAMED_MODELS), ...names.length > NAMED_MODELS ? ["…"] : []].join(", ")
+  };
+}
+var en10 = {
+  spend: "Spend: ",
+  afterTime: ". Spend: ",
+  chainSpend: "Spend of the whole chain: ",
+  figures(spend) {
+    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
+    const unpriced = unpricedIn(spend);
+    if (cost2 === null) return `${plural(tokens3, "token")}, unpriced (no price for ${unpriced.models})`;
+    const rest = unpriced.tokens > 0 ? `; ${plural(unpriced.tokens, "token")} of ${unpriced.models} unpriced` : "";
+    return `${plural(tokens3, "token")}, about ${formatMoney(cost2, currency)} (an estimate at ${pricesOf ? `the prices of ${pricesOf}` : "your prices"}${rest})`;
+  }
+};
+var zh10 = {
+  spend: "花费：",
+  afterTime: "。花费：",
+  chainSpend: "整条交接链的花费：",
+  figures(spend) {
+    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
+    const unpriced = unpricedIn(spend);
+    if (cost2 === null) return `${formatCount(tokens3)} 个 token，未计价（没有 ${unpriced.models} 的价格）`;
+    const rest = unpriced.tokens > 0 ? `；${unpriced.models} 的 ${formatCount(unpriced.tokens)} 个 token 未计价` : "";
+    return `${formatCount(tokens3)} 个 token，约 ${formatMoney(cost2, currency)}（按${pricesOf ? ` ${pricesOf} ` : "你配置"}的价格估算${rest}）`;
+  }
+};
+
+// src/shared/run/text/unlogged.ts
+var en11 = {
+  unread: (path, cause) => `past sleep and shutdowns are not counted, because ${path} cannot be read: ${cause}`,
+  unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
+};
+var zh11 = {
+  unread: (path, cause) => `无法读取 ${path}，过去的休眠与关闭时间不会计入：${cause}`,
+  unwritten: (cause) => `休眠与关闭时间在重启后会丢失：${cause}`
+};
+
+// src/shared/run/text/index.ts
+var TEXT4 = dictionary(
+  { budget: en8, headless: en9, spend: en10, unlogged: en11 },
+  { budget: zh8, headless: zh9, spend: zh10, unlogged: zh11 }
+);
+
 // src/settings/check-files.ts
 import { distance as distance2 } from "fastest-levenshtein";
 
 // src/settings/text/card.ts
-var en8 = {
+var en12 = {
   on: "on",
   off: "off",
   line: (label, key, value) => `${label.en} (${key}): ${value.en}`,
@@ -3332,7 +3440,7 @@ var en8 = {
   expected: (accepts) => `Expected ${accepts.en}.`,
   notWritten: (cause) => `The patch file could not be changed: ${cause}`
 };
-var zh8 = {
+var zh12 = {
   on: "开启",
   off: "关闭",
   line: (label, key, value) => `${label.zh}（${key}）：${value.zh}`,
@@ -3343,7 +3451,7 @@ var zh8 = {
 };
 
 // src/settings/text/files.ts
-var en9 = {
+var en13 = {
   ignoredEdit: (cause) => `dsh ignored an edit: ${cause}. Mend it before you restart dsh.`,
   closed: (path, cause) => `${path} cannot be read (${cause})`,
   notRows: (path) => `${path} must be a list of rows that each start with "- id:", or just []`,
@@ -3355,7 +3463,7 @@ var en9 = {
   setByHomePatch: (path) => `The pacer row in ${path} replaces this profile's own. Change settings there.`,
   setByCommandLine: "The pacer row in a file given to dsh with --patch replaces this profile's own. Change settings there."
 };
-var zh9 = {
+var zh13 = {
   ignoredEdit: (cause) => `dsh 忽略了一次修改：${cause}。请在重启 dsh 之前改正。`,
   closed: (path, cause) => `无法读取 ${path}（${cause}）`,
   notRows: (path) => `${path} 必须是列表，每一项以“- id:”开头，或者只写 []`,
@@ -3369,7 +3477,7 @@ var zh9 = {
 };
 
 // src/settings/text/keys.ts
-var en10 = {
+var en14 = {
   "approval.mode": {
     label: "Adaptive",
     hint: "Learn how long you usually take to answer."
@@ -3425,10 +3533,10 @@ var en10 = {
   },
   "away.waitMs": {
     label: "Wait for you",
-    hint: "Then an approval or a question is withdrawn, and you are told of an outage. Such as 10m or 1h."
+    hint: "During /away, an approval or a question is withdrawn after this long, and you are told of an outage. Such as 10m or 1h."
   }
 };
-var zh10 = {
+var zh14 = {
   "approval.mode": {
     label: "自适应",
     hint: "学习你通常多久作答。"
@@ -3484,14 +3592,14 @@ var zh10 = {
   },
   "away.waitMs": {
     label: "等待你的时长",
-    hint: "超过后撤回审批或问题，并把服务中断通知你。例如 10分钟 或 1h。"
+    hint: "在 /away 期间，超过此时长就撤回审批或问题，并把服务中断通知你。例如 10分钟 或 1h。"
   }
 };
 
 // src/settings/text/index.ts
-var TEXT4 = dictionary(
-  { card: en8, files: en9, keys: en10 },
-  { card: zh8, files: zh9, keys: zh10 }
+var TEXT5 = dictionary(
+  { card: en12, files: en13, keys: en14 },
+  { card: zh12, files: zh13, keys: zh14 }
 );
 
 // src/settings/check-files.ts
@@ -3506,21 +3614,21 @@ function configErrors(file) {
     return [];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
-    return [TEXT4.both((t) => t.files.ignoredEdit(t.files.badConfig(file.path, error.detail)))];
+    return [TEXT5.both((t) => t.files.ignoredEdit(t.files.badConfig(file.path, error.detail)))];
   }
 }
 function ignoredRows(file) {
   const misplaced = file.rows.flatMap(({ id, keys, config }) => {
     if (id !== ROW_ID) {
       const looksOurs = isNear(id, ROW_ID) && SUBSYSTEMS.some((name2) => name2 in asObject(config));
-      return looksOurs || id === BUNDLE_NAME ? [TEXT4.both((t) => t.files.wrongId(file.path, id))] : [];
+      return looksOurs || id === BUNDLE_NAME ? [TEXT5.both((t) => t.files.wrongId(file.path, id))] : [];
     }
     const stray = keys.filter(
       (key) => Object.hasOwn(pacerSchema.dict ?? {}, key) || key !== "config" && isNear(key, "config")
     );
-    return stray.length > 0 ? [TEXT4.both((t) => t.files.besideId(file.path, stray))] : [];
+    return stray.length > 0 ? [TEXT5.both((t) => t.files.besideId(file.path, stray))] : [];
   });
-  return rowsWithConfig(file).length > 1 ? [...misplaced, TEXT4.both((t) => t.files.replacedRow(file.path))] : misplaced;
+  return rowsWithConfig(file).length > 1 ? [...misplaced, TEXT5.both((t) => t.files.replacedRow(file.path))] : misplaced;
 }
 function describeFlaw({ files }, path, flaw) {
   if (flaw.kind === "closed") return files.closed(path, flaw.cause);
@@ -3528,7 +3636,7 @@ function describeFlaw({ files }, path, flaw) {
   return files.notYaml(flaw.line === void 0 ? path : `${path}:${flaw.line}`, flaw.cause);
 }
 function flawErrors({ path, flaw }) {
-  return flaw ? [TEXT4.both((t) => t.files.ignoredEdit(describeFlaw(t, path, flaw)))] : [];
+  return flaw ? [TEXT5.both((t) => t.files.ignoredEdit(describeFlaw(t, path, flaw)))] : [];
 }
 function checkFiles({ patches, isSetByCommandLine }) {
   const [own, home] = patches;
@@ -3536,7 +3644,7 @@ function checkFiles({ patches, isSetByCommandLine }) {
   return {
     patchErrors: [...patches.flatMap(flawErrors), ...isSetByCommandLine ? [] : configErrors(settingHome ?? own)],
     ignored: patches.flatMap(ignoredRows),
-    replacedBy: isSetByCommandLine ? TEXT4.both((t) => t.files.setByCommandLine) : settingHome && TEXT4.both((t) => t.files.setByHomePatch(settingHome.path))
+    replacedBy: isSetByCommandLine ? TEXT5.both((t) => t.files.setByCommandLine) : settingHome && TEXT5.both((t) => t.files.setByHomePatch(settingHome.path))
   };
 }
 
@@ -3575,20 +3683,20 @@ function controlOf(key, { type, list: list3, meta }) {
   if (!values) return { kind: KINDS[meta.role ?? ""] ?? "text", options: [] };
   const options = values.map((value, index) => ({
     value,
-    name: TEXT4.both((t) => namesOf(t, key)?.[value] ?? (index === 0 ? t.card.on : t.card.off))
+    name: TEXT5.both((t) => namesOf(t, key)?.[value] ?? (index === 0 ? t.card.on : t.card.off))
   }));
-  return { kind: namesOf(TEXT4.en, key) ? "choice" : "switch", options };
+  return { kind: namesOf(TEXT5.en, key) ? "choice" : "switch", options };
 }
 function settingsOf(config, written) {
-  return Object.keys(TEXT4.en.keys).flatMap((key) => {
+  return Object.keys(TEXT5.en.keys).flatMap((key) => {
     const schema = liveKeys.get(key);
     if (!schema) return [];
     const value = valueAt(config, key) ?? null;
     return {
       key,
       ...controlOf(key, schema),
-      label: TEXT4.both((t) => t.keys[key].label),
-      hint: TEXT4.both((t) => t.keys[key].hint),
+      label: TEXT5.both((t) => t.keys[key].label),
+      hint: TEXT5.both((t) => t.keys[key].hint),
       // A budget has a text field, in which a time needs its unit.
       value: schema.meta.role === "budget" && typeof value === "number" ? formatFullDuration(value) : value,
       isSaved: valueAt(written, key) !== void 0,
@@ -3604,7 +3712,7 @@ function formatNumber(kind2, value) {
 function lineOf({ key, kind: kind2, label, options, value }) {
   const text4 = typeof value === "number" ? formatNumber(kind2, value) : String(value);
   const shown2 = options.find((option) => option.value === text4)?.name ?? { en: text4, zh: text4 };
-  return TEXT4.both((t) => t.card.line(label, key, shown2));
+  return TEXT5.both((t) => t.card.line(label, key, shown2));
 }
 function patchLines(config, defaults, written) {
   return keysOf(pacerSchema).flatMap(([key, { meta, inner }]) => {
@@ -3613,7 +3721,7 @@ function patchLines(config, defaults, written) {
     if (isDefault || meta.isLive || /^\w+\.enabled$/.test(key)) return [];
     const isPlain = typeof value === "boolean" || (inner?.meta ?? meta).role === "choice";
     const shown2 = typeof value === "number" ? formatNumber(KINDS[meta.role ?? ""] ?? "count", value) : isPlain ? String(value) : void 0;
-    return TEXT4.both((t) => t.card.patchLine(key, shown2));
+    return TEXT5.both((t) => t.card.patchLine(key, shown2));
   });
 }
 function settingLines({ settings, notes }) {
@@ -3630,7 +3738,7 @@ var EDIT = Schema5.object({ key: Schema5.string().required(), text: Schema5.stri
 var CARD_UNITS = { duration: "s", number: "%", share: "%" };
 function readEdit(payload) {
   const schema = liveKeys.get(payload?.key ?? "");
-  if (!schema) throw TEXT4.refusal((t) => t.card.noSuchSetting, "bad-request");
+  if (!schema) throw TEXT5.refusal((t) => t.card.noSuchSetting, "bad-request");
   try {
     const { key, text: text4 } = EDIT(payload);
     if (schema.meta.role === "budget" && readNumber(text4) !== void 0)
@@ -3639,8 +3747,17 @@ function readEdit(payload) {
     return { key, value: readValue(schema, text4 + unit, key) };
   } catch {
     const accepts = TEXT.both((t) => kindOf(schema).accepts(t.accepts, schema.meta));
-    throw TEXT4.refusal((t) => t.card.expected(accepts), "bad-request");
+    throw TEXT5.refusal((t) => t.card.expected(accepts), "bad-request");
   }
+}
+function asWritten2(key, value) {
+  const isTime = typeof value === "number" && ["duration", "budget"].includes(liveKeys.get(key)?.meta.role ?? "");
+  return isTime ? formatFullDuration(value) : value;
+}
+function checkCurrency({ budget: budget2, prices }) {
+  const used2 = priceTableOf(prices).currency;
+  const asked = readLimits(String(budget2))?.currency ?? used2;
+  if (asked !== used2) throw TEXT4.refusal((t) => t.budget.otherCurrency(asked, used2), "bad-request");
 }
 function startSettings(config, store, subsystems) {
   async function view(session) {
@@ -3658,7 +3775,8 @@ function startSettings(config, store, subsystems) {
     const { patchErrors, replacedBy } = checkFiles(await store.readFiles());
     const obstacle = patchErrors[0] ?? replacedBy;
     if (obstacle) throw new Refusal(obstacle);
-    readConfig(withValue(store.written(), key, value));
+    const { introspect } = readConfig(withValue(store.written(), key, value));
+    if (key === "introspect.budget") checkCurrency(introspect);
   }
   return {
     view,
@@ -3674,11 +3792,11 @@ function startSettings(config, store, subsystems) {
       try {
         const { key, value } = readEdit(payload);
         await checkSave(key, value);
-        await store.save(key, value);
+        await store.save(key, asWritten2(key, value));
         return { ok: true, value: null };
       } catch (error) {
         if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
-        const cause = error instanceof ConfigError ? error.detail : TEXT4.both((t) => t.card.notWritten(causeOf(error)));
+        const cause = error instanceof ConfigError ? error.detail : TEXT5.both((t) => t.card.notWritten(causeOf(error)));
         return { ok: false, code: "refused", message: cause };
       }
     }
@@ -3686,7 +3804,7 @@ function startSettings(config, store, subsystems) {
 }
 
 // src/status/text.ts
-var TEXT5 = dictionary(
+var TEXT6 = dictionary(
   {
     description: "Show how the run stands, and anything that is wrong",
     state: { on: ": on", off: ": off", limited: ": limited" },
@@ -3724,7 +3842,7 @@ var TEXT5 = dictionary(
 // src/status/command.ts
 var indent = (line) => `  ${oneLine(line, 1e3)}`;
 function pacerCommand({ version, release }, subsystems, { settings, reports }, health, language) {
-  const text4 = TEXT5[language];
+  const text4 = TEXT6[language];
   const limitsOf = (area) => health.limitsOf(area).map((why) => indent(why[language]));
   async function section4(area, session, hasDetails) {
     const subsystem = subsystems[area];
@@ -3772,12 +3890,12 @@ function pacerCommand({ version, release }, subsystems, { settings, reports }, h
       const { notify } = subsystems;
       const typed = normalize(input);
       if (/^(?:notify\b|通知)/.test(typed)) {
-        if (!notify) throw TEXT5.refusal((t) => t.noCommand);
+        if (!notify) throw TEXT6.refusal((t) => t.noCommand);
         return (await notify.sendTest(session))[language];
       }
       const [asksReport, json] = /^(?=.)(?:report|报告)? ?([-–—]*json)?$/.exec(typed) ?? [];
       if (asksReport) {
-        if (!reports) throw TEXT5.refusal((t) => t.noReport);
+        if (!reports) throw TEXT6.refusal((t) => t.noReport);
         return reports.print(session, json ? "json" : "text", signal);
       }
       if (/^(?:details?|详情)$/.test(typed)) return (await status2(session, true)).join("\n");
@@ -3818,7 +3936,7 @@ function statusOf(version, config, settings, running) {
 import Schema6 from "@deepseek-ai/schemastery";
 
 // src/web/text.ts
-var TEXT6 = dictionary(
+var TEXT7 = dictionary(
   {
     badRequest: (cause) => `Bad request: ${cause}`,
     noEndpoint: (name2) => `There is no endpoint "${name2}".`,
@@ -3888,23 +4006,23 @@ function check(endpoint, payload) {
   try {
     return PAYLOADS[endpoint](payload);
   } catch (error) {
-    throw TEXT6.refusal((t) => t.badRequest(causeOf(error)), "bad-request");
+    throw TEXT7.refusal((t) => t.badRequest(causeOf(error)), "bad-request");
   }
 }
 function serveChannel(host, sessionless, handlers) {
   async function answer2(endpoint, raw) {
     if (!isEndpoint(endpoint)) {
       const name2 = oneLine(endpoint, 40);
-      throw TEXT6.refusal((t) => t.noEndpoint(name2), "bad-request");
+      throw TEXT7.refusal((t) => t.noEndpoint(name2), "bad-request");
     }
     const payload = check(endpoint, raw);
     const plain = sessionless[endpoint];
     if (plain) return plain(payload);
     const handler = handlers[endpoint];
-    if (!handler) throw TEXT6.refusal((t) => t.off, "off");
+    if (!handler) throw TEXT7.refusal((t) => t.off, "off");
     if (ID_ONLY_ENDPOINTS.some((name2) => name2 === endpoint)) return handler({ id: payload.sessionId }, payload);
     const session = await host.findSession(payload.sessionId);
-    if (!session) throw TEXT6.refusal((t) => t.noSession, "not-found");
+    if (!session) throw TEXT7.refusal((t) => t.noSession, "not-found");
     await host.catchUp(session);
     return handler(session, payload);
   }
@@ -3914,118 +4032,10 @@ function serveChannel(host, sessionless, handlers) {
     } catch (error) {
       if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
       host.fault(error);
-      return { ok: false, code: "failed", message: TEXT6.both(() => causeOf(error)) };
+      return { ok: false, code: "failed", message: TEXT7.both(() => causeOf(error)) };
     }
   });
 }
-
-// src/shared/run/text/budget.ts
-var isUsedUp = ({ share: share2 }) => share2 >= 1;
-var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
-var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
-function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
-  if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
-  const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
-  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
-  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
-}
-function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
-  if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
-  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
-  if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
-  return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
-}
-var en11 = {
-  /** Logs are read by this, so it must not change. */
-  timePrefix: "Time budget: ",
-  prefix: "Budget: ",
-  state: (lines) => lines.map(stateEn).join(" ") + (lines.some(isUsedUp) ? " Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left." : ""),
-  raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
-  lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
-  held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
-  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
-  unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
-  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
-  unkept: unkeptEn
-};
-var zh11 = {
-  timePrefix: "时间预算：",
-  prefix: "预算：",
-  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
-  raised: "这是新的预算，之前要求收尾的提示不再适用。",
-  lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
-  held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
-  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
-  unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
-  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
-  unkept: unkeptZh
-};
-
-// src/shared/run/text/headless.ts
-var en12 = {
-  stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
-  cutOff: (id) => `The task is not finished: ${id} was still at work.`,
-  failed: (id, cause) => `The last agent, ${id}, did not complete its turn (${cause}).`,
-  unfinished: (id) => `The task is not finished: ${id} stopped with work left.`,
-  resume: (id) => `To go on from here, run dsh with --session-id ${id}`
-};
-var zh12 = {
-  stranded: (id) => `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`,
-  cutOff: (id) => `任务尚未完成：${id} 当时仍在工作。`,
-  failed: (id, cause) => `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`,
-  unfinished: (id) => `任务尚未完成：${id} 停止时仍有工作没做完。`,
-  resume: (id) => `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`
-};
-
-// src/shared/run/text/spend.ts
-var NAMED_MODELS = 3;
-function unpricedIn({ unpriced }) {
-  const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
-  return {
-    tokens: Object.values(unpriced).reduce((sum2, tokens3) => sum2 + tokens3, 0),
-    models: [...names.slice(0, NAMED_MODELS), ...names.length > NAMED_MODELS ? ["…"] : []].join(", ")
-  };
-}
-var en13 = {
-  spend: "Spend: ",
-  afterTime: ". Spend: ",
-  chainSpend: "Spend of the whole chain: ",
-  figures(spend) {
-    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
-    const unpriced = unpricedIn(spend);
-    if (cost2 === null) return `${plural(tokens3, "token")}, unpriced (no price for ${unpriced.models})`;
-    const rest = unpriced.tokens > 0 ? `; ${plural(unpriced.tokens, "token")} of ${unpriced.models} unpriced` : "";
-    return `${plural(tokens3, "token")}, about ${formatMoney(cost2, currency)} (an estimate at ${pricesOf ? `the prices of ${pricesOf}` : "your prices"}${rest})`;
-  }
-};
-var zh13 = {
-  spend: "花费：",
-  afterTime: "。花费：",
-  chainSpend: "整条交接链的花费：",
-  figures(spend) {
-    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
-    const unpriced = unpricedIn(spend);
-    if (cost2 === null) return `${formatCount(tokens3)} 个 token，未计价（没有 ${unpriced.models} 的价格）`;
-    const rest = unpriced.tokens > 0 ? `；${unpriced.models} 的 ${formatCount(unpriced.tokens)} 个 token 未计价` : "";
-    return `${formatCount(tokens3)} 个 token，约 ${formatMoney(cost2, currency)}（按${pricesOf ? ` ${pricesOf} ` : "你配置"}的价格估算${rest}）`;
-  }
-};
-
-// src/shared/run/text/unlogged.ts
-var en14 = {
-  unread: (path, cause) => `past sleep and shutdowns are not counted, because ${path} cannot be read: ${cause}`,
-  unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
-};
-var zh14 = {
-  unread: (path, cause) => `无法读取 ${path}，过去的休眠与关闭时间不会计入：${cause}`,
-  unwritten: (cause) => `休眠与关闭时间在重启后会丢失：${cause}`
-};
-
-// src/shared/run/text/index.ts
-var TEXT7 = dictionary(
-  { budget: en11, headless: en12, spend: en13, unlogged: en14 },
-  { budget: zh11, headless: zh12, spend: zh13, unlogged: zh14 }
-);
 
 // src/shared/run/budget/notices.ts
 var USED_UP = 100;
@@ -4038,7 +4048,7 @@ var FIRST_KINDS = /* @__PURE__ */ new Set([
 ]);
 var markAt = (use) => MARKS.findLast((percent2) => shareUsed(use) >= percent2 / 100) ?? 0;
 function noticeOf(use, summary, language) {
-  const text4 = TEXT7[language].budget;
+  const text4 = TEXT4[language].budget;
   const prefix = isTimeOnly(use.limits) ? text4.timePrefix : text4.prefix;
   return { summary: summary[language], text: prefix + text4.state(linesOf(use)) };
 }
@@ -4057,7 +4067,7 @@ function markSummary(use, isRepeated) {
 }
 function markNotice(use, occasion, language) {
   const notice = noticeOf(use, markSummary(use, occasion === "again"), language);
-  return occasion === "raised" ? { ...notice, text: notice.text + TEXT7[language].budget.raised } : notice;
+  return occasion === "raised" ? { ...notice, text: notice.text + TEXT4[language].budget.raised } : notice;
 }
 function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, language) {
   const use = { limits: limits2, unpriced, used: { ...used2, ms: Math.ceil(used2.ms / 1e3) * 1e3 } };
@@ -4069,7 +4079,7 @@ function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, la
 }
 var liftedNotice = (language) => ({
   summary: writeSummary("limitsLifted", {})[language],
-  text: TEXT7[language].budget.lifted
+  text: TEXT4[language].budget.lifted
 });
 function readNotice(summary) {
   const { kind: kind2, values = {} } = readSummary(summary) ?? {};
@@ -4081,7 +4091,7 @@ function readNotice(summary) {
     const first = limits2 && { limits: limits2, used: { ms, tokens: tokens3, cost: cost2 } };
     return first && { mark: markAt({ ...first, unpriced: values.model }), first };
   }
-  const isOfTime = [TEXT7.en, TEXT7.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
+  const isOfTime = [TEXT4.en, TEXT4.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
   return isOfTime || kind2 === "limits" || kind2 === "limitsMark" ? { mark: Number(/(\d+)%/.exec(summary)?.[1] ?? 0) } : void 0;
 }
 
@@ -5766,7 +5776,7 @@ var en21 = {
   calls: (calls) => ` (${plural(calls, "call")})`,
   otherTools: "other tools",
   calibration: (value) => `Calibration: turns take ${times2(value)}x their estimate (median of ${value.turns} recent turns)`,
-  budget: (lines) => `Budget: ${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT7.en.budget.unkept(total, unpriced) : `${used2} of ${total} used, ${rest} ${share2 > 1 ? "over" : "left"}`).join("; ")}`,
+  budget: (lines) => `Budget: ${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.en.budget.unkept(total, unpriced) : `${used2} of ${total} used, ${rest} ${share2 > 1 ? "over" : "left"}`).join("; ")}`,
   dormant: {
     model: "Overrun reports: switched off by the model; /time reports on resumes them",
     person: "Overrun reports: switched off by you; /time reports on resumes them"
@@ -5829,7 +5839,7 @@ var zh21 = {
   calls: (calls) => `（${calls} 次）`,
   otherTools: "其他工具",
   calibration: (value) => `校准：实际用时是预估的 ${times2(value)} 倍（最近 ${value.turns} 次预估的中位数）`,
-  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT7.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
+  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
   dormant: {
     model: "超时报告：已被模型关闭；可用 /time reports on 恢复",
     person: "超时报告：已被你关闭；可用 /time reports on 恢复"
@@ -5908,7 +5918,7 @@ var en24 = {
   manySessions: en18,
   report: en19,
   session: en21,
-  spend: en13,
+  spend: en10,
   status: en22,
   tools: en20,
   trace: en23
@@ -5920,7 +5930,7 @@ var zh24 = {
   manySessions: zh18,
   report: zh19,
   session: zh21,
-  spend: zh13,
+  spend: zh10,
   status: zh22,
   tools: zh20,
   trace: zh23
@@ -6305,7 +6315,7 @@ function statusLines(config, { dormantBy, budget: budget2, isPaused }) {
     dormantBy && TEXT8.both((t) => t.status.dormant[dormantBy]),
     midTurn && !dormantBy && TEXT8.both((t) => tools ? t.status.checksByEstimate : t.status.checksByFindings),
     budget2 && TEXT8.both((t) => t.session.budget(budget2)),
-    isPaused && TEXT7.both((t) => t.budget.held)
+    isPaused && TEXT4.both((t) => t.budget.held)
   ].flatMap((line) => line || []);
 }
 var introspectNotes = ({ tools, budget: budget2 }) => [
@@ -7019,7 +7029,7 @@ function sessionText(shown2, language) {
     ...last ?? running ? [] : [text4.empty],
     ...calibration ? [text4.calibration(calibration)] : [],
     ...budget2 ? [text4.budget(budget2)] : [],
-    ...isPaused ? [TEXT7[language].budget.held] : [],
+    ...isPaused ? [TEXT4[language].budget.held] : [],
     ...dormantBy ? [text4.dormant[dormantBy]] : []
   ].join("\n");
 }
@@ -7134,7 +7144,7 @@ async function answerBudget(argument2, { run, session, view, language }) {
     if (!budget2) return `${text4.noBudget}
 ${text4.forms}`;
     return TEXT8[language].session.budget(budget2) + (isPaused ? `
-${TEXT7[language].budget.held}` : "");
+${TEXT4[language].budget.held}` : "");
   }
   if (run.isDelegate(session)) throw TEXT8.refusal((t) => t.command.budgetMainOnly);
   if (isOff(argument2)) return text4.budgetOff;
@@ -8569,7 +8579,7 @@ var en25 = {
   approval: (waited, tool) => `${tool} has waited ${waited} for your approval.`,
   plan: (waited) => `A plan has waited ${waited} for your review.`,
   question: (waited) => `A question has waited ${waited} for your answer.`,
-  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `The budget of ${TEXT7.en.budget.unkept(total, unpriced)}.` : `The ${isTime ? "time " : ""}budget of ${total} is used up.`,
+  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `The budget of ${TEXT4.en.budget.unkept(total, unpriced)}.` : `The ${isTime ? "time " : ""}budget of ${total} is used up.`,
   failed: (code, message) => `Stopped on an error${code && ` (${code})`}${message ? `: ${message}` : "."}`,
   outputCap: "Stopped: a reply reached the output cap.",
   finished: (took) => `Finished after ${took}.`,
@@ -8591,7 +8601,7 @@ var zh25 = {
   approval: (waited, tool) => `${tool} 已等待你审批 ${waited}。`,
   plan: (waited) => `一份计划已等待你审阅 ${waited}。`,
   question: (waited) => `一个问题已等待你回答 ${waited}。`,
-  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `${TEXT7.zh.budget.unkept(total, unpriced)}。` : `${inChinese2(total)} 的${isTime ? "时间" : ""}预算已用完。`,
+  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `${TEXT4.zh.budget.unkept(total, unpriced)}。` : `${inChinese2(total)} 的${isTime ? "时间" : ""}预算已用完。`,
   failed: (code, message) => `因出错而停止${code && `（${code}）`}${message ? `：${message}` : "。"}`,
   outputCap: "已停止：回复达到了输出上限。",
   finished: (took) => `已完成，用时 ${took}。`,
@@ -9473,12 +9483,12 @@ function changed({ changed: { repositories, files } }, words3) {
 }
 function cost({ cost: figures, sessionIds }, language) {
   const { workedMs, spend, budget: budget2, unreadLogs, findings } = figures;
-  const [words3, money] = [TEXT10[language].report, TEXT7[language].spend];
+  const [words3, money] = [TEXT10[language].report, TEXT4[language].spend];
   return [
     words3.worked(formatDuration(workedMs), sessionIds.length),
     spend.tokens > 0 && money.spend + money.figures(spend),
     ...(budget2 ? linesOf(budget2) : []).map(
-      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT7[language].budget.unkept(total, unpriced))
+      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT4[language].budget.unkept(total, unpriced))
     ),
     unreadLogs > 0 && words3.unreadLogs(unreadLogs),
     ...findings.map((finding) => finding[language])
@@ -12068,7 +12078,7 @@ async function readConfigFiles(ctx) {
 }
 
 // src/shared/host/save-setting.ts
-import { unwatchFile, watchFile } from "node:fs";
+import { lstatSync, unwatchFile, watchFile } from "node:fs";
 import { readFile as readFile4 } from "node:fs/promises";
 
 // src/shared/host/edit-patch.ts
@@ -12131,8 +12141,9 @@ var PatchText = class {
   }
   addRow(row2) {
     const list3 = this.document.contents;
-    if (list3.items.length > 0) return this.#append(list3, [row2]);
-    return this.#splice(list3.range[0], list3.range[1], this.#lines([row2], this.#column(list3.range[0])).trimStart());
+    const [start3, end] = list3.range;
+    if (!/^\[\s*\]$/.test(this.#text.slice(start3, end))) return this.#append(list3, [row2]);
+    return this.#splice(start3, end, this.#lines([row2], this.#column(start3)).trimStart());
   }
   /** `path` starts inside the row. Its first `depth - 1` names are known to be sections. */
   set(path, value, depth = 1) {
@@ -12194,7 +12205,7 @@ function editPatch(yaml, file, key, value) {
   const now = new Map(leavesOf(after.document.toJS()));
   const isKept = ([path, old]) => changed2.startsWith(path) || isDeepStrictEqual2(now.get(path), old);
   if (now.has(changed2) !== (value !== void 0) || !leavesOf(new PatchText(yaml, text4).document.toJS()).every(isKept)) {
-    throw new Error(`${key} shares its value through an anchor, so edit it by hand`);
+    throw new Error(`${key} cannot be changed without changing another value, so edit it by hand`);
   }
   return Buffer.from(mark + edited, BYTES);
 }
@@ -12206,7 +12217,7 @@ async function readPatch2(path) {
   try {
     return await readFile4(path);
   } catch (error) {
-    if (asObject(error).code === "ENOENT") return NO_PATCH;
+    if (asObject(error).code === "ENOENT" && !lstatSync(path, { throwIfNoEntry: false })) return NO_PATCH;
     throw error;
   }
 }
@@ -13525,7 +13536,7 @@ var Budgets = class {
   }
   whyUnpriced({ currency = "" }, model) {
     const used2 = this.#parts.prices.currency;
-    return TEXT7.both((t) => currency === used2 ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used2));
+    return TEXT4.both((t) => currency === used2 ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used2));
   }
 };
 
@@ -13584,7 +13595,7 @@ var HeadlessEnding = class {
   end() {
     if (this.#firstId === void 0) return;
     const { headless } = this.#host;
-    const text4 = TEXT7[this.#language].headless;
+    const text4 = TEXT4[this.#language].headless;
     const chain = this.#latestId === this.#firstId ? [] : this.#chain();
     const last = chain.at(-1);
     const lastId = last?.link.sessionId ?? this.#firstId;
@@ -13603,7 +13614,7 @@ var HeadlessEnding = class {
     return chain;
   }
   #setbackOf(id, successor) {
-    const text4 = TEXT7[this.#language].headless;
+    const text4 = TEXT4[this.#language].headless;
     const { facts, next } = this.#decided.get(id) ?? {};
     if (facts?.isStranded) return text4.stranded(id);
     if (successor && !successor.ending) return text4.cutOff(id);
@@ -13739,7 +13750,7 @@ var IdleOwner = class {
   #holdGoal(agent, { goal, ending }) {
     if (!hasRoundsLeft(goal) || ending === "aborted") return;
     const { host, budgets, language } = this.#parts;
-    const text4 = TEXT7[language].budget;
+    const text4 = TEXT4[language].budget;
     agent.blockGoal(BLOCK_CODE, text4.held);
     const use = budgets.of(agent.session);
     if (use && !host.successors.hostsSessions()) host.say(text4.heldHeadless(linesOf(use)));
@@ -13853,7 +13864,7 @@ var UnloggedStore = class {
     this.#host = host;
     this.files = new SessionFiles(host, {
       folder: FOLDER,
-      problem: (cause) => TEXT7.both((t) => t.unlogged.unwritten(cause)),
+      problem: (cause) => TEXT4.both((t) => t.unlogged.unwritten(cause)),
       contentOf: (session) => this.#stored(session)
     });
   }
@@ -13886,7 +13897,7 @@ var UnloggedStore = class {
       this.#unreadable.add(session);
       this.#host.limit(
         "unlogged-read",
-        TEXT7.both((t) => t.unlogged.unread(path.join("/"), causeOf(error)))
+        TEXT4.both((t) => t.unlogged.unread(path.join("/"), causeOf(error)))
       );
       return new UnloggedTime();
     }

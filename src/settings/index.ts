@@ -6,10 +6,14 @@ import { kindOf } from '../shared/config/schemas.ts'
 import { TEXT as CONFIG_TEXT } from '../shared/config/text/index.ts'
 import { withValue } from '../shared/config/tree.ts'
 import { readNumber } from '../shared/config/typed-values.ts'
+import { formatFullDuration } from '../shared/duration.ts'
 import { Refusal } from '../shared/language.ts'
 import type { Subsystem } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
 import type { SettingsStore } from '../shared/ports/settings.ts'
+import { readLimits } from '../shared/run/limits.ts'
+import { TEXT as RUN_TEXT } from '../shared/run/text/index.ts'
+import { priceTableOf } from '../shared/spend/price-table.ts'
 import { causeOf } from '../shared/text.ts'
 import type { Bilingual, Reply, SettingEdit, SettingsView } from '../shared/wire.ts'
 import { checkFiles } from './check-files.ts'
@@ -46,6 +50,19 @@ export function readEdit(payload: unknown): { key: string; value: unknown } {
   }
 }
 
+/** People read the patch too, so a time is written with its units. */
+function asWritten(key: string, value: unknown): unknown {
+  const isTime = typeof value === 'number' && ['duration', 'budget'].includes(liveKeys.get(key)?.meta.role ?? '')
+  return isTime ? formatFullDuration(value) : value
+}
+
+/** Money in another currency than the prices' would count as used up in every new session. */
+function checkCurrency({ budget, prices }: PacerConfig['introspect']): void {
+  const used = priceTableOf(prices).currency
+  const asked = readLimits(String(budget))?.currency ?? used
+  if (asked !== used) throw RUN_TEXT.refusal((t) => t.budget.otherCurrency(asked, used), 'bad-request')
+}
+
 export function startSettings(config: () => PacerConfig, store: SettingsStore, subsystems: Subsystem[]): Settings {
   async function view(session?: Session): Promise<SettingsView> {
     const files = await store.readFiles()
@@ -64,7 +81,8 @@ export function startSettings(config: () => PacerConfig, store: SettingsStore, s
     const { patchErrors, replacedBy } = checkFiles(await store.readFiles())
     const obstacle = patchErrors[0] ?? replacedBy
     if (obstacle) throw new Refusal(obstacle)
-    readConfig(withValue(store.written(), key, value))
+    const { introspect } = readConfig(withValue(store.written(), key, value))
+    if (key === 'introspect.budget') checkCurrency(introspect)
   }
 
   return {
@@ -84,7 +102,7 @@ export function startSettings(config: () => PacerConfig, store: SettingsStore, s
       try {
         const { key, value } = readEdit(payload)
         await checkSave(key, value)
-        await store.save(key, value)
+        await store.save(key, asWritten(key, value))
         return { ok: true, value: null }
       } catch (error) {
         if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text }

@@ -114,6 +114,17 @@ test('"off" in the card ends a budget that the patch file sets', async () => {
   assert.equal(stored(host).introspect.budget, undefined)
 })
 
+test("a budget is written as people read it, and money must be in the prices' currency", async () => {
+  await applyPatch(host, '  budget: 2h')
+  assert.deepEqual(await save(host, 'introspect.budget', '3 hours'), SAVED)
+  assert.match((await save(host, 'introspect.budget', '8小时，50元')).message.en, /in CNY cannot be kept.*in USD/)
+  assert.equal(stored(host).introspect.budget, '3h')
+
+  await applyPatch(host, '  budget: $5\n  prices: { m: { input: ¥1, output: ¥4 } }')
+  assert.deepEqual(await save(host, 'summary.dryRun', 'on'), SAVED)
+  assert.deepEqual(await save(host, 'introspect.budget', '50元'), SAVED)
+})
+
 test('a reset of the only key keeps every comment, and a handoff that is under way', async () => {
   const row = '# my night\n- id: pacer # mine\n  config:\n'
   host.setPatch(`${row}    introspect:\n      budget: 3h\n`)
@@ -146,7 +157,7 @@ test('saves that meet each other, and a hand edit that reloads the bundle, lose 
   const replies = await Promise.all([save(host, 'summary.dryRun', 'on'), save(host, 'approval.fixedMs', '45')])
   assert.deepEqual(replies, [SAVED, SAVED])
   await statusWhen(host, ({ summary, approval }) => summary.dryRun && approval.fixedMs === 45_000)
-  assert.deepEqual(stored(host).approval, { floorMs: '2s', fixedMs: 45_000 })
+  assert.deepEqual(stored(host).approval, { floorMs: '2s', fixedMs: '45s' })
 })
 
 test('a save changes the target of a patch that is a link', async () => {
@@ -158,4 +169,9 @@ test('a save changes the target of a patch that is a link', async () => {
   assert.ok(lstatSync(host.patchFile).isSymbolicLink())
   assert.equal(readFileSync(target, 'utf8'), `${text.trimEnd()}\n    summary:\n      dryRun: true\n\n`)
   assert.equal((await host.ask('status', {})).summary.dryRun, true)
+
+  renameSync(target, `${target}.moved`)
+  assert.match((await save(host, 'summary.dryRun', 'off')).message.en, /could not be changed: ENOENT/)
+  assert.ok(lstatSync(host.patchFile).isSymbolicLink())
+  renameSync(`${target}.moved`, target)
 })

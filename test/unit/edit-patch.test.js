@@ -42,6 +42,7 @@ test('a missing row is added in the style of the file', () => {
   assert.equal(edit('# dsh\n[]\n', 'locale', 'auto'), `# dsh\n${added}`)
   assert.equal(edit('- id: a # why\n', 'locale', 'auto'), `- id: a # why\n${added}`)
   assert.equal(edit('[{"id":"a"}]', 'locale', 'auto'), '[{"id":"a"}, { id: pacer, config: { locale: auto } }]')
+  assert.equal(edit('[\n  # later\n]', 'locale', 'auto'), '[{ id: pacer, config: { locale: auto } }\n  # later\n]')
 })
 
 test('the row whose config counts is the one that changes, and a reset uncovers no earlier one', () => {

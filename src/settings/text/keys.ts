@@ -59,7 +59,7 @@ export const en = {
   },
   'away.waitMs': {
     label: 'Wait for you',
-    hint: 'Then an approval or a question is withdrawn, and you are told of an outage. Such as 10m or 1h.',
+    hint: 'During /away, an approval or a question is withdrawn after this long, and you are told of an outage. Such as 10m or 1h.',
   },
 }
 
@@ -119,6 +119,6 @@ export const zh: typeof en = {
   },
   'away.waitMs': {
     label: '等待你的时长',
-    hint: '超过后撤回审批或问题，并把服务中断通知你。例如 10分钟 或 1h。',
+    hint: '在 /away 期间，超过此时长就撤回审批或问题，并把服务中断通知你。例如 10分钟 或 1h。',
   },
 }

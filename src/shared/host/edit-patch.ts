@@ -82,8 +82,10 @@ class PatchText {
 
   addRow(row: JsonObject): string {
     const list = this.document.contents as YAMLSeq.Parsed
-    if (list.items.length > 0) return this.#append(list, [row])
-    return this.#splice(list.range[0], list.range[1], this.#lines([row], this.#column(list.range[0])).trimStart())
+    const [start, end] = list.range
+    // Only brackets that hold nothing, not even a comment, can give way to block style.
+    if (!/^\[\s*\]$/.test(this.#text.slice(start, end))) return this.#append(list, [row])
+    return this.#splice(start, end, this.#lines([row], this.#column(start)).trimStart())
   }
 
   /** `path` starts inside the row. Its first `depth - 1` names are known to be sections. */
@@ -166,7 +168,7 @@ export function editPatch(yaml: Yaml, file: Buffer, key: string, value: unknown)
     now.has(changed) !== (value !== undefined) ||
     !leavesOf(new PatchText(yaml, text).document.toJS()).every(isKept)
   ) {
-    throw new Error(`${key} shares its value through an anchor, so edit it by hand`)
+    throw new Error(`${key} cannot be changed without changing another value, so edit it by hand`)
   }
   return Buffer.from(mark + edited, BYTES)
 }
