@@ -85,7 +85,6 @@ export function Section(props: Props) {
       )}
       {isOn && name === 'introspect' && <p className="pacer-small">{t('introspect.rule')}</p>}
       {isOn && <Fields {...props} />}
-      {approval && <NotifyField />}
     </section>
   )
 }

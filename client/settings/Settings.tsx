@@ -5,9 +5,9 @@ import type { SettingsProps } from '../host/slots.tsx'
 import { t } from '../text/index.ts'
 import { pick } from '../ui/words.ts'
 import { LoadState, Notice } from '../ui/Notice.tsx'
-import { Section } from './Section.tsx'
+import { NotifyField, Section } from './Section.tsx'
 
-const SECTIONS = ['approval', 'introspect', 'summary', 'away'] as const
+const SECTIONS = ['away', 'summary', 'introspect', 'approval'] as const
 
 function Card() {
   const { data: status, failure } = useStore(useApp().server.status)
@@ -25,6 +25,10 @@ function Card() {
       {SECTIONS.map((name) => (
         <Section key={name} name={name} status={status} disabled={replacedBy !== null} />
       ))}
+      <section>
+        <h3>{t('settings.notifications')}</h3>
+        <NotifyField />
+      </section>
       <p className="pacer-small">{t('settings.inPatch')}</p>
     </div>
   )

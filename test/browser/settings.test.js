@@ -46,7 +46,7 @@ test('each field applies at once, shows in a second tab, and Reset takes it back
   assert.deepEqual(stored(web.host), {
     ...original,
     introspect: { ...original.introspect, minOverrunRatio: 0.35 },
-    approval: { mode: 'fixed', fixedMs: 1500 },
+    approval: { mode: 'fixed', fixedMs: '1s 500ms' },
     summary: { metric: 'context', thresholdTokens: 200_000, dryRun: true, handoff: { confirm: true } },
   })
   await shows(other.locator('[data-pacer="thresholds"]'), /1\.5s or more.*\(fixed\)/)
@@ -76,12 +76,12 @@ test('typed text is kept by a click elsewhere, refused with the accepted form, o
   // The button is down for longer than a save takes, and a saved duration turns Adaptive off by itself.
   await control(card, 'Adaptive').click({ delay: 700 })
   await shows(field(card, 'Adaptive'), 'Saved')
-  assert.deepEqual(stored(web.host).approval, { mode: 'fixed', fixedMs: 45_000 })
+  assert.deepEqual(stored(web.host).approval, { mode: 'fixed', fixedMs: '45s' })
 
   await enter(card, 'Fixed duration', '2m')
   await holds(card, 'Fixed duration', '120')
   await enter(card, 'Fixed duration', 'soon')
-  await shows(field(card, 'Fixed duration').getByRole('alert'), 'Enter 0 seconds or more')
+  await shows(field(card, 'Fixed duration').getByRole('alert'), 'Enter 0 sec or more')
   await enter(card, 'Threshold', '999')
   await shows(field(card, 'Threshold').getByRole('alert'), '1,000 or more')
   await enter(card, 'Budget', '45d')
@@ -92,7 +92,7 @@ test('typed text is kept by a click elsewhere, refused with the accepted form, o
   await enter(card, 'Fixed duration', '50', 'Escape')
   await shows(field(card, 'Fixed duration'), 'Your change was dropped')
   await holds(card, 'Fixed duration', '120')
-  assert.equal(stored(web.host).approval.fixedMs, 120_000)
+  assert.equal(stored(web.host).approval.fixedMs, '2m')
 })
 
 test('after the patch file is edited, "Saved" goes, a mistake shows, and the next save works', async (t) => {
@@ -113,6 +113,7 @@ test('after the patch file is edited, "Saved" goes, a mistake shows, and the nex
   await comeBack(ui)
   await gone(card.getByRole('alert'))
   await shows(card.locator('[data-pacer-section="approval"]'), 'Off')
+  assert.ok(await control(card, 'Notify me in this browser').isVisible())
   await enter(card, 'Overrun time', '3')
   await shows(field(card, 'Overrun time'), 'Saved')
   assert.match(readFileSync(web.host.patchFile, 'utf8'), /approval: false # quiet/)
@@ -150,7 +151,7 @@ test('a typed default is saved, a failed Reset keeps its error, and a refusal is
   const { ui, card } = await openCard(t)
   await enter(card, 'Fixed duration', '30')
   await shows(ui.view('thresholds'), '(fixed)')
-  assert.deepEqual(stored(web.host).approval, { fixedMs: 30_000 })
+  assert.deepEqual(stored(web.host).approval, { fixedMs: '30s' })
 
   await ui.page.route('**/save-setting', (route) => route.fulfill({ body: 'not JSON' }), { times: 1 })
   await button(card, 'Reset Fixed duration').click()
