@@ -48,6 +48,9 @@ export async function takePictures(browser: Browser, host: Host, { main }: Story
   const run = ui.view('runs').locator('.pacer-run')
   await run.getByRole('button').click()
   await run.getByText('What happened').waitFor()
+  // The throwaway folder is dsh's home directory, and is shown as a shell would show it.
+  const place = run.getByText(host.root)
+  await place.evaluate((line, root) => (line.textContent = line.textContent.replace(root, '~')), host.root)
   await save(ui, 'runs', run)
   if (ui.problems.length > 0) throw new Error(ui.problems.join('\n'))
 }

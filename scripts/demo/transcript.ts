@@ -12,7 +12,7 @@ const WIDTH = Math.max(40, Math.min(process.stdout.columns || 100, 120) - LABEL_
 
 /** Breaks lines at spaces, or after commas in compact JSON. */
 function wrap(text: string): string[] {
-  const line = new RegExp(`.{1,${WIDTH}}$|.{1,${WIDTH - 1}}[ ,]|.{1,${WIDTH}}`, 'gu')
+  const line = new RegExp(`.{1,${WIDTH}}$|.{1,${WIDTH - 1}}(?: |,(?! ))|.{1,${WIDTH}}`, 'gu')
   return text.split('\n').flatMap((paragraph) => paragraph.match(line)?.map((part) => part.trimEnd()) ?? [''])
 }
 
