@@ -8,7 +8,7 @@ import { keysOf } from '../src/shared/config/schemas.ts'
 
 const HEAD = '| Key | Default | Accepts | Meaning |\n|---|---|---|---|\n'
 
-/** A kind from the page's "Ways to write a value", with its range. */
+/** A kind from the page's "Ways to write a value", with its range. No number may be negative. */
 function accepts({ type, list, inner, meta: { role = '', min, max = Infinity } }: Schema): string {
   if (role === 'table' || role === 'budget') return role
   if (inner) return `list of ${accepts(inner)}`
@@ -16,7 +16,7 @@ function accepts({ type, list, inner, meta: { role = '', min, max = Infinity } }
   const hasMax = max < Number.MAX_SAFE_INTEGER
   if (type === 'string') return hasMax ? `${role}, up to ${max} characters` : role
   if (type === 'boolean' || role === 'share') return role
-  return `${role}, ${min} ${hasMax ? `to ${max}` : 'or more'}`
+  return hasMax ? `${role}, ${min} to ${max}` : min ? `${role}, from ${min}` : role
 }
 
 function rowOf([key, schema]: [string, Schema]): string {
