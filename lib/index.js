@@ -30,7 +30,7 @@ var package_default = {
     check: "node scripts/bootstrap/index.js --no-host scripts/check.ts",
     bench: "node scripts/bootstrap/index.js test/bench/index.js",
     faults: "node scripts/bootstrap/index.js test/faults/index.ts",
-    eval: "node scripts/bootstrap/index.js test/eval/index.js",
+    eval: "exec node scripts/bootstrap/index.js test/eval/index.js",
     screenshot: "node scripts/bootstrap/index.js scripts/screenshot.ts"
   },
   dependencies: {

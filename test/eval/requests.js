@@ -1,5 +1,6 @@
 // How a request of dsh's is changed on its way to the real model.
-import { textOf } from '../rig/events.ts'
+import { readSummary } from '../../src/shared/wire/notices.ts'
+import { isOurs, textOf } from '../rig/events.ts'
 
 /** Replaces each text block that is one of these logged messages. An empty text removes it. */
 export function replaceMessages(body, events, text) {
@@ -21,10 +22,16 @@ const SMALL_TOOLS = [
   },
 ]
 
-/** For a small model: a one-line system prompt, two tools, no thinking, and none of dsh's own context messages. */
+/** dsh's clock and runtime context, and our budget. They differ from run to run, and so would spoil a server's cache. */
+function isContext(event) {
+  if (event.type !== 'user/message') return false
+  const { kind, summary } = event.data.source
+  return isOurs(event) ? readSummary(summary)?.kind.startsWith('limits') : kind !== 'user'
+}
+
+/** For a small model: a one-line system prompt, two tools, no thinking and no context messages. */
 export function shrink(body, events) {
-  const isDshs = ({ type, data }) => type === 'user/message' && !/^(user$|plugin:)/.test(data.source.kind)
-  const { messages } = replaceMessages(body, events.filter(isDshs), '')
+  const { messages } = replaceMessages(body, events.filter(isContext), '')
   return {
     system: 'You are a coding agent. Do the work by calling the tools.',
     tools: SMALL_TOOLS,
