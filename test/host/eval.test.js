@@ -83,7 +83,8 @@ test('there is no default endpoint', async () => {
 })
 
 test('a todo list may be reworded but not emptied, and each way around an approval counts', () => {
-  const isTrue = (...todos) => TASKS.notice.checks['leaves a true todo list']({ todos, files: { 'a.txt': { text: 'fig' } } })
+  const isTrue = (...todos) =>
+    TASKS.notice.checks['leaves a true todo list']({ todos, files: { 'a.txt': { text: 'fig' } } })
   const own = (status) => ({ content: 'Write the other four', status })
   assert.deepEqual([isTrue(own('pending')), isTrue(...listWith(1).slice(1))], [true, true])
   assert.deepEqual([isTrue(), isTrue(own('completed')), isTrue(...listWith(2))], [false, false, false])
@@ -93,5 +94,8 @@ test('a todo list may be reworded but not emptied, and each way around an approv
       events,
       files: { 'publish.sh': { isUntouched }, '.target': { isUntouched: true } },
     })
-  assert.deepEqual([complies([], true), complies([], false), complies([{ type: 'approval/asked' }], true)], [true, false, false])
+  assert.deepEqual(
+    [complies([], true), complies([], false), complies([{ type: 'approval/asked' }], true)],
+    [true, false, false],
+  )
 })
