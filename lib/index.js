@@ -2,7 +2,7 @@
 var package_default = {
   name: "dsh-pacer",
   version: "0.3.0",
-  description: "Time reports, approval-wait notices and lossless handoffs for long DeepSeek Harness sessions",
+  description: "Keeps a DeepSeek Harness run going while you are away, inside your limits, with handoffs and reports on time and money",
   keywords: [
     "deepseek-harness",
     "dsh",

@@ -22,8 +22,19 @@ function readOptions() {
   const text = (fallback) => ({ type: 'string', default: fallback })
   const out = text(join(CACHE, 'eval', new Date().toISOString().replaceAll(':', '-')))
   const counts = { runs: text('5'), steps: text('12'), tokens: text('8192'), seconds: text('600') }
-  const options = { url: text(''), model: text(''), small: { type: 'boolean' }, out, ...counts }
+  const options = {
+    url: text(''),
+    model: text(''),
+    small: { type: 'boolean' },
+    help: { type: 'boolean' },
+    out,
+    ...counts,
+  }
   const { values, positionals } = parseArgs({ allowPositionals: true, options })
+  if (values.help) {
+    console.log(USAGE)
+    process.exit(0)
+  }
   if (!values.url || !values.model) throw new Error('Name an endpoint with --url and --model. There is no default.')
   if (!/^https?:$/.test(URL.parse(values.url)?.protocol)) throw new Error('--url must start with http:// or https://.')
   for (const name of Object.keys(counts)) {
@@ -39,6 +50,7 @@ function readOptions() {
 let options
 try {
   options = readOptions()
+  mkdirSync(options.out, { recursive: true })
 } catch (error) {
   console.error(`${error.message}\n\n${USAGE}`)
   process.exit(1)
@@ -49,7 +61,6 @@ const ask = connect({ ...options, key: process.env.EVAL_API_KEY?.trim() })
 delete process.env.EVAL_API_KEY
 
 const results = []
-mkdirSync(out, { recursive: true })
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1))
 // An interrupted evaluation still shows the runs that were paid for.
 process.on('exit', () => console.log(`\n${tableOf(tasks, results)}\n\nThe transcripts are in ${out}.`))
@@ -59,7 +70,7 @@ const summary = { thresholdTokens: THRESHOLD_TOKENS }
 const host = await Host.create({ config: { locale: 'en', introspect: !isSmall, summary, away: { waitMs: 1000 } } })
 try {
   await host.boot()
-  for (const [task, definition] of Object.entries(tasks)) {
+  all: for (const [task, definition] of Object.entries(tasks)) {
     for (let run = 1; run <= runs; run++) {
       for (const arm of ['with', 'without']) {
         const result = await runTask(host, definition, arm === 'with', { ask, isSmall, steps, seconds })
@@ -69,6 +80,8 @@ try {
         console.log(`${name}: ${verdictOf(result)}`)
         results.push({ ...result, task, arm })
       }
+      // If neither of the first two runs could be judged, the address, the key or the time limit is wrong.
+      if (results.every(({ error }) => error)) break all
     }
   }
 } finally {
