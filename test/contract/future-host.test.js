@@ -191,10 +191,11 @@ test('a read of the past that hangs holds up neither the load nor a new session,
 })
 
 test('what is logged while a slow read of the past is under way counts once', async (t) => {
-  const reading = Promise.withResolvers()
+  const [asked, reading] = [Promise.withResolvers(), Promise.withResolvers()]
   const slow = (real) => ({
     async observeSession(...args) {
       const observed = await real.observeSession(...args)
+      asked.resolve()
       await reading.promise
       return observed
     },
@@ -204,9 +205,11 @@ test('what is logged while a slow read of the past is under way counts once', as
   const { dsh, main } = host
   await main.turn('One', [call('work', { ms: 700 })])
   const loading = dsh.load()
-  await main.turn('Two', [call('work', { ms: 200 })])
+  await asked.promise
+  const second = main.turn('Two', [call('work', { ms: 200 })])
+  await main.waitFor('turn/start', { where: ({ data }) => data.turn === 2 })
   reading.resolve()
-  await loading
+  await Promise.all([loading, second])
   await main.turn('Three', [call('work', { ms: 100 })])
   const { turns, totals } = await host.read('overview', main)
   assert.deepEqual([turns, totals.toolMs], [3, 1000])
