@@ -228,6 +228,8 @@ describe('a handoff', () => {
     test(`leaves no limit of the run in the old session, ${isLoaded ? 'loaded' : 'stored'}, once it has ended`, async (t) => {
       const { dsh, main, morning } = await startNight(t, WINDOW)
       await main.command('/time budget 2h')
+      // A replay takes a command of the same millisecond for the later one.
+      dsh.clock.advance(1000)
       await main.command('/away')
       dsh.llm.script('any', ...(isLoaded ? [] : [hang()]), todos('completed'), 'Done.')
       main.prompt('Go', [todos('pending'), OVERFLOW])
