@@ -15,6 +15,7 @@ export function createCalls(server: Server, hints: RunHints) {
   const unseen = createStore(0)
   let calls: RunCalls['calls'] = []
   let asked = 0
+  let hasFailed = false
 
   const isListed = ({ since }: { since: number }) => since > server.now() - LISTED_DAYS * 86_400_000
   const recount = () => unseen.set(calls.filter((call) => isListed(call) && call.since > seenAt.get()).length)
@@ -23,7 +24,9 @@ export function createCalls(server: Server, hints: RunHints) {
     const ticket = ++asked
     const unfinished = hints.unfinished(seenAt.get()).filter(isListed)
     const answer = await server.ask('run-calls', { unfinished, awaitsSettling })
-    if (ticket !== asked || !answer.ok) return
+    if (ticket !== asked) return
+    hasFailed = !answer.ok
+    if (!answer.ok) return
     calls = answer.value.calls
     recount()
     if (answer.value.isSettling) void refresh(true)
@@ -48,7 +51,8 @@ export function createCalls(server: Server, hints: RunHints) {
       timer = window.setTimeout(onSettled, SETTLE_MS)
     }
     document.addEventListener('visibilitychange', onHint)
-    const stops = [hints.subscribe(onHint), seenAt.subscribe(recount), seenAt.followOtherTabs()]
+    const onReconnect = () => hasFailed && void refresh()
+    const stops = [hints.subscribe(onHint), server.epoch.subscribe(onReconnect), seenAt.subscribe(recount), seenAt.followOtherTabs()]
     onHint()
     return () => {
       asked++

@@ -93,3 +93,19 @@ test('the count drops an archived run, and after a crash has the turn that was c
   await ui.reload()
   await shows(count, /^2$/)
 })
+
+test('a count that could not be fetched is fetched when the connection is back', async (t) => {
+  const sockets = []
+  const prepare = (page) => page.routeWebSocket(/./, (socket) => sockets.push(socket.connectToServer()))
+  const ui = await web.open(t, undefined, { prepare })
+  await button(ui.page, 'Runs').click()
+  await ui.page.waitForFunction(() => localStorage.getItem('dsh-pacer.runs-seen'))
+  await button(ui.page, 'Plugins').click()
+  await ui.page.route('**/run-calls', (route) => route.fulfill({ body: 'A proxy answers.' }))
+  const refused = ui.page.waitForResponse('**/run-calls')
+  await (await web.host.createSession()).turn('Fail.', [{ status: 402, message: 'No credit' }])
+  await refused
+  await ui.page.unroute('**/run-calls')
+  for (const socket of sockets.splice(0)) await socket.close()
+  await shows(ui.view('runs-count'), /^1$/)
+})
