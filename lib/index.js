@@ -9320,7 +9320,7 @@ function afterTurn(now) {
   const next = whatNext(factsOf2(now));
   const stop = away?.stop && AWAY_STOPS[away.stop.cause];
   if (stop) return [stop, away.stop?.detail, away.stop?.at ?? 0];
-  if (next.kind === "wait") return [next.on === "subagent" || next.on === "job" ? next.on : "next-turn"];
+  if (next.kind === "wait") return [now.hasRunningChild ? "subagent" : next.on === "job" ? "job" : "next-turn"];
   if (next.kind === "hold") return ["limit"];
   if (next.kind === "finished") {
     if (!away?.until) return ["completed"];

@@ -52,7 +52,12 @@ export function createCalls(server: Server, hints: RunHints) {
     }
     document.addEventListener('visibilitychange', onHint)
     const onReconnect = () => hasFailed && void refresh()
-    const stops = [hints.subscribe(onHint), server.epoch.subscribe(onReconnect), seenAt.subscribe(recount), seenAt.followOtherTabs()]
+    const stops = [
+      hints.subscribe(onHint),
+      server.epoch.subscribe(onReconnect),
+      seenAt.subscribe(recount),
+      seenAt.followOtherTabs(),
+    ]
     onHint()
     return () => {
       asked++

@@ -301,6 +301,29 @@ for (const line of ['/away', '/pacer'])
     await until(async () => (await state()) === 'finished completed', 'the run to finish')
   })
 
+test('a goal whose next round waits for a subagent says so', async (t) => {
+  const { dsh, main } = await startNight(t, { with: ['channel', 'subagents', 'goals'] })
+  const held = heldReply()
+  dsh.llm.script('any', held.reply)
+  dsh.llm.script('main', call('subagent', { description: 'Look', prompt: 'Look' }), 'Delegated.')
+  dsh.ctx.goals.create(main.agent, { objective: 'Port it', maxGoalRounds: 3 })
+  await held.asked
+  await main.idle()
+  assert.deepEqual((await dsh.ask('runs', {})).value.rows.map(stateOf), ['working subagent'])
+})
+
+test('Stop ends a handoff that is being written', async (t) => {
+  const { dsh, main, ask, rows } = await start(t)
+  const held = heldReply()
+  dsh.llm.script('aux', held.reply)
+  main.prompt('Port it', [todos('pending'), CROSS])
+  await held.asked
+  assert.deepEqual((await rows()).map(stateOf), ['working between-turns'])
+  await ask('run-stop', { sessionId: 'main' })
+  await main.idle()
+  assert.deepEqual((await rows()).map(stateOf), ['needs-you todos'])
+})
+
 test("Stop ends a job and another program's agent, whose news sets nothing going", async (t) => {
   const { dsh, main } = await startNight(t, { with: ['channel', 'subagents', 'bash', 'jobs'] })
   const row = async () => (await dsh.ask('runs', {})).value.rows[0]
