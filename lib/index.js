@@ -7974,13 +7974,16 @@ function startIntrospect(host, config, language) {
     started: (session) => recorder.startReview(session),
     ended: (session) => recorder.endReview(session)
   });
-  host.beforeStep(async (session, step) => {
+  host.beforeStep((session, step) => {
     const live2 = liveOf(session);
     if (live2.awaitsNotice && step > 1) return [];
+    live2.awaitsNotice = false;
     const due = session.isSubagent ? void 0 : step === 1 ? dueReport(session) : dueCheck(live2);
-    const notice = due && await due;
-    live2.awaitsNotice = notice !== void 0;
-    return notice ? [notice] : [];
+    if (!due) return [];
+    return due.then((notice) => {
+      live2.awaitsNotice = notice !== void 0;
+      return notice ? [notice] : [];
+    });
   });
   budgets.addRules(host, () => ({ first: limitsIn2(config()), holds: config().pauseAtBudget }));
   host.addCommand(timeCommand({ run, viewOf: storedViewOf, analyses, whole: whole2, work, language }));
@@ -12400,12 +12403,7 @@ function describeStep({ agent, messages, step }) {
     fromBackground: messages.length > 0 && waiting.every(isFromBackground)
   };
 }
-async function withNotices(decision, { agent: { session }, messages, step, signal }, { ask }) {
-  if (decision.kind !== "enter" || formatObstacle(session)) return decision;
-  if (decision.messages.length === 0 && (step === 1 || messages.length > 0)) return decision;
-  const added = (await inTime(ask(sessionOf(session), step), signal)).map((notice) => toMessage(session, notice));
-  return added.length > 0 ? { ...decision, messages: [...decision.messages, ...added] } : decision;
-}
+var callsModel = (entering, { messages, step }) => entering.length > 0 || step > 1 && messages.length === 0;
 var Steps = class {
   #holds = /* @__PURE__ */ new Set();
   #notices = /* @__PURE__ */ new Set();
@@ -12429,15 +12427,15 @@ var Steps = class {
         } catch (error) {
           reporter.fault(error);
         }
-        let decision = await next();
-        for (const part of this.#notices) {
-          try {
-            decision = await withNotices(decision, step, part);
-          } catch (error) {
-            if (error !== step.signal?.reason) part.reporter.fault(error);
-          }
+        const decision = await next();
+        try {
+          if (decision.kind !== "enter" || !callsModel(decision.messages, step)) return decision;
+          const added = formatObstacle(step.agent.session) ? [] : await this.#messagesFor(step);
+          return added.length > 0 ? { ...decision, messages: [...decision.messages, ...added] } : decision;
+        } catch (error) {
+          reporter.fault(error);
+          return decision;
         }
-        return decision;
       },
       // Outermost: a hold comes before dsh's compaction, which calls a model too, and our messages after all others.
       { prepend: true }
@@ -12454,6 +12452,19 @@ var Steps = class {
       beforeStep: (ask) => add(this.#notices, { ask, reporter }),
       holdSteps: (ask) => add(this.#holds, { ask, reporter })
     };
+  }
+  async #messagesFor({ agent: { session }, step, signal }) {
+    const messages = [];
+    for (const { ask, reporter } of this.#notices) {
+      try {
+        const answer2 = ask(sessionOf(session), step);
+        const notices = Array.isArray(answer2) ? answer2 : await inTime(answer2, signal);
+        messages.push(...notices.map((notice) => toMessage(session, notice)));
+      } catch (error) {
+        if (error !== signal?.reason) reporter.fault(error);
+      }
+    }
+    return messages;
   }
   async #isForbidden(agent, next) {
     for (const { ask, reporter } of this.#holds) {

@@ -135,14 +135,17 @@ export function startIntrospect(
     ended: (session) => recorder.endReview(session),
   })
 
-  host.beforeStep(async (session, step) => {
+  host.beforeStep((session, step) => {
     const live = liveOf(session)
     // Only the log says what has been told, so a notice that an error kept us from reading would be sent at every step.
     if (live.awaitsNotice && step > 1) return []
+    live.awaitsNotice = false
     const due = session.isSubagent ? undefined : step === 1 ? dueReport(session) : dueCheck(live)
-    const notice = due && (await due)
-    live.awaitsNotice = notice !== undefined
-    return notice ? [notice] : []
+    if (!due) return []
+    return due.then((notice) => {
+      live.awaitsNotice = notice !== undefined
+      return notice ? [notice] : []
+    })
   })
   budgets.addRules(host, () => ({ first: limitsIn(config()), holds: config().pauseAtBudget }))
 

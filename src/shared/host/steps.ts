@@ -6,7 +6,7 @@ import type { Host, NextStep } from '../ports/host.ts'
 import { formatObstacle, isFromPerson, toMessage } from './log/messages.ts'
 import { isFromBackground } from './log/senders.ts'
 import { type HostSession, sessionOf } from './log/session.ts'
-import type { DshAgent, DshContext, DshMessage, Hooks, StepDecision } from './dsh/shapes.ts'
+import type { DshAgent, DshContext, DshMessage, Hooks } from './dsh/shapes.ts'
 
 /** Some answers need the logs of other sessions, and a read of those can hang. */
 const ANSWER_LIMIT_MS = 30_000
@@ -55,17 +55,9 @@ function describeStep({ agent, messages, step }: Step): NextStep {
   }
 }
 
-async function withNotices(
-  decision: StepDecision,
-  { agent: { session }, messages, step, signal }: Step,
-  { ask }: Part<'beforeStep'>,
-): Promise<StepDecision> {
-  if (decision.kind !== 'enter' || formatObstacle(session)) return decision
-  // dsh skips the model call of a first step with no input, and of a later step whose input was taken away.
-  if (decision.messages.length === 0 && (step === 1 || messages.length > 0)) return decision
-  const added = (await inTime(ask(sessionOf(session), step), signal)).map((notice) => toMessage(session, notice))
-  return added.length > 0 ? { ...decision, messages: [...decision.messages, ...added] } : decision
-}
+/** dsh skips the model call of a first step with no input, and of a later step whose input was taken away. */
+const callsModel = (entering: DshMessage[], { messages, step }: Step): boolean =>
+  entering.length > 0 || (step > 1 && messages.length === 0)
 
 /**
  * All subsystems share its one listener, since dsh spends time on each listener at every step. Each is asked in the
@@ -96,15 +88,15 @@ export class Steps {
         } catch (error) {
           reporter.fault(error)
         }
-        let decision = await next()
-        for (const part of this.#notices) {
-          try {
-            decision = await withNotices(decision, step, part)
-          } catch (error) {
-            if (error !== step.signal?.reason) part.reporter.fault(error)
-          }
+        const decision = await next()
+        try {
+          if (decision.kind !== 'enter' || !callsModel(decision.messages, step)) return decision
+          const added = formatObstacle(step.agent.session) ? [] : await this.#messagesFor(step)
+          return added.length > 0 ? { ...decision, messages: [...decision.messages, ...added] } : decision
+        } catch (error) {
+          reporter.fault(error)
+          return decision
         }
-        return decision
       },
       // Outermost: a hold comes before dsh's compaction, which calls a model too, and our messages after all others.
       { prepend: true },
@@ -122,6 +114,20 @@ export class Steps {
       beforeStep: (ask) => add(this.#notices, { ask, reporter }),
       holdSteps: (ask) => add(this.#holds, { ask, reporter }),
     }
+  }
+
+  async #messagesFor({ agent: { session }, step, signal }: Step): Promise<DshMessage[]> {
+    const messages: DshMessage[] = []
+    for (const { ask, reporter } of this.#notices) {
+      try {
+        const answer = ask(sessionOf(session), step)
+        const notices = Array.isArray(answer) ? answer : await inTime(answer, signal)
+        messages.push(...notices.map((notice) => toMessage(session, notice)))
+      } catch (error) {
+        if (error !== signal?.reason) reporter.fault(error)
+      }
+    }
+    return messages
   }
 
   async #isForbidden(agent: DshAgent, next: NextStep): Promise<boolean> {
