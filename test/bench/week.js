@@ -43,10 +43,10 @@ function withStream(line) {
 }
 
 /** dsh converts one log to its present format, and that is copied. An older format would make dsh's read slower. */
-async function storeSessions(dsh, count) {
+async function storeSessions(dsh, count, turns = TURNS) {
   const id = storeLog(
     dsh,
-    Array.from({ length: TURNS }, (_, turn) => turnOf(turn)),
+    Array.from({ length: turns }, (_, turn) => turnOf(turn)),
   )
   await dsh.session(id)
   await dsh.restart({ resume: false })
@@ -115,7 +115,7 @@ export async function* weekRows() {
 }
 
 /** Each side is the first request after a restart. */
-export async function* runsRows() {
+async function* runsRowsAt(turns) {
   const dsh = await startServices({ after() {} }, { plugin, with: ['web', 'channel'] })
   const afterRestart = (request) => async (prepare) => {
     await dsh.restart({ resume: false })
@@ -124,7 +124,7 @@ export async function* runsRows() {
     return timed(request)
   }
   try {
-    await storeSessions(dsh, RUNS)
+    await storeSessions(dsh, RUNS, turns)
     const ours = afterRestart(async () => {
       const { rows, unread } = (await dsh.ask('runs', {})).value
       assert.ok(rows.length > 0 && rows.length + unread === RUNS)
@@ -132,7 +132,7 @@ export async function* runsRows() {
     const base = afterRestart(async () => assert.equal((await dsh.api('sessions', 'list')).items.length, RUNS))
     // The file is removed after the restart, which waits for its last write.
     const withNoneSaved = () => ours(() => rmSync(join(dsh.profileDir, 'pacer', 'runs.json'), { force: true }))
-    const name = `The first rows of the Runs page, of ${RUNS} sessions of ${TURNS} turns, against dsh's session list`
+    const name = `The first rows of the Runs page, of ${RUNS} sessions of ${turns} turns, against dsh's session list`
     yield [
       `${name}, at the first visit ever`,
       1.5,
@@ -144,4 +144,9 @@ export async function* runsRows() {
   } finally {
     await dsh.dispose()
   }
+}
+
+/** A first visit must read one whole log, so the length of the logs matters. */
+export async function* runsRows() {
+  for (const turns of [40, TURNS]) yield* runsRowsAt(turns)
 }
