@@ -1,4 +1,4 @@
-// Prints the table of docs/performance.md, or the groups named as arguments. Fails if a figure misses its target.
+// Prints the figures of every group, or of those named as arguments. Fails if a figure misses its target.
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { availableParallelism, cpus } from 'node:os'
