@@ -1690,7 +1690,8 @@ var SUMMARIES2 = { approval: "awayApproval", question: "awayQuestion", plan: "aw
 function owedNotices({ runs, logOf, language }, session) {
   return (runs.of(session)?.record.timeline ?? []).flatMap((entry) => {
     if (entry.kind !== "withdrawn" || entry.sessionId !== session.id) return [];
-    if (entry.noticesBefore < logOf(session).withdrawalNotices) return [];
+    const isOwed = entry.noticesBefore >= logOf(session).withdrawalNotices;
+    if (!isOwed) return [];
     const { what, tool } = entry;
     const wait = formatDuration(entry.waitMs);
     const summary = writeSummary(SUMMARIES2[what], { tool, wait })[language];

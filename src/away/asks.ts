@@ -17,7 +17,8 @@ const SUMMARIES = { approval: 'awayApproval', question: 'awayQuestion', plan: 'a
 function owedNotices({ runs, logOf, language }: AwayContext, session: Session): Notice[] {
   return (runs.of(session)?.record.timeline ?? []).flatMap((entry) => {
     if (entry.kind !== 'withdrawn' || entry.sessionId !== session.id) return []
-    if (entry.noticesBefore < logOf(session).withdrawalNotices) return []
+    const isOwed = entry.noticesBefore >= logOf(session).withdrawalNotices
+    if (!isOwed) return []
     const { what, tool } = entry
     const wait = formatDuration(entry.waitMs)
     const summary = writeSummary(SUMMARIES[what], { tool, wait })[language]

@@ -45,8 +45,8 @@ export function stopRun(
 }
 
 /**
- * Ends being away, and gives the session, and those that it took the run from, the budget from before. A budget that the person has changed meanwhile
- * stays. So does one that is used up, since lifting it would set the held work going with no limit.
+ * Ends being away, and gives each session of the run the budget from before. A budget that the person has changed
+ * meanwhile stays. So does one that is used up, since lifting it would set the held work going with no limit.
  */
 export function endRun(
   { host, runs }: AwayContext,

@@ -393,6 +393,19 @@ describe('what waits for the person', () => {
     })
   }
 
+  test('a stored withdrawal with no count of notices is not told at every step', async (t) => {
+    const { dsh, main, config, record, morning, told } = await startNight(t)
+    await main.command('/away')
+    await dsh.unload()
+    const at = Date.now()
+    const entry = { kind: 'withdrawn', what: 'approval', tool: 'bash', sessionId: 'main', at, lastAt: at, count: 1 }
+    const file = join(dsh.profileDir, 'pacer', 'away', 'main.json')
+    writeFileSync(file, JSON.stringify({ ...record(), timeline: [entry] }))
+    await dsh.load(config)
+    await main.turn('Go', [step(), step(), 'Done.'])
+    assert.deepEqual([kinds(await morning()), told()], [['withdrawn'], ['away']])
+  })
+
   test('a question is withdrawn, and the choice that the agent records is kept', async (t) => {
     const night = await startNight(t, { with: ['askUser'] })
     const question = call('ask_user_question', { questions: [{ id: 'q', question: 'Tabs or spaces?' }] })
