@@ -823,7 +823,7 @@ var startsSubagent = (tool) => /^(?:subagent|workflow|ralph)/.test(tool);
 var writesTodos = (tool) => tool === "todo_write";
 var proposedPlan = (tool, args) => tool === "exit_plan_mode" ? asText(args.plan) : void 0;
 var loadedSkill = (tool, args) => tool === "skill" ? asText(args.name) : void 0;
-var subjectOf = (tool, args) => asText(shellOf(tool) ? args.command : args.file_path ?? args.path);
+var commandOrPathOf = (tool, args) => asText(shellOf(tool) ? args.command : args.file_path ?? args.path);
 var workdirOf = (tool, args) => shellOf(tool) && asText(args.workdir) || void 0;
 
 // src/shared/shell/bash.ts
@@ -1345,7 +1345,7 @@ function commandOf(tool, args) {
   const script = shell && asText(parseObject(args).command);
   return shell && script ? labelCommand(script, shell) : void 0;
 }
-var subjectOf2 = (tool, command) => command?.label ?? oneLine(tool, MAX_TOOL_NAME_CHARS);
+var subjectOf = (tool, command) => command?.label ?? oneLine(tool, MAX_TOOL_NAME_CHARS);
 
 // src/approval/turn-approvals.ts
 var MIN_REPEATS = 3;
@@ -1424,7 +1424,7 @@ var Waits = class {
     waited.untold.waitMs += waitMs;
     if (outcome !== "granted" && !(outcome === "rejected" && this.#config().reportDenials)) return;
     this.#turn ??= new TurnApprovals();
-    waited.burden = this.#turn.add(subjectOf2(call.name, commandOf(call.name, call.args)), waitMs) ?? waited.burden;
+    waited.burden = this.#turn.add(subjectOf(call.name, commandOf(call.name, call.args)), waitMs) ?? waited.burden;
   }
 };
 
@@ -1754,6 +1754,10 @@ function* handoffsBefore(sessionId2, handoffTo, sourceOf) {
 function predecessorsOf(sessionId2, links, sourceOf) {
   return [...handoffsBefore(sessionId2, (id) => links.handoverTo(id), sourceOf)].map(({ link: link2 }) => link2.sessionId);
 }
+var chainUpTo = (sessionId2, links) => [
+  sessionId2,
+  ...predecessorsOf(sessionId2, links, () => void 0)
+];
 var currentOf = (sessionId2, links) => [...follow(sessionId2, (id) => [links.successorsOf(id).at(-1)])].at(-1) ?? sessionId2;
 function isDelegate({ id, isSubagent }, links) {
   if (!isSubagent) return false;
@@ -1985,7 +1989,7 @@ function endRun({ host, runs }, run, session, by) {
     limits: before.limits,
     used: { ms: used2("ms"), tokens: used2("tokens"), cost: used2("cost") }
   };
-  const ids = [session.id, ...predecessorsOf(session.id, host.run.links, () => void 0)];
+  const ids = chainUpTo(session.id, host.run.links);
   const assignment = { at: Date.now(), use: restored ?? null };
   for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1)) {
     const loaded3 = id === session.id ? session : host.liveSession(id);
@@ -2066,7 +2070,7 @@ var Runs = class {
   of(session) {
     if (this.#taken.size === 0) return void 0;
     const parent = session.parentId === void 0 ? void 0 : this.#host.liveSession(session.parentId);
-    const ids = [session.id, ...predecessorsOf(session.id, this.#host.run.links, () => void 0)];
+    const ids = chainUpTo(session.id, this.#host.run.links);
     return ids.map((id) => this.#taken.get(id)).find(Boolean) ?? (parent && this.of(parent));
   }
   /** The same, but only for the one session that has the run's work. */
@@ -2321,7 +2325,8 @@ var awayRoutes = (context) => ({
 
 // src/away/earlier-jobs.ts
 function hasEarlierJob({ host }, { id }) {
-  return [...predecessorsOf(id, host.run.links, () => void 0)].some((earlierId) => {
+  const [, ...earlierIds] = chainUpTo(id, host.run.links);
+  return earlierIds.some((earlierId) => {
     const earlier = host.liveSession(earlierId);
     return earlier && host.agentOf(earlier)?.hasRunningJob();
   });
@@ -4429,7 +4434,7 @@ function describeCall(span) {
   const ending = span.ending(command !== void 0);
   const failed = span.ran && (ending === "timed-out" || (span.jobFailed ?? ending === "failed"));
   const sleptMs = sleptIn(command, span.ms, ending);
-  const label = command?.isBrief && sleptMs * 2 > span.ms ? "sleep" : subjectOf2(span.name, command);
+  const label = command?.isBrief && sleptMs * 2 > span.ms ? "sleep" : subjectOf(span.name, command);
   return { span, command, label, subject: command?.fullLabel ?? label, ending, failed, sleptMs };
 }
 var isMeasured = (span) => span.ran && span.endIsExact && !span.hasChildren && !waitsForPerson(span.name);
@@ -4451,7 +4456,7 @@ var Runs2 = class {
     this.slow = evidenceOf("slow-call", { subject });
     this.timeouts = evidenceOf("timeout", { subject });
     this.stuck = evidenceOf("no-progress", {
-      subject: command?.ownsFailure ? command.label : subjectOf2(span.name, void 0)
+      subject: command?.ownsFailure ? command.label : subjectOf(span.name, void 0)
     });
   }
   /** The same runs are told of once. A command that is run after each change, and passes in the end, is ordinary work. */
@@ -4598,7 +4603,7 @@ var TurnAnalysis = class {
     else if (span.kind === "call") this.#addCall(span);
     else if (span.kind === "job") this.#addJob(span);
     else if (span.kind === "wait" && span.approval?.byPerson) {
-      const subject = subjectOf2(span.tool, commandOf(span.tool, span.args));
+      const subject = subjectOf(span.tool, commandOf(span.tool, span.args));
       this.#note("repeated-approval", { subject, ms: span.ms });
     } else if (span.kind === "compaction") {
       this.#sum.tokens = sumTokens(this.#sum.tokens, span.tokens);
@@ -6658,7 +6663,7 @@ function waitCosts(spans) {
   const rows = /* @__PURE__ */ new Map();
   for (const span of spans) {
     if (span.ms === 0 || span.approval?.byPerson === false) continue;
-    const [subject, outcome] = [subjectOf2(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
+    const [subject, outcome] = [subjectOf(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
     const key = `${outcome} ${subject}`;
     const { count: count3 = 0, ms = 0 } = rows.get(key) ?? {};
     rows.set(key, { subject, outcome, count: count3 + 1, ms: ms + span.ms });
@@ -7377,7 +7382,7 @@ function stepContent(step, text4) {
 function callContent(call) {
   const { label, failed } = describeCall(call);
   const args = {
-    tool: subjectOf2(call.name, void 0),
+    tool: subjectOf(call.name, void 0),
     ran_ms: call.ran ? call.ms : 0,
     wait_ms: call.waitMs,
     failed,
@@ -7410,7 +7415,7 @@ function contentOf(span, text4) {
       return { track: "model", name: text4.compaction, args: {} };
     case "wait": {
       const { tool, args, approval } = span;
-      const name2 = approval ? text4.approval(subjectOf2(tool, commandOf(tool, args))) : text4.question;
+      const name2 = approval ? text4.approval(subjectOf(tool, commandOf(tool, args))) : text4.question;
       return { track: "wait", name: name2, args: approval ? { outcome: approval.outcome } : {} };
     }
   }
@@ -7553,7 +7558,7 @@ var SessionView = class {
       mayMissTime: turn.mayMissTime,
       waits,
       openApprovals: turn.openApprovals.map(({ tool, args, ms }) => ({
-        subject: commandOf(tool, args)?.fullLabel ?? subjectOf2(tool, void 0),
+        subject: commandOf(tool, args)?.fullLabel ?? subjectOf(tool, void 0),
         ms
       })),
       tools: shownTools(work.rankedTools()),
@@ -9420,7 +9425,7 @@ function runControls2(host, language) {
       const agent = session && host.agentOf(session);
       if (!agent) throw TEXT10.refusal((t) => t.report.notRunning);
       away.controls?.stop(agent);
-      const chain = /* @__PURE__ */ new Set([session.id, ...predecessorsOf(session.id, links, () => void 0)]);
+      const chain = new Set(chainUpTo(session.id, links));
       for (const one of [...host.runningAgents(), ...host.idleAgents()]) {
         if (!lineOf2(one.session).some((id) => chain.has(id))) continue;
         stopped.set(one.session, false);
@@ -13209,7 +13214,7 @@ var AwayRecords = class {
   }
   /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */
   of(sessionId2) {
-    for (const id of [sessionId2, ...predecessorsOf(sessionId2, this.#links, () => void 0)]) {
+    for (const id of chainUpTo(sessionId2, this.#links)) {
       const record3 = this.#unwritten.get(id) ?? readStored(this.#files, pathOf2(id), recordIn);
       if (record3) return record3;
     }
@@ -14325,7 +14330,7 @@ function describeCall2(call, result2, directory) {
     kind: "call",
     name: name2,
     args,
-    subject: subjectOf(name2, args) || (typeof call.args === "string" ? call.args : JSON.stringify(args)),
+    subject: commandOrPathOf(name2, args) || (typeof call.args === "string" ? call.args : JSON.stringify(args)),
     outcome: isRefused ? "refused" : OUTCOME_OF[ending],
     ...ending === "not-started" && !isRefused && { neverRan: true },
     isCommand,

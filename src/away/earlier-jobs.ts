@@ -1,12 +1,13 @@
 /** Jobs that outlive a handoff. dsh leaves them with the session that began them, but it is the successor that waits. */
 import type { Notice, Session } from '../shared/ports/session.ts'
-import { predecessorsOf } from '../shared/run/chain.ts'
+import { chainUpTo } from '../shared/run/chain.ts'
 import { writeSummary } from '../shared/wire/notices.ts'
 import type { AwayContext } from './context.ts'
 import { TEXT } from './text/index.ts'
 
 export function hasEarlierJob({ host }: AwayContext, { id }: Session): boolean {
-  return [...predecessorsOf(id, host.run.links, () => undefined)].some((earlierId) => {
+  const [, ...earlierIds] = chainUpTo(id, host.run.links)
+  return earlierIds.some((earlierId) => {
     const earlier = host.liveSession(earlierId)
     return earlier && host.agentOf(earlier)?.hasRunningJob()
   })

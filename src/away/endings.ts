@@ -2,7 +2,7 @@
 import type { Alert } from '../shared/ports/alerts.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { writeAssignment } from '../shared/run/budget/assignments.ts'
-import { currentOf, predecessorsOf } from '../shared/run/chain.ts'
+import { chainUpTo, currentOf } from '../shared/run/chain.ts'
 import { oneLine } from '../shared/text.ts'
 import type { AwayStopCause, RequestFailure } from '../shared/wire.ts'
 import { type AwayContext, withoutSecrets } from './context.ts'
@@ -72,7 +72,7 @@ export function endRun(
     limits: before.limits,
     used: { ms: used('ms'), tokens: used('tokens'), cost: used('cost') },
   }
-  const ids = [session.id, ...predecessorsOf(session.id, host.run.links, () => undefined)]
+  const ids = chainUpTo(session.id, host.run.links)
   const assignment = { at: Date.now(), use: restored ?? null }
   for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1)) {
     const loaded = id === session.id ? session : host.liveSession(id)

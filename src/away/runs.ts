@@ -7,7 +7,7 @@ import { contained } from '../shared/health.ts'
 import { asText, parseObject } from '../shared/json.ts'
 import type { Host } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
-import { currentOf, predecessorsOf } from '../shared/run/chain.ts'
+import { chainUpTo, currentOf } from '../shared/run/chain.ts'
 import type { RunPorts } from '../shared/run/index.ts'
 import type { AwayEntry, AwayHappening, AwayRecord } from '../shared/wire.ts'
 
@@ -92,7 +92,7 @@ export class Runs {
   of(session: Session): AwayRun | undefined {
     if (this.#taken.size === 0) return undefined
     const parent = session.parentId === undefined ? undefined : this.#host.liveSession(session.parentId)
-    const ids = [session.id, ...predecessorsOf(session.id, this.#host.run.links, () => undefined)]
+    const ids = chainUpTo(session.id, this.#host.run.links)
     return ids.map((id) => this.#taken.get(id)).find(Boolean) ?? (parent && this.of(parent))
   }
 

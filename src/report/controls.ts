@@ -2,7 +2,7 @@
 import { contained } from '../shared/health.ts'
 import type { Language } from '../shared/language.ts'
 import type { Session } from '../shared/ports/session.ts'
-import { currentOf, predecessorsOf } from '../shared/run/chain.ts'
+import { chainUpTo, currentOf } from '../shared/run/chain.ts'
 import { writeSummary } from '../shared/wire/notices.ts'
 import type { ReportHost } from './reader.ts'
 import { TEXT } from './text/index.ts'
@@ -43,7 +43,7 @@ export function runControls(
       const agent = session && host.agentOf(session)
       if (!agent) throw TEXT.refusal((t) => t.report.notRunning)
       away.controls?.stop(agent)
-      const chain = new Set([session.id, ...predecessorsOf(session.id, links, () => undefined)])
+      const chain = new Set(chainUpTo(session.id, links))
       for (const one of [...host.runningAgents(), ...host.idleAgents()]) {
         if (!lineOf(one.session).some((id) => chain.has(id))) continue
         stopped.set(one.session, false)

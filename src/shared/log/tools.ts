@@ -44,7 +44,7 @@ export const loadedSkill = (tool: string, args: JsonObject): string | undefined 
   tool === 'skill' ? asText(args.name) : undefined
 
 /** A call's command or path, or an empty text. */
-export const subjectOf = (tool: string, args: JsonObject): string =>
+export const commandOrPathOf = (tool: string, args: JsonObject): string =>
   asText(shellOf(tool) ? args.command : (args.file_path ?? args.path))
 
 /** The folder that a command is told to run in, if any. */

@@ -5,7 +5,7 @@ import type { HandoffLinks } from '../ports/catalog.ts'
 import type { Files } from '../ports/host.ts'
 import type { Session } from '../ports/session.ts'
 import type { AwayRecord } from '../wire.ts'
-import { predecessorsOf } from './chain.ts'
+import { chainUpTo } from './chain.ts'
 import { readStored } from './stored.ts'
 
 const VERSION = 1
@@ -61,8 +61,7 @@ export class AwayRecords {
 
   /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */
   of(sessionId: string): AwayRecord | undefined {
-    // A fork does not inherit being away, so no source is followed.
-    for (const id of [sessionId, ...predecessorsOf(sessionId, this.#links, () => undefined)]) {
+    for (const id of chainUpTo(sessionId, this.#links)) {
       const record = this.#unwritten.get(id) ?? readStored(this.#files, pathOf(id), recordIn)
       if (record) return record
     }

@@ -44,13 +44,19 @@ export function* handoffsBefore<Handoff extends { link: SessionLink }>(
 }
 
 /** The sessions before this one, newest first. */
-export function predecessorsOf(
+function predecessorsOf(
   sessionId: string,
   links: HandoffLinks,
   sourceOf: (id: string) => string | undefined,
 ): string[] {
   return [...handoffsBefore(sessionId, (id) => links.handoverTo(id), sourceOf)].map(({ link }) => link.sessionId)
 }
+
+/** The session and those that handed their work to it, newest first. A fork is a run of its own, so no source is followed. */
+export const chainUpTo = (sessionId: string, links: HandoffLinks): string[] => [
+  sessionId,
+  ...predecessorsOf(sessionId, links, () => undefined),
+]
 
 /** The session that has this one's work now: the latest successor of its latest successor, and so on, or itself. */
 export const currentOf = (sessionId: string, links: HandoffLinks): string =>

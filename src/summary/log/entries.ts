@@ -1,7 +1,7 @@
 /** Derives the entries that a brief and a recall are made from. It reads only our own events. */
 import type { Call as CallEvent, EventOf, PacerEvent } from '../../shared/log/events.ts'
 import type { Message } from '../../shared/log/content.ts'
-import { loadedSkill, proposedPlan, shellOf, subjectOf, workdirOf } from '../../shared/log/tools.ts'
+import { commandOrPathOf, loadedSkill, proposedPlan, shellOf, workdirOf } from '../../shared/log/tools.ts'
 import { parseObject } from '../../shared/json.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { BackgroundCommands } from './background-commands.ts'
@@ -19,7 +19,7 @@ function describeCall(call: CallEvent, result: EventOf<'result'> | undefined, di
     kind: 'call',
     name,
     args,
-    subject: subjectOf(name, args) || (typeof call.args === 'string' ? call.args : JSON.stringify(args)),
+    subject: commandOrPathOf(name, args) || (typeof call.args === 'string' ? call.args : JSON.stringify(args)),
     outcome: isRefused ? 'refused' : OUTCOME_OF[ending],
     ...(ending === 'not-started' && !isRefused && { neverRan: true }),
     isCommand,
