@@ -105,10 +105,11 @@ describe('the bell', () => {
   test("a stop is told in the page's language unless it is in sight, and a click opens its session", async (t) => {
     const [shown, other] = [await waiting(t, 'On show'), await waiting(t, 'Elsewhere')]
     const ui = await web.open(t, shown.session, { prepare: controlled, language: 'zh-CN' })
-    await shown.ask()
+    const start = await shown.ask()
     await turnOn(ui)
     await shown.session.answer('reject')
     await gone(ui.view('wait'))
+    await shown.session.turnEnd(start)
     await shown.session.turn('Go on.', [{ status: 401 }])
     await other.session.turn('Go on.', [{ status: 402, message: 'No <b>credit</b>' }])
     const { title, body } = await first(ui)
