@@ -12380,8 +12380,6 @@ function untilAborted(work, signal) {
 // src/shared/host/steps.ts
 var ANSWER_LIMIT_MS = 3e4;
 async function inTime(answer2, stopped) {
-  const ready = await Promise.race([answer2, void 0]);
-  if (ready !== void 0) return ready;
   const { promise: overdue, reject } = Promise.withResolvers();
   const giveUp = () => reject(new Error(`a step waited ${ANSWER_LIMIT_MS / 1e3}s for us, and went on without`));
   const timer = setTimeout(giveUp, ANSWER_LIMIT_MS);
@@ -12465,7 +12463,7 @@ var Steps = class {
       try {
         const answer2 = ask(sessionOf(session), step);
         const notices = Array.isArray(answer2) ? answer2 : await inTime(answer2, signal);
-        messages.push(...notices.map((notice) => toMessage(session, notice)));
+        for (const notice of notices) messages.push(toMessage(session, notice));
       } catch (error) {
         if (error !== signal?.reason) reporter.fault(error);
       }
@@ -12475,7 +12473,8 @@ var Steps = class {
   async #isForbidden(agent, next) {
     for (const { ask, reporter } of this.#holds) {
       try {
-        if (await inTime(ask(sessionOf(agent.session), next))) return true;
+        const answer2 = ask(sessionOf(agent.session), next);
+        if (typeof answer2 === "boolean" ? answer2 : await inTime(answer2)) return true;
       } catch (error) {
         reporter.fault(error);
       }

@@ -12,10 +12,7 @@ import type { DshAgent, DshContext, DshMessage, Hooks } from './dsh/shapes.ts'
 const ANSWER_LIMIT_MS = 30_000
 
 /** Rejects when the step is stopped, or has waited too long. */
-async function inTime<T>(answer: T | Promise<T>, stopped?: AbortSignal): Promise<T> {
-  // At nearly every step the answer is there already, and a timer would cost more than it did.
-  const ready = await Promise.race([answer, undefined])
-  if (ready !== undefined) return ready
+async function inTime<T>(answer: Promise<T>, stopped?: AbortSignal): Promise<T> {
   const { promise: overdue, reject } = Promise.withResolvers<never>()
   const giveUp = (): void => reject(new Error(`a step waited ${ANSWER_LIMIT_MS / 1000}s for us, and went on without`))
   const timer = setTimeout(giveUp, ANSWER_LIMIT_MS)
@@ -61,7 +58,8 @@ const callsModel = (entering: DshMessage[], { messages, step }: Step): boolean =
 
 /**
  * All subsystems share its one listener, since dsh spends time on each listener at every step. Each is asked in the
- * order in which it was added, until its own context unloads, and its throw reaches no other.
+ * order in which it was added, until its own context unloads, and its throw reaches no other. An answer that is a
+ * promise costs a timer, so an ordinary step should get a plain one.
  */
 export class Steps {
   readonly #holds = new Set<Part<'holdSteps'>>()
@@ -122,7 +120,7 @@ export class Steps {
       try {
         const answer = ask(sessionOf(session), step)
         const notices = Array.isArray(answer) ? answer : await inTime(answer, signal)
-        messages.push(...notices.map((notice) => toMessage(session, notice)))
+        for (const notice of notices) messages.push(toMessage(session, notice))
       } catch (error) {
         if (error !== signal?.reason) reporter.fault(error)
       }
@@ -133,7 +131,8 @@ export class Steps {
   async #isForbidden(agent: DshAgent, next: NextStep): Promise<boolean> {
     for (const { ask, reporter } of this.#holds) {
       try {
-        if (await inTime(ask(sessionOf(agent.session), next))) return true
+        const answer = ask(sessionOf(agent.session), next)
+        if (typeof answer === 'boolean' ? answer : await inTime(answer)) return true
       } catch (error) {
         reporter.fault(error)
       }

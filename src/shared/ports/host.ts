@@ -90,7 +90,7 @@ export interface Host
   /** Adds messages at the end of a step's input, unless that would cause a model call. Later hooks go last. */
   beforeStep(notices: (session: Session, step: number) => Notice[] | Promise<Notice[]>): void
   /** Ends the turn before a step that is forbidden. The step's messages stay queued, and the next turn has them. */
-  holdSteps(forbids: (session: Session, next: NextStep) => Promise<boolean>): void
+  holdSteps(forbids: (session: Session, next: NextStep) => boolean | Promise<boolean>): void
   /** Adds a message after the step's tool results, and leaves the call's result alone. A call that never ran has no end. */
   afterCall(notice: (session: Session, callId: string, endedAt: number | undefined) => Notice | undefined): void
   watchReviews(watcher: ReviewWatcher): void
