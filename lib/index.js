@@ -1461,6 +1461,14 @@ function contained(reporter, listener) {
     }
   };
 }
+function orNothing(reporter, ask) {
+  try {
+    return ask();
+  } catch (error) {
+    reporter.fault(error);
+    return void 0;
+  }
+}
 var faults = /* @__PURE__ */ new WeakMap();
 var Health = class {
   errors;
@@ -11292,14 +11300,15 @@ var HostAgent = class _HostAgent {
   }
 };
 function agentPorts(ctx, reporter, feed) {
-  const agentsThatAre = (wanted) => (ctx.get("agents")?.list() ?? []).filter(({ status: status2 }) => status2 === wanted).map((raw) => new HostAgent(ctx, raw));
+  const agents = () => (ctx.get("agents")?.list() ?? []).map((raw) => new HostAgent(ctx, raw));
   return {
+    agents,
     agentOf(session) {
       const agent = ctx.get("agents")?.get(session.id);
       return agent && new HostAgent(ctx, agent);
     },
-    runningAgents: () => agentsThatAre("running"),
-    idleAgents: () => agentsThatAre("idle"),
+    runningAgents: () => agents().filter((agent) => !agent.isIdle()),
+    idleAgents: () => agents().filter((agent) => agent.isIdle()),
     onLoad(listener) {
       const onCreated = ({ agent }) => listener(new HostAgent(ctx, agent));
       ctx.on("agent/created", contained(reporter, onCreated));
@@ -11328,14 +11337,8 @@ function agentPorts(ctx, reporter, feed) {
 
 // src/shared/host/auto-review.ts
 function autoReviewPorts(ctx, reporter) {
-  function isReviewed(agent) {
-    try {
-      return agent !== void 0 && ctx.get("permissionPresets")?.current(agent.session) === "auto";
-    } catch (error) {
-      reporter.fault(error);
-      return false;
-    }
-  }
+  const presetOf2 = ({ session }) => ctx.get("permissionPresets")?.current(session);
+  const isReviewed = (agent) => agent !== void 0 && orNothing(reporter, () => presetOf2(agent)) === "auto";
   function watchReviews({ needsNoReview, started, ended }) {
     async function gate({ agent, name: name2 }, next) {
       if (!isReviewed(agent)) return next();
@@ -13784,14 +13787,14 @@ var IdleOwner = class {
 };
 
 // src/shared/run/sessions.ts
-function orNothing(host, ask) {
+function orNothing2(host, ask) {
   let answer2;
   contained(host, () => answer2 = ask())();
   return answer2;
 }
 var guarded = (host, unlogged) => ({
-  sleeps: { overlapMs: (from, to) => orNothing(host, () => unlogged?.sleeps.overlapMs(from, to)) ?? 0 },
-  shutdownAt: (startedAt, lastEventAt) => orNothing(host, () => unlogged?.shutdownAt(startedAt, lastEventAt))
+  sleeps: { overlapMs: (from, to) => orNothing2(host, () => unlogged?.sleeps.overlapMs(from, to)) ?? 0 },
+  shutdownAt: (startedAt, lastEventAt) => orNothing2(host, () => unlogged?.shutdownAt(startedAt, lastEventAt))
 });
 var Sessions = class {
   of;
@@ -13800,19 +13803,19 @@ var Sessions = class {
   constructor(host, recorder, isRecording) {
     this.#host = host;
     this.of = host.follow((session) => {
-      const assignment = orNothing(host, () => readAssignment(host.files, session.id));
+      const assignment = orNothing2(host, () => readAssignment(host.files, session.id));
       const meter = new Meter(
         session.id,
         guarded(
           host,
-          orNothing(host, () => recorder.of(session))
+          orNothing2(host, () => recorder.of(session))
         )
       );
       const budgetLog = new BudgetLog(meter, assignment);
       let isInParentsLog = session.isSubagent;
       const apply2 = (event, live2) => {
         if (event.kind === "turn-start" && !event.inherited) isInParentsLog = false;
-        if (live2 && isRecording()) orNothing(host, () => recorder.observe(session, event, meter.turnStartedAt));
+        if (live2 && isRecording()) orNothing2(host, () => recorder.observe(session, event, meter.turnStartedAt));
         if (isInParentsLog) return;
         budgetLog.reach(event.time);
         meter.apply(event);

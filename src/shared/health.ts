@@ -32,6 +32,16 @@ export function contained<Args extends unknown[]>(
   }
 }
 
+/** What `ask` gives, or undefined after a throw, which is reported. */
+export function orNothing<T>(reporter: Pick<Reporter, 'fault'>, ask: () => T): T | undefined {
+  try {
+    return ask()
+  } catch (error) {
+    reporter.fault(error)
+    return undefined
+  }
+}
+
 interface Fault {
   area: Area
   cause: string

@@ -2,20 +2,15 @@
  * dsh's auto review has a model judge each call before it runs, in a `tools/pre-execute` listener, and logs nothing
  * about it. Only a listener outside that one can time the review, or let a call go without it.
  */
-import { contained, type Reporter } from '../health.ts'
+import { contained, orNothing, type Reporter } from '../health.ts'
 import type { Host, ReviewWatcher } from '../ports/host.ts'
 import { sessionOf } from './log/session.ts'
 import type { DshAgent, DshContext, Execution, StepDecision } from './dsh/shapes.ts'
 
 export function autoReviewPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'watchReviews'> {
-  function isReviewed(agent: DshAgent | undefined): agent is DshAgent {
-    try {
-      return agent !== undefined && ctx.get('permissionPresets')?.current(agent.session) === 'auto'
-    } catch (error) {
-      reporter.fault(error)
-      return false
-    }
-  }
+  const presetOf = ({ session }: DshAgent): string | undefined => ctx.get('permissionPresets')?.current(session)
+  const isReviewed = (agent: DshAgent | undefined): agent is DshAgent =>
+    agent !== undefined && orNothing(reporter, () => presetOf(agent)) === 'auto'
 
   function watchReviews({ needsNoReview, started, ended }: ReviewWatcher): void {
     async function gate({ agent, name }: Execution, next: () => Promise<unknown>): Promise<unknown> {

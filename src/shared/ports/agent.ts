@@ -92,6 +92,8 @@ export interface Agent {
 
 export interface AgentPorts {
   agentOf(session: Session): Agent | undefined
+  /** Every agent that dsh has loaded. */
+  agents(): Agent[]
   /** The agents that are in a turn. */
   runningAgents(): Agent[]
   /** The loaded agents that are in no turn. */

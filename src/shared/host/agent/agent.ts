@@ -209,15 +209,15 @@ export class HostAgent implements Agent {
 }
 
 export function agentPorts(ctx: DshContext, reporter: Reporter, feed: Feed): AgentPorts {
-  const agentsThatAre = (wanted: DshAgent['status']): Agent[] =>
-    (ctx.get('agents')?.list() ?? []).filter(({ status }) => status === wanted).map((raw) => new HostAgent(ctx, raw))
+  const agents = (): Agent[] => (ctx.get('agents')?.list() ?? []).map((raw) => new HostAgent(ctx, raw))
   return {
+    agents,
     agentOf(session) {
       const agent = ctx.get('agents')?.get(session.id)
       return agent && new HostAgent(ctx, agent)
     },
-    runningAgents: () => agentsThatAre('running'),
-    idleAgents: () => agentsThatAre('idle'),
+    runningAgents: () => agents().filter((agent) => !agent.isIdle()),
+    idleAgents: () => agents().filter((agent) => agent.isIdle()),
     onLoad(listener) {
       const onCreated = ({ agent }: { agent: DshAgent }): void => listener(new HostAgent(ctx, agent))
       ctx.on('agent/created', contained(reporter, onCreated))
