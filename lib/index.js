@@ -11819,13 +11819,12 @@ var Follower = class {
     }
     return cursor;
   }
-  /** `event` is undefined for one that no fold reads. */
   deliver(session, event, index) {
     try {
       const cursor = this.foldUpTo(session, index);
       if (cursor.next > index) return;
       cursor.next++;
-      if (event) cursor.fold.apply(event, true);
+      cursor.fold.apply(event, true);
     } catch (error) {
       this.#reporter.fault(error);
     }
@@ -11928,12 +11927,12 @@ var Feed = class {
     const session = sessionOf(raw);
     const { copy } = session;
     copy.add(logged);
-    for (const listener of this.#listeners) listener(raw, logged);
     const index = copy.events.length - 1;
-    if (copy.events[index] !== logged || this.isBehind(raw)) return;
-    const translated = session.reader.at(index);
-    if (!translated) return;
-    const event = isPlaced(logged, this.#reporter) ? translated : void 0;
+    const isLive = copy.events[index] === logged && !this.isBehind(raw);
+    const translated = isLive ? orNothing(this.#reporter, () => session.reader.at(index)) : void 0;
+    const event = translated && isPlaced(logged, this.#reporter) ? translated : void 0;
+    for (const listener of this.#listeners) listener(raw, logged, event);
+    if (!event) return;
     const outer = this.#delivering;
     this.#delivering = { session, index };
     for (const follower of this.#followers) follower.deliver(session, event, index);
@@ -12319,44 +12318,36 @@ function liveSettings(ctx, reporter, options) {
 }
 
 // src/shared/host/silent-changes.ts
-function unendedCalls(reporter) {
-  return {
-    apply(event, live2) {
-      if (!live2 || event.kind !== "turn-end" || event.reason !== "completed") return;
-      const call = event.unended?.find(({ parentId }) => parentId === void 0);
-      if (call)
-        reporter.limit(
-          "calls",
-          TEXT11.both((t) => t.unendedCalls(oneLine(call.name, 64)))
-        );
-    }
-  };
-}
 function watchForSilentChanges(ctx, feed, reporter) {
-  feed.follow(ctx, reporter, () => unendedCalls(reporter));
   const awaitsHook = /* @__PURE__ */ new WeakMap();
   const onHook = contained(reporter, ({ agent }) => awaitsHook.set(agent.session, false));
   ctx.on("agent/request-error", (failed, next) => (onHook(failed), next()), { prepend: true });
-  feed.listen((session, event) => {
-    if (event.type === "assistant/attempt" && !awaitsHook.has(session) && failureIn(event))
-      awaitsHook.set(session, true);
-    else if (event.type === "assistant/message") awaitsHook.delete(session);
-    else if (event.type === "turn/start") checkFormat2(session);
-    else if (event.type === "turn/end") {
-      const isMissed = awaitsHook.get(session) && asObject(event.data.reason).kind === "error";
+  ctx.on("session/created", contained(reporter, checkFormat2));
+  feed.listen((session, logged, event) => {
+    if (logged.type === "turn/start") {
       awaitsHook.delete(session);
-      if (isMissed)
-        reporter.limit(
-          "error-hook",
-          TEXT11.both((t) => t.missedErrorHook)
-        );
-    }
+      checkFormat2(session);
+    } else if (logged.type === "assistant/message") awaitsHook.delete(session);
+    else if (failureIn(logged) && !awaitsHook.has(session)) awaitsHook.set(session, true);
+    else if (event?.kind === "turn-end") checkTurnEnd(session, event);
   });
   function checkFormat2(session) {
     const obstacle = formatObstacle(session);
     if (obstacle) reporter.limit("format", obstacle);
   }
-  ctx.on("session/created", contained(reporter, checkFormat2));
+  function checkTurnEnd(session, { reason, unended }) {
+    if (reason === "error" && awaitsHook.get(session))
+      reporter.limit(
+        "error-hook",
+        TEXT11.both((t) => t.missedErrorHook)
+      );
+    const call = reason === "completed" && unended?.find(({ parentId }) => parentId === void 0);
+    if (call)
+      reporter.limit(
+        "calls",
+        TEXT11.both((t) => t.unendedCalls(oneLine(call.name, 64)))
+      );
+  }
 }
 
 // src/shared/host/start.ts

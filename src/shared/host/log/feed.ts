@@ -1,6 +1,6 @@
 /** The one `session/event` subscriber. No fold's fault reaches another or dsh. */
 import type { PacerEvent } from '../../log/events.ts'
-import { contained, type Reporter } from '../../health.ts'
+import { contained, orNothing, type Reporter } from '../../health.ts'
 import type { Fold, FoldOf, Session } from '../../ports/session.ts'
 import { runInSlices, type Work } from '../../slices.ts'
 import { TEXT } from '../dsh/text.ts'
@@ -64,20 +64,20 @@ class Follower<F extends Fold> {
     return cursor
   }
 
-  /** `event` is undefined for one that no fold reads. */
-  deliver(session: HostSession, event: PacerEvent | undefined, index: number): void {
+  deliver(session: HostSession, event: PacerEvent, index: number): void {
     try {
       const cursor = this.foldUpTo(session, index)
       if (cursor.next > index) return
       cursor.next++
-      if (event) cursor.fold.apply(event, true)
+      cursor.fold.apply(event, true)
     } catch (error) {
       this.#reporter.fault(error)
     }
   }
 }
 
-export type EventListener = (session: DshSession, event: DshEvent) => void
+/** `event` is the logged one as folds get it. It is undefined if they get none. */
+type EventListener = (session: DshSession, logged: DshEvent, event: PacerEvent | undefined) => void
 
 export class Feed {
   readonly #followers = new Set<Follower<Fold>>()
@@ -186,16 +186,16 @@ export class Feed {
     return () => void this.#listeners.delete(safe)
   }
 
-  readonly #dispatch: EventListener = (raw, logged) => {
+  readonly #dispatch = (raw: DshSession, logged: DshEvent): void => {
     const session = sessionOf(raw)
     const { copy } = session
     copy.add(logged)
-    for (const listener of this.#listeners) listener(raw, logged)
     const index = copy.events.length - 1
-    if (copy.events[index] !== logged || this.isBehind(raw)) return
-    const translated = session.reader.at(index)
-    if (!translated) return
-    const event = isPlaced(logged, this.#reporter) ? translated : undefined
+    const isLive = copy.events[index] === logged && !this.isBehind(raw)
+    const translated = isLive ? orNothing(this.#reporter, () => session.reader.at(index)) : undefined
+    const event = translated && isPlaced(logged, this.#reporter) ? translated : undefined
+    for (const listener of this.#listeners) listener(raw, logged, event)
+    if (!event) return
     const outer = this.#delivering
     this.#delivering = { session, index }
     for (const follower of this.#followers) follower.deliver(session, event, index)
