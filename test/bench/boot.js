@@ -6,6 +6,9 @@ import { compare, timed } from './measure.js'
 
 const IDS = Array.from({ length: 300 }, (_, index) => `session-${index}`)
 
+/** One boot differs from the next by more than the bundle adds, so it takes many to tell. */
+const PAIRS = 31
+
 const bootOf = (host) => async () => {
   const ms = await timed(async () => {
     await host.boot()
@@ -21,7 +24,7 @@ export async function* bootRows() {
     const log = makeLog({ turns: 400, calls: 1 })
     for (const host of hosts) storeLogs(host, IDS, log)
     const [ours, base] = hosts.map(bootOf)
-    const measured = await compare({ ours, base, pairs: 11, warmUp: 1 })
+    const measured = await compare({ ours, base, pairs: PAIRS, warmUp: 1 })
     yield ['Boot and list 300 sessions of 400 turns, with the bundle against without', 1.03, 'ms', measured]
   } finally {
     await Promise.all(hosts.map((host) => host.dispose()))
