@@ -93,12 +93,12 @@ test('a circle is found among files, among folders, and between a folder and a f
   assert.equal(circleOf({ 'index.ts': './a/x.ts', 'a/x.ts': '../config.ts' }), undefined)
 })
 
-test('texts in two languages stand only in the dictionaries, and in the stored forms of our messages', () => {
+test('texts in two languages stand only in the dictionaries', () => {
   const hasInlinePair = ([file, source]) =>
     !/\/text(?:\/[\w-]+)?\.ts$/.test(file) && /\bzh: .*\p{Script=Han}/u.test(source)
   assert.deepEqual(
     SOURCES.filter(hasInlinePair).map(([file]) => file),
-    ['src/shared/wire/notices.ts'],
+    [],
   )
 })
 
