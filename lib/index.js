@@ -358,6 +358,7 @@ var en = {
   price: "the price of a million tokens, such as 0.6, $0.60, ¥4 or 3 CHF",
   budget: "a time from 1s to 30d, tokens or money, such as 2h, 5M tokens or 2h $20. A bare 5M is refused: write 5m for minutes, or 5M tokens",
   sameCurrency: (currency) => `a price in ${currency}, like the others`,
+  moneyIn: (currency) => `money in ${currency}, the currency of the prices, which introspect.prices can change`,
   inputAndOutput: "a price for input and one for output",
   switchOrSection: "true or false, or a section with its keys under it",
   atLeast: (key, value) => `at least ${key}, which is ${value}`,
@@ -380,6 +381,7 @@ var zh = {
   price: "每百万 token 的价格，例如 0.6、$0.60、¥4 或 4元",
   budget: "时长（1s 到 30d）、token 数或金额，例如 2h、5M tokens 或 2h $20。不接受单独的 5M：分钟请写 5m，token 数请写 5M tokens",
   sameCurrency: (currency) => `以 ${currency} 计的价格，与其他价格一致`,
+  moneyIn: (currency) => `以 ${currency} 计的金额，与价格的币种一致；币种可通过 introspect.prices 更改`,
   inputAndOutput: "同时给出 input 和 output 的价格",
   switchOrSection: "true 或 false，或者一节配置，各键写在它之下",
   atLeast: (key, value) => `不小于 ${key}（${value}）`,
@@ -1823,6 +1825,7 @@ var MEASURES = ["ms", "tokens", "cost"];
 var NOTHING_USED = { ms: 0, tokens: 0, cost: 0 };
 var TIME_LIMIT_MS = { min: 1e3, max: 30 * 864e5 };
 var MAX_TYPED_CHARS = 100;
+var GAP = new RegExp("[\\s+、;]|(?<!\\d),|,(?!\\d)|\\band\\b|(?<=\\p{L})(?<!\\de|\\bus)(?=[\\d\\p{Sc}])", "iu");
 function readOne(text4) {
   const tokens3 = /tokens?$/i.test(text4) ? readTokens(text4) : void 0;
   if (tokens3 !== void 0) return { tokens: tokens3 };
@@ -1842,10 +1845,10 @@ function readWords2(words3, found) {
 }
 function readAmounts(text4) {
   if (text4.length > MAX_TYPED_CHARS) return void 0;
-  const words3 = text4.normalize("NFKC").split(/[\s+、;]|(?<!\d),|,(?!\d)|\band\b/i);
-  return words3.some(Boolean) ? readWords2(words3.filter(Boolean), {}) : void 0;
+  const words3 = text4.normalize("NFKC").split(GAP).filter(Boolean);
+  return words3.length > 0 ? readWords2(words3, {}) : void 0;
 }
-var ambiguousIn = (text4) => text4.length > MAX_TYPED_CHARS ? void 0 : /(?:^|[\s,+、;])(\d[\d.,_]*) ?M(?![\w分]| ?个? ?[tT][oO][kK])/.exec(text4.normalize("NFKC"))?.[1];
+var ambiguousIn = (text4) => text4.length > MAX_TYPED_CHARS ? void 0 : /(?:^|[\s,+、;\p{Script=Han}])(\d[\d.,_]*) ?M(?![\w分]| ?个? ?[tT][oO][kK])/u.exec(text4.normalize("NFKC"))?.[1];
 function readLimits(text4) {
   const limits2 = ambiguousIn(text4) === void 0 ? readAmounts(text4) : void 0;
   if (!limits2) return void 0;
@@ -3280,10 +3283,15 @@ var pacerSchema = section({
   away: awaySchema
 });
 var liveKeys = new Map(keysOf(pacerSchema).filter(([, { meta }]) => meta.isLive));
+function checkMoney({ budget: budget2, prices }) {
+  const { currency } = priceTableOf(prices);
+  const asked = readLimits(String(budget2))?.currency ?? currency;
+  if (asked !== currency) throw badValue("introspect.budget", budget2, (t) => t.moneyIn(currency));
+}
 function readConfig(raw) {
   const values = pacerSchema(readWritten(pacerSchema, raw));
   checkSummary(values.summary);
-  priceTableOf(values.introspect.prices);
+  checkMoney(values.introspect);
   return { ...values, approval: resolveApproval(values.approval) };
 }
 function asWritten(schema, markLive2) {
@@ -3326,119 +3334,11 @@ function withValue(config, key, value) {
   return { ...section4, [name2]: deeper.length > 0 ? withValue(section4[name2], deeper.join("."), value) : value };
 }
 
-// src/shared/run/text/budget.ts
-var isUsedUp = ({ share: share2 }) => share2 >= 1;
-var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
-var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
-function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
-  if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
-  const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
-  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
-  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
-}
-function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
-  if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
-  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
-  if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
-  return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
-}
-var en9 = {
-  /** Logs are read by this, so it must not change. */
-  timePrefix: "Time budget: ",
-  prefix: "Budget: ",
-  state: (lines) => lines.map(stateEn).join(" ") + (lines.some(isUsedUp) ? " Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left." : ""),
-  raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
-  lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
-  held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
-  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
-  unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
-  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
-  unkept: unkeptEn
-};
-var zh9 = {
-  timePrefix: "时间预算：",
-  prefix: "预算：",
-  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
-  raised: "这是新的预算，之前要求收尾的提示不再适用。",
-  lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
-  held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
-  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
-  unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
-  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
-  unkept: unkeptZh
-};
-
-// src/shared/run/text/headless.ts
-var en10 = {
-  stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
-  cutOff: (id) => `The task is not finished: ${id} was still at work.`,
-  failed: (id, cause) => `The last agent, ${id}, did not complete its turn (${cause}).`,
-  unfinished: (id) => `The task is not finished: ${id} stopped with work left.`,
-  resume: (id) => `To go on from here, run dsh with --session-id ${id}`
-};
-var zh10 = {
-  stranded: (id) => `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`,
-  cutOff: (id) => `任务尚未完成：${id} 当时仍在工作。`,
-  failed: (id, cause) => `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`,
-  unfinished: (id) => `任务尚未完成：${id} 停止时仍有工作没做完。`,
-  resume: (id) => `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`
-};
-
-// src/shared/run/text/spend.ts
-var NAMED_MODELS = 3;
-function unpricedIn({ unpriced }) {
-  const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
-  return {
-    tokens: Object.values(unpriced).reduce((sum2, tokens3) => sum2 + tokens3, 0),
-    models: [...names.slice(0, NAMED_MODELS), ...names.length > NAMED_MODELS ? ["…"] : []].join(", ")
-  };
-}
-var en11 = {
-  spend: "Spend: ",
-  afterTime: ". Spend: ",
-  chainSpend: "Spend of the whole chain: ",
-  figures(spend) {
-    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
-    const unpriced = unpricedIn(spend);
-    if (cost2 === null) return `${plural(tokens3, "token")}, unpriced (no price for ${unpriced.models})`;
-    const rest = unpriced.tokens > 0 ? `; ${plural(unpriced.tokens, "token")} of ${unpriced.models} unpriced` : "";
-    return `${plural(tokens3, "token")}, about ${formatMoney(cost2, currency)} (an estimate at ${pricesOf ? `the prices of ${pricesOf}` : "your prices"}${rest})`;
-  }
-};
-var zh11 = {
-  spend: "花费：",
-  afterTime: "。花费：",
-  chainSpend: "整条交接链的花费：",
-  figures(spend) {
-    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
-    const unpriced = unpricedIn(spend);
-    if (cost2 === null) return `${formatCount(tokens3)} 个 token，未计价（没有 ${unpriced.models} 的价格）`;
-    const rest = unpriced.tokens > 0 ? `；${unpriced.models} 的 ${formatCount(unpriced.tokens)} 个 token 未计价` : "";
-    return `${formatCount(tokens3)} 个 token，约 ${formatMoney(cost2, currency)}（按${pricesOf ? ` ${pricesOf} ` : "你配置"}的价格估算${rest}）`;
-  }
-};
-
-// src/shared/run/text/unlogged.ts
-var en12 = {
-  unread: (path, cause) => `past sleep and shutdowns are not counted, because ${path} cannot be read: ${cause}`,
-  unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
-};
-var zh12 = {
-  unread: (path, cause) => `无法读取 ${path}，过去的休眠与关闭时间不会计入：${cause}`,
-  unwritten: (cause) => `休眠与关闭时间在重启后会丢失：${cause}`
-};
-
-// src/shared/run/text/index.ts
-var TEXT4 = dictionary(
-  { budget: en9, headless: en10, spend: en11, unlogged: en12 },
-  { budget: zh9, headless: zh10, spend: zh11, unlogged: zh12 }
-);
-
 // src/settings/check-files.ts
 import { distance as distance2 } from "fastest-levenshtein";
 
 // src/settings/text/card.ts
-var en13 = {
+var en9 = {
   on: "on",
   off: "off",
   line: (label, key, value) => `${label.en} (${key}): ${value.en}`,
@@ -3447,7 +3347,7 @@ var en13 = {
   expected: (accepts) => `Expected ${accepts.en}.`,
   notWritten: (cause) => `The patch file could not be changed: ${cause}`
 };
-var zh13 = {
+var zh9 = {
   on: "开启",
   off: "关闭",
   line: (label, key, value) => `${label.zh}（${key}）：${value.zh}`,
@@ -3458,7 +3358,7 @@ var zh13 = {
 };
 
 // src/settings/text/files.ts
-var en14 = {
+var en10 = {
   ignoredEdit: (cause) => `dsh ignored an edit: ${cause}. Mend it before you restart dsh.`,
   closed: (path, cause) => `${path} cannot be read (${cause})`,
   notRows: (path) => `${path} must be a list of rows that each start with "- id:", or just []`,
@@ -3470,7 +3370,7 @@ var en14 = {
   setByHomePatch: (path) => `The pacer row in ${path} replaces this profile's own. Change settings there.`,
   setByCommandLine: "The pacer row in a file given to dsh with --patch replaces this profile's own. Change settings there."
 };
-var zh14 = {
+var zh10 = {
   ignoredEdit: (cause) => `dsh 忽略了一次修改：${cause}。请在重启 dsh 之前改正。`,
   closed: (path, cause) => `无法读取 ${path}（${cause}）`,
   notRows: (path) => `${path} 必须是列表，每一项以“- id:”开头，或者只写 []`,
@@ -3484,7 +3384,7 @@ var zh14 = {
 };
 
 // src/settings/text/keys.ts
-var en15 = {
+var en11 = {
   "approval.mode": {
     label: "Adaptive",
     hint: "Learn how long you usually take to answer."
@@ -3543,7 +3443,7 @@ var en15 = {
     hint: "During /away, an approval or a question is withdrawn after this long, and you are told of an outage. Such as 10m or 1h."
   }
 };
-var zh15 = {
+var zh11 = {
   "approval.mode": {
     label: "自适应",
     hint: "学习你通常多久作答。"
@@ -3604,9 +3504,9 @@ var zh15 = {
 };
 
 // src/settings/text/index.ts
-var TEXT5 = dictionary(
-  { card: en13, files: en14, keys: en15 },
-  { card: zh13, files: zh14, keys: zh15 }
+var TEXT4 = dictionary(
+  { card: en9, files: en10, keys: en11 },
+  { card: zh9, files: zh10, keys: zh11 }
 );
 
 // src/settings/check-files.ts
@@ -3621,21 +3521,21 @@ function configErrors(file) {
     return [];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
-    return [TEXT5.both((t) => t.files.ignoredEdit(t.files.badConfig(file.path, error.detail)))];
+    return [TEXT4.both((t) => t.files.ignoredEdit(t.files.badConfig(file.path, error.detail)))];
   }
 }
 function ignoredRows(file) {
   const misplaced = file.rows.flatMap(({ id, keys, config }) => {
     if (id !== ROW_ID) {
       const looksOurs = isNear(id, ROW_ID) && SUBSYSTEMS.some((name2) => name2 in asObject(config));
-      return looksOurs || id === BUNDLE_NAME ? [TEXT5.both((t) => t.files.wrongId(file.path, id))] : [];
+      return looksOurs || id === BUNDLE_NAME ? [TEXT4.both((t) => t.files.wrongId(file.path, id))] : [];
     }
     const stray = keys.filter(
       (key) => Object.hasOwn(pacerSchema.dict ?? {}, key) || key !== "config" && isNear(key, "config")
     );
-    return stray.length > 0 ? [TEXT5.both((t) => t.files.besideId(file.path, stray))] : [];
+    return stray.length > 0 ? [TEXT4.both((t) => t.files.besideId(file.path, stray))] : [];
   });
-  return rowsWithConfig(file).length > 1 ? [...misplaced, TEXT5.both((t) => t.files.replacedRow(file.path))] : misplaced;
+  return rowsWithConfig(file).length > 1 ? [...misplaced, TEXT4.both((t) => t.files.replacedRow(file.path))] : misplaced;
 }
 function describeFlaw({ files }, path, flaw) {
   if (flaw.kind === "closed") return files.closed(path, flaw.cause);
@@ -3643,7 +3543,7 @@ function describeFlaw({ files }, path, flaw) {
   return files.notYaml(flaw.line === void 0 ? path : `${path}:${flaw.line}`, flaw.cause);
 }
 function flawErrors({ path, flaw }) {
-  return flaw ? [TEXT5.both((t) => t.files.ignoredEdit(describeFlaw(t, path, flaw)))] : [];
+  return flaw ? [TEXT4.both((t) => t.files.ignoredEdit(describeFlaw(t, path, flaw)))] : [];
 }
 function checkFiles({ patches, isSetByCommandLine }) {
   const [own, home] = patches;
@@ -3651,7 +3551,7 @@ function checkFiles({ patches, isSetByCommandLine }) {
   return {
     patchErrors: [...patches.flatMap(flawErrors), ...isSetByCommandLine ? [] : configErrors(settingHome ?? own)],
     ignored: patches.flatMap(ignoredRows),
-    replacedBy: isSetByCommandLine ? TEXT5.both((t) => t.files.setByCommandLine) : settingHome && TEXT5.both((t) => t.files.setByHomePatch(settingHome.path))
+    replacedBy: isSetByCommandLine ? TEXT4.both((t) => t.files.setByCommandLine) : settingHome && TEXT4.both((t) => t.files.setByHomePatch(settingHome.path))
   };
 }
 
@@ -3690,20 +3590,20 @@ function controlOf(key, { type, list: list3, meta }) {
   if (!values) return { kind: KINDS[meta.role ?? ""] ?? "text", options: [] };
   const options = values.map((value, index) => ({
     value,
-    name: TEXT5.both((t) => namesOf(t, key)?.[value] ?? (index === 0 ? t.card.on : t.card.off))
+    name: TEXT4.both((t) => namesOf(t, key)?.[value] ?? (index === 0 ? t.card.on : t.card.off))
   }));
-  return { kind: namesOf(TEXT5.en, key) ? "choice" : "switch", options };
+  return { kind: namesOf(TEXT4.en, key) ? "choice" : "switch", options };
 }
 function settingsOf(config, written) {
-  return Object.keys(TEXT5.en.keys).flatMap((key) => {
+  return Object.keys(TEXT4.en.keys).flatMap((key) => {
     const schema = liveKeys.get(key);
     if (!schema) return [];
     const value = valueAt(config, key) ?? null;
     return {
       key,
       ...controlOf(key, schema),
-      label: TEXT5.both((t) => t.keys[key].label),
-      hint: TEXT5.both((t) => t.keys[key].hint),
+      label: TEXT4.both((t) => t.keys[key].label),
+      hint: TEXT4.both((t) => t.keys[key].hint),
       // A budget has a text field, in which a time needs its unit.
       value: schema.meta.role === "budget" && typeof value === "number" ? formatFullDuration(value) : value,
       isSaved: valueAt(written, key) !== void 0,
@@ -3719,7 +3619,7 @@ function formatNumber(kind2, value) {
 function lineOf({ key, kind: kind2, label, options, value }) {
   const text4 = typeof value === "number" ? formatNumber(kind2, value) : String(value);
   const shown2 = options.find((option) => option.value === text4)?.name ?? { en: text4, zh: text4 };
-  return TEXT5.both((t) => t.card.line(label, key, shown2));
+  return TEXT4.both((t) => t.card.line(label, key, shown2));
 }
 function patchLines(config, defaults, written) {
   return keysOf(pacerSchema).flatMap(([key, { meta, inner }]) => {
@@ -3728,7 +3628,7 @@ function patchLines(config, defaults, written) {
     if (isDefault || meta.isLive || /^\w+\.enabled$/.test(key)) return [];
     const isPlain = typeof value === "boolean" || (inner?.meta ?? meta).role === "choice";
     const shown2 = typeof value === "number" ? formatNumber(KINDS[meta.role ?? ""] ?? "count", value) : isPlain ? String(value) : void 0;
-    return TEXT5.both((t) => t.card.patchLine(key, shown2));
+    return TEXT4.both((t) => t.card.patchLine(key, shown2));
   });
 }
 function settingLines({ settings, notes }) {
@@ -3745,7 +3645,7 @@ var EDIT = Schema5.object({ key: Schema5.string().required(), text: Schema5.stri
 var CARD_UNITS = { duration: "s", number: "%", share: "%" };
 function readEdit(payload) {
   const schema = liveKeys.get(payload?.key ?? "");
-  if (!schema) throw TEXT5.refusal((t) => t.card.noSuchSetting, "bad-request");
+  if (!schema) throw TEXT4.refusal((t) => t.card.noSuchSetting, "bad-request");
   try {
     const { key, text: text4 } = EDIT(payload);
     if (schema.meta.role === "budget" && readNumber(text4) !== void 0)
@@ -3754,17 +3654,12 @@ function readEdit(payload) {
     return { key, value: readValue(schema, text4 + unit, key) };
   } catch {
     const accepts = TEXT.both((t) => kindOf(schema).accepts(t.accepts, schema.meta));
-    throw TEXT5.refusal((t) => t.card.expected(accepts), "bad-request");
+    throw TEXT4.refusal((t) => t.card.expected(accepts), "bad-request");
   }
 }
 function asWritten2(key, value) {
   const isTime = typeof value === "number" && ["duration", "budget"].includes(liveKeys.get(key)?.meta.role ?? "");
   return isTime ? formatFullDuration(value) : value;
-}
-function checkCurrency({ budget: budget2, prices }) {
-  const used2 = priceTableOf(prices).currency;
-  const asked = readLimits(String(budget2))?.currency ?? used2;
-  if (asked !== used2) throw TEXT4.refusal((t) => t.budget.otherCurrency(asked, used2), "bad-request");
 }
 function startSettings(config, store, subsystems) {
   async function view(session) {
@@ -3782,8 +3677,7 @@ function startSettings(config, store, subsystems) {
     const { patchErrors, replacedBy } = checkFiles(await store.readFiles());
     const obstacle = patchErrors[0] ?? replacedBy;
     if (obstacle) throw new Refusal(obstacle);
-    const { introspect } = readConfig(withValue(store.written(), key, value));
-    if (key === "introspect.budget") checkCurrency(introspect);
+    readConfig(withValue(store.written(), key, value));
   }
   return {
     view,
@@ -3803,7 +3697,7 @@ function startSettings(config, store, subsystems) {
         return { ok: true, value: null };
       } catch (error) {
         if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
-        const cause = error instanceof ConfigError ? error.detail : TEXT5.both((t) => t.card.notWritten(causeOf(error)));
+        const cause = error instanceof ConfigError ? error.detail : TEXT4.both((t) => t.card.notWritten(causeOf(error)));
         return { ok: false, code: "refused", message: cause };
       }
     }
@@ -3811,7 +3705,7 @@ function startSettings(config, store, subsystems) {
 }
 
 // src/status/text.ts
-var TEXT6 = dictionary(
+var TEXT5 = dictionary(
   {
     description: "Show how the run stands, and anything that is wrong",
     state: { on: ": on", off: ": off", limited: ": limited" },
@@ -3849,7 +3743,7 @@ var TEXT6 = dictionary(
 // src/status/command.ts
 var indent = (line) => `  ${oneLine(line, 1e3)}`;
 function pacerCommand({ version, release }, subsystems, { settings, reports }, health, language) {
-  const text4 = TEXT6[language];
+  const text4 = TEXT5[language];
   const limitsOf = (area) => health.limitsOf(area).map((why) => indent(why[language]));
   async function section4(area, session, hasDetails) {
     const subsystem = subsystems[area];
@@ -3897,12 +3791,12 @@ function pacerCommand({ version, release }, subsystems, { settings, reports }, h
       const { notify } = subsystems;
       const typed = normalize(input);
       if (/^(?:notify\b|通知)/.test(typed)) {
-        if (!notify) throw TEXT6.refusal((t) => t.noCommand);
+        if (!notify) throw TEXT5.refusal((t) => t.noCommand);
         return (await notify.sendTest(session))[language];
       }
       const [asksReport, json] = /^(?=.)(?:report|报告)? ?([-–—]*json)?$/.exec(typed) ?? [];
       if (asksReport) {
-        if (!reports) throw TEXT6.refusal((t) => t.noReport);
+        if (!reports) throw TEXT5.refusal((t) => t.noReport);
         return reports.print(session, json ? "json" : "text", signal);
       }
       if (/^(?:details?|详情)$/.test(typed)) return (await status2(session, true)).join("\n");
@@ -3943,7 +3837,7 @@ function statusOf(version, config, settings, running) {
 import Schema6 from "@deepseek-ai/schemastery";
 
 // src/web/text.ts
-var TEXT7 = dictionary(
+var TEXT6 = dictionary(
   {
     badRequest: (cause) => `Bad request: ${cause}`,
     noEndpoint: (name2) => `There is no endpoint "${name2}".`,
@@ -4013,23 +3907,23 @@ function check(endpoint, payload) {
   try {
     return PAYLOADS[endpoint](payload);
   } catch (error) {
-    throw TEXT7.refusal((t) => t.badRequest(causeOf(error)), "bad-request");
+    throw TEXT6.refusal((t) => t.badRequest(causeOf(error)), "bad-request");
   }
 }
 function serveChannel(host, sessionless, handlers) {
   async function answer2(endpoint, raw) {
     if (!isEndpoint(endpoint)) {
       const name2 = oneLine(endpoint, 40);
-      throw TEXT7.refusal((t) => t.noEndpoint(name2), "bad-request");
+      throw TEXT6.refusal((t) => t.noEndpoint(name2), "bad-request");
     }
     const payload = check(endpoint, raw);
     const plain = sessionless[endpoint];
     if (plain) return plain(payload);
     const handler = handlers[endpoint];
-    if (!handler) throw TEXT7.refusal((t) => t.off, "off");
+    if (!handler) throw TEXT6.refusal((t) => t.off, "off");
     if (ID_ONLY_ENDPOINTS.some((name2) => name2 === endpoint)) return handler({ id: payload.sessionId }, payload);
     const session = await host.findSession(payload.sessionId);
-    if (!session) throw TEXT7.refusal((t) => t.noSession, "not-found");
+    if (!session) throw TEXT6.refusal((t) => t.noSession, "not-found");
     await host.catchUp(session);
     return handler(session, payload);
   }
@@ -4039,10 +3933,118 @@ function serveChannel(host, sessionless, handlers) {
     } catch (error) {
       if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
       host.fault(error);
-      return { ok: false, code: "failed", message: TEXT7.both(() => causeOf(error)) };
+      return { ok: false, code: "failed", message: TEXT6.both(() => causeOf(error)) };
     }
   });
 }
+
+// src/shared/run/text/budget.ts
+var isUsedUp = ({ share: share2 }) => share2 >= 1;
+var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
+var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
+function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+  if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
+  const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
+  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
+  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
+}
+function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+  if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
+  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
+  if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
+  return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
+}
+var en12 = {
+  /** Logs are read by this, so it must not change. */
+  timePrefix: "Time budget: ",
+  prefix: "Budget: ",
+  state: (lines) => lines.map(stateEn).join(" ") + (lines.some(isUsedUp) ? " Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left." : ""),
+  raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
+  lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
+  held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
+  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
+  unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
+  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
+  unkept: unkeptEn
+};
+var zh12 = {
+  timePrefix: "时间预算：",
+  prefix: "预算：",
+  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
+  raised: "这是新的预算，之前要求收尾的提示不再适用。",
+  lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
+  held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
+  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
+  unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
+  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
+  unkept: unkeptZh
+};
+
+// src/shared/run/text/headless.ts
+var en13 = {
+  stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
+  cutOff: (id) => `The task is not finished: ${id} was still at work.`,
+  failed: (id, cause) => `The last agent, ${id}, did not complete its turn (${cause}).`,
+  unfinished: (id) => `The task is not finished: ${id} stopped with work left.`,
+  resume: (id) => `To go on from here, run dsh with --session-id ${id}`
+};
+var zh13 = {
+  stranded: (id) => `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`,
+  cutOff: (id) => `任务尚未完成：${id} 当时仍在工作。`,
+  failed: (id, cause) => `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`,
+  unfinished: (id) => `任务尚未完成：${id} 停止时仍有工作没做完。`,
+  resume: (id) => `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`
+};
+
+// src/shared/run/text/spend.ts
+var NAMED_MODELS = 3;
+function unpricedIn({ unpriced }) {
+  const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
+  return {
+    tokens: Object.values(unpriced).reduce((sum2, tokens3) => sum2 + tokens3, 0),
+    models: [...names.slice(0, NAMED_MODELS), ...names.length > NAMED_MODELS ? ["…"] : []].join(", ")
+  };
+}
+var en14 = {
+  spend: "Spend: ",
+  afterTime: ". Spend: ",
+  chainSpend: "Spend of the whole chain: ",
+  figures(spend) {
+    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
+    const unpriced = unpricedIn(spend);
+    if (cost2 === null) return `${plural(tokens3, "token")}, unpriced (no price for ${unpriced.models})`;
+    const rest = unpriced.tokens > 0 ? `; ${plural(unpriced.tokens, "token")} of ${unpriced.models} unpriced` : "";
+    return `${plural(tokens3, "token")}, about ${formatMoney(cost2, currency)} (an estimate at ${pricesOf ? `the prices of ${pricesOf}` : "your prices"}${rest})`;
+  }
+};
+var zh14 = {
+  spend: "花费：",
+  afterTime: "。花费：",
+  chainSpend: "整条交接链的花费：",
+  figures(spend) {
+    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
+    const unpriced = unpricedIn(spend);
+    if (cost2 === null) return `${formatCount(tokens3)} 个 token，未计价（没有 ${unpriced.models} 的价格）`;
+    const rest = unpriced.tokens > 0 ? `；${unpriced.models} 的 ${formatCount(unpriced.tokens)} 个 token 未计价` : "";
+    return `${formatCount(tokens3)} 个 token，约 ${formatMoney(cost2, currency)}（按${pricesOf ? ` ${pricesOf} ` : "你配置"}的价格估算${rest}）`;
+  }
+};
+
+// src/shared/run/text/unlogged.ts
+var en15 = {
+  unread: (path, cause) => `past sleep and shutdowns are not counted, because ${path} cannot be read: ${cause}`,
+  unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
+};
+var zh15 = {
+  unread: (path, cause) => `无法读取 ${path}，过去的休眠与关闭时间不会计入：${cause}`,
+  unwritten: (cause) => `休眠与关闭时间在重启后会丢失：${cause}`
+};
+
+// src/shared/run/text/index.ts
+var TEXT7 = dictionary(
+  { budget: en12, headless: en13, spend: en14, unlogged: en15 },
+  { budget: zh12, headless: zh13, spend: zh14, unlogged: zh15 }
+);
 
 // src/shared/run/budget/notices.ts
 var USED_UP = 100;
@@ -4055,7 +4057,7 @@ var FIRST_KINDS = /* @__PURE__ */ new Set([
 ]);
 var markAt = (use) => MARKS.findLast((percent2) => shareUsed(use) >= percent2 / 100) ?? 0;
 function noticeOf(use, summary, language) {
-  const text4 = TEXT4[language].budget;
+  const text4 = TEXT7[language].budget;
   const prefix = isTimeOnly(use.limits) ? text4.timePrefix : text4.prefix;
   return { summary: summary[language], text: prefix + text4.state(linesOf(use)) };
 }
@@ -4074,10 +4076,10 @@ function markSummary(use, isRepeated) {
 }
 function markNotice(use, occasion, language) {
   const notice = noticeOf(use, markSummary(use, occasion === "again"), language);
-  return occasion === "raised" ? { ...notice, text: notice.text + TEXT4[language].budget.raised } : notice;
+  return occasion === "raised" ? { ...notice, text: notice.text + TEXT7[language].budget.raised } : notice;
 }
 function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, language) {
-  const use = { limits: limits2, unpriced, used: { ...used2, ms: Math.ceil(used2.ms / 1e3) * 1e3 } };
+  const use = { limits: limits2, unpriced, used: { ...used2, ms: Math.floor(used2.ms / 1e3) * 1e3 } };
   const values = { total: formatAmounts(limits2), used: formatAmounts(limits2, use.used) };
   if (unpriced !== void 0)
     return noticeOf(use, writeSummary("limitsFirstUnpriced", { ...values, model: unpriced }), language);
@@ -4086,7 +4088,7 @@ function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, la
 }
 var liftedNotice = (language) => ({
   summary: writeSummary("limitsLifted", {})[language],
-  text: TEXT4[language].budget.lifted
+  text: TEXT7[language].budget.lifted
 });
 function readNotice(summary) {
   const { kind: kind2, values = {} } = readSummary(summary) ?? {};
@@ -4098,7 +4100,7 @@ function readNotice(summary) {
     const first = limits2 && { limits: limits2, used: { ms, tokens: tokens3, cost: cost2 } };
     return first && { mark: markAt({ ...first, unpriced: values.model }), first };
   }
-  const isOfTime = [TEXT4.en, TEXT4.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
+  const isOfTime = [TEXT7.en, TEXT7.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
   return isOfTime || kind2 === "limits" || kind2 === "limitsMark" ? { mark: Number(/(\d+)%/.exec(summary)?.[1] ?? 0) } : void 0;
 }
 
@@ -5783,7 +5785,7 @@ var en22 = {
   calls: (calls) => ` (${plural(calls, "call")})`,
   otherTools: "other tools",
   calibration: (value) => `Calibration: turns take ${times2(value)}x their estimate (median of ${value.turns} recent turns)`,
-  budget: (lines) => `Budget: ${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.en.budget.unkept(total, unpriced) : `${used2} of ${total} used, ${rest} ${share2 > 1 ? "over" : "left"}`).join("; ")}`,
+  budget: (lines) => `Budget: ${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT7.en.budget.unkept(total, unpriced) : `${used2} of ${total} used, ${rest} ${share2 > 1 ? "over" : "left"}`).join("; ")}`,
   dormant: {
     model: "Overrun reports: switched off by the model; /time reports on resumes them",
     person: "Overrun reports: switched off by you; /time reports on resumes them"
@@ -5846,7 +5848,7 @@ var zh22 = {
   calls: (calls) => `（${calls} 次）`,
   otherTools: "其他工具",
   calibration: (value) => `校准：实际用时是预估的 ${times2(value)} 倍（最近 ${value.turns} 次预估的中位数）`,
-  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
+  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT7.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
   dormant: {
     model: "超时报告：已被模型关闭；可用 /time reports on 恢复",
     person: "超时报告：已被你关闭；可用 /time reports on 恢复"
@@ -5925,7 +5927,7 @@ var en25 = {
   manySessions: en19,
   report: en20,
   session: en22,
-  spend: en11,
+  spend: en14,
   status: en23,
   tools: en21,
   trace: en24
@@ -5937,7 +5939,7 @@ var zh25 = {
   manySessions: zh19,
   report: zh20,
   session: zh22,
-  spend: zh11,
+  spend: zh14,
   status: zh23,
   tools: zh21,
   trace: zh24
@@ -6322,7 +6324,7 @@ function statusLines(config, { dormantBy, budget: budget2, isPaused }) {
     dormantBy && TEXT8.both((t) => t.status.dormant[dormantBy]),
     midTurn && !dormantBy && TEXT8.both((t) => tools ? t.status.checksByEstimate : t.status.checksByFindings),
     budget2 && TEXT8.both((t) => t.session.budget(budget2)),
-    isPaused && TEXT4.both((t) => t.budget.held)
+    isPaused && TEXT7.both((t) => t.budget.held)
   ].flatMap((line) => line || []);
 }
 var introspectNotes = ({ tools, budget: budget2 }) => [
@@ -6730,8 +6732,11 @@ var BudgetLog = class {
   #budget;
   #assignment;
   #meter;
+  #handedOver;
   #inputs = new AcceptedInputs();
-  constructor(meter, assignment) {
+  /** `handedOver` gives what the predecessor passed on. The first notice has the same, but rounded. */
+  constructor(meter, assignment, handedOver = () => void 0) {
+    this.#handedOver = handedOver;
     this.#meter = meter;
     this.#assignment = assignment;
   }
@@ -6786,7 +6791,7 @@ var BudgetLog = class {
     if (!read) return;
     this.awaitsNotice = false;
     if (read === "lifted") return void (this.lastTold = void 0);
-    if (read.first && this.#budget === void 0) this.#set(time, read.first);
+    if (read.first && this.#budget === void 0) this.#set(time, this.#handedOver() ?? read.first);
     const budget2 = this.#budget;
     this.lastTold = Math.max(budget2?.told ?? 0, read.mark);
     if (budget2) Object.assign(budget2, { told: this.lastTold, compacted: false });
@@ -7036,7 +7041,7 @@ function sessionText(shown2, language) {
     ...last ?? running ? [] : [text4.empty],
     ...calibration ? [text4.calibration(calibration)] : [],
     ...budget2 ? [text4.budget(budget2)] : [],
-    ...isPaused ? [TEXT4[language].budget.held] : [],
+    ...isPaused ? [TEXT7[language].budget.held] : [],
     ...dormantBy ? [text4.dormant[dormantBy]] : []
   ].join("\n");
 }
@@ -7151,7 +7156,7 @@ async function answerBudget(argument2, { run, session, view, language }) {
     if (!budget2) return `${text4.noBudget}
 ${text4.forms}`;
     return TEXT8[language].session.budget(budget2) + (isPaused ? `
-${TEXT4[language].budget.held}` : "");
+${TEXT7[language].budget.held}` : "");
   }
   if (run.isDelegate(session)) throw TEXT8.refusal((t) => t.command.budgetMainOnly);
   if (isOff(argument2)) return text4.budgetOff;
@@ -8467,7 +8472,7 @@ var Findings = class {
 };
 
 // src/shared/secrets/forms.ts
-var GAP = String.raw`\s{0,20}`;
+var GAP2 = String.raw`\s{0,20}`;
 var pemLine = (edge) => `-----${edge} [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----`;
 var OUR_FORMS = [
   // DeepSeek's keys, and those of the many services that copy the form.
@@ -8478,7 +8483,7 @@ var OUR_FORMS = [
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
   // A private key, also one that is cut short.
   new RegExp(
-    String.raw`${pemLine("BEGIN")}(?:${GAP}[\w+/=]{16,})+(?:${GAP}[\w+/=]{0,16}${GAP}${pemLine("END")})?`,
+    String.raw`${pemLine("BEGIN")}(?:${GAP2}[\w+/=]{16,})+(?:${GAP2}[\w+/=]{0,16}${GAP2}${pemLine("END")})?`,
     "g"
   )
 ];
@@ -8589,7 +8594,7 @@ var en26 = {
   approval: (waited, tool) => `${tool} has waited ${waited} for your approval.`,
   plan: (waited) => `A plan has waited ${waited} for your review.`,
   question: (waited) => `A question has waited ${waited} for your answer.`,
-  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `The budget of ${TEXT4.en.budget.unkept(total, unpriced)}.` : `The ${isTime ? "time " : ""}budget of ${total} is used up.`,
+  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `The budget of ${TEXT7.en.budget.unkept(total, unpriced)}.` : `The ${isTime ? "time " : ""}budget of ${total} is used up.`,
   failed: (code, message) => `Stopped on an error${code && ` (${code})`}${message ? `: ${message}` : "."}`,
   outputCap: "Stopped: a reply reached the output cap.",
   finished: (took) => `Finished after ${took}.`,
@@ -8611,7 +8616,7 @@ var zh26 = {
   approval: (waited, tool) => `${tool} 已等待你审批 ${waited}。`,
   plan: (waited) => `一份计划已等待你审阅 ${waited}。`,
   question: (waited) => `一个问题已等待你回答 ${waited}。`,
-  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `${TEXT4.zh.budget.unkept(total, unpriced)}。` : `${inChinese2(total)} 的${isTime ? "时间" : ""}预算已用完。`,
+  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `${TEXT7.zh.budget.unkept(total, unpriced)}。` : `${inChinese2(total)} 的${isTime ? "时间" : ""}预算已用完。`,
   failed: (code, message) => `因出错而停止${code && `（${code}）`}${message ? `：${message}` : "。"}`,
   outputCap: "已停止：回复达到了输出上限。",
   finished: (took) => `已完成，用时 ${took}。`,
@@ -9493,12 +9498,12 @@ function changed({ changed: { repositories, files } }, words3) {
 }
 function cost({ cost: figures, sessionIds }, language) {
   const { workedMs, spend, budget: budget2, unreadLogs, findings } = figures;
-  const [words3, money] = [TEXT10[language].report, TEXT4[language].spend];
+  const [words3, money] = [TEXT10[language].report, TEXT7[language].spend];
   return [
     words3.worked(formatDuration(workedMs), sessionIds.length),
     spend.tokens > 0 && money.spend + money.figures(spend),
     ...(budget2 ? linesOf(budget2) : []).map(
-      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT4[language].budget.unkept(total, unpriced))
+      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT7[language].budget.unkept(total, unpriced))
     ),
     unreadLogs > 0 && words3.unreadLogs(unreadLogs),
     ...findings.map((finding) => finding[language])
@@ -13539,7 +13544,7 @@ var Budgets = class {
   }
   whyUnpriced({ currency = "" }, model) {
     const used2 = this.#parts.prices.currency;
-    return TEXT4.both((t) => currency === used2 ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used2));
+    return TEXT7.both((t) => currency === used2 ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used2));
   }
 };
 
@@ -13598,7 +13603,7 @@ var HeadlessEnding = class {
   end() {
     if (this.#firstId === void 0) return;
     const { headless } = this.#host;
-    const text4 = TEXT4[this.#language].headless;
+    const text4 = TEXT7[this.#language].headless;
     const chain = this.#latestId === this.#firstId ? [] : this.#chain();
     const last = chain.at(-1);
     const lastId = last?.link.sessionId ?? this.#firstId;
@@ -13617,7 +13622,7 @@ var HeadlessEnding = class {
     return chain;
   }
   #setbackOf(id, successor) {
-    const text4 = TEXT4[this.#language].headless;
+    const text4 = TEXT7[this.#language].headless;
     const { facts, next } = this.#decided.get(id) ?? {};
     if (facts?.isStranded) return text4.stranded(id);
     if (successor && !successor.ending) return text4.cutOff(id);
@@ -13753,7 +13758,7 @@ var IdleOwner = class {
   #holdGoal(agent, { goal, ending }) {
     if (!hasRoundsLeft(goal) || ending === "aborted") return;
     const { host, budgets, language } = this.#parts;
-    const text4 = TEXT4[language].budget;
+    const text4 = TEXT7[language].budget;
     agent.blockGoal(BLOCK_CODE, text4.held);
     const use = budgets.of(agent.session);
     if (use && !host.successors.hostsSessions()) host.say(text4.heldHeadless(linesOf(use)));
@@ -13784,7 +13789,7 @@ var Sessions = class {
   of;
   #host;
   #listeners = [];
-  constructor(host, recorder, isRecording) {
+  constructor(host, links, recorder, isRecording) {
     this.#host = host;
     this.of = host.follow((session) => {
       const assignment = orNothing2(host, () => readAssignment(host.files, session.id));
@@ -13795,7 +13800,7 @@ var Sessions = class {
           orNothing2(host, () => recorder.of(session))
         )
       );
-      const budgetLog = new BudgetLog(meter, assignment);
+      const budgetLog = new BudgetLog(meter, assignment, () => links.handoverTo(session.id)?.budget);
       let isInParentsLog = session.isSubagent;
       const apply2 = (event, live2) => {
         if (event.kind === "turn-start" && !event.inherited) isInParentsLog = false;
@@ -13867,7 +13872,7 @@ var UnloggedStore = class {
     this.#host = host;
     this.files = new SessionFiles(host, {
       folder: FOLDER,
-      problem: (cause) => TEXT4.both((t) => t.unlogged.unwritten(cause)),
+      problem: (cause) => TEXT7.both((t) => t.unlogged.unwritten(cause)),
       contentOf: (session) => this.#stored(session)
     });
   }
@@ -13900,7 +13905,7 @@ var UnloggedStore = class {
       this.#unreadable.add(session);
       this.#host.limit(
         "unlogged-read",
-        TEXT4.both((t) => t.unlogged.unread(path.join("/"), causeOf(error)))
+        TEXT7.both((t) => t.unlogged.unread(path.join("/"), causeOf(error)))
       );
       return new UnloggedTime();
     }
@@ -14050,7 +14055,7 @@ var Run = class {
   constructor(host, { links, priceTable, language, budgetLanguage }) {
     const prices = new PriceBook(priceTable, host.fault);
     const recorder = new UnloggedRecorder(host);
-    const sessions = new Sessions(host, recorder, () => this.budgets.isKept);
+    const sessions = new Sessions(host, links, recorder, () => this.budgets.isKept);
     const { now } = recorder;
     const onSet = (session) => queueMicrotask(contained(host, () => this.#budgetSet(session)));
     const budgets = new Budgets({ host, sessions, links, prices, language: budgetLanguage, now, onSet });
@@ -16443,7 +16448,7 @@ var MAX_CALL_CHARS = 200;
 var MAX_OUTPUT_CHARS2 = 400;
 var MAX_INSTRUCTION_CHARS = 1e3;
 var MIN_ITEM_CHARS = 60;
-var GAP2 = "[older entries left out]";
+var GAP3 = "[older entries left out]";
 var item = (label, text4, max) => keepEnds(`${label}: ${text4.replaceAll(/\r\n?|\n/g, "\n  ")}`, max).replaceAll(/\n(?! {2})/g, " ");
 var hasTellingOutput = ({ name: name2, outcome, changedFiles: changedFiles2, readFiles: readFiles2 }) => outcome !== "ok" || !(onlyReads(name2) || waitsForPerson(name2) || changedFiles2.length + readFiles2.length > 0);
 function withOutput(call, output, max) {
@@ -16516,18 +16521,18 @@ async function within(input, maxChars) {
     dshGoal2 && item(`DSH GOAL (${dshGoal2.phase})`, dshGoal2.objective, part(12))
   ];
   const goal = newGoal && item("USER'S GOAL FOR THE NEXT AGENT", newGoal, part(12));
-  const room = maxChars - sizeOf([...head2, goal, GAP2]);
+  const room = maxChars - sizeOf([...head2, goal, GAP3]);
   const maxItem = part(8);
   const said2 = await newest(entries.filter(isByPerson), redact, { room: Math.floor(room / 3), maxItem });
   const others = entries.filter((entry) => !said2.items.has(entry));
   const rest = await newest(others, redact, { room: room - sizeOf(said2.items.values()), maxItem });
   const items = entries.flatMap((entry) => said2.items.get(entry) ?? rest.items.get(entry) ?? []);
-  return [...head2, !rest.isWhole && GAP2, ...items, goal].filter(Boolean).join("\n");
+  return [...head2, !rest.isWhole && GAP3, ...items, goal].filter(Boolean).join("\n");
 }
 async function transcriptOf(input, { maxChars, maxTokens }) {
   const transcript = await within(input, maxChars);
   const tokens3 = estimateTokens(transcript);
-  if (tokens3 <= maxTokens || maxChars <= GAP2.length) return transcript;
+  if (tokens3 <= maxTokens || maxChars <= GAP3.length) return transcript;
   const share2 = Math.min(0.95, maxTokens / tokens3);
   return transcriptOf(input, { maxChars: Math.floor(transcript.length * share2), maxTokens });
 }
@@ -19154,7 +19159,7 @@ async function hidingRemoved2({ removals, wordings, passages }, { clean }, signa
 }
 
 // src/summary/recall/unrecorded-removals.ts
-var GAP3 = /[^]{0,16}\n\[… \d+ characters cut …\]\n[^]{0,16}|\[secret removed\]/;
+var GAP4 = /[^]{0,16}\n\[… \d+ characters cut …\]\n[^]{0,16}|\[secret removed\]/;
 function isQuoteOf(text4, pieces) {
   const [first = "", ...rest] = pieces;
   if (rest.length === 0) return text4 === first;
@@ -19184,7 +19189,7 @@ function workIn(passages, { unlisted, failure }) {
 function* unrecordedRemovals(passages, { facts: stored2 = {}, brief = "" }) {
   const facts = fromStored(stored2);
   const quotes = [...textsOf2(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ""))].map(
-    (text4) => text4.split(GAP3)
+    (text4) => text4.split(GAP4)
   );
   const isQuoted = (text4) => quotes.some((pieces) => isQuoteOf(text4, pieces));
   const said2 = passages.filter(({ origin }) => origin.kind === "person" || origin.kind === "answer").flatMap(textOf3);

@@ -4,8 +4,9 @@ import { type ApprovalConfig, approvalSchema, resolveApproval } from './approval
 import { awaySchema } from './away/config.ts'
 import { introspectSchema } from './introspect/config.ts'
 import { notifySchema } from './notify/config.ts'
-import { readWritten } from './shared/config/read.ts'
+import { badValue, readWritten } from './shared/config/read.ts'
 import { keysOf, locale, section } from './shared/config/schemas.ts'
+import { readLimits } from './shared/run/limits.ts'
 import { priceTableOf } from './shared/spend/price-table.ts'
 import { causeOf } from './shared/text.ts'
 import { checkSummary, summarySchema } from './summary/config.ts'
@@ -31,11 +32,18 @@ type Values = ReturnType<typeof pacerSchema>
 
 export type PacerConfig = Omit<Values, 'approval'> & { approval: ApprovalConfig }
 
+/** A budget in another currency than the prices' would count as used up in every new session. */
+function checkMoney({ budget, prices }: Values['introspect']): void {
+  const { currency } = priceTableOf(prices)
+  const asked = readLimits(String(budget))?.currency ?? currency
+  if (asked !== currency) throw badValue('introspect.budget', budget, (t) => t.moneyIn(currency))
+}
+
 /** Throws an error that gives the full key, the value and the accepted form. */
 export function readConfig(raw: unknown): PacerConfig {
   const values = pacerSchema(readWritten(pacerSchema, raw) as Values)
   checkSummary(values.summary)
-  priceTableOf(values.introspect.prices)
+  checkMoney(values.introspect)
   return { ...values, approval: resolveApproval(values.approval) }
 }
 

@@ -11,9 +11,6 @@ import { Refusal } from '../shared/language.ts'
 import type { Subsystem } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
 import type { SettingsStore } from '../shared/ports/settings.ts'
-import { readLimits } from '../shared/run/limits.ts'
-import { TEXT as RUN_TEXT } from '../shared/run/text/index.ts'
-import { priceTableOf } from '../shared/spend/price-table.ts'
 import { causeOf } from '../shared/text.ts'
 import type { Bilingual, Reply, SettingEdit, SettingsView } from '../shared/wire.ts'
 import { checkFiles } from './check-files.ts'
@@ -56,13 +53,6 @@ function asWritten(key: string, value: unknown): unknown {
   return isTime ? formatFullDuration(value) : value
 }
 
-/** Money in another currency than the prices' would count as used up in every new session. */
-function checkCurrency({ budget, prices }: PacerConfig['introspect']): void {
-  const used = priceTableOf(prices).currency
-  const asked = readLimits(String(budget))?.currency ?? used
-  if (asked !== used) throw RUN_TEXT.refusal((t) => t.budget.otherCurrency(asked, used), 'bad-request')
-}
-
 export function startSettings(config: () => PacerConfig, store: SettingsStore, subsystems: Subsystem[]): Settings {
   async function view(session?: Session): Promise<SettingsView> {
     const files = await store.readFiles()
@@ -81,8 +71,7 @@ export function startSettings(config: () => PacerConfig, store: SettingsStore, s
     const { patchErrors, replacedBy } = checkFiles(await store.readFiles())
     const obstacle = patchErrors[0] ?? replacedBy
     if (obstacle) throw new Refusal(obstacle)
-    const { introspect } = readConfig(withValue(store.written(), key, value))
-    if (key === 'introspect.budget') checkCurrency(introspect)
+    readConfig(withValue(store.written(), key, value))
   }
 
   return {

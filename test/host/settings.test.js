@@ -117,7 +117,7 @@ test('"off" in the card ends a budget that the patch file sets', async () => {
 test("a budget is written as people read it, and money must be in the prices' currency", async () => {
   await applyPatch(host, '  budget: 2h')
   assert.deepEqual(await save(host, 'introspect.budget', '3 hours'), SAVED)
-  assert.match((await save(host, 'introspect.budget', '8小时，50元')).message.en, /in CNY cannot be kept.*in USD/)
+  assert.match((await save(host, 'introspect.budget', '8小时，50元')).message.en, /expected money in USD/)
   assert.equal(stored(host).introspect.budget, '3h')
 
   await applyPatch(host, '  budget: $5\n  prices: { m: { input: ¥1, output: ¥4 } }')

@@ -71,6 +71,22 @@ test("the config's limits follow a chain, with what the summary call cost", asyn
   )
 })
 
+test('a handoff adds nothing to the time used, so a report has one figure for it', async (t) => {
+  const { dsh, main, successorOf } = await startHandoffs(
+    t,
+    {},
+    { config: { introspect: { budget: '1h' } }, with: ['sessionQuery'] },
+  )
+  dsh.llm.script('any', work(10_200), DONE)
+  await main.turn('Go', [work(10_400), DONE])
+  await main.command('/handoff')
+  const successor = await successorOf()
+  await successor.idle()
+  await dsh.restart()
+  const { cost } = JSON.parse((await main.command('/pacer report --json')).text)
+  assert.deepEqual([cost.workedMs, cost.budget.used.ms], [20_600, 20_600])
+})
+
 test("a subagent that works on after its parent's turn uses the budget, and is told at the limit", async (t) => {
   const { dsh, main } = await start(t, {}, ['subagents', 'sessionQuery'])
   await main.command('/time budget 1m 10M tokens')
@@ -115,26 +131,21 @@ test("a subagent's pause uses no budget while its parent waits for it in a call"
   assert.equal(await timeText(main, 'budget'), 'Budget: 3s of 1m used, 57s left')
 })
 
-for (const [total, introspect] of [
-  ['$20.00', { budget: '$20', prices: {} }],
-  ['¥20.00', { budget: '¥20' }],
-]) {
-  test(`the config's budget of ${total} is refused at the first step if the model has no such price`, async (t) => {
-    const { dsh, main } = await start(t, { ...introspect, pauseAtBudget: true })
-    await main.turn('Go', [billed(1), DONE])
-    const why = `${total} cannot be kept, since scripted-model has no price in that currency, and counts as used up`
-    assert.equal(main.notices().length, 1)
-    assert.ok(main.notices()[0].startsWith(`Budget: The user's limit of ${why}. Wrap up`), main.notices()[0])
-    assert.match(linesOf(main)[0].zh, /缺少相应价格：scripted-model$/)
-    await dsh.restart()
-    assert.equal((await main.turn('Reminder', [], REMINDER)).reason.kind, 'blocked')
-    assert.ok((await timeText(main, 'budget')).startsWith(`Budget: ${why}\n`))
-    await main.command('/time budget 5M tokens')
-    await until(() => main.sent().length === 3, 'the kept reminder')
-    await main.idle()
-    assert.match(main.notices().at(-1), /request to wrap up no longer holds/)
-  })
-}
+test(`the config's budget in money is refused at the first step if the model has no such price`, async (t) => {
+  const { dsh, main } = await start(t, { budget: '$20', prices: {}, pauseAtBudget: true })
+  await main.turn('Go', [billed(1), DONE])
+  const why = '$20.00 cannot be kept, since scripted-model has no price in that currency, and counts as used up'
+  assert.equal(main.notices().length, 1)
+  assert.ok(main.notices()[0].startsWith(`Budget: The user's limit of ${why}. Wrap up`), main.notices()[0])
+  assert.match(linesOf(main)[0].zh, /缺少相应价格：scripted-model$/)
+  await dsh.restart()
+  assert.equal((await main.turn('Reminder', [], REMINDER)).reason.kind, 'blocked')
+  assert.ok((await timeText(main, 'budget')).startsWith(`Budget: ${why}\n`))
+  await main.command('/time budget 5M tokens')
+  await until(() => main.sent().length === 3, 'the kept reminder')
+  await main.idle()
+  assert.match(main.notices().at(-1), /request to wrap up no longer holds/)
+})
 
 test('a refused budget of three limits is read back from the log, however long the name of the model is', async (t) => {
   const { dsh } = await start(t, { budget: '7h 30m 123,456,789 tokens $20' })

@@ -23,6 +23,10 @@ test('limits are read as people type them, in any order', () => {
     ['8h 200M tokens $10', ALL],
     ['10 USD, 200 million tokens and 8 hours', ALL],
     ['2亿token、10美元、8小时', ALL],
+    ['8小时5美元', { ms: 8 * HOUR, cost: 5, currency: 'USD' }],
+    ['7小时60分钟2亿token10美元', ALL],
+    ['8h200M tokens$10', ALL],
+    ['2e8 tokens US$10 7H60M', ALL],
     ['1h 30m 5m tokens', { ms: 1.5 * HOUR, tokens: 5e6 }],
     ['1,500,000 tokens', { tokens: 1.5e6 }],
     ['５Ｍ　Tokens', { tokens: 5e6 }],
@@ -35,6 +39,7 @@ test('limits are read as people type them, in any order', () => {
     '5M',
     '2h 5M',
     '5M $3',
+    '2小时5M',
     '20',
     '5k',
     '$0',
@@ -54,6 +59,13 @@ test('the patch and the card take the same words, and refuse a bare 5M with both
   assert.equal(readEdit({ key: 'introspect.budget', text: '5M tokens' }).value, '5M tokens')
   assert.throws(() => readConfig({ introspect: { budget: '5M' } }), both)
   assert.throws(() => readEdit({ key: 'introspect.budget', text: '5M' }), both)
+})
+
+test("the patch refuses a budget in another currency than the prices'", () => {
+  const prices = { mine: { input: '¥1', output: '¥2' } }
+  assert.throws(() => readConfig({ introspect: { budget: '2h ¥20' } }), /budget is "2h ¥20"; expected money in USD/)
+  assert.throws(() => readConfig({ introspect: { budget: '$20', prices } }), /expected money in CNY/)
+  assert.equal(readConfig({ introspect: { budget: '20元', prices } }).introspect.budget, '20元')
 })
 
 test('a first notice reads back as its budget, and any other as its mark, in either language', async () => {

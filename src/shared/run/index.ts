@@ -75,7 +75,7 @@ export class Run {
   constructor(host: Host & SecretPorts, { links, priceTable, language, budgetLanguage }: RunParts) {
     const prices = new PriceBook(priceTable, host.fault)
     const recorder = new UnloggedRecorder(host)
-    const sessions = new Sessions(host, recorder, () => this.budgets.isKept)
+    const sessions = new Sessions(host, links, recorder, () => this.budgets.isKept)
     const { now } = recorder
     // It acts a tick later, since dsh may still be writing the event that has set the budget.
     const onSet = (session: Session): void => queueMicrotask(contained(host, () => this.#budgetSet(session)))

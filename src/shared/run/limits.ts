@@ -14,6 +14,9 @@ export const TIME_LIMIT_MS = { min: 1000, max: 30 * 86_400_000 }
 
 const MAX_TYPED_CHARS = 100
 
+/** What stands between two amounts. It can be nothing, as in `8小时5美元`, but `1e6` and `US$5` are one word each. */
+const GAP = /[\s+、;]|(?<!\d),|,(?!\d)|\band\b|(?<=\p{L})(?<!\de|\bus)(?=[\d\p{Sc}])/iu
+
 function readOne(text: string): Limits | undefined {
   const tokens = /tokens?$/i.test(text) ? readTokens(text) : undefined
   if (tokens !== undefined) return { tokens }
@@ -38,15 +41,15 @@ function readWords(words: readonly string[], found: Limits): Limits | undefined 
 /** Reads back what `formatAmounts` wrote, or what a log shows as accepted. It takes `5M` for minutes, and has no range. */
 export function readAmounts(text: string): Limits | undefined {
   if (text.length > MAX_TYPED_CHARS) return undefined
-  const words = text.normalize('NFKC').split(/[\s+、;]|(?<!\d),|,(?!\d)|\band\b/i)
-  return words.some(Boolean) ? readWords(words.filter(Boolean), {}) : undefined
+  const words = text.normalize('NFKC').split(GAP).filter(Boolean)
+  return words.length > 0 ? readWords(words, {}) : undefined
 }
 
 /** The number in a `5M` that stands alone, which could be minutes or millions. */
 export const ambiguousIn = (text: string): string | undefined =>
   text.length > MAX_TYPED_CHARS
     ? undefined
-    : /(?:^|[\s,+、;])(\d[\d.,_]*) ?M(?![\w分]| ?个? ?[tT][oO][kK])/.exec(text.normalize('NFKC'))?.[1]
+    : /(?:^|[\s,+、;\p{Script=Han}])(\d[\d.,_]*) ?M(?![\w分]| ?个? ?[tT][oO][kK])/u.exec(text.normalize('NFKC'))?.[1]
 
 /** `8h`, `200M tokens` and `$10`, alone or together, in any order. Undefined for anything else, or out of range. */
 export function readLimits(text: string): Limits | undefined {

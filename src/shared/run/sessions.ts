@@ -1,6 +1,7 @@
 /** What the run model knows of each session: its meter and its budget, and the meters of its subagents. */
 import type { PacerEvent } from '../log/events.ts'
 import { contained } from '../health.ts'
+import type { HandoffLinks } from '../ports/catalog.ts'
 import type { Host } from '../ports/host.ts'
 import type { FoldOf, Session } from '../ports/session.ts'
 import { readAssignment } from './budget/assignments.ts'
@@ -34,7 +35,7 @@ export class Sessions {
   readonly #host: Host
   readonly #listeners: Listener[] = []
 
-  constructor(host: Host, recorder: UnloggedRecorder, isRecording: () => boolean) {
+  constructor(host: Host, links: HandoffLinks, recorder: UnloggedRecorder, isRecording: () => boolean) {
     this.#host = host
     this.of = host.follow((session) => {
       const assignment = orNothing(host, () => readAssignment(host.files, session.id))
@@ -45,7 +46,7 @@ export class Sessions {
           orNothing(host, () => recorder.of(session)),
         ),
       )
-      const budgetLog = new BudgetLog(meter, assignment)
+      const budgetLog = new BudgetLog(meter, assignment, () => links.handoverTo(session.id)?.budget)
       // A subagent's log can begin with a copy of its parent's, which is none of its own work.
       let isInParentsLog = session.isSubagent
       const apply = (event: PacerEvent, live: boolean): void => {

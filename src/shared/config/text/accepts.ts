@@ -29,6 +29,7 @@ export const en = {
   budget:
     'a time from 1s to 30d, tokens or money, such as 2h, 5M tokens or 2h $20. A bare 5M is refused: write 5m for minutes, or 5M tokens',
   sameCurrency: (currency: string) => `a price in ${currency}, like the others`,
+  moneyIn: (currency: string) => `money in ${currency}, the currency of the prices, which introspect.prices can change`,
   inputAndOutput: 'a price for input and one for output',
   switchOrSection: 'true or false, or a section with its keys under it',
   atLeast: (key: string, value: number) => `at least ${key}, which is ${value}`,
@@ -54,6 +55,7 @@ export const zh: typeof en = {
   budget:
     '时长（1s 到 30d）、token 数或金额，例如 2h、5M tokens 或 2h $20。不接受单独的 5M：分钟请写 5m，token 数请写 5M tokens',
   sameCurrency: (currency) => `以 ${currency} 计的价格，与其他价格一致`,
+  moneyIn: (currency) => `以 ${currency} 计的金额，与价格的币种一致；币种可通过 introspect.prices 更改`,
   inputAndOutput: '同时给出 input 和 output 的价格',
   switchOrSection: 'true 或 false，或者一节配置，各键写在它之下',
   atLeast: (key, value) => `不小于 ${key}（${value}）`,

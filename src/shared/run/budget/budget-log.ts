@@ -50,9 +50,12 @@ export class BudgetLog implements Fold {
   #budget: Budget | null | undefined
   #assignment: Assignment | undefined
   readonly #meter: Meter
+  readonly #handedOver: () => BudgetUse | undefined
   readonly #inputs = new AcceptedInputs()
 
-  constructor(meter: Meter, assignment?: Assignment) {
+  /** `handedOver` gives what the predecessor passed on. The first notice has the same, but rounded. */
+  constructor(meter: Meter, assignment?: Assignment, handedOver = (): BudgetUse | undefined => undefined) {
+    this.#handedOver = handedOver
     this.#meter = meter
     this.#assignment = assignment
   }
@@ -114,7 +117,7 @@ export class BudgetLog implements Fold {
     if (!read) return
     this.awaitsNotice = false
     if (read === 'lifted') return void (this.lastTold = undefined)
-    if (read.first && this.#budget === undefined) this.#set(time, read.first)
+    if (read.first && this.#budget === undefined) this.#set(time, this.#handedOver() ?? read.first)
     const budget = this.#budget
     this.lastTold = Math.max(budget?.told ?? 0, read.mark)
     if (budget) Object.assign(budget, { told: this.lastTold, compacted: false })

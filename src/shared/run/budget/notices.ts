@@ -49,7 +49,7 @@ export function markNotice(use: BudgetUse, occasion: 'mark' | 'again' | 'raised'
 
 /** Once it is in the log, this notice is the session's budget, so its summary has the figures to the second. */
 export function firstNotice({ limits, used, unpriced }: BudgetUse, isInherited: boolean, language: Language): Notice {
-  const use = { limits, unpriced, used: { ...used, ms: Math.ceil(used.ms / 1000) * 1000 } }
+  const use = { limits, unpriced, used: { ...used, ms: Math.floor(used.ms / 1000) * 1000 } }
   const values = { total: formatAmounts(limits), used: formatAmounts(limits, use.used) }
   if (unpriced !== undefined)
     return noticeOf(use, writeSummary('limitsFirstUnpriced', { ...values, model: unpriced }), language)
