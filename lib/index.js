@@ -106,7 +106,7 @@ function formatFullDuration(ms) {
     unit,
     count: Math.floor(ms % (units[index - 1]?.[1] ?? Infinity) / unitMs)
   }));
-  return parts.flatMap(({ unit, count: count3 }) => count3 > 0 ? `${count3}${unit}` : []).join(" ") || "0s";
+  return parts.flatMap(({ unit, count: count2 }) => count2 > 0 ? `${count2}${unit}` : []).join(" ") || "0s";
 }
 
 // src/shared/config/read.ts
@@ -150,11 +150,11 @@ function keepEnd(text4, max) {
 function oneLine(text4, max) {
   return keepStart(text4.replaceAll(/[\p{Cc}\u2028\u2029]+/gu, " ").trim(), max);
 }
-function formatCount(count3) {
-  return count3.toLocaleString("en-US");
+function formatCount(count2) {
+  return count2.toLocaleString("en-US");
 }
-function plural(count3, noun) {
-  return `${formatCount(count3)} ${noun}${count3 === 1 ? "" : "s"}`;
+function plural(count2, noun) {
+  return `${formatCount(count2)} ${noun}${count2 === 1 ? "" : "s"}`;
 }
 function causeOf(error) {
   const cause = error instanceof Error ? error.message : error;
@@ -215,7 +215,7 @@ function readDuration(text4) {
   const parts = [...plain.matchAll(DURATION_PART)];
   if (parts.length === 0 || parts.map(([part]) => part).join("") !== plain) return void 0;
   const ms = parts.reduce(
-    (sum2, [, count3 = "", unit]) => sum2 + (readNumber(count3) ?? NaN) * (parse(`1${unit}`) ?? NaN),
+    (sum2, [, count2 = "", unit]) => sum2 + (readNumber(count2) ?? NaN) * (parse(`1${unit}`) ?? NaN),
     0
   );
   return Number.isFinite(ms) ? Math.round(ms) : void 0;
@@ -555,8 +555,8 @@ var en3 = {
   },
   prefix: "Approval wait: ",
   space: " ",
-  repeats: (subject, count3, wait) => `\`${subject}\` has needed approval ${count3} times in this turn, and waited ${wait}.`,
-  total: (count3, wait) => `${count3} approvals in this turn have cost ${wait}.`,
+  repeats: (subject, count2, wait) => `\`${subject}\` has needed approval ${count2} times in this turn, and waited ${wait}.`,
+  total: (count2, wait) => `${count2} approvals in this turn have cost ${wait}.`,
   advice: " Ask once for a batch, and do the work that needs no approval first."
 };
 var zh3 = {
@@ -568,8 +568,8 @@ var zh3 = {
   },
   prefix: "审批等待：",
   space: "",
-  repeats: (subject, count3, wait) => `本轮中 \`${subject}\` 已请求审批 ${count3} 次，共等了 ${wait}。`,
-  total: (count3, wait) => `本轮的 ${count3} 次审批共等了 ${wait}。`,
+  repeats: (subject, count2, wait) => `本轮中 \`${subject}\` 已请求审批 ${count2} 次，共等了 ${wait}。`,
+  total: (count2, wait) => `本轮的 ${count2} 次审批共等了 ${wait}。`,
   advice: "请把需要审批的操作合并为一次，并先做无需审批的工作。"
 };
 
@@ -633,7 +633,7 @@ function describeThresholds({ basis, grantedMs, rejectedMs, samples }, { minSamp
 var inMyriads = (millions) => millions >= 100 ? `${Math.round(millions * 100) / 1e4} 亿` : `${Math.round(millions * 100)} 万`;
 var inChinese2 = (amounts) => amounts.replaceAll(
   /(\d[\d,.]*)(M?) tokens/g,
-  (_, count3, isMillions) => isMillions ? `${inMyriads(Number(count3))}个 token` : `${count3} 个 token`
+  (_, count2, isMillions) => isMillions ? `${inMyriads(Number(count2))}个 token` : `${count2} 个 token`
 );
 
 // src/shared/wire/text.ts
@@ -759,10 +759,10 @@ function approvalNotice({ tool, waitMs, outcome, decidedAt }, endedAt, language)
   const name2 = oneLine(tool, MAX_CHARS[outcome] - sentence("", wait, run).length);
   return { text: sentence(name2, wait, run), summary: writeSummary("approval", { tool: name2, wait })[language] };
 }
-function burdenNotice({ subject, count: count3, waitMs }, own, language) {
+function burdenNotice({ subject, count: count2, waitMs }, own, language) {
   const text4 = TEXT2[language].notice;
   const wait = formatDuration(waitMs);
-  const [summary, sentence] = subject === void 0 ? [writeSummary("approvalTotal", { count: count3, wait }), text4.total(count3, wait)] : [writeSummary("approvalRepeats", { subject, count: count3, wait }), text4.repeats(subject, count3, wait)];
+  const [summary, sentence] = subject === void 0 ? [writeSummary("approvalTotal", { count: count2, wait }), text4.total(count2, wait)] : [writeSummary("approvalRepeats", { subject, count: count2, wait }), text4.repeats(subject, count2, wait)];
   return { summary: summary[language], text: (own ? own.text + text4.space : text4.prefix) + sentence + text4.advice };
 }
 
@@ -838,7 +838,7 @@ function bashCommands(script) {
   const found = [];
   const variables = /* @__PURE__ */ new Map();
   const pipefail = /\bset\s+-\w*o\s+pipefail\b/.test(script);
-  function addCommand3({ name: name2, prefix, args, redirects }, place) {
+  function addCommand2({ name: name2, prefix, args, redirects }, place) {
     for (const part of prefix) {
       if (part.type !== "Assignment" || part.value.type !== "Word") continue;
       variables.set(part.name, part.value.value);
@@ -858,7 +858,7 @@ function bashCommands(script) {
       const isConditional = place.isConditional || node.type === "AndOr" && node.operators[index - 1] === "||";
       visit(child, { ...place, isConditional, setsExitCode: place.setsExitCode && keepsExitCode(index) });
     });
-    if (node.type === "Command") addCommand3(node, place);
+    if (node.type === "Command") addCommand2(node, place);
     else if (node.type === "Script" || node.type === "CompoundList")
       visitAll(node.commands, (index) => index === node.commands.length - 1 && !node.commands[index]?.background);
     else if (node.type === "Pipeline")
@@ -1858,8 +1858,8 @@ function readLimits(text4) {
 }
 var measuresOf = (limits2) => MEASURES.filter((measure) => limits2[measure] !== void 0);
 var isTimeOnly = ({ tokens: tokens3, cost: cost2 }) => tokens3 === void 0 && cost2 === void 0;
-function formatTokens(count3) {
-  return `${count3 >= 1e6 && count3 % 1e4 === 0 ? `${count3 / 1e6}M` : formatCount(count3)} tokens`;
+function formatTokens(count2) {
+  return `${count2 >= 1e6 && count2 % 1e4 === 0 ? `${count2 / 1e6}M` : formatCount(count2)} tokens`;
 }
 function format(measure, amount3, { currency = "" }, time = formatDuration) {
   if (measure === "ms") return time(amount3);
@@ -3720,7 +3720,7 @@ var TEXT5 = dictionary(
     noErrors: "No errors.",
     errors: "Recent errors:",
     problem: "config, now: ",
-    error: (area, ago, count3) => `${area}, ${ago} ago${count3 > 1 ? `, ${count3} times` : ""}: `
+    error: (area, ago, count2) => `${area}, ${ago} ago${count2 > 1 ? `, ${count2} times` : ""}: `
   },
   {
     description: "查看运行的状态，以及有没有问题",
@@ -3736,7 +3736,7 @@ var TEXT5 = dictionary(
     noErrors: "没有错误。",
     errors: "最近的错误：",
     problem: "配置，当前：",
-    error: (area, ago, count3) => `${area}，${ago} 前${count3 > 1 ? `，共 ${count3} 次` : ""}：`
+    error: (area, ago, count2) => `${area}，${ago} 前${count2 > 1 ? `，共 ${count2} 次` : ""}：`
   }
 );
 
@@ -3770,7 +3770,7 @@ function pacerCommand({ version, release }, subsystems, { settings, reports }, h
     const { lines = [], changed: changed2 = [], problems = [] } = described ?? {};
     const errors = [
       ...health.errors.map(
-        ({ area, cause, at, count: count3 }) => text4.error(area, formatDuration(Date.now() - at), count3) + cause
+        ({ area, cause, at, count: count2 }) => text4.error(area, formatDuration(Date.now() - at), count2) + cause
       ),
       ...problems.map((problem) => text4.problem + problem[language])
     ].map(indent);
@@ -4196,958 +4196,51 @@ function startFront(host, { version, config, store, health, language }, parts) {
   return true;
 }
 
-// src/introspect/findings/miss-cost.ts
-function extraCostOf({ tokens: missed, call }, prices) {
-  const { input, output, cacheRead, cacheWrite } = call.tokens;
-  const written = Math.min(missed, cacheWrite);
-  const tokens3 = {
-    input: input - (missed - written),
-    output,
-    cacheRead: cacheRead + missed,
-    cacheWrite: cacheWrite - written
-  };
-  return (prices.costOf(call) ?? NaN) - (prices.costOf({ ...call, tokens: tokens3 }) ?? NaN);
-}
-function withMissCost({ summary, misses }, prices) {
-  const amount3 = misses.reduce((sum2, miss) => sum2 + extraCostOf(miss, prices), 0);
-  if (misses.length === 0 || Number.isNaN(amount3)) return summary;
-  const extraCost = { amount: amount3, currency: prices.currency };
-  return {
-    ...summary,
-    evidence: summary.evidence.map((row2) => row2.kind === "cache-miss" ? { ...row2, extraCost } : row2)
-  };
-}
-
-// src/introspect/ledger/turn.ts
-var MAX_ESTIMATE_MS = 864e5;
-var MODEL_PARTS = [
-  "firstTokenMs",
-  "thinkingMs",
-  "answerMs",
-  "toolArgsMs",
-  "failedTryMs",
-  "retryMs",
-  "compactionMs",
-  "reviewMs"
-];
-var ActiveTime = class {
-  modelMs = 0;
-  /** These lie inside `modelMs`, and do not overlap. `retryMs` is the back-off after a failed try. */
-  firstTokenMs = 0;
-  thinkingMs = 0;
-  answerMs = 0;
-  toolArgsMs = 0;
-  failedTryMs = 0;
-  retryMs = 0;
-  compactionMs = 0;
-  reviewMs = 0;
-  toolMs = 0;
-  /** A Map, so that any tool name is an ordinary key. */
-  tools = /* @__PURE__ */ new Map();
-  get totalMs() {
-    return this.modelMs + this.toolMs;
+// src/shared/session-files.ts
+var DELAY_MS = 1e3;
+var SessionFiles = class {
+  #host;
+  #kind;
+  /** By id, because each read of a stored session is a new object. */
+  #changed = /* @__PURE__ */ new Map();
+  #timer;
+  #writing = Promise.resolve();
+  #closed = false;
+  constructor(host, kind2) {
+    this.#host = host;
+    this.#kind = kind2;
   }
-  /** The tool's row, which is added if there is none. */
-  row(name2) {
-    let row2 = this.tools.get(name2);
-    if (!row2) this.tools.set(name2, row2 = { name: name2, calls: 0, ms: 0 });
-    return row2;
+  /** The session's file is written within a second, or at the next `save`. */
+  touch(session) {
+    if (this.#closed) return;
+    this.#changed.set(session.id, session);
+    this.#timer ??= setTimeout(() => void this.save(), DELAY_MS).unref();
   }
-  add(other) {
-    if (!other) return this;
-    this.modelMs += other.modelMs;
-    for (const part of MODEL_PARTS) this[part] += other[part];
-    this.toolMs += other.toolMs;
-    for (const { name: name2, calls, ms } of other.tools.values()) {
-      const row2 = this.row(name2);
-      row2.calls += calls;
-      row2.ms += ms;
-    }
-    return this;
+  /** Writes one file at a time, which keeps each stall short. It never rejects. */
+  save() {
+    clearTimeout(this.#timer);
+    this.#timer = void 0;
+    for (const session of this.#changed.values())
+      this.#writing = this.#writing.then(() => this.#write(session)).catch(this.#host.fault);
+    this.#changed.clear();
+    return this.#writing;
   }
-  modelSplit() {
-    const { firstTokenMs, thinkingMs, answerMs, toolArgsMs, compactionMs, reviewMs } = this;
-    const retryMs = this.failedTryMs + this.retryMs;
-    const writingMs = thinkingMs + answerMs + toolArgsMs;
-    const otherMs = this.modelMs - firstTokenMs - writingMs - retryMs - compactionMs - reviewMs;
-    return { firstTokenMs, thinkingMs, answerMs, toolArgsMs, retryMs, compactionMs, reviewMs, otherMs };
-  }
-  /** By time, then by name. */
-  rankedTools() {
-    const rows = [];
-    for (const { name: name2, calls, ms } of this.tools.values()) rows.push({ name: name2.toWellFormed(), calls, ms });
-    return rows.length < 2 ? rows : rows.sort((a, b) => b.ms - a.ms || (a.name < b.name ? -1 : 1));
-  }
-};
-var isEstimate = (value) => typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= MAX_ESTIMATE_MS;
-var introspectMs = (turn) => turn.reflection?.totalMs ?? 0;
-var activeMs = (turn) => turn.work.totalMs + introspectMs(turn);
-var totalMs = (turn) => activeMs(turn) + turn.humanMs;
-function bucketsOf(turn) {
-  return {
-    modelMs: turn.work.modelMs,
-    toolMs: turn.work.toolMs,
-    introspectMs: introspectMs(turn),
-    humanMs: turn.humanMs
-  };
-}
-var heldEstimate = (turn) => turn.estimateMs !== void 0 && activeMs(turn) <= turn.estimateMs;
-var fourDecimals = (value) => Math.round(value * 1e4) / 1e4;
-function overrunOf(turn) {
-  const { estimateMs } = turn;
-  if (estimateMs === void 0) return void 0;
-  const overrunMs = Math.max(0, activeMs(turn) - estimateMs);
-  return { estimateMs, overrunMs, ratio: fourDecimals(overrunMs / estimateMs) };
-}
-var passesFloors = (overrunMs, estimateMs, limits2) => overrunMs >= limits2.minOverrunMs && overrunMs / estimateMs >= limits2.minOverrunRatio;
-function triggerOf(turn, limits2) {
-  const overrun = overrunOf(turn);
-  if (!overrun || overrun.overrunMs === 0 || turn.endedDormant || isSynthetic(turn.reason)) return void 0;
-  return passesFloors(overrun.overrunMs, overrun.estimateMs, limits2) ? overrun : void 0;
-}
-
-// src/introspect/findings/summary.ts
-var MAX_ROWS = 200;
-var OTHERS = "(others)";
-var MAX_EVIDENCE_TURNS = 10;
-var MAX_SLOWEST_TURNS = 3;
-var activeOf = ({ modelMs, toolMs, introspectMs: introspectMs2 }) => modelMs + toolMs + introspectMs2;
-var totalOf = (buckets) => activeOf(buckets) + buckets.humanMs;
-var byTime = (a, b) => b.ms - a.ms;
-function emptySummary() {
-  return {
-    turns: 0,
-    steps: 0,
-    buckets: { modelMs: 0, toolMs: 0, introspectMs: 0, humanMs: 0 },
-    model: {
-      firstTokenMs: 0,
-      thinkingMs: 0,
-      answerMs: 0,
-      toolArgsMs: 0,
-      retryMs: 0,
-      compactionMs: 0,
-      reviewMs: 0,
-      otherMs: 0
-    },
-    tokens: { ...NO_TOKENS },
-    asleepMs: 0,
-    between: { backgroundMs: 0, idleMs: 0 },
-    incompleteTurns: 0,
-    estimates: { made: 0, held: 0 },
-    tools: [],
-    commands: [],
-    evidence: [],
-    slowestTurns: [],
-    subagents: []
-  };
-}
-function evidenceOf(kind2, seen) {
-  return { kind: kind2, subject: "", ms: 0, count: 0, failed: 0, tokens: 0, parts: {}, turns: [], ...seen };
-}
-function addFigures(into, from) {
-  for (const name2 in into) into[name2] += from[name2];
-}
-function addTool(rows, from) {
-  const row2 = rows.find(({ name: name2 }) => name2 === from.name);
-  if (row2) {
-    row2.calls += from.calls;
-    row2.ms += from.ms;
-  } else if (rows.length < MAX_ROWS || from.name === OTHERS) rows.push({ ...from });
-  else addTool(rows, { ...from, name: OTHERS });
-}
-function addCommand(rows, from) {
-  const row2 = rows.find(({ label }) => label === from.label);
-  if (row2) {
-    row2.calls += from.calls;
-    row2.failed += from.failed;
-    row2.ms += from.ms;
-    row2.waitMs += from.waitMs;
-    if (from.subagentMs) row2.subagentMs = (row2.subagentMs ?? 0) + from.subagentMs;
-  } else if (rows.length < MAX_ROWS || from.label === OTHERS) rows.push({ ...from });
-  else addCommand(rows, { ...from, label: OTHERS });
-}
-function addSubagentCommands(rows, commands) {
-  for (const command of commands) addCommand(rows, { ...command, ...command.ms > 0 && { subagentMs: command.ms } });
-}
-function longest(a, b, limit) {
-  const shortest = a[limit - 1]?.ms ?? -1;
-  return b.some(({ ms }) => ms > shortest) ? [...a, ...b].toSorted(byTime).slice(0, limit) : a;
-}
-function addEvidence(rows, from) {
-  const row2 = rows.find(({ kind: kind2, subject }) => kind2 === from.kind && subject === from.subject);
-  if (!row2) {
-    rows.push({ ...from });
-    if (rows.length > MAX_ROWS)
-      rows.splice(
-        rows.sort(byTime).findLastIndex(({ subject }) => subject !== ""),
-        1
-      );
-    return;
-  }
-  row2.ms += from.ms;
-  row2.count += from.count;
-  row2.failed += from.failed;
-  row2.tokens += from.tokens;
-  if (row2.extraCost)
-    row2.extraCost = from.extraCost && { ...row2.extraCost, amount: row2.extraCost.amount + from.extraCost.amount };
-  for (const [key, { count: count3, ms }] of Object.entries(from.parts)) {
-    const known2 = row2.parts[key];
-    row2.parts = { ...row2.parts, [key]: { count: count3 + (known2?.count ?? 0), ms: ms + (known2?.ms ?? 0) } };
-  }
-  row2.turns = longest(row2.turns, from.turns, MAX_EVIDENCE_TURNS);
-}
-function addSummary(into, from) {
-  into.turns += from.turns;
-  into.steps += from.steps;
-  into.asleepMs += from.asleepMs;
-  into.incompleteTurns += from.incompleteTurns;
-  addFigures(into.buckets, from.buckets);
-  addFigures(into.model, from.model);
-  addFigures(into.between, from.between);
-  addFigures(into.estimates, from.estimates);
-  into.tokens = sumTokens(into.tokens, from.tokens);
-  for (const row2 of from.tools) addTool(into.tools, row2);
-  for (const row2 of from.commands) addCommand(into.commands, row2);
-  for (const row2 of from.evidence) addEvidence(into.evidence, row2);
-  into.slowestTurns = longest(into.slowestTurns, from.slowestTurns, MAX_SLOWEST_TURNS);
-  into.subagents.push(...from.subagents);
-}
-function mergeSummaries(summaries) {
-  const merged = emptySummary();
-  for (const summary of summaries) addSummary(merged, summary);
-  for (const list3 of [merged.tools, merged.commands, merged.evidence, merged.subagents]) list3.sort(byTime);
-  return merged;
-}
-
-// src/introspect/findings/evidence.ts
-var MIN_REPEATS2 = 3;
-var MIN_SERIAL_READS = 4;
-var MIN_SLOW_CALL_MS = 3e4;
-var JOB_START_MS = 1e3;
-var MAX_FOLLOWED = 200;
-var TIMINGS = /\d{1,9}(?:\.\d+| ?m?s\b|:\d\d:\d\d)/g;
-var FAILURE_CHARS = 2e4;
-function sleptIn(command, ms, ending) {
-  if (!command || ending === "started-in-background") return 0;
-  const hasSlept = command.sleepsFirst || ending === "ok" && ms + JOB_START_MS >= command.sleepMs;
-  return hasSlept ? Math.min(ms, command.sleepMs) : 0;
-}
-function describeCall(span) {
-  const command = commandOf(span.name, span.args);
-  const ending = span.ending(command !== void 0);
-  const failed = span.ran && (ending === "timed-out" || (span.jobFailed ?? ending === "failed"));
-  const sleptMs = sleptIn(command, span.ms, ending);
-  const label = command?.isBrief && sleptMs * 2 > span.ms ? "sleep" : subjectOf(span.name, command);
-  return { span, command, label, subject: command?.fullLabel ?? label, ending, failed, sleptMs };
-}
-var isMeasured = (span) => span.ran && span.endIsExact && !span.hasChildren && !waitsForPerson(span.name);
-var reads = ({ command, span }) => command ? command.purpose === "read" : onlyReads(span.name);
-var canBeBlamed = (command) => command?.ownsFailure === true && command.purpose !== "read";
-var mayChangeThings = (call) => !reads(call) && call.command?.purpose !== "sleep" && !onlyWaits(call.span.name) && !isBookkeeping(call.span.name);
-var Runs2 = class {
-  all;
-  slow;
-  timeouts;
-  /** The failures that came in a row, with the same result and no progress between. */
-  stuck;
-  /** The runs with nothing between them that could change their result: the latest ones, and the most so far. */
-  unchanged = { count: 0, most: 0, changes: -1 };
-  hasLastFailed = false;
-  failure = { text: "", count: 0, ms: 0, progress: -1, atMs: 0 };
-  constructor({ subject, command, span }) {
-    this.all = evidenceOf("repeated-command", { subject });
-    this.slow = evidenceOf("slow-call", { subject });
-    this.timeouts = evidenceOf("timeout", { subject });
-    this.stuck = evidenceOf("no-progress", {
-      subject: command?.ownsFailure ? command.label : subjectOf(span.name, void 0)
-    });
-  }
-  /** The same runs are told of once. A command that is run after each change, and passes in the end, is ordinary work. */
-  rows() {
-    const { all, slow, timeouts, unchanged } = this;
-    const stuck = this.stuckSoFar();
-    const isRepeated = Math.max(this.hasLastFailed ? all.failed : 0, unchanged.most) >= MIN_REPEATS2;
-    if (stuck.count > 0 && stuck.count >= all.count) return [stuck, timeouts];
-    return [stuck, timeouts, isRepeated && timeouts.count < all.count ? all : slow];
-  }
-  stuckSoFar() {
-    const { stuck, failure } = this;
-    return failure.count < MIN_REPEATS2 ? stuck : { ...stuck, count: stuck.count + failure.count, ms: stuck.ms + failure.ms };
-  }
-};
-function count(row2, ms) {
-  row2.count++;
-  row2.ms += ms;
-}
-var CallPatterns = class {
-  #settled = [];
-  /** By what was asked, the one that ran longest ago first. */
-  #runs = /* @__PURE__ */ new Map();
-  #recent = new RecentCalls();
-  /** How many calls so far could have changed something, and how many made progress. */
-  #changes = 0;
-  #progress = 0;
-  /** The time of the steps and calls so far. */
-  #elapsedMs = 0;
-  /** The steps in a row before the latest that each made one call, which only read. */
-  #reads = { count: 0, ms: 0 };
-  #step = { firstTokenMs: 0, calls: 0, reads: false };
-  addStep({ firstTokenMs, thinkingMs, answerMs, toolArgsMs }) {
-    const longer = this.#readsWithStep();
-    if (!longer) this.#settle(serialReads(this.#reads));
-    this.#reads = longer ?? { count: 0, ms: 0 };
-    this.#step = { firstTokenMs, calls: 0, reads: false };
-    this.#elapsedMs += firstTokenMs + thinkingMs + answerMs + toolArgsMs;
-  }
-  addCall(call) {
-    const { span } = call;
-    if (span.hasChildren) return;
-    this.#step.calls++;
-    this.#step.reads = reads(call);
-    if (isBookkeeping(span.name)) return;
-    const ms = isMeasured(span) ? span.ms : 0;
-    this.#elapsedMs += ms;
-    const runs = this.#runsOf(call);
-    this.#followFailure(runs, call, ms);
-    if (span.awaited) this.#addJobWait(span.awaited, ms);
-    else if (isMeasured(span) && call.ending !== "started-in-background") this.#addRun(runs, call);
-    if (mayChangeThings(call)) this.#changes++;
-    runs.unchanged.changes = this.#changes;
-  }
-  addJob({ call, ms, failed }, { command }) {
-    const runs = this.#runs.get(requestOf(call));
-    if (!runs?.all.count) return;
-    const { all } = runs;
-    runs.hasLastFailed = failed;
-    all.ms += ms;
-    if (failed && canBeBlamed(command)) all.failed = Math.min(all.count, all.failed + 1);
-  }
-  rows() {
-    const open = [...this.#runs.values()].flatMap((runs) => runs.rows());
-    return [...this.#settled, ...open, serialReads(this.#readsWithStep() ?? this.#reads)].filter((row2) => row2.count > 0);
-  }
-  #settle(row2) {
-    if (row2.count > 0) addEvidence(this.#settled, row2);
-  }
-  #runsOf(call) {
-    const request = requestOf(call.span);
-    const runs = this.#runs.get(request) ?? new Runs2(call);
-    this.#runs.delete(request);
-    this.#runs.set(request, runs);
-    for (const [oldest, old] of this.#runs) {
-      if (this.#runs.size <= MAX_FOLLOWED) break;
-      for (const row2 of old.rows()) this.#settle(row2);
-      this.#runs.delete(oldest);
-    }
-    return runs;
-  }
-  #addRun(runs, { span, command, ending, failed, sleptMs }) {
-    const ms = span.ms - sleptMs;
-    if (sleptMs > 0) this.#settle(evidenceOf("sleeping", { count: 1, ms: sleptMs }));
-    if (ending === "timed-out" || ending === "moved-to-background") count(runs.timeouts, span.ms);
-    else if (ms >= MIN_SLOW_CALL_MS) count(runs.slow, ms);
-    if (ending === "moved-to-background") {
-      const { count: before = 0, ms: beforeMs = 0 } = runs.timeouts.parts.background ?? {};
-      runs.timeouts.parts = { background: { count: before + 1, ms: beforeMs + span.ms } };
-    }
-    if (!command || sleptMs > ms) return;
-    const { all, unchanged } = runs;
-    count(all, ms);
-    if (failed && canBeBlamed(command)) all.failed++;
-    runs.hasLastFailed = failed;
-    unchanged.count = unchanged.changes === this.#changes ? unchanged.count + 1 : 1;
-    unchanged.most = Math.max(unchanged.most, unchanged.count);
-  }
-  /** The waits for one job add up, since each can end at its own timeout. */
-  #addJobWait(started, ms) {
-    const { subject } = describeCall(started);
-    if (ms > 0) this.#settle(evidenceOf("slow-call", { subject, count: 1, ms, parts: { job: { count: 1, ms } } }));
-  }
-  #followFailure(runs, { span, command, ending }, ms) {
-    const { failure } = runs;
-    const isInRow = failure.progress === this.#progress;
-    if (ending === "failed") {
-      const text4 = span.output().slice(-FAILURE_CHARS).replaceAll(TIMINGS, "");
-      const isSame = isInRow && failure.text === text4;
-      if (!isSame) runs.stuck = runs.stuckSoFar();
-      const sum2 = isSame ? { count: failure.count + 1, ms: failure.ms + this.#elapsedMs - failure.atMs } : { count: 1, ms };
-      runs.failure = { text: text4, ...sum2, progress: this.#progress, atMs: this.#elapsedMs };
-    } else if (ending === "ok" && isInRow) {
-      failure.count = failure.ms = 0;
-    }
-    if (command?.purpose !== "sleep" && this.#recent.isProgress(span)) this.#progress++;
-    this.#recent.add(span);
-  }
-  /**
-   * The reads with the latest step among them, or undefined if that step breaks the row. One step would still have to
-   * think and to write the calls, so only the wait for the first token of the later steps is at stake.
-   */
-  #readsWithStep() {
-    const [before, step] = [this.#reads, this.#step];
-    if (step.calls !== 1 || !step.reads) return void 0;
-    return { count: before.count + 1, ms: before.count > 0 ? before.ms + step.firstTokenMs : 0 };
-  }
-};
-var serialReads = (row2) => evidenceOf("serial-reads", row2.count < MIN_SERIAL_READS ? {} : row2);
-
-// src/introspect/findings/turn-analysis.ts
-var TurnAnalysis = class {
-  #sessionId;
-  /** The steps, tokens and commands so far, and the evidence that a single span gives. */
-  #sum = emptySummary();
-  #patterns = new CallPatterns();
-  #misses = [];
-  #compactions = 0;
-  constructor(sessionId2) {
-    this.#sessionId = sessionId2;
-  }
-  add(span) {
-    if (span.kind === "step") this.#addStep(span);
-    else if (span.kind === "call") this.#addCall(span);
-    else if (span.kind === "job") this.#addJob(span);
-    else if (span.kind === "wait" && span.approval?.byPerson) {
-      const subject = subjectOf(span.tool, commandOf(span.tool, span.args));
-      this.#note("repeated-approval", { subject, ms: span.ms });
-    } else if (span.kind === "compaction") {
-      this.#sum.tokens = sumTokens(this.#sum.tokens, span.tokens);
-      if (span.inTurn) this.#compactions++;
-    }
-  }
-  /** The commands and tokens alone, which suits spans that came after their turn was summed up. */
-  costs() {
-    return { ...this.#sum, evidence: [] };
-  }
-  /** A new summary of this turn, with its lists ranked and its prompt left empty. */
-  detail(figures) {
-    const view = this.view(figures);
-    return { ...view, summary: mergeSummaries([view.summary]) };
-  }
-  /** The same with no copy and no ranking, to be added to another summary at once. */
-  view(figures) {
-    const { turn, work, gapMs, wokenByBackground, stalledRounds } = figures;
-    const evidence = [];
-    const others = [
-      evidenceOf("compaction", { count: this.#compactions, ms: work.compactionMs }),
-      evidenceOf("no-progress", stalledRounds)
-    ];
-    for (const row2 of [...this.#sum.evidence, ...this.#patterns.rows(), ...others])
-      if (row2.count > 0) addEvidence(evidence, row2);
-    const sessionId2 = this.#sessionId;
-    for (const row2 of evidence) row2.turns = [{ sessionId: sessionId2, turn, ms: row2.ms }];
-    const summary = {
-      ...this.#sum,
-      turns: 1,
-      buckets: bucketsOf(figures),
-      model: work.modelSplit(),
-      asleepMs: figures.asleepMs,
-      between: { backgroundMs: wokenByBackground ? gapMs : 0, idleMs: wokenByBackground ? 0 : gapMs },
-      incompleteTurns: Number(figures.mayMissTime),
-      estimates: { made: Number(figures.estimateMs !== void 0), held: Number(heldEstimate(figures)) },
-      tools: work.rankedTools(),
-      evidence,
-      slowestTurns: [{ sessionId: sessionId2, turn, ms: totalMs(figures), prompt: "" }]
-    };
-    return { figures, summary, misses: this.#misses };
-  }
-  #note(kind2, seen) {
-    addEvidence(this.#sum.evidence, evidenceOf(kind2, { count: 1, ...seen }));
-  }
-  #addStep(span) {
-    const { firstTokenMs, thinkingMs, retries, retryMs, contextTokens, cacheMiss } = span;
-    this.#sum.steps++;
-    this.#sum.tokens = sumTokens(this.#sum.tokens, span.tokens);
-    this.#patterns.addStep(span);
-    if (firstTokenMs > 0) {
-      const size = 1e3 * 2 ** Math.floor(Math.log2(contextTokens / 1e3));
-      this.#note("first-token", { ms: firstTokenMs, parts: size > 0 ? { [size]: { count: 1, ms: firstTokenMs } } : {} });
-    }
-    if (thinkingMs > 0) this.#note("thinking", { ms: thinkingMs });
-    if (retries > 0) this.#note("retries", { count: retries, ms: retryMs });
-    if (cacheMiss) {
-      this.#misses.push(cacheMiss);
-      const { tokens: tokens3, extraMs: ms, after } = cacheMiss;
-      this.#note("cache-miss", { ms, tokens: tokens3, parts: after ? { [after]: { count: 1, ms } } : {} });
-    }
-  }
-  #addCall(span) {
-    const call = describeCall(span);
-    const { command, label } = call;
-    this.#patterns.addCall(call);
-    if (!command) return;
-    const isOwn = command.ownsFailure || command.purpose === "setup" || call.ending === "timed-out" && call.subject === label;
-    const failed = call.failed && isOwn;
-    addCommand(this.#sum.commands, {
-      label,
-      calls: 1,
-      failed: Number(failed),
-      ms: span.ran ? span.ms : 0,
-      waitMs: span.waitMs
-    });
-  }
-  #addJob(span) {
-    const call = describeCall(span.call);
-    const failed = span.failed && !call.failed && call.command?.ownsFailure === true;
-    this.#patterns.addJob(span, call);
-    addCommand(this.#sum.commands, { label: call.label, calls: 0, failed: Number(failed), ms: span.ms, waitMs: 0 });
-  }
-};
-
-// src/introspect/ledger/history.ts
-var MIN_CALIBRATION_TURNS = 3;
-function keep(list3, item2) {
-  list3.push(item2);
-  if (list3.length > ARCHIVE_SIZE) list3.shift();
-}
-var History = class {
-  /** Both oldest first. */
-  turns = [];
-  injections = [];
-  totals = { modelMs: 0, toolMs: 0, introspectMs: 0, humanMs: 0 };
-  estimates = { made: 0, held: 0 };
-  count = 0;
-  addTurn(turn) {
-    keep(this.turns, turn);
-    this.count++;
-    if (turn.estimateMs !== void 0) this.estimates.made++;
-    if (heldEstimate(turn)) this.estimates.held++;
-    this.totals.modelMs += turn.work.modelMs;
-    this.totals.toolMs += turn.work.toolMs;
-    this.totals.introspectMs += introspectMs(turn);
-    this.totals.humanMs += turn.humanMs;
-  }
-  addInjection(injection) {
-    keep(this.injections, injection);
-  }
-  /** Active time over the estimate, across those of the last `span` turns that had one. */
-  calibration(span) {
-    const ratios2 = this.turns.slice(-span).flatMap((turn) => turn.estimateMs ? [activeMs(turn) / turn.estimateMs] : []);
-    return ratios2.length < MIN_CALIBRATION_TURNS ? null : { turns: ratios2.length, medianRatio: fourDecimals(median(ratios2)) };
-  }
-};
-
-// src/introspect/ledger/cache-watch.ts
-var MIN_CACHED_TOKENS = 4e3;
-var SHORTEST_CACHE_LIFE_MS = 3e5;
-var CacheWatch = class {
-  #last = { promptTokens: 0, endedAt: 0 };
-  /** Undefined until the provider has shown that it has a cache. */
-  #hitFirstTokenMs;
-  /** A pause that the cache has outlived explains no miss. */
-  #outlivedMs = SHORTEST_CACHE_LIFE_MS;
-  #hasChanged = false;
-  /** A compaction rewrites the prompt, so the next request cannot be in the cache. */
-  forgetPrompt() {
-    this.#last.promptTokens = 0;
-  }
-  /** The next request has another model, other settings or other tools. */
-  noteChange() {
-    this.#hasChanged = true;
-  }
-  /** Call it once for each reply. */
-  check(call, { startedAt, endedAt, firstTokenMs }) {
-    const { input, cacheRead, cacheWrite } = call.tokens;
-    const promptTokens = input + cacheRead + cacheWrite;
-    if (promptTokens === 0) return void 0;
-    const sharedTokens = Math.min(promptTokens, this.#last.promptTokens);
-    const pauseMs = startedAt - this.#last.endedAt;
-    const after = this.#hasChanged ? "change" : pauseMs > this.#outlivedMs ? "pause" : void 0;
-    this.#last = { promptTokens, endedAt };
-    this.#hasChanged = false;
-    if (cacheRead * 2 >= sharedTokens) {
-      if (cacheRead > 0) this.#hitFirstTokenMs = firstTokenMs;
-      if (sharedTokens > 0) this.#outlivedMs = Math.max(this.#outlivedMs, pauseMs);
-      return void 0;
-    }
-    if (this.#hitFirstTokenMs === void 0 || sharedTokens < MIN_CACHED_TOKENS) return void 0;
-    return { call, tokens: sharedTokens - cacheRead, extraMs: Math.max(0, firstTokenMs - this.#hitFirstTokenMs), after };
-  }
-};
-
-// src/introspect/ledger/turn-clock.ts
-var TurnClock = class {
-  retrying = false;
-  compacting = false;
-  step;
-  /** Where time goes now: to the work, or to the open reflection. */
-  current;
-  /** The time in which calls could run. The difference between two readings is how long a call ran. */
-  runMs = 0;
-  /** The time in which something waited for the person while the machine was awake. */
-  waitedMs = 0;
-  /** The turn's open calls, oldest first. */
-  #calls;
-  #work = new ActiveTime();
-  #reflection;
-  #window;
-  /** From the `stop` call to its result: outside the reflection if the call succeeds, inside if it fails. */
-  #stopping;
-  #openWaits = 0;
-  #waits = 0;
-  #humanMs = 0;
-  #asleepMs = 0;
-  /** The part of `#humanMs` since the open waits began or the last answerable one ended. */
-  #unconfirmedMs = 0;
-  constructor(calls) {
-    this.#calls = calls;
-    this.current = this.#work;
-  }
-  get windowOpen() {
-    return this.#window !== void 0;
-  }
-  /** The time in completed reflections. */
-  get introspectMs() {
-    return this.#reflection?.totalMs ?? 0;
-  }
-  get activeMs() {
-    return this.#work.totalMs + this.introspectMs + (this.#window?.totalMs ?? 0) + (this.#stopping?.time.totalMs ?? 0);
-  }
-  get waitsForPerson() {
-    return this.#openWaits > 0;
-  }
-  pass(ms) {
-    if (this.#openWaits === 0) {
-      this.runMs += ms;
-      return this.#charge(this.current, ms, this.step);
-    }
-    this.#humanMs += ms;
-    this.#unconfirmedMs += ms;
-    this.waitedMs += ms;
-  }
-  passAsleep(ms) {
-    this.#humanMs += ms;
-    this.#asleepMs += ms;
-  }
-  /** The reviewer is a model, and the call has not begun. */
-  passInReview(ms) {
-    if (this.#openWaits > 0) return this.pass(ms);
-    this.current.modelMs += ms;
-    this.current.reviewMs += ms;
-  }
-  startWait() {
-    this.#openWaits++;
-    this.#waits++;
-  }
-  /** A wait that nobody could answer is taken back, and its time goes to the call that it held up. */
-  endWait(answerable) {
-    this.#openWaits--;
-    if (!answerable) this.#waits--;
-    if (!answerable && this.#openWaits > 0) return;
-    if (!answerable) {
-      this.#humanMs -= this.#unconfirmedMs;
-      this.#charge(this.current, this.#unconfirmedMs, void 0);
-    }
-    this.#unconfirmedMs = 0;
-  }
-  countCall(call, isStop) {
-    if (isStop && this.#window && !this.#stopping) this.#stopping = { call, time: this.current = new ActiveTime() };
-    this.current.row(call.name).calls++;
-  }
-  openWindow() {
-    if (!this.#window) this.current = this.#window = new ActiveTime();
-  }
-  /**
-   * Settles a `stop` call, and returns whether it completed a reflection. Inside `run_code`, a slow plugin can delay
-   * the logged result of `start` past this call, so a success counts even if none was open at the call.
-   */
-  settleStop(call, failed) {
-    if (!this.#window) return false;
-    if (failed) {
-      if (this.#stopping?.call !== call) return false;
-      this.current = this.#window.add(this.#stopping.time);
-      this.#stopping = void 0;
-      return false;
-    }
-    this.#reflection = (this.#reflection ?? new ActiveTime()).add(this.#window);
-    this.#window = void 0;
-    this.dropWindow();
-    return true;
-  }
-  /** An unfinished reflection counts as ordinary work. */
-  dropWindow() {
-    this.current = this.#work.add(this.#window).add(this.#stopping?.time);
-    this.#window = this.#stopping = void 0;
-  }
-  /** The final figures. The clock must not be used afterwards. */
+  /** Saves, and writes nothing afterwards. */
   close() {
-    this.dropWindow();
-    return this.#figures(this.#work, 0, 0);
+    this.#closed = true;
+    return this.save();
   }
-  /** The figures as they would be after `awakeMs` more of the same and `asleepMs` of sleep. It changes nothing. */
-  peek(awakeMs, asleepMs) {
-    const work = new ActiveTime().add(this.#work).add(this.#window).add(this.#stopping?.time);
-    if (!this.waitsForPerson) this.#charge(work, awakeMs, void 0);
-    return this.#figures(work, this.waitsForPerson ? awakeMs : 0, asleepMs);
-  }
-  #figures(work, waitingMs, asleepMs) {
-    const humanMs = this.#humanMs + waitingMs + asleepMs;
-    return { work, reflection: this.#reflection, humanMs, asleepMs: this.#asleepMs + asleepMs, waits: this.#waits };
-  }
-  /** The call that the turn is waiting for: the oldest, or the oldest one nested in it. */
-  #awaitedCall() {
-    let awaited = this.#calls[0]?.call;
-    if (awaited?.hasChildren) {
-      for (const { call } of this.#calls) if (call.parent === awaited) awaited = call;
+  async #write(session) {
+    const { folder, problem } = this.#kind;
+    try {
+      await this.#host.files.write(
+        [...folder, `${session.id}.json`],
+        JSON.stringify(await this.#kind.contentOf(session))
+      );
+      this.#host.limit(folder.join("/"), void 0);
+    } catch (error) {
+      this.#host.limit(folder.join("/"), problem(causeOf(error)));
     }
-    return awaited;
-  }
-  #charge(into, ms, step) {
-    const call = this.#awaitedCall();
-    if (call) {
-      into.row(call.name).ms += ms;
-      into.toolMs += ms;
-      return;
-    }
-    into.modelMs += ms;
-    if (this.compacting) {
-      into.compactionMs += ms;
-      if (step) step.failedAtMs = void 0;
-    } else if (this.retrying) {
-      into.retryMs += ms;
-      if (step) step.span.retryMs += ms;
-    } else if (step) step.requestMs += ms;
-  }
-};
-
-// src/introspect/ledger/running-turn.ts
-var STOP = `${TOOL_PREFIX}stop`;
-var CUT_OFF = { ending: () => "cut-off", output: () => "" };
-function newStep(turn, startedAt) {
-  const span = {
-    kind: "step",
-    turn,
-    startedAt,
-    endedAt: startedAt,
-    firstTokenMs: 0,
-    thinkingMs: 0,
-    answerMs: 0,
-    toolArgsMs: 0,
-    retries: 0,
-    retryMs: 0,
-    tokens: NO_TOKENS,
-    contextTokens: 0,
-    cacheMiss: void 0
-  };
-  return { requestMs: 0, span };
-}
-var RunningTurn = class {
-  turn;
-  startedAt;
-  clock;
-  estimateMs;
-  wakenReason;
-  /** When the shutdown that cut this turn off came, if that was recorded. */
-  shutdownAt;
-  #session;
-  /** The open calls, oldest first. */
-  #calls = [];
-  #inherited;
-  #gapMs;
-  /** Each open prompt, with the clock's `waitedMs` when it was asked. */
-  #prompts = /* @__PURE__ */ new Map();
-  #prompt;
-  #wokenByBackground = false;
-  #openedByBrief = false;
-  #hasAnswered = false;
-  /** `gapMs` is the time since the turn before ended. */
-  constructor({ turn, time, inherited }, gapMs, session) {
-    this.turn = turn;
-    this.startedAt = time;
-    this.clock = new TurnClock(this.#calls);
-    this.#session = session;
-    this.#inherited = inherited;
-    this.#gapMs = gapMs;
-  }
-  readInput({ text: text4 }) {
-    this.#prompt ??= text4;
-  }
-  /** A job's or a subagent's news that opens a turn shows that the session was waiting for it. */
-  readBackgroundNews() {
-    this.#wokenByBackground ||= !this.#hasAnswered && !this.#prompt;
-  }
-  readNotice({ summary }) {
-    if (this.#hasAnswered || this.#prompt || this.#wokenByBackground) return;
-    this.#openedByBrief ||= readSummary(summary)?.kind === "brief";
-  }
-  startStep(time) {
-    this.#endStep(time);
-    this.clock.step = newStep(this.turn, time);
-  }
-  bill(event) {
-    const step = this.clock.step ??= newStep(this.turn, event.time);
-    const { span } = step;
-    const { kinds, blocks, time } = event;
-    span.tokens = sumTokens(span.tokens, kinds);
-    this.#countUnloggedRetry(step, time - (blocks[0]?.time ?? time));
-    if (event.source !== "reply") return void (step.failedAtMs = step.requestMs);
-    span.endedAt = time;
-    this.#splitRequest(step, blocks, time);
-    span.contextTokens = kinds.input + kinds.cacheRead + kinds.cacheWrite;
-    const call = { provider: event.route?.provider ?? "", model: event.route?.model ?? "", at: time, tokens: kinds };
-    span.cacheMiss = this.#session.cache.check(call, span);
-    this.#hasAnswered = true;
-    this.#endStep(time);
-  }
-  /** The request so far has failed, and dsh will send it again. */
-  startRetry() {
-    const { step } = this.clock;
-    this.clock.retrying = true;
-    if (step) this.#countRetry(step, step.requestMs, 0);
-  }
-  /** dsh logs only its own retries. A plugin's pause lies between a failed request and the next one's first words. */
-  #countUnloggedRetry(step, streamedMs) {
-    const { failedAtMs, requestMs } = step;
-    if (failedAtMs !== void 0) this.#countRetry(step, failedAtMs, Math.max(0, requestMs - failedAtMs - streamedMs));
-  }
-  #countRetry(step, failedMs, pausedMs) {
-    this.clock.current.failedTryMs += failedMs;
-    this.clock.current.retryMs += pausedMs;
-    step.span.retryMs += failedMs + pausedMs;
-    step.span.retries++;
-    step.requestMs -= failedMs + pausedMs;
-    step.failedAtMs = void 0;
-  }
-  startCall(call, awaited) {
-    const { clock: clock2 } = this;
-    this.#endStep(call.time);
-    const endIsExact = this.#calls.at(-1)?.call.id === call.parentId;
-    this.#calls.push({
-      call,
-      runMsAtStart: clock2.runMs,
-      waitedMsAtStart: clock2.waitedMs,
-      endIsExact,
-      awaited,
-      waitMs: 0,
-      job: void 0,
-      span: void 0
-    });
-    clock2.countCall(call, call.name === STOP);
-    if (waitsForPerson(call.name)) clock2.startWait();
-  }
-  /** Undefined for a call that is not open in this turn. */
-  timed(call) {
-    return this.#calls.find((timed) => timed.call === call);
-  }
-  /** Undefined for a result whose call is not open. */
-  endCall(result2) {
-    const timed = this.timed(result2.call);
-    if (!timed) return void 0;
-    this.#calls.splice(this.#calls.indexOf(timed), 1);
-    this.#emitCall(timed, result2.time, result2);
-    return timed.call;
-  }
-  ask({ id, tool, call }) {
-    if (this.#prompts.has(id)) return;
-    this.#prompts.set(id, { tool, args: call?.args, askedAtMs: this.clock.waitedMs });
-    this.clock.startWait();
-  }
-  decide({ id, approval, call }) {
-    const prompt = this.#prompts.get(id);
-    if (!approval || !prompt) return;
-    const ms = this.clock.waitedMs - prompt.askedAtMs;
-    this.#prompts.delete(id);
-    this.clock.endWait(approval.answerable);
-    if (!approval.answerable) return;
-    const timed = this.timed(call);
-    if (timed) timed.waitMs += ms;
-    const { tool, askedAt: startedAt, decidedAt: endedAt } = approval;
-    this.#session.emit({ kind: "wait", turn: this.turn, startedAt, endedAt, tool, args: prompt.args, ms, approval });
-  }
-  /** Ends whatever is still open, and returns the final figures. The turn must not be used afterwards. */
-  close(reason, time, dormant) {
-    this.#endStep(time);
-    for (const timed of this.#calls.splice(0)) this.#emitCall(timed, time, CUT_OFF);
-    return this.#figures(reason, dormant, this.clock.close(), []);
-  }
-  /** The turn as it would be after `awakeMs` more of the same and `asleepMs` of sleep. It changes nothing. */
-  peek(awakeMs, asleepMs) {
-    const waitedMs = this.clock.waitedMs + awakeMs;
-    const open = [...this.#prompts.values()].map(({ tool, args, askedAtMs }) => ({
-      tool,
-      args,
-      ms: waitedMs - askedAtMs
-    }));
-    return this.#figures("running", false, this.clock.peek(awakeMs, asleepMs), open);
-  }
-  /** Each block of a reply lasts until the next one starts. A reply with no logged block is left unexplained. */
-  #splitRequest({ span, requestMs }, blocks, endedAt) {
-    if (blocks.length === 0) return;
-    let restMs = requestMs;
-    for (let index = blocks.length - 1; index >= 0; index--) {
-      const { block, time } = blocks[index];
-      const ms = Math.min(restMs, Math.max(0, (blocks[index + 1]?.time ?? endedAt) - time));
-      if (block === "thinking") span.thinkingMs += ms;
-      else if (block === "answer") span.answerMs += ms;
-      else span.toolArgsMs += ms;
-      restMs -= ms;
-    }
-    span.firstTokenMs = restMs;
-    const { current } = this.clock;
-    current.firstTokenMs += span.firstTokenMs;
-    current.thinkingMs += span.thinkingMs;
-    current.answerMs += span.answerMs;
-    current.toolArgsMs += span.toolArgsMs;
-  }
-  #endStep(time) {
-    const { step } = this.clock;
-    if (!step) return;
-    this.clock.step = void 0;
-    step.span.endedAt = time;
-    this.#session.emit(step.span);
-  }
-  #emitCall(data, endedAt, { ending, output }) {
-    const { clock: clock2, turn } = this;
-    const { call, job } = data;
-    const { id, name: name2, args, time: startedAt, hasChildren = false } = call;
-    if (waitsForPerson(name2)) {
-      clock2.endWait(true);
-      const ms = clock2.waitedMs - data.waitedMsAtStart;
-      this.#session.emit({ kind: "wait", turn, startedAt, endedAt, tool: name2, args, ms, approval: void 0 });
-    }
-    data.span = {
-      kind: "call",
-      turn,
-      startedAt,
-      endedAt,
-      id,
-      name: name2,
-      args,
-      isNested: call.parent !== void 0,
-      hasChildren,
-      ms: job?.ms ?? clock2.runMs - data.runMsAtStart,
-      endIsExact: data.endIsExact || job !== void 0,
-      waitMs: data.waitMs,
-      ran: (call.approval?.outcome ?? "granted") === "granted",
-      jobFailed: job?.failed,
-      awaited: data.awaited,
-      ending,
-      output
-    };
-    this.#session.emit(data.span);
-  }
-  #figures(reason, endedDormant, buckets, openApprovals) {
-    const { work, reflection, humanMs, asleepMs, waits } = buckets;
-    return {
-      turn: this.turn,
-      startedAt: this.startedAt,
-      reason,
-      work,
-      reflection,
-      humanMs,
-      asleepMs,
-      waits,
-      openApprovals,
-      stalledRounds: void 0,
-      estimateMs: this.estimateMs,
-      wakenReason: this.wakenReason,
-      endedDormant,
-      inherited: this.#inherited,
-      mayMissTime: reason === "interrupted" && this.shutdownAt === void 0,
-      gapMs: this.#gapMs,
-      wokenByBackground: this.#wokenByBackground,
-      openedByBrief: this.#openedByBrief,
-      prompt: this.#prompt,
-      reported: void 0
-    };
   }
 };
 
@@ -5164,317 +4257,148 @@ var AcceptedInputs = class {
   }
 };
 
+// src/shared/spend/bill.ts
+var CALLS_AT_ONCE = 500;
+var Bill = class {
+  /** Oldest first. */
+  calls = [];
+  /** The model of the latest request, which is the one that a failed attempt went to. */
+  route = { provider: "", model: "" };
+  #sum;
+  apply(event) {
+    if (event.kind === "context-window") this.route = event.route;
+    if (event.kind !== "usage" || event.inherited || event.tokens === 0) return;
+    const { provider, model } = event.route ?? this.route;
+    this.calls.push({ at: event.time, provider, model, tokens: event.kinds });
+  }
+  /** The spend from the time `since` on. While the arguments stay the same, it prices only the calls that are new. */
+  spend(prices, since = 0) {
+    return runAtOnce(this.addUp(prices, since));
+  }
+  /** The same, with pauses. Run it before the first `spend` of a log that may be long. Runs may overlap. */
+  *addUp(prices, since = 0) {
+    if (this.#sum?.prices !== prices || this.#sum.since !== since)
+      this.#sum = { prices, since, counted: 0, spend: noSpend(prices.currency) };
+    const sum2 = this.#sum;
+    while (sum2.counted < this.calls.length) {
+      const calls = this.calls.slice(sum2.counted, sum2.counted + CALLS_AT_ONCE);
+      sum2.spend = addSpends(sum2.spend, prices.spendOf(calls, since));
+      sum2.counted += calls.length;
+      yield;
+    }
+    return sum2.spend;
+  }
+};
+
+// src/shared/run/budget/budget-log.ts
+var budgetArgument = (input) => /^(?:budget(?!s)|预算)[ :=]*(.*)$/i.exec(input.normalize("NFKC").trim().replaceAll(/\s+/g, " "))?.[1];
+var isOff = (argument2) => /^(?:off|关闭)$/i.test(argument2);
+var BudgetLog = class {
+  /** How many times the model has replied here. */
+  replies = 0;
+  /** The mark that the model was last told of, for whichever budget. Undefined if none, or if it knows of the end. */
+  lastTold;
+  /** A notice was sent and has not been read back from the log. */
+  awaitsNotice = false;
+  /** The person began or steered the running turn when the budget was already far exceeded. */
+  isOverruled = false;
+  #budget;
+  #assignment;
+  #meter;
+  #handedOver;
+  #inputs = new AcceptedInputs();
+  /** `handedOver` gives what the predecessor passed on. The first notice has the same, but rounded. */
+  constructor(meter, assignment, handedOver = () => void 0) {
+    this.#handedOver = handedOver;
+    this.#meter = meter;
+    this.#assignment = assignment;
+  }
+  /** Null once the session is to have none, and undefined if nobody has said anything. */
+  get budget() {
+    if (this.#assignment) this.assign(this.#assignment);
+    return this.#budget;
+  }
+  assign({ at, use }) {
+    this.#assignment = void 0;
+    const bill = new Bill();
+    bill.route = this.#meter.bill.route;
+    const fromMs = this.#meter.workedMs(at);
+    this.#budget = use && {
+      limits: use.limits,
+      since: at,
+      usedBefore: use.used,
+      fromMs,
+      bill,
+      told: -1,
+      compacted: false
+    };
+  }
+  /** Call it before the meter gets an event of this time. */
+  reach(time) {
+    if (this.#assignment && time >= this.#assignment.at) this.assign(this.#assignment);
+  }
+  /** Returns whether the event has set or lifted the budget by the person's command. */
+  apply(event) {
+    const budget2 = this.#budget;
+    budget2?.bill.apply(event.kind === "usage" && event.inherited ? { ...event, inherited: false } : event);
+    const input = this.#inputs.read(event);
+    if (input !== void 0) this.#readCommand(budgetArgument(input) ?? "", event.time);
+    else if (event.kind === "usage" && event.source === "reply") this.replies++;
+    else if (event.kind === "notice") this.#readNotice(event.summary, event.time);
+    else if (event.kind === "compaction-end" && !event.failed && budget2) budget2.compacted = true;
+    else if (event.kind === "turn-end") this.isOverruled = this.awaitsNotice = false;
+    return input !== void 0 && budget2 !== this.#budget;
+  }
+  #set(at, use) {
+    const later = this.#assignment;
+    this.assign({ at, use });
+    this.#assignment = later;
+  }
+  #readCommand(argument2, time) {
+    const limits2 = readAmounts(argument2);
+    if (limits2) this.#set(time, { limits: limits2, used: NOTHING_USED });
+    else if (isOff(argument2)) this.#set(time, null);
+  }
+  #readNotice(summary, time) {
+    const read = readNotice(summary);
+    if (!read) return;
+    this.awaitsNotice = false;
+    if (read === "lifted") return void (this.lastTold = void 0);
+    if (read.first && this.#budget === void 0) this.#set(time, this.#handedOver() ?? read.first);
+    const budget2 = this.#budget;
+    this.lastTold = Math.max(budget2?.told ?? 0, read.mark);
+    if (budget2) Object.assign(budget2, { told: this.lastTold, compacted: false });
+  }
+};
+
 // src/introspect/ledger/typed-settings.ts
 var SWITCHES = new Map(Object.entries({ on: true, off: false, 开启: true, 关闭: false }));
 var readSwitch2 = (word2 = "") => SWITCHES.get(word2);
 var reportsArgument = (input) => /^(?:reports?\b|报告)[ :=]*(.*)$/.exec(normalize(input))?.[1];
 
-// src/shared/run/unlogged/unlogged-time.ts
-var Intervals = class {
-  list;
-  constructor(list3) {
-    this.list = list3;
+// src/introspect/ledger/figures.ts
+var BUCKETS = ["modelMs", "toolMs", "introspectMs", "humanMs"];
+var noBuckets = () => ({ modelMs: 0, toolMs: 0, introspectMs: 0, humanMs: 0 });
+var noModelSplit = () => ({
+  firstTokenMs: 0,
+  thinkingMs: 0,
+  answerMs: 0,
+  toolArgsMs: 0,
+  retryMs: 0,
+  compactionMs: 0,
+  reviewMs: 0,
+  otherMs: 0
+});
+var activeOf = ({ modelMs, toolMs, introspectMs: introspectMs2 }) => modelMs + toolMs + introspectMs2;
+var totalOf = (buckets) => activeOf(buckets) + buckets.humanMs;
+var byTime = (a, b) => b.ms - a.ms;
+function addFigures(into, from) {
+  const sums = into;
+  for (const name2 in from) {
+    const figure = from[name2];
+    if (typeof figure === "number" && figure !== 0) sums[name2] = (sums[name2] ?? 0) + figure;
   }
-  /** Any part that lies before the end of the last interval is dropped. */
-  add(from, to) {
-    const start3 = Math.max(from, this.list.at(-1)?.[1] ?? from);
-    if (to > start3) this.list.push([start3, to]);
-  }
-  /** How much of the time from `from` to `to` the intervals cover. */
-  overlapMs(from, to) {
-    const { list: list3 } = this;
-    let [low, high] = [0, list3.length];
-    while (low < high) {
-      const middle = low + high >> 1;
-      if (list3[middle][1] <= from) low = middle + 1;
-      else high = middle;
-    }
-    let ms = 0;
-    for (let interval = list3[low]; interval && interval[0] < to; interval = list3[++low])
-      ms += Math.min(interval[1], to) - Math.max(interval[0], from);
-    return ms;
-  }
-};
-var UnloggedTime = class {
-  sleeps;
-  reviews;
-  /** Each goes from the start of a turn to the last moment at which it was seen running: in a long silence, or at unload. */
-  shutdowns;
-  constructor(sleeps = [], reviews = [], shutdowns = []) {
-    this.sleeps = new Intervals(sleeps);
-    this.reviews = new Intervals(reviews);
-    this.shutdowns = shutdowns;
-  }
-  noteAlive(startedAt, time) {
-    if (this.shutdowns.at(-1)?.[0] === startedAt) this.shutdowns.pop();
-    this.shutdowns.push([startedAt, time]);
-  }
-  /** When a turn that began at `startedAt` was last seen running, if that is not before its log stops at `lastEventAt`. */
-  shutdownAt(startedAt, lastEventAt) {
-    return this.shutdowns.findLast(([from, to]) => from === startedAt && to >= lastEventAt)?.[1];
-  }
-};
-
-// src/introspect/ledger/ledger.ts
-var REPORT_TYPE = "time_introspect";
-var MIN_STALLED_ROUNDS = 3;
-var VERBS = new Map(TOOL_VERBS.map((verb) => [TOOL_PREFIX + verb, verb]));
-var Ledger = class {
-  history = new History();
-  running;
-  /** The report that the running turn opened with. */
-  injection;
-  /** Who switched reports off, while they are off. */
-  dormantBy;
-  #parts;
-  #unlogged;
-  /** The calls whose jobs have not ended, by the job's id. */
-  #jobs = /* @__PURE__ */ new Map();
-  #progress = new Progress();
-  /** The latest rounds of a goal that made no progress, and their active time. */
-  #stalled = { count: 0, ms: 0 };
-  #compaction;
-  #time = 0;
-  #lastTurnEndedAt;
-  #closedActiveMs = 0;
-  #inputs = new AcceptedInputs();
-  constructor(onSpan = () => void 0, unlogged = new UnloggedTime()) {
-    this.#parts = { cache: new CacheWatch(), emit: onSpan };
-    this.#unlogged = unlogged;
-  }
-  get dormant() {
-    return this.dormantBy !== void 0;
-  }
-  apply(event) {
-    const { running } = this;
-    const { time } = event;
-    if (running && event.kind !== "turn-start") this.#pass(running, time);
-    else if (!running) this.#time = time;
-    this.#progress.apply(event);
-    switch (event.kind) {
-      case "step-start":
-        return running?.startStep(time);
-      case "usage":
-        if (event.source !== "compaction") running?.bill(event);
-        else if (this.#compaction) this.#compaction.tokens = event.kinds;
-        return;
-      case "call":
-        return running?.startCall(event, this.#jobs.get(awaitedJob(event.name, event.args))?.timed.span);
-      case "result":
-        return running && this.#endCall(running, event);
-      case "job-start":
-        return this.#startJob(event);
-      case "job-end":
-        return this.#endJob(event);
-      case "turn-start": {
-        this.#close("interrupted");
-        const gapMs = Math.max(0, event.time - (this.#lastTurnEndedAt ?? event.time));
-        this.#time = event.time;
-        this.running = new RunningTurn(event, gapMs, this.#parts);
-        return;
-      }
-      case "turn-end":
-        return this.#close(event.reason);
-      case "input":
-        return event.fromPerson ? running?.readInput(event) : running?.readBackgroundNews();
-      case "background-news":
-        return running?.readBackgroundNews();
-      case "request-change":
-        return this.#parts.cache.noteChange();
-      case "asked":
-        return running?.ask(event);
-      case "decided":
-        return running?.decide(event);
-      case "retry-start":
-        return running?.startRetry();
-      case "retry-end":
-        if (running) running.clock.retrying = false;
-        return;
-      case "compaction-start":
-        return this.#startCompaction(event.time);
-      case "compaction-end":
-        return this.#endCompaction(event);
-      case "notice":
-        running?.readNotice(event);
-        return this.#readReport(event);
-      case "command":
-      case "command-done": {
-        const isOn = readSwitch2(reportsArgument(this.#inputs.read(event) ?? ""));
-        if (isOn) this.dormantBy = void 0;
-        else if (isOn === false) this.#goDormant("person");
-        return;
-      }
-      default:
-    }
-  }
-  /** The running turn up to `now`, or up to its last event. */
-  peek(now = this.#time) {
-    return this.running?.peek(...this.#sinceLastEvent(now));
-  }
-  /** The session's active time up to `now`, or up to its last event. */
-  activeMs(now = this.#time) {
-    return this.#closedActiveMs + this.runningActiveMs(now);
-  }
-  /** The running turn's active time up to `now`, for much less than a `peek` costs. */
-  runningActiveMs(now) {
-    const clock2 = this.running?.clock;
-    if (!clock2) return 0;
-    return clock2.activeMs + (clock2.waitsForPerson ? 0 : this.#sinceLastEvent(now)[0]);
-  }
-  #sinceLastEvent(now) {
-    const end = Math.max(now, this.#time);
-    const asleepMs = this.#unlogged.sleeps.overlapMs(this.#time, end);
-    return [end - this.#time - asleepMs, asleepMs];
-  }
-  /** A clock that steps back adds nothing. */
-  #pass({ clock: clock2 }, to) {
-    const from = this.#time;
-    this.#time = to;
-    if (to <= from) return;
-    const { sleeps, reviews } = this.#unlogged;
-    if (sleeps.list.length + reviews.list.length === 0) return clock2.pass(to - from);
-    const asleepMs = sleeps.overlapMs(from, to);
-    const reviewMs = Math.min(reviews.overlapMs(from, to), to - from - asleepMs);
-    clock2.passAsleep(asleepMs);
-    clock2.passInReview(reviewMs);
-    clock2.pass(to - from - asleepMs - reviewMs);
-  }
-  /** dsh closes a turn that was cut off with events that repeat the time of the last real one. */
-  #passUntilShutdown(running) {
-    const lastEventAt = this.#time;
-    const shutdownAt = running.shutdownAt !== void 0 ? void 0 : this.#unlogged.shutdownAt(running.startedAt, lastEventAt);
-    if (shutdownAt === void 0) return;
-    running.shutdownAt = shutdownAt;
-    this.#pass(running, shutdownAt);
-    this.#time = lastEventAt;
-  }
-  #goDormant(by) {
-    const { injection } = this;
-    if (injection?.outcome === "open") injection.outcome = injection.completed ? "completed" : "aborted";
-    this.running?.clock.dropWindow();
-    this.dormantBy ??= by;
-  }
-  #endCall(running, event) {
-    if (event.synthetic) this.#passUntilShutdown(running);
-    const call = running.endCall(event);
-    const verb = call && VERBS.get(call.name);
-    if (call && verb) this.#applyOwnTool(running, verb, call, event.failed);
-  }
-  #applyOwnTool(running, verb, call, failed) {
-    const { injection } = this;
-    const { clock: clock2 } = running;
-    if (verb === "stop" && clock2.settleStop(call, failed) && injection) {
-      Object.assign(injection, { completed: true, outcome: "completed", introspection_ms: clock2.introspectMs });
-    }
-    if (failed) return;
-    if (verb === "estimate") {
-      const { estimateMs } = parseObject(call.args);
-      if (isEstimate(estimateMs)) running.estimateMs = estimateMs;
-    } else if (verb === "start") {
-      clock2.openWindow();
-      if (injection) Object.assign(injection, { started: true, outcome: "open" });
-    } else if (verb === "shut") {
-      this.#goDormant("model");
-    } else if (verb === "waken" && this.dormant) {
-      running.wakenReason = asText(parseObject(call.args).reason).trim();
-      this.dormantBy = void 0;
-    }
-  }
-  #startJob({ id, call, time }) {
-    const timed = this.running?.timed(call);
-    if (timed) this.#jobs.set(id, { timed, startedAt: time });
-    else this.#jobs.delete(id);
-  }
-  #endJob({ id, failed, time }) {
-    const job = this.#jobs.get(id);
-    if (!job) return;
-    this.#jobs.delete(id);
-    const { startedAt, timed } = job;
-    if (!shellOf(timed.call.name)) return;
-    const ms = Math.max(0, time - startedAt - this.#unlogged.sleeps.overlapMs(startedAt, time));
-    const { span } = timed;
-    if (!span) timed.job = { ms, failed };
-    else
-      this.#parts.emit({
-        kind: "job",
-        turn: span.turn,
-        startedAt,
-        endedAt: time,
-        call: span,
-        ms: Math.max(0, ms - span.ms),
-        failed
-      });
-  }
-  #startCompaction(time) {
-    const { running } = this;
-    const turn = running?.turn ?? this.history.turns.at(-1)?.turn ?? 0;
-    if (running) running.clock.compacting = true;
-    this.#compaction = {
-      kind: "compaction",
-      turn,
-      startedAt: time,
-      endedAt: time,
-      inTurn: !!running,
-      tokens: NO_TOKENS
-    };
-  }
-  #endCompaction({ time, failed }) {
-    if (this.running) this.running.clock.compacting = false;
-    if (!failed) this.#parts.cache.forgetPrompt();
-    if (this.#compaction) this.#parts.emit({ ...this.#compaction, endedAt: time });
-    this.#compaction = void 0;
-  }
-  #readReport({ text: text4, time }) {
-    if (!this.running || this.injection || !text4.startsWith("{")) return;
-    const report = parseObject(text4);
-    const { turns } = this.history;
-    const about = turns.findLast(({ turn }) => turn === report.turn) ?? turns.at(-1);
-    if (report.type !== REPORT_TYPE || !about) return;
-    const [estimateMs, overrunMs, ratio] = [
-      asCount(report.estimate_ms),
-      asCount(report.overrun_ms),
-      asCount(report.overrun_ratio)
-    ];
-    about.reported = { estimateMs, overrunMs, ratio };
-    this.injection = {
-      turn: this.running.turn,
-      time,
-      aboutTurn: about.turn,
-      estimate_ms: estimateMs,
-      actual_ms: estimateMs + overrunMs,
-      overrun_ms: overrunMs,
-      overrun_ratio: ratio,
-      started: false,
-      completed: false,
-      introspection_ms: 0,
-      outcome: "pending"
-    };
-    this.history.addInjection(this.injection);
-  }
-  /** Call it once for each turn that ends. Each round is given once, and only when enough of them came in a row. */
-  #newStalledRounds(turnMs) {
-    const count3 = this.#progress.roundsWithoutProgress;
-    if (count3 === this.#stalled.count) return void 0;
-    const ms = (count3 > this.#stalled.count ? this.#stalled.ms : 0) + (count3 > 0 ? turnMs : 0);
-    this.#stalled = { count: count3, ms };
-    if (count3 < MIN_STALLED_ROUNDS) return void 0;
-    return count3 === MIN_STALLED_ROUNDS ? { count: count3, ms } : { count: 1, ms: turnMs };
-  }
-  #close(reason) {
-    const { running, injection } = this;
-    if (!running) return;
-    if (reason === "interrupted") this.#passUntilShutdown(running);
-    if (injection?.outcome === "pending") injection.outcome = "not_started";
-    if (injection?.outcome === "open") injection.outcome = injection.completed ? "completed" : "incomplete";
-    this.running = this.injection = void 0;
-    const endedAt = this.#lastTurnEndedAt = running.shutdownAt ?? this.#time;
-    const figures = running.close(reason, endedAt, this.dormant);
-    figures.stalledRounds = this.#newStalledRounds(activeMs(figures));
-    this.#closedActiveMs += activeMs(figures);
-    this.history.addTurn(figures);
-    this.#parts.emit({ kind: "turn", turn: figures.turn, startedAt: figures.startedAt, endedAt, figures });
-  }
-};
+}
 
 // src/introspect/text/check.ts
 var en16 = {
@@ -5500,7 +4424,7 @@ var en17 = {
   noBudget: "No budget is set.",
   budgetMainOnly: "A budget works in main sessions only.",
   badBudget: (typed) => `"${quoted(typed)}" is not a budget: give a time in digits with its unit, from ${formatDuration(TIME_LIMIT_MS.min)} to ${formatDuration(TIME_LIMIT_MS.max)}, tokens, money, or several of these. Nothing was changed.`,
-  minutesOrMillions: (count3) => `${count3}M could be minutes or millions: write ${count3}m for the time, or ${count3}M tokens. Nothing was changed.`,
+  minutesOrMillions: (count2) => `${count2}M could be minutes or millions: write ${count2}m for the time, or ${count2}M tokens. Nothing was changed.`,
   budgetSet: (lines) => `Budget set: ${lines.map(({ isTime, total }) => total + (isTime ? " of active time" : "")).join(", ")} from now. The model is told at its next step, at 80% and at 100%.`,
   budgetOff: "The budget is off. A model that knew of it is told so at its next step.",
   reportsMainOnly: "Only main sessions get reports.",
@@ -5518,7 +4442,7 @@ var zh17 = {
   noBudget: "未设置预算。",
   budgetMainOnly: "预算仅可用于主会话。",
   badBudget: (typed) => `“${quoted(typed)}”不是有效的预算：请用阿拉伯数字加单位写时长（${formatDuration(TIME_LIMIT_MS.min)} 到 ${formatDuration(TIME_LIMIT_MS.max)}）、token 数或金额，也可以同时写几项。未做任何更改。`,
-  minutesOrMillions: (count3) => `${count3}M 可能是分钟，也可能是百万：时长请写 ${count3}m，token 数请写 ${count3}M tokens。未做任何更改。`,
+  minutesOrMillions: (count2) => `${count2}M 可能是分钟，也可能是百万：时长请写 ${count2}m，token 数请写 ${count2}M tokens。未做任何更改。`,
   budgetSet: (lines) => `预算已设置：从现在起 ${lines.map(({ isTime, total }) => inChinese2(total) + (isTime ? " 有效时间" : "")).join("、")}。模型会在下一步、用到 80% 和 100% 时各收到一次提示。`,
   budgetOff: "预算已关闭。若模型已知道这项预算，会在下一步收到关闭的提示。",
   reportsMainOnly: "只有主会话会收到报告。",
@@ -5528,31 +4452,31 @@ var zh17 = {
 };
 
 // src/introspect/text/findings.ts
-var times = (count3) => count3 === 1 ? "once" : count3 === 2 ? "twice" : plural(count3, "time");
+var times = (count2) => count2 === 1 ? "once" : count2 === 2 ? "twice" : plural(count2, "time");
 var percent = (ms, wholeMs) => `${Math.floor(ms * 100 / wholeMs)}%`;
 var en18 = {
   sentence: {
-    "repeated-command"({ subject, count: count3, ms, failed }) {
-      const failures = failed === 0 ? "" : `, and failed ${failed === count3 ? "each time" : times(failed)}`;
-      return `\`${subject}\` ran ${times(count3)} for ${formatDuration(ms)}${failures}.`;
+    "repeated-command"({ subject, count: count2, ms, failed }) {
+      const failures = failed === 0 ? "" : `, and failed ${failed === count2 ? "each time" : times(failed)}`;
+      return `\`${subject}\` ran ${times(count2)} for ${formatDuration(ms)}${failures}.`;
     },
-    "no-progress": ({ subject, count: count3, ms }) => subject ? `A call of \`${subject}\` was repeated and failed in the same way ${times(count3)}, over ${formatDuration(ms)}.` : `${plural(count3, "round")} of the goal made no call, or only calls that failed or gave a result seen before.`,
-    sleeping: ({ count: count3, ms }) => `${plural(count3, "command")} spent ${formatDuration(ms)} in \`sleep\`.`,
-    timeout: ({ subject, count: count3, ms, parts: { background } }) => `\`${subject}\` timed out ${count3 === 1 ? "after" : `${times(count3)}, after a total of`} ${formatDuration(ms)}.` + (background ? ` It went on in the background${count3 === 1 ? "" : ` ${times(background.count)}`}.` : ""),
-    "slow-call"({ subject, count: count3, ms, parts }) {
-      if (parts.job) return `Waiting for \`${subject}\` took ${formatDuration(ms)}, in ${plural(count3, "call")}.`;
-      return `${count3 === 1 ? "One call" : `${count3} slow calls`} of \`${subject}\` took ${formatDuration(ms)}.`;
+    "no-progress": ({ subject, count: count2, ms }) => subject ? `A call of \`${subject}\` was repeated and failed in the same way ${times(count2)}, over ${formatDuration(ms)}.` : `${plural(count2, "round")} of the goal made no call, or only calls that failed or gave a result seen before.`,
+    sleeping: ({ count: count2, ms }) => `${plural(count2, "command")} spent ${formatDuration(ms)} in \`sleep\`.`,
+    timeout: ({ subject, count: count2, ms, parts: { background } }) => `\`${subject}\` timed out ${count2 === 1 ? "after" : `${times(count2)}, after a total of`} ${formatDuration(ms)}.` + (background ? ` It went on in the background${count2 === 1 ? "" : ` ${times(background)}`}.` : ""),
+    "slow-call"({ subject, count: count2, ms, parts }) {
+      if (parts.job) return `Waiting for \`${subject}\` took ${formatDuration(ms)}, in ${plural(count2, "call")}.`;
+      return `${count2 === 1 ? "One call" : `${count2} slow calls`} of \`${subject}\` took ${formatDuration(ms)}.`;
     },
-    "serial-reads": ({ count: count3, ms }) => `${count3} reads took one step each, which added ${formatDuration(ms)} of waiting for the model.`,
-    "first-token": ({ ms, count: count3, activeMs: activeMs2, context }) => `Waiting for the first token took ${formatDuration(ms)} in ${plural(count3, "request")}, ${percent(ms, activeMs2)} of the active time.` + (context ? ` The average was ${formatDuration(context.largeMs)} with ${formatCount(context.tokens)} tokens of context or more, and ${formatDuration(context.smallMs)} with fewer.` : ""),
+    "serial-reads": ({ count: count2, ms }) => `${count2} reads took one step each, which added ${formatDuration(ms)} of waiting for the model.`,
+    "first-token": ({ ms, count: count2, activeMs: activeMs2, context }) => `Waiting for the first token took ${formatDuration(ms)} in ${plural(count2, "request")}, ${percent(ms, activeMs2)} of the active time.` + (context ? ` The average was ${formatDuration(context.largeMs)} with ${formatCount(context.tokens)} tokens of context or more, and ${formatDuration(context.smallMs)} with fewer.` : ""),
     thinking: ({ ms, activeMs: activeMs2 }) => `Thinking took ${formatDuration(ms)}, ${percent(ms, activeMs2)} of the active time.`,
-    "cache-miss"({ count: count3, ms, tokens: tokens3, extraCost, parts: { change, pause: pause2 } }) {
-      const cameAfter = (some, what) => ` ${count3 === 1 ? "It" : some} came after ${what}.`;
-      return `${plural(count3, "request")} missed the prompt cache for ${formatCount(tokens3)} tokens${ms >= 1e3 ? `, and started ${formatDuration(ms)} later` : ""}.` + (change ? cameAfter(change.count, "a change of the model, its settings or the tools") : "") + (pause2 ? cameAfter(pause2.count, "a pause of over 5m") : "") + (extraCost?.amount ? ` That cost about ${formatMoney(extraCost.amount, extraCost.currency)} more.` : "");
+    "cache-miss"({ count: count2, ms, tokens: tokens3, extraCost, parts: { change, pause: pause2 } }) {
+      const cameAfter = (some, what) => ` ${count2 === 1 ? "It" : some} came after ${what}.`;
+      return `${plural(count2, "request")} missed the prompt cache for ${formatCount(tokens3)} tokens${ms >= 1e3 ? `, and started ${formatDuration(ms)} later` : ""}.` + (change ? cameAfter(change, "a change of the model, its settings or the tools") : "") + (pause2 ? cameAfter(pause2, "a pause of over 5m") : "") + (extraCost?.amount ? ` That cost about ${formatMoney(extraCost.amount, extraCost.currency)} more.` : "");
     },
-    retries: ({ count: count3, ms }) => `${plural(count3, "model request")} failed and had to be sent again, which took ${formatDuration(ms)}.`,
-    compaction: ({ count: count3, ms }) => `Compaction ran ${times(count3)} for ${formatDuration(ms)}.`,
-    "repeated-approval": ({ subject, count: count3, ms }) => `\`${subject}\` needed approval ${times(count3)}, and waited ${formatDuration(ms)}.`
+    retries: ({ count: count2, ms }) => `${plural(count2, "model request")} failed and had to be sent again, which took ${formatDuration(ms)}.`,
+    compaction: ({ count: count2, ms }) => `Compaction ran ${times(count2)} for ${formatDuration(ms)}.`,
+    "repeated-approval": ({ subject, count: count2, ms }) => `\`${subject}\` needed approval ${times(count2)}, and waited ${formatDuration(ms)}.`
   },
   advice: {
     "serial-reads": "Reads that do not depend on each other can share one step.",
@@ -5564,21 +4488,21 @@ var en18 = {
 };
 var zh18 = {
   sentence: {
-    "repeated-command"({ subject, count: count3, ms, failed }) {
-      const failures = failed === 0 ? "" : failed === count3 ? "，每次都失败" : `，其中 ${failed} 次失败`;
-      return `\`${subject}\` 运行了 ${count3} 次，共 ${formatDuration(ms)}${failures}。`;
+    "repeated-command"({ subject, count: count2, ms, failed }) {
+      const failures = failed === 0 ? "" : failed === count2 ? "，每次都失败" : `，其中 ${failed} 次失败`;
+      return `\`${subject}\` 运行了 ${count2} 次，共 ${formatDuration(ms)}${failures}。`;
     },
-    "no-progress": ({ subject, count: count3, ms }) => subject ? `\`${subject}\` 的同一调用以同样的方式失败了 ${count3} 次，历时 ${formatDuration(ms)}。` : `目标有 ${count3} 轮没有任何调用，或其调用只有失败和见过的结果。`,
-    sleeping: ({ count: count3, ms }) => `${count3} 条命令在 \`sleep\` 上花了 ${formatDuration(ms)}。`,
-    timeout: ({ subject, count: count3, ms, parts: { background } }) => `\`${subject}\` 超时 ${count3} 次，共等了 ${formatDuration(ms)}。` + (background ? `有 ${background.count} 次转入后台继续运行。` : ""),
-    "slow-call": ({ subject, count: count3, ms, parts }) => parts.job ? `等待 \`${subject}\` ${count3} 次，用时 ${formatDuration(ms)}。` : `\`${subject}\` 有 ${count3} 次调用很慢，用时 ${formatDuration(ms)}。`,
-    "serial-reads": ({ count: count3, ms }) => `${count3} 次读取各占一步，多等了模型 ${formatDuration(ms)}。`,
-    "first-token": ({ ms, count: count3, activeMs: activeMs2, context }) => `${count3} 次请求等待首个 token 共 ${formatDuration(ms)}，占有效时间的 ${percent(ms, activeMs2)}。` + (context ? `上下文达到 ${formatCount(context.tokens)} 个 token 时平均等待 ${formatDuration(context.largeMs)}，不到时为 ${formatDuration(context.smallMs)}。` : ""),
+    "no-progress": ({ subject, count: count2, ms }) => subject ? `\`${subject}\` 的同一调用以同样的方式失败了 ${count2} 次，历时 ${formatDuration(ms)}。` : `目标有 ${count2} 轮没有任何调用，或其调用只有失败和见过的结果。`,
+    sleeping: ({ count: count2, ms }) => `${count2} 条命令在 \`sleep\` 上花了 ${formatDuration(ms)}。`,
+    timeout: ({ subject, count: count2, ms, parts: { background } }) => `\`${subject}\` 超时 ${count2} 次，共等了 ${formatDuration(ms)}。` + (background ? `有 ${background} 次转入后台继续运行。` : ""),
+    "slow-call": ({ subject, count: count2, ms, parts }) => parts.job ? `等待 \`${subject}\` ${count2} 次，用时 ${formatDuration(ms)}。` : `\`${subject}\` 有 ${count2} 次调用很慢，用时 ${formatDuration(ms)}。`,
+    "serial-reads": ({ count: count2, ms }) => `${count2} 次读取各占一步，多等了模型 ${formatDuration(ms)}。`,
+    "first-token": ({ ms, count: count2, activeMs: activeMs2, context }) => `${count2} 次请求等待首个 token 共 ${formatDuration(ms)}，占有效时间的 ${percent(ms, activeMs2)}。` + (context ? `上下文达到 ${formatCount(context.tokens)} 个 token 时平均等待 ${formatDuration(context.largeMs)}，不到时为 ${formatDuration(context.smallMs)}。` : ""),
     thinking: ({ ms, activeMs: activeMs2 }) => `思考用了 ${formatDuration(ms)}，占有效时间的 ${percent(ms, activeMs2)}。`,
-    "cache-miss": ({ count: count3, ms, tokens: tokens3, extraCost, parts: { change, pause: pause2 } }) => `${count3} 次请求有 ${formatCount(tokens3)} 个 token 未命中提示缓存${ms >= 1e3 ? `，晚了 ${formatDuration(ms)} 才开始输出` : ""}。` + (change ? `有 ${change.count} 次发生在模型、其设置或工具变更之后。` : "") + (pause2 ? `有 ${pause2.count} 次发生在超过 5m 的停顿之后。` : "") + (extraCost?.amount ? `因此多花了约 ${formatMoney(extraCost.amount, extraCost.currency)}。` : ""),
-    retries: ({ count: count3, ms }) => `${count3} 次模型请求失败后重发，用了 ${formatDuration(ms)}。`,
-    compaction: ({ count: count3, ms }) => `上下文压缩了 ${count3} 次，共 ${formatDuration(ms)}。`,
-    "repeated-approval": ({ subject, count: count3, ms }) => `\`${subject}\` 请求审批 ${count3} 次，共等了 ${formatDuration(ms)}。`
+    "cache-miss": ({ count: count2, ms, tokens: tokens3, extraCost, parts: { change, pause: pause2 } }) => `${count2} 次请求有 ${formatCount(tokens3)} 个 token 未命中提示缓存${ms >= 1e3 ? `，晚了 ${formatDuration(ms)} 才开始输出` : ""}。` + (change ? `有 ${change} 次发生在模型、其设置或工具变更之后。` : "") + (pause2 ? `有 ${pause2} 次发生在超过 5m 的停顿之后。` : "") + (extraCost?.amount ? `因此多花了约 ${formatMoney(extraCost.amount, extraCost.currency)}。` : ""),
+    retries: ({ count: count2, ms }) => `${count2} 次模型请求失败后重发，用了 ${formatDuration(ms)}。`,
+    compaction: ({ count: count2, ms }) => `上下文压缩了 ${count2} 次，共 ${formatDuration(ms)}。`,
+    "repeated-approval": ({ subject, count: count2, ms }) => `\`${subject}\` 请求审批 ${count2} 次，共等了 ${formatDuration(ms)}。`
   },
   advice: {
     "serial-reads": "互不依赖的读取可以放在同一步里。",
@@ -5608,13 +4532,13 @@ var en19 = {
   weekdays: ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"],
   noWorkspace: "No folder",
   share: (name2, { turns, tokens: tokens3, subagents, spend }) => `${name2} (${plural(turns, "turn")}, ${plural(tokens3, "token")}${subagents.count > 0 ? `; ${plural(subagents.count, "subagent")}, ${formatDuration(subagents.ms)}` : ""}${spend.cost ? `; ${formatCost(spend)}` : ""})`,
-  others: (count3) => `${formatCount(count3)} more`,
+  others: (count2) => `${formatCount(count2)} more`,
   approvals: "Approvals that cost most",
-  approval: ({ label, count: count3 }) => `${label} (${plural(count3, "approval")})`,
+  approval: ({ label, count: count2 }) => `${label} (${plural(count2, "approval")})`,
   inSession: (turn, session) => `${turn} (in ${session})`,
-  subagents: ({ count: count3, ms, tokens: tokens3 }) => `Beside the above: ${plural(count3, "subagent")}, ${formatDuration(ms)}, ${plural(tokens3, "token")}`,
+  subagents: ({ count: count2, ms, tokens: tokens3 }) => `Beside the above: ${plural(count2, "subagent")}, ${formatDuration(ms)}, ${plural(tokens3, "token")}`,
   running: (turns) => `This includes ${plural(turns, "running turn")}, up to now.`,
-  skipped: (reason, count3, ids) => `Skipped ${plural(count3, "log")} that ${reason === "missing" ? "could not be found" : "could not be read"}: ${ids}`,
+  skipped: (reason, count2, ids) => `Skipped ${plural(count2, "log")} that ${reason === "missing" ? "could not be found" : "could not be read"}: ${ids}`,
   cancelled: ({ read, total }) => total === 0 ? "Cancelled." : `Cancelled after ${formatCount(read)} of ${plural(total, "log")}. The next try goes on from there.`,
   stopping: "The reading has been stopped.",
   nothingToStop: "This session is not reading any logs."
@@ -5633,13 +4557,13 @@ var zh19 = {
   weekdays: ["周日", "周一", "周二", "周三", "周四", "周五", "周六"],
   noWorkspace: "无目录",
   share: (name2, { turns, tokens: tokens3, subagents, spend }) => `${name2}（${turns} 轮，${formatCount(tokens3)} 个 token${subagents.count > 0 ? `；${subagents.count} 个子智能体，${formatDuration(subagents.ms)}` : ""}${spend.cost ? `；${formatCost(spend)}` : ""}）`,
-  others: (count3) => `另外 ${formatCount(count3)} 个`,
+  others: (count2) => `另外 ${formatCount(count2)} 个`,
   approvals: "最耗时的审批",
-  approval: ({ label, count: count3 }) => `${label}（${count3} 次审批）`,
+  approval: ({ label, count: count2 }) => `${label}（${count2} 次审批）`,
   inSession: (turn, session) => `${turn}（会话：${session}）`,
-  subagents: ({ count: count3, ms, tokens: tokens3 }) => `另有（不计入以上）：${count3} 个子智能体，${formatDuration(ms)}，${formatCount(tokens3)} 个 token`,
+  subagents: ({ count: count2, ms, tokens: tokens3 }) => `另有（不计入以上）：${count2} 个子智能体，${formatDuration(ms)}，${formatCount(tokens3)} 个 token`,
   running: (turns) => `其中 ${turns} 轮仍在进行，计到此刻为止。`,
-  skipped: (reason, count3, ids) => `已跳过 ${count3} 个${reason === "missing" ? "找不到" : "无法读取"}的日志：${ids}`,
+  skipped: (reason, count2, ids) => `已跳过 ${count2} 个${reason === "missing" ? "找不到" : "无法读取"}的日志：${ids}`,
   cancelled: ({ read, total }) => total === 0 ? "已取消。" : `已取消：共 ${total} 个日志，已读取 ${read} 个。下次会从这里继续。`,
   stopping: "已停止读取。",
   nothingToStop: "本会话没有在读取日志。"
@@ -5753,7 +4677,7 @@ var en22 = {
   },
   asleep: "machine asleep",
   openApproval: (subject, ms) => `\`${subject}\` has been waiting ${formatDuration(ms)} for your approval.`,
-  incomplete: (cutOff, turns) => `Time may be missing: ${turns === 1 ? "the turn was" : `${plural(cutOff, "turn")} ${cutOff === 1 ? "was" : "were"}`} cut off, and nothing recorded when.`,
+  incomplete: (cutOff2, turns) => `Time may be missing: ${turns === 1 ? "the turn was" : `${plural(cutOff2, "turn")} ${cutOff2 === 1 ? "was" : "were"}`} cut off, and nothing recorded when.`,
   findings: "Findings",
   sentences: (first, second) => `${first} ${second}`.trimEnd(),
   inTurns: (turns, more, session) => ` (${turns.length === 1 ? "turn" : "turns"} ${turns.join(", ")}${session ? ` in ${session}` : ""}${more ? ", …" : ""})`,
@@ -5771,8 +4695,8 @@ var en22 = {
   slowTurn: ({ turn, prompt }) => `Turn ${turn}${prompt && `: ${prompt}`}`,
   subagents: "Subagents, beside the time above",
   subagent: ({ task, tokens: tokens3, spend }) => `${task || "Subagent"} (${[plural(tokens3, "token"), formatCost(spend)].filter(Boolean).join(", ")})`,
-  otherSubagents: (count3) => `${count3} more`,
-  unreadSubagents: (count3) => `${plural(count3, "subagent's log")} could not be read.`,
+  otherSubagents: (count2) => `${count2} more`,
+  unreadSubagents: (count2) => `${plural(count2, "subagent's log")} could not be read.`,
   wallClock(turnsMs, { backgroundMs, idleMs }) {
     const parts = [
       `${formatDuration(turnsMs)} in turns`,
@@ -5816,7 +4740,7 @@ var zh22 = {
   },
   asleep: "机器休眠",
   openApproval: (subject, ms) => `\`${subject}\` 正在等待你的审批，已等了 ${formatDuration(ms)}。`,
-  incomplete: (cutOff, turns) => `可能少计了时间：${turns === 1 ? "这一轮" : `有 ${cutOff} 轮`}被中断，且没有记录中断的时刻。`,
+  incomplete: (cutOff2, turns) => `可能少计了时间：${turns === 1 ? "这一轮" : `有 ${cutOff2} 轮`}被中断，且没有记录中断的时刻。`,
   findings: "发现",
   sentences: (first, second) => first + second,
   inTurns: (turns, more, session) => `（${session ? `会话“${session}”的` : ""}第 ${turns.join("、")} 轮${more ? "等" : ""}）`,
@@ -5834,8 +4758,8 @@ var zh22 = {
   slowTurn: ({ turn, prompt }) => `第 ${turn} 轮${prompt && `：${prompt}`}`,
   subagents: "子智能体（不计入以上时间）",
   subagent: ({ task, tokens: tokens3, spend }) => `${task || "子智能体"}（${[`${formatCount(tokens3)} 个 token`, formatCost(spend)].filter(Boolean).join("，")}）`,
-  otherSubagents: (count3) => `另外 ${count3} 个`,
-  unreadSubagents: (count3) => `有 ${count3} 个子智能体的日志无法读取。`,
+  otherSubagents: (count2) => `另外 ${count2} 个`,
+  unreadSubagents: (count2) => `有 ${count2} 个子智能体的日志无法读取。`,
   wallClock(turnsMs, { backgroundMs, idleMs }) {
     const parts = [
       `轮次内 ${formatDuration(turnsMs)}`,
@@ -5946,215 +4870,6 @@ var zh25 = {
 };
 var TEXT8 = dictionary(en25, zh25);
 
-// src/shared/spend/bill.ts
-var CALLS_AT_ONCE = 500;
-var Bill = class {
-  /** Oldest first. */
-  calls = [];
-  /** The model of the latest request, which is the one that a failed attempt went to. */
-  route = { provider: "", model: "" };
-  #sum;
-  apply(event) {
-    if (event.kind === "context-window") this.route = event.route;
-    if (event.kind !== "usage" || event.inherited || event.tokens === 0) return;
-    const { provider, model } = event.route ?? this.route;
-    this.calls.push({ at: event.time, provider, model, tokens: event.kinds });
-  }
-  /** The spend from the time `since` on. While the arguments stay the same, it prices only the calls that are new. */
-  spend(prices, since = 0) {
-    return runAtOnce(this.addUp(prices, since));
-  }
-  /** The same, with pauses. Run it before the first `spend` of a log that may be long. Runs may overlap. */
-  *addUp(prices, since = 0) {
-    if (this.#sum?.prices !== prices || this.#sum.since !== since)
-      this.#sum = { prices, since, counted: 0, spend: noSpend(prices.currency) };
-    const sum2 = this.#sum;
-    while (sum2.counted < this.calls.length) {
-      const calls = this.calls.slice(sum2.counted, sum2.counted + CALLS_AT_ONCE);
-      sum2.spend = addSpends(sum2.spend, prices.spendOf(calls, since));
-      sum2.counted += calls.length;
-      yield;
-    }
-    return sum2.spend;
-  }
-};
-
-// src/introspect/sessions/prompts.ts
-var PROMPT_CHARS = 60;
-var REASON_CHARS = 500;
-var SCANNED_PROMPT_CHARS = 4e3;
-var rawPrompt = (prompt) => structuredClone(keepStart(prompt?.() ?? "", SCANNED_PROMPT_CHARS));
-function rawOpening(turn, language) {
-  if (turn.prompt) return rawPrompt(turn.prompt);
-  if (turn.openedByBrief) return TEXT8[language].session.openedByBrief;
-  return turn.wokenByBackground ? TEXT8[language].session.openedByNews : "";
-}
-var shownLine = async (raw, { clean }, chars = PROMPT_CHARS) => raw && oneLine((await clean(raw)).replaceAll(/[\s\p{Cc}]+/gu, " "), chars);
-var shownOpening = (turn, secrets, language, chars) => shownLine(rawOpening(turn, language), secrets, chars);
-var shownReason = async (reason, { clean }) => keepStart(await clean(reason), REASON_CHARS);
-
-// src/introspect/sessions/session-analysis.ts
-var CALLS_PRICED_AT_ONCE = 200;
-var twoDigits = (part) => String(part).padStart(2, "0");
-function dayOf(time) {
-  const date = new Date(time);
-  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
-}
-function addByDay(byDay, calls, prices) {
-  for (const [day, ofDay] of Map.groupBy(calls, ({ at }) => dayOf(at))) {
-    const spend = prices.spendOf(ofDay);
-    byDay[day] = byDay[day] ? addSpends(byDay[day], spend) : spend;
-  }
-}
-var SessionAnalysis = class {
-  /** The first thing that the session itself was asked. For a subagent that is its task. */
-  firstPrompt;
-  /** When the log's first turn began, even if it is inherited. */
-  firstTurnAt;
-  /** Whether the log shows any sign of a subagent. */
-  delegates = false;
-  #session;
-  #language;
-  #ownFrom;
-  #ledger;
-  #summary = { inherited: emptySummary(), days: {}, spendByDay: {} };
-  #priceBook;
-  #bill = new Bill();
-  #turn;
-  #eventsRead = 0;
-  #lastTurnEndedAt;
-  /** Inherited turns that began at `ownFrom` or later count as the session's own. */
-  constructor(session, unlogged, language, priceBook, ownFrom = Infinity) {
-    this.#priceBook = priceBook;
-    this.#language = language;
-    this.#session = session;
-    this.#ownFrom = ownFrom;
-    this.#ledger = new Ledger((span) => this.#addSpan(span), unlogged);
-    this.#turn = new TurnAnalysis(session.id);
-  }
-  /**
-   * Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. With `now`, a
-   * running turn counts as if it ended then.
-   */
-  async read(signal, now) {
-    const prices = await this.#priceBook.load();
-    const priceCalls = () => addByDay(this.#summary.spendByDay, this.#bill.calls.splice(0), prices);
-    const visit = (event, index) => {
-      if (index < this.#eventsRead) return;
-      this.#eventsRead = index + 1;
-      this.delegates ||= event.kind === "subagent-start" || event.kind === "call" && startsSubagent(event.name);
-      this.#ledger.apply(event);
-      this.#bill.apply(event);
-      if (this.#bill.calls.length >= CALLS_PRICED_AT_ONCE) priceCalls();
-    };
-    await this.#session.visitEvents(visit, this.#eventsRead, signal);
-    priceCalls();
-    const { inherited } = this.#summary;
-    const running = now && this.#ledger.running && this.#runningDay(now());
-    const days = { ...this.#summary.days, ...running };
-    const copy = (part) => mergeSummaries([part]);
-    return {
-      inherited: copy(inherited),
-      days: Object.fromEntries(Object.entries(days).map(([day, part]) => [day, copy(part)])),
-      spendByDay: { ...this.#summary.spendByDay },
-      hasRunningTurn: running !== void 0
-    };
-  }
-  /** The day of `time`, with the running turn added to a copy of it. Its estimate has not yet held or failed. */
-  #runningDay(time) {
-    const figures = this.#ledger.peek(time);
-    if (!figures) return void 0;
-    this.firstPrompt ??= figures.prompt;
-    const day = dayOf(time);
-    const summary = mergeSummaries([this.#summary.days[day] ?? emptySummary()]);
-    this.#addTurnTo(summary, { ...figures, estimateMs: void 0 });
-    return { [day]: summary };
-  }
-  #addTurnTo(summary, figures) {
-    const detail = this.#turn.view(figures);
-    const prices = this.#priceBook.loaded;
-    addSummary(summary, prices ? withMissCost(detail, prices) : detail.summary);
-    for (const slow of summary.slowestTurns)
-      if (slow.turn === figures.turn) slow.prompt = rawOpening(figures, this.#language);
-  }
-  #addSpan(span) {
-    if (span.kind === "turn") return this.#addTurn(span);
-    if (span.turn === this.#ledger.running?.turn || span.kind !== "job" && span.kind !== "compaction")
-      return this.#turn.add(span);
-    const late = new TurnAnalysis(this.#session.id);
-    late.add(span);
-    const isOwn = span.endedAt >= Math.min(this.#session.forkOf?.time ?? 0, this.#ownFrom);
-    addSummary(isOwn ? this.#day(this.#lastTurnEndedAt ?? span.endedAt) : this.#summary.inherited, late.costs());
-  }
-  #addTurn({ figures, endedAt }) {
-    this.#lastTurnEndedAt = endedAt;
-    const isOwn = !figures.inherited || figures.startedAt >= this.#ownFrom;
-    if (isOwn) this.firstPrompt ??= figures.prompt;
-    this.#addTurnTo(isOwn ? this.#day(endedAt) : this.#summary.inherited, figures);
-    this.#turn = new TurnAnalysis(this.#session.id);
-    this.firstTurnAt ??= figures.startedAt;
-  }
-  #day(time) {
-    return this.#summary.days[dayOf(time)] ??= emptySummary();
-  }
-};
-
-// src/introspect/sessions/analyses.ts
-var Analyses = class {
-  priceBook;
-  #host;
-  #unlogged;
-  #language;
-  #sessions = /* @__PURE__ */ new WeakMap();
-  constructor(host, unlogged, language, priceBook) {
-    this.priceBook = priceBook;
-    this.#host = host;
-    this.#unlogged = unlogged;
-    this.#language = language;
-  }
-  secretsOf(session, signal) {
-    return this.#host.secrets.of(session, { signal });
-  }
-  /** The turn as a person is shown it, with money on its findings. */
-  async priced(detail) {
-    return { ...detail, summary: withMissCost(detail, await this.priceBook.load()) };
-  }
-  /** Folds the whole log again, with pauses, and gives each span to `visit`. Returns the ledger at the log's end. */
-  async visitSpans(session, visit, signal) {
-    const ledger = new Ledger((span) => visit(span, ledger), this.#unlogged.of(session));
-    await session.visitEvents((event) => ledger.apply(event), 0, signal);
-    return ledger;
-  }
-  /** One turn, however old, with its waits for the person. A running one counts up to `now`, or up to its last event. */
-  async turn(session, number2, now, signal) {
-    const analysis = new TurnAnalysis(session.id);
-    const waits = [];
-    let finished;
-    let next;
-    const visit = (span) => {
-      if (finished && span.kind === "turn") next ??= span.figures;
-      if (span.turn !== number2) return;
-      if (span.kind === "turn") finished = span.figures;
-      if (span.kind === "wait") waits.push(span);
-      analysis.add(span);
-    };
-    const ledger = await this.visitSpans(session, visit, signal);
-    const figures = finished ?? ledger.peek(now);
-    const nextStartedAt = (finished && (next ?? ledger.peek(now)))?.startedAt ?? Infinity;
-    if (figures?.turn === number2) return { ...await this.priced(analysis.detail(figures)), waits, nextStartedAt };
-    const last = (figures ?? ledger.history.turns.at(-1))?.turn ?? 0;
-    throw TEXT8.refusal((t) => t.command.noSuchTurn(number2, last), "not-found");
-  }
-  /** The one analysis of this session or, with `ownFrom`, a new one that counts inherited turns from then on as its own. */
-  analysisOf(session, ownFrom = Infinity) {
-    const make = () => new SessionAnalysis(session, this.#unlogged.of(session), this.#language, this.priceBook, ownFrom);
-    if (ownFrom !== Infinity) return make();
-    const analysis = this.#sessions.get(session) ?? make();
-    this.#sessions.set(session, analysis);
-    return analysis;
-  }
-};
-
 // src/introspect/findings/findings.ts
 var TOP_FINDINGS = 3;
 var MIN_MS = 5e3;
@@ -6171,14 +4886,14 @@ var MODELS_OWN = /* @__PURE__ */ new Set([
   "repeated-approval"
 ]);
 var costsTime = (ms, wholeMs) => ms >= Math.max(MIN_MS, Math.min(ALWAYS_MS, wholeMs * MIN_SHARE));
-function matters({ kind: kind2, ms, count: count3, tokens: tokens3 }, { buckets }) {
+function matters({ kind: kind2, ms, count: count2, tokens: tokens3 }, { buckets }) {
   const activeMs2 = activeOf(buckets);
   const isCostly = costsTime(ms, activeMs2);
   switch (kind2) {
     case "no-progress":
       return true;
     case "sleeping":
-      return isCostly && (count3 >= 2 || ms >= 3e4);
+      return isCostly && (count2 >= 2 || ms >= 3e4);
     case "slow-call":
       return isCostly && ms >= 3e4;
     case "first-token":
@@ -6190,22 +4905,20 @@ function matters({ kind: kind2, ms, count: count3, tokens: tokens3 }, { buckets 
     case "compaction":
       return isCostly && ms >= 1e4;
     case "repeated-approval":
-      return count3 >= 3 && costsTime(ms, totalOf(buckets));
+      return count2 >= 3 && costsTime(ms, totalOf(buckets));
     default:
       return isCostly;
   }
 }
 function contextEffect({ parts, ms: allMs }) {
-  const sizes = Object.entries(parts).map(([size, part]) => ({ size: Number(size), ...part }));
   const average = (group2) => {
-    const count3 = group2.reduce((sum2, part) => sum2 + part.count, 0);
-    return { count: count3, ms: group2.reduce((sum2, part) => sum2 + part.ms, 0) / count3 };
+    const count2 = group2.reduce((sum2, part) => sum2 + part.count, 0);
+    return { count: count2, ms: group2.reduce((sum2, part) => sum2 + part.ms, 0) / count2 };
   };
-  const effects = sizes.flatMap(({ size }) => {
-    const [large, small] = [
-      average(sizes.filter((one) => one.size >= size)),
-      average(sizes.filter((one) => one.size < size))
-    ];
+  const effects = parts.flatMap(({ key }) => {
+    const size = Number(key);
+    const large = average(parts.filter((part) => Number(part.key) >= size));
+    const small = average(parts.filter((part) => Number(part.key) < size));
     const ms = large.count * (large.ms - small.ms);
     const explains = Math.min(large.count, small.count) >= MIN_COMPARED_REQUESTS && large.ms >= 2 * small.ms && ms * 2 >= allMs;
     return explains ? [{ ms, tokens: size, largeMs: large.ms, smallMs: small.ms }] : [];
@@ -6215,9 +4928,10 @@ function contextEffect({ parts, ms: allMs }) {
 function word(evidence, activeMs2) {
   const { kind: kind2 } = evidence;
   const context = kind2 === "first-token" ? contextEffect(evidence) : void 0;
+  const parts = Object.fromEntries(evidence.parts.map(({ key, count: count2 }) => [key, count2]));
   return {
     ...evidence,
-    text: TEXT8.both((t) => t.findings.sentence[kind2]({ ...evidence, activeMs: activeMs2, context })),
+    text: TEXT8.both((t) => t.findings.sentence[kind2]({ ...evidence, parts, activeMs: activeMs2, context })),
     advice: TEXT8.both((t) => t.findings.advice[context ? "large-context" : kind2] ?? ""),
     modelCanAct: MODELS_OWN.has(kind2)
   };
@@ -6229,684 +4943,1467 @@ function findingsOf(summary) {
 }
 var findingsForModel = (summary) => findingsOf(summary).filter(({ kind: kind2 }) => kind2 !== "first-token");
 
-// src/shared/session-files.ts
-var DELAY_MS = 1e3;
-var SessionFiles = class {
-  #host;
-  #kind;
-  /** By id, because each read of a stored session is a new object. */
-  #changed = /* @__PURE__ */ new Map();
-  #timer;
-  #writing = Promise.resolve();
-  #closed = false;
-  constructor(host, kind2) {
-    this.#host = host;
-    this.#kind = kind2;
-  }
-  /** The session's file is written within a second, or at the next `save`. */
-  touch(session) {
-    if (this.#closed) return;
-    this.#changed.set(session.id, session);
-    this.#timer ??= setTimeout(() => void this.save(), DELAY_MS).unref();
-  }
-  /** Writes one file at a time, which keeps each stall short. It never rejects. */
-  save() {
-    clearTimeout(this.#timer);
-    this.#timer = void 0;
-    for (const session of this.#changed.values())
-      this.#writing = this.#writing.then(() => this.#write(session)).catch(this.#host.fault);
-    this.#changed.clear();
-    return this.#writing;
-  }
-  /** Saves, and writes nothing afterwards. */
-  close() {
-    this.#closed = true;
-    return this.save();
-  }
-  async #write(session) {
-    const { folder, problem } = this.#kind;
-    try {
-      await this.#host.files.write(
-        [...folder, `${session.id}.json`],
-        JSON.stringify(await this.#kind.contentOf(session))
-      );
-      this.#host.limit(folder.join("/"), void 0);
-    } catch (error) {
-      this.#host.limit(folder.join("/"), problem(causeOf(error)));
-    }
-  }
-};
-
-// src/introspect/many-sessions/whole-session.ts
-var wholeSession = (analyses, digests, run) => async (session, signal = new AbortController().signal) => {
-  const analysis = analyses.analysisOf(session);
-  const { inherited, days, spendByDay } = await analysis.read(signal);
-  const summary = mergeSummaries([inherited, ...Object.values(days)]);
-  const secrets = await analyses.secretsOf(session, signal);
-  for (const [index, slow] of summary.slowestTurns.entries())
-    summary.slowestTurns[index] = { ...slow, prompt: await shownLine(slow.prompt, secrets) };
-  const none = noSpend(digests.currency);
-  let spend = Object.values(await digests.withSummaryCalls(session.id, spendByDay)).reduce(addSpends, none);
-  const listed = analysis.delegates ? [...(await digests.list(signal)).values()] : [];
-  let unreadSubagents = 0;
-  for (const child of listed.filter(({ parentId }) => parentId === session.id)) {
-    const family = [];
-    for (const one of [child, ...descendantsOf(child.id, listed)])
-      family.push(await digests.of(one, signal, { willBeShown: one === child }));
-    const read = family.filter((digest) => digest !== "unreadable");
-    unreadSubagents += family.length - read.length;
-    const theirs = read.flatMap((digest) => Object.values(digest.spendByDay)).reduce(addSpends, none);
-    spend = addSpends(spend, theirs);
-    if (typeof family[0] !== "object") continue;
-    const { buckets, tokens: tokens3, commands } = mergeSummaries(read.flatMap((digest) => Object.values(digest.days)));
-    addSubagentCommands(summary.commands, commands);
-    summary.subagents.push({
-      sessionId: child.id,
-      task: await digests.shown(family[0].rawTask, child.id, signal),
-      ms: totalOf(buckets),
-      tokens: tokenCount(tokens3),
-      spend: theirs
-    });
-  }
-  for (const list3 of [summary.commands, summary.subagents]) list3.sort(byTime);
-  const { links } = run;
-  const isInChain = links.predecessorOf(session.id) !== void 0 || links.successorsOf(session.id).length > 0;
-  const chainSpend = isInChain ? await run.spendOfChain(session.id, signal) : null;
-  return { summary, unreadSubagents, spend, chainSpend };
-};
-
-// src/introspect/reports/pacer-lines.ts
-var SHORTEST_LIKELY_BUDGET_MS = 6e4;
-function statusLines(config, { dormantBy, budget: budget2, isPaused }) {
-  const { tools, midTurn, minOverrunMs, minOverrunRatio } = config;
-  return [
-    tools && TEXT8.both((t) => t.status.limits(minOverrunMs, exactPercent(minOverrunRatio))),
-    dormantBy && TEXT8.both((t) => t.status.dormant[dormantBy]),
-    midTurn && !dormantBy && TEXT8.both((t) => tools ? t.status.checksByEstimate : t.status.checksByFindings),
-    budget2 && TEXT8.both((t) => t.session.budget(budget2)),
-    isPaused && TEXT7.both((t) => t.budget.held)
-  ].flatMap((line) => line || []);
-}
-var introspectNotes = ({ tools, budget: budget2 }) => [
-  ...tools ? [] : [{ key: "introspect.tools", text: TEXT8.both((t) => t.status.noTools) }],
-  ...typeof budget2 === "number" && budget2 < SHORTEST_LIKELY_BUDGET_MS ? [{ key: "introspect.budget", text: TEXT8.both((t) => t.status.shortBudget(budget2)) }] : []
-];
-
-// src/introspect/notices/time-check.ts
-var MAX_CHECK_CHARS = 400;
-var MAX_CHECKS = 3;
-var MULTIPLES = [2, 4, 8];
-var MIN_FINDING_MS = 6e4;
-var FINDINGS_INTERVAL_MS = 1e3;
-var SUMMARY_OF_FINDING = {
-  "repeated-command": "checkRepeats",
-  "no-progress": "checkNoProgress",
-  sleeping: "checkSleeping",
-  timeout: "checkTimeouts",
-  "serial-reads": "checkReads"
-};
-var FINDING_SUMMARIES = new Set(Object.values(SUMMARY_OF_FINDING));
-var hasSummary = (kind2) => kind2 in SUMMARY_OF_FINDING;
-function fitted(first, middle, last, language) {
-  const { sentences } = TEXT8[language].session;
-  const fits = (text4) => sentences(text4, last).length <= MAX_CHECK_CHARS;
-  const start3 = middle.reduce((text4, next) => fits(sentences(text4, next)) ? sentences(text4, next) : text4, first);
-  return sentences(start3, last);
-}
-function estimateNotice(turn, estimateMs, times3, language) {
-  const text4 = TEXT8[language].check;
-  const [used2, estimate] = [formatDuration(turn.activeMs), formatDuration(estimateMs)];
-  const sentences = turn.findings.slice(0, TOP_FINDINGS).map((finding) => finding.text[language]);
-  return {
-    summary: writeSummary("checkEstimate", { used: used2, times: times3, estimate })[language],
-    text: fitted(text4.pastEstimate(used2, times3, estimate), sentences, text4.ifStuck, language)
-  };
-}
-var TimeChecks = class {
-  #count = 0;
-  #toldMultiple = 0;
-  #toldFindings = /* @__PURE__ */ new Set();
-  #findingsDueAtMs = MIN_FINDING_MS;
-  readNotice(summary) {
-    const { kind: kind2 = "", values } = readSummary(summary) ?? {};
-    if (kind2 === "checkEstimate") this.#toldMultiple = Number(values?.times);
-    else if (FINDING_SUMMARIES.has(kind2)) this.#toldFindings.add(kind2);
-    else return;
-    this.#count++;
-  }
-  /** A few comparisons that rule a check out at nearly every step. */
-  mayBeDue(activeMs2, estimateMs) {
-    if (this.#count >= MAX_CHECKS) return false;
-    return activeMs2 >= Math.min(this.#findingsDueAtMs, (estimateMs ?? Infinity) * Math.max(MULTIPLES[0], this.#toldMultiple * 2));
-  }
-  /** Call it only if `mayBeDue`. Multiples that were passed together make one notice. */
-  due(turn, config, language) {
-    const { activeMs: activeMs2, estimateMs = Infinity } = turn;
-    const times3 = MULTIPLES.findLast((multiple) => activeMs2 >= estimateMs * multiple) ?? 0;
-    const isDue = times3 > this.#toldMultiple && passesFloors(activeMs2 - estimateMs, estimateMs, config);
-    if (!isDue) return activeMs2 >= this.#findingsDueAtMs ? this.#dueForFinding(turn, language) : void 0;
-    this.#findingsDueAtMs = activeMs2 + MIN_FINDING_MS;
-    return estimateNotice(turn, estimateMs, times3, language);
-  }
-  #dueForFinding(turn, language) {
-    for (const { kind: kind2, ms, text: text4, advice } of turn.findings) {
-      if (ms <= MIN_FINDING_MS || !hasSummary(kind2) || this.#toldFindings.has(SUMMARY_OF_FINDING[kind2])) continue;
-      const { used: used2, ifStuck } = TEXT8[language].check;
-      return {
-        summary: writeSummary(SUMMARY_OF_FINDING[kind2], { cost: formatDuration(ms) })[language],
-        text: fitted(
-          used2(formatDuration(turn.activeMs)),
-          [text4[language]],
-          kind2 === "no-progress" ? ifStuck : advice[language],
-          language
-        )
-      };
-    }
-    this.#findingsDueAtMs = turn.activeMs + FINDINGS_INTERVAL_MS;
-    return void 0;
-  }
-};
-
-// src/introspect/sessions/live-session.ts
-var QueuedTurn = class {
-  spans = [];
-  #sessionId;
-  #analysis;
-  #read = 0;
-  constructor(sessionId2) {
-    this.#sessionId = sessionId2;
-  }
-  /** `figures` is asked once all the spans have been read. */
-  *detail(figures) {
-    const analysis = this.#analysis ??= new TurnAnalysis(this.#sessionId);
-    for (let span = this.spans[this.#read]; span; span = this.spans[this.#read]) {
-      this.#read++;
-      analysis.add(span);
-      yield;
-    }
-    this.spans.length = this.#read = 0;
-    const turn = figures();
-    return turn && analysis.detail(turn);
-  }
-};
-var LiveSession = class {
-  ledger;
-  /** Those of the running turn. */
-  checks = new TimeChecks();
-  /** A notice was sent in this turn and has not been read back from the log. */
-  awaitsNotice = false;
-  #session;
-  #parts;
-  #running;
-  #last;
-  constructor(session, parts) {
-    this.ledger = new Ledger((span) => this.#addSpan(span), parts.unlogged);
-    this.#session = session;
-    this.#parts = parts;
-    this.#running = new QueuedTurn(session.id);
-  }
-  apply(event, live2) {
-    const { ledger } = this;
-    const turns = ledger.history.count;
-    ledger.apply(event);
-    if (ledger.history.count > turns) this.#parts.onTurnEnd(live2);
-    if (event.kind === "turn-start") this.checks = new TimeChecks();
-    else if (event.kind === "notice") {
-      this.checks.readNotice(event.summary);
-      this.awaitsNotice = false;
-    }
-  }
-  /** The running turn up to `now`. Its commands and findings cover the calls that have ended. */
-  async runningTurn(now) {
-    const [queued, figures] = [this.#running, this.ledger.peek(now)];
-    return figures && runInSlices(queued.detail(() => queued === this.#running ? this.ledger.peek(now) : figures));
-  }
-  /** The work of explaining the turn that ended last. It can be run later. */
-  lastTurn() {
-    const figures = this.ledger.history.turns.at(-1);
-    return this.#last?.detail(() => figures);
-  }
-  #addSpan(span) {
-    if (span.kind === "turn") {
-      this.#last = this.#running;
-      this.#running = new QueuedTurn(this.#session.id);
-    } else if (span.kind !== "job" && span.kind !== "compaction" || span.turn === this.ledger.running?.turn) {
-      this.#running.spans.push(span);
-    } else if (span.turn === this.ledger.history.turns.at(-1)?.turn) this.#last?.spans.push(span);
-  }
-};
-
-// src/introspect/notices/overrun-report.ts
-var MAX_REPORT_CHARS = 1300;
-var NO_REFLECTION = new ActiveTime();
-var ratios = (parts) => shares(parts, 1e4).map((units) => units / 1e4);
-function toolPart(desc, ratio, time) {
-  const rows = time.rankedTools();
-  const rowRatios = ratios(rows.map(({ ms }) => ms));
-  const details = rows.map(({ name: name2, calls, ms }, index) => ({ name: name2, calls, ms, ratio: rowRatios[index] }));
-  return { desc, ratio, total_ms: time.toolMs, details };
-}
-function breakdown({ work, reflection = NO_REFLECTION, humanMs, waits }, language) {
-  const desc = TEXT8[language].report;
-  const [tool, model, introspect, human] = ratios([work.toolMs, work.modelMs, reflection.totalMs, humanMs]);
-  const [innerTool, innerModel] = ratios([reflection.toolMs, reflection.modelMs]);
-  return {
-    tool: toolPart(desc.tool, tool, work),
-    model: {
-      desc: desc.model,
-      ratio: model,
-      total_ms: work.modelMs,
-      ...work.retryMs > 0 && { retry_ms: work.retryMs },
-      ...work.compactionMs > 0 && { compaction_ms: work.compactionMs }
-    },
-    introspect: {
-      desc: desc.introspect,
-      ratio: introspect,
-      total_ms: reflection.totalMs,
-      details: {
-        tool: toolPart(desc.innerTool, innerTool, reflection),
-        model: { desc: desc.innerModel, ratio: innerModel, total_ms: reflection.modelMs }
-      }
-    },
-    ...humanMs > 0 && { human: { desc: desc.human, ratio: human, total_ms: humanMs, waits } }
-  };
-}
-function describeTurn(turn, overrun, language) {
-  return {
-    type: REPORT_TYPE,
-    desc: TEXT8[language].report.record,
-    turn: turn.turn,
-    ...turn.wakenReason !== void 0 && { waken: { reason: turn.wakenReason } },
-    estimate_ms: overrun?.estimateMs ?? null,
-    overrun_ms: overrun?.overrunMs ?? null,
-    overrun_ratio: overrun?.ratio ?? null,
-    time_consume_total_ms: totalMs(turn),
-    time_consume_details: breakdown(turn, language)
-  };
-}
-function reportText(turn, overrun, language, sentences) {
-  const start3 = { type: REPORT_TYPE, desc: "", ...sentences.length > 0 && { findings: sentences } };
-  const text4 = JSON.stringify({
-    ...start3,
-    ...describeTurn(turn, overrun, language),
-    desc: TEXT8[language].report.report
-  });
-  return text4.length < MAX_REPORT_CHARS || sentences.length <= 1 ? text4 : reportText(turn, overrun, language, sentences.slice(0, -1));
-}
-function reportNotice(turn, overrun, language, findings = []) {
-  const [took, estimate] = [formatDuration(activeMs(turn)), formatDuration(overrun.estimateMs)];
-  const summary = writeSummary("report", { turn: turn.turn, took, estimate })[language];
-  const sentences = findings.slice(0, TOP_FINDINGS).map(({ text: text4 }) => text4[language]);
-  return { summary, text: reportText(turn, overrun, language, sentences) };
-}
-
-// src/introspect/reports/headless-lines.ts
-var BUCKETS = ["modelMs", "toolMs", "introspectMs", "humanMs"];
-var HeadlessLines = class {
-  #turns = [];
-  #sessions = /* @__PURE__ */ new Map();
-  #startedAt = Date.now();
-  #priceBook;
-  #links;
-  constructor(priceBook, links) {
-    this.#priceBook = priceBook;
-    this.#links = links;
-  }
-  /** What the session is billed during the run counts, also if none of its turns ends. */
-  watch(session) {
-    this.#sessions.set(session.id, session);
-  }
-  #spend(prices) {
-    const calls = [...this.#sessions.values()].flatMap((session) => {
-      const bill = new Bill();
-      for (const event of session.readEvents()) bill.apply(event);
-      return [...bill.calls, ...this.#links.summaryCallsOf(session.id)];
-    });
-    return prices.spendOf(calls, this.#startedAt);
-  }
-  add({ id, isSubagent }, explain) {
-    this.#turns.push({ session: { id, isSubagent }, explain });
-  }
-  /**
-   * One line of time and spend, and one for each top finding. A subagent runs beside its parent, so only a successor's time is added.
-   * Call it once, when the run has ended.
-   */
-  async lines(successorIds, language) {
-    const turns = this.#turns.splice(0).filter(({ session }) => !session.isSubagent || successorIds.includes(session.id));
-    if (turns.length === 0) return [];
-    const agents = new Set(turns.map(({ session }) => session.id));
-    const prices = await this.#priceBook.load();
-    const details = turns.flatMap(({ explain }) => runAtOnce(explain) ?? []);
-    const summary = mergeSummaries(details.map((detail) => withMissCost(detail, prices)));
-    const spend = this.#spend(prices);
-    const { buckets, steps } = summary;
-    const { bucket, sentences, headless } = TEXT8[language].session;
-    const { afterTime, figures } = TEXT8[language].spend;
-    const parts = BUCKETS.filter((name2) => buckets[name2] > 0).map(
-      (name2) => `${bucket[name2]} ${formatDuration(buckets[name2])}`
-    );
-    const findings = findingsOf(summary).slice(0, TOP_FINDINGS);
-    return [
-      headless(totalOf(buckets), steps, agents.size, parts) + (spend.tokens > 0 ? afterTime + figures(spend) : ""),
-      ...findings.map(({ text: text4, advice }) => sentences(text4[language], advice[language]))
-    ];
-  }
-};
-
-// src/introspect/reports/tab-routes.ts
-var OPEN_TURN_PROMPT_CHARS = 400;
-async function visitTurns({ analyses }, session, visit) {
-  await analyses.visitSpans(session, (span, { history }) => {
-    const report = history.injections.at(-1);
-    if (span.kind === "turn") visit(span.figures, report?.turn === span.turn ? report : void 0);
-  });
-}
-async function pageOf(kept, { before = Infinity, limit }, readAll) {
-  const recent2 = kept.filter(({ turn }) => turn < before);
-  const older = [];
-  if (recent2.length <= limit && kept.length === ARCHIVE_SIZE) {
-    const olderThan = recent2[0]?.turn ?? before;
-    await readAll((item2) => {
-      if (item2 && item2.turn < olderThan && older.push(item2) > limit + 1) older.shift();
-    });
-  }
-  const all = [...older, ...recent2];
-  return { items: all.slice(-limit).toReversed(), more: all.length > limit };
-}
-async function shownTurn(view, turn, secrets, language, chars) {
-  const shown2 = view.turn(turn);
-  const prompt = await shownOpening(turn, secrets, language, chars);
-  return { ...shown2, wakenReason: shown2.wakenReason && await shownReason(shown2.wakenReason, secrets), prompt };
-}
-async function listTurns(sources, session, paging) {
-  const view = await sources.viewOf(session);
-  const { items, more } = await pageOf(view.ledger.history.turns, paging, (add) => visitTurns(sources, session, add));
-  const secrets = await sources.analyses.secretsOf(session);
-  const listed = [];
-  for (const turn of items) {
-    listed.push(await shownTurn(view, turn, secrets, sources.language));
-  }
-  return { items: listed, more };
-}
-async function listReports(sources, session, paging) {
-  const { injections } = (await sources.viewOf(session)).ledger.history;
-  const page = await pageOf(injections, paging, (add) => visitTurns(sources, session, (_turn, report) => add(report)));
-  return (await sources.analyses.secretsOf(session)).clean(page);
-}
-async function sessionBars(sources, session) {
-  const view = await sources.viewOf(session);
-  const turnsPerBar = Math.ceil((view.ledger.history.turns.at(-1)?.turn ?? 1) / LIMITS.pageSize);
-  const slowest = /* @__PURE__ */ new Map();
-  await visitTurns(sources, session, (turn) => {
-    const place = Math.ceil(turn.turn / turnsPerBar);
-    const known2 = slowest.get(place);
-    if (!known2 || totalMs(turn) > totalMs(known2)) slowest.set(place, turn);
-  });
-  return { bars: [...slowest.values()].map((turn) => view.bar(turn)), turnsPerBar };
-}
-async function explainSession(sources, session) {
-  const { viewOf: viewOf2, analyses, whole: whole2, language } = sources;
-  const finished = await whole2(session);
-  const view = await viewOf2(session);
-  const running = await view.runningTurn().then((turn) => turn && analyses.priced(turn));
-  if (running)
-    for (const slow of running.summary.slowestTurns)
-      slow.prompt = await shownOpening(running.figures, await analyses.secretsOf(session), language);
-  const summary = running ? mergeSummaries([finished.summary, running.summary]) : finished.summary;
-  const first = { limit: view.overview().pageSize };
-  const [turns, reports] = [await listTurns(sources, session, first), await listReports(sources, session, first)];
-  return { ...finished, summary, findings: findingsOf(summary), turns, reports };
-}
-function outcomeOf({ approval }) {
-  if (!approval) return "question";
-  if (approval.outcome === "granted") return "allowed";
-  return approval.outcome === "rejected" ? "rejected" : "unanswered";
-}
-function waitCosts(spans) {
-  const rows = /* @__PURE__ */ new Map();
-  for (const span of spans) {
-    if (span.ms === 0 || span.approval?.byPerson === false) continue;
-    const [subject, outcome] = [subjectOf(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
-    const key = `${outcome} ${subject}`;
-    const { count: count3 = 0, ms = 0 } = rows.get(key) ?? {};
-    rows.set(key, { subject, outcome, count: count3 + 1, ms: ms + span.ms });
-  }
-  return [...rows.values()].toSorted(byTime);
-}
-async function explainTurn({ viewOf: viewOf2, analyses, language }, session, number2) {
-  const view = await viewOf2(session);
-  const { figures, summary, waits } = await analyses.turn(session, number2, view.now);
-  const shown2 = await shownTurn(view, figures, await analyses.secretsOf(session), language, OPEN_TURN_PROMPT_CHARS);
-  return { ...shown2, model: summary.model, commands: summary.commands, waitCosts: waitCosts(waits) };
-}
-async function findCall({ unlogged }, session, { callId, time }) {
-  const ledger = new Ledger(void 0, unlogged.of(session));
-  let found;
-  let open = false;
-  await session.visitEvents((event) => {
-    const { running } = ledger;
-    const beforeMs = running?.clock.introspectMs ?? 0;
-    const windowWasOpen = running?.clock.windowOpen;
-    ledger.apply(event);
-    if (running && event.kind === "call" && event.id === callId && (!found || event.time <= time)) {
-      found = { turn: running.turn, windowMs: null };
-      open = event.name.endsWith("_stop");
-    } else if (running && found && open && event.kind === "result" && event.id === callId) {
-      if (windowWasOpen && !running.clock.windowOpen) found.windowMs = running.clock.introspectMs - beforeMs;
-      open = false;
-    }
-  }, 0);
-  if (found) return found;
-  throw TEXT8.refusal((t) => t.session.noSuchCall, "not-found");
-}
-function tabRoutes(sources) {
-  return {
-    async overview(session) {
-      const overview = (await sources.viewOf(session)).overview();
-      const { running } = overview;
-      if (running?.wakenReason)
-        running.wakenReason = await shownReason(running.wakenReason, await sources.analyses.secretsOf(session));
-      return overview;
-    },
-    explanation: (session) => explainSession(sources, session),
-    call: (session, payload) => findCall(sources, session, payload),
-    bars: (session) => sessionBars(sources, session),
-    turn: (session, { turn }) => explainTurn(sources, session, turn),
-    turns: (session, paging) => listTurns(sources, session, paging),
-    reports: (session, paging) => listReports(sources, session, paging)
-  };
-}
-
-// src/shared/run/budget/budget-log.ts
-var budgetArgument = (input) => /^(?:budget(?!s)|预算)[ :=]*(.*)$/i.exec(input.normalize("NFKC").trim().replaceAll(/\s+/g, " "))?.[1];
-var isOff = (argument2) => /^(?:off|关闭)$/i.test(argument2);
-var BudgetLog = class {
-  /** How many times the model has replied here. */
-  replies = 0;
-  /** The mark that the model was last told of, for whichever budget. Undefined if none, or if it knows of the end. */
-  lastTold;
-  /** A notice was sent and has not been read back from the log. */
-  awaitsNotice = false;
-  /** The person began or steered the running turn when the budget was already far exceeded. */
-  isOverruled = false;
-  #budget;
-  #assignment;
-  #meter;
-  #handedOver;
-  #inputs = new AcceptedInputs();
-  /** `handedOver` gives what the predecessor passed on. The first notice has the same, but rounded. */
-  constructor(meter, assignment, handedOver = () => void 0) {
-    this.#handedOver = handedOver;
-    this.#meter = meter;
-    this.#assignment = assignment;
-  }
-  /** Null once the session is to have none, and undefined if nobody has said anything. */
-  get budget() {
-    if (this.#assignment) this.assign(this.#assignment);
-    return this.#budget;
-  }
-  assign({ at, use }) {
-    this.#assignment = void 0;
-    const bill = new Bill();
-    bill.route = this.#meter.bill.route;
-    const fromMs = this.#meter.workedMs(at);
-    this.#budget = use && {
-      limits: use.limits,
-      since: at,
-      usedBefore: use.used,
-      fromMs,
-      bill,
-      told: -1,
-      compacted: false
-    };
-  }
-  /** Call it before the meter gets an event of this time. */
-  reach(time) {
-    if (this.#assignment && time >= this.#assignment.at) this.assign(this.#assignment);
-  }
-  /** Returns whether the event has set or lifted the budget by the person's command. */
-  apply(event) {
-    const budget2 = this.#budget;
-    budget2?.bill.apply(event.kind === "usage" && event.inherited ? { ...event, inherited: false } : event);
-    const input = this.#inputs.read(event);
-    if (input !== void 0) this.#readCommand(budgetArgument(input) ?? "", event.time);
-    else if (event.kind === "usage" && event.source === "reply") this.replies++;
-    else if (event.kind === "notice") this.#readNotice(event.summary, event.time);
-    else if (event.kind === "compaction-end" && !event.failed && budget2) budget2.compacted = true;
-    else if (event.kind === "turn-end") this.isOverruled = this.awaitsNotice = false;
-    return input !== void 0 && budget2 !== this.#budget;
-  }
-  #set(at, use) {
-    const later = this.#assignment;
-    this.assign({ at, use });
-    this.#assignment = later;
-  }
-  #readCommand(argument2, time) {
-    const limits2 = readAmounts(argument2);
-    if (limits2) this.#set(time, { limits: limits2, used: NOTHING_USED });
-    else if (isOff(argument2)) this.#set(time, null);
-  }
-  #readNotice(summary, time) {
-    const read = readNotice(summary);
-    if (!read) return;
-    this.awaitsNotice = false;
-    if (read === "lifted") return void (this.lastTold = void 0);
-    if (read.first && this.#budget === void 0) this.#set(time, this.#handedOver() ?? read.first);
-    const budget2 = this.#budget;
-    this.lastTold = Math.max(budget2?.told ?? 0, read.mark);
-    if (budget2) Object.assign(budget2, { told: this.lastTold, compacted: false });
-  }
-};
-
 // src/introspect/reports/json.ts
-var turnJson = ({ sessionId: sessionId2, turn, ms }) => ({ turn, ms, session_id: sessionId2 });
-var bucketsJson = ({ modelMs, toolMs, introspectMs: introspectMs2, humanMs }) => ({
-  model_ms: modelMs,
-  tool_ms: toolMs,
-  introspect_ms: introspectMs2,
-  human_ms: humanMs
-});
-var spendJson = ({ tokens: tokens3, cost: cost2, currency, unpriced, pricesOf }) => ({
-  tokens: tokens3,
-  cost: cost2 && Number(cost2.toPrecision(12)),
-  currency,
-  unpriced,
-  prices_of: pricesOf
-});
+var snakeCase = (fields) => Object.fromEntries(
+  Object.entries(fields).map(([name2, value]) => [name2.replaceAll(/[A-Z]/g, "_$&").toLowerCase(), value])
+);
+var spendJson = (spend) => snakeCase({ ...spend, cost: spend.cost && Number(spend.cost.toPrecision(12)) });
 function summaryJson(summary, language) {
-  const { model, tokens: tokens3, between } = summary;
-  const totalMs2 = totalOf(summary.buckets);
-  return {
+  const { turns, steps, buckets, tools, between, estimates, asleepMs, incompleteTurns } = summary;
+  const { reviewMs, ...model } = summary.model;
+  const totalMs2 = totalOf(buckets);
+  return snakeCase({
     type: "time_summary",
     version: 1,
-    turns: summary.turns,
-    total_ms: totalMs2,
-    buckets: bucketsJson(summary.buckets),
-    model: {
-      steps: summary.steps,
-      first_token_ms: model.firstTokenMs,
-      thinking_ms: model.thinkingMs,
-      answer_ms: model.answerMs,
-      tool_args_ms: model.toolArgsMs,
-      retry_ms: model.retryMs,
-      compaction_ms: model.compactionMs,
-      other_ms: model.otherMs + model.reviewMs
-    },
-    commands: summary.commands.map(({ label, calls, failed, ms, waitMs, subagentMs }) => ({
-      label,
-      calls,
-      failed,
-      ms,
-      wait_ms: waitMs,
-      ...subagentMs !== void 0 && { subagent_ms: subagentMs }
-    })),
-    slowest_turns: summary.slowestTurns.map((slow) => ({ ...turnJson(slow), prompt: slow.prompt })),
-    findings: findingsOf(summary).map(({ kind: kind2, ms, text: text4, advice, subject, count: count3, modelCanAct, turns }) => ({
-      kind: kind2,
-      ms,
-      text: text4[language],
-      advice: advice[language],
-      subject,
-      count: count3,
-      model_can_act: modelCanAct,
-      turns: turns.map(turnJson)
-    })),
-    tools: summary.tools,
-    tokens: {
-      input: tokens3.input,
-      output: tokens3.output,
-      cache_read: tokens3.cacheRead,
-      cache_write: tokens3.cacheWrite
-    },
-    wall_clock: {
-      total_ms: totalMs2 + between.backgroundMs + between.idleMs,
-      turns_ms: totalMs2,
-      background_ms: between.backgroundMs,
-      idle_ms: between.idleMs
-    },
-    subagents: summary.subagents.map(({ sessionId: sessionId2, task, ms, tokens: count3, spend }) => ({
-      session_id: sessionId2,
-      task,
-      ms,
-      tokens: count3,
-      spend: spendJson(spend)
-    })),
-    estimates: summary.estimates,
-    asleep_ms: summary.asleepMs,
-    auto_review_ms: model.reviewMs,
-    incomplete_turns: summary.incompleteTurns
-  };
+    turns,
+    totalMs: totalMs2,
+    buckets: snakeCase(buckets),
+    model: snakeCase({ steps, ...model, otherMs: model.otherMs + reviewMs }),
+    commands: summary.commands.map(snakeCase),
+    slowestTurns: summary.slowestTurns.map(snakeCase),
+    findings: findingsOf(summary).map(({ kind: kind2, ms, text: text4, advice, subject, count: count2, modelCanAct, turns: where }) => {
+      const words3 = { text: text4[language], advice: advice[language] };
+      return snakeCase({ kind: kind2, ms, ...words3, subject, count: count2, modelCanAct, turns: where.map(snakeCase) });
+    }),
+    tools,
+    tokens: snakeCase(summary.tokens),
+    wallClock: snakeCase({ totalMs: totalMs2 + between.backgroundMs + between.idleMs, turnsMs: totalMs2, ...between }),
+    subagents: summary.subagents.map((row2) => snakeCase({ ...row2, spend: spendJson(row2.spend) })),
+    estimates,
+    asleepMs,
+    autoReviewMs: reviewMs,
+    incompleteTurns
+  });
 }
-var shareJson = (share2) => ({
-  turns: share2.turns,
-  total_ms: totalOf(share2),
-  buckets: bucketsJson(share2),
-  tokens: share2.tokens,
-  subagents: share2.subagents,
-  spend: spendJson(share2.spend)
-});
+function rowJson(name2, row2) {
+  const { turns, modelMs, toolMs, introspectMs: introspectMs2, humanMs, tokens: tokens3, subagents, spend } = row2;
+  const buckets = snakeCase({ modelMs, toolMs, introspectMs: introspectMs2, humanMs });
+  return snakeCase({ ...name2, turns, totalMs: totalOf(row2), buckets, tokens: tokens3, subagents, spend: spendJson(spend) });
+}
 function workJson(work, language) {
   return {
     ...summaryJson(work.summary, language),
     ...work.scope !== "chain" && { wall_clock: null },
     spend: spendJson(work.spend),
     scope: work.scope,
-    days: work.days.map((row2) => ({ day: row2.day, ...shareJson(row2) })),
-    workspaces: work.workspaces.map((row2) => ({ path: row2.path, sessions: row2.sessions, ...shareJson(row2) })),
-    sessions: work.sessions.map((row2) => ({
-      session_id: row2.sessionId,
-      title: row2.title,
-      workspace: row2.workspace,
-      ...shareJson(row2)
-    })),
+    days: work.days.map((row2) => rowJson({ day: row2.day }, row2)),
+    workspaces: work.workspaces.map((row2) => rowJson({ path: row2.path, sessions: row2.sessions }, row2)),
+    sessions: work.sessions.map(
+      (row2) => rowJson({ sessionId: row2.sessionId, title: row2.title, workspace: row2.workspace }, row2)
+    ),
     approvals: work.approvals,
     running_turns: work.runningTurns,
-    skipped: work.skipped.map(({ sessionId: sessionId2, reason }) => ({ session_id: sessionId2, reason }))
+    skipped: work.skipped.map(snakeCase)
   };
 }
 
+// src/introspect/sessions/prompts.ts
+var PROMPT_CHARS = 60;
+var REASON_CHARS = 500;
+var SCANNED_PROMPT_CHARS = 4e3;
+var rawPrompt = (prompt) => structuredClone(keepStart(prompt?.() ?? "", SCANNED_PROMPT_CHARS));
+function rawOpening(turn, language) {
+  if (turn.prompt) return rawPrompt(turn.prompt);
+  if (turn.openedByBrief) return TEXT8[language].session.openedByBrief;
+  return turn.wokenByBackground ? TEXT8[language].session.openedByNews : "";
+}
+var shownLine = async (raw, { clean }, chars = PROMPT_CHARS) => raw && oneLine((await clean(raw)).replaceAll(/[\s\p{Cc}]+/gu, " "), chars);
+var shownOpening = (turn, secrets, language, chars) => shownLine(rawOpening(turn, language), secrets, chars);
+var shownReason = async (reason, { clean }) => keepStart(await clean(reason), REASON_CHARS);
+
+// src/introspect/ledger/turn.ts
+var MAX_ESTIMATE_MS = 864e5;
+var ActiveTime = class {
+  modelMs = 0;
+  /** All of `modelMs` is in `otherMs` until it is known to be something else. */
+  model = noModelSplit();
+  /** The part of `model.retryMs` that is pauses and not failed tries. */
+  backoffMs = 0;
+  toolMs = 0;
+  /** A Map, so that any tool name is an ordinary key. */
+  tools = /* @__PURE__ */ new Map();
+  get totalMs() {
+    return this.modelMs + this.toolMs;
+  }
+  /** The tool's row, which is added if there is none. */
+  row(name2) {
+    let row2 = this.tools.get(name2);
+    if (!row2) this.tools.set(name2, row2 = { name: name2, calls: 0, ms: 0 });
+    return row2;
+  }
+  /** Says what `ms` of the model's time was. */
+  explain(part, ms) {
+    this.model[part] += ms;
+    this.model.otherMs -= ms;
+  }
+  add(other) {
+    if (!other) return this;
+    addFigures(this, other);
+    addFigures(this.model, other.model);
+    for (const row2 of other.tools.values()) addFigures(this.row(row2.name), row2);
+    return this;
+  }
+  /** By time, then by name. */
+  rankedTools() {
+    const rows = [];
+    for (const { name: name2, calls, ms } of this.tools.values()) rows.push({ name: name2.toWellFormed(), calls, ms });
+    return rows.length < 2 ? rows : rows.sort((a, b) => byTime(a, b) || (a.name < b.name ? -1 : 1));
+  }
+};
+var Turn = class {
+  turn;
+  startedAt;
+  /** A fork took it over from its source. */
+  inherited;
+  /** The time since the turn before ended, and whether the news of a job or a subagent ended that time. */
+  gapMs;
+  wokenByBackground = false;
+  /** It began with a handoff's brief. */
+  openedByBrief = false;
+  /** Reads the first message that the person sent in it, whole and unredacted. */
+  prompt;
+  /** In the order in which they ended. */
+  spans = [];
+  /** How many things can still add a span to it: each of its open jobs, and its being the latest turn. */
+  pending = 1;
+  /** The tool and model buckets. */
+  work = new ActiveTime();
+  /** The introspect bucket, when a window was completed. */
+  reflection;
+  humanMs = 0;
+  /** The part of `humanMs` in which the machine was asleep. */
+  asleepMs = 0;
+  waits = 0;
+  estimateMs;
+  wakenReason;
+  /** dsh's reason for the end, or `running`. */
+  reason = "running";
+  endedAt = 0;
+  endedDormant = false;
+  /** It was cut off, and nothing recorded when, so it ends at its last logged event. */
+  mayMissTime = false;
+  /** The rounds of a goal that this turn shows to have made no progress: itself, or at first the ones before it too. */
+  stalledRounds;
+  /** What a logged report said of this turn. */
+  reported;
+  constructor({ turn, time, inherited }, gapMs) {
+    this.turn = turn;
+    this.startedAt = time;
+    this.inherited = inherited;
+    this.gapMs = gapMs;
+  }
+};
+var isEstimate = (value) => typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= MAX_ESTIMATE_MS;
+var introspectMs = (turn) => turn.reflection?.totalMs ?? 0;
+var activeMs = (turn) => turn.work.totalMs + introspectMs(turn);
+var totalMs = (turn) => activeMs(turn) + turn.humanMs;
+function bucketsOf(turn) {
+  return {
+    modelMs: turn.work.modelMs,
+    toolMs: turn.work.toolMs,
+    introspectMs: introspectMs(turn),
+    humanMs: turn.humanMs
+  };
+}
+var estimatesOf = (turn) => ({
+  made: Number(turn.estimateMs !== void 0),
+  held: Number(activeMs(turn) <= (turn.estimateMs ?? -1))
+});
+var fourDecimals = (value) => Math.round(value * 1e4) / 1e4;
+function overrunOf(turn) {
+  const { estimateMs } = turn;
+  if (estimateMs === void 0) return void 0;
+  const overrunMs = Math.max(0, activeMs(turn) - estimateMs);
+  return { estimateMs, overrunMs, ratio: fourDecimals(overrunMs / estimateMs) };
+}
+var passesFloors = (overrunMs, estimateMs, limits2) => overrunMs >= limits2.minOverrunMs && overrunMs / estimateMs >= limits2.minOverrunRatio;
+function triggerOf(turn, limits2) {
+  const overrun = overrunOf(turn);
+  if (!overrun || overrun.overrunMs === 0 || turn.endedDormant || isSynthetic(turn.reason)) return void 0;
+  return passesFloors(overrun.overrunMs, overrun.estimateMs, limits2) ? overrun : void 0;
+}
+
+// src/introspect/findings/summary.ts
+var MAX_ROWS = 200;
+var OTHERS = "(others)";
+var MAX_EVIDENCE_TURNS = 10;
+var MAX_SLOWEST_TURNS = 3;
+function emptySummary() {
+  return {
+    turns: 0,
+    steps: 0,
+    buckets: noBuckets(),
+    model: noModelSplit(),
+    tokens: NO_TOKENS,
+    asleepMs: 0,
+    between: { backgroundMs: 0, idleMs: 0 },
+    incompleteTurns: 0,
+    estimates: { made: 0, held: 0 },
+    tools: [],
+    commands: [],
+    evidence: [],
+    slowestTurns: [],
+    subagents: []
+  };
+}
+function evidenceOf(kind2, subject, count2, ms, part = "") {
+  return { kind: kind2, subject, ms, count: count2, failed: 0, tokens: 0, parts: part ? [{ key: part, count: count2, ms }] : [], turns: [] };
+}
+function addRow(rows, key, from) {
+  const row2 = rows.find((one) => one[key] === from[key]);
+  if (row2) addFigures(row2, from);
+  else if (rows.length < MAX_ROWS || from[key] === OTHERS) rows.push({ ...from });
+  else addRow(rows, key, { ...from, [key]: OTHERS });
+}
+function addSubagentCommands(rows, commands) {
+  for (const row2 of commands) addRow(rows, "label", { ...row2, ...row2.ms > 0 && { subagentMs: row2.ms } });
+}
+function longest(list3, more, limit) {
+  const shortest = list3[limit - 1]?.ms ?? -1;
+  return more.some(({ ms }) => ms > shortest) ? list3.concat(more).sort(byTime).slice(0, limit) : list3;
+}
+function addEvidence(rows, from) {
+  let row2 = rows.find(({ kind: kind2, subject }) => kind2 === from.kind && subject === from.subject);
+  if (!row2) rows.push(row2 = evidenceOf(from.kind, from.subject, 0, 0));
+  if (from.extraCost && (row2.extraCost ?? row2.count === 0))
+    row2.extraCost = { ...from.extraCost, amount: from.extraCost.amount + (row2.extraCost?.amount ?? 0) };
+  else if (row2.extraCost) row2.extraCost = void 0;
+  addFigures(row2, from);
+  for (const part of from.parts) addRow(row2.parts, "key", part);
+  row2.turns = longest(row2.turns, from.turns, MAX_EVIDENCE_TURNS);
+  if (rows.length <= MAX_ROWS) return;
+  const smallest = rows.sort(byTime).findLastIndex(({ subject }) => subject !== "");
+  rows.splice(smallest, 1);
+}
+function addSummary(into, from) {
+  addFigures(into, from);
+  addFigures(into.buckets, from.buckets);
+  addFigures(into.model, from.model);
+  addFigures(into.between, from.between);
+  addFigures(into.estimates, from.estimates);
+  into.tokens = sumTokens(into.tokens, from.tokens);
+  for (const row2 of from.tools) addRow(into.tools, "name", row2);
+  for (const row2 of from.commands) addRow(into.commands, "label", row2);
+  for (const row2 of from.evidence) addEvidence(into.evidence, row2);
+  into.slowestTurns = longest(into.slowestTurns, from.slowestTurns, MAX_SLOWEST_TURNS);
+  into.subagents.push(...from.subagents);
+}
+function mergeSummaries(summaries) {
+  const merged = emptySummary();
+  for (const summary of summaries) if (summary) addSummary(merged, summary);
+  for (const list3 of [merged.tools, merged.commands, merged.evidence, merged.subagents]) list3.sort(byTime);
+  return merged;
+}
+
+// src/introspect/findings/evidence.ts
+var MIN_REPEATS2 = 3;
+var MIN_SERIAL_READS = 4;
+var MIN_SLOW_CALL_MS = 3e4;
+var JOB_START_MS = 1e3;
+var MAX_FOLLOWED = 200;
+var TIMINGS = /\d{1,9}(?:\.\d+| ?m?s\b|:\d\d:\d\d)/g;
+var FAILURE_CHARS = 2e4;
+function sleptIn(command, ms, ending) {
+  if (!command || ending === "started-in-background") return 0;
+  const hasSlept = command.sleepsFirst || ending === "ok" && ms + JOB_START_MS >= command.sleepMs;
+  return hasSlept ? Math.min(ms, command.sleepMs) : 0;
+}
+function describeCall(span) {
+  const command = commandOf(span.name, span.args);
+  const ending = span.ending(command !== void 0);
+  const failed = span.ran && (ending === "timed-out" || (span.jobFailed ?? ending === "failed"));
+  const sleptMs = sleptIn(command, span.ms, ending);
+  const label = command?.isBrief && sleptMs * 2 > span.ms ? "sleep" : subjectOf(span.name, command);
+  return { span, command, label, subject: command?.fullLabel ?? label, ending, failed, sleptMs };
+}
+var isMeasured = (span) => span.ran && span.endIsExact && !span.call.hasChildren && !waitsForPerson(span.name);
+var reads = ({ command, span }) => command ? command.purpose === "read" : onlyReads(span.name);
+var canBeBlamed = (command) => command?.ownsFailure === true && command.purpose !== "read";
+var mayChangeThings = (call) => !reads(call) && call.command?.purpose !== "sleep" && !onlyWaits(call.span.name) && !isBookkeeping(call.span.name);
+var Runs2 = class {
+  all = { count: 0, ms: 0, failed: 0 };
+  /** The runs that were slow or timed out. */
+  costly = [];
+  /** The failures that came in a row, with the same result and no progress between: earlier rows, and the latest. */
+  stuck = { count: 0, ms: 0 };
+  failure = { text: "", count: 0, ms: 0, progress: -1, atMs: 0 };
+  /** The runs with nothing between them that could change their result: the latest ones, and the most so far. */
+  unchanged = { count: 0, most: 0, changes: -1 };
+  hasLastFailed = false;
+  #call;
+  constructor(call) {
+    this.#call = call;
+  }
+  /** The same runs are told of once. A command that is run after each change, and passes in the end, is ordinary work. */
+  rows() {
+    const { all, costly, unchanged } = this;
+    const { subject, command, span } = this.#call;
+    const { count: count2, ms } = this.stuckSoFar();
+    const timeouts = costly.filter(({ kind: kind2 }) => kind2 === "timeout");
+    const blamed = () => subjectOf(span.name, command?.ownsFailure ? command : void 0);
+    const stuck = count2 > 0 ? [evidenceOf("no-progress", blamed(), count2, ms)] : [];
+    if (count2 > 0 && count2 >= all.count) return [...stuck, ...timeouts];
+    const isRepeated = Math.max(this.hasLastFailed ? all.failed : 0, unchanged.most) >= MIN_REPEATS2;
+    if (!isRepeated || (timeouts[0]?.count ?? 0) >= all.count) return stuck.concat(costly);
+    return [
+      ...stuck,
+      ...timeouts,
+      { ...evidenceOf("repeated-command", subject, all.count, all.ms), failed: all.failed }
+    ];
+  }
+  stuckSoFar() {
+    const { stuck, failure } = this;
+    return failure.count < MIN_REPEATS2 ? stuck : { count: stuck.count + failure.count, ms: stuck.ms + failure.ms };
+  }
+};
+var CallPatterns = class {
+  #settled = [];
+  /** By what was asked, the one that ran longest ago first. */
+  #runs = /* @__PURE__ */ new Map();
+  #recent = new RecentCalls();
+  /** How many calls so far could have changed something, and how many made progress. */
+  #changes = 0;
+  #progress = 0;
+  #hasFailed = false;
+  /** The time of the steps and calls so far. */
+  #elapsedMs = 0;
+  /** The steps in a row before the latest that each made one call, which only read. */
+  #reads = { count: 0, ms: 0 };
+  #step = { firstTokenMs: 0, calls: 0, reads: false };
+  addStep({ firstTokenMs, thinkingMs, answerMs, toolArgsMs }) {
+    const longer = this.#readsWithStep();
+    if (!longer) this.#settle(...serialReads(this.#reads));
+    this.#reads = longer ?? { count: 0, ms: 0 };
+    this.#step = { firstTokenMs, calls: 0, reads: false };
+    this.#elapsedMs += firstTokenMs + thinkingMs + answerMs + toolArgsMs;
+  }
+  addCall(call) {
+    const { span } = call;
+    if (span.call.hasChildren) return;
+    this.#step.calls++;
+    this.#step.reads = reads(call);
+    if (isBookkeeping(span.name)) return;
+    const ms = isMeasured(span) ? span.ms : 0;
+    this.#elapsedMs += ms;
+    const runs = this.#runsOf(call);
+    this.#followFailure(runs, call, ms);
+    if (span.awaited && ms > 0) this.#settle(evidenceOf("slow-call", describeCall(span.awaited).subject, 1, ms, "job"));
+    else if (!span.awaited && isMeasured(span) && call.ending !== "started-in-background") this.#addRun(runs, call);
+    if (mayChangeThings(call)) this.#changes++;
+    runs.unchanged.changes = this.#changes;
+  }
+  addJob({ startedBy, ms, failed }, { command }) {
+    const runs = this.#runs.get(requestOf(startedBy));
+    if (!runs?.all.count) return;
+    const { all } = runs;
+    runs.hasLastFailed = failed;
+    all.ms += ms;
+    if (failed && canBeBlamed(command)) all.failed = Math.min(all.count, all.failed + 1);
+  }
+  rows() {
+    const rows = this.#settled.concat(serialReads(this.#readsWithStep() ?? this.#reads));
+    for (const runs of this.#runs.values()) rows.push(...runs.rows());
+    return rows;
+  }
+  #settle(...rows) {
+    for (const row2 of rows) addEvidence(this.#settled, row2);
+  }
+  #runsOf(call) {
+    const request = requestOf(call.span);
+    const runs = this.#runs.get(request) ?? new Runs2(call);
+    this.#runs.delete(request);
+    this.#runs.set(request, runs);
+    for (const [oldest, old] of this.#runs) {
+      if (this.#runs.size <= MAX_FOLLOWED) break;
+      this.#settle(...old.rows());
+      this.#runs.delete(oldest);
+    }
+    return runs;
+  }
+  #addRun(runs, { span, command, subject, ending, failed, sleptMs }) {
+    const ms = span.ms - sleptMs;
+    const isMoved = ending === "moved-to-background";
+    if (sleptMs > 0) this.#settle(evidenceOf("sleeping", "", 1, sleptMs));
+    if (ending === "timed-out" || isMoved)
+      addEvidence(runs.costly, evidenceOf("timeout", subject, 1, span.ms, isMoved ? "background" : ""));
+    else if (ms >= MIN_SLOW_CALL_MS) addEvidence(runs.costly, evidenceOf("slow-call", subject, 1, ms));
+    if (!command || sleptMs > ms) return;
+    const { all, unchanged } = runs;
+    all.count++;
+    all.ms += ms;
+    if (failed && canBeBlamed(command)) all.failed++;
+    runs.hasLastFailed = failed;
+    unchanged.count = unchanged.changes === this.#changes ? unchanged.count + 1 : 1;
+    unchanged.most = Math.max(unchanged.most, unchanged.count);
+  }
+  #followFailure(runs, { span, command, ending }, ms) {
+    const { failure } = runs;
+    const isInRow = failure.progress === this.#progress;
+    if (ending === "failed") {
+      const text4 = span.output().slice(-FAILURE_CHARS).replaceAll(TIMINGS, "");
+      const isSame = isInRow && failure.text === text4;
+      this.#hasFailed = true;
+      if (!isSame) runs.stuck = runs.stuckSoFar();
+      const sum2 = isSame ? { count: failure.count + 1, ms: failure.ms + this.#elapsedMs - failure.atMs } : { count: 1, ms };
+      runs.failure = { text: text4, ...sum2, progress: this.#progress, atMs: this.#elapsedMs };
+    } else if (ending === "ok" && isInRow) {
+      failure.count = failure.ms = 0;
+    }
+    if (this.#hasFailed && command?.purpose !== "sleep" && this.#recent.isProgress(span)) this.#progress++;
+    this.#recent.add(span);
+  }
+  /**
+   * The reads with the latest step among them, or undefined if that step breaks the row. One step would still have to
+   * think and to write the calls, so only the wait for the first token of the later steps is at stake.
+   */
+  #readsWithStep() {
+    const [before, step] = [this.#reads, this.#step];
+    if (step.calls !== 1 || !step.reads) return void 0;
+    return { count: before.count + 1, ms: before.count > 0 ? before.ms + step.firstTokenMs : 0 };
+  }
+};
+var serialReads = ({ count: count2, ms }) => count2 < MIN_SERIAL_READS ? [] : [evidenceOf("serial-reads", "", count2, ms)];
+
+// src/introspect/findings/turn-analysis.ts
+function extraCostOf({ tokens: missed, call }, prices) {
+  const { input, output, cacheRead, cacheWrite } = call.tokens;
+  const written = Math.min(missed, cacheWrite);
+  const tokens3 = {
+    input: input - (missed - written),
+    output,
+    cacheRead: cacheRead + missed,
+    cacheWrite: cacheWrite - written
+  };
+  return (prices.costOf(call) ?? NaN) - (prices.costOf({ ...call, tokens: tokens3 }) ?? NaN);
+}
+var TurnAnalysis = class {
+  spansRead = 0;
+  #prices;
+  #commands = [];
+  /** What single spans give. */
+  #evidence = [];
+  #patterns = new CallPatterns();
+  #tokens = NO_TOKENS;
+  #steps = 0;
+  #compactions = 0;
+  constructor(prices) {
+    this.#prices = prices;
+  }
+  add(span) {
+    this.spansRead++;
+    if (span.kind === "step") this.#addStep(span);
+    else if (span.kind === "call") this.#addCall(span);
+    else if (span.kind === "job") this.#addJob(span);
+    else if (span.kind === "wait" && span.approval?.byPerson) {
+      const subject = subjectOf(span.tool, commandOf(span.tool, span.args));
+      this.#note(evidenceOf("repeated-approval", subject, 1, span.ms));
+    } else if (span.kind === "compaction") {
+      this.#tokens = sumTokens(this.#tokens, span.tokens);
+      if (span.inTurn) this.#compactions++;
+    }
+  }
+  summary(figures, sessionId2) {
+    const { turn, work, gapMs, wokenByBackground, stalledRounds } = figures;
+    const evidence = [];
+    const rows = this.#evidence.concat(this.#patterns.rows());
+    if (this.#compactions > 0) rows.push(evidenceOf("compaction", "", this.#compactions, work.model.compactionMs));
+    if (stalledRounds) rows.push(evidenceOf("no-progress", "", stalledRounds.count, stalledRounds.ms));
+    for (const row2 of rows) addEvidence(evidence, row2);
+    for (const row2 of evidence) row2.turns = [{ sessionId: sessionId2, turn, ms: row2.ms }];
+    return {
+      turns: 1,
+      steps: this.#steps,
+      buckets: bucketsOf(figures),
+      model: work.model,
+      tokens: this.#tokens,
+      asleepMs: figures.asleepMs,
+      between: { backgroundMs: wokenByBackground ? gapMs : 0, idleMs: wokenByBackground ? 0 : gapMs },
+      incompleteTurns: Number(figures.mayMissTime),
+      estimates: estimatesOf(figures),
+      tools: work.rankedTools(),
+      commands: this.#commands.map((row2) => ({ ...row2 })).sort(byTime),
+      evidence,
+      slowestTurns: [{ sessionId: sessionId2, turn, ms: totalMs(figures), prompt: "" }],
+      subagents: []
+    };
+  }
+  #note(row2) {
+    addEvidence(this.#evidence, row2);
+  }
+  #addStep(span) {
+    const { firstTokenMs, thinkingMs, retries, retryMs, contextTokens, cacheMiss } = span;
+    this.#steps++;
+    this.#tokens = sumTokens(this.#tokens, span.tokens);
+    this.#patterns.addStep(span);
+    if (firstTokenMs > 0) {
+      const size = 1e3 * 2 ** Math.floor(Math.log2(contextTokens / 1e3));
+      this.#note(evidenceOf("first-token", "", 1, firstTokenMs, size > 0 ? String(size) : ""));
+    }
+    if (thinkingMs > 0) this.#note(evidenceOf("thinking", "", 1, thinkingMs));
+    if (retries > 0) this.#note(evidenceOf("retries", "", retries, retryMs));
+    if (!cacheMiss) return;
+    const { tokens: tokens3, extraMs, after } = cacheMiss;
+    const cost2 = this.#prices && { amount: extraCostOf(cacheMiss, this.#prices), currency: this.#prices.currency };
+    const extraCost = Number.isNaN(cost2?.amount) ? void 0 : cost2;
+    this.#note({ ...evidenceOf("cache-miss", "", 1, extraMs, after), tokens: tokens3, extraCost });
+  }
+  #addCall(span) {
+    const call = describeCall(span);
+    const { command, label } = call;
+    this.#patterns.addCall(call);
+    if (!command) return;
+    const isOwn = command.ownsFailure || command.purpose === "setup" || call.ending === "timed-out" && call.subject === label;
+    const failed = Number(call.failed && isOwn);
+    addRow(this.#commands, "label", { label, calls: 1, failed, ms: span.ran ? span.ms : 0, waitMs: span.waitMs });
+  }
+  #addJob(span) {
+    const call = describeCall(span.startedBy);
+    const failed = Number(span.failed && !call.failed && call.command?.ownsFailure === true);
+    this.#patterns.addJob(span, call);
+    addRow(this.#commands, "label", { label: call.label, calls: 0, failed, ms: span.ms, waitMs: 0 });
+  }
+};
+var unfinished = /* @__PURE__ */ new WeakMap();
+function* explain(turn, sessionId2, prices) {
+  const { spans } = turn;
+  const analysis = unfinished.get(spans) ?? new TurnAnalysis(prices);
+  if (turn.pending > 0) unfinished.set(spans, analysis);
+  for (let span = spans[analysis.spansRead]; span; span = spans[analysis.spansRead]) {
+    analysis.add(span);
+    if (span.kind !== "step") yield;
+  }
+  return analysis.summary(turn, sessionId2);
+}
+
+// src/shared/run/unlogged/unlogged-time.ts
+var Intervals = class {
+  list;
+  constructor(list3) {
+    this.list = list3;
+  }
+  /** Any part that lies before the end of the last interval is dropped. */
+  add(from, to) {
+    const start3 = Math.max(from, this.list.at(-1)?.[1] ?? from);
+    if (to > start3) this.list.push([start3, to]);
+  }
+  /** How much of the time from `from` to `to` the intervals cover. */
+  overlapMs(from, to) {
+    const { list: list3 } = this;
+    let [low, high] = [0, list3.length];
+    while (low < high) {
+      const middle = low + high >> 1;
+      if (list3[middle][1] <= from) low = middle + 1;
+      else high = middle;
+    }
+    let ms = 0;
+    for (let interval = list3[low]; interval && interval[0] < to; interval = list3[++low])
+      ms += Math.min(interval[1], to) - Math.max(interval[0], from);
+    return ms;
+  }
+};
+var UnloggedTime = class {
+  sleeps;
+  reviews;
+  /** Each goes from the start of a turn to the last moment at which it was seen running: in a long silence, or at unload. */
+  shutdowns;
+  constructor(sleeps = [], reviews = [], shutdowns = []) {
+    this.sleeps = new Intervals(sleeps);
+    this.reviews = new Intervals(reviews);
+    this.shutdowns = shutdowns;
+  }
+  noteAlive(startedAt, time) {
+    if (this.shutdowns.at(-1)?.[0] === startedAt) this.shutdowns.pop();
+    this.shutdowns.push([startedAt, time]);
+  }
+  /** When a turn that began at `startedAt` was last seen running, if that is not before its log stops at `lastEventAt`. */
+  shutdownAt(startedAt, lastEventAt) {
+    return this.shutdowns.findLast(([from, to]) => from === startedAt && to >= lastEventAt)?.[1];
+  }
+};
+
+// src/introspect/ledger/cache-watch.ts
+var MIN_CACHED_TOKENS = 4e3;
+var SHORTEST_CACHE_LIFE_MS = 3e5;
+var CacheWatch = class {
+  #last = { promptTokens: 0, endedAt: 0 };
+  /** Undefined until the provider has shown that it has a cache. */
+  #hitFirstTokenMs;
+  /** A pause that the cache has outlived explains no miss. */
+  #outlivedMs = SHORTEST_CACHE_LIFE_MS;
+  #hasChanged = false;
+  /** A compaction rewrites the prompt, so the next request cannot be in the cache. */
+  forgetPrompt() {
+    this.#last.promptTokens = 0;
+  }
+  /** The next request has another model, other settings or other tools. */
+  noteChange() {
+    this.#hasChanged = true;
+  }
+  /** Call it once for each reply. */
+  check(call, { startedAt, endedAt, firstTokenMs }) {
+    const { input, cacheRead, cacheWrite } = call.tokens;
+    const promptTokens = input + cacheRead + cacheWrite;
+    if (promptTokens === 0) return void 0;
+    const sharedTokens = Math.min(promptTokens, this.#last.promptTokens);
+    const pauseMs = startedAt - this.#last.endedAt;
+    const after = this.#hasChanged ? "change" : pauseMs > this.#outlivedMs ? "pause" : void 0;
+    this.#last = { promptTokens, endedAt };
+    this.#hasChanged = false;
+    if (cacheRead * 2 >= sharedTokens) {
+      if (cacheRead > 0) this.#hitFirstTokenMs = firstTokenMs;
+      if (sharedTokens > 0) this.#outlivedMs = Math.max(this.#outlivedMs, pauseMs);
+      return void 0;
+    }
+    if (this.#hitFirstTokenMs === void 0 || sharedTokens < MIN_CACHED_TOKENS) return void 0;
+    return { call, tokens: sharedTokens - cacheRead, extraMs: Math.max(0, firstTokenMs - this.#hitFirstTokenMs), after };
+  }
+};
+
+// src/introspect/ledger/history.ts
+var MIN_CALIBRATION_TURNS = 3;
+var History = class {
+  /** Both oldest first. */
+  turns = [];
+  injections = [];
+  totals = noBuckets();
+  estimates = { made: 0, held: 0 };
+  count = 0;
+  #size;
+  constructor(size) {
+    this.#size = size;
+  }
+  addTurn(turn) {
+    if (this.turns.push(turn) > this.#size) this.turns.shift();
+    this.count++;
+    addFigures(this.estimates, estimatesOf(turn));
+    addFigures(this.totals, bucketsOf(turn));
+  }
+  addInjection(injection) {
+    if (this.injections.push(injection) > this.#size) this.injections.shift();
+  }
+  /** Active time over the estimate, across those of the last `span` turns that had one. */
+  calibration(span) {
+    const ratios2 = this.turns.slice(-span).flatMap((turn) => turn.estimateMs ? [activeMs(turn) / turn.estimateMs] : []);
+    return ratios2.length < MIN_CALIBRATION_TURNS ? null : { turns: ratios2.length, medianRatio: fourDecimals(median(ratios2)) };
+  }
+};
+
+// src/introspect/ledger/turn-clock.ts
+var TurnClock = class {
+  retrying = false;
+  compacting = false;
+  step;
+  /** Where time goes now: to the work, or to the open reflection. */
+  current;
+  /** The time in which calls could run. The difference between two readings is how long a call ran. */
+  runMs = 0;
+  /** The time in which something waited for the person while the machine was awake. */
+  waitedMs = 0;
+  #turn;
+  /** The turn's open calls, oldest first. */
+  #calls;
+  #window;
+  /** From the `stop` call to its result: outside the reflection if the call succeeds, inside if it fails. */
+  #stopping;
+  #openWaits = 0;
+  /** The part of the turn's `humanMs` since the open waits began or the last answerable one ended. */
+  #unconfirmedMs = 0;
+  constructor(turn, calls) {
+    this.#turn = turn;
+    this.#calls = calls;
+    this.current = turn.work;
+  }
+  get windowOpen() {
+    return this.#window !== void 0;
+  }
+  get activeMs() {
+    return activeMs(this.#turn) + (this.#window?.totalMs ?? 0) + (this.#stopping?.time.totalMs ?? 0);
+  }
+  get waitsForPerson() {
+    return this.#openWaits > 0;
+  }
+  pass(ms) {
+    if (this.#openWaits === 0) {
+      this.runMs += ms;
+      return this.#charge(this.current, ms, this.step);
+    }
+    this.#turn.humanMs += ms;
+    this.#unconfirmedMs += ms;
+    this.waitedMs += ms;
+  }
+  passAsleep(ms) {
+    this.#turn.humanMs += ms;
+    this.#turn.asleepMs += ms;
+  }
+  /** The reviewer is a model, and the call has not begun. */
+  passInReview(ms) {
+    if (this.#openWaits > 0) return this.pass(ms);
+    this.current.modelMs += ms;
+    this.current.model.reviewMs += ms;
+  }
+  startWait() {
+    this.#openWaits++;
+    this.#turn.waits++;
+  }
+  /** A wait that nobody could answer is taken back, and its time goes to the call that it held up. */
+  endWait(answerable) {
+    this.#openWaits--;
+    if (!answerable) this.#turn.waits--;
+    if (!answerable && this.#openWaits > 0) return;
+    if (!answerable) {
+      this.#turn.humanMs -= this.#unconfirmedMs;
+      this.#charge(this.current, this.#unconfirmedMs, void 0);
+    }
+    this.#unconfirmedMs = 0;
+  }
+  countCall(call, isStop) {
+    if (isStop && this.#window && !this.#stopping) this.#stopping = { call, time: this.current = new ActiveTime() };
+    this.current.row(call.name).calls++;
+  }
+  openWindow() {
+    if (!this.#window) this.current = this.#window = new ActiveTime();
+  }
+  /**
+   * Settles a `stop` call, and returns the length of the reflection that it completed. Inside `run_code`, a slow plugin
+   * can delay the logged result of `start` past this call, so a success counts even if none was open at the call.
+   */
+  settleStop(call, failed) {
+    const window = this.#window;
+    if (window && !failed) {
+      this.#turn.reflection = (this.#turn.reflection ?? new ActiveTime()).add(window);
+      this.#window = void 0;
+      this.dropWindow();
+      return window.totalMs;
+    }
+    if (window && this.#stopping?.call === call) {
+      this.current = window.add(this.#stopping.time);
+      this.#stopping = void 0;
+    }
+    return void 0;
+  }
+  /** An unfinished reflection counts as ordinary work. */
+  dropWindow() {
+    this.current = this.#turn.work.add(this.#window).add(this.#stopping?.time);
+    this.#window = this.#stopping = void 0;
+  }
+  /** A copy of the turn as it would be after `awakeMs` more of the same and `asleepMs` of sleep. */
+  peek(awakeMs, asleepMs) {
+    const work = new ActiveTime().add(this.#turn.work).add(this.#window).add(this.#stopping?.time);
+    const turn = Object.assign({}, this.#turn, { work });
+    addFigures(turn, { asleepMs, humanMs: asleepMs + (this.waitsForPerson ? awakeMs : 0) });
+    if (!this.waitsForPerson) this.#charge(work, awakeMs, void 0);
+    return turn;
+  }
+  /** The call that the turn is waiting for: the oldest, or the oldest one nested in it. */
+  #awaitedCall() {
+    let awaited = this.#calls[0]?.call;
+    if (awaited?.hasChildren) {
+      for (const { call } of this.#calls) if (call.parent === awaited) awaited = call;
+    }
+    return awaited;
+  }
+  #charge(into, ms, step) {
+    const call = this.#awaitedCall();
+    if (call) {
+      into.row(call.name).ms += ms;
+      into.toolMs += ms;
+      return;
+    }
+    into.modelMs += ms;
+    into.model.otherMs += ms;
+    if (this.compacting) {
+      into.explain("compactionMs", ms);
+      if (step) step.failedAtMs = void 0;
+    } else if (this.retrying) {
+      into.explain("retryMs", ms);
+      into.backoffMs += ms;
+      if (step) step.span.retryMs += ms;
+    } else if (step) step.requestMs += ms;
+  }
+};
+
+// src/introspect/ledger/running-turn.ts
+var STOP = `${TOOL_PREFIX}stop`;
+var PART_OF_BLOCK = { thinking: "thinkingMs", answer: "answerMs", "tool-args": "toolArgsMs" };
+var cutOff = () => "cut-off";
+var noOutput = () => "";
+function newStep(startedAt) {
+  const span = {
+    kind: "step",
+    startedAt,
+    endedAt: startedAt,
+    firstTokenMs: 0,
+    thinkingMs: 0,
+    answerMs: 0,
+    toolArgsMs: 0,
+    retries: 0,
+    retryMs: 0,
+    tokens: NO_TOKENS,
+    contextTokens: 0,
+    cacheMiss: void 0
+  };
+  return { requestMs: 0, span };
+}
+var RunningTurn = class {
+  turn;
+  clock;
+  /** When the shutdown that cut this turn off came, if that was recorded. */
+  shutdownAt;
+  /** Oldest first. */
+  #calls = [];
+  /** Each open prompt, with the clock's `waitedMs` when it was asked. */
+  #prompts = /* @__PURE__ */ new Map();
+  #hasAnswered = false;
+  constructor(turn) {
+    this.turn = turn;
+    this.clock = new TurnClock(turn, this.#calls);
+  }
+  readInput({ text: text4 }) {
+    this.turn.prompt ??= text4;
+  }
+  /** A job's or a subagent's news that opens a turn shows that the session was waiting for it. */
+  readBackgroundNews() {
+    this.turn.wokenByBackground ||= !this.#hasAnswered && !this.turn.prompt;
+  }
+  readNotice({ summary }) {
+    if (this.#hasAnswered || this.turn.prompt || this.turn.wokenByBackground) return;
+    this.turn.openedByBrief ||= readSummary(summary)?.kind === "brief";
+  }
+  startStep(time) {
+    this.#endStep(time);
+    this.clock.step = newStep(time);
+  }
+  bill({ kinds, blocks, time, source, route }, cache) {
+    const step = this.clock.step ??= newStep(time);
+    const { span, failedAtMs, requestMs } = step;
+    span.tokens = sumTokens(span.tokens, kinds);
+    if (failedAtMs !== void 0)
+      this.#countRetry(step, failedAtMs, Math.max(0, requestMs - failedAtMs - (time - (blocks[0]?.time ?? time))));
+    if (source !== "reply") return void (step.failedAtMs = step.requestMs);
+    this.#splitRequest(step, blocks, time);
+    this.#endStep(time);
+    this.#hasAnswered = true;
+    span.contextTokens = kinds.input + kinds.cacheRead + kinds.cacheWrite;
+    const call = { provider: route?.provider ?? "", model: route?.model ?? "", at: time, tokens: kinds };
+    span.cacheMiss = cache.check(call, span);
+  }
+  /** The request so far has failed, and dsh will send it again. */
+  startRetry() {
+    const { step } = this.clock;
+    this.clock.retrying = true;
+    if (step) this.#countRetry(step, step.requestMs, 0);
+  }
+  #countRetry(step, failedMs, pausedMs) {
+    this.clock.current.explain("retryMs", failedMs + pausedMs);
+    this.clock.current.backoffMs += pausedMs;
+    step.span.retryMs += failedMs + pausedMs;
+    step.span.retries++;
+    step.requestMs -= failedMs + pausedMs;
+    step.failedAtMs = void 0;
+  }
+  /** Each block of a reply lasts until the next one starts. A reply with no logged block is left unexplained. */
+  #splitRequest({ span, requestMs }, blocks, endedAt) {
+    if (blocks.length === 0) return;
+    const { current } = this.clock;
+    span.firstTokenMs = requestMs;
+    for (let index = blocks.length - 1; index >= 0; index--) {
+      const { block, time } = blocks[index];
+      const ms = Math.min(span.firstTokenMs, Math.max(0, (blocks[index + 1]?.time ?? endedAt) - time));
+      span[PART_OF_BLOCK[block]] += ms;
+      span.firstTokenMs -= ms;
+      current.explain(PART_OF_BLOCK[block], ms);
+    }
+    current.explain("firstTokenMs", span.firstTokenMs);
+  }
+  #endStep(time) {
+    const { step } = this.clock;
+    if (!step) return;
+    this.clock.step = void 0;
+    step.span.endedAt = time;
+    this.turn.spans.push(step.span);
+  }
+  startCall(call, awaited) {
+    const { clock: clock2 } = this;
+    const { name: name2, args, time } = call;
+    this.#endStep(time);
+    const span = {
+      kind: "call",
+      call,
+      name: name2,
+      args,
+      startedAt: time,
+      endedAt: time,
+      ms: 0,
+      endIsExact: this.#calls.at(-1)?.call.id === call.parentId,
+      waitMs: 0,
+      ran: true,
+      awaited,
+      ending: cutOff,
+      output: noOutput
+    };
+    this.#calls.push({ call, span, runMs: clock2.runMs, waitedMs: clock2.waitedMs });
+    clock2.countCall(call, name2 === STOP);
+    if (waitsForPerson(name2)) clock2.startWait();
+  }
+  /** Undefined for a call that is not open in this turn. */
+  openSpanOf(call) {
+    return this.#calls.find((open) => open.call === call)?.span;
+  }
+  /** Undefined for a result whose call is not open. */
+  endCall({ call, time, ending, output }) {
+    const open = this.#calls.find((one) => one.call === call);
+    if (!open) return void 0;
+    this.#calls.splice(this.#calls.indexOf(open), 1);
+    open.span.ending = ending;
+    open.span.output = output;
+    this.#addCall(open, time);
+    return open.span;
+  }
+  #addCall({ call, span, runMs, waitedMs }, endedAt) {
+    const { clock: clock2, turn } = this;
+    const { name: tool, args, startedAt } = span;
+    if (waitsForPerson(tool)) {
+      clock2.endWait(true);
+      turn.spans.push({
+        kind: "wait",
+        startedAt,
+        endedAt,
+        tool,
+        args,
+        ms: clock2.waitedMs - waitedMs,
+        approval: void 0
+      });
+    }
+    if (span.jobFailed === void 0) span.ms = clock2.runMs - runMs;
+    span.endedAt = endedAt;
+    span.ran = (call.approval?.outcome ?? "granted") === "granted";
+    turn.spans.push(span);
+  }
+  ask({ id, tool, call }) {
+    if (this.#prompts.has(id)) return;
+    this.#prompts.set(id, { tool, args: call?.args, askedAtMs: this.clock.waitedMs });
+    this.clock.startWait();
+  }
+  decide({ id, approval, call }) {
+    const prompt = this.#prompts.get(id);
+    if (!approval || !prompt) return;
+    const ms = this.clock.waitedMs - prompt.askedAtMs;
+    this.#prompts.delete(id);
+    this.clock.endWait(approval.answerable);
+    if (!approval.answerable) return;
+    const span = this.openSpanOf(call);
+    if (span) span.waitMs += ms;
+    const { tool, askedAt: startedAt, decidedAt: endedAt } = approval;
+    this.turn.spans.push({ kind: "wait", startedAt, endedAt, tool, args: prompt.args, ms, approval });
+  }
+  /** The open prompts, and how long each will have waited after `awakeMs` more. */
+  openApprovals(awakeMs) {
+    const waitedMs = this.clock.waitedMs + awakeMs;
+    return [...this.#prompts.values()].map(({ tool, args, askedAtMs }) => ({ tool, args, ms: waitedMs - askedAtMs }));
+  }
+  /** Ends whatever is still open, and the turn. This object must not be used afterwards. */
+  close(reason, time) {
+    const { turn } = this;
+    this.#endStep(time);
+    for (const open of this.#calls.splice(0)) this.#addCall(open, time);
+    this.clock.dropWindow();
+    turn.reason = reason;
+    turn.endedAt = time;
+    turn.mayMissTime = reason === "interrupted" && this.shutdownAt === void 0;
+  }
+};
+
+// src/introspect/ledger/ledger.ts
+var REPORT_TYPE = "time_introspect";
+var MIN_STALLED_ROUNDS = 3;
+var VERBS = new Map(TOOL_VERBS.map((verb) => [TOOL_PREFIX + verb, verb]));
+var Ledger = class {
+  history;
+  /** The running turn, or else the one that ended last. */
+  latest;
+  running;
+  /** The report that the running turn opened with. */
+  injection;
+  /** Who switched reports off, while they are off. */
+  dormantBy;
+  #unlogged;
+  #cache = new CacheWatch();
+  #inputs = new AcceptedInputs();
+  /** The calls whose jobs have not ended, by the job's id. */
+  #jobs = /* @__PURE__ */ new Map();
+  #progress = new Progress();
+  #hasHadGoal = false;
+  /** The latest rounds of a goal that made no progress, and their active time. */
+  #stalled = { count: 0, ms: 0 };
+  #compaction;
+  #time = 0;
+  constructor(unlogged = new UnloggedTime(), keptTurns = ARCHIVE_SIZE) {
+    this.#unlogged = unlogged;
+    this.history = new History(keptTurns);
+  }
+  get dormant() {
+    return this.dormantBy !== void 0;
+  }
+  apply(event) {
+    const { running } = this;
+    const { time } = event;
+    if (running && event.kind !== "turn-start") this.#pass(running, time);
+    else if (!running) this.#time = time;
+    this.#hasHadGoal ||= event.kind === "goal" || event.kind === "goal-round";
+    const call = event.kind === "result" && !this.#hasHadGoal ? event.call : void 0;
+    if (!call || messagedAgent(call.name, call.args)) this.#progress.apply(event);
+    switch (event.kind) {
+      case "step-start":
+        return running?.startStep(time);
+      case "usage":
+        if (event.source !== "compaction") running?.bill(event, this.#cache);
+        else if (this.#compaction) this.#compaction.tokens = event.kinds;
+        return;
+      case "call":
+        return running?.startCall(event, this.#jobs.get(awaitedJob(event.name, event.args))?.span);
+      case "result":
+        return running && this.#endCall(running, event);
+      case "job-start":
+        return this.#startJob(event);
+      case "job-end":
+        return this.#endJob(event);
+      case "turn-start":
+        return this.#startTurn(event);
+      case "turn-end":
+        return this.#endTurn(event.reason);
+      case "input":
+        return event.fromPerson ? running?.readInput(event) : running?.readBackgroundNews();
+      case "background-news":
+        return running?.readBackgroundNews();
+      case "request-change":
+        return this.#cache.noteChange();
+      case "asked":
+        return running?.ask(event);
+      case "decided":
+        return running?.decide(event);
+      case "retry-start":
+        return running?.startRetry();
+      case "retry-end":
+        if (running) running.clock.retrying = false;
+        return;
+      case "compaction-start":
+        if (running) running.clock.compacting = true;
+        this.#compaction = { kind: "compaction", startedAt: time, endedAt: time, inTurn: !!running, tokens: NO_TOKENS };
+        return;
+      case "compaction-end":
+        return this.#endCompaction(event);
+      case "notice":
+        running?.readNotice(event);
+        return this.#readReport(event);
+      case "command":
+      case "command-done": {
+        const isOn = readSwitch2(reportsArgument(this.#inputs.read(event) ?? ""));
+        if (isOn) this.dormantBy = void 0;
+        else if (isOn === false) this.#goDormant("person");
+        return;
+      }
+      default:
+    }
+  }
+  /** A copy of the running turn up to `now`, or up to its last event. */
+  peek(now = this.#time) {
+    const turn = this.running?.clock.peek(...this.#sinceLastEvent(now));
+    if (turn) turn.endedAt = now;
+    return turn;
+  }
+  /** The approvals that wait for the person, and for how long up to `now` or the last event. */
+  openApprovals(now = this.#time) {
+    return this.running?.openApprovals(this.#sinceLastEvent(now)[0]) ?? [];
+  }
+  /** The running turn's active time up to `now`, for much less than a `peek` costs. */
+  runningActiveMs(now) {
+    const clock2 = this.running?.clock;
+    if (!clock2) return 0;
+    return clock2.activeMs + (clock2.waitsForPerson ? 0 : this.#sinceLastEvent(now)[0]);
+  }
+  /** For a replay: ends the running turn at `time` with the reason `running`, so that its open calls become spans. */
+  endRunningTurn(time) {
+    this.apply({ kind: "turn-end", time, reason: "running", atShutdown: false });
+  }
+  #sinceLastEvent(now) {
+    const end = Math.max(now, this.#time);
+    const asleepMs = this.#unlogged.sleeps.overlapMs(this.#time, end);
+    return [end - this.#time - asleepMs, asleepMs];
+  }
+  /** A clock that steps back adds nothing. */
+  #pass({ clock: clock2 }, to) {
+    const from = this.#time;
+    this.#time = to;
+    if (to <= from) return;
+    const { sleeps, reviews } = this.#unlogged;
+    if (sleeps.list.length + reviews.list.length === 0) return clock2.pass(to - from);
+    const asleepMs = sleeps.overlapMs(from, to);
+    const reviewMs = Math.min(reviews.overlapMs(from, to), to - from - asleepMs);
+    clock2.passAsleep(asleepMs);
+    clock2.passInReview(reviewMs);
+    clock2.pass(to - from - asleepMs - reviewMs);
+  }
+  /** dsh closes a turn that was cut off with events that repeat the time of the last real one. */
+  #passUntilShutdown(running) {
+    const lastEventAt = this.#time;
+    if (running.shutdownAt !== void 0) return;
+    const shutdownAt = this.#unlogged.shutdownAt(running.turn.startedAt, lastEventAt);
+    if (shutdownAt === void 0) return;
+    running.shutdownAt = shutdownAt;
+    this.#pass(running, shutdownAt);
+    this.#time = lastEventAt;
+  }
+  #goDormant(by) {
+    const { injection } = this;
+    if (injection?.outcome === "open") injection.outcome = injection.completed ? "completed" : "aborted";
+    this.running?.clock.dropWindow();
+    this.dormantBy ??= by;
+  }
+  #endCall(running, event) {
+    if (event.synthetic) this.#passUntilShutdown(running);
+    const span = running.endCall(event);
+    const verb = span && VERBS.get(span.name);
+    if (!span || !verb) return;
+    const { injection } = this;
+    const { clock: clock2, turn } = running;
+    const reflectedMs = verb === "stop" ? clock2.settleStop(span.call, event.failed) : void 0;
+    if (reflectedMs !== void 0) {
+      span.reflectedMs = reflectedMs;
+      if (injection)
+        Object.assign(injection, { completed: true, outcome: "completed", introspection_ms: introspectMs(turn) });
+    }
+    if (event.failed) return;
+    if (verb === "estimate") {
+      const { estimateMs } = parseObject(span.args);
+      if (isEstimate(estimateMs)) turn.estimateMs = estimateMs;
+    } else if (verb === "start") {
+      clock2.openWindow();
+      if (injection) Object.assign(injection, { started: true, outcome: "open" });
+    } else if (verb === "shut") {
+      this.#goDormant("model");
+    } else if (verb === "waken" && this.dormant) {
+      turn.wakenReason = asText(parseObject(span.args).reason).trim();
+      this.dormantBy = void 0;
+    }
+  }
+  #startJob({ id, call, time }) {
+    const { running } = this;
+    const span = running?.openSpanOf(call);
+    if (!running || !span) return void this.#jobs.delete(id);
+    this.#jobs.set(id, { turn: running.turn, span, startedAt: time });
+    running.turn.pending++;
+  }
+  #endJob({ id, failed, time }) {
+    const job = this.#jobs.get(id);
+    if (!job) return;
+    this.#jobs.delete(id);
+    const { turn, span, startedAt } = job;
+    turn.pending--;
+    if (!shellOf(span.name)) return;
+    const ms = Math.max(0, time - startedAt - this.#unlogged.sleeps.overlapMs(startedAt, time));
+    if (this.running?.openSpanOf(span.call)) Object.assign(span, { ms, jobFailed: failed, endIsExact: true });
+    else
+      turn.spans.push({ kind: "job", startedAt, endedAt: time, startedBy: span, ms: Math.max(0, ms - span.ms), failed });
+  }
+  #endCompaction({ time, failed }) {
+    if (this.running) this.running.clock.compacting = false;
+    if (!failed) this.#cache.forgetPrompt();
+    if (this.#compaction) this.latest?.spans.push({ ...this.#compaction, endedAt: time });
+    this.#compaction = void 0;
+  }
+  #readReport({ text: text4, time }) {
+    if (!this.running || this.injection || !text4.startsWith("{")) return;
+    const report = parseObject(text4);
+    const { turns } = this.history;
+    const about = turns.findLast(({ turn }) => turn === report.turn) ?? turns.at(-1);
+    if (report.type !== REPORT_TYPE || !about) return;
+    const [estimateMs, overrunMs] = [asCount(report.estimate_ms), asCount(report.overrun_ms)];
+    const ratio = asCount(report.overrun_ratio);
+    about.reported = { estimateMs, overrunMs, ratio };
+    this.injection = {
+      turn: this.running.turn.turn,
+      time,
+      aboutTurn: about.turn,
+      estimate_ms: estimateMs,
+      actual_ms: estimateMs + overrunMs,
+      overrun_ms: overrunMs,
+      overrun_ratio: ratio,
+      started: false,
+      completed: false,
+      introspection_ms: 0,
+      outcome: "pending"
+    };
+    this.history.addInjection(this.injection);
+  }
+  /** Call it once for each turn that ends. Each round is given once, and only when enough of them came in a row. */
+  #newStalledRounds(turnMs) {
+    const count2 = this.#progress.roundsWithoutProgress;
+    if (count2 === this.#stalled.count) return void 0;
+    const ms = (count2 > this.#stalled.count ? this.#stalled.ms : 0) + (count2 > 0 ? turnMs : 0);
+    this.#stalled = { count: count2, ms };
+    if (count2 < MIN_STALLED_ROUNDS) return void 0;
+    return count2 === MIN_STALLED_ROUNDS ? { count: count2, ms } : { count: 1, ms: turnMs };
+  }
+  #startTurn(event) {
+    this.#endTurn("interrupted");
+    const before = this.latest;
+    if (before) before.pending--;
+    this.#time = event.time;
+    this.latest = new Turn(event, before ? Math.max(0, event.time - before.endedAt) : 0);
+    this.running = new RunningTurn(this.latest);
+  }
+  /** Ends the running turn at its last event, if there is one. */
+  #endTurn(reason) {
+    const { running, injection } = this;
+    if (!running) return;
+    if (reason === "interrupted") this.#passUntilShutdown(running);
+    if (injection?.outcome === "pending") injection.outcome = "not_started";
+    if (injection?.outcome === "open") injection.outcome = injection.completed ? "completed" : "incomplete";
+    this.running = this.injection = void 0;
+    const { turn } = running;
+    running.close(reason, running.shutdownAt ?? this.#time);
+    turn.endedDormant = this.dormant;
+    turn.stalledRounds = this.#newStalledRounds(activeMs(turn));
+    this.history.addTurn(turn);
+  }
+};
+
+// src/introspect/sessions/replay.ts
+var nowFor = (host, session) => host.liveSession(session.id) === session ? host.run.recorder.now() : void 0;
+async function replay(host, session, signal) {
+  const ledger = new Ledger(host.run.recorder.store.of(session), Infinity);
+  await session.visitEvents((event) => ledger.apply(event), 0, signal);
+  return ledger;
+}
+async function replayTurn(host, session, number2, signal) {
+  const ledger = await replay(host, session, signal);
+  const turns = [...ledger.history.turns, ledger.peek(nowFor(host, session))];
+  const at = turns.findIndex((turn2) => turn2?.turn === number2);
+  const turn = turns[at];
+  if (!turn) throw TEXT8.refusal((t) => t.command.noSuchTurn(number2, ledger.latest?.turn ?? 0), "not-found");
+  const summary = await runInSlices(explain(turn, session.id, await host.run.prices.load()), signal);
+  return { turn, summary, nextStartedAt: turns[at + 1]?.startedAt ?? Infinity };
+}
+
+// src/introspect/sessions/session-analysis.ts
+var CALLS_PRICED_AT_ONCE = 200;
+var lastDay = { name: "", from: 0, to: 0 };
+function dayOf(time) {
+  if (time >= lastDay.from && time < lastDay.to) return lastDay.name;
+  const date = new Date(time);
+  const parts = [date.getFullYear(), date.getMonth() + 1, date.getDate()];
+  const name2 = parts.map((part) => String(part).padStart(2, "0")).join("-");
+  lastDay = { name: name2, from: date.setHours(0, 0, 0, 0), to: date.setHours(24, 0, 0, 0) };
+  return name2;
+}
+var spendByDay = (calls, prices) => [...Map.groupBy(calls, ({ at }) => dayOf(at))].map(([day, ofDay]) => ({ day, spend: prices.spendOf(ofDay) }));
+var SessionAnalysis = class {
+  /** The first thing that the session itself was asked. For a subagent that is its task. */
+  firstPrompt;
+  /** When the log's first turn began, even if it is inherited. */
+  firstTurnAt;
+  /** Whether the log shows any sign of a subagent. */
+  delegates = false;
+  #session;
+  #language;
+  #prices;
+  #isOwn;
+  #ledger;
+  #bill = new Bill();
+  /** The turns that can no longer change are added up once. The others are added to a copy at each read. */
+  #sums = { inherited: emptySummary(), days: /* @__PURE__ */ new Map() };
+  #notAdded = /* @__PURE__ */ new Set();
+  #eventsRead = 0;
+  constructor(session, unlogged, language, prices, isOwn = (turn) => !turn.inherited) {
+    this.#session = session;
+    this.#ledger = new Ledger(unlogged, 1);
+    this.#language = language;
+    this.#prices = prices;
+    this.#isOwn = isOwn;
+  }
+  /**
+   * Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. A running turn
+   * counts up to `now`, or up to its last event.
+   */
+  async read(signal, now) {
+    const visit = (event, index) => {
+      if (index < this.#eventsRead) return;
+      this.#eventsRead = index + 1;
+      this.delegates ||= event.kind === "subagent-start" || event.kind === "call" && startsSubagent(event.name);
+      this.#ledger.apply(event);
+      this.#bill.apply(event);
+      if (event.kind === "compaction-end") this.#takeOwnCompaction();
+      const turn = event.kind === "turn-start" || event.kind === "input" ? this.#ledger.running?.turn : void 0;
+      if (!turn) return;
+      this.#notAdded.add(turn);
+      this.firstTurnAt ??= turn.startedAt;
+      if (this.#isOwn(turn)) this.firstPrompt ??= turn.prompt;
+    };
+    await this.#session.visitEvents(visit, this.#eventsRead, signal);
+    return runInSlices(this.#addUp(now), signal);
+  }
+  /** A compaction between turns belongs to the turn before, but a fork's own must not count as inherited with that. */
+  #takeOwnCompaction() {
+    const turn = this.#ledger.latest;
+    const span = turn?.spans.at(-1);
+    if (!turn || this.#isOwn(turn) || span?.kind !== "compaction") return;
+    if (span.startedAt < (this.#session.forkOf?.time ?? Infinity)) return;
+    const { summary } = this.#day(this.#sums, dayOf(span.endedAt));
+    summary.tokens = sumTokens(summary.tokens, span.tokens);
+    turn.spans.pop();
+  }
+  *#addUp(now) {
+    const { calls } = this.#bill;
+    while (calls.length > 0) {
+      for (const { day, spend } of spendByDay(calls.splice(-CALLS_PRICED_AT_ONCE), this.#prices)) {
+        const sum2 = this.#day(this.#sums, day);
+        sum2.spend = addSpends(sum2.spend, spend);
+      }
+      yield;
+    }
+    for (const turn2 of this.#notAdded) {
+      const summary = turn2.pending === 0 && (yield* explain(turn2, this.#session.id, this.#prices));
+      if (summary && this.#notAdded.delete(turn2)) yield this.#add(this.#sums, turn2, summary);
+    }
+    const [sums, turn] = [structuredClone(this.#sums), this.#ledger.peek(now?.())];
+    for (const ended of [...this.#notAdded].filter((one) => one !== this.#ledger.running?.turn))
+      this.#add(sums, ended, yield* explain(ended, this.#session.id, this.#prices));
+    const running = turn && { turn, summary: yield* explain(turn, this.#session.id, this.#prices) };
+    if (running) this.#name(running.summary, running.turn);
+    return { inherited: sums.inherited, parts: [...sums.days].map(([day, sum2]) => ({ day, ...sum2 })), running };
+  }
+  #add(sums, turn, summary) {
+    const into = this.#isOwn(turn) ? this.#day(sums, dayOf(turn.endedAt)).summary : sums.inherited;
+    addSummary(into, summary);
+    if (into.slowestTurns.some((slow) => slow.turn === turn.turn)) this.#name(summary, turn);
+  }
+  #name({ slowestTurns }, turn) {
+    for (const slow of slowestTurns) slow.prompt = rawOpening(turn, this.#language);
+  }
+  #day({ days }, day) {
+    let sum2 = days.get(day);
+    if (!sum2) days.set(day, sum2 = { summary: emptySummary(), spend: noSpend(this.#prices.currency) });
+    return sum2;
+  }
+};
+
+// src/introspect/sessions/digests.ts
+function addParts(parts, currency) {
+  const spends = parts.flatMap(({ spend }) => spend ?? []);
+  return {
+    summary: mergeSummaries(parts.map(({ summary }) => summary)),
+    spend: spends.reduce(addSpends, noSpend(currency))
+  };
+}
+var Digests = class {
+  #host;
+  #language;
+  #analyses = /* @__PURE__ */ new WeakMap();
+  /** Only of stored logs. The analysis of a live session goes on from where it stopped anyway. */
+  #kept = /* @__PURE__ */ new Map();
+  #listed = /* @__PURE__ */ new Map();
+  constructor(host, language) {
+    this.#host = host;
+    this.#language = language;
+  }
+  /** Every session, by its id. What is kept of logs that have changed or gone is freed. */
+  async list(signal) {
+    const listed = new Map((await this.#host.listSessions(signal)).map((session) => [session.id, session]));
+    for (const [id, { revision }] of this.#kept) if (listed.get(id)?.revision !== revision) this.#kept.delete(id);
+    return this.#listed = listed;
+  }
+  /** The one analysis of this session or, with `isOwn`, a new one that counts those turns as the session's own. */
+  analysisOf(session, prices, isOwn) {
+    const analysis = !isOwn && this.#analyses.get(session) || new SessionAnalysis(session, this.#host.run.recorder.store.of(session), this.#language, prices, isOwn);
+    if (!isOwn) this.#analyses.set(session, analysis);
+    return analysis;
+  }
+  /** They are looked up each time, since one can be made without a change to the log. */
+  summaryCallsOf(id, prices) {
+    return spendByDay(this.#host.run.links.summaryCallsOf(id), prices);
+  }
+  /**
+   * Undefined if the log cannot be read, which is tried again the next time. It rejects only once `signal` has aborted.
+   * With `willBeShown` the log is searched for secrets while it is open, which spares `shown` a second read.
+   */
+  async of({ id, revision }, signal, { willBeShown, isOwn }) {
+    signal?.throwIfAborted();
+    const [host, kept] = [this.#host, this.#kept.get(id)];
+    const prices = await host.run.prices.load();
+    let digest = !isOwn && kept && kept.revision === revision ? kept.digest : void 0;
+    try {
+      if (!digest) {
+        const session = await host.readListed(id);
+        digest = await this.#digestOf(session, this.analysisOf(session, prices, isOwn), signal);
+        if (willBeShown) await host.secrets.of(session, { listed: this.#listed, signal });
+        if (!isOwn && revision !== void 0) this.#kept.set(id, { revision, digest });
+      }
+    } catch {
+      signal?.throwIfAborted();
+      return void 0;
+    }
+    return { ...digest, parts: [...digest.parts, ...this.summaryCallsOf(id, prices)] };
+  }
+  async #digestOf(session, analysis, signal) {
+    const { parts, running } = await analysis.read(signal, () => nowFor(this.#host, session));
+    if (running)
+      parts.push({ day: dayOf(running.turn.endedAt), summary: { ...running.summary, estimates: { made: 0, held: 0 } } });
+    const { title, link: link2 } = this.#host.captionOf(session);
+    const { firstPrompt, firstTurnAt } = analysis;
+    const [rawTask, forkedAt] = [rawPrompt(firstPrompt), session.forkOf?.time];
+    return { link: link2, rawTitle: title || rawTask, rawTask, parts, firstTurnAt, forkedAt, hasRunningTurn: !!running };
+  }
+  /** A text of that session as a short line with no secret. It is empty if the log can no longer be searched. */
+  async shown(raw, id, signal) {
+    try {
+      return raw && await shownLine(raw, await this.#host.secrets.of(id, { listed: this.#listed, signal }));
+    } catch {
+      signal?.throwIfAborted();
+      return "";
+    }
+  }
+};
+
+// src/introspect/sessions/whole-session.ts
+function addSubagent(into, name2, { summary: { buckets, tokens: tokens3, commands }, spend }) {
+  addSubagentCommands(into.commands, commands);
+  into.subagents.push({ ...name2, ms: totalOf(buckets), tokens: tokenCount(tokens3), spend });
+}
+async function wholeSession({ host, digests }, session, signal) {
+  const { run } = host;
+  const prices = await run.prices.load();
+  const analysis = digests.analysisOf(session, prices);
+  const { inherited, parts, running } = await analysis.read(signal, () => nowFor(host, session));
+  const all = [{ day: "", summary: inherited }, ...parts, ...digests.summaryCallsOf(session.id, prices)];
+  const own = addParts(all, prices.currency);
+  const { summary } = own;
+  const secrets = await host.secrets.of(session, { signal });
+  for (const slow of [...summary.slowestTurns, ...running?.summary.slowestTurns ?? []])
+    slow.prompt = await shownLine(slow.prompt, secrets);
+  const listed = analysis.delegates ? [...(await digests.list(signal)).values()] : [];
+  let [{ spend }, unreadSubagents] = [own, 0];
+  for (const child of listed.filter(({ parentId }) => parentId === session.id)) {
+    const family = [];
+    for (const one of [child, ...descendantsOf(child.id, listed)])
+      family.push(await digests.of(one, signal, { willBeShown: one === child }));
+    const read = family.filter((digest) => digest !== void 0);
+    const theirParts = read.flatMap((digest) => digest.parts);
+    const theirs = addParts(theirParts, prices.currency);
+    unreadSubagents += family.length - read.length;
+    spend = addSpends(spend, theirs.spend);
+    if (!family[0]) continue;
+    addSubagent(
+      summary,
+      { sessionId: child.id, task: await digests.shown(family[0].rawTask, child.id, signal) },
+      theirs
+    );
+  }
+  const isInChain = run.links.predecessorOf(session.id) !== void 0 || run.links.successorsOf(session.id).length > 0;
+  const chainSpend = isInChain ? await run.spendOfChain(session.id, signal) : null;
+  return { summary: mergeSummaries([summary]), running, unreadSubagents, spend, chainSpend };
+}
+
 // src/introspect/command/session-layout.ts
-var BUCKETS2 = ["modelMs", "toolMs", "introspectMs", "humanMs"];
 var BAR_CELLS = 10;
 var TOOL_ROWS = { session: 3, turn: 10 };
 var LIST_ROWS = 5;
@@ -6932,8 +6429,8 @@ function bucketTable(text4, summary, toolRows) {
     introspectMs: [],
     humanMs: [[summary.asleepMs, text4.asleep]]
   };
-  const percents = formatPercents(BUCKETS2.map((bucket) => buckets[bucket]));
-  return BUCKETS2.flatMap((bucket, index) => {
+  const percents = formatPercents(BUCKETS.map((bucket) => buckets[bucket]));
+  return BUCKETS.flatMap((bucket, index) => {
     const ms = buckets[bucket];
     if (ms === 0) return [];
     const bar = "█".repeat(Math.round(ms * BAR_CELLS / totalOf(buckets))).padEnd(BAR_CELLS, "░");
@@ -7149,7 +6646,7 @@ var JSON_FLAG = /(?:^|\s)(?:--|[—–])json(?=\s|$)/i;
 var TURN_NUMBER = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/;
 var refusal = (cause) => TEXT8.refusal(({ command }) => `${cause(command)}
 ${command.forms}`);
-async function answerBudget(argument2, { run, session, view, language }) {
+async function answerBudget(argument2, { host: { run }, session, view, language }) {
   const text4 = TEXT8[language].command;
   if (argument2 === "") {
     const { budget: budget2, isPaused } = view.overview();
@@ -7160,8 +6657,8 @@ ${TEXT7[language].budget.held}` : "");
   }
   if (run.isDelegate(session)) throw TEXT8.refusal((t) => t.command.budgetMainOnly);
   if (isOff(argument2)) return text4.budgetOff;
-  const [limits2, count3] = [readLimits(argument2), ambiguousIn(argument2)];
-  if (count3 !== void 0) throw TEXT8.refusal((t) => t.command.minutesOrMillions(count3));
+  const [limits2, count2] = [readLimits(argument2), ambiguousIn(argument2)];
+  if (count2 !== void 0) throw TEXT8.refusal((t) => t.command.minutesOrMillions(count2));
   if (!limits2) throw refusal(({ badBudget }) => badBudget(argument2));
   await run.budgets.check(session, limits2);
   return text4.budgetSet(linesOf({ limits: limits2, used: NOTHING_USED }));
@@ -7175,49 +6672,40 @@ function answerReports(argument2, { session, view, language }) {
   if (isOn === void 0) throw refusal(({ badSwitch }) => badSwitch(argument2));
   return text4.reportsSwitched(isOn, isOn === dormant);
 }
-async function turnJson2({ summary }, figures, request) {
-  const { session, analyses, language, signal } = request;
-  const shown2 = await shownOpening(figures, await analyses.secretsOf(session, signal), language);
-  return summaryJson(
-    { ...summary, slowestTurns: summary.slowestTurns.map((slow) => ({ ...slow, prompt: shown2 })) },
-    language
-  );
-}
-async function answerTurn(number2, request) {
-  const { run, session, view, analyses, language, asJson, signal } = request;
-  const last = view.ledger.running?.turn ?? view.ledger.history.turns.at(-1)?.turn ?? 0;
+async function answerTurn(number2, { host, session, view, language, asJson, signal }) {
+  const last = view.ledger.latest?.turn ?? 0;
   if (number2 < 1 || number2 > last) throw refusal(({ noSuchTurn }) => noSuchTurn(number2, last));
-  const found = await analyses.turn(session, number2, view.now, signal);
-  const shown2 = { view: view.turn(found.figures), summary: found.summary };
-  const spend = await run.spendBetween(session, found.figures.startedAt, found.nextStartedAt, signal);
-  if (asJson) return JSON.stringify({ ...await turnJson2(shown2, found.figures, request), spend: spendJson(spend) });
-  return [turnText(shown2, language), ...spendLines(language, spend)].join("\n\n");
+  const { turn, summary, nextStartedAt } = await replayTurn(host, session, number2, signal);
+  const spend = await host.run.spendBetween(session, turn.startedAt, nextStartedAt, signal);
+  if (!asJson)
+    return [turnText({ view: view.turn(turn), summary }, language), ...spendLines(language, spend)].join("\n\n");
+  for (const slow of summary.slowestTurns)
+    slow.prompt = await shownOpening(turn, await host.secrets.of(session, { signal }), language);
+  return JSON.stringify({ ...summaryJson(summary, language), spend: spendJson(spend) });
 }
 async function answerSession(request) {
-  const { session, view, analyses, whole: whole2, language, asJson, signal } = request;
-  const finished = await whole2(session, signal);
-  const { summary, unreadSubagents, spend, chainSpend } = finished;
-  const current = await view.runningTurn().then((turn) => turn && analyses.priced(turn));
-  const running = current && { view: view.turn(current.figures), summary: current.summary };
+  const { session, view, language, asJson, signal } = request;
+  const whole2 = await wholeSession(request, session, signal);
+  const { summary, unreadSubagents, spend, chainSpend } = whole2;
+  const running = whole2.running && { view: view.turn(whole2.running.turn), summary: whole2.running.summary };
   if (asJson) {
-    const runningJson = running ? await turnJson2(running, current.figures, request) : null;
     return JSON.stringify({
       ...summaryJson(summary, language),
       spend: spendJson(spend),
       chain_spend: chainSpend && spendJson(chainSpend),
       unread_subagents: unreadSubagents,
-      running_turn: runningJson
+      running_turn: running ? summaryJson(running.summary, language) : null
     });
   }
   const last = view.ledger.history.turns.at(-1);
-  return sessionText({ ...finished, overview: view.overview(), last: last && view.turn(last), running }, language);
+  return sessionText({ ...whole2, overview: view.overview(), last: last && view.turn(last), running }, language);
 }
-async function answerWork(scope, { session, work, language, asJson, signal }) {
+async function answerWork(scope, work, { session, language, asJson, signal }) {
   const summary = await work.summarize(scope, session.id, signal, asJson ? void 0 : idsInText);
   return asJson ? JSON.stringify(workJson(summary, language)) : workText(summary, language);
 }
-function timeCommand(sources) {
-  const { viewOf: viewOf2, work, language } = sources;
+function timeCommand(sources, work) {
+  const { viewOf: viewOf2, language } = sources;
   return {
     name: "time",
     description: TEXT8[language].command.description,
@@ -7234,7 +6722,7 @@ function timeCommand(sources) {
       if (number2 !== void 0) return answerTurn(Number(number2), request);
       if (input === "") return answerSession(request);
       const scope = scopeIn(input);
-      if (scope) return answerWork(scope, request);
+      if (scope) return answerWork(scope, work, request);
       if (asksToCancel(input))
         return TEXT8[language].manySessions[work.cancel(session.id) ? "stopping" : "nothingToStop"];
       const looksLikeBudget = isOff(input) || readLimits(input) !== void 0;
@@ -7242,6 +6730,555 @@ function timeCommand(sources) {
     }
   };
 }
+
+// src/introspect/many-sessions/lost-sources.ts
+async function countLostSources({ host, digests }, read, from, signal) {
+  const ids = new Set(read.map(({ session }) => session.id));
+  const hasLostSource = ({ session: { sourceId, parentId }, digest: { forkedAt = 0 } }) => sourceId !== void 0 && parentId === void 0 && !ids.has(sourceId) && forkedAt >= from;
+  for (const family of Map.groupBy(read, ({ digest }) => digest.firstTurnAt).values()) {
+    if (!family.some(hasLostSource)) continue;
+    const countedIn = /* @__PURE__ */ new Map();
+    for (const { id } of family.map(({ session }) => session)) {
+      const log = await host.readListed(id).catch(() => void 0);
+      await log?.visitEvents((at) => at.kind === "turn-start" && !at.inherited && countedIn.set(at.time, id), 0, signal);
+    }
+    for (const fork of family.filter(hasLostSource)) {
+      const { id } = fork.session;
+      const isOwn = ({ startedAt, inherited }) => {
+        if (!countedIn.has(startedAt)) countedIn.set(startedAt, id);
+        return !inherited || countedIn.get(startedAt) === id;
+      };
+      fork.digest = await digests.of(fork.session, signal, { isOwn }) ?? fork.digest;
+    }
+  }
+}
+
+// src/introspect/many-sessions/names.ts
+var everyId = ({ sessions, summary }) => [...sessions, ...summary.subagents].map(({ sessionId: sessionId2 }) => sessionId2);
+async function withNames(work, read, shownIds, digests, signal) {
+  const wanted = new Set(shownIds(work));
+  const titles = /* @__PURE__ */ new Map();
+  for (const { session, digest } of read)
+    if (wanted.has(session.id)) titles.set(session.id, await digests.shown(digest.rawTitle, session.id, signal));
+  const slowestTurns = [];
+  for (const slow of work.summary.slowestTurns)
+    slowestTurns.push({ ...slow, prompt: await digests.shown(slow.prompt, slow.sessionId, signal) });
+  const titleOf = ({ sessionId: sessionId2 }) => titles.get(sessionId2) ?? "";
+  const namesakes = Map.groupBy(work.scope === "chain" ? work.sessions : [], titleOf);
+  const sessions = work.sessions.map((row2, index) => {
+    const title = titleOf(row2);
+    return { ...row2, title: title && namesakes.get(title)?.[1] ? `${title} (${index + 1})` : title };
+  });
+  const subagents = work.summary.subagents.map((row2) => ({ ...row2, task: titleOf(row2) }));
+  return { ...work, sessions, summary: { ...work.summary, slowestTurns, subagents } };
+}
+
+// src/introspect/many-sessions/tally.ts
+var Table = class extends Map {
+  /** Call it once for each session and key. A row is added if there is none. */
+  add(key, { summary, spend }, isSubagent = false) {
+    const { buckets, turns } = summary;
+    const tokens3 = tokenCount(summary.tokens);
+    const none = { ...noBuckets(), turns: 0, tokens: 0, subagents: { count: 0, ms: 0, tokens: 0 } };
+    const row2 = this.get(key) ?? { ...none, spend: noSpend(spend.currency) };
+    if (isSubagent) addFigures(row2.subagents, { count: Number(turns > 0), ms: totalOf(buckets), tokens: tokens3 });
+    else addFigures(row2, { ...buckets, turns, tokens: tokens3 });
+    this.set(key, { ...row2, spend: addSpends(row2.spend, spend) });
+  }
+};
+var mostTimeFirst = (a, b) => totalOf(b) - totalOf(a);
+function* tally(read, calendar, currency) {
+  const byId = new Map(read.map((one) => [one.session.id, one]));
+  const total = emptySummary();
+  const [byDay, byWorkspace, bySession] = [new Table(), new Table(), new Table()];
+  for (const day of calendar ?? []) byDay.add(day, addParts([], currency));
+  for (const one of read) {
+    const owner = byId.get(one.ownerId) ?? one;
+    const parts = one.digest.parts.filter(({ day }) => calendar?.includes(day) ?? true);
+    if (calendar && parts.length === 0) continue;
+    const sum2 = addParts(parts, currency);
+    bySession.add(owner, sum2, owner !== one);
+    byWorkspace.add(owner.session.workspace, sum2, owner !== one);
+    for (const [day, ofDay] of Map.groupBy(parts, (part) => part.day))
+      yield byDay.add(day, addParts(ofDay, currency), owner !== one);
+    if (owner === one) addSummary(total, sum2.summary);
+    else if (sum2.summary.turns > 0) addSubagent(total, { sessionId: one.session.id, task: "" }, sum2);
+  }
+  const summary = { ...mergeSummaries([total]), ...calendar && { between: emptySummary().between } };
+  const sessions = [...bySession].map(([{ session, digest }, row2]) => ({
+    ...digest.link,
+    title: "",
+    workspace: session.workspace,
+    ...row2
+  }));
+  const sessionsIn = Map.groupBy(sessions, ({ workspace }) => workspace);
+  return {
+    summary,
+    spend: sessions.map(({ spend }) => spend).reduce(addSpends, noSpend(currency)),
+    findings: findingsOf(summary),
+    days: [...byDay].map(([day, row2]) => ({ day, ...row2 })).toSorted((a, b) => a.day.localeCompare(b.day)),
+    workspaces: [...byWorkspace].map(([path, row2]) => ({ path, sessions: sessionsIn.get(path)?.length ?? 0, ...row2 })).toSorted(mostTimeFirst),
+    sessions: calendar ? sessions.toSorted(mostTimeFirst) : sessions,
+    approvals: summary.evidence.filter(({ kind: kind2 }) => kind2 === "repeated-approval").map(({ subject, count: count2, ms }) => ({ label: subject, count: count2, ms })),
+    runningTurns: read.filter(({ session, ownerId, digest }) => digest.hasRunningTurn && session.id === ownerId).length
+  };
+}
+
+// src/introspect/many-sessions/readings.ts
+var LOGS_AT_ONCE = 2;
+var DAYS = { today: 1, week: 7 };
+function lastMidnights(count2) {
+  const now = /* @__PURE__ */ new Date();
+  return Array.from(
+    { length: count2 },
+    (_, index) => new Date(now.getFullYear(), now.getMonth(), now.getDate() - (count2 - 1 - index)).getTime()
+  );
+}
+function selectSince(from, listed, links) {
+  const members = /* @__PURE__ */ new Map();
+  for (const session of listed.values()) {
+    if (session.changedAt < from) continue;
+    const ownerId = ownerOf(session.id, listed, links);
+    for (const one of [listed.get(ownerId) ?? session, session]) members.set(one.id, { session: one, ownerId });
+  }
+  return [...members.values()];
+}
+var WorkReports = class {
+  #sources;
+  #readings = /* @__PURE__ */ new Set();
+  constructor(sources) {
+    this.#sources = sources;
+  }
+  /** Resumes no session. It rejects with a Refusal when it is cancelled, and the logs read until then stay read. */
+  async summarize(scope, askerId, signal, shownIds = everyId) {
+    const reading = { askerId, progress: { read: 0, total: 0 }, controller: new AbortController() };
+    const stop = AbortSignal.any([reading.controller.signal, ...signal ? [signal] : []]);
+    this.#readings.add(reading);
+    try {
+      return await this.#summarize(scope, reading, stop, shownIds);
+    } catch (error) {
+      if (!stop.aborted) throw error;
+      throw TEXT8.refusal((t) => t.manySessions.cancelled(reading.progress), "cancelled");
+    } finally {
+      this.#readings.delete(reading);
+    }
+  }
+  /** Of the latest reading that this session began. */
+  progressOf(askerId) {
+    const reading = [...this.#readings].findLast((other) => other.askerId === askerId);
+    return reading ? { ...reading.progress } : null;
+  }
+  /** Stops the readings of one session, or of all. Returns whether there were any. */
+  cancel(askerId) {
+    const readings = [...this.#readings].filter((reading) => askerId === void 0 || reading.askerId === askerId);
+    for (const { controller } of readings) controller.abort();
+    return readings.length > 0;
+  }
+  async #summarize(scope, { askerId, progress }, signal, shownIds) {
+    const { host, digests } = this.#sources;
+    const { links, prices } = host.run;
+    const midnights = scope === "chain" ? void 0 : lastMidnights(DAYS[scope]);
+    const from = midnights?.[0] ?? -Infinity;
+    const listed = await digests.list(signal);
+    const { sessions, missing } = midnights ? { sessions: selectSince(from, listed, links), missing: [] } : selectChain(askerId, listed, links);
+    progress.total = sessions.length;
+    const [unread, found] = [sessions.entries(), []];
+    async function readOn() {
+      for (const [index, { session }] of unread) {
+        found[index] = await digests.of(session, signal, { willBeShown: shownIds === everyId });
+        progress.read++;
+      }
+    }
+    await Promise.all(Array.from({ length: LOGS_AT_ONCE }, readOn));
+    const read = [];
+    const skipped = missing.map((sessionId2) => ({ sessionId: sessionId2, reason: "missing" }));
+    for (const [index, member] of sessions.entries()) {
+      const digest = found[index];
+      if (digest) read.push({ ...member, digest });
+      else skipped.push({ sessionId: member.session.id, reason: "unreadable" });
+    }
+    await countLostSources(this.#sources, read, from, signal);
+    const figures = await runInSlices(tally(read, midnights?.map(dayOf), prices.currency), signal);
+    return withNames({ scope, ...figures, skipped }, read, shownIds, digests, signal);
+  }
+};
+
+// src/introspect/notices/overrun-report.ts
+var MAX_REPORT_CHARS = 1300;
+var NO_REFLECTION = new ActiveTime();
+var ratios = (parts) => shares(parts, 1e4).map((units) => units / 1e4);
+function toolPart(desc, ratio, time) {
+  const rows = time.rankedTools();
+  const rowRatios = ratios(rows.map(({ ms }) => ms));
+  const details = rows.map(({ name: name2, calls, ms }, index) => ({ name: name2, calls, ms, ratio: rowRatios[index] }));
+  return { desc, ratio, total_ms: time.toolMs, details };
+}
+function breakdown({ work, reflection = NO_REFLECTION, humanMs, waits }, language) {
+  const desc = TEXT8[language].report;
+  const [tool, model, introspect, human] = ratios([work.toolMs, work.modelMs, reflection.totalMs, humanMs]);
+  const [innerTool, innerModel] = ratios([reflection.toolMs, reflection.modelMs]);
+  return {
+    tool: toolPart(desc.tool, tool, work),
+    model: {
+      desc: desc.model,
+      ratio: model,
+      total_ms: work.modelMs,
+      ...work.backoffMs > 0 && { retry_ms: work.backoffMs },
+      ...work.model.compactionMs > 0 && { compaction_ms: work.model.compactionMs }
+    },
+    introspect: {
+      desc: desc.introspect,
+      ratio: introspect,
+      total_ms: reflection.totalMs,
+      details: {
+        tool: toolPart(desc.innerTool, innerTool, reflection),
+        model: { desc: desc.innerModel, ratio: innerModel, total_ms: reflection.modelMs }
+      }
+    },
+    ...humanMs > 0 && { human: { desc: desc.human, ratio: human, total_ms: humanMs, waits } }
+  };
+}
+function describeTurn(turn, overrun, language) {
+  return {
+    type: REPORT_TYPE,
+    desc: TEXT8[language].report.record,
+    turn: turn.turn,
+    ...turn.wakenReason !== void 0 && { waken: { reason: turn.wakenReason } },
+    estimate_ms: overrun?.estimateMs ?? null,
+    overrun_ms: overrun?.overrunMs ?? null,
+    overrun_ratio: overrun?.ratio ?? null,
+    time_consume_total_ms: totalMs(turn),
+    time_consume_details: breakdown(turn, language)
+  };
+}
+function reportText(turn, overrun, language, sentences) {
+  const start3 = { type: REPORT_TYPE, desc: "", ...sentences.length > 0 && { findings: sentences } };
+  const text4 = JSON.stringify({
+    ...start3,
+    ...describeTurn(turn, overrun, language),
+    desc: TEXT8[language].report.report
+  });
+  return text4.length < MAX_REPORT_CHARS || sentences.length <= 1 ? text4 : reportText(turn, overrun, language, sentences.slice(0, -1));
+}
+function reportNotice(turn, overrun, language, findings = []) {
+  const [took, estimate] = [formatDuration(activeMs(turn)), formatDuration(overrun.estimateMs)];
+  const summary = writeSummary("report", { turn: turn.turn, took, estimate })[language];
+  const sentences = findings.slice(0, TOP_FINDINGS).map(({ text: text4 }) => text4[language]);
+  return { summary, text: reportText(turn, overrun, language, sentences) };
+}
+
+// src/introspect/reports/headless-lines.ts
+async function headlessLines({ host, language }, { sessions, startedAt }, successorIds) {
+  if (sessions.size === 0) return [];
+  const prices = await host.run.prices.load();
+  const [calls, turns, agents] = [[], [], /* @__PURE__ */ new Set()];
+  for (const [id, session] of sessions) {
+    const bill = new Bill();
+    await session.visitEvents((event) => bill.apply(event), 0);
+    calls.push(bill.calls, [...host.run.links.summaryCallsOf(id)]);
+    if (session.isSubagent && !successorIds.includes(id)) continue;
+    for (const turn of (await replay(host, session)).history.turns) {
+      if (turn.startedAt < startedAt || turn.inherited) continue;
+      turns.push(await runInSlices(explain(turn, id, prices)));
+      agents.add(id);
+    }
+  }
+  if (turns.length === 0) return [];
+  const [summary, spend] = [mergeSummaries(turns), prices.spendOf(calls.flat(), startedAt)];
+  const { buckets, steps } = summary;
+  const { bucket, sentences, headless } = TEXT8[language].session;
+  const { afterTime, figures } = TEXT8[language].spend;
+  const parts = BUCKETS.filter((name2) => buckets[name2] > 0).map(
+    (name2) => `${bucket[name2]} ${formatDuration(buckets[name2])}`
+  );
+  const findings = findingsOf(summary).slice(0, TOP_FINDINGS);
+  return [
+    headless(totalOf(buckets), steps, agents.size, parts) + (spend.tokens > 0 ? afterTime + figures(spend) : ""),
+    ...findings.map(({ text: text4, advice }) => sentences(text4[language], advice[language]))
+  ];
+}
+
+// src/introspect/reports/pacer-lines.ts
+var SHORTEST_LIKELY_BUDGET_MS = 6e4;
+function statusLines(config, { dormantBy, budget: budget2, isPaused }) {
+  const { tools, midTurn, minOverrunMs, minOverrunRatio } = config;
+  return [
+    tools && TEXT8.both((t) => t.status.limits(minOverrunMs, exactPercent(minOverrunRatio))),
+    dormantBy && TEXT8.both((t) => t.status.dormant[dormantBy]),
+    midTurn && !dormantBy && TEXT8.both((t) => tools ? t.status.checksByEstimate : t.status.checksByFindings),
+    budget2 && TEXT8.both((t) => t.session.budget(budget2)),
+    isPaused && TEXT7.both((t) => t.budget.held)
+  ].flatMap((line) => line || []);
+}
+var introspectNotes = ({ tools, budget: budget2 }) => [
+  ...tools ? [] : [{ key: "introspect.tools", text: TEXT8.both((t) => t.status.noTools) }],
+  ...typeof budget2 === "number" && budget2 < SHORTEST_LIKELY_BUDGET_MS ? [{ key: "introspect.budget", text: TEXT8.both((t) => t.status.shortBudget(budget2)) }] : []
+];
+
+// src/introspect/reports/tab-routes.ts
+var OPEN_TURN_PROMPT_CHARS = 400;
+function outcomeOf({ approval }) {
+  if (!approval) return "question";
+  if (approval.outcome === "granted") return "allowed";
+  return approval.outcome === "rejected" ? "rejected" : "unanswered";
+}
+function waitCosts({ spans }) {
+  const rows = /* @__PURE__ */ new Map();
+  for (const span of spans) {
+    if (span.kind !== "wait" || span.ms === 0 || span.approval?.byPerson === false) continue;
+    const [subject, outcome] = [subjectOf(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
+    const key = `${outcome} ${subject}`;
+    const { count: count2 = 0, ms = 0 } = rows.get(key) ?? {};
+    rows.set(key, { subject, outcome, count: count2 + 1, ms: ms + span.ms });
+  }
+  return [...rows.values()].toSorted(byTime);
+}
+function tabRoutes(sources) {
+  const { host, viewOf: viewOf2, language } = sources;
+  async function pageOf(session, listIn, { before = Infinity, limit }) {
+    const kept = listIn((await viewOf2(session)).ledger.history);
+    const isEnough = kept.length < ARCHIVE_SIZE || (kept[limit]?.turn ?? Infinity) < before;
+    const all = (isEnough ? kept : listIn((await replay(host, session)).history)).filter(({ turn }) => turn < before);
+    return { items: all.slice(-limit).toReversed(), more: all.length > limit };
+  }
+  async function showerOf(session) {
+    const [view, secrets] = [await viewOf2(session), await host.secrets.of(session)];
+    return async (turn, chars) => ({
+      ...view.turn(turn),
+      wakenReason: turn.wakenReason === void 0 ? null : await shownReason(turn.wakenReason, secrets),
+      prompt: await shownOpening(turn, secrets, language, chars)
+    });
+  }
+  async function turns(session, paging) {
+    const { items, more } = await pageOf(session, (history) => history.turns, paging);
+    const [show, listed] = [await showerOf(session), []];
+    for (const turn of items) listed.push(await show(turn));
+    return { items: listed, more };
+  }
+  const reports = (session, paging) => pageOf(session, (history) => history.injections, paging);
+  return {
+    turns,
+    reports,
+    async overview(session) {
+      const overview = (await viewOf2(session)).overview();
+      const { running } = overview;
+      if (running?.wakenReason)
+        running.wakenReason = await shownReason(running.wakenReason, await host.secrets.of(session));
+      return overview;
+    },
+    async explanation(session) {
+      const { running, ...whole2 } = await wholeSession(sources, session);
+      const summary = mergeSummaries([whole2.summary, running?.summary]);
+      const first = { limit: (await viewOf2(session)).overview().pageSize };
+      const lists = { turns: await turns(session, first), reports: await reports(session, first) };
+      return { ...whole2, summary, findings: findingsOf(summary), ...lists };
+    },
+    async turn(session, { turn: number2 }) {
+      const { turn, summary } = await replayTurn(host, session, number2);
+      const shown2 = await (await showerOf(session))(turn, OPEN_TURN_PROMPT_CHARS);
+      return { ...shown2, model: summary.model, commands: summary.commands, waitCosts: waitCosts(turn) };
+    },
+    async bars(session) {
+      const [view, { history }] = [await viewOf2(session), await replay(host, session)];
+      const turnsPerBar = Math.ceil((history.turns.at(-1)?.turn ?? 1) / LIMITS.pageSize);
+      const groups = [...Map.groupBy(history.turns, ({ turn }) => Math.ceil(turn / turnsPerBar)).values()];
+      const slowest = groups.map((group2) => group2.reduce((a, b) => totalMs(b) > totalMs(a) ? b : a));
+      return { bars: slowest.map((turn) => view.bar(turn)), turnsPerBar };
+    },
+    /** Providers reuse call ids, so this is the last call with the id that had started by `time`, or else the first. */
+    async call(session, { callId, time }) {
+      const ledger = await replay(host, session);
+      ledger.endRunningTurn(time);
+      const found = ledger.history.turns.flatMap(
+        ({ turn: turn2, spans }) => spans.filter((span2) => span2.kind === "call" && span2.call.id === callId).map((span2) => ({ turn: turn2, span: span2 }))
+      );
+      const { turn, span } = found.findLast((one) => one.span.startedAt <= time) ?? found[0] ?? {};
+      if (turn === void 0 || span?.kind !== "call") throw TEXT8.refusal((t) => t.session.noSuchCall, "not-found");
+      return { turn, windowMs: span.reflectedMs ?? null };
+    }
+  };
+}
+
+// src/introspect/notices/time-check.ts
+var MAX_CHECK_CHARS = 400;
+var MAX_CHECKS = 3;
+var MULTIPLES = [2, 4, 8];
+var MIN_FINDING_MS = 6e4;
+var FINDINGS_INTERVAL_MS = 1e3;
+var SUMMARY_OF_FINDING = {
+  "repeated-command": "checkRepeats",
+  "no-progress": "checkNoProgress",
+  sleeping: "checkSleeping",
+  timeout: "checkTimeouts",
+  "serial-reads": "checkReads"
+};
+var FINDING_SUMMARIES = new Set(Object.values(SUMMARY_OF_FINDING));
+var hasSummary = (kind2) => kind2 in SUMMARY_OF_FINDING;
+function fitted(first, middle, last, language) {
+  const { sentences } = TEXT8[language].session;
+  const fits = (text4) => sentences(text4, last).length <= MAX_CHECK_CHARS;
+  const start3 = middle.reduce((text4, next) => fits(sentences(text4, next)) ? sentences(text4, next) : text4, first);
+  return sentences(start3, last);
+}
+function estimateNotice(turn, estimateMs, times3, language) {
+  const text4 = TEXT8[language].check;
+  const [used2, estimate] = [formatDuration(turn.activeMs), formatDuration(estimateMs)];
+  const sentences = turn.findings.slice(0, TOP_FINDINGS).map((finding) => finding.text[language]);
+  return {
+    summary: writeSummary("checkEstimate", { used: used2, times: times3, estimate })[language],
+    text: fitted(text4.pastEstimate(used2, times3, estimate), sentences, text4.ifStuck, language)
+  };
+}
+var TimeChecks = class {
+  #count = 0;
+  #toldMultiple = 0;
+  #toldFindings = /* @__PURE__ */ new Set();
+  #findingsDueAtMs = MIN_FINDING_MS;
+  readNotice(summary) {
+    const { kind: kind2 = "", values } = readSummary(summary) ?? {};
+    if (kind2 === "checkEstimate") this.#toldMultiple = Number(values?.times);
+    else if (FINDING_SUMMARIES.has(kind2)) this.#toldFindings.add(kind2);
+    else return;
+    this.#count++;
+  }
+  /** A few comparisons that rule a check out at nearly every step. */
+  mayBeDue(activeMs2, estimateMs) {
+    if (this.#count >= MAX_CHECKS) return false;
+    return activeMs2 >= Math.min(this.#findingsDueAtMs, (estimateMs ?? Infinity) * Math.max(MULTIPLES[0], this.#toldMultiple * 2));
+  }
+  /** Call it only if `mayBeDue`. Multiples that were passed together make one notice. */
+  due(turn, config, language) {
+    const { activeMs: activeMs2, estimateMs = Infinity } = turn;
+    const times3 = MULTIPLES.findLast((multiple) => activeMs2 >= estimateMs * multiple) ?? 0;
+    const isDue = times3 > this.#toldMultiple && passesFloors(activeMs2 - estimateMs, estimateMs, config);
+    if (!isDue) return activeMs2 >= this.#findingsDueAtMs ? this.#dueForFinding(turn, language) : void 0;
+    this.#findingsDueAtMs = activeMs2 + MIN_FINDING_MS;
+    return estimateNotice(turn, estimateMs, times3, language);
+  }
+  #dueForFinding(turn, language) {
+    for (const { kind: kind2, ms, text: text4, advice } of turn.findings) {
+      if (ms <= MIN_FINDING_MS || !hasSummary(kind2) || this.#toldFindings.has(SUMMARY_OF_FINDING[kind2])) continue;
+      const { used: used2, ifStuck } = TEXT8[language].check;
+      return {
+        summary: writeSummary(SUMMARY_OF_FINDING[kind2], { cost: formatDuration(ms) })[language],
+        text: fitted(
+          used2(formatDuration(turn.activeMs)),
+          [text4[language]],
+          kind2 === "no-progress" ? ifStuck : advice[language],
+          language
+        )
+      };
+    }
+    this.#findingsDueAtMs = turn.activeMs + FINDINGS_INTERVAL_MS;
+    return void 0;
+  }
+};
+
+// src/introspect/sessions/live-session.ts
+var LiveSession = class {
+  ledger;
+  /** Those of the running turn. */
+  checks = new TimeChecks();
+  /** A notice was sent in this turn and has not been read back from the log. */
+  awaitsNotice = false;
+  #onTurnEnd;
+  constructor(unlogged, onTurnEnd) {
+    this.ledger = new Ledger(unlogged);
+    this.#onTurnEnd = onTurnEnd;
+  }
+  apply(event) {
+    const { history } = this.ledger;
+    const turns = history.count;
+    this.ledger.apply(event);
+    if (history.count > turns) {
+      const older = history.turns.at(-2);
+      if (older) older.spans = [];
+      this.#onTurnEnd();
+    }
+    if (event.kind === "turn-start") this.checks = new TimeChecks();
+    else if (event.kind === "notice") {
+      this.checks.readNotice(event.summary);
+      this.awaitsNotice = false;
+    }
+  }
+};
+
+// src/introspect/sessions/session-view.ts
+function shownTools(ranked = []) {
+  return ranked.filter(({ ms }) => ms > 0).map(({ name: name2, calls, ms }) => ({ name: name2, calls: Math.max(1, calls), ms }));
+}
+var SessionView = class {
+  ledger;
+  /** Undefined for a stored session, whose running turn is shown up to its last event. */
+  now;
+  #config;
+  #run;
+  constructor(ledger, config, now, run) {
+    this.ledger = ledger;
+    this.#config = config;
+    this.now = now;
+    this.#run = run;
+  }
+  overview() {
+    const { history, dormantBy } = this.ledger;
+    const running = this.ledger.peek(this.now);
+    return {
+      turns: history.count,
+      totals: { ...history.totals },
+      calibration: history.calibration(this.#config.maxTurnHistory),
+      estimates: { ...history.estimates },
+      dormantBy: dormantBy ?? null,
+      ...this.#run,
+      bars: history.turns.map((turn) => this.bar(turn)),
+      running: running ? this.turn(running) : null,
+      pageSize: this.#config.maxTurnHistory
+    };
+  }
+  bar(turn) {
+    return {
+      turn: turn.turn,
+      ...bucketsOf(turn),
+      estimateMs: turn.estimateMs ?? null,
+      overrunMs: this.#overrun(turn)?.overrunMs ?? null
+    };
+  }
+  turn(turn) {
+    const { startedAt, reason, work, reflection, asleepMs, mayMissTime, waits } = turn;
+    const approvals = reason === "running" ? this.ledger.openApprovals(this.now) : [];
+    return {
+      ...this.bar(turn),
+      startedAt,
+      reason,
+      asleepMs,
+      mayMissTime,
+      waits,
+      openApprovals: approvals.map(({ tool, args, ms }) => ({
+        subject: commandOf(tool, args)?.fullLabel ?? subjectOf(tool, void 0),
+        ms
+      })),
+      tools: shownTools(work.rankedTools()),
+      reflection: { modelMs: reflection?.modelMs ?? 0, tools: shownTools(reflection?.rankedTools()) },
+      wakenReason: turn.wakenReason ?? null
+    };
+  }
+  /** Format 1, which is also dsh-time-introspect's. */
+  archive(sessionId2, language) {
+    const { turns, injections, count: count2 } = this.ledger.history;
+    const archive = turns.map((turn) => ({
+      ...describeTurn(turn, this.#overrun(turn), language),
+      turn_info: { started_at: turn.startedAt, reason: turn.reason, estimate_ms: turn.estimateMs ?? null }
+    }));
+    const partial = count2 > turns.length ? { omitted_turns: count2 - turns.length } : {};
+    const head2 = { type: "time_introspect_archive", version: 1, sessionId: sessionId2, updatedAt: Date.now(), ...partial };
+    return { ...head2, archive, injections };
+  }
+  /** Once the next turn has begun the log decides, so changing a limit never rewrites history. */
+  #overrun(turn) {
+    const { running, dormant, history } = this.ledger;
+    const undecided = !running && !dormant && turn.turn === history.turns.at(-1)?.turn;
+    return undecided ? triggerOf(turn, this.#config) : turn.reported;
+  }
+};
 
 // src/introspect/tools.ts
 var [INTEGER, BOOLEAN, STRING] = [{ type: "integer" }, { type: "boolean" }, { type: "string" }];
@@ -7261,30 +7298,23 @@ function turnFigures(turn) {
     time_consume_total_ms: totalMs(turn)
   };
 }
-function runningTurn({ figures, summary }, language) {
-  const findings = findingsForModel(summary).slice(0, TOP_FINDINGS);
+async function runningTurn(turn, language) {
+  const findings = findingsForModel(await runInSlices(explain(turn, ""))).slice(0, TOP_FINDINGS);
   return {
-    ...turnFigures(figures),
-    totals: bucketsJson(summary.buckets),
+    ...turnFigures(turn),
+    totals: snakeCase(bucketsOf(turn)),
     findings: findings.map(({ text: text4 }) => text4[language])
   };
 }
-async function status(view, language) {
-  const current = await view.runningTurn();
-  const { history, dormant, running } = view.ledger;
-  const turn = history.turns.at(-1);
+async function status({ ledger, now }, language) {
+  const [current, last] = [ledger.peek(now), ledger.history.turns.at(-1)];
   return {
-    state: stateName(dormant),
-    dormant,
-    introspection_open: running?.clock.windowOpen ?? false,
-    running_turn: current ? runningTurn(current, language) : null,
-    last_turn: turn ? turnFigures(turn) : null,
-    totals: {
-      tool_ms: turn?.work.toolMs ?? 0,
-      model_ms: turn?.work.modelMs ?? 0,
-      introspect_ms: turn ? introspectMs(turn) : 0,
-      human_ms: turn?.humanMs ?? 0
-    }
+    state: stateName(ledger.dormant),
+    dormant: ledger.dormant,
+    introspection_open: ledger.running?.clock.windowOpen ?? false,
+    running_turn: current ? await runningTurn(current, language) : null,
+    last_turn: last ? turnFigures(last) : null,
+    totals: snakeCase(last ? bucketsOf(last) : noBuckets())
   };
 }
 function behaviours(config, language) {
@@ -7372,64 +7402,41 @@ function introspectTools(viewOf2, config, language) {
 
 // src/introspect/trace/slices.ts
 var TRACKS = ["turn", "model", "call", "nested-call", "wait", "job"];
-function stepContent(step, text4) {
-  const { input, output, cacheRead, cacheWrite } = step.tokens;
-  const args = {
-    first_token_ms: step.firstTokenMs,
-    thinking_ms: step.thinkingMs,
-    answer_ms: step.answerMs,
-    tool_args_ms: step.toolArgsMs,
-    retries: step.retries,
-    retry_ms: step.retryMs,
-    tokens: { input, output, cache_read: cacheRead, cache_write: cacheWrite }
-  };
-  return { track: "model", name: text4.step, args };
-}
-function callContent(call) {
-  const { label, failed } = describeCall(call);
-  const args = {
-    tool: subjectOf(call.name, void 0),
-    ran_ms: call.ran ? call.ms : 0,
-    wait_ms: call.waitMs,
-    failed,
-    end_is_exact: call.endIsExact
-  };
-  return { track: call.isNested ? "nested-call" : "call", name: label, args };
-}
-function turnContent({ figures }, text4) {
-  const { turn, reason, estimateMs, asleepMs, mayMissTime } = figures;
-  const args = {
-    ...bucketsJson(bucketsOf(figures)),
-    reason,
-    asleep_ms: asleepMs,
-    may_miss_time: mayMissTime,
-    ...estimateMs !== void 0 && { estimate_ms: estimateMs }
-  };
-  return { track: "turn", name: text4.turn(turn), args };
-}
 function contentOf(span, text4) {
   switch (span.kind) {
-    case "turn":
-      return turnContent(span, text4);
-    case "step":
-      return stepContent(span, text4);
-    case "call":
-      return callContent(span);
+    case "step": {
+      const { firstTokenMs, thinkingMs, answerMs, toolArgsMs, retries, retryMs, tokens: tokens3 } = span;
+      const times3 = { firstTokenMs, thinkingMs, answerMs, toolArgsMs, retries, retryMs };
+      return ["model", text4.step, { ...times3, tokens: snakeCase(tokens3) }];
+    }
+    case "call": {
+      const { name: name2, call, ran, ms, waitMs, endIsExact } = span;
+      const { label, failed } = describeCall(span);
+      const args = { tool: subjectOf(name2, void 0), ranMs: ran ? ms : 0, waitMs, failed, endIsExact };
+      return [call.parent ? "nested-call" : "call", label, args];
+    }
     case "job":
-      return { track: "job", name: describeCall(span.call).label, args: { failed: span.failed } };
+      return ["job", describeCall(span.startedBy).label, { failed: span.failed }];
     case "compaction":
-      return { track: "model", name: text4.compaction, args: {} };
+      return ["model", text4.compaction, {}];
     case "wait": {
       const { tool, args, approval } = span;
-      const name2 = approval ? text4.approval(subjectOf(tool, commandOf(tool, args))) : text4.question;
-      return { track: "wait", name: name2, args: approval ? { outcome: approval.outcome } : {} };
+      if (!approval) return ["wait", text4.question, {}];
+      return ["wait", text4.approval(subjectOf(tool, commandOf(tool, args))), { outcome: approval.outcome }];
     }
   }
 }
-function sliceOf(span, text4) {
-  const { track, name: name2, args } = contentOf(span, text4);
-  const { startedAt, endedAt, turn } = span;
-  return { track, name: name2, startedAt, endedAt: Math.max(startedAt, endedAt), args: { turn, ...args } };
+function* slicesOf(figures, prompt, endedSpans, text4) {
+  const { turn, spans, reason, estimateMs, asleepMs, mayMissTime } = figures;
+  const slices = [];
+  function add({ startedAt, endedAt }, [track, name2, args]) {
+    const running = reason === "running" && slices.length >= endedSpans && { running: true };
+    const end = Math.max(startedAt, endedAt);
+    slices.push({ track, name: name2, startedAt, endedAt: end, args: snakeCase({ turn, ...args, ...running }) });
+  }
+  for (const span of spans) yield add(span, contentOf(span, text4));
+  add(figures, ["turn", text4.turn(turn), { ...bucketsOf(figures), reason, asleepMs, mayMissTime, estimateMs, prompt }]);
+  return slices;
 }
 
 // src/introspect/trace/chrome-trace.ts
@@ -7471,474 +7478,57 @@ function* traceEvents(timelines, origin, text4) {
 }
 
 // src/introspect/trace/trace.ts
-async function timelineOf(ports, session, language) {
+async function timelineOf({ host, language }, session) {
   const text4 = TEXT8[language].trace;
+  const ledger = await replay(host, session);
+  const endedSpans = ledger.latest?.spans.length ?? 0;
+  ledger.endRunningTurn(host.run.recorder.now());
+  const turns = ledger.history.turns.filter(({ inherited }) => !(inherited && session.isSubagent));
+  const secrets = await host.secrets.of(session);
   const slices = [];
-  const turns = [];
-  const add = (span) => {
-    const slice = sliceOf(span, text4);
-    slices.push(slice);
-    if (span.kind !== "turn") return;
-    if (session.isSubagent && span.figures.inherited) slices.length = 0;
-    else turns.push([span.figures, slice]);
-  };
-  const ledger = await ports.analyses.visitSpans(session, add);
-  const ended = slices.length;
-  if (ledger.running) ledger.apply({ kind: "turn-end", time: ports.now(), reason: "running", atShutdown: false });
-  for (const slice of slices.slice(ended)) slice.args = { ...slice.args, running: true };
-  const secrets = await ports.analyses.secretsOf(session);
-  for (const [figures, slice] of turns)
-    slice.args = { ...slice.args, prompt: await shownOpening(figures, secrets, language) };
-  const title = await shownLine(ports.host.captionOf(session).title || rawPrompt(turns[0]?.[0].prompt), secrets);
-  return { name: session.isSubagent ? text4.subagent(title) : text4.session(title), slices };
+  for (const turn of turns)
+    slices.push(await runInSlices(slicesOf(turn, await shownOpening(turn, secrets, language), endedSpans, text4)));
+  const title = await shownLine(host.captionOf(session).title || rawPrompt(turns[0]?.prompt), secrets);
+  return { name: session.isSubagent ? text4.subagent(title) : text4.session(title), slices: slices.flat() };
 }
-async function traceOf(ports, session, language) {
-  const text4 = TEXT8[language].trace;
-  const timelines = [await timelineOf(ports, session, language)];
+async function traceOf(sources, session) {
+  const { host, language } = sources;
+  const timelines = [await timelineOf(sources, session)];
   const skipped = [];
-  for (const { id } of descendantsOf(session.id, await ports.host.listSessions())) {
-    const subagent = await ports.host.readListed(id).catch(() => void 0);
-    if (subagent) timelines.push(await timelineOf(ports, subagent, language));
+  for (const { id } of descendantsOf(session.id, await host.listSessions())) {
+    const subagent = await host.readListed(id).catch(() => void 0);
+    if (subagent) timelines.push(await timelineOf(sources, subagent));
     else skipped.push(id);
   }
   let origin = Date.now();
   for (const { slices } of timelines) for (const { startedAt } of slices) origin = Math.min(origin, startedAt);
   return {
-    traceEvents: await runInSlices(traceEvents(timelines, origin, text4)),
+    traceEvents: await runInSlices(traceEvents(timelines, origin, TEXT8[language].trace)),
     displayTimeUnit: "ms",
     otherData: { session_id: session.id, started_at: new Date(origin).toISOString(), skipped_subagents: skipped }
   };
 }
 
-// src/introspect/sessions/session-view.ts
-function shownTools(ranked = []) {
-  return ranked.filter(({ ms }) => ms > 0).map(({ name: name2, calls, ms }) => ({ name: name2, calls: Math.max(1, calls), ms }));
-}
-var SessionView = class {
-  ledger;
-  #session;
-  #config;
-  now;
-  #run;
-  /** Without `now`, a running turn is shown up to its last event, as suits a stored session. */
-  constructor(session, config, now, run = { budget: null, isPaused: false, hasRunningChild: false }) {
-    this.ledger = session.ledger;
-    this.#session = session;
-    this.#config = config;
-    this.now = now;
-    this.#run = run;
-  }
-  runningTurn() {
-    return this.#session.runningTurn(this.now);
-  }
-  overview() {
-    const { history, dormantBy } = this.ledger;
-    const running = this.ledger.peek(this.now);
-    return {
-      turns: history.count,
-      totals: { ...history.totals },
-      calibration: history.calibration(this.#config.maxTurnHistory),
-      estimates: { ...history.estimates },
-      dormantBy: dormantBy ?? null,
-      ...this.#run,
-      bars: history.turns.map((turn) => this.bar(turn)),
-      running: running ? this.turn(running) : null,
-      pageSize: this.#config.maxTurnHistory
-    };
-  }
-  bar(turn) {
-    return {
-      turn: turn.turn,
-      ...bucketsOf(turn),
-      estimateMs: turn.estimateMs ?? null,
-      overrunMs: this.#overrun(turn)?.overrunMs ?? null
-    };
-  }
-  turn(turn) {
-    const { startedAt, reason, work, reflection, waits } = turn;
-    return {
-      ...this.bar(turn),
-      startedAt,
-      reason,
-      asleepMs: turn.asleepMs,
-      mayMissTime: turn.mayMissTime,
-      waits,
-      openApprovals: turn.openApprovals.map(({ tool, args, ms }) => ({
-        subject: commandOf(tool, args)?.fullLabel ?? subjectOf(tool, void 0),
-        ms
-      })),
-      tools: shownTools(work.rankedTools()),
-      reflection: { modelMs: reflection?.modelMs ?? 0, tools: shownTools(reflection?.rankedTools()) },
-      wakenReason: turn.wakenReason ?? null
-    };
-  }
-  /** Format 1, which is also dsh-time-introspect's. */
-  archive(sessionId2, language) {
-    const { turns, injections, count: count3 } = this.ledger.history;
-    const archive = turns.map((turn) => ({
-      ...describeTurn(turn, this.#overrun(turn), language),
-      turn_info: { started_at: turn.startedAt, reason: turn.reason, estimate_ms: turn.estimateMs ?? null }
-    }));
-    const partial = count3 > turns.length ? { omitted_turns: count3 - turns.length } : {};
-    const head2 = { type: "time_introspect_archive", version: 1, sessionId: sessionId2, updatedAt: Date.now(), ...partial };
-    return { ...head2, archive, injections };
-  }
-  /** Once the next turn has begun the log decides, so changing a limit never rewrites history. */
-  #overrun(turn) {
-    const { running, dormant, history } = this.ledger;
-    const undecided = !running && !dormant && turn.turn === history.turns.at(-1)?.turn;
-    return undecided ? triggerOf(turn, this.#config) : turn.reported;
-  }
-};
-
-// src/introspect/many-sessions/digests.ts
-var Digests = class {
-  currency;
-  #host;
-  #links;
-  #analyses;
-  #now;
-  /** Only of stored logs. The analysis of a live session goes on from where it stopped anyway. */
-  #kept = /* @__PURE__ */ new Map();
-  #listed = /* @__PURE__ */ new Map();
-  constructor(host, analyses, links, now) {
-    this.currency = analyses.priceBook.currency;
-    this.#links = links;
-    this.#host = host;
-    this.#analyses = analyses;
-    this.#now = now;
-  }
-  /** Every session, by its id. What is kept of logs that have changed or gone is freed. */
-  async list(signal) {
-    const listed = new Map((await this.#host.listSessions(signal)).map((session) => [session.id, session]));
-    for (const [id, { revision }] of this.#kept) if (listed.get(id)?.revision !== revision) this.#kept.delete(id);
-    return this.#listed = listed;
-  }
-  /**
-   * Inherited turns that began at `ownFrom` or later count as the session's own. With `willBeShown` the log is searched
-   * for secrets while it is open, which spares `shown` a second read.
-   */
-  async of(listed, signal, { ownFrom = Infinity, willBeShown = false } = {}) {
-    const digest = await this.#remember(listed, `digest ${ownFrom}`, signal, async (session) => {
-      const analysis = this.#analyses.analysisOf(session, ownFrom);
-      const isLoaded = listed.revision === void 0;
-      const { days, spendByDay, hasRunningTurn } = await analysis.read(signal, isLoaded ? this.#now : void 0);
-      if (willBeShown) await this.#host.secrets.of(session, { listed: this.#listed, signal });
-      const { title, link: link2 } = this.#host.captionOf(session);
-      const { firstPrompt, firstTurnAt } = analysis;
-      const rawTask = rawPrompt(firstPrompt);
-      return { link: link2, rawTitle: title || rawTask, rawTask, days, spendByDay, firstTurnAt, hasRunningTurn };
-    });
-    if (digest === "unreadable") return digest;
-    return { ...digest, spendByDay: await this.withSummaryCalls(listed.id, digest.spendByDay) };
-  }
-  /** They are looked up each time, since one can be made without a change to the log. */
-  async withSummaryCalls(id, logged) {
-    const byDay = { ...logged };
-    addByDay(byDay, this.#links.summaryCallsOf(id), await this.#analyses.priceBook.load());
-    return byDay;
-  }
-  /** A text of that session as a short line with no secret. It is empty if the log can no longer be searched. */
-  async shown(raw, id, signal) {
-    try {
-      return raw && await shownLine(raw, await this.#host.secrets.of(id, { listed: this.#listed, signal }));
-    } catch {
-      signal.throwIfAborted();
-      return "";
-    }
-  }
-  turnStartsOf(listed, signal) {
-    return this.#remember(listed, "turn starts", signal, async (session) => {
-      const starts = { own: [], inherited: [] };
-      const visit = (event) => {
-        const last = starts.own.length === 0 ? starts.inherited.at(-1) : void 0;
-        if (event.kind === "turn-end" && last) last.endedAt = event.time;
-        if (event.kind !== "turn-start") return;
-        if (event.inherited) starts.inherited.push({ startedAt: event.time, endedAt: event.time });
-        else starts.own.push(event.time);
-      };
-      await session.visitEvents(visit, 0, signal);
-      return starts;
-    });
-  }
-  /** A failure is not remembered, since its cause may pass. */
-  async #remember({ id, revision }, key, signal, read) {
-    signal.throwIfAborted();
-    const kept = this.#kept.get(id);
-    const results = kept && kept.revision === revision ? kept.results : /* @__PURE__ */ new Map();
-    if (results.has(key)) return results.get(key);
-    try {
-      const result2 = await read(await this.#host.readListed(id));
-      if (revision !== void 0) this.#kept.set(id, { revision, results: results.set(key, result2) });
-      return result2;
-    } catch {
-      signal.throwIfAborted();
-      return "unreadable";
-    }
-  }
-};
-
-// src/introspect/many-sessions/lost-sources.ts
-async function ownTurnStarts(family, digests, signal) {
-  const found = /* @__PURE__ */ new Set();
-  for (const { session } of family) {
-    const starts = await digests.turnStartsOf(session, signal);
-    if (typeof starts !== "string") for (const start3 of starts.own) found.add(start3);
-  }
-  return found;
-}
-async function countLostSources(read, from, digests, signal) {
-  const ids = new Set(read.map(({ session }) => session.id));
-  const hasLostSource = ({ session: { sourceId, parentId } }) => sourceId !== void 0 && parentId === void 0 && !ids.has(sourceId);
-  for (const family of Map.groupBy(read, ({ digest }) => digest.firstTurnAt).values()) {
-    const forks = family.filter(hasLostSource);
-    if (forks.length === 0) continue;
-    const counted = await ownTurnStarts(family, digests, signal);
-    for (const fork of forks) {
-      const starts = await digests.turnStartsOf(fork.session, signal);
-      if (typeof starts === "string") continue;
-      const firstLost = starts.inherited.find(({ startedAt, endedAt }) => endedAt >= from && !counted.has(startedAt));
-      const digest = await digests.of(fork.session, signal, { ownFrom: firstLost?.startedAt ?? Infinity });
-      if (typeof digest === "string") continue;
-      fork.digest = digest;
-      for (const { startedAt } of starts.inherited) counted.add(startedAt);
-    }
-  }
-}
-
-// src/introspect/many-sessions/names.ts
-var everyId = ({ sessions, summary }) => [...sessions, ...summary.subagents].map(({ sessionId: sessionId2 }) => sessionId2);
-async function withNames(work, read, shownIds, digests, signal) {
-  const wanted = new Set(shownIds(work));
-  const titles = /* @__PURE__ */ new Map();
-  for (const { session, digest } of read)
-    if (wanted.has(session.id)) titles.set(session.id, await digests.shown(digest.rawTitle, session.id, signal));
-  const slowestTurns = [];
-  for (const slow of work.summary.slowestTurns)
-    slowestTurns.push({ ...slow, prompt: await digests.shown(slow.prompt, slow.sessionId, signal) });
-  const titleOf = ({ sessionId: sessionId2 }) => titles.get(sessionId2) ?? "";
-  const namesakes = Map.groupBy(work.scope === "chain" ? work.sessions : [], titleOf);
-  const sessions = work.sessions.map((row2, index) => {
-    const title = titleOf(row2);
-    return { ...row2, title: title && namesakes.get(title)?.[1] ? `${title} (${index + 1})` : title };
-  });
-  const subagents = work.summary.subagents.map((row2) => ({ ...row2, task: titleOf(row2) }));
-  return { ...work, sessions, summary: { ...work.summary, slowestTurns, subagents } };
-}
-
-// src/introspect/many-sessions/selection.ts
-function selectSince(from, listed, links) {
-  const owners = /* @__PURE__ */ new Map();
-  for (const { id, changedAt } of listed.values()) {
-    if (changedAt < from) continue;
-    const ownerId = ownerOf(id, listed, links);
-    owners.set(ownerId, ownerId).set(id, ownerId);
-  }
-  return [...owners].flatMap(([id, ownerId]) => {
-    const session = listed.get(id);
-    return session ? [{ session, ownerId }] : [];
-  });
-}
-
-// src/introspect/many-sessions/tally.ts
-var Row = class {
-  #buckets = emptySummary().buckets;
-  #subagents = { ids: /* @__PURE__ */ new Set(), ms: 0, tokens: 0 };
-  #turns = 0;
-  #tokens = 0;
-  spend;
-  constructor(spend) {
-    this.spend = spend;
-  }
-  add({ buckets, turns, tokens: tokens3 }, subagentId) {
-    if (subagentId === void 0) {
-      addFigures(this.#buckets, buckets);
-      this.#turns += turns;
-      this.#tokens += tokenCount(tokens3);
-    } else {
-      this.#subagents.ids.add(subagentId);
-      this.#subagents.ms += totalOf(buckets);
-      this.#subagents.tokens += tokenCount(tokens3);
-    }
-  }
-  share() {
-    const { ids, ms, tokens: tokens3 } = this.#subagents;
-    return {
-      ...this.#buckets,
-      turns: this.#turns,
-      tokens: this.#tokens,
-      subagents: { count: ids.size, ms, tokens: tokens3 },
-      spend: this.spend
-    };
-  }
-};
-var mostTimeFirst = (a, b) => totalOf(b) - totalOf(a);
-function subagentCost({ session }, parts, spend) {
-  const { buckets, tokens: tokens3 } = mergeSummaries(parts);
-  return { sessionId: session.id, task: "", ms: totalOf(buckets), tokens: tokenCount(tokens3), spend };
-}
-function* tally(read, calendar, currency) {
-  const none = noSpend(currency);
-  function rowOf(rows, key) {
-    const row2 = rows.get(key) ?? new Row(none);
-    rows.set(key, row2);
-    return row2;
-  }
-  const counts = ([day]) => calendar?.includes(day) ?? true;
-  const owners = new Map(read.map((one) => [one.session.id, one]));
-  const total = emptySummary();
-  const byDay = new Map(calendar?.map((day) => [day, new Row(none)]));
-  const byWorkspace = /* @__PURE__ */ new Map();
-  const bySession = /* @__PURE__ */ new Map();
-  for (const one of read) {
-    const owner = owners.get(one.ownerId) ?? one;
-    const subagentId = owner === one ? void 0 : one.session.id;
-    const days = Object.entries(one.digest.days).filter(counts);
-    const spends = Object.entries(one.digest.spendByDay).filter(counts);
-    if (calendar && days.length + spends.length === 0) continue;
-    const rows = [rowOf(bySession, owner), rowOf(byWorkspace, owner.session.workspace)];
-    for (const [day, part] of days) for (const row2 of [...rows, rowOf(byDay, day)]) row2.add(part, subagentId);
-    for (const [day, spend] of spends)
-      for (const row2 of [...rows, rowOf(byDay, day)]) row2.spend = addSpends(row2.spend, spend);
-    const parts = days.map(([, part]) => part);
-    for (const part of parts) {
-      if (owner === one) addSummary(total, part);
-      else addSubagentCommands(total.commands, part.commands);
-    }
-    if (owner !== one && parts.length > 0)
-      total.subagents.push(subagentCost(one, parts, spends.map(([, spend]) => spend).reduce(addSpends, none)));
-    yield;
-  }
-  const summary = { ...mergeSummaries([total]), ...calendar && { between: emptySummary().between } };
-  const sessions = [...bySession].map(([{ session, digest }, row2]) => ({
-    ...digest.link,
-    title: "",
-    workspace: session.workspace,
-    ...row2.share()
-  }));
-  const sessionsIn = Map.groupBy(sessions, ({ workspace }) => workspace);
-  return {
-    summary,
-    spend: sessions.map(({ spend }) => spend).reduce(addSpends, none),
-    findings: findingsOf(summary),
-    days: [...byDay].map(([day, row2]) => ({ day, ...row2.share() })).toSorted((a, b) => a.day.localeCompare(b.day)),
-    workspaces: [...byWorkspace].map(([path, row2]) => ({ path, sessions: sessionsIn.get(path)?.length ?? 0, ...row2.share() })).toSorted(mostTimeFirst),
-    sessions: calendar ? sessions.toSorted(mostTimeFirst) : sessions,
-    approvals: summary.evidence.filter(({ kind: kind2 }) => kind2 === "repeated-approval").map(({ subject, count: count3, ms }) => ({ label: subject, count: count3, ms })),
-    runningTurns: read.filter(({ session, ownerId, digest }) => digest.hasRunningTurn && session.id === ownerId).length
-  };
-}
-
-// src/introspect/many-sessions/readings.ts
-var LOGS_AT_ONCE = 2;
-var DAYS = { today: 1, week: 7 };
-function lastMidnights(count3) {
-  const now = /* @__PURE__ */ new Date();
-  return Array.from(
-    { length: count3 },
-    (_, index) => new Date(now.getFullYear(), now.getMonth(), now.getDate() - (count3 - 1 - index)).getTime()
-  );
-}
-var WorkReports = class {
-  #links;
-  #digests;
-  #readings = /* @__PURE__ */ new Set();
-  constructor(links, digests) {
-    this.#links = links;
-    this.#digests = digests;
-  }
-  /** Resumes no session. It rejects with a Refusal when it is cancelled, and the logs read until then stay read. */
-  async summarize(scope, askerId, signal, shownIds = everyId) {
-    const reading = { askerId, progress: { read: 0, total: 0 }, controller: new AbortController() };
-    const stop = AbortSignal.any([reading.controller.signal, ...signal ? [signal] : []]);
-    this.#readings.add(reading);
-    try {
-      return await this.#summarize(scope, reading, stop, shownIds);
-    } catch (error) {
-      if (!stop.aborted) throw error;
-      throw TEXT8.refusal((t) => t.manySessions.cancelled(reading.progress), "cancelled");
-    } finally {
-      this.#readings.delete(reading);
-    }
-  }
-  /** Of the latest reading that this session began. */
-  progressOf(askerId) {
-    const reading = [...this.#readings].findLast((other) => other.askerId === askerId);
-    return reading ? { ...reading.progress } : null;
-  }
-  /** Stops the readings of one session, or of all. Returns whether there were any. */
-  cancel(askerId) {
-    const readings = [...this.#readings].filter((reading) => askerId === void 0 || reading.askerId === askerId);
-    for (const { controller } of readings) controller.abort();
-    return readings.length > 0;
-  }
-  /** Reads several logs at a time, so that one is fetched and unpacked while another is added up. */
-  async #digestsOf(sessions, willBeShown, progress, signal) {
-    const digests = /* @__PURE__ */ new Map();
-    const unread = sessions.values();
-    const readOn = async () => {
-      for (const selected of unread) {
-        digests.set(selected, await this.#digests.of(selected.session, signal, { willBeShown }));
-        progress.read++;
-      }
-    };
-    await Promise.all(Array.from({ length: LOGS_AT_ONCE }, readOn));
-    return digests;
-  }
-  async #summarize(scope, { askerId, progress }, signal, shownIds) {
-    const midnights = scope === "chain" ? void 0 : lastMidnights(DAYS[scope]);
-    const from = midnights?.[0] ?? -Infinity;
-    const listed = await this.#digests.list(signal);
-    const { sessions, missing } = midnights ? { sessions: selectSince(from, listed, this.#links), missing: [] } : selectChain(askerId, listed, this.#links);
-    progress.total = sessions.length;
-    const read = [];
-    const skipped = missing.map((sessionId2) => ({ sessionId: sessionId2, reason: "missing" }));
-    const digests = await this.#digestsOf(sessions, shownIds === everyId, progress, signal);
-    for (const selected of sessions) {
-      const digest = digests.get(selected) ?? "unreadable";
-      if (typeof digest === "string") skipped.push({ sessionId: selected.session.id, reason: digest });
-      else read.push({ ...selected, digest });
-    }
-    await countLostSources(read, from, this.#digests, signal);
-    const figures = await runInSlices(tally(read, midnights?.map(dayOf), this.#digests.currency), signal);
-    return withNames({ scope, ...figures, skipped }, read, shownIds, this.#digests, signal);
-  }
-};
-
 // src/introspect/index.ts
 function startIntrospect(host, config, language) {
-  const { run } = host;
-  const { links, budgets, prices: priceBook, recorder } = run;
-  const { store: unlogged, now } = recorder;
+  const { budgets, recorder } = host.run;
   const archives = new SessionFiles(host, {
     folder: ["time-introspect"],
     problem: (cause) => TEXT8.both((t) => t.status.archiveUnwritten(cause)),
     contentOf: archiveOf
   });
   host.onUnload(() => archives.close());
-  const runTime = new HeadlessLines(priceBook, links);
+  const headlessRun = { sessions: /* @__PURE__ */ new Map(), startedAt: Date.now() };
   const liveOf = host.follow((session) => {
-    if (host.headless.isRunning()) runTime.watch(session);
-    return new LiveSession(session, {
-      unlogged: unlogged.of(session),
-      onTurnEnd: (live2) => turnEnded(session, live2)
-    });
+    if (host.headless.isRunning()) headlessRun.sessions.set(session.id, session);
+    return new LiveSession(recorder.store.of(session), () => session.isSubagent || archives.touch(session));
   });
-  const ledgerOf = (session) => liveOf(session).ledger;
-  const analyses = new Analyses(host, unlogged, language, priceBook);
-  const digests = new Digests(host, analyses, links, now);
-  const whole2 = wholeSession(analyses, digests, run);
-  const work = new WorkReports(links, digests);
+  const sources = { host, language, digests: new Digests(host, language), viewOf: storedViewOf };
+  const work = new WorkReports(sources);
   const hasTools = config().tools ? host.addTools(introspectTools(viewOf2, config, language)) : () => false;
-  function turnEnded(session, live2) {
-    if (!session.isSubagent) archives.touch(session);
-    const turn = live2 && host.headless.isRunning() && liveOf(session).lastTurn();
-    if (turn) runTime.add(session, turn);
-  }
   function viewOf2(session) {
-    const time = host.liveSession(session.id) === session ? now() : void 0;
     const use = budgets.of(session);
-    return new SessionView(liveOf(session), config(), time, {
+    return new SessionView(liveOf(session).ledger, config(), nowFor(host, session), {
       budget: use ? linesOf(use) : null,
       isPaused: use !== void 0 && budgets.isHeld(session),
       hasRunningChild: host.agentOf(session)?.hasRunningChild() ?? false
@@ -7956,29 +7546,22 @@ function startIntrospect(host, config, language) {
         Object.assign(waken, { reason: await shownReason(waken.reason, await host.secrets.of(session)) });
     return archive;
   }
-  async function dueReport(session) {
-    const { history, dormant } = ledgerOf(session);
-    const turn = history.turns.at(-1);
-    const overrun = turn && !dormant && hasTools() ? triggerOf(turn, config()) : void 0;
-    const explain = overrun && liveOf(session).lastTurn();
-    const last = explain && await runInSlices(explain);
-    if (!overrun || !last) return void 0;
-    const reason = last.figures.wakenReason;
-    const wakenReason = reason && await shownReason(reason, await host.secrets.of(session));
-    return reportNotice({ ...last.figures, wakenReason }, overrun, language, findingsForModel(last.summary));
+  const findingsIn = async (turn) => findingsForModel(await runInSlices(explain(turn, "")));
+  async function reportOn(session, turn, overrun) {
+    const wakenReason = turn.wakenReason && await shownReason(turn.wakenReason, await host.secrets.of(session));
+    return reportNotice(Object.assign({}, turn, { wakenReason }), overrun, language, await findingsIn(turn));
   }
-  async function checkOf(live2, time, activeMs2) {
-    const estimateMs = live2.ledger.running?.estimateMs;
-    const turn = await live2.runningTurn(time);
-    const findings = turn && findingsForModel(turn.summary);
-    return findings && live2.checks.due({ activeMs: activeMs2, estimateMs, findings }, config(), language);
-  }
-  function dueCheck(live2) {
-    const { ledger, checks } = live2;
-    const time = now();
-    const activeMs2 = ledger.runningActiveMs(time);
-    const mayBeDue = checks.mayBeDue(activeMs2, ledger.running?.estimateMs) && !ledger.dormant && config().midTurn;
-    return mayBeDue ? checkOf(live2, time, activeMs2) : void 0;
+  function dueNotice(session, { ledger, checks }, step) {
+    if (session.isSubagent || ledger.dormant) return void 0;
+    if (step === 1) {
+      const last = ledger.history.turns.at(-1);
+      const overrun = last?.estimateMs && hasTools() && triggerOf(last, config());
+      return overrun ? reportOn(session, last, overrun) : void 0;
+    }
+    const time = recorder.now();
+    const [activeMs2, estimateMs] = [ledger.runningActiveMs(time), ledger.latest?.estimateMs];
+    const turn = checks.mayBeDue(activeMs2, estimateMs) && config().midTurn ? ledger.peek(time) : void 0;
+    return turn && findingsIn(turn).then((findings) => checks.due({ activeMs: activeMs2, estimateMs, findings }, config(), language));
   }
   host.watchReviews({
     // Our tools only read the ledger. Another plugin's tools of the same names might do anything.
@@ -7990,7 +7573,7 @@ function startIntrospect(host, config, language) {
     const live2 = liveOf(session);
     if (live2.awaitsNotice && step > 1) return [];
     live2.awaitsNotice = false;
-    const due = session.isSubagent ? void 0 : step === 1 ? dueReport(session) : dueCheck(live2);
+    const due = dueNotice(session, live2, step);
     if (!due) return [];
     return due.then((notice) => {
       live2.awaitsNotice = notice !== void 0;
@@ -7998,11 +7581,11 @@ function startIntrospect(host, config, language) {
     });
   });
   budgets.addRules(host, () => ({ first: limitsIn2(config()), holds: config().pauseAtBudget }));
-  host.addCommand(timeCommand({ run, viewOf: storedViewOf, analyses, whole: whole2, work, language }));
+  host.addCommand(timeCommand(sources, work));
   host.onUnload(async () => void work.cancel());
   return {
     handlers: {
-      ...tabRoutes({ viewOf: storedViewOf, analyses, whole: whole2, unlogged, language }),
+      ...tabRoutes(sources),
       archive: archiveOf,
       work: ({ id }, { scope }) => work.summarize(scope, id),
       "work-progress": ({ id }) => work.progressOf(id),
@@ -8011,12 +7594,12 @@ function startIntrospect(host, config, language) {
         return null;
       },
       archived: ({ id }) => host.isArchived(id),
-      trace: (session) => traceOf({ host, analyses, now }, session, language)
+      trace: (session) => traceOf(sources, session)
     },
     describe: async (session) => statusLines(config(), (await storedViewOf(session)).overview()),
     notes: () => introspectNotes(config()),
     findingsOfChain: async ({ id }) => (await work.summarize("chain", id, void 0, () => [])).findings,
-    runTime: (successorIds) => runTime.lines(successorIds, language)
+    runTime: (successorIds) => headlessLines(sources, headlessRun, successorIds)
   };
 }
 
@@ -8441,7 +8024,7 @@ var Findings = class {
   names = /* @__PURE__ */ new Set();
   /** Adds to `values` and `replies`. Most texts are short and hold no hint, so these cost one test each. */
   *readLabels(texts) {
-    let count3 = 0;
+    let count2 = 0;
     for (const text4 of texts) {
       if (typeof text4 !== "string") {
         const reply = secretReply(text4);
@@ -8452,7 +8035,7 @@ var Findings = class {
           if (!this.values.has(value) && isDistinctive(value)) this.values.add(structuredClone(value));
         });
       }
-      if (++count3 % TEXTS_PER_STEP === 0) yield;
+      if (++count2 % TEXTS_PER_STEP === 0) yield;
     }
   }
   /** Adds to `names` those of `values` that `texts` use as names. It reads no text if none of them could be one. */
@@ -9196,7 +8779,7 @@ var en29 = {
   worked: (time, sessions) => `Worked for ${time} in ${plural(sessions, "session")}.`,
   unkept: (why) => `Limit: ${why}.`,
   limit: (used2, total) => `Limit: ${used2} of ${total}.`,
-  unreadLogs: (count3) => `These figures lack ${plural(count3, "log")} that cannot be read.`,
+  unreadLogs: (count2) => `These figures lack ${plural(count2, "log")} that cannot be read.`,
   timeline: "What happened",
   happening: {
     start: "The run began",
@@ -9212,8 +8795,8 @@ var en29 = {
     choice: "The agent chose for you",
     stop: "The run stopped"
   },
-  repeats: (count3, until) => `, ${count3} times until ${until}`,
-  earlier: (count3) => `Earlier entries left out: ${count3}.`
+  repeats: (count2, until) => `, ${count2} times until ${until}`,
+  earlier: (count2) => `Earlier entries left out: ${count2}.`
 };
 var zh29 = {
   state: { working: "进行中：", "needs-you": "需要你：", stopped: "已停止：", finished: "已完成：" },
@@ -9252,7 +8835,7 @@ var zh29 = {
   worked: (time, sessions) => `工作了 ${time}，共 ${sessions} 个会话。`,
   unkept: (why) => `限额：${why}。`,
   limit: (used2, total) => inChinese2(`限额：已用 ${used2}，共 ${total}。`),
-  unreadLogs: (count3) => `有 ${count3} 份日志无法读取，未计入以上数字。`,
+  unreadLogs: (count2) => `有 ${count2} 份日志无法读取，未计入以上数字。`,
   timeline: "经过",
   happening: {
     start: "运行开始",
@@ -9268,8 +8851,8 @@ var zh29 = {
     choice: "智能体替你做了选择",
     stop: "运行停止"
   },
-  repeats: (count3, until) => `，到 ${until} 共 ${count3} 次`,
-  earlier: (count3) => `已省略 ${count3} 条更早的记录。`
+  repeats: (count2, until) => `，到 ${until} 共 ${count2} 次`,
+  earlier: (count2) => `已省略 ${count2} 条更早的记录。`
 };
 
 // src/report/text/index.ts
@@ -9393,10 +8976,10 @@ function runCalls(host, reader) {
     const status2 = await judged.get(sessionId2)?.status;
     return status2 && callsPerson(status2) ? [{ sessionId: sessionId2, since: status2.since }] : [];
   }
-  return async ({ unfinished, awaitsSettling }) => {
+  return async ({ unfinished: unfinished2, awaitsSettling }) => {
     if (awaitsSettling && loaded3().some(isSettling)) await reader.nextDecision();
     const stored2 = [];
-    for (const one of unfinished) stored2.push(...await storedCall(one));
+    for (const one of unfinished2) stored2.push(...await storedCall(one));
     const statuses = loaded3();
     return {
       calls: [...statuses.filter(callsPerson), ...stored2].map(({ sessionId: sessionId2, since }) => ({ sessionId: sessionId2, since })),
@@ -9512,10 +9095,10 @@ function cost({ cost: figures, sessionIds }, language) {
 function timeline({ timeline: happenings, timelineOmits }, language) {
   const words3 = TEXT10[language].report;
   const causes = TEXT10[language].causes;
-  const lines = happenings.map(({ kind: kind2, at, lastAt, count: count3, detail }) => {
+  const lines = happenings.map(({ kind: kind2, at, lastAt, count: count2, detail }) => {
     const reason = kind2 === "stop" && causes[detail]?.[0]?.replace(/[.。]$/, "");
     const what = reason ? words3.state.stopped + reason : words3.happening[kind2] + (detail && ` (${detail})`);
-    return `${clock(at)}  ${what}${count3 > 1 ? words3.repeats(count3, clock(lastAt)) : ""}`;
+    return `${clock(at)}  ${what}${count2 > 1 ? words3.repeats(count2, clock(lastAt)) : ""}`;
   });
   return [timelineOmits > 0 && words3.earlier(timelineOmits), ...lines];
 }
@@ -9949,9 +9532,9 @@ async function scan({ logs, chain }, entries, signal) {
   return { happenings, calls };
 }
 function happeningOf(entry) {
-  const { kind: kind2, at, lastAt, count: count3 } = entry;
+  const { kind: kind2, at, lastAt, count: count2 } = entry;
   const detail = entry.kind === "outage" ? entry.code : entry.kind === "stop" ? entry.cause : "";
-  return { kind: kind2, at, lastAt, count: count3, detail };
+  return { kind: kind2, at, lastAt, count: count2, detail };
 }
 function foldRepeats(happenings) {
   const folded = [];
@@ -11552,7 +11135,7 @@ function catalogPorts(ctx) {
 }
 
 // src/shared/host/commands.ts
-function addCommand2(ctx, reporter, started, language, command) {
+function addCommand(ctx, reporter, started, language, command) {
   const { name: name2, description, hint } = command;
   const handler = async ({ agent, rawInput, signal }) => {
     try {
@@ -13066,7 +12649,7 @@ var Seam = class {
       catchUp: (session) => this.#feed.catchUpOn(session),
       addTools: (tools) => addTools(ctx, reporter, tools),
       addToolFor: (isFor, tool) => addToolFor(ctx, reporter, this.#started.promise, isFor, tool),
-      addCommand: (command) => addCommand2(ctx, reporter, this.#started.promise, language, command),
+      addCommand: (command) => addCommand(ctx, reporter, this.#started.promise, language, command),
       liveSession: (id) => liveSession(ctx, id),
       findSession: (id) => findSession(ctx, id),
       readOnce: (id) => readOnce(ctx, id),
@@ -13127,12 +12710,12 @@ ${model}`;
     let cost2 = null;
     let pricesOf = null;
     for (const call of calls) {
-      const count3 = tokenCount(call.tokens);
-      if (call.at < since || count3 === 0) continue;
-      tokens3 += count3;
+      const count2 = tokenCount(call.tokens);
+      if (call.at < since || count2 === 0) continue;
+      tokens3 += count2;
       const { price: price2, isListed } = this.#quote(call, call.at);
       if (price2) cost2 = (cost2 ?? 0) + costAt(price2, call.tokens);
-      else unpriced.set(call.model, (unpriced.get(call.model) ?? 0) + count3);
+      else unpriced.set(call.model, (unpriced.get(call.model) ?? 0) + count2);
       if (price2 && isListed) pricesOf = PRICE_LIST.date;
     }
     return {
@@ -14257,12 +13840,12 @@ async function readLabels(searched, log, signal) {
   searched.labelsEnd = end;
 }
 async function readNames(searched, log, found, signal) {
-  const count3 = found.reduce((sum2, { values: values2 }) => sum2 + values2.size, 0);
-  const { texts, end } = log.textsFrom(count3 > searched.valuesSought ? 0 : searched.namesEnd);
+  const count2 = found.reduce((sum2, { values: values2 }) => sum2 + values2.size, 0);
+  const { texts, end } = log.textsFrom(count2 > searched.valuesSought ? 0 : searched.namesEnd);
   const values = found.map((findings) => findings.values);
   await runInSlices(searched.readNames(texts, values), signal);
   searched.namesEnd = end;
-  searched.valuesSought = Math.max(count3, searched.valuesSought);
+  searched.valuesSought = Math.max(count2, searched.valuesSought);
 }
 
 // src/summary/log/entry.ts
@@ -14486,13 +14069,13 @@ var startOfLatest = (said2) => Math.max(
 );
 function currentRequest({ said: said2, goal }) {
   const requests = said2.slice(startOfLatest(said2)).filter(isRequest);
-  const open = requests.find(({ unfinished }) => unfinished === "open");
+  const open = requests.find(({ unfinished: unfinished2 }) => unfinished2 === "open");
   if (open || goal?.phase === "active") return open;
-  return requests.find(({ unfinished }) => !unfinished) ?? requests.at(-1);
+  return requests.find(({ unfinished: unfinished2 }) => !unfinished2) ?? requests.at(-1);
 }
-function keepNewest(facts, count3) {
-  const messages = Math.max(0, facts.said.length - 1 - count3);
-  const instructions = Math.max(0, facts.instructions.length - count3);
+function keepNewest(facts, count2) {
+  const messages = Math.max(0, facts.said.length - 1 - count2);
+  const instructions = Math.max(0, facts.instructions.length - count2);
   return {
     ...facts,
     said: facts.said.toSpliced(1, messages),
@@ -14573,7 +14156,7 @@ var ConversationCollector = class {
   }
   #startFrom(start3) {
     this.#facts = { ...start3, said: start3.said.map((said2) => ({ ...said2 })) };
-    this.#leftOpen = this.#facts.said.filter(({ unfinished }) => unfinished === "open");
+    this.#leftOpen = this.#facts.said.filter(({ unfinished: unfinished2 }) => unfinished2 === "open");
     this.#instructions = new Map(start3.instructions.map((instruction2) => [keyOf(instruction2), instruction2]));
     this.#newInstructions = new Set(start3.instructions.filter(({ afterRequest }) => afterRequest));
     this.#planInReview = start3.beforeRequest.lastAnswer ? void 0 : start3.proposedPlan?.text;
@@ -14716,7 +14299,7 @@ var WorkCollector = class {
     this.#directory = directory;
     this.#folders = new Set(earlier.folders);
     this.#files = new Set([...earlier.missingFiles, ...earlier.files].map(inherited));
-    this.#reads = new Map(earlier.reads.map(({ path, count: count3 }) => [inherited(path), count3]));
+    this.#reads = new Map(earlier.reads.map(({ path, count: count2 }) => [inherited(path), count2]));
     this.#refused = new Set(earlier.refused);
     this.#neverRun = new Set(earlier.neverRun);
     this.#unknownCalls = new Set(earlier.unknownCalls);
@@ -14740,7 +14323,7 @@ var WorkCollector = class {
       directory,
       folders: [...this.#folders].slice(-MAX_FOLDERS),
       files: [...this.#files].map((path) => seenFrom(directory, path)),
-      reads: reads2.map(([path, count3]) => ({ path: seenFrom(directory, path), count: count3 })),
+      reads: reads2.map(([path, count2]) => ({ path: seenFrom(directory, path), count: count2 })),
       refused: [...this.#refused],
       neverRun: [...this.#neverRun],
       unknownCalls: [...this.#unknownCalls],
@@ -14781,9 +14364,9 @@ var WorkCollector = class {
   }
   #countReads(files, directory) {
     for (const path of files.map((file) => absolute(file, directory))) {
-      const count3 = (this.#reads.get(path) ?? 0) + 1;
+      const count2 = (this.#reads.get(path) ?? 0) + 1;
       this.#reads.delete(path);
-      this.#reads.set(path, count3);
+      this.#reads.set(path, count2);
     }
   }
   /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */
@@ -14947,14 +14530,14 @@ import { hash } from "node:crypto";
 import { createHash as createHash2 } from "node:crypto";
 
 // src/summary/cut-middle.ts
-var marker = (count3) => `
-[… ${count3} characters cut …]
+var marker = (count2) => `
+[… ${count2} characters cut …]
 `;
 var MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g;
 var hasCutMarker = (text4) => /\[… \d+ characters cut …\]/.test(text4);
 function uncutLength(text4) {
-  const hidden = [...text4.matchAll(MARKER)].map(([found, count3]) => Math.max(0, Number(count3) - found.length));
-  return hidden.reduce((sum2, count3) => sum2 + count3, text4.length);
+  const hidden = [...text4.matchAll(MARKER)].map(([found, count2]) => Math.max(0, Number(count2) - found.length));
+  return hidden.reduce((sum2, count2) => sum2 + count2, text4.length);
 }
 function cutMiddle(text4, startChars, endChars) {
   const [start3, end] = [head(text4, startChars), tail(text4, endChars)];
@@ -15016,9 +14599,9 @@ function rewriteSaid(said2, rewrite) {
   const placed = /* @__PURE__ */ new Set([said2[0], currentRequest({ said: said2 })]);
   const counts = /* @__PURE__ */ new Map();
   return said2.flatMap((entry) => {
-    const count3 = (counts.get(entry.text) ?? 0) + 1;
-    counts.set(entry.text, count3);
-    const id = () => factId("said", entry.text) + (count3 === 1 ? "" : `-${count3}`);
+    const count2 = (counts.get(entry.text) ?? 0) + 1;
+    counts.set(entry.text, count2);
+    const id = () => factId("said", entry.text) + (count2 === 1 ? "" : `-${count2}`);
     const text4 = rewrite({ kind: entry.kind, text: entry.text, byPerson: entry.kind !== "task" }, id);
     if (text4 === null) return placed.has(entry) ? [{ ...entry, text: REMOVED_MARKER, attachments: void 0 }] : [];
     const attachments = entry.attachments?.filter(({ placeholder }) => text4.includes(placeholder));
@@ -15246,10 +14829,10 @@ var en30 = {
   attachments: "## Attachments\nThe newest of the user's images and files follow this text, as far as you can take them. Of any other you have only the name, so ask for it if you need it.",
   recall: " Search for it with handoff_recall.",
   cut: (recall) => `(Cut where marked. The missing part may change the rest.${recall})`,
-  omitted: (count3, recall) => `(${plural(count3, "older message")} left out here for lack of room, maybe with rules or changes to the first message.${recall})`,
+  omitted: (count2, recall) => `(${plural(count2, "older message")} left out here for lack of room, maybe with rules or changes to the first message.${recall})`,
   readOmitted: `Some of the user's messages are left out above, and their rules still hold. Before you change anything, look them up with handoff_recall: search for what you will work on, or list them with the ref "user".`,
-  bareReplies: (count3, recall) => `(What the agent said is left out beside ${count3} of the user's messages.${recall})`,
-  unlisted: (count3, recall) => `(${count3} more not listed.${recall})`,
+  bareReplies: (count2, recall) => `(What the agent said is left out beside ${count2} of the user's messages.${recall})`,
+  unlisted: (count2, recall) => `(${count2} more not listed.${recall})`,
   instructions: "## Instructions that the user did not type\nOldest first. Where they disagree with the user, the user wins.",
   newerInstructions: "These came after the user's latest request, so the agent's last answer may be about them:",
   source: {
@@ -15367,10 +14950,10 @@ var zh30 = {
   attachments: "## 附件\n用户最新的图片和文件附在本文之后，以你能接收的为限。其余的只有名称，需要时请向用户索取。",
   recall: "可用 handoff_recall 查找。",
   cut: (recall) => `（标记处有删节，缺失的部分可能改变其余内容的含义。${recall}）`,
-  omitted: (count3, recall) => `（篇幅所限，此处略去更早的 ${count3} 条消息，其中可能有规则或对第一条消息的修改。${recall}）`,
+  omitted: (count2, recall) => `（篇幅所限，此处略去更早的 ${count2} 条消息，其中可能有规则或对第一条消息的修改。${recall}）`,
   readOmitted: '上文略去了用户的部分消息，其中的规则仍然有效。做任何改动之前，先用 handoff_recall 查看：搜索你要处理的内容，或用 ref "user" 列出这些消息。',
-  bareReplies: (count3, recall) => `（用户有 ${count3} 条消息，其前后智能体所说的话已略去。${recall}）`,
-  unlisted: (count3, recall) => `（另有 ${count3} 项未列出。${recall}）`,
+  bareReplies: (count2, recall) => `（用户有 ${count2} 条消息，其前后智能体所说的话已略去。${recall}）`,
+  unlisted: (count2, recall) => `（另有 ${count2} 项未列出。${recall}）`,
   instructions: "## 并非用户亲自输入的指示\n从旧到新。与用户的话不符之处，以用户为准。",
   newerInstructions: "以下在用户最新的请求之后到达，智能体最后的回答可能针对它们：",
   source: {
@@ -15707,7 +15290,7 @@ var en38 = {
   none: "Nothing earlier matches. Try other or fewer words.",
   partial: "has only some of the words",
   place: (sessionId2, turn) => `session ${sessionId2}, turn ${turn}`,
-  page: (page, count3) => `page ${page} of ${count3}`,
+  page: (page, count2) => `page ${page} of ${count2}`,
   nextPage: (ref) => `It goes on at ref ${ref}.`,
   before: "Before it:",
   asked: "The passage:",
@@ -15756,12 +15339,12 @@ var en38 = {
   missing: (id) => `The log of session ${id} is missing, so it cannot be searched.`,
   unreadable: (id, cause) => `The log of session ${id} could not be read (${cause}).`,
   unbounded: (id) => `Session ${id} is not searched, because the record of its handoff is gone.`,
-  moreGaps: (count3) => `${count3} more sessions cannot be searched either.`,
+  moreGaps: (count2) => `${count2} more sessions cannot be searched either.`,
   noChain: "No earlier session is on record for this one, so there is nothing to look back at.",
   noArguments: "Give either query or ref, as a string.",
   longQuery: (max) => `The query is over ${max} characters. Give a few words.`,
   badRef: "There is no such ref. Pass one exactly as a result of this tool gave it, such as s1-12, or give a query.",
-  badPage: (count3) => `That passage ends on page ${count3}.`
+  badPage: (count2) => `That passage ends on page ${count2}.`
 };
 var zh38 = {
   description: "回看交接或压缩之前的内容：消息、计划、工具调用及其输出。请用户重复之前，先用它查找。",
@@ -15773,7 +15356,7 @@ var zh38 = {
   none: "更早的记录中没有匹配的内容。请换用别的词，或减少词数。",
   partial: "只含部分搜索词",
   place: (sessionId2, turn) => `会话 ${sessionId2}，第 ${turn} 轮`,
-  page: (page, count3) => `第 ${page} 页，共 ${count3} 页`,
+  page: (page, count2) => `第 ${page} 页，共 ${count2} 页`,
   nextPage: (ref) => `后续内容见 ref ${ref}。`,
   before: "在它之前：",
   asked: "该段内容：",
@@ -15816,12 +15399,12 @@ var zh38 = {
   missing: (id) => `会话 ${id} 的日志已不存在，无法搜索。`,
   unreadable: (id, cause) => `无法读取会话 ${id} 的日志（${cause}）。`,
   unbounded: (id) => `会话 ${id} 的交接记录已不存在，因此未搜索该会话。`,
-  moreGaps: (count3) => `另有 ${count3} 个会话也无法搜索。`,
+  moreGaps: (count2) => `另有 ${count2} 个会话也无法搜索。`,
   noChain: "没有本会话之前的会话记录，无可回看。",
   noArguments: "请以字符串给出 query 或 ref 之一。",
   longQuery: (max) => `query 超过了 ${max} 个字符。请只给出几个词。`,
   badRef: "没有这个 ref。请原样传入本工具结果中的 ref（如 s1-12），或改用 query。",
-  badPage: (count3) => `该段内容到第 ${count3} 页为止。`
+  badPage: (count2) => `该段内容到第 ${count2} 页为止。`
 };
 
 // src/summary/text/refusal.ts
@@ -16074,21 +15657,21 @@ var Messages = class {
   }
   /** How the agent dealt with a message. Of an older one it says only that its turn ended early. */
   #after(said2, isCurrent) {
-    const { answer: answer2, unfinished, leftAs, midTurn } = said2;
+    const { answer: answer2, unfinished: unfinished2, leftAs, midTurn } = said2;
     const words3 = this.#words;
     const { lastAnswer, beforeRequest } = this.#facts;
     const isLast = answer2 ? answer2 === lastAnswer && !this.#old.has(said2) : isCurrent && !beforeRequest.lastAnswer;
     const label = midTurn ? words3.agentNext : words3.agentLast;
     return stack2(
-      unfinished && words3.unfinished[unfinished],
+      unfinished2 && words3.unfinished[unfinished2],
       leftAs && words3.leftAs[leftAs],
       isLast ? words3.seeLastAnswer : answer2 && this.#quoteAgent(said2, label, answer2)
     );
   }
   /** The count of the old answers that had no room. */
   leftOutAnswers() {
-    const count3 = this.#room.hasExtras ? 0 : this.#old.size;
-    return count3 > 0 ? this.#words.bareReplies(count3, this.#words.recall) : "";
+    const count2 = this.#room.hasExtras ? 0 : this.#old.size;
+    return count2 > 0 ? this.#words.bareReplies(count2, this.#words.recall) : "";
   }
 };
 function instructionsSection(facts, room, words3) {
@@ -16147,12 +15730,12 @@ function* fit(whole2, maxTokens, render4) {
   room = yield* widen("stateChars", fewest, halfway);
   const shortened2 = { ...room, messageChars: SHORTENED_CHARS };
   const most = Math.max(1, whole2.said.length - 1, whole2.instructions.length);
-  const count3 = yield* largest(1, most, (kept) => fits(keepNewest(whole2, kept), shortened2));
-  const facts = keepNewest(whole2, count3);
+  const count2 = yield* largest(1, most, (kept) => fits(keepNewest(whole2, kept), shortened2));
+  const facts = keepNewest(whole2, count2);
   room = yield* widen("messageChars", facts);
   room = yield* widen("stateChars", facts);
   const withExtras = { ...room, hasExtras: true };
-  const isWhole = count3 === most && room.messageChars === MAX_QUOTE_CHARS;
+  const isWhole = count2 === most && room.messageChars === MAX_QUOTE_CHARS;
   return render4(facts, isWhole && fits(facts, withExtras) ? withExtras : room);
 }
 
@@ -16433,13 +16016,13 @@ function leastBytesFor(entries) {
   return Math.max(1, chars / CHARS_PER_BYTE);
 }
 function whyNoSummary(reply, leastBytes) {
-  const { cutOff, calledTool } = reply;
+  const { cutOff: cutOff2, calledTool } = reply;
   const written = notesIn(reply);
   const callStart = CALL_MARKUP.exec(written)?.index ?? (calledTool ? written.length : Infinity);
   if (callStart < MIN_CHARS_BEFORE_CALL) return "toolCall";
   if (isEcho(written)) return "echo";
   if (Buffer.byteLength(written) >= leastBytes) return void 0;
-  if (cutOff) return "cutOff";
+  if (cutOff2) return "cutOff";
   return written === "" ? "blank" : "tooShort";
 }
 
@@ -16605,9 +16188,9 @@ async function askEitherWay(job) {
   if (isFinal || !await job.requests.waitOut(first)) return first;
   return askOnTranscript(job, Math.min(window, first.failure?.statedWindow ?? Infinity));
 }
-function withinCap(text4, { tokens: tokens3, cutOff }, cap) {
+function withinCap(text4, { tokens: tokens3, cutOff: cutOff2 }, cap) {
   const size = Math.min(tokens3.output, estimateTokens(text4));
-  return size > cap ? { text: keepStart(text4, Math.floor(text4.length * cap / size)), cutOff: true } : { text: text4, cutOff };
+  return size > cap ? { text: keepStart(text4, Math.floor(text4.length * cap / size)), cutOff: true } : { text: text4, cutOff: cutOff2 };
 }
 async function summarize(material, options) {
   const { timeoutMs, maxOutputTokens } = options.config;
@@ -16641,7 +16224,7 @@ import Schema10 from "@deepseek-ai/schemastery";
 // src/summary/state/stored-fields.ts
 import Schema9 from "@deepseek-ai/schemastery";
 var text3 = Schema9.string().required();
-var count2 = Schema9.natural().required();
+var count = Schema9.natural().required();
 var flag2 = Schema9.boolean().required();
 var oneOf = (values) => Schema9.union(values.map((value) => Schema9.const(value)));
 var list2 = (item2) => Schema9.array(item2).required();
@@ -16680,7 +16263,7 @@ var git = Schema10.object({
 });
 var factsSchema = optional({
   said: list2(said),
-  omitted: count2,
+  omitted: count,
   instructions: optionalList(instruction),
   omittedInstructions: Schema10.natural(),
   todos: list2(group({ content: text3, status: text3 })),
@@ -16696,7 +16279,7 @@ var factsSchema = optional({
   directory: Schema10.string(),
   git: Schema10.union([Schema10.const("unreadable"), git]),
   ...mapLineLists(() => optionalList(text3)),
-  reads: optionalList(group({ path: text3, count: count2 })),
+  reads: optionalList(group({ path: text3, count })),
   unlisted: group(mapLineLists(() => Schema10.natural())),
   checks: optionalList(check3),
   failure: optional({ command: text3, workdir: Schema10.string(), output: text3 }),
@@ -16727,38 +16310,38 @@ var OFFER_CAUSES = [
   "finished"
 ];
 var hasOpenDraft = ({ draft: draft2 }) => draft2 !== void 0 && !draft2.isCommandOnly;
-var arming = { baseTokens: count2, spent: flag2, unattended: group({ handoffs: count2, inputs: count2 }) };
+var arming = { baseTokens: count, spent: flag2, unattended: group({ handoffs: count, inputs: count }) };
 var link = group({ sessionId: text3, subagent: optional({ parentSessionId: text3, mode: text3 }) });
-var handoff = group({ link, at: count2, turn: count2, reason: text3, movedGoal: Schema11.string() });
+var handoff = group({ link, at: count, turn: count, reason: text3, movedGoal: Schema11.string() });
 var removal = group({ ends: text3, lines: list2(text3), wording: Schema11.string() });
-var tokens2 = group({ input: count2, output: count2, cacheRead: count2, cacheWrite: count2 });
-var billedCall = group({ at: count2, provider: text3, model: text3, tokens: tokens2 });
+var tokens2 = group({ input: count, output: count, cacheRead: count, cacheWrite: count });
+var billedCall = group({ at: count, provider: text3, model: text3, tokens: tokens2 });
 var factChange = group({ id: text3, text: Schema11.string() });
 var changes = { goal: text3, notes: text3, facts: list2(factChange) };
 var draft = optional({
   ...changes,
-  revision: count2,
+  revision: count,
   editedSummary: Schema11.string(),
-  summary: optional({ text: text3, cutOff: flag2, turn: count2 }),
+  summary: optional({ text: text3, cutOff: flag2, turn: count }),
   warning: optional({ en: text3, zh: text3 }),
   writing: Schema11.boolean(),
   isCommandOnly: Schema11.boolean()
 });
 var amount2 = Schema11.number().min(0);
 var limits = group({ ms: amount2, tokens: amount2, cost: amount2, currency: Schema11.string() });
-var used = group({ ms: amount2.required(), tokens: count2, cost: amount2.required() });
+var used = group({ ms: amount2.required(), tokens: count, cost: amount2.required() });
 var record2 = group({
   version: Schema11.union([1, FORMAT]).required(),
   sessionId: text3,
   ...arming,
-  failures: count2,
+  failures: count,
   offer: oneOf(OFFER_CAUSES),
   compactionOffer: oneOf(["open", "closed"]),
-  last: optional({ kind: text3, at: count2, text: group({ en: text3, zh: text3 }) }),
+  last: optional({ kind: text3, at: count, text: group({ en: text3, zh: text3 }) }),
   draft,
   sentChanges: optionalList(factChange),
   logFolder: Schema11.string(),
-  queued: optional({ knownSuccessors: count2, leavePlanMode: flag2 }),
+  queued: optional({ knownSuccessors: count, leavePlanMode: flag2 }),
   from: optional({
     link,
     turn: Schema11.natural(),
@@ -16769,7 +16352,7 @@ var record2 = group({
     removed: optionalList(removal),
     brief: Schema11.string(),
     facts: factsSchema,
-    budget: Schema11.union([group({ limits, used }), group({ totalMs: count2, usedMs: count2 })])
+    budget: Schema11.union([group({ limits, used }), group({ totalMs: count, usedMs: count })])
   }),
   to: list2(handoff),
   unconfirmed: Schema11.boolean(),
@@ -19022,8 +18605,8 @@ async function search(history, query, signal) {
   const groupsThat = (test) => ranked.filter(({ terms }) => test(terms)).map(({ group: group2 }) => group2);
   const close = groupsThat(isClose);
   const hits = /* @__PURE__ */ new Map();
-  async function take(matches, count3) {
-    let left2 = count3;
+  async function take(matches, count2) {
+    let left2 = count2;
     for (const match of matches) {
       if (left2 <= 0 || hits.size > MAX_HITS) return;
       const passage = await history.show(match.passage);
@@ -19104,22 +18687,22 @@ async function answerReference(history, reference, words3) {
   const logged = session?.passages[index];
   if (!session || !logged) throw new Error((session && gapOf(session, words3)[0]) ?? words3.badRef);
   const passage = await history.show(logged);
-  const count3 = pageCount(passage);
-  if (page < 1 || page > count3) throw new Error(words3.badPage(count3));
+  const count2 = pageCount(passage);
+  if (page < 1 || page > count2) throw new Error(words3.badPage(count2));
   const neighbours = async (heading, from, to) => {
     const quotations = [];
     for (let at = from; at < Math.min(to, session.passages.length); at++)
       quotations.push(await outline(history, session, at, words3));
     return quotations.length > 0 ? [heading, ...quotations] : [];
   };
-  const remark = count3 > 1 && words3.page(page, count3);
+  const remark = count2 > 1 && words3.page(page, count2);
   return paragraphs([
     words3.quotations,
     ...page === 1 ? await neighbours(words3.before, Math.max(0, index - NEIGHBOURS), index) : [],
     words3.asked,
     render3({ ...passage, parts: partsOnPage(passage, page), session, index, page, remark }, words3),
-    page < count3 && words3.nextPage(formatReference({ ...reference, page: page + 1 })),
-    ...page === count3 ? await neighbours(words3.after, index + 1, index + 1 + NEIGHBOURS) : []
+    page < count2 && words3.nextPage(formatReference({ ...reference, page: page + 1 })),
+    ...page === count2 ? await neighbours(words3.after, index + 1, index + 1 + NEIGHBOURS) : []
   ]);
 }
 
@@ -19137,11 +18720,11 @@ function* removedLines(removals, passages) {
   const keys = new Set(removals.flatMap(({ lines: lines2 }) => lines2));
   const lengths = new Set([...keys].map((key) => Number.parseInt(key)));
   const lines = /* @__PURE__ */ new Set();
-  let count3 = 0;
+  let count2 = 0;
   for (const { parts } of keys.size === 0 ? [] : passages) {
     for (const line of candidatesIn(parts)) {
       if (lengths.has(line.length) && keys.has(lineKey(line))) lines.add(line);
-      if (++count3 % LINES_PER_STEP === 0) yield;
+      if (++count2 % LINES_PER_STEP === 0) yield;
     }
   }
   return lines;

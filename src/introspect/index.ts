@@ -1,33 +1,30 @@
 /** introspect: tells the model where an overrun turn's time went, and people too. */
 import { asList, asObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
-import type { Handlers, Host, Subsystem } from '../shared/ports/host.ts'
+import type { Handlers, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
-import type { SecretPorts } from '../shared/secrets/redactor.ts'
-import { runInSlices } from '../shared/slices.ts'
-import type { RunPorts } from '../shared/run/index.ts'
 import { linesOf } from '../shared/run/limits.ts'
-import { type Finding, TOOL_PREFIX, TOOL_VERBS, type WorkEndpoints } from '../shared/wire.ts'
-import { Analyses } from './sessions/analyses.ts'
-import { findingsForModel } from './findings/findings.ts'
 import { SessionFiles } from '../shared/session-files.ts'
-import { wholeSession } from './many-sessions/whole-session.ts'
-import { introspectNotes, statusLines } from './reports/pacer-lines.ts'
-import { type IntrospectConfig, limitsIn } from './config.ts'
-import type { Ledger } from './ledger/ledger.ts'
-import { LiveSession } from './sessions/live-session.ts'
-import { reportNotice } from './notices/overrun-report.ts'
-import { HeadlessLines } from './reports/headless-lines.ts'
-import { type TabRoute, tabRoutes } from './reports/tab-routes.ts'
+import { runInSlices } from '../shared/slices.ts'
+import { type Finding, TOOL_PREFIX, TOOL_VERBS, type WorkEndpoints } from '../shared/wire.ts'
 import { timeCommand } from './command/time-command.ts'
+import { type IntrospectConfig, limitsIn } from './config.ts'
+import { findingsForModel } from './findings/findings.ts'
+import { explain } from './findings/turn-analysis.ts'
+import { type Overrun, triggerOf, type Turn } from './ledger/turn.ts'
+import { WorkReports } from './many-sessions/readings.ts'
+import { reportNotice } from './notices/overrun-report.ts'
+import { headlessLines } from './reports/headless-lines.ts'
+import { introspectNotes, statusLines } from './reports/pacer-lines.ts'
+import { type TabRoute, tabRoutes } from './reports/tab-routes.ts'
+import { Digests } from './sessions/digests.ts'
+import { LiveSession } from './sessions/live-session.ts'
+import { shownReason } from './sessions/prompts.ts'
+import { type IntrospectHost, nowFor } from './sessions/replay.ts'
+import { SessionView } from './sessions/session-view.ts'
+import { TEXT } from './text/index.ts'
 import { introspectTools } from './tools.ts'
 import { traceOf } from './trace/trace.ts'
-import { triggerOf } from './ledger/turn.ts'
-import { TEXT } from './text/index.ts'
-import { shownReason } from './sessions/prompts.ts'
-import { SessionView } from './sessions/session-view.ts'
-import { Digests } from './many-sessions/digests.ts'
-import { WorkReports } from './many-sessions/readings.ts'
 
 export interface Introspect extends Subsystem {
   handlers: Handlers<TabRoute | 'archive' | keyof WorkEndpoints>
@@ -37,14 +34,8 @@ export interface Introspect extends Subsystem {
   runTime(successorIds: readonly string[]): Promise<string[]>
 }
 
-export function startIntrospect(
-  host: Host & SecretPorts & RunPorts,
-  config: () => IntrospectConfig,
-  language: Language,
-): Introspect {
-  const { run } = host
-  const { links, budgets, prices: priceBook, recorder } = run
-  const { store: unlogged, now } = recorder
+export function startIntrospect(host: IntrospectHost, config: () => IntrospectConfig, language: Language): Introspect {
+  const { budgets, recorder } = host.run
   // The log is the truth, so an archive file is only ever written, never read.
   const archives = new SessionFiles(host, {
     folder: ['time-introspect'],
@@ -52,31 +43,18 @@ export function startIntrospect(
     contentOf: archiveOf,
   })
   host.onUnload(() => archives.close())
-  const runTime = new HeadlessLines(priceBook, links)
+  const headlessRun = { sessions: new Map<string, Session>(), startedAt: Date.now() }
   const liveOf = host.follow((session): LiveSession => {
-    if (host.headless.isRunning()) runTime.watch(session)
-    return new LiveSession(session, {
-      unlogged: unlogged.of(session),
-      onTurnEnd: (live) => turnEnded(session, live),
-    })
+    if (host.headless.isRunning()) headlessRun.sessions.set(session.id, session)
+    return new LiveSession(recorder.store.of(session), () => session.isSubagent || archives.touch(session))
   })
-  const ledgerOf = (session: Session): Ledger => liveOf(session).ledger
-  const analyses = new Analyses(host, unlogged, language, priceBook)
-  const digests = new Digests(host, analyses, links, now)
-  const whole = wholeSession(analyses, digests, run)
-  const work = new WorkReports(links, digests)
+  const sources = { host, language, digests: new Digests(host, language), viewOf: storedViewOf }
+  const work = new WorkReports(sources)
   const hasTools = config().tools ? host.addTools(introspectTools(viewOf, config, language)) : () => false
 
-  function turnEnded(session: Session, live: boolean): void {
-    if (!session.isSubagent) archives.touch(session)
-    const turn = live && host.headless.isRunning() && liveOf(session).lastTurn()
-    if (turn) runTime.add(session, turn)
-  }
-
   function viewOf(session: Session): SessionView {
-    const time = host.liveSession(session.id) === session ? now() : undefined
     const use = budgets.of(session)
-    return new SessionView(liveOf(session), config(), time, {
+    return new SessionView(liveOf(session).ledger, config(), nowFor(host, session), {
       budget: use ? linesOf(use) : null,
       isPaused: use !== undefined && budgets.isHeld(session),
       hasRunningChild: host.agentOf(session)?.hasRunningChild() ?? false,
@@ -99,33 +77,32 @@ export function startIntrospect(
     return archive
   }
 
-  async function dueReport(session: Session): Promise<Notice | undefined> {
-    const { history, dormant } = ledgerOf(session)
-    const turn = history.turns.at(-1)
-    // A report names our tools. If their names are taken, their owner is sending reports of its own.
-    const overrun = turn && !dormant && hasTools() ? triggerOf(turn, config()) : undefined
-    const explain = overrun && liveOf(session).lastTurn()
-    const last = explain && (await runInSlices(explain))
-    if (!overrun || !last) return undefined
-    const reason = last.figures.wakenReason
-    const wakenReason = reason && (await shownReason(reason, await host.secrets.of(session)))
-    return reportNotice({ ...last.figures, wakenReason }, overrun, language, findingsForModel(last.summary))
-  }
+  const findingsIn = async (turn: Turn): Promise<Finding[]> => findingsForModel(await runInSlices(explain(turn, '')))
 
-  async function checkOf(live: LiveSession, time: number, activeMs: number): Promise<Notice | undefined> {
-    const estimateMs = live.ledger.running?.estimateMs
-    const turn = await live.runningTurn(time)
-    const findings = turn && findingsForModel(turn.summary)
-    return findings && live.checks.due({ activeMs, estimateMs, findings }, config(), language)
+  async function reportOn(session: Session, turn: Turn, overrun: Overrun): Promise<Notice> {
+    const wakenReason = turn.wakenReason && (await shownReason(turn.wakenReason, await host.secrets.of(session)))
+    return reportNotice(Object.assign({}, turn, { wakenReason }), overrun, language, await findingsIn(turn))
   }
 
   /** Undefined at nearly every step, which then waits for nothing. */
-  function dueCheck(live: LiveSession): Promise<Notice | undefined> | undefined {
-    const { ledger, checks } = live
-    const time = now()
-    const activeMs = ledger.runningActiveMs(time)
-    const mayBeDue = checks.mayBeDue(activeMs, ledger.running?.estimateMs) && !ledger.dormant && config().midTurn
-    return mayBeDue ? checkOf(live, time, activeMs) : undefined
+  function dueNotice(
+    session: Session,
+    { ledger, checks }: LiveSession,
+    step: number,
+  ): Promise<Notice | undefined> | undefined {
+    if (session.isSubagent || ledger.dormant) return undefined
+    if (step === 1) {
+      const last = ledger.history.turns.at(-1)
+      // A report names our tools. If their names are taken, their owner is sending reports of its own.
+      const overrun = last?.estimateMs && hasTools() && triggerOf(last, config())
+      return overrun ? reportOn(session, last, overrun) : undefined
+    }
+    const time = recorder.now()
+    const [activeMs, estimateMs] = [ledger.runningActiveMs(time), ledger.latest?.estimateMs]
+    const turn = checks.mayBeDue(activeMs, estimateMs) && config().midTurn ? ledger.peek(time) : undefined
+    return (
+      turn && findingsIn(turn).then((findings) => checks.due({ activeMs, estimateMs, findings }, config(), language))
+    )
   }
 
   host.watchReviews({
@@ -140,7 +117,7 @@ export function startIntrospect(
     // Only the log says what has been told, so a notice that an error kept us from reading would be sent at every step.
     if (live.awaitsNotice && step > 1) return []
     live.awaitsNotice = false
-    const due = session.isSubagent ? undefined : step === 1 ? dueReport(session) : dueCheck(live)
+    const due = dueNotice(session, live, step)
     if (!due) return []
     return due.then((notice) => {
       live.awaitsNotice = notice !== undefined
@@ -149,12 +126,12 @@ export function startIntrospect(
   })
   budgets.addRules(host, () => ({ first: limitsIn(config()), holds: config().pauseAtBudget }))
 
-  host.addCommand(timeCommand({ run, viewOf: storedViewOf, analyses, whole, work, language }))
+  host.addCommand(timeCommand(sources, work))
   host.onUnload(async () => void work.cancel())
 
   return {
     handlers: {
-      ...tabRoutes({ viewOf: storedViewOf, analyses, whole, unlogged, language }),
+      ...tabRoutes(sources),
       archive: archiveOf,
       work: ({ id }, { scope }) => work.summarize(scope, id),
       'work-progress': ({ id }) => work.progressOf(id),
@@ -163,11 +140,11 @@ export function startIntrospect(
         return null
       },
       archived: ({ id }) => host.isArchived(id),
-      trace: (session) => traceOf({ host, analyses, now }, session, language),
+      trace: (session) => traceOf(sources, session),
     },
     describe: async (session) => statusLines(config(), (await storedViewOf(session)).overview()),
     notes: () => introspectNotes(config()),
     findingsOfChain: async ({ id }) => (await work.summarize('chain', id, undefined, () => [])).findings,
-    runTime: (successorIds) => runTime.lines(successorIds, language),
+    runTime: (successorIds) => headlessLines(sources, headlessRun, successorIds),
   }
 }

@@ -3,12 +3,14 @@ import { asCount, asObject, asText, type JsonObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
 import type { Tool } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
+import { runInSlices } from '../shared/slices.ts'
 import { TOOL_PREFIX, TOOL_VERBS, type ToolVerb } from '../shared/wire.ts'
 import { findingsForModel, TOP_FINDINGS } from './findings/findings.ts'
-import { bucketsJson } from './reports/json.ts'
-import type { TurnDetail } from './findings/turn-analysis.ts'
+import { explain } from './findings/turn-analysis.ts'
+import { noBuckets } from './ledger/figures.ts'
+import { snakeCase } from './reports/json.ts'
 import type { IntrospectConfig } from './config.ts'
-import { activeMs, introspectMs, isEstimate, MAX_ESTIMATE_MS, overrunOf, totalMs, type Turn } from './ledger/turn.ts'
+import { activeMs, bucketsOf, isEstimate, MAX_ESTIMATE_MS, overrunOf, totalMs, type Turn } from './ledger/turn.ts'
 import type { SessionView } from './sessions/session-view.ts'
 import { TEXT } from './text/index.ts'
 
@@ -38,31 +40,24 @@ function turnFigures(turn: Turn): JsonObject {
   }
 }
 
-function runningTurn({ figures, summary }: TurnDetail, language: Language): JsonObject {
-  const findings = findingsForModel(summary).slice(0, TOP_FINDINGS)
+async function runningTurn(turn: Turn, language: Language): Promise<JsonObject> {
+  const findings = findingsForModel(await runInSlices(explain(turn, ''))).slice(0, TOP_FINDINGS)
   return {
-    ...turnFigures(figures),
-    totals: bucketsJson(summary.buckets),
+    ...turnFigures(turn),
+    totals: snakeCase(bucketsOf(turn)),
     findings: findings.map(({ text }) => text[language]),
   }
 }
 
-async function status(view: SessionView, language: Language): Promise<JsonObject> {
-  const current = await view.runningTurn()
-  const { history, dormant, running } = view.ledger
-  const turn = history.turns.at(-1)
+async function status({ ledger, now }: SessionView, language: Language): Promise<JsonObject> {
+  const [current, last] = [ledger.peek(now), ledger.history.turns.at(-1)]
   return {
-    state: stateName(dormant),
-    dormant,
-    introspection_open: running?.clock.windowOpen ?? false,
-    running_turn: current ? runningTurn(current, language) : null,
-    last_turn: turn ? turnFigures(turn) : null,
-    totals: {
-      tool_ms: turn?.work.toolMs ?? 0,
-      model_ms: turn?.work.modelMs ?? 0,
-      introspect_ms: turn ? introspectMs(turn) : 0,
-      human_ms: turn?.humanMs ?? 0,
-    },
+    state: stateName(ledger.dormant),
+    dormant: ledger.dormant,
+    introspection_open: ledger.running?.clock.windowOpen ?? false,
+    running_turn: current ? await runningTurn(current, language) : null,
+    last_turn: last ? turnFigures(last) : null,
+    totals: snakeCase(last ? bucketsOf(last) : noBuckets()),
   }
 }
 

@@ -17,12 +17,12 @@ const SESSION = { turns: 200, steps: 20 }
 /** What runs once in a turn is not compiled for speed before about a thousand turns. */
 const WARM_UP = 5
 
-const PRICES = new PriceBook(priceTableOf(), assert.fail)
+const PRICES = await new PriceBook(priceTableOf(), assert.fail).load()
 
 const parse = (line) => JSON.parse(line)
 /** dsh names a live event's type by a constant of its source, and V8 compares those faster than strings that it has parsed. */
 const asPublished = ({ type, seq, time, data }) => deepFreeze({ type: Object.keys({ [type]: 0 })[0], seq, time, data })
-const newFold = () => new LiveSession({ id: 'bench' }, { unlogged: new UnloggedTime(), onTurnEnd() {} })
+const newFold = () => new LiveSession(new UnloggedTime(), () => {})
 
 function replay(events, visit, pairing = new Pairing()) {
   for (const raw of events) {
@@ -80,8 +80,8 @@ async function foldAndExplain(events, passes) {
     for (let pass = 0; pass < passes; pass++) replay(events, (event) => visit(event, index++))
   }
   const analysis = new SessionAnalysis({ id: 'bench', visitEvents }, new UnloggedTime(), 'en', PRICES)
-  const { days } = await analysis.read()
-  assert.ok(Object.values(days).some(({ commands }) => commands.length > 0))
+  const { parts } = await analysis.read()
+  assert.ok(parts.some(({ summary }) => summary.commands.length > 0))
   return [fold(events, passes), analysis]
 }
 

@@ -117,6 +117,16 @@ test('a failed request and a compaction are billed, and a fork is not billed for
   assert.equal(await timeText(main, 'budget'), 'Budget: ¥7.00 of ¥100.00 used, ¥93.00 left')
 })
 
+test("a compaction before a fork's first turn is in the fork's tokens, once", async (t) => {
+  const { dsh, main } = await start(t, ['compaction', 'sessionQuery'])
+  await main.turn('Port the lexer. '.repeat(500), [billed(2)])
+  await main.turn('Go on', [billed(0)])
+  const fork = await dsh.fork(main)
+  dsh.llm.script('compaction', billed(4, { text: 'The lexer is ported.' }))
+  assert.equal((await fork.command('/compact')).kind, 'success')
+  for (const scope of ['', 'week']) assert.equal((await timeJson(fork, scope)).tokens.input, 6_000_000, scope)
+})
+
 test('a request counts on its own day, also in a turn that runs past midnight', async (t) => {
   const { dsh, main } = await start(t, ['sessionQuery'])
   await main.turn('Go', [call('work', { ms: 86_400_000 }, { usage: billed(1).usage }), billed(2)])

@@ -1,10 +1,11 @@
 // Builds logs in the bundle's own event shapes, and folds them.
 import { readConfig } from '../../src/config.ts'
 import { mergeSummaries } from '../../src/introspect/findings/summary.ts'
-import { TurnAnalysis } from '../../src/introspect/findings/turn-analysis.ts'
+import { explain } from '../../src/introspect/findings/turn-analysis.ts'
 import { Ledger } from '../../src/introspect/ledger/ledger.ts'
 import { SessionView } from '../../src/introspect/sessions/session-view.ts'
 import { Pairing } from '../../src/shared/log/pairing.ts'
+import { runAtOnce } from '../../src/shared/slices.ts'
 
 export const called = (id, name, { args = {}, parentId } = {}) => ({ kind: 'call', id, name, args, parentId })
 export const returned = (id, failed = false) => ({
@@ -59,17 +60,11 @@ export function fold(events) {
 
 /** The summary of a log's finished turns. */
 export function summarize(events, unlogged) {
-  const turns = []
-  let analysis = new TurnAnalysis('main')
-  const ledger = new Ledger((span) => {
-    if (span.kind !== 'turn') return analysis.add(span)
-    turns.push(analysis.detail(span.figures).summary)
-    analysis = new TurnAnalysis('main')
-  }, unlogged)
+  const ledger = new Ledger(unlogged, Infinity)
   for (const event of events) ledger.apply(event)
-  return mergeSummaries(turns)
+  return mergeSummaries(ledger.history.turns.map((one) => runAtOnce(explain(one, 'main'))))
 }
 
-export const viewOf = (ledger, introspect = {}) => new SessionView({ ledger }, readConfig({ introspect }).introspect)
+export const viewOf = (ledger, introspect = {}) => new SessionView(ledger, readConfig({ introspect }).introspect)
 
 export const lastTurn = (...items) => fold(log(...items)).history.turns.at(-1)

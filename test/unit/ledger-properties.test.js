@@ -147,10 +147,10 @@ test('a replay equals a ledger that was watched, and read, while it ran', async 
 })
 
 test('the ledger agrees with a reference that places each millisecond by itself', async () => {
-  const plain = ({ modelMs, retryMs, compactionMs, tools } = new ActiveTime()) => ({
+  const plain = ({ modelMs, backoffMs, model, tools } = new ActiveTime()) => ({
     modelMs,
-    retryMs,
-    compactionMs,
+    retryMs: backoffMs,
+    compactionMs: model.compactionMs,
     tools,
   })
   const seen = new Set()

@@ -4,7 +4,7 @@ import type { Language } from '../../shared/language.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { SessionShare, WorkShare, WorkSummary } from '../../shared/wire.ts'
 import { TOP_FINDINGS } from '../findings/findings.ts'
-import { totalOf } from '../findings/summary.ts'
+import { totalOf } from '../ledger/figures.ts'
 import {
   LIST_ROWS,
   listRow,

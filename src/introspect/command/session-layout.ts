@@ -10,10 +10,11 @@ import { formatPercents } from '../../shared/shares.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { Buckets, ModelSplit, Overview, Spend, TimeSummary, TurnView } from '../../shared/wire.ts'
 import { findingsOf, TOP_FINDINGS } from '../findings/findings.ts'
-import { activeOf, mergeSummaries, totalOf } from '../findings/summary.ts'
+import { mergeSummaries } from '../findings/summary.ts'
+import { activeOf, BUCKETS, totalOf } from '../ledger/figures.ts'
+import type { WholeSession } from '../sessions/whole-session.ts'
 import { TEXT, type Texts } from '../text/index.ts'
 
-const BUCKETS = ['modelMs', 'toolMs', 'introspectMs', 'humanMs'] as const
 const BAR_CELLS = 10
 const TOOL_ROWS = { session: 3, turn: 10 }
 export const LIST_ROWS = 5
@@ -144,13 +145,8 @@ export function turnText({ view, summary }: ShownTurn, language: Language): stri
   ].join('\n')
 }
 
-export interface ShownSession {
+export interface ShownSession extends Omit<WholeSession, 'running'> {
   overview: Overview
-  /** The finished turns. */
-  summary: TimeSummary
-  unreadSubagents: number
-  spend: Spend
-  chainSpend: Spend | null
   last: TurnView | undefined
   running: ShownTurn | undefined
 }

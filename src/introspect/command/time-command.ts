@@ -1,37 +1,27 @@
 import { normalize } from '../../shared/config/typed-values.ts'
-import { type Language, Refusal } from '../../shared/language.ts'
+import type { Refusal } from '../../shared/language.ts'
 import type { Command } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { budgetArgument, isOff } from '../../shared/run/budget/budget-log.ts'
-import type { Run } from '../../shared/run/index.ts'
 import { ambiguousIn, linesOf, NOTHING_USED, readLimits } from '../../shared/run/limits.ts'
 import { TEXT as RUN_TEXT } from '../../shared/run/text/index.ts'
 import type { WorkScope } from '../../shared/wire.ts'
-import type { Turn } from '../ledger/turn.ts'
 import { readSwitch, reportsArgument } from '../ledger/typed-settings.ts'
 import type { WorkReports } from '../many-sessions/readings.ts'
-import type { WholeSession } from '../many-sessions/whole-session.ts'
 import { spendJson, summaryJson, workJson } from '../reports/json.ts'
-import type { Analyses } from '../sessions/analyses.ts'
 import { shownOpening } from '../sessions/prompts.ts'
+import { replayTurn } from '../sessions/replay.ts'
 import type { SessionView } from '../sessions/session-view.ts'
+import type { Sources } from '../sessions/sources.ts'
+import { wholeSession } from '../sessions/whole-session.ts'
 import { TEXT, type Texts } from '../text/index.ts'
 import { idsInText, workText } from './many-sessions-layout.ts'
 import { asksToCancel, scopeIn } from './scope.ts'
-import { sessionText, type ShownTurn, spendLines, turnText } from './session-layout.ts'
+import { sessionText, spendLines, turnText } from './session-layout.ts'
 
 /** Phones and input methods turn two hyphens into a dash. */
 const JSON_FLAG = /(?:^|\s)(?:--|[—–])json(?=\s|$)/i
 const TURN_NUMBER = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/
-
-interface Sources {
-  run: Run
-  viewOf: (session: Session) => Promise<SessionView>
-  analyses: Analyses
-  whole: WholeSession
-  work: WorkReports
-  language: Language
-}
 
 interface Request extends Sources {
   session: Session
@@ -44,7 +34,7 @@ const refusal = (cause: (text: Texts['command']) => string): Refusal =>
   TEXT.refusal(({ command }) => `${cause(command)}\n${command.forms}`)
 
 /** Like `answerReports`, it only answers. The run model takes the change from the log, once dsh has recorded its success. */
-async function answerBudget(argument: string, { run, session, view, language }: Request): Promise<string> {
+async function answerBudget(argument: string, { host: { run }, session, view, language }: Request): Promise<string> {
   const text = TEXT[language].command
   if (argument === '') {
     const { budget, isPaused } = view.overview()
@@ -70,55 +60,49 @@ function answerReports(argument: string, { session, view, language }: Request): 
   return text.reportsSwitched(isOn, isOn === dormant)
 }
 
-/** A single turn is its own slowest one, which is where JSON has its prompt. */
-async function turnJson({ summary }: ShownTurn, figures: Turn, request: Request): Promise<object> {
-  const { session, analyses, language, signal } = request
-  const shown = await shownOpening(figures, await analyses.secretsOf(session, signal), language)
-  return summaryJson(
-    { ...summary, slowestTurns: summary.slowestTurns.map((slow) => ({ ...slow, prompt: shown })) },
-    language,
-  )
-}
-
-async function answerTurn(number: number, request: Request): Promise<string> {
-  const { run, session, view, analyses, language, asJson, signal } = request
-  const last = view.ledger.running?.turn ?? view.ledger.history.turns.at(-1)?.turn ?? 0
+async function answerTurn(number: number, { host, session, view, language, asJson, signal }: Request): Promise<string> {
+  const last = view.ledger.latest?.turn ?? 0
   if (number < 1 || number > last) throw refusal(({ noSuchTurn }) => noSuchTurn(number, last))
-  const found = await analyses.turn(session, number, view.now, signal)
-  const shown = { view: view.turn(found.figures), summary: found.summary }
+  const { turn, summary, nextStartedAt } = await replayTurn(host, session, number, signal)
   // It runs up to the next turn, so that the turns add up to the session.
-  const spend = await run.spendBetween(session, found.figures.startedAt, found.nextStartedAt, signal)
-  if (asJson) return JSON.stringify({ ...(await turnJson(shown, found.figures, request)), spend: spendJson(spend) })
-  return [turnText(shown, language), ...spendLines(language, spend)].join('\n\n')
+  const spend = await host.run.spendBetween(session, turn.startedAt, nextStartedAt, signal)
+  if (!asJson)
+    return [turnText({ view: view.turn(turn), summary }, language), ...spendLines(language, spend)].join('\n\n')
+  // A single turn is its own slowest one, which is where JSON has its prompt.
+  for (const slow of summary.slowestTurns)
+    slow.prompt = await shownOpening(turn, await host.secrets.of(session, { signal }), language)
+  return JSON.stringify({ ...summaryJson(summary, language), spend: spendJson(spend) })
 }
 
 async function answerSession(request: Request): Promise<string> {
-  const { session, view, analyses, whole, language, asJson, signal } = request
-  const finished = await whole(session, signal)
-  const { summary, unreadSubagents, spend, chainSpend } = finished
-  const current = await view.runningTurn().then((turn) => turn && analyses.priced(turn))
-  const running = current && { view: view.turn(current.figures), summary: current.summary }
+  const { session, view, language, asJson, signal } = request
+  const whole = await wholeSession(request, session, signal)
+  const { summary, unreadSubagents, spend, chainSpend } = whole
+  const running = whole.running && { view: view.turn(whole.running.turn), summary: whole.running.summary }
   if (asJson) {
-    const runningJson = running ? await turnJson(running, current.figures, request) : null
     return JSON.stringify({
       ...summaryJson(summary, language),
       spend: spendJson(spend),
       chain_spend: chainSpend && spendJson(chainSpend),
       unread_subagents: unreadSubagents,
-      running_turn: runningJson,
+      running_turn: running ? summaryJson(running.summary, language) : null,
     })
   }
   const last = view.ledger.history.turns.at(-1)
-  return sessionText({ ...finished, overview: view.overview(), last: last && view.turn(last), running }, language)
+  return sessionText({ ...whole, overview: view.overview(), last: last && view.turn(last), running }, language)
 }
 
-async function answerWork(scope: WorkScope, { session, work, language, asJson, signal }: Request): Promise<string> {
+async function answerWork(
+  scope: WorkScope,
+  work: WorkReports,
+  { session, language, asJson, signal }: Request,
+): Promise<string> {
   const summary = await work.summarize(scope, session.id, signal, asJson ? undefined : idsInText)
   return asJson ? JSON.stringify(workJson(summary, language)) : workText(summary, language)
 }
 
-export function timeCommand(sources: Sources): Command {
-  const { viewOf, work, language } = sources
+export function timeCommand(sources: Sources, work: WorkReports): Command {
+  const { viewOf, language } = sources
   return {
     name: 'time',
     description: TEXT[language].command.description,
@@ -135,7 +119,7 @@ export function timeCommand(sources: Sources): Command {
       if (number !== undefined) return answerTurn(Number(number), request)
       if (input === '') return answerSession(request)
       const scope = scopeIn(input)
-      if (scope) return answerWork(scope, request)
+      if (scope) return answerWork(scope, work, request)
       if (asksToCancel(input))
         return TEXT[language].manySessions[work.cancel(session.id) ? 'stopping' : 'nothingToStop']
       const looksLikeBudget = isOff(input) || readLimits(input) !== undefined

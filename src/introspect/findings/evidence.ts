@@ -54,7 +54,7 @@ export function describeCall(span: CallSpan): DescribedCall {
 
 /** A call whose time says something: it ran, and its end is known. A script's time belongs to the calls in it. */
 const isMeasured = (span: CallSpan): boolean =>
-  span.ran && span.endIsExact && !span.hasChildren && !waitsForPerson(span.name)
+  span.ran && span.endIsExact && !span.call.hasChildren && !waitsForPerson(span.name)
 
 const reads = ({ command, span }: DescribedCall): boolean =>
   command ? command.purpose === 'read' : onlyReads(span.name)
@@ -66,47 +66,50 @@ const canBeBlamed = (command: CommandLabel | undefined): boolean =>
 const mayChangeThings = (call: DescribedCall): boolean =>
   !reads(call) && call.command?.purpose !== 'sleep' && !onlyWaits(call.span.name) && !isBookkeeping(call.span.name)
 
+interface Tally {
+  count: number
+  ms: number
+}
+
 /** All the runs in a turn of one call with the same arguments. */
 class Runs {
-  readonly all: Evidence
-  readonly slow: Evidence
-  readonly timeouts: Evidence
-  /** The failures that came in a row, with the same result and no progress between. */
-  stuck: Evidence
-  /** The runs with nothing between them that could change their result: the latest ones, and the most so far. */
-  unchanged = { count: 0, most: 0, changes: -1 }
-  hasLastFailed = false
+  readonly all = { count: 0, ms: 0, failed: 0 }
+  /** The runs that were slow or timed out. */
+  readonly costly: Evidence[] = []
+  /** The failures that came in a row, with the same result and no progress between: earlier rows, and the latest. */
+  stuck: Tally = { count: 0, ms: 0 }
   failure = { text: '', count: 0, ms: 0, progress: -1, atMs: 0 }
+  /** The runs with nothing between them that could change their result: the latest ones, and the most so far. */
+  readonly unchanged = { count: 0, most: 0, changes: -1 }
+  hasLastFailed = false
+  readonly #call: DescribedCall
 
-  constructor({ subject, command, span }: DescribedCall) {
-    this.all = evidenceOf('repeated-command', { subject })
-    this.slow = evidenceOf('slow-call', { subject })
-    this.timeouts = evidenceOf('timeout', { subject })
-    this.stuck = evidenceOf('no-progress', {
-      subject: command?.ownsFailure ? command.label : subjectOf(span.name, undefined),
-    })
+  constructor(call: DescribedCall) {
+    this.#call = call
   }
 
   /** The same runs are told of once. A command that is run after each change, and passes in the end, is ordinary work. */
   rows(): Evidence[] {
-    const { all, slow, timeouts, unchanged } = this
-    const stuck = this.stuckSoFar()
+    const { all, costly, unchanged } = this
+    const { subject, command, span } = this.#call
+    const { count, ms } = this.stuckSoFar()
+    const timeouts = costly.filter(({ kind }) => kind === 'timeout')
+    const blamed = (): string => subjectOf(span.name, command?.ownsFailure ? command : undefined)
+    const stuck = count > 0 ? [evidenceOf('no-progress', blamed(), count, ms)] : []
+    if (count > 0 && count >= all.count) return [...stuck, ...timeouts]
     const isRepeated = Math.max(this.hasLastFailed ? all.failed : 0, unchanged.most) >= MIN_REPEATS
-    if (stuck.count > 0 && stuck.count >= all.count) return [stuck, timeouts]
-    return [stuck, timeouts, isRepeated && timeouts.count < all.count ? all : slow]
+    if (!isRepeated || (timeouts[0]?.count ?? 0) >= all.count) return stuck.concat(costly)
+    return [
+      ...stuck,
+      ...timeouts,
+      { ...evidenceOf('repeated-command', subject, all.count, all.ms), failed: all.failed },
+    ]
   }
 
-  stuckSoFar(): Evidence {
+  stuckSoFar(): Tally {
     const { stuck, failure } = this
-    return failure.count < MIN_REPEATS
-      ? stuck
-      : { ...stuck, count: stuck.count + failure.count, ms: stuck.ms + failure.ms }
+    return failure.count < MIN_REPEATS ? stuck : { count: stuck.count + failure.count, ms: stuck.ms + failure.ms }
   }
-}
-
-function count(row: Evidence, ms: number): void {
-  row.count++
-  row.ms += ms
 }
 
 /** Give it a turn's steps, calls and jobs in order. `rows` changes nothing, so it can be asked while the turn runs. */
@@ -118,15 +121,16 @@ export class CallPatterns {
   /** How many calls so far could have changed something, and how many made progress. */
   #changes = 0
   #progress = 0
+  #hasFailed = false
   /** The time of the steps and calls so far. */
   #elapsedMs = 0
   /** The steps in a row before the latest that each made one call, which only read. */
-  #reads = { count: 0, ms: 0 }
+  #reads: Tally = { count: 0, ms: 0 }
   #step = { firstTokenMs: 0, calls: 0, reads: false }
 
   addStep({ firstTokenMs, thinkingMs, answerMs, toolArgsMs }: StepSpan): void {
     const longer = this.#readsWithStep()
-    if (!longer) this.#settle(serialReads(this.#reads))
+    if (!longer) this.#settle(...serialReads(this.#reads))
     this.#reads = longer ?? { count: 0, ms: 0 }
     this.#step = { firstTokenMs, calls: 0, reads: false }
     this.#elapsedMs += firstTokenMs + thinkingMs + answerMs + toolArgsMs
@@ -134,7 +138,7 @@ export class CallPatterns {
 
   addCall(call: DescribedCall): void {
     const { span } = call
-    if (span.hasChildren) return
+    if (span.call.hasChildren) return
     this.#step.calls++
     this.#step.reads = reads(call)
     if (isBookkeeping(span.name)) return
@@ -142,14 +146,15 @@ export class CallPatterns {
     this.#elapsedMs += ms
     const runs = this.#runsOf(call)
     this.#followFailure(runs, call, ms)
-    if (span.awaited) this.#addJobWait(span.awaited, ms)
-    else if (isMeasured(span) && call.ending !== 'started-in-background') this.#addRun(runs, call)
+    // The waits for one job add up, since each can end at its own timeout.
+    if (span.awaited && ms > 0) this.#settle(evidenceOf('slow-call', describeCall(span.awaited).subject, 1, ms, 'job'))
+    else if (!span.awaited && isMeasured(span) && call.ending !== 'started-in-background') this.#addRun(runs, call)
     if (mayChangeThings(call)) this.#changes++
     runs.unchanged.changes = this.#changes
   }
 
-  addJob({ call, ms, failed }: JobSpan, { command }: DescribedCall): void {
-    const runs = this.#runs.get(requestOf(call))
+  addJob({ startedBy, ms, failed }: JobSpan, { command }: DescribedCall): void {
+    const runs = this.#runs.get(requestOf(startedBy))
     if (!runs?.all.count) return
     const { all } = runs
     runs.hasLastFailed = failed
@@ -158,12 +163,13 @@ export class CallPatterns {
   }
 
   rows(): Evidence[] {
-    const open = [...this.#runs.values()].flatMap((runs) => runs.rows())
-    return [...this.#settled, ...open, serialReads(this.#readsWithStep() ?? this.#reads)].filter((row) => row.count > 0)
+    const rows = this.#settled.concat(serialReads(this.#readsWithStep() ?? this.#reads))
+    for (const runs of this.#runs.values()) rows.push(...runs.rows())
+    return rows
   }
 
-  #settle(row: Evidence): void {
-    if (row.count > 0) addEvidence(this.#settled, row)
+  #settle(...rows: Evidence[]): void {
+    for (const row of rows) addEvidence(this.#settled, row)
   }
 
   #runsOf(call: DescribedCall): Runs {
@@ -173,35 +179,28 @@ export class CallPatterns {
     this.#runs.set(request, runs)
     for (const [oldest, old] of this.#runs) {
       if (this.#runs.size <= MAX_FOLLOWED) break
-      for (const row of old.rows()) this.#settle(row)
+      this.#settle(...old.rows())
       this.#runs.delete(oldest)
     }
     return runs
   }
 
-  #addRun(runs: Runs, { span, command, ending, failed, sleptMs }: DescribedCall): void {
+  #addRun(runs: Runs, { span, command, subject, ending, failed, sleptMs }: DescribedCall): void {
     const ms = span.ms - sleptMs
-    if (sleptMs > 0) this.#settle(evidenceOf('sleeping', { count: 1, ms: sleptMs }))
-    if (ending === 'timed-out' || ending === 'moved-to-background') count(runs.timeouts, span.ms)
-    else if (ms >= MIN_SLOW_CALL_MS) count(runs.slow, ms)
-    if (ending === 'moved-to-background') {
-      const { count: before = 0, ms: beforeMs = 0 } = runs.timeouts.parts.background ?? {}
-      runs.timeouts.parts = { background: { count: before + 1, ms: beforeMs + span.ms } }
-    }
+    const isMoved = ending === 'moved-to-background'
+    if (sleptMs > 0) this.#settle(evidenceOf('sleeping', '', 1, sleptMs))
+    if (ending === 'timed-out' || isMoved)
+      addEvidence(runs.costly, evidenceOf('timeout', subject, 1, span.ms, isMoved ? 'background' : ''))
+    else if (ms >= MIN_SLOW_CALL_MS) addEvidence(runs.costly, evidenceOf('slow-call', subject, 1, ms))
     // A poll that mostly sleeps is told of as sleeping.
     if (!command || sleptMs > ms) return
     const { all, unchanged } = runs
-    count(all, ms)
+    all.count++
+    all.ms += ms
     if (failed && canBeBlamed(command)) all.failed++
     runs.hasLastFailed = failed
     unchanged.count = unchanged.changes === this.#changes ? unchanged.count + 1 : 1
     unchanged.most = Math.max(unchanged.most, unchanged.count)
-  }
-
-  /** The waits for one job add up, since each can end at its own timeout. */
-  #addJobWait(started: CallSpan, ms: number): void {
-    const { subject } = describeCall(started)
-    if (ms > 0) this.#settle(evidenceOf('slow-call', { subject, count: 1, ms, parts: { job: { count: 1, ms } } }))
   }
 
   #followFailure(runs: Runs, { span, command, ending }: DescribedCall, ms: number): void {
@@ -210,6 +209,7 @@ export class CallPatterns {
     if (ending === 'failed') {
       const text = span.output().slice(-FAILURE_CHARS).replaceAll(TIMINGS, '')
       const isSame = isInRow && failure.text === text
+      this.#hasFailed = true
       if (!isSame) runs.stuck = runs.stuckSoFar()
       const sum = isSame
         ? { count: failure.count + 1, ms: failure.ms + this.#elapsedMs - failure.atMs }
@@ -219,8 +219,8 @@ export class CallPatterns {
       // What succeeds with nothing done between was waiting for something, as for a server to start.
       failure.count = failure.ms = 0
     }
-    // A wait between two tries gets nowhere by itself.
-    if (command?.purpose !== 'sleep' && this.#recent.isProgress(span)) this.#progress++
+    // Progress only matters after a failure. A wait between two tries gets nowhere by itself.
+    if (this.#hasFailed && command?.purpose !== 'sleep' && this.#recent.isProgress(span)) this.#progress++
     this.#recent.add(span)
   }
 
@@ -228,12 +228,12 @@ export class CallPatterns {
    * The reads with the latest step among them, or undefined if that step breaks the row. One step would still have to
    * think and to write the calls, so only the wait for the first token of the later steps is at stake.
    */
-  #readsWithStep(): { count: number; ms: number } | undefined {
+  #readsWithStep(): Tally | undefined {
     const [before, step] = [this.#reads, this.#step]
     if (step.calls !== 1 || !step.reads) return undefined
     return { count: before.count + 1, ms: before.count > 0 ? before.ms + step.firstTokenMs : 0 }
   }
 }
 
-const serialReads = (row: { count: number; ms: number }): Evidence =>
-  evidenceOf('serial-reads', row.count < MIN_SERIAL_READS ? {} : row)
+const serialReads = ({ count, ms }: Tally): Evidence[] =>
+  count < MIN_SERIAL_READS ? [] : [evidenceOf('serial-reads', '', count, ms)]

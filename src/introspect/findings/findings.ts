@@ -1,8 +1,8 @@
 /** Decides which evidence is worth a sentence. A finding that is wrong or trivial is worse than none. */
 import type { Evidence, Finding, FindingKind, TimeSummary } from '../../shared/wire.ts'
+import { activeOf, byTime, totalOf } from '../ledger/figures.ts'
 import type { ContextEffect } from '../text/findings.ts'
 import { TEXT } from '../text/index.ts'
-import { activeOf, byTime, totalOf } from './summary.ts'
 
 /** How many findings a report shows. */
 export const TOP_FINDINGS = 3
@@ -58,16 +58,14 @@ function matters({ kind, ms, count, tokens }: Evidence, { buckets }: TimeSummary
  * difference makes up half of all the waiting. Of several such sizes it is the one that explains the most.
  */
 function contextEffect({ parts, ms: allMs }: Evidence): ContextEffect | undefined {
-  const sizes = Object.entries(parts).map(([size, part]) => ({ size: Number(size), ...part }))
-  const average = (group: typeof sizes): { count: number; ms: number } => {
+  const average = (group: typeof parts): { count: number; ms: number } => {
     const count = group.reduce((sum, part) => sum + part.count, 0)
     return { count, ms: group.reduce((sum, part) => sum + part.ms, 0) / count }
   }
-  const effects = sizes.flatMap(({ size }) => {
-    const [large, small] = [
-      average(sizes.filter((one) => one.size >= size)),
-      average(sizes.filter((one) => one.size < size)),
-    ]
+  const effects = parts.flatMap(({ key }) => {
+    const size = Number(key)
+    const large = average(parts.filter((part) => Number(part.key) >= size))
+    const small = average(parts.filter((part) => Number(part.key) < size))
     const ms = large.count * (large.ms - small.ms)
     const explains =
       Math.min(large.count, small.count) >= MIN_COMPARED_REQUESTS && large.ms >= 2 * small.ms && ms * 2 >= allMs
@@ -79,9 +77,10 @@ function contextEffect({ parts, ms: allMs }: Evidence): ContextEffect | undefine
 function word(evidence: Evidence, activeMs: number): Finding {
   const { kind } = evidence
   const context = kind === 'first-token' ? contextEffect(evidence) : undefined
+  const parts = Object.fromEntries(evidence.parts.map(({ key, count }) => [key, count]))
   return {
     ...evidence,
-    text: TEXT.both((t) => t.findings.sentence[kind]({ ...evidence, activeMs, context })),
+    text: TEXT.both((t) => t.findings.sentence[kind]({ ...evidence, parts, activeMs, context })),
     advice: TEXT.both((t) => t.findings.advice[context ? 'large-context' : kind] ?? ''),
     modelCanAct: MODELS_OWN.has(kind),
   }

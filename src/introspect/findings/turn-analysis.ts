@@ -1,103 +1,105 @@
-import { sumTokens } from '../../shared/log/events.ts'
+/** Explains one turn from its spans. */
+import { NO_TOKENS, sumTokens } from '../../shared/log/events.ts'
 import { commandOf, subjectOf } from '../../shared/shell/subject.ts'
-import type { Evidence, FindingKind, TimeSummary } from '../../shared/wire.ts'
+import type { Work } from '../../shared/slices.ts'
+import type { Prices } from '../../shared/spend/prices.ts'
+import type { CommandCost, Evidence, TimeSummary } from '../../shared/wire.ts'
+import { byTime } from '../ledger/figures.ts'
 import type { CacheMiss, CallSpan, JobSpan, Span, StepSpan } from '../ledger/spans.ts'
-import { bucketsOf, heldEstimate, totalMs, type Turn } from '../ledger/turn.ts'
+import { bucketsOf, estimatesOf, totalMs, type Turn } from '../ledger/turn.ts'
 import { CallPatterns, describeCall } from './evidence.ts'
-import { addCommand, addEvidence, emptySummary, evidenceOf, mergeSummaries } from './summary.ts'
+import { addEvidence, addRow, evidenceOf } from './summary.ts'
 
-export interface TurnDetail {
-  figures: Turn
-  summary: TimeSummary
-  misses: readonly CacheMiss[]
+/** NaN if the model has no price. Where a provider bills for writing to the cache, the missed tokens were written. */
+function extraCostOf({ tokens: missed, call }: CacheMiss, prices: Prices): number {
+  const { input, output, cacheRead, cacheWrite } = call.tokens
+  const written = Math.min(missed, cacheWrite)
+  const tokens = {
+    input: input - (missed - written),
+    output,
+    cacheRead: cacheRead + missed,
+    cacheWrite: cacheWrite - written,
+  }
+  return (prices.costOf(call) ?? NaN) - (prices.costOf({ ...call, tokens }) ?? NaN)
 }
 
-/** Explains one turn from its spans. Neither adding a span nor asking costs more as the turn grows. */
-export class TurnAnalysis {
-  readonly #sessionId: string
-  /** The steps, tokens and commands so far, and the evidence that a single span gives. */
-  readonly #sum = emptySummary()
+/** What a turn's spans have shown so far. Neither adding a span nor asking costs more as the turn grows. */
+class TurnAnalysis {
+  spansRead = 0
+  readonly #prices: Prices | undefined
+  readonly #commands: CommandCost[] = []
+  /** What single spans give. */
+  readonly #evidence: Evidence[] = []
   readonly #patterns = new CallPatterns()
-  readonly #misses: CacheMiss[] = []
+  #tokens = NO_TOKENS
+  #steps = 0
   #compactions = 0
 
-  constructor(sessionId: string) {
-    this.#sessionId = sessionId
+  constructor(prices: Prices | undefined) {
+    this.#prices = prices
   }
 
   add(span: Span): void {
+    this.spansRead++
     if (span.kind === 'step') this.#addStep(span)
     else if (span.kind === 'call') this.#addCall(span)
     else if (span.kind === 'job') this.#addJob(span)
     else if (span.kind === 'wait' && span.approval?.byPerson) {
       const subject = subjectOf(span.tool, commandOf(span.tool, span.args))
-      this.#note('repeated-approval', { subject, ms: span.ms })
+      this.#note(evidenceOf('repeated-approval', subject, 1, span.ms))
     } else if (span.kind === 'compaction') {
-      this.#sum.tokens = sumTokens(this.#sum.tokens, span.tokens)
+      this.#tokens = sumTokens(this.#tokens, span.tokens)
       if (span.inTurn) this.#compactions++
     }
   }
 
-  /** The commands and tokens alone, which suits spans that came after their turn was summed up. */
-  costs(): TimeSummary {
-    return { ...this.#sum, evidence: [] }
-  }
-
-  /** A new summary of this turn, with its lists ranked and its prompt left empty. */
-  detail(figures: Turn): TurnDetail {
-    const view = this.view(figures)
-    return { ...view, summary: mergeSummaries([view.summary]) }
-  }
-
-  /** The same with no copy and no ranking, to be added to another summary at once. */
-  view(figures: Turn): TurnDetail {
+  summary(figures: Turn, sessionId: string): TimeSummary {
     const { turn, work, gapMs, wokenByBackground, stalledRounds } = figures
     const evidence: Evidence[] = []
-    const others = [
-      evidenceOf('compaction', { count: this.#compactions, ms: work.compactionMs }),
-      evidenceOf('no-progress', stalledRounds),
-    ]
-    for (const row of [...this.#sum.evidence, ...this.#patterns.rows(), ...others])
-      if (row.count > 0) addEvidence(evidence, row)
-    const sessionId = this.#sessionId
+    const rows = this.#evidence.concat(this.#patterns.rows())
+    if (this.#compactions > 0) rows.push(evidenceOf('compaction', '', this.#compactions, work.model.compactionMs))
+    if (stalledRounds) rows.push(evidenceOf('no-progress', '', stalledRounds.count, stalledRounds.ms))
+    for (const row of rows) addEvidence(evidence, row)
     for (const row of evidence) row.turns = [{ sessionId, turn, ms: row.ms }]
-    const summary: TimeSummary = {
-      ...this.#sum,
+    return {
       turns: 1,
+      steps: this.#steps,
       buckets: bucketsOf(figures),
-      model: work.modelSplit(),
+      model: work.model,
+      tokens: this.#tokens,
       asleepMs: figures.asleepMs,
       between: { backgroundMs: wokenByBackground ? gapMs : 0, idleMs: wokenByBackground ? 0 : gapMs },
       incompleteTurns: Number(figures.mayMissTime),
-      estimates: { made: Number(figures.estimateMs !== undefined), held: Number(heldEstimate(figures)) },
+      estimates: estimatesOf(figures),
       tools: work.rankedTools(),
+      commands: this.#commands.map((row) => ({ ...row })).sort(byTime),
       evidence,
       slowestTurns: [{ sessionId, turn, ms: totalMs(figures), prompt: '' }],
+      subagents: [],
     }
-    return { figures, summary, misses: this.#misses }
   }
 
-  #note(kind: FindingKind, seen: Partial<Evidence>): void {
-    addEvidence(this.#sum.evidence, evidenceOf(kind, { count: 1, ...seen }))
+  #note(row: Evidence): void {
+    addEvidence(this.#evidence, row)
   }
 
   #addStep(span: StepSpan): void {
     const { firstTokenMs, thinkingMs, retries, retryMs, contextTokens, cacheMiss } = span
-    this.#sum.steps++
-    this.#sum.tokens = sumTokens(this.#sum.tokens, span.tokens)
+    this.#steps++
+    this.#tokens = sumTokens(this.#tokens, span.tokens)
     this.#patterns.addStep(span)
     if (firstTokenMs > 0) {
       // Contexts are told apart by the steps of 1,000, 2,000, 4,000 tokens and so on.
       const size = 1000 * 2 ** Math.floor(Math.log2(contextTokens / 1000))
-      this.#note('first-token', { ms: firstTokenMs, parts: size > 0 ? { [size]: { count: 1, ms: firstTokenMs } } : {} })
+      this.#note(evidenceOf('first-token', '', 1, firstTokenMs, size > 0 ? String(size) : ''))
     }
-    if (thinkingMs > 0) this.#note('thinking', { ms: thinkingMs })
-    if (retries > 0) this.#note('retries', { count: retries, ms: retryMs })
-    if (cacheMiss) {
-      this.#misses.push(cacheMiss)
-      const { tokens, extraMs: ms, after } = cacheMiss
-      this.#note('cache-miss', { ms, tokens, parts: after ? { [after]: { count: 1, ms } } : {} })
-    }
+    if (thinkingMs > 0) this.#note(evidenceOf('thinking', '', 1, thinkingMs))
+    if (retries > 0) this.#note(evidenceOf('retries', '', retries, retryMs))
+    if (!cacheMiss) return
+    const { tokens, extraMs, after } = cacheMiss
+    const cost = this.#prices && { amount: extraCostOf(cacheMiss, this.#prices), currency: this.#prices.currency }
+    const extraCost = Number.isNaN(cost?.amount) ? undefined : cost
+    this.#note({ ...evidenceOf('cache-miss', '', 1, extraMs, after), tokens, extraCost })
   }
 
   #addCall(span: CallSpan): void {
@@ -108,20 +110,32 @@ export class TurnAnalysis {
     // A timeout is the fault of the only program that takes time, whatever sets the exit code.
     const isOwn =
       command.ownsFailure || command.purpose === 'setup' || (call.ending === 'timed-out' && call.subject === label)
-    const failed = call.failed && isOwn
-    addCommand(this.#sum.commands, {
-      label,
-      calls: 1,
-      failed: Number(failed),
-      ms: span.ran ? span.ms : 0,
-      waitMs: span.waitMs,
-    })
+    const failed = Number(call.failed && isOwn)
+    addRow(this.#commands, 'label', { label, calls: 1, failed, ms: span.ran ? span.ms : 0, waitMs: span.waitMs })
   }
 
   #addJob(span: JobSpan): void {
-    const call = describeCall(span.call)
-    const failed = span.failed && !call.failed && call.command?.ownsFailure === true
+    const call = describeCall(span.startedBy)
+    const failed = Number(span.failed && !call.failed && call.command?.ownsFailure === true)
     this.#patterns.addJob(span, call)
-    addCommand(this.#sum.commands, { label: call.label, calls: 0, failed: Number(failed), ms: span.ms, waitMs: 0 })
+    addRow(this.#commands, 'label', { label: call.label, calls: 0, failed, ms: span.ms, waitMs: 0 })
   }
+}
+
+/** By a turn's list of spans, which its copies share. */
+const unfinished = new WeakMap<Span[], TurnAnalysis>()
+
+/**
+ * The summary of a turn, with its prompt left empty. While a turn can get more spans, each call goes on from where the
+ * last one stopped, and calls may overlap. With `prices`, cache misses have a cost; give the same at each call.
+ */
+export function* explain(turn: Turn, sessionId: string, prices?: Prices): Work<TimeSummary> {
+  const { spans } = turn
+  const analysis = unfinished.get(spans) ?? new TurnAnalysis(prices)
+  if (turn.pending > 0) unfinished.set(spans, analysis)
+  for (let span = spans[analysis.spansRead]; span; span = spans[analysis.spansRead]) {
+    analysis.add(span)
+    if (span.kind !== 'step') yield
+  }
+  return analysis.summary(turn, sessionId)
 }

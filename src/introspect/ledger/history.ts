@@ -1,37 +1,33 @@
 import { median } from '../../shared/median.ts'
-import type { Buckets, Calibration, Injection } from '../../shared/wire.ts'
-import { ARCHIVE_SIZE } from '../config.ts'
-import { activeMs, fourDecimals, heldEstimate, introspectMs, type Turn } from './turn.ts'
+import type { Calibration, Injection } from '../../shared/wire.ts'
+import { addFigures, noBuckets } from './figures.ts'
+import { activeMs, bucketsOf, estimatesOf, fourDecimals, type Turn } from './turn.ts'
 
 const MIN_CALIBRATION_TURNS = 3
 
-function keep<T>(list: T[], item: T): void {
-  list.push(item)
-  if (list.length > ARCHIVE_SIZE) list.shift()
-}
-
-/** A session's closed turns: the latest in full, and all of them in the totals. */
+/** A session's closed turns and its reports: the latest `size` of each in full, and all the turns in the totals. */
 export class History {
   /** Both oldest first. */
   readonly turns: Turn[] = []
   readonly injections: Injection[] = []
-  readonly totals: Buckets = { modelMs: 0, toolMs: 0, introspectMs: 0, humanMs: 0 }
+  readonly totals = noBuckets()
   readonly estimates = { made: 0, held: 0 }
   count = 0
+  readonly #size: number
+
+  constructor(size: number) {
+    this.#size = size
+  }
 
   addTurn(turn: Turn): void {
-    keep(this.turns, turn)
+    if (this.turns.push(turn) > this.#size) this.turns.shift()
     this.count++
-    if (turn.estimateMs !== undefined) this.estimates.made++
-    if (heldEstimate(turn)) this.estimates.held++
-    this.totals.modelMs += turn.work.modelMs
-    this.totals.toolMs += turn.work.toolMs
-    this.totals.introspectMs += introspectMs(turn)
-    this.totals.humanMs += turn.humanMs
+    addFigures(this.estimates, estimatesOf(turn))
+    addFigures(this.totals, bucketsOf(turn))
   }
 
   addInjection(injection: Injection): void {
-    keep(this.injections, injection)
+    if (this.injections.push(injection) > this.#size) this.injections.shift()
   }
 
   /** Active time over the estimate, across those of the last `span` turns that had one. */

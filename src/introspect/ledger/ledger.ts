@@ -1,17 +1,18 @@
-import { type Call, type EventOf, NO_TOKENS, type PacerEvent } from '../../shared/log/events.ts'
-import { awaitedJob, shellOf } from '../../shared/log/tools.ts'
 import { asCount, asText, parseObject } from '../../shared/json.ts'
+import { AcceptedInputs } from '../../shared/log/accepted-inputs.ts'
+import { type EventOf, NO_TOKENS, type PacerEvent } from '../../shared/log/events.ts'
+import { awaitedJob, messagedAgent, shellOf } from '../../shared/log/tools.ts'
 import type { Fold } from '../../shared/ports/session.ts'
 import { Progress } from '../../shared/run/progress.ts'
-import { type Injection, TOOL_PREFIX, TOOL_VERBS, type ToolVerb } from '../../shared/wire.ts'
-import { History } from './history.ts'
-import { CacheWatch } from './cache-watch.ts'
-import { RunningTurn, type SessionParts, type TimedCall } from './running-turn.ts'
-import { AcceptedInputs } from '../../shared/log/accepted-inputs.ts'
-import { readSwitch, reportsArgument } from './typed-settings.ts'
-import type { CompactionSpan, Span } from './spans.ts'
-import { activeMs, isEstimate, type Turn } from './turn.ts'
 import { UnloggedTime } from '../../shared/run/unlogged/unlogged-time.ts'
+import { type Injection, TOOL_PREFIX, TOOL_VERBS } from '../../shared/wire.ts'
+import { ARCHIVE_SIZE } from '../config.ts'
+import { CacheWatch } from './cache-watch.ts'
+import { History } from './history.ts'
+import { RunningTurn } from './running-turn.ts'
+import type { CallSpan, CompactionSpan } from './spans.ts'
+import { activeMs, introspectMs, isEstimate, Turn } from './turn.ts'
+import { readSwitch, reportsArgument } from './typed-settings.ts'
 
 export const REPORT_TYPE = 'time_introspect'
 
@@ -22,33 +23,33 @@ const VERBS = new Map(TOOL_VERBS.map((verb) => [TOOL_PREFIX + verb, verb]))
 
 /**
  * Where a session's time went: a fold of logged events and of the recorded unlogged time, so a replay equals watching
- * live. It holds no config and reads no clock. It keeps the four buckets, and leaves all explaining to the folds that
- * get its spans.
+ * live. It holds no config and reads no clock. It keeps each turn's buckets and spans, and explains nothing.
  */
 export class Ledger implements Fold {
-  readonly history = new History()
+  readonly history: History
+  /** The running turn, or else the one that ended last. */
+  latest: Turn | undefined
   running: RunningTurn | undefined
   /** The report that the running turn opened with. */
   injection: Injection | undefined
   /** Who switched reports off, while they are off. */
   dormantBy: 'model' | 'person' | undefined
 
-  readonly #parts: SessionParts
   readonly #unlogged: UnloggedTime
+  readonly #cache = new CacheWatch()
+  readonly #inputs = new AcceptedInputs()
   /** The calls whose jobs have not ended, by the job's id. */
-  readonly #jobs = new Map<string, { timed: TimedCall; startedAt: number }>()
+  readonly #jobs = new Map<string, { turn: Turn; span: CallSpan; startedAt: number }>()
   readonly #progress = new Progress()
+  #hasHadGoal = false
   /** The latest rounds of a goal that made no progress, and their active time. */
   #stalled = { count: 0, ms: 0 }
   #compaction: CompactionSpan | undefined
   #time = 0
-  #lastTurnEndedAt: number | undefined
-  #closedActiveMs = 0
-  readonly #inputs = new AcceptedInputs()
 
-  constructor(onSpan: (span: Span) => void = () => undefined, unlogged = new UnloggedTime()) {
-    this.#parts = { cache: new CacheWatch(), emit: onSpan }
+  constructor(unlogged = new UnloggedTime(), keptTurns = ARCHIVE_SIZE) {
     this.#unlogged = unlogged
+    this.history = new History(keptTurns)
   }
 
   get dormant(): boolean {
@@ -61,37 +62,35 @@ export class Ledger implements Fold {
     // The gap after a turn whose end was never logged adds nothing.
     if (running && event.kind !== 'turn-start') this.#pass(running, time)
     else if (!running) this.#time = time
-    this.#progress.apply(event)
+    this.#hasHadGoal ||= event.kind === 'goal' || event.kind === 'goal-round'
+    // To judge a result takes reading it. Before a goal, only one that sets a subagent to work can matter.
+    const call = event.kind === 'result' && !this.#hasHadGoal ? event.call : undefined
+    if (!call || messagedAgent(call.name, call.args)) this.#progress.apply(event)
     switch (event.kind) {
       case 'step-start':
         return running?.startStep(time)
       case 'usage':
-        if (event.source !== 'compaction') running?.bill(event)
+        if (event.source !== 'compaction') running?.bill(event, this.#cache)
         else if (this.#compaction) this.#compaction.tokens = event.kinds
         return
       case 'call':
-        return running?.startCall(event, this.#jobs.get(awaitedJob(event.name, event.args))?.timed.span)
+        return running?.startCall(event, this.#jobs.get(awaitedJob(event.name, event.args))?.span)
       case 'result':
         return running && this.#endCall(running, event)
       case 'job-start':
         return this.#startJob(event)
       case 'job-end':
         return this.#endJob(event)
-      case 'turn-start': {
-        this.#close('interrupted')
-        const gapMs = Math.max(0, event.time - (this.#lastTurnEndedAt ?? event.time))
-        this.#time = event.time
-        this.running = new RunningTurn(event, gapMs, this.#parts)
-        return
-      }
+      case 'turn-start':
+        return this.#startTurn(event)
       case 'turn-end':
-        return this.#close(event.reason)
+        return this.#endTurn(event.reason)
       case 'input':
         return event.fromPerson ? running?.readInput(event) : running?.readBackgroundNews()
       case 'background-news':
         return running?.readBackgroundNews()
       case 'request-change':
-        return this.#parts.cache.noteChange()
+        return this.#cache.noteChange()
       case 'asked':
         return running?.ask(event)
       case 'decided':
@@ -102,7 +101,9 @@ export class Ledger implements Fold {
         if (running) running.clock.retrying = false
         return
       case 'compaction-start':
-        return this.#startCompaction(event.time)
+        if (running) running.clock.compacting = true
+        this.#compaction = { kind: 'compaction', startedAt: time, endedAt: time, inTurn: !!running, tokens: NO_TOKENS }
+        return
       case 'compaction-end':
         return this.#endCompaction(event)
       case 'notice':
@@ -119,14 +120,16 @@ export class Ledger implements Fold {
     }
   }
 
-  /** The running turn up to `now`, or up to its last event. */
+  /** A copy of the running turn up to `now`, or up to its last event. */
   peek(now = this.#time): Turn | undefined {
-    return this.running?.peek(...this.#sinceLastEvent(now))
+    const turn = this.running?.clock.peek(...this.#sinceLastEvent(now))
+    if (turn) turn.endedAt = now
+    return turn
   }
 
-  /** The session's active time up to `now`, or up to its last event. */
-  activeMs(now = this.#time): number {
-    return this.#closedActiveMs + this.runningActiveMs(now)
+  /** The approvals that wait for the person, and for how long up to `now` or the last event. */
+  openApprovals(now = this.#time): { tool: string; args: unknown; ms: number }[] {
+    return this.running?.openApprovals(this.#sinceLastEvent(now)[0]) ?? []
   }
 
   /** The running turn's active time up to `now`, for much less than a `peek` costs. */
@@ -134,6 +137,11 @@ export class Ledger implements Fold {
     const clock = this.running?.clock
     if (!clock) return 0
     return clock.activeMs + (clock.waitsForPerson ? 0 : this.#sinceLastEvent(now)[0])
+  }
+
+  /** For a replay: ends the running turn at `time` with the reason `running`, so that its open calls become spans. */
+  endRunningTurn(time: number): void {
+    this.apply({ kind: 'turn-end', time, reason: 'running', atShutdown: false })
   }
 
   #sinceLastEvent(now: number): [awakeMs: number, asleepMs: number] {
@@ -159,8 +167,8 @@ export class Ledger implements Fold {
   /** dsh closes a turn that was cut off with events that repeat the time of the last real one. */
   #passUntilShutdown(running: RunningTurn): void {
     const lastEventAt = this.#time
-    const shutdownAt =
-      running.shutdownAt !== undefined ? undefined : this.#unlogged.shutdownAt(running.startedAt, lastEventAt)
+    if (running.shutdownAt !== undefined) return
+    const shutdownAt = this.#unlogged.shutdownAt(running.turn.startedAt, lastEventAt)
     if (shutdownAt === undefined) return
     running.shutdownAt = shutdownAt
     this.#pass(running, shutdownAt)
@@ -176,78 +184,58 @@ export class Ledger implements Fold {
 
   #endCall(running: RunningTurn, event: EventOf<'result'>): void {
     if (event.synthetic) this.#passUntilShutdown(running)
-    const call = running.endCall(event)
-    const verb = call && VERBS.get(call.name)
-    if (call && verb) this.#applyOwnTool(running, verb, call, event.failed)
-  }
-
-  #applyOwnTool(running: RunningTurn, verb: ToolVerb, call: Call, failed: boolean): void {
+    const span = running.endCall(event)
+    const verb = span && VERBS.get(span.name)
+    if (!span || !verb) return
     const { injection } = this
-    const { clock } = running
-    if (verb === 'stop' && clock.settleStop(call, failed) && injection) {
-      Object.assign(injection, { completed: true, outcome: 'completed', introspection_ms: clock.introspectMs })
+    const { clock, turn } = running
+    const reflectedMs = verb === 'stop' ? clock.settleStop(span.call, event.failed) : undefined
+    if (reflectedMs !== undefined) {
+      span.reflectedMs = reflectedMs
+      if (injection)
+        Object.assign(injection, { completed: true, outcome: 'completed', introspection_ms: introspectMs(turn) })
     }
-    if (failed) return
+    if (event.failed) return
     if (verb === 'estimate') {
-      const { estimateMs } = parseObject(call.args)
-      if (isEstimate(estimateMs)) running.estimateMs = estimateMs
+      const { estimateMs } = parseObject(span.args)
+      if (isEstimate(estimateMs)) turn.estimateMs = estimateMs
     } else if (verb === 'start') {
       clock.openWindow()
       if (injection) Object.assign(injection, { started: true, outcome: 'open' })
     } else if (verb === 'shut') {
       this.#goDormant('model')
     } else if (verb === 'waken' && this.dormant) {
-      running.wakenReason = asText(parseObject(call.args).reason).trim()
+      turn.wakenReason = asText(parseObject(span.args).reason).trim()
       this.dormantBy = undefined
     }
   }
 
   #startJob({ id, call, time }: EventOf<'job-start'>): void {
-    const timed = this.running?.timed(call)
+    const { running } = this
+    const span = running?.openSpanOf(call)
     // dsh numbers its jobs from 1 again after a restart, so a job that never ended is replaced.
-    if (timed) this.#jobs.set(id, { timed, startedAt: time })
-    else this.#jobs.delete(id)
+    if (!running || !span) return void this.#jobs.delete(id)
+    this.#jobs.set(id, { turn: running.turn, span, startedAt: time })
+    running.turn.pending++
   }
 
   #endJob({ id, failed, time }: EventOf<'job-end'>): void {
     const job = this.#jobs.get(id)
     if (!job) return
     this.#jobs.delete(id)
-    const { startedAt, timed } = job
-    if (!shellOf(timed.call.name)) return
+    const { turn, span, startedAt } = job
+    turn.pending--
+    if (!shellOf(span.name)) return
     const ms = Math.max(0, time - startedAt - this.#unlogged.sleeps.overlapMs(startedAt, time))
-    const { span } = timed
-    if (!span) timed.job = { ms, failed }
+    if (this.running?.openSpanOf(span.call)) Object.assign(span, { ms, jobFailed: failed, endIsExact: true })
     else
-      this.#parts.emit({
-        kind: 'job',
-        turn: span.turn,
-        startedAt,
-        endedAt: time,
-        call: span,
-        ms: Math.max(0, ms - span.ms),
-        failed,
-      })
-  }
-
-  #startCompaction(time: number): void {
-    const { running } = this
-    const turn = running?.turn ?? this.history.turns.at(-1)?.turn ?? 0
-    if (running) running.clock.compacting = true
-    this.#compaction = {
-      kind: 'compaction',
-      turn,
-      startedAt: time,
-      endedAt: time,
-      inTurn: !!running,
-      tokens: NO_TOKENS,
-    }
+      turn.spans.push({ kind: 'job', startedAt, endedAt: time, startedBy: span, ms: Math.max(0, ms - span.ms), failed })
   }
 
   #endCompaction({ time, failed }: EventOf<'compaction-end'>): void {
     if (this.running) this.running.clock.compacting = false
-    if (!failed) this.#parts.cache.forgetPrompt()
-    if (this.#compaction) this.#parts.emit({ ...this.#compaction, endedAt: time })
+    if (!failed) this.#cache.forgetPrompt()
+    if (this.#compaction) this.latest?.spans.push({ ...this.#compaction, endedAt: time })
     this.#compaction = undefined
   }
 
@@ -258,14 +246,11 @@ export class Ledger implements Fold {
     const about = turns.findLast(({ turn }) => turn === report.turn) ?? turns.at(-1)
     if (report.type !== REPORT_TYPE || !about) return
     // The figures are the report's own: it is what the model was told, whoever wrote it.
-    const [estimateMs, overrunMs, ratio] = [
-      asCount(report.estimate_ms),
-      asCount(report.overrun_ms),
-      asCount(report.overrun_ratio),
-    ]
+    const [estimateMs, overrunMs] = [asCount(report.estimate_ms), asCount(report.overrun_ms)]
+    const ratio = asCount(report.overrun_ratio)
     about.reported = { estimateMs, overrunMs, ratio }
     this.injection = {
-      turn: this.running.turn,
+      turn: this.running.turn.turn,
       time,
       aboutTurn: about.turn,
       estimate_ms: estimateMs,
@@ -290,18 +275,27 @@ export class Ledger implements Fold {
     return count === MIN_STALLED_ROUNDS ? { count, ms } : { count: 1, ms: turnMs }
   }
 
-  #close(reason: string): void {
+  #startTurn(event: EventOf<'turn-start'>): void {
+    this.#endTurn('interrupted')
+    const before = this.latest
+    if (before) before.pending--
+    this.#time = event.time
+    this.latest = new Turn(event, before ? Math.max(0, event.time - before.endedAt) : 0)
+    this.running = new RunningTurn(this.latest)
+  }
+
+  /** Ends the running turn at its last event, if there is one. */
+  #endTurn(reason: string): void {
     const { running, injection } = this
     if (!running) return
     if (reason === 'interrupted') this.#passUntilShutdown(running)
     if (injection?.outcome === 'pending') injection.outcome = 'not_started'
     if (injection?.outcome === 'open') injection.outcome = injection.completed ? 'completed' : 'incomplete'
     this.running = this.injection = undefined
-    const endedAt = (this.#lastTurnEndedAt = running.shutdownAt ?? this.#time)
-    const figures = running.close(reason, endedAt, this.dormant)
-    figures.stalledRounds = this.#newStalledRounds(activeMs(figures))
-    this.#closedActiveMs += activeMs(figures)
-    this.history.addTurn(figures)
-    this.#parts.emit({ kind: 'turn', turn: figures.turn, startedAt: figures.startedAt, endedAt, figures })
+    const { turn } = running
+    running.close(reason, running.shutdownAt ?? this.#time)
+    turn.endedDormant = this.dormant
+    turn.stalledRounds = this.#newStalledRounds(activeMs(turn))
+    this.history.addTurn(turn)
   }
 }

@@ -1,13 +1,10 @@
-/** What the ledger gives out each time that something has finished. Every analysis is a fold of these. */
-import type { Approval } from '../../shared/log/events.ts'
+/** The things that a turn did. The ledger adds each to its turn when it has ended, and every analysis reads them. */
+import type { Approval, Call } from '../../shared/log/events.ts'
 import type { BilledCall } from '../../shared/ports/model.ts'
 import type { EndedCall } from '../../shared/run/progress.ts'
 import type { Tokens } from '../../shared/wire.ts'
-import type { Turn } from './turn.ts'
 
 interface Placed {
-  /** The turn in which it began. For a compaction between turns, the turn before. */
-  turn: number
   startedAt: number
   endedAt: number
 }
@@ -40,9 +37,7 @@ export interface CacheMiss {
 
 export interface CallSpan extends Placed, EndedCall {
   kind: 'call'
-  id: string
-  isNested: boolean
-  hasChildren: boolean
+  call: Call
   /** How long it ran: without waits for the person, auto review and sleep. */
   ms: number
   /** dsh logs parallel results in call order. When this is false, `ms` and `endedAt` are only upper bounds. */
@@ -51,10 +46,12 @@ export interface CallSpan extends Placed, EndedCall {
   waitMs: number
   /** False when its approval was not granted. */
   ran: boolean
-  /** Whether its job failed, if that ended before the call did. */
-  jobFailed: boolean | undefined
+  /** Whether its job failed, if that ended before the call did. `ms` is then the job's. */
+  jobFailed?: boolean
   /** For a call that waits for a running job, the call that started the job. */
   awaited: CallSpan | undefined
+  /** For our tool `stop`, the length of the reflection that it completed. */
+  reflectedMs?: number
 }
 
 /** A wait for an approval, or for the answer to a question. */
@@ -68,26 +65,20 @@ export interface WaitSpan extends Placed {
   approval: Approval | undefined
 }
 
-/** A command that ended after its call had returned. It can come in a later turn, or between turns. */
+/** A command that ended after its call had returned. It belongs to the call's turn, however much later it ends. */
 export interface JobSpan extends Placed {
   kind: 'job'
-  call: CallSpan
-  /** How long it ran beyond `call.ms`. */
+  startedBy: CallSpan
+  /** How long it ran beyond `startedBy.ms`. */
   ms: number
   failed: boolean
 }
 
 export interface CompactionSpan extends Placed {
   kind: 'compaction'
-  /** False for one between turns, such as `/compact`, whose time is in no bucket. */
+  /** False for one between turns, such as `/compact`. It belongs to the turn before, and its time is in no bucket. */
   inTurn: boolean
   tokens: Tokens
 }
 
-/** The last span of a turn, except for its jobs and the compactions that follow it. */
-export interface TurnSpan extends Placed {
-  kind: 'turn'
-  figures: Turn
-}
-
-export type Span = StepSpan | CallSpan | WaitSpan | JobSpan | CompactionSpan | TurnSpan
+export type Span = StepSpan | CallSpan | WaitSpan | JobSpan | CompactionSpan

@@ -1,6 +1,7 @@
 import type { Call } from '../../shared/log/events.ts'
+import { addFigures } from './figures.ts'
 import type { StepSpan } from './spans.ts'
-import { ActiveTime, type Turn } from './turn.ts'
+import { ActiveTime, activeMs, type Turn } from './turn.ts'
 
 /** A step whose request is under way. What `requestMs` was spent on is known only when dsh logs the reply. */
 export interface RunningStep {
@@ -9,8 +10,6 @@ export interface RunningStep {
   failedAtMs?: number | undefined
   readonly span: StepSpan
 }
-
-export type BucketFigures = Pick<Turn, 'work' | 'reflection' | 'humanMs' | 'asleepMs' | 'waits'>
 
 /**
  * Gives each millisecond of a turn to exactly one bucket. Two things are known only afterwards, so their time is held
@@ -27,36 +26,28 @@ export class TurnClock {
   /** The time in which something waited for the person while the machine was awake. */
   waitedMs = 0
 
+  readonly #turn: Turn
   /** The turn's open calls, oldest first. */
   readonly #calls: readonly { call: Call }[]
-  readonly #work = new ActiveTime()
-  #reflection: ActiveTime | undefined
   #window: ActiveTime | undefined
   /** From the `stop` call to its result: outside the reflection if the call succeeds, inside if it fails. */
   #stopping: { call: Call; time: ActiveTime } | undefined
   #openWaits = 0
-  #waits = 0
-  #humanMs = 0
-  #asleepMs = 0
-  /** The part of `#humanMs` since the open waits began or the last answerable one ended. */
+  /** The part of the turn's `humanMs` since the open waits began or the last answerable one ended. */
   #unconfirmedMs = 0
 
-  constructor(calls: readonly { call: Call }[]) {
+  constructor(turn: Turn, calls: readonly { call: Call }[]) {
+    this.#turn = turn
     this.#calls = calls
-    this.current = this.#work
+    this.current = turn.work
   }
 
   get windowOpen(): boolean {
     return this.#window !== undefined
   }
 
-  /** The time in completed reflections. */
-  get introspectMs(): number {
-    return this.#reflection?.totalMs ?? 0
-  }
-
   get activeMs(): number {
-    return this.#work.totalMs + this.introspectMs + (this.#window?.totalMs ?? 0) + (this.#stopping?.time.totalMs ?? 0)
+    return activeMs(this.#turn) + (this.#window?.totalMs ?? 0) + (this.#stopping?.time.totalMs ?? 0)
   }
 
   get waitsForPerson(): boolean {
@@ -68,35 +59,35 @@ export class TurnClock {
       this.runMs += ms
       return this.#charge(this.current, ms, this.step)
     }
-    this.#humanMs += ms
+    this.#turn.humanMs += ms
     this.#unconfirmedMs += ms
     this.waitedMs += ms
   }
 
   passAsleep(ms: number): void {
-    this.#humanMs += ms
-    this.#asleepMs += ms
+    this.#turn.humanMs += ms
+    this.#turn.asleepMs += ms
   }
 
   /** The reviewer is a model, and the call has not begun. */
   passInReview(ms: number): void {
     if (this.#openWaits > 0) return this.pass(ms)
     this.current.modelMs += ms
-    this.current.reviewMs += ms
+    this.current.model.reviewMs += ms
   }
 
   startWait(): void {
     this.#openWaits++
-    this.#waits++
+    this.#turn.waits++
   }
 
   /** A wait that nobody could answer is taken back, and its time goes to the call that it held up. */
   endWait(answerable: boolean): void {
     this.#openWaits--
-    if (!answerable) this.#waits--
+    if (!answerable) this.#turn.waits--
     if (!answerable && this.#openWaits > 0) return
     if (!answerable) {
-      this.#humanMs -= this.#unconfirmedMs
+      this.#turn.humanMs -= this.#unconfirmedMs
       this.#charge(this.current, this.#unconfirmedMs, undefined)
     }
     this.#unconfirmedMs = 0
@@ -112,45 +103,37 @@ export class TurnClock {
   }
 
   /**
-   * Settles a `stop` call, and returns whether it completed a reflection. Inside `run_code`, a slow plugin can delay
-   * the logged result of `start` past this call, so a success counts even if none was open at the call.
+   * Settles a `stop` call, and returns the length of the reflection that it completed. Inside `run_code`, a slow plugin
+   * can delay the logged result of `start` past this call, so a success counts even if none was open at the call.
    */
-  settleStop(call: Call, failed: boolean): boolean {
-    if (!this.#window) return false
-    if (failed) {
-      if (this.#stopping?.call !== call) return false
-      this.current = this.#window.add(this.#stopping.time)
-      this.#stopping = undefined
-      return false
+  settleStop(call: Call, failed: boolean): number | undefined {
+    const window = this.#window
+    if (window && !failed) {
+      this.#turn.reflection = (this.#turn.reflection ?? new ActiveTime()).add(window)
+      this.#window = undefined
+      this.dropWindow()
+      return window.totalMs
     }
-    this.#reflection = (this.#reflection ?? new ActiveTime()).add(this.#window)
-    this.#window = undefined
-    this.dropWindow()
-    return true
+    if (window && this.#stopping?.call === call) {
+      this.current = window.add(this.#stopping.time)
+      this.#stopping = undefined
+    }
+    return undefined
   }
 
   /** An unfinished reflection counts as ordinary work. */
   dropWindow(): void {
-    this.current = this.#work.add(this.#window).add(this.#stopping?.time)
+    this.current = this.#turn.work.add(this.#window).add(this.#stopping?.time)
     this.#window = this.#stopping = undefined
   }
 
-  /** The final figures. The clock must not be used afterwards. */
-  close(): BucketFigures {
-    this.dropWindow()
-    return this.#figures(this.#work, 0, 0)
-  }
-
-  /** The figures as they would be after `awakeMs` more of the same and `asleepMs` of sleep. It changes nothing. */
-  peek(awakeMs: number, asleepMs: number): BucketFigures {
-    const work = new ActiveTime().add(this.#work).add(this.#window).add(this.#stopping?.time)
+  /** A copy of the turn as it would be after `awakeMs` more of the same and `asleepMs` of sleep. */
+  peek(awakeMs: number, asleepMs: number): Turn {
+    const work = new ActiveTime().add(this.#turn.work).add(this.#window).add(this.#stopping?.time)
+    const turn: Turn = Object.assign({}, this.#turn, { work })
+    addFigures(turn, { asleepMs, humanMs: asleepMs + (this.waitsForPerson ? awakeMs : 0) })
     if (!this.waitsForPerson) this.#charge(work, awakeMs, undefined)
-    return this.#figures(work, this.waitsForPerson ? awakeMs : 0, asleepMs)
-  }
-
-  #figures(work: ActiveTime, waitingMs: number, asleepMs: number): BucketFigures {
-    const humanMs = this.#humanMs + waitingMs + asleepMs
-    return { work, reflection: this.#reflection, humanMs, asleepMs: this.#asleepMs + asleepMs, waits: this.#waits }
+    return turn
   }
 
   /** The call that the turn is waiting for: the oldest, or the oldest one nested in it. */
@@ -168,11 +151,13 @@ export class TurnClock {
       return
     }
     into.modelMs += ms
+    into.model.otherMs += ms
     if (this.compacting) {
-      into.compactionMs += ms
+      into.explain('compactionMs', ms)
       if (step) step.failedAtMs = undefined
     } else if (this.retrying) {
-      into.retryMs += ms
+      into.explain('retryMs', ms)
+      into.backoffMs += ms
       if (step) step.span.retryMs += ms
     } else if (step) step.requestMs += ms
   }

@@ -1,7 +1,9 @@
 /** A turn's figures, and the rule that makes one an overrun. */
-import { isSynthetic } from '../../shared/log/events.ts'
+import { type EventOf, isSynthetic } from '../../shared/log/events.ts'
 import type { Buckets, ModelSplit, ToolCost } from '../../shared/wire.ts'
 import type { IntrospectConfig } from '../config.ts'
+import { addFigures, byTime, noModelSplit } from './figures.ts'
+import type { Span } from './spans.ts'
 
 export const MAX_ESTIMATE_MS = 86_400_000
 
@@ -12,30 +14,13 @@ export interface Overrun {
   ratio: number
 }
 
-const MODEL_PARTS = [
-  'firstTokenMs',
-  'thinkingMs',
-  'answerMs',
-  'toolArgsMs',
-  'failedTryMs',
-  'retryMs',
-  'compactionMs',
-  'reviewMs',
-] as const
-
 /** Tool and model time over some stretch of a turn. */
 export class ActiveTime {
   modelMs = 0
-  /** These lie inside `modelMs`, and do not overlap. `retryMs` is the back-off after a failed try. */
-  firstTokenMs = 0
-  thinkingMs = 0
-  answerMs = 0
-  toolArgsMs = 0
-  failedTryMs = 0
-  retryMs = 0
-  compactionMs = 0
-  reviewMs = 0
-
+  /** All of `modelMs` is in `otherMs` until it is known to be something else. */
+  readonly model: ModelSplit = noModelSplit()
+  /** The part of `model.retryMs` that is pauses and not failed tries. */
+  backoffMs = 0
   toolMs = 0
   /** A Map, so that any tool name is an ordinary key. */
   readonly tools = new Map<string, ToolCost>()
@@ -51,75 +36,75 @@ export class ActiveTime {
     return row
   }
 
-  add(other: ActiveTime | undefined): this {
-    if (!other) return this
-    this.modelMs += other.modelMs
-    for (const part of MODEL_PARTS) this[part] += other[part]
-    this.toolMs += other.toolMs
-    for (const { name, calls, ms } of other.tools.values()) {
-      const row = this.row(name)
-      row.calls += calls
-      row.ms += ms
-    }
-    return this
+  /** Says what `ms` of the model's time was. */
+  explain(part: keyof ModelSplit, ms: number): void {
+    this.model[part] += ms
+    this.model.otherMs -= ms
   }
 
-  modelSplit(): ModelSplit {
-    const { firstTokenMs, thinkingMs, answerMs, toolArgsMs, compactionMs, reviewMs } = this
-    const retryMs = this.failedTryMs + this.retryMs
-    const writingMs = thinkingMs + answerMs + toolArgsMs
-    const otherMs = this.modelMs - firstTokenMs - writingMs - retryMs - compactionMs - reviewMs
-    return { firstTokenMs, thinkingMs, answerMs, toolArgsMs, retryMs, compactionMs, reviewMs, otherMs }
+  add(other: ActiveTime | undefined): this {
+    if (!other) return this
+    addFigures(this, other as this)
+    addFigures(this.model, other.model)
+    for (const row of other.tools.values()) addFigures(this.row(row.name), row)
+    return this
   }
 
   /** By time, then by name. */
   rankedTools(): ToolCost[] {
     const rows: ToolCost[] = []
     for (const { name, calls, ms } of this.tools.values()) rows.push({ name: name.toWellFormed(), calls, ms })
-    return rows.length < 2 ? rows : rows.sort((a, b) => b.ms - a.ms || (a.name < b.name ? -1 : 1))
+    return rows.length < 2 ? rows : rows.sort((a, b) => byTime(a, b) || (a.name < b.name ? -1 : 1))
   }
 }
 
-/** An approval that waits for the person. */
-export interface OpenApproval {
-  tool: string
-  args: unknown
-  ms: number
-}
-
-export interface Turn {
+/** One turn. Only the ledger changes it, and after its end only `spans`, `pending` and `reported`. */
+export class Turn {
   readonly turn: number
   readonly startedAt: number
-  /** dsh's reason for the end, or `running`. */
-  readonly reason: string
-  /** The tool and model buckets. */
-  readonly work: ActiveTime
-  /** The introspect bucket, when a window was completed. */
-  readonly reflection: ActiveTime | undefined
-  readonly humanMs: number
-  /** The part of `humanMs` in which the machine was asleep. */
-  readonly asleepMs: number
-  readonly waits: number
-  /** Only a running turn has any. */
-  readonly openApprovals: readonly OpenApproval[]
-  /** The rounds of a goal that this turn shows to have made no progress: itself, or at first the ones before it too. */
-  stalledRounds: { count: number; ms: number } | undefined
-  readonly estimateMs: number | undefined
-  readonly wakenReason: string | undefined
-  readonly endedDormant: boolean
   /** A fork took it over from its source. */
   readonly inherited: boolean
-  /** It was cut off, and nothing recorded when, so it ends at its last logged event. */
-  readonly mayMissTime: boolean
   /** The time since the turn before ended, and whether the news of a job or a subagent ended that time. */
   readonly gapMs: number
-  readonly wokenByBackground: boolean
+  wokenByBackground = false
   /** It began with a handoff's brief. */
-  readonly openedByBrief: boolean
+  openedByBrief = false
   /** Reads the first message that the person sent in it, whole and unredacted. */
-  readonly prompt: (() => string) | undefined
+  prompt: (() => string) | undefined
+
+  /** In the order in which they ended. */
+  spans: Span[] = []
+  /** How many things can still add a span to it: each of its open jobs, and its being the latest turn. */
+  pending = 1
+
+  /** The tool and model buckets. */
+  work = new ActiveTime()
+  /** The introspect bucket, when a window was completed. */
+  reflection: ActiveTime | undefined
+  humanMs = 0
+  /** The part of `humanMs` in which the machine was asleep. */
+  asleepMs = 0
+  waits = 0
+  estimateMs: number | undefined
+  wakenReason: string | undefined
+
+  /** dsh's reason for the end, or `running`. */
+  reason = 'running'
+  endedAt = 0
+  endedDormant = false
+  /** It was cut off, and nothing recorded when, so it ends at its last logged event. */
+  mayMissTime = false
+  /** The rounds of a goal that this turn shows to have made no progress: itself, or at first the ones before it too. */
+  stalledRounds: { count: number; ms: number } | undefined
   /** What a logged report said of this turn. */
   reported: Overrun | undefined
+
+  constructor({ turn, time, inherited }: EventOf<'turn-start'>, gapMs: number) {
+    this.turn = turn
+    this.startedAt = time
+    this.inherited = inherited
+    this.gapMs = gapMs
+  }
 }
 
 export const isEstimate = (value: unknown): value is number =>
@@ -138,8 +123,11 @@ export function bucketsOf(turn: Turn): Buckets {
   }
 }
 
-/** Whether it had an estimate and stayed within it. That an overrun was not reported changes nothing. */
-export const heldEstimate = (turn: Turn): boolean => turn.estimateMs !== undefined && activeMs(turn) <= turn.estimateMs
+/** An estimate has held if the active time stayed within it, whether or not an overrun was reported. */
+export const estimatesOf = (turn: Turn): { made: number; held: number } => ({
+  made: Number(turn.estimateMs !== undefined),
+  held: Number(activeMs(turn) <= (turn.estimateMs ?? -1)),
+})
 
 export const fourDecimals = (value: number): number => Math.round(value * 10_000) / 10_000
 

@@ -3,7 +3,7 @@
  * in them. That takes a search of the whole log, so it is done only for those that are shown.
  */
 import type { SlowTurn, WorkSummary } from '../../shared/wire.ts'
-import type { Digests } from './digests.ts'
+import type { Digests } from '../sessions/digests.ts'
 import type { ReadSession } from './tally.ts'
 
 /** Which sessions and subagents are shown. The slowest turns always are. */

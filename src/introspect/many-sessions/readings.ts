@@ -1,16 +1,17 @@
 /** Makes the report of a chain, a day or a week, and lets the session that asked follow or cancel the reading. */
 import type { HandoffLinks } from '../../shared/ports/catalog.ts'
-import { type Member, selectChain } from '../../shared/run/chain.ts'
+import { type Listed, type Member, ownerOf, selectChain } from '../../shared/run/chain.ts'
 import { runInSlices } from '../../shared/slices.ts'
 import type { SkippedLog, WorkProgress, WorkScope, WorkSummary } from '../../shared/wire.ts'
+import type { Digest } from '../sessions/digests.ts'
 import { dayOf } from '../sessions/session-analysis.ts'
+import type { Sources } from '../sessions/sources.ts'
 import { TEXT } from '../text/index.ts'
-import type { Digest, Digests } from './digests.ts'
 import { countLostSources } from './lost-sources.ts'
 import { everyId, type ShownIds, withNames } from './names.ts'
-import { selectSince } from './selection.ts'
 import { type ReadSession, tally } from './tally.ts'
 
+/** One log is fetched and unpacked while another is added up. */
 const LOGS_AT_ONCE = 2
 
 const DAYS = { today: 1, week: 7 }
@@ -29,14 +30,23 @@ function lastMidnights(count: number): number[] {
   )
 }
 
+/** The sessions that may have worked since `from`, and the owners of those that are subagents. It reads no log. */
+function selectSince(from: number, listed: Listed, links: HandoffLinks): Member[] {
+  const members = new Map<string, Member>()
+  for (const session of listed.values()) {
+    if (session.changedAt < from) continue
+    const ownerId = ownerOf(session.id, listed, links)
+    for (const one of [listed.get(ownerId) ?? session, session]) members.set(one.id, { session: one, ownerId })
+  }
+  return [...members.values()]
+}
+
 export class WorkReports {
-  readonly #links: HandoffLinks
-  readonly #digests: Digests
+  readonly #sources: Sources
   readonly #readings = new Set<Reading>()
 
-  constructor(links: HandoffLinks, digests: Digests) {
-    this.#links = links
-    this.#digests = digests
+  constructor(sources: Sources) {
+    this.#sources = sources
   }
 
   /** Resumes no session. It rejects with a Refusal when it is cancelled, and the logs read until then stay read. */
@@ -67,49 +77,40 @@ export class WorkReports {
     return readings.length > 0
   }
 
-  /** Reads several logs at a time, so that one is fetched and unpacked while another is added up. */
-  async #digestsOf(
-    sessions: readonly Member[],
-    willBeShown: boolean,
-    progress: WorkProgress,
-    signal: AbortSignal,
-  ): Promise<Map<Member, Digest | 'unreadable'>> {
-    const digests = new Map<Member, Digest | 'unreadable'>()
-    const unread = sessions.values()
-    const readOn = async (): Promise<void> => {
-      for (const selected of unread) {
-        digests.set(selected, await this.#digests.of(selected.session, signal, { willBeShown }))
-        progress.read++
-      }
-    }
-    await Promise.all(Array.from({ length: LOGS_AT_ONCE }, readOn))
-    return digests
-  }
-
   async #summarize(
     scope: WorkScope,
     { askerId, progress }: Reading,
     signal: AbortSignal,
     shownIds: ShownIds,
   ): Promise<WorkSummary> {
+    const { host, digests } = this.#sources
+    const { links, prices } = host.run
     const midnights = scope === 'chain' ? undefined : lastMidnights(DAYS[scope])
     const from = midnights?.[0] ?? -Infinity
-    const listed = await this.#digests.list(signal)
+    const listed = await digests.list(signal)
     const { sessions, missing } = midnights
-      ? { sessions: selectSince(from, listed, this.#links), missing: [] }
-      : selectChain(askerId, listed, this.#links)
+      ? { sessions: selectSince(from, listed, links), missing: [] }
+      : selectChain(askerId, listed, links)
 
     progress.total = sessions.length
+    const [unread, found] = [sessions.entries(), [] as (Digest | undefined)[]]
+    async function readOn(): Promise<void> {
+      for (const [index, { session }] of unread) {
+        found[index] = await digests.of(session, signal, { willBeShown: shownIds === everyId })
+        progress.read++
+      }
+    }
+    await Promise.all(Array.from({ length: LOGS_AT_ONCE }, readOn))
+
     const read: ReadSession[] = []
     const skipped = missing.map((sessionId): SkippedLog => ({ sessionId, reason: 'missing' }))
-    const digests = await this.#digestsOf(sessions, shownIds === everyId, progress, signal)
-    for (const selected of sessions) {
-      const digest = digests.get(selected) ?? 'unreadable'
-      if (typeof digest === 'string') skipped.push({ sessionId: selected.session.id, reason: digest })
-      else read.push({ ...selected, digest })
+    for (const [index, member] of sessions.entries()) {
+      const digest = found[index]
+      if (digest) read.push({ ...member, digest })
+      else skipped.push({ sessionId: member.session.id, reason: 'unreadable' })
     }
-    await countLostSources(read, from, this.#digests, signal)
-    const figures = await runInSlices(tally(read, midnights?.map(dayOf), this.#digests.currency), signal)
-    return withNames({ scope, ...figures, skipped }, read, shownIds, this.#digests, signal)
+    await countLostSources(this.#sources, read, from, signal)
+    const figures = await runInSlices(tally(read, midnights?.map(dayOf), prices.currency), signal)
+    return withNames({ scope, ...figures, skipped }, read, shownIds, digests, signal)
   }
 }

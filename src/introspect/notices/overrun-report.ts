@@ -35,8 +35,8 @@ function breakdown({ work, reflection = NO_REFLECTION, humanMs, waits }: Turn, l
       desc: desc.model,
       ratio: model,
       total_ms: work.modelMs,
-      ...(work.retryMs > 0 && { retry_ms: work.retryMs }),
-      ...(work.compactionMs > 0 && { compaction_ms: work.compactionMs }),
+      ...(work.backoffMs > 0 && { retry_ms: work.backoffMs }),
+      ...(work.model.compactionMs > 0 && { compaction_ms: work.model.compactionMs }),
     },
     introspect: {
       desc: desc.introspect,

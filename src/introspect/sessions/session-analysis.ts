@@ -1,49 +1,58 @@
-import type { PacerEvent } from '../../shared/log/events.ts'
-import { startsSubagent } from '../../shared/log/tools.ts'
 import type { Language } from '../../shared/language.ts'
+import { type PacerEvent, sumTokens } from '../../shared/log/events.ts'
+import { startsSubagent } from '../../shared/log/tools.ts'
 import type { BilledCall } from '../../shared/ports/model.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import { Bill } from '../../shared/spend/bill.ts'
-import type { PriceBook, Prices } from '../../shared/spend/prices.ts'
-import { addSpends } from '../../shared/spend/spend.ts'
-import type { Spend, TimeSummary } from '../../shared/wire.ts'
-import { Ledger } from '../ledger/ledger.ts'
-import type { Span, TurnSpan } from '../ledger/spans.ts'
-import type { Turn } from '../ledger/turn.ts'
 import type { UnloggedTime } from '../../shared/run/unlogged/unlogged-time.ts'
+import { runInSlices, type Work } from '../../shared/slices.ts'
+import { Bill } from '../../shared/spend/bill.ts'
+import type { Prices } from '../../shared/spend/prices.ts'
+import { addSpends, noSpend } from '../../shared/spend/spend.ts'
+import type { Spend, TimeSummary } from '../../shared/wire.ts'
+import { addSummary, emptySummary } from '../findings/summary.ts'
+import { explain } from '../findings/turn-analysis.ts'
+import { Ledger } from '../ledger/ledger.ts'
+import type { Turn } from '../ledger/turn.ts'
 import { rawOpening } from './prompts.ts'
-import { withMissCost } from '../findings/miss-cost.ts'
-import { addSummary, emptySummary, mergeSummaries } from '../findings/summary.ts'
-import { TurnAnalysis } from '../findings/turn-analysis.ts'
 
-/** A session's turns, in parts that add up. The prompts of the slowest turns are as typed: show them with `shownLine`. */
+/** Some of a session's work on one local date, such as `2026-01-31`. The prompts of its slowest turns are as typed. */
+export interface DayPart {
+  day: string
+  /** Of turns that ended on that day. */
+  summary?: TimeSummary
+  /** Of requests that were answered on that day. */
+  spend?: Spend
+}
+
 export interface SessionSummary {
-  /** What a fork took over from its source. A report over several sessions leaves it out. */
+  /** The finished turns that a fork took over from its source. A report over several sessions leaves them out. */
   inherited: TimeSummary
-  /** The session's own turns, by the local date on which they ended, such as `2026-01-31`. */
-  days: Record<string, TimeSummary>
-  /** What its own log was billed, by the local date of each request. */
-  spendByDay: Record<string, Spend>
-  /** Whether today has a turn that has not ended yet. */
-  hasRunningTurn: boolean
+  /** Its own finished turns, and what its own log was billed. */
+  parts: DayPart[]
+  running: { turn: Turn; summary: TimeSummary } | undefined
+}
+
+interface Sums {
+  inherited: TimeSummary
+  days: Map<string, { summary: TimeSummary; spend: Spend }>
 }
 
 const CALLS_PRICED_AT_ONCE = 200
 
-const twoDigits = (part: number): string => String(part).padStart(2, '0')
+/** Nearly every time that is asked for lies in the same day as the one before. */
+let lastDay = { name: '', from: 0, to: 0 }
 
 export function dayOf(time: number): string {
+  if (time >= lastDay.from && time < lastDay.to) return lastDay.name
   const date = new Date(time)
-  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`
+  const parts = [date.getFullYear(), date.getMonth() + 1, date.getDate()]
+  const name = parts.map((part) => String(part).padStart(2, '0')).join('-')
+  lastDay = { name, from: date.setHours(0, 0, 0, 0), to: date.setHours(24, 0, 0, 0) }
+  return name
 }
 
-/** Changes `byDay`. */
-export function addByDay(byDay: Record<string, Spend>, calls: readonly BilledCall[], prices: Prices): void {
-  for (const [day, ofDay] of Map.groupBy(calls, ({ at }) => dayOf(at))) {
-    const spend = prices.spendOf(ofDay)
-    byDay[day] = byDay[day] ? addSpends(byDay[day], spend) : spend
-  }
-}
+export const spendByDay = (calls: readonly BilledCall[], prices: Prices): { day: string; spend: Spend }[] =>
+  [...Map.groupBy(calls, ({ at }) => dayOf(at))].map(([day, ofDay]) => ({ day, spend: prices.spendOf(ofDay) }))
 
 /**
  * Explains a whole session. It folds the log with a ledger of its own when somebody asks, and the next time goes on
@@ -59,93 +68,96 @@ export class SessionAnalysis {
 
   readonly #session: Session
   readonly #language: Language
-  readonly #ownFrom: number
+  readonly #prices: Prices
+  readonly #isOwn: (turn: Turn) => boolean
   readonly #ledger: Ledger
-  readonly #summary: Omit<SessionSummary, 'hasRunningTurn'> = { inherited: emptySummary(), days: {}, spendByDay: {} }
-  readonly #priceBook: PriceBook
   readonly #bill = new Bill()
-  #turn: TurnAnalysis
+  /** The turns that can no longer change are added up once. The others are added to a copy at each read. */
+  readonly #sums: Sums = { inherited: emptySummary(), days: new Map() }
+  readonly #notAdded = new Set<Turn>()
   #eventsRead = 0
-  #lastTurnEndedAt: number | undefined
 
-  /** Inherited turns that began at `ownFrom` or later count as the session's own. */
-  constructor(session: Session, unlogged: UnloggedTime, language: Language, priceBook: PriceBook, ownFrom = Infinity) {
-    this.#priceBook = priceBook
-    this.#language = language
+  constructor(
+    session: Session,
+    unlogged: UnloggedTime,
+    language: Language,
+    prices: Prices,
+    isOwn = (turn: Turn): boolean => !turn.inherited,
+  ) {
     this.#session = session
-    this.#ownFrom = ownFrom
-    this.#ledger = new Ledger((span) => this.#addSpan(span), unlogged)
-    this.#turn = new TurnAnalysis(session.id)
+    this.#ledger = new Ledger(unlogged, 1)
+    this.#language = language
+    this.#prices = prices
+    this.#isOwn = isOwn
   }
 
   /**
-   * Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. With `now`, a
-   * running turn counts as if it ended then.
+   * Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. A running turn
+   * counts up to `now`, or up to its last event.
    */
-  async read(signal?: AbortSignal, now?: () => number): Promise<SessionSummary> {
-    const prices = await this.#priceBook.load()
-    const priceCalls = (): void => addByDay(this.#summary.spendByDay, this.#bill.calls.splice(0), prices)
+  async read(signal?: AbortSignal, now?: () => number | undefined): Promise<SessionSummary> {
     const visit = (event: PacerEvent, index: number): void => {
       if (index < this.#eventsRead) return
       this.#eventsRead = index + 1
       this.delegates ||= event.kind === 'subagent-start' || (event.kind === 'call' && startsSubagent(event.name))
       this.#ledger.apply(event)
       this.#bill.apply(event)
-      if (this.#bill.calls.length >= CALLS_PRICED_AT_ONCE) priceCalls()
+      if (event.kind === 'compaction-end') this.#takeOwnCompaction()
+      const turn = event.kind === 'turn-start' || event.kind === 'input' ? this.#ledger.running?.turn : undefined
+      if (!turn) return
+      this.#notAdded.add(turn)
+      this.firstTurnAt ??= turn.startedAt
+      if (this.#isOwn(turn)) this.firstPrompt ??= turn.prompt
     }
     await this.#session.visitEvents(visit, this.#eventsRead, signal)
-    priceCalls()
-    const { inherited } = this.#summary
-    const running = now && this.#ledger.running && this.#runningDay(now())
-    const days = { ...this.#summary.days, ...running }
-    const copy = (part: TimeSummary): TimeSummary => mergeSummaries([part])
-    return {
-      inherited: copy(inherited),
-      days: Object.fromEntries(Object.entries(days).map(([day, part]) => [day, copy(part)])),
-      spendByDay: { ...this.#summary.spendByDay },
-      hasRunningTurn: running !== undefined,
+    return runInSlices(this.#addUp(now), signal)
+  }
+
+  /** A compaction between turns belongs to the turn before, but a fork's own must not count as inherited with that. */
+  #takeOwnCompaction(): void {
+    const turn = this.#ledger.latest
+    const span = turn?.spans.at(-1)
+    if (!turn || this.#isOwn(turn) || span?.kind !== 'compaction') return
+    if (span.startedAt < (this.#session.forkOf?.time ?? Infinity)) return
+    const { summary } = this.#day(this.#sums, dayOf(span.endedAt))
+    summary.tokens = sumTokens(summary.tokens, span.tokens)
+    turn.spans.pop()
+  }
+
+  *#addUp(now?: () => number | undefined): Work<SessionSummary> {
+    const { calls } = this.#bill
+    while (calls.length > 0) {
+      for (const { day, spend } of spendByDay(calls.splice(-CALLS_PRICED_AT_ONCE), this.#prices)) {
+        const sum = this.#day(this.#sums, day)
+        sum.spend = addSpends(sum.spend, spend)
+      }
+      yield
     }
+    for (const turn of this.#notAdded) {
+      const summary = turn.pending === 0 && (yield* explain(turn, this.#session.id, this.#prices))
+      if (summary && this.#notAdded.delete(turn)) yield this.#add(this.#sums, turn, summary)
+    }
+    const [sums, turn] = [structuredClone(this.#sums), this.#ledger.peek(now?.())]
+    for (const ended of [...this.#notAdded].filter((one) => one !== this.#ledger.running?.turn))
+      this.#add(sums, ended, yield* explain(ended, this.#session.id, this.#prices))
+    const running = turn && { turn, summary: yield* explain(turn, this.#session.id, this.#prices) }
+    if (running) this.#name(running.summary, running.turn)
+    return { inherited: sums.inherited, parts: [...sums.days].map(([day, sum]) => ({ day, ...sum })), running }
   }
 
-  /** The day of `time`, with the running turn added to a copy of it. Its estimate has not yet held or failed. */
-  #runningDay(time: number): SessionSummary['days'] | undefined {
-    const figures = this.#ledger.peek(time)
-    if (!figures) return undefined
-    this.firstPrompt ??= figures.prompt
-    const day = dayOf(time)
-    const summary = mergeSummaries([this.#summary.days[day] ?? emptySummary()])
-    this.#addTurnTo(summary, { ...figures, estimateMs: undefined })
-    return { [day]: summary }
+  #add(sums: Sums, turn: Turn, summary: TimeSummary): void {
+    const into = this.#isOwn(turn) ? this.#day(sums, dayOf(turn.endedAt)).summary : sums.inherited
+    addSummary(into, summary)
+    if (into.slowestTurns.some((slow) => slow.turn === turn.turn)) this.#name(summary, turn)
   }
 
-  #addTurnTo(summary: TimeSummary, figures: Turn): void {
-    const detail = this.#turn.view(figures)
-    const prices = this.#priceBook.loaded
-    addSummary(summary, prices ? withMissCost(detail, prices) : detail.summary)
-    for (const slow of summary.slowestTurns)
-      if (slow.turn === figures.turn) slow.prompt = rawOpening(figures, this.#language)
+  #name({ slowestTurns }: TimeSummary, turn: Turn): void {
+    for (const slow of slowestTurns) slow.prompt = rawOpening(turn, this.#language)
   }
 
-  #addSpan(span: Span): void {
-    if (span.kind === 'turn') return this.#addTurn(span)
-    if (span.turn === this.#ledger.running?.turn || (span.kind !== 'job' && span.kind !== 'compaction'))
-      return this.#turn.add(span)
-    const late = new TurnAnalysis(this.#session.id)
-    late.add(span)
-    const isOwn = span.endedAt >= Math.min(this.#session.forkOf?.time ?? 0, this.#ownFrom)
-    addSummary(isOwn ? this.#day(this.#lastTurnEndedAt ?? span.endedAt) : this.#summary.inherited, late.costs())
-  }
-
-  #addTurn({ figures, endedAt }: TurnSpan): void {
-    this.#lastTurnEndedAt = endedAt
-    const isOwn = !figures.inherited || figures.startedAt >= this.#ownFrom
-    if (isOwn) this.firstPrompt ??= figures.prompt
-    this.#addTurnTo(isOwn ? this.#day(endedAt) : this.#summary.inherited, figures)
-    this.#turn = new TurnAnalysis(this.#session.id)
-    this.firstTurnAt ??= figures.startedAt
-  }
-
-  #day(time: number): TimeSummary {
-    return (this.#summary.days[dayOf(time)] ??= emptySummary())
+  #day({ days }: Sums, day: string): { summary: TimeSummary; spend: Spend } {
+    let sum = days.get(day)
+    if (!sum) days.set(day, (sum = { summary: emptySummary(), spend: noSpend(this.#prices.currency) }))
+    return sum
   }
 }

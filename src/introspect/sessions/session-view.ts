@@ -3,12 +3,10 @@ import type { JsonObject } from '../../shared/json.ts'
 import type { Language } from '../../shared/language.ts'
 import { commandOf, subjectOf } from '../../shared/shell/subject.ts'
 import type { Overview, ToolCost, TurnBar, TurnView } from '../../shared/wire.ts'
-import type { TurnDetail } from '../findings/turn-analysis.ts'
 import type { IntrospectConfig } from '../config.ts'
 import type { Ledger } from '../ledger/ledger.ts'
-import type { LiveSession } from './live-session.ts'
-import { describeTurn } from '../notices/overrun-report.ts'
 import { bucketsOf, type Overrun, triggerOf, type Turn } from '../ledger/turn.ts'
+import { describeTurn } from '../notices/overrun-report.ts'
 
 /** A tool that took no time gets no row. A call that began on the other side of a reflection's edge counts here too. */
 function shownTools(ranked: ToolCost[] = []): ToolCost[] {
@@ -19,27 +17,16 @@ type ShownRun = Pick<Overview, 'budget' | 'isPaused' | 'hasRunningChild'>
 
 export class SessionView {
   readonly ledger: Ledger
-  readonly #session: Pick<LiveSession, 'ledger' | 'runningTurn'>
-  readonly #config: IntrospectConfig
+  /** Undefined for a stored session, whose running turn is shown up to its last event. */
   readonly now: number | undefined
+  readonly #config: IntrospectConfig
   readonly #run: ShownRun
 
-  /** Without `now`, a running turn is shown up to its last event, as suits a stored session. */
-  constructor(
-    session: Pick<LiveSession, 'ledger' | 'runningTurn'>,
-    config: IntrospectConfig,
-    now?: number,
-    run: ShownRun = { budget: null, isPaused: false, hasRunningChild: false },
-  ) {
-    this.ledger = session.ledger
-    this.#session = session
+  constructor(ledger: Ledger, config: IntrospectConfig, now: number | undefined, run: ShownRun) {
+    this.ledger = ledger
     this.#config = config
     this.now = now
     this.#run = run
-  }
-
-  runningTurn(): Promise<TurnDetail | undefined> {
-    return this.#session.runningTurn(this.now)
   }
 
   overview(): Overview {
@@ -68,15 +55,16 @@ export class SessionView {
   }
 
   turn(turn: Turn): TurnView {
-    const { startedAt, reason, work, reflection, waits } = turn
+    const { startedAt, reason, work, reflection, asleepMs, mayMissTime, waits } = turn
+    const approvals = reason === 'running' ? this.ledger.openApprovals(this.now) : []
     return {
       ...this.bar(turn),
       startedAt,
       reason,
-      asleepMs: turn.asleepMs,
-      mayMissTime: turn.mayMissTime,
+      asleepMs,
+      mayMissTime,
       waits,
-      openApprovals: turn.openApprovals.map(({ tool, args, ms }) => ({
+      openApprovals: approvals.map(({ tool, args, ms }) => ({
         subject: commandOf(tool, args)?.fullLabel ?? subjectOf(tool, undefined),
         ms,
       })),

@@ -14,7 +14,12 @@ export interface ContextEffect {
   smallMs: number
 }
 
-type Seen = Evidence & { activeMs: number; context: ContextEffect | undefined }
+/** `parts` has the count of each part, by its key. */
+type Seen = Omit<Evidence, 'parts'> & {
+  parts: Record<string, number>
+  activeMs: number
+  context: ContextEffect | undefined
+}
 
 interface Wording {
   sentence: Record<FindingKind, (seen: Seen) => string>
@@ -37,7 +42,7 @@ export const en: Wording = {
     sleeping: ({ count, ms }) => `${plural(count, 'command')} spent ${time(ms)} in \`sleep\`.`,
     timeout: ({ subject, count, ms, parts: { background } }) =>
       `\`${subject}\` timed out ${count === 1 ? 'after' : `${times(count)}, after a total of`} ${time(ms)}.` +
-      (background ? ` It went on in the background${count === 1 ? '' : ` ${times(background.count)}`}.` : ''),
+      (background ? ` It went on in the background${count === 1 ? '' : ` ${times(background)}`}.` : ''),
     'slow-call'({ subject, count, ms, parts }) {
       if (parts.job) return `Waiting for \`${subject}\` took ${time(ms)}, in ${plural(count, 'call')}.`
       return `${count === 1 ? 'One call' : `${count} slow calls`} of \`${subject}\` took ${time(ms)}.`
@@ -54,8 +59,8 @@ export const en: Wording = {
       const cameAfter = (some: number, what: string): string => ` ${count === 1 ? 'It' : some} came after ${what}.`
       return (
         `${plural(count, 'request')} missed the prompt cache for ${formatCount(tokens)} tokens${ms >= 1000 ? `, and started ${time(ms)} later` : ''}.` +
-        (change ? cameAfter(change.count, 'a change of the model, its settings or the tools') : '') +
-        (pause ? cameAfter(pause.count, 'a pause of over 5m') : '') +
+        (change ? cameAfter(change, 'a change of the model, its settings or the tools') : '') +
+        (pause ? cameAfter(pause, 'a pause of over 5m') : '') +
         (extraCost?.amount ? ` That cost about ${formatMoney(extraCost.amount, extraCost.currency)} more.` : '')
       )
     },
@@ -87,7 +92,7 @@ export const zh: Wording = {
     sleeping: ({ count, ms }) => `${count} 条命令在 \`sleep\` 上花了 ${time(ms)}。`,
     timeout: ({ subject, count, ms, parts: { background } }) =>
       `\`${subject}\` 超时 ${count} 次，共等了 ${time(ms)}。` +
-      (background ? `有 ${background.count} 次转入后台继续运行。` : ''),
+      (background ? `有 ${background} 次转入后台继续运行。` : ''),
     'slow-call': ({ subject, count, ms, parts }) =>
       parts.job
         ? `等待 \`${subject}\` ${count} 次，用时 ${time(ms)}。`
@@ -101,8 +106,8 @@ export const zh: Wording = {
     thinking: ({ ms, activeMs }) => `思考用了 ${time(ms)}，占有效时间的 ${percent(ms, activeMs)}。`,
     'cache-miss': ({ count, ms, tokens, extraCost, parts: { change, pause } }) =>
       `${count} 次请求有 ${formatCount(tokens)} 个 token 未命中提示缓存${ms >= 1000 ? `，晚了 ${time(ms)} 才开始输出` : ''}。` +
-      (change ? `有 ${change.count} 次发生在模型、其设置或工具变更之后。` : '') +
-      (pause ? `有 ${pause.count} 次发生在超过 5m 的停顿之后。` : '') +
+      (change ? `有 ${change} 次发生在模型、其设置或工具变更之后。` : '') +
+      (pause ? `有 ${pause} 次发生在超过 5m 的停顿之后。` : '') +
       (extraCost?.amount ? `因此多花了约 ${formatMoney(extraCost.amount, extraCost.currency)}。` : ''),
     retries: ({ count, ms }) => `${count} 次模型请求失败后重发，用了 ${time(ms)}。`,
     compaction: ({ count, ms }) => `上下文压缩了 ${count} 次，共 ${time(ms)}。`,

@@ -87,7 +87,7 @@ export interface Evidence {
   /** For `cache-miss`, what those tokens cost more than from the cache, if all of them have a price. */
   extraCost?: { amount: number; currency: string } | undefined
   /** Parts of `count` and `ms`, by a key that depends on the kind, such as what came before a cache miss. */
-  parts: Record<string, { count: number; ms: number }>
+  parts: { key: string; count: number; ms: number }[]
   /** The turns with the most time at stake, at most 10, most first. */
   turns: TurnShare[]
 }
