@@ -834,7 +834,7 @@ var LOOPS_AND_BRANCHES = /* @__PURE__ */ new Set(["While", "For", "ArithmeticFor
 var writesFile = (redirect) => redirect.type === "Redirect" && /^&?>[>|]?$/.test(redirect.operator) && redirect.target?.value !== "/dev/null";
 function bashCommands(script) {
   unbash ??= createRequire(import.meta.url)("unbash");
-  const { parse: parse4, forEachChild } = unbash;
+  const { parse: parse3, forEachChild } = unbash;
   const found = [];
   const variables = /* @__PURE__ */ new Map();
   const pipefail = /\bset\s+-\w*o\s+pipefail\b/.test(script);
@@ -871,7 +871,7 @@ function bashCommands(script) {
       forEachChild(node, (child) => visit(child, inner));
     }
   }
-  visit(parse4(script), { setsExitCode: true, isConditional: false, inBackground: false });
+  visit(parse3(script), { setsExitCode: true, isConditional: false, inBackground: false });
   return found;
 }
 
@@ -1709,7 +1709,7 @@ function withdrawAsks(context) {
     const run = runs.of(session);
     if (!run || timed.get(open) === run) return;
     timed.set(open, run);
-    const asking = [...context.logOf(session).waits.all].findLast(([, { kind: kind2 }]) => kind2 === "question");
+    const asking = [...host.run.turnsOf(session).waits.all].findLast(([, { kind: kind2 }]) => kind2 === "question");
     const callId = ask.callId ?? (what === "approval" ? void 0 : asking?.[0]);
     const waitMs = Math.min(config().waitMs, run.record.isUnanswered ? LATER_WAIT_MS : Infinity);
     const isUnanswered = await host.sleepUntil(Math.max(ask.since, run.record.since) + waitMs, closed, unloading);
@@ -1921,41 +1921,13 @@ var awaySchema = section({
   until: text.max(MAX_COMMAND_CHARS).description("The `--until` command of a headless run. Writing it makes those runs away").extra("isPrivate", true)
 });
 
-// src/shared/run/budget/assignments.ts
-import Schema2 from "@deepseek-ai/schemastery";
-
-// src/shared/run/stored.ts
-function readStored(files, path, check4) {
-  const text4 = files.read(path);
-  try {
-    return text4 === void 0 ? void 0 : check4(JSON.parse(text4));
-  } catch (error) {
-    throw new Error(`${files.locate(path)} is damaged: ${causeOf(error)}`, { cause: error });
-  }
-}
-
-// src/shared/run/budget/assignments.ts
-var VERSION = 1;
-var pathOf = (sessionId2) => ["pacer", "budgets", `${sessionId2}.json`];
-function assignmentIn(json) {
-  const [amount3, limit] = [Schema2.number().min(0).required(), Schema2.number().min(0)];
-  const use = Schema2.object({
-    limits: Schema2.object({ ms: limit, tokens: limit, cost: limit, currency: Schema2.string() }).required(),
-    used: Schema2.object({ ms: amount3, tokens: amount3, cost: amount3 }).required()
-  }).default(null);
-  const check4 = Schema2.object({ version: Schema2.const(VERSION).required(), at: amount3, use }).required();
-  const stored2 = check4(json);
-  return { at: stored2.at, use: stored2.use ?? null };
-}
-var readAssignment = (files, sessionId2) => readStored(files, pathOf(sessionId2), assignmentIn);
-var writeAssignment = (files, sessionId2, assignment) => files.write(pathOf(sessionId2), JSON.stringify({ version: VERSION, ...assignment }));
-
 // src/away/endings.ts
 var BY_PERSON = /* @__PURE__ */ new Set(["person", "archived", "goal-paused"]);
-function tellOfWait({ host }, run, alert) {
-  if (run.record.notified === alert.event) return;
-  const stored2 = run.change({ notified: alert.event }).then(() => true);
-  host.alert({ ...alert, sessionId: currentOf(run.record.sessionId, host.run.links) }, stored2);
+function tellOfWait({ host }, run, session, alert) {
+  const { toldAt, sessionId: sessionId2 } = run.record;
+  if ((toldAt?.[alert.event] ?? -Infinity) >= host.run.turnsOf(session).heardAt) return;
+  const stored2 = run.change({ toldAt: { ...toldAt, [alert.event]: Date.now() } }).then(() => true);
+  host.alert({ ...alert, sessionId: currentOf(sessionId2, host.run.links) }, stored2);
 }
 function stopRun(context, run, sessionId2, { cause, failure }) {
   const { host, runs } = context;
@@ -1966,7 +1938,7 @@ function stopRun(context, run, sessionId2, { cause, failure }) {
   const session = host.liveSession(sessionId2);
   if (failure && session) {
     const addDetail = (detail) => run.record.stop === stop && run.change({ stop: { ...stop, detail: oneLine(detail, 400) } });
-    void runs.track(withoutSecrets(context, session, failure.message).then(addDetail));
+    void runs.work.add(withoutSecrets(context, session, failure.message).then(addDetail));
   }
   if (BY_PERSON.has(cause)) return;
   const text4 = TEXT3.both((t) => t.alert.stopped(t.status.causes[cause], failure?.message));
@@ -1981,11 +1953,7 @@ function endRun({ host, runs }, run, session, by) {
   const now = budgets.of(session);
   const isOurs2 = now && ["ms", "tokens", "cost"].every((key) => now.limits[key] === limits2[key]);
   const stays = !isOurs2 || by !== "finished" && budgets.isHeld(session);
-  if (!stays)
-    run.record = {
-      ...run.record,
-      budgetAtEnd: { limits: limits2, used: now.used, ...now.unpriced !== void 0 && { unpriced: now.unpriced } }
-    };
+  if (!stays) run.record = { ...run.record, budgetAtEnd: { limits: limits2, used: now.used, unpriced: now.unpriced } };
   const stored2 = runs.end(run, by);
   if (stays) return stored2;
   const used2 = (key) => Math.max(0, (before?.used[key] ?? 0) + now.used[key] - (start3?.[key] ?? 0));
@@ -1994,11 +1962,8 @@ function endRun({ host, runs }, run, session, by) {
     used: { ms: used2("ms"), tokens: used2("tokens"), cost: used2("cost") }
   };
   const ids = chainUpTo(session.id, host.run.links);
-  const assignment = { at: Date.now(), use: restored ?? null };
-  for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1)) {
-    const loaded3 = id === session.id ? session : host.liveSession(id);
-    void runs.track(loaded3 ? budgets.set(loaded3, assignment.use) : writeAssignment(host.files, id, assignment));
-  }
+  for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1))
+    void runs.work.add(budgets.set({ id }, restored ?? null));
   return stored2;
 }
 function finishRun(context, run, session) {
@@ -2006,6 +1971,25 @@ function finishRun(context, run, session) {
   const stored2 = endRun(context, run, session, "finished").then(() => true);
   context.host.alert({ event: "finished", sessionId: session.id, text: text4 }, stored2);
 }
+
+// src/shared/pending.ts
+var Pending = class {
+  #all = /* @__PURE__ */ new Set();
+  #reporter;
+  constructor(reporter) {
+    this.#reporter = reporter;
+  }
+  /** The promise that it returns never rejects. */
+  add(work) {
+    const added = work.catch(this.#reporter.fault).finally(() => this.#all.delete(added));
+    this.#all.add(added);
+    return added;
+  }
+  /** Resolves once there is none, also of what is added meanwhile. Undefined if there is none now. */
+  done() {
+    return this.#all.size === 0 ? void 0 : Promise.all(this.#all).then(() => this.done());
+  }
+};
 
 // src/away/runs.ts
 var MARKERS = ["pacer", "away", "in-force"];
@@ -2024,7 +2008,8 @@ var AwayRun = class {
   /** The end of the turn after which the check last ran. */
   checkedAfter;
   #runs;
-  #waits = new AbortController();
+  /** Aborts when the run ends. */
+  over = new AbortController();
   constructor(runs, record3, command) {
     this.#runs = runs;
     this.record = record3;
@@ -2034,14 +2019,6 @@ var AwayRun = class {
   get isDriven() {
     const { hasBegun, stop, ended } = this.record;
     return hasBegun === true && !stop && !ended;
-  }
-  /** Aborts when the waits for the provider that are under way should end early. */
-  get hurried() {
-    return this.#waits.signal;
-  }
-  hurry() {
-    this.#waits.abort();
-    this.#waits = new AbortController();
   }
   /** It holds at once. The promise says whether it reached the disk, and never rejects. */
   change(changes2) {
@@ -2063,12 +2040,14 @@ var AwayRun = class {
 var Runs = class {
   /** Called when this dsh has taken a run. */
   onTake;
+  /** What a headless run and an unload wait for. */
+  work;
   #host;
   /** By the id of the session in which each was switched on. */
   #taken = /* @__PURE__ */ new Map();
-  #work = /* @__PURE__ */ new Set();
   constructor(host) {
     this.#host = host;
+    this.work = new Pending(host);
   }
   /** The run in force that covers the session: its own, a predecessor's, or that of the agent for which it works. */
   of(session) {
@@ -2090,16 +2069,14 @@ var Runs = class {
   }
   /** Reads such a run without taking it. A damaged file is reported, and its run left alone. */
   read(id) {
-    let run;
-    contained(this.#host, () => {
+    return orNothing(this.#host, () => {
       const record3 = this.#host.run.away.of(id);
       const marker2 = this.#host.files.read([...MARKERS, `${id}.json`]);
-      if (record3?.sessionId !== id || record3.ended || marker2 === void 0) return this.#unmark(id);
+      if (record3?.sessionId !== id || record3.ended || marker2 === void 0) return void this.#unmark(id);
       const command = asText(parseObject(marker2).until) || void 0;
       if (record3.until && !command) throw new Error(`${this.#host.files.locate([...MARKERS, `${id}.json`])} is damaged`);
-      run = new AwayRun(this, record3, command);
-    })();
-    return run;
+      return new AwayRun(this, record3, command);
+    });
   }
   take(run) {
     this.#taken.set(run.record.sessionId, run);
@@ -2115,24 +2092,15 @@ var Runs = class {
   end(run, by) {
     const { sessionId: sessionId2 } = run.record;
     this.#taken.delete(sessionId2);
-    run.hurry();
+    run.over.abort();
     this.#unmark(sessionId2);
     return run.change({ ended: { at: Date.now(), by }, wait: void 0 });
   }
   store(record3) {
-    return this.track(this.#host.run.away.write(record3).then(() => true)).then(Boolean);
-  }
-  /** Reports the work's error, and makes `pending` wait for it. */
-  track(work) {
-    const tracked = work.catch(this.#host.fault).finally(() => this.#work.delete(tracked));
-    this.#work.add(tracked);
-    return tracked;
-  }
-  pending() {
-    return this.#work.size === 0 ? void 0 : Promise.all(this.#work).then(() => this.pending());
+    return this.work.add(this.#host.run.away.write(record3).then(() => true)).then(Boolean);
   }
   #unmark(id) {
-    void this.track(this.#host.files.remove([...MARKERS, `${id}.json`]));
+    void this.work.add(this.#host.files.remove([...MARKERS, `${id}.json`]));
   }
 };
 
@@ -2223,7 +2191,7 @@ async function comeBack(context, session) {
   if (unloaded) await runs.end(unloaded, "person");
   return Boolean(run ?? unloaded);
 }
-function warningsFor({ host, logOf }, session, isInForce) {
+function warningsFor({ host }, session, isInForce) {
   const agent = host.agentOf(session);
   const phase = agent?.goal()?.phase;
   const warnings = [
@@ -2231,13 +2199,12 @@ function warningsFor({ host, logOf }, session, isInForce) {
     agent?.isPlanning() && "planMode",
     host.asksBeforeHandoff() && "askFirst",
     (phase === "paused" || phase === "blocked") && "goalStopped",
-    !isInForce && agent?.isIdle() === false && logOf(session).waits.all.size > 0 && "openAsk"
+    !isInForce && agent?.isIdle() === false && host.run.turnsOf(session).waits.all.size > 0 && "openAsk"
   ];
   return warnings.flatMap((key) => key ? TEXT3.both((t) => t.status.warnings[key]) : []);
 }
 function retriesIn({ host }, { id }, run) {
-  let record3 = run?.record;
-  if (!run) contained(host, () => void (record3 = host.run.away.of(id)))();
+  const record3 = run?.record ?? orNothing(host, () => host.run.away.of(id));
   return (record3?.timeline ?? []).flatMap(
     (entry) => entry.kind === "outage" && entry.sessionId === id ? { turn: entry.turn, count: entry.count, cause: entry.message || entry.code } : []
   );
@@ -2266,21 +2233,6 @@ function viewOf(context, session) {
     stopCause,
     lines: lines.flatMap((line) => line || []),
     warnings
-  };
-}
-function runControls(context) {
-  const { runs } = context;
-  return {
-    stop({ session }) {
-      const run = runs.of(session);
-      if (run) stopRun(context, run, session.id, { cause: "person" });
-    },
-    async goOn(agent) {
-      const run = runs.of(agent.session);
-      if (!agent.isIdle()) return run?.hurry();
-      if (run && Date.now() >= run.record.deadline) await endRun(context, run, agent.session, "clock");
-      else void run?.change({ stop: void 0, resumes: 0, isUnanswered: false });
-    }
   };
 }
 
@@ -2336,8 +2288,8 @@ function hasEarlierJob({ host }, { id }) {
   });
 }
 function earlierJobNotices(context, session) {
-  const { runs, logOf, language } = context;
-  if (logOf(session).told === true || !runs.ledBy(session) || !hasEarlierJob(context, session)) return [];
+  const { host, runs, language } = context;
+  if (!runs.ledBy(session) || host.run.turnsOf(session).toldAway === true || !hasEarlierJob(context, session)) return [];
   return [{ summary: writeSummary("awayEarlierJob", {})[language], text: TEXT3[language].notice.earlierJob }];
 }
 
@@ -2350,18 +2302,13 @@ async function noteChoices(context, session, run, list3) {
     if (!isKnown) void run.note(session.id, { kind: "choice", text: text4 });
   }
 }
-function forgetNotified({ runs }, session, event) {
-  const endsWait = event.kind === "usage" ? event.source === "reply" : event.kind === "input" && event.fromPerson;
-  const run = endsWait ? runs.of(session) : void 0;
-  if (run?.record.notified) void run.change({ notified: void 0 });
-}
 function followEvent(context, session, event, madeProgress) {
   const { host, runs } = context;
   const isFromPerson2 = event.kind === "input" && event.fromPerson;
   const matters2 = isFromPerson2 || madeProgress || ["turn-start", "goal-round", "goal", "todos"].includes(event.kind);
   const run = matters2 ? runs.ledBy(session) : void 0;
   if (!run) return;
-  const later = (act) => void runs.track(Promise.resolve().then(act));
+  const later = (act) => void runs.work.add(Promise.resolve().then(act));
   const { hasBegun, stop, resumes, isUnanswered, deadline, timeline: timeline2 } = run.record;
   if (event.kind === "turn-start") {
     run.isResuming = false;
@@ -2374,8 +2321,8 @@ function followEvent(context, session, event, madeProgress) {
     void run.change({ stop: void 0, isUnanswered: false, resumes: 0 });
   if (isFromPerson2 && Date.now() >= deadline) later(() => run.record.ended ?? endRun(context, run, session, "clock"));
   if (madeProgress && resumes > 0) void run.change({ resumes: 0 });
-  if (event.kind === "todos") void runs.track(noteChoices(context, session, run, event));
-  if (event.kind === "goal" && event.goal?.phase !== "active" && run.isDriven && context.logOf(session).lastEnd) {
+  if (event.kind === "todos") void runs.work.add(noteChoices(context, session, run, event));
+  if (event.kind === "goal" && event.goal?.phase !== "active" && run.isDriven && host.run.turnsOf(session).latest.end) {
     const agent = host.agentOf(session);
     later(() => agent && run.isDriven && host.run.idle.decide(agent, "work-ended"));
   }
@@ -2429,6 +2376,7 @@ function whileAway(now, away) {
 }
 function whatNext(now) {
   if (now.handoff === "under-way") return { kind: "wait", on: "handoff" };
+  if (now.moment === "go-on") return { kind: now.isHeld ? "hold" : "resume" };
   if (now.handoff === "made") return { kind: "wait", on: "successor" };
   if (now.away) return whileAway(now, now.away);
   if (now.handoff === "due") return { kind: "hand-off" };
@@ -2462,12 +2410,12 @@ var SUMMARIES2 = {
   "cut-off": "awayCutOff",
   restart: "awayRestart"
 };
-function nudgeFor({ language, logOf }, agent, run, reason) {
+function nudgeFor({ host, language, logOf }, agent, run, reason) {
   const text4 = TEXT3[language].notice;
   const log = logOf(agent.session);
   const { since, until } = run.record;
   const quoted2 = (items) => JSON.stringify(items.slice(0, MAX_LISTED).map((one) => oneLine(one, 300)));
-  const open = log.todos(since).flatMap(({ content, status: status2 }) => status2 === "completed" ? [] : content);
+  const open = host.run.turnsOf(agent.session).todosSince(since).flatMap(({ content, status: status2 }) => status2 === "completed" ? [] : content);
   const { outcome, exitCode, output } = until?.last ?? {};
   const lines = [
     text4.nudges[reason],
@@ -2479,6 +2427,352 @@ function nudgeFor({ language, logOf }, agent, run, reason) {
   return { summary: writeSummary(SUMMARIES2[reason], {})[language], text: lines.filter(Boolean).join("\n") };
 }
 
+// src/shared/run/budget/budget-log.ts
+import Schema3 from "@deepseek-ai/schemastery";
+
+// src/shared/log/accepted-inputs.ts
+var AcceptedInputs = class {
+  #open = /* @__PURE__ */ new Map();
+  /** Gives the input of the `/time` command whose success this event logs. */
+  read(event) {
+    if (event.kind === "command" && event.name === "time") this.#open.set(event.id, event.args);
+    if (event.kind !== "command-done") return void 0;
+    const input = this.#open.get(event.id);
+    this.#open.delete(event.id);
+    return event.failed ? void 0 : input;
+  }
+};
+
+// src/shared/slices.ts
+var SLICE_MS = 5;
+var sliceEnd = 0;
+var pause = () => new Promise((resolve3) => setImmediate(resolve3));
+async function runInSlices(work, signal) {
+  signal?.throwIfAborted();
+  for (; ; ) {
+    if (performance.now() >= sliceEnd) {
+      await pause();
+      signal?.throwIfAborted();
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+function runAtOnce(work) {
+  for (; ; ) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+// src/shared/spend/bill.ts
+var CALLS_AT_ONCE = 500;
+var Bill = class {
+  /** Oldest first. */
+  calls = [];
+  /** The model of the latest request, which is the one that a failed attempt went to. */
+  route = { provider: "", model: "" };
+  #sum;
+  apply(event) {
+    if (event.kind === "context-window") this.route = event.route;
+    if (event.kind !== "usage" || event.inherited || event.tokens === 0) return;
+    const { provider, model } = event.route ?? this.route;
+    this.calls.push({ at: event.time, provider, model, tokens: event.kinds });
+  }
+  /** The spend from the time `since` on. While the arguments stay the same, it prices only the calls that are new. */
+  spend(prices, since = 0) {
+    return runAtOnce(this.addUp(prices, since));
+  }
+  /** The same, with pauses. Run it before the first `spend` of a log that may be long. Runs may overlap. */
+  *addUp(prices, since = 0) {
+    if (this.#sum?.prices !== prices || this.#sum.since !== since)
+      this.#sum = { prices, since, counted: 0, spend: noSpend(prices.currency) };
+    const sum2 = this.#sum;
+    while (sum2.counted < this.calls.length) {
+      const calls = this.calls.slice(sum2.counted, sum2.counted + CALLS_AT_ONCE);
+      sum2.spend = addSpends(sum2.spend, prices.spendOf(calls, since));
+      sum2.counted += calls.length;
+      yield;
+    }
+    return sum2.spend;
+  }
+};
+
+// src/shared/run/stored.ts
+import Schema2 from "@deepseek-ai/schemastery";
+var VERSION = 1;
+function storedKind(folder, fields) {
+  const pathOf2 = (sessionId2) => [...folder, `${sessionId2}.json`];
+  return {
+    read(files, sessionId2) {
+      const text4 = files.read(pathOf2(sessionId2));
+      if (text4 === void 0) return void 0;
+      const check4 = Schema2.object({ version: Schema2.const(VERSION).required(), ...fields() }).required();
+      try {
+        const { version: _, ...value } = check4(JSON.parse(text4));
+        return value;
+      } catch (error) {
+        throw new Error(`${files.locate(pathOf2(sessionId2))} is damaged: ${causeOf(error)}`, { cause: error });
+      }
+    },
+    write: (files, sessionId2, value) => files.write(pathOf2(sessionId2), JSON.stringify({ version: VERSION, ...value }))
+  };
+}
+
+// src/shared/run/text/budget.ts
+var isUsedUp = ({ share: share2 }) => share2 >= 1;
+var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
+var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
+function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+  if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
+  const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
+  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
+  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
+}
+function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+  if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
+  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
+  if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
+  return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
+}
+var en9 = {
+  /** Logs are read by this, so it must not change. */
+  timePrefix: "Time budget: ",
+  prefix: "Budget: ",
+  state: (lines) => lines.map(stateEn).join(" ") + (lines.some(isUsedUp) ? " Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left." : ""),
+  raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
+  lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
+  held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
+  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
+  unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
+  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
+  unkept: unkeptEn
+};
+var zh9 = {
+  timePrefix: "时间预算：",
+  prefix: "预算：",
+  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
+  raised: "这是新的预算，之前要求收尾的提示不再适用。",
+  lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
+  held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
+  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
+  unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
+  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
+  unkept: unkeptZh
+};
+
+// src/shared/run/text/headless.ts
+var en10 = {
+  stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
+  cutOff: (id) => `The task is not finished: ${id} was still at work.`,
+  failed: (id, cause) => `The last agent, ${id}, did not complete its turn (${cause}).`,
+  unfinished: (id) => `The task is not finished: ${id} stopped with work left.`,
+  resume: (id) => `To go on from here, run dsh with --session-id ${id}`
+};
+var zh10 = {
+  stranded: (id) => `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`,
+  cutOff: (id) => `任务尚未完成：${id} 当时仍在工作。`,
+  failed: (id, cause) => `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`,
+  unfinished: (id) => `任务尚未完成：${id} 停止时仍有工作没做完。`,
+  resume: (id) => `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`
+};
+
+// src/shared/run/text/spend.ts
+var NAMED_MODELS = 3;
+function unpricedIn({ unpriced }) {
+  const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
+  return {
+    tokens: Object.values(unpriced).reduce((sum2, tokens3) => sum2 + tokens3, 0),
+    models: [...names.slice(0, NAMED_MODELS), ...names.length > NAMED_MODELS ? ["…"] : []].join(", ")
+  };
+}
+var en11 = {
+  spend: "Spend: ",
+  afterTime: ". Spend: ",
+  chainSpend: "Spend of the whole chain: ",
+  figures(spend) {
+    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
+    const unpriced = unpricedIn(spend);
+    if (cost2 === null) return `${plural(tokens3, "token")}, unpriced (no price for ${unpriced.models})`;
+    const rest = unpriced.tokens > 0 ? `; ${plural(unpriced.tokens, "token")} of ${unpriced.models} unpriced` : "";
+    return `${plural(tokens3, "token")}, about ${formatMoney(cost2, currency)} (an estimate at ${pricesOf ? `the prices of ${pricesOf}` : "your prices"}${rest})`;
+  }
+};
+var zh11 = {
+  spend: "花费：",
+  afterTime: "。花费：",
+  chainSpend: "整条交接链的花费：",
+  figures(spend) {
+    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
+    const unpriced = unpricedIn(spend);
+    if (cost2 === null) return `${formatCount(tokens3)} 个 token，未计价（没有 ${unpriced.models} 的价格）`;
+    const rest = unpriced.tokens > 0 ? `；${unpriced.models} 的 ${formatCount(unpriced.tokens)} 个 token 未计价` : "";
+    return `${formatCount(tokens3)} 个 token，约 ${formatMoney(cost2, currency)}（按${pricesOf ? ` ${pricesOf} ` : "你配置"}的价格估算${rest}）`;
+  }
+};
+
+// src/shared/run/text/unlogged.ts
+var en12 = {
+  unread: (cause) => `past sleep and shutdowns are not counted: ${cause}`,
+  unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
+};
+var zh12 = {
+  unread: (cause) => `过去的休眠与关闭时间不会计入：${cause}`,
+  unwritten: (cause) => `休眠与关闭时间在重启后会丢失：${cause}`
+};
+
+// src/shared/run/text/index.ts
+var TEXT4 = dictionary(
+  { budget: en9, headless: en10, spend: en11, unlogged: en12 },
+  { budget: zh9, headless: zh10, spend: zh11, unlogged: zh12 }
+);
+
+// src/shared/run/budget/notices.ts
+var USED_UP = 100;
+var MARKS = [0, 80, USED_UP];
+var FIRST_KINDS = /* @__PURE__ */ new Set([
+  "budgetDefault",
+  "budgetInherited",
+  "limitsFirst",
+  "limitsFirstUnpriced"
+]);
+var markAt = (use) => MARKS.findLast((percent2) => shareUsed(use) >= percent2 / 100) ?? 0;
+function noticeOf(use, summary, language) {
+  const text4 = TEXT4[language].budget;
+  const prefix = isTimeOnly(use.limits) ? text4.timePrefix : text4.prefix;
+  return { summary: summary[language], text: prefix + text4.state(linesOf(use)) };
+}
+function markSummary(use, isRepeated) {
+  const { limits: limits2, used: used2, unpriced: model } = use;
+  const percent2 = markAt(use);
+  if (!isTimeOnly(limits2)) {
+    const total2 = formatAmounts(limits2);
+    if (model !== void 0) return writeSummary("limitsUnpriced", { total: total2, model });
+    return percent2 === 0 ? writeSummary("limits", { total: total2 }) : writeSummary("limitsMark", { total: total2, percent: percent2 });
+  }
+  const [total, overMs] = [formatDuration(limits2.ms ?? 0), used2.ms - (limits2.ms ?? 0)];
+  if (isRepeated) return writeSummary("budgetAgain", { used: formatDuration(used2.ms), total });
+  if (overMs > 0) return writeSummary("budgetOver", { total, over: formatDuration(overMs) });
+  return percent2 === 0 ? writeSummary("budget", { total }) : writeSummary("budgetMark", { total, percent: percent2 });
+}
+function markNotice(use, occasion, language) {
+  const notice = noticeOf(use, markSummary(use, occasion === "again"), language);
+  return occasion === "raised" ? { ...notice, text: notice.text + TEXT4[language].budget.raised } : notice;
+}
+function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, language) {
+  const use = { limits: limits2, unpriced, used: { ...used2, ms: Math.floor(used2.ms / 1e3) * 1e3 } };
+  const values = { total: formatAmounts(limits2), used: formatAmounts(limits2, use.used) };
+  if (unpriced !== void 0)
+    return noticeOf(use, writeSummary("limitsFirstUnpriced", { ...values, model: unpriced }), language);
+  const kind2 = !isTimeOnly(limits2) ? "limitsFirst" : isInherited ? "budgetInherited" : "budgetDefault";
+  return noticeOf(use, writeSummary(kind2, values), language);
+}
+var liftedNotice = (language) => ({
+  summary: writeSummary("limitsLifted", {})[language],
+  text: TEXT4[language].budget.lifted
+});
+function readNotice(summary) {
+  const { kind: kind2, values = {} } = readSummary(summary) ?? {};
+  if (kind2 === "limitsLifted") return "lifted";
+  if (kind2 === "limitsUnpriced") return { mark: USED_UP };
+  if (FIRST_KINDS.has(kind2)) {
+    const limits2 = readAmounts(values.total ?? "");
+    const { ms = 0, tokens: tokens3 = 0, cost: cost2 = 0 } = readAmounts(values.used ?? "") ?? NOTHING_USED;
+    const first = limits2 && { limits: limits2, used: { ms, tokens: tokens3, cost: cost2 } };
+    return first && { mark: markAt({ ...first, unpriced: values.model }), first };
+  }
+  const isOfTime = [TEXT4.en, TEXT4.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
+  return isOfTime || kind2 === "limits" || kind2 === "limitsMark" ? { mark: Number(/(\d+)%/.exec(summary)?.[1] ?? 0) } : void 0;
+}
+
+// src/shared/run/budget/budget-log.ts
+var budgetArgument = (input) => /^(?:budget(?!s)|预算)[ :=]*(.*)$/i.exec(input.normalize("NFKC").trim().replaceAll(/\s+/g, " "))?.[1];
+var isOff = (argument2) => /^(?:off|关闭)$/i.test(argument2);
+var ASSIGNMENTS = storedKind(["pacer", "budgets"], () => {
+  const [amount3, limit] = [Schema3.number().min(0).required(), Schema3.number().min(0)];
+  const limits2 = Schema3.object({ ms: limit, tokens: limit, cost: limit, currency: Schema3.string() }).required();
+  const used2 = Schema3.object({ ms: amount3, tokens: amount3, cost: amount3 }).required();
+  return { at: amount3, use: Schema3.object({ limits: limits2, used: used2 }).default(null) };
+});
+var BudgetLog = class {
+  /** How many times the model has replied here. */
+  replies = 0;
+  /** The mark that the model was last told of, for whichever budget. Undefined if none, or if it knows of the end. */
+  lastTold;
+  /** A notice was sent and has not been read back from the log. */
+  awaitsNotice = false;
+  /** The person began or steered the running turn when the budget was already far exceeded. */
+  isOverruled = false;
+  #budget;
+  #assignment;
+  #meter;
+  #handedOver;
+  #inputs = new AcceptedInputs();
+  /** `handedOver` gives what the predecessor passed on. The first notice has the same, but rounded. */
+  constructor(meter, assignment, handedOver = () => void 0) {
+    this.#handedOver = handedOver;
+    this.#meter = meter;
+    this.#assignment = assignment;
+  }
+  /** Null once the session is to have none, and undefined if nobody has said anything. */
+  get budget() {
+    if (this.#assignment) this.assign(this.#assignment);
+    return this.#budget;
+  }
+  assign({ at, use }) {
+    this.#assignment = void 0;
+    const bill = new Bill();
+    bill.route = this.#meter.bill.route;
+    const fromMs = this.#meter.workedMs(at);
+    this.#budget = use && {
+      limits: use.limits,
+      since: at,
+      usedBefore: use.used,
+      fromMs,
+      bill,
+      told: -1,
+      compacted: false
+    };
+  }
+  /** Call it before the meter gets an event of this time. */
+  reach(time) {
+    if (this.#assignment && time >= this.#assignment.at) this.assign(this.#assignment);
+  }
+  /** Returns whether the event has set or lifted the budget by the person's command. */
+  apply(event) {
+    const budget2 = this.#budget;
+    budget2?.bill.apply(event.kind === "usage" && event.inherited ? { ...event, inherited: false } : event);
+    const input = this.#inputs.read(event);
+    if (input !== void 0) this.#readCommand(budgetArgument(input) ?? "", event.time);
+    else if (event.kind === "usage" && event.source === "reply") this.replies++;
+    else if (event.kind === "notice") this.#readNotice(event.summary, event.time);
+    else if (event.kind === "compaction-end" && !event.failed && budget2) budget2.compacted = true;
+    else if (event.kind === "turn-end") this.isOverruled = this.awaitsNotice = false;
+    return input !== void 0 && budget2 !== this.#budget;
+  }
+  #set(at, use) {
+    const later = this.#assignment;
+    this.assign({ at, use });
+    this.#assignment = later;
+  }
+  #readCommand(argument2, time) {
+    const limits2 = readAmounts(argument2);
+    if (limits2) this.#set(time, { limits: limits2, used: NOTHING_USED });
+    else if (isOff(argument2)) this.#set(time, null);
+  }
+  #readNotice(summary, time) {
+    const read = readNotice(summary);
+    if (!read) return;
+    this.awaitsNotice = false;
+    if (read === "lifted") return void (this.lastTold = void 0);
+    if (read.first && this.#budget === void 0) this.#set(time, this.#handedOver() ?? read.first);
+    const budget2 = this.#budget;
+    this.lastTold = Math.max(budget2?.told ?? 0, read.mark);
+    if (budget2) Object.assign(budget2, { told: this.lastTold, compacted: false });
+  }
+};
+
 // src/away/restart.ts
 var MAX_RESUMES = 3;
 async function load(context, run) {
@@ -2488,7 +2782,7 @@ async function load(context, run) {
   try {
     const agent = await host.loadAgent(id);
     if (agent === "elsewhere") return void 0;
-    readAssignment(host.files, id);
+    ASSIGNMENTS.read(host.files, id);
     await host.catchUp(agent.session);
     await host.run.budgets.load(agent.session);
     return unloading.aborted ? void 0 : agent;
@@ -2525,7 +2819,7 @@ function takeRunOf(context, { session }, isNew) {
   runs.take(run);
   if (run.record.wait) void run.change({ wait: void 0 });
   if (run.record.stop?.cause === "limit") host.run.idle.unsettle(session);
-  if (isNew && run.isDriven && host.successors.hostsSessions()) void runs.track(resume(context, run, session));
+  if (isNew && run.isDriven && host.successors.hostsSessions()) void runs.work.add(resume(context, run, session));
 }
 async function loadAtBoot(context, run, currentId) {
   const { files } = context.host;
@@ -2539,7 +2833,7 @@ function loadRuns(context) {
   const { host, runs } = context;
   for (const { id, currentId } of runs.untaken()) {
     const run = runs.read(id);
-    if (run?.isDriven) host.whenHosting(() => void runs.track(loadAtBoot(context, run, currentId)));
+    if (run?.isDriven) host.whenHosting(() => void runs.work.add(loadAtBoot(context, run, currentId)));
     else if (run && Date.now() >= run.record.deadline) void runs.end(run, "clock");
   }
 }
@@ -2547,8 +2841,8 @@ function loadRuns(context) {
 // src/away/idle.ts
 var isByHost = (end) => end?.cancelledBy === "disposed" || end?.cancelledBy === "parent";
 var isStalled = ({ idleNudges, quietTurns }) => idleNudges >= MAX_IDLE_NUDGES || quietTurns >= MAX_TURNS_WITHOUT_PROGRESS;
-function jobWaitEnd({ config, logOf }, session, run) {
-  const { lastEnd, quietTurns } = logOf(session);
+function jobWaitEnd({ host, config, logOf }, session, run) {
+  const [{ end: lastEnd }, { quietTurns }] = [host.run.turnsOf(session).latest, logOf(session)];
   if (isStalled(logOf(session))) return run.record.deadline;
   return Math.min((lastEnd?.time ?? 0) + config().waitMs * 2 ** quietTurns, run.record.deadline);
 }
@@ -2556,9 +2850,10 @@ function factsOf(context, agent, run, known2) {
   const { host } = context;
   const { session } = agent;
   const log = context.logOf(session);
-  const { lastEnd, progress } = log;
+  const turns = host.run.turnsOf(session);
+  const [lastEnd, { progress }] = [turns.latest.end, log];
   const { since, deadline, stop, until } = run.record;
-  const todos = log.todos(since);
+  const todos = turns.todosSince(since);
   const openTodos = todos.filter(({ status: status2 }) => status2 !== "completed").length;
   const byPerson = known2.wasCancelled || log.wasDismissed || known2.ending === "aborted" && !isByHost(lastEnd);
   const failure = host.kindOfFailure(lastEnd?.failure?.code ?? "");
@@ -2586,7 +2881,7 @@ function joinIdleOwner(context) {
   const { host, runs, logOf, unloading } = context;
   const { idle } = host.run;
   const underWay = /* @__PURE__ */ new WeakMap();
-  const checks = /* @__PURE__ */ new Set();
+  const checks = new Pending(host);
   const interrupt = (session) => underWay.get(session)?.abort();
   function begin(session) {
     const controller = new AbortController();
@@ -2604,7 +2899,7 @@ function joinIdleOwner(context) {
     resumeGoal(agent);
   }
   function check4(agent, run) {
-    const { lastEnd } = logOf(agent.session);
+    const lastEnd = host.run.turnsOf(agent.session).latest.end;
     const held = idle.hold(agent, async ({ byPerson, byHost }) => {
       try {
         const signal = AbortSignal.any([byPerson, byHost, begin(agent.session)]);
@@ -2614,13 +2909,12 @@ function joinIdleOwner(context) {
         stopRun(context, run, agent.session.id, { cause: "check" });
       }
     });
-    if (held) checks.add(held);
-    void held?.catch(host.fault).finally(() => checks.delete(held));
+    if (held) void checks.add(held);
   }
   function waitForJob(agent, run) {
     agent.holdGoal();
     if (isStalled(logOf(agent.session)))
-      tellOfWait(context, run, { event: "long-turn", text: TEXT3.both((t) => t.alert.stalled) });
+      tellOfWait(context, run, agent.session, { event: "long-turn", text: TEXT3.both((t) => t.alert.stalled) });
     host.sleepUntil(jobWaitEnd(context, agent.session, run), begin(agent.session), unloading).then((isDue) => isDue && runs.ledBy(agent.session) && idle.decide(agent, "work-ended")).catch(host.fault);
   }
   function act(agent, action) {
@@ -2645,7 +2939,7 @@ function joinIdleOwner(context) {
       case "stop": {
         if (!next.away) return;
         agent.holdGoal();
-        stopRun(context, run, session.id, { cause: next.away, failure: logOf(session).lastEnd?.failure });
+        stopRun(context, run, session.id, { cause: next.away, failure: host.run.turnsOf(session).latest.end?.failure });
         if (next.away === "clock" && !host.headless.isRunning()) void endRun(context, run, session, "clock");
         return;
       }
@@ -2657,8 +2951,14 @@ function joinIdleOwner(context) {
     const agent = session && logOf(session).knowsEarlierJob ? host.agentOf(session) : void 0;
     if (agent && !hasEarlierJob(context, agent.session)) idle.decide(agent, "work-ended");
   }
+  function goOn(session) {
+    const run = runs.of(session);
+    if (run && Date.now() >= run.record.deadline) void endRun(context, run, session, "clock");
+    else void run?.change({ stop: void 0, resumes: 0, isUnanswered: false });
+  }
   const participant = {
     facts(agent, known2) {
+      if (known2.moment === "go-on") goOn(agent.session);
       const run = known2.isDelegate ? void 0 : runs.of(agent.session);
       if (!run?.record.hasBegun) return {};
       if (!runs.ledBy(agent.session)) return { isAway: true };
@@ -2668,23 +2968,22 @@ function joinIdleOwner(context) {
     observe(agent, next, { isAway, away }) {
       const run = isAway ? runs.of(agent.session) : void 0;
       if (run?.isResuming && next.kind === "wait" && next.on === "successor")
-        void runs.track(decideAfterRestart(context, run));
+        void runs.work.add(decideAfterRestart(context, run));
       else if (run && away) settle2(agent, run, next);
       else if (run?.isDriven) tellLead(run);
     },
     act,
-    pending: () => runs.pending()
+    pending: () => runs.work.done()
   };
   idle.join(host, participant);
   host.onInput((session) => underWay.has(session), interrupt);
-  host.onUnload(async () => void await Promise.allSettled(checks));
-  return { onTurnStart: interrupt };
+  host.onUnload(async () => checks.done());
+  return interrupt;
 }
 
 // src/away/outages.ts
 var FIRST_WAIT_MS = 5e3;
 var LONGEST_WAIT_MS = 3e5;
-var told = /* @__PURE__ */ new WeakMap();
 async function waitOut(context, failed) {
   const { host, runs, config, unloading } = context;
   const { session, turn, code, outage, signal } = failed;
@@ -2692,7 +2991,6 @@ async function waitOut(context, failed) {
   const kind2 = host.kindOfFailure(code);
   if (!run?.isDriven || kind2 !== "outage" && kind2 !== "no-credit") return false;
   if (Date.now() >= run.record.deadline || host.run.budgets.isHeld(session)) return false;
-  const { hurried } = run;
   const message = oneLine(await withoutSecrets(context, session, failed.message), 400);
   const wantedMs = Math.max(failed.retryAfterMs, Math.min(FIRST_WAIT_MS * 2 ** outage.retries, LONGEST_WAIT_MS));
   const nextTryAt = Math.min(Date.now() + wantedMs, run.record.deadline);
@@ -2700,14 +2998,13 @@ async function waitOut(context, failed) {
   void run.note(session.id, { kind: "outage", code, message, turn }, { wait });
   const lastsMs = nextTryAt - outage.since;
   const event = kind2 === "no-credit" ? "stopped-no-credit" : lastsMs > config().waitMs ? "stopped-outage" : void 0;
-  if (event && told.get(outage) !== event) {
-    told.set(outage, event);
+  if (event) {
     const text4 = TEXT3.both(
       ({ alert }) => kind2 === "no-credit" ? alert.noCredit(message) : alert.outage(formatDuration(lastsMs), message)
     );
-    tellOfWait(context, run, { event, text: text4, cause: code });
+    tellOfWait(context, run, session, { event, text: text4, cause: code });
   }
-  await host.sleepUntil(nextTryAt, signal, hurried, unloading);
+  await host.sleepUntil(nextTryAt, signal, run.over.signal, unloading);
   if (unloading.aborted) {
     await host.sleepUntil(Math.min(nextTryAt, Date.now() + FIRST_WAIT_MS), signal);
     return true;
@@ -2715,27 +3012,6 @@ async function waitOut(context, failed) {
   if (run.record.wait === wait) void run.change({ wait: void 0 });
   return Date.now() < run.record.deadline && !host.isArchived(currentOf(run.record.sessionId, host.run.links));
 }
-
-// src/shared/log/open-waits.ts
-var MAX_TOOL_CHARS = 64;
-function waitBegunBy(event) {
-  const begun = (id, kind2, tool) => ({
-    id,
-    wait: { kind: kind2, tool: oneLine(tool, MAX_TOOL_CHARS), since: event.time }
-  });
-  if (event.kind === "asked") return begun(event.id, "approval", event.tool);
-  return event.kind === "call" && waitsForPerson(event.name) ? begun(event.id, "question", event.name) : void 0;
-}
-var OpenWaits = class {
-  /** By id, oldest first. */
-  all = /* @__PURE__ */ new Map();
-  apply(event) {
-    const begun = waitBegunBy(event);
-    if (begun) this.all.set(begun.id, begun.wait);
-    else if (event.kind === "result" || event.kind === "decided") this.all.delete(event.id);
-    else if (event.kind === "turn-start" || event.kind === "turn-end") this.all.clear();
-  }
-};
 
 // src/shared/run/progress.ts
 var REMEMBERED_CALLS = 64;
@@ -2848,11 +3124,6 @@ var FEW_CALLS = 2;
 var SessionLog = class {
   isFollowed = false;
   progress = new Progress();
-  waits = new OpenWaits();
-  /** Undefined during a turn, and before the first. */
-  lastEnd;
-  /** Whether the model was last told that the person is away. `compacted` is a yes that it may have lost. */
-  told = false;
   /** How many times the model has been told of a withdrawal. */
   withdrawalNotices = 0;
   /** How many nudges in a row were answered with no call. */
@@ -2867,30 +3138,15 @@ var SessionLog = class {
   wasDismissed = false;
   /** The tools of the last step's calls that began and did not succeed. A shutdown fails a call as an error does. */
   cutOffCalls = [];
-  #todos;
-  #personAt = -Infinity;
+  #openTodos = 0;
   #turn = { isNudged: false, calls: 0, progressBefore: 0, openBefore: 0 };
-  /**
-   * The last todo list, if it belongs to the work of a run that began at `since`. dsh empties its own list at each turn,
-   * by which a nudge that is answered with words alone would look like finished work.
-   */
-  todos(since) {
-    const written = this.#todos;
-    return written && (written.time >= since || written.time >= this.#personAt) ? written.todos() : [];
-  }
   apply(event) {
-    this.waits.apply(event);
-    if (event.kind === "todos") this.#todos = event;
-    else if (event.kind === "input" && event.fromPerson) this.#personAt = event.time;
-    else if (event.kind === "turn-start") this.lastEnd = void 0;
-    else if (event.kind === "turn-end") this.lastEnd = event;
-    else if (event.kind === "compaction-end" && !event.failed) this.told &&= "compacted";
+    if (event.kind === "todos") this.#openTodos = event.open;
     else if (event.kind === "notice") this.#readNotice(event.summary);
     if (this.isFollowed) this.#judge(event);
   }
   #readNotice(summary) {
     const kind2 = readSummary(summary)?.kind;
-    if (kind2 === "away" || kind2 === "awayOver") this.told = kind2 === "away";
     if (kind2 === "awayApproval" || kind2 === "awayQuestion" || kind2 === "awayPlan") this.withdrawalNotices++;
     if (kind2 === "awayEarlierJob" || kind2 === "awayEarlierJobEnded" || kind2 === "awayRestart") {
       this.knowsEarlierJob = kind2 === "awayEarlierJob";
@@ -2907,7 +3163,7 @@ var SessionLog = class {
           isNudged: false,
           calls: 0,
           progressBefore: this.progress.turnsWithProgress,
-          openBefore: this.#todos?.open ?? 0
+          openBefore: this.#openTodos
         };
         this.wasDismissed = false;
         return;
@@ -2931,7 +3187,7 @@ var SessionLog = class {
         return;
       case "turn-end": {
         const isAnswer = turn.isNudged && event.reason === "completed";
-        const isSlight = turn.calls <= FEW_CALLS && (this.#todos?.open ?? 0) >= turn.openBefore;
+        const isSlight = turn.calls <= FEW_CALLS && this.#openTodos >= turn.openBefore;
         this.idleNudges = isAnswer && turn.calls <= 0 ? this.idleNudges + 1 : 0;
         this.slightNudges = isAnswer && isSlight && !this.progress.hasBackgroundWork ? this.slightNudges + 1 : 0;
         this.quietTurns = this.progress.turnsWithProgress > turn.progressBefore ? 0 : this.quietTurns + 1;
@@ -2946,25 +3202,26 @@ var SessionLog = class {
 // src/away/index.ts
 var ENDS_TURNS_AT = 1.1;
 var sentAway = /* @__PURE__ */ new WeakSet();
-async function sendHeadlessRunAway(context, session) {
+function sendHeadlessRunAway(context, session) {
   const { host, config, language } = context;
-  if (sentAway.has(host.process) || session.isSubagent || !host.headless.isRunning()) return;
+  const { always, until = "" } = config();
+  if (!(always || until) || sentAway.has(host.process) || session.isSubagent || !host.headless.isRunning())
+    return void 0;
   sentAway.add(host.process);
-  const warning = await goAway(context, session, { limits: "", until: config().until ?? "" });
-  if (warning) host.say(warning[language]);
+  return goAway(context, session, { limits: "", until }).then((warning) => warning && host.say(warning[language]));
 }
-function standingNotices({ runs, logOf, language }, session) {
-  const { told: told2 } = logOf(session);
+function standingNotices({ host, runs, language }, session) {
+  const told = host.run.turnsOf(session).toldAway;
   const text4 = TEXT3[language].notice;
   const run = runs.ledBy(session);
-  if (run && told2 !== true) {
+  if (run && told !== true) {
     const before = run.record.timeline.some(({ kind: kind2 }) => kind2 === "withdrawn") ? `
 ${text4.withdrawnBefore}` : "";
     return [{ summary: writeSummary("away", {})[language], text: text4.away + before }];
   }
-  return !run && told2 ? [{ summary: writeSummary("awayOver", {})[language], text: text4.over }] : [];
+  return !run && told ? [{ summary: writeSummary("awayOver", {})[language], text: text4.over }] : [];
 }
-function forbids({ host, runs, logOf }, session, next) {
+function forbids({ host, runs }, session, next) {
   if (next.fromPerson || next.isGoalRound) return false;
   const run = runs.of(session);
   const startsTurn = next.step === 1 && !session.isSubagent;
@@ -2972,7 +3229,7 @@ function forbids({ host, runs, logOf }, session, next) {
   if (!run) {
     const { links } = host.run;
     const isSession = (id) => !links.handoverTo(id)?.link.subagent;
-    return isWoken && logOf(session).told !== false && links.successorsOf(session.id).some(isSession);
+    return isWoken && host.run.turnsOf(session).toldAway !== false && links.successorsOf(session.id).some(isSession);
   }
   const { stop, deadline, limits: limits2 } = run.record;
   if (Date.now() >= deadline + clockMsOf(limits2) * (ENDS_TURNS_AT - 1)) return true;
@@ -2989,43 +3246,36 @@ function startAway(host, config, language) {
       if (live2 && event.kind === "turn-start") log.isFollowed = runs.ledBy(session) !== void 0;
       const before = log.progress.turnsWithProgress;
       log.apply(event);
-      if (live2) forgetNotified(context, session, event);
       if (!live2 || !log.isFollowed) return;
-      if (event.kind === "turn-start") idle.onTurnStart(session);
+      if (event.kind === "turn-start") onTurnStart(session);
       followEvent(context, session, event, log.progress.turnsWithProgress > before);
     };
     return { log, apply: apply2 };
   });
   const logOf = (session) => foldOf(session).log;
   const context = { host, config, language, runs, logOf, unloading: unload.signal };
-  const idle = joinIdleOwner(context);
+  const onTurnStart = joinIdleOwner(context);
   withdrawAsks(context);
-  for (const agent of [...host.runningAgents(), ...host.idleAgents()]) takeRunOf(context, agent, false);
+  for (const agent of host.agents()) takeRunOf(context, agent, false);
   host.onLoad((agent) => takeRunOf(context, agent, true));
   host.run.budgets.addRules(host, (session) => runs.of(session) && { holds: true, endsTurnsAt: ENDS_TURNS_AT });
   host.retryRequests((failed) => waitOut(context, failed));
-  host.holdSteps(async (session, step) => forbids(context, session, step));
-  host.beforeStep(async (session) => {
-    if (config().always || config().until) await sendHeadlessRunAway(context, session);
-    return [...standingNotices(context, session), ...earlierJobNotices(context, session)];
+  host.holdSteps((session, step) => forbids(context, session, step));
+  host.beforeStep((session) => {
+    const notices = () => [...standingNotices(context, session), ...earlierJobNotices(context, session)];
+    return sendHeadlessRunAway(context, session)?.then(notices) ?? notices();
   });
   host.addCommand(awayCommand(context));
   const { away } = host.run;
-  away.controls = runControls(context);
-  away.standingOf = (session) => {
-    try {
-      if (!runs.ledBy(session)?.isDriven) return void 0;
-      const { progress, lastEnd } = logOf(session);
-      const hasOverflowed = host.kindOfFailure(lastEnd?.failure?.code ?? "") === "overflow";
-      return { hasProgress: progress.turnsWithProgress > 0, hasOverflowed };
-    } catch (error) {
-      return void host.fault(error);
-    }
-  };
+  away.standingOf = (session) => orNothing(host, () => {
+    if (!runs.ledBy(session)?.isDriven) return void 0;
+    const failure = host.kindOfFailure(host.run.turnsOf(session).latest.end?.failure?.code ?? "");
+    return { hasProgress: logOf(session).progress.turnsWithProgress > 0, hasOverflowed: failure === "overflow" };
+  });
   host.onUnload(async () => {
     unload.abort();
-    away.controls = away.standingOf = void 0;
-    await runs.pending();
+    away.standingOf = void 0;
+    await runs.work.done();
   });
   return {
     handlers: awayRoutes(context),
@@ -3035,40 +3285,15 @@ function startAway(host, config, language) {
 }
 
 // src/config.ts
-import Schema4 from "@deepseek-ai/schemastery";
+import Schema5 from "@deepseek-ai/schemastery";
 
 // src/introspect/config.ts
-import Schema3 from "@deepseek-ai/schemastery";
+import Schema4 from "@deepseek-ai/schemastery";
 
 // src/shared/spend/price-list.ts
 import { readFile } from "node:fs/promises";
 import { createRequire as createRequire2 } from "node:module";
 import { compileFunction } from "node:vm";
-
-// src/shared/slices.ts
-var SLICE_MS = 5;
-var sliceEnd = 0;
-var pause = () => new Promise((resolve3) => setImmediate(resolve3));
-async function runInSlices(work, signal) {
-  signal?.throwIfAborted();
-  for (; ; ) {
-    if (performance.now() >= sliceEnd) {
-      await pause();
-      signal?.throwIfAborted();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
-    const step = work.next();
-    if (step.done) return step.value;
-  }
-}
-function runAtOnce(work) {
-  for (; ; ) {
-    const step = work.next();
-    if (step.done) return step.value;
-  }
-}
-
-// src/shared/spend/price-list.ts
 var PRICE_LIST = { version: "0.1.13", date: "2026-10-15", currency: "USD" };
 var PRICE_PERIOD_MS = 18e5;
 var PROVIDERS = /* @__PURE__ */ new Map([
@@ -3137,7 +3362,7 @@ function readBudget(written) {
 }
 var budget = kind(
   "budget",
-  Schema3.union([Schema3.natural().min(TIME_LIMIT_MS.min).max(TIME_LIMIT_MS.max), Schema3.string()]),
+  Schema4.union([Schema4.natural().min(TIME_LIMIT_MS.min).max(TIME_LIMIT_MS.max), Schema4.string()]),
   readBudget,
   (t) => t.budget
 );
@@ -3297,10 +3522,10 @@ function readConfig(raw) {
 function asWritten(schema, markLive2) {
   const { dict, inner, meta } = schema;
   if (dict)
-    return Schema4.object(
+    return Schema5.object(
       Object.fromEntries(Object.entries(dict).map(([name2, node]) => [name2, asWritten(node, markLive2)]))
     );
-  const key = Schema4.union([inner ? Schema4.any() : schema, Schema4.string()]).extra("description", meta.description);
+  const key = Schema5.union([inner ? Schema5.any() : schema, Schema5.string()]).extra("description", meta.description);
   return meta.isLive ? markLive2(key) : key;
 }
 function configSchema(markLive2, warn) {
@@ -3322,7 +3547,7 @@ function configSchema(markLive2, warn) {
 }
 
 // src/settings/index.ts
-import Schema5 from "@deepseek-ai/schemastery";
+import Schema6 from "@deepseek-ai/schemastery";
 
 // src/shared/config/tree.ts
 function valueAt(config, key) {
@@ -3338,7 +3563,7 @@ function withValue(config, key, value) {
 import { distance as distance2 } from "fastest-levenshtein";
 
 // src/settings/text/card.ts
-var en9 = {
+var en13 = {
   on: "on",
   off: "off",
   line: (label, key, value) => `${label.en} (${key}): ${value.en}`,
@@ -3347,7 +3572,7 @@ var en9 = {
   expected: (accepts) => `Expected ${accepts.en}.`,
   notWritten: (cause) => `The patch file could not be changed: ${cause}`
 };
-var zh9 = {
+var zh13 = {
   on: "开启",
   off: "关闭",
   line: (label, key, value) => `${label.zh}（${key}）：${value.zh}`,
@@ -3358,7 +3583,7 @@ var zh9 = {
 };
 
 // src/settings/text/files.ts
-var en10 = {
+var en14 = {
   ignoredEdit: (cause) => `dsh ignored an edit: ${cause}. Mend it before you restart dsh.`,
   closed: (path, cause) => `${path} cannot be read (${cause})`,
   notRows: (path) => `${path} must be a list of rows that each start with "- id:", or just []`,
@@ -3370,7 +3595,7 @@ var en10 = {
   setByHomePatch: (path) => `The pacer row in ${path} replaces this profile's own. Change settings there.`,
   setByCommandLine: "The pacer row in a file given to dsh with --patch replaces this profile's own. Change settings there."
 };
-var zh10 = {
+var zh14 = {
   ignoredEdit: (cause) => `dsh 忽略了一次修改：${cause}。请在重启 dsh 之前改正。`,
   closed: (path, cause) => `无法读取 ${path}（${cause}）`,
   notRows: (path) => `${path} 必须是列表，每一项以“- id:”开头，或者只写 []`,
@@ -3384,7 +3609,7 @@ var zh10 = {
 };
 
 // src/settings/text/keys.ts
-var en11 = {
+var en15 = {
   "approval.mode": {
     label: "Adaptive",
     hint: "Learn how long you usually take to answer."
@@ -3443,7 +3668,7 @@ var en11 = {
     hint: "During /away, an approval or a question is withdrawn after this long, and you are told of an outage. Such as 10m or 1h."
   }
 };
-var zh11 = {
+var zh15 = {
   "approval.mode": {
     label: "自适应",
     hint: "学习你通常多久作答。"
@@ -3504,9 +3729,9 @@ var zh11 = {
 };
 
 // src/settings/text/index.ts
-var TEXT4 = dictionary(
-  { card: en9, files: en10, keys: en11 },
-  { card: zh9, files: zh10, keys: zh11 }
+var TEXT5 = dictionary(
+  { card: en13, files: en14, keys: en15 },
+  { card: zh13, files: zh14, keys: zh15 }
 );
 
 // src/settings/check-files.ts
@@ -3521,21 +3746,21 @@ function configErrors(file) {
     return [];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
-    return [TEXT4.both((t) => t.files.ignoredEdit(t.files.badConfig(file.path, error.detail)))];
+    return [TEXT5.both((t) => t.files.ignoredEdit(t.files.badConfig(file.path, error.detail)))];
   }
 }
 function ignoredRows(file) {
   const misplaced = file.rows.flatMap(({ id, keys, config }) => {
     if (id !== ROW_ID) {
       const looksOurs = isNear(id, ROW_ID) && SUBSYSTEMS.some((name2) => name2 in asObject(config));
-      return looksOurs || id === BUNDLE_NAME ? [TEXT4.both((t) => t.files.wrongId(file.path, id))] : [];
+      return looksOurs || id === BUNDLE_NAME ? [TEXT5.both((t) => t.files.wrongId(file.path, id))] : [];
     }
     const stray = keys.filter(
       (key) => Object.hasOwn(pacerSchema.dict ?? {}, key) || key !== "config" && isNear(key, "config")
     );
-    return stray.length > 0 ? [TEXT4.both((t) => t.files.besideId(file.path, stray))] : [];
+    return stray.length > 0 ? [TEXT5.both((t) => t.files.besideId(file.path, stray))] : [];
   });
-  return rowsWithConfig(file).length > 1 ? [...misplaced, TEXT4.both((t) => t.files.replacedRow(file.path))] : misplaced;
+  return rowsWithConfig(file).length > 1 ? [...misplaced, TEXT5.both((t) => t.files.replacedRow(file.path))] : misplaced;
 }
 function describeFlaw({ files }, path, flaw) {
   if (flaw.kind === "closed") return files.closed(path, flaw.cause);
@@ -3543,7 +3768,7 @@ function describeFlaw({ files }, path, flaw) {
   return files.notYaml(flaw.line === void 0 ? path : `${path}:${flaw.line}`, flaw.cause);
 }
 function flawErrors({ path, flaw }) {
-  return flaw ? [TEXT4.both((t) => t.files.ignoredEdit(describeFlaw(t, path, flaw)))] : [];
+  return flaw ? [TEXT5.both((t) => t.files.ignoredEdit(describeFlaw(t, path, flaw)))] : [];
 }
 function checkFiles({ patches, isSetByCommandLine }) {
   const [own, home] = patches;
@@ -3551,7 +3776,7 @@ function checkFiles({ patches, isSetByCommandLine }) {
   return {
     patchErrors: [...patches.flatMap(flawErrors), ...isSetByCommandLine ? [] : configErrors(settingHome ?? own)],
     ignored: patches.flatMap(ignoredRows),
-    replacedBy: isSetByCommandLine ? TEXT4.both((t) => t.files.setByCommandLine) : settingHome && TEXT4.both((t) => t.files.setByHomePatch(settingHome.path))
+    replacedBy: isSetByCommandLine ? TEXT5.both((t) => t.files.setByCommandLine) : settingHome && TEXT5.both((t) => t.files.setByHomePatch(settingHome.path))
   };
 }
 
@@ -3590,20 +3815,20 @@ function controlOf(key, { type, list: list3, meta }) {
   if (!values) return { kind: KINDS[meta.role ?? ""] ?? "text", options: [] };
   const options = values.map((value, index) => ({
     value,
-    name: TEXT4.both((t) => namesOf(t, key)?.[value] ?? (index === 0 ? t.card.on : t.card.off))
+    name: TEXT5.both((t) => namesOf(t, key)?.[value] ?? (index === 0 ? t.card.on : t.card.off))
   }));
-  return { kind: namesOf(TEXT4.en, key) ? "choice" : "switch", options };
+  return { kind: namesOf(TEXT5.en, key) ? "choice" : "switch", options };
 }
 function settingsOf(config, written) {
-  return Object.keys(TEXT4.en.keys).flatMap((key) => {
+  return Object.keys(TEXT5.en.keys).flatMap((key) => {
     const schema = liveKeys.get(key);
     if (!schema) return [];
     const value = valueAt(config, key) ?? null;
     return {
       key,
       ...controlOf(key, schema),
-      label: TEXT4.both((t) => t.keys[key].label),
-      hint: TEXT4.both((t) => t.keys[key].hint),
+      label: TEXT5.both((t) => t.keys[key].label),
+      hint: TEXT5.both((t) => t.keys[key].hint),
       // A budget has a text field, in which a time needs its unit.
       value: schema.meta.role === "budget" && typeof value === "number" ? formatFullDuration(value) : value,
       isSaved: valueAt(written, key) !== void 0,
@@ -3619,7 +3844,7 @@ function formatNumber(kind2, value) {
 function lineOf({ key, kind: kind2, label, options, value }) {
   const text4 = typeof value === "number" ? formatNumber(kind2, value) : String(value);
   const shown2 = options.find((option) => option.value === text4)?.name ?? { en: text4, zh: text4 };
-  return TEXT4.both((t) => t.card.line(label, key, shown2));
+  return TEXT5.both((t) => t.card.line(label, key, shown2));
 }
 function patchLines(config, defaults, written) {
   return keysOf(pacerSchema).flatMap(([key, { meta, inner }]) => {
@@ -3628,7 +3853,7 @@ function patchLines(config, defaults, written) {
     if (isDefault || meta.isLive || /^\w+\.enabled$/.test(key)) return [];
     const isPlain = typeof value === "boolean" || (inner?.meta ?? meta).role === "choice";
     const shown2 = typeof value === "number" ? formatNumber(KINDS[meta.role ?? ""] ?? "count", value) : isPlain ? String(value) : void 0;
-    return TEXT4.both((t) => t.card.patchLine(key, shown2));
+    return TEXT5.both((t) => t.card.patchLine(key, shown2));
   });
 }
 function settingLines({ settings, notes }) {
@@ -3641,11 +3866,11 @@ function settingLines({ settings, notes }) {
 }
 
 // src/settings/index.ts
-var EDIT = Schema5.object({ key: Schema5.string().required(), text: Schema5.string().max(200).required() }).required();
+var EDIT = Schema6.object({ key: Schema6.string().required(), text: Schema6.string().max(200).required() }).required();
 var CARD_UNITS = { duration: "s", number: "%", share: "%" };
 function readEdit(payload) {
   const schema = liveKeys.get(payload?.key ?? "");
-  if (!schema) throw TEXT4.refusal((t) => t.card.noSuchSetting, "bad-request");
+  if (!schema) throw TEXT5.refusal((t) => t.card.noSuchSetting, "bad-request");
   try {
     const { key, text: text4 } = EDIT(payload);
     if (schema.meta.role === "budget" && readNumber(text4) !== void 0)
@@ -3654,7 +3879,7 @@ function readEdit(payload) {
     return { key, value: readValue(schema, text4 + unit, key) };
   } catch {
     const accepts = TEXT.both((t) => kindOf(schema).accepts(t.accepts, schema.meta));
-    throw TEXT4.refusal((t) => t.card.expected(accepts), "bad-request");
+    throw TEXT5.refusal((t) => t.card.expected(accepts), "bad-request");
   }
 }
 function asWritten2(key, value) {
@@ -3697,7 +3922,7 @@ function startSettings(config, store, subsystems) {
         return { ok: true, value: null };
       } catch (error) {
         if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
-        const cause = error instanceof ConfigError ? error.detail : TEXT4.both((t) => t.card.notWritten(causeOf(error)));
+        const cause = error instanceof ConfigError ? error.detail : TEXT5.both((t) => t.card.notWritten(causeOf(error)));
         return { ok: false, code: "refused", message: cause };
       }
     }
@@ -3705,7 +3930,7 @@ function startSettings(config, store, subsystems) {
 }
 
 // src/status/text.ts
-var TEXT5 = dictionary(
+var TEXT6 = dictionary(
   {
     description: "Show how the run stands, and anything that is wrong",
     state: { on: ": on", off: ": off", limited: ": limited" },
@@ -3743,7 +3968,7 @@ var TEXT5 = dictionary(
 // src/status/command.ts
 var indent = (line) => `  ${oneLine(line, 1e3)}`;
 function pacerCommand({ version, release }, subsystems, { settings, reports }, health, language) {
-  const text4 = TEXT5[language];
+  const text4 = TEXT6[language];
   const limitsOf = (area) => health.limitsOf(area).map((why) => indent(why[language]));
   async function section4(area, session, hasDetails) {
     const subsystem = subsystems[area];
@@ -3791,12 +4016,12 @@ function pacerCommand({ version, release }, subsystems, { settings, reports }, h
       const { notify } = subsystems;
       const typed = normalize(input);
       if (/^(?:notify\b|通知)/.test(typed)) {
-        if (!notify) throw TEXT5.refusal((t) => t.noCommand);
+        if (!notify) throw TEXT6.refusal((t) => t.noCommand);
         return (await notify.sendTest(session))[language];
       }
       const [asksReport, json] = /^(?=.)(?:report|报告)? ?([-–—]*json)?$/.exec(typed) ?? [];
       if (asksReport) {
-        if (!reports) throw TEXT5.refusal((t) => t.noReport);
+        if (!reports) throw TEXT6.refusal((t) => t.noReport);
         return reports.print(session, json ? "json" : "text", signal);
       }
       if (/^(?:details?|详情)$/.test(typed)) return (await status2(session, true)).join("\n");
@@ -3834,10 +4059,10 @@ function statusOf(version, config, settings, running) {
 }
 
 // src/web/channel.ts
-import Schema6 from "@deepseek-ai/schemastery";
+import Schema7 from "@deepseek-ai/schemastery";
 
 // src/web/text.ts
-var TEXT6 = dictionary(
+var TEXT7 = dictionary(
   {
     badRequest: (cause) => `Bad request: ${cause}`,
     noEndpoint: (name2) => `There is no endpoint "${name2}".`,
@@ -3853,19 +4078,19 @@ var TEXT6 = dictionary(
 );
 
 // src/web/channel.ts
-var text2 = Schema6.string().required();
+var text2 = Schema7.string().required();
 var sessionId = text2.pattern(/^[A-Za-z0-9][\w.:-]{0,199}$/);
-var inSession = (fields = {}) => Schema6.object({ sessionId, ...fields }).required();
-var paged = inSession({ before: Schema6.natural(), limit: Schema6.natural().min(1).max(LIMITS.pageSize).required() });
-var confirmed = { knownSuccessors: Schema6.natural(), leavePlanMode: Schema6.boolean() };
+var inSession = (fields = {}) => Schema7.object({ sessionId, ...fields }).required();
+var paged = inSession({ before: Schema7.natural(), limit: Schema7.natural().min(1).max(LIMITS.pageSize).required() });
+var confirmed = { knownSuccessors: Schema7.natural(), leavePlanMode: Schema7.boolean() };
 var PAYLOADS = {
-  status: Schema6.object({}),
-  waits: Schema6.object({}),
-  alerts: Schema6.object({ listenedMs: Schema6.natural().required(), known: Schema6.array(text2) }).required(),
-  runs: Schema6.object({}),
-  "run-calls": Schema6.object({
-    unfinished: Schema6.array(inSession({ since: Schema6.number().required(), needsReading: Schema6.boolean() })),
-    awaitsSettling: Schema6.boolean()
+  status: Schema7.object({}),
+  waits: Schema7.object({}),
+  alerts: Schema7.object({ listenedMs: Schema7.natural().required(), known: Schema7.array(text2) }).required(),
+  runs: Schema7.object({}),
+  "run-calls": Schema7.object({
+    unfinished: Schema7.array(inSession({ since: Schema7.number().required(), needsReading: Schema7.boolean() })),
+    awaitsSettling: Schema7.boolean()
   }),
   "run-report": inSession(),
   "run-stop": inSession(),
@@ -3873,12 +4098,12 @@ var PAYLOADS = {
   overview: inSession(),
   explanation: inSession(),
   bars: inSession(),
-  turn: inSession({ turn: Schema6.natural().required() }),
+  turn: inSession({ turn: Schema7.natural().required() }),
   turns: paged,
   reports: paged,
   archive: inSession(),
-  call: inSession({ callId: text2, time: Schema6.number().required() }),
-  work: inSession({ scope: Schema6.union(["chain", "today", "week"]).required() }),
+  call: inSession({ callId: text2, time: Schema7.number().required() }),
+  work: inSession({ scope: Schema7.union(["chain", "today", "week"]).required() }),
   "work-progress": inSession(),
   "work-cancel": inSession(),
   archived: inSession(),
@@ -3887,11 +4112,11 @@ var PAYLOADS = {
   "handoff-revision": inSession(),
   "handoff-read-draft": inSession(),
   "handoff-save-draft": inSession({
-    goal: Schema6.string(),
-    notes: Schema6.string(),
-    editedSummary: Schema6.string(),
-    facts: Schema6.array(Schema6.object({ id: text2, text: Schema6.string() }).required()),
-    restoredFacts: Schema6.array(text2)
+    goal: Schema7.string(),
+    notes: Schema7.string(),
+    editedSummary: Schema7.string(),
+    facts: Schema7.array(Schema7.object({ id: text2, text: Schema7.string() }).required()),
+    restoredFacts: Schema7.array(text2)
   }),
   "handoff-write-summary": inSession(),
   "handoff-discard-draft": inSession(),
@@ -3899,7 +4124,7 @@ var PAYLOADS = {
   "handoff-cancel": inSession(),
   "handoff-dismiss": inSession(),
   away: inSession(),
-  "away-start": inSession({ limits: Schema6.string(), until: Schema6.string() }),
+  "away-start": inSession({ limits: Schema7.string(), until: Schema7.string() }),
   "away-off": inSession()
 };
 var isEndpoint = (name2) => Object.hasOwn(PAYLOADS, name2);
@@ -3907,23 +4132,23 @@ function check(endpoint, payload) {
   try {
     return PAYLOADS[endpoint](payload);
   } catch (error) {
-    throw TEXT6.refusal((t) => t.badRequest(causeOf(error)), "bad-request");
+    throw TEXT7.refusal((t) => t.badRequest(causeOf(error)), "bad-request");
   }
 }
 function serveChannel(host, sessionless, handlers) {
   async function answer2(endpoint, raw) {
     if (!isEndpoint(endpoint)) {
       const name2 = oneLine(endpoint, 40);
-      throw TEXT6.refusal((t) => t.noEndpoint(name2), "bad-request");
+      throw TEXT7.refusal((t) => t.noEndpoint(name2), "bad-request");
     }
     const payload = check(endpoint, raw);
     const plain = sessionless[endpoint];
     if (plain) return plain(payload);
     const handler = handlers[endpoint];
-    if (!handler) throw TEXT6.refusal((t) => t.off, "off");
+    if (!handler) throw TEXT7.refusal((t) => t.off, "off");
     if (ID_ONLY_ENDPOINTS.some((name2) => name2 === endpoint)) return handler({ id: payload.sessionId }, payload);
     const session = await host.findSession(payload.sessionId);
-    if (!session) throw TEXT6.refusal((t) => t.noSession, "not-found");
+    if (!session) throw TEXT7.refusal((t) => t.noSession, "not-found");
     await host.catchUp(session);
     return handler(session, payload);
   }
@@ -3933,176 +4158,31 @@ function serveChannel(host, sessionless, handlers) {
     } catch (error) {
       if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
       host.fault(error);
-      return { ok: false, code: "failed", message: TEXT6.both(() => causeOf(error)) };
+      return { ok: false, code: "failed", message: TEXT7.both(() => causeOf(error)) };
     }
   });
 }
 
-// src/shared/run/text/budget.ts
-var isUsedUp = ({ share: share2 }) => share2 >= 1;
-var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
-var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
-function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
-  if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
-  const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
-  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
-  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
+// src/shared/log/open-waits.ts
+var MAX_TOOL_CHARS = 64;
+function waitBegunBy(event) {
+  const begun = (id, kind2, tool) => ({
+    id,
+    wait: { kind: kind2, tool: oneLine(tool, MAX_TOOL_CHARS), since: event.time }
+  });
+  if (event.kind === "asked") return begun(event.id, "approval", event.tool);
+  return event.kind === "call" && waitsForPerson(event.name) ? begun(event.id, "question", event.name) : void 0;
 }
-function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
-  if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
-  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
-  if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
-  return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
-}
-var en12 = {
-  /** Logs are read by this, so it must not change. */
-  timePrefix: "Time budget: ",
-  prefix: "Budget: ",
-  state: (lines) => lines.map(stateEn).join(" ") + (lines.some(isUsedUp) ? " Wrap up: finish what is in hand, start nothing new, and tell the user what is done and what is left." : ""),
-  raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
-  lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
-  held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
-  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
-  unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
-  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
-  unkept: unkeptEn
-};
-var zh12 = {
-  timePrefix: "时间预算：",
-  prefix: "预算：",
-  state: (lines) => inChinese2(lines.map(stateZh).join("")) + (lines.some(isUsedUp) ? "请收尾：做完手头的事，不再开始新的工作，并告诉用户哪些已完成、哪些还没做。" : ""),
-  raised: "这是新的预算，之前要求收尾的提示不再适用。",
-  lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
-  held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
-  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
-  unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
-  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
-  unkept: unkeptZh
-};
-
-// src/shared/run/text/headless.ts
-var en13 = {
-  stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
-  cutOff: (id) => `The task is not finished: ${id} was still at work.`,
-  failed: (id, cause) => `The last agent, ${id}, did not complete its turn (${cause}).`,
-  unfinished: (id) => `The task is not finished: ${id} stopped with work left.`,
-  resume: (id) => `To go on from here, run dsh with --session-id ${id}`
-};
-var zh13 = {
-  stranded: (id) => `任务尚未完成：${id} 为交接结束了本轮，但交接没有发生。`,
-  cutOff: (id) => `任务尚未完成：${id} 当时仍在工作。`,
-  failed: (id, cause) => `最后一个智能体 ${id} 没有完成它的那一轮（${cause}）。`,
-  unfinished: (id) => `任务尚未完成：${id} 停止时仍有工作没做完。`,
-  resume: (id) => `若要从这里继续，运行 dsh 时请加上 --session-id ${id}`
-};
-
-// src/shared/run/text/spend.ts
-var NAMED_MODELS = 3;
-function unpricedIn({ unpriced }) {
-  const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
-  return {
-    tokens: Object.values(unpriced).reduce((sum2, tokens3) => sum2 + tokens3, 0),
-    models: [...names.slice(0, NAMED_MODELS), ...names.length > NAMED_MODELS ? ["…"] : []].join(", ")
-  };
-}
-var en14 = {
-  spend: "Spend: ",
-  afterTime: ". Spend: ",
-  chainSpend: "Spend of the whole chain: ",
-  figures(spend) {
-    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
-    const unpriced = unpricedIn(spend);
-    if (cost2 === null) return `${plural(tokens3, "token")}, unpriced (no price for ${unpriced.models})`;
-    const rest = unpriced.tokens > 0 ? `; ${plural(unpriced.tokens, "token")} of ${unpriced.models} unpriced` : "";
-    return `${plural(tokens3, "token")}, about ${formatMoney(cost2, currency)} (an estimate at ${pricesOf ? `the prices of ${pricesOf}` : "your prices"}${rest})`;
+var OpenWaits = class {
+  /** By id, oldest first. */
+  all = /* @__PURE__ */ new Map();
+  apply(event) {
+    const begun = waitBegunBy(event);
+    if (begun) this.all.set(begun.id, begun.wait);
+    else if (event.kind === "result" || event.kind === "decided") this.all.delete(event.id);
+    else if (event.kind === "turn-start" || event.kind === "turn-end") this.all.clear();
   }
 };
-var zh14 = {
-  spend: "花费：",
-  afterTime: "。花费：",
-  chainSpend: "整条交接链的花费：",
-  figures(spend) {
-    const { tokens: tokens3, cost: cost2, currency, pricesOf } = spend;
-    const unpriced = unpricedIn(spend);
-    if (cost2 === null) return `${formatCount(tokens3)} 个 token，未计价（没有 ${unpriced.models} 的价格）`;
-    const rest = unpriced.tokens > 0 ? `；${unpriced.models} 的 ${formatCount(unpriced.tokens)} 个 token 未计价` : "";
-    return `${formatCount(tokens3)} 个 token，约 ${formatMoney(cost2, currency)}（按${pricesOf ? ` ${pricesOf} ` : "你配置"}的价格估算${rest}）`;
-  }
-};
-
-// src/shared/run/text/unlogged.ts
-var en15 = {
-  unread: (path, cause) => `past sleep and shutdowns are not counted, because ${path} cannot be read: ${cause}`,
-  unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
-};
-var zh15 = {
-  unread: (path, cause) => `无法读取 ${path}，过去的休眠与关闭时间不会计入：${cause}`,
-  unwritten: (cause) => `休眠与关闭时间在重启后会丢失：${cause}`
-};
-
-// src/shared/run/text/index.ts
-var TEXT7 = dictionary(
-  { budget: en12, headless: en13, spend: en14, unlogged: en15 },
-  { budget: zh12, headless: zh13, spend: zh14, unlogged: zh15 }
-);
-
-// src/shared/run/budget/notices.ts
-var USED_UP = 100;
-var MARKS = [0, 80, USED_UP];
-var FIRST_KINDS = /* @__PURE__ */ new Set([
-  "budgetDefault",
-  "budgetInherited",
-  "limitsFirst",
-  "limitsFirstUnpriced"
-]);
-var markAt = (use) => MARKS.findLast((percent2) => shareUsed(use) >= percent2 / 100) ?? 0;
-function noticeOf(use, summary, language) {
-  const text4 = TEXT7[language].budget;
-  const prefix = isTimeOnly(use.limits) ? text4.timePrefix : text4.prefix;
-  return { summary: summary[language], text: prefix + text4.state(linesOf(use)) };
-}
-function markSummary(use, isRepeated) {
-  const { limits: limits2, used: used2, unpriced: model } = use;
-  const percent2 = markAt(use);
-  if (!isTimeOnly(limits2)) {
-    const total2 = formatAmounts(limits2);
-    if (model !== void 0) return writeSummary("limitsUnpriced", { total: total2, model });
-    return percent2 === 0 ? writeSummary("limits", { total: total2 }) : writeSummary("limitsMark", { total: total2, percent: percent2 });
-  }
-  const [total, overMs] = [formatDuration(limits2.ms ?? 0), used2.ms - (limits2.ms ?? 0)];
-  if (isRepeated) return writeSummary("budgetAgain", { used: formatDuration(used2.ms), total });
-  if (overMs > 0) return writeSummary("budgetOver", { total, over: formatDuration(overMs) });
-  return percent2 === 0 ? writeSummary("budget", { total }) : writeSummary("budgetMark", { total, percent: percent2 });
-}
-function markNotice(use, occasion, language) {
-  const notice = noticeOf(use, markSummary(use, occasion === "again"), language);
-  return occasion === "raised" ? { ...notice, text: notice.text + TEXT7[language].budget.raised } : notice;
-}
-function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, language) {
-  const use = { limits: limits2, unpriced, used: { ...used2, ms: Math.floor(used2.ms / 1e3) * 1e3 } };
-  const values = { total: formatAmounts(limits2), used: formatAmounts(limits2, use.used) };
-  if (unpriced !== void 0)
-    return noticeOf(use, writeSummary("limitsFirstUnpriced", { ...values, model: unpriced }), language);
-  const kind2 = !isTimeOnly(limits2) ? "limitsFirst" : isInherited ? "budgetInherited" : "budgetDefault";
-  return noticeOf(use, writeSummary(kind2, values), language);
-}
-var liftedNotice = (language) => ({
-  summary: writeSummary("limitsLifted", {})[language],
-  text: TEXT7[language].budget.lifted
-});
-function readNotice(summary) {
-  const { kind: kind2, values = {} } = readSummary(summary) ?? {};
-  if (kind2 === "limitsLifted") return "lifted";
-  if (kind2 === "limitsUnpriced") return { mark: USED_UP };
-  if (FIRST_KINDS.has(kind2)) {
-    const limits2 = readAmounts(values.total ?? "");
-    const { ms = 0, tokens: tokens3 = 0, cost: cost2 = 0 } = readAmounts(values.used ?? "") ?? NOTHING_USED;
-    const first = limits2 && { limits: limits2, used: { ms, tokens: tokens3, cost: cost2 } };
-    return first && { mark: markAt({ ...first, unpriced: values.model }), first };
-  }
-  const isOfTime = [TEXT7.en, TEXT7.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
-  return isOfTime || kind2 === "limits" || kind2 === "limitsMark" ? { mark: Number(/(\d+)%/.exec(summary)?.[1] ?? 0) } : void 0;
-}
 
 // src/web/pulse.ts
 var MAX_OPEN = 16;
@@ -4241,133 +4321,6 @@ var SessionFiles = class {
     } catch (error) {
       this.#host.limit(folder.join("/"), problem(causeOf(error)));
     }
-  }
-};
-
-// src/shared/log/accepted-inputs.ts
-var AcceptedInputs = class {
-  #open = /* @__PURE__ */ new Map();
-  /** Gives the input of the `/time` command whose success this event logs. */
-  read(event) {
-    if (event.kind === "command" && event.name === "time") this.#open.set(event.id, event.args);
-    if (event.kind !== "command-done") return void 0;
-    const input = this.#open.get(event.id);
-    this.#open.delete(event.id);
-    return event.failed ? void 0 : input;
-  }
-};
-
-// src/shared/spend/bill.ts
-var CALLS_AT_ONCE = 500;
-var Bill = class {
-  /** Oldest first. */
-  calls = [];
-  /** The model of the latest request, which is the one that a failed attempt went to. */
-  route = { provider: "", model: "" };
-  #sum;
-  apply(event) {
-    if (event.kind === "context-window") this.route = event.route;
-    if (event.kind !== "usage" || event.inherited || event.tokens === 0) return;
-    const { provider, model } = event.route ?? this.route;
-    this.calls.push({ at: event.time, provider, model, tokens: event.kinds });
-  }
-  /** The spend from the time `since` on. While the arguments stay the same, it prices only the calls that are new. */
-  spend(prices, since = 0) {
-    return runAtOnce(this.addUp(prices, since));
-  }
-  /** The same, with pauses. Run it before the first `spend` of a log that may be long. Runs may overlap. */
-  *addUp(prices, since = 0) {
-    if (this.#sum?.prices !== prices || this.#sum.since !== since)
-      this.#sum = { prices, since, counted: 0, spend: noSpend(prices.currency) };
-    const sum2 = this.#sum;
-    while (sum2.counted < this.calls.length) {
-      const calls = this.calls.slice(sum2.counted, sum2.counted + CALLS_AT_ONCE);
-      sum2.spend = addSpends(sum2.spend, prices.spendOf(calls, since));
-      sum2.counted += calls.length;
-      yield;
-    }
-    return sum2.spend;
-  }
-};
-
-// src/shared/run/budget/budget-log.ts
-var budgetArgument = (input) => /^(?:budget(?!s)|预算)[ :=]*(.*)$/i.exec(input.normalize("NFKC").trim().replaceAll(/\s+/g, " "))?.[1];
-var isOff = (argument2) => /^(?:off|关闭)$/i.test(argument2);
-var BudgetLog = class {
-  /** How many times the model has replied here. */
-  replies = 0;
-  /** The mark that the model was last told of, for whichever budget. Undefined if none, or if it knows of the end. */
-  lastTold;
-  /** A notice was sent and has not been read back from the log. */
-  awaitsNotice = false;
-  /** The person began or steered the running turn when the budget was already far exceeded. */
-  isOverruled = false;
-  #budget;
-  #assignment;
-  #meter;
-  #handedOver;
-  #inputs = new AcceptedInputs();
-  /** `handedOver` gives what the predecessor passed on. The first notice has the same, but rounded. */
-  constructor(meter, assignment, handedOver = () => void 0) {
-    this.#handedOver = handedOver;
-    this.#meter = meter;
-    this.#assignment = assignment;
-  }
-  /** Null once the session is to have none, and undefined if nobody has said anything. */
-  get budget() {
-    if (this.#assignment) this.assign(this.#assignment);
-    return this.#budget;
-  }
-  assign({ at, use }) {
-    this.#assignment = void 0;
-    const bill = new Bill();
-    bill.route = this.#meter.bill.route;
-    const fromMs = this.#meter.workedMs(at);
-    this.#budget = use && {
-      limits: use.limits,
-      since: at,
-      usedBefore: use.used,
-      fromMs,
-      bill,
-      told: -1,
-      compacted: false
-    };
-  }
-  /** Call it before the meter gets an event of this time. */
-  reach(time) {
-    if (this.#assignment && time >= this.#assignment.at) this.assign(this.#assignment);
-  }
-  /** Returns whether the event has set or lifted the budget by the person's command. */
-  apply(event) {
-    const budget2 = this.#budget;
-    budget2?.bill.apply(event.kind === "usage" && event.inherited ? { ...event, inherited: false } : event);
-    const input = this.#inputs.read(event);
-    if (input !== void 0) this.#readCommand(budgetArgument(input) ?? "", event.time);
-    else if (event.kind === "usage" && event.source === "reply") this.replies++;
-    else if (event.kind === "notice") this.#readNotice(event.summary, event.time);
-    else if (event.kind === "compaction-end" && !event.failed && budget2) budget2.compacted = true;
-    else if (event.kind === "turn-end") this.isOverruled = this.awaitsNotice = false;
-    return input !== void 0 && budget2 !== this.#budget;
-  }
-  #set(at, use) {
-    const later = this.#assignment;
-    this.assign({ at, use });
-    this.#assignment = later;
-  }
-  #readCommand(argument2, time) {
-    const limits2 = readAmounts(argument2);
-    if (limits2) this.#set(time, { limits: limits2, used: NOTHING_USED });
-    else if (isOff(argument2)) this.#set(time, null);
-  }
-  #readNotice(summary, time) {
-    const read = readNotice(summary);
-    if (!read) return;
-    this.awaitsNotice = false;
-    if (read === "lifted") return void (this.lastTold = void 0);
-    if (read.first && this.#budget === void 0) this.#set(time, this.#handedOver() ?? read.first);
-    const budget2 = this.#budget;
-    this.lastTold = Math.max(budget2?.told ?? 0, read.mark);
-    if (budget2) Object.assign(budget2, { told: this.lastTold, compacted: false });
   }
 };
 
@@ -4709,7 +4662,7 @@ var en22 = {
   calls: (calls) => ` (${plural(calls, "call")})`,
   otherTools: "other tools",
   calibration: (value) => `Calibration: turns take ${times2(value)}x their estimate (median of ${value.turns} recent turns)`,
-  budget: (lines) => `Budget: ${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT7.en.budget.unkept(total, unpriced) : `${used2} of ${total} used, ${rest} ${share2 > 1 ? "over" : "left"}`).join("; ")}`,
+  budget: (lines) => `Budget: ${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.en.budget.unkept(total, unpriced) : `${used2} of ${total} used, ${rest} ${share2 > 1 ? "over" : "left"}`).join("; ")}`,
   dormant: {
     model: "Overrun reports: switched off by the model; /time reports on resumes them",
     person: "Overrun reports: switched off by you; /time reports on resumes them"
@@ -4772,7 +4725,7 @@ var zh22 = {
   calls: (calls) => `（${calls} 次）`,
   otherTools: "其他工具",
   calibration: (value) => `校准：实际用时是预估的 ${times2(value)} 倍（最近 ${value.turns} 次预估的中位数）`,
-  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT7.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
+  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
   dormant: {
     model: "超时报告：已被模型关闭；可用 /time reports on 恢复",
     person: "超时报告：已被你关闭；可用 /time reports on 恢复"
@@ -4851,7 +4804,7 @@ var en25 = {
   manySessions: en19,
   report: en20,
   session: en22,
-  spend: en14,
+  spend: en11,
   status: en23,
   tools: en21,
   trace: en24
@@ -4863,7 +4816,7 @@ var zh25 = {
   manySessions: zh19,
   report: zh20,
   session: zh22,
-  spend: zh14,
+  spend: zh11,
   status: zh23,
   tools: zh21,
   trace: zh24
@@ -6538,7 +6491,7 @@ function sessionText(shown2, language) {
     ...last ?? running ? [] : [text4.empty],
     ...calibration ? [text4.calibration(calibration)] : [],
     ...budget2 ? [text4.budget(budget2)] : [],
-    ...isPaused ? [TEXT7[language].budget.held] : [],
+    ...isPaused ? [TEXT4[language].budget.held] : [],
     ...dormantBy ? [text4.dormant[dormantBy]] : []
   ].join("\n");
 }
@@ -6653,7 +6606,7 @@ async function answerBudget(argument2, { host: { run }, session, view, language 
     if (!budget2) return `${text4.noBudget}
 ${text4.forms}`;
     return TEXT8[language].session.budget(budget2) + (isPaused ? `
-${TEXT7[language].budget.held}` : "");
+${TEXT4[language].budget.held}` : "");
   }
   if (run.isDelegate(session)) throw TEXT8.refusal((t) => t.command.budgetMainOnly);
   if (isOff(argument2)) return text4.budgetOff;
@@ -7007,7 +6960,7 @@ function statusLines(config, { dormantBy, budget: budget2, isPaused }) {
     dormantBy && TEXT8.both((t) => t.status.dormant[dormantBy]),
     midTurn && !dormantBy && TEXT8.both((t) => tools ? t.status.checksByEstimate : t.status.checksByFindings),
     budget2 && TEXT8.both((t) => t.session.budget(budget2)),
-    isPaused && TEXT7.both((t) => t.budget.held)
+    isPaused && TEXT4.both((t) => t.budget.held)
   ].flatMap((line) => line || []);
 }
 var introspectNotes = ({ tools, budget: budget2 }) => [
@@ -7606,6 +7559,27 @@ function startIntrospect(host, config, language) {
 // src/notify/bell.ts
 import { randomUUID } from "node:crypto";
 
+// src/shared/long-poll.ts
+var HOLD_MS = 25e3;
+var LongPoll = class {
+  #held = /* @__PURE__ */ new Set();
+  get isHeld() {
+    return this.#held.size > 0;
+  }
+  /** Resolves at the next `answer`, or after `HOLD_MS`. */
+  async news() {
+    const { promise, resolve: resolve3 } = Promise.withResolvers();
+    const timer = setTimeout(resolve3, HOLD_MS).unref();
+    this.#held.add(resolve3);
+    await promise;
+    this.#held.delete(resolve3);
+    clearTimeout(timer);
+  }
+  answer() {
+    for (const resolve3 of this.#held) resolve3();
+  }
+};
+
 // src/shared/secrets/values.ts
 var MENTIONS = [
   // A variable: `$NAME`, `${name}`, `$(command)`, `%NAME%`, `#{name}`, or the `%s` of a format string.
@@ -8177,7 +8151,7 @@ var en26 = {
   approval: (waited, tool) => `${tool} has waited ${waited} for your approval.`,
   plan: (waited) => `A plan has waited ${waited} for your review.`,
   question: (waited) => `A question has waited ${waited} for your answer.`,
-  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `The budget of ${TEXT7.en.budget.unkept(total, unpriced)}.` : `The ${isTime ? "time " : ""}budget of ${total} is used up.`,
+  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `The budget of ${TEXT4.en.budget.unkept(total, unpriced)}.` : `The ${isTime ? "time " : ""}budget of ${total} is used up.`,
   failed: (code, message) => `Stopped on an error${code && ` (${code})`}${message ? `: ${message}` : "."}`,
   outputCap: "Stopped: a reply reached the output cap.",
   finished: (took) => `Finished after ${took}.`,
@@ -8199,7 +8173,7 @@ var zh26 = {
   approval: (waited, tool) => `${tool} 已等待你审批 ${waited}。`,
   plan: (waited) => `一份计划已等待你审阅 ${waited}。`,
   question: (waited) => `一个问题已等待你回答 ${waited}。`,
-  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `${TEXT7.zh.budget.unkept(total, unpriced)}。` : `${inChinese2(total)} 的${isTime ? "时间" : ""}预算已用完。`,
+  budget: ({ isTime, total, unpriced }) => unpriced !== void 0 ? `${TEXT4.zh.budget.unkept(total, unpriced)}。` : `${inChinese2(total)} 的${isTime ? "时间" : ""}预算已用完。`,
   failed: (code, message) => `因出错而停止${code && `（${code}）`}${message ? `：${message}` : "。"}`,
   outputCap: "已停止：回复达到了输出上限。",
   finished: (took) => `已完成，用时 ${took}。`,
@@ -8270,7 +8244,6 @@ async function contentOf2(host, { event, sessionId: sessionId2, others, text: te
 
 // src/notify/bell.ts
 var MAX_NOTES = 50;
-var HOLD_MS = 25e3;
 var GAP_MS = 1e4;
 var boards = /* @__PURE__ */ new WeakMap();
 var Bell = class {
@@ -8278,49 +8251,38 @@ var Bell = class {
   #board;
   constructor(host) {
     this.#host = host;
-    this.#board = boards.get(host.process) ?? { notes: [], held: /* @__PURE__ */ new Set(), askedAt: -Infinity };
+    this.#board = boards.get(host.process) ?? { notes: [], poll: new LongPoll(), askedAt: -Infinity };
     boards.set(host.process, this.#board);
     host.onUnload(async () => this.changed());
   }
   get isHeard() {
-    return this.#board.held.size > 0 || Date.now() - this.#board.askedAt < GAP_MS;
+    return this.#board.poll.isHeld || Date.now() - this.#board.askedAt < GAP_MS;
   }
-  add(told2) {
-    const session = this.#host.liveSession(told2.sessionId);
-    const link2 = (session && this.#host.agentOf(session)?.link()) ?? this.#host.run.links.handoverTo(told2.sessionId)?.link ?? { sessionId: told2.sessionId, subagent: null };
-    this.#board.notes = [...this.#board.notes, { key: randomUUID(), at: Date.now(), link: link2, told: told2 }].slice(-MAX_NOTES);
+  add(told) {
+    const session = this.#host.liveSession(told.sessionId);
+    const link2 = (session && this.#host.agentOf(session)?.link()) ?? this.#host.run.links.handoverTo(told.sessionId)?.link ?? { sessionId: told.sessionId, subagent: null };
+    this.#board.notes = [...this.#board.notes, { key: randomUUID(), at: Date.now(), link: link2, told }].slice(-MAX_NOTES);
     this.changed();
   }
   /** Answers the requests that are held. Call it when a wait that was told is over. */
   changed() {
-    for (const answer2 of this.#board.held) answer2();
+    this.#board.poll.answer();
   }
   /** Gives the open waits, and what else has happened since the page began to listen. It waits while those are the `known` ones. */
   async listen({ listenedMs, known: known2 }) {
     const [host, board] = [this.#host, this.#board];
     const since = Date.now() - listenedMs - GAP_MS;
-    const due = () => board.notes.filter(({ at, told: told2 }) => told2.isOpen?.() ?? at >= since);
-    if (due().map(({ key }) => key).join() === known2.join())
-      await this.#nextChange();
+    const due = () => board.notes.filter(({ at, told }) => told.isOpen?.() ?? at >= since);
+    const keys = due().map(({ key }) => key);
+    if (keys.join() === known2.join()) await board.poll.news();
     board.askedAt = Date.now();
     return Promise.all(
       due().map(async (note) => {
-        const { key, link: link2, told: told2 } = note;
-        const content = await (note.content ??= contentOf2(host, told2));
-        return { key, link: link2, isWait: told2.isOpen !== void 0, ...content };
+        const { key, link: link2, told } = note;
+        const content = await (note.content ??= contentOf2(host, told));
+        return { key, link: link2, isWait: told.isOpen !== void 0, ...content };
       })
     );
-  }
-  #nextChange() {
-    return new Promise((resolve3) => {
-      const answer2 = () => {
-        clearTimeout(timer);
-        this.#board.held.delete(answer2);
-        resolve3();
-      };
-      const timer = setTimeout(answer2, HOLD_MS).unref();
-      this.#board.held.add(answer2);
-    });
   }
 };
 
@@ -8355,7 +8317,7 @@ function alertAtBudgets(host, alert, isHeard) {
 var LONG_MS = 5 * 6e4;
 var JOB_WAIT_MS = 10 * 6e4;
 var MAX_MESSAGE_CHARS = 1e4;
-var workOfProcess = /* @__PURE__ */ new WeakMap();
+var toldOfJob = /* @__PURE__ */ new WeakMap();
 function endingOf(next, facts, { time, failure }, since) {
   const isBrief2 = time - since <= LONG_MS;
   const took = formatDuration(time - since);
@@ -8370,63 +8332,30 @@ function endingOf(next, facts, { time, failure }, since) {
   return { event: "long-turn", text: TEXT9.both((t) => t.alert.ended(took, why, facts.openTodos)) };
 }
 function alertAtEndings(host, alert) {
-  const { links } = host.run;
-  const works = workOfProcess.get(host.process) ?? /* @__PURE__ */ new Map();
-  workOfProcess.set(host.process, works);
   const jobTimers = /* @__PURE__ */ new Map();
   function stopJobTimer(id) {
     clearTimeout(jobTimers.get(id));
     jobTimers.delete(id);
   }
-  function begin(session, since) {
-    stopJobTimer(session.id);
-    if (works.has(session.id) || host.run.isDelegate(session)) return;
-    const isFirstTurn = turnOf(session).end === void 0;
-    const from = isFirstTurn && links.predecessorOf(session.id) || "";
-    const taken = works.get(from);
-    works.delete(from);
-    stopJobTimer(from);
-    works.set(session.id, { since: taken && !taken.job ? taken.since : since });
-  }
-  const turnOf = host.follow((session) => ({
-    startedAt: 0,
-    end: void 0,
-    apply(event, live2) {
-      if (event.kind === "turn-start") this.startedAt = event.time;
-      if (event.kind === "turn-end") this.end = event;
-      if (!live2) return;
-      if (event.kind === "turn-start") begin(session, event.time);
-      const work = works.get(session.id);
-      if (!work?.job) return;
-      if (event.kind === "input" && event.fromPerson) work.since = this.startedAt;
-      if (event.kind === "turn-end") work.job = void 0;
-    }
-  }));
-  const exits = ({ session }, next, { mustFinish }) => next.kind === "wait" && ["goal", "subagent", "job"].includes(next.on) && host.headless.isRunning() && !mustFinish && !links.predecessorOf(session.id);
-  function observe2(agent, next, facts) {
-    const sessionId2 = agent.session.id;
-    const [work, { end }] = [works.get(sessionId2), turnOf(agent.session)];
-    if (!work || !end) return;
-    stopJobTimer(sessionId2);
-    const ending = facts.isAway ? void 0 : endingOf(next, facts, end, work.since);
-    if (["stop", "finished", "hold"].includes(next.kind) || exits(agent, next, facts)) {
-      works.delete(sessionId2);
-      if (ending) alert({ ...ending, sessionId: sessionId2 });
-    } else if (next.kind === "wait" && next.on === "job" && work.job !== "told") {
-      work.job = "awaited";
+  host.run.idle.join(host, {
+    observe({ session }, next, facts, work) {
+      const sessionId2 = session.id;
+      const { end } = host.run.turnsOf(session).latest;
+      stopJobTimer(sessionId2);
+      const ending = work && end && !facts.isAway && endingOf(next, facts, end, work.since);
       if (!ending) return;
+      if (work.hasEnded) return alert({ ...ending, sessionId: sessionId2 });
+      if (next.kind !== "wait" || next.on !== "job" || toldOfJob.get(session) === end.time) return;
       const tell = contained(host, () => {
-        work.job = "told";
+        stopJobTimer(sessionId2);
+        if (host.run.turnsOf(session).latest.end !== end) return;
+        toldOfJob.set(session, end.time);
         alert({ ...ending, sessionId: sessionId2 });
       });
       jobTimers.set(sessionId2, setTimeout(tell, Math.max(0, end.time + JOB_WAIT_MS - Date.now())).unref());
     }
-  }
-  host.run.idle.join(host, { observe: observe2 });
+  });
   host.onUnload(async () => jobTimers.forEach((timer) => clearTimeout(timer)));
-  return () => {
-    for (const { session } of host.runningAgents()) begin(session, turnOf(session).startedAt);
-  };
 }
 
 // src/notify/gatherer.ts
@@ -8482,12 +8411,12 @@ var Sender = class {
     this.program = config.command?.[0] ?? "";
   }
   /** Tries until the command succeeds or cannot be started, the tries are used up, or the wait that it tells of is over. */
-  async send(told2) {
-    const event = eventFor(this.#config, told2);
+  async send(told) {
+    const event = eventFor(this.#config, told);
     if (!event) return;
     const isHeadless = this.#host.headless.isRunning();
     const pauses = [...isHeadless ? HEADLESS_PAUSES_MS : PAUSES_MS];
-    const run = await this.#runFor({ ...told2, event });
+    const run = await this.#runFor({ ...told, event });
     do {
       const end = await this.#host.runProgram(run);
       const failure = (await this.#failureOf(end))?.[this.#language];
@@ -8497,22 +8426,22 @@ var Sender = class {
       if (pauseMs === void 0) return isHeadless ? this.#host.say(`notify.command: ${failure}`) : void 0;
       const { signal } = this.#unloaded;
       await sleep(pauseMs, void 0, { ref: isHeadless, signal }).catch(() => void 0);
-      if (signal.aborted) return this.#leave(told2);
-    } while (told2.isOpen?.() ?? true);
+      if (signal.aborted) return this.#leave(told);
+    } while (told.isOpen?.() ?? true);
   }
   /** Passes an alert on to the next load, unless it tells of a wait. Only this load could tell whether that is still open. */
-  #leave(told2) {
-    if (told2.isOpen) return;
+  #leave(told) {
+    if (told.isOpen) return;
     const { process: process2 } = this.#host;
     const heir = heirs.get(process2);
-    if (heir) heir(told2);
-    else left.set(process2, [...left.get(process2) ?? [], { at: Date.now(), told: told2 }]);
+    if (heir) heir(told);
+    else left.set(process2, [...left.get(process2) ?? [], { at: Date.now(), told }]);
   }
   /** Until `stop`, `send` gets each alert that an earlier load has failed to send. So a command that was just mended gets it. */
   inherit(send2) {
     const { process: process2 } = this.#host;
     heirs.set(process2, send2);
-    for (const { at, told: told2 } of left.get(process2)?.splice(0) ?? []) if (Date.now() - at < RELOAD_MS) send2(told2);
+    for (const { at, told } of left.get(process2)?.splice(0) ?? []) if (Date.now() - at < RELOAD_MS) send2(told);
   }
   /** Ends the pauses. A command that is running goes on by itself. */
   stop() {
@@ -8546,48 +8475,36 @@ var Sender = class {
 
 // src/notify/wait-alerts.ts
 var toldWaits = /* @__PURE__ */ new WeakMap();
-var WaitTimers = class {
-  #parts;
-  #sessionId;
-  #waits = new OpenWaits();
-  #timers = /* @__PURE__ */ new Map();
-  #told;
-  constructor(parts, session) {
-    this.#parts = parts;
-    this.#sessionId = session.id;
-    this.#told = toldWaits.get(session) ?? /* @__PURE__ */ new Set();
-    toldWaits.set(session, this.#told);
-  }
-  apply(event, live2) {
-    const waitsBefore = this.#waits.all.size;
-    this.#waits.apply(event);
-    if (live2 && this.#waits.all.size !== waitsBefore) this.update();
-  }
-  /** Makes the timers match the waits that are open now. Call it for a session that was loaded before the bundle. */
-  update() {
-    this.stop();
-    const waits = new Map([...this.#waits.all].map(([id, wait]) => [`${id} ${wait.since}`, wait]));
-    for (const key of this.#told) if (!waits.has(key) && this.#told.delete(key)) this.#parts.onOver();
-    for (const [key, wait] of waits) if (!this.#told.has(key)) this.#start(key, wait);
-  }
-  stop() {
-    for (const timer of this.#timers.values()) clearTimeout(timer);
-    this.#timers.clear();
-  }
-  #start(key, { kind: kind2, tool, since }) {
-    const [{ host, alert }, sessionId2, told2] = [this.#parts, this.#sessionId, this.#told];
-    const afterMs = Math.max(this.#parts.afterMs, POLICY_DECISION_MS);
+var has = (told, key) => () => told.has(key);
+function alertAtWaits(host, { alert, onOver, ...parts }) {
+  const afterMs = Math.max(parts.afterMs, POLICY_DECISION_MS);
+  const timers2 = /* @__PURE__ */ new Map();
+  function startTimer(sessionId2, told, key, { kind: kind2, tool, since }) {
     const waitedMs = () => Math.max(0, Date.now() - since);
     const onDue = contained(host, () => {
-      told2.add(key);
+      told.add(key);
       const waited = formatDuration(Math.max(afterMs, Math.floor(waitedMs() / 1e3) * 1e3));
       const subject = kind2 === "question" && tool === "exit_plan_mode" ? "plan" : kind2;
-      alert({ event: kind2, sessionId: sessionId2, text: TEXT9.both((t) => t.alert[subject](waited, tool)), isOpen: has(told2, key) });
+      alert({ event: kind2, sessionId: sessionId2, text: TEXT9.both((t) => t.alert[subject](waited, tool)), isOpen: has(told, key) });
     });
-    this.#timers.set(key, setTimeout(onDue, Math.max(0, afterMs - waitedMs())).unref());
+    return setTimeout(onDue, Math.max(0, afterMs - waitedMs())).unref();
   }
-};
-var has = (told2, key) => () => told2.has(key);
+  function update(session) {
+    const told = toldWaits.get(session) ?? /* @__PURE__ */ new Set();
+    toldWaits.set(session, told);
+    const waits = new Map([...host.run.turnsOf(session).waits.all].map(([id, wait]) => [`${id} ${wait.since}`, wait]));
+    for (const key of told) if (!waits.has(key) && told.delete(key)) onOver();
+    timers2.get(session.id)?.forEach(clearTimeout);
+    const started = [...waits].flatMap(([key, wait]) => told.has(key) ? [] : startTimer(session.id, told, key, wait));
+    if (waits.size > 0) timers2.set(session.id, started);
+    else timers2.delete(session.id);
+  }
+  host.run.onEvent(host, (session, event) => {
+    if (timers2.has(session.id) || waitBegunBy(event)) update(session);
+  });
+  host.onUnload(async () => [...timers2.values()].flat().forEach(clearTimeout));
+  return () => host.agents().forEach(({ session }) => update(session));
+}
 
 // src/notify/index.ts
 function describe(config, program) {
@@ -8605,17 +8522,14 @@ function describe(config, program) {
 function startNotify(host, config, language) {
   const sender = new Sender(host, config, language);
   const bell = new Bell(host);
-  const unsent = /* @__PURE__ */ new Set();
-  function track(work) {
-    const tracked = work.catch(host.fault).finally(() => unsent.delete(tracked));
-    unsent.add(tracked);
-  }
-  const tell = contained(host, (told2) => {
-    bell.add(told2);
-    track(sender.send(told2));
+  const unsent = new Pending(host);
+  const send2 = (told) => void unsent.add(sender.send(told));
+  const tell = contained(host, (told) => {
+    bell.add(told);
+    send2(told);
   });
   const gatherer = new Gatherer(tell);
-  const alert = (one, stored2 = Promise.resolve(true)) => track(
+  const alert = (one, stored2 = Promise.resolve(true)) => void unsent.add(
     stored2.then((isDue) => {
       if (!isDue) return;
       if (one.cause === void 0 || one.event === "finished" || host.headless.isRunning())
@@ -8623,28 +8537,21 @@ function startNotify(host, config, language) {
       else gatherer.add(one);
     })
   );
-  const timersOf = host.follow(
-    (session) => new WaitTimers({ host, alert, afterMs: config.afterMs, onOver: () => bell.changed() }, session)
-  );
-  const allTimers = () => [...host.runningAgents(), ...host.idleAgents()].map(({ session }) => timersOf(session));
-  const resumeEndings = alertAtEndings(host, alert);
+  const takeOverWaits = alertAtWaits(host, { alert, afterMs: config.afterMs, onOver: () => bell.changed() });
+  alertAtEndings(host, alert);
   alertAtBudgets(host, alert, (session) => {
     if (host.run.away.standingOf?.(session)) return wants(config, "budget") && !wants(config, "stopped");
     return wants(config, "budget") || bell.isHeard;
   });
-  host.run.idle.join(host, { pending: () => unsent.size > 0 ? Promise.race(unsent) : void 0 });
-  host.onUnload(async () => {
-    sender.stop();
-    for (const timers2 of allTimers()) timers2.stop();
-  });
+  host.run.idle.join(host, { pending: () => unsent.done() });
+  host.onUnload(async () => sender.stop());
   return {
     alerts: { alert, canReach: () => wants(config, "stopped") || bell.isHeard },
     listen: (payload) => bell.listen(payload),
     describe: () => describe(config, sender.program),
     resume: contained(host, () => {
-      sender.inherit((told2) => track(sender.send(told2)));
-      resumeEndings();
-      for (const timers2 of allTimers()) timers2.update();
+      sender.inherit(send2);
+      takeOverWaits();
     }),
     async sendTest({ id }) {
       const failure = await sender.sendTest(id);
@@ -8958,15 +8865,13 @@ function runCalls(host, reader) {
   const { run } = host;
   const judged = /* @__PURE__ */ new Map();
   const hasWork2 = (id) => currentOf(id, run.links) === id && !host.isArchived(id);
-  const loaded3 = () => [...host.runningAgents(), ...host.idleAgents()].filter((agent) => !run.isDelegate(agent.session) && (!agent.isIdle() || hasWork2(agent.session.id))).filter(({ session }) => reader.turnOf(session).startedAt !== void 0).map(({ session }) => ({ sessionId: session.id, ...reader.statusOf(session) }));
+  const loaded3 = () => host.agents().filter((agent) => !run.isDelegate(agent.session) && (!agent.isIdle() || hasWork2(agent.session.id))).filter(({ session }) => run.turnsOf(session).firstStartedAt !== void 0).map(({ session }) => ({ sessionId: session.id, ...reader.statusOf(session) }));
   const isSettling = ({ cause }) => cause === "between-turns";
   async function readStatus(sessionId2) {
     const session = await host.readOnce(sessionId2);
     if (!session) return void 0;
-    await reader.turnOf.catchUp(session);
-    if (reader.turnOf(session).startedAt === void 0) return void 0;
     await run.budgets.load(session);
-    return reader.statusOf(session);
+    return run.turnsOf(session).firstStartedAt === void 0 ? void 0 : reader.statusOf(session);
   }
   async function storedCall({ sessionId: sessionId2, since, needsReading }) {
     if (host.liveSession(sessionId2) || !hasWork2(sessionId2)) return [];
@@ -8977,7 +8882,7 @@ function runCalls(host, reader) {
     return status2 && callsPerson(status2) ? [{ sessionId: sessionId2, since: status2.since }] : [];
   }
   return async ({ unfinished: unfinished2, awaitsSettling }) => {
-    if (awaitsSettling && loaded3().some(isSettling)) await reader.nextDecision();
+    if (awaitsSettling && loaded3().some(isSettling)) await reader.decisions.news();
     const stored2 = [];
     for (const one of unfinished2) stored2.push(...await storedCall(one));
     const statuses = loaded3();
@@ -8989,33 +8894,39 @@ function runCalls(host, reader) {
 }
 
 // src/report/controls.ts
-function runControls2(host, language) {
-  const { links, budgets, away } = host.run;
+function runControls(host, language) {
+  const { links, budgets, idle } = host.run;
   const stopped = /* @__PURE__ */ new WeakMap();
   function lineOf2(session) {
     const parent = session.parentId === void 0 ? void 0 : host.liveSession(session.parentId);
     return [session.id, ...parent ? lineOf2(parent) : []];
   }
-  host.follow((session) => ({
-    apply(event, live2) {
-      if (!live2 || !stopped.has(session)) return;
-      const { kind: kind2 } = event;
-      if (kind2 === "turn-start") stopped.set(session, true);
-      const isAtWork = kind2 === "goal-round" || kind2 === "call" && stopped.get(session);
-      if (isAtWork || kind2 === "input" && event.fromPerson) stopped.delete(session);
-      const agent = kind2 === "background-news" && host.agentOf(session);
-      if (agent) queueMicrotask(contained(host, () => stopped.has(session) && host.cancel(agent)));
+  host.run.onEvent(host, (session, event) => {
+    if (!stopped.has(session)) return;
+    const { kind: kind2 } = event;
+    if (kind2 === "turn-start") stopped.set(session, true);
+    const isAtWork = kind2 === "goal-round" || kind2 === "call" && stopped.get(session);
+    if (isAtWork || kind2 === "input" && event.fromPerson) stopped.delete(session);
+    const agent = kind2 === "background-news" && host.agentOf(session);
+    if (agent) queueMicrotask(contained(host, () => stopped.has(session) && host.cancel(agent)));
+  });
+  idle.join(host, {
+    act(agent, { kind: kind2 }) {
+      if (kind2 !== "resume") return;
+      stopped.delete(agent.session);
+      agent.wake({ summary: writeSummary("awayGoOn", {})[language], text: TEXT10[language].report.goOn });
+      host.resumeGoal(agent);
     }
-  }));
+  });
   return {
     /** Ends the turns, jobs and subagents of every loaded session of the run. */
     async stop(sessionId2) {
       const session = host.liveSession(currentOf(sessionId2, links));
       const agent = session && host.agentOf(session);
       if (!agent) throw TEXT10.refusal((t) => t.report.notRunning);
-      away.controls?.stop(agent);
+      idle.stop(agent);
       const chain = new Set(chainUpTo(session.id, links));
-      for (const one of [...host.runningAgents(), ...host.idleAgents()]) {
+      for (const one of host.agents()) {
         if (!lineOf2(one.session).some((id) => chain.has(id))) continue;
         stopped.set(one.session, false);
         host.cancel(one);
@@ -9024,7 +8935,7 @@ function runControls2(host, language) {
       }
       return null;
     },
-    /** Loads that session, tells its agent to go on, and resumes its goal. */
+    /** Loads the session that has the work, and leaves the rest to the idle owner. */
     async goOn(sessionId2) {
       const id = currentOf(sessionId2, links);
       if (host.isArchived(id)) throw TEXT10.refusal((t) => t.report.archived);
@@ -9032,11 +8943,7 @@ function runControls2(host, language) {
       if (agent === "elsewhere") throw TEXT10.refusal((t) => t.report.elsewhere);
       await budgets.load(agent.session);
       if (budgets.isHeld(agent.session)) throw TEXT10.refusal((t) => t.report.held);
-      await away.controls?.goOn(agent);
-      if (!agent.isIdle()) return null;
-      stopped.delete(agent.session);
-      agent.wake({ summary: writeSummary("awayGoOn", {})[language], text: TEXT10[language].report.goOn });
-      host.resumeGoal(agent);
+      idle.decide(agent, "go-on");
       return null;
     }
   };
@@ -9081,12 +8988,12 @@ function changed({ changed: { repositories, files } }, words3) {
 }
 function cost({ cost: figures, sessionIds }, language) {
   const { workedMs, spend, budget: budget2, unreadLogs, findings } = figures;
-  const [words3, money] = [TEXT10[language].report, TEXT7[language].spend];
+  const [words3, money] = [TEXT10[language].report, TEXT4[language].spend];
   return [
     words3.worked(formatDuration(workedMs), sessionIds.length),
     spend.tokens > 0 && money.spend + money.figures(spend),
     ...(budget2 ? linesOf(budget2) : []).map(
-      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT7[language].budget.unkept(total, unpriced))
+      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT4[language].budget.unkept(total, unpriced))
     ),
     unreadLogs > 0 && words3.unreadLogs(unreadLogs),
     ...findings.map((finding) => finding[language])
@@ -9137,29 +9044,27 @@ var RunLister = class {
   #host;
   #reader;
   #edition;
-  /** Undefined until the saved rows are first needed. */
-  #kept;
-  /** The survey of the last answer, if that left runs unread. */
-  #unfinished;
-  #hasListed = false;
-  #saved = "";
-  #saving = Promise.resolve();
+  #saving;
+  /** That of the last answer. */
+  #last;
   constructor(host, reader, edition) {
     this.#edition = edition;
     this.#host = host;
     this.#reader = reader;
-    const timer = setTimeout(() => void this.#prune().catch(host.fault), PRUNE_AFTER_MS).unref();
-    host.onUnload(() => {
+    this.#saving = new Pending(host);
+    const timer = setTimeout(() => void this.#saving.add(this.#prune()), PRUNE_AFTER_MS).unref();
+    host.onUnload(async () => {
       clearTimeout(timer);
-      return this.#saving;
+      await this.#saving.done();
     });
   }
   /** Gives the rows that are known, and reads more for a short while, newest first. A stored log is read once. */
   async list() {
-    const earlier = this.#unfinished && Date.now() - this.#unfinished.at < SURVEY_HOLDS_MS ? this.#unfinished : void 0;
-    const { at, listed, runs, kept } = earlier ?? await this.#survey();
-    const hasRows = !this.#hasListed && [...kept.values()].some(({ row: row2 }) => row2);
-    this.#hasListed = true;
+    const last = this.#last;
+    const readsOn = last && last.unread > 0 && Date.now() - last.at < SURVEY_HOLDS_MS;
+    const survey = readsOn ? last : await this.#survey();
+    const { at, listed, runs, kept } = this.#last = survey;
+    const hasRows = !last && [...kept.values()].some(({ row: row2 }) => row2);
     const pageMs = hasRows ? 0 : Math.min(PAGE_MS.max, PAGE_MS.perRow * (1 + kept.size));
     const rows = [];
     let [readMs, unread] = [0, 0];
@@ -9177,20 +9082,20 @@ var RunLister = class {
       if (!before) readMs += performance.now() - start3;
       if (row2 && (row2.state === "working" || row2.canStop || row2.since >= at - LISTED_MS)) rows.push(row2);
     }
-    this.#unfinished = unread > 0 ? { at, listed, runs, kept } : void 0;
-    if (earlier && unread === 0) return this.list();
+    survey.unread = unread;
+    if (readsOn && unread === 0) return this.list();
     this.#save(kept);
     return { rows: rows.toSorted((a, b) => ORDER[a.state] - ORDER[b.state] || b.since - a.since), unread, at };
   }
   async #prune() {
-    if (!this.#kept && this.#host.files.read(SAVED_ROWS)) this.#save((await this.#survey()).kept);
+    if (!this.#last && this.#host.files.read(SAVED_ROWS)) this.#save((await this.#survey()).kept);
   }
   /** Lists the runs, and forgets the rows of those that are gone or have changed. It reads no log. */
   async #survey() {
     const at = Date.now();
     const listed = new Map((await this.#host.listSessions()).map((session) => [session.id, session]));
     const runs = await runInSlices(this.#runsSince(at - LISTED_MS, listed));
-    const survey = { at, listed, runs, kept: this.#kept ??= this.#readSaved() };
+    const survey = { at, listed, runs, kept: this.#last?.kept ?? this.#readSaved(), unread: 0 };
     await runInSlices(this.#forgetOutdated(survey));
     return survey;
   }
@@ -9205,23 +9110,25 @@ var RunLister = class {
   /** A file that is damaged or of another edition gives none, and the logs are read again. */
   #readSaved() {
     try {
-      this.#saved = this.#host.files.read(SAVED_ROWS) ?? "";
-      const { edition, rows } = parseObject(this.#saved);
+      const { edition, rows } = parseObject(this.#host.files.read(SAVED_ROWS));
       return new Map(edition === this.#edition ? rows : []);
     } catch {
       return /* @__PURE__ */ new Map();
     }
   }
-  /** Writes happen in order, and no answer waits for one. */
+  /** No answer waits for it. Of two writes either may be the last, since each row's version says whether it still holds. */
   #save(kept) {
-    const rows = [...kept].filter(([, { isStored, row: row2, isSound }]) => isStored && isSound && row2?.state !== "working");
-    const text4 = JSON.stringify({
-      edition: this.#edition,
-      rows: rows.map(([id, one]) => [id, { ...one, restsUntil: 0 }])
-    });
-    if (text4 === this.#saved || rows.length === 0 && !this.#saved) return;
-    this.#saved = text4;
-    this.#saving = this.#saving.then(() => this.#host.files.write(SAVED_ROWS, text4)).catch(this.#host.fault);
+    const { files } = this.#host;
+    const lasting = [...kept].filter(
+      ([, { isStored, row: row2, isSound }]) => isStored && isSound && row2?.state !== "working"
+    );
+    const rows = lasting.map(([id, one]) => [id, { ...one, restsUntil: 0 }]);
+    const text4 = JSON.stringify({ edition: this.#edition, rows });
+    const write = async () => {
+      const saved = files.read(SAVED_ROWS);
+      if (saved === void 0 ? rows.length > 0 : saved !== text4) await files.write(SAVED_ROWS, text4);
+    };
+    void this.#saving.add(write());
   }
   /** A text that changes whenever the run's row may have. */
   #versionOf(id, members) {
@@ -9245,18 +9152,12 @@ var RunLister = class {
     const session = this.#host.liveSession(id);
     if (!session) return null;
     const { cause, since } = this.#reader.statusOf(session);
-    const { activeAt } = this.#reader.turnOf(session);
+    const { activeAt } = this.#host.run.turnsOf(session).counted;
     return [cause, since, activeAt, this.#host.captionOf(session).title];
   }
   #isAway(id) {
-    const record3 = this.#host.run.away.controls && this.#reader.awayOf(id);
+    const record3 = this.#host.run.away.standingOf && this.#reader.awayOf(id);
     return record3 !== void 0 && !record3.ended;
-  }
-  #controlsFor({ state, cause }) {
-    return {
-      canStop: state === "working" || cause === "approval" || cause === "question",
-      canGoOn: (state === "stopped" || state === "needs-you") && !NO_GOING_ON.has(cause)
-    };
   }
   async #rowOf(id, version, kept, listed) {
     if (kept?.version === version && kept.row?.state !== "working") return kept;
@@ -9278,13 +9179,12 @@ var RunLister = class {
     const end = performance.now();
     return { version, row: row2, isSound, restsUntil: end + REST_FACTOR * (end - start3) };
   }
-  async #rowFrom(sessionId2, reading) {
-    const { run, current, status: status2 } = reading;
-    const todos = current ? this.#reader.turnOf(current).todoList(status2.state) : [];
-    const [first] = run.logs;
+  async #rowFrom(sessionId2, { run, current, status: status2, todos }) {
+    const [[first], { state, cause }] = [run.logs, status2];
     return {
       ...status2,
-      ...this.#controlsFor(status2),
+      canStop: state === "working" || cause === "approval" || cause === "question",
+      canGoOn: (state === "stopped" || state === "needs-you") && !NO_GOING_ON.has(cause),
       sessionId: sessionId2,
       title: first ? oneLine(await cleanCaptionOf(this.#host, first, run.logs), MAX_TITLE_CHARS2) : "",
       link: current ? this.#host.captionOf(current).link : null,
@@ -9298,100 +9198,94 @@ var RunLister = class {
   }
 };
 
-// src/report/last-turn.ts
-var KEPT_REPLIES = 20;
-var LastTurn = class {
-  /** Undefined until the session has a turn of its own. */
-  startedAt;
-  /** Undefined during the turn. */
-  end;
-  /** When the agent last began a request or a call, or ended one. */
-  activeAt = 0;
-  /** The turn's own list, since dsh empties it as a turn starts. */
-  todos;
-  goal;
-  directory;
-  /** We asked for the turn's end, for a handoff, and the agent has not since marked every todo completed. */
-  wasAskedToEnd = false;
+// src/shared/run/turns.ts
+var Turns = class {
+  /** When the first turn began that the session did not take over as a fork. */
+  firstStartedAt;
+  latest = { activeAt: 0 };
+  /** The same, except that a turn does not count which `/away` kept from its first step. */
+  counted = this.latest;
+  waits = new OpenWaits();
   /** Oldest first. */
-  openCalls = /* @__PURE__ */ new Map();
-  #waits = new OpenWaits();
-  #askingCalls = /* @__PURE__ */ new Map();
-  #earlierTodos;
-  #replies = [];
-  #wasToldAway = false;
-  /** Goes back to the turn before. `/away` keeps a stopped run's turns from their first step, and those change nothing. */
-  #undoTurn;
-  get waits() {
-    return [...this.#waits.all].map(([id, wait]) => ({
-      ...wait,
-      call: this.#askingCalls.get(id) ?? this.openCalls.get(id)
-    }));
+  openCalls = /* @__PURE__ */ new Set();
+  /** When the model last replied or the person last wrote, or else `firstStartedAt`. */
+  heardAt = 0;
+  /** Whether the model was last told that the person is away. `compacted` is a yes that it may have lost. */
+  toldAway = false;
+  #goal;
+  #todos;
+  /** The turn that counted before the latest one, until that has had a step. */
+  #before;
+  /** Undefined between turns. */
+  get runningSince() {
+    return this.latest.end ? void 0 : this.latest.startedAt;
   }
-  /** Unfinished work keeps its last list through turns that the person did not start, such as nudges. */
-  todoList(state) {
-    return (this.todos ?? (state === "finished" ? void 0 : this.#earlierTodos))?.todos() ?? [];
+  /** A session that has no agent runs nothing, and its goal starts no rounds. */
+  workLeft(agent) {
+    return {
+      openTodos: this.counted.todos?.open ?? 0,
+      goal: agent ? agent.goal() : this.#goal && { ...this.#goal, armed: false, roundsLeft: 0 },
+      hasRunningJob: agent?.hasRunningJob() ?? false,
+      hasRunningChild: agent?.hasRunningChild() ?? false
+    };
   }
-  answer() {
-    return this.#replies.findLast((reply) => reply.text().trim() !== "")?.text() ?? "";
-  }
-  #snapshot() {
-    const { startedAt, end, activeAt, todos, wasAskedToEnd } = this;
-    return () => void Object.assign(this, { startedAt, end, activeAt, todos, wasAskedToEnd });
+  /**
+   * The last list of whichever turn, unless it is from before `since` and the person has written after it. By a turn's own
+   * list, a nudge that is answered with words alone would look like finished work.
+   */
+  todosSince(since) {
+    const last = this.#todos;
+    return last && (last.list.time >= since || !last.hasPersonWritten) ? last.list.todos() : [];
   }
   apply(event) {
-    this.#waits.apply(event);
+    const turn = this.latest;
+    this.waits.apply(event);
     switch (event.kind) {
       case "turn-start":
-        this.#undoTurn = this.#wasToldAway ? this.#snapshot() : void 0;
-        this.startedAt = event.inherited ? void 0 : event.time;
-        this.activeAt = event.time;
-        this.#earlierTodos = this.todos ?? this.#earlierTodos;
-        this.end = this.todos = void 0;
-        this.wasAskedToEnd = false;
-        this.openCalls.clear();
-        return this.#askingCalls.clear();
+        if (!event.inherited && this.firstStartedAt === void 0) this.firstStartedAt = this.heardAt = event.time;
+        this.#before = this.toldAway ? this.counted : void 0;
+        this.latest = this.counted = { startedAt: event.time, activeAt: event.time };
+        return this.openCalls.clear();
       case "turn-end":
-        if (event.reason === "blocked" && this.#undoTurn) return this.#undoTurn();
-        this.end = event;
-        this.activeAt = event.time;
+        turn.end = event;
+        turn.activeAt = event.time;
+        if (event.reason === "blocked") this.counted = this.#before ?? turn;
         return this.openCalls.clear();
       case "step-start":
-        this.#undoTurn = void 0;
-        this.activeAt = event.time;
+        this.#before = void 0;
+        turn.activeAt = event.time;
         return;
       case "call":
-        this.activeAt = event.time;
-        return void this.openCalls.set(event.id, event);
+        turn.activeAt = event.time;
+        return void this.openCalls.add(event);
       case "result":
-        this.activeAt = event.time;
-        return void this.openCalls.delete(event.id);
-      case "asked":
-        return void this.#askingCalls.set(event.id, event.call);
+        turn.activeAt = event.time;
+        return void (event.call && this.openCalls.delete(event.call));
       case "usage":
-        if (event.source === "reply" && this.#replies.push(event) > KEPT_REPLIES) this.#replies.shift();
-        return;
-      case "todos":
-        this.todos = event;
-        this.wasAskedToEnd &&= event.open > 0;
+        if (event.source === "reply") this.heardAt = event.time;
         return;
       case "input":
         if (!event.fromPerson) return;
-        this.#earlierTodos = void 0;
-        this.#replies = [];
+        this.heardAt = event.time;
+        if (this.#todos) this.#todos.hasPersonWritten = true;
+        return;
+      case "todos":
+        turn.todos = event;
+        turn.wasAskedToEnd &&= event.open > 0;
+        this.#todos = { list: event, hasPersonWritten: false };
+        return;
+      case "goal":
+        this.#goal = event.goal;
+        return;
+      case "compaction-end":
+        if (!event.failed) this.toldAway &&= "compacted";
         return;
       case "notice": {
         const kind2 = readSummary(event.summary)?.kind;
-        this.wasAskedToEnd ||= kind2 === "wrapUp";
-        if (kind2 === "away" || kind2 === "awayOver") this.#wasToldAway = kind2 === "away";
+        if (kind2 === "wrapUp") turn.wasAskedToEnd = true;
+        if (kind2 === "away" || kind2 === "awayOver") this.toldAway = kind2 === "away";
         return;
       }
-      case "goal":
-        this.goal = event.goal;
-        return;
-      case "directory":
-        this.directory = event.path;
-        return;
       default:
     }
   }
@@ -9399,64 +9293,44 @@ var LastTurn = class {
 
 // src/report/reader.ts
 var MAX_DETAIL_CHARS = 400;
-var HOLD_MS2 = 25e3;
 var RunReader = class {
-  turnOf;
+  /** Its news is each decision of the idle owner, for any agent. */
+  decisions = new LongPoll();
   #host;
   /** What the idle owner knew after each session's latest turn, if that ran in this dsh. */
   #decided = /* @__PURE__ */ new WeakMap();
-  #awaitingDecision = /* @__PURE__ */ new Set();
   constructor(host) {
     this.#host = host;
-    this.turnOf = host.follow(() => new LastTurn());
     host.run.idle.join(host, {
       observe: ({ session }, _next, facts) => {
         this.#decided.set(session, facts);
-        for (const answer2 of this.#awaitingDecision) setImmediate(answer2);
+        if (this.decisions.isHeld) setImmediate(() => this.decisions.answer());
       }
     });
   }
-  /** Resolves when the idle owner has next decided for any agent, or after `HOLD_MS`. */
-  async nextDecision() {
-    const { promise, resolve: resolve3 } = Promise.withResolvers();
-    const timer = setTimeout(resolve3, HOLD_MS2).unref();
-    this.#awaitingDecision.add(resolve3);
-    await promise;
-    this.#awaitingDecision.delete(resolve3);
-    clearTimeout(timer);
-  }
   /** A damaged record is reported, and counts as none. */
   awayOf(sessionId2) {
-    try {
-      return this.#host.run.away.of(sessionId2);
-    } catch (error) {
-      return void this.#host.fault(error);
-    }
+    return orNothing(this.#host, () => this.#host.run.away.of(sessionId2));
   }
   /** It reads no log, so a stored session's folds must have had its past. The `detail` may hold secrets. */
   statusOf(session, { activeAt = 0, isExiting = false } = {}) {
     const { run } = this.#host;
-    const turn = session ? this.turnOf(session) : new LastTurn();
+    const turns = session ? run.turnsOf(session) : new Turns();
+    const turn = turns.counted;
     const agent = session && this.#host.agentOf(session);
     const decided = session && this.#decided.get(session);
     const away = session && this.awayOf(session.id);
-    const logged = {
-      openTodos: turn.todos?.open ?? 0,
-      goal: turn.goal && { ...turn.goal, armed: false, roundsLeft: 0 },
-      hasRunningJob: false,
-      hasRunningChild: false
-    };
     return statusOf2({
-      ...agent ? run.workLeft(agent) : logged,
+      ...turns.workLeft(agent),
       log: !session ? "missing" : agent || decided ? "loaded" : "stored",
       activity: !agent ? "none" : !agent.isIdle() ? "turn" : run.idle.isHolding(agent) ? "between-turns" : "none",
       activeAt: turn.activeAt || activeAt,
-      wait: turn.waits[0],
-      call: [...turn.openCalls.values()].find((call) => !call.hasChildren),
+      wait: turns.waits.all.values().next().value,
+      call: [...turns.openCalls].find((call) => !call.hasChildren),
       end: turn.end,
       isExiting,
       isHeld: session !== void 0 && run.budgets.isHeld(session),
-      isStranded: decided?.isStranded ?? turn.wasAskedToEnd,
+      isStranded: decided?.isStranded ?? turn.wasAskedToEnd === true,
       away: (away?.ended?.at ?? Infinity) >= (turn.startedAt ?? 0) ? away : void 0
     });
   }
@@ -9476,18 +9350,19 @@ var RunReader = class {
     const { logs, chain, currentId, startedAt, unreadLogs } = run;
     if (startedAt === void 0 && unreadLogs === 0) return void 0;
     const main = logs.filter(({ id }) => chain.ids.includes(id));
-    for (const log of main) await this.turnOf.catchUp(log);
     const current = this.#holderOf(main, currentId);
     const changedAt = chain.sessions.map(({ session }) => session.changedAt);
     const activeAt = Math.max(startedAt ?? 0, ...changedAt.filter(Number.isFinite));
     const status2 = this.statusOf(current, { activeAt });
-    return { run, current, status: await this.shown(status2, current, logs) };
+    const turns = current && this.#host.run.turnsOf(current);
+    const todos = turns?.counted.todos?.todos() ?? (status2.state === "finished" ? void 0 : turns?.todosSince(Infinity));
+    return { run, current, status: await this.shown(status2, current, logs), todos: todos ?? [] };
   }
   /** The last successor, unless an earlier session is in a turn, or has had one since a subagent took over from it. */
   #holderOf(main, currentId) {
     const running = main.findLast((log) => this.#host.agentOf(log)?.isIdle() === false);
     const last = main.find(({ id }) => id === currentId);
-    const startOf2 = (log) => this.turnOf(log).startedAt ?? 0;
+    const startOf2 = (log) => this.#host.run.turnsOf(log).counted.startedAt ?? 0;
     const later = last?.isSubagent ? main.findLast((log) => startOf2(log) > startOf2(last)) : void 0;
     return running ?? later ?? last ?? main.findLast((log) => this.#host.agentOf(log)?.hasRunningChild());
   }
@@ -9497,19 +9372,24 @@ var RunReader = class {
 var MAX_TEXT_CHARS2 = 1e5;
 var MAX_HAPPENINGS = 30;
 var TOP_FINDINGS2 = 3;
+var KEPT_REPLIES = 20;
 function linesOf2(value, name2) {
   if (Array.isArray(value)) return asList(value).flatMap((item2) => linesOf2(item2, name2));
   if (typeof value !== "object" || value === null) return [`${name2}: ${String(value)}`];
   return Object.entries(asObject(value)).flatMap(([key, field]) => linesOf2(field, key));
 }
 var requestText = (tool, call) => [tool, ...linesOf2(parseObject(call?.args), "")].join("\n");
-async function scan({ logs, chain }, entries, signal) {
+async function scan(host, { run, current }, entries, signal) {
   const happenings = [];
+  const open = [];
   const calls = /* @__PURE__ */ new Map();
-  for (const log of logs) {
+  let replies = [];
+  let directory;
+  for (const log of run.logs) {
     const withdrawn = entries.filter((entry) => entry.kind === "withdrawn" && entry.sessionId === log.id);
-    const place = chain.ids.indexOf(log.id);
-    if (place < 0 && withdrawn.length === 0) continue;
+    const waits = new Map(host.agentOf(log)?.isIdle() === false ? host.run.turnsOf(log).waits.all : []);
+    const place = run.chain.ids.indexOf(log.id);
+    if (place < 0 && withdrawn.length === 0 && waits.size === 0) continue;
     let hasBegun = false;
     const add = (kind2, at, detail = "") => {
       if (place >= 0 && hasBegun) happenings.push({ kind: kind2, at, lastAt: at, count: 1, detail });
@@ -9522,14 +9402,22 @@ async function scan({ logs, chain }, entries, signal) {
       else if (event.kind === "turn-end") {
         if (event.reason === "error") add("error", event.time, event.failure?.code);
         else if (event.reason === "interrupted" || event.atShutdown) add("cut-off", event.time);
-      } else if (event.kind === "call") {
+      } else if (event.kind === "asked") calls.set(waits.get(event.id), event.call);
+      else if (event.kind === "call") {
+        calls.set(waits.get(event.id), event);
         for (const entry of withdrawn)
           if ("callId" in entry && entry.callId === event.id && event.time <= entry.at) calls.set(entry, event);
-      }
+      } else if (log !== current) return;
+      else if (event.kind === "directory") directory = event.path;
+      else if (event.kind === "input" && event.fromPerson) replies = [];
+      else if (event.kind === "usage" && event.source === "reply") replies.push(event);
     };
     await log.visitEvents(visit, 0, signal);
+    for (const wait of waits.values())
+      open.push({ kind: wait.kind, at: wait.since, text: requestText(wait.tool, calls.get(wait)) });
   }
-  return { happenings, calls };
+  const answer2 = replies.slice(-KEPT_REPLIES).findLast((reply) => reply.text().trim() !== "")?.text() ?? "";
+  return { happenings, needsYou: [...open, ...needsIn(entries, calls)], answer: answer2, directory };
 }
 function happeningOf(entry) {
   const { kind: kind2, at, lastAt, count: count2 } = entry;
@@ -9555,31 +9443,30 @@ function needsIn(entries, calls) {
   });
 }
 async function reportOf({ host, reader, sources }, reading, signal) {
-  const { run, current, status: status2 } = reading;
+  const { run, current, status: status2, todos } = reading;
   const { logs } = run;
   const known2 = current ?? logs[0];
-  const turn = current && reader.turnOf(current);
+  const startedAt = (current && host.run.turnsOf(current).counted.startedAt) ?? 0;
   const away = reader.awayOf(run.currentId);
   const entries = away?.timeline ?? [];
-  const { happenings, calls } = await scan(run, entries, signal);
+  const { happenings, needsYou, answer: answer2, directory } = await scan(host, reading, entries, signal);
   const { state, since } = status2;
   const end = state === "finished" ? [{ kind: "finish", at: since, lastAt: since, count: 1, detail: "" }] : [];
   const timeline2 = foldRepeats([...happenings, ...entries.map(happeningOf), ...end]);
-  const open = logs.filter((log) => host.agentOf(log)?.isIdle() === false).flatMap((log) => reader.turnOf(log).waits).map(({ kind: kind2, since: since2, tool, call }) => ({ kind: kind2, at: since2, text: requestText(tool, call) }));
   const [changed2, findings] = known2 ? await Promise.all([
-    sources.changes(logs, host.workspaceOf(known2), turn?.directory ?? known2.directory),
+    sources.changes(logs, host.workspaceOf(known2), directory ?? known2.directory),
     sources.findings(known2)
   ]) : [{ repositories: [], files: [] }, []];
   const { workedMs, spend, unreadLogs } = run;
-  const isOfLastTurn = (away?.ended?.at ?? 0) >= (turn?.startedAt ?? 0);
+  const isOfLastTurn = (away?.ended?.at ?? 0) >= startedAt;
   const budget2 = isOfLastTurn && away?.budgetAtEnd || run.budget;
   const texts = {
-    result: { answer: turn?.answer() ?? "", todos: turn?.todoList(status2.state) ?? [], until: away?.until ?? null },
-    needsYou: [...open, ...needsIn(entries, calls)],
+    result: { answer: answer2, todos, until: away?.until ?? null },
+    needsYou,
     changed: changed2,
     timeline: timeline2.slice(-MAX_HAPPENINGS)
   };
-  const extra = texts.needsYou.map(({ text: text4 }) => text4);
+  const extra = needsYou.map(({ text: text4 }) => text4);
   const shown2 = known2 ? await (await host.secrets.of(known2, { opened: logs, extra, signal })).clean(texts) : texts;
   return {
     ...status2,
@@ -9591,11 +9478,7 @@ async function reportOf({ host, reader, sources }, reading, signal) {
     cost: {
       workedMs,
       spend,
-      budget: budget2 ? {
-        limits: budget2.limits,
-        used: budget2.used,
-        ...budget2.unpriced !== void 0 && { unpriced: budget2.unpriced }
-      } : null,
+      budget: budget2 ? { limits: budget2.limits, used: budget2.used, unpriced: budget2.unpriced } : null,
       unreadLogs,
       findings: findings.slice(0, TOP_FINDINGS2).map(({ text: text4 }) => text4)
     },
@@ -9608,7 +9491,7 @@ async function reportOf({ host, reader, sources }, reading, signal) {
 function startReports(host, sources, language) {
   const reader = new RunReader(host);
   const lister = new RunLister(host, reader, sources.edition);
-  const controls = runControls2(host, language);
+  const controls = runControls(host, language);
   const words3 = TEXT10[language].report;
   async function report(sessionId2, signal) {
     const reading = await reader.read(sessionId2, signal);
@@ -9616,13 +9499,10 @@ function startReports(host, sources, language) {
     return reportOf({ host, reader, sources }, reading, signal);
   }
   const started = /* @__PURE__ */ new Set();
-  host.follow((session) => ({
-    apply({ kind: kind2 }, live2) {
-      if (!live2 || kind2 !== "turn-start" && kind2 !== "step-start" || !host.headless.isRunning()) return;
-      if (kind2 === "step-start") started.delete(session);
-      started.add(session);
-    }
-  }));
+  host.run.onEvent(host, (session, { kind: kind2 }) => {
+    const isAtWork = kind2 === "step-start" ? started.delete(session) : kind2 === "turn-start" && host.headless.isRunning();
+    if (isAtWork) started.add(session);
+  });
   return {
     handlers: {
       runs: () => lister.list(),
@@ -10479,10 +10359,10 @@ async function observe(ctx, id) {
     observed[Symbol.dispose]();
   }
 }
-var readStored2 = async (ctx, id) => storedSession(await observe(ctx, id));
+var readStored = async (ctx, id) => storedSession(await observe(ctx, id));
 async function findSession(ctx, id) {
   try {
-    return await withPast(ctx, id) ?? await readStored2(ctx, id);
+    return await withPast(ctx, id) ?? await readStored(ctx, id);
   } catch (error) {
     if (asObject(error).code === "SESSION_QUERY_SESSION_NOT_FOUND") return void 0;
     throw error;
@@ -11568,7 +11448,7 @@ import { dirname as dirname2 } from "node:path";
 function sessionListPorts(ctx) {
   const storedTitles = /* @__PURE__ */ new Map();
   async function readTitle(id, isSubagent) {
-    return (isSubagent ? labelOf2(await readStored2(ctx, id)) : (await required(ctx, "sessionQuery").readTitle(id))?.title) || null;
+    return (isSubagent ? labelOf2(await readStored(ctx, id)) : (await required(ctx, "sessionQuery").readTitle(id))?.title) || null;
   }
   return {
     isArchived: (id) => ctx.get("workspaceRegistry")?.archivedSessionIds.includes(id) ?? false,
@@ -12470,8 +12350,8 @@ async function retry(error, wait) {
   const outage = known2?.step === key ? known2 : { step: key, since: Date.now(), retries: 0 };
   outages.set(agent, outage);
   const { code, message, providerRetryAfterMs } = asObject(failure);
-  const told2 = { code: asText(code), message: asText(message), retryAfterMs: asCount(providerRetryAfterMs) };
-  const goesOn = await wait({ ...told2, session: sessionOf(agent.session), turn, outage, signal }) && !signal.aborted;
+  const told = { code: asText(code), message: asText(message), retryAfterMs: asCount(providerRetryAfterMs) };
+  const goesOn = await wait({ ...told, session: sessionOf(agent.session), turn, outage, signal }) && !signal.aborted;
   if (goesOn) outage.retries++;
   return goesOn;
 }
@@ -12753,29 +12633,18 @@ var PriceBook = class {
 };
 
 // src/shared/run/away-records.ts
-import Schema7 from "@deepseek-ai/schemastery";
-var VERSION2 = 1;
-var pathOf2 = (sessionId2) => ["pacer", "away", `${sessionId2}.json`];
-function recordIn(json) {
-  const [number2, name2] = [Schema7.number().required(), Schema7.string().required()];
-  const entry = Schema7.object({ kind: name2, sessionId: name2, at: number2, lastAt: number2, count: number2 });
-  const check4 = Schema7.object({
-    version: Schema7.const(VERSION2).required(),
-    sessionId: name2,
-    since: number2,
-    limits: Schema7.object({}).required(),
-    deadline: number2,
-    resumes: number2,
-    timeline: Schema7.array(entry).required(),
-    dropped: number2
-  }).required();
-  const { version: _, ...record3 } = check4(json);
-  return record3;
-}
+import Schema8 from "@deepseek-ai/schemastery";
+var RECORDS = storedKind(["pacer", "away"], () => {
+  const [number2, name2] = [Schema8.number().required(), Schema8.string().required()];
+  const entry = Schema8.object({ kind: name2, sessionId: name2, at: number2, lastAt: number2, count: number2 });
+  const [limits2, timeline2] = [Schema8.object({}).required(), Schema8.array(entry).required()];
+  return { sessionId: name2, since: number2, limits: limits2, deadline: number2, resumes: number2, timeline: timeline2, dropped: number2 };
+});
 var AwayRecords = class {
-  /** Undefined while the away subsystem is switched off, in which case no record is in force. */
-  controls;
-  /** Gives undefined for any other session, and once the run has stopped. */
+  /**
+   * Gives undefined for any other session, and once the run has stopped. It is itself undefined while the away subsystem is
+   * switched off, in which case no record is in force.
+   */
   standingOf;
   #files;
   #links;
@@ -12789,7 +12658,7 @@ var AwayRecords = class {
   /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */
   of(sessionId2) {
     for (const id of chainUpTo(sessionId2, this.#links)) {
-      const record3 = this.#unwritten.get(id) ?? readStored(this.#files, pathOf2(id), recordIn);
+      const record3 = this.#unwritten.get(id) ?? RECORDS.read(this.#files, id);
       if (record3) return record3;
     }
     return void 0;
@@ -12801,7 +12670,7 @@ var AwayRecords = class {
     const written = this.#writing.then(async () => {
       const newest2 = this.#unwritten.get(sessionId2);
       if (!newest2) return;
-      await this.#files.write(pathOf2(sessionId2), JSON.stringify({ version: VERSION2, ...newest2 }));
+      await RECORDS.write(this.#files, sessionId2, newest2);
       if (this.#unwritten.get(sessionId2) === newest2) this.#unwritten.delete(sessionId2);
     });
     this.#writing = written.catch(() => void 0);
@@ -12823,31 +12692,38 @@ var Contributors = class {
   /** Asks each in the order in which they were added, and gives the answers that are not undefined. */
   ask(question) {
     const answers = [];
-    for (const { owner, item: item2 } of this.#all) contained(owner, () => answers.push(question(item2, owner)))();
-    return answers.filter((answer2) => answer2 !== void 0);
+    for (const { owner, item: item2 } of this.#all) {
+      const answer2 = orNothing(owner, () => question(item2));
+      if (answer2 !== void 0) answers.push(answer2);
+    }
+    return answers;
   }
 };
 
 // src/shared/run/meter.ts
+function activityOf({ runningSince, waits, openCalls }, isPaused) {
+  if (runningSince === void 0 || waits.all.size > 0) return void 0;
+  if (isPaused) return "paused";
+  let activity = "working";
+  for (const { name: name2, hasChildren } of openCalls) {
+    if (waitsForSubagents(name2)) activity = "delegating";
+    else if (!hasChildren) return "working";
+  }
+  return activity;
+}
+var ENDS_PAUSE = /* @__PURE__ */ new Set(["usage", "retry-end", "compaction-start", "step-start", "turn-start"]);
 var Meter = class {
+  turns = new Turns();
   bill = new Bill();
   /** The meters of its subagents, by id. One is undefined until its log is read, and null if it has no log. */
   subagents = /* @__PURE__ */ new Map();
   id;
   unlogged;
-  /** When its first own turn began. */
-  startedAt;
-  /** Undefined between turns. */
-  turnStartedAt;
-  /** Why the last turn ended. Undefined during a turn, and before the first. */
-  ending;
-  /** How many of the latest turn's todos are not completed. */
-  openTodos = 0;
-  #waits = new OpenWaits();
-  #calls = /* @__PURE__ */ new Set();
   #stretches = [];
   #workedMs = 0;
   #time = 0;
+  /** What the agent has done since then. */
+  #activity;
   #isPaused = false;
   #isInherited = false;
   #wasCutOff = false;
@@ -12855,50 +12731,19 @@ var Meter = class {
     this.id = id;
     this.unlogged = unlogged;
   }
-  /** Undefined between turns, and while it waits for the person. */
-  get #activity() {
-    if (this.turnStartedAt === void 0 || this.#waits.all.size > 0) return void 0;
-    if (this.#isPaused) return "paused";
-    for (const { name: name2, hasChildren } of this.#calls) if (!hasChildren && !waitsForSubagents(name2)) return "working";
-    return [...this.#calls].some(({ name: name2 }) => waitsForSubagents(name2)) ? "delegating" : "working";
-  }
   apply(event) {
-    this.#passUntil(event);
-    this.#waits.apply(event);
+    const { turns } = this;
+    const { kind: kind2 } = event;
+    const runningSince = turns.runningSince;
+    turns.apply(event);
+    this.#passUntil(event, runningSince);
     this.bill.apply(event);
-    switch (event.kind) {
-      case "turn-start":
-        this.turnStartedAt = event.time;
-        this.#isInherited = event.inherited;
-        if (!event.inherited) this.startedAt ??= event.time;
-        this.ending = void 0;
-        this.openTodos = 0;
-        this.#isPaused = this.#wasCutOff = false;
-        return this.#calls.clear();
-      case "call":
-        return void this.#calls.add(event);
-      case "result":
-        return void (event.call && this.#calls.delete(event.call));
-      case "turn-end":
-        this.turnStartedAt = void 0;
-        this.ending = event.reason;
-        return this.#calls.clear();
-      // dsh logs only its own pauses. Another plugin's lies between a failed request and the next one's first words.
-      case "usage":
-      case "retry-start":
-      case "retry-end":
-      case "compaction-start":
-      case "step-start":
-        this.#isPaused = event.kind === "retry-start" || event.kind === "usage" && event.source === "failed-attempt";
-        return;
-      case "todos":
-        this.openTodos = event.open;
-        return;
-      case "subagent-start":
-        if (!this.#isInherited && !this.subagents.has(event.id)) this.subagents.set(event.id, void 0);
-        return;
-      default:
-    }
+    if (kind2 === "turn-start") [this.#isInherited, this.#wasCutOff] = [event.inherited, false];
+    if (kind2 === "retry-start" || kind2 === "usage" && event.source === "failed-attempt") this.#isPaused = true;
+    else if (ENDS_PAUSE.has(kind2)) this.#isPaused = false;
+    this.#activity = activityOf(turns, this.#isPaused);
+    if (kind2 === "subagent-start" && !this.#isInherited && !this.subagents.has(event.id))
+      this.subagents.set(event.id, void 0);
   }
   /** The time worked up to `now`, or up to the last event. A clock that steps back adds nothing. */
   workedMs(now = this.#time) {
@@ -12915,8 +12760,8 @@ var Meter = class {
     return to > from ? to - from - this.unlogged.sleeps.overlapMs(from, to) : 0;
   }
   /** dsh closes a turn that was cut off with events that repeat the time of the last real one, or not at all. */
-  #passUntil(event) {
-    const [from, startedAt, activity] = [this.#time, this.turnStartedAt, this.#activity];
+  #passUntil(event, startedAt) {
+    const [from, activity] = [this.#time, this.#activity];
     this.#time = event.time;
     if (startedAt === void 0 || this.#wasCutOff || !activity) return;
     this.#wasCutOff = event.kind === "turn-start" || event.kind === "result" && event.synthetic || event.kind === "turn-end" && event.reason === "interrupted";
@@ -12941,7 +12786,7 @@ function familyOf(meter) {
 }
 function coveredMs(meters, [from, to], isLoaded) {
   const stretches = meters.flatMap(
-    (meter) => meter.stretchesAfter(from, meter.turnStartedAt !== void 0 && isLoaded(meter.id) ? to : void 0).map(([start3, end, activity]) => ({ start: start3, end: Math.min(end, to), activity, sleeps: meter.unlogged.sleeps }))
+    (meter) => meter.stretchesAfter(from, isLoaded(meter.id) ? to : void 0).map(([start3, end, activity]) => ({ start: start3, end: Math.min(end, to), activity, sleeps: meter.unlogged.sleeps }))
   ).toSorted((a, b) => a.start - b.start);
   function msOf(...activities) {
     let [ms, counted] = [0, from];
@@ -12957,8 +12802,8 @@ function coveredMs(meters, [from, to], isLoaded) {
   return msOf("working") + onlyDelegatingMs;
 }
 
-// src/shared/run/budgets.ts
-var Budgets = class {
+// src/shared/run/budget-keeper.ts
+var BudgetKeeper = class {
   #parts;
   #rules = new Contributors();
   #hasSaidUnpriced = false;
@@ -12979,6 +12824,10 @@ var Budgets = class {
     const hasOwn = () => sessions.of(session).budgetLog.budget !== void 0 || !!this.#first(session);
     return parent && !hasOwn() ? this.holderOf(parent) : session;
   }
+  /** Whether the session has a budget of its own, or begins one with its next step. It counts nothing. */
+  has(session) {
+    return !!(this.#parts.sessions.of(session).budgetLog.budget ?? this.#first(session));
+  }
   /** Reads what `of` needs and may lack after a restart: the logs of subagents, and the prices. */
   async load(session) {
     const { sessions, prices } = this.#parts;
@@ -12991,7 +12840,7 @@ var Budgets = class {
   }
   /** The session's own budget, with its subagents' use. For a new session it is the one that its next step begins. */
   of(session) {
-    if (this.#rulesFor(session).length === 0) return void 0;
+    if (!this.has(session) || this.#rulesFor(session).length === 0) return void 0;
     const { meter, budgetLog } = this.#parts.sessions.of(session);
     const { budget: budget2 } = budgetLog;
     if (!budget2) {
@@ -13014,7 +12863,7 @@ var Budgets = class {
   /** The budget is used up, and nothing but the person may start a turn. */
   isHeld(session) {
     const holder = this.holderOf(session);
-    const use = this.#rulesFor(holder).some(({ holds }) => holds) && this.of(holder);
+    const use = this.has(holder) && this.#rulesFor(holder).some(({ holds }) => holds) && this.of(holder);
     return !!use && shareUsed(use) >= 1;
   }
   /** Throws a Refusal if the limits have money, and the cost of the session's next request cannot be told in it. */
@@ -13025,22 +12874,26 @@ var Budgets = class {
     if (model !== void 0) throw new Refusal(this.whyUnpriced(limits2, model));
   }
   /**
-   * Gives a loaded session a budget from now on, or lifts it, as `/time budget` does. It holds at once, and goes on to
-   * successors but not to forks. It rejects if it could not be stored, and then holds until a reload.
+   * Gives a session a budget from now on, or lifts it, as `/time budget` does. It holds at once, and goes on to successors
+   * but not to forks. It rejects if it could not be stored, and then holds until a reload.
    */
-  set(session, use) {
+  set({ id }, use) {
     const { host, sessions, now } = this.#parts;
-    const assignment = { at: now(), use };
-    sessions.of(session).budgetLog.assign(assignment);
-    this.#parts.onSet(session);
-    return writeAssignment(host.files, session.id, assignment);
+    const [assignment, session] = [{ at: now(), use }, host.liveSession(id)];
+    if (session) {
+      sessions.of(session).budgetLog.assign(assignment);
+      this.#parts.onSet(session);
+    }
+    return ASSIGNMENTS.write(host.files, id, assignment);
   }
   /** Whether the step must not happen. A turn that is under way may finish, unless the rules end it. */
-  async forbids(session, { step, fromPerson, isGoalRound }) {
-    if (!this.isKept) return false;
+  forbids(session, next) {
     const holder = this.holderOf(session);
+    return this.isKept && this.has(holder) && this.#forbids(session, holder, next);
+  }
+  async #forbids(session, holder, { step, fromPerson, isGoalRound }) {
     const { meter, budgetLog } = this.#parts.sessions.of(holder);
-    if (budgetLog.budget || step === 1) await this.load(holder);
+    await this.load(holder);
     if (!budgetLog.budget) return false;
     const use = this.of(holder);
     const share2 = use ? shareUsed(use) : 0;
@@ -13049,7 +12902,7 @@ var Budgets = class {
       budgetLog.isOverruled ||= fromPerson && holder === session;
       return !budgetLog.isOverruled && !isGoalRound;
     }
-    const servesRunningTurn = holder !== session && meter.turnStartedAt !== void 0;
+    const servesRunningTurn = holder !== session && meter.turns.runningSince !== void 0;
     const startsByItself = step === 1 && !fromPerson && !isGoalRound && !servesRunningTurn;
     return startsByItself && share2 >= 1 && rules.some(({ holds }) => holds);
   }
@@ -13081,7 +12934,7 @@ var Budgets = class {
   #first(session) {
     const { budget: budget2, replies } = this.#parts.sessions.of(session).budgetLog;
     if (budget2 !== void 0 || replies > (session.isSubagent ? 1 : 0)) return void 0;
-    const handover = this.#parts.links.handoverTo(session.id);
+    const handover = this.#parts.sessions.links.handoverTo(session.id);
     const limits2 = session.isSubagent ? void 0 : this.#rulesFor(session).find(({ first }) => first)?.first;
     const use = handover ? handover.budget : limits2 && { limits: limits2, used: NOTHING_USED };
     if (!use) return void 0;
@@ -13101,10 +12954,10 @@ var Budgets = class {
     return ownMs + ms + moreMs;
   }
   #spendOf({ bill, since, limits: limits2 }, meter, family) {
-    const { links, prices: book } = this.#parts;
+    const { sessions, prices: book } = this.#parts;
     const prices = book.loaded ?? book.withoutList;
     if (isTimeOnly(limits2)) return noSpend(prices.currency);
-    const summaries = prices.spendOf(links.summaryCallsOf(meter.id), since);
+    const summaries = prices.spendOf(sessions.links.summaryCallsOf(meter.id), since);
     const ofSubagents = family.slice(1).map((one) => one.bill.spend(prices, since));
     return [bill.spend(prices), summaries, ...ofSubagents].reduce(addSpends);
   }
@@ -13127,7 +12980,7 @@ var Budgets = class {
   }
   whyUnpriced({ currency = "" }, model) {
     const used2 = this.#parts.prices.currency;
-    return TEXT7.both((t) => currency === used2 ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used2));
+    return TEXT4.both((t) => currency === used2 ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used2));
   }
 };
 
@@ -13186,7 +13039,7 @@ var HeadlessEnding = class {
   end() {
     if (this.#firstId === void 0) return;
     const { headless } = this.#host;
-    const text4 = TEXT7[this.#language].headless;
+    const text4 = TEXT4[this.#language].headless;
     const chain = this.#latestId === this.#firstId ? [] : this.#chain();
     const last = chain.at(-1);
     const lastId = last?.link.sessionId ?? this.#firstId;
@@ -13205,7 +13058,7 @@ var HeadlessEnding = class {
     return chain;
   }
   #setbackOf(id, successor) {
-    const text4 = TEXT7[this.#language].headless;
+    const text4 = TEXT4[this.#language].headless;
     const { facts, next } = this.#decided.get(id) ?? {};
     if (facts?.isStranded) return text4.stranded(id);
     if (successor && !successor.ending) return text4.cutOff(id);
@@ -13214,9 +13067,36 @@ var HeadlessEnding = class {
   }
 };
 
+// src/shared/run/idle/work.ts
+var works = /* @__PURE__ */ new WeakMap();
+function beginWork(sessions, session) {
+  if (works.has(session) || isDelegate(session, sessions.links)) return;
+  const { firstStartedAt, runningSince = Date.now() } = sessions.turnsOf(session);
+  const predecessor = runningSince === firstStartedAt ? sessions.predecessorOf(session) : void 0;
+  const taken = predecessor && works.get(predecessor);
+  if (predecessor) works.delete(predecessor);
+  works.set(session, { since: taken && !taken.awaitsJob ? taken.since : runningSince });
+}
+function noteDecision(session, next, exits) {
+  const work = works.get(session);
+  if (!work) return void 0;
+  const hasEnded = exits || next.kind === "stop" || next.kind === "finished" || next.kind === "hold";
+  if (hasEnded) works.delete(session);
+  else if (next.kind === "wait" && next.on === "job") work.awaitsJob = true;
+  return { since: work.since, hasEnded };
+}
+function followJobWait(sessions, session, event) {
+  const isBack = event.kind === "input" && event.fromPerson;
+  const work = isBack || event.kind === "turn-end" ? works.get(session) : void 0;
+  if (!work?.awaitsJob) return;
+  work.awaitsJob = false;
+  if (isBack) work.since = sessions.turnsOf(session).runningSince ?? event.time;
+}
+
 // src/shared/run/idle/idle-owner.ts
 var BLOCK_CODE = "pacer-budget";
 var POLL_MS2 = 100;
+var awaitsOwnWork = (next) => next.kind === "wait" && ["goal", "subagent", "job"].includes(next.on);
 var unsettled = /* @__PURE__ */ new WeakSet();
 var IdleOwner = class {
   #parts;
@@ -13232,6 +13112,11 @@ var IdleOwner = class {
   join(owner, participant) {
     this.#participants.add(owner, participant);
   }
+  /** Call it with each live event, after the session's folds have had it. */
+  follow(session, event) {
+    if (event.kind === "turn-start") this.#begin(session);
+    else followJobWait(this.#parts.sessions, session, event);
+  }
   /** Makes the session's last turn count as just ended, so that it can lead to a wake again. Each turn's start does it. */
   unsettle(session) {
     unsettled.add(session);
@@ -13241,14 +13126,22 @@ var IdleOwner = class {
   noteCancel(session) {
     this.#cancelled.add(session);
   }
+  /** The person has stopped the agent's run, which may be between turns. It cancels nothing itself. */
+  stop(agent) {
+    this.unsettle(agent.session);
+    this.noteCancel(agent.session);
+    this.decide(agent, "work-ended");
+  }
   /** Call it when the bundle begins to unload. What is unsettled then is decided by `resume` after a reload. */
   close() {
     this.#isUnloaded = true;
   }
   /** Call it once the subsystems have started. */
   resume() {
-    for (const { session } of this.#parts.host.runningAgents()) unsettled.add(session);
-    for (const agent of this.#parts.host.idleAgents()) if (unsettled.has(agent.session)) this.decide(agent, "reloaded");
+    for (const agent of this.#parts.host.agents()) {
+      if (!agent.isIdle()) this.#begin(agent.session);
+      else if (unsettled.has(agent.session)) this.decide(agent, "reloaded");
+    }
   }
   /** Decides and acts now, unless the agent is in a turn. A tick after its end, a goal would have queued its next round. */
   decide(agent, moment) {
@@ -13256,6 +13149,7 @@ var IdleOwner = class {
     if (moment === "budget-set") agent.unblockGoal(BLOCK_CODE);
     if (!agent.isIdle()) return;
     const { session } = agent;
+    if (moment === "go-on") this.unsettle(session);
     const facts = this.#factsOf(agent, moment);
     const next = whatNext(facts);
     const isOver = next.kind === "stop" || next.kind === "finished" || next.kind === "wait" && next.on === "successor";
@@ -13263,7 +13157,9 @@ var IdleOwner = class {
     const endsRun2 = this.#parts.host.headless.isRunning() && !facts.isDelegate;
     if (endsRun2) this.#parts.headless.note(session, facts, next);
     this.#act(agent, next, facts);
-    if (!(isOver && facts.isSettled)) this.#participants.ask((one) => one.observe?.(agent, next, facts));
+    const exits = endsRun2 && awaitsOwnWork(next) && !facts.mustFinish && !this.#parts.sessions.links.predecessorOf(session.id);
+    const work = noteDecision(session, next, exits);
+    if (!(isOver && facts.isSettled)) this.#participants.ask((one) => one.observe?.(agent, next, facts, work));
     if (endsRun2) this.#keepUp(agent, next, facts);
   }
   /**
@@ -13290,9 +13186,13 @@ var IdleOwner = class {
   }
   /** The headless profile exits, and a subagent is disposed of, once this agent is idle. Await this in a hold to delay that. */
   async outlast({ session }, successor, signal) {
-    const endsRun2 = this.#parts.host.headless.isRunning() && !this.#parts.isDelegate(session);
+    const endsRun2 = this.#parts.host.headless.isRunning() && !isDelegate(session, this.#parts.sessions.links);
     const allItsWork = endsRun2 ? this.#parts.headless.follow(session, successor) : void 0;
     await untilAborted(Promise.all([successor.firstTurnEnded, allItsWork]), signal).catch(() => void 0);
+  }
+  #begin(session) {
+    this.unsettle(session);
+    beginWork(this.#parts.sessions, session);
   }
   #decideInHold(agent, stops) {
     if (stops.byHost.aborted) return void 0;
@@ -13308,17 +13208,19 @@ var IdleOwner = class {
   }
   #factsOf(agent, moment) {
     const { session } = agent;
-    const ending = this.#parts.endingOf(session);
+    const { sessions, budgets } = this.#parts;
+    const turns = sessions.turnsOf(session);
+    const ending = turns.latest.end?.reason;
     const isQueueStuck = (ending === "error" || ending === "aborted") && moment !== "work-ended";
     const known2 = {
-      ...this.#parts.workLeft(agent),
+      ...turns.workLeft(agent),
       moment,
       ending,
       isSettled: !unsettled.has(session),
       wasCancelled: this.#cancelled.has(session),
-      isDelegate: this.#parts.isDelegate(session),
+      isDelegate: isDelegate(session, sessions.links),
       hasInput: agent.hasInput() && !isQueueStuck,
-      isHeld: this.#parts.budgets.isHeld(session),
+      isHeld: budgets.isHeld(session),
       hasKeptInput: ending === "blocked" && agent.hasKeptInput()
     };
     return Object.assign({}, known2, ...this.#participants.ask((one) => one.facts?.(agent, known2)));
@@ -13341,7 +13243,7 @@ var IdleOwner = class {
   #holdGoal(agent, { goal, ending }) {
     if (!hasRoundsLeft(goal) || ending === "aborted") return;
     const { host, budgets, language } = this.#parts;
-    const text4 = TEXT7[language].budget;
+    const text4 = TEXT4[language].budget;
     agent.blockGoal(BLOCK_CODE, text4.held);
     const use = budgets.of(agent.session);
     if (use && !host.successors.hostsSessions()) host.say(text4.heldHeadless(linesOf(use)));
@@ -13349,8 +13251,7 @@ var IdleOwner = class {
   /** A headless run exits, and ends its programs, once its agent is idle and not held. */
   #keepUp(agent, next, { mustFinish, wasCancelled, isAway }) {
     const pending = agent.session.isSubagent ? [] : this.#participants.ask((one) => one.pending?.());
-    const awaitsOwnTurn = mustFinish && next.kind === "wait" && ["goal", "subagent", "job"].includes(next.on);
-    const awaitsTurn = awaitsOwnTurn || isAway && this.#parts.headless.awaitsSuccessor(agent.session);
+    const awaitsTurn = mustFinish && awaitsOwnWork(next) || isAway && this.#parts.headless.awaitsSuccessor(agent.session);
     if (wasCancelled || pending.length === 0 && !awaitsTurn) return;
     const waited = Promise.all([...pending, awaitsTurn && new Promise((resolve3) => setTimeout(resolve3, POLL_MS2))]);
     const wait = ({ byPerson, byHost }) => untilAborted(waited, AbortSignal.any([byPerson, byHost])).catch(() => void 0);
@@ -13359,35 +13260,21 @@ var IdleOwner = class {
 };
 
 // src/shared/run/sessions.ts
-function orNothing2(host, ask) {
-  let answer2;
-  contained(host, () => answer2 = ask())();
-  return answer2;
-}
-var guarded = (host, unlogged) => ({
-  sleeps: { overlapMs: (from, to) => orNothing2(host, () => unlogged?.sleeps.overlapMs(from, to)) ?? 0 },
-  shutdownAt: (startedAt, lastEventAt) => orNothing2(host, () => unlogged?.shutdownAt(startedAt, lastEventAt))
-});
 var Sessions = class {
   of;
+  links;
   #host;
-  #listeners = [];
-  constructor(host, links, recorder, isRecording) {
+  constructor({ host, links, recorder, isRecording, onEvent }) {
     this.#host = host;
+    this.links = links;
     this.of = host.follow((session) => {
-      const assignment = orNothing2(host, () => readAssignment(host.files, session.id));
-      const meter = new Meter(
-        session.id,
-        guarded(
-          host,
-          orNothing2(host, () => recorder.of(session))
-        )
-      );
+      const assignment = orNothing(host, () => ASSIGNMENTS.read(host.files, session.id));
+      const meter = new Meter(session.id, recorder.store.of(session));
       const budgetLog = new BudgetLog(meter, assignment, () => links.handoverTo(session.id)?.budget);
       let isInParentsLog = session.isSubagent;
       const apply2 = (event, live2) => {
         if (event.kind === "turn-start" && !event.inherited) isInParentsLog = false;
-        if (live2 && isRecording()) orNothing2(host, () => recorder.observe(session, event, meter.turnStartedAt));
+        if (live2 && isRecording()) orNothing(host, () => recorder.observe(session, event, meter.turns.runningSince));
         if (isInParentsLog) return;
         budgetLog.reach(event.time);
         meter.apply(event);
@@ -13395,17 +13282,22 @@ var Sessions = class {
         if (!live2) return;
         const parent = event.kind === "turn-start" && this.parentOf(session);
         if (parent) this.of(parent).meter.subagents.set(session.id, meter);
-        for (const listener of this.#listeners) listener(session, event, hasSetBudget);
+        onEvent(session, event, hasSetBudget);
       };
       return { meter, budgetLog, apply: apply2 };
     });
   }
-  onEvent(listener) {
-    this.#listeners.push(listener);
+  turnsOf(session) {
+    return this.of(session).meter.turns;
   }
   /** The loaded session that a subagent was started by. */
   parentOf({ parentId }) {
     return parentId === void 0 ? void 0 : this.#host.liveSession(parentId);
+  }
+  /** The loaded session that handed its work to this one. */
+  predecessorOf({ id }) {
+    const predecessorId = this.links.predecessorOf(id);
+    return predecessorId === void 0 ? void 0 : this.#host.liveSession(predecessorId);
   }
   /** Reads the logs of the session and of its subagents, each once. One that cannot be read is left out. */
   async read(session) {
@@ -13429,22 +13321,13 @@ var Sessions = class {
 };
 
 // src/shared/run/unlogged/store.ts
-import Schema8 from "@deepseek-ai/schemastery";
-var VERSION3 = 1;
+import Schema9 from "@deepseek-ai/schemastery";
 var FOLDER = ["pacer", "unlogged-time"];
-var pathOf3 = (sessionId2) => [...FOLDER, `${sessionId2}.json`];
-function parse3(text4) {
-  const time = Schema8.natural().required();
-  const intervals = Schema8.array(Schema8.tuple([time, time])).required();
-  const fields = {
-    version: Schema8.const(VERSION3).required(),
-    sleeps: intervals,
-    reviews: intervals,
-    shutdowns: intervals
-  };
-  const check4 = Schema8.object(fields).required();
-  return check4(JSON.parse(text4));
-}
+var STORED = storedKind(FOLDER, () => {
+  const time = Schema9.natural().required();
+  const intervals = Schema9.array(Schema9.tuple([time, time])).required();
+  return { sleeps: intervals, reviews: intervals, shutdowns: intervals };
+});
 var UnloggedStore = class {
   #host;
   #loaded = /* @__PURE__ */ new WeakMap();
@@ -13455,8 +13338,12 @@ var UnloggedStore = class {
     this.#host = host;
     this.files = new SessionFiles(host, {
       folder: FOLDER,
-      problem: (cause) => TEXT7.both((t) => t.unlogged.unwritten(cause)),
-      contentOf: (session) => this.#stored(session)
+      problem: (cause) => TEXT4.both((t) => t.unlogged.unwritten(cause)),
+      contentOf: (session) => {
+        const { sleeps, reviews, shutdowns } = this.of(session);
+        const ended = reviews.list.filter(([, to]) => to !== Infinity);
+        return { version: VERSION, sleeps: sleeps.list, reviews: ended, shutdowns };
+      }
     });
   }
   /** The same object for as long as the session is loaded. It never throws: a bad file is reported, and reads as empty. */
@@ -13472,35 +13359,20 @@ var UnloggedStore = class {
     return time;
   }
   #read(session) {
-    const { files } = this.#host;
-    const { forkOf } = session;
-    let path = pathOf3(session.id);
+    const { id, forkOf } = session;
     try {
-      const own = files.read(path);
-      const text4 = own ?? (forkOf && files.read(path = pathOf3(forkOf.sessionId)));
-      if (text4 === void 0) return new UnloggedTime();
-      const { sleeps, reviews, shutdowns } = parse3(text4);
-      if (own !== void 0) return new UnloggedTime(sleeps, reviews, shutdowns);
+      const own = STORED.read(this.#host.files, id);
+      const source = own || !forkOf ? void 0 : STORED.read(this.#host.files, forkOf.sessionId);
+      if (!source) return new UnloggedTime(own?.sleeps, own?.reviews, own?.shutdowns);
       this.files.touch(session);
       const untilFork = (list3) => list3.filter(([, to]) => to <= (forkOf?.time ?? 0));
-      return new UnloggedTime(untilFork(sleeps), untilFork(reviews), untilFork(shutdowns));
+      return new UnloggedTime(untilFork(source.sleeps), untilFork(source.reviews), untilFork(source.shutdowns));
     } catch (error) {
       this.#unreadable.add(session);
-      this.#host.limit(
-        "unlogged-read",
-        TEXT7.both((t) => t.unlogged.unread(path.join("/"), causeOf(error)))
-      );
+      const why = TEXT4.both((t) => t.unlogged.unread(causeOf(error)));
+      this.#host.limit("unlogged-read", why);
       return new UnloggedTime();
     }
-  }
-  #stored(session) {
-    const { sleeps, reviews, shutdowns } = this.of(session);
-    return {
-      version: VERSION3,
-      sleeps: sleeps.list,
-      reviews: reviews.list.filter(([, to]) => to !== Infinity),
-      shutdowns
-    };
   }
 };
 
@@ -13511,14 +13383,16 @@ var MIN_SLEEP_MS = 3e4;
 var MIN_DATE_JUMP_MS = 3e5;
 var UnloggedRecorder = class {
   store;
-  #tickListeners = [];
+  #onTick;
   #host;
   #running = /* @__PURE__ */ new Map();
   #openReviews = /* @__PURE__ */ new WeakMap();
   #last = { dateMs: 0, uptimeMs: 0, monotonicMs: 0 };
   #timer;
   #unloaded = false;
-  constructor(host) {
+  /** `onTick` is called every few seconds for each session that is in a turn. */
+  constructor(host, onTick) {
+    this.#onTick = onTick;
     this.store = new UnloggedStore(host);
     this.#host = host;
     host.onUnload(() => {
@@ -13528,18 +13402,11 @@ var UnloggedRecorder = class {
       return this.store.files.close();
     });
   }
-  of(session) {
-    return this.store.of(session);
-  }
   /** The time, once any sleep that has just ended is on record. */
   now = () => {
     this.catchUp(Date.now());
     return Date.now();
   };
-  /** `listener` is called every few seconds for each session that is in a turn. */
-  onTick(listener) {
-    this.#tickListeners.push(listener);
-  }
   /** Call it with each live event before any fold sees that event, with the start of the open turn. */
   observe(session, event, turnStartedAt) {
     this.catchUp(event.time);
@@ -13577,13 +13444,13 @@ var UnloggedRecorder = class {
   }
   /** An idle session is only still here if an error made us miss the end of its turn. */
   #tick() {
-    for (const { session } of this.#host.idleAgents()) this.#leave(session, false);
+    for (const session of this.#running.keys()) if (this.#host.agentOf(session)?.isIdle()) this.#leave(session, false);
     this.#check(true);
     for (const [session, turn] of this.#running)
       if (turn.quietTicks !== void 0 && ++turn.quietTicks % TICKS_PER_NOTE === 0)
         this.store.change(session).noteAlive(turn.startedAt, Date.now());
     void this.store.files.save();
-    for (const session of this.#running.keys()) for (const listener of this.#tickListeners) listener(session);
+    for (const session of this.#running.keys()) this.#onTick(session);
   }
   #read() {
     return { dateMs: Date.now(), uptimeMs: this.#host.uptimeMs(), monotonicMs: performance.now() };
@@ -13634,14 +13501,32 @@ var Run = class {
   #sessions;
   /** What the stored logs of the run that was last asked for were billed, which spares an open tab reading them again. */
   #billed = /* @__PURE__ */ new Map();
+  #listeners = new Contributors();
   #budgetWatchers = new Contributors();
   constructor(host, { links, priceTable, language, budgetLanguage }) {
     const prices = new PriceBook(priceTable, host.fault);
-    const recorder = new UnloggedRecorder(host);
-    const sessions = new Sessions(host, links, recorder, () => this.budgets.isKept);
-    const { now } = recorder;
+    const budgetMoved = contained(host, (session) => {
+      const holder = budgets.holderOf(session);
+      if (budgets.has(holder)) this.#budgetWatchers.ask((watcher) => watcher(holder));
+    });
+    const recorder = new UnloggedRecorder(host, budgetMoved);
     const onSet = (session) => queueMicrotask(contained(host, () => this.#budgetSet(session)));
-    const budgets = new Budgets({ host, sessions, links, prices, language: budgetLanguage, now, onSet });
+    const onEvent = (session, event, hasSetBudget) => {
+      this.idle.follow(session, event);
+      if (hasSetBudget) onSet(session);
+      const movesBudget = BUDGET_EVENTS.has(event.kind) && budgets.has(budgets.holderOf(session));
+      if (movesBudget) queueMicrotask(() => budgetMoved(session));
+      this.#listeners.ask((listener) => listener(session, event));
+    };
+    const sessions = new Sessions({ host, links, recorder, isRecording: () => budgets.isKept, onEvent });
+    const budgets = new BudgetKeeper({
+      host,
+      sessions,
+      prices,
+      language: budgetLanguage,
+      now: recorder.now,
+      onSet
+    });
     this.links = links;
     this.prices = prices;
     this.recorder = recorder;
@@ -13650,24 +13535,7 @@ var Run = class {
     this.#host = host;
     this.#sessions = sessions;
     this.headless = new HeadlessEnding(host, language);
-    this.idle = new IdleOwner({
-      host,
-      budgets,
-      headless: this.headless,
-      language: budgetLanguage,
-      endingOf: (session) => sessions.of(session).meter.ending,
-      isDelegate: (session) => this.isDelegate(session),
-      workLeft: (agent) => this.workLeft(agent)
-    });
-    const budgetMoved = contained(host, (session) => {
-      this.#budgetWatchers.ask((watcher) => watcher(budgets.holderOf(session)));
-    });
-    recorder.onTick(budgetMoved);
-    sessions.onEvent((session, { kind: kind2 }, hasSetBudget) => {
-      if (kind2 === "turn-start") this.idle.unsettle(session);
-      if (hasSetBudget) onSet(session);
-      if (BUDGET_EVENTS.has(kind2) && !this.#budgetWatchers.isEmpty) queueMicrotask(() => budgetMoved(session));
-    });
+    this.idle = new IdleOwner({ host, sessions, budgets, headless: this.headless, language: budgetLanguage });
     host.onIdle((agent) => {
       budgetMoved(agent.session);
       this.idle.decide(agent, "turn-ended");
@@ -13679,13 +13547,16 @@ var Run = class {
   isDelegate(session) {
     return isDelegate(session, this.links);
   }
+  /** For a session that has no agent, await `budgets.load` or `read` first, which read its log with pauses. */
+  turnsOf(session) {
+    return this.#sessions.turnsOf(session);
+  }
   workLeft(agent) {
-    return {
-      openTodos: this.#sessions.of(agent.session).meter.openTodos,
-      goal: agent.goal(),
-      hasRunningJob: agent.hasRunningJob(),
-      hasRunningChild: agent.hasRunningChild()
-    };
+    return this.turnsOf(agent.session).workLeft(agent);
+  }
+  /** `listener` gets each live event once `turnsOf` shows it. dsh is still writing the event, so it must leave agents alone. */
+  onEvent(owner, listener) {
+    this.#listeners.add(owner, listener);
   }
   /** `watcher` is called with the session that has the budget, around each step and every few seconds while its run works. */
   watchBudgets(owner, watcher) {
@@ -13702,7 +13573,8 @@ var Run = class {
     const meters = logs.map((log) => this.#sessions.of(log).meter);
     const current = logs.find(({ id }) => id === currentId);
     if (current) await this.budgets.load(current);
-    const startedAt = meters.find((meter) => meter.startedAt !== void 0)?.startedAt;
+    const startedAt = meters.map(({ turns }) => turns.firstStartedAt).find((time) => time !== void 0);
+    const budget2 = current && this.budgets.of(current);
     return {
       chain,
       logs,
@@ -13715,7 +13587,7 @@ var Run = class {
       ),
       spend,
       unreadLogs,
-      budget: current && this.budgets.of(current)
+      budget: budget2
     };
   }
   /** The spend of `read` for a main session or a successor, without reading a stored log twice. Null if a log is unread. */
@@ -16216,28 +16088,28 @@ async function summarize(material, options) {
 }
 
 // src/summary/state/record.ts
-import Schema11 from "@deepseek-ai/schemastery";
+import Schema12 from "@deepseek-ai/schemastery";
 
 // src/summary/state/format-1.ts
-import Schema10 from "@deepseek-ai/schemastery";
+import Schema11 from "@deepseek-ai/schemastery";
 
 // src/summary/state/stored-fields.ts
-import Schema9 from "@deepseek-ai/schemastery";
-var text3 = Schema9.string().required();
-var count = Schema9.natural().required();
-var flag2 = Schema9.boolean().required();
-var oneOf = (values) => Schema9.union(values.map((value) => Schema9.const(value)));
-var list2 = (item2) => Schema9.array(item2).required();
-var group = (fields) => Schema9.object(fields).required();
-var optional = (fields) => Schema9.object(fields).default(void 0);
-var optionalList = (item2) => Schema9.array(item2).default(void 0);
+import Schema10 from "@deepseek-ai/schemastery";
+var text3 = Schema10.string().required();
+var count = Schema10.natural().required();
+var flag2 = Schema10.boolean().required();
+var oneOf = (values) => Schema10.union(values.map((value) => Schema10.const(value)));
+var list2 = (item2) => Schema10.array(item2).required();
+var group = (fields) => Schema10.object(fields).required();
+var optional = (fields) => Schema10.object(fields).default(void 0);
+var optionalList = (item2) => Schema10.array(item2).default(void 0);
 
 // src/summary/state/format-1.ts
 var said = group({
   kind: oneOf(["message", "answer", "goal", "edit", "task"]).required(),
   text: text3,
-  question: Schema10.string(),
-  midTurn: Schema10.boolean(),
+  question: Schema11.string(),
+  midTurn: Schema11.boolean(),
   repliesTo: optionalList(text3)
 });
 var instruction = group({
@@ -16248,12 +16120,12 @@ var instruction = group({
 });
 var check3 = group({
   command: text3,
-  workdir: Schema10.string(),
+  workdir: Schema11.string(),
   output: text3,
   outcome: oneOf(["ok", "failed", "unclear", "running", "stopped", "unknown"]).required(),
   isOutdated: flag2
 });
-var git = Schema10.object({
+var git = Schema11.object({
   root: text3,
   branch: text3,
   head: text3,
@@ -16265,25 +16137,25 @@ var factsSchema = optional({
   said: list2(said),
   omitted: count,
   instructions: optionalList(instruction),
-  omittedInstructions: Schema10.natural(),
+  omittedInstructions: Schema11.natural(),
   todos: list2(group({ content: text3, status: text3 })),
-  plan: Schema10.string(),
+  plan: Schema11.string(),
   proposedPlan: optional({ text: text3, review: oneOf(["declined", "dismissed", "unanswered"]).required() }),
-  openQuestion: Schema10.string(),
+  openQuestion: Schema11.string(),
   lastAnswer: text3,
   beforeRequest: group({ todos: flag2, lastAnswer: flag2 }),
-  earlierBrief: Schema10.string(),
-  startedAt: Schema10.number(),
+  earlierBrief: Schema11.string(),
+  startedAt: Schema11.number(),
   goal: optional({ objective: text3, phase: text3 }),
-  cutOffBy: Schema10.string(),
-  directory: Schema10.string(),
-  git: Schema10.union([Schema10.const("unreadable"), git]),
+  cutOffBy: Schema11.string(),
+  directory: Schema11.string(),
+  git: Schema11.union([Schema11.const("unreadable"), git]),
   ...mapLineLists(() => optionalList(text3)),
   reads: optionalList(group({ path: text3, count })),
-  unlisted: group(mapLineLists(() => Schema10.natural())),
+  unlisted: group(mapLineLists(() => Schema11.natural())),
   checks: optionalList(check3),
-  failure: optional({ command: text3, workdir: Schema10.string(), output: text3 }),
-  repliesTo: Schema10.string()
+  failure: optional({ command: text3, workdir: Schema11.string(), output: text3 }),
+  repliesTo: Schema11.string()
 });
 function fromStored({ repliesTo, openQuestion, git: _git, ...stored2 }) {
   const facts = { ...NO_FACTS, ...stored2 };
@@ -16312,26 +16184,26 @@ var OFFER_CAUSES = [
 var hasOpenDraft = ({ draft: draft2 }) => draft2 !== void 0 && !draft2.isCommandOnly;
 var arming = { baseTokens: count, spent: flag2, unattended: group({ handoffs: count, inputs: count }) };
 var link = group({ sessionId: text3, subagent: optional({ parentSessionId: text3, mode: text3 }) });
-var handoff = group({ link, at: count, turn: count, reason: text3, movedGoal: Schema11.string() });
-var removal = group({ ends: text3, lines: list2(text3), wording: Schema11.string() });
+var handoff = group({ link, at: count, turn: count, reason: text3, movedGoal: Schema12.string() });
+var removal = group({ ends: text3, lines: list2(text3), wording: Schema12.string() });
 var tokens2 = group({ input: count, output: count, cacheRead: count, cacheWrite: count });
 var billedCall = group({ at: count, provider: text3, model: text3, tokens: tokens2 });
-var factChange = group({ id: text3, text: Schema11.string() });
+var factChange = group({ id: text3, text: Schema12.string() });
 var changes = { goal: text3, notes: text3, facts: list2(factChange) };
 var draft = optional({
   ...changes,
   revision: count,
-  editedSummary: Schema11.string(),
+  editedSummary: Schema12.string(),
   summary: optional({ text: text3, cutOff: flag2, turn: count }),
   warning: optional({ en: text3, zh: text3 }),
-  writing: Schema11.boolean(),
-  isCommandOnly: Schema11.boolean()
+  writing: Schema12.boolean(),
+  isCommandOnly: Schema12.boolean()
 });
-var amount2 = Schema11.number().min(0);
-var limits = group({ ms: amount2, tokens: amount2, cost: amount2, currency: Schema11.string() });
+var amount2 = Schema12.number().min(0);
+var limits = group({ ms: amount2, tokens: amount2, cost: amount2, currency: Schema12.string() });
 var used = group({ ms: amount2.required(), tokens: count, cost: amount2.required() });
 var record2 = group({
-  version: Schema11.union([1, FORMAT]).required(),
+  version: Schema12.union([1, FORMAT]).required(),
   sessionId: text3,
   ...arming,
   failures: count,
@@ -16340,30 +16212,30 @@ var record2 = group({
   last: optional({ kind: text3, at: count, text: group({ en: text3, zh: text3 }) }),
   draft,
   sentChanges: optionalList(factChange),
-  logFolder: Schema11.string(),
+  logFolder: Schema12.string(),
   queued: optional({ knownSuccessors: count, leavePlanMode: flag2 }),
   from: optional({
     link,
-    turn: Schema11.natural(),
-    at: Schema11.natural(),
-    directory: Schema11.string(),
-    briefId: Schema11.string(),
+    turn: Schema12.natural(),
+    at: Schema12.natural(),
+    directory: Schema12.string(),
+    briefId: Schema12.string(),
     changes: optional(changes),
     removed: optionalList(removal),
-    brief: Schema11.string(),
+    brief: Schema12.string(),
     facts: factsSchema,
-    budget: Schema11.union([group({ limits, used }), group({ totalMs: count, usedMs: count })])
+    budget: Schema12.union([group({ limits, used }), group({ totalMs: count, usedMs: count })])
   }),
   to: list2(handoff),
-  unconfirmed: Schema11.boolean(),
+  unconfirmed: Schema12.boolean(),
   pending: optional({
     handoff,
     idKnown: flag2,
     movesGoal: flag2,
     arming: group(arming),
-    draftRevision: Schema11.natural()
+    draftRevision: Schema12.natural()
   }),
-  spareId: Schema11.string(),
+  spareId: Schema12.string(),
   summaryCalls: optionalList(billedCall)
 });
 function parseRecord(json) {
@@ -16386,7 +16258,7 @@ function newRecord(sessionId2) {
 
 // src/summary/state/store.ts
 var FOLDER2 = ["pacer", "handoffs"];
-var pathOf4 = (sessionId2) => [...FOLDER2, `${sessionId2}.json`];
+var pathOf = (sessionId2) => [...FOLDER2, `${sessionId2}.json`];
 var FileStore = class {
   #files;
   #onSeen;
@@ -16437,7 +16309,7 @@ var FileStore = class {
     const { record: record3 } = unwritten;
     const json = JSON.stringify(record3);
     unwritten.replaces = [found.json, json];
-    await this.#files.write(pathOf4(sessionId2), json);
+    await this.#files.write(pathOf(sessionId2), json);
     unwritten.replaces = [json];
     if (this.#unwritten.get(sessionId2)?.record === record3) this.#unwritten.delete(sessionId2);
   }
@@ -16446,7 +16318,7 @@ var FileStore = class {
     return unwritten?.replaces.includes(json) ? unwritten : void 0;
   }
   #find(sessionId2) {
-    const path = pathOf4(sessionId2);
+    const path = pathOf(sessionId2);
     let place = path.join("/");
     let json;
     try {

@@ -37,7 +37,7 @@ export function withdrawAsks(context: AwayContext): void {
     if (!run || timed.get(open) === run) return
     timed.set(open, run)
     // dsh's plain question tool does not say which call asks.
-    const asking = [...context.logOf(session).waits.all].findLast(([, { kind }]) => kind === 'question')
+    const asking = [...host.run.turnsOf(session).waits.all].findLast(([, { kind }]) => kind === 'question')
     const callId = ask.callId ?? (what === 'approval' ? undefined : asking?.[0])
     const waitMs = Math.min(config().waitMs, run.record.isUnanswered ? LATER_WAIT_MS : Infinity)
     const isUnanswered = await host.sleepUntil(Math.max(ask.since, run.record.since) + waitMs, closed, unloading)

@@ -1,15 +1,13 @@
 /** What the parts of away share. */
 import type { Language } from '../shared/language.ts'
 import type { Alerts } from '../shared/ports/alerts.ts'
-import type { Host } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
-import type { RunPorts } from '../shared/run/index.ts'
-import type { SecretPorts } from '../shared/secrets/redactor.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import type { AwayConfig } from './config.ts'
 import type { Runs } from './runs.ts'
 import type { SessionLog } from './session-log.ts'
 
-export type AwayHost = Host & Alerts & RunPorts & SecretPorts & { asksBeforeHandoff(this: void): boolean }
+export type AwayHost = RunHost & Alerts & { asksBeforeHandoff(this: void): boolean }
 
 export interface AwayContext {
   host: AwayHost

@@ -1,9 +1,8 @@
-/** What the person can do: go away, come back, stop a run and let it go on. */
+/** What the person can do: go away, and come back. */
 import { formatDuration } from '../shared/duration.ts'
-import { contained } from '../shared/health.ts'
+import { orNothing } from '../shared/health.ts'
 import type { Agent } from '../shared/ports/agent.ts'
 import type { Session } from '../shared/ports/session.ts'
-import type { RunControls } from '../shared/run/away-records.ts'
 import { currentOf } from '../shared/run/chain.ts'
 import { ambiguousIn, formatAmounts, linesOf, readLimits } from '../shared/run/limits.ts'
 import { oneLine } from '../shared/text.ts'
@@ -11,7 +10,7 @@ import type { AwayRecord, AwayView, Bilingual, BudgetUse, CheckResult, Limits } 
 import { runCheck } from './check.ts'
 import { MAX_COMMAND_CHARS } from './config.ts'
 import { type AwayContext, withoutSecrets } from './context.ts'
-import { endRun, stopRun } from './endings.ts'
+import { endRun } from './endings.ts'
 import { AwayRun } from './runs.ts'
 import { TEXT } from './text/index.ts'
 
@@ -127,7 +126,7 @@ export async function comeBack(context: AwayContext, session: Session): Promise<
 }
 
 /** What would spoil the night. */
-function warningsFor({ host, logOf }: AwayContext, session: Session, isInForce: boolean): Bilingual[] {
+function warningsFor({ host }: AwayContext, session: Session, isInForce: boolean): Bilingual[] {
   const agent = host.agentOf(session)
   const phase = agent?.goal()?.phase
   const warnings = [
@@ -135,14 +134,13 @@ function warningsFor({ host, logOf }: AwayContext, session: Session, isInForce: 
     agent?.isPlanning() && ('planMode' as const),
     host.asksBeforeHandoff() && ('askFirst' as const),
     (phase === 'paused' || phase === 'blocked') && ('goalStopped' as const),
-    !isInForce && agent?.isIdle() === false && logOf(session).waits.all.size > 0 && ('openAsk' as const),
+    !isInForce && agent?.isIdle() === false && host.run.turnsOf(session).waits.all.size > 0 && ('openAsk' as const),
   ]
   return warnings.flatMap((key) => (key ? TEXT.both((t) => t.status.warnings[key]) : []))
 }
 
 function retriesIn({ host }: AwayContext, { id }: Session, run: AwayRun | undefined): AwayView['retries'] {
-  let record = run?.record
-  if (!run) contained(host, () => void (record = host.run.away.of(id)))()
+  const record = run?.record ?? orNothing(host, () => host.run.away.of(id))
   return (record?.timeline ?? []).flatMap((entry) =>
     entry.kind === 'outage' && entry.sessionId === id
       ? { turn: entry.turn, count: entry.count, cause: entry.message || entry.code }
@@ -174,22 +172,5 @@ export function viewOf(context: AwayContext, session: Session): AwayView {
     stopCause,
     lines: lines.flatMap((line) => line || []),
     warnings,
-  }
-}
-
-export function runControls(context: AwayContext): RunControls {
-  const { runs } = context
-  return {
-    stop({ session }) {
-      const run = runs.of(session)
-      if (run) stopRun(context, run, session.id, { cause: 'person' })
-    },
-
-    async goOn(agent) {
-      const run = runs.of(agent.session)
-      if (!agent.isIdle()) return run?.hurry()
-      if (run && Date.now() >= run.record.deadline) await endRun(context, run, agent.session, 'clock')
-      else void run?.change({ stop: undefined, resumes: 0, isUnanswered: false })
-    },
   }
 }

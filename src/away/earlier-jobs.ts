@@ -15,7 +15,7 @@ export function hasEarlierJob({ host }: AwayContext, { id }: Session): boolean {
 
 /** It goes with the notice that the person is away, and puts the wait into the log from which progress is judged. */
 export function earlierJobNotices(context: AwayContext, session: Session): Notice[] {
-  const { runs, logOf, language } = context
-  if (logOf(session).told === true || !runs.ledBy(session) || !hasEarlierJob(context, session)) return []
+  const { host, runs, language } = context
+  if (!runs.ledBy(session) || host.run.turnsOf(session).toldAway === true || !hasEarlierJob(context, session)) return []
   return [{ summary: writeSummary('awayEarlierJob', {})[language], text: TEXT[language].notice.earlierJob }]
 }

@@ -1,7 +1,6 @@
 /** How a run waits, stops or ends: what is stored, and whom it tells. */
 import type { Alert } from '../shared/ports/alerts.ts'
 import type { Session } from '../shared/ports/session.ts'
-import { writeAssignment } from '../shared/run/budget/assignments.ts'
 import { chainUpTo, currentOf } from '../shared/run/chain.ts'
 import { oneLine } from '../shared/text.ts'
 import type { AwayStopCause, RequestFailure } from '../shared/wire.ts'
@@ -11,11 +10,20 @@ import { TEXT } from './text/index.ts'
 
 const BY_PERSON = new Set<AwayStopCause>(['person', 'archived', 'goal-paused'])
 
-/** Tells the person of a wait, unless the record shows that they know of it. So a reload or a restart repeats nothing. */
-export function tellOfWait({ host }: AwayContext, run: AwayRun, alert: Omit<Alert, 'sessionId'>): void {
-  if (run.record.notified === alert.event) return
-  const stored = run.change({ notified: alert.event }).then(() => true)
-  host.alert({ ...alert, sessionId: currentOf(run.record.sessionId, host.run.links) }, stored)
+/**
+ * Tells the person of this session's wait, unless they were told the same, of any agent of the run, and this one has since
+ * had no reply and no message from them. The record and the log decide, so a reload or a restart repeats nothing.
+ */
+export function tellOfWait(
+  { host }: AwayContext,
+  run: AwayRun,
+  session: Session,
+  alert: Omit<Alert, 'sessionId'>,
+): void {
+  const { toldAt, sessionId } = run.record
+  if ((toldAt?.[alert.event] ?? -Infinity) >= host.run.turnsOf(session).heardAt) return
+  const stored = run.change({ toldAt: { ...toldAt, [alert.event]: Date.now() } }).then(() => true)
+  host.alert({ ...alert, sessionId: currentOf(sessionId, host.run.links) }, stored)
 }
 
 /** Stores and tells only the first stop since the run last went on. `failure` is cleaned here, and needs its session loaded. */
@@ -34,7 +42,7 @@ export function stopRun(
   if (failure && session) {
     const addDetail = (detail: string): unknown =>
       run.record.stop === stop && run.change({ stop: { ...stop, detail: oneLine(detail, 400) } })
-    void runs.track(withoutSecrets(context, session, failure.message).then(addDetail))
+    void runs.work.add(withoutSecrets(context, session, failure.message).then(addDetail))
   }
   if (BY_PERSON.has(cause)) return
   const text = TEXT.both((t) => t.alert.stopped(t.status.causes[cause], failure?.message))
@@ -59,11 +67,7 @@ export function endRun(
   const now = budgets.of(session)
   const isOurs = now && (['ms', 'tokens', 'cost'] as const).every((key) => now.limits[key] === limits[key])
   const stays = !isOurs || (by !== 'finished' && budgets.isHeld(session))
-  if (!stays)
-    run.record = {
-      ...run.record,
-      budgetAtEnd: { limits, used: now.used, ...(now.unpriced !== undefined && { unpriced: now.unpriced }) },
-    }
+  if (!stays) run.record = { ...run.record, budgetAtEnd: { limits, used: now.used, unpriced: now.unpriced } }
   const stored = runs.end(run, by)
   if (stays) return stored
   const used = (key: keyof typeof now.used): number =>
@@ -73,11 +77,8 @@ export function endRun(
     used: { ms: used('ms'), tokens: used('tokens'), cost: used('cost') },
   }
   const ids = chainUpTo(session.id, host.run.links)
-  const assignment = { at: Date.now(), use: restored ?? null }
-  for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1)) {
-    const loaded = id === session.id ? session : host.liveSession(id)
-    void runs.track(loaded ? budgets.set(loaded, assignment.use) : writeAssignment(host.files, id, assignment))
-  }
+  for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1))
+    void runs.work.add(budgets.set({ id }, restored ?? null))
   return stored
 }
 

@@ -21,13 +21,6 @@ async function noteChoices(
   }
 }
 
-/** Call it with each live event of any session. A wait after a reply, or after the person's message, is a new one. */
-export function forgetNotified({ runs }: AwayContext, session: Session, event: PacerEvent): void {
-  const endsWait = event.kind === 'usage' ? event.source === 'reply' : event.kind === 'input' && event.fromPerson
-  const run = endsWait ? runs.of(session) : undefined
-  if (run?.record.notified) void run.change({ notified: undefined })
-}
-
 /** Call it with each live event of a session that is followed. dsh is still writing the event, so agents are left for later. */
 export function followEvent(context: AwayContext, session: Session, event: PacerEvent, madeProgress: boolean): void {
   const { host, runs } = context
@@ -35,7 +28,7 @@ export function followEvent(context: AwayContext, session: Session, event: Pacer
   const matters = isFromPerson || madeProgress || ['turn-start', 'goal-round', 'goal', 'todos'].includes(event.kind)
   const run = matters ? runs.ledBy(session) : undefined
   if (!run) return
-  const later = (act: () => unknown): void => void runs.track(Promise.resolve().then(act))
+  const later = (act: () => unknown): void => void runs.work.add(Promise.resolve().then(act))
   const { hasBegun, stop, resumes, isUnanswered, deadline, timeline } = run.record
 
   if (event.kind === 'turn-start') {
@@ -51,9 +44,9 @@ export function followEvent(context: AwayContext, session: Session, event: Pacer
     void run.change({ stop: undefined, isUnanswered: false, resumes: 0 })
   if (isFromPerson && Date.now() >= deadline) later(() => run.record.ended ?? endRun(context, run, session, 'clock'))
   if (madeProgress && resumes > 0) void run.change({ resumes: 0 })
-  if (event.kind === 'todos') void runs.track(noteChoices(context, session, run, event))
+  if (event.kind === 'todos') void runs.work.add(noteChoices(context, session, run, event))
   // No turn follows a goal that is paused or cleared between its rounds.
-  if (event.kind === 'goal' && event.goal?.phase !== 'active' && run.isDriven && context.logOf(session).lastEnd) {
+  if (event.kind === 'goal' && event.goal?.phase !== 'active' && run.isDriven && host.run.turnsOf(session).latest.end) {
     const agent = host.agentOf(session)
     later(() => agent && run.isDriven && host.run.idle.decide(agent, 'work-ended'))
   }

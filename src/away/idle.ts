@@ -1,5 +1,6 @@
 /** Away's part in what an idle agent does next: its facts for `whatNext`, and what it does about the answer. */
 import type { EventOf } from '../shared/log/events.ts'
+import { Pending } from '../shared/pending.ts'
 import type { Agent } from '../shared/ports/agent.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { currentOf } from '../shared/run/chain.ts'
@@ -34,8 +35,8 @@ const isStalled = ({ idleNudges, quietTurns }: SessionLog): boolean =>
  * Nothing tells a long job from a server that never ends. So the wait for one has an end, and doubles with each idle turn.
  * Once the agent has stalled, only the job's end starts another turn.
  */
-function jobWaitEnd({ config, logOf }: AwayContext, session: Session, run: AwayRun): number {
-  const { lastEnd, quietTurns } = logOf(session)
+function jobWaitEnd({ host, config, logOf }: AwayContext, session: Session, run: AwayRun): number {
+  const [{ end: lastEnd }, { quietTurns }] = [host.run.turnsOf(session).latest, logOf(session)]
   if (isStalled(logOf(session))) return run.record.deadline
   return Math.min((lastEnd?.time ?? 0) + config().waitMs * 2 ** quietTurns, run.record.deadline)
 }
@@ -44,9 +45,10 @@ function factsOf(context: AwayContext, agent: Agent, run: AwayRun, known: RunFac
   const { host } = context
   const { session } = agent
   const log = context.logOf(session)
-  const { lastEnd, progress } = log
+  const turns = host.run.turnsOf(session)
+  const [lastEnd, { progress }] = [turns.latest.end, log]
   const { since, deadline, stop, until } = run.record
-  const todos = log.todos(since)
+  const todos = turns.todosSince(since)
   const openTodos = todos.filter(({ status }) => status !== 'completed').length
   const byPerson = known.wasCancelled || log.wasDismissed || (known.ending === 'aborted' && !isByHost(lastEnd))
   const failure = host.kindOfFailure(lastEnd?.failure?.code ?? '')
@@ -71,12 +73,13 @@ function factsOf(context: AwayContext, agent: Agent, run: AwayRun, known: RunFac
   }
 }
 
-export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Session): void } {
+/** Returns what to call when a session that is followed begins a turn. */
+export function joinIdleOwner(context: AwayContext): (session: Session) => void {
   const { host, runs, logOf, unloading } = context
   const { idle } = host.run
   /** The check or the wait for a job that each session is in. New input ends either. */
   const underWay = new WeakMap<Session, AbortController>()
-  const checks = new Set<Promise<void>>()
+  const checks = new Pending(host)
   const interrupt = (session: Session): void => underWay.get(session)?.abort()
 
   function begin(session: Session): AbortSignal {
@@ -98,7 +101,7 @@ export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Sess
   }
 
   function check(agent: Agent, run: AwayRun): void {
-    const { lastEnd } = logOf(agent.session)
+    const lastEnd = host.run.turnsOf(agent.session).latest.end
     const held = idle.hold(agent, async ({ byPerson, byHost }) => {
       // Any error must stop the run. Otherwise the check would be due again at once, for ever, and dsh would freeze.
       try {
@@ -109,15 +112,14 @@ export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Sess
         stopRun(context, run, agent.session.id, { cause: 'check' })
       }
     })
-    if (held) checks.add(held)
-    void held?.catch(host.fault).finally(() => checks.delete(held))
+    if (held) void checks.add(held)
   }
 
   function waitForJob(agent: Agent, run: AwayRun): void {
     // A goal's rounds would otherwise follow one another for as long as the job runs.
     agent.holdGoal()
     if (isStalled(logOf(agent.session)))
-      tellOfWait(context, run, { event: 'long-turn', text: TEXT.both((t) => t.alert.stalled) })
+      tellOfWait(context, run, agent.session, { event: 'long-turn', text: TEXT.both((t) => t.alert.stalled) })
     host
       .sleepUntil(jobWaitEnd(context, agent.session, run), begin(agent.session), unloading)
       .then((isDue) => isDue && runs.ledBy(agent.session) && idle.decide(agent, 'work-ended'))
@@ -148,7 +150,7 @@ export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Sess
       case 'stop': {
         if (!next.away) return
         agent.holdGoal()
-        stopRun(context, run, session.id, { cause: next.away, failure: logOf(session).lastEnd?.failure })
+        stopRun(context, run, session.id, { cause: next.away, failure: host.run.turnsOf(session).latest.end?.failure })
         // A headless run keeps its stop, by which it exits with 1.
         if (next.away === 'clock' && !host.headless.isRunning()) void endRun(context, run, session, 'clock')
         return
@@ -164,8 +166,16 @@ export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Sess
     if (agent && !hasEarlierJob(context, agent.session)) idle.decide(agent, 'work-ended')
   }
 
+  /** The person's Go on takes a stop back, as their message would. */
+  function goOn(session: Session): void {
+    const run = runs.of(session)
+    if (run && Date.now() >= run.record.deadline) void endRun(context, run, session, 'clock')
+    else void run?.change({ stop: undefined, resumes: 0, isUnanswered: false })
+  }
+
   const participant: Participant = {
     facts(agent, known) {
+      if (known.moment === 'go-on') goOn(agent.session)
       const run = known.isDelegate ? undefined : runs.of(agent.session)
       if (!run?.record.hasBegun) return {}
       if (!runs.ledBy(agent.session)) return { isAway: true }
@@ -175,17 +185,17 @@ export function joinIdleOwner(context: AwayContext): { onTurnStart(session: Sess
     observe(agent, next, { isAway, away }) {
       const run = isAway ? runs.of(agent.session) : undefined
       if (run?.isResuming && next.kind === 'wait' && next.on === 'successor')
-        void runs.track(decideAfterRestart(context, run))
+        void runs.work.add(decideAfterRestart(context, run))
       else if (run && away) settle(agent, run, next)
       else if (run?.isDriven) tellLead(run)
     },
     act,
-    pending: () => runs.pending(),
+    pending: () => runs.work.done(),
   }
 
   idle.join(host, participant)
   host.onInput((session) => underWay.has(session), interrupt)
   // The next load of the bundle can hold the agent only once this one has let it go.
-  host.onUnload(async () => void (await Promise.allSettled(checks)))
-  return { onTurnStart: interrupt }
+  host.onUnload(async () => checks.done())
+  return interrupt
 }

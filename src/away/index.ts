@@ -1,5 +1,5 @@
 /** away: keeps a run going, inside its limits, while the person is gone. */
-import { contained } from '../shared/health.ts'
+import { contained, orNothing } from '../shared/health.ts'
 import type { Language } from '../shared/language.ts'
 import type { PacerEvent } from '../shared/log/events.ts'
 import type { Handlers, NextStep, Subsystem } from '../shared/ports/host.ts'
@@ -10,9 +10,9 @@ import { withdrawAsks } from './asks.ts'
 import { awayCommand, awayRoutes } from './command.ts'
 import type { AwayConfig } from './config.ts'
 import type { AwayContext, AwayHost } from './context.ts'
-import { clockMsOf, goAway, runControls, viewOf } from './controls.ts'
+import { clockMsOf, goAway, viewOf } from './controls.ts'
 import { earlierJobNotices } from './earlier-jobs.ts'
-import { followEvent, forgetNotified } from './follow.ts'
+import { followEvent } from './follow.ts'
 import { joinIdleOwner } from './idle.ts'
 import { waitOut } from './outages.ts'
 import { loadRuns, takeRunOf } from './restart.ts'
@@ -32,17 +32,19 @@ export interface Away extends Subsystem {
 /** The processes whose headless run has been sent away. A reload must not give it new limits. */
 const sentAway = new WeakSet<object>()
 
-async function sendHeadlessRunAway(context: AwayContext, session: Session): Promise<void> {
+/** Undefined unless this is the first step of a headless run that the config sends away. */
+function sendHeadlessRunAway(context: AwayContext, session: Session): Promise<void> | undefined {
   const { host, config, language } = context
-  if (sentAway.has(host.process) || session.isSubagent || !host.headless.isRunning()) return
+  const { always, until = '' } = config()
+  if (!(always || until) || sentAway.has(host.process) || session.isSubagent || !host.headless.isRunning())
+    return undefined
   sentAway.add(host.process)
-  const warning = await goAway(context, session, { limits: '', until: config().until ?? '' })
-  if (warning) host.say(warning[language])
+  return goAway(context, session, { limits: '', until }).then((warning) => warning && host.say(warning[language]))
 }
 
 /** Tells the model when the person has gone, and when that no longer holds, as in a fork. */
-function standingNotices({ runs, logOf, language }: AwayContext, session: Session): Notice[] {
-  const { told } = logOf(session)
+function standingNotices({ host, runs, language }: AwayContext, session: Session): Notice[] {
+  const told = host.run.turnsOf(session).toldAway
   const text = TEXT[language].notice
   const run = runs.ledBy(session)
   if (run && told !== true) {
@@ -54,7 +56,7 @@ function standingNotices({ runs, logOf, language }: AwayContext, session: Sessio
 }
 
 /** Whether the step must not happen. Its messages are then kept for the session's next turn. */
-function forbids({ host, runs, logOf }: AwayContext, session: Session, next: NextStep): boolean {
+function forbids({ host, runs }: AwayContext, session: Session, next: NextStep): boolean {
   if (next.fromPerson || next.isGoalRound) return false
   const run = runs.of(session)
   const startsTurn = next.step === 1 && !session.isSubagent
@@ -64,7 +66,7 @@ function forbids({ host, runs, logOf }: AwayContext, session: Session, next: Nex
   if (!run) {
     const { links } = host.run
     const isSession = (id: string): boolean => !links.handoverTo(id)?.link.subagent
-    return isWoken && logOf(session).told !== false && links.successorsOf(session.id).some(isSession)
+    return isWoken && host.run.turnsOf(session).toldAway !== false && links.successorsOf(session.id).some(isSession)
   }
   const { stop, deadline, limits } = run.record
   if (Date.now() >= deadline + clockMsOf(limits) * (ENDS_TURNS_AT - 1)) return true
@@ -83,9 +85,8 @@ export function startAway(host: AwayHost, config: () => AwayConfig, language: La
       if (live && event.kind === 'turn-start') log.isFollowed = runs.ledBy(session) !== undefined
       const before = log.progress.turnsWithProgress
       log.apply(event)
-      if (live) forgetNotified(context, session, event)
       if (!live || !log.isFollowed) return
-      if (event.kind === 'turn-start') idle.onTurnStart(session)
+      if (event.kind === 'turn-start') onTurnStart(session)
       followEvent(context, session, event, log.progress.turnsWithProgress > before)
     }
     return { log, apply }
@@ -93,36 +94,31 @@ export function startAway(host: AwayHost, config: () => AwayConfig, language: La
   const logOf = (session: Session): SessionLog => foldOf(session).log
   const context: AwayContext = { host, config, language, runs, logOf, unloading: unload.signal }
 
-  const idle = joinIdleOwner(context)
+  const onTurnStart = joinIdleOwner(context)
   withdrawAsks(context)
-  for (const agent of [...host.runningAgents(), ...host.idleAgents()]) takeRunOf(context, agent, false)
+  for (const agent of host.agents()) takeRunOf(context, agent, false)
   host.onLoad((agent) => takeRunOf(context, agent, true))
   host.run.budgets.addRules(host, (session) => runs.of(session) && { holds: true, endsTurnsAt: ENDS_TURNS_AT })
   host.retryRequests((failed) => waitOut(context, failed))
-  host.holdSteps(async (session, step) => forbids(context, session, step))
-  host.beforeStep(async (session) => {
-    if (config().always || config().until) await sendHeadlessRunAway(context, session)
-    return [...standingNotices(context, session), ...earlierJobNotices(context, session)]
+  host.holdSteps((session, step) => forbids(context, session, step))
+  host.beforeStep((session) => {
+    const notices = (): Notice[] => [...standingNotices(context, session), ...earlierJobNotices(context, session)]
+    return sendHeadlessRunAway(context, session)?.then(notices) ?? notices()
   })
   host.addCommand(awayCommand(context))
 
   const { away } = host.run
-  away.controls = runControls(context)
-  away.standingOf = (session) => {
-    // Other subsystems ask this of every session, and a fault of ours must not stop them.
-    try {
+  // Other subsystems ask this of every session, and a fault of ours must not stop them.
+  away.standingOf = (session) =>
+    orNothing(host, () => {
       if (!runs.ledBy(session)?.isDriven) return undefined
-      const { progress, lastEnd } = logOf(session)
-      const hasOverflowed = host.kindOfFailure(lastEnd?.failure?.code ?? '') === 'overflow'
-      return { hasProgress: progress.turnsWithProgress > 0, hasOverflowed }
-    } catch (error) {
-      return void host.fault(error)
-    }
-  }
+      const failure = host.kindOfFailure(host.run.turnsOf(session).latest.end?.failure?.code ?? '')
+      return { hasProgress: logOf(session).progress.turnsWithProgress > 0, hasOverflowed: failure === 'overflow' }
+    })
   host.onUnload(async () => {
     unload.abort()
-    away.controls = away.standingOf = undefined
-    await runs.pending()
+    away.standingOf = undefined
+    await runs.work.done()
   })
 
   return {

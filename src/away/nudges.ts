@@ -23,12 +23,20 @@ const SUMMARIES = {
 export type WakeReason = Exclude<NudgeReason, 'goal'> | 'restart' | 'job-ended'
 
 /** What a program or a model wrote goes in as JSON, which nothing in it can end. */
-export function nudgeFor({ language, logOf }: AwayContext, agent: Agent, run: AwayRun, reason: WakeReason): Notice {
+export function nudgeFor(
+  { host, language, logOf }: AwayContext,
+  agent: Agent,
+  run: AwayRun,
+  reason: WakeReason,
+): Notice {
   const text = TEXT[language].notice
   const log = logOf(agent.session)
   const { since, until } = run.record
   const quoted = (items: string[]): string => JSON.stringify(items.slice(0, MAX_LISTED).map((one) => oneLine(one, 300)))
-  const open = log.todos(since).flatMap(({ content, status }) => (status === 'completed' ? [] : content))
+  const open = host.run
+    .turnsOf(agent.session)
+    .todosSince(since)
+    .flatMap(({ content, status }) => (status === 'completed' ? [] : content))
   const { outcome, exitCode, output } = until?.last ?? {}
   const lines = [
     text.nudges[reason],

@@ -10,9 +10,6 @@ import { TEXT } from './text/index.ts'
 const FIRST_WAIT_MS = 5000
 const LONGEST_WAIT_MS = 300_000
 
-/** What the person has been told of each outage. It outlives a reload, and the replies that other agents of the run get meanwhile. */
-const told = new WeakMap<object, string>()
-
 /** Resolves with whether to send the request again. */
 export async function waitOut(context: AwayContext, failed: FailedRequest): Promise<boolean> {
   const { host, runs, config, unloading } = context
@@ -23,7 +20,6 @@ export async function waitOut(context: AwayContext, failed: FailedRequest): Prom
   // A failed request can be billed, and no step begins between retries at which the budget would be looked at.
   if (Date.now() >= run.record.deadline || host.run.budgets.isHeld(session)) return false
 
-  const { hurried } = run
   const message = oneLine(await withoutSecrets(context, session, failed.message), 400)
   const wantedMs = Math.max(failed.retryAfterMs, Math.min(FIRST_WAIT_MS * 2 ** outage.retries, LONGEST_WAIT_MS))
   const nextTryAt = Math.min(Date.now() + wantedMs, run.record.deadline)
@@ -32,15 +28,14 @@ export async function waitOut(context: AwayContext, failed: FailedRequest): Prom
 
   const lastsMs = nextTryAt - outage.since
   const event = kind === 'no-credit' ? 'stopped-no-credit' : lastsMs > config().waitMs ? 'stopped-outage' : undefined
-  if (event && told.get(outage) !== event) {
-    told.set(outage, event)
+  if (event) {
     const text = TEXT.both(({ alert }) =>
       kind === 'no-credit' ? alert.noCredit(message) : alert.outage(formatDuration(lastsMs), message),
     )
-    tellOfWait(context, run, { event, text, cause: code })
+    tellOfWait(context, run, session, { event, text, cause: code })
   }
 
-  await host.sleepUntil(nextTryAt, signal, hurried, unloading)
+  await host.sleepUntil(nextTryAt, signal, run.over.signal, unloading)
   if (unloading.aborted) {
     // After a reload the next failure must find the new listener in place.
     await host.sleepUntil(Math.min(nextTryAt, Date.now() + FIRST_WAIT_MS), signal)

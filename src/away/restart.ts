@@ -1,7 +1,7 @@
 /** Takes up the runs that an earlier dsh left. */
 import type { Agent } from '../shared/ports/agent.ts'
 import type { Session } from '../shared/ports/session.ts'
-import { readAssignment } from '../shared/run/budget/assignments.ts'
+import { ASSIGNMENTS } from '../shared/run/budget/budget-log.ts'
 import { currentOf } from '../shared/run/chain.ts'
 import { causeOf } from '../shared/text.ts'
 import type { AwayContext } from './context.ts'
@@ -19,7 +19,7 @@ async function load(context: AwayContext, run: AwayRun): Promise<Agent | undefin
     const agent = await host.loadAgent(id)
     if (agent === 'elsewhere') return undefined
     // The run model takes a damaged file for no budget, and the run must not go on without its limits.
-    readAssignment(host.files, id)
+    ASSIGNMENTS.read(host.files, id)
     await host.catchUp(agent.session)
     await host.run.budgets.load(agent.session)
     return unloading.aborted ? undefined : agent
@@ -62,7 +62,7 @@ export function takeRunOf(context: AwayContext, { session }: Agent, isNew: boole
   runs.take(run)
   if (run.record.wait) void run.change({ wait: undefined })
   if (run.record.stop?.cause === 'limit') host.run.idle.unsettle(session)
-  if (isNew && run.isDriven && host.successors.hostsSessions()) void runs.track(resume(context, run, session))
+  if (isNew && run.isDriven && host.successors.hostsSessions()) void runs.work.add(resume(context, run, session))
 }
 
 /** Loading a session may itself be what kills dsh. The tries are counted beside the record, which another dsh may have. */
@@ -80,7 +80,7 @@ export function loadRuns(context: AwayContext): void {
   const { host, runs } = context
   for (const { id, currentId } of runs.untaken()) {
     const run = runs.read(id)
-    if (run?.isDriven) host.whenHosting(() => void runs.track(loadAtBoot(context, run, currentId)))
+    if (run?.isDriven) host.whenHosting(() => void runs.work.add(loadAtBoot(context, run, currentId)))
     else if (run && Date.now() >= run.record.deadline) void runs.end(run, 'clock')
   }
 }

@@ -3,18 +3,16 @@
  * reads no record of a run that is over. A dsh takes a run only once it has loaded the session that has the work, which
  * dsh allows one process at a time.
  */
-import { contained } from '../shared/health.ts'
+import { orNothing } from '../shared/health.ts'
 import { asText, parseObject } from '../shared/json.ts'
-import type { Host } from '../shared/ports/host.ts'
+import { Pending } from '../shared/pending.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { chainUpTo, currentOf } from '../shared/run/chain.ts'
-import type { RunPorts } from '../shared/run/index.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import type { AwayEntry, AwayHappening, AwayRecord } from '../shared/wire.ts'
 
 const MARKERS = ['pacer', 'away', 'in-force']
 const MAX_ENTRIES = 200
-
-type Ports = Pick<Host, 'files' | 'fault' | 'liveSession'> & RunPorts
 
 const asksNothing = ({ kind }: AwayEntry): boolean => kind !== 'withdrawn' && kind !== 'choice'
 
@@ -33,7 +31,8 @@ export class AwayRun {
   /** The end of the turn after which the check last ran. */
   checkedAfter: object | undefined
   readonly #runs: Runs
-  #waits = new AbortController()
+  /** Aborts when the run ends. */
+  readonly over = new AbortController()
 
   constructor(runs: Runs, record: AwayRecord, command: string | undefined) {
     this.#runs = runs
@@ -45,16 +44,6 @@ export class AwayRun {
   get isDriven(): boolean {
     const { hasBegun, stop, ended } = this.record
     return hasBegun === true && !stop && !ended
-  }
-
-  /** Aborts when the waits for the provider that are under way should end early. */
-  get hurried(): AbortSignal {
-    return this.#waits.signal
-  }
-
-  hurry(): void {
-    this.#waits.abort()
-    this.#waits = new AbortController()
   }
 
   /** It holds at once. The promise says whether it reached the disk, and never rejects. */
@@ -79,13 +68,15 @@ export class AwayRun {
 export class Runs {
   /** Called when this dsh has taken a run. */
   onTake: (() => void) | undefined
-  readonly #host: Ports
+  /** What a headless run and an unload wait for. */
+  readonly work: Pending
+  readonly #host: RunHost
   /** By the id of the session in which each was switched on. */
   readonly #taken = new Map<string, AwayRun>()
-  readonly #work = new Set<Promise<unknown>>()
 
-  constructor(host: Ports) {
+  constructor(host: RunHost) {
     this.#host = host
+    this.work = new Pending(host)
   }
 
   /** The run in force that covers the session: its own, a predecessor's, or that of the agent for which it works. */
@@ -113,16 +104,14 @@ export class Runs {
 
   /** Reads such a run without taking it. A damaged file is reported, and its run left alone. */
   read(id: string): AwayRun | undefined {
-    let run: AwayRun | undefined
-    contained(this.#host, () => {
+    return orNothing(this.#host, () => {
       const record = this.#host.run.away.of(id)
       const marker = this.#host.files.read([...MARKERS, `${id}.json`])
-      if (record?.sessionId !== id || record.ended || marker === undefined) return this.#unmark(id)
+      if (record?.sessionId !== id || record.ended || marker === undefined) return void this.#unmark(id)
       const command = asText(parseObject(marker).until) || undefined
       if (record.until && !command) throw new Error(`${this.#host.files.locate([...MARKERS, `${id}.json`])} is damaged`)
-      run = new AwayRun(this, record, command)
-    })()
-    return run
+      return new AwayRun(this, record, command)
+    })
   }
 
   take(run: AwayRun): void {
@@ -141,27 +130,16 @@ export class Runs {
   end(run: AwayRun, by: NonNullable<AwayRecord['ended']>['by']): Promise<boolean> {
     const { sessionId } = run.record
     this.#taken.delete(sessionId)
-    run.hurry()
+    run.over.abort()
     this.#unmark(sessionId)
     return run.change({ ended: { at: Date.now(), by }, wait: undefined })
   }
 
   store(record: AwayRecord): Promise<boolean> {
-    return this.track(this.#host.run.away.write(record).then(() => true)).then(Boolean)
-  }
-
-  /** Reports the work's error, and makes `pending` wait for it. */
-  track<T>(work: Promise<T>): Promise<T | void> {
-    const tracked = work.catch(this.#host.fault).finally(() => this.#work.delete(tracked))
-    this.#work.add(tracked)
-    return tracked
-  }
-
-  pending(): Promise<void> | undefined {
-    return this.#work.size === 0 ? undefined : Promise.all(this.#work).then(() => this.pending())
+    return this.work.add(this.#host.run.away.write(record).then(() => true)).then(Boolean)
   }
 
   #unmark(id: string): void {
-    void this.track(this.#host.files.remove([...MARKERS, `${id}.json`]))
+    void this.work.add(this.#host.files.remove([...MARKERS, `${id}.json`]))
   }
 }

@@ -1,7 +1,5 @@
-/** What away needs from one main session's log. Until `isFollowed` is set, it only keeps a few events. */
-import type { Todo } from '../shared/log/content.ts'
-import type { EventOf, PacerEvent } from '../shared/log/events.ts'
-import { OpenWaits } from '../shared/log/open-waits.ts'
+/** How one main session's agent has taken our notices and nudges. Until `isFollowed` is set, it judges no turn. */
+import type { PacerEvent } from '../shared/log/events.ts'
 import { waitsForPerson } from '../shared/log/tools.ts'
 import { isBookkeeping, Progress } from '../shared/run/progress.ts'
 import { readSummary } from '../shared/wire/notices.ts'
@@ -12,11 +10,6 @@ const FEW_CALLS = 2
 export class SessionLog {
   isFollowed = false
   readonly progress = new Progress()
-  readonly waits = new OpenWaits()
-  /** Undefined during a turn, and before the first. */
-  lastEnd: EventOf<'turn-end'> | undefined
-  /** Whether the model was last told that the person is away. `compacted` is a yes that it may have lost. */
-  told: boolean | 'compacted' = false
   /** How many times the model has been told of a withdrawal. */
   withdrawalNotices = 0
   /** How many nudges in a row were answered with no call. */
@@ -32,33 +25,17 @@ export class SessionLog {
   /** The tools of the last step's calls that began and did not succeed. A shutdown fails a call as an error does. */
   cutOffCalls: string[] = []
 
-  #todos: EventOf<'todos'> | undefined
-  #personAt = -Infinity
+  #openTodos = 0
   #turn = { isNudged: false, calls: 0, progressBefore: 0, openBefore: 0 }
 
-  /**
-   * The last todo list, if it belongs to the work of a run that began at `since`. dsh empties its own list at each turn,
-   * by which a nudge that is answered with words alone would look like finished work.
-   */
-  todos(since: number): Todo[] {
-    const written = this.#todos
-    return written && (written.time >= since || written.time >= this.#personAt) ? written.todos() : []
-  }
-
   apply(event: PacerEvent): void {
-    this.waits.apply(event)
-    if (event.kind === 'todos') this.#todos = event
-    else if (event.kind === 'input' && event.fromPerson) this.#personAt = event.time
-    else if (event.kind === 'turn-start') this.lastEnd = undefined
-    else if (event.kind === 'turn-end') this.lastEnd = event
-    else if (event.kind === 'compaction-end' && !event.failed) this.told &&= 'compacted'
+    if (event.kind === 'todos') this.#openTodos = event.open
     else if (event.kind === 'notice') this.#readNotice(event.summary)
     if (this.isFollowed) this.#judge(event)
   }
 
   #readNotice(summary: string): void {
     const kind = readSummary(summary)?.kind
-    if (kind === 'away' || kind === 'awayOver') this.told = kind === 'away'
     if (kind === 'awayApproval' || kind === 'awayQuestion' || kind === 'awayPlan') this.withdrawalNotices++
     if (kind === 'awayEarlierJob' || kind === 'awayEarlierJobEnded' || kind === 'awayRestart') {
       this.knowsEarlierJob = kind === 'awayEarlierJob'
@@ -76,7 +53,7 @@ export class SessionLog {
           isNudged: false,
           calls: 0,
           progressBefore: this.progress.turnsWithProgress,
-          openBefore: this.#todos?.open ?? 0,
+          openBefore: this.#openTodos,
         }
         this.wasDismissed = false
         return
@@ -100,7 +77,7 @@ export class SessionLog {
         return
       case 'turn-end': {
         const isAnswer = turn.isNudged && event.reason === 'completed'
-        const isSlight = turn.calls <= FEW_CALLS && (this.#todos?.open ?? 0) >= turn.openBefore
+        const isSlight = turn.calls <= FEW_CALLS && this.#openTodos >= turn.openBefore
         this.idleNudges = isAnswer && turn.calls <= 0 ? this.idleNudges + 1 : 0
         this.slightNudges = isAnswer && isSlight && !this.progress.hasBackgroundWork ? this.slightNudges + 1 : 0
         this.quietTurns = this.progress.turnsWithProgress > turn.progressBefore ? 0 : this.quietTurns + 1

@@ -1,17 +1,14 @@
 /** What the browser's bell is told. A page holds one request open, since a hidden tab's timers may not run for a minute. */
 import { randomUUID } from 'node:crypto'
-import type { Host } from '../shared/ports/host.ts'
+import { LongPoll } from '../shared/long-poll.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import type { BellNote, Endpoints, SessionLink } from '../shared/wire.ts'
-import { contentOf, type ContentPorts } from './content.ts'
+import { contentOf } from './content.ts'
 import type { Told } from './gatherer.ts'
 
 const MAX_NOTES = 50
-/** A proxy may end a request that is silent for longer. */
-const HOLD_MS = 25_000
 /** A page that is being reloaded still counts as listening for this long. */
 const GAP_MS = 10_000
-
-export type BellPorts = ContentPorts & Pick<Host, 'agentOf' | 'liveSession' | 'onUnload' | 'process'>
 
 interface Board {
   notes: {
@@ -21,8 +18,7 @@ interface Board {
     told: Told
     content?: Promise<Pick<BellNote, 'title' | 'text'>>
   }[]
-  /** Each ends a request that is being held. */
-  held: Set<() => void>
+  poll: LongPoll
   askedAt: number
 }
 
@@ -31,18 +27,18 @@ const boards = new WeakMap<object, Board>()
 
 /** Keeps the latest notifications. No log is read for one until a page asks for it. */
 export class Bell {
-  readonly #host: BellPorts
+  readonly #host: RunHost
   readonly #board: Board
 
-  constructor(host: BellPorts) {
+  constructor(host: RunHost) {
     this.#host = host
-    this.#board = boards.get(host.process) ?? { notes: [], held: new Set(), askedAt: -Infinity }
+    this.#board = boards.get(host.process) ?? { notes: [], poll: new LongPoll(), askedAt: -Infinity }
     boards.set(host.process, this.#board)
     host.onUnload(async () => this.changed())
   }
 
   get isHeard(): boolean {
-    return this.#board.held.size > 0 || Date.now() - this.#board.askedAt < GAP_MS
+    return this.#board.poll.isHeld || Date.now() - this.#board.askedAt < GAP_MS
   }
 
   add(told: Told): void {
@@ -55,7 +51,7 @@ export class Bell {
 
   /** Answers the requests that are held. Call it when a wait that was told is over. */
   changed(): void {
-    for (const answer of this.#board.held) answer()
+    this.#board.poll.answer()
   }
 
   /** Gives the open waits, and what else has happened since the page began to listen. It waits while those are the `known` ones. */
@@ -63,12 +59,8 @@ export class Bell {
     const [host, board] = [this.#host, this.#board]
     const since = Date.now() - listenedMs - GAP_MS
     const due = (): Board['notes'] => board.notes.filter(({ at, told }) => told.isOpen?.() ?? at >= since)
-    if (
-      due()
-        .map(({ key }) => key)
-        .join() === known.join()
-    )
-      await this.#nextChange()
+    const keys = due().map(({ key }) => key)
+    if (keys.join() === known.join()) await board.poll.news()
     board.askedAt = Date.now()
     return Promise.all(
       due().map(async (note) => {
@@ -77,17 +69,5 @@ export class Bell {
         return { key, link, isWait: told.isOpen !== undefined, ...content }
       }),
     )
-  }
-
-  #nextChange(): Promise<void> {
-    return new Promise((resolve) => {
-      const answer = (): void => {
-        clearTimeout(timer)
-        this.#board.held.delete(answer)
-        resolve()
-      }
-      const timer = setTimeout(answer, HOLD_MS).unref()
-      this.#board.held.add(answer)
-    })
   }
 }

@@ -1,9 +1,7 @@
 /** Words a notification. It may leave the machine, so secrets are removed whatever `summary.redactSecrets` says. */
 import type { Language } from '../shared/language.ts'
 import type { Alert } from '../shared/ports/alerts.ts'
-import type { Host } from '../shared/ports/host.ts'
-import type { RunPorts } from '../shared/run/index.ts'
-import type { SecretPorts } from '../shared/secrets/redactor.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import { findSecrets } from '../shared/secrets/secrets.ts'
 import { cleanTitleOf } from '../shared/secrets/title.ts'
 import { addSpends, formatCost } from '../shared/spend/spend.ts'
@@ -14,15 +12,13 @@ import { TEXT } from './text/index.ts'
 const MAX_TITLE_CHARS = 100
 const MAX_TEXT_CHARS = 500
 
-export type ContentPorts = Pick<Host, 'readOnce' | 'titleOf'> & SecretPorts & RunPorts
-
 export type Subject = Pick<Alert, 'sessionId' | 'text'> & { event: string; others: string[] }
 
 /** A long error is cut before it comes here, and the word at the cut may be half of a secret. */
 const withoutCutWords = (text: string): string => text.replaceAll(/(?<![!-~]|\[secret )[!-~]{8,}…/g, '…')
 
 /** Undefined if the runs were billed nothing, or one cannot be read. */
-async function costOf({ run }: RunPorts, sessionIds: string[]): Promise<Bilingual | undefined> {
+async function costOf({ run }: RunHost, sessionIds: string[]): Promise<Bilingual | undefined> {
   const runs = await Promise.all(sessionIds.map((id) => run.read(id))).catch(() => undefined)
   const spend = runs?.map((one) => one.spend).reduce(addSpends)
   if (!runs || !spend?.tokens) return undefined
@@ -32,7 +28,7 @@ async function costOf({ run }: RunPorts, sessionIds: string[]): Promise<Bilingua
 
 /** Each text is one line. The cause is cut to fit, and the cost never is. */
 export async function contentOf(
-  host: ContentPorts,
+  host: RunHost,
   { event, sessionId, others, text }: Subject,
 ): Promise<Pick<BellNote, 'title' | 'text'>> {
   const session = await host.readOnce(sessionId).catch(() => undefined)

@@ -2,26 +2,25 @@
 import { formatExactDuration } from '../shared/duration.ts'
 import { contained } from '../shared/health.ts'
 import { type Language, Refusal } from '../shared/language.ts'
+import { Pending } from '../shared/pending.ts'
 import { ALERT_EVENTS, type Alerts } from '../shared/ports/alerts.ts'
-import type { Host, Subsystem } from '../shared/ports/host.ts'
+import type { Subsystem } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import type { Bilingual } from '../shared/wire.ts'
-import { Bell, type BellPorts } from './bell.ts'
+import { Bell } from './bell.ts'
 import { alertAtBudgets } from './budget-alerts.ts'
 import { type NotifyConfig, wants } from './config.ts'
-import { alertAtEndings, type EndingPorts } from './endings.ts'
+import { alertAtEndings } from './endings.ts'
 import { Gatherer, type Told } from './gatherer.ts'
-import { Sender, type SenderPorts } from './sender.ts'
+import { Sender } from './sender.ts'
 import { TEXT } from './text/index.ts'
-import { WaitTimers } from './wait-alerts.ts'
-
-/** The ports that this subsystem uses. */
-type NotifyHost = SenderPorts & BellPorts & EndingPorts & Pick<Host, 'files' | 'idleAgents'>
+import { alertAtWaits } from './wait-alerts.ts'
 
 export interface Notify extends Subsystem {
   alerts: Alerts
   listen: Bell['listen']
-  /** Takes over the turns that are running. Call it once the other subsystems have started. */
+  /** Takes over what an earlier load has left. Call it once the other subsystems have started. */
   resume(): void
   /** Throws a Refusal if the command fails. */
   sendTest(session: Session): Promise<Bilingual>
@@ -40,23 +39,18 @@ function describe(config: NotifyConfig, program: string): Bilingual[] {
   ]
 }
 
-export function startNotify(host: NotifyHost, config: NotifyConfig, language: Language): Notify {
+export function startNotify(host: RunHost, config: NotifyConfig, language: Language): Notify {
   const sender = new Sender(host, config, language)
   const bell = new Bell(host)
-  const unsent = new Set<Promise<void>>()
-
-  function track(work: Promise<void>): void {
-    const tracked = work.catch(host.fault).finally(() => unsent.delete(tracked))
-    unsent.add(tracked)
-  }
-
+  const unsent = new Pending(host)
+  const send = (told: Told): void => void unsent.add(sender.send(told))
   const tell = contained(host, (told: Told) => {
     bell.add(told)
-    track(sender.send(told))
+    send(told)
   })
   const gatherer = new Gatherer(tell)
   const alert: Alerts['alert'] = (one, stored = Promise.resolve(true)) =>
-    track(
+    void unsent.add(
       stored.then((isDue) => {
         if (!isDue) return
         // A headless dsh has only one run.
@@ -66,33 +60,24 @@ export function startNotify(host: NotifyHost, config: NotifyConfig, language: La
       }),
     )
 
-  const timersOf = host.follow(
-    (session) => new WaitTimers({ host, alert, afterMs: config.afterMs, onOver: () => bell.changed() }, session),
-  )
-  const allTimers = (): WaitTimers[] =>
-    [...host.runningAgents(), ...host.idleAgents()].map(({ session }) => timersOf(session))
-  const resumeEndings = alertAtEndings(host, alert)
+  const takeOverWaits = alertAtWaits(host, { alert, afterMs: config.afterMs, onOver: () => bell.changed() })
+  alertAtEndings(host, alert)
   alertAtBudgets(host, alert, (session) => {
     // A run that is away stops at its limit and says so, which is enough for anyone who hears of stops.
     if (host.run.away.standingOf?.(session)) return wants(config, 'budget') && !wants(config, 'stopped')
     return wants(config, 'budget') || bell.isHeard
   })
-  // Each wait of a headless run is followed by a new decision, which asks again.
-  host.run.idle.join(host, { pending: () => (unsent.size > 0 ? Promise.race(unsent) : undefined) })
+  host.run.idle.join(host, { pending: () => unsent.done() })
   // A notification under way is not waited for: it goes on by itself, and one that hangs would hold up the reload.
-  host.onUnload(async () => {
-    sender.stop()
-    for (const timers of allTimers()) timers.stop()
-  })
+  host.onUnload(async () => sender.stop())
 
   return {
     alerts: { alert, canReach: () => wants(config, 'stopped') || bell.isHeard },
     listen: (payload) => bell.listen(payload),
     describe: () => describe(config, sender.program),
     resume: contained(host, () => {
-      sender.inherit((told) => track(sender.send(told)))
-      resumeEndings()
-      for (const timers of allTimers()) timers.update()
+      sender.inherit(send)
+      takeOverWaits()
     }),
     async sendTest({ id }) {
       const failure = await sender.sendTest(id)

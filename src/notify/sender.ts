@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { formatExactDuration } from '../shared/duration.ts'
 import type { Language } from '../shared/language.ts'
-import type { Host } from '../shared/ports/host.ts'
 import type { ProgramEnd, ProgramRun } from '../shared/ports/programs.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import { redactText } from '../shared/secrets/secrets.ts'
 import { keepEnd, oneLine } from '../shared/text.ts'
 import type { Bilingual } from '../shared/wire.ts'
 import { eventFor, type NotifyConfig } from './config.ts'
-import { contentOf, type ContentPorts, type Subject } from './content.ts'
+import { contentOf, type Subject } from './content.ts'
 import type { Told } from './gatherer.ts'
 import { TEXT } from './text/index.ts'
 
@@ -16,8 +16,6 @@ const SHOWN_OUTPUT_CHARS = 200
 const PAUSES_MS = [3000, 30_000, 120_000, 600_000]
 /** A headless run stays up for its tries. */
 const HEADLESS_PAUSES_MS = [3000, 6000]
-
-export type SenderPorts = ContentPorts & Pick<Host, 'runProgram' | 'headless' | 'fault' | 'say' | 'process'>
 
 /** A reload takes less than this. An alert that was left for longer is old news. */
 const RELOAD_MS = 60_000
@@ -32,12 +30,12 @@ const left = new WeakMap<object, { at: number; told: Told }[]>()
 export class Sender {
   /** The program without its arguments, which may hold a token and so are never shown. */
   readonly program: string
-  readonly #host: SenderPorts
+  readonly #host: RunHost
   readonly #config: NotifyConfig
   readonly #language: Language
   readonly #unloaded = new AbortController()
 
-  constructor(host: SenderPorts, config: NotifyConfig, language: Language) {
+  constructor(host: RunHost, config: NotifyConfig, language: Language) {
     this.#host = host
     this.#config = config
     this.#language = language

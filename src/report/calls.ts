@@ -1,21 +1,23 @@
 /** The runs that wait for the person, for the count on the sidebar's entry. */
 import { currentOf } from '../shared/run/chain.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import type { RunCalls, RunEndpoints, RunStatus, Unfinished } from '../shared/wire.ts'
-import type { ReportHost, RunReader } from './reader.ts'
+import type { RunReader } from './reader.ts'
 import { callsPerson } from './status.ts'
 
 type Call = RunCalls['calls'][number]
 
 /** Judges a loaded session from memory. For a stored one it takes the projection's word, unless that cannot know. */
-export function runCalls(host: ReportHost, reader: RunReader) {
+export function runCalls(host: RunHost, reader: RunReader) {
   const { run } = host
   const judged = new Map<string, { since: number; status: Promise<RunStatus | undefined> }>()
   const hasWork = (id: string): boolean => currentOf(id, run.links) === id && !host.isArchived(id)
 
   const loaded = (): (RunStatus & Call)[] =>
-    [...host.runningAgents(), ...host.idleAgents()]
+    host
+      .agents()
       .filter((agent) => !run.isDelegate(agent.session) && (!agent.isIdle() || hasWork(agent.session.id)))
-      .filter(({ session }) => reader.turnOf(session).startedAt !== undefined)
+      .filter(({ session }) => run.turnsOf(session).firstStartedAt !== undefined)
       .map(({ session }) => ({ sessionId: session.id, ...reader.statusOf(session) }))
 
   const isSettling = ({ cause }: RunStatus): boolean => cause === 'between-turns'
@@ -23,11 +25,9 @@ export function runCalls(host: ReportHost, reader: RunReader) {
   async function readStatus(sessionId: string): Promise<RunStatus | undefined> {
     const session = await host.readOnce(sessionId)
     if (!session) return undefined
-    await reader.turnOf.catchUp(session)
-    // A fork's projection has its source's turns too.
-    if (reader.turnOf(session).startedAt === undefined) return undefined
     await run.budgets.load(session)
-    return reader.statusOf(session)
+    // A fork's projection has its source's turns too.
+    return run.turnsOf(session).firstStartedAt === undefined ? undefined : reader.statusOf(session)
   }
 
   async function storedCall({ sessionId, since, needsReading }: Unfinished): Promise<Call[]> {
@@ -40,7 +40,7 @@ export function runCalls(host: ReportHost, reader: RunReader) {
   }
 
   return async ({ unfinished, awaitsSettling }: RunEndpoints['run-calls'][0]): Promise<RunCalls> => {
-    if (awaitsSettling && loaded().some(isSettling)) await reader.nextDecision()
+    if (awaitsSettling && loaded().some(isSettling)) await reader.decisions.news()
     const stored: Call[] = []
     for (const one of unfinished) stored.push(...(await storedCall(one)))
     const statuses = loaded()

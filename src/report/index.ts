@@ -1,12 +1,13 @@
 /** report: says how a run went, in `/pacer`, on the Runs page and at the end of a headless run. It calls no model. */
 import type { Language } from '../shared/language.ts'
 import type { Session } from '../shared/ports/session.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import type { Answers, RunEndpoints } from '../shared/wire.ts'
 import { runCalls } from './calls.ts'
 import { runControls } from './controls.ts'
 import { reportBody, reportJson, statusLines } from './layout.ts'
 import { RunLister } from './list.ts'
-import { type ReportHost, RunReader } from './reader.ts'
+import { RunReader } from './reader.ts'
 import { type Report, reportOf, type Sources } from './report.ts'
 import { TEXT } from './text/index.ts'
 
@@ -20,7 +21,7 @@ export interface Reports {
   ending(time: string[]): Promise<string[]>
 }
 
-export function startReports(host: ReportHost, sources: Sources, language: Language): Reports {
+export function startReports(host: RunHost, sources: Sources, language: Language): Reports {
   const reader = new RunReader(host)
   const lister = new RunLister(host, reader, sources.edition)
   const controls = runControls(host, language)
@@ -34,13 +35,11 @@ export function startReports(host: ReportHost, sources: Sources, language: Langu
 
   /** The sessions of a headless run, by their last step. They are kept, since dsh closes its services before the run's last lines. */
   const started = new Set<Session>()
-  host.follow((session) => ({
-    apply({ kind }, live) {
-      if (!live || (kind !== 'turn-start' && kind !== 'step-start') || !host.headless.isRunning()) return
-      if (kind === 'step-start') started.delete(session)
-      started.add(session)
-    },
-  }))
+  host.run.onEvent(host, (session, { kind }) => {
+    const isAtWork =
+      kind === 'step-start' ? started.delete(session) : kind === 'turn-start' && host.headless.isRunning()
+    if (isAtWork) started.add(session)
+  })
 
   return {
     handlers: {

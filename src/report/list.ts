@@ -1,12 +1,14 @@
 /** The rows of the Runs page. */
 import { parseObject } from '../shared/json.ts'
+import { Pending } from '../shared/pending.ts'
 import { currentOf, type Listed, ownerOf } from '../shared/run/chain.ts'
 import type { ListedSession } from '../shared/ports/catalog.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import { cleanCaptionOf } from '../shared/secrets/title.ts'
 import { runInSlices, type Work } from '../shared/slices.ts'
 import { oneLine } from '../shared/text.ts'
-import { LISTED_DAYS, type RunList, type RunRow, type RunStatus } from '../shared/wire.ts'
-import type { Reading, ReportHost, RunReader } from './reader.ts'
+import { LISTED_DAYS, type RunList, type RunRow } from '../shared/wire.ts'
+import type { Reading, RunReader } from './reader.ts'
 
 const LISTED_MS = LISTED_DAYS * 86_400_000
 
@@ -47,39 +49,38 @@ interface Survey {
   listed: Listed
   runs: Map<string, ListedSession[]>
   kept: Map<string, Kept>
+  /** How many of the runs the last answer left unread. */
+  unread: number
 }
 
 export class RunLister {
-  readonly #host: ReportHost
+  readonly #host: RunHost
   readonly #reader: RunReader
   readonly #edition: string
-  /** Undefined until the saved rows are first needed. */
-  #kept: Map<string, Kept> | undefined
-  /** The survey of the last answer, if that left runs unread. */
-  #unfinished: Survey | undefined
-  #hasListed = false
-  #saved = ''
-  #saving: Promise<void> = Promise.resolve()
+  readonly #saving: Pending
+  /** That of the last answer. */
+  #last: Survey | undefined
 
-  constructor(host: ReportHost, reader: RunReader, edition: string) {
+  constructor(host: RunHost, reader: RunReader, edition: string) {
     this.#edition = edition
     this.#host = host
     this.#reader = reader
-    const timer = setTimeout(() => void this.#prune().catch(host.fault), PRUNE_AFTER_MS).unref()
-    host.onUnload(() => {
+    this.#saving = new Pending(host)
+    const timer = setTimeout(() => void this.#saving.add(this.#prune()), PRUNE_AFTER_MS).unref()
+    host.onUnload(async () => {
       clearTimeout(timer)
-      return this.#saving
+      await this.#saving.done()
     })
   }
 
   /** Gives the rows that are known, and reads more for a short while, newest first. A stored log is read once. */
   async list(): Promise<RunList> {
-    const earlier =
-      this.#unfinished && Date.now() - this.#unfinished.at < SURVEY_HOLDS_MS ? this.#unfinished : undefined
-    const { at, listed, runs, kept } = earlier ?? (await this.#survey())
+    const last = this.#last
+    const readsOn = last && last.unread > 0 && Date.now() - last.at < SURVEY_HOLDS_MS
+    const survey = readsOn ? last : await this.#survey()
+    const { at, listed, runs, kept } = (this.#last = survey)
     // Saved rows do not wait for a stored log.
-    const hasRows = !this.#hasListed && [...kept.values()].some(({ row }) => row)
-    this.#hasListed = true
+    const hasRows = !last && [...kept.values()].some(({ row }) => row)
     const pageMs = hasRows ? 0 : Math.min(PAGE_MS.max, PAGE_MS.perRow * (1 + kept.size))
     const rows: RunRow[] = []
     let [readMs, unread] = [0, 0]
@@ -97,15 +98,15 @@ export class RunLister {
       if (!before) readMs += performance.now() - start
       if (row && (row.state === 'working' || row.canStop || row.since >= at - LISTED_MS)) rows.push(row)
     }
-    this.#unfinished = unread > 0 ? { at, listed, runs, kept } : undefined
+    survey.unread = unread
     // The page asks no further after a whole list, so that one must be current.
-    if (earlier && unread === 0) return this.list()
+    if (readsOn && unread === 0) return this.list()
     this.#save(kept)
     return { rows: rows.toSorted((a, b) => ORDER[a.state] - ORDER[b.state] || b.since - a.since), unread, at }
   }
 
   async #prune(): Promise<void> {
-    if (!this.#kept && this.#host.files.read(SAVED_ROWS)) this.#save((await this.#survey()).kept)
+    if (!this.#last && this.#host.files.read(SAVED_ROWS)) this.#save((await this.#survey()).kept)
   }
 
   /** Lists the runs, and forgets the rows of those that are gone or have changed. It reads no log. */
@@ -113,7 +114,7 @@ export class RunLister {
     const at = Date.now()
     const listed = new Map((await this.#host.listSessions()).map((session) => [session.id, session]))
     const runs = await runInSlices(this.#runsSince(at - LISTED_MS, listed))
-    const survey = { at, listed, runs, kept: (this.#kept ??= this.#readSaved()) }
+    const survey = { at, listed, runs, kept: this.#last?.kept ?? this.#readSaved(), unread: 0 }
     await runInSlices(this.#forgetOutdated(survey))
     return survey
   }
@@ -130,24 +131,26 @@ export class RunLister {
   /** A file that is damaged or of another edition gives none, and the logs are read again. */
   #readSaved(): Map<string, Kept> {
     try {
-      this.#saved = this.#host.files.read(SAVED_ROWS) ?? ''
-      const { edition, rows } = parseObject(this.#saved)
+      const { edition, rows } = parseObject(this.#host.files.read(SAVED_ROWS))
       return new Map(edition === this.#edition ? (rows as [string, Kept][]) : [])
     } catch {
       return new Map()
     }
   }
 
-  /** Writes happen in order, and no answer waits for one. */
+  /** No answer waits for it. Of two writes either may be the last, since each row's version says whether it still holds. */
   #save(kept: Map<string, Kept>): void {
-    const rows = [...kept].filter(([, { isStored, row, isSound }]) => isStored && isSound && row?.state !== 'working')
-    const text = JSON.stringify({
-      edition: this.#edition,
-      rows: rows.map(([id, one]) => [id, { ...one, restsUntil: 0 }]),
-    })
-    if (text === this.#saved || (rows.length === 0 && !this.#saved)) return
-    this.#saved = text
-    this.#saving = this.#saving.then(() => this.#host.files.write(SAVED_ROWS, text)).catch(this.#host.fault)
+    const { files } = this.#host
+    const lasting = [...kept].filter(
+      ([, { isStored, row, isSound }]) => isStored && isSound && row?.state !== 'working',
+    )
+    const rows = lasting.map(([id, one]) => [id, { ...one, restsUntil: 0 }])
+    const text = JSON.stringify({ edition: this.#edition, rows })
+    const write = async (): Promise<void> => {
+      const saved = files.read(SAVED_ROWS)
+      if (saved === undefined ? rows.length > 0 : saved !== text) await files.write(SAVED_ROWS, text)
+    }
+    void this.#saving.add(write())
   }
 
   /** A text that changes whenever the run's row may have. */
@@ -174,20 +177,13 @@ export class RunLister {
     const session = this.#host.liveSession(id)
     if (!session) return null
     const { cause, since } = this.#reader.statusOf(session)
-    const { activeAt } = this.#reader.turnOf(session)
+    const { activeAt } = this.#host.run.turnsOf(session).counted
     return [cause, since, activeAt, this.#host.captionOf(session).title]
   }
 
   #isAway(id: string): boolean {
-    const record = this.#host.run.away.controls && this.#reader.awayOf(id)
+    const record = this.#host.run.away.standingOf && this.#reader.awayOf(id)
     return record !== undefined && !record.ended
-  }
-
-  #controlsFor({ state, cause }: RunStatus): Pick<RunRow, 'canStop' | 'canGoOn'> {
-    return {
-      canStop: state === 'working' || cause === 'approval' || cause === 'question',
-      canGoOn: (state === 'stopped' || state === 'needs-you') && !NO_GOING_ON.has(cause),
-    }
   }
 
   async #rowOf(id: string, version: string, kept: Kept | undefined, listed: Listed): Promise<Omit<Kept, 'isStored'>> {
@@ -211,13 +207,12 @@ export class RunLister {
     return { version, row, isSound, restsUntil: end + REST_FACTOR * (end - start) }
   }
 
-  async #rowFrom(sessionId: string, reading: Reading): Promise<RunRow> {
-    const { run, current, status } = reading
-    const todos = current ? this.#reader.turnOf(current).todoList(status.state) : []
-    const [first] = run.logs
+  async #rowFrom(sessionId: string, { run, current, status, todos }: Reading): Promise<RunRow> {
+    const [[first], { state, cause }] = [run.logs, status]
     return {
       ...status,
-      ...this.#controlsFor(status),
+      canStop: state === 'working' || cause === 'approval' || cause === 'question',
+      canGoOn: (state === 'stopped' || state === 'needs-you') && !NO_GOING_ON.has(cause),
       sessionId,
       title: first ? oneLine(await cleanCaptionOf(this.#host, first, run.logs), MAX_TITLE_CHARS) : '',
       link: current ? this.#host.captionOf(current).link : null,

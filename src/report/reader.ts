@@ -1,91 +1,69 @@
 /** Gathers what is known of a run, from its logs and from its agents. It resumes no session. */
-import type { Host } from '../shared/ports/host.ts'
-import type { FoldOf, Session } from '../shared/ports/session.ts'
+import { orNothing } from '../shared/health.ts'
+import { LongPoll } from '../shared/long-poll.ts'
+import type { Todo } from '../shared/log/content.ts'
+import type { Session } from '../shared/ports/session.ts'
 import type { Listed } from '../shared/run/chain.ts'
 import type { IdleFacts } from '../shared/run/idle/next.ts'
-import type { RunPorts, RunState } from '../shared/run/index.ts'
-import type { SecretPorts } from '../shared/secrets/redactor.ts'
+import type { RunHost, RunState } from '../shared/run/index.ts'
+import { Turns } from '../shared/run/turns.ts'
 import { oneLine } from '../shared/text.ts'
 import type { AwayRecord, RunStatus } from '../shared/wire.ts'
-import { LastTurn } from './last-turn.ts'
-import { type Situation, statusOf } from './status.ts'
-
-export type ReportHost = Host & SecretPorts & RunPorts
+import { statusOf } from './status.ts'
 
 export interface Reading {
   run: RunState
   /** The session that has the work. Undefined if its log is gone. */
   current: Session | undefined
   status: RunStatus
+  /** Unfinished work keeps its last list through turns that the person did not start, such as nudges. */
+  todos: Todo[]
 }
 
 const MAX_DETAIL_CHARS = 400
 
-/** A proxy may end a request that is silent for longer. */
-const HOLD_MS = 25_000
-
 export class RunReader {
-  readonly turnOf: FoldOf<LastTurn>
-  readonly #host: ReportHost
+  /** Its news is each decision of the idle owner, for any agent. */
+  readonly decisions = new LongPoll()
+  readonly #host: RunHost
   /** What the idle owner knew after each session's latest turn, if that ran in this dsh. */
   readonly #decided = new WeakMap<Session, IdleFacts>()
-  readonly #awaitingDecision = new Set<() => void>()
 
-  constructor(host: ReportHost) {
+  constructor(host: RunHost) {
     this.#host = host
-    this.turnOf = host.follow(() => new LastTurn())
     host.run.idle.join(host, {
       observe: ({ session }, _next, facts) => {
         this.#decided.set(session, facts)
         // A hold in which the decision is made is let go just afterwards.
-        for (const answer of this.#awaitingDecision) setImmediate(answer)
+        if (this.decisions.isHeld) setImmediate(() => this.decisions.answer())
       },
     })
   }
 
-  /** Resolves when the idle owner has next decided for any agent, or after `HOLD_MS`. */
-  async nextDecision(): Promise<void> {
-    const { promise, resolve } = Promise.withResolvers<void>()
-    const timer = setTimeout(resolve, HOLD_MS).unref()
-    this.#awaitingDecision.add(resolve)
-    await promise
-    this.#awaitingDecision.delete(resolve)
-    clearTimeout(timer)
-  }
-
   /** A damaged record is reported, and counts as none. */
   awayOf(sessionId: string): AwayRecord | undefined {
-    try {
-      return this.#host.run.away.of(sessionId)
-    } catch (error) {
-      return void this.#host.fault(error)
-    }
+    return orNothing(this.#host, () => this.#host.run.away.of(sessionId))
   }
 
   /** It reads no log, so a stored session's folds must have had its past. The `detail` may hold secrets. */
   statusOf(session: Session | undefined, { activeAt = 0, isExiting = false } = {}): RunStatus {
     const { run } = this.#host
-    const turn = session ? this.turnOf(session) : new LastTurn()
+    const turns = session ? run.turnsOf(session) : new Turns()
+    const turn = turns.counted
     const agent = session && this.#host.agentOf(session)
     const decided = session && this.#decided.get(session)
     const away = session && this.awayOf(session.id)
-    const logged: Pick<Situation, 'openTodos' | 'goal' | 'hasRunningJob' | 'hasRunningChild'> = {
-      openTodos: turn.todos?.open ?? 0,
-      goal: turn.goal && { ...turn.goal, armed: false, roundsLeft: 0 },
-      hasRunningJob: false,
-      hasRunningChild: false,
-    }
     return statusOf({
-      ...(agent ? run.workLeft(agent) : logged),
+      ...turns.workLeft(agent),
       log: !session ? 'missing' : agent || decided ? 'loaded' : 'stored',
       activity: !agent ? 'none' : !agent.isIdle() ? 'turn' : run.idle.isHolding(agent) ? 'between-turns' : 'none',
       activeAt: turn.activeAt || activeAt,
-      wait: turn.waits[0],
-      call: [...turn.openCalls.values()].find((call) => !call.hasChildren),
+      wait: turns.waits.all.values().next().value,
+      call: [...turns.openCalls].find((call) => !call.hasChildren),
       end: turn.end,
       isExiting,
       isHeld: session !== undefined && run.budgets.isHeld(session),
-      isStranded: decided?.isStranded ?? turn.wasAskedToEnd,
+      isStranded: decided?.isStranded ?? turn.wasAskedToEnd === true,
       away: (away?.ended?.at ?? Infinity) >= (turn.startedAt ?? 0) ? away : undefined,
     })
   }
@@ -108,19 +86,21 @@ export class RunReader {
     const { logs, chain, currentId, startedAt, unreadLogs } = run
     if (startedAt === undefined && unreadLogs === 0) return undefined
     const main = logs.filter(({ id }) => chain.ids.includes(id))
-    for (const log of main) await this.turnOf.catchUp(log)
     const current = this.#holderOf(main, currentId)
     const changedAt = chain.sessions.map(({ session }) => session.changedAt)
     const activeAt = Math.max(startedAt ?? 0, ...changedAt.filter(Number.isFinite))
     const status = this.statusOf(current, { activeAt })
-    return { run, current, status: await this.shown(status, current, logs) }
+    const turns = current && this.#host.run.turnsOf(current)
+    const todos =
+      turns?.counted.todos?.todos() ?? (status.state === 'finished' ? undefined : turns?.todosSince(Infinity))
+    return { run, current, status: await this.shown(status, current, logs), todos: todos ?? [] }
   }
 
   /** The last successor, unless an earlier session is in a turn, or has had one since a subagent took over from it. */
   #holderOf(main: Session[], currentId: string): Session | undefined {
     const running = main.findLast((log) => this.#host.agentOf(log)?.isIdle() === false)
     const last = main.find(({ id }) => id === currentId)
-    const startOf = (log: Session): number => this.turnOf(log).startedAt ?? 0
+    const startOf = (log: Session): number => this.#host.run.turnsOf(log).counted.startedAt ?? 0
     const later = last?.isSubagent ? main.findLast((log) => startOf(log) > startOf(last)) : undefined
     // A successor that is another program has no log, and shows only as a running child.
     return running ?? later ?? last ?? main.findLast((log) => this.#host.agentOf(log)?.hasRunningChild())

@@ -1,18 +1,20 @@
 /** The whole report of a run. Its fields are those of `/pacer report --json`. */
 import { asList, asObject, parseObject } from '../shared/json.ts'
 import type { Todo } from '../shared/log/content.ts'
-import type { Call, PacerEvent } from '../shared/log/events.ts'
+import type { Call, EventOf, PacerEvent } from '../shared/log/events.ts'
 import type { Session } from '../shared/ports/session.ts'
 import type { Changes, Workspace } from '../shared/ports/workspace.ts'
-import type { RunState } from '../shared/run/index.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import { keepStart, oneLine } from '../shared/text.ts'
-import type { AwayEntry, AwayRecord, Bilingual, BudgetUse, RunStatus, Spend } from '../shared/wire.ts'
-import type { Reading, ReportHost, RunReader } from './reader.ts'
+import type { AwayEntry, AwayRecord, Bilingual, BudgetUse, RunStatus, Spend, Wait } from '../shared/wire.ts'
+import type { Reading, RunReader } from './reader.ts'
 import type { TEXT } from './text/index.ts'
 
 const MAX_TEXT_CHARS = 100_000
 const MAX_HAPPENINGS = 30
 const TOP_FINDINGS = 3
+/** The answer is looked for in this many of the last replies. */
+const KEPT_REPLIES = 20
 
 /** What other parts of the bundle know of a run. The entry joins them to the report. */
 export interface Sources {
@@ -57,14 +59,20 @@ function linesOf(value: unknown, name: string): string[] {
 const requestText = (tool: string, call: Call | undefined): string =>
   [tool, ...linesOf(parseObject(call?.args), '')].join('\n')
 
-/** What the logs show of a run's course, and the calls that the record names. */
-async function scan({ logs, chain }: RunState, entries: AwayEntry[], signal?: AbortSignal) {
+/** What the logs show of a run's course, of what the person was asked, and of the session that has the work. */
+async function scan(host: RunHost, { run, current }: Reading, entries: AwayEntry[], signal?: AbortSignal) {
   const happenings: Happening[] = []
-  const calls = new Map<AwayEntry, Call>()
-  for (const log of logs) {
+  const open: Need[] = []
+  /** The call of each withdrawal and of each open wait. */
+  const calls = new Map<AwayEntry | Wait | undefined, Call | undefined>()
+  /** Since the person's last message. A nudged turn may have no answer of its own. */
+  let replies: EventOf<'usage'>[] = []
+  let directory: string | undefined
+  for (const log of run.logs) {
     const withdrawn = entries.filter((entry) => entry.kind === 'withdrawn' && entry.sessionId === log.id)
-    const place = chain.ids.indexOf(log.id)
-    if (place < 0 && withdrawn.length === 0) continue
+    const waits = new Map(host.agentOf(log)?.isIdle() === false ? host.run.turnsOf(log).waits.all : [])
+    const place = run.chain.ids.indexOf(log.id)
+    if (place < 0 && withdrawn.length === 0 && waits.size === 0) continue
     let hasBegun = false
     const add = (kind: Happening['kind'], at: number, detail = ''): void => {
       if (place >= 0 && hasBegun) happenings.push({ kind, at, lastAt: at, count: 1, detail })
@@ -77,15 +85,27 @@ async function scan({ logs, chain }: RunState, entries: AwayEntry[], signal?: Ab
       else if (event.kind === 'turn-end') {
         if (event.reason === 'error') add('error', event.time, event.failure?.code)
         else if (event.reason === 'interrupted' || event.atShutdown) add('cut-off', event.time)
-      } else if (event.kind === 'call') {
+      } else if (event.kind === 'asked') calls.set(waits.get(event.id), event.call)
+      else if (event.kind === 'call') {
+        calls.set(waits.get(event.id), event)
         // Some providers give many calls the same id, so it is the last one before the withdrawal.
         for (const entry of withdrawn)
           if ('callId' in entry && entry.callId === event.id && event.time <= entry.at) calls.set(entry, event)
-      }
+      } else if (log !== current) return
+      else if (event.kind === 'directory') directory = event.path
+      else if (event.kind === 'input' && event.fromPerson) replies = []
+      else if (event.kind === 'usage' && event.source === 'reply') replies.push(event)
     }
     await log.visitEvents(visit, 0, signal)
+    for (const wait of waits.values())
+      open.push({ kind: wait.kind, at: wait.since, text: requestText(wait.tool, calls.get(wait)) })
   }
-  return { happenings, calls }
+  const answer =
+    replies
+      .slice(-KEPT_REPLIES)
+      .findLast((reply) => reply.text().trim() !== '')
+      ?.text() ?? ''
+  return { happenings, needsYou: [...open, ...needsIn(entries, calls)], answer, directory }
 }
 
 function happeningOf(entry: AwayEntry): Happening {
@@ -105,7 +125,7 @@ function foldRepeats(happenings: Happening[]): Happening[] {
   return folded
 }
 
-function needsIn(entries: AwayEntry[], calls: Map<AwayEntry, Call>): Need[] {
+function needsIn(entries: AwayEntry[], calls: ReadonlyMap<unknown, Call | undefined>): Need[] {
   return entries.flatMap((entry): Need[] => {
     const { at } = entry
     if (entry.kind === 'choice') return [{ kind: 'choice', at, text: entry.text }]
@@ -115,42 +135,38 @@ function needsIn(entries: AwayEntry[], calls: Map<AwayEntry, Call>): Need[] {
 }
 
 export async function reportOf(
-  { host, reader, sources }: { host: ReportHost; reader: RunReader; sources: Sources },
+  { host, reader, sources }: { host: RunHost; reader: RunReader; sources: Sources },
   reading: Reading,
   signal?: AbortSignal,
 ): Promise<Report> {
-  const { run, current, status } = reading
+  const { run, current, status, todos } = reading
   const { logs } = run
   const known = current ?? logs[0]
-  const turn = current && reader.turnOf(current)
+  const startedAt = (current && host.run.turnsOf(current).counted.startedAt) ?? 0
   const away = reader.awayOf(run.currentId)
   const entries = away?.timeline ?? []
-  const { happenings, calls } = await scan(run, entries, signal)
+  const { happenings, needsYou, answer, directory } = await scan(host, reading, entries, signal)
   const { state, since } = status
   const end: Happening[] =
     state === 'finished' ? [{ kind: 'finish', at: since, lastAt: since, count: 1, detail: '' }] : []
   const timeline = foldRepeats([...happenings, ...entries.map(happeningOf), ...end])
-  const open = logs
-    .filter((log) => host.agentOf(log)?.isIdle() === false)
-    .flatMap((log) => reader.turnOf(log).waits)
-    .map(({ kind, since, tool, call }) => ({ kind, at: since, text: requestText(tool, call) }))
   const [changed, findings] = known
     ? await Promise.all([
-        sources.changes(logs, host.workspaceOf(known), turn?.directory ?? known.directory),
+        sources.changes(logs, host.workspaceOf(known), directory ?? known.directory),
         sources.findings(known),
       ])
     : [{ repositories: [], files: [] }, []]
   const { workedMs, spend, unreadLogs } = run
   // The limits of /away are lifted as it ends, and the morning still asks how much of them was used.
-  const isOfLastTurn = (away?.ended?.at ?? 0) >= (turn?.startedAt ?? 0)
+  const isOfLastTurn = (away?.ended?.at ?? 0) >= startedAt
   const budget = (isOfLastTurn && away?.budgetAtEnd) || run.budget
   const texts = {
-    result: { answer: turn?.answer() ?? '', todos: turn?.todoList(status.state) ?? [], until: away?.until ?? null },
-    needsYou: [...open, ...needsIn(entries, calls)],
+    result: { answer, todos, until: away?.until ?? null },
+    needsYou,
     changed,
     timeline: timeline.slice(-MAX_HAPPENINGS),
   }
-  const extra = texts.needsYou.map(({ text }) => text)
+  const extra = needsYou.map(({ text }) => text)
   const shown = known ? await (await host.secrets.of(known, { opened: logs, extra, signal })).clean(texts) : texts
   return {
     ...status,
@@ -162,13 +178,7 @@ export async function reportOf(
     cost: {
       workedMs,
       spend,
-      budget: budget
-        ? {
-            limits: budget.limits,
-            used: budget.used,
-            ...(budget.unpriced !== undefined && { unpriced: budget.unpriced }),
-          }
-        : null,
+      budget: budget ? { limits: budget.limits, used: budget.used, unpriced: budget.unpriced } : null,
       unreadLogs,
       findings: findings.slice(0, TOP_FINDINGS).map(({ text }) => text),
     },

@@ -2,7 +2,8 @@
 import type { Call, EventOf } from '../shared/log/events.ts'
 import { shellOf } from '../shared/log/tools.ts'
 import { asText, parseObject } from '../shared/json.ts'
-import { type IdleFacts, whatNext, type WorkLeft } from '../shared/run/idle/next.ts'
+import { type IdleFacts, whatNext } from '../shared/run/idle/next.ts'
+import type { WorkLeft } from '../shared/run/turns.ts'
 import type { AwayRecord, AwayStopCause, RunStatus, Wait } from '../shared/wire.ts'
 import { TEXT } from './text/index.ts'
 

@@ -87,6 +87,22 @@ describe('after a restart', () => {
     assert.deepEqual(notified.events().toSorted(), ['finished', 'stopped-no-credit', 'stopped-no-credit'])
   })
 
+  test("a subagent's outage is not told again after its parent has had a reply", async (t) => {
+    const { dsh, main, waits, notified, morning } = await startNight(t, { with: ['subagents'] })
+    const NO_CREDIT = { error: { code: 'QUOTA', message: 'Insufficient Balance' } }
+    waits.paused = true
+    await main.command('/away')
+    dsh.llm.script('any', NO_CREDIT, NO_CREDIT, 'Found.')
+    const afterAlert = () => notified.first(1).then(() => ({ text: 'Delegated.', delayMs: 1000 }))
+    main.prompt('Go', [call('subagent', { description: 'Look', prompt: 'Look' }), afterAlert, 'Done.'])
+    await main.waitFor('turn/end')
+    waits.release()
+    await morning()
+    // Alerts with one cause are gathered for a second and a half.
+    await new Promise((resolve) => setTimeout(resolve, 2000))
+    assert.deepEqual(notified.events(), ['stopped-no-credit', 'finished'])
+  })
+
   for (const folder of ['away', 'away/in-force', 'budgets']) {
     test(`a run whose file in ${folder} is damaged does not go on, and /pacer names the file`, async (t) => {
       const { dsh, main, stored } = await startNight(t)
@@ -175,6 +191,20 @@ describe('after a restart', () => {
     dsh.llm.script('main', 'Shall I go on?', todos('completed'), 'Done.')
     assert.equal((await dsh.ask('run-go-on', { sessionId: 'main' })).ok, true)
     await stored('the end', ({ ended }) => ended?.by === 'finished')
+  })
+
+  test('Go on after the clock time ends being away, and the agent takes one turn', async (t) => {
+    const { dsh, main, stored } = await hangingNight(t)
+    await dsh.ask('run-stop', { sessionId: 'main' })
+    await stored('the stop', ({ stop }) => stop?.cause === 'person')
+    await dsh.restart()
+    dsh.clock.advance(25 * 3_600_000)
+    dsh.llm.script('main', todos('pending'), 'Shall I go on?')
+    await dsh.ask('run-go-on', { sessionId: 'main' })
+    await stored('the end', ({ ended }) => ended?.by === 'clock')
+    await main.idle()
+    assert.equal(main.events('turn/end').at(-1).data.reason.kind, 'completed')
+    assert.equal(main.events('turn/start').length, 2)
   })
 })
 

@@ -74,7 +74,7 @@ test('a budget follows a chain of handoffs with what is left, and survives a res
 test('an inherited budget is given in whole seconds', async (t) => {
   const { main, successorOf } = await start(t, { budget: '1h' })
   await main.turn('Go', [work(12_345), CROSS])
-  assert.equal(linesOf(await successorOf()).at(-1).en, 'Time budget: 13s of 1h used before the handoff')
+  assert.equal(linesOf(await successorOf()).at(-1).en, 'Time budget: 12s of 1h used before the handoff')
 })
 
 test('a successor has no budget if the person had switched it off', async (t) => {

@@ -37,7 +37,7 @@ test('observers learn how each turn ends, and of a stop only once nothing goes o
   const seen = []
   const { dsh, main, run, host } = await start(t, observing(seen), { with: ['todo', 'goals'] })
   await main.turn('Go')
-  run.idle.decide(host.idleAgents()[0], 'budget-set')
+  run.idle.decide(host.agents()[0], 'budget-set')
   await main.turn('Go', [todos('pending'), 'Shall I go on?'])
   await main.turn('Go', [{ status: 401 }])
   await main.turn('Go', [{ text: 'Cut', finish: 'length' }])

@@ -121,7 +121,7 @@ test('a damaged file is reported and left alone, and the log is still counted', 
     writeFileSync(filePath(dsh), text)
     await dsh.restart()
     assert.equal((await timeJson(main, 1)).total_ms, 5000)
-    assert.match((await main.command('/pacer details')).text, /unlogged-time\/main\.json cannot be read/)
+    assert.match((await main.command('/pacer details')).text, /unlogged-time\/main\.json is damaged/)
     await startHangingCall(main)
     await dsh.restart()
     assert.equal(readFileSync(filePath(dsh), 'utf8'), text)

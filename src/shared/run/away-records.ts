@@ -1,22 +1,11 @@
 /** The stored records of runs that are or were away. They can be read while the away subsystem is switched off. */
 import Schema from '@deepseek-ai/schemastery'
-import type { Agent } from '../ports/agent.ts'
 import type { HandoffLinks } from '../ports/catalog.ts'
 import type { Files } from '../ports/host.ts'
 import type { Session } from '../ports/session.ts'
 import type { AwayRecord } from '../wire.ts'
 import { chainUpTo } from './chain.ts'
-import { readStored } from './stored.ts'
-
-const VERSION = 1
-
-const pathOf = (sessionId: string): string[] => ['pacer', 'away', `${sessionId}.json`]
-
-/** Called just before the person's Stop or Go on reaches the agent that has a run's work, whether or not it is away. */
-export interface RunControls {
-  stop(agent: Agent): void
-  goOn(agent: Agent): Promise<void>
-}
+import { storedKind } from './stored.ts'
 
 /** What a handoff needs to know of the session that has the work of a run that is away. */
 export interface AwayStanding {
@@ -26,27 +15,18 @@ export interface AwayStanding {
   hasOverflowed: boolean
 }
 
-function recordIn(json: unknown): AwayRecord {
+const RECORDS = storedKind<AwayRecord>(['pacer', 'away'], () => {
   const [number, name] = [Schema.number().required(), Schema.string().required()]
   const entry = Schema.object({ kind: name, sessionId: name, at: number, lastAt: number, count: number })
-  const check = Schema.object({
-    version: Schema.const(VERSION).required(),
-    sessionId: name,
-    since: number,
-    limits: Schema.object({}).required(),
-    deadline: number,
-    resumes: number,
-    timeline: Schema.array(entry).required(),
-    dropped: number,
-  }).required() as Schema
-  const { version: _, ...record } = check(json) as AwayRecord & { version: number }
-  return record
-}
+  const [limits, timeline] = [Schema.object({}).required(), Schema.array(entry).required()]
+  return { sessionId: name, since: number, limits, deadline: number, resumes: number, timeline, dropped: number }
+})
 
 export class AwayRecords {
-  /** Undefined while the away subsystem is switched off, in which case no record is in force. */
-  controls: RunControls | undefined
-  /** Gives undefined for any other session, and once the run has stopped. */
+  /**
+   * Gives undefined for any other session, and once the run has stopped. It is itself undefined while the away subsystem is
+   * switched off, in which case no record is in force.
+   */
   standingOf: ((session: Session) => AwayStanding | undefined) | undefined
   readonly #files: Files
   readonly #links: HandoffLinks
@@ -62,7 +42,7 @@ export class AwayRecords {
   /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */
   of(sessionId: string): AwayRecord | undefined {
     for (const id of chainUpTo(sessionId, this.#links)) {
-      const record = this.#unwritten.get(id) ?? readStored(this.#files, pathOf(id), recordIn)
+      const record = this.#unwritten.get(id) ?? RECORDS.read(this.#files, id)
       if (record) return record
     }
     return undefined
@@ -75,7 +55,7 @@ export class AwayRecords {
     const written = this.#writing.then(async () => {
       const newest = this.#unwritten.get(sessionId)
       if (!newest) return
-      await this.#files.write(pathOf(sessionId), JSON.stringify({ version: VERSION, ...newest }))
+      await RECORDS.write(this.#files, sessionId, newest)
       if (this.#unwritten.get(sessionId) === newest) this.#unwritten.delete(sessionId)
     })
     this.#writing = written.catch(() => undefined)

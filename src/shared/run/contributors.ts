@@ -1,5 +1,5 @@
 /** The callbacks that subsystems have given the run model. */
-import { contained } from '../health.ts'
+import { orNothing } from '../health.ts'
 import type { Host } from '../ports/host.ts'
 
 export type Owner = Pick<Host, 'fault' | 'onUnload'>
@@ -19,9 +19,12 @@ export class Contributors<T> {
   }
 
   /** Asks each in the order in which they were added, and gives the answers that are not undefined. */
-  ask<Answer>(question: (item: T, owner: Owner) => Answer | undefined): Answer[] {
-    const answers: (Answer | undefined)[] = []
-    for (const { owner, item } of this.#all) contained(owner, () => answers.push(question(item, owner)))()
-    return answers.filter((answer) => answer !== undefined)
+  ask<Answer>(question: (item: T) => Answer | undefined): Answer[] {
+    const answers: Answer[] = []
+    for (const { owner, item } of this.#all) {
+      const answer = orNothing(owner, () => question(item))
+      if (answer !== undefined) answers.push(answer)
+    }
+    return answers
   }
 }

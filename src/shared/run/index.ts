@@ -15,14 +15,14 @@ import { runInSlices, type Work } from '../slices.ts'
 import { addSpends, noSpend } from '../spend/spend.ts'
 import type { Spend } from '../wire.ts'
 import { AwayRecords } from './away-records.ts'
-import { Budgets, type BudgetState } from './budgets.ts'
+import { BudgetKeeper, type BudgetState } from './budget-keeper.ts'
 import { type Chain, currentOf, isDelegate, type Listed, ownerOf, selectChain } from './chain.ts'
 import { Contributors, type Owner } from './contributors.ts'
 import { HeadlessEnding } from './idle/headless-ending.ts'
 import { IdleOwner } from './idle/idle-owner.ts'
-import type { WorkLeft } from './idle/next.ts'
 import { coveredMs, familyOf } from './meter.ts'
 import { Sessions } from './sessions.ts'
+import type { Turns, WorkLeft } from './turns.ts'
 import { UnloggedRecorder } from './unlogged/recorder.ts'
 
 /** The events at which a budget can be set, or more of it can be known to be used. */
@@ -58,11 +58,14 @@ export interface RunPorts {
   readonly run: Run
 }
 
+/** What a subsystem is given. */
+export type RunHost = Host & RunPorts & SecretPorts
+
 export class Run {
   readonly links: HandoffLinks
   readonly prices: PriceBook
   readonly recorder: UnloggedRecorder
-  readonly budgets: Budgets
+  readonly budgets: BudgetKeeper
   readonly idle: IdleOwner
   readonly headless: HeadlessEnding
   readonly away: AwayRecords
@@ -70,16 +73,34 @@ export class Run {
   readonly #sessions: Sessions
   /** What the stored logs of the run that was last asked for were billed, which spares an open tab reading them again. */
   #billed = new Map<string, { revision: string; spend: Spend }>()
+  readonly #listeners = new Contributors<(session: Session, event: PacerEvent) => void>()
   readonly #budgetWatchers = new Contributors<(holder: Session) => void>()
 
   constructor(host: Host & SecretPorts, { links, priceTable, language, budgetLanguage }: RunParts) {
     const prices = new PriceBook(priceTable, host.fault)
-    const recorder = new UnloggedRecorder(host)
-    const sessions = new Sessions(host, links, recorder, () => this.budgets.isKept)
-    const { now } = recorder
+    const budgetMoved = contained(host, (session: Session) => {
+      const holder = budgets.holderOf(session)
+      if (budgets.has(holder)) this.#budgetWatchers.ask((watcher) => watcher(holder))
+    })
+    const recorder = new UnloggedRecorder(host, budgetMoved)
     // It acts a tick later, since dsh may still be writing the event that has set the budget.
     const onSet = (session: Session): void => queueMicrotask(contained(host, () => this.#budgetSet(session)))
-    const budgets = new Budgets({ host, sessions, links, prices, language: budgetLanguage, now, onSet })
+    const onEvent = (session: Session, event: PacerEvent, hasSetBudget: boolean): void => {
+      this.idle.follow(session, event)
+      if (hasSetBudget) onSet(session)
+      const movesBudget = BUDGET_EVENTS.has(event.kind) && budgets.has(budgets.holderOf(session))
+      if (movesBudget) queueMicrotask(() => budgetMoved(session))
+      this.#listeners.ask((listener) => listener(session, event))
+    }
+    const sessions = new Sessions({ host, links, recorder, isRecording: () => budgets.isKept, onEvent })
+    const budgets: BudgetKeeper = new BudgetKeeper({
+      host,
+      sessions,
+      prices,
+      language: budgetLanguage,
+      now: recorder.now,
+      onSet,
+    })
     this.links = links
     this.prices = prices
     this.recorder = recorder
@@ -88,25 +109,8 @@ export class Run {
     this.#host = host
     this.#sessions = sessions
     this.headless = new HeadlessEnding(host, language)
-    this.idle = new IdleOwner({
-      host,
-      budgets,
-      headless: this.headless,
-      language: budgetLanguage,
-      endingOf: (session) => sessions.of(session).meter.ending,
-      isDelegate: (session) => this.isDelegate(session),
-      workLeft: (agent) => this.workLeft(agent),
-    })
+    this.idle = new IdleOwner({ host, sessions, budgets, headless: this.headless, language: budgetLanguage })
 
-    const budgetMoved = contained(host, (session: Session) => {
-      this.#budgetWatchers.ask((watcher) => watcher(budgets.holderOf(session)))
-    })
-    recorder.onTick(budgetMoved)
-    sessions.onEvent((session, { kind }, hasSetBudget) => {
-      if (kind === 'turn-start') this.idle.unsettle(session)
-      if (hasSetBudget) onSet(session)
-      if (BUDGET_EVENTS.has(kind) && !this.#budgetWatchers.isEmpty) queueMicrotask(() => budgetMoved(session))
-    })
     host.onIdle((agent) => {
       budgetMoved(agent.session)
       this.idle.decide(agent, 'turn-ended')
@@ -120,13 +124,18 @@ export class Run {
     return isDelegate(session, this.links)
   }
 
+  /** For a session that has no agent, await `budgets.load` or `read` first, which read its log with pauses. */
+  turnsOf(session: Session): Turns {
+    return this.#sessions.turnsOf(session)
+  }
+
   workLeft(agent: Agent): WorkLeft {
-    return {
-      openTodos: this.#sessions.of(agent.session).meter.openTodos,
-      goal: agent.goal(),
-      hasRunningJob: agent.hasRunningJob(),
-      hasRunningChild: agent.hasRunningChild(),
-    }
+    return this.turnsOf(agent.session).workLeft(agent)
+  }
+
+  /** `listener` gets each live event once `turnsOf` shows it. dsh is still writing the event, so it must leave agents alone. */
+  onEvent(owner: Owner, listener: (session: Session, event: PacerEvent) => void): void {
+    this.#listeners.add(owner, listener)
   }
 
   /** `watcher` is called with the session that has the budget, around each step and every few seconds while its run works. */
@@ -145,7 +154,9 @@ export class Run {
     const meters = logs.map((log) => this.#sessions.of(log).meter)
     const current = logs.find(({ id }) => id === currentId)
     if (current) await this.budgets.load(current)
-    const startedAt = meters.find((meter) => meter.startedAt !== undefined)?.startedAt
+    const startedAt = meters.map(({ turns }) => turns.firstStartedAt).find((time) => time !== undefined)
+    // The budget is counted first, or a working run could have used more of it than it has worked.
+    const budget = current && this.budgets.of(current)
     return {
       chain,
       logs,
@@ -158,7 +169,7 @@ export class Run {
       ),
       spend,
       unreadLogs,
-      budget: current && this.budgets.of(current),
+      budget,
     }
   }
 

@@ -1,19 +1,28 @@
 /** When one session's agent worked, and what it was billed. */
-import type { Call, PacerEvent } from '../log/events.ts'
-import { OpenWaits } from '../log/open-waits.ts'
+import type { PacerEvent } from '../log/events.ts'
 import { waitsForSubagents } from '../log/tools.ts'
 import type { Fold } from '../ports/session.ts'
 import { Bill } from '../spend/bill.ts'
-
-/** What the process saw of a session's turns that its log does not show. */
-export interface Unlogged {
-  readonly sleeps: { overlapMs(from: number, to: number): number }
-  /** When a turn that was cut off was last seen running. */
-  shutdownAt(turnStartedAt: number, lastEventAt: number): number | undefined
-}
+import { Turns } from './turns.ts'
+import type { UnloggedTime } from './unlogged/unlogged-time.ts'
 
 /** An agent that is `delegating` does nothing but wait in a call for subagents. One that is `paused` waits to retry. */
 type Activity = 'working' | 'delegating' | 'paused'
+
+/** Undefined between turns, and while the agent waits for the person. */
+function activityOf({ runningSince, waits, openCalls }: Turns, isPaused: boolean): Activity | undefined {
+  if (runningSince === undefined || waits.all.size > 0) return undefined
+  if (isPaused) return 'paused'
+  let activity: Activity = 'working'
+  for (const { name, hasChildren } of openCalls) {
+    if (waitsForSubagents(name)) activity = 'delegating'
+    else if (!hasChildren) return 'working'
+  }
+  return activity
+}
+
+/** dsh logs only its own pauses. Another plugin's lies between a failed request and the next one's first words. */
+const ENDS_PAUSE = new Set<PacerEvent['kind']>(['usage', 'retry-end', 'compaction-start', 'step-start', 'turn-start'])
 
 type Stretch = [from: number, to: number, activity: Activity]
 
@@ -22,79 +31,40 @@ type Stretch = [from: number, to: number, activity: Activity]
  * A meter holds no session, so a parent can keep those of subagents that dsh has closed.
  */
 export class Meter implements Fold {
+  readonly turns = new Turns()
   readonly bill = new Bill()
   /** The meters of its subagents, by id. One is undefined until its log is read, and null if it has no log. */
   readonly subagents = new Map<string, Meter | null | undefined>()
   readonly id: string
-  readonly unlogged: Unlogged
-  /** When its first own turn began. */
-  startedAt: number | undefined
-  /** Undefined between turns. */
-  turnStartedAt: number | undefined
-  /** Why the last turn ended. Undefined during a turn, and before the first. */
-  ending: string | undefined
-  /** How many of the latest turn's todos are not completed. */
-  openTodos = 0
+  readonly unlogged: UnloggedTime
 
-  readonly #waits = new OpenWaits()
-  readonly #calls = new Set<Call>()
   readonly #stretches: Stretch[] = []
   #workedMs = 0
   #time = 0
+  /** What the agent has done since then. */
+  #activity: Activity | undefined
   #isPaused = false
   #isInherited = false
   #wasCutOff = false
 
-  constructor(id: string, unlogged: Unlogged) {
+  constructor(id: string, unlogged: UnloggedTime) {
     this.id = id
     this.unlogged = unlogged
   }
 
-  /** Undefined between turns, and while it waits for the person. */
-  get #activity(): Activity | undefined {
-    if (this.turnStartedAt === undefined || this.#waits.all.size > 0) return undefined
-    if (this.#isPaused) return 'paused'
-    for (const { name, hasChildren } of this.#calls) if (!hasChildren && !waitsForSubagents(name)) return 'working'
-    return [...this.#calls].some(({ name }) => waitsForSubagents(name)) ? 'delegating' : 'working'
-  }
-
   apply(event: PacerEvent): void {
-    this.#passUntil(event)
-    this.#waits.apply(event)
+    const { turns } = this
+    const { kind } = event
+    const runningSince = turns.runningSince
+    turns.apply(event)
+    this.#passUntil(event, runningSince)
     this.bill.apply(event)
-    switch (event.kind) {
-      case 'turn-start':
-        this.turnStartedAt = event.time
-        this.#isInherited = event.inherited
-        if (!event.inherited) this.startedAt ??= event.time
-        this.ending = undefined
-        this.openTodos = 0
-        this.#isPaused = this.#wasCutOff = false
-        return this.#calls.clear()
-      case 'call':
-        return void this.#calls.add(event)
-      case 'result':
-        return void (event.call && this.#calls.delete(event.call))
-      case 'turn-end':
-        this.turnStartedAt = undefined
-        this.ending = event.reason
-        return this.#calls.clear()
-      // dsh logs only its own pauses. Another plugin's lies between a failed request and the next one's first words.
-      case 'usage':
-      case 'retry-start':
-      case 'retry-end':
-      case 'compaction-start':
-      case 'step-start':
-        this.#isPaused = event.kind === 'retry-start' || (event.kind === 'usage' && event.source === 'failed-attempt')
-        return
-      case 'todos':
-        this.openTodos = event.open
-        return
-      case 'subagent-start':
-        if (!this.#isInherited && !this.subagents.has(event.id)) this.subagents.set(event.id, undefined)
-        return
-      default:
-    }
+    if (kind === 'turn-start') [this.#isInherited, this.#wasCutOff] = [event.inherited, false]
+    if (kind === 'retry-start' || (kind === 'usage' && event.source === 'failed-attempt')) this.#isPaused = true
+    else if (ENDS_PAUSE.has(kind)) this.#isPaused = false
+    this.#activity = activityOf(turns, this.#isPaused)
+    if (kind === 'subagent-start' && !this.#isInherited && !this.subagents.has(event.id))
+      this.subagents.set(event.id, undefined)
   }
 
   /** The time worked up to `now`, or up to the last event. A clock that steps back adds nothing. */
@@ -115,8 +85,8 @@ export class Meter implements Fold {
   }
 
   /** dsh closes a turn that was cut off with events that repeat the time of the last real one, or not at all. */
-  #passUntil(event: PacerEvent): void {
-    const [from, startedAt, activity] = [this.#time, this.turnStartedAt, this.#activity]
+  #passUntil(event: PacerEvent, startedAt: number | undefined): void {
+    const [from, activity] = [this.#time, this.#activity]
     this.#time = event.time
     if (startedAt === undefined || this.#wasCutOff || !activity) return
     this.#wasCutOff =
@@ -158,7 +128,7 @@ export function coveredMs(
   const stretches = meters
     .flatMap((meter) =>
       meter
-        .stretchesAfter(from, meter.turnStartedAt !== undefined && isLoaded(meter.id) ? to : undefined)
+        .stretchesAfter(from, isLoaded(meter.id) ? to : undefined)
         .map(([start, end, activity]) => ({ start, end: Math.min(end, to), activity, sleeps: meter.unlogged.sleeps })),
     )
     .toSorted((a, b) => a.start - b.start)

@@ -1,12 +1,12 @@
-/** What the run model knows of each session: its meter and its budget, and the meters of its subagents. */
+/** What the run model knows of each session: its turns, its meter and its budget, and the meters of its subagents. */
 import type { PacerEvent } from '../log/events.ts'
-import { contained } from '../health.ts'
+import { orNothing } from '../health.ts'
 import type { HandoffLinks } from '../ports/catalog.ts'
 import type { Host } from '../ports/host.ts'
 import type { FoldOf, Session } from '../ports/session.ts'
-import { readAssignment } from './budget/assignments.ts'
-import { BudgetLog } from './budget/budget-log.ts'
-import { Meter, type Unlogged } from './meter.ts'
+import { ASSIGNMENTS, BudgetLog } from './budget/budget-log.ts'
+import { Meter } from './meter.ts'
+import type { Turns } from './turns.ts'
 import type { UnloggedRecorder } from './unlogged/recorder.ts'
 
 export interface SessionFolds {
@@ -14,44 +14,32 @@ export interface SessionFolds {
   budgetLog: BudgetLog
 }
 
-/** Called after the folds have had a live event. */
-type Listener = (session: Session, event: PacerEvent, hasSetBudget: boolean) => void
-
-/** Undefined after a throw, which is reported. */
-function orNothing<T>(host: Host, ask: () => T): T | undefined {
-  let answer: T | undefined
-  contained(host, () => (answer = ask()))()
-  return answer
+interface SessionParts {
+  host: Host
+  links: HandoffLinks
+  recorder: UnloggedRecorder
+  isRecording(this: void): boolean
+  /** Called after the folds have had a live event. */
+  onEvent(this: void, session: Session, event: PacerEvent, hasSetBudget: boolean): void
 }
-
-/** A fault of the recorder costs a meter only the unlogged time. Handoffs depend on the rest of what it knows. */
-const guarded = (host: Host, unlogged: Unlogged | undefined): Unlogged => ({
-  sleeps: { overlapMs: (from, to) => orNothing(host, () => unlogged?.sleeps.overlapMs(from, to)) ?? 0 },
-  shutdownAt: (startedAt, lastEventAt) => orNothing(host, () => unlogged?.shutdownAt(startedAt, lastEventAt)),
-})
 
 export class Sessions {
   readonly of: FoldOf<SessionFolds>
+  readonly links: HandoffLinks
   readonly #host: Host
-  readonly #listeners: Listener[] = []
 
-  constructor(host: Host, links: HandoffLinks, recorder: UnloggedRecorder, isRecording: () => boolean) {
+  constructor({ host, links, recorder, isRecording, onEvent }: SessionParts) {
     this.#host = host
+    this.links = links
     this.of = host.follow((session) => {
-      const assignment = orNothing(host, () => readAssignment(host.files, session.id))
-      const meter = new Meter(
-        session.id,
-        guarded(
-          host,
-          orNothing(host, () => recorder.of(session)),
-        ),
-      )
+      const assignment = orNothing(host, () => ASSIGNMENTS.read(host.files, session.id))
+      const meter = new Meter(session.id, recorder.store.of(session))
       const budgetLog = new BudgetLog(meter, assignment, () => links.handoverTo(session.id)?.budget)
       // A subagent's log can begin with a copy of its parent's, which is none of its own work.
       let isInParentsLog = session.isSubagent
       const apply = (event: PacerEvent, live: boolean): void => {
         if (event.kind === 'turn-start' && !event.inherited) isInParentsLog = false
-        if (live && isRecording()) orNothing(host, () => recorder.observe(session, event, meter.turnStartedAt))
+        if (live && isRecording()) orNothing(host, () => recorder.observe(session, event, meter.turns.runningSince))
         if (isInParentsLog) return
         budgetLog.reach(event.time)
         meter.apply(event)
@@ -59,19 +47,25 @@ export class Sessions {
         if (!live) return
         const parent = event.kind === 'turn-start' && this.parentOf(session)
         if (parent) this.of(parent).meter.subagents.set(session.id, meter)
-        for (const listener of this.#listeners) listener(session, event, hasSetBudget)
+        onEvent(session, event, hasSetBudget)
       }
       return { meter, budgetLog, apply }
     })
   }
 
-  onEvent(listener: Listener): void {
-    this.#listeners.push(listener)
+  turnsOf(session: Session): Turns {
+    return this.of(session).meter.turns
   }
 
   /** The loaded session that a subagent was started by. */
   parentOf({ parentId }: Session): Session | undefined {
     return parentId === undefined ? undefined : this.#host.liveSession(parentId)
+  }
+
+  /** The loaded session that handed its work to this one. */
+  predecessorOf({ id }: Session): Session | undefined {
+    const predecessorId = this.links.predecessorOf(id)
+    return predecessorId === undefined ? undefined : this.#host.liveSession(predecessorId)
   }
 
   /** Reads the logs of the session and of its subagents, each once. One that cannot be read is left out. */

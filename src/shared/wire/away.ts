@@ -87,8 +87,8 @@ export interface AwayRecord {
   stop?: { at: number; cause: AwayStopCause; detail?: string | undefined } | undefined
   /** The wait for the provider that is under way. */
   wait?: (RequestFailure & { since: number; nextTryAt: number }) | undefined
-  /** The notification that was sent about a wait. It is not sent again until a model has replied or the person has written. */
-  notified?: string | undefined
+  /** When each notification about a wait was last sent, by its event. */
+  toldAt?: Record<string, number> | undefined
   /** How often it has been resumed after a restart since it last made progress. */
   resumes: number
   /** Oldest first. `dropped` older entries have made room, those that ask nothing of the person first. */

@@ -1,4 +1,5 @@
 /** A session's budget, as its log has it: `/time budget` or a first notice sets it, and our notices show what has been said. */
+import Schema from '@deepseek-ai/schemastery'
 import { AcceptedInputs } from '../../log/accepted-inputs.ts'
 import type { PacerEvent } from '../../log/events.ts'
 import type { Fold } from '../../ports/session.ts'
@@ -6,6 +7,7 @@ import { Bill } from '../../spend/bill.ts'
 import type { Amounts, BudgetUse, Limits } from '../../wire.ts'
 import { NOTHING_USED, readAmounts } from '../limits.ts'
 import type { Meter } from '../meter.ts'
+import { storedKind } from '../stored.ts'
 import { readNotice } from './notices.ts'
 
 /** What follows `budget` in the input of `/time`, or undefined when the input is about something else. */
@@ -36,6 +38,13 @@ export interface Assignment {
   at: number
   use: BudgetUse | null
 }
+
+export const ASSIGNMENTS = storedKind<Assignment>(['pacer', 'budgets'], () => {
+  const [amount, limit] = [Schema.number().min(0).required(), Schema.number().min(0)]
+  const limits = Schema.object({ ms: limit, tokens: limit, cost: limit, currency: Schema.string() }).required()
+  const used = Schema.object({ ms: amount, tokens: amount, cost: amount }).required()
+  return { at: amount, use: Schema.object({ limits, used }).default(null as never) }
+})
 
 /** Give it each event after the meter has had it. */
 export class BudgetLog implements Fold {

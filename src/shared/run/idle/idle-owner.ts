@@ -1,13 +1,16 @@
 /** The one owner of an idle agent. It gathers the facts, asks `whatNext`, and acts in the same tick. */
 import { untilAborted } from '../../abort.ts'
 import type { Language } from '../../language.ts'
+import type { PacerEvent } from '../../log/events.ts'
 import type { Agent, Stops } from '../../ports/agent.ts'
 import type { Host } from '../../ports/host.ts'
 import type { Session } from '../../ports/session.ts'
 import type { Started } from '../../ports/successors.ts'
-import type { Budgets } from '../budgets.ts'
+import type { BudgetKeeper } from '../budget-keeper.ts'
+import { isDelegate } from '../chain.ts'
 import { Contributors, type Owner } from '../contributors.ts'
 import { linesOf } from '../limits.ts'
+import type { Sessions } from '../sessions.ts'
 import { TEXT } from '../text/index.ts'
 import type { HeadlessEnding } from './headless-ending.ts'
 import {
@@ -19,14 +22,17 @@ import {
   type Next,
   type RunFacts,
   whatNext,
-  type WorkLeft,
 } from './next.ts'
+import { beginWork, followJobWait, noteDecision, type WorkSoFar } from './work.ts'
 
 /** Marks the goals that we blocked. Logs hold it, so it must not change. */
 const BLOCK_CODE = 'pacer-budget'
 
 /** dsh has no event for a turn that will not start, so a headless run that waits for one looks this often. */
 const POLL_MS = 100
+
+/** Whether the agent's own goal, subagent or job will start its next turn. */
+const awaitsOwnWork = (next: Next): boolean => next.kind === 'wait' && ['goal', 'subagent', 'job'].includes(next.on)
 
 /** A subsystem's part in what idle agents do. */
 export interface Participant {
@@ -35,7 +41,7 @@ export interface Participant {
   /** Carries out the action if it is one of its own. One that takes time does so in `hold`, and a new decision follows. */
   act?(agent: Agent, action: Action, facts: IdleFacts): void
   /** Told of each decision after it was acted on. A turn leads to at most one `stop` or `finished`. */
-  observe?(agent: Agent, next: Next, facts: IdleFacts): void
+  observe?(agent: Agent, next: Next, facts: IdleFacts, work: WorkSoFar | undefined): void
   /** Work that a headless run must not exit before. Undefined when there is none. */
   pending?(): Promise<void> | undefined
 }
@@ -43,11 +49,9 @@ export interface Participant {
 export interface IdleParts {
   host: Host
   headless: HeadlessEnding
-  budgets: Budgets
+  budgets: BudgetKeeper
   language: Language
-  endingOf(session: Session): string | undefined
-  isDelegate(session: Session): boolean
-  workLeft(agent: Agent): WorkLeft
+  sessions: Sessions
 }
 
 /** The sessions whose last turn ran in this dsh and has not led to a stop. It outlives a reload, but no restart. */
@@ -70,6 +74,12 @@ export class IdleOwner {
     this.#participants.add(owner, participant)
   }
 
+  /** Call it with each live event, after the session's folds have had it. */
+  follow(session: Session, event: PacerEvent): void {
+    if (event.kind === 'turn-start') this.#begin(session)
+    else followJobWait(this.#parts.sessions, session, event)
+  }
+
   /** Makes the session's last turn count as just ended, so that it can lead to a wake again. Each turn's start does it. */
   unsettle(session: Session): void {
     unsettled.add(session)
@@ -81,6 +91,13 @@ export class IdleOwner {
     this.#cancelled.add(session)
   }
 
+  /** The person has stopped the agent's run, which may be between turns. It cancels nothing itself. */
+  stop(agent: Agent): void {
+    this.unsettle(agent.session)
+    this.noteCancel(agent.session)
+    this.decide(agent, 'work-ended')
+  }
+
   /** Call it when the bundle begins to unload. What is unsettled then is decided by `resume` after a reload. */
   close(): void {
     this.#isUnloaded = true
@@ -88,9 +105,11 @@ export class IdleOwner {
 
   /** Call it once the subsystems have started. */
   resume(): void {
-    // A turn can have begun while the bundle was not listening.
-    for (const { session } of this.#parts.host.runningAgents()) unsettled.add(session)
-    for (const agent of this.#parts.host.idleAgents()) if (unsettled.has(agent.session)) this.decide(agent, 'reloaded')
+    for (const agent of this.#parts.host.agents()) {
+      // A turn can have begun while the bundle was not listening.
+      if (!agent.isIdle()) this.#begin(agent.session)
+      else if (unsettled.has(agent.session)) this.decide(agent, 'reloaded')
+    }
   }
 
   /** Decides and acts now, unless the agent is in a turn. A tick after its end, a goal would have queued its next round. */
@@ -99,6 +118,7 @@ export class IdleOwner {
     if (moment === 'budget-set') agent.unblockGoal(BLOCK_CODE)
     if (!agent.isIdle()) return
     const { session } = agent
+    if (moment === 'go-on') this.unsettle(session)
     const facts = this.#factsOf(agent, moment)
     const next = whatNext(facts)
     const isOver = next.kind === 'stop' || next.kind === 'finished' || (next.kind === 'wait' && next.on === 'successor')
@@ -106,7 +126,11 @@ export class IdleOwner {
     const endsRun = this.#parts.host.headless.isRunning() && !facts.isDelegate
     if (endsRun) this.#parts.headless.note(session, facts, next)
     this.#act(agent, next, facts)
-    if (!(isOver && facts.isSettled)) this.#participants.ask((one) => one.observe?.(agent, next, facts))
+    // A headless run exits with its first agent's turn, whatever that has left running.
+    const exits =
+      endsRun && awaitsOwnWork(next) && !facts.mustFinish && !this.#parts.sessions.links.predecessorOf(session.id)
+    const work = noteDecision(session, next, exits)
+    if (!(isOver && facts.isSettled)) this.#participants.ask((one) => one.observe?.(agent, next, facts, work))
     if (endsRun) this.#keepUp(agent, next, facts)
   }
 
@@ -136,9 +160,14 @@ export class IdleOwner {
 
   /** The headless profile exits, and a subagent is disposed of, once this agent is idle. Await this in a hold to delay that. */
   async outlast({ session }: Agent, successor: Started, signal: AbortSignal): Promise<void> {
-    const endsRun = this.#parts.host.headless.isRunning() && !this.#parts.isDelegate(session)
+    const endsRun = this.#parts.host.headless.isRunning() && !isDelegate(session, this.#parts.sessions.links)
     const allItsWork = endsRun ? this.#parts.headless.follow(session, successor) : undefined
     await untilAborted(Promise.all([successor.firstTurnEnded, allItsWork]), signal).catch(() => undefined)
+  }
+
+  #begin(session: Session): void {
+    this.unsettle(session)
+    beginWork(this.#parts.sessions, session)
   }
 
   #decideInHold(agent: Agent, stops: Stops): Promise<unknown> | undefined {
@@ -156,18 +185,20 @@ export class IdleOwner {
 
   #factsOf(agent: Agent, moment: Moment): IdleFacts {
     const { session } = agent
-    const ending = this.#parts.endingOf(session)
+    const { sessions, budgets } = this.#parts
+    const turns = sessions.turnsOf(session)
+    const ending = turns.latest.end?.reason
     // After an error or a cancel dsh leaves the queue as it is. Only a message that came during a hold starts a turn.
     const isQueueStuck = (ending === 'error' || ending === 'aborted') && moment !== 'work-ended'
     const known: RunFacts = {
-      ...this.#parts.workLeft(agent),
+      ...turns.workLeft(agent),
       moment,
       ending,
       isSettled: !unsettled.has(session),
       wasCancelled: this.#cancelled.has(session),
-      isDelegate: this.#parts.isDelegate(session),
+      isDelegate: isDelegate(session, sessions.links),
       hasInput: agent.hasInput() && !isQueueStuck,
-      isHeld: this.#parts.budgets.isHeld(session),
+      isHeld: budgets.isHeld(session),
       hasKeptInput: ending === 'blocked' && agent.hasKeptInput(),
     }
     return Object.assign({}, known, ...this.#participants.ask((one) => one.facts?.(agent, known))) as IdleFacts
@@ -201,9 +232,9 @@ export class IdleOwner {
   /** A headless run exits, and ends its programs, once its agent is idle and not held. */
   #keepUp(agent: Agent, next: Next, { mustFinish, wasCancelled, isAway }: IdleFacts): void {
     const pending = agent.session.isSubagent ? [] : this.#participants.ask((one) => one.pending?.())
-    const awaitsOwnTurn = mustFinish && next.kind === 'wait' && ['goal', 'subagent', 'job'].includes(next.on)
     // The end of a job from before the handoff has cut `outlast` short.
-    const awaitsTurn = awaitsOwnTurn || (isAway && this.#parts.headless.awaitsSuccessor(agent.session))
+    const awaitsTurn =
+      (mustFinish && awaitsOwnWork(next)) || (isAway && this.#parts.headless.awaitsSuccessor(agent.session))
     if (wasCancelled || (pending.length === 0 && !awaitsTurn)) return
     const waited = Promise.all([...pending, awaitsTurn && new Promise((resolve) => setTimeout(resolve, POLL_MS))])
     const wait = ({ byPerson, byHost }: Stops): Promise<unknown> =>

@@ -1,17 +1,10 @@
 /** What an idle agent does next. It is pure: `IdleOwner` gathers the facts and acts. */
 import type { Goal } from '../../ports/agent.ts'
 import type { AwayStopCause, CheckResult, NudgeReason } from '../../wire.ts'
+import type { WorkLeft } from '../turns.ts'
 
-/** Why the agent is looked at. `work-ended` follows work that held it, such as a handoff attempt. */
-export type Moment = 'turn-ended' | 'work-ended' | 'budget-set' | 'reloaded'
-
-export interface WorkLeft {
-  /** How many of the last turn's todos are not completed. */
-  openTodos: number
-  goal: Goal | undefined
-  hasRunningJob: boolean
-  hasRunningChild: boolean
-}
+/** Why the agent is looked at. `work-ended` follows work that held it, and `go-on` is the person's button of that name. */
+export type Moment = 'turn-ended' | 'work-ended' | 'budget-set' | 'reloaded' | 'go-on'
 
 /** What the run model knows by itself. */
 export interface RunFacts extends WorkLeft {
@@ -83,7 +76,8 @@ export type StopCause = 'person' | 'handoff-offered' | 'error' | 'output-cap' | 
 
 /** The steps that a subsystem carries out. */
 export type Action =
-  | { kind: 'hand-off' | 'go-on' | 'resume-goal' | 'check' }
+  /** `go-on` follows a handoff that did not happen, and `resume` the person's Go on. */
+  | { kind: 'hand-off' | 'go-on' | 'resume' | 'resume-goal' | 'check' }
   | { kind: 'nudge'; reason: Exclude<NudgeReason, 'goal'> | 'restart' | 'job-ended' }
 
 export type Next =
@@ -154,6 +148,7 @@ function whileAway(now: IdleFacts, away: AwayFacts): Next {
 /** The first case that applies decides. */
 export function whatNext(now: IdleFacts): Next {
   if (now.handoff === 'under-way') return { kind: 'wait', on: 'handoff' }
+  if (now.moment === 'go-on') return { kind: now.isHeld ? 'hold' : 'resume' }
   if (now.handoff === 'made') return { kind: 'wait', on: 'successor' }
   if (now.away) return whileAway(now, now.away)
   if (now.handoff === 'due') return { kind: 'hand-off' }

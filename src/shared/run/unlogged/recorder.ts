@@ -5,7 +5,6 @@ import { waitBegunBy } from '../../log/open-waits.ts'
 import type { Host } from '../../ports/host.ts'
 import type { Session } from '../../ports/session.ts'
 import { UnloggedStore } from './store.ts'
-import type { UnloggedTime } from './unlogged-time.ts'
 
 /** While any turn runs, a timer reads the clocks this often. */
 const TICK_MS = 2000
@@ -36,11 +35,11 @@ interface RunningTurn {
   quietTicks: number | undefined
 }
 
-type Ports = Pick<Host, 'uptimeMs' | 'onUnload' | 'idleAgents' | 'fault' | 'files' | 'limit'>
+type Ports = Pick<Host, 'uptimeMs' | 'onUnload' | 'agentOf' | 'fault' | 'files' | 'limit'>
 
 export class UnloggedRecorder {
   readonly store: UnloggedStore
-  readonly #tickListeners: ((session: Session) => void)[] = []
+  readonly #onTick: (session: Session) => void
   readonly #host: Ports
   readonly #running = new Map<Session, RunningTurn>()
   readonly #openReviews = new WeakMap<Session, number>()
@@ -48,7 +47,9 @@ export class UnloggedRecorder {
   #timer: NodeJS.Timeout | undefined
   #unloaded = false
 
-  constructor(host: Ports) {
+  /** `onTick` is called every few seconds for each session that is in a turn. */
+  constructor(host: Ports, onTick: (session: Session) => void) {
+    this.#onTick = onTick
     this.store = new UnloggedStore(host)
     this.#host = host
     host.onUnload(() => {
@@ -59,19 +60,10 @@ export class UnloggedRecorder {
     })
   }
 
-  of(session: Session): UnloggedTime {
-    return this.store.of(session)
-  }
-
   /** The time, once any sleep that has just ended is on record. */
   readonly now = (): number => {
     this.catchUp(Date.now())
     return Date.now()
-  }
-
-  /** `listener` is called every few seconds for each session that is in a turn. */
-  onTick(listener: (session: Session) => void): void {
-    this.#tickListeners.push(listener)
   }
 
   /** Call it with each live event before any fold sees that event, with the start of the open turn. */
@@ -116,13 +108,13 @@ export class UnloggedRecorder {
 
   /** An idle session is only still here if an error made us miss the end of its turn. */
   #tick(): void {
-    for (const { session } of this.#host.idleAgents()) this.#leave(session, false)
+    for (const session of this.#running.keys()) if (this.#host.agentOf(session)?.isIdle()) this.#leave(session, false)
     this.#check(true)
     for (const [session, turn] of this.#running)
       if (turn.quietTicks !== undefined && ++turn.quietTicks % TICKS_PER_NOTE === 0)
         this.store.change(session).noteAlive(turn.startedAt, Date.now())
     void this.store.files.save()
-    for (const session of this.#running.keys()) for (const listener of this.#tickListeners) listener(session)
+    for (const session of this.#running.keys()) this.#onTick(session)
   }
 
   #read(): Reading {

@@ -2,38 +2,22 @@
 import Schema from '@deepseek-ai/schemastery'
 import type { Host } from '../../ports/host.ts'
 import type { Session } from '../../ports/session.ts'
-import { causeOf } from '../../text.ts'
 import { SessionFiles } from '../../session-files.ts'
-import { type Interval, UnloggedTime } from './unlogged-time.ts'
+import { causeOf } from '../../text.ts'
+import { storedKind, VERSION } from '../stored.ts'
 import { TEXT } from '../text/index.ts'
-
-const VERSION = 1
+import { type Interval, UnloggedTime } from './unlogged-time.ts'
 
 const FOLDER = ['pacer', 'unlogged-time']
 
-const pathOf = (sessionId: string): string[] => [...FOLDER, `${sessionId}.json`]
-
-interface Stored {
-  sleeps: Interval[]
-  reviews: Interval[]
-  shutdowns: Interval[]
-}
-
-function parse(text: string): Stored {
+const STORED = storedKind<Record<'sleeps' | 'reviews' | 'shutdowns', Interval[]>>(FOLDER, () => {
   const time = Schema.natural().required()
   const intervals = Schema.array(Schema.tuple([time, time])).required()
-  const fields = {
-    version: Schema.const(VERSION).required(),
-    sleeps: intervals,
-    reviews: intervals,
-    shutdowns: intervals,
-  }
-  const check: (value: unknown) => Stored = Schema.object(fields).required() as Schema
-  return check(JSON.parse(text))
-}
+  return { sleeps: intervals, reviews: intervals, shutdowns: intervals }
+})
 
 export class UnloggedStore {
-  readonly #host: Pick<Host, 'files' | 'limit' | 'fault'>
+  readonly #host: Pick<Host, 'files' | 'limit'>
   readonly #loaded = new WeakMap<Session, UnloggedTime>()
   /** Sessions whose file could not be read. It is left as it is. */
   readonly #unreadable = new WeakSet<Session>()
@@ -44,7 +28,11 @@ export class UnloggedStore {
     this.files = new SessionFiles(host, {
       folder: FOLDER,
       problem: (cause) => TEXT.both((t) => t.unlogged.unwritten(cause)),
-      contentOf: (session) => this.#stored(session),
+      contentOf: (session) => {
+        const { sleeps, reviews, shutdowns } = this.of(session)
+        const ended = reviews.list.filter(([, to]) => to !== Infinity)
+        return { version: VERSION, sleeps: sleeps.list, reviews: ended, shutdowns }
+      },
     })
   }
 
@@ -63,36 +51,20 @@ export class UnloggedStore {
   }
 
   #read(session: Session): UnloggedTime {
-    const { files } = this.#host
-    const { forkOf } = session
-    let path = pathOf(session.id)
+    const { id, forkOf } = session
     try {
-      const own = files.read(path)
-      const text = own ?? (forkOf && files.read((path = pathOf(forkOf.sessionId))))
-      if (text === undefined) return new UnloggedTime()
-      const { sleeps, reviews, shutdowns } = parse(text)
-      if (own !== undefined) return new UnloggedTime(sleeps, reviews, shutdowns)
+      const own = STORED.read(this.#host.files, id)
+      const source = own || !forkOf ? undefined : STORED.read(this.#host.files, forkOf.sessionId)
+      if (!source) return new UnloggedTime(own?.sleeps, own?.reviews, own?.shutdowns)
       // A fork takes over what its source had recorded by then, and keeps a copy for its own forks.
       this.files.touch(session)
       const untilFork = (list: Interval[]): Interval[] => list.filter(([, to]) => to <= (forkOf?.time ?? 0))
-      return new UnloggedTime(untilFork(sleeps), untilFork(reviews), untilFork(shutdowns))
+      return new UnloggedTime(untilFork(source.sleeps), untilFork(source.reviews), untilFork(source.shutdowns))
     } catch (error) {
       this.#unreadable.add(session)
-      this.#host.limit(
-        'unlogged-read',
-        TEXT.both((t) => t.unlogged.unread(path.join('/'), causeOf(error))),
-      )
+      const why = TEXT.both((t) => t.unlogged.unread(causeOf(error)))
+      this.#host.limit('unlogged-read', why)
       return new UnloggedTime()
-    }
-  }
-
-  #stored(session: Session): Stored & { version: number } {
-    const { sleeps, reviews, shutdowns } = this.of(session)
-    return {
-      version: VERSION,
-      sleeps: sleeps.list,
-      reviews: reviews.list.filter(([, to]) => to !== Infinity),
-      shutdowns,
     }
   }
 }

@@ -1,6 +1,5 @@
 /** A run's limits and their use. It tells the models of them, and keeps back the steps that they forbid. */
 import { type Language, Refusal } from '../language.ts'
-import type { HandoffLinks } from '../ports/catalog.ts'
 import type { Host, NextStep } from '../ports/host.ts'
 import type { Notice, Session } from '../ports/session.ts'
 import type { PriceBook } from '../spend/prices.ts'
@@ -12,8 +11,7 @@ import { isTimeOnly, NOTHING_USED, shareUsed } from './limits.ts'
 import { coveredMs, familyOf, type Meter } from './meter.ts'
 import type { Sessions } from './sessions.ts'
 import { TEXT } from './text/index.ts'
-import { writeAssignment } from './budget/assignments.ts'
-import type { Budget } from './budget/budget-log.ts'
+import { ASSIGNMENTS, type Budget } from './budget/budget-log.ts'
 import { firstNotice, liftedNotice, markAt, markNotice, USED_UP } from './budget/notices.ts'
 
 /** How a subsystem wants a session's budget kept. A budget for which no subsystem has rules does nothing. */
@@ -34,7 +32,6 @@ export interface BudgetState extends BudgetUse {
 export interface BudgetParts {
   host: Host
   sessions: Sessions
-  links: HandoffLinks
   prices: PriceBook
   language: Language
   now(this: void): number
@@ -42,7 +39,7 @@ export interface BudgetParts {
   onSet(session: Session): void
 }
 
-export class Budgets {
+export class BudgetKeeper {
   readonly #parts: BudgetParts
   readonly #rules = new Contributors<(session: Session) => BudgetRules | undefined>()
   #hasSaidUnpriced = false
@@ -68,6 +65,11 @@ export class Budgets {
     return parent && !hasOwn() ? this.holderOf(parent) : session
   }
 
+  /** Whether the session has a budget of its own, or begins one with its next step. It counts nothing. */
+  has(session: Session): boolean {
+    return !!(this.#parts.sessions.of(session).budgetLog.budget ?? this.#first(session))
+  }
+
   /** Reads what `of` needs and may lack after a restart: the logs of subagents, and the prices. */
   async load(session: Session): Promise<void> {
     const { sessions, prices } = this.#parts
@@ -81,7 +83,7 @@ export class Budgets {
 
   /** The session's own budget, with its subagents' use. For a new session it is the one that its next step begins. */
   of(session: Session): BudgetState | undefined {
-    if (this.#rulesFor(session).length === 0) return undefined
+    if (!this.has(session) || this.#rulesFor(session).length === 0) return undefined
     const { meter, budgetLog } = this.#parts.sessions.of(session)
     const { budget } = budgetLog
     if (!budget) {
@@ -108,7 +110,7 @@ export class Budgets {
   /** The budget is used up, and nothing but the person may start a turn. */
   isHeld(session: Session): boolean {
     const holder = this.holderOf(session)
-    const use = this.#rulesFor(holder).some(({ holds }) => holds) && this.of(holder)
+    const use = this.has(holder) && this.#rulesFor(holder).some(({ holds }) => holds) && this.of(holder)
     return !!use && shareUsed(use) >= 1
   }
 
@@ -121,23 +123,28 @@ export class Budgets {
   }
 
   /**
-   * Gives a loaded session a budget from now on, or lifts it, as `/time budget` does. It holds at once, and goes on to
-   * successors but not to forks. It rejects if it could not be stored, and then holds until a reload.
+   * Gives a session a budget from now on, or lifts it, as `/time budget` does. It holds at once, and goes on to successors
+   * but not to forks. It rejects if it could not be stored, and then holds until a reload.
    */
-  set(session: Session, use: BudgetUse | null): Promise<void> {
+  set({ id }: Pick<Session, 'id'>, use: BudgetUse | null): Promise<void> {
     const { host, sessions, now } = this.#parts
-    const assignment = { at: now(), use }
-    sessions.of(session).budgetLog.assign(assignment)
-    this.#parts.onSet(session)
-    return writeAssignment(host.files, session.id, assignment)
+    const [assignment, session] = [{ at: now(), use }, host.liveSession(id)]
+    if (session) {
+      sessions.of(session).budgetLog.assign(assignment)
+      this.#parts.onSet(session)
+    }
+    return ASSIGNMENTS.write(host.files, id, assignment)
   }
 
   /** Whether the step must not happen. A turn that is under way may finish, unless the rules end it. */
-  async forbids(session: Session, { step, fromPerson, isGoalRound }: NextStep): Promise<boolean> {
-    if (!this.isKept) return false
+  forbids(session: Session, next: NextStep): false | Promise<boolean> {
     const holder = this.holderOf(session)
+    return this.isKept && this.has(holder) && this.#forbids(session, holder, next)
+  }
+
+  async #forbids(session: Session, holder: Session, { step, fromPerson, isGoalRound }: NextStep): Promise<boolean> {
     const { meter, budgetLog } = this.#parts.sessions.of(holder)
-    if (budgetLog.budget || step === 1) await this.load(holder)
+    await this.load(holder)
     // A session's first step has no budget yet. For a successor it is the handoff that was asked for.
     if (!budgetLog.budget) return false
     const use = this.of(holder)
@@ -148,7 +155,7 @@ export class Budgets {
       // dsh takes a round that is refused for a fault of the goal, so a goal is held while its agent is idle.
       return !budgetLog.isOverruled && !isGoalRound
     }
-    const servesRunningTurn = holder !== session && meter.turnStartedAt !== undefined
+    const servesRunningTurn = holder !== session && meter.turns.runningSince !== undefined
     const startsByItself = step === 1 && !fromPerson && !isGoalRound && !servesRunningTurn
     return startsByItself && share >= 1 && rules.some(({ holds }) => holds)
   }
@@ -187,7 +194,7 @@ export class Budgets {
     const { budget, replies } = this.#parts.sessions.of(session).budgetLog
     // A subagent whose id dsh chooses is known to be a successor only from its second step.
     if (budget !== undefined || replies > (session.isSubagent ? 1 : 0)) return undefined
-    const handover = this.#parts.links.handoverTo(session.id)
+    const handover = this.#parts.sessions.links.handoverTo(session.id)
     const limits = session.isSubagent ? undefined : this.#rulesFor(session).find(({ first }) => first)?.first
     const use = handover ? handover.budget : limits && { limits, used: NOTHING_USED }
     if (!use) return undefined
@@ -209,10 +216,10 @@ export class Budgets {
   }
 
   #spendOf({ bill, since, limits }: Budget, meter: Meter, family: Meter[]): Spend {
-    const { links, prices: book } = this.#parts
+    const { sessions, prices: book } = this.#parts
     const prices = book.loaded ?? book.withoutList
     if (isTimeOnly(limits)) return noSpend(prices.currency)
-    const summaries = prices.spendOf(links.summaryCallsOf(meter.id), since)
+    const summaries = prices.spendOf(sessions.links.summaryCallsOf(meter.id), since)
     const ofSubagents = family.slice(1).map((one) => one.bill.spend(prices, since))
     return [bill.spend(prices), summaries, ...ofSubagents].reduce(addSpends)
   }
