@@ -161,8 +161,8 @@ function causeOf(error) {
   return keepStart(typeof cause === "string" ? cause : inspect(cause, { breakLength: Infinity }), 400);
 }
 function fence(text4) {
-  const longest2 = (text4.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const ticks = "`".repeat(longest2 + 1);
+  const longest = (text4.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const ticks = "`".repeat(longest + 1);
   return `${ticks}
 ${text4}
 ${ticks}`;
@@ -832,7 +832,22 @@ var unbash;
 var SKIPPED = /* @__PURE__ */ new Set(["Function", "Word", "Redirect", "HereDoc", "HereString", "TestCommand", "ArithmeticCommand"]);
 var LOOPS_AND_BRANCHES = /* @__PURE__ */ new Set(["While", "For", "ArithmeticFor", "If", "Case"]);
 var writesFile = (redirect) => redirect.type === "Redirect" && /^&?>[>|]?$/.test(redirect.operator) && redirect.target?.value !== "/dev/null";
+var KEYWORD = "if|then|else|elif|fi|for|in|while|until|do|done|case|esac|select|function|time|coproc|set";
+var PLAIN_COMMAND = String.raw`(?!(?:${KEYWORD})\b)[\w./-]+(?: [\w./:@%+,=-]+)*(?: 2>&1)?`;
+var PLAIN_SCRIPT = new RegExp(String.raw`^(?!.*pipefail)${PLAIN_COMMAND}(?: (?:&&|\|) ${PLAIN_COMMAND})*$`);
 function bashCommands(script) {
+  if (!PLAIN_SCRIPT.test(script)) return parsedCommands(script);
+  const found = [];
+  let words3 = [];
+  for (const word2 of `${script} &&`.split(" ")) {
+    if (word2 === "&&" || word2 === "|") {
+      found.push({ words: words3, writesFile: false, setsExitCode: word2 === "&&", isConditional: false, inBackground: false });
+      words3 = [];
+    } else if (word2 !== "2>&1") words3.push(word2);
+  }
+  return found;
+}
+function parsedCommands(script) {
   unbash ??= createRequire(import.meta.url)("unbash");
   const { parse: parse3, forEachChild } = unbash;
   const found = [];
@@ -908,7 +923,7 @@ var BLANK = /(?:[^\S\n]|`\r?\n|<#[^]*?(?:#>|$)|#.*|<<[^]*|<)+/y;
 var SEPARATOR = /\n[^\S\n]*\|(?!\|)|&&|\|\||[;|&\n]/y;
 var REDIRECT = /[\d*]?>>?(&\d)?/y;
 var STOP_PARSING = /--%[^\n|]*/y;
-var KEYWORD = /(?::\w+\s+)?(if|elseif|else|try|catch|finally|trap|switch|while|until|do|foreach|for|param|begin|process|end|function|filter|class|enum|using|data|break|continue|exit|return|throw)(?=[\s;({}]|$)/iy;
+var KEYWORD2 = /(?::\w+\s+)?(if|elseif|else|try|catch|finally|trap|switch|while|until|do|foreach|for|param|begin|process|end|function|filter|class|enum|using|data|break|continue|exit|return|throw)(?=[\s;({}]|$)/iy;
 var LOOP = /^(?:while|do|for|foreach)$/;
 var ALWAYS_RUNS = /^(?:try|finally|begin|end)$/;
 var DEFINITION = /^(?:function|filter|class|enum)$/;
@@ -972,7 +987,7 @@ var Reader = class {
     const canRun = content === "statements" || content === "entries" && !!this.#take(KEY) || isPiped;
     let variable;
     for (let prefix = this.#take(PREFIX); prefix; prefix = this.#take(PREFIX)) variable = prefix[1]?.toLowerCase();
-    const keyword = canRun && !isPiped ? this.#take(KEYWORD)?.[1] : void 0;
+    const keyword = canRun && !isPiped ? this.#take(KEYWORD2)?.[1] : void 0;
     if (keyword) return this.#keywordStatement(keyword.toLowerCase(), place);
     const operator = this.#take(/&|\.(?=\s)/y)?.[0];
     if (canRun && (operator || !this.#sees(EXPRESSION))) return this.#command(place, operator);
@@ -5111,9 +5126,12 @@ function addRow(rows, key, from) {
 function addSubagentCommands(rows, commands) {
   for (const row2 of commands) addRow(rows, "label", { ...row2, ...row2.ms > 0 && { subagentMs: row2.ms } });
 }
-function longest(list3, more, limit) {
-  const shortest = list3[limit - 1]?.ms ?? -1;
-  return more.some(({ ms }) => ms > shortest) ? list3.concat(more).sort(byTime).slice(0, limit) : list3;
+function keepLongest(list3, more, limit) {
+  for (const item2 of more) {
+    let at = Math.min(list3.length, limit);
+    for (; at > 0 && list3[at - 1].ms < item2.ms; at--) if (at < limit) list3[at] = list3[at - 1];
+    if (at < limit) list3[at] = item2;
+  }
 }
 function addEvidence(rows, from) {
   let row2 = rows.find(({ kind: kind2, subject }) => kind2 === from.kind && subject === from.subject);
@@ -5121,15 +5139,21 @@ function addEvidence(rows, from) {
   if (from.extraCost && (row2.extraCost ?? row2.count === 0))
     row2.extraCost = { ...from.extraCost, amount: from.extraCost.amount + (row2.extraCost?.amount ?? 0) };
   else if (row2.extraCost) row2.extraCost = void 0;
-  addFigures(row2, from);
+  row2.ms += from.ms;
+  row2.count += from.count;
+  row2.failed += from.failed;
+  row2.tokens += from.tokens;
   for (const part of from.parts) addRow(row2.parts, "key", part);
-  row2.turns = longest(row2.turns, from.turns, MAX_EVIDENCE_TURNS);
+  keepLongest(row2.turns, from.turns, MAX_EVIDENCE_TURNS);
   if (rows.length <= MAX_ROWS) return;
   const smallest = rows.sort(byTime).findLastIndex(({ subject }) => subject !== "");
   rows.splice(smallest, 1);
 }
 function addSummary(into, from) {
-  addFigures(into, from);
+  into.turns += from.turns;
+  into.steps += from.steps;
+  into.asleepMs += from.asleepMs;
+  into.incompleteTurns += from.incompleteTurns;
   addFigures(into.buckets, from.buckets);
   addFigures(into.model, from.model);
   addFigures(into.between, from.between);
@@ -5138,7 +5162,7 @@ function addSummary(into, from) {
   for (const row2 of from.tools) addRow(into.tools, "name", row2);
   for (const row2 of from.commands) addRow(into.commands, "label", row2);
   for (const row2 of from.evidence) addEvidence(into.evidence, row2);
-  into.slowestTurns = longest(into.slowestTurns, from.slowestTurns, MAX_SLOWEST_TURNS);
+  keepLongest(into.slowestTurns, from.slowestTurns, MAX_SLOWEST_TURNS);
   into.subagents.push(...from.subagents);
 }
 function mergeSummaries(summaries) {
@@ -6218,7 +6242,11 @@ var SessionAnalysis = class {
       const summary = turn2.pending === 0 && (yield* explain(turn2, this.#session.id, this.#prices));
       if (summary && this.#notAdded.delete(turn2)) yield this.#add(this.#sums, turn2, summary);
     }
-    const [sums, turn] = [structuredClone(this.#sums), this.#ledger.peek(now?.())];
+    const days = [...this.#sums.days].map(
+      ([day, sum2]) => [day, { ...sum2, summary: mergeSummaries([sum2.summary]) }]
+    );
+    const sums = { inherited: mergeSummaries([this.#sums.inherited]), days: new Map(days) };
+    const turn = this.#ledger.running && this.#ledger.peek(now?.());
     for (const ended of [...this.#notAdded].filter((one) => one !== this.#ledger.running?.turn))
       this.#add(sums, ended, yield* explain(ended, this.#session.id, this.#prices));
     const running = turn && { turn, summary: yield* explain(turn, this.#session.id, this.#prices) };
@@ -6331,8 +6359,9 @@ async function wholeSession({ host, digests }, session, signal) {
   const own = addParts(all, prices.currency);
   const { summary } = own;
   const secrets = await host.secrets.of(session, { signal });
-  for (const slow of [...summary.slowestTurns, ...running?.summary.slowestTurns ?? []])
-    slow.prompt = await shownLine(slow.prompt, secrets);
+  for (const { slowestTurns } of running ? [summary, running.summary] : [summary])
+    for (const [index, slow] of slowestTurns.entries())
+      slowestTurns[index] = { ...slow, prompt: await shownLine(slow.prompt, secrets) };
   const listed = analysis.delegates ? [...(await digests.list(signal)).values()] : [];
   let [{ spend }, unreadSubagents] = [own, 0];
   for (const child of listed.filter(({ parentId }) => parentId === session.id)) {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import * as fc from 'fast-check'
+import { bashCommands } from '../../src/shared/shell/bash.ts'
 import { labelCommand } from '../../src/shared/shell/label.ts'
 
 const CASES = {
@@ -214,6 +215,14 @@ test('a plain word that is an argument is never taken for the program', () => {
   for (const [shell, list] of Object.entries(scripts))
     for (const script of list)
       assert.doesNotMatch(labelCommand(script.replace('X', 'swordfish'), shell).label, /swordfish/, script)
+})
+
+test('a script of bare words is read as the parser reads it', async () => {
+  const bare = 'npm test -x ./a.sh a=b 2 @x %1 a,b + . export let time do set -o pipefail && && | | 2>&1'.split(' ')
+  const script = fc.array(fc.constantFrom(...bare), { minLength: 1, maxLength: 8 }).map((words) => words.join(' '))
+  // A space at the end changes nothing for bash, and always takes the script to the parser.
+  const agrees = (text) => assert.deepEqual(bashCommands(text), bashCommands(`${text} `))
+  await fc.assert(fc.property(script, agrees), { seed: 1, numRuns: 3000 })
 })
 
 test('here-documents that differ are different commands', () => {

@@ -47,10 +47,13 @@ export function addSubagentCommands(rows: CommandCost[], commands: readonly Comm
   for (const row of commands) addRow(rows, 'label', { ...row, ...(row.ms > 0 && { subagentMs: row.ms }) })
 }
 
-/** `list` is ranked and is left alone. It is returned itself if none of `more` is long enough. */
-function longest<T extends { ms: number }>(list: T[], more: readonly T[], limit: number): T[] {
-  const shortest = list[limit - 1]?.ms ?? -1
-  return more.some(({ ms }) => ms > shortest) ? list.concat(more).sort(byTime).slice(0, limit) : list
+/** Puts each of `more` in its place in the ranked `list`, which keeps its `limit` longest. */
+function keepLongest<T extends { ms: number }>(list: T[], more: readonly T[], limit: number): void {
+  for (const item of more) {
+    let at = Math.min(list.length, limit)
+    for (; at > 0 && (list[at - 1] as T).ms < item.ms; at--) if (at < limit) list[at] = list[at - 1] as T
+    if (at < limit) list[at] = item
+  }
 }
 
 /** Evidence about one subject must never be told of another, so a full list gives up its smallest command instead. */
@@ -60,9 +63,12 @@ export function addEvidence(rows: Evidence[], from: Evidence): void {
   if (from.extraCost && (row.extraCost ?? row.count === 0))
     row.extraCost = { ...from.extraCost, amount: from.extraCost.amount + (row.extraCost?.amount ?? 0) }
   else if (row.extraCost) row.extraCost = undefined
-  addFigures(row, from)
+  row.ms += from.ms
+  row.count += from.count
+  row.failed += from.failed
+  row.tokens += from.tokens
   for (const part of from.parts) addRow(row.parts, 'key', part)
-  row.turns = longest(row.turns, from.turns, MAX_EVIDENCE_TURNS)
+  keepLongest(row.turns, from.turns, MAX_EVIDENCE_TURNS)
   if (rows.length <= MAX_ROWS) return
   const smallest = rows.sort(byTime).findLastIndex(({ subject }) => subject !== '')
   rows.splice(smallest, 1)
@@ -70,7 +76,10 @@ export function addEvidence(rows: Evidence[], from: Evidence): void {
 
 /** Changes `into` and leaves `from` alone. The lists of `into` are no longer ranked afterwards. */
 export function addSummary(into: TimeSummary, from: TimeSummary): void {
-  addFigures(into, from)
+  into.turns += from.turns
+  into.steps += from.steps
+  into.asleepMs += from.asleepMs
+  into.incompleteTurns += from.incompleteTurns
   addFigures(into.buckets, from.buckets)
   addFigures(into.model, from.model)
   addFigures(into.between, from.between)
@@ -79,7 +88,7 @@ export function addSummary(into: TimeSummary, from: TimeSummary): void {
   for (const row of from.tools) addRow(into.tools, 'name', row)
   for (const row of from.commands) addRow(into.commands, 'label', row)
   for (const row of from.evidence) addEvidence(into.evidence, row)
-  into.slowestTurns = longest(into.slowestTurns, from.slowestTurns, MAX_SLOWEST_TURNS)
+  keepLongest(into.slowestTurns, from.slowestTurns, MAX_SLOWEST_TURNS)
   into.subagents.push(...from.subagents)
 }
 

@@ -9,7 +9,7 @@ import { Bill } from '../../shared/spend/bill.ts'
 import type { Prices } from '../../shared/spend/prices.ts'
 import { addSpends, noSpend } from '../../shared/spend/spend.ts'
 import type { Spend, TimeSummary } from '../../shared/wire.ts'
-import { addSummary, emptySummary } from '../findings/summary.ts'
+import { addSummary, emptySummary, mergeSummaries } from '../findings/summary.ts'
 import { explain } from '../findings/turn-analysis.ts'
 import { Ledger } from '../ledger/ledger.ts'
 import type { Turn } from '../ledger/turn.ts'
@@ -137,7 +137,11 @@ export class SessionAnalysis {
       const summary = turn.pending === 0 && (yield* explain(turn, this.#session.id, this.#prices))
       if (summary && this.#notAdded.delete(turn)) yield this.#add(this.#sums, turn, summary)
     }
-    const [sums, turn] = [structuredClone(this.#sums), this.#ledger.peek(now?.())]
+    const days = [...this.#sums.days].map(
+      ([day, sum]) => [day, { ...sum, summary: mergeSummaries([sum.summary]) }] as const,
+    )
+    const sums = { inherited: mergeSummaries([this.#sums.inherited]), days: new Map(days) }
+    const turn = this.#ledger.running && this.#ledger.peek(now?.())
     for (const ended of [...this.#notAdded].filter((one) => one !== this.#ledger.running?.turn))
       this.#add(sums, ended, yield* explain(ended, this.#session.id, this.#prices))
     const running = turn && { turn, summary: yield* explain(turn, this.#session.id, this.#prices) }

@@ -39,8 +39,9 @@ export async function wholeSession(
   const own = addParts(all, prices.currency)
   const { summary } = own
   const secrets = await host.secrets.of(session, { signal })
-  for (const slow of [...summary.slowestTurns, ...(running?.summary.slowestTurns ?? [])])
-    slow.prompt = await shownLine(slow.prompt, secrets)
+  for (const { slowestTurns } of running ? [summary, running.summary] : [summary])
+    for (const [index, slow] of slowestTurns.entries())
+      slowestTurns[index] = { ...slow, prompt: await shownLine(slow.prompt, secrets) }
 
   const listed = analysis.delegates ? [...(await digests.list(signal)).values()] : []
   let [{ spend }, unreadSubagents] = [own, 0]

@@ -15,7 +15,25 @@ type Place = Pick<SimpleCommand, 'setsExitCode' | 'isConditional' | 'inBackgroun
 const writesFile = (redirect: Unbash.Redirection): boolean =>
   redirect.type === 'Redirect' && /^&?>[>|]?$/.test(redirect.operator) && redirect.target?.value !== '/dev/null'
 
+const KEYWORD = 'if|then|else|elif|fi|for|in|while|until|do|done|case|esac|select|function|time|coproc|set'
+const PLAIN_COMMAND = String.raw`(?!(?:${KEYWORD})\b)[\w./-]+(?: [\w./:@%+,=-]+)*(?: 2>&1)?`
+/** Bare words, joined by `&&` and `|`. Most scripts are no more than that, and to split one is far quicker than to parse it. */
+const PLAIN_SCRIPT = new RegExp(String.raw`^(?!.*pipefail)${PLAIN_COMMAND}(?: (?:&&|\|) ${PLAIN_COMMAND})*$`)
+
 export function bashCommands(script: string): SimpleCommand[] {
+  if (!PLAIN_SCRIPT.test(script)) return parsedCommands(script)
+  const found: SimpleCommand[] = []
+  let words: string[] = []
+  for (const word of `${script} &&`.split(' ')) {
+    if (word === '&&' || word === '|') {
+      found.push({ words, writesFile: false, setsExitCode: word === '&&', isConditional: false, inBackground: false })
+      words = []
+    } else if (word !== '2>&1') words.push(word)
+  }
+  return found
+}
+
+function parsedCommands(script: string): SimpleCommand[] {
   unbash ??= createRequire(import.meta.url)('unbash') as typeof Unbash
   const { parse, forEachChild } = unbash
   const found: SimpleCommand[] = []
