@@ -1385,8 +1385,7 @@ var TurnApprovals = class {
 // src/approval/due-notices.ts
 var MAX_RUN_MS = 6 * 36e5;
 var Waits = class {
-  /** The open calls that have waited. */
-  #waited = [];
+  #waited = /* @__PURE__ */ new Map();
   #pace;
   #config;
   #turn;
@@ -1396,28 +1395,21 @@ var Waits = class {
   }
   apply(event, live2) {
     if (event.kind === "decided") this.#decide(event, live2);
-    else if (event.kind === "result") this.#waited = this.#waited.filter(({ call }) => call !== event.call);
-    else if (event.kind === "turn-end") this.#waited = [];
+    else if (event.kind === "result" && event.call) this.#waited.delete(event.call);
+    else if (event.kind === "turn-end") this.#waited.clear();
     else if (event.kind === "turn-start") this.#turn = void 0;
   }
-  /** The open call's wait if it deserves a notice. A wait is given out once. */
+  /** What the open call deserves a notice of, given out once. Undefined for a call that has not waited. */
   claim(callId, now) {
-    const waited = this.#waited.find(({ call, untold }) => call.id === callId && untold);
-    if (!waited?.call.approval || !waited.untold) return void 0;
-    const { tool, outcome, decidedAt } = waited.call.approval;
-    const { waitMs, thresholds } = waited.untold;
-    waited.untold = void 0;
-    if (now - decidedAt > MAX_RUN_MS || outcome !== "granted" && !this.#config().reportDenials) return void 0;
-    const thresholdMs = outcome === "rejected" ? thresholds.rejectedMs : thresholds.grantedMs;
-    return waitMs >= thresholdMs ? { tool, waitMs, outcome, decidedAt } : void 0;
-  }
-  /** The burden that this open call's approval brought to light. It is given out once. */
-  claimBurden(callId) {
-    const waited = this.#turn && this.#waited.find(({ call, burden: burden2 }) => call.id === callId && burden2);
-    if (!waited) return void 0;
-    const { burden } = waited;
-    waited.burden = void 0;
-    return burden;
+    for (const [call, { waitMs, thresholds, burden }] of this.#waited) {
+      if (call.id !== callId || !call.approval) continue;
+      this.#waited.delete(call);
+      const { tool, outcome, decidedAt } = call.approval;
+      const isReported = now - decidedAt <= MAX_RUN_MS && (outcome === "granted" || this.#config().reportDenials);
+      const thresholdMs = outcome === "rejected" ? thresholds.rejectedMs : thresholds.grantedMs;
+      return { wait: isReported && waitMs >= thresholdMs ? { tool, waitMs, outcome, decidedAt } : void 0, burden };
+    }
+    return void 0;
   }
   #decide({ call, approval }, live2) {
     if (!approval) return;
@@ -1428,10 +1420,9 @@ var Waits = class {
     if (live2 && (outcome === "granted" || outcome === "rejected")) this.#pace.sample(waitMs, this.#config());
   }
   #addWait(call, outcome, waitMs) {
-    let waited = this.#waited.find((one) => one.call === call);
-    if (!waited) this.#waited.push(waited = { call });
-    waited.untold ??= { waitMs: 0, thresholds: this.#pace.thresholds(this.#config()) };
-    waited.untold.waitMs += waitMs;
+    const waited = this.#waited.get(call) ?? { waitMs: 0, thresholds: this.#pace.thresholds(this.#config()) };
+    this.#waited.set(call, waited);
+    waited.waitMs += waitMs;
     if (outcome !== "granted" && !(outcome === "rejected" && this.#config().reportDenials)) return;
     this.#turn ??= new TurnApprovals();
     waited.burden = this.#turn.add(subjectOf(call.name, commandOf(call.name, call.args)), waitMs) ?? waited.burden;
@@ -1446,8 +1437,7 @@ function startApproval(host, config, language) {
   const waitsOf = host.follow(() => new Waits(pace, config));
   host.afterCall((session, callId, endedAt) => {
     const at = endedAt ?? Date.now();
-    const waits = waitsOf(session);
-    const [wait, burden] = [waits.claim(callId, at), waits.claimBurden(callId)];
+    const { wait, burden } = waitsOf(session).claim(callId, at) ?? {};
     const explainsGap = wait && (wait.outcome !== "granted" || endedAt !== void 0);
     const own = explainsGap ? approvalNotice(wait, at, language) : void 0;
     return burden ? burdenNotice(burden, own, language) : own;
@@ -6163,6 +6153,7 @@ async function replayTurn(host, session, number2, signal) {
 }
 
 // src/introspect/sessions/session-analysis.ts
+var INHERITED = "inherited";
 var CALLS_PRICED_AT_ONCE = 200;
 var lastDay = { name: "", from: 0, to: 0 };
 function dayOf(time) {
@@ -6187,8 +6178,8 @@ var SessionAnalysis = class {
   #isOwn;
   #ledger;
   #bill = new Bill();
-  /** The turns that can no longer change are added up once. The others are added to a copy at each read. */
-  #sums = { inherited: emptySummary(), days: /* @__PURE__ */ new Map() };
+  /** The turns that can no longer change are added up once, by day. The others are explained again at each read. */
+  #days = /* @__PURE__ */ new Map();
   #notAdded = /* @__PURE__ */ new Set();
   #eventsRead = 0;
   constructor(session, unlogged, language, prices, isOwn = (turn) => !turn.inherited) {
@@ -6225,7 +6216,7 @@ var SessionAnalysis = class {
     const span = turn?.spans.at(-1);
     if (!turn || this.#isOwn(turn) || span?.kind !== "compaction") return;
     if (span.startedAt < (this.#session.forkOf?.time ?? Infinity)) return;
-    const { summary } = this.#day(this.#sums, dayOf(span.endedAt));
+    const { summary } = this.#day(dayOf(span.endedAt));
     summary.tokens = sumTokens(summary.tokens, span.tokens);
     turn.spans.pop();
   }
@@ -6233,37 +6224,38 @@ var SessionAnalysis = class {
     const { calls } = this.#bill;
     while (calls.length > 0) {
       for (const { day, spend } of spendByDay(calls.splice(-CALLS_PRICED_AT_ONCE), this.#prices)) {
-        const sum2 = this.#day(this.#sums, day);
+        const sum2 = this.#day(day);
         sum2.spend = addSpends(sum2.spend, spend);
       }
       yield;
     }
-    for (const turn2 of this.#notAdded) {
-      const summary = turn2.pending === 0 && (yield* explain(turn2, this.#session.id, this.#prices));
-      if (summary && this.#notAdded.delete(turn2)) yield this.#add(this.#sums, turn2, summary);
+    for (const turn of this.#notAdded) {
+      const summary = turn.pending === 0 && (yield* explain(turn, this.#session.id, this.#prices));
+      if (!summary || !this.#notAdded.delete(turn)) continue;
+      const sum2 = this.#day(this.#dayOf(turn)).summary;
+      addSummary(sum2, summary);
+      if (sum2.slowestTurns.some((slow) => slow.turn === turn.turn)) this.#name(summary, turn);
+      yield;
     }
-    const days = [...this.#sums.days].map(
-      ([day, sum2]) => [day, { ...sum2, summary: mergeSummaries([sum2.summary]) }]
-    );
-    const sums = { inherited: mergeSummaries([this.#sums.inherited]), days: new Map(days) };
-    const turn = this.#ledger.running && this.#ledger.peek(now?.());
-    for (const ended of [...this.#notAdded].filter((one) => one !== this.#ledger.running?.turn))
-      this.#add(sums, ended, yield* explain(ended, this.#session.id, this.#prices));
-    const running = turn && { turn, summary: yield* explain(turn, this.#session.id, this.#prices) };
-    if (running) this.#name(running.summary, running.turn);
-    return { inherited: sums.inherited, parts: [...sums.days].map(([day, sum2]) => ({ day, ...sum2 })), running };
+    const parts = [...this.#days.values()].map((sum2) => ({ ...sum2, summary: mergeSummaries([sum2.summary]) }));
+    const { running } = this.#ledger;
+    const current = running && this.#ledger.peek(now?.());
+    const explained = (turn) => explain(turn, this.#session.id, this.#prices);
+    for (const turn of [...this.#notAdded].filter((one) => one !== running?.turn))
+      parts.push({ day: this.#dayOf(turn), summary: this.#name(yield* explained(turn), turn) });
+    return { parts, running: current && { turn: current, summary: this.#name(yield* explained(current), current) } };
   }
-  #add(sums, turn, summary) {
-    const into = this.#isOwn(turn) ? this.#day(sums, dayOf(turn.endedAt)).summary : sums.inherited;
-    addSummary(into, summary);
-    if (into.slowestTurns.some((slow) => slow.turn === turn.turn)) this.#name(summary, turn);
+  #dayOf(turn) {
+    return this.#isOwn(turn) ? dayOf(turn.endedAt) : INHERITED;
   }
-  #name({ slowestTurns }, turn) {
-    for (const slow of slowestTurns) slow.prompt = rawOpening(turn, this.#language);
+  /** Gives a turn's own summary its prompt, and returns it. */
+  #name(summary, turn) {
+    for (const slow of summary.slowestTurns) slow.prompt = rawOpening(turn, this.#language);
+    return summary;
   }
-  #day({ days }, day) {
-    let sum2 = days.get(day);
-    if (!sum2) days.set(day, sum2 = { summary: emptySummary(), spend: noSpend(this.#prices.currency) });
+  #day(day) {
+    let sum2 = this.#days.get(day);
+    if (!sum2) this.#days.set(day, sum2 = { day, summary: emptySummary(), spend: noSpend(this.#prices.currency) });
     return sum2;
   }
 };
@@ -6326,7 +6318,8 @@ var Digests = class {
     return { ...digest, parts: [...digest.parts, ...this.summaryCallsOf(id, prices)] };
   }
   async #digestOf(session, analysis, signal) {
-    const { parts, running } = await analysis.read(signal, () => nowFor(this.#host, session));
+    const { parts: all, running } = await analysis.read(signal, () => nowFor(this.#host, session));
+    const parts = all.filter(({ day }) => day !== INHERITED);
     if (running)
       parts.push({ day: dayOf(running.turn.endedAt), summary: { ...running.summary, estimates: { made: 0, held: 0 } } });
     const { title, link: link2 } = this.#host.captionOf(session);
@@ -6354,9 +6347,8 @@ async function wholeSession({ host, digests }, session, signal) {
   const { run } = host;
   const prices = await run.prices.load();
   const analysis = digests.analysisOf(session, prices);
-  const { inherited, parts, running } = await analysis.read(signal, () => nowFor(host, session));
-  const all = [{ day: "", summary: inherited }, ...parts, ...digests.summaryCallsOf(session.id, prices)];
-  const own = addParts(all, prices.currency);
+  const { parts, running } = await analysis.read(signal, () => nowFor(host, session));
+  const own = addParts([...parts, ...digests.summaryCallsOf(session.id, prices)], prices.currency);
   const { summary } = own;
   const secrets = await host.secrets.of(session, { signal });
   for (const { slowestTurns } of running ? [summary, running.summary] : [summary])
@@ -12577,12 +12569,12 @@ function costAt(price2, { input, output, cacheRead, cacheWrite }) {
   const uncached = input * rate("input_mtok") + output * rate("output_mtok");
   return (uncached + cacheRead * rate("cache_read_mtok") + cacheWrite * rate("cache_write_mtok")) / 1e6;
 }
-var MAX_QUOTES = 4096;
+var MAX_PERIODS = 4096;
 var Prices = class {
   currency;
   #own;
   #list;
-  /** A look-up in the list is slow, and sessions that ran at the same time need the same ones. */
+  /** By half hour. A look-up in the list is slow, and sessions that ran at the same time need the same ones. */
   #quotes = /* @__PURE__ */ new Map();
   constructor({ currency, models }, list3) {
     this.currency = currency;
@@ -12590,10 +12582,9 @@ var Prices = class {
     this.#list = list3;
   }
   #quote({ provider, model }, at) {
-    const key = `${Math.floor(at / PRICE_PERIOD_MS)}
-${provider}
-${model}`;
-    const known2 = this.#quotes.get(key);
+    const period = Math.floor(at / PRICE_PERIOD_MS);
+    const quotes = this.#quotes.get(period) ?? [];
+    const known2 = quotes.find((quote3) => quote3.model === model && quote3.provider === provider);
     if (known2) return known2;
     const own = this.#own.get(`${provider}/${model}`.toLowerCase()) ?? this.#own.get(model.toLowerCase());
     const price2 = own ? {
@@ -12602,9 +12593,9 @@ ${model}`;
       cache_read_mtok: own.cacheRead,
       cache_write_mtok: own.cacheWrite
     } : this.#list?.({ provider, model }, at);
-    const quote2 = { price: price2, isListed: !own };
-    if (this.#quotes.size >= MAX_QUOTES) this.#quotes.clear();
-    this.#quotes.set(key, quote2);
+    const quote2 = { provider, model, price: price2, isListed: !own };
+    if (this.#quotes.size >= MAX_PERIODS) this.#quotes.clear();
+    this.#quotes.set(period, [...quotes, quote2]);
     return quote2;
   }
   /** Undefined if the model has no price. */

@@ -22,16 +22,17 @@ export interface Wait {
   decidedAt: number
 }
 
-/** The thresholds are those from before the call's first answer, so that a wait cannot excuse itself. */
-interface UntoldWait {
+/** What an open call has waited. The thresholds are those from before its first answer, so a wait cannot excuse itself. */
+interface Waited {
   waitMs: number
   thresholds: Thresholds
+  /** The burden that its approval brought to light. */
+  burden?: Burden | undefined
 }
 
 /** Adds up how long each of a session's open calls has waited for approval, and samples the person's pace. */
 export class Waits implements Fold {
-  /** The open calls that have waited. */
-  #waited: { call: Call; untold?: UntoldWait | undefined; burden?: Burden | undefined }[] = []
+  readonly #waited = new Map<Call, Waited>()
   readonly #pace: Pace
   readonly #config: () => ApprovalConfig
   #turn: TurnApprovals | undefined
@@ -43,30 +44,22 @@ export class Waits implements Fold {
 
   apply(event: PacerEvent, live: boolean): void {
     if (event.kind === 'decided') this.#decide(event, live)
-    else if (event.kind === 'result') this.#waited = this.#waited.filter(({ call }) => call !== event.call)
-    else if (event.kind === 'turn-end') this.#waited = []
+    else if (event.kind === 'result' && event.call) this.#waited.delete(event.call)
+    else if (event.kind === 'turn-end') this.#waited.clear()
     else if (event.kind === 'turn-start') this.#turn = undefined
   }
 
-  /** The open call's wait if it deserves a notice. A wait is given out once. */
-  claim(callId: string, now: number): Wait | undefined {
-    const waited = this.#waited.find(({ call, untold }) => call.id === callId && untold)
-    if (!waited?.call.approval || !waited.untold) return undefined
-    const { tool, outcome, decidedAt } = waited.call.approval
-    const { waitMs, thresholds } = waited.untold
-    waited.untold = undefined
-    if (now - decidedAt > MAX_RUN_MS || (outcome !== 'granted' && !this.#config().reportDenials)) return undefined
-    const thresholdMs = outcome === 'rejected' ? thresholds.rejectedMs : thresholds.grantedMs
-    return waitMs >= thresholdMs ? { tool, waitMs, outcome, decidedAt } : undefined
-  }
-
-  /** The burden that this open call's approval brought to light. It is given out once. */
-  claimBurden(callId: string): Burden | undefined {
-    const waited = this.#turn && this.#waited.find(({ call, burden }) => call.id === callId && burden)
-    if (!waited) return undefined
-    const { burden } = waited
-    waited.burden = undefined
-    return burden
+  /** What the open call deserves a notice of, given out once. Undefined for a call that has not waited. */
+  claim(callId: string, now: number): { wait: Wait | undefined; burden: Burden | undefined } | undefined {
+    for (const [call, { waitMs, thresholds, burden }] of this.#waited) {
+      if (call.id !== callId || !call.approval) continue
+      this.#waited.delete(call)
+      const { tool, outcome, decidedAt } = call.approval
+      const isReported = now - decidedAt <= MAX_RUN_MS && (outcome === 'granted' || this.#config().reportDenials)
+      const thresholdMs = outcome === 'rejected' ? thresholds.rejectedMs : thresholds.grantedMs
+      return { wait: isReported && waitMs >= thresholdMs ? { tool, waitMs, outcome, decidedAt } : undefined, burden }
+    }
+    return undefined
   }
 
   #decide({ call, approval }: EventOf<'decided'>, live: boolean): void {
@@ -81,10 +74,9 @@ export class Waits implements Fold {
   }
 
   #addWait(call: Call, outcome: ApprovalOutcome, waitMs: number): void {
-    let waited = this.#waited.find((one) => one.call === call)
-    if (!waited) this.#waited.push((waited = { call }))
-    waited.untold ??= { waitMs: 0, thresholds: this.#pace.thresholds(this.#config()) }
-    waited.untold.waitMs += waitMs
+    const waited = this.#waited.get(call) ?? { waitMs: 0, thresholds: this.#pace.thresholds(this.#config()) }
+    this.#waited.set(call, waited)
+    waited.waitMs += waitMs
     if (outcome !== 'granted' && !(outcome === 'rejected' && this.#config().reportDenials)) return
     this.#turn ??= new TurnApprovals()
     waited.burden = this.#turn.add(subjectOf(call.name, commandOf(call.name, call.args)), waitMs) ?? waited.burden

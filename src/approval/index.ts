@@ -22,8 +22,7 @@ export function startApproval(host: Host, config: () => ApprovalConfig, language
 
   host.afterCall((session, callId, endedAt) => {
     const at = endedAt ?? Date.now()
-    const waits = waitsOf(session)
-    const [wait, burden] = [waits.claim(callId, at), waits.claimBurden(callId)]
+    const { wait, burden } = waitsOf(session).claim(callId, at) ?? {}
     // A guard can still stop a granted call, and then there is no run to tell apart from the wait.
     const explainsGap = wait && (wait.outcome !== 'granted' || endedAt !== undefined)
     const own = explainsGap ? approvalNotice(wait, at, language) : undefined

@@ -11,7 +11,7 @@ function watch(written, ...items) {
   const waits = new Waits(pace, () => config)
   const events = log(called('bash', 'bash'), items)
   for (const event of events) waits.apply(event, true)
-  const claim = (callId = 'bash', laterMs = 0) => waits.claim(callId, events.at(-1).time + laterMs)
+  const claim = (callId = 'bash', laterMs = 0) => waits.claim(callId, events.at(-1).time + laterMs)?.wait
   return { claim, ...pace.thresholds(config) }
 }
 

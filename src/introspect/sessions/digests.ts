@@ -9,7 +9,7 @@ import { mergeSummaries } from '../findings/summary.ts'
 import type { Turn } from '../ledger/turn.ts'
 import { rawPrompt, shownLine } from './prompts.ts'
 import { type IntrospectHost, nowFor } from './replay.ts'
-import { dayOf, type DayPart, SessionAnalysis, spendByDay } from './session-analysis.ts'
+import { dayOf, type DayPart, INHERITED, SessionAnalysis, spendByDay } from './session-analysis.ts'
 
 /** Its texts are as they were typed, also the prompts in `parts`. Show them with `Digests.shown`. */
 export interface Digest {
@@ -18,7 +18,7 @@ export interface Digest {
   rawTitle: string
   /** The start of its first prompt, which for a subagent is its task. */
   rawTask: string
-  /** With its running turn and its summary calls, and without its subagents. */
+  /** With its running turn and its summary calls, and without its subagents and what it inherited. */
   parts: DayPart[]
   /** When the log's first turn began. A fork has this in common with its source. */
   firstTurnAt: number | undefined
@@ -98,7 +98,8 @@ export class Digests {
   }
 
   async #digestOf(session: Session, analysis: SessionAnalysis, signal?: AbortSignal): Promise<Digest> {
-    const { parts, running } = await analysis.read(signal, () => nowFor(this.#host, session))
+    const { parts: all, running } = await analysis.read(signal, () => nowFor(this.#host, session))
+    const parts = all.filter(({ day }) => day !== INHERITED)
     // The estimate of a running turn has not yet held or failed.
     if (running)
       parts.push({ day: dayOf(running.turn.endedAt), summary: { ...running.summary, estimates: { made: 0, held: 0 } } })

@@ -24,17 +24,13 @@ export interface DayPart {
   spend?: Spend
 }
 
+/** The `day` of the turns that a fork took over from its source. A report over several sessions leaves them out. */
+export const INHERITED = 'inherited'
+
 export interface SessionSummary {
-  /** The finished turns that a fork took over from its source. A report over several sessions leaves them out. */
-  inherited: TimeSummary
-  /** Its own finished turns, and what its own log was billed. */
+  /** Its finished turns, and what its own log was billed. */
   parts: DayPart[]
   running: { turn: Turn; summary: TimeSummary } | undefined
-}
-
-interface Sums {
-  inherited: TimeSummary
-  days: Map<string, { summary: TimeSummary; spend: Spend }>
 }
 
 const CALLS_PRICED_AT_ONCE = 200
@@ -72,8 +68,8 @@ export class SessionAnalysis {
   readonly #isOwn: (turn: Turn) => boolean
   readonly #ledger: Ledger
   readonly #bill = new Bill()
-  /** The turns that can no longer change are added up once. The others are added to a copy at each read. */
-  readonly #sums: Sums = { inherited: emptySummary(), days: new Map() }
+  /** The turns that can no longer change are added up once, by day. The others are explained again at each read. */
+  readonly #days = new Map<string, Required<DayPart>>()
   readonly #notAdded = new Set<Turn>()
   #eventsRead = 0
 
@@ -119,7 +115,7 @@ export class SessionAnalysis {
     const span = turn?.spans.at(-1)
     if (!turn || this.#isOwn(turn) || span?.kind !== 'compaction') return
     if (span.startedAt < (this.#session.forkOf?.time ?? Infinity)) return
-    const { summary } = this.#day(this.#sums, dayOf(span.endedAt))
+    const { summary } = this.#day(dayOf(span.endedAt))
     summary.tokens = sumTokens(summary.tokens, span.tokens)
     turn.spans.pop()
   }
@@ -128,40 +124,42 @@ export class SessionAnalysis {
     const { calls } = this.#bill
     while (calls.length > 0) {
       for (const { day, spend } of spendByDay(calls.splice(-CALLS_PRICED_AT_ONCE), this.#prices)) {
-        const sum = this.#day(this.#sums, day)
+        const sum = this.#day(day)
         sum.spend = addSpends(sum.spend, spend)
       }
       yield
     }
     for (const turn of this.#notAdded) {
       const summary = turn.pending === 0 && (yield* explain(turn, this.#session.id, this.#prices))
-      if (summary && this.#notAdded.delete(turn)) yield this.#add(this.#sums, turn, summary)
+      if (!summary || !this.#notAdded.delete(turn)) continue
+      const sum = this.#day(this.#dayOf(turn)).summary
+      addSummary(sum, summary)
+      // Reading a prompt costs too much to do for every turn.
+      if (sum.slowestTurns.some((slow) => slow.turn === turn.turn)) this.#name(summary, turn)
+      yield
     }
-    const days = [...this.#sums.days].map(
-      ([day, sum]) => [day, { ...sum, summary: mergeSummaries([sum.summary]) }] as const,
-    )
-    const sums = { inherited: mergeSummaries([this.#sums.inherited]), days: new Map(days) }
-    const turn = this.#ledger.running && this.#ledger.peek(now?.())
-    for (const ended of [...this.#notAdded].filter((one) => one !== this.#ledger.running?.turn))
-      this.#add(sums, ended, yield* explain(ended, this.#session.id, this.#prices))
-    const running = turn && { turn, summary: yield* explain(turn, this.#session.id, this.#prices) }
-    if (running) this.#name(running.summary, running.turn)
-    return { inherited: sums.inherited, parts: [...sums.days].map(([day, sum]) => ({ day, ...sum })), running }
+    const parts: DayPart[] = [...this.#days.values()].map((sum) => ({ ...sum, summary: mergeSummaries([sum.summary]) }))
+    const { running } = this.#ledger
+    const current = running && this.#ledger.peek(now?.())
+    const explained = (turn: Turn): Work<TimeSummary> => explain(turn, this.#session.id, this.#prices)
+    for (const turn of [...this.#notAdded].filter((one) => one !== running?.turn))
+      parts.push({ day: this.#dayOf(turn), summary: this.#name(yield* explained(turn), turn) })
+    return { parts, running: current && { turn: current, summary: this.#name(yield* explained(current), current) } }
   }
 
-  #add(sums: Sums, turn: Turn, summary: TimeSummary): void {
-    const into = this.#isOwn(turn) ? this.#day(sums, dayOf(turn.endedAt)).summary : sums.inherited
-    addSummary(into, summary)
-    if (into.slowestTurns.some((slow) => slow.turn === turn.turn)) this.#name(summary, turn)
+  #dayOf(turn: Turn): string {
+    return this.#isOwn(turn) ? dayOf(turn.endedAt) : INHERITED
   }
 
-  #name({ slowestTurns }: TimeSummary, turn: Turn): void {
-    for (const slow of slowestTurns) slow.prompt = rawOpening(turn, this.#language)
+  /** Gives a turn's own summary its prompt, and returns it. */
+  #name(summary: TimeSummary, turn: Turn): TimeSummary {
+    for (const slow of summary.slowestTurns) slow.prompt = rawOpening(turn, this.#language)
+    return summary
   }
 
-  #day({ days }: Sums, day: string): { summary: TimeSummary; spend: Spend } {
-    let sum = days.get(day)
-    if (!sum) days.set(day, (sum = { summary: emptySummary(), spend: noSpend(this.#prices.currency) }))
+  #day(day: string): Required<DayPart> {
+    let sum = this.#days.get(day)
+    if (!sum) this.#days.set(day, (sum = { day, summary: emptySummary(), spend: noSpend(this.#prices.currency) }))
     return sum
   }
 }

@@ -34,9 +34,8 @@ export async function wholeSession(
   const { run } = host
   const prices = await run.prices.load()
   const analysis = digests.analysisOf(session, prices)
-  const { inherited, parts, running } = await analysis.read(signal, () => nowFor(host, session))
-  const all = [{ day: '', summary: inherited }, ...parts, ...digests.summaryCallsOf(session.id, prices)]
-  const own = addParts(all, prices.currency)
+  const { parts, running } = await analysis.read(signal, () => nowFor(host, session))
+  const own = addParts([...parts, ...digests.summaryCallsOf(session.id, prices)], prices.currency)
   const { summary } = own
   const secrets = await host.secrets.of(session, { signal })
   for (const { slowestTurns } of running ? [summary, running.summary] : [summary])

@@ -26,10 +26,10 @@ function costAt(price: ModelPrice, { input, output, cacheRead, cacheWrite }: Tok
   return (uncached + cacheRead * rate('cache_read_mtok') + cacheWrite * rate('cache_write_mtok')) / 1e6
 }
 
-/** Enough for a week of half hours on a dozen routes. */
-const MAX_QUOTES = 4096
+/** Nearly three months of half hours. */
+const MAX_PERIODS = 4096
 
-interface Quote {
+interface Quote extends Route {
   price: ModelPrice | undefined
   isListed: boolean
 }
@@ -39,8 +39,8 @@ export class Prices {
   readonly currency: string
   readonly #own: PriceTable['models']
   readonly #list: PriceList | undefined
-  /** A look-up in the list is slow, and sessions that ran at the same time need the same ones. */
-  readonly #quotes = new Map<string, Quote>()
+  /** By half hour. A look-up in the list is slow, and sessions that ran at the same time need the same ones. */
+  readonly #quotes = new Map<number, Quote[]>()
 
   constructor({ currency, models }: PriceTable, list: PriceList | undefined) {
     this.currency = currency
@@ -49,8 +49,9 @@ export class Prices {
   }
 
   #quote({ provider, model }: Route, at: number): Quote {
-    const key = `${Math.floor(at / PRICE_PERIOD_MS)}\n${provider}\n${model}`
-    const known = this.#quotes.get(key)
+    const period = Math.floor(at / PRICE_PERIOD_MS)
+    const quotes = this.#quotes.get(period) ?? []
+    const known = quotes.find((quote) => quote.model === model && quote.provider === provider)
     if (known) return known
     const own = this.#own.get(`${provider}/${model}`.toLowerCase()) ?? this.#own.get(model.toLowerCase())
     const price = own
@@ -61,9 +62,9 @@ export class Prices {
           cache_write_mtok: own.cacheWrite,
         }
       : this.#list?.({ provider, model }, at)
-    const quote = { price, isListed: !own }
-    if (this.#quotes.size >= MAX_QUOTES) this.#quotes.clear()
-    this.#quotes.set(key, quote)
+    const quote = { provider, model, price, isListed: !own }
+    if (this.#quotes.size >= MAX_PERIODS) this.#quotes.clear()
+    this.#quotes.set(period, [...quotes, quote])
     return quote
   }
 
