@@ -752,11 +752,11 @@ function readSummary(stored2) {
 
 // src/approval/notice.ts
 var MAX_CHARS = { granted: 200, rejected: 200, cancelled: 170, unavailable: 170 };
-function approvalNotice({ tool, waitMs, outcome, decidedAt }, endedAt, language) {
-  const sentence = TEXT2[language].notice.wait[outcome];
+function approvalNotice({ tool, waitMs, outcome: outcome2, decidedAt }, endedAt, language) {
+  const sentence = TEXT2[language].notice.wait[outcome2];
   const wait = formatDuration(waitMs);
   const run = formatDuration(endedAt - decidedAt);
-  const name2 = oneLine(tool, MAX_CHARS[outcome] - sentence("", wait, run).length);
+  const name2 = oneLine(tool, MAX_CHARS[outcome2] - sentence("", wait, run).length);
   return { text: sentence(name2, wait, run), summary: writeSummary("approval", { tool: name2, wait })[language] };
 }
 function burdenNotice({ subject, count: count2, waitMs }, own, language) {
@@ -1404,26 +1404,26 @@ var Waits = class {
     for (const [call, { waitMs, thresholds, burden }] of this.#waited) {
       if (call.id !== callId || !call.approval) continue;
       this.#waited.delete(call);
-      const { tool, outcome, decidedAt } = call.approval;
-      const isReported = now - decidedAt <= MAX_RUN_MS && (outcome === "granted" || this.#config().reportDenials);
-      const thresholdMs = outcome === "rejected" ? thresholds.rejectedMs : thresholds.grantedMs;
-      return { wait: isReported && waitMs >= thresholdMs ? { tool, waitMs, outcome, decidedAt } : void 0, burden };
+      const { tool, outcome: outcome2, decidedAt } = call.approval;
+      const isReported = now - decidedAt <= MAX_RUN_MS && (outcome2 === "granted" || this.#config().reportDenials);
+      const thresholdMs = outcome2 === "rejected" ? thresholds.rejectedMs : thresholds.grantedMs;
+      return { wait: isReported && waitMs >= thresholdMs ? { tool, waitMs, outcome: outcome2, decidedAt } : void 0, burden };
     }
     return void 0;
   }
   #decide({ call, approval }, live2) {
     if (!approval) return;
-    const { outcome, byPerson } = approval;
+    const { outcome: outcome2, byPerson } = approval;
     const waitMs = approval.decidedAt - approval.askedAt;
-    if (waitMs <= POLICY_DECISION_MS || !(byPerson || outcome === "unavailable")) return;
-    if (call) this.#addWait(call, outcome, waitMs);
-    if (live2 && (outcome === "granted" || outcome === "rejected")) this.#pace.sample(waitMs, this.#config());
+    if (waitMs <= POLICY_DECISION_MS || !(byPerson || outcome2 === "unavailable")) return;
+    if (call) this.#addWait(call, outcome2, waitMs);
+    if (live2 && (outcome2 === "granted" || outcome2 === "rejected")) this.#pace.sample(waitMs, this.#config());
   }
-  #addWait(call, outcome, waitMs) {
+  #addWait(call, outcome2, waitMs) {
     const waited = this.#waited.get(call) ?? { waitMs: 0, thresholds: this.#pace.thresholds(this.#config()) };
     this.#waited.set(call, waited);
     waited.waitMs += waitMs;
-    if (outcome !== "granted" && !(outcome === "rejected" && this.#config().reportDenials)) return;
+    if (outcome2 !== "granted" && !(outcome2 === "rejected" && this.#config().reportDenials)) return;
     this.#turn ??= new TurnApprovals();
     waited.burden = this.#turn.add(subjectOf(call.name, commandOf(call.name, call.args)), waitMs) ?? waited.burden;
   }
@@ -1607,7 +1607,7 @@ var en8 = {
   description: "Keep the work going, inside limits, while you are gone",
   off: "This run is not away.",
   back: "This run is no longer away.",
-  inForce: (limits2, left2) => `Away, with limits of ${limits2}, and for at most ${left2} more by the clock. /away off ends it.`,
+  inForce: (limits, left2) => `Away, with limits of ${limits}, and for at most ${left2} more by the clock. /away off ends it.`,
   until: (command) => `It is finished when this passes: ${command}`,
   notBegun: "The agent is idle. The run begins with your next message.",
   waiting: (message, time) => `Waiting for the provider (${message}). The next try is in ${time}.`,
@@ -1648,7 +1648,7 @@ var zh8 = {
   description: "在你离开期间，让工作在限额内继续",
   off: "此任务未处于离开模式。",
   back: "此任务已退出离开模式。",
-  inForce: (limits2, left2) => `离开模式已开启，限额为 ${inChinese2(limits2)}，按时钟最多再持续 ${left2}。用 /away off 结束。`,
+  inForce: (limits, left2) => `离开模式已开启，限额为 ${inChinese2(limits)}，按时钟最多再持续 ${left2}。用 /away off 结束。`,
   until: (command) => `此命令通过即为完成：${command}`,
   notBegun: "智能体空闲。任务从你的下一条消息开始。",
   waiting: (message, time) => `正在等待模型服务（${message}）。${time} 后重试。`,
@@ -1855,13 +1855,13 @@ function readAmounts(text4) {
 }
 var ambiguousIn = (text4) => text4.length > MAX_TYPED_CHARS ? void 0 : /(?:^|[\s,+、;\p{Script=Han}])(\d[\d.,_]*) ?M(?![\w分]| ?个? ?[tT][oO][kK])/u.exec(text4.normalize("NFKC"))?.[1];
 function readLimits(text4) {
-  const limits2 = ambiguousIn(text4) === void 0 ? readAmounts(text4) : void 0;
-  if (!limits2) return void 0;
-  const { ms = TIME_LIMIT_MS.min, tokens: tokens3 = 1, cost: cost2 = 1 } = limits2;
+  const limits = ambiguousIn(text4) === void 0 ? readAmounts(text4) : void 0;
+  if (!limits) return void 0;
+  const { ms = TIME_LIMIT_MS.min, tokens: tokens3 = 1, cost: cost2 = 1 } = limits;
   const isInRange = ms >= TIME_LIMIT_MS.min && ms <= TIME_LIMIT_MS.max && Number.isSafeInteger(tokens3) && tokens3 > 0;
-  return isInRange && cost2 > 0 && Number.isFinite(cost2) ? limits2 : void 0;
+  return isInRange && cost2 > 0 && Number.isFinite(cost2) ? limits : void 0;
 }
-var measuresOf = (limits2) => MEASURES.filter((measure) => limits2[measure] !== void 0);
+var measuresOf = (limits) => MEASURES.filter((measure) => limits[measure] !== void 0);
 var isTimeOnly = ({ tokens: tokens3, cost: cost2 }) => tokens3 === void 0 && cost2 === void 0;
 function formatTokens(count2) {
   return `${count2 >= 1e6 && count2 % 1e4 === 0 ? `${count2 / 1e6}M` : formatCount(count2)} tokens`;
@@ -1870,19 +1870,19 @@ function format(measure, amount3, { currency = "" }, time = formatDuration) {
   if (measure === "ms") return time(amount3);
   return measure === "tokens" ? formatTokens(amount3) : formatMoney(amount3, currency);
 }
-var formatAmounts = (limits2, amounts = limits2) => measuresOf(limits2).map((measure) => format(measure, amounts[measure] ?? 0, limits2, formatFullDuration)).join(", ");
-var linesOf = ({ limits: limits2, used: used2, unpriced }) => measuresOf(limits2).map((measure) => {
-  const total = limits2[measure] ?? Infinity;
+var formatAmounts = (limits, amounts = limits) => measuresOf(limits).map((measure) => format(measure, amounts[measure] ?? 0, limits, formatFullDuration)).join(", ");
+var linesOf = ({ limits, used, unpriced }) => measuresOf(limits).map((measure) => {
+  const total = limits[measure] ?? Infinity;
   return {
     isTime: measure === "ms",
-    share: used2[measure] / total,
-    used: format(measure, used2[measure], limits2),
-    total: format(measure, total, limits2),
-    rest: format(measure, Math.abs(total - used2[measure]), limits2),
+    share: used[measure] / total,
+    used: format(measure, used[measure], limits),
+    total: format(measure, total, limits),
+    rest: format(measure, Math.abs(total - used[measure]), limits),
     ...measure === "cost" && unpriced !== void 0 && { share: 1, unpriced }
   };
 });
-var shareUsed = ({ limits: limits2, used: used2, unpriced }) => Math.max(Number(unpriced !== void 0), ...MEASURES.map((measure) => used2[measure] / (limits2[measure] ?? Infinity)));
+var shareUsed = ({ limits, used, unpriced }) => Math.max(Number(unpriced !== void 0), ...MEASURES.map((measure) => used[measure] / (limits[measure] ?? Infinity)));
 
 // src/away/context.ts
 async function withoutSecrets({ host }, session, text4) {
@@ -1954,17 +1954,17 @@ function stopRun(context, run, sessionId2, { cause, failure }) {
 }
 function endRun({ host, runs }, run, session, by) {
   const { budgets } = host.run;
-  const { limits: limits2, budgetBefore: before, usedAtStart: start3 } = run.record;
+  const { limits, budgetBefore: before, usedAtStart: start3 } = run.record;
   const now = budgets.of(session);
-  const isOurs2 = now && ["ms", "tokens", "cost"].every((key) => now.limits[key] === limits2[key]);
+  const isOurs2 = now && ["ms", "tokens", "cost"].every((key) => now.limits[key] === limits[key]);
   const stays = !isOurs2 || by !== "finished" && budgets.isHeld(session);
-  if (!stays) run.record = { ...run.record, budgetAtEnd: { limits: limits2, used: now.used, unpriced: now.unpriced } };
+  if (!stays) run.record = { ...run.record, budgetAtEnd: { limits, used: now.used, unpriced: now.unpriced } };
   const stored2 = runs.end(run, by);
   if (stays) return stored2;
-  const used2 = (key) => Math.max(0, (before?.used[key] ?? 0) + now.used[key] - (start3?.[key] ?? 0));
+  const used = (key) => Math.max(0, (before?.used[key] ?? 0) + now.used[key] - (start3?.[key] ?? 0));
   const restored = before && {
     limits: before.limits,
-    used: { ms: used2("ms"), tokens: used2("tokens"), cost: used2("cost") }
+    used: { ms: used("ms"), tokens: used("tokens"), cost: used("cost") }
   };
   const ids = chainUpTo(session.id, host.run.links);
   for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1))
@@ -2115,8 +2115,8 @@ var clockMsOf = ({ ms = 0 }) => Math.max(24 * 36e5, ms);
 var TRIAL_MS = 2e4;
 var NOT_RUNNABLE = /* @__PURE__ */ new Set([126, 127]);
 function limitsIn(typed) {
-  const limits2 = typed.trim() === "" ? {} : readLimits(typed);
-  if (limits2) return limits2;
+  const limits = typed.trim() === "" ? {} : readLimits(typed);
+  if (limits) return limits;
   const number2 = ambiguousIn(typed);
   throw TEXT3.refusal(
     (t) => number2 ? t.status.ambiguous(number2) : t.status.badLimits(oneLine(typed, 60)),
@@ -2125,10 +2125,10 @@ function limitsIn(typed) {
 }
 function budgetFor(given, set) {
   const kept = Object.fromEntries(Object.entries(set?.limits ?? {}).filter(([, value]) => value !== void 0));
-  const used2 = (key) => key in kept && !(key in given) ? set?.used[key] ?? 0 : 0;
+  const used = (key) => key in kept && !(key in given) ? set?.used[key] ?? 0 : 0;
   return {
     limits: { ...DEFAULT_LIMITS, ...kept, ...given },
-    used: { ms: used2("ms"), tokens: used2("tokens"), cost: used2("cost") }
+    used: { ms: used("ms"), tokens: used("tokens"), cost: used("cost") }
   };
 }
 function agentOf({ host }, session) {
@@ -2273,10 +2273,10 @@ function awayCommand(context) {
 }
 var awayRoutes = (context) => ({
   away: (session) => viewOf(context, session),
-  async "away-start"({ id }, { limits: limits2 = "", until = "" }) {
+  async "away-start"({ id }, { limits = "", until = "" }) {
     const agent = await context.host.loadAgent(id);
     if (agent === "elsewhere") throw TEXT3.refusal((t) => t.status.elsewhere);
-    return start(context, agent.session, { limits: limits2, until });
+    return start(context, agent.session, { limits, until });
   },
   async "away-off"(session) {
     await comeBack(context, session);
@@ -2421,10 +2421,10 @@ function nudgeFor({ host, language, logOf }, agent, run, reason) {
   const { since, until } = run.record;
   const quoted2 = (items) => JSON.stringify(items.slice(0, MAX_LISTED).map((one) => oneLine(one, 300)));
   const open = host.run.turnsOf(agent.session).todosSince(since).flatMap(({ content, status: status2 }) => status2 === "completed" ? [] : content);
-  const { outcome, exitCode, output } = until?.last ?? {};
+  const { outcome: outcome2, exitCode, output } = until?.last ?? {};
   const lines = [
     text4.nudges[reason],
-    reason === "check" && text4.checkData(JSON.stringify({ command: until?.command, outcome, exitCode, output })),
+    reason === "check" && text4.checkData(JSON.stringify({ command: until?.command, outcome: outcome2, exitCode, output })),
     reason === "restart" && log.cutOffCalls.length > 0 && text4.unknownOutcome(quoted2(log.cutOffCalls)),
     open.length > 0 && text4.openTodos(quoted2(open)),
     text4.noPermission
@@ -2451,7 +2451,7 @@ var AcceptedInputs = class {
 // src/shared/slices.ts
 var SLICE_MS = 5;
 var sliceEnd = 0;
-var pause = () => new Promise((resolve3) => setImmediate(resolve3));
+var pause = () => new Promise((resolve2) => setImmediate(resolve2));
 async function runInSlices(work, signal) {
   signal?.throwIfAborted();
   for (; ; ) {
@@ -2513,9 +2513,9 @@ function storedKind(folder, fields) {
     read(files, sessionId2) {
       const text4 = files.read(pathOf2(sessionId2));
       if (text4 === void 0) return void 0;
-      const check4 = Schema2.object({ version: Schema2.const(VERSION).required(), ...fields() }).required();
+      const check3 = Schema2.object({ version: Schema2.const(VERSION).required(), ...fields() }).required();
       try {
-        const { version: _, ...value } = check4(JSON.parse(text4));
+        const { version: _, ...value } = check3(JSON.parse(text4));
         return value;
       } catch (error) {
         throw new Error(`${files.locate(pathOf2(sessionId2))} is damaged: ${causeOf(error)}`, { cause: error });
@@ -2529,15 +2529,15 @@ function storedKind(folder, fields) {
 var isUsedUp = ({ share: share2 }) => share2 >= 1;
 var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
 var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
-function stateEn({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+function stateEn({ isTime, share: share2, used, total, rest, unpriced }) {
   if (unpriced !== void 0) return `The user's limit of ${unkeptEn(total, unpriced)}.`;
   const limit = `the ${total}${isTime ? " of active time" : ""} that the user set`;
-  if (share2 >= 1) return `${used2} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
-  return `${used2} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
+  if (share2 >= 1) return `${used} used, which is ${share2 > 1 ? `${rest} over` : "all of"} ${limit}.`;
+  return `${used} used and ${rest} left of ${limit}${isTime ? "; waiting for the user does not count" : ""}.`;
 }
-function stateZh({ isTime, share: share2, used: used2, total, rest, unpriced }) {
+function stateZh({ isTime, share: share2, used, total, rest, unpriced }) {
   if (unpriced !== void 0) return `${unkeptZh(total, unpriced)}。`;
-  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used2}`;
+  const head2 = `用户设定的 ${total} ${isTime ? "有效时间" : "额度"}已用 ${used}`;
   if (share2 >= 1) return `${head2}，${share2 > 1 ? `超出 ${rest}` : "已全部用完"}。`;
   return `${head2}，剩余 ${rest}${isTime ? "；等待用户的时间不计入" : ""}。`;
 }
@@ -2549,9 +2549,9 @@ var en9 = {
   raised: " This is a new budget, so the earlier request to wrap up no longer holds.",
   lifted: "Budget: the user has lifted it. Earlier notices about it, and any request in them to wrap up, no longer hold.",
   held: "The budget is used up, so goal rounds and automatic handoffs are on hold, and only your messages start a turn. To go on, set a new one, as with /time budget 30m, or use /time budget off.",
-  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? `${used2} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
+  heldHeadless: (lines) => `The budget is used up (${lines.map(({ used, total, unpriced }) => unpriced === void 0 ? `${used} of ${total}` : unkeptEn(total, unpriced)).join(", ")}), so the goal gets no more rounds.`,
   unpriced: (model) => `A budget in money cannot be kept, since ${model} has no price. Give its prices in introspect.prices, or set a budget in tokens.`,
-  otherCurrency: (asked, used2) => `A budget in ${asked} cannot be kept, since the prices are in ${used2}. Set it in ${used2}, or give prices in ${asked} in introspect.prices.`,
+  otherCurrency: (asked, used) => `A budget in ${asked} cannot be kept, since the prices are in ${used}. Set it in ${used}, or give prices in ${asked} in introspect.prices.`,
   unkept: unkeptEn
 };
 var zh9 = {
@@ -2561,9 +2561,9 @@ var zh9 = {
   raised: "这是新的预算，之前要求收尾的提示不再适用。",
   lifted: "预算：用户已将其取消。之前关于预算的提示，包括其中要求收尾的内容，都不再适用。",
   held: "预算已用完，目标的后续轮次与自动交接已暂停，只有你的消息会开始新的一轮。若要继续，请设置新的预算（如 /time budget 30m），或用 /time budget off 关闭预算。",
-  heldHeadless: (lines) => `预算已用完（${lines.map(({ used: used2, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used2}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
+  heldHeadless: (lines) => `预算已用完（${lines.map(({ used, total, unpriced }) => unpriced === void 0 ? inChinese2(`已用 ${used}，共 ${total}`) : unkeptZh(total, unpriced)).join("；")}），目标不再开始新的轮次。`,
   unpriced: (model) => `${model} 没有价格，无法按金额设置预算。请在 introspect.prices 中填写它的价格，或改用 token 预算。`,
-  otherCurrency: (asked, used2) => `价格以 ${used2} 计，无法使用 ${asked} 预算。请改用 ${used2}，或在 introspect.prices 中填写 ${asked} 价格。`,
+  otherCurrency: (asked, used) => `价格以 ${used} 计，无法使用 ${asked} 预算。请改用 ${used}，或在 introspect.prices 中填写 ${asked} 价格。`,
   unkept: unkeptZh
 };
 
@@ -2649,15 +2649,15 @@ function noticeOf(use, summary, language) {
   return { summary: summary[language], text: prefix + text4.state(linesOf(use)) };
 }
 function markSummary(use, isRepeated) {
-  const { limits: limits2, used: used2, unpriced: model } = use;
+  const { limits, used, unpriced: model } = use;
   const percent2 = markAt(use);
-  if (!isTimeOnly(limits2)) {
-    const total2 = formatAmounts(limits2);
+  if (!isTimeOnly(limits)) {
+    const total2 = formatAmounts(limits);
     if (model !== void 0) return writeSummary("limitsUnpriced", { total: total2, model });
     return percent2 === 0 ? writeSummary("limits", { total: total2 }) : writeSummary("limitsMark", { total: total2, percent: percent2 });
   }
-  const [total, overMs] = [formatDuration(limits2.ms ?? 0), used2.ms - (limits2.ms ?? 0)];
-  if (isRepeated) return writeSummary("budgetAgain", { used: formatDuration(used2.ms), total });
+  const [total, overMs] = [formatDuration(limits.ms ?? 0), used.ms - (limits.ms ?? 0)];
+  if (isRepeated) return writeSummary("budgetAgain", { used: formatDuration(used.ms), total });
   if (overMs > 0) return writeSummary("budgetOver", { total, over: formatDuration(overMs) });
   return percent2 === 0 ? writeSummary("budget", { total }) : writeSummary("budgetMark", { total, percent: percent2 });
 }
@@ -2665,12 +2665,12 @@ function markNotice(use, occasion, language) {
   const notice = noticeOf(use, markSummary(use, occasion === "again"), language);
   return occasion === "raised" ? { ...notice, text: notice.text + TEXT4[language].budget.raised } : notice;
 }
-function firstNotice({ limits: limits2, used: used2, unpriced }, isInherited, language) {
-  const use = { limits: limits2, unpriced, used: { ...used2, ms: Math.floor(used2.ms / 1e3) * 1e3 } };
-  const values = { total: formatAmounts(limits2), used: formatAmounts(limits2, use.used) };
+function firstNotice({ limits, used, unpriced }, isInherited, language) {
+  const use = { limits, unpriced, used: { ...used, ms: Math.floor(used.ms / 1e3) * 1e3 } };
+  const values = { total: formatAmounts(limits), used: formatAmounts(limits, use.used) };
   if (unpriced !== void 0)
     return noticeOf(use, writeSummary("limitsFirstUnpriced", { ...values, model: unpriced }), language);
-  const kind2 = !isTimeOnly(limits2) ? "limitsFirst" : isInherited ? "budgetInherited" : "budgetDefault";
+  const kind2 = !isTimeOnly(limits) ? "limitsFirst" : isInherited ? "budgetInherited" : "budgetDefault";
   return noticeOf(use, writeSummary(kind2, values), language);
 }
 var liftedNotice = (language) => ({
@@ -2682,12 +2682,12 @@ function readNotice(summary) {
   if (kind2 === "limitsLifted") return "lifted";
   if (kind2 === "limitsUnpriced") return { mark: USED_UP };
   if (FIRST_KINDS.has(kind2)) {
-    const limits2 = readAmounts(values.total ?? "");
+    const limits = readAmounts(values.total ?? "");
     const { ms = 0, tokens: tokens3 = 0, cost: cost2 = 0 } = readAmounts(values.used ?? "") ?? NOTHING_USED;
-    const first = limits2 && { limits: limits2, used: { ms, tokens: tokens3, cost: cost2 } };
+    const first = limits && { limits, used: { ms, tokens: tokens3, cost: cost2 } };
     return first && { mark: markAt({ ...first, unpriced: values.model }), first };
   }
-  const isOfTime = [TEXT4.en, TEXT4.zh].some(({ budget: budget2 }) => summary.startsWith(budget2.timePrefix));
+  const isOfTime = [TEXT4.en, TEXT4.zh].some(({ budget: budget3 }) => summary.startsWith(budget3.timePrefix));
   return isOfTime || kind2 === "limits" || kind2 === "limitsMark" ? { mark: Number(/(\d+)%/.exec(summary)?.[1] ?? 0) } : void 0;
 }
 
@@ -2696,9 +2696,9 @@ var budgetArgument = (input) => /^(?:budget(?!s)|预算)[ :=]*(.*)$/i.exec(input
 var isOff = (argument2) => /^(?:off|关闭)$/i.test(argument2);
 var ASSIGNMENTS = storedKind(["pacer", "budgets"], () => {
   const [amount3, limit] = [Schema3.number().min(0).required(), Schema3.number().min(0)];
-  const limits2 = Schema3.object({ ms: limit, tokens: limit, cost: limit, currency: Schema3.string() }).required();
-  const used2 = Schema3.object({ ms: amount3, tokens: amount3, cost: amount3 }).required();
-  return { at: amount3, use: Schema3.object({ limits: limits2, used: used2 }).default(null) };
+  const limits = Schema3.object({ ms: limit, tokens: limit, cost: limit, currency: Schema3.string() }).required();
+  const used = Schema3.object({ ms: amount3, tokens: amount3, cost: amount3 }).required();
+  return { at: amount3, use: Schema3.object({ limits, used }).default(null) };
 });
 var BudgetLog = class {
   /** How many times the model has replied here. */
@@ -2746,15 +2746,15 @@ var BudgetLog = class {
   }
   /** Returns whether the event has set or lifted the budget by the person's command. */
   apply(event) {
-    const budget2 = this.#budget;
-    budget2?.bill.apply(event.kind === "usage" && event.inherited ? { ...event, inherited: false } : event);
+    const budget3 = this.#budget;
+    budget3?.bill.apply(event.kind === "usage" && event.inherited ? { ...event, inherited: false } : event);
     const input = this.#inputs.read(event);
     if (input !== void 0) this.#readCommand(budgetArgument(input) ?? "", event.time);
     else if (event.kind === "usage" && event.source === "reply") this.replies++;
     else if (event.kind === "notice") this.#readNotice(event.summary, event.time);
-    else if (event.kind === "compaction-end" && !event.failed && budget2) budget2.compacted = true;
+    else if (event.kind === "compaction-end" && !event.failed && budget3) budget3.compacted = true;
     else if (event.kind === "turn-end") this.isOverruled = this.awaitsNotice = false;
-    return input !== void 0 && budget2 !== this.#budget;
+    return input !== void 0 && budget3 !== this.#budget;
   }
   #set(at, use) {
     const later = this.#assignment;
@@ -2762,8 +2762,8 @@ var BudgetLog = class {
     this.#assignment = later;
   }
   #readCommand(argument2, time) {
-    const limits2 = readAmounts(argument2);
-    if (limits2) this.#set(time, { limits: limits2, used: NOTHING_USED });
+    const limits = readAmounts(argument2);
+    if (limits) this.#set(time, { limits, used: NOTHING_USED });
     else if (isOff(argument2)) this.#set(time, null);
   }
   #readNotice(summary, time) {
@@ -2772,9 +2772,9 @@ var BudgetLog = class {
     this.awaitsNotice = false;
     if (read === "lifted") return void (this.lastTold = void 0);
     if (read.first && this.#budget === void 0) this.#set(time, this.#handedOver() ?? read.first);
-    const budget2 = this.#budget;
-    this.lastTold = Math.max(budget2?.told ?? 0, read.mark);
-    if (budget2) Object.assign(budget2, { told: this.lastTold, compacted: false });
+    const budget3 = this.#budget;
+    this.lastTold = Math.max(budget3?.told ?? 0, read.mark);
+    if (budget3) Object.assign(budget3, { told: this.lastTold, compacted: false });
   }
 };
 
@@ -2903,7 +2903,7 @@ function joinIdleOwner(context) {
     if (reason !== "restart" && reason !== "job-ended") void run.note(id, { kind: "nudge", reason });
     resumeGoal(agent);
   }
-  function check4(agent, run) {
+  function check3(agent, run) {
     const lastEnd = host.run.turnsOf(agent.session).latest.end;
     const held = idle.hold(agent, async ({ byPerson, byHost }) => {
       try {
@@ -2926,7 +2926,7 @@ function joinIdleOwner(context) {
     const run = runs.ledBy(agent.session);
     if (!run) return;
     if (action.kind === "nudge") nudge(agent, run, action.reason);
-    else if (action.kind === "check") check4(agent, run);
+    else if (action.kind === "check") check3(agent, run);
     else if (action.kind === "resume-goal") {
       void run.note(agent.session.id, { kind: "nudge", reason: "goal" });
       resumeGoal(agent);
@@ -3236,8 +3236,8 @@ function forbids({ host, runs }, session, next) {
     const isSession = (id) => !links.handoverTo(id)?.link.subagent;
     return isWoken && host.run.turnsOf(session).toldAway !== false && links.successorsOf(session.id).some(isSession);
   }
-  const { stop, deadline, limits: limits2 } = run.record;
-  if (Date.now() >= deadline + clockMsOf(limits2) * (ENDS_TURNS_AT - 1)) return true;
+  const { stop, deadline, limits } = run.record;
+  if (Date.now() >= deadline + clockMsOf(limits) * (ENDS_TURNS_AT - 1)) return true;
   if (run.isDriven) return startsTurn && !runs.ledBy(session);
   return isWoken && stop !== void 0 && stop.cause !== "limit";
 }
@@ -3361,8 +3361,8 @@ function priceTableOf(written = {}) {
 
 // src/introspect/config.ts
 function readBudget(written) {
-  const limits2 = readLimits(written);
-  if (limits2) return isTimeOnly(limits2) ? limits2.ms : written.trim();
+  const limits = readLimits(written);
+  if (limits) return isTimeOnly(limits) ? limits.ms : written.trim();
   return /[a-z]/i.test(written.normalize("NFKC")) ? void 0 : readMilliseconds(written);
 }
 var budget = kind(
@@ -3371,7 +3371,7 @@ var budget = kind(
   readBudget,
   (t) => t.budget
 );
-var limitsIn2 = ({ budget: budget2 }) => typeof budget2 === "number" ? { ms: budget2 } : budget2 === void 0 ? void 0 : readLimits(budget2);
+var limitsIn2 = ({ budget: budget3 }) => typeof budget3 === "number" ? { ms: budget3 } : budget3 === void 0 ? void 0 : readLimits(budget3);
 var ARCHIVE_SIZE = 200;
 var introspectSchema = section({
   enabled: flag.default(true),
@@ -3494,12 +3494,6 @@ function checkSummary({ summary: { provider, model } }) {
 function namesSuccessor({ handoff: { target, provider, delivery } }) {
   return (target ?? provider ?? delivery) !== void 0;
 }
-function successorKind(config, { hostsSessions: hostsSessions2, endsRun: endsRun2 }) {
-  const { provider, delivery } = config.handoff;
-  const target = config.handoff.target ?? (namesSuccessor(config) ? "subagent" : endsRun2 ? "session" : "auto");
-  if (target === "session" || target === "auto" && hostsSessions2) return { target: "session" };
-  return { target: "subagent", provider: provider ?? "spawn", delivery: delivery ?? (endsRun2 ? "caller" : "parent") };
-}
 
 // src/config.ts
 var pacerSchema = section({
@@ -3513,10 +3507,10 @@ var pacerSchema = section({
   away: awaySchema
 });
 var liveKeys = new Map(keysOf(pacerSchema).filter(([, { meta }]) => meta.isLive));
-function checkMoney({ budget: budget2, prices }) {
+function checkMoney({ budget: budget3, prices }) {
   const { currency } = priceTableOf(prices);
-  const asked = readLimits(String(budget2))?.currency ?? currency;
-  if (asked !== currency) throw badValue("introspect.budget", budget2, (t) => t.moneyIn(currency));
+  const asked = readLimits(String(budget3))?.currency ?? currency;
+  if (asked !== currency) throw badValue("introspect.budget", budget3, (t) => t.moneyIn(currency));
 }
 function readConfig(raw) {
   const values = pacerSchema(readWritten(pacerSchema, raw));
@@ -3972,7 +3966,7 @@ var TEXT6 = dictionary(
 
 // src/status/command.ts
 var indent = (line) => `  ${oneLine(line, 1e3)}`;
-function pacerCommand({ version, release }, subsystems, { settings, reports }, health, language) {
+function pacerCommand({ version, release: release2 }, subsystems, { settings, reports }, health, language) {
   const text4 = TEXT6[language];
   const limitsOf = (area) => health.limitsOf(area).map((why) => indent(why[language]));
   async function section4(area, session, hasDetails) {
@@ -3983,11 +3977,11 @@ function pacerCommand({ version, release }, subsystems, { settings, reports }, h
     } catch (error) {
       health.reporter(area).fault(error);
     }
-    const limits2 = limitsOf(area);
-    if (!hasDetails && subsystem && limits2.length === 0) return [];
+    const limits = limitsOf(area);
+    if (!hasDetails && subsystem && limits.length === 0) return [];
     return [
-      area + text4.state[limits2.length > 0 ? "limited" : subsystem ? "on" : "off"],
-      ...limits2,
+      area + text4.state[limits.length > 0 ? "limited" : subsystem ? "on" : "off"],
+      ...limits,
       ...details.map(indent)
     ];
   }
@@ -4004,14 +3998,14 @@ function pacerCommand({ version, release }, subsystems, { settings, reports }, h
       ),
       ...problems.map((problem) => text4.problem + problem[language])
     ].map(indent);
-    const dsh = await release();
+    const dsh = await release2();
     const versions = [
       text4.versions(`${BUNDLE_NAME} ${version}`, dsh?.version),
       ...dsh?.isNewer ? [indent(text4.untested(dsh.newestTested))] : []
     ];
     const shown2 = (hasDetails ? lines : changed2).map((line) => indent(line[language]));
-    const [inForce, limits2] = [titled(text4.settings, shown2), titled(text4.bundle, limitsOf("bundle"))];
-    return hasDetails ? [...versions, ...sections.flat(), ...inForce, ...limits2, errors[0] ? text4.errors : text4.noErrors, ...errors] : [...titled(text4.errors, errors), ...versions, ...sections.flat(), ...limits2, ...inForce, text4.more];
+    const [inForce, limits] = [titled(text4.settings, shown2), titled(text4.bundle, limitsOf("bundle"))];
+    return hasDetails ? [...versions, ...sections.flat(), ...inForce, ...limits, errors[0] ? text4.errors : text4.noErrors, ...errors] : [...titled(text4.errors, errors), ...versions, ...sections.flat(), ...limits, ...inForce, text4.more];
   }
   return {
     name: "pacer",
@@ -4141,7 +4135,7 @@ function check(endpoint, payload) {
   }
 }
 function serveChannel(host, sessionless, handlers) {
-  async function answer2(endpoint, raw) {
+  async function answer(endpoint, raw) {
     if (!isEndpoint(endpoint)) {
       const name2 = oneLine(endpoint, 40);
       throw TEXT7.refusal((t) => t.noEndpoint(name2), "bad-request");
@@ -4159,7 +4153,7 @@ function serveChannel(host, sessionless, handlers) {
   }
   host.serve(Object.keys(PAYLOADS).filter(isEndpoint), async (endpoint, payload) => {
     try {
-      return { ok: true, value: await answer2(endpoint, payload) };
+      return { ok: true, value: await answer(endpoint, payload) };
     } catch (error) {
       if (error instanceof Refusal) return { ok: false, code: error.code, message: error.text };
       host.fault(error);
@@ -4206,10 +4200,10 @@ function withSigns(state, changed2, turnAt = state.turnAt) {
   return { ...state, signs, turnAt, view: isSame ? state.view : { ...state.view, unfinishedAt, isLimited } };
 }
 function afterNotice(state, summary) {
-  const [kind2, budget2] = [readSummary(summary)?.kind, readNotice(summary)];
+  const [kind2, budget3] = [readSummary(summary)?.kind, readNotice(summary)];
   if (kind2 === "wrapUp") return withSigns(state, { wasAskedToEnd: true });
   if (kind2 === "away" || kind2 === "awayOver") return withSigns(state, { isAway: kind2 === "away" });
-  return budget2 ? withSigns(state, { hasBudget: budget2 !== "lifted" }) : state;
+  return budget3 ? withSigns(state, { hasBudget: budget3 !== "lifted" }) : state;
 }
 function withOpen(state, open) {
   return { ...state, open, view: { ...state.view, wait: open[0]?.wait ?? null } };
@@ -4238,8 +4232,8 @@ function stepPulse(state, event) {
     }
     case "turn-end": {
       const { reason, atShutdown, cancelledBy = "user", time } = event;
-      const isByPerson3 = !atShutdown && (reason === "forked" || reason === "aborted" && cancelledBy === "user");
-      const next = withSigns(state, { isCutShort: reason !== "completed" }, isByPerson3 ? null : time);
+      const isByPerson2 = !atShutdown && (reason === "forked" || reason === "aborted" && cancelledBy === "user");
+      const next = withSigns(state, { isCutShort: reason !== "completed" }, isByPerson2 ? null : time);
       return revised(withOpen(next, []), false, state.commandId);
     }
     case "todos":
@@ -4360,13 +4354,13 @@ function addFigures(into, from) {
 
 // src/introspect/text/check.ts
 var en16 = {
-  used: (used2) => `Time check: this turn has used ${used2} of active time.`,
-  pastEstimate: (used2, times3, estimate) => `Time check: this turn has used ${used2} of active time, at least ${times3} times your estimate of ${estimate}.`,
+  used: (used) => `Time check: this turn has used ${used} of active time.`,
+  pastEstimate: (used, times3, estimate) => `Time check: this turn has used ${used} of active time, at least ${times3} times your estimate of ${estimate}.`,
   ifStuck: "If you are stuck, tell the user."
 };
 var zh16 = {
-  used: (used2) => `时间检查：本轮已用 ${used2} 有效时间。`,
-  pastEstimate: (used2, times3, estimate) => `时间检查：本轮已用 ${used2} 有效时间，已达你预估的 ${estimate} 的 ${times3} 倍。`,
+  used: (used) => `时间检查：本轮已用 ${used} 有效时间。`,
+  pastEstimate: (used, times3, estimate) => `时间检查：本轮已用 ${used} 有效时间，已达你预估的 ${estimate} 的 ${times3} 倍。`,
   ifStuck: "如果卡住了，请告知用户。"
 };
 
@@ -4667,7 +4661,7 @@ var en22 = {
   calls: (calls) => ` (${plural(calls, "call")})`,
   otherTools: "other tools",
   calibration: (value) => `Calibration: turns take ${times2(value)}x their estimate (median of ${value.turns} recent turns)`,
-  budget: (lines) => `Budget: ${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.en.budget.unkept(total, unpriced) : `${used2} of ${total} used, ${rest} ${share2 > 1 ? "over" : "left"}`).join("; ")}`,
+  budget: (lines) => `Budget: ${lines.map(({ share: share2, used, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.en.budget.unkept(total, unpriced) : `${used} of ${total} used, ${rest} ${share2 > 1 ? "over" : "left"}`).join("; ")}`,
   dormant: {
     model: "Overrun reports: switched off by the model; /time reports on resumes them",
     person: "Overrun reports: switched off by you; /time reports on resumes them"
@@ -4730,7 +4724,7 @@ var zh22 = {
   calls: (calls) => `（${calls} 次）`,
   otherTools: "其他工具",
   calibration: (value) => `校准：实际用时是预估的 ${times2(value)} 倍（最近 ${value.turns} 次预估的中位数）`,
-  budget: (lines) => `预算：${lines.map(({ share: share2, used: used2, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used2}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
+  budget: (lines) => `预算：${lines.map(({ share: share2, used, total, rest, unpriced }) => unpriced !== void 0 ? TEXT4.zh.budget.unkept(total, unpriced) : inChinese2(`共 ${total}，已用 ${used}，${share2 > 1 ? "超出" : "剩余"} ${rest}`)).join("；")}`,
   dormant: {
     model: "超时报告：已被模型关闭；可用 /time reports on 恢复",
     person: "超时报告：已被你关闭；可用 /time reports on 恢复"
@@ -5074,11 +5068,11 @@ function overrunOf(turn) {
   const overrunMs = Math.max(0, activeMs(turn) - estimateMs);
   return { estimateMs, overrunMs, ratio: fourDecimals(overrunMs / estimateMs) };
 }
-var passesFloors = (overrunMs, estimateMs, limits2) => overrunMs >= limits2.minOverrunMs && overrunMs / estimateMs >= limits2.minOverrunRatio;
-function triggerOf(turn, limits2) {
+var passesFloors = (overrunMs, estimateMs, limits) => overrunMs >= limits.minOverrunMs && overrunMs / estimateMs >= limits.minOverrunRatio;
+function triggerOf(turn, limits) {
   const overrun = overrunOf(turn);
   if (!overrun || overrun.overrunMs === 0 || turn.endedDormant || isSynthetic(turn.reason)) return void 0;
-  return passesFloors(overrun.overrunMs, overrun.estimateMs, limits2) ? overrun : void 0;
+  return passesFloors(overrun.overrunMs, overrun.estimateMs, limits) ? overrun : void 0;
 }
 
 // src/introspect/findings/summary.ts
@@ -6505,13 +6499,13 @@ function runningLines(shown2, running, language) {
 function sessionText(shown2, language) {
   const text4 = TEXT8[language].session;
   const { last, running } = shown2;
-  const { calibration, budget: budget2, isPaused, dormantBy } = shown2.overview;
+  const { calibration, budget: budget3, isPaused, dormantBy } = shown2.overview;
   return [
     ...last ? finishedLines(shown2, last, language) : [],
     ...running ? runningLines(shown2, running, language) : [],
     ...last ?? running ? [] : [text4.empty],
     ...calibration ? [text4.calibration(calibration)] : [],
-    ...budget2 ? [text4.budget(budget2)] : [],
+    ...budget3 ? [text4.budget(budget3)] : [],
     ...isPaused ? [TEXT4[language].budget.held] : [],
     ...dormantBy ? [text4.dormant[dormantBy]] : []
   ].join("\n");
@@ -6623,19 +6617,19 @@ ${command.forms}`);
 async function answerBudget(argument2, { host: { run }, session, view, language }) {
   const text4 = TEXT8[language].command;
   if (argument2 === "") {
-    const { budget: budget2, isPaused } = view.overview();
-    if (!budget2) return `${text4.noBudget}
+    const { budget: budget3, isPaused } = view.overview();
+    if (!budget3) return `${text4.noBudget}
 ${text4.forms}`;
-    return TEXT8[language].session.budget(budget2) + (isPaused ? `
+    return TEXT8[language].session.budget(budget3) + (isPaused ? `
 ${TEXT4[language].budget.held}` : "");
   }
   if (run.isDelegate(session)) throw TEXT8.refusal((t) => t.command.budgetMainOnly);
   if (isOff(argument2)) return text4.budgetOff;
-  const [limits2, count2] = [readLimits(argument2), ambiguousIn(argument2)];
+  const [limits, count2] = [readLimits(argument2), ambiguousIn(argument2)];
   if (count2 !== void 0) throw TEXT8.refusal((t) => t.command.minutesOrMillions(count2));
-  if (!limits2) throw refusal(({ badBudget }) => badBudget(argument2));
-  await run.budgets.check(session, limits2);
-  return text4.budgetSet(linesOf({ limits: limits2, used: NOTHING_USED }));
+  if (!limits) throw refusal(({ badBudget }) => badBudget(argument2));
+  await run.budgets.check(session, limits);
+  return text4.budgetSet(linesOf({ limits, used: NOTHING_USED }));
 }
 function answerReports(argument2, { session, view, language }) {
   const text4 = TEXT8[language].command;
@@ -6687,10 +6681,10 @@ function timeCommand(sources, work) {
     async run(typed, session, signal) {
       const request = { ...sources, session, view: await viewOf2(session), asJson: JSON_FLAG.test(typed), signal };
       const input = typed.replace(JSON_FLAG, " ").trim();
-      const [budget2, reports] = [budgetArgument(input), reportsArgument(input)];
-      if (request.asJson && (budget2 ?? reports) !== void 0)
+      const [budget3, reports] = [budgetArgument(input), reportsArgument(input)];
+      if (request.asJson && (budget3 ?? reports) !== void 0)
         throw refusal(({ jsonForReportsOnly }) => jsonForReportsOnly);
-      if (budget2 !== void 0) return answerBudget(budget2, request);
+      if (budget3 !== void 0) return answerBudget(budget3, request);
       if (reports !== void 0) return answerReports(reports, request);
       const number2 = TURN_NUMBER.exec(normalize(input))?.[1];
       if (number2 !== void 0) return answerTurn(Number(number2), request);
@@ -6974,19 +6968,19 @@ async function headlessLines({ host, language }, { sessions, startedAt }, succes
 
 // src/introspect/reports/pacer-lines.ts
 var SHORTEST_LIKELY_BUDGET_MS = 6e4;
-function statusLines(config, { dormantBy, budget: budget2, isPaused }) {
+function statusLines(config, { dormantBy, budget: budget3, isPaused }) {
   const { tools, midTurn, minOverrunMs, minOverrunRatio } = config;
   return [
     tools && TEXT8.both((t) => t.status.limits(minOverrunMs, exactPercent(minOverrunRatio))),
     dormantBy && TEXT8.both((t) => t.status.dormant[dormantBy]),
     midTurn && !dormantBy && TEXT8.both((t) => tools ? t.status.checksByEstimate : t.status.checksByFindings),
-    budget2 && TEXT8.both((t) => t.session.budget(budget2)),
+    budget3 && TEXT8.both((t) => t.session.budget(budget3)),
     isPaused && TEXT4.both((t) => t.budget.held)
   ].flatMap((line) => line || []);
 }
-var introspectNotes = ({ tools, budget: budget2 }) => [
+var introspectNotes = ({ tools, budget: budget3 }) => [
   ...tools ? [] : [{ key: "introspect.tools", text: TEXT8.both((t) => t.status.noTools) }],
-  ...typeof budget2 === "number" && budget2 < SHORTEST_LIKELY_BUDGET_MS ? [{ key: "introspect.budget", text: TEXT8.both((t) => t.status.shortBudget(budget2)) }] : []
+  ...typeof budget3 === "number" && budget3 < SHORTEST_LIKELY_BUDGET_MS ? [{ key: "introspect.budget", text: TEXT8.both((t) => t.status.shortBudget(budget3)) }] : []
 ];
 
 // src/introspect/reports/tab-routes.ts
@@ -7000,10 +6994,10 @@ function waitCosts({ spans }) {
   const rows = /* @__PURE__ */ new Map();
   for (const span of spans) {
     if (span.kind !== "wait" || span.ms === 0 || span.approval?.byPerson === false) continue;
-    const [subject, outcome] = [subjectOf(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
-    const key = `${outcome} ${subject}`;
+    const [subject, outcome2] = [subjectOf(span.tool, commandOf(span.tool, span.args)), outcomeOf(span)];
+    const key = `${outcome2} ${subject}`;
     const { count: count2 = 0, ms = 0 } = rows.get(key) ?? {};
-    rows.set(key, { subject, outcome, count: count2 + 1, ms: ms + span.ms });
+    rows.set(key, { subject, outcome: outcome2, count: count2 + 1, ms: ms + span.ms });
   }
   return [...rows.values()].toSorted(byTime);
 }
@@ -7096,11 +7090,11 @@ function fitted(first, middle, last, language) {
 }
 function estimateNotice(turn, estimateMs, times3, language) {
   const text4 = TEXT8[language].check;
-  const [used2, estimate] = [formatDuration(turn.activeMs), formatDuration(estimateMs)];
+  const [used, estimate] = [formatDuration(turn.activeMs), formatDuration(estimateMs)];
   const sentences = turn.findings.slice(0, TOP_FINDINGS).map((finding) => finding.text[language]);
   return {
-    summary: writeSummary("checkEstimate", { used: used2, times: times3, estimate })[language],
-    text: fitted(text4.pastEstimate(used2, times3, estimate), sentences, text4.ifStuck, language)
+    summary: writeSummary("checkEstimate", { used, times: times3, estimate })[language],
+    text: fitted(text4.pastEstimate(used, times3, estimate), sentences, text4.ifStuck, language)
   };
 }
 var TimeChecks = class {
@@ -7132,11 +7126,11 @@ var TimeChecks = class {
   #dueForFinding(turn, language) {
     for (const { kind: kind2, ms, text: text4, advice } of turn.findings) {
       if (ms <= MIN_FINDING_MS || !hasSummary(kind2) || this.#toldFindings.has(SUMMARY_OF_FINDING[kind2])) continue;
-      const { used: used2, ifStuck } = TEXT8[language].check;
+      const { used, ifStuck } = TEXT8[language].check;
       return {
         summary: writeSummary(SUMMARY_OF_FINDING[kind2], { cost: formatDuration(ms) })[language],
         text: fitted(
-          used2(formatDuration(turn.activeMs)),
+          used(formatDuration(turn.activeMs)),
           [text4[language]],
           kind2 === "no-progress" ? ifStuck : advice[language],
           language
@@ -7256,9 +7250,9 @@ var SessionView = class {
 
 // src/introspect/tools.ts
 var [INTEGER, BOOLEAN, STRING] = [{ type: "integer" }, { type: "boolean" }, { type: "string" }];
-function object(required2, optional2 = {}) {
-  const names = Object.keys(required2);
-  return { type: "object", properties: { ...required2, ...optional2 }, ...names.length > 0 && { required: names } };
+function object(required3, optional2 = {}) {
+  const names = Object.keys(required3);
+  return { type: "object", properties: { ...required3, ...optional2 }, ...names.length > 0 && { required: names } };
 }
 var stateName = (dormant) => dormant ? "dormant" : "active";
 function turnFigures(turn) {
@@ -7589,15 +7583,15 @@ var LongPoll = class {
   }
   /** Resolves at the next `answer`, or after `HOLD_MS`. */
   async news() {
-    const { promise, resolve: resolve3 } = Promise.withResolvers();
-    const timer = setTimeout(resolve3, HOLD_MS).unref();
-    this.#held.add(resolve3);
+    const { promise, resolve: resolve2 } = Promise.withResolvers();
+    const timer = setTimeout(resolve2, HOLD_MS).unref();
+    this.#held.add(resolve2);
     await promise;
-    this.#held.delete(resolve3);
+    this.#held.delete(resolve2);
     clearTimeout(timer);
   }
   answer() {
-    for (const resolve3 of this.#held) resolve3();
+    for (const resolve2 of this.#held) resolve2();
   }
 };
 
@@ -7658,9 +7652,9 @@ function spellingsOf(value) {
   return [value, decoded, password, encodeURIComponent(decoded.toWellFormed()), JSON.stringify(decoded).slice(1, -1)];
 }
 function hashOfStart(text4, at) {
-  let hash2 = 0;
-  for (let index = at; index < at + MIN_CHARS; index++) hash2 = hash2 * 31 + text4.charCodeAt(index) & 268435455;
-  return hash2;
+  let hash4 = 0;
+  for (let index = at; index < at + MIN_CHARS; index++) hash4 = hash4 * 31 + text4.charCodeAt(index) & 268435455;
+  return hash4;
 }
 function standsAlone(text4, start3, end) {
   const joinsBefore = /(?<!\\)[A-Za-z\d]$/.test(text4.slice(Math.max(0, start3 - 2), start3));
@@ -7677,9 +7671,9 @@ var KnownValues = class {
     if (this.#values.has(found) || !isDistinctive(found)) return;
     for (const value of spellingsOf(found).filter(isDistinctive)) {
       this.#values.add(value);
-      const hash2 = hashOfStart(value, 0);
-      const lengths = this.#lengths.get(hash2) ?? [];
-      if (!lengths.includes(value.length)) this.#lengths.set(hash2, [...lengths, value.length]);
+      const hash4 = hashOfStart(value, 0);
+      const lengths = this.#lengths.get(hash4) ?? [];
+      if (!lengths.includes(value.length)) this.#lengths.set(hash4, [...lengths, value.length]);
     }
   }
   *findIn(text4) {
@@ -8319,13 +8313,13 @@ async function record({ files }, sessionId2, budgetId) {
 function alertAtBudgets(host, alert, isHeard) {
   host.run.watchBudgets(host, (session) => {
     if (!isHeard(session)) return void withSomeLeft.delete(session);
-    const budget2 = host.run.budgets.of(session);
-    if (budget2 && shareUsed(budget2) < 1) return void withSomeLeft.set(session, budget2.id);
-    const hadSomeLeft = budget2 !== void 0 && withSomeLeft.get(session) === budget2.id;
+    const budget3 = host.run.budgets.of(session);
+    if (budget3 && shareUsed(budget3) < 1) return void withSomeLeft.set(session, budget3.id);
+    const hadSomeLeft = budget3 !== void 0 && withSomeLeft.get(session) === budget3.id;
     withSomeLeft.delete(session);
-    const spent = hadSomeLeft && linesOf(budget2).find(({ share: share2 }) => share2 >= 1);
+    const spent = hadSomeLeft && linesOf(budget3).find(({ share: share2 }) => share2 >= 1);
     if (!spent) return;
-    const isNew = record(host, session.id, budget2.id).catch((error) => {
+    const isNew = record(host, session.id, budget3.id).catch((error) => {
       host.fault(error);
       return true;
     });
@@ -8459,10 +8453,10 @@ var Sender = class {
     else left.set(process2, [...left.get(process2) ?? [], { at: Date.now(), told }]);
   }
   /** Until `stop`, `send` gets each alert that an earlier load has failed to send. So a command that was just mended gets it. */
-  inherit(send2) {
+  inherit(send3) {
     const { process: process2 } = this.#host;
-    heirs.set(process2, send2);
-    for (const { at, told } of left.get(process2)?.splice(0) ?? []) if (Date.now() - at < RELOAD_MS) send2(told);
+    heirs.set(process2, send3);
+    for (const { at, told } of left.get(process2)?.splice(0) ?? []) if (Date.now() - at < RELOAD_MS) send3(told);
   }
   /** Ends the pauses. A command that is running goes on by itself. */
   stop() {
@@ -8544,10 +8538,10 @@ function startNotify(host, config, language) {
   const sender = new Sender(host, config, language);
   const bell = new Bell(host);
   const unsent = new Pending(host);
-  const send2 = (told) => void unsent.add(sender.send(told));
+  const send3 = (told) => void unsent.add(sender.send(told));
   const tell = contained(host, (told) => {
     bell.add(told);
-    send2(told);
+    send3(told);
   });
   const gatherer = new Gatherer(tell);
   const alert = (one, stored2 = Promise.resolve(true)) => void unsent.add(
@@ -8571,7 +8565,7 @@ function startNotify(host, config, language) {
     listen: (payload) => bell.listen(payload),
     describe: () => describe(config, sender.program),
     resume: contained(host, () => {
-      sender.inherit(send2);
+      sender.inherit(send3);
       takeOverWaits();
     }),
     async sendTest({ id }) {
@@ -8706,7 +8700,7 @@ var en29 = {
   cost: "Cost",
   worked: (time, sessions) => `Worked for ${time} in ${plural(sessions, "session")}.`,
   unkept: (why) => `Limit: ${why}.`,
-  limit: (used2, total) => `Limit: ${used2} of ${total}.`,
+  limit: (used, total) => `Limit: ${used} of ${total}.`,
   unreadLogs: (count2) => `These figures lack ${plural(count2, "log")} that cannot be read.`,
   timeline: "What happened",
   happening: {
@@ -8762,7 +8756,7 @@ var zh29 = {
   cost: "开销",
   worked: (time, sessions) => `工作了 ${time}，共 ${sessions} 个会话。`,
   unkept: (why) => `限额：${why}。`,
-  limit: (used2, total) => inChinese2(`限额：已用 ${used2}，共 ${total}。`),
+  limit: (used, total) => inChinese2(`限额：已用 ${used}，共 ${total}。`),
   unreadLogs: (count2) => `有 ${count2} 份日志无法读取，未计入以上数字。`,
   timeline: "经过",
   happening: {
@@ -8827,7 +8821,7 @@ function endingOf2(end) {
   if (!end || end.atShutdown) return "interrupted";
   return end.cancelledBy && end.cancelledBy !== "user" ? `${end.reason}: ${end.cancelledBy}` : end.reason;
 }
-function factsOf2({ end, away, openTodos, goal, hasRunningChild: hasRunningChild2, isStranded: isStranded2, ...now }) {
+function factsOf2({ end, away, openTodos, goal, hasRunningChild: hasRunningChild2, isStranded, ...now }) {
   const isFinished2 = away?.ended?.by === "finished";
   return {
     ...AT_REST,
@@ -8835,7 +8829,7 @@ function factsOf2({ end, away, openTodos, goal, hasRunningChild: hasRunningChild
     openTodos,
     goal,
     hasRunningChild: hasRunningChild2,
-    isStranded: isStranded2,
+    isStranded,
     hasRunningJob: now.hasRunningJob && !isFinished2 && !away?.stop,
     isHeld: now.isHeld && !isFinished2
   };
@@ -8981,18 +8975,18 @@ function statusLines2({ state, reason, detail, next }, language) {
   const quoted2 = detail && ` (${detail})`;
   return [words3.state[state] + reason[language].replace(/[.。]$/, (stop) => quoted2 + stop), next[language]];
 }
-function result({ result: { answer: answer2, todos, until } }, words3) {
+function result({ result: { answer, todos, until } }, words3) {
   const done = todos.filter(({ status: status2 }) => status2 === "completed").length;
-  const check4 = until?.last;
-  const exit = check4?.exitCode !== void 0 && words3.exitCode(check4.exitCode);
+  const check3 = until?.last;
+  const exit = check3?.exitCode !== void 0 && words3.exitCode(check3.exitCode);
   return [
-    answer2 && fence(answer2),
+    answer && fence(answer),
     list(
       words3.todos(done, todos.length),
       todos.map(({ status: status2, content }) => `${TODO_MARKS[status2] ?? "○"} ${content}`)
     ),
-    check4 && `${clock(check4.at)} · ${words3.check[check4.outcome]}
-${fence(stack([`$ ${until.command}`, check4.output.trimEnd(), exit]))}`
+    check3 && `${clock(check3.at)} · ${words3.check[check3.outcome]}
+${fence(stack([`$ ${until.command}`, check3.output.trimEnd(), exit]))}`
   ];
 }
 function changed({ changed: { repositories, files } }, words3) {
@@ -9008,13 +9002,13 @@ function changed({ changed: { repositories, files } }, words3) {
   return [stack([...inGit, list(words3.files, files)]) || words3.noChanges];
 }
 function cost({ cost: figures, sessionIds }, language) {
-  const { workedMs, spend, budget: budget2, unreadLogs, findings } = figures;
+  const { workedMs, spend, budget: budget3, unreadLogs, findings } = figures;
   const [words3, money] = [TEXT10[language].report, TEXT4[language].spend];
   return [
     words3.worked(formatDuration(workedMs), sessionIds.length),
     spend.tokens > 0 && money.spend + money.figures(spend),
-    ...(budget2 ? linesOf(budget2) : []).map(
-      ({ used: used2, total, unpriced }) => unpriced === void 0 ? words3.limit(used2, total) : words3.unkept(TEXT4[language].budget.unkept(total, unpriced))
+    ...(budget3 ? linesOf(budget3) : []).map(
+      ({ used, total, unpriced }) => unpriced === void 0 ? words3.limit(used, total) : words3.unkept(TEXT4[language].budget.unkept(total, unpriced))
     ),
     unreadLogs > 0 && words3.unreadLogs(unreadLogs),
     ...findings.map((finding) => finding[language])
@@ -9383,8 +9377,8 @@ var RunReader = class {
   #holderOf(main, currentId) {
     const running = main.findLast((log) => this.#host.agentOf(log)?.isIdle() === false);
     const last = main.find(({ id }) => id === currentId);
-    const startOf2 = (log) => this.#host.run.turnsOf(log).counted.startedAt ?? 0;
-    const later = last?.isSubagent ? main.findLast((log) => startOf2(log) > startOf2(last)) : void 0;
+    const startOf = (log) => this.#host.run.turnsOf(log).counted.startedAt ?? 0;
+    const later = last?.isSubagent ? main.findLast((log) => startOf(log) > startOf(last)) : void 0;
     return running ?? later ?? last ?? main.findLast((log) => this.#host.agentOf(log)?.hasRunningChild());
   }
 };
@@ -9437,8 +9431,8 @@ async function scan(host, { run, current }, entries, signal) {
     for (const wait of waits.values())
       open.push({ kind: wait.kind, at: wait.since, text: requestText(wait.tool, calls.get(wait)) });
   }
-  const answer2 = replies.slice(-KEPT_REPLIES).findLast((reply) => reply.text().trim() !== "")?.text() ?? "";
-  return { happenings, needsYou: [...open, ...needsIn(entries, calls)], answer: answer2, directory };
+  const answer = replies.slice(-KEPT_REPLIES).findLast((reply) => reply.text().trim() !== "")?.text() ?? "";
+  return { happenings, needsYou: [...open, ...needsIn(entries, calls)], answer, directory };
 }
 function happeningOf(entry) {
   const { kind: kind2, at, lastAt, count: count2 } = entry;
@@ -9470,7 +9464,7 @@ async function reportOf({ host, reader, sources }, reading, signal) {
   const startedAt = (current && host.run.turnsOf(current).counted.startedAt) ?? 0;
   const away = reader.awayOf(run.currentId);
   const entries = away?.timeline ?? [];
-  const { happenings, needsYou, answer: answer2, directory } = await scan(host, reading, entries, signal);
+  const { happenings, needsYou, answer, directory } = await scan(host, reading, entries, signal);
   const { state, since } = status2;
   const end = state === "finished" ? [{ kind: "finish", at: since, lastAt: since, count: 1, detail: "" }] : [];
   const timeline2 = foldRepeats([...happenings, ...entries.map(happeningOf), ...end]);
@@ -9480,9 +9474,9 @@ async function reportOf({ host, reader, sources }, reading, signal) {
   ]) : [{ repositories: [], files: [] }, []];
   const { workedMs, spend, unreadLogs } = run;
   const isOfLastTurn = (away?.ended?.at ?? 0) >= startedAt;
-  const budget2 = isOfLastTurn && away?.budgetAtEnd || run.budget;
+  const budget3 = isOfLastTurn && away?.budgetAtEnd || run.budget;
   const texts = {
-    result: { answer: answer2, todos, until: away?.until ?? null },
+    result: { answer, todos, until: away?.until ?? null },
     needsYou,
     changed: changed2,
     timeline: timeline2.slice(-MAX_HAPPENINGS)
@@ -9499,7 +9493,7 @@ async function reportOf({ host, reader, sources }, reading, signal) {
     cost: {
       workedMs,
       spend,
-      budget: budget2 ? { limits: budget2.limits, used: budget2.used, unpriced: budget2.unpriced } : null,
+      budget: budget3 ? { limits: budget3.limits, used: budget3.used, unpriced: budget3.unpriced } : null,
       unreadLogs,
       findings: findings.slice(0, TOP_FINDINGS2).map(({ text: text4 }) => text4)
     },
@@ -9538,8 +9532,8 @@ function startReports(host, sources, language) {
     async state(session, signal) {
       const reading = await reader.read(session.id, signal);
       const { budgets } = host.run;
-      const budget2 = reading ? reading.run.budget : budgets.of(session);
-      const unkept = budget2?.unpriced === void 0 ? "" : budgets.whyUnpriced(budget2.limits, budget2.unpriced)[language];
+      const budget3 = reading ? reading.run.budget : budgets.of(session);
+      const unkept = budget3?.unpriced === void 0 ? "" : budgets.whyUnpriced(budget3.limits, budget3.unpriced)[language];
       return [...reading ? statusLines2(reading.status, language) : [words3.noRun], unkept].filter(Boolean);
     },
     async print(session, format2, signal) {
@@ -9708,11 +9702,11 @@ var LogCopy = class {
   load(read) {
     if (this.#isLoaded) return Promise.resolve();
     if (this.#loading) return this.#loading;
-    const { promise: loading, resolve: resolve3 } = Promise.withResolvers();
+    const { promise: loading, resolve: resolve2 } = Promise.withResolvers();
     const end = (past, lost) => {
       if (this.#loading === loading) this.take(past, lost);
       clearTimeout(timer);
-      resolve3();
+      resolve2();
     };
     const timer = setTimeout(end, READ_LIMIT_MS, [], `dsh did not answer in ${READ_LIMIT_MS / 1e3}s`);
     this.#loading = loading;
@@ -9784,14 +9778,14 @@ var Pairing = class {
     if (event.call) event.call.hasAsked = true;
   }
   #decide(event) {
-    const { id, outcome, time } = event;
+    const { id, outcome: outcome2, time } = event;
     const prompt = this.#prompts.get(id);
     if (!prompt) return;
     this.#prompts.delete(id);
     const { tool, time: askedAt, call } = prompt;
     const isInstant = time >= askedAt && time - askedAt <= POLICY_DECISION_MS;
-    const answerable = outcome !== "unavailable" && !(outcome === "rejected" && (isInstant || !this.#policyAsks));
-    event.approval = { tool, outcome, askedAt, decidedAt: time, answerable, byPerson: answerable && !isInstant };
+    const answerable = outcome2 !== "unavailable" && !(outcome2 === "rejected" && (isInstant || !this.#policyAsks));
+    event.approval = { tool, outcome: outcome2, askedAt, decidedAt: time, answerable, byPerson: answerable && !isInstant };
     if (!call || !this.#open.includes(call)) return;
     event.call = call;
     call.approval = event.approval;
@@ -9867,7 +9861,7 @@ function pairAnswer(question, { selected, custom }) {
 function pairAnswers(questions, answers) {
   const asked = asList(questions).map(asObject);
   const given = asList(answers).map(asObject);
-  return given.map((answer2) => pairAnswer(asObject(asked.find((question) => question.id === answer2.id)), answer2)).filter((answer2) => answer2.text !== "");
+  return given.map((answer) => pairAnswer(asObject(asked.find((question) => question.id === answer.id)), answer)).filter((answer) => answer.text !== "");
 }
 function planReview(isOk, output) {
   if (output.includes("The user chose to keep planning")) return "declined";
@@ -9950,9 +9944,9 @@ var NO_BLOCKS = [];
 function blockOf(blockType) {
   return blockType === "reasoning" ? "thinking" : blockType === "tool-call" ? "tool-args" : "answer";
 }
-function outcomeOf2(outcome) {
-  if (outcome === "allowed-once") return "granted";
-  return outcome === "rejected" || outcome === "cancelled" ? outcome : "unavailable";
+function outcomeOf2(outcome2) {
+  if (outcome2 === "allowed-once") return "granted";
+  return outcome2 === "rejected" || outcome2 === "cancelled" ? outcome2 : "unavailable";
 }
 function blocksIn(stream) {
   let blocks;
@@ -10945,7 +10939,7 @@ var STATE_VERSION = 4;
 var TRUSTING = { parse: (value) => value };
 var isSkipped = ({ type, data }) => type === "assistant/message" || type === "user/message" && !isOurs(asObject(asObject(data).source));
 function browserPorts(ctx, reporter) {
-  function serve(endpoints, answer2) {
+  function serve(endpoints, answer) {
     whenServed(
       ctx,
       reporter,
@@ -10957,7 +10951,7 @@ function browserPorts(ctx, reporter) {
             path: `/api/${BUNDLE_NAME}/${endpoint}`,
             methods: ["POST"],
             requestBody: "buffered",
-            fetch: async (request) => jsonResponse(await answer2(endpoint, parseObject(await request.text())))
+            fetch: async (request) => jsonResponse(await answer(endpoint, parseObject(await request.text())))
           });
         }
       }
@@ -11845,22 +11839,22 @@ function holdAgentsUntil(ctx, started) {
 
 // src/shared/abort.ts
 function untilAborted(work, signal) {
-  return new Promise((resolve3, reject) => {
+  return new Promise((resolve2, reject) => {
     const abort = () => reject(signal.reason);
     if (signal.aborted) abort();
     signal.addEventListener("abort", abort, { once: true });
-    void work.then(resolve3, reject).finally(() => signal.removeEventListener("abort", abort));
+    void work.then(resolve2, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }
 
 // src/shared/host/steps.ts
 var ANSWER_LIMIT_MS = 3e4;
-async function inTime(answer2, stopped) {
+async function inTime(answer, stopped) {
   const { promise: overdue, reject } = Promise.withResolvers();
   const giveUp = () => reject(new Error(`a step waited ${ANSWER_LIMIT_MS / 1e3}s for us, and went on without`));
   const timer = setTimeout(giveUp, ANSWER_LIMIT_MS);
   try {
-    const first = Promise.race([answer2, overdue]);
+    const first = Promise.race([answer, overdue]);
     return await (stopped ? untilAborted(first, stopped) : first);
   } finally {
     clearTimeout(timer);
@@ -11937,8 +11931,8 @@ var Steps = class {
     const messages = [];
     for (const { ask, reporter } of this.#notices) {
       try {
-        const answer2 = ask(sessionOf(session), step);
-        const notices = Array.isArray(answer2) ? answer2 : await inTime(answer2, signal);
+        const answer = ask(sessionOf(session), step);
+        const notices = Array.isArray(answer) ? answer : await inTime(answer, signal);
         for (const notice of notices) messages.push(toMessage(session, notice));
       } catch (error) {
         if (error !== signal?.reason) reporter.fault(error);
@@ -11949,8 +11943,8 @@ var Steps = class {
   async #isForbidden(agent, next) {
     for (const { ask, reporter } of this.#holds) {
       try {
-        const answer2 = ask(sessionOf(agent.session), next);
-        if (typeof answer2 === "boolean" ? answer2 : await inTime(answer2)) return true;
+        const answer = ask(sessionOf(agent.session), next);
+        if (typeof answer === "boolean" ? answer : await inTime(answer)) return true;
       } catch (error) {
         reporter.fault(error);
       }
@@ -11972,7 +11966,7 @@ function replaceMessage(session, seq, notice) {
   return session.append("user/message", { ...toMessage(session, notice, id) }, placement).seq;
 }
 function watchFirstRequest(ctx, feed, reporter, expected) {
-  const { promise: ended, resolve: resolve3 } = Promise.withResolvers();
+  const { promise: ended, resolve: resolve2 } = Promise.withResolvers();
   let brief;
   const isBrief2 = ({ header }, { type, data }) => type === "user/message" && (header.id === expected.successorId || header.parentSession === expected.sourceId) && textOf(data.content).includes(expected.text);
   function onEvent(session, event) {
@@ -12007,7 +12001,7 @@ function watchFirstRequest(ctx, feed, reporter, expected) {
   ];
   function end(failure) {
     for (const stop of listeners.splice(0)) stop();
-    resolve3(failure);
+    resolve2(failure);
   }
   return { ended, stop: () => end(void 0) };
 }
@@ -12075,11 +12069,11 @@ function endingInLog({ session }) {
   const own = (type) => log.ofType(type).filter(({ seq }) => seq >= log.forkPoint);
   const answerIn = (data) => textOf(asObject(asObject(data).message).content);
   const reply = own("assistant/message").findLast(({ data }) => answerIn(data) !== "");
-  const answer2 = answerIn(reply?.data);
+  const answer = answerIn(reply?.data);
   const { kind: kind2, error } = asObject(own("turn/end").at(-1)?.data.reason);
-  if (kind2 === "completed") return { answer: answer2, failure: void 0 };
+  if (kind2 === "completed") return { answer, failure: void 0 };
   const { code, message } = asObject(error);
-  return { answer: answer2, failure: error ? `${asText(code)}: ${asText(message)}` : asText(kind2) || "interrupted" };
+  return { answer, failure: error ? `${asText(code)}: ${asText(message)}` : asText(kind2) || "interrupted" };
 }
 async function nextRoundStarts(agent) {
   for (let poll = 0; poll < ROUND_POLLS && agent.goal()?.armed; poll++) {
@@ -12139,8 +12133,8 @@ async function settleDirectory(ctx, source) {
   const directories = ctx.get("workingDirectory");
   if (!directories) return void 0;
   const wanted = directories.get(source.raw.session);
-  const used2 = await directories.ensure(source.raw);
-  return used2 === wanted ? void 0 : { wanted, used: used2 };
+  const used = await directories.ensure(source.raw);
+  return used === wanted ? void 0 : { wanted, used };
 }
 async function copyDirectory(ctx, source, successor) {
   const directories = ctx.get("workingDirectory");
@@ -12657,8 +12651,8 @@ import Schema8 from "@deepseek-ai/schemastery";
 var RECORDS = storedKind(["pacer", "away"], () => {
   const [number2, name2] = [Schema8.number().required(), Schema8.string().required()];
   const entry = Schema8.object({ kind: name2, sessionId: name2, at: number2, lastAt: number2, count: number2 });
-  const [limits2, timeline2] = [Schema8.object({}).required(), Schema8.array(entry).required()];
-  return { sessionId: name2, since: number2, limits: limits2, deadline: number2, resumes: number2, timeline: timeline2, dropped: number2 };
+  const [limits, timeline2] = [Schema8.object({}).required(), Schema8.array(entry).required()];
+  return { sessionId: name2, since: number2, limits, deadline: number2, resumes: number2, timeline: timeline2, dropped: number2 };
 });
 var AwayRecords = class {
   /**
@@ -12713,8 +12707,8 @@ var Contributors = class {
   ask(question) {
     const answers = [];
     for (const { owner, item: item2 } of this.#all) {
-      const answer2 = orNothing(owner, () => question(item2));
-      if (answer2 !== void 0) answers.push(answer2);
+      const answer = orNothing(owner, () => question(item2));
+      if (answer !== void 0) answers.push(answer);
     }
     return answers;
   }
@@ -12852,33 +12846,33 @@ var BudgetKeeper = class {
   async load(session) {
     const { sessions, prices } = this.#parts;
     await sessions.of.catchUp(session);
-    const { budget: budget2 } = sessions.of(session).budgetLog;
-    if ((budget2 ?? this.#first(session)?.use)?.limits.cost !== void 0) await prices.load();
-    if (!budget2) return;
+    const { budget: budget3 } = sessions.of(session).budgetLog;
+    if ((budget3 ?? this.#first(session)?.use)?.limits.cost !== void 0) await prices.load();
+    if (!budget3) return;
     await sessions.read(session);
-    if (!isTimeOnly(budget2.limits)) await runInSlices(budget2.bill.addUp(prices.loaded ?? prices.withoutList));
+    if (!isTimeOnly(budget3.limits)) await runInSlices(budget3.bill.addUp(prices.loaded ?? prices.withoutList));
   }
   /** The session's own budget, with its subagents' use. For a new session it is the one that its next step begins. */
   of(session) {
     if (!this.has(session) || this.#rulesFor(session).length === 0) return void 0;
     const { meter, budgetLog } = this.#parts.sessions.of(session);
-    const { budget: budget2 } = budgetLog;
-    if (!budget2) {
+    const { budget: budget3 } = budgetLog;
+    if (!budget3) {
       const first = this.#first(session);
       return first && { ...first.use, id: "first" };
     }
-    const { limits: limits2, usedBefore, since, fromMs } = budget2;
+    const { limits, usedBefore, since, fromMs } = budget3;
     const family = familyOf(meter);
-    const spend = this.#spendOf(budget2, meter, family);
-    const isInCurrency = spend.currency === limits2.currency;
-    const used2 = {
-      ms: usedBefore.ms + this.#workedMs(budget2, meter, family),
+    const spend = this.#spendOf(budget3, meter, family);
+    const isInCurrency = spend.currency === limits.currency;
+    const used = {
+      ms: usedBefore.ms + this.#workedMs(budget3, meter, family),
       tokens: usedBefore.tokens + spend.tokens,
       cost: usedBefore.cost + (isInCurrency ? spend.cost ?? 0 : 0)
     };
-    const id = isTimeOnly(limits2) ? `${limits2.ms} from ${fromMs - usedBefore.ms}` : `${JSON.stringify(limits2)} at ${since}`;
+    const id = isTimeOnly(limits) ? `${limits.ms} from ${fromMs - usedBefore.ms}` : `${JSON.stringify(limits)} at ${since}`;
     const [model] = isInCurrency ? Object.keys(spend.unpriced) : [meter.bill.route.model];
-    return { limits: limits2, used: used2, unpriced: this.#reportUnpriced(limits2, model), id };
+    return { limits, used, unpriced: this.#reportUnpriced(limits, model), id };
   }
   /** The budget is used up, and nothing but the person may start a turn. */
   isHeld(session) {
@@ -12887,11 +12881,11 @@ var BudgetKeeper = class {
     return !!use && shareUsed(use) >= 1;
   }
   /** Throws a Refusal if the limits have money, and the cost of the session's next request cannot be told in it. */
-  async check(session, limits2) {
-    if (limits2.cost === void 0) return;
+  async check(session, limits) {
+    if (limits.cost === void 0) return;
     await this.#parts.prices.load();
-    const model = this.#nextUnpriced(session, limits2);
-    if (model !== void 0) throw new Refusal(this.whyUnpriced(limits2, model));
+    const model = this.#nextUnpriced(session, limits);
+    if (model !== void 0) throw new Refusal(this.whyUnpriced(limits, model));
   }
   /**
    * Gives a session a budget from now on, or lifts it, as `/time budget` does. It holds at once, and goes on to successors
@@ -12936,47 +12930,47 @@ var BudgetKeeper = class {
   }
   #dueNotice(session) {
     const { sessions, language } = this.#parts;
-    const { budget: budget2, lastTold } = sessions.of(session).budgetLog;
+    const { budget: budget3, lastTold } = sessions.of(session).budgetLog;
     const first = this.#first(session);
     if (first) return firstNotice(first.use, first.isInherited, language);
     const use = this.of(this.holderOf(session));
     if (!use) return lastTold === void 0 ? void 0 : liftedNotice(language);
     const mark = markAt(use);
     if (lastTold === USED_UP && mark < USED_UP) return markNotice(use, "raised", language);
-    if (!budget2) return mark === USED_UP && lastTold !== USED_UP ? markNotice(use, "mark", language) : void 0;
-    if (mark > budget2.told) return markNotice(use, "mark", language);
-    return budget2.compacted ? markNotice(use, "again", language) : void 0;
+    if (!budget3) return mark === USED_UP && lastTold !== USED_UP ? markNotice(use, "mark", language) : void 0;
+    if (mark > budget3.told) return markNotice(use, "mark", language);
+    return budget3.compacted ? markNotice(use, "again", language) : void 0;
   }
   #rulesFor(session) {
     return this.#rules.ask((rulesFor) => rulesFor(session));
   }
   /** The budget that a session starts with: its predecessor's, or the config's. */
   #first(session) {
-    const { budget: budget2, replies } = this.#parts.sessions.of(session).budgetLog;
-    if (budget2 !== void 0 || replies > (session.isSubagent ? 1 : 0)) return void 0;
+    const { budget: budget3, replies } = this.#parts.sessions.of(session).budgetLog;
+    if (budget3 !== void 0 || replies > (session.isSubagent ? 1 : 0)) return void 0;
     const handover = this.#parts.sessions.links.handoverTo(session.id);
-    const limits2 = session.isSubagent ? void 0 : this.#rulesFor(session).find(({ first }) => first)?.first;
-    const use = handover ? handover.budget : limits2 && { limits: limits2, used: NOTHING_USED };
+    const limits = session.isSubagent ? void 0 : this.#rulesFor(session).find(({ first }) => first)?.first;
+    const use = handover ? handover.budget : limits && { limits, used: NOTHING_USED };
     if (!use) return void 0;
     const unpriced = this.#reportUnpriced(use.limits, this.#nextUnpriced(session, use.limits));
     return { use: { ...use, unpriced }, isInherited: handover !== void 0 };
   }
-  #workedMs(budget2, meter, family) {
+  #workedMs(budget3, meter, family) {
     const { host } = this.#parts;
     const now = this.#parts.now();
     const isLoaded = (id) => host.liveSession(id) !== void 0;
-    const ownMs = meter.workedMs(isLoaded(meter.id) ? now : void 0) - budget2.fromMs;
+    const ownMs = meter.workedMs(isLoaded(meter.id) ? now : void 0) - budget3.fromMs;
     if (family.length === 1) return ownMs;
-    const known2 = budget2.subagentsAlone?.agents === family.length ? budget2.subagentsAlone : void 0;
-    const { until, ms } = known2 ?? { until: budget2.since, ms: 0 };
+    const known2 = budget3.subagentsAlone?.agents === family.length ? budget3.subagentsAlone : void 0;
+    const { until, ms } = known2 ?? { until: budget3.since, ms: 0 };
     const moreMs = coveredMs(family, [until, now], isLoaded) - coveredMs([meter], [until, now], isLoaded);
-    budget2.subagentsAlone = { until: Math.max(until, now), ms: ms + moreMs, agents: family.length };
+    budget3.subagentsAlone = { until: Math.max(until, now), ms: ms + moreMs, agents: family.length };
     return ownMs + ms + moreMs;
   }
-  #spendOf({ bill, since, limits: limits2 }, meter, family) {
+  #spendOf({ bill, since, limits }, meter, family) {
     const { sessions, prices: book } = this.#parts;
     const prices = book.loaded ?? book.withoutList;
-    if (isTimeOnly(limits2)) return noSpend(prices.currency);
+    if (isTimeOnly(limits)) return noSpend(prices.currency);
     const summaries = prices.spendOf(sessions.links.summaryCallsOf(meter.id), since);
     const ofSubagents = family.slice(1).map((one) => one.bill.spend(prices, since));
     return [bill.spend(prices), summaries, ...ofSubagents].reduce(addSpends);
@@ -12991,16 +12985,16 @@ var BudgetKeeper = class {
     return call && prices.loaded?.costOf(call) === void 0 ? call.model : void 0;
   }
   /** Gives `model` back if it keeps these limits from being counted, and says so on stderr the first time. */
-  #reportUnpriced(limits2, model) {
+  #reportUnpriced(limits, model) {
     const { host, prices } = this.#parts;
-    if (limits2.cost === void 0 || !prices.loaded) return void 0;
-    if (model !== void 0 && !this.#hasSaidUnpriced) host.say(this.whyUnpriced(limits2, model).en);
+    if (limits.cost === void 0 || !prices.loaded) return void 0;
+    if (model !== void 0 && !this.#hasSaidUnpriced) host.say(this.whyUnpriced(limits, model).en);
     this.#hasSaidUnpriced ||= model !== void 0;
     return model;
   }
   whyUnpriced({ currency = "" }, model) {
-    const used2 = this.#parts.prices.currency;
-    return TEXT4.both((t) => currency === used2 ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used2));
+    const used = this.#parts.prices.currency;
+    return TEXT4.both((t) => currency === used ? t.budget.unpriced(model) : t.budget.otherCurrency(currency, used));
   }
 };
 
@@ -13042,9 +13036,9 @@ var HeadlessEnding = class {
   /** Resolves when the successor has nothing left to do. */
   async follow(source, started) {
     const successor = this.handOver(source, started.link);
-    const { answer: answer2, failure } = await started.ending();
+    const { answer, failure } = await started.ending();
     const clean = async (text4) => (await this.#host.secrets.of(source, { extra: [text4] })).clean(text4);
-    successor.ending = { answer: answer2, failure: failure && await clean(failure) };
+    successor.ending = { answer, failure: failure && await clean(failure) };
   }
   /** Whether the session has handed off in this process, and its successor has not come to rest. */
   awaitsSuccessor({ id }) {
@@ -13065,8 +13059,8 @@ var HeadlessEnding = class {
     const lastId = last?.link.sessionId ?? this.#firstId;
     const setback = this.#setbackOf(lastId, last);
     if (!last && setback === void 0) return;
-    const answer2 = chain.findLast(({ ending }) => ending?.answer)?.ending?.answer;
-    if (answer2) headless.printAnswer(answer2);
+    const answer = chain.findLast(({ ending }) => ending?.answer)?.ending?.answer;
+    if (answer) headless.printAnswer(answer);
     headless.setExitCode(setback === void 0 ? 0 : 1);
     if (setback !== void 0) this.#host.say(setback);
     if (!last?.link.subagent) this.#host.say(text4.resume(lastId));
@@ -13092,9 +13086,9 @@ var works = /* @__PURE__ */ new WeakMap();
 function beginWork(sessions, session) {
   if (works.has(session) || isDelegate(session, sessions.links)) return;
   const { firstStartedAt, runningSince = Date.now() } = sessions.turnsOf(session);
-  const predecessor = runningSince === firstStartedAt ? sessions.predecessorOf(session) : void 0;
-  const taken = predecessor && works.get(predecessor);
-  if (predecessor) works.delete(predecessor);
+  const predecessor2 = runningSince === firstStartedAt ? sessions.predecessorOf(session) : void 0;
+  const taken = predecessor2 && works.get(predecessor2);
+  if (predecessor2) works.delete(predecessor2);
   works.set(session, { since: taken && !taken.awaitsJob ? taken.since : runningSince });
 }
 function noteDecision(session, next, exits) {
@@ -13174,13 +13168,13 @@ var IdleOwner = class {
     const next = whatNext(facts);
     const isOver = next.kind === "stop" || next.kind === "finished" || next.kind === "wait" && next.on === "successor";
     if (isOver) unsettled.delete(session);
-    const endsRun2 = this.#parts.host.headless.isRunning() && !facts.isDelegate;
-    if (endsRun2) this.#parts.headless.note(session, facts, next);
+    const endsRun = this.#parts.host.headless.isRunning() && !facts.isDelegate;
+    if (endsRun) this.#parts.headless.note(session, facts, next);
     this.#act(agent, next, facts);
-    const exits = endsRun2 && awaitsOwnWork(next) && !facts.mustFinish && !this.#parts.sessions.links.predecessorOf(session.id);
+    const exits = endsRun && awaitsOwnWork(next) && !facts.mustFinish && !this.#parts.sessions.links.predecessorOf(session.id);
     const work = noteDecision(session, next, exits);
     if (!(isOver && facts.isSettled)) this.#participants.ask((one) => one.observe?.(agent, next, facts, work));
-    if (endsRun2) this.#keepUp(agent, next, facts);
+    if (endsRun) this.#keepUp(agent, next, facts);
   }
   /**
    * Runs `job` while prompts wait and a headless run stays up, and then decides again before it lets the agent go.
@@ -13206,8 +13200,8 @@ var IdleOwner = class {
   }
   /** The headless profile exits, and a subagent is disposed of, once this agent is idle. Await this in a hold to delay that. */
   async outlast({ session }, successor, signal) {
-    const endsRun2 = this.#parts.host.headless.isRunning() && !isDelegate(session, this.#parts.sessions.links);
-    const allItsWork = endsRun2 ? this.#parts.headless.follow(session, successor) : void 0;
+    const endsRun = this.#parts.host.headless.isRunning() && !isDelegate(session, this.#parts.sessions.links);
+    const allItsWork = endsRun ? this.#parts.headless.follow(session, successor) : void 0;
     await untilAborted(Promise.all([successor.firstTurnEnded, allItsWork]), signal).catch(() => void 0);
   }
   #begin(session) {
@@ -13270,10 +13264,10 @@ var IdleOwner = class {
   }
   /** A headless run exits, and ends its programs, once its agent is idle and not held. */
   #keepUp(agent, next, { mustFinish, wasCancelled, isAway }) {
-    const pending = agent.session.isSubagent ? [] : this.#participants.ask((one) => one.pending?.());
+    const pending2 = agent.session.isSubagent ? [] : this.#participants.ask((one) => one.pending?.());
     const awaitsTurn = mustFinish && awaitsOwnWork(next) || isAway && this.#parts.headless.awaitsSuccessor(agent.session);
-    if (wasCancelled || pending.length === 0 && !awaitsTurn) return;
-    const waited = Promise.all([...pending, awaitsTurn && new Promise((resolve3) => setTimeout(resolve3, POLL_MS2))]);
+    if (wasCancelled || pending2.length === 0 && !awaitsTurn) return;
+    const waited = Promise.all([...pending2, awaitsTurn && new Promise((resolve2) => setTimeout(resolve2, POLL_MS2))]);
     const wait = ({ byPerson, byHost }) => untilAborted(waited, AbortSignal.any([byPerson, byHost])).catch(() => void 0);
     void this.hold(agent, wait);
   }
@@ -13594,7 +13588,7 @@ var Run = class {
     const current = logs.find(({ id }) => id === currentId);
     if (current) await this.budgets.load(current);
     const startedAt = meters.map(({ turns }) => turns.firstStartedAt).find((time) => time !== void 0);
-    const budget2 = current && this.budgets.of(current);
+    const budget3 = current && this.budgets.of(current);
     return {
       chain,
       logs,
@@ -13607,7 +13601,7 @@ var Run = class {
       ),
       spend,
       unreadLogs,
-      budget: budget2
+      budget: budget3
     };
   }
   /** The spend of `read` for a main session or a successor, without reading a stored log twice. Null if a log is unread. */
@@ -13741,6 +13735,11 @@ async function readNames(searched, log, found, signal) {
 }
 
 // src/summary/log/entry.ts
+var isByPerson = ({ kind: kind2 }) => kind2 === "person" || kind2 === "answer" || kind2 === "draft";
+var todoLine = ({ status: status2, content }) => `[${status2}] ${content}`;
+
+// src/summary/log/entries.ts
+var MAX_JOB_OUTPUT_CHARS = 2e4;
 var OUTCOME_OF = {
   ok: "ok",
   failed: "failed",
@@ -13752,65 +13751,29 @@ var OUTCOME_OF = {
   stopped: "stopped",
   "cut-off": "unknown"
 };
-
-// src/summary/log/background-commands.ts
-var MAX_OUTPUT_CHARS = 2e4;
-var BackgroundCommands = class {
-  #jobs = /* @__PURE__ */ new Map();
-  /** A quick job can end before the result that announces it is logged. */
-  #endedEarly = /* @__PURE__ */ new Map();
-  /** dsh numbers its jobs from 1 again after a restart. */
-  forget(id) {
-    this.#jobs.delete(id);
-    this.#endedEarly.delete(id);
-  }
-  start(id, { subject, outcome, output, directory, workdir }) {
-    this.#jobs.set(id, { kind: "job", command: subject, outcome, output, directory, workdir });
-    const ended = this.#endedEarly.get(id);
-    this.#endedEarly.delete(id);
-    return ended ? this.update(ended) : [];
-  }
-  /** `read` is the output that the agent has just read of the job. */
-  update(status2, read) {
-    const { id, ending, exitCode } = status2;
-    const outcome = OUTCOME_OF[ending];
-    const job = this.#jobs.get(id);
-    if (!job) this.#endedEarly.set(id, status2);
-    if (!job || job.outcome === outcome && read === void 0) return [];
-    if (outcome !== "running") Object.assign(job, { outcome }, exitCode !== void 0 && { exitCode });
-    if (read !== void 0) job.output = keepEnd(`${job.output}
-${read}`, MAX_OUTPUT_CHARS);
-    return [{ ...job }];
-  }
-};
-
-// src/summary/log/entries.ts
 function describeCall2(call, result2, directory) {
   const { name: name2, approval } = call;
   const args = parseObject(call.args);
-  const isCommand = shellOf(name2) !== void 0;
   const isRefused = result2 && approval?.outcome === "rejected" && approval.byPerson;
   const lacksApproval = call.hasAsked && approval?.outcome !== "granted" && result2?.failed !== false;
-  const ending = lacksApproval ? "not-started" : result2?.ending(isCommand) ?? "cut-off";
+  const ending = lacksApproval ? "not-started" : result2?.ending(shellOf(name2) !== void 0) ?? "cut-off";
   return {
     kind: "call",
     name: name2,
     args,
     subject: commandOrPathOf(name2, args) || (typeof call.args === "string" ? call.args : JSON.stringify(args)),
     outcome: isRefused ? "refused" : OUTCOME_OF[ending],
-    ...ending === "not-started" && !isRefused && { neverRan: true },
-    isCommand,
+    neverRan: ending === "not-started" && !isRefused,
     output: result2?.output() ?? "",
     directory,
-    workdir: workdirOf(name2, args),
     changedFiles: [],
     readFiles: []
   };
 }
 var EntryReader = class {
-  turn = 0;
   #isSubagent;
-  #background = new BackgroundCommands();
+  /** By the job's id, with what is known of it so far. A quick job can end before the result that announces it is logged. */
+  #jobs = /* @__PURE__ */ new Map();
   /** The ids of the messages that were queued to start a turn, each with whether another turn was running then. */
   #prompts = /* @__PURE__ */ new Map();
   /** The directory in which each open call began. */
@@ -13827,6 +13790,12 @@ var EntryReader = class {
     this.#directory = directory;
   }
   read(event) {
+    if (event.kind === "call") this.#startedIn.set(event, this.#directory);
+    else if (event.kind === "job-start") this.#jobs.delete(event.id);
+    else if (event.kind === "job-end") this.#noteJob(event.status);
+    else if (event.kind === "queued") for (const id of event.ids) this.#prompts.set(id, this.#isInTurn);
+    else if (event.kind === "task-follows") this.#followsDescriptor = true;
+    else if (event.kind === "directory") this.#directory = event.path;
     switch (event.kind) {
       case "input":
       case "background-news":
@@ -13834,92 +13803,94 @@ var EntryReader = class {
         return event.message ? this.#messageEntries(event.message(), event.kind === "input" && event.inherited) : [];
       case "usage":
         if (event.source === "failed-attempt") return [];
-        if (event.hiddenSeqs) return [{ kind: "compaction", summary: event.text(), hiddenSeqs: event.hiddenSeqs }];
+        if (event.hiddenSeqs) return [{ kind: "compaction", text: event.text(), hiddenSeqs: event.hiddenSeqs }];
         this.#turnIsUnderWay = true;
-        return [{ kind: "assistant", text: event.text() }];
+        return [{ kind: "agent", text: event.text() }];
       case "result":
         return event.call ? this.#callEntries(event.call, event) : [];
-      case "job-end":
-        return this.#background.update(event.status);
       case "turn-start":
-      case "turn-end":
-        return this.#passTurnEdge(event);
-      case "todos":
-        return [{ kind: "todos", todos: event.todos() }];
+      case "turn-end": {
+        const calls = (event.unended ?? []).flatMap((call) => this.#callEntries(call, void 0));
+        this.#isInTurn = event.kind === "turn-start";
+        if (event.kind === "turn-end") return [...calls, { ...event }];
+        this.#turnIsUnderWay = false;
+        return calls;
+      }
+      case "todos": {
+        const todos = event.todos();
+        return [{ kind: "todos", text: todos.map(todoLine).join("\n"), todos }];
+      }
+      case "team-task":
+        return [{ kind: "team-task", text: `[${event.status}] ${event.text}` }];
       case "notice":
       case "goal":
-      case "team-task":
         return [{ ...event }];
       default:
-        this.#note(event);
         return [];
     }
   }
-  #note(event) {
-    if (event.kind === "call") this.#startedIn.set(event, this.#directory);
-    else if (event.kind === "job-start") this.#background.forget(event.id);
-    else if (event.kind === "queued") for (const id of event.ids) this.#prompts.set(id, this.#isInTurn);
-    else if (event.kind === "task-follows") this.#followsDescriptor = true;
-    else if (event.kind === "directory") this.#directory = event.path;
-  }
-  #passTurnEdge(event) {
-    const calls = (event.unended ?? []).flatMap((call) => this.#callEntries(call, void 0));
-    this.#isInTurn = event.kind === "turn-start";
-    if (event.kind === "turn-end") return [...calls, { kind: "turn-end", reason: event.reason }];
-    this.turn = event.turn;
-    this.#turnIsUnderWay = false;
-    return calls;
+  /** `read` is the output that the agent has just read of the job. */
+  #noteJob(status2, read) {
+    const { call } = this.#jobs.get(status2.id) ?? {};
+    if (!call) return void this.#jobs.set(status2.id, { ended: status2 });
+    if (read !== void 0) call.output = keepEnd(`${call.output}
+${read}`, MAX_JOB_OUTPUT_CHARS);
+    if (OUTCOME_OF[status2.ending] === "running") return;
+    call.outcome = OUTCOME_OF[status2.ending];
+    call.exitCode = status2.exitCode ?? call.exitCode;
   }
   #messageEntries(message, inherited) {
     const { id, from, name: name2, text: text4, task, answers, attachments, job } = message;
-    const queued = this.#prompts.get(id);
+    const queued = this.#prompts.get(id) ?? false;
     const isPrompt = this.#prompts.delete(id);
     if (task !== void 0 && (this.#followsDescriptor || this.#awaitsOwnTask && !inherited)) {
       this.#awaitsOwnTask &&= inherited;
       this.#followsDescriptor = false;
-      return [{ kind: "message", id, from: "task", text: task, midTurn: false }];
+      return [{ kind: "task", text: task }];
     }
     if (from === "person") {
       const midTurn = this.#turnIsUnderWay;
       this.#turnIsUnderWay ||= isPrompt;
-      const extras = { ...queued && { queued }, ...attachments.length > 0 && { attachments } };
-      return [answers ? { kind: "answers", id, answers } : { kind: "message", id, from, text: text4, midTurn, ...extras }];
+      return answers?.map((one) => ({ ...one, kind: "answer" })) ?? [{ kind: from, text: text4, midTurn, queued, attachments }];
     }
-    if (from === "dsh") return job ? this.#background.update(job) : [];
-    if (from === "subagent" || from === "agent" && !this.#isSubagent)
-      return [{ kind: "subagent-result", sessionId: message.senderId, text: text4 }];
-    if (from === "channel" && !isPrompt) return [];
+    if (from === "dsh" && job) this.#noteJob(job);
+    if (from === "dsh" || from === "channel" && !isPrompt) return [];
+    if (from === "subagent" || from === "agent" && !this.#isSubagent) return [{ kind: "subagent", text: text4 }];
     return (message.prompts ?? [text4]).map((one) => ({ kind: "instruction", source: from, name: name2, text: one }));
   }
-  /** A plan and a loaded skill stand in place of the call that brought them. */
+  /** A plan and a loaded skill stand in place of the call that brought them, and answers in place of its output. */
   #callEntries(event, result2) {
-    const { id = "", answers = [], review = "unanswered", startedJob, job, ...effects } = result2?.details() ?? {};
+    const { answers = [], review = "unanswered", startedJob, job, ...effects } = result2?.details() ?? {};
     const call = { ...describeCall2(event, result2, this.#startedIn.get(event)), ...effects };
     this.#startedIn.delete(event);
-    const { name: name2, args, outcome, output } = call;
-    const answered = answers.length > 0 ? [{ kind: "answers", id, answers }] : [];
+    const { name: name2, args, outcome: outcome2, output } = call;
+    const answered = answers.map((one) => ({ ...one, kind: "answer" }));
     const [plan, skill] = [proposedPlan(name2, args), loadedSkill(name2, args)];
     if (plan !== void 0) return [{ kind: "plan", text: plan, review }, ...answered];
-    if (skill !== void 0 && outcome === "ok")
+    if (skill !== void 0 && outcome2 === "ok")
       return [{ kind: "instruction", source: "skill", name: skill, text: output }];
-    if (startedJob) return [call, ...this.#background.start(startedJob, call)];
-    return [call, ...job ? this.#background.update(job, output) : answered];
+    if (startedJob) {
+      const ended = this.#jobs.get(startedJob)?.ended;
+      this.#jobs.set(startedJob, { call });
+      if (ended) this.#noteJob(ended);
+    } else if (job) this.#noteJob(job, output);
+    return answered.length > 0 ? [{ ...call, output: "" }, ...answered] : [call];
   }
 };
-function visitEntries(session, visit, signal) {
+async function readEntries(session, signal, handoff2 = { turn: Infinity }) {
+  const { turn: lastTurn = 0, at = 0 } = handoff2;
   const reader = new EntryReader(session);
-  const read = (event, seq) => {
-    for (const entry of reader.read(event)) visit(Object.assign(entry, { seq, turn: reader.turn, time: event.time }));
-  };
-  return session.visitEvents(read, 0, signal);
-}
-function untilHandoff({ turn = 0, at = 0 }, visit) {
+  const entries = [];
+  let turn = 0;
   let hasEnded = false;
-  return (entry) => {
-    if (entry.turn > turn || hasEnded && entry.time > at) return;
-    hasEnded ||= entry.kind === "turn-end" && entry.turn === turn;
-    visit(entry);
-  };
+  function visit(event, seq) {
+    if (event.kind === "turn-start") turn = event.turn;
+    if (turn > lastTurn || hasEnded && event.time > at) return;
+    hasEnded ||= event.kind === "turn-end" && turn === lastTurn;
+    for (const entry of reader.read(event)) entries.push(Object.assign(entry, { seq, turn, time: event.time }));
+  }
+  await session.visitEvents(visit, 0, signal);
+  return entries;
 }
 
 // src/summary/brief/facts/conversation.ts
@@ -13937,6 +13908,7 @@ var LINE_LISTS = [
   "missingFiles",
   "refused"
 ];
+var REMOVED_MARKER = "[deleted or rewritten by the user]";
 var BOTH_BEFORE = { todos: true, lastAnswer: true };
 var mapLineLists = (valueOf2) => Object.fromEntries(LINE_LISTS.map((list3) => [list3, valueOf2(list3)]));
 var NO_FACTS = {
@@ -13955,12 +13927,12 @@ var NO_FACTS = {
   checks: []
 };
 var isRequest = ({ kind: kind2, midTurn }) => kind2 === "message" && !midTurn || kind2 === "goal" || kind2 === "task";
-var startOfLatest = (said2) => Math.max(
+var startOfLatest = (said) => Math.max(
   0,
-  said2.findLastIndex((entry) => isRequest(entry) && !entry.queued)
+  said.findLastIndex((entry) => isRequest(entry) && !entry.queued)
 );
-function currentRequest({ said: said2, goal }) {
-  const requests = said2.slice(startOfLatest(said2)).filter(isRequest);
+function currentRequest({ said, goal }) {
+  const requests = said.slice(startOfLatest(said)).filter(isRequest);
   const open = requests.find(({ unfinished: unfinished2 }) => unfinished2 === "open");
   if (open || goal?.phase === "active") return open;
   return requests.find(({ unfinished: unfinished2 }) => !unfinished2) ?? requests.at(-1);
@@ -14006,15 +13978,18 @@ var ConversationCollector = class {
   }
   read(entry) {
     switch (entry.kind) {
-      case "message":
+      case "person":
         return this.#message(entry);
-      case "answers":
-        for (const { question, text: text4, options } of entry.answers)
-          this.add({ kind: "answer", question, text: text4 }, [isShort(text4) ? this.#reply : "", options, this.#planInReview]);
-        return;
+      case "task":
+        if (this.#earlier) return this.#startFrom({ ...this.#earlier, wrapUp: void 0 });
+        return this.add({ kind: "task", text: entry.text });
+      case "answer": {
+        const { kind: kind2, question, text: text4, options } = entry;
+        return this.add({ kind: kind2, question, text: text4 }, [isShort(text4) ? this.#reply : "", options, this.#planInReview]);
+      }
       case "instruction":
         return this.#instruction(entry);
-      case "assistant":
+      case "agent":
         return this.#answer(entry.text);
       case "plan":
         return this.#plan(entry);
@@ -14031,33 +14006,33 @@ var ConversationCollector = class {
   add(words3, before = this.#shortlyBefore(words3)) {
     const facts = this.#facts;
     const repliesTo = [...new Set(before)].filter((text4) => Boolean(text4));
-    const said2 = { ...words3, ...repliesTo.length > 0 && { repliesTo } };
-    if (isRequest(said2)) this.#request(said2);
-    else if (said2.midTurn) this.#remarks.push(said2);
-    facts.said.push(said2);
+    const said = { ...words3, ...repliesTo.length > 0 && { repliesTo } };
+    if (isRequest(said)) this.#request(said);
+    else if (said.midTurn) this.#remarks.push(said);
+    facts.said.push(said);
     if (facts.wrapUp) facts.wrapUp = "overtaken";
     this.#planInReview = void 0;
     this.#reply = "";
   }
   facts() {
-    const instructions = [...this.#instructions.values()].map((instruction2) => ({
-      ...instruction2,
-      afterRequest: this.#newInstructions.has(instruction2)
+    const instructions = [...this.#instructions.values()].map((instruction) => ({
+      ...instruction,
+      afterRequest: this.#newInstructions.has(instruction)
     }));
     return { ...this.#facts, instructions };
   }
   #startFrom(start3) {
-    this.#facts = { ...start3, said: start3.said.map((said2) => ({ ...said2 })) };
+    this.#facts = { ...start3, said: start3.said.map((said) => ({ ...said })) };
     this.#leftOpen = this.#facts.said.filter(({ unfinished: unfinished2 }) => unfinished2 === "open");
-    this.#instructions = new Map(start3.instructions.map((instruction2) => [keyOf(instruction2), instruction2]));
+    this.#instructions = new Map(start3.instructions.map((instruction) => [keyOf(instruction), instruction]));
     this.#newInstructions = new Set(start3.instructions.filter(({ afterRequest }) => afterRequest));
     this.#planInReview = start3.beforeRequest.lastAnswer ? void 0 : start3.proposedPlan?.text;
   }
   /** Turns without the person may have followed the answer to their last message, so that answer comes along too. */
   #shortlyBefore({ kind: kind2, text: text4, queued, midTurn }) {
-    const { said: said2, lastAnswer, beforeRequest } = this.#facts;
+    const { said, lastAnswer, beforeRequest } = this.#facts;
     if (queued || kind2 !== "message" && kind2 !== "goal" || !isShort(text4)) return [];
-    const ownAnswer = midTurn ? void 0 : said2.findLast(isRequest)?.answer;
+    const ownAnswer = midTurn ? void 0 : said.findLast(isRequest)?.answer;
     return [ownAnswer, beforeRequest.lastAnswer ? "" : lastAnswer, this.#planInReview];
   }
   #request(request) {
@@ -14076,25 +14051,21 @@ var ConversationCollector = class {
     facts.beforeRequest = BOTH_BEFORE;
     this.#newInstructions.clear();
   }
-  #message({ from, text: text4, midTurn, queued, attachments }) {
-    if (from === "task" && this.#earlier) this.#startFrom({ ...this.#earlier, wrapUp: void 0 });
-    else if (text4.trim() !== "") {
-      const place = midTurn ? { midTurn } : queued && { queued };
-      this.add({ kind: from === "task" ? "task" : "message", text: text4, ...place, ...attachments && { attachments } });
-    }
+  #message({ text: text4, midTurn, queued, attachments }) {
+    if (text4.trim() !== "") this.add({ kind: "message", text: text4, midTurn, queued: queued && !midTurn, attachments });
   }
   #instruction({ source, name: name2, text: text4 }) {
-    const instruction2 = { source, name: name2, text: text4, afterRequest: true };
-    const key = keyOf(instruction2);
+    const instruction = { source, name: name2, text: text4, afterRequest: true };
+    const key = keyOf(instruction);
     this.#instructions.delete(key);
-    this.#instructions.set(key, instruction2);
-    this.#newInstructions.add(instruction2);
+    this.#instructions.set(key, instruction);
+    this.#newInstructions.add(instruction);
   }
   #answer(text4) {
     const facts = this.#facts;
     this.#reply = text4.trim() && text4;
     if (this.#reply === "") return;
-    for (const said2 of [...this.#requests, ...this.#remarks.splice(0)]) said2.answer = text4;
+    for (const said of [...this.#requests, ...this.#remarks.splice(0)]) said.answer = text4;
     facts.lastAnswer = text4;
     facts.beforeRequest = { ...facts.beforeRequest, lastAnswer: false };
   }
@@ -14141,11 +14112,11 @@ var FIRST_BORROWED_CODE = 124;
 var withoutStreams = (script) => script.trim().replaceAll(/\d?>&\d/g, "");
 var provesSuccess = (script) => !CONTROL.test(withoutStreams(script).replaceAll("&&", ""));
 var provesFailure = (script, exitCode = Infinity) => exitCode < FIRST_BORROWED_CODE && !CONTROL.test(withoutStreams(script)) && !/[<>]/.test(withoutStreams(script));
-function verdictOf(outcome, script, exitCode) {
-  const isProven = outcome === "ok" ? provesSuccess(script) : outcome !== "failed" || provesFailure(script, exitCode);
-  return isProven ? outcome : "unclear";
+function verdictOf(outcome2, script, exitCode) {
+  const isProven = outcome2 === "ok" ? provesSuccess(script) : outcome2 !== "failed" || provesFailure(script, exitCode);
+  return isProven ? outcome2 : "unclear";
 }
-var judgeOutcome = ({ outcome, name: name2, subject }) => outcome === "ok" && shellOf(name2) ? verdictOf(outcome, subject) : outcome;
+var judgeOutcome = ({ outcome: outcome2, name: name2, subject }) => outcome2 === "ok" && shellOf(name2) ? verdictOf(outcome2, subject) : outcome2;
 
 // src/summary/brief/facts/paths.ts
 import { resolve, sep } from "node:path";
@@ -14171,154 +14142,118 @@ function viewedFiles(command, { label, purpose, identity }) {
   const [, ...words3] = identity.split(" ");
   return words3.filter((word2) => /^[^-].*[./]/.test(word2));
 }
-var WorkCollector = class {
-  #directory;
-  #folders;
-  #files;
-  #reads;
-  #refused;
-  #neverRun;
-  #unknownCalls;
-  /** By what they check, so that a run replaces one that only piped its output elsewhere. */
-  #checks = /* @__PURE__ */ new Map();
-  #failure;
-  #cutOffBy;
-  #turnHasRequest = false;
-  #shell = "bash";
-  /** `directory` is where the successor will start. */
-  constructor(earlier, directory) {
-    const inherited = (path) => absolute(path, earlier.directory ?? directory);
-    this.#directory = directory;
-    this.#folders = new Set(earlier.folders);
-    this.#files = new Set([...earlier.missingFiles, ...earlier.files].map(inherited));
-    this.#reads = new Map(earlier.reads.map(({ path, count: count2 }) => [inherited(path), count2]));
-    this.#refused = new Set(earlier.refused);
-    this.#neverRun = new Set(earlier.neverRun);
-    this.#unknownCalls = new Set(earlier.unknownCalls);
-    this.#failure = earlier.failure;
-    for (const run of earlier.checks) {
-      const outcome = run.outcome === "running" ? "unknown" : run.outcome;
-      this.#checks.set(checkKey(run, labelCommand(run.command, this.#shell)), { ...run, outcome });
+function* collectWork(entries, earlier, directory) {
+  const inherited = (path) => absolute(path, earlier.directory ?? directory);
+  const folders = new Set(earlier.folders);
+  const files = new Set([...earlier.missingFiles, ...earlier.files].map(inherited));
+  const reads2 = new Map(earlier.reads.map(({ path, count: count2 }) => [inherited(path), count2]));
+  const refused = new Set(earlier.refused);
+  const neverRun = new Set(earlier.neverRun);
+  const unknownCalls = new Set(earlier.unknownCalls);
+  const checks = /* @__PURE__ */ new Map();
+  for (const run of earlier.checks) {
+    const outcome2 = run.outcome === "running" ? "unknown" : run.outcome;
+    checks.set(checkKey(run, labelCommand(run.command, "bash")), { ...run, outcome: outcome2 });
+  }
+  let { failure } = earlier;
+  let cutOffBy;
+  let turnHasRequest = false;
+  function outdateChecks() {
+    for (const run of checks.values()) run.isOutdated = true;
+  }
+  function countReads(paths, from) {
+    for (const path of paths.map((file) => absolute(file, from))) {
+      const count2 = (reads2.get(path) ?? 0) + 1;
+      reads2.delete(path);
+      reads2.set(path, count2);
     }
   }
-  read(entry) {
-    if (entry.kind === "call") this.#call(entry);
-    else if (entry.kind === "job") this.#command(entry.command, entry, labelCommand(entry.command, this.#shell), false);
-    else if (entry.kind === "message")
-      this.#turnHasRequest ||= entry.from === "person" && !entry.queued && !entry.midTurn;
-    else if (entry.kind === "turn-end") this.#turnEnd(entry.reason);
-  }
-  facts() {
-    const directory = this.#directory;
-    const reads2 = [...this.#reads].toSorted((a, b) => a[1] - b[1]).slice(-MAX_READS);
-    return {
-      directory,
-      folders: [...this.#folders].slice(-MAX_FOLDERS),
-      files: [...this.#files].map((path) => seenFrom(directory, path)),
-      reads: reads2.map(([path, count2]) => ({ path: seenFrom(directory, path), count: count2 })),
-      refused: [...this.#refused],
-      neverRun: [...this.#neverRun],
-      unknownCalls: [...this.#unknownCalls],
-      checks: [...this.#checks.values()],
-      failure: this.#failure,
-      cutOffBy: this.#cutOffBy
-    };
-  }
-  #call(call) {
-    const { name: name2, subject, outcome, directory, changedFiles: changedFiles2 } = call;
-    const line = `${name2}: ${subject}`;
-    this.#neverRun.delete(line);
-    if (outcome === "refused") return addLast(this.#refused, line);
-    if (call.neverRan) return addLast(this.#neverRun, line);
-    if (outcome === "unknown") addLast(this.#unknownCalls, line);
-    if (outcome === "ok") this.#unknownCalls.delete(line);
-    if (changedFiles2.length > 0) this.#outdateChecks();
-    for (const path of changedFiles2.map((file) => absolute(file, directory))) {
-      addLast(this.#files, path);
-      addLast(this.#folders, dirname3(path));
-    }
-    if (call.isCommand) this.#script(call);
-    else this.#countReads(call.readFiles, directory);
-  }
-  #script(call) {
-    const { subject, directory, workdir } = call;
-    this.#shell = shellOf(call.name) ?? this.#shell;
-    const label = labelCommand(subject, this.#shell);
-    if (label.purpose !== "read" && label.purpose !== "sleep" && label.purpose !== "test") this.#outdateChecks();
-    this.#command(subject, call, label, true);
-    const start3 = workdir === void 0 ? directory : absolute(workdir, directory);
-    if (start3 !== void 0)
-      for (const folder of [".", ...enteredBy(subject)]) addLast(this.#folders, absolute(folder, start3));
-    if (call.outcome === "ok") this.#countReads(viewedFiles(subject, label), start3);
-  }
-  #outdateChecks() {
-    for (const run of this.#checks.values()) run.isOutdated = true;
-  }
-  #countReads(files, directory) {
-    for (const path of files.map((file) => absolute(file, directory))) {
-      const count2 = (this.#reads.get(path) ?? 0) + 1;
-      this.#reads.delete(path);
-      this.#reads.set(path, count2);
-    }
-  }
-  /** `startsNow` is false for news of a job, which says nothing about the files that have changed since it started. */
-  #command(command, call, label, startsNow) {
-    const { outcome, output, exitCode, directory } = call;
-    if (outcome === "refused") return;
-    const folder = call.workdir && absolute(call.workdir, directory);
-    const workdir = folder && folder !== directory ? seenFrom(this.#directory, folder) : void 0;
+  function readScript(call, outcome2, shell) {
+    const { subject: command, output, exitCode } = call;
+    const label = labelCommand(command, shell);
+    const told = workdirOf(call.name, call.args);
+    const start3 = told === void 0 ? call.directory : absolute(told, call.directory);
+    const workdir = start3 && start3 !== call.directory ? seenFrom(directory, start3) : void 0;
     const run = { command, workdir, exitCode, output };
+    if (label.purpose !== "read" && label.purpose !== "sleep" && label.purpose !== "test") outdateChecks();
     if (CHECKS.has(label.purpose)) {
       const key = checkKey(run, label);
-      const isOutdated = !startsNow && (this.#checks.get(key)?.isOutdated ?? true);
-      this.#checks.delete(key);
-      this.#checks.set(key, { ...run, isOutdated, outcome: verdictOf(outcome, command, exitCode) });
-      for (const oldest of [...this.#checks.keys()].slice(0, -MAX_CHECKS2)) this.#checks.delete(oldest);
-    } else if (outcome === "failed" && label.purpose !== "read") {
-      this.#failure = run;
+      checks.delete(key);
+      checks.set(key, { ...run, isOutdated: false, outcome: verdictOf(outcome2, command, exitCode) });
+      for (const oldest of [...checks.keys()].slice(0, -MAX_CHECKS2)) checks.delete(oldest);
+    } else if (outcome2 === "failed" && label.purpose !== "read") {
+      failure = run;
     }
-    const isRerun = command === this.#failure?.command && workdir === this.#failure.workdir;
-    if (outcome === "ok" && isRerun) this.#failure = void 0;
+    if (start3 !== void 0)
+      for (const folder of [".", ...enteredBy(command)]) addLast(folders, absolute(folder, start3));
+    if (outcome2 !== "ok") return;
+    if (command === failure?.command && workdir === failure.workdir) failure = void 0;
+    countReads(viewedFiles(command, label), start3);
   }
-  #turnEnd(reason) {
-    this.#cutOffBy = reason === "completed" ? void 0 : reason;
-    if (reason === "completed" && this.#turnHasRequest) this.#unknownCalls.clear();
-    this.#turnHasRequest = false;
+  function readCall(call) {
+    const { name: name2, subject, outcome: outcome2, changedFiles: changedFiles2 } = call;
+    const line = `${name2}: ${subject}`;
+    neverRun.delete(line);
+    if (outcome2 === "refused") return addLast(refused, line);
+    if (call.neverRan) return addLast(neverRun, line);
+    if (outcome2 === "unknown") addLast(unknownCalls, line);
+    if (outcome2 === "ok") unknownCalls.delete(line);
+    if (changedFiles2.length > 0) outdateChecks();
+    for (const path of changedFiles2.map((file) => absolute(file, call.directory))) {
+      addLast(files, path);
+      addLast(folders, dirname3(path));
+    }
+    const shell = shellOf(name2);
+    if (shell) readScript(call, outcome2, shell);
+    else countReads(call.readFiles, call.directory);
   }
-};
+  for (const entry of entries) {
+    if (entry.kind === "call") yield readCall(entry);
+    else if (entry.kind === "person") turnHasRequest ||= !entry.queued && !entry.midTurn;
+    else if (entry.kind === "turn-end") {
+      cutOffBy = entry.reason === "completed" ? void 0 : entry.reason;
+      if (!cutOffBy && turnHasRequest) unknownCalls.clear();
+      turnHasRequest = false;
+    }
+  }
+  const mostRead = [...reads2].toSorted((a, b) => a[1] - b[1]).slice(-MAX_READS);
+  return {
+    directory,
+    folders: [...folders].slice(-MAX_FOLDERS),
+    files: [...files].map((path) => seenFrom(directory, path)),
+    reads: mostRead.map(([path, count2]) => ({ path: seenFrom(directory, path), count: count2 })),
+    refused: [...refused],
+    neverRun: [...neverRun],
+    unknownCalls: [...unknownCalls],
+    checks: [...checks.values()],
+    failure,
+    cutOffBy
+  };
+}
 
 // src/summary/brief/facts/collect.ts
 var MAX_MESSAGES = 2e3;
 var MAX_LIST_LINES = 1e3;
-var FactCollector = class {
-  #conversation;
-  #work;
-  #earlier;
-  #startedAt;
-  constructor({ earlier, briefId, directory }) {
-    this.#earlier = earlier ?? NO_FACTS;
-    this.#conversation = new ConversationCollector(earlier, briefId);
-    this.#work = new WorkCollector(this.#earlier, directory);
-    this.#startedAt = earlier?.startedAt;
+function* collectFacts(entries, { earlier, briefId, directory }) {
+  const conversation = new ConversationCollector(earlier, briefId);
+  for (const entry of entries) yield conversation.read(entry);
+  const notLogged = { repositories: [], missingFiles: [], subagents: [], jobs: [], reminders: [], teamTasks: [] };
+  const facts = {
+    ...NO_FACTS,
+    ...keepNewest(conversation.facts(), MAX_MESSAGES),
+    ...notLogged,
+    ...yield* collectWork(entries, earlier ?? NO_FACTS, directory),
+    startedAt: earlier?.startedAt ?? entries[0]?.time,
+    // A goal that was cleared here must not come back from the session before.
+    goal: (entries.findLast((entry) => entry.kind === "goal") ?? earlier)?.goal,
+    unlisted: {}
+  };
+  for (const list3 of LINE_LISTS) {
+    facts.unlisted[list3] = (earlier?.unlisted[list3] ?? 0) + Math.max(0, facts[list3].length - MAX_LIST_LINES);
+    facts[list3] = facts[list3].slice(-MAX_LIST_LINES);
   }
-  read(entry) {
-    this.#startedAt ??= entry.time;
-    this.#conversation.read(entry);
-    this.#work.read(entry);
-  }
-  /** What no log tells, such as git's state and the work that is running, is left empty. */
-  facts() {
-    const notLogged = { repositories: [], missingFiles: [], subagents: [], jobs: [], reminders: [], teamTasks: [] };
-    const conversation = keepNewest(this.#conversation.facts(), MAX_MESSAGES);
-    const all = { ...this.#earlier, ...conversation, ...this.#work.facts(), ...notLogged };
-    return {
-      ...all,
-      ...mapLineLists((list3) => all[list3].slice(-MAX_LIST_LINES)),
-      unlisted: mapLineLists((list3) => (all.unlisted[list3] ?? 0) + Math.max(0, all[list3].length - MAX_LIST_LINES)),
-      startedAt: this.#startedAt
-    };
-  }
-};
+  return facts;
+}
 
 // src/summary/brief/facts/git.ts
 import { dirname as dirname4, join as join4 } from "node:path";
@@ -14344,8 +14279,8 @@ var ENVIRONMENT = {
 var LOG = ["log", "--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-renames", "--encoding=UTF-8"];
 var STATUS = ["status", "--porcelain", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty"];
 var linesOf3 = (output = "") => output.split("\n").filter(Boolean);
-async function filtersOff(git2) {
-  const keys = await git2("config", "--null", "--name-only", "--list");
+async function filtersOff(git) {
+  const keys = await git("config", "--null", "--name-only", "--list");
   const filters = keys?.split("\0").filter((key) => /^filter\.[^]*\.(?:clean|smudge|process|required)$/.test(key));
   if (!filters || filters.some((key) => /[=\uFFFD]/.test(key))) throw new Error("a filter cannot be switched off");
   return filters.flatMap((key) => ["-c", `${key}=`]);
@@ -14355,13 +14290,13 @@ function commitLine(record3) {
   const more = files.length > MAX_FILES_PER_COMMIT ? `, +${files.length - MAX_FILES_PER_COMMIT}` : "";
   return files.length > 0 ? `${title} (${files.slice(0, MAX_FILES_PER_COMMIT).join(", ")}${more})` : title;
 }
-async function stateOf2(git2, since) {
+async function stateOf2(git, since) {
   const recent2 = [`--since=${new Date(since).toISOString().slice(0, 19)}Z`, `--max-count=${MAX_COMMITS + 1}`];
   const [branch = "", head2 = "", log = "", status2] = await Promise.all([
-    git2("symbolic-ref", "--short", "--quiet", "HEAD"),
-    git2(...LOG, "--max-count=1", "--format=%h %s"),
-    git2(...LOG, ...recent2, "--first-parent", "--no-relative", "--name-only", "--format=%x00%h %s"),
-    filtersOff(git2).then((options) => git2(...options, ...STATUS))
+    git("symbolic-ref", "--short", "--quiet", "HEAD"),
+    git(...LOG, "--max-count=1", "--format=%h %s"),
+    git(...LOG, ...recent2, "--first-parent", "--no-relative", "--name-only", "--format=%x00%h %s"),
+    filtersOff(git).then((options) => git(...options, ...STATUS))
   ]);
   if (status2 === void 0) throw new Error("git status failed");
   const commits = log.split("\0").slice(1).map(commitLine);
@@ -14391,10 +14326,10 @@ async function readRepositories(workspace, { directory, folders, startedAt = Dat
   if (directory === void 0) return [];
   const signal = AbortSignal.timeout(DEADLINE_MS);
   async function read(top) {
-    const git2 = (...args) => workspace.runReadOnly(["git", ...OPTIONS, ...args], { directory: top, env: ENVIRONMENT, signal });
-    const root = await git2("rev-parse", "--show-toplevel").catch(() => void 0);
+    const git = (...args) => workspace.runReadOnly(["git", ...OPTIONS, ...args], { directory: top, env: ENVIRONMENT, signal });
+    const root = await git("rev-parse", "--show-toplevel").catch(() => void 0);
     if (root === void 0) return signal.aborted ? [{ root: top, state: void 0 }] : [];
-    return [{ root: root.trim(), state: await stateOf2(git2, startedAt).catch(() => void 0) }];
+    return [{ root: root.trim(), state: await stateOf2(git, startedAt).catch(() => void 0) }];
   }
   const tops = await Promise.all([directory, ...folders.toReversed()].map(topFinder(workspace)));
   const distinct = [...new Set(tops)].filter((top) => top !== void 0).slice(0, MAX_REPOSITORIES);
@@ -14406,279 +14341,9 @@ async function readRepositories(workspace, { directory, folders, startedAt = Dat
 var MAX_FILES = 100;
 async function changesOf(logs, workspace, directory) {
   let facts = NO_FACTS;
-  for (const log of logs) {
-    const collector = new FactCollector({ earlier: facts, directory });
-    await visitEntries(log, (entry) => collector.read(entry));
-    facts = collector.facts();
-  }
+  for (const log of logs) facts = await runInSlices(collectFacts(await readEntries(log), { earlier: facts, directory }));
   const files = facts.files.length > MAX_FILES ? ["…", ...facts.files.slice(-MAX_FILES)] : facts.files;
   return { repositories: await readRepositories(workspace, facts), files };
-}
-
-// src/summary/brief/facts/items.ts
-import { hash } from "node:crypto";
-
-// src/summary/brief/facts/removals.ts
-import { createHash as createHash2 } from "node:crypto";
-
-// src/summary/cut-middle.ts
-var marker = (count2) => `
-[… ${count2} characters cut …]
-`;
-var MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g;
-var hasCutMarker = (text4) => /\[… \d+ characters cut …\]/.test(text4);
-function uncutLength(text4) {
-  const hidden = [...text4.matchAll(MARKER)].map(([found, count2]) => Math.max(0, Number(count2) - found.length));
-  return hidden.reduce((sum2, count2) => sum2 + count2, text4.length);
-}
-function cutMiddle(text4, startChars, endChars) {
-  const [start3, end] = [head(text4, startChars), tail(text4, endChars)];
-  return start3 + marker(uncutLength(text4) - uncutLength(start3) - uncutLength(end)) + end;
-}
-var MAX_MARKER_CHARS = 36;
-function keepEnds(text4, max) {
-  if (text4.length <= max) return text4.toWellFormed();
-  const room = max - marker(uncutLength(text4)).length;
-  return room < 2 ? keepStart(text4, max) : cutMiddle(text4, Math.ceil(room / 2), Math.floor(room / 2));
-}
-
-// src/summary/brief/facts/removals.ts
-var REMOVED_MARKER = "[deleted or rewritten by the user]";
-var END_CHARS = 60;
-var MAX_END_LINES = 100;
-var MAX_READ_CHARS = 1e5;
-var digestOf = (text4) => createHash2("sha256").update(text4).digest("base64url").slice(0, 12);
-var lineKey = (line) => `${line.length}:${digestOf(line)}`;
-function endsKey(whole2) {
-  const text4 = whole2.trim();
-  return digestOf(text4.slice(0, END_CHARS) + text4.slice(-END_CHARS));
-}
-function* linesOf4(text4) {
-  for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
-}
-var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
-function goneLines(original, kept) {
-  const keptLines = new Set(linesOf4(kept));
-  const gone = [...new Set(linesOf4(keepEnds(original, MAX_READ_CHARS)))].filter(
-    (line) => isTelling(line) && !keptLines.has(line)
-  );
-  const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES);
-  return atEnds.filter((line) => !kept.includes(line));
-}
-function removalOf(original, kept) {
-  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) };
-}
-function changedTexts(items, changes2) {
-  const wordings = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
-  return items.flatMap(({ id, kind: kind2, text: text4 }) => {
-    const wording = wordings.get(id);
-    if (wording === void 0 || wording === text4.trim()) return [];
-    return [[kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4, wording]];
-  });
-}
-function* hideLines(text4, lines) {
-  let shown2 = text4;
-  for (const line of [...lines].sort((a, b) => b.length - a.length))
-    yield void (shown2 = shown2.replaceAll(line, REMOVED_MARKER));
-  return shown2;
-}
-
-// src/summary/brief/facts/items.ts
-function factId(group2, text4) {
-  return `${group2}-${hash("sha256", text4).slice(0, 12)}`;
-}
-function rewriteSaid(said2, rewrite) {
-  const placed = /* @__PURE__ */ new Set([said2[0], currentRequest({ said: said2 })]);
-  const counts = /* @__PURE__ */ new Map();
-  return said2.flatMap((entry) => {
-    const count2 = (counts.get(entry.text) ?? 0) + 1;
-    counts.set(entry.text, count2);
-    const id = () => factId("said", entry.text) + (count2 === 1 ? "" : `-${count2}`);
-    const text4 = rewrite({ kind: entry.kind, text: entry.text, byPerson: entry.kind !== "task" }, id);
-    if (text4 === null) return placed.has(entry) ? [{ ...entry, text: REMOVED_MARKER, attachments: void 0 }] : [];
-    const attachments = entry.attachments?.filter(({ placeholder }) => text4.includes(placeholder));
-    return [{ ...entry, text: text4, attachments }];
-  });
-}
-var KIND_OF_LINE = {
-  unknownCalls: "unknown-call",
-  neverRun: "unknown-call",
-  subagents: "subagent",
-  jobs: "job",
-  reminders: "reminder",
-  teamTasks: "team-task",
-  files: "file",
-  missingFiles: "file",
-  refused: "refused"
-};
-function rewriteFacts(facts, rewrite) {
-  const one = (kind2, text4) => text4 ? rewrite({ kind: kind2, text: text4, byPerson: false }, () => factId("other", text4)) ?? void 0 : void 0;
-  const each = (kind2, texts) => texts.flatMap((text4) => one(kind2, text4) ?? []);
-  const within2 = (kind2, key, holder) => {
-    const text4 = one(kind2, holder?.[key]);
-    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
-  };
-  const run = (whole2) => {
-    const kept = within2("command", "command", whole2);
-    return kept && { ...kept, output: one("output", kept.output) ?? "" };
-  };
-  const withAnswers = (said2) => ({
-    ...said2,
-    repliesTo: said2.repliesTo && each("replied-to", said2.repliesTo),
-    answer: one("last-answer", said2.answer)
-  });
-  const git2 = (state) => ({
-    ...state,
-    branch: state.branch && (one("git", state.branch) ?? REMOVED_MARKER),
-    head: state.head && (one("git", state.head) ?? REMOVED_MARKER),
-    commits: each("git", state.commits),
-    changes: each("git", state.changes)
-  });
-  const { omitted, omittedInstructions, unlisted, beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders } = facts;
-  const counts = { omitted, omittedInstructions, unlisted };
-  const places = { beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders };
-  return {
-    ...counts,
-    ...places,
-    said: rewriteSaid(facts.said, rewrite).map(withAnswers),
-    instructions: facts.instructions.flatMap((instruction2) => within2("instruction", "text", instruction2) ?? []),
-    earlierBrief: one("earlier-brief", facts.earlierBrief),
-    plan: one("plan", facts.plan),
-    proposedPlan: within2("proposed-plan", "text", facts.proposedPlan),
-    todos: facts.todos.flatMap((todo) => within2("todo", "content", todo) ?? []),
-    goal: within2("dsh-goal", "objective", facts.goal),
-    repositories: facts.repositories.map(({ root, state }) => ({ root, state: state && git2(state) })),
-    ...mapLineLists((list3) => each(KIND_OF_LINE[list3], facts[list3])),
-    reads: facts.reads.flatMap((read) => within2("read-file", "path", read) ?? []),
-    checks: facts.checks.flatMap((check4) => run(check4) ?? []),
-    failure: run(facts.failure),
-    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
-  };
-}
-function textsOf2(facts) {
-  const texts = [];
-  rewriteFacts(facts, ({ text: text4 }) => {
-    texts.push(text4);
-    return text4;
-  });
-  return texts;
-}
-function listFacts(facts) {
-  const items = /* @__PURE__ */ new Map();
-  rewriteFacts(facts, (item2, idOf) => {
-    const id = idOf();
-    if (!items.has(id)) items.set(id, { id, ...item2 });
-    return item2.text;
-  });
-  return [...items.values()];
-}
-
-// src/summary/brief/facts/changes.ts
-var REWORDED = "[reworded by the user]";
-var textsById = (changes2) => new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
-function strayWordings(facts, changes2) {
-  if (!changes2.some(({ text: text4 }) => text4)) return [];
-  const present = new Set(listFacts(facts).map(({ id }) => id));
-  return changes2.flatMap(
-    ({ id, text: text4 }) => text4?.trim() && !present.has(id) ? [{ id, kind: "edit", text: text4, byPerson: true }] : []
-  );
-}
-function withChanges(facts, { goal, notes, facts: changes2 }) {
-  const texts = textsById(changes2);
-  const changed2 = texts.size === 0 ? facts : rewriteFacts(facts, ({ text: text4, byPerson }, id) => {
-    const reworded = texts.get(id());
-    if (reworded === void 0) return text4;
-    return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
-  });
-  const written = [
-    ...strayWordings(facts, changes2).map(({ text: text4 }) => ({ kind: "edit", text: text4, isRewording: true })),
-    { kind: "goal", text: goal.trim() },
-    { kind: "edit", text: notes.trim() }
-  ];
-  const conversation = new ConversationCollector(changed2);
-  for (const said2 of written) if (said2.text !== "") conversation.add(said2);
-  return { ...changed2, ...conversation.facts() };
-}
-function* entriesWithChanges(entries, changes2, directory) {
-  if (changes2.length === 0) return entries;
-  const texts = textsById(changes2.map(({ id, text: text4 }) => ({ id: id.replace(/(?<=-\w+)-\d+$/, ""), text: text4 })));
-  const changed2 = (group2, text4) => {
-    const reworded = texts.get(factId(group2, text4));
-    return reworded === void 0 ? text4 : reworded;
-  };
-  const change = (entry) => {
-    if (entry.kind === "answers") {
-      const answers = entry.answers.map((answer2) => ({ ...answer2, text: changed2("said", answer2.text) ?? "" }));
-      return [{ ...entry, answers: answers.filter(({ text: text5 }) => text5 !== "") }];
-    }
-    if (entry.kind === "call") {
-      const paths = [...entry.changedFiles, ...entry.readFiles].map(
-        (path) => seenFrom(directory, absolute(path, entry.directory))
-      );
-      const names = [entry.subject, `${entry.name}: ${entry.subject}`, ...paths];
-      const isChanged = names.some((name2) => changed2("other", name2) !== name2);
-      return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
-    }
-    if (entry.kind === "job") {
-      const isChanged = changed2("other", entry.command) !== entry.command;
-      return isChanged ? [] : [{ ...entry, output: changed2("other", entry.output) ?? "" }];
-    }
-    if (!("text" in entry)) return [entry];
-    const text4 = changed2(entry.kind === "message" ? "said" : "other", entry.text);
-    return text4 === null ? [] : [{ ...entry, text: text4 }];
-  };
-  const kept = [];
-  for (const entry of entries) yield void kept.push(...change(entry));
-  return kept;
-}
-
-// src/summary/brief/gather.ts
-import { resolve as resolve2 } from "node:path";
-var MAX_FILES_CHECKED = 500;
-function dshGoal({ agent, earlier, goalIsArmed }, entries) {
-  const goal = entries.some(({ kind: kind2 }) => kind2 === "goal") ? agent.goal() : earlier?.goal;
-  return goal && { objective: goal.objective, phase: goal.phase === "active" && !goalIsArmed ? "disarmed" : goal.phase };
-}
-function workLines(work) {
-  const lineOf2 = ({ title, purpose, state }) => [state && `[${state}]`, title, purpose !== title && purpose && `— ${purpose}`].filter(Boolean).join(" ");
-  const lines = (kind2) => work.filter((item2) => item2.kind === kind2).map(lineOf2);
-  return {
-    subagents: lines("subagent"),
-    jobs: lines("job"),
-    reminders: lines("reminder"),
-    teamTasks: lines("team-task")
-  };
-}
-async function checkPaths(workspace, facts) {
-  const { directory, files, reads: reads2 } = facts;
-  const missing = /* @__PURE__ */ new Set();
-  const check4 = async (path) => {
-    if (directory === void 0 || path.includes(SECRET_MARKER)) return;
-    if (!await workspace.exists(resolve2(directory, path))) missing.add(path);
-  };
-  await Promise.all([...files.slice(-MAX_FILES_CHECKED), ...reads2.map(({ path }) => path)].map(check4));
-  return {
-    files: files.filter((path) => !missing.has(path)),
-    missingFiles: files.filter((path) => missing.has(path)),
-    reads: reads2.filter(({ path }) => !missing.has(path))
-  };
-}
-async function gatherFacts(source) {
-  const { agent, earlier, briefId } = source;
-  const workspace = agent.workspace();
-  const directory = await workspace.directory();
-  const collector = new FactCollector({ earlier, briefId, directory });
-  const entries = [];
-  await visitEntries(agent.session, (entry) => {
-    entries.push(entry);
-    collector.read(entry);
-  });
-  const logged = collector.facts();
-  const [paths, repositories] = await Promise.all([checkPaths(workspace, logged), readRepositories(workspace, logged)]);
-  return {
-    entries,
-    facts: { ...logged, ...paths, repositories, goal: dshGoal(source, entries), ...workLines(source.work) }
-  };
 }
 
 // src/summary/text/brief.ts
@@ -15044,11 +14709,11 @@ var en36 = {
   overdue: "The agent was asked twice to end its turn, and went on working. The handoff waits for the end of a turn. To have it sooner, stop the turn and use /handoff.",
   retry: "It is tried again after the next turn.",
   givenUp: (failures) => `After ${failures} in a row this crossing is given up.`,
-  dryRun: (used2) => `Dry run: it would have handed off at ${formatCount(used2)} tokens.`,
+  dryRun: (used) => `Dry run: it would have handed off at ${formatCount(used)} tokens.`,
   goalStayed: "The goal did not move: it is stopped in the old session, where /goal can resume it.",
   goalWaits: "The goal moved too. It was not running, so it waits there for /goal resume.",
-  otherModel: ({ wanted, used: used2 }) => `It runs on ${used2}, because dsh no longer offers ${wanted}.`,
-  otherDirectory: ({ wanted, used: used2 }) => `It works in ${used2}, because ${wanted} no longer exists.`,
+  otherModel: ({ wanted, used }) => `It runs on ${used}, because dsh no longer offers ${wanted}.`,
+  otherDirectory: ({ wanted, used }) => `It works in ${used}, because ${wanted} no longer exists.`,
   remindersStayed: (cause) => `A reminder did not move, and will wake the old session: ${cause}.`,
   sameTurn: ({ sessionId: sessionId2 }) => `${sessionId2} took over after the same turn, so stop one of the two if they are on the same work.`,
   stillBusy: "A job or subagent is still running here, and will wake this session when it ends.",
@@ -15076,11 +14741,11 @@ var zh36 = {
   overdue: "已两次请智能体结束本轮，但它仍继续工作。交接要等到一轮结束。若想尽快交接，请停止本轮，再使用 /handoff。",
   retry: "下一轮结束后会重试。",
   givenUp: (failures) => `已连续失败 ${failures} 次，放弃这次交接。`,
-  dryRun: (used2) => `试运行：本应在 ${formatCount(used2)} 个 token 时交接。`,
+  dryRun: (used) => `试运行：本应在 ${formatCount(used)} 个 token 时交接。`,
   goalStayed: "目标没有移交：它停在旧会话中，可用 /goal 恢复。",
   goalWaits: "目标也已移交。它原本没有在运行，可在新会话中用 /goal resume 恢复。",
-  otherModel: ({ wanted, used: used2 }) => `dsh 已不再提供 ${wanted}，因此它使用 ${used2}。`,
-  otherDirectory: ({ wanted, used: used2 }) => `${wanted} 已不存在，因此它在 ${used2} 中工作。`,
+  otherModel: ({ wanted, used }) => `dsh 已不再提供 ${wanted}，因此它使用 ${used}。`,
+  otherDirectory: ({ wanted, used }) => `${wanted} 已不存在，因此它在 ${used} 中工作。`,
   remindersStayed: (cause) => `有提醒未能移交，仍会唤醒旧会话：${cause}。`,
   sameTurn: ({ sessionId: sessionId2 }) => `${sessionId2} 已在同一轮之后接手；若两者在做同一件事，请停止其中一个。`,
   stillBusy: "本会话仍有后台任务或子智能体在运行，结束时会唤醒本会话。",
@@ -15211,7 +14876,7 @@ var en38 = {
     dismissed: "The agent's plan, not approved: the user dismissed the review",
     unanswered: "The agent's plan, not approved"
   },
-  call: (name2, outcome) => `A call of ${name2}, which ${outcome}`,
+  call: (name2, outcome2) => `A call of ${name2}, which ${outcome2}`,
   outcome: {
     ok: "succeeded",
     unclear: "hides its exit code, so judge by its output",
@@ -15277,7 +14942,7 @@ var zh38 = {
     dismissed: "智能体的计划，未获批准：用户关闭了审阅",
     unanswered: "智能体的计划，未获批准"
   },
-  call: (name2, outcome) => `调用 ${name2}，${outcome}`,
+  call: (name2, outcome2) => `调用 ${name2}，${outcome2}`,
   outcome: {
     ok: "成功",
     unclear: "退出码被掩盖，请根据输出判断",
@@ -15322,11 +14987,11 @@ var zh39 = {
 // src/summary/text/status.ts
 var en40 = {
   unmeasured: "the context size or the model's window is not known, so nothing triggers (it needs a request, and dsh's tokenMeter service)",
-  progress(progress, { metric, share: share2, countedFrom, spent, dryRun }) {
-    const [used2, armedAt, from] = [progress.used, progress.armedAt, countedFrom].map(formatCount);
+  progress(progress, { metric, share: share2, countedFrom: countedFrom2, spent, dryRun }) {
+    const [used, armedAt, from] = [progress.used, progress.armedAt, countedFrom2].map(formatCount);
     const percent2 = Math.floor((share2 ?? 0) * 100);
-    const isRearmed = countedFrom > 0;
-    return `${used2} of ${armedAt} ${metric} tokens (${percent2}%${isRearmed ? `, counted from ${from}` : ""})${spent ? "; armed again once the context shrinks" : ""}${dryRun ? "; dry run" : ""}`;
+    const isRearmed = countedFrom2 > 0;
+    return `${used} of ${armedAt} ${metric} tokens (${percent2}%${isRearmed ? `, counted from ${from}` : ""})${spent ? "; armed again once the context shrinks" : ""}${dryRun ? "; dry run" : ""}`;
   },
   compactsFirst: "dsh compacted this session before a turn ended at the threshold. Lower the threshold to hand off first.",
   askedToWrapUp: "the agent has been asked to end its turn, and the handoff follows",
@@ -15343,11 +15008,11 @@ var en40 = {
 };
 var zh40 = {
   unmeasured: "上下文大小或模型窗口未知，因此不会触发（需要先有一次请求，以及 dsh 的 tokenMeter 服务）",
-  progress(progress, { metric, share: share2, countedFrom, spent, dryRun }) {
-    const [used2, armedAt, from] = [progress.used, progress.armedAt, countedFrom].map(formatCount);
+  progress(progress, { metric, share: share2, countedFrom: countedFrom2, spent, dryRun }) {
+    const [used, armedAt, from] = [progress.used, progress.armedAt, countedFrom2].map(formatCount);
     const percent2 = Math.floor((share2 ?? 0) * 100);
-    const isRearmed = countedFrom > 0;
-    return `${metric === "total" ? "累计" : "上下文"} token ${used2} / ${armedAt}（${percent2}%${isRearmed ? `，从 ${from} 起算` : ""}）${spent ? "；上下文缩小后重新生效" : ""}${dryRun ? "；试运行" : ""}`;
+    const isRearmed = countedFrom2 > 0;
+    return `${metric === "total" ? "累计" : "上下文"} token ${used} / ${armedAt}（${percent2}%${isRearmed ? `，从 ${from} 起算` : ""}）${spent ? "；上下文缩小后重新生效" : ""}${dryRun ? "；试运行" : ""}`;
   },
   compactsFirst: "在某一轮结束时达到阈值之前，dsh 已压缩了本会话。若想先交接，请调低阈值。",
   askedToWrapUp: "已请智能体结束本轮，随后就会交接",
@@ -15431,6 +15096,231 @@ var TEXT12 = dictionary(
   }
 );
 
+// src/summary/text/compose.ts
+var around = (part, sentence) => ({
+  en: sentence(TEXT12.en)(part.en),
+  zh: sentence(TEXT12.zh)(part.zh)
+});
+var because = (error, sentence) => around(error instanceof Refusal ? error.text : { en: causeOf(error), zh: causeOf(error) }, sentence);
+function joined(...parts) {
+  const present = parts.flatMap((part) => typeof part === "function" ? TEXT12.both(part) : part || []);
+  return { en: present.map(({ en: en42 }) => en42).join(" "), zh: present.map(({ zh: zh42 }) => zh42).join("") };
+}
+
+// src/summary/handoff/attempts.ts
+var Dropped = class extends Refusal {
+  /** What the record is told of it. */
+  event;
+  /** `detail` says what has changed. */
+  constructor(cause, detail) {
+    const text4 = joined((t) => t.outcome.dropped[cause], detail);
+    super(text4, "cancelled");
+    this.event = { kind: "dropped", cause, text: text4 };
+  }
+};
+function runAttempt(source, purpose, job, caller) {
+  const { agent, session, host } = source;
+  const { machine, unloading, finishing } = source.context;
+  if (unloading.aborted) throw new Dropped("unload");
+  async function run(hold) {
+    const [stopped, ended] = [new AbortController(), new AbortController()];
+    const drop = (cause) => stopped.abort(new Dropped(cause));
+    for (const signal of [hold?.byPerson, caller]) signal?.addEventListener("abort", () => drop("cancel"), ended);
+    for (const signal of [hold?.byHost, unloading]) signal?.addEventListener("abort", () => drop("unload"), ended);
+    if (caller?.aborted) drop("cancel");
+    const attempt = { purpose, signal: stopped.signal, drop, heldGoal: hold && agent.holdGoal() };
+    try {
+      void source.apply({ kind: "attempt-began", purpose });
+      machine.attempts.set(session.id, attempt);
+      return await job(attempt);
+    } finally {
+      machine.attempts.delete(session.id);
+      ended.abort();
+      const reason = attempt.signal.reason;
+      if (hold && reason instanceof Dropped && reason.event.cause === "cancel") host.run.idle.noteCancel(session);
+      attempt.heldGoal?.rearm();
+    }
+  }
+  if (purpose === "summary") return finishing(run());
+  const running = agent.hasInput() ? void 0 : host.run.idle.hold(agent, run);
+  return running && finishing(running);
+}
+
+// src/summary/brief/facts/removals.ts
+import { createHash as createHash2 } from "node:crypto";
+
+// src/summary/cut-middle.ts
+var marker = (count2) => `
+[… ${count2} characters cut …]
+`;
+var MARKER = /\n\[… (\d{1,12}) characters cut …\]\n/g;
+var hasCutMarker = (text4) => /\[… \d+ characters cut …\]/.test(text4);
+function uncutLength(text4) {
+  const hidden = [...text4.matchAll(MARKER)].map(([found, count2]) => Math.max(0, Number(count2) - found.length));
+  return hidden.reduce((sum2, count2) => sum2 + count2, text4.length);
+}
+function cutMiddle(text4, startChars, endChars) {
+  const [start3, end] = [head(text4, startChars), tail(text4, endChars)];
+  return start3 + marker(uncutLength(text4) - uncutLength(start3) - uncutLength(end)) + end;
+}
+var MAX_MARKER_CHARS = 36;
+function keepEnds(text4, max) {
+  if (text4.length <= max) return text4.toWellFormed();
+  const room = max - marker(uncutLength(text4)).length;
+  return room < 2 ? keepStart(text4, max) : cutMiddle(text4, Math.ceil(room / 2), Math.floor(room / 2));
+}
+
+// src/summary/brief/facts/items.ts
+import { hash } from "node:crypto";
+function factId(group2, text4) {
+  return `${group2}-${hash("sha256", text4).slice(0, 12)}`;
+}
+function rewriteSaid(said, rewrite) {
+  const placed = /* @__PURE__ */ new Set([said[0], currentRequest({ said })]);
+  const counts = /* @__PURE__ */ new Map();
+  return said.flatMap((entry) => {
+    const count2 = (counts.get(entry.text) ?? 0) + 1;
+    counts.set(entry.text, count2);
+    const id = () => factId("said", entry.text) + (count2 === 1 ? "" : `-${count2}`);
+    const text4 = rewrite({ kind: entry.kind, text: entry.text, byPerson: entry.kind !== "task" }, id);
+    if (text4 === null) return placed.has(entry) ? [{ ...entry, text: REMOVED_MARKER, attachments: void 0 }] : [];
+    const attachments = entry.attachments?.filter(({ placeholder }) => text4.includes(placeholder));
+    return [{ ...entry, text: text4, attachments }];
+  });
+}
+var KIND_OF_LINE = {
+  unknownCalls: "unknown-call",
+  neverRun: "unknown-call",
+  subagents: "subagent",
+  jobs: "job",
+  reminders: "reminder",
+  teamTasks: "team-task",
+  files: "file",
+  missingFiles: "file",
+  refused: "refused"
+};
+function rewriteFacts(facts, rewrite) {
+  const one = (kind2, text4) => text4 ? rewrite({ kind: kind2, text: text4, byPerson: false }, () => factId("other", text4)) ?? void 0 : void 0;
+  const each = (kind2, texts) => texts.flatMap((text4) => one(kind2, text4) ?? []);
+  const within2 = (kind2, key, holder) => {
+    const text4 = one(kind2, holder?.[key]);
+    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
+  };
+  const run = (whole2) => {
+    const kept = within2("command", "command", whole2);
+    return kept && { ...kept, output: one("output", kept.output) ?? "" };
+  };
+  const withAnswers = (said) => ({
+    ...said,
+    repliesTo: said.repliesTo && each("replied-to", said.repliesTo),
+    answer: one("last-answer", said.answer)
+  });
+  const git = (state) => ({
+    ...state,
+    branch: state.branch && (one("git", state.branch) ?? REMOVED_MARKER),
+    head: state.head && (one("git", state.head) ?? REMOVED_MARKER),
+    commits: each("git", state.commits),
+    changes: each("git", state.changes)
+  });
+  const { omitted, omittedInstructions, unlisted, beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders } = facts;
+  const counts = { omitted, omittedInstructions, unlisted };
+  const places = { beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders };
+  return {
+    ...counts,
+    ...places,
+    said: rewriteSaid(facts.said, rewrite).map(withAnswers),
+    instructions: facts.instructions.flatMap((instruction) => within2("instruction", "text", instruction) ?? []),
+    earlierBrief: one("earlier-brief", facts.earlierBrief),
+    plan: one("plan", facts.plan),
+    proposedPlan: within2("proposed-plan", "text", facts.proposedPlan),
+    todos: facts.todos.flatMap((todo) => within2("todo", "content", todo) ?? []),
+    goal: within2("dsh-goal", "objective", facts.goal),
+    repositories: facts.repositories.map(({ root, state }) => ({ root, state: state && git(state) })),
+    ...mapLineLists((list3) => each(KIND_OF_LINE[list3], facts[list3])),
+    reads: facts.reads.flatMap((read) => within2("read-file", "path", read) ?? []),
+    checks: facts.checks.flatMap((check3) => run(check3) ?? []),
+    failure: run(facts.failure),
+    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
+  };
+}
+function textsOf2(facts) {
+  const texts = [];
+  rewriteFacts(facts, ({ text: text4 }) => {
+    texts.push(text4);
+    return text4;
+  });
+  return texts;
+}
+function listFacts(facts) {
+  const items = /* @__PURE__ */ new Map();
+  rewriteFacts(facts, (item2, idOf) => {
+    const id = idOf();
+    if (!items.has(id)) items.set(id, { id, ...item2 });
+    return item2.text;
+  });
+  return [...items.values()];
+}
+
+// src/summary/brief/facts/removals.ts
+var END_CHARS = 60;
+var MAX_END_LINES = 100;
+var MAX_READ_CHARS = 1e5;
+var MAX_PATH_CHARS = 1e3;
+var digestOf = (text4) => createHash2("sha256").update(text4).digest("base64url").slice(0, 12);
+var lineKey = (line) => `${line.length}:${digestOf(line)}`;
+function endsKey(whole2) {
+  const text4 = whole2.trim();
+  return digestOf(text4.slice(0, END_CHARS) + text4.slice(-END_CHARS));
+}
+function* linesOf4(text4) {
+  for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
+}
+var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
+function goneLines(original, kept) {
+  const keptLines = new Set(linesOf4(kept));
+  const gone = [...new Set(linesOf4(keepEnds(original, MAX_READ_CHARS)))].filter(
+    (line) => isTelling(line) && !keptLines.has(line)
+  );
+  const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES);
+  return atEnds.filter((line) => !kept.includes(line));
+}
+function removalOf(original, kept) {
+  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) };
+}
+function changedTexts(facts, changes2) {
+  if (changes2.length === 0) return [];
+  const wordings = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
+  return listFacts(facts).flatMap(({ id, kind: kind2, text: text4 }) => {
+    const wording = wordings.get(id);
+    if (wording === void 0 || wording === text4.trim()) return [];
+    return [[kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4, wording]];
+  });
+}
+function* namesOfFiles(entry) {
+  if (entry.kind !== "call") return;
+  for (const file of [...entry.changedFiles, ...entry.readFiles]) {
+    const path = absolute(file, entry.directory);
+    for (const { index } of path.slice(0, MAX_PATH_CHARS).matchAll(/^|(?<=[/\\])/g)) yield path.slice(index);
+  }
+}
+function* hideLines(text4, lines) {
+  let shown2 = text4;
+  for (const line of lines) yield void (shown2 = shown2.replaceAll(line, REMOVED_MARKER));
+  return shown2;
+}
+function hiding(inPlaceOf, lines, clean) {
+  const longestFirst = [...lines].sort((a, b) => b.length - a.length);
+  return async (logged, entry) => {
+    const names = entry.kind === "call" ? [entry.subject, ...namesOfFiles(entry)] : [];
+    if (names.some((name2) => inPlaceOf(name2) !== void 0)) return REMOVED_MARKER;
+    const cleaned = await clean(logged);
+    const other = inPlaceOf(logged) ?? inPlaceOf(cleaned);
+    if (other !== void 0) return clean(other);
+    const hidden = await runInSlices(hideLines(logged, longestFirst));
+    return hidden === logged ? cleaned : clean(hidden);
+  };
+}
+
 // src/summary/brief/render/markdown.ts
 var MIN_CUT_CHARS = 100;
 var MAX_LINE_CHARS = 1e3;
@@ -15479,7 +15369,7 @@ var MAX_ANSWER_CHARS = 4e3;
 var MAX_SKILL_CHARS = 2e4;
 var RECENT_COUNT = 3;
 var OLD_ANSWERS_CHARS = 8e3;
-var hasAnswers = ({ repliesTo, answer: answer2 }) => Boolean(repliesTo?.length || answer2);
+var hasAnswers = ({ repliesTo, answer }) => Boolean(repliesTo?.length || answer);
 var Messages = class {
   #facts;
   #room;
@@ -15487,9 +15377,9 @@ var Messages = class {
   /** The messages beside which the agent's words are old answers. */
   #old;
   constructor(facts, room, words3) {
-    const { said: said2 } = facts;
+    const { said } = facts;
     const current = currentRequest(facts);
-    const older = said2.slice(0, Math.max(startOfLatest(said2), said2.length - RECENT_COUNT));
+    const older = said.slice(0, Math.max(startOfLatest(said), said.length - RECENT_COUNT));
     this.#facts = facts;
     this.#room = room;
     this.#words = words3;
@@ -15497,40 +15387,40 @@ var Messages = class {
   }
   /** A goal that was given with the handoff is the current request, even if nothing came before it. */
   first() {
-    const { said: said2, earlierBrief } = this.#facts;
-    const [first] = said2;
+    const { said, earlierBrief } = this.#facts;
+    const [first] = said;
     if (earlierBrief)
       return stack2(this.#words.firstIsLost, first && stack2(this.#words.firstSinceBrief, this.#quote(first)));
-    if (!first || first.kind === "goal" && said2.length === 1) return this.#words.noFirst;
+    if (!first || first.kind === "goal" && said.length === 1) return this.#words.noFirst;
     return stack2(first.kind === "task" ? this.#words.firstTask : this.#words.first, this.#quote(first));
   }
   /** All but the first: the history, the current request, and what the person said after it. */
   later() {
     const words3 = this.#words;
-    const { said: said2, goal } = this.#facts;
+    const { said, goal } = this.#facts;
     const current = currentRequest(this.#facts);
-    const at = current ? said2.indexOf(current) : said2.length;
-    const isFirst = at === 0 && (current?.kind !== "goal" || said2.length > 1 || Boolean(this.#facts.earlierBrief));
-    const history = section3(words3.others, this.quoteAll(said2.slice(1, at), at > 0));
+    const at = current ? said.indexOf(current) : said.length;
+    const isFirst = at === 0 && (current?.kind !== "goal" || said.length > 1 || Boolean(this.#facts.earlierBrief));
+    const history = section3(words3.others, this.quoteAll(said.slice(1, at), at > 0));
     if (!current) return paragraphs([history, goal?.phase === "active" && words3.goalIsCurrent]);
-    if (at === 0 && this.#facts.omitted > 0) return section3(words3.others, this.quoteAll(said2.slice(1), true));
+    if (at === 0 && this.#facts.omitted > 0) return section3(words3.others, this.quoteAll(said.slice(1), true));
     return paragraphs([
       history,
       stack2(words3.current, isFirst ? words3.currentIsFirst : this.#quote(current, true)),
-      section3(words3.sinceCurrent, this.quoteAll(said2.slice(at + 1), false))
+      section3(words3.sinceCurrent, this.quoteAll(said.slice(at + 1), false))
     ]);
   }
   /** `followsFirst` puts the count of the messages that were left out before these. */
-  quoteAll(said2, followsFirst) {
+  quoteAll(said, followsFirst) {
     const { omitted } = this.#facts;
     const gap = followsFirst && omitted > 0 && this.#words.omitted(omitted, this.#words.recall);
-    return paragraphs([gap, ...said2.map((entry) => this.#quote(entry))]);
+    return paragraphs([gap, ...said.map((entry) => this.#quote(entry))]);
   }
-  #quote(said2, isCurrent = false) {
+  #quote(said, isCurrent = false) {
     const words3 = this.#words;
-    const before = stack2(...(said2.repliesTo ?? []).map((text4) => this.#quoteAgent(said2, words3.agentBefore, text4)));
-    const label = this.#label(said2, isCurrent) || before && words3.label.reply;
-    return stack2(before, label, quote(said2.text, this.#room.messageChars, words3), this.#after(said2, isCurrent));
+    const before = stack2(...(said.repliesTo ?? []).map((text4) => this.#quoteAgent(said, words3.agentBefore, text4)));
+    const label = this.#label(said, isCurrent) || before && words3.label.reply;
+    return stack2(before, label, quote(said.text, this.#room.messageChars, words3), this.#after(said, isCurrent));
   }
   #label({ kind: kind2, question = "", isRewording, midTurn, queued }, isCurrent) {
     const { label } = this.#words;
@@ -15541,23 +15431,23 @@ var Messages = class {
     return midTurn ? label.midTurn : queued ? label.queued : "";
   }
   /** Words of the agent's beside `said`, or nothing when there is no room for them. */
-  #quoteAgent(said2, label, text4) {
-    const isOld = this.#old.has(said2);
+  #quoteAgent(said, label, text4) {
+    const isOld = this.#old.has(said);
     if (isOld && !this.#room.hasExtras) return "";
     const cap = Math.min(MAX_ANSWER_CHARS, isOld ? OLD_ANSWERS_CHARS / this.#old.size : this.#room.messageChars);
     return stack2(label, quote(text4, cap, this.#words));
   }
   /** How the agent dealt with a message. Of an older one it says only that its turn ended early. */
-  #after(said2, isCurrent) {
-    const { answer: answer2, unfinished: unfinished2, leftAs, midTurn } = said2;
+  #after(said, isCurrent) {
+    const { answer, unfinished: unfinished2, leftAs, midTurn } = said;
     const words3 = this.#words;
     const { lastAnswer, beforeRequest } = this.#facts;
-    const isLast = answer2 ? answer2 === lastAnswer && !this.#old.has(said2) : isCurrent && !beforeRequest.lastAnswer;
+    const isLast = answer ? answer === lastAnswer && !this.#old.has(said) : isCurrent && !beforeRequest.lastAnswer;
     const label = midTurn ? words3.agentNext : words3.agentLast;
     return stack2(
       unfinished2 && words3.unfinished[unfinished2],
       leftAs && words3.leftAs[leftAs],
-      isLast ? words3.seeLastAnswer : answer2 && this.#quoteAgent(said2, label, answer2)
+      isLast ? words3.seeLastAnswer : answer && this.#quoteAgent(said, label, answer)
     );
   }
   /** The count of the old answers that had no room. */
@@ -15605,8 +15495,8 @@ function* largest(low, high, passes) {
   }
   return low;
 }
-function leastTokens({ said: said2, instructions }, messageChars) {
-  const quoted2 = [...said2, ...instructions.filter(({ source }) => source !== "skill")];
+function leastTokens({ said, instructions }, messageChars) {
+  const quoted2 = [...said, ...instructions.filter(({ source }) => source !== "skill")];
   return quoted2.reduce((sum2, { text: text4 }) => sum2 + (text4.length <= messageChars ? text4.length : messageChars / 4), 0) / 4;
 }
 function* fit(whole2, maxTokens, render4) {
@@ -15649,13 +15539,12 @@ function planSections({ plan, proposedPlan: proposedPlan2 }, cap, words3) {
   ]);
 }
 function todoSection({ todos, beforeRequest }, cap, words3) {
-  const lineOf2 = ({ content, status: status2 }) => `[${status2}] ${content}`;
   const { completed = [], in_progress: begun = [] } = Object.groupBy(todos, ({ status: status2 }) => status2);
   const waiting = todos.filter(({ status: status2 }) => status2 !== "completed" && status2 !== "in_progress");
   const leastNeededFirst = [...completed, ...waiting.toReversed(), ...begun];
-  const missing = todos.length - lastThatFit(leastNeededFirst.map(lineOf2), cap * WEIGHT).length;
+  const missing = todos.length - lastThatFit(leastNeededFirst.map(todoLine), cap * WEIGHT).length;
   const kept = new Set(leastNeededFirst.slice(missing));
-  const lines = todos.filter((todo) => kept.has(todo)).map((todo) => asLine(lineOf2(todo), cap * WEIGHT));
+  const lines = todos.filter((todo) => kept.has(todo)).map((todo) => asLine(todoLine(todo), cap * WEIGHT));
   return section3(stack2(words3.todos, beforeRequest.todos && words3.olderTodos), quoteLines(lines, missing, words3));
 }
 var refusedSection = (facts, cap, words3) => section3(words3.refused, listOf2(facts, "refused", cap * WEIGHT, words3));
@@ -15667,9 +15556,9 @@ function ongoingSections(facts, cap, words3, outlook) {
     outlook.takesReminders && section3(words3.movedReminders, listOf2(facts, "reminders", cap, words3))
   ]);
 }
-function gitList(git2, list3, cap, words3) {
-  const lines = lastThatFit(git2[list3], cap);
-  const hasMore = lines.length < git2[list3].length || git2.hasMore[list3];
+function gitList(git, list3, cap, words3) {
+  const lines = lastThatFit(git[list3], cap);
+  const hasMore = lines.length < git[list3].length || git.hasMore[list3];
   const body = stack2(lines.length > 0 && fence(lines.join("\n")), hasMore && words3.gitHasMore);
   return section3(words3.gitList[list3], body) || words3.gitNone[list3];
 }
@@ -15704,9 +15593,9 @@ function quoteRun({ command, workdir, output }, cap, words3, outputCap2 = cap) {
   );
 }
 function describeCheck(run, cap, words3) {
-  const { outcome, exitCode, isOutdated } = run;
-  const verdict = outcome === "unclear" ? words3.noVerdict(exitCode) : words3.outcome[outcome];
-  const outputCap2 = outcome === "ok" ? Math.min(cap, MAX_PASSING_OUTPUT_CHARS) : cap;
+  const { outcome: outcome2, exitCode, isOutdated } = run;
+  const verdict = outcome2 === "unclear" ? words3.noVerdict(exitCode) : words3.outcome[outcome2];
+  const outputCap2 = outcome2 === "ok" ? Math.min(cap, MAX_PASSING_OUTPUT_CHARS) : cap;
   return stack2(isOutdated ? words3.outdated(verdict) : verdict, quoteRun(run, cap, words3, outputCap2));
 }
 function stateSections(facts, cap, words3, outlook) {
@@ -15780,31 +15669,402 @@ function render(input, facts, room) {
 }
 var renderBrief = (input, maxTokens) => fit(input.facts, maxTokens, (facts, room) => render(input, facts, room));
 
-// src/summary/brief/material.ts
-var MAX_ATTACHMENTS = 20;
-var MAX_IMAGES = 8;
-var TOKENS_PER_IMAGE = 2e3;
-function newestAttachments({ attachments, maxTokens }) {
-  const distinct = new Map(attachments.toReversed().map((one) => [JSON.stringify(one.reference), one]));
-  let imagesLeft = Math.min(MAX_IMAGES, Math.floor(maxTokens / TOKENS_PER_IMAGE));
-  return [...distinct.values()].filter(({ isImage }) => !isImage || imagesLeft-- > 0).slice(0, MAX_ATTACHMENTS);
+// src/summary/state/draft.ts
+import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
+var EMPTY_DRAFT = { revision: 0, goal: "", notes: "", facts: [] };
+var draftIn = ({ draft: draft2, sentChanges = [] }) => draft2 ?? { ...EMPTY_DRAFT, facts: sentChanges };
+var hasOpenDraft = ({ draft: draft2 }) => draft2 !== void 0 && !draft2.isCommandOnly;
+function changedDraft(record3, change) {
+  const draft2 = { ...draftIn(record3), isCommandOnly: void 0, ...change };
+  const isEdited = hasEdits({ ...draft2, facts: [] }) || !isDeepStrictEqual5(draft2.facts, record3.sentChanges ?? []);
+  const hasNews = isEdited || draft2.goal.trim() !== "" || draft2.summary || draft2.warning || draft2.writing;
+  return { draft: hasNews ? draft2 : void 0 };
 }
-async function assembleBrief(material, summary) {
-  const attachments = newestAttachments(material);
-  const render4 = (maxTokens, hasAttachments = false) => runInSlices(renderBrief({ ...material, summary, hasAttachments }, maxTokens));
-  const text4 = await render4(material.maxTokens, attachments.length > 0);
-  const tokens3 = estimateTokens(text4);
-  if (tokens3 >= material.maxTokens) throw TEXT12.refusal((t) => t.brief.tooLong(tokens3, material.maxTokens));
-  return { text: text4, attachments, within: render4 };
+function warningOf({ warning, summary, editedSummary }) {
+  return warning ?? (summary?.cutOff && editedSummary === void 0 ? TEXT12.both((t) => t.draft.cutOff) : void 0);
 }
 
-// src/summary/brief/window.ts
-var MIN_GUESSED_TOKENS = 8192;
-function realWindow(model, agent, assumed) {
-  const overflow = model.overflowOf(agent);
+// src/summary/brief/facts/changes.ts
+var REWORDED = "[reworded by the user]";
+function strayWordings(facts, changes2) {
+  if (!changes2.some(({ text: text4 }) => text4)) return [];
+  const present = new Set(listFacts(facts).map(({ id }) => id));
+  return changes2.flatMap(
+    ({ id, text: text4 }) => text4?.trim() && !present.has(id) ? [{ id, kind: "edit", text: text4, byPerson: true }] : []
+  );
+}
+function withChanges(facts, { goal, notes, facts: changes2 }) {
+  const texts = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
+  const changed2 = texts.size === 0 ? facts : rewriteFacts(facts, ({ text: text4, byPerson }, id) => {
+    const reworded = texts.get(id());
+    if (reworded === void 0) return text4;
+    return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
+  });
+  const written = [
+    ...strayWordings(facts, changes2).map(({ text: text4 }) => ({ kind: "edit", text: text4, isRewording: true })),
+    { kind: "goal", text: goal.trim() },
+    { kind: "edit", text: notes.trim() }
+  ];
+  const conversation = new ConversationCollector(changed2);
+  for (const said of written) if (said.text !== "") conversation.add(said);
+  return { ...changed2, ...conversation.facts() };
+}
+
+// src/summary/state/stored-fields.ts
+import Schema10 from "@deepseek-ai/schemastery";
+var required2 = (schema) => schema.required();
+var text3 = required2(Schema10.string());
+var count = required2(Schema10.natural());
+var amount2 = required2(Schema10.number().min(0));
+var flag2 = required2(Schema10.boolean());
+var oneOf = (values) => required2(Schema10.union(values));
+var either = (a, b) => required2(Schema10.union([a, b]));
+var list2 = (item2) => required2(Schema10.array(item2));
+var group = (fields) => required2(Schema10.object(fields));
+var optional = (field) => field.required(false).default(void 0);
+var nullable = (field) => optional(field);
+
+// src/summary/state/format-1.ts
+var checked = group({
+  said: list2(group({ kind: text3, text: text3 })),
+  omitted: count,
+  instructions: optional(list2(group({ source: text3, name: text3, text: text3 }))),
+  todos: list2(group({ content: text3, status: text3 })),
+  lastAnswer: text3,
+  ...mapLineLists(() => optional(list2(text3))),
+  reads: optional(list2(group({ path: text3, count }))),
+  checks: optional(list2(group({ command: text3, output: text3 })))
+});
+var storedFacts = checked;
+function fromStored({ repliesTo, openQuestion, git: _git, ...stored2 }) {
+  const facts = { ...NO_FACTS, ...stored2 };
+  const current = facts.said.findLast(isRequest);
+  const added = { ...repliesTo && { repliesTo: [repliesTo] }, ...openQuestion && { answer: openQuestion } };
+  return { ...facts, said: facts.said.map((entry) => entry === current ? { ...entry, ...added } : entry) };
+}
+
+// src/summary/state/record.ts
+var FORMAT = 2;
+var bilingual = group({ en: text3, zh: text3 });
+var link = group({
+  sessionId: text3,
+  subagent: nullable(group({ parentSessionId: text3, mode: oneOf(["continuable", "one-shot"]) }))
+});
+var arming = {
+  /** `total` next triggers at this plus one threshold. */
+  baseTokens: count,
+  /** `context` must drop below the threshold before it triggers again. */
+  spent: flag2,
+  /** Automatic handoffs in a row, as of the time when the person had spoken `inputs` times here. */
+  unattended: group({ handoffs: count, inputs: count })
+};
+var handoff = group({ link, at: count, turn: count, reason: text3, movedGoal: optional(text3) });
+var factChanges = list2(group({ id: text3, text: nullable(text3) }));
+var changes = { goal: text3, notes: text3, facts: factChanges };
+var draft = group({
+  ...changes,
+  editedSummary: optional(text3),
+  /** Counts the changes, so that a handoff removes the draft only if it has sent all of them. */
+  revision: count,
+  /** The last summary that was written successfully, and the last turn that it covers. */
+  summary: optional(group({ text: text3, cutOff: flag2, turn: count })),
+  /** Why the latest try to write a summary gave none. */
+  warning: optional(bilingual),
+  /** A summary was asked for and has not come. If no attempt is under way, dsh was killed in the middle of it. */
+  writing: optional(flag2),
+  /** It holds only the goal of a `/handoff` command, kept for the next try. Such a draft holds no automatic handoff back. */
+  isCommandOnly: optional(flag2)
+});
+var budget2 = group({
+  limits: group({ ms: optional(amount2), tokens: optional(amount2), cost: optional(amount2), currency: optional(text3) }),
+  used: group({ ms: amount2, tokens: count, cost: amount2 })
+});
+var predecessor = group({
+  link,
+  /** The predecessor's last turn before the handoff. Version 0.1.0 did not store it. */
+  turn: optional(count),
+  /** When the handoff was made, and the directory that the brief's paths start from. */
+  at: optional(count),
+  directory: optional(text3),
+  /** The id of the brief that the predecessor itself began with, which names the record before this one. */
+  briefId: optional(text3),
+  /** The draft that was sent, and a `Removal` for each fact that it changed. */
+  changes: optional(group(changes)),
+  removed: optional(list2(group({ ends: text3, lines: list2(text3), wording: optional(text3) }))),
+  /** The predecessor's budget at the handoff, which the successor takes over. Format 1 had the second form. */
+  budget: optional(either(budget2, group({ totalMs: count, usedMs: count }))),
+  /** Format 1 held these in place of `changes`: the brief, and the facts of the whole chain as the person left them. */
+  brief: optional(text3),
+  facts: optional(storedFacts)
+});
+var pending = group({
+  handoff,
+  /** Whether the successor has the id in `handoff.link`. dsh chooses the id of some subagents itself. */
+  idKnown: flag2,
+  movesGoal: flag2,
+  arming: group(arming),
+  draftRevision: optional(count)
+});
+var tokens2 = group({ input: count, output: count, cacheRead: count, cacheWrite: count });
+var record2 = group({
+  version: oneOf([1, FORMAT]),
+  sessionId: text3,
+  ...arming,
+  /** Automatic attempts that have failed in a row. */
+  failures: count,
+  offer: optional(oneOf(Object.keys(TEXT12.en.reason.offer))),
+  /** The one offer that follows dsh's second compaction. It has nothing to do with the threshold. */
+  compactionOffer: optional(oneOf(["open", "closed"])),
+  last: optional(
+    group({ kind: oneOf(["done", "failed", "dropped", "dry-run", "overdue"]), at: count, text: bilingual })
+  ),
+  draft: optional(draft),
+  /** The facts that the person had removed or reworded at the latest handoff. They stay so in the next. */
+  sentChanges: optional(factChanges),
+  /** Where the session's log lay when either of those was stored. They go once it has been deleted from there. */
+  logFolder: optional(text3),
+  /** The person asked for a handoff during a turn, and it starts when that turn ends. */
+  queued: optional(group({ knownSuccessors: count, leavePlanMode: flag2 })),
+  from: optional(predecessor),
+  /** Every handoff from this session, oldest first. */
+  to: list2(handoff),
+  /** A crash left it unknown whether a successor started, so there may be one that `to` lacks. */
+  unconfirmed: optional(flag2),
+  /** Stored before the successor is created, and cleared once it is known to have its brief or not to. */
+  pending: optional(pending),
+  /** The id of a successor that never got its brief. The next attempt uses it again. */
+  spareId: optional(text3),
+  /** Every request for a summary of this session, oldest first. No log shows them. */
+  summaryCalls: optional(list2(group({ at: count, provider: text3, model: text3, tokens: tokens2 })))
+});
+function parseRecord(json) {
+  const stored2 = asObject(JSON.parse(json));
+  if (asCount(stored2.version) > FORMAT)
+    throw new Error(`it has format ${asCount(stored2.version)}, which only a later dsh-pacer can read`);
+  return { ...record2(stored2), version: FORMAT };
+}
+function newRecord(sessionId2) {
+  const unattended = { handoffs: 0, inputs: 0 };
+  return { version: FORMAT, sessionId: sessionId2, baseTokens: 0, spent: false, unattended, failures: 0, to: [] };
+}
+
+// src/summary/state/store.ts
+var FOLDER2 = ["pacer", "handoffs"];
+var pathOf = (sessionId2) => [...FOLDER2, `${sessionId2}.json`];
+var FileStore = class {
+  #host;
+  #loaded = /* @__PURE__ */ new WeakMap();
+  #unwritten = /* @__PURE__ */ new Map();
+  /** One request reads the same file several times, and parsing costs far more than reading. */
+  #lastParsed;
+  #writing = Promise.resolve();
+  constructor(host) {
+    this.#host = host;
+  }
+  /** Looks at the file. It is synchronous, because a handoff must be decided in the tick in which the agent goes idle. */
+  read(sessionId2) {
+    const found = this.#find(sessionId2);
+    return this.#keep({ record: (this.#newerThan(found) ?? found).record, damage: found.damage });
+  }
+  /** For a loaded session this is the record as it was last read or written. dsh lets no other process load it meanwhile. */
+  known(sessionId2) {
+    const session = this.#host.liveSession(sessionId2);
+    return (session && this.#loaded.get(session)) ?? this.read(sessionId2);
+  }
+  /**
+   * `read` gives the record at once, and goes on giving it if the write then fails. A file that cannot be read is never
+   * written over: its record is kept in memory until the file changes.
+   */
+  write(record3) {
+    const { sessionId: sessionId2 } = record3;
+    const found = this.#find(sessionId2);
+    const unwritten = this.#newerThan(found) ?? { record: record3, replaces: [found.json] };
+    unwritten.record = record3;
+    this.#unwritten.set(sessionId2, unwritten);
+    this.#keep({ record: record3, damage: found.damage });
+    if (found.damage !== void 0) return Promise.resolve();
+    const written = this.#writing.then(() => this.#writeNewest(sessionId2));
+    this.#writing = written.catch(() => void 0);
+    return written;
+  }
+  sessionIds() {
+    return this.#host.files.list(FOLDER2).flatMap((name2) => /^(.+)\.json$/.exec(name2)?.[1] ?? []);
+  }
+  /** Resolves when every write that has been asked for has ended. */
+  async drain() {
+    await this.#writing;
+  }
+  async #writeNewest(sessionId2) {
+    const unwritten = this.#unwritten.get(sessionId2);
+    if (!unwritten) return;
+    const found = this.#find(sessionId2);
+    if (!this.#newerThan(found)) throw TEXT12.refusal((t) => t.outcome.fileChanged);
+    const { record: record3 } = unwritten;
+    const json = JSON.stringify(record3);
+    unwritten.replaces = [found.json, json];
+    await this.#host.files.write(pathOf(sessionId2), json);
+    unwritten.replaces = [json];
+    if (this.#unwritten.get(sessionId2)?.record === record3) this.#unwritten.delete(sessionId2);
+  }
+  #keep(stored2) {
+    const session = this.#host.liveSession(stored2.record.sessionId);
+    if (session) this.#loaded.set(session, stored2);
+    return stored2;
+  }
+  #newerThan({ record: record3, json }) {
+    const unwritten = this.#unwritten.get(record3.sessionId);
+    return unwritten?.replaces.includes(json) ? unwritten : void 0;
+  }
+  #find(sessionId2) {
+    const path = pathOf(sessionId2);
+    let place = path.join("/");
+    let json;
+    try {
+      place = this.#host.files.locate(path);
+      json = this.#host.files.read(path);
+      if (json === void 0) return { json, record: newRecord(sessionId2) };
+      if (this.#lastParsed?.json === json && this.#lastParsed.record.sessionId === sessionId2) return this.#lastParsed;
+      this.#lastParsed = { json, record: { ...parseRecord(json), sessionId: sessionId2 } };
+      return this.#lastParsed;
+    } catch (error) {
+      return { json, record: newRecord(sessionId2), damage: `${place}: ${causeOf(error)}` };
+    }
+  }
+};
+
+// src/summary/state/links.ts
+function originIn({ from }) {
+  if (!from) return void 0;
+  const { link: link2, budget: budget3 } = from;
+  if (!budget3 || "limits" in budget3) return { link: link2, budget: budget3 };
+  return { link: link2, budget: { limits: { ms: budget3.totalMs }, used: { ms: budget3.usedMs, tokens: 0, cost: 0 } } };
+}
+function handoffRecords(host) {
+  const store = new FileStore(host);
+  const origins = /* @__PURE__ */ new Map();
+  function handoverTo(id) {
+    if (origins.has(id) && !host.liveSession(id)) return origins.get(id);
+    const { record: record3 } = store.known(id);
+    if (record3.from || record3.to.length > 0) origins.set(id, originIn(record3));
+    return originIn(record3);
+  }
+  const links = {
+    handoverTo,
+    predecessorOf: (id) => handoverTo(id)?.link.sessionId,
+    successorsOf: (id) => store.known(id).record.to.map(({ link: link2 }) => link2.sessionId),
+    summaryCallsOf: (id) => store.known(id).record.summaryCalls ?? []
+  };
+  return { store, links };
+}
+function handoversBehind(briefId, store, sourceOf) {
+  function handoverTo(successorId, later) {
+    const hadBrief = !later || later.facts || later.briefId !== void 0;
+    const from = hadBrief ? store.read(successorId).record.from : void 0;
+    return from && { ...from, successorId };
+  }
+  return briefId === void 0 ? [] : handoffsBefore(briefId, handoverTo, (id, later) => later?.briefId ?? sourceOf?.(id));
+}
+
+// src/summary/threshold.ts
+function thresholdOf({ metric, thresholdTokens, thresholdRatio = DEFAULT_THRESHOLD_RATIO }, contextWindow = Infinity) {
+  return thresholdTokens ?? (metric === "total" ? DEFAULT_THRESHOLD_TOKENS : Math.round(contextWindow * thresholdRatio));
+}
+function briefTokenLimit(config, contextWindow = Infinity) {
+  const threshold = config.metric === "context" ? thresholdOf(config, contextWindow) : Infinity;
+  return Math.floor(Math.min(contextWindow / 4, threshold / 2));
+}
+function thresholdNotes(config, usage) {
+  const { metric, thresholdTokens, thresholdRatio } = config;
+  const { contextWindow, unbilled, sinceBrief } = usage;
+  const notes = [];
+  const note = (key, pick) => void notes.push({ key: `summary.${key}`, text: TEXT12.both((t) => pick(t.note)) });
+  if (thresholdRatio !== void 0 && (metric === "total" || thresholdTokens !== void 0))
+    note("thresholdRatio", (t) => metric === "total" ? t.ratioNeedsContext : t.ratioOverridden);
+  if (metric === "context" && thresholdTokens && contextWindow && thresholdTokens > contextWindow)
+    note("thresholdTokens", (t) => t.overWindow(formatCount(thresholdTokens), formatCount(contextWindow)));
+  if (metric === "total" && unbilled) note("metric", (t) => t.unbilled);
+  if (sinceBrief?.briefAloneReaches(thresholdOf(config, contextWindow))) note("thresholdTokens", (t) => t.briefReaches);
+  return notes;
+}
+
+// src/summary/handoff/material.ts
+var MAX_FILES_CHECKED = 500;
+var MIN_GUESSED_WINDOW = 8192;
+var textsIn = ({ goal, notes, editedSummary, facts = [] }) => [goal, notes, editedSummary, ...facts.map(({ text: text4 }) => text4)].filter((text4) => typeof text4 === "string");
+function realWindow({ host, agent }, assumed = Infinity) {
+  const overflow = host.overflowOf(agent);
   if (!overflow) return assumed;
-  const shown2 = overflow.statedWindow ?? Math.max(overflow.acceptedTokens, (agent.contextTokens() ?? 0) / 2, MIN_GUESSED_TOKENS);
-  return Math.floor(Math.min(shown2, assumed ?? Infinity));
+  const guess = Math.max(overflow.acceptedTokens, (agent.contextTokens() ?? 0) / 2, MIN_GUESSED_WINDOW);
+  return Math.floor(Math.min(overflow.statedWindow ?? guess, assumed));
+}
+async function briefRoom(source) {
+  const [loaded3, assumed] = [source.loaded(), source.usage.contextWindow];
+  if (!loaded3) return briefTokenLimit(source.config, assumed);
+  const picked = await source.host.successors.pickedWindow(loaded3.agent, source.successorKind).catch(() => void 0);
+  return briefTokenLimit(source.config, picked ?? realWindow(loaded3, assumed));
+}
+async function ongoingWork({ host, agent, session, usage, context }) {
+  const before = [...handoversBehind(usage.briefId, context.store)].map(({ link: link2 }) => link2.sessionId).reverse();
+  const agents = before.flatMap((id) => host.liveSession(id) ?? []).flatMap((one) => host.agentOf(one) ?? []);
+  const earlier = (await Promise.all(agents.map((one) => one.ongoingWork()))).flat();
+  const others = earlier.filter(({ kind: kind2, id }) => kind2 !== "reminder" && ![...before, session.id].includes(id));
+  const work = [...others, ...await agent.ongoingWork()];
+  const lineOf2 = ({ title, purpose, state }) => [state && `[${state}]`, title, purpose !== title && purpose && `— ${purpose}`].filter(Boolean).join(" ");
+  const of = (kind2) => work.filter((item2) => item2.kind === kind2).map(lineOf2);
+  return { subagents: of("subagent"), jobs: of("job"), reminders: of("reminder"), teamTasks: of("team-task") };
+}
+async function checkPaths(workspace, { directory, files, reads: reads2 }) {
+  const missing = /* @__PURE__ */ new Set();
+  const check3 = async (path) => {
+    if (directory === void 0 || path.includes(SECRET_MARKER)) return;
+    if (!await workspace.exists(absolute(path, directory))) missing.add(path);
+  };
+  await Promise.all([...files.slice(-MAX_FILES_CHECKED), ...reads2.map(({ path }) => path)].map(check3));
+  return {
+    files: files.filter((path) => !missing.has(path)),
+    missingFiles: files.filter((path) => missing.has(path)),
+    reads: reads2.filter(({ path }) => !missing.has(path))
+  };
+}
+async function readMaterial(source, changes2, attempt) {
+  const { agent } = source;
+  const { signal, heldGoal, purpose } = attempt ?? {};
+  const room = briefRoom(source);
+  const maxTokens = await (signal ? untilAborted(room, signal) : room);
+  const { turn, endReason, briefId, wrapUp } = source.usage;
+  const hasNoGoal = changes2.goal.trim() === "";
+  const ending = {
+    turn,
+    stopped: endReason === "aborted" && hasNoGoal,
+    wrappedUp: wrapUp.stoppedAt !== void 0 && hasNoGoal
+  };
+  const earlier = await source.context.factsBehind(briefId, signal);
+  const workspace = agent.workspace();
+  const directory = await workspace.directory();
+  const entries = await readEntries(source.session, signal);
+  const inLogs = await runInSlices(collectFacts(entries, { earlier, briefId, directory }), signal);
+  const [paths, repositories] = await Promise.all([checkPaths(workspace, inLogs), readRepositories(workspace, inLogs)]);
+  const logged = { ...inLogs, ...paths, repositories, ...await ongoingWork(source) };
+  if (logged.goal?.phase === "active" && !(heldGoal?.wasArmed ?? agent.goal()?.armed))
+    logged.goal = { ...logged.goal, phase: "disarmed" };
+  const { clean } = await source.secrets({ extra: [...textsIn(changes2), ...textsOf2(logged)], signal });
+  const changed2 = withChanges(logged, changes2);
+  return {
+    ...ending,
+    source,
+    reason: purpose === "automatic" ? "threshold" : "manual",
+    /** How many tokens the brief may take. */
+    maxTokens,
+    changes: changes2,
+    /** This session's log, and the facts before the person's changes, to which their ids refer. Both hold secrets. */
+    entries,
+    logged,
+    /** The facts for the brief, free of secrets. */
+    facts: await clean(changed2),
+    /** Those of the messages that the person has left in, oldest first. */
+    attachments: changed2.said.flatMap(({ attachments = [] }) => attachments),
+    redact: clean
+  };
 }
 
 // src/summary/brief/summarize/instruction.ts
@@ -15823,58 +16083,6 @@ function instructionFor(input, language, newGoal = "") {
   const aboutGoal = newGoal === "" ? [] : [words3.goal, fence(keepEnds(newGoal, MAX_GOAL_CHARS))];
   return [`<${TAG}>`, words3[input], words3.notes, ...aboutGoal, `</${TAG}>`].join("\n");
 }
-
-// src/summary/brief/summarize/model-calls.ts
-var DEFAULT_WAIT_MS = 500;
-var Requests = class {
-  /** Aborts with a Refusal at the deadline, and with `stop`. */
-  signal;
-  #options;
-  #deadline;
-  #timer;
-  #hasRetried = false;
-  constructor(options) {
-    const { timeoutMs, stop } = options;
-    const timeout = new AbortController();
-    const late = TEXT12.refusal((t) => t.summaryCall.late(timeoutMs));
-    this.#options = options;
-    this.#deadline = performance.now() + timeoutMs;
-    this.#timer = setTimeout(() => timeout.abort(late), timeoutMs);
-    this.signal = AbortSignal.any([stop, timeout.signal]);
-  }
-  /** The first passing error of a summary is waited out, and its request is sent again. */
-  async ask(send2, request) {
-    const reply = await this.#send(send2, request);
-    if (reply.failure?.kind !== "passing" || this.#hasRetried || !await this.waitOut(reply)) return reply;
-    this.#hasRetried = true;
-    return this.#send(send2, request);
-  }
-  /** Waits as long as a passing error calls for. It gives false at once if that would pass the deadline. */
-  async waitOut({ failure }) {
-    if (failure?.kind !== "passing") return true;
-    const ms = failure.retryAfterMs ?? DEFAULT_WAIT_MS;
-    if (performance.now() + ms >= this.#deadline) return false;
-    const { promise, resolve: resolve3 } = Promise.withResolvers();
-    const timer = setTimeout(resolve3, ms);
-    await untilAborted(promise, this.signal).finally(() => clearTimeout(timer));
-    return true;
-  }
-  close() {
-    clearTimeout(this.#timer);
-  }
-  async #send(send2, request) {
-    const { signal } = this;
-    const { sessionId: sessionId2, route, onBilled } = this.#options;
-    signal.throwIfAborted();
-    let reply;
-    try {
-      reply = await untilAborted(send2({ ...request, sessionId: sessionId2, signal }), signal);
-      return reply;
-    } finally {
-      onBilled({ at: Date.now(), provider: route.provider, model: route.model, tokens: reply?.tokens ?? NO_TOKENS });
-    }
-  }
-};
 
 // src/summary/brief/summarize/reply.ts
 var CALL_OPENINGS = [
@@ -15902,7 +16110,7 @@ function leastBytesFor(entries) {
   let chars = 0;
   for (const entry of entries) {
     if (entry.kind === "call") chars += entry.subject.length + entry.output.length;
-    if (entry.kind === "message" || entry.kind === "assistant") chars += entry.text.length;
+    if (entry.kind === "person" || entry.kind === "task" || entry.kind === "agent") chars += entry.text.length;
     if (chars >= ENOUGH_BYTES * CHARS_PER_BYTE) return ENOUGH_BYTES;
   }
   return Math.max(1, chars / CHARS_PER_BYTE);
@@ -15920,40 +16128,38 @@ function whyNoSummary(reply, leastBytes) {
 
 // src/summary/brief/summarize/transcript.ts
 var MAX_CALL_CHARS = 200;
-var MAX_OUTPUT_CHARS2 = 400;
+var MAX_OUTPUT_CHARS = 400;
 var MAX_INSTRUCTION_CHARS = 1e3;
 var MIN_ITEM_CHARS = 60;
 var GAP3 = "[older entries left out]";
 var item = (label, text4, max) => keepEnds(`${label}: ${text4.replaceAll(/\r\n?|\n/g, "\n  ")}`, max).replaceAll(/\n(?! {2})/g, " ");
-var hasTellingOutput = ({ name: name2, outcome, changedFiles: changedFiles2, readFiles: readFiles2 }) => outcome !== "ok" || !(onlyReads(name2) || waitsForPerson(name2) || changedFiles2.length + readFiles2.length > 0);
+var hasTellingOutput = ({ name: name2, outcome: outcome2, changedFiles: changedFiles2, readFiles: readFiles2 }) => outcome2 !== "ok" || !(onlyReads(name2) || changedFiles2.length + readFiles2.length > 0);
 function withOutput(call, output, max) {
   const line = oneLine(call, Math.min(max, MAX_CALL_CHARS));
   const room = max - line.length - 1;
   if (output.trim() === "" || room < MIN_ITEM_CHARS) return line;
   return `${line}
-${item("  OUTPUT", keepEnd(output.trim(), Math.min(MAX_OUTPUT_CHARS2, room >> 1)), room)}`;
+${item("  OUTPUT", keepEnd(output.trim(), Math.min(MAX_OUTPUT_CHARS, room >> 1)), room)}`;
 }
-async function textOf2(entry, max, redact) {
-  const quote2 = async (label, text4, most = max) => text4.trim() === "" ? void 0 : item(label, await redact(text4), Math.min(max, most));
+async function textOf2(entry, max, show) {
+  const quote2 = async (label, text4, most = max) => text4.trim() === "" ? void 0 : item(label, await show(text4, entry), Math.min(max, most));
   switch (entry.kind) {
     case "call": {
-      const outcome = judgeOutcome(entry);
-      const call = `TOOL ${entry.name} (${outcome === "unclear" ? "exit code hidden" : outcome})`;
-      if (startsSubagent(entry.name))
-        return quote2(call, `${oneLine(await redact(entry.subject), MAX_CALL_CHARS)}
-OUTPUT: ${entry.output}`);
-      const output = hasTellingOutput(entry) ? await redact(entry.output) : "";
-      return withOutput(`${call}: ${await redact(entry.subject)}`, output, max);
+      const outcome2 = judgeOutcome(entry);
+      const call = `TOOL ${entry.name} (${outcome2 === "unclear" ? "exit code hidden" : outcome2})`;
+      const subject = await show(entry.subject, entry);
+      const output = hasTellingOutput(entry) ? await show(entry.output, entry) : "";
+      if (startsSubagent(entry.name)) return item(call, `${oneLine(subject, MAX_CALL_CHARS)}
+OUTPUT: ${output}`, max);
+      return withOutput(`${call}: ${subject}`, output, max);
     }
-    case "job":
-      return withOutput(`JOB (${entry.outcome}): ${await redact(entry.command)}`, await redact(entry.output), max);
-    case "answers":
-      return quote2("USER ANSWERED", entry.answers.map(({ question, text: text4 }) => `(${question}) ${text4}`).join("\n"));
-    case "message":
-      return entry.from === "person" ? quote2("USER", entry.text) : void 0;
-    case "assistant":
+    case "answer":
+      return item("USER ANSWERED", `(${await show(entry.question, entry)}) ${await show(entry.text, entry)}`, max);
+    case "person":
+      return quote2("USER", entry.text);
+    case "agent":
       return quote2("AGENT", entry.text);
-    case "subagent-result":
+    case "subagent":
       return quote2("SUBAGENT REPORTED", entry.text);
     case "plan":
       return quote2(`PLAN (${entry.review})`, entry.text);
@@ -15963,22 +16169,13 @@ OUTPUT: ${entry.output}`);
       return void 0;
   }
 }
-var isByPerson = (entry) => entry.kind === "answers" || entry.kind === "message" && entry.from === "person";
-async function openingOf({ entries, briefId, redact }, maxChars) {
-  const isHandedOver = (entry) => entry.kind === "notice" ? entry.id === briefId : entry.kind === "message" && entry.from === "task";
-  const handedOver = entries.findLast(isHandedOver);
-  const first = handedOver ?? entries.find(({ kind: kind2 }) => kind2 === "message");
-  if (!first || !("text" in first)) return void 0;
-  const [label, share2] = handedOver ? ["TAKEN OVER WITH", 3] : ["FIRST PROMPT", 8];
-  return item(label, await redact(first.text), Math.floor(maxChars / share2));
-}
-async function newest(entries, redact, { room, maxItem }) {
+async function newest(entries, show, { room, maxItem }) {
   const items = [];
   let left2 = room;
   let index = entries.length - 1;
   for (; index >= 0 && left2 > MIN_ITEM_CHARS; index--) {
     const entry = entries[index];
-    const text4 = await textOf2(entry, Math.min(left2 - 1, Math.max(maxItem, MIN_ITEM_CHARS)), redact);
+    const text4 = await textOf2(entry, Math.min(left2 - 1, Math.max(maxItem, MIN_ITEM_CHARS)), show);
     if (!text4) continue;
     items.push([entry, text4]);
     left2 -= text4.length + 1;
@@ -15987,21 +16184,24 @@ async function newest(entries, redact, { room, maxItem }) {
 }
 var sizeOf = (lines) => [...lines].reduce((sum2, line) => sum2 + (line ? line.length + 1 : 0), 0);
 async function within(input, maxChars) {
-  const { entries, dshGoal: dshGoal2, newGoal, redact } = input;
+  const { entries, briefId, dshGoal, newGoal, show } = input;
   const part = (divisor) => Math.floor(maxChars / divisor);
-  const compaction = entries.findLast((entry) => entry.kind === "compaction");
+  const quote2 = async (label, entry, divisor) => entry && "text" in entry ? item(label, await show(entry.text, entry), part(divisor)) : void 0;
+  const brief = entries.findLast((entry) => entry.kind === "notice" ? entry.id === briefId : entry.kind === "task");
+  const prompt = entries.find(({ kind: kind2 }) => kind2 === "person");
+  const compaction = entries.findLast(({ kind: kind2 }) => kind2 === "compaction");
   const head2 = [
-    await openingOf(input, maxChars),
-    compaction && item("EARLIER SUMMARY", await redact(compaction.summary), part(5)),
-    dshGoal2 && item(`DSH GOAL (${dshGoal2.phase})`, dshGoal2.objective, part(12))
+    await (brief ? quote2("TAKEN OVER WITH", brief, 3) : quote2("FIRST PROMPT", prompt, 8)),
+    await quote2("EARLIER SUMMARY", compaction, 5),
+    dshGoal && item(`DSH GOAL (${dshGoal.phase})`, dshGoal.objective, part(12))
   ];
   const goal = newGoal && item("USER'S GOAL FOR THE NEXT AGENT", newGoal, part(12));
   const room = maxChars - sizeOf([...head2, goal, GAP3]);
   const maxItem = part(8);
-  const said2 = await newest(entries.filter(isByPerson), redact, { room: Math.floor(room / 3), maxItem });
-  const others = entries.filter((entry) => !said2.items.has(entry));
-  const rest = await newest(others, redact, { room: room - sizeOf(said2.items.values()), maxItem });
-  const items = entries.flatMap((entry) => said2.items.get(entry) ?? rest.items.get(entry) ?? []);
+  const said = await newest(entries.filter(isByPerson), show, { room: Math.floor(room / 3), maxItem });
+  const others = entries.filter((entry) => !said.items.has(entry));
+  const rest = await newest(others, show, { room: room - sizeOf(said.items.values()), maxItem });
+  const items = entries.flatMap((entry) => said.items.get(entry) ?? rest.items.get(entry) ?? []);
   return [...head2, !rest.isWhole && GAP3, ...items, goal].filter(Boolean).join("\n");
 }
 async function transcriptOf(input, { maxChars, maxTokens }) {
@@ -16012,764 +16212,448 @@ async function transcriptOf(input, { maxChars, maxTokens }) {
   return transcriptOf(input, { maxChars: Math.floor(transcript.length * share2), maxTokens });
 }
 
-// src/summary/brief/summarize/summarize.ts
+// src/summary/handoff/summarize.ts
 var REASONING_TOKENS = 8192;
 var TRANSCRIPT_SHARE = 0.75;
 var MAX_SMALLER_TRANSCRIPTS = 2;
-function routeOf3({ agent }, { config: { provider, model }, model: ports }) {
-  const route = provider && model ? { provider, model } : agent.lastRoute();
-  if (!route) throw TEXT12.refusal((t) => t.summaryCall.noRoute);
-  ports.checkRoute(route);
-  return route;
-}
-async function windowOf({ agent, model, route }) {
-  const assumed = await model.assumedWindow(route);
-  const last = agent.lastRoute();
-  const isOwn = last?.provider === route.provider && last.model === route.model;
-  return (isOwn ? realWindow(model, agent, assumed) : assumed) ?? Infinity;
-}
-var textTokens = ({ config }, window) => Math.min(config.maxOutputTokens, Math.ceil(window / 4));
-function warmConversation({ config, agent, model, changes: changes2 }) {
-  const { provider, maxInputChars } = config;
-  if (provider !== void 0 || maxInputChars !== void 0 || changes2.facts.length > 0) return void 0;
-  const conversation = model.conversationOf(agent);
-  return conversation && Date.now() < conversation.cachedUntil ? conversation : void 0;
-}
-async function askOnConversation(job, window) {
-  const conversation = warmConversation(job);
-  if (!conversation) return void 0;
-  const instruction2 = instructionFor("conversation", job.language, job.newGoal);
-  const maxTokens = textTokens(job, window);
-  const size = Math.max(conversation.billedTokens, job.agent.contextTokens() ?? 0);
-  const spare = window - size - estimateTokens(instruction2) - maxTokens;
-  if (spare < 0) return void 0;
-  const reasoningTokens = Math.min(REASONING_TOKENS, Math.floor(spare / 2));
-  return job.requests.ask(conversation.extend, { messages: [instruction2], maxTokens, reasoningTokens });
-}
-async function hidingRemoved({ logged, changes: changes2, redact }) {
-  if (changes2.facts.length === 0) return redact;
+var DEFAULT_WAIT_MS = 500;
+async function showChanged({ logged, changes: changes2, redact }) {
+  const changed2 = changedTexts(logged, changes2.facts);
+  const inPlace = new Map(changed2.map(([text4, wording]) => [text4, wording || REMOVED_MARKER]));
   const lines = [];
-  for (const [text4, wording] of changedTexts(listFacts(logged), changes2.facts))
-    lines.push(...goneLines(await redact(text4), wording));
-  return async (text4) => runInSlices(hideLines(await redact(text4), lines));
+  for (const [text4, wording] of changed2)
+    lines.push(...goneLines(text4, wording), ...goneLines(await redact(text4), wording));
+  return hiding((text4) => inPlace.get(text4), new Set(lines), redact);
 }
-async function askOnTranscript(job, firstWindow) {
-  const { briefId, changes: changes2, logged, route, requests, newGoal } = job;
-  const instruction2 = instructionFor("transcript", job.language);
-  const entries = await runInSlices(entriesWithChanges(job.entries, changes2.facts, logged.directory));
-  const input = { entries, briefId, dshGoal: job.facts.goal, newGoal, redact: await hidingRemoved(job) };
-  let window = firstWindow;
-  let maxChars = (job.config.maxInputChars ?? DEFAULT_MAX_INPUT_CHARS) - instruction2.length;
+async function askModel(material, route, signal, deadline) {
+  const { source, entries, facts, changes: changes2 } = material;
+  const { host, agent, session } = source;
+  const { provider, maxInputChars, maxOutputTokens } = source.config.summary;
+  const newGoal = await material.redact(changes2.goal.trim());
+  const language = languageOfMessages([
+    ...facts.said.map(({ text: text4 }) => text4),
+    ...facts.goal ? [facts.goal.objective] : []
+  ]);
+  const [assumed, last] = [await host.assumedWindow(route), agent.lastRoute()];
+  const isOwn = last?.provider === route.provider && last.model === route.model;
+  let window = isOwn ? realWindow(source, assumed) : assumed ?? Infinity;
+  const textTokens = () => Math.min(maxOutputTokens, Math.ceil(window / 4));
+  let hasRetried = false;
+  async function waitOut2({ failure }) {
+    if (failure?.kind !== "passing") return true;
+    const ms = failure.retryAfterMs ?? DEFAULT_WAIT_MS;
+    if (performance.now() + ms >= deadline) return false;
+    const { promise, resolve: resolve2 } = Promise.withResolvers();
+    const timer = setTimeout(resolve2, ms);
+    await untilAborted(promise, signal).finally(() => clearTimeout(timer));
+    return true;
+  }
+  async function ask(send3, messages, spare) {
+    signal.throwIfAborted();
+    const reasoningTokens = Math.min(REASONING_TOKENS, Math.floor(spare));
+    let reply;
+    try {
+      reply = await untilAborted(
+        send3({ sessionId: session.id, messages, maxTokens: textTokens(), reasoningTokens, signal }),
+        signal
+      );
+    } finally {
+      const call = { at: Date.now(), provider: route.provider, model: route.model, tokens: reply?.tokens ?? NO_TOKENS };
+      void source.apply({ kind: "summary-billed", call });
+    }
+    window = Math.min(window, reply.failure?.statedWindow ?? Infinity);
+    if (reply.failure?.kind !== "passing" || hasRetried || !await waitOut2(reply)) return reply;
+    hasRetried = true;
+    return ask(send3, messages, spare);
+  }
+  const maySendAll = provider === void 0 && maxInputChars === void 0 && changes2.facts.length === 0;
+  const conversation = maySendAll ? host.conversationOf(agent) : void 0;
+  if (conversation && Date.now() < conversation.cachedUntil) {
+    const instruction2 = instructionFor("conversation", language, newGoal);
+    const size = Math.max(conversation.billedTokens, agent.contextTokens() ?? 0);
+    const spare = window - size - estimateTokens(instruction2) - textTokens();
+    if (spare >= 0) {
+      const reply = await ask(conversation.extend, [instruction2], spare / 2);
+      const isFinal = reply.failure ? reply.failure.kind === "account" : !whyNoSummary(reply, leastBytesFor(entries));
+      if (isFinal || !await waitOut2(reply)) return reply;
+    }
+  }
+  const instruction = instructionFor("transcript", language);
+  const input = {
+    entries,
+    briefId: source.usage.briefId,
+    dshGoal: facts.goal,
+    newGoal,
+    show: await showChanged(material)
+  };
+  let maxChars = (maxInputChars ?? DEFAULT_MAX_INPUT_CHARS) - instruction.length;
   for (let smaller = 0; ; smaller++) {
-    const maxTokens = textTokens(job, window);
-    const reasoningTokens = Math.min(REASONING_TOKENS, Math.floor(window / 8));
-    const room = (window - maxTokens - reasoningTokens - estimateTokens(instruction2)) * TRANSCRIPT_SHARE;
-    const transcript = await transcriptOf(input, { maxChars, maxTokens: room });
-    const request = { messages: [transcript, instruction2].filter(Boolean), maxTokens, reasoningTokens };
-    const reply = await requests.ask((call) => job.model.complete(route, call), request);
+    const spare = Math.min(REASONING_TOKENS, window / 8);
+    const maxTokens = (window - textTokens() - spare - estimateTokens(instruction)) * TRANSCRIPT_SHARE;
+    const transcript = await transcriptOf(input, { maxChars, maxTokens });
+    const reply = await ask((call) => host.complete(route, call), [transcript, instruction].filter(Boolean), spare);
     if (reply.failure?.kind !== "overflow" || smaller === MAX_SMALLER_TRANSCRIPTS) return reply;
-    window = Math.min(window, reply.failure.statedWindow ?? Infinity);
     maxChars = Math.floor(transcript.length / 2);
   }
 }
-async function askEitherWay(job) {
-  const window = await windowOf(job);
-  const first = await askOnConversation(job, window);
-  if (!first) return askOnTranscript(job, window);
-  const isFinal = first.failure ? first.failure.kind === "account" : !whyNoSummary(first, job.leastBytes);
-  if (isFinal || !await job.requests.waitOut(first)) return first;
-  return askOnTranscript(job, Math.min(window, first.failure?.statedWindow ?? Infinity));
-}
-function withinCap(text4, { tokens: tokens3, cutOff: cutOff2 }, cap) {
-  const size = Math.min(tokens3.output, estimateTokens(text4));
-  return size > cap ? { text: keepStart(text4, Math.floor(text4.length * cap / size)), cutOff: true } : { text: text4, cutOff: cutOff2 };
-}
-async function summarize(material, options) {
-  const { timeoutMs, maxOutputTokens } = options.config;
-  const { entries, facts, changes: changes2, redact } = material;
-  const route = routeOf3(material, options);
-  const newGoal = await redact(changes2.goal.trim());
-  const written = [...facts.said.map(({ text: text4 }) => text4), ...facts.goal ? [facts.goal.objective] : []];
-  const [language, leastBytes] = [languageOfMessages(written), leastBytesFor(entries)];
+async function summarize(material, stop) {
+  const { source, entries, redact } = material;
+  const { provider, model, timeoutMs, maxOutputTokens } = source.config.summary;
+  const route = provider && model ? { provider, model } : source.agent.lastRoute();
+  if (!route) throw TEXT12.refusal((t) => t.summaryCall.noRoute);
+  source.host.checkRoute(route);
   const failed = async (message, waitMs) => {
     const cause = causeOf(await redact(message));
     return TEXT12.refusal(({ summaryCall: t }) => waitMs ? t.longWait(waitMs, cause) : t.failed(cause));
   };
-  const requests = new Requests({ ...options, sessionId: material.sessionId, route, timeoutMs });
-  const asked = askEitherWay({ ...material, ...options, route, requests, language, newGoal, leastBytes });
-  const reply = await untilAborted(asked, requests.signal).finally(() => requests.close()).catch(async (error) => {
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(TEXT12.refusal((t) => t.summaryCall.late(timeoutMs))), timeoutMs);
+  const signal = AbortSignal.any([stop, timeout.signal]);
+  const reply = await untilAborted(askModel(material, route, signal, performance.now() + timeoutMs), signal).finally(() => clearTimeout(timer)).catch(async (error) => {
     throw error instanceof Refusal ? error : await failed(causeOf(error));
   });
   if (reply.failure) throw await failed(reply.failure.message, reply.failure.retryAfterMs);
-  const problem = whyNoSummary(reply, leastBytes);
+  const problem = whyNoSummary(reply, leastBytesFor(entries));
   if (problem) throw TEXT12.refusal((t) => t.summaryCall[problem]);
   if (!reply.cutOff && Buffer.byteLength(notesIn(reply)) < MIN_NOTES_BYTES) return void 0;
-  return withinCap(await redact(notesIn(reply)), reply, maxOutputTokens);
-}
-
-// src/summary/state/record.ts
-import Schema12 from "@deepseek-ai/schemastery";
-
-// src/summary/state/format-1.ts
-import Schema11 from "@deepseek-ai/schemastery";
-
-// src/summary/state/stored-fields.ts
-import Schema10 from "@deepseek-ai/schemastery";
-var text3 = Schema10.string().required();
-var count = Schema10.natural().required();
-var flag2 = Schema10.boolean().required();
-var oneOf = (values) => Schema10.union(values.map((value) => Schema10.const(value)));
-var list2 = (item2) => Schema10.array(item2).required();
-var group = (fields) => Schema10.object(fields).required();
-var optional = (fields) => Schema10.object(fields).default(void 0);
-var optionalList = (item2) => Schema10.array(item2).default(void 0);
-
-// src/summary/state/format-1.ts
-var said = group({
-  kind: oneOf(["message", "answer", "goal", "edit", "task"]).required(),
-  text: text3,
-  question: Schema11.string(),
-  midTurn: Schema11.boolean(),
-  repliesTo: optionalList(text3)
-});
-var instruction = group({
-  source: oneOf(["skill", "reminder", "guest", "channel", "agent"]).required(),
-  name: text3,
-  text: text3,
-  afterRequest: flag2
-});
-var check3 = group({
-  command: text3,
-  workdir: Schema11.string(),
-  output: text3,
-  outcome: oneOf(["ok", "failed", "unclear", "running", "stopped", "unknown"]).required(),
-  isOutdated: flag2
-});
-var git = Schema11.object({
-  root: text3,
-  branch: text3,
-  head: text3,
-  commits: list2(text3),
-  changes: list2(text3),
-  hasMore: group({ commits: flag2, changes: flag2 })
-});
-var factsSchema = optional({
-  said: list2(said),
-  omitted: count,
-  instructions: optionalList(instruction),
-  omittedInstructions: Schema11.natural(),
-  todos: list2(group({ content: text3, status: text3 })),
-  plan: Schema11.string(),
-  proposedPlan: optional({ text: text3, review: oneOf(["declined", "dismissed", "unanswered"]).required() }),
-  openQuestion: Schema11.string(),
-  lastAnswer: text3,
-  beforeRequest: group({ todos: flag2, lastAnswer: flag2 }),
-  earlierBrief: Schema11.string(),
-  startedAt: Schema11.number(),
-  goal: optional({ objective: text3, phase: text3 }),
-  cutOffBy: Schema11.string(),
-  directory: Schema11.string(),
-  git: Schema11.union([Schema11.const("unreadable"), git]),
-  ...mapLineLists(() => optionalList(text3)),
-  reads: optionalList(group({ path: text3, count })),
-  unlisted: group(mapLineLists(() => Schema11.natural())),
-  checks: optionalList(check3),
-  failure: optional({ command: text3, workdir: Schema11.string(), output: text3 }),
-  repliesTo: Schema11.string()
-});
-function fromStored({ repliesTo, openQuestion, git: _git, ...stored2 }) {
-  const facts = { ...NO_FACTS, ...stored2 };
-  const current = facts.said.findLast(isRequest);
-  const added = { ...repliesTo && { repliesTo: [repliesTo] }, ...openQuestion && { answer: openQuestion } };
-  return { ...facts, said: facts.said.map((entry) => entry === current ? { ...entry, ...added } : entry) };
-}
-
-// src/summary/state/record.ts
-var FORMAT = 2;
-var OFFER_CAUSES = [
-  "caller",
-  "guest",
-  "cancelled",
-  "archived",
-  "handed-off",
-  "plan",
-  "draft",
-  "budget",
-  "busy",
-  "goal",
-  "confirm",
-  "unattended",
-  "finished"
-];
-var hasOpenDraft = ({ draft: draft2 }) => draft2 !== void 0 && !draft2.isCommandOnly;
-var arming = { baseTokens: count, spent: flag2, unattended: group({ handoffs: count, inputs: count }) };
-var link = group({ sessionId: text3, subagent: optional({ parentSessionId: text3, mode: text3 }) });
-var handoff = group({ link, at: count, turn: count, reason: text3, movedGoal: Schema12.string() });
-var removal = group({ ends: text3, lines: list2(text3), wording: Schema12.string() });
-var tokens2 = group({ input: count, output: count, cacheRead: count, cacheWrite: count });
-var billedCall = group({ at: count, provider: text3, model: text3, tokens: tokens2 });
-var factChange = group({ id: text3, text: Schema12.string() });
-var changes = { goal: text3, notes: text3, facts: list2(factChange) };
-var draft = optional({
-  ...changes,
-  revision: count,
-  editedSummary: Schema12.string(),
-  summary: optional({ text: text3, cutOff: flag2, turn: count }),
-  warning: optional({ en: text3, zh: text3 }),
-  writing: Schema12.boolean(),
-  isCommandOnly: Schema12.boolean()
-});
-var amount2 = Schema12.number().min(0);
-var limits = group({ ms: amount2, tokens: amount2, cost: amount2, currency: Schema12.string() });
-var used = group({ ms: amount2.required(), tokens: count, cost: amount2.required() });
-var record2 = group({
-  version: Schema12.union([1, FORMAT]).required(),
-  sessionId: text3,
-  ...arming,
-  failures: count,
-  offer: oneOf(OFFER_CAUSES),
-  compactionOffer: oneOf(["open", "closed"]),
-  last: optional({ kind: text3, at: count, text: group({ en: text3, zh: text3 }) }),
-  draft,
-  sentChanges: optionalList(factChange),
-  logFolder: Schema12.string(),
-  queued: optional({ knownSuccessors: count, leavePlanMode: flag2 }),
-  from: optional({
-    link,
-    turn: Schema12.natural(),
-    at: Schema12.natural(),
-    directory: Schema12.string(),
-    briefId: Schema12.string(),
-    changes: optional(changes),
-    removed: optionalList(removal),
-    brief: Schema12.string(),
-    facts: factsSchema,
-    budget: Schema12.union([group({ limits, used }), group({ totalMs: count, usedMs: count })])
-  }),
-  to: list2(handoff),
-  unconfirmed: Schema12.boolean(),
-  pending: optional({
-    handoff,
-    idKnown: flag2,
-    movesGoal: flag2,
-    arming: group(arming),
-    draftRevision: Schema12.natural()
-  }),
-  spareId: Schema12.string(),
-  summaryCalls: optionalList(billedCall)
-});
-function parseRecord(json) {
-  const stored2 = asObject(JSON.parse(json));
-  if (asCount(stored2.version) > FORMAT)
-    throw new Error(`it has format ${asCount(stored2.version)}, which only a later dsh-pacer can read`);
-  return { ...record2(stored2), version: FORMAT };
-}
-function newRecord(sessionId2) {
-  return {
-    version: FORMAT,
-    sessionId: sessionId2,
-    baseTokens: 0,
-    spent: false,
-    unattended: { handoffs: 0, inputs: 0 },
-    failures: 0,
-    to: []
-  };
-}
-
-// src/summary/state/store.ts
-var FOLDER2 = ["pacer", "handoffs"];
-var pathOf = (sessionId2) => [...FOLDER2, `${sessionId2}.json`];
-var FileStore = class {
-  #files;
-  #onSeen;
-  #unwritten = /* @__PURE__ */ new Map();
-  /** One decision reads the same file several times, and parsing costs far more than reading. */
-  #lastParsed;
-  #writing = Promise.resolve();
-  /** `onSeen` is called with each record that is read or written. */
-  constructor(files, onSeen) {
-    this.#files = files;
-    this.#onSeen = onSeen;
-  }
-  /** Synchronous, because a handoff must be decided in the tick in which the agent goes idle. */
-  read(sessionId2) {
-    const found = this.#find(sessionId2);
-    const { record: record3 } = this.#newerThan(found) ?? found;
-    this.#onSeen?.(record3);
-    return { record: record3, damage: found.damage };
-  }
-  /**
-   * `read` gives the record at once, and goes on giving it if the write then fails. A file that cannot be read is never
-   * written over: its record is kept in memory until the file changes.
-   */
-  write(record3) {
-    const { sessionId: sessionId2 } = record3;
-    const found = this.#find(sessionId2);
-    const unwritten = this.#newerThan(found) ?? { record: record3, replaces: [found.json] };
-    unwritten.record = record3;
-    this.#unwritten.set(sessionId2, unwritten);
-    this.#onSeen?.(record3);
-    if (found.damage !== void 0) return Promise.resolve();
-    const written = this.#writing.then(() => this.#writeNewest(sessionId2));
-    this.#writing = written.catch(() => void 0);
-    return written;
-  }
-  sessionIds() {
-    return this.#files.list(FOLDER2).flatMap((name2) => /^(.+)\.json$/.exec(name2)?.[1] ?? []);
-  }
-  /** Resolves when every write that has been asked for has ended. */
-  async drain() {
-    await this.#writing;
-  }
-  async #writeNewest(sessionId2) {
-    const unwritten = this.#unwritten.get(sessionId2);
-    if (!unwritten) return;
-    const found = this.#find(sessionId2);
-    if (!this.#newerThan(found)) throw TEXT12.refusal((t) => t.outcome.fileChanged);
-    const { record: record3 } = unwritten;
-    const json = JSON.stringify(record3);
-    unwritten.replaces = [found.json, json];
-    await this.#files.write(pathOf(sessionId2), json);
-    unwritten.replaces = [json];
-    if (this.#unwritten.get(sessionId2)?.record === record3) this.#unwritten.delete(sessionId2);
-  }
-  #newerThan({ record: record3, json }) {
-    const unwritten = this.#unwritten.get(record3.sessionId);
-    return unwritten?.replaces.includes(json) ? unwritten : void 0;
-  }
-  #find(sessionId2) {
-    const path = pathOf(sessionId2);
-    let place = path.join("/");
-    let json;
-    try {
-      place = this.#files.locate(path);
-      json = this.#files.read(path);
-      if (json === void 0) return { json, record: newRecord(sessionId2) };
-      if (this.#lastParsed?.json === json && this.#lastParsed.record.sessionId === sessionId2) return this.#lastParsed;
-      this.#lastParsed = { json, record: { ...parseRecord(json), sessionId: sessionId2 } };
-      return this.#lastParsed;
-    } catch (error) {
-      return { json, record: newRecord(sessionId2), damage: `${place}: ${causeOf(error)}` };
-    }
-  }
-};
-
-// src/summary/state/links.ts
-function originIn({ from }) {
-  if (!from) return void 0;
-  const { link: link2, budget: budget2 } = from;
-  if (!budget2 || "limits" in budget2) return { link: link2, budget: budget2 };
-  return { link: link2, budget: { limits: { ms: budget2.totalMs }, used: { ms: budget2.usedMs, tokens: 0, cost: 0 } } };
-}
-function handoffRecords(host) {
-  const loaded3 = /* @__PURE__ */ new WeakMap();
-  const origins = /* @__PURE__ */ new Map();
-  const store = new FileStore(host.files, (record3) => {
-    const session = host.liveSession(record3.sessionId);
-    if (session) loaded3.set(session, record3);
-    if (record3.from || record3.to.length > 0) origins.set(record3.sessionId, originIn(record3));
-    else origins.delete(record3.sessionId);
-  });
-  function recordOf2(id) {
-    const session = host.liveSession(id);
-    return (session && loaded3.get(session)) ?? store.read(id).record;
-  }
-  const handoverTo = (id) => origins.has(id) ? origins.get(id) : originIn(recordOf2(id));
-  const links = {
-    handoverTo,
-    predecessorOf: (id) => handoverTo(id)?.link.sessionId,
-    successorsOf: (id) => recordOf2(id).to.map(({ link: link2 }) => link2.sessionId),
-    summaryCallsOf: (id) => recordOf2(id).summaryCalls ?? []
-  };
-  return { store, links };
-}
-function handoversBehind(briefId, recordOf2, sourceOf) {
-  function handoverTo(successorId, later) {
-    const hadBrief = !later || later.facts || later.briefId !== void 0;
-    const from = hadBrief ? recordOf2(successorId).from : void 0;
-    return from && { ...from, successorId };
-  }
-  return briefId === void 0 ? [] : handoffsBefore(briefId, handoverTo, (id, later) => later?.briefId ?? sourceOf?.(id));
-}
-
-// src/summary/state/transition.ts
-import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
-
-// src/summary/text/compose.ts
-var around = (part, sentence) => ({
-  en: sentence(TEXT12.en)(part.en),
-  zh: sentence(TEXT12.zh)(part.zh)
-});
-var because = (error, sentence) => around(error instanceof Refusal ? error.text : { en: causeOf(error), zh: causeOf(error) }, sentence);
-function joined(...parts) {
-  const present = parts.flatMap((part) => typeof part === "function" ? TEXT12.both(part) : part ?? []);
-  return { en: present.map(({ en: en42 }) => en42).join(" "), zh: present.map(({ zh: zh42 }) => zh42).join("") };
-}
-
-// src/summary/state/transition.ts
-var EMPTY_DRAFT = { revision: 0, goal: "", notes: "", facts: [] };
-var draftIn = ({ draft: draft2, sentChanges = [] }) => draft2 ?? { ...EMPTY_DRAFT, facts: sentChanges };
-function editedDraft(draft2, event) {
-  if (event.kind === "draft-edited") return { ...withEdit(draft2, event.edit), revision: draft2.revision + 1 };
-  if (event.kind === "summary-asked") return { ...draft2, writing: true, warning: void 0 };
-  return { ...draft2, writing: void 0, summary: event.summary ?? draft2.summary, warning: event.warning };
-}
-function changeDraft({ draft: draft2, sentChanges = [] }, event) {
-  if (event.kind === "draft-discarded") return void 0;
-  const next = editedDraft(draftIn({ draft: draft2, sentChanges }), event);
-  const isCommandOnly = event.kind === "draft-edited" && event.byCommand && (!draft2 || draft2.isCommandOnly);
-  const isEdited = hasEdits({ ...next, facts: [] }) || !isDeepStrictEqual5(next.facts, sentChanges);
-  const hasNews = isEdited || next.goal.trim() !== "" || next.summary || next.warning || next.writing;
-  return hasNews ? { ...next, isCommandOnly: isCommandOnly || void 0 } : void 0;
-}
-var offerText = (record3, cause) => TEXT12.both((t) => t.reason.offer[cause](record3));
-var droppedText = (cause, detail) => joined((t) => t.outcome.dropped[cause], detail);
-var NO_CROSSING = { failures: 0, offer: void 0 };
-function recordChange({ record: record3, attempt }, event, at) {
-  const outcome = (kind2, ...text4) => ({
-    last: { kind: kind2, at, text: joined(...text4) }
-  });
-  const isAutomatic = attempt?.purpose === "automatic";
-  switch (event.kind) {
-    case "offered":
-      return { offer: event.cause };
-    case "dry-run-reported":
-      return { ...event.arming, ...NO_CROSSING, ...outcome("dry-run", (t) => t.outcome.dryRun(event.used)) };
-    case "dismissed":
-      return {
-        ...event.arming && { ...event.arming, ...NO_CROSSING },
-        compactionOffer: record3.compactionOffer && "closed",
-        last: record3.last?.kind === "failed" ? void 0 : record3.last
-      };
-    case "crossing-ended":
-      return { spent: false, ...NO_CROSSING };
-    case "compaction-offered":
-      return { compactionOffer: "open" };
-    case "notices-ignored":
-      return outcome("overdue", (t) => t.outcome.overdue);
-    case "queued":
-      return { queued: event.confirmed };
-    case "attempt-began":
-      return event.purpose === "automatic" ? { offer: void 0 } : {};
-    case "attempt-ended":
-      return {};
-    case "summary-billed":
-      return { summaryCalls: [...record3.summaryCalls ?? [], event.call] };
-    case "successor-reserved":
-      return { pending: event.pending };
-    case "successor-released":
-      return { pending: void 0, spareId: event.spareId };
-    case "handed-off": {
-      const { handoff: handoff2, arming: arming2, draftRevision } = event.pending;
-      return {
-        ...arming2,
-        ...NO_CROSSING,
-        ...outcome("done", event.text),
-        to: [...record3.to, { ...handoff2, movedGoal: event.movedGoal }],
-        compactionOffer: record3.compactionOffer && "closed",
-        draft: record3.draft?.revision === draftRevision ? void 0 : record3.draft,
-        sentChanges: record3.draft?.facts ?? record3.sentChanges,
-        queued: void 0,
-        pending: void 0,
-        spareId: void 0
-      };
-    }
-    case "first-request-ended":
-      return outcome(event.failed ? "failed" : "done", event.text);
-    case "successor-unconfirmed":
-      return {
-        ...event.pending.arming,
-        ...NO_CROSSING,
-        ...outcome("failed", (t) => t.outcome.unconfirmed),
-        unconfirmed: true,
-        queued: void 0,
-        pending: void 0
-      };
-    case "dropped":
-      return {
-        ...outcome("dropped", event.text),
-        // A person who cancels does not want the same attempt again after every turn.
-        offer: isAutomatic && event.cause === "cancel" ? "cancelled" : record3.offer,
-        // A message or a reload only puts a queued handoff off until the next turn ends.
-        queued: event.cause === "message" || event.cause === "unload" ? record3.queued : void 0
-      };
-    case "failed": {
-      if (!isAutomatic) return { ...outcome("failed", event.text), queued: void 0 };
-      const failures = record3.failures + 1;
-      return event.limit === 0 || failures < event.limit ? { ...outcome("failed", event.text, (t) => t.outcome.retry), failures } : { ...outcome("failed", event.text, (t) => t.outcome.givenUp(failures)), ...event.arming, ...NO_CROSSING };
-    }
-    case "session-deleted":
-      return { draft: void 0, sentChanges: void 0, logFolder: void 0 };
-    case "took-over":
-      return { from: event.from, unattended: { handoffs: event.handoffs, inputs: 0 } };
-    default:
-      return { draft: changeDraft(record3, event) };
-  }
-}
-function nextAttempt({ attempt }, event) {
-  if (event.kind === "attempt-began") return { purpose: event.purpose };
-  if (event.kind === "attempt-ended") return void 0;
-  const namesSuccessor2 = event.kind === "successor-reserved" || event.kind === "handed-off" && attempt?.successorId !== void 0;
-  if (!namesSuccessor2 || !attempt) return attempt;
-  return { ...attempt, successorId: event.pending.handoff.link.sessionId };
-}
-function transition(state, event, at) {
-  const change = recordChange(state, event, at);
-  const changed2 = Object.entries(change).some(([field, value]) => state.record[field] !== value);
-  const record3 = changed2 ? { ...state.record, ...change } : state.record;
-  return { ...state, record: record3, attempt: nextAttempt(state, event) };
-}
-
-// src/summary/trigger/threshold.ts
-function thresholdOf({ metric, thresholdTokens, thresholdRatio = DEFAULT_THRESHOLD_RATIO }, contextWindow) {
-  if (thresholdTokens !== void 0 || metric === "total") return thresholdTokens ?? DEFAULT_THRESHOLD_TOKENS;
-  return contextWindow && Math.round(contextWindow * thresholdRatio);
-}
-function progressOf({ baseTokens }, config, usage, measureContext) {
-  const threshold = thresholdOf(config, usage.contextWindow);
-  if (threshold === void 0) return null;
-  if (config.metric === "total") return { used: usage.tokens, armedAt: baseTokens + threshold };
-  const used2 = measureContext();
-  return used2 === void 0 ? null : { used: Math.max(used2, usage.wrapUp.stoppedAt ?? 0), armedAt: threshold };
-}
-var isCrossed = ({ used: used2, armedAt }) => used2 >= armedAt;
-var isSpent = ({ spent }, { metric }) => metric === "context" && spent;
-var startOf = ({ baseTokens }, { metric }) => metric === "total" ? baseTokens : 0;
-function shareOf({ used: used2, armedAt }, arming2, config) {
-  if (isSpent(arming2, config)) return 0;
-  const start3 = startOf(arming2, config);
-  return Math.min(1, Math.max(0, (used2 - start3) / (armedAt - start3)));
-}
-function rearmed({ unattended }, { config, usage, progress }) {
-  const spent = config.metric === "context" && progress !== null && isCrossed(progress);
-  return { baseTokens: Math.round(usage.tokens), spent, unattended };
-}
-function briefTokenLimit(config, contextWindow) {
-  const threshold = config.metric === "context" ? thresholdOf(config, contextWindow) : void 0;
-  return Math.floor(Math.min((contextWindow ?? Infinity) / 4, (threshold ?? Infinity) / 2));
-}
-
-// src/summary/handoff/context.ts
-var recordOf = ({ machine }, session) => machine.recordOf(session.id);
-var refusalFor = (context, session, obstacle) => TEXT12.refusal((t) => t.reason.obstacle[obstacle](recordOf(context, session)));
-var endsRun = (context, session) => context.host.headless.isRunning() && !context.host.run.isDelegate(session);
-function successorKindFor(context, session) {
-  const written = context.config();
-  const profile = { hostsSessions: context.host.successors.hostsSessions(), endsRun: endsRun(context, session) };
-  const forSubagent = { ...written, handoff: { ...written.handoff, target: "subagent" } };
-  return successorKind(session.isSubagent ? forSubagent : written, profile);
-}
-function configFor(context, session) {
-  const config = context.config();
-  if (config.thresholdTokens !== void 0 || !context.host.run.away.standingOf?.(session)) return config;
-  return context.usageOf(session).contextWindow === void 0 ? config : { ...config, metric: "context" };
-}
-function situationOf(context, agent, arming2) {
-  const { session } = agent;
-  const config = configFor(context, session);
-  const usage = context.usageOf(session);
-  const away = context.host.run.away.standingOf?.(session);
-  return {
-    config,
-    usage,
-    away,
-    agent,
-    get isDelegate() {
-      return context.host.run.isDelegate(session);
-    },
-    get belongsToCaller() {
-      return !namesSuccessor(config) && context.host.successors.callerOwnsSessions();
-    },
-    get endsRun() {
-      return endsRun(context, session);
-    },
-    get progress() {
-      const progress = progressOf(arming2, config, usage, () => agent.contextTokens());
-      const used2 = progress?.used ?? 0;
-      return away?.hasOverflowed ? { used: used2, armedAt: Math.min(used2, progress?.armedAt ?? 0) } : progress;
-    },
-    get isArchived() {
-      return context.host.isArchived(session.id);
-    },
-    get isPausedByBudget() {
-      return context.host.run.budgets.isHeld(session);
-    },
-    get openTodos() {
-      return context.host.run.workLeft(agent).openTodos;
-    },
-    get isBusy() {
-      return agent.hasRunningChild() || !away && agent.hasRunningJob();
-    },
-    get target() {
-      return successorKindFor(context, session).target;
-    }
-  };
-}
-function decideNow(context, agent, decide, ...rest) {
-  const state = context.machine.stateOf(agent.session.id);
-  return decide(state, situationOf(context, agent, state.record), ...rest);
-}
-function progressNow(context, session, arming2) {
-  const usage = context.usageOf(session);
-  return progressOf(arming2, configFor(context, session), usage, () => {
-    const agent = context.host.agentOf(session);
-    return agent ? agent.contextTokens() : usage.lastReplyTokens;
-  });
-}
-function rearmedNow(context, session) {
-  const record3 = recordOf(context, session);
-  const progress = progressNow(context, session, record3);
-  return rearmed(record3, { config: configFor(context, session), usage: context.usageOf(session), progress });
+  const text4 = await redact(notesIn(reply));
+  const size = Math.min(reply.tokens.output, estimateTokens(text4));
+  if (size <= maxOutputTokens) return { text: text4, cutOff: reply.cutOff };
+  return { text: keepStart(text4, Math.floor(text4.length * maxOutputTokens / size)), cutOff: true };
 }
 
 // src/summary/handoff/briefing.ts
-var textsIn = ({ goal, notes, editedSummary, facts = [] }) => [goal, notes, editedSummary, ...facts.map(({ text: text4 }) => text4)].filter((text4) => typeof text4 === "string");
-var draftOf = (context, session) => draftIn(recordOf(context, session));
-async function briefRoom(context, session) {
-  const { host, usageOf: usageOf2 } = context;
-  const agent = host.agentOf(session);
-  const picked = agent && await host.successors.pickedWindow(agent, successorKindFor(context, session)).catch(() => void 0);
-  const assumed = usageOf2(session).contextWindow;
-  return briefTokenLimit(configFor(context, session), picked ?? (agent ? realWindow(host, agent, assumed) : assumed));
+var MAX_ATTACHMENTS = 20;
+var MAX_IMAGES = 8;
+var TOKENS_PER_IMAGE = 2e3;
+function newestAttachments({ attachments, maxTokens }) {
+  const distinct = new Map(attachments.toReversed().map((one) => [JSON.stringify(one.reference), one]));
+  let imagesLeft = Math.min(MAX_IMAGES, Math.floor(maxTokens / TOKENS_PER_IMAGE));
+  return [...distinct.values()].filter(({ isImage }) => !isImage || imagesLeft-- > 0).slice(0, MAX_ATTACHMENTS);
 }
-async function workOfChain({ host, usageOf: usageOf2, machine }, agent) {
-  const handovers = [...handoversBehind(usageOf2(agent.session).briefId, machine.recordOf)];
-  const before = handovers.map(({ link: link2 }) => link2.sessionId).reverse();
-  const agents = before.flatMap((id) => host.liveSession(id) ?? []).flatMap((session) => host.agentOf(session) ?? []);
-  const earlier = (await Promise.all(agents.map((one) => one.ongoingWork()))).flat();
-  const others = earlier.filter(({ kind: kind2, id }) => kind2 !== "reminder" && ![...before, agent.session.id].includes(id));
-  return [...others, ...await agent.ongoingWork()];
+function summaryIn({ summary, editedSummary }) {
+  if (editedSummary === void 0) return summary;
+  return editedSummary.trim() === "" ? void 0 : { text: editedSummary, cutOff: false, edited: true };
 }
-async function readMaterial(context, { agent, signal, heldGoal, purpose }, changes2) {
-  const { session } = agent;
-  const room = briefRoom(context, session);
-  const maxTokens = await (signal ? untilAborted(room, signal) : room);
-  const { turn, endReason, briefId, wrapUp } = context.usageOf(session);
-  const hasNewGoal = changes2.goal.trim() !== "";
-  const ending = {
-    turn,
-    stopped: endReason === "aborted" && !hasNewGoal,
-    wrappedUp: wrapUp.stoppedAt !== void 0 && !hasNewGoal
+async function composeBrief(material, draft2) {
+  const { source, facts, logged, redact, maxTokens } = material;
+  const input = {
+    ...material,
+    // The session may have shown since then that something in it is a secret.
+    summary: await redact(summaryIn(draft2)),
+    sessionId: source.session.id,
+    outlook: source.host.successors.outlook(source.successorKind),
+    template: source.config.handoff.promptTemplate,
+    language: source.context.language
   };
-  const { entries, facts: logged } = await gatherFacts({
-    agent,
-    briefId,
-    goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
-    earlier: await context.inheritance.factsBehind(briefId, signal),
-    work: await workOfChain(context, agent)
-  });
-  const { clean } = await context.secrets.of(session, { extra: [...textsIn(changes2), ...textsOf2(logged)], signal });
-  const changed2 = withChanges(logged, changes2);
-  return {
-    ...ending,
-    agent,
-    sessionId: session.id,
-    briefId,
-    reason: purpose === "automatic" ? "threshold" : "manual",
-    outlook: context.host.successors.outlook(successorKindFor(context, session)),
-    template: context.config().handoff.promptTemplate,
-    language: context.language,
-    maxTokens,
-    changes: changes2,
-    entries,
-    logged,
-    facts: await clean(changed2),
-    attachments: changed2.said.flatMap(({ attachments = [] }) => attachments),
-    redact: clean
-  };
-}
-function warningOf({ warning, summary, editedSummary }) {
-  return warning ?? (summary?.cutOff && editedSummary === void 0 ? TEXT12.both((t) => t.draft.cutOff) : void 0);
-}
-async function summaryOf({ redact }, { summary, editedSummary }) {
-  if (editedSummary?.trim() === "") return void 0;
-  const chosen = editedSummary === void 0 ? summary : { text: editedSummary, cutOff: false, edited: true };
-  return chosen && { ...chosen, text: await redact(chosen.text) };
-}
-async function composeDraft(material, draft2) {
-  const { facts, logged, redact } = material;
-  const brief = await assembleBrief(material, await summaryOf(material, draft2));
+  const attachments = newestAttachments(material);
+  const text4 = await runInSlices(renderBrief({ ...input, hasAttachments: attachments.length > 0 }, maxTokens));
+  if (estimateTokens(text4) >= maxTokens) throw TEXT12.refusal((t) => t.brief.tooLong(estimateTokens(text4), maxTokens));
   const changes2 = await redact({ goal: draft2.goal, notes: draft2.notes, facts: draft2.facts });
-  const changed2 = changes2.facts.length > 0 ? changedTexts(listFacts(logged), changes2.facts) : [];
-  const edits = { changes: changes2, removed: changed2.map(([text4, wording]) => removalOf(text4, wording)) };
-  return { ...brief, facts, warning: warningOf(draft2), draftRevision: draft2.revision, edits };
+  return {
+    text: text4,
+    attachments,
+    /** The same brief in fewer tokens, or as short as it can be. It goes without attachments. */
+    within: (tokens3) => runInSlices(renderBrief({ ...input, hasAttachments: false }, tokens3)),
+    facts,
+    warning: warningOf(draft2),
+    draftRevision: draft2.revision,
+    /** What the person did to it, free of secrets. */
+    edits: { changes: changes2, removed: changedTexts(logged, changes2.facts).map(([old, wording]) => removalOf(old, wording)) }
+  };
 }
-async function trySummary({ host, config, machine }, material, draft2, signal) {
-  const { sessionId: sessionId2, turn, reason, wrappedUp } = material;
-  await composeDraft(material, draft2);
-  if (config().dryRun) return { warning: TEXT12.both((t) => t.draft.dryRunFacts) };
+async function trySummary(material, draft2, signal) {
+  const { source, turn, reason, wrappedUp } = material;
+  await composeBrief(material, draft2);
+  if (source.config.dryRun) return { warning: TEXT12.both((t) => t.draft.dryRunFacts) };
   try {
-    const summary = await summarize(material, {
-      model: host,
-      config: config().summary,
-      stop: signal,
-      onBilled: (call) => void machine.apply(sessionId2, { kind: "summary-billed", call })
-    });
+    const summary = await summarize(material, signal);
     if (summary) return { summary: { ...summary, turn } };
     if (reason === "threshold") return {};
     throw TEXT12.refusal((t) => t.summaryCall.tooShort);
   } catch (error) {
     signal.throwIfAborted();
     if (reason === "threshold" && !wrappedUp) throw error;
-    const hasOther = await summaryOf(material, draft2);
-    return { warning: because(error, (t) => hasOther ? t.draft.keptOldSummary : t.draft.factsOnly) };
+    return { warning: because(error, (t) => summaryIn(draft2) ? t.draft.keptOldSummary : t.draft.factsOnly) };
   }
 }
-async function writeBrief(context, attempt, goal = "") {
-  const readDraft = () => attempt.purpose === "automatic" ? EMPTY_DRAFT : draftOf(context, attempt.agent.session);
+async function writeBrief(source, attempt, goal = "") {
+  const readDraft = () => attempt.purpose === "automatic" ? EMPTY_DRAFT : draftIn(source.record);
   const stored2 = readDraft();
   const draft2 = goal ? { ...stored2, goal } : stored2;
-  const material = await readMaterial(context, attempt, draft2);
-  if ((draft2.summary ?? draft2.warning ?? draft2.editedSummary) !== void 0) return composeDraft(material, draft2);
-  const written = await trySummary(context, material, draft2, attempt.signal);
-  await context.draftQueue;
+  const material = await readMaterial(source, draft2, attempt);
+  if ((draft2.summary ?? draft2.warning ?? draft2.editedSummary) !== void 0) return composeBrief(material, draft2);
+  const written = await trySummary(material, draft2, attempt.signal);
+  await source.context.draftQueue;
   const latest = readDraft();
-  if (latest.revision === stored2.revision) return composeDraft(material, { ...draft2, ...written });
+  if (latest.revision === stored2.revision) return composeBrief(material, { ...draft2, ...written });
   const changed2 = { ...latest, goal: latest.goal === stored2.goal ? draft2.goal : latest.goal, ...written };
-  return composeDraft(await readMaterial(context, attempt, changed2), changed2);
+  return composeBrief(await readMaterial(source, changed2, attempt), changed2);
 }
 
-// src/summary/state/phase.ts
-var isSending = ({ attempt }) => attempt?.purpose === "automatic" || attempt?.purpose === "manual";
+// src/summary/source.ts
+var isCrossed = (progress) => progress !== null && progress.used >= progress.armedAt;
+var Source = class {
+  context;
+  host;
+  session;
+  constructor(context, session) {
+    this.context = context;
+    this.host = context.host;
+    this.session = session;
+  }
+  /** Undefined if dsh has not loaded the session. */
+  loaded() {
+    const agent = this.host.agentOf(this.session);
+    return agent && new LoadedSource(this.context, agent);
+  }
+  /** Looks at the record's file again, which a person may have changed. Do so before acting on it or showing it. */
+  reread() {
+    this.context.store.read(this.session.id);
+    return this;
+  }
+  get state() {
+    return this.context.machine.stateOf(this.session.id);
+  }
+  get record() {
+    return this.state.record;
+  }
+  get usage() {
+    return this.context.usageOf(this.session);
+  }
+  /** Set while this session has the work of a run that is away. */
+  get away() {
+    return this.host.run.away.standingOf?.(this.session);
+  }
+  /** A run that is away hands off by the size of its context, unless the config sets a trigger or the window is unknown. */
+  get config() {
+    const config = this.context.config();
+    const keepsMetric = config.thresholdTokens !== void 0 || !this.away || this.usage.contextWindow === void 0;
+    return keepsMetric ? config : { ...config, metric: "context" };
+  }
+  get threshold() {
+    return thresholdOf(this.config, this.usage.contextWindow);
+  }
+  /** A subagent that works for another agent. One that has taken over from a main session does not. */
+  get isDelegate() {
+    return this.host.run.isDelegate(this.session);
+  }
+  /** Another program drives this session, and the config does not ask for a successor all the same. */
+  get belongsToCaller() {
+    return !namesSuccessor(this.config) && this.host.successors.callerOwnsSessions();
+  }
+  /** The run is headless, and is over once this agent is done. */
+  get endsRun() {
+    return this.host.headless.isRunning() && !this.isDelegate;
+  }
+  /**
+   * A subagent's successor is always a subagent. At the end of a headless run it is by default a session, which can be
+   * resumed and can take a goal; a subagent does not wake this agent by default there, because its own answer ends the run.
+   */
+  get successorKind() {
+    const { config, endsRun } = this;
+    const { provider = "spawn", delivery = endsRun ? "caller" : "parent" } = config.handoff;
+    const target = config.handoff.target ?? (namesSuccessor(config) ? "subagent" : endsRun ? "session" : "auto");
+    const isSession = target === "session" || target === "auto" && this.host.successors.hostsSessions();
+    return isSession && !this.session.isSubagent ? { target: "session" } : { target: "subagent", provider, delivery };
+  }
+  /** With `context`: the crossing has been dealt with, and the context must shrink before there is another. */
+  get isSpent() {
+    return this.config.metric === "context" && this.record.spent;
+  }
+  /** Whether the latest turn ended because of our notice, and no successor has or may have taken its work. */
+  get isStranded() {
+    if (this.usage.wrapUp.stoppedAt === void 0) return false;
+    const { to, pending: pending2, unconfirmed } = this.record;
+    return to.length === 0 && !pending2 && !unconfirmed;
+  }
+  /** Automatic handoffs since the person last spoke. */
+  get unattendedHandoffs() {
+    const { handoffs, inputs } = this.record.unattended;
+    return this.usage.inputs > inputs ? 0 : handoffs;
+  }
+  /**
+   * Null while the context's size or the model's window is needed and unknown. The size of the last request stands in for
+   * that of the context in a session that dsh has not loaded, and when `isRough`, which spares dsh the measuring.
+   */
+  progress(isRough = false) {
+    const { threshold, usage } = this;
+    if (this.config.metric === "total") return { used: usage.tokens, armedAt: this.record.baseTokens + threshold };
+    if (threshold === Infinity) return null;
+    const agent = isRough ? void 0 : this.host.agentOf(this.session);
+    const used = agent ? agent.contextTokens() : usage.lastReplyTokens;
+    return used === void 0 ? null : { used: Math.max(used, usage.wrapUp.stoppedAt ?? 0), armedAt: threshold };
+  }
+  /** Where the trigger would stand once the present crossing has been dealt with, one way or another. */
+  rearmed() {
+    const spent = this.config.metric === "context" && isCrossed(this.progress());
+    return { baseTokens: Math.round(this.usage.tokens), spent, unattended: this.record.unattended };
+  }
+  /** As `Machine.apply`. */
+  apply(event) {
+    return this.context.machine.apply(this.session.id, event);
+  }
+  refusal(obstacle) {
+    return TEXT12.refusal((t) => t.reason.obstacle[obstacle](this.record));
+  }
+  /** It obeys `redactSecrets`, which `host.secrets` does not. */
+  async secrets(search2) {
+    return this.config.redactSecrets ? this.host.secrets.of(this.session, search2) : KEEP_SECRETS;
+  }
+};
+var LoadedSource = class extends Source {
+  agent;
+  constructor(context, agent) {
+    super(context, agent.session);
+    this.agent = agent;
+  }
+  /** A job or a child is running, and will wake this session. While away nobody could stop a server, and the brief lists it. */
+  get isBusy() {
+    return this.agent.hasRunningChild() || !this.away && this.agent.hasRunningJob();
+  }
+  /** A subagent has no plan mode, so it could change files before any plan is approved. */
+  get leavesPlanMode() {
+    return this.successorKind.target === "subagent" && this.agent.isPlanning();
+  }
+  get goalCanMove() {
+    return this.successorKind.target === "session" && (this.agent.goal()?.roundsLeft ?? 0) > 0;
+  }
+};
+
+// src/summary/state/transition.ts
+var isSending = (attempt) => attempt?.purpose === "automatic" || attempt?.purpose === "manual";
+var holdsAgent = (attempt) => attempt !== void 0 && attempt.purpose !== "summary";
 function phaseOf({ record: record3, attempt }) {
   if (attempt?.successorId !== void 0)
     return record3.to.some(({ link: link2 }) => link2.sessionId === attempt.successorId) ? "handed-off" : "starting";
   if (record3.pending) return "interrupted";
-  if (attempt) return isSending({ attempt }) ? "writing" : "previewing";
+  if (attempt) return isSending(attempt) ? "writing" : "previewing";
   return record3.queued ? "queued" : record3.offer ? "offered" : "counting";
 }
 var AT_REST2 = ["counting", "offered", "queued"];
-var PHASES_OF = {
-  offered: ["counting", "offered", "previewing", "writing", "starting"],
-  "dry-run-reported": ["counting", "offered"],
-  "notices-ignored": AT_REST2,
-  queued: AT_REST2,
-  "attempt-began": [...AT_REST2, "interrupted"],
-  "summary-asked": ["previewing", "interrupted"],
-  "summary-ended": ["previewing", "interrupted"],
-  "successor-reserved": ["writing", "starting"],
-  "successor-released": ["starting", "interrupted"],
-  "successor-unconfirmed": ["interrupted"],
-  "handed-off": ["starting", "interrupted"],
-  "took-over": ["counting"],
-  failed: ["writing", "starting", "interrupted"],
-  dropped: [...AT_REST2, "previewing", "writing", "starting", "interrupted"],
-  "attempt-ended": ["previewing", "writing", "starting", "handed-off", "interrupted"],
-  // The person, a compaction and the provider bring these about whenever they like.
-  dismissed: "any",
-  "crossing-ended": "any",
-  "compaction-offered": "any",
-  "session-deleted": "any",
-  "draft-edited": "any",
-  "draft-discarded": "any",
-  "first-request-ended": "any",
-  "summary-billed": "any"
-};
-function canHappen({ kind: kind2 }, phase) {
-  const phases = PHASES_OF[kind2];
-  return phases === "any" || phases.includes(phase);
+var SENDING = ["writing", "starting", "interrupted"];
+var ALWAYS = [...AT_REST2, ...SENDING, "previewing", "handed-off"];
+var NO_CROSSING = { failures: 0, offer: void 0 };
+var during = (phases, change) => ({
+  phases,
+  change
+});
+function outcome(kind2, ...text4) {
+  return { last: { kind: kind2, at: Date.now(), text: joined(...text4) } };
 }
-var tellsOfSuccessor = ({ kind: kind2 }) => kind2 === "handed-off" || kind2 === "successor-unconfirmed" || kind2 === "took-over";
+var EVENTS = {
+  offered: during(["counting", "offered", "previewing", "writing", "starting"], ({ cause }) => ({
+    offer: cause
+  })),
+  "dry-run-reported": during(["counting", "offered"], ({ arming: arming2, used }) => ({
+    ...arming2,
+    ...NO_CROSSING,
+    ...outcome("dry-run", (t) => t.outcome.dryRun(used))
+  })),
+  /** Every open offer and a failure go. `arming` is given if a crossing's offer is among them. */
+  dismissed: during(ALWAYS, ({ arming: arming2 }, { record: record3 }) => ({
+    ...arming2 && { ...arming2, ...NO_CROSSING },
+    compactionOffer: record3.compactionOffer && "closed",
+    last: record3.last?.kind === "failed" ? void 0 : record3.last
+  })),
+  "crossing-ended": during(ALWAYS, () => ({ spent: false, ...NO_CROSSING })),
+  "compaction-offered": during(ALWAYS, () => ({ compactionOffer: "open" })),
+  /** The model has gone on working after both notices. */
+  "notices-ignored": during(AT_REST2, () => outcome("overdue", (t) => t.outcome.overdue)),
+  queued: during(AT_REST2, ({ confirmed: confirmed2 }) => ({ queued: confirmed2 })),
+  "draft-edited": during(ALWAYS, ({ edit: edit2, byCommand }, { record: record3 }) => {
+    const draft2 = withEdit(draftIn(record3), edit2);
+    const isCommandOnly = byCommand && !hasOpenDraft(record3) || void 0;
+    return changedDraft(record3, { ...draft2, revision: draft2.revision + 1, isCommandOnly });
+  }),
+  "draft-discarded": during(ALWAYS, () => ({ draft: void 0 })),
+  "summary-asked": during(
+    ["previewing", "interrupted"],
+    (_, { record: record3 }) => changedDraft(record3, { writing: true, warning: void 0 })
+  ),
+  /** It has a summary or a warning, and neither when the person cancelled it. */
+  "summary-ended": during(
+    ["previewing", "interrupted"],
+    (event, { record: record3 }) => changedDraft(record3, {
+      writing: void 0,
+      summary: event.summary ?? record3.draft?.summary,
+      warning: event.warning
+    })
+  ),
+  /** The session's log is gone for good, so what the person wrote for its next brief goes too. */
+  "session-deleted": during(ALWAYS, () => ({ draft: void 0, sentChanges: void 0, logFolder: void 0 })),
+  "attempt-began": during(
+    [...AT_REST2, "interrupted"],
+    ({ purpose }) => purpose === "automatic" ? { offer: void 0 } : {}
+  ),
+  /** A request for a summary has ended, in whatever way. */
+  "summary-billed": during(ALWAYS, ({ call }, { record: record3 }) => ({
+    summaryCalls: [...record3.summaryCalls ?? [], call]
+  })),
+  "successor-reserved": during(["writing", "starting"], ({ pending: pending2 }) => ({ pending: pending2 })),
+  /** The one event of a successor's own record. `handoffs` counts the unattended handoffs that led to it. */
+  "took-over": during(["counting"], ({ from, handoffs }) => ({
+    from,
+    unattended: { handoffs, inputs: 0 }
+  })),
+  /** The successor never got its brief. Without a `spareId` the person has made that session their own. */
+  "successor-released": during(["starting", "interrupted"], ({ spareId }) => ({
+    pending: void 0,
+    spareId
+  })),
+  /** The successor's `title` is not stored. A notification gives it, because the person cannot find a session by its id. */
+  "handed-off": during(
+    ["starting", "interrupted"],
+    ({ pending: pending2, text: text4, movedGoal }, { record: record3 }) => ({
+      ...pending2.arming,
+      ...NO_CROSSING,
+      ...outcome("done", text4),
+      to: [...record3.to, { ...pending2.handoff, movedGoal }],
+      compactionOffer: record3.compactionOffer && "closed",
+      draft: record3.draft?.revision === pending2.draftRevision ? void 0 : record3.draft,
+      sentChanges: record3.draft?.facts ?? record3.sentChanges,
+      queued: void 0,
+      pending: void 0,
+      spareId: void 0
+    })
+  ),
+  /** It follows `handed-off` if the successor needed a shorter brief, or got no reply from the model. */
+  "first-request-ended": during(
+    ALWAYS,
+    ({ failed, text: text4 }) => outcome(failed ? "failed" : "done", text4)
+  ),
+  /** In doubt the crossing counts as spent, because no successor is a smaller harm than two. */
+  "successor-unconfirmed": during(["interrupted"], ({ pending: pending2 }) => ({
+    ...pending2.arming,
+    ...NO_CROSSING,
+    ...outcome("failed", (t) => t.outcome.unconfirmed),
+    unconfirmed: true,
+    queued: void 0,
+    pending: void 0
+  })),
+  dropped: during(
+    [...AT_REST2, ...SENDING, "previewing"],
+    ({ cause, text: text4 }, { record: record3, attempt }) => ({
+      ...outcome("dropped", text4),
+      // A person who cancels does not want the same attempt again after every turn.
+      offer: attempt?.purpose === "automatic" && cause === "cancel" ? "cancelled" : record3.offer,
+      // A message or a reload only puts a queued handoff off until the next turn ends.
+      queued: cause === "message" || cause === "unload" ? record3.queued : void 0
+    })
+  ),
+  /** `limit` and `arming` say when an automatic attempt gives the crossing up, and where the trigger then stands. */
+  failed: during(SENDING, ({ text: text4, limit, arming: arming2 }, state) => {
+    if (state.attempt?.purpose !== "automatic") return { ...outcome("failed", text4), queued: void 0 };
+    const failures = state.record.failures + 1;
+    return limit === 0 || failures < limit ? { ...outcome("failed", text4, (t) => t.outcome.retry), failures } : { ...outcome("failed", text4, (t) => t.outcome.givenUp(failures)), ...arming2, ...NO_CROSSING };
+  })
+};
+var canHappen = ({ kind: kind2 }, phase) => EVENTS[kind2].phases.includes(phase);
+function transition(state, event) {
+  const change = EVENTS[event.kind].change(event, state);
+  const changed2 = Object.entries(change).some(([field, value]) => state.record[field] !== value);
+  return changed2 ? { ...state.record, ...change } : state.record;
+}
 
 // src/summary/controls/command-line.ts
 var OPTIONS2 = ["preview", "dismiss", "cancel", "discard", "anyway"];
@@ -16814,222 +16698,208 @@ function parseCommandLine(input) {
   return asGoal(input);
 }
 
-// src/summary/handoff/attempts.ts
-var Dropped = class extends Refusal {
-  dropCause;
-  /** `detail` says what has changed. */
-  constructor(dropCause, detail) {
-    super(droppedText(dropCause, detail), "cancelled");
-    this.dropCause = dropCause;
-  }
-};
-var Attempts = class {
-  #machine;
-  #idle;
-  #running = /* @__PURE__ */ new Map();
-  #unsettled = /* @__PURE__ */ new Set();
-  #closed = false;
-  constructor(machine, idle) {
-    this.#idle = idle;
-    this.#machine = machine;
-  }
-  /**
-   * Runs `job` with the agent kept idle and its goal held back, starting in this tick. Returns undefined, and runs
-   * nothing, if the agent is at work. The caller has checked that the session has no attempt; `caller` cancels this one.
-   */
-  holdingAgent(agent, purpose, job, caller) {
-    if (this.#closed) throw new Dropped("unload");
-    if (agent.hasInput()) return void 0;
-    const held = async ({ byPerson, byHost }) => {
-      const controller = new AbortController();
-      const ended = new AbortController();
-      const stopOn = (signal, cause) => signal?.addEventListener("abort", () => controller.abort(new Dropped(cause)), { signal: ended.signal });
-      stopOn(byPerson, "cancel");
-      stopOn(caller, "cancel");
-      stopOn(byHost, "unload");
-      if (caller?.aborted) controller.abort(new Dropped("cancel"));
-      const attempt = { agent, purpose, signal: controller.signal, heldGoal: agent.holdGoal() };
-      try {
-        return await this.#run(attempt, controller, job);
-      } finally {
-        ended.abort();
-        const stop = controller.signal.reason;
-        if (stop instanceof Dropped && stop.dropCause === "cancel") this.#idle.noteCancel(agent.session);
-        attempt.heldGoal?.rearm();
-      }
-    };
-    const running = this.#idle.hold(agent, held);
-    return running && this.#track(running);
-  }
-  /** Runs `job` while the agent goes on with its turns. The caller has checked that the session has no attempt. */
-  besideAgent(agent, job) {
-    if (this.#closed) throw new Dropped("unload");
-    const controller = new AbortController();
-    return this.#track(
-      this.#run({ agent, signal: controller.signal, purpose: "summary", heldGoal: void 0 }, controller, job)
-    );
-  }
-  isUnderWay(sessionId2) {
-    return this.#running.has(sessionId2);
-  }
-  /** Stops the session's attempt, if it has one. A message stops only an attempt that keeps it waiting. */
-  drop(sessionId2, cause) {
-    const running = this.#running.get(sessionId2);
-    if (cause === "cancel" || running?.purpose !== "summary") running?.controller.abort(new Dropped(cause));
-  }
-  /** Refuses new attempts, stops those under way and waits for them. */
-  async close() {
-    this.#closed = true;
-    for (const { controller } of this.#running.values()) controller.abort(new Dropped("unload"));
-    await Promise.allSettled(this.#unsettled);
-  }
-  async #run(attempt, controller, job) {
-    const [{ id }, { purpose }] = [attempt.agent.session, attempt];
-    this.#running.set(id, { purpose, controller });
-    try {
-      void this.#machine.apply(id, { kind: "attempt-began", purpose });
-      return await job(attempt);
-    } finally {
-      this.#running.delete(id);
-      void this.#machine.apply(id, { kind: "attempt-ended" });
-    }
-  }
-  #track(running) {
-    this.#unsettled.add(running);
-    return running.finally(() => this.#unsettled.delete(running));
-  }
-};
-
-// src/summary/trigger/decide.ts
+// src/summary/handoff/decide.ts
 var COMPACTIONS_BEFORE_OFFER = 2;
-var RECOVER = { kind: "recover" };
-var HAND_OFF = { kind: "hand-off" };
-var refuse = (obstacle) => ({ kind: "refuse", obstacle });
-function unattendedHandoffs({ unattended }, { inputs }) {
-  return inputs > unattended.inputs ? 0 : unattended.handoffs;
+var briefAloneReaches = ({ usage, threshold }) => usage.sinceBrief?.briefAloneReaches(threshold) ?? false;
+var isRealWork = ({ usage, threshold }) => usage.sinceBrief?.isRealWork(threshold) ?? false;
+function unattendedLimit(source) {
+  const { away, config, usage } = source;
+  const limit = away?.hasProgress ? Infinity : config.maxUnattended || Infinity;
+  const overflowedEarly = away?.hasOverflowed && usage.sinceBrief !== void 0 && !isRealWork(source);
+  return overflowedEarly || briefAloneReaches(source) ? Math.min(limit, DEFAULT_MAX_UNATTENDED) : limit;
 }
-var briefAloneReaches = ({ config, usage }) => usage.sinceBrief?.briefAloneReaches(thresholdOf(config, usage.contextWindow) ?? Infinity) ?? false;
-var isRealWork = ({ config, usage }) => usage.sinceBrief?.isRealWork(thresholdOf(config, usage.contextWindow) ?? Infinity) ?? false;
-var overflowedEarly = (now) => now.away?.hasOverflowed === true && now.usage.sinceBrief !== void 0 && !isRealWork(now);
-function unattendedLimit(now) {
-  const limit = now.away?.hasProgress ? Infinity : now.config.maxUnattended || Infinity;
-  return briefAloneReaches(now) || overflowedEarly(now) ? Math.min(limit, DEFAULT_MAX_UNATTENDED) : limit;
+function progressOf(source) {
+  const progress = source.progress();
+  const used = progress?.used ?? 0;
+  return source.away?.hasOverflowed ? { used, armedAt: Math.min(used, progress?.armedAt ?? 0) } : progress;
 }
-function handoffsAfterNext(arming2, now) {
-  const isFresh = now.away?.hasProgress && unattendedLimit(now) === Infinity;
-  return isFresh ? 1 : unattendedHandoffs(arming2, now.usage) + 1;
+function isBelowThreshold(source) {
+  const progress = progressOf(source);
+  return progress !== null && !isCrossed(progress);
 }
-var leavesPlanMode = (now) => now.target === "subagent" && now.agent.isPlanning();
-var goalCanMove = (goal, { target }) => target === "session" && goal.roundsLeft > 0;
-function offerCause(record3, now) {
+function offerCause(source) {
+  const { record: record3, host, agent, session } = source;
   if (record3.offer === "cancelled") return "cancelled";
-  if (now.belongsToCaller) return "caller";
-  if (now.isArchived) return "archived";
+  if (source.belongsToCaller) return "caller";
+  if (host.isArchived(session.id)) return "archived";
   if (record3.to.length > 0 || record3.unconfirmed) return "handed-off";
-  if (now.agent.hasGuestInput()) return "guest";
-  if (leavesPlanMode(now)) return "plan";
+  if (agent.hasGuestInput()) return "guest";
+  if (source.leavesPlanMode) return "plan";
   if (hasOpenDraft(record3)) return "draft";
-  if (now.isPausedByBudget) return "budget";
-  if (now.isBusy) return "busy";
-  const goal = now.agent.goal();
-  if (goal?.armed && !goalCanMove(goal, now)) return "goal";
-  if (now.config.handoff.confirm) return "confirm";
-  return unattendedHandoffs(record3, now.usage) >= unattendedLimit(now) ? "unattended" : void 0;
+  if (host.run.budgets.isHeld(session)) return "budget";
+  if (source.isBusy) return "busy";
+  if (agent.goal()?.armed && !source.goalCanMove) return "goal";
+  if (source.config.handoff.confirm) return "confirm";
+  return source.unattendedHandoffs >= unattendedLimit(source) ? "unattended" : void 0;
 }
-function hasOnlyBegun({ from }, now) {
-  const { usage, away } = now;
-  if (usage.turn !== usage.openingTurn || now.isDelegate && from === void 0) return false;
-  return !isRealWork(now) && !(away?.hasOverflowed && away.hasProgress);
+function obstacleTo(source, confirmed2) {
+  if (source.agent.isSideQuestion) return "side-question";
+  if (source.belongsToCaller) return "caller";
+  if (source.config.dryRun) return "dry-run";
+  if (source.host.isArchived(source.session.id)) return "archived";
+  if (source.record.to.length > confirmed2.knownSuccessors) return "second-successor";
+  return !confirmed2.leavePlanMode && source.leavesPlanMode ? "plan-mode" : void 0;
 }
-function turnMayTrigger(record3, now) {
-  if (now.agent.isSideQuestion || now.isDelegate && !now.config.summarizeSubagentSessions) return false;
-  return !now.usage.awaitsTypedReply && !hasOnlyBegun(record3, now);
+function hasOnlyBegun(source) {
+  const { usage, away } = source;
+  if (usage.turn !== usage.openingTurn || source.isDelegate && source.record.from === void 0) return false;
+  return !isRealWork(source) && !(away?.hasOverflowed && away.hasProgress);
 }
-var hasWorkLeft = (now) => now.usage.wrapUp.stoppedAt !== void 0 || now.openTodos > 0 || now.agent.goal()?.armed === true;
-var isFinished = (now) => now.usage.finishedTodos && !hasWorkLeft(now) && !now.endsRun && !now.away?.hasOverflowed;
-function endMayTrigger(now) {
-  const { usage, config } = now;
-  if (usage.wrapUp.stoppedAt !== void 0 || now.away?.hasOverflowed) return true;
+function openCrossing(source) {
+  const progress = progressOf(source);
+  if (!isCrossed(progress) || source.isSpent || source.state.damage !== void 0) return null;
+  if (source.agent.isSideQuestion || source.isDelegate && !source.config.summarizeSubagentSessions) return null;
+  return source.usage.awaitsTypedReply || source.agent.hasInput() || hasOnlyBegun(source) ? null : progress;
+}
+var hasWorkLeft = ({ usage, host, agent }) => usage.wrapUp.stoppedAt !== void 0 || host.run.workLeft(agent).openTodos > 0 || agent.goal()?.armed === true;
+var isFinished = (source) => source.usage.finishedTodos && !hasWorkLeft(source) && !source.endsRun && !source.away?.hasOverflowed;
+function endedWell(source) {
+  const { usage, config } = source;
+  if (usage.wrapUp.stoppedAt !== void 0 || source.away?.hasOverflowed) return true;
   if (usage.endReason !== "completed") return usage.endReason !== void 0 && !config.onlyCompletedTurns;
-  return !now.endsRun || namesSuccessor(config) || hasWorkLeft(now);
+  return !source.endsRun || namesSuccessor(config) || hasWorkLeft(source);
 }
-function openCrossing({ record: record3, damage }, now) {
-  if (!turnMayTrigger(record3, now) || isSpent(record3, now.config) || damage !== void 0) return void 0;
-  const { progress } = now;
-  return progress && isCrossed(progress) && !now.agent.hasInput() ? progress : void 0;
+function crossingHasEnded(source) {
+  const { offer, failures } = source.record;
+  return (offer !== void 0 || failures > 0 || source.isSpent) && isBelowThreshold(source);
 }
-function crossingHasEnded(record3, now) {
-  const wasCrossed = isSpent(record3, now.config) || record3.offer !== void 0 || record3.failures > 0;
-  return wasCrossed && now.progress !== null && !isCrossed(now.progress);
-}
-function onBehalfOfPerson({ to }, confirmed2, now) {
-  if (now.agent.isSideQuestion) return refuse("side-question");
-  if (now.belongsToCaller) return refuse("caller");
-  if (now.config.dryRun) return refuse("dry-run");
-  if (now.isArchived) return refuse("archived");
-  if (to.length > confirmed2.knownSuccessors) return refuse("second-successor");
-  if (!confirmed2.leavePlanMode && leavesPlanMode(now)) return refuse("plan-mode");
-  return HAND_OFF;
-}
-function whenIdle(state, now) {
-  const { record: record3, attempt } = state;
-  if (attempt && attempt.purpose !== "summary") return void 0;
-  if (record3.pending) return RECOVER;
+function whenIdle(source) {
+  const { record: record3, attempt } = source.state;
+  if (holdsAgent(attempt)) return void 0;
+  if (record3.pending) return "recover";
   if (record3.queued) {
-    if (now.usage.endReason === "aborted") return refuse("turn-stopped");
-    return now.agent.hasInput() ? void 0 : onBehalfOfPerson(record3, record3.queued, now);
+    const wasStopped = source.usage.endReason === "aborted";
+    if (!wasStopped && source.agent.hasInput()) return void 0;
+    const obstacle = wasStopped ? "turn-stopped" : obstacleTo(source, record3.queued);
+    return obstacle ? new Dropped("unwanted", source.refusal(obstacle).text).event : "hand-off";
   }
-  if (crossingHasEnded(record3, now)) return { kind: "crossing-ended" };
-  const progress = endMayTrigger(now) && openCrossing(state, now);
-  if (!progress) return void 0;
-  const cause = offerCause(record3, now) ?? (isFinished(now) ? "finished" : void 0);
+  if (crossingHasEnded(source)) return { kind: "crossing-ended" };
+  const progress = openCrossing(source);
+  if (!progress || !endedWell(source)) return void 0;
+  const cause = offerCause(source) ?? (isFinished(source) ? "finished" : void 0);
   if (cause) return { kind: "offered", cause };
   if (attempt) return void 0;
-  return now.config.dryRun ? { kind: "dry-run-reported", used: progress.used, arming: rearmed(record3, now) } : HAND_OFF;
+  return source.config.dryRun ? { kind: "dry-run-reported", used: progress.used, arming: source.rearmed() } : "hand-off";
 }
-var handoffWillFollow = (record3, now) => record3.queued ? onBehalfOfPerson(record3, record3.queued, now).kind === "hand-off" : !offerCause(record3, now);
-function whenStepping(state, now) {
-  const { record: record3, attempt } = state;
-  const { config, usage } = now;
-  if (config.dryRun || now.isDelegate || attempt || record3.pending || record3.failures > 0) return void 0;
-  const progress = openCrossing(state, now);
-  if (!progress || briefAloneReaches(now)) return void 0;
-  const notice = usage.wrapUp.next(progress.armedAt, config.metric === "context");
-  if (!notice && usage.wrapUp.repliesOverdue !== 0 || !handoffWillFollow(record3, now)) return void 0;
-  return notice ? { kind: notice, used: progress.used } : { kind: "notices-ignored" };
+function handoffWillFollow(source) {
+  const { queued } = source.record;
+  return (queued ? obstacleTo(source, queued) : offerCause(source)) === void 0;
 }
-var isStranded = ({ to, pending, unconfirmed }, { wrapUp }) => wrapUp.stoppedAt !== void 0 && to.length === 0 && !pending && !unconfirmed;
-var PERSON_DECIDES = /* @__PURE__ */ new Set(["cancelled", "archived", "draft", "confirm"]);
-function obstacleToBrief({ record: record3, attempt }, { usage }) {
-  if (usage.turn === 0) return "empty";
-  return attempt || record3.queued ? "under-way" : void 0;
+function whenStepping(source) {
+  const progress = openCrossing(source);
+  if (!progress || briefAloneReaches(source)) return void 0;
+  const { config, usage } = source;
+  const { record: record3, attempt } = source.state;
+  if (config.dryRun || source.isDelegate || attempt || record3.pending || record3.failures > 0) return void 0;
+  const kind2 = usage.wrapUp.next(progress.armedAt, config.metric === "context");
+  if (!kind2 && usage.wrapUp.repliesOverdue !== 0 || !handoffWillFollow(source)) return void 0;
+  return kind2 ? { kind: kind2, used: progress.used } : "ignored";
 }
-function whenAsked(state, now, confirmed2) {
-  if (now.usage.turn === 0) return refuse("empty");
-  if (state.attempt || state.record.pending) return refuse("under-way");
-  const decision = onBehalfOfPerson(state.record, confirmed2, now);
-  const isRunning = now.agent.hasInput() || now.usage.endReason === void 0;
-  return decision.kind === "hand-off" && isRunning ? { kind: "queued", confirmed: confirmed2 } : decision;
-}
-function whenStarting({ record: record3, attempt, damage }, now, confirmed2) {
+function whenStarting(source, confirmed2) {
+  const { record: record3, attempt, damage } = source.state;
   const reservedByAnotherDsh = record3.pending && record3.pending.handoff.link.sessionId !== attempt?.successorId;
-  if (reservedByAnotherDsh) return refuse("under-way");
-  if (confirmed2) return onBehalfOfPerson(record3, confirmed2, now);
-  if (now.config.dryRun) return refuse("dry-run");
-  if (damage !== void 0) return refuse("damaged");
-  if (now.progress && !isCrossed(now.progress)) return refuse("not-crossed");
-  const cause = now.away && now.agent.goal()?.phase === "paused" ? "cancelled" : offerCause(record3, now);
-  return cause ? { kind: "offered", cause } : HAND_OFF;
+  if (reservedByAnotherDsh) return { obstacle: "under-way" };
+  if (confirmed2) return { obstacle: obstacleTo(source, confirmed2) };
+  if (source.config.dryRun) return { obstacle: "dry-run" };
+  if (damage !== void 0) return { obstacle: "damaged" };
+  if (isBelowThreshold(source)) return { obstacle: "not-crossed" };
+  return { cause: source.away && source.agent.goal()?.phase === "paused" ? "cancelled" : offerCause(source) };
 }
-function offersAfterCompaction({ record: record3, damage }, now) {
-  if (now.usage.compactions < COMPACTIONS_BEFORE_OFFER || damage !== void 0) return false;
-  if (record3.compactionOffer || record3.to.length > 0 || record3.unconfirmed) return false;
-  return !now.isDelegate && !now.agent.isSideQuestion && !now.belongsToCaller;
+function offersAfterCompaction(source) {
+  const { record: record3, damage } = source.state;
+  if (source.usage.compactions < COMPACTIONS_BEFORE_OFFER || !source.host.successors.hostsSessions()) return false;
+  if (damage !== void 0 || record3.compactionOffer || record3.to.length > 0 || record3.unconfirmed) return false;
+  return !source.isDelegate && !source.agent.isSideQuestion && !source.belongsToCaller;
 }
-var whenCompacted = (state, now, hasHeader) => [
-  ...crossingHasEnded(state.record, now) ? [{ kind: "crossing-ended" }] : [],
-  ...hasHeader && offersAfterCompaction(state, now) ? [{ kind: "compaction-offered" }] : []
-];
+
+// src/summary/state/machine.ts
+var PRETENDED = /* @__PURE__ */ new Set(["offered", "dry-run-reported", "dismissed", "crossing-ended", "compaction-offered"]);
+var NEVER_REFUSED = /* @__PURE__ */ new Set(["handed-off", "successor-unconfirmed", "took-over"]);
+var offerText = (record3, cause) => TEXT12.both((t) => t.reason.offer[cause](record3));
+function alertFor(before, event, record3) {
+  const { sessionId: sessionId2, last } = record3;
+  if (event.kind === "offered" && !before.record.offer)
+    return { event: "handoff-offered", sessionId: sessionId2, text: offerText(record3, event.cause) };
+  if (!last || last === before.record.last || before.attempt?.purpose === "preview") return void 0;
+  if (last.kind === "failed" || last.kind === "overdue") return { event: "handoff-failed", sessionId: sessionId2, text: last.text };
+  if (event.kind !== "handed-off") return void 0;
+  const { title } = event;
+  return {
+    event: "handoff-made",
+    sessionId: sessionId2,
+    text: joined(last.text, title && ((t) => t.outcome.successorTitle(title)))
+  };
+}
+var Machine = class {
+  /** By session id. `runAttempt` alone changes it. */
+  attempts = /* @__PURE__ */ new Map();
+  #parts;
+  /** What a dry run has done to each session's trigger. The rest of a record, such as its draft, is always the real one. */
+  #pretended = /* @__PURE__ */ new Map();
+  constructor(parts) {
+    this.#parts = parts;
+  }
+  /** It reads no file for a loaded session. During a dry run it includes what the dry run has done. */
+  stateOf(sessionId2, isPretended = this.#parts.isDryRun()) {
+    const { record: record3, damage } = this.#parts.store.known(sessionId2);
+    const pretended = isPretended && this.#pretended.get(sessionId2);
+    return { record: pretended ? { ...record3, ...pretended } : record3, damage, attempt: this.attempts.get(sessionId2) };
+  }
+  /** The state changes in this tick. The promise never rejects: if the write fails, the change holds until a restart. */
+  apply(sessionId2, event) {
+    return this.applyDurably(sessionId2, event).catch(() => void 0);
+  }
+  /**
+   * Like `apply`, for a change that must be on disk before the caller goes on. It rejects if the write fails, or if the
+   * event cannot happen in the session's phase. Such an event is a fault of ours, and changes nothing.
+   */
+  applyDurably(sessionId2, event) {
+    const { host, store, language, isDryRun } = this.#parts;
+    const isPretended = isDryRun() && PRETENDED.has(event.kind);
+    store.read(sessionId2);
+    const before = this.stateOf(sessionId2, isPretended);
+    if (!canHappen(event, phaseOf(before))) {
+      const error = new Error(`the handoff event "${event.kind}" cannot happen in the phase "${phaseOf(before)}"`);
+      host.fault(error);
+      if (!NEVER_REFUSED.has(event.kind)) return Promise.reject(error);
+    }
+    const record3 = transition(before, event);
+    if (record3 === before.record) return Promise.resolve();
+    const outcome2 = record3.last === before.record.last ? void 0 : record3.last?.text;
+    const news = event.kind === "offered" ? offerText(record3, event.cause) : outcome2;
+    if (news && !host.successors.hostsSessions()) host.say(news[language]);
+    if (isPretended) {
+      const { baseTokens, spent, failures, offer, compactionOffer, last } = record3;
+      this.#pretended.set(sessionId2, { baseTokens, spent, failures, offer, compactionOffer, last });
+      return Promise.resolve();
+    }
+    const written = this.#write(record3);
+    const alert = alertFor(before, event, record3);
+    const isSettled = Promise.allSettled([written]).then(() => true);
+    if (alert) host.alert(alert, isSettled);
+    return written;
+  }
+  /** Writes the record as it is, and rejects if that fails. */
+  checkWritable(sessionId2) {
+    return this.#write(this.#parts.store.read(sessionId2).record);
+  }
+  /** Forgets what a dry run has done, unless it is still on. */
+  forgetEndedDryRun() {
+    if (!this.#parts.isDryRun()) this.#pretended.clear();
+  }
+  async #write(record3) {
+    const { host, store } = this.#parts;
+    const logFolder = (record3.draft || record3.sentChanges?.length) && host.logFolderOf(record3.sessionId);
+    try {
+      await store.write(logFolder ? { ...record3, logFolder } : record3);
+    } catch (error) {
+      const failure = because(error, (t) => t.outcome.unwritable);
+      host.limit("store", failure);
+      throw new Refusal(failure, "failed");
+    }
+    host.limit("store", void 0);
+  }
+};
 
 // src/summary/brief/carry-over.ts
 var SHARE_OF_BRIEF = 0.5;
@@ -17038,11 +16908,11 @@ function* hiddenEntries(entries) {
   for (const entry of entries)
     if (entry.kind === "compaction") for (const seq of entry.hiddenSeqs) yield void seqs.add(seq);
   const hidden = [];
-  let assistantSeq = -1;
+  let replySeq = -1;
   for (const entry of entries) {
-    if (entry.kind === "assistant") assistantSeq = entry.seq;
-    const isResult = ["answers", "plan", "call"].includes(entry.kind) || "source" in entry && entry.source === "skill";
-    if (entry.kind === "turn-end" || seqs.has(entry.seq) || isResult && seqs.has(assistantSeq)) hidden.push(entry);
+    if (entry.kind === "agent") replySeq = entry.seq;
+    const isResult = ["answer", "plan", "call"].includes(entry.kind) || "source" in entry && entry.source === "skill";
+    if (entry.kind === "turn-end" || seqs.has(entry.seq) || isResult && seqs.has(replySeq)) hidden.push(entry);
     yield;
   }
   return hidden;
@@ -17050,23 +16920,19 @@ function* hiddenEntries(entries) {
 function* removedFacts({ entries, earlier, briefId }) {
   const hidden = yield* hiddenEntries(entries);
   const brief = hidden.find(
-    (entry) => entry.kind === "notice" ? briefId !== void 0 && entry.id.endsWith(briefId) : entry.kind === "message" && entry.from === "task"
+    (entry) => entry.kind === "notice" ? briefId !== void 0 && entry.id.endsWith(briefId) : entry.kind === "task"
   );
-  const collector = new FactCollector(brief && "id" in brief ? { earlier, briefId: brief.id } : {});
-  for (const entry of hidden) yield collector.read(entry);
-  const { said: said2, omitted, instructions, omittedInstructions, plan, refused, unlisted, earlierBrief } = collector.facts();
+  const facts = yield* collectFacts(hidden, brief ? { earlier, briefId: "id" in brief ? brief.id : void 0 } : {});
+  const { said, instructions, plan } = facts;
   const approved = entries.findLast((entry) => entry.kind === "plan" && entry.review === "approved");
   return {
-    ...NO_FACTS,
+    ...facts,
     // The agent is still at work here, so how far it had got with each message says nothing.
-    said: said2.map((entry) => ({ ...entry, answer: void 0, unfinished: void 0, attachments: void 0 })),
-    omitted,
+    said: said.map((entry) => ({ ...entry, answer: void 0, unfinished: void 0, attachments: void 0 })),
     instructions: instructions.map((entry) => ({ ...entry, afterRequest: false })),
-    omittedInstructions,
-    earlierBrief,
     plan: approved && !hidden.includes(approved) ? void 0 : plan,
-    refused,
-    unlisted: { refused: unlisted.refused ?? 0 },
+    proposedPlan: void 0,
+    goal: void 0,
     todos: entries.findLast((entry) => entry.kind === "todos")?.todos ?? earlier?.todos ?? [],
     beforeRequest: { todos: false, lastAnswer: false }
   };
@@ -17090,82 +16956,61 @@ async function carryOverNotice(input) {
   const removed = await input.redact(await runInSlices(removedFacts(input)));
   const maxTokens = input.maxTokens * SHARE_OF_BRIEF;
   const text4 = await runInSlices(fit(removed, maxTokens, (facts, room) => render2(facts, room, words3)));
-  return text4 === words3.carried ? void 0 : { summary: writeSummary("carried", {})[input.language], text: text4 };
+  return text4 === words3.carried ? [] : [{ summary: writeSummary("carried", {})[input.language], text: text4 }];
 }
 
 // src/summary/handoff/notices.ts
-var CHECK_MS2 = 5e3;
-function mayHaveCrossed(context, session) {
-  const progress = progressNow(context, session, newRecord(session.id));
-  return progress !== null && isCrossed(progress);
-}
-async function canStartSuccessor(context, agent) {
-  const { session } = agent;
-  const checks = [
-    context.host.successors.check(agent, successorKindFor(context, session)),
-    context.machine.checkWritable(session.id)
-  ];
-  return untilAborted(Promise.all(checks), AbortSignal.timeout(CHECK_MS2)).then(
-    () => true,
-    () => false
-  );
-}
+var WAIT_MS = 5e3;
 var armedWhenAsked = /* @__PURE__ */ new WeakMap();
-function goalStoppedForNotice(context, session) {
-  const { endReason, wrapUp } = context.usageOf(session);
-  return endReason === "max-tokens" && wrapUp.stoppedAt !== void 0 && armedWhenAsked.get(session) === true;
-}
-function wrapUpNotices(context) {
-  const turnsLeftAlone = /* @__PURE__ */ new WeakMap();
-  return async (session, step) => {
-    if (step === 1 || !context.config().midTurn || !mayHaveCrossed(context, session)) return [];
-    const agent = context.host.agentOf(session);
-    const { turn } = context.usageOf(session);
-    if (!agent || turnsLeftAlone.get(session) === turn) return [];
-    const decision = decideNow(context, agent, whenStepping);
-    if (decision?.kind === "notices-ignored") void context.machine.apply(session.id, decision);
-    if (!decision || decision.kind === "notices-ignored") return [];
-    if (!await canStartSuccessor(context, agent)) {
-      turnsLeftAlone.set(session, turn);
+var turnLeftAlone = /* @__PURE__ */ new WeakMap();
+var goalStoppedForNotice = ({ usage, session }) => usage.endReason === "max-tokens" && usage.wrapUp.stoppedAt !== void 0 && armedWhenAsked.get(session) === true;
+function wrapUpNotices(anySource) {
+  const source = anySource.config.midTurn && isCrossed(anySource.progress()) && anySource.loaded();
+  if (!source || turnLeftAlone.get(source.session) === source.usage.turn) return [];
+  const { host, agent, session, context } = source;
+  const decision = whenStepping(source) && whenStepping(source.reread());
+  if (decision === "ignored") void source.apply({ kind: "notices-ignored" });
+  if (typeof decision !== "object") return [];
+  const checks = [host.successors.check(agent, source.successorKind), context.machine.checkWritable(session.id)];
+  return untilAborted(Promise.all(checks), AbortSignal.timeout(WAIT_MS)).then(
+    () => {
+      armedWhenAsked.set(session, agent.goal()?.armed === true);
+      const summary = writeSummary(decision.kind, { tokens: formatCount(decision.used) })[context.language];
+      return [{ summary, text: TEXT12[context.language].notice[decision.kind] }];
+    },
+    () => {
+      turnLeftAlone.set(session, source.usage.turn);
       return [];
     }
-    armedWhenAsked.set(session, agent.goal()?.armed === true);
-    const summary = writeSummary(decision.kind, { tokens: formatCount(decision.used) })[context.language];
-    return [{ summary, text: TEXT12[context.language].notice[decision.kind] }];
-  };
+  );
 }
-var RECOVERY_MS = 5e3;
-async function successorNotices(context, session) {
-  const recovery = context.recoveries.get(session.id);
-  if (recovery) await untilAborted(recovery, AbortSignal.timeout(RECOVERY_MS)).catch(() => void 0);
-  const link2 = recordOf(context, session).to.at(-1)?.link;
-  if (!link2 || link2.sessionId === context.usageOf(session).toldOfSuccessor) return [];
-  if (link2.subagent && !context.host.agentOf(session)?.hasRunningChild()) return [];
-  const summary = writeSummary("handedOff", { sessionId: link2.sessionId })[context.language];
-  return [{ summary, text: TEXT12[context.language].notice.handedOff(link2.sessionId) }];
+function successorNotices(source) {
+  const { language, recoveries } = source.context;
+  function notices() {
+    const link2 = source.record.to.at(-1)?.link;
+    if (!link2 || link2.sessionId === source.usage.toldOfSuccessor) return [];
+    if (link2.subagent && !source.loaded()?.agent.hasRunningChild()) return [];
+    const summary = writeSummary("handedOff", { sessionId: link2.sessionId })[language];
+    return [{ summary, text: TEXT12[language].notice.handedOff(link2.sessionId) }];
+  }
+  const recovery = recoveries.get(source.session.id);
+  return recovery ? untilAborted(recovery, AbortSignal.timeout(WAIT_MS)).then(notices, notices) : notices();
 }
-var goOnNotice = (language) => ({
-  summary: writeSummary("goOn", {})[language],
-  text: TEXT12[language].notice.goOn
-});
-async function carryOver(context, session) {
-  const { clean: redact } = await context.secrets.of(session);
-  const { briefId } = context.usageOf(session);
-  const entries = [];
-  await visitEntries(session, (entry) => entries.push(entry));
-  const earlier = await context.inheritance.factsBehind(briefId);
-  const maxTokens = await briefRoom(context, session);
-  const notice = await carryOverNotice({ entries, earlier, briefId, language: context.language, redact, maxTokens });
-  return notice ? [notice] : [];
+async function carryOver(source) {
+  const { language, factsBehind } = source.context;
+  const { briefId } = source.usage;
+  const { clean: redact } = await source.secrets();
+  const [entries, earlier] = [await readEntries(source.session), await factsBehind(briefId)];
+  return carryOverNotice({ entries, earlier, briefId, language, redact, maxTokens: await briefRoom(source) });
 }
 
 // src/summary/handoff/successor.ts
-import { createHash as createHash3, randomUUID as randomUUID3 } from "node:crypto";
+import { hash as hash2, randomUUID as randomUUID3 } from "node:crypto";
 
 // src/shared/ports/successors.ts
 var MAX_TITLE_BYTES = 80;
 
-// src/summary/trigger/work-since-brief.ts
+// src/summary/log/work-since-brief.ts
 var STEPS_OF_REAL_WORK = 5;
 var GROWTH_OF_REAL_WORK = 0.25;
 var WorkSinceBrief = class {
@@ -17195,7 +17040,7 @@ var WorkSinceBrief = class {
   }
 };
 
-// src/summary/trigger/wrap-up.ts
+// src/summary/log/wrap-up.ts
 var REPLIES_TO_FINISH = 5;
 var REPLIES_TO_COMPLY = 20;
 var ENDS_AS_ASKED = /* @__PURE__ */ new Set(["completed", "max-tokens"]);
@@ -17267,14 +17112,14 @@ var WrapUp = class {
   #read(summary) {
     const read = readSummary(summary);
     if (read?.kind !== "wrapUp" && read?.kind !== "wrapUpReminder") return;
-    const used2 = Number(read.values.tokens?.replaceAll(",", ""));
-    this.#latest = { kind: read.kind, used: used2, replies: 0, isOfLatestTurn: true, compacted: false, holds: true };
+    const used = Number(read.values.tokens?.replaceAll(",", ""));
+    this.#latest = { kind: read.kind, used, replies: 0, isOfLatestTurn: true, compacted: false, holds: true };
     this.#leftNothing = false;
     this.#isOverruled = false;
   }
 };
 
-// src/summary/trigger/usage.ts
+// src/summary/log/usage.ts
 var SUCCESSOR_PREFIX = "session-";
 var Usage = class {
   /** Billed to this session itself, which for a fork means since the fork point. */
@@ -17323,7 +17168,7 @@ var Usage = class {
   }
   /** Resolves when the brief or task is in the log. */
   opened() {
-    return this.openingTurn === void 0 ? new Promise((resolve3) => this.#onOpened = resolve3) : Promise.resolve();
+    return this.openingTurn === void 0 ? new Promise((resolve2) => this.#onOpened = resolve2) : Promise.resolve();
   }
   apply(event, live2) {
     this.wrapUp.apply(event);
@@ -17407,33 +17252,32 @@ async function recount(session) {
 
 // src/summary/handoff/successor.ts
 var LAST_WAIT_MS = 3e3;
-async function chooseSuccessorId(context, source, kind2) {
-  const { spareId } = recordOf(context, source);
+async function chooseId({ host, record: { spareId } }, kind2) {
   const isReusable = async (id) => {
-    const spare = await context.host.findSession(id);
+    const spare = await host.findSession(id);
     return !spare || kind2.target === "session" && !spare.isSubagent && (await recount(spare)).inputs === 0;
   };
   return spareId && await isReusable(spareId).catch(() => false) ? spareId : SUCCESSOR_PREFIX + randomUUID3();
 }
-async function briefIsLost(context, started, signal) {
-  const session = context.host.liveSession(started.link.sessionId);
+async function briefIsLost({ host, context }, started, signal) {
+  const session = host.liveSession(started.link.sessionId);
   if (!session) return false;
   const opened = context.usageOf(session).opened();
   const endedFirst = Promise.race([opened.then(() => false), started.firstTurnEnded.then(() => true)]);
   const suspect = await untilAborted(endedFirst, signal).catch(() => untilAborted(endedFirst, AbortSignal.timeout(LAST_WAIT_MS))).catch(() => false);
   return suspect && (await recount(session)).openingTurn === void 0;
 }
-var goalDigest = ({ objective }) => createHash3("sha256").update(objective).digest("base64url").slice(0, 12);
-async function moveReminders2({ host }, source, link2) {
+var goalDigest = ({ objective }) => hash2("sha256", objective, "base64url").slice(0, 12);
+async function moveReminders2({ host, session }, link2) {
   if (link2.subagent) return void 0;
-  return host.successors.moveReminders(source.id, link2.sessionId).then(
+  return host.successors.moveReminders(session.id, link2.sessionId).then(
     () => void 0,
     (error) => because(error, (t) => t.outcome.remindersStayed)
   );
 }
-async function releaseSuccessor(context, source, successorId) {
-  await context.host.successors.withdraw(successorId).catch(context.host.fault);
-  await context.machine.apply(source.id, { kind: "successor-released", spareId: successorId });
+async function release(source, successorId) {
+  await source.host.successors.withdraw(successorId).catch(source.host.fault);
+  await source.apply({ kind: "successor-released", spareId: successorId });
 }
 var NUMBERED = /^(?<name>.*?) ?\((?<number>\d{1,6})\)$/;
 function* sizeOfChain(links, sessionId2) {
@@ -17449,36 +17293,148 @@ function withinBytes(text4, bytes) {
   const { read } = new TextEncoder().encodeInto(text4, new Uint8Array(bytes - Buffer.byteLength("…")));
   return `${text4.slice(0, read)}…`;
 }
-async function successorTitle({ host, config }, session) {
-  const prefix = `${oneLine(config().handoff.labelPrefix, 200)}: `;
+async function successorTitle({ host, config, session, agent }) {
+  const prefix = `${oneLine(config.handoff.labelPrefix, 200)}: `;
   const size = await runInSlices(sizeOfChain(host.run.links, session.id));
   const { clean } = await host.secrets.of(session);
-  const title = await cleanTitleOf(host, session) || oneLine(await clean(host.agentOf(session)?.goal()?.objective ?? session.id), 200);
+  const title = await cleanTitleOf(host, session) || oneLine(await clean(agent.goal()?.objective ?? session.id), 200);
   const own = title.startsWith(prefix) ? title.slice(prefix.length) : title;
   const { name: name2 = own, number: number2 = 0 } = own !== title && NUMBERED.exec(own)?.groups || {};
   const end = ` (${Math.max(size, Number(number2)) + 1})`;
   return withinBytes((prefix + name2).trimEnd(), MAX_TITLE_BYTES - end.length) + end;
 }
 
-// src/summary/handoff/watched-start.ts
+// src/summary/handoff/hand-off.ts
 var MAX_SHORTER_BRIEFS = 3;
-async function startWatched(context, { agent, signal }, prepared, brief) {
-  const { host, language } = context;
-  const sourceId = agent.session.id;
+async function handOff(source, attempt, confirmed2, goal) {
+  const { host, agent, session } = source;
+  if (goalStoppedForNotice(source)) attempt.heldGoal?.countAsArmed();
+  const { sent, pending: pending2, title, remarks } = await startSuccessor(source, attempt, confirmed2, goal).catch(
+    async (error) => Promise.reject(await recordSetback(source, attempt, error))
+  );
+  const { link: link2 } = sent;
+  const { heldGoal } = attempt;
+  Object.assign(attempt, { successorId: link2.sessionId, heldGoal: void 0 });
+  if (source.endsRun) host.run.headless.handOver(session, link2);
+  let successor;
+  let movedGoal;
+  let goalFate2;
+  try {
+    const dshGoal = agent.goal();
+    if (dshGoal && dshGoal.phase !== "complete") goalFate2 = "goalStayed";
+    const loaded3 = host.liveSession(link2.sessionId);
+    successor = loaded3 && host.agentOf(loaded3);
+    if (heldGoal?.leave(link2.subagent ? void 0 : successor)) {
+      goalFate2 = heldGoal.wasArmed ? void 0 : "goalWaits";
+      movedGoal = dshGoal && goalDigest(dshGoal);
+    }
+    await Promise.all([successor?.flush(), agent.flush()]);
+  } catch (error) {
+    host.fault(error);
+  }
+  const sameTurn = source.record.to.findLast(({ turn }) => turn === pending2.handoff.turn);
+  const outcome2 = joined(
+    (t) => t.outcome.done(link2),
+    ...remarks,
+    goalFate2 && ((t) => t.outcome[goalFate2]),
+    await moveReminders2(source, link2),
+    sameTurn && ((t) => t.outcome.sameTurn(sameTurn.link))
+  );
+  await source.apply({ kind: "handed-off", pending: pending2, text: outcome2, title, movedGoal });
+  const recorded = recordFirstRequest(source, sent, outcome2).catch(host.fault);
+  let news = Promise.resolve();
+  void sent.firstRequest.then(() => void (news = recorded));
+  const firstTurnEnded = sent.firstTurnEnded.then(() => recorded);
+  return { ...sent, firstTurnEnded, successor, outcome: outcome2, newsRecorded: () => news };
+}
+async function startSuccessor(source, attempt, confirmed2, goal) {
+  const { host, agent, session, usage, successorKind: kind2 } = source;
+  const { machine } = source.context;
+  const { model, directory } = await untilAborted(host.successors.check(agent, kind2), attempt.signal);
+  await machine.checkWritable(session.id);
+  await host.run.budgets.load(session);
+  const brief = await writeBrief(source, attempt, goal);
+  const remarks = [
+    model && ((t) => t.outcome.otherModel(model)),
+    directory && ((t) => t.outcome.otherDirectory(directory)),
+    brief.warning,
+    // This is read now, since a successor that is a subagent would itself count as a running child.
+    source.isBusy && ((t) => t.outcome.stillBusy)
+  ];
+  const { turn, briefId } = usage;
+  const idKnown = host.successors.takesId(kind2);
+  const budget3 = host.run.budgets.of(session);
+  const isFresh = source.away?.hasProgress && unattendedLimit(source) === Infinity;
+  const handoffs = confirmed2 ? 0 : isFresh ? 1 : source.unattendedHandoffs + 1;
+  const from = {
+    link: agent.link(),
+    turn,
+    at: Date.now(),
+    directory: brief.facts.directory,
+    briefId,
+    ...confirmed2 && brief.edits,
+    budget: budget3 && { limits: budget3.limits, used: budget3.used }
+  };
+  const tookOver = { kind: "took-over", from, handoffs };
+  const pendingFor = (link2) => ({
+    handoff: { link: link2, at: Date.now(), turn, reason: confirmed2 ? "manual" : "threshold" },
+    idKnown,
+    movesGoal: attempt.heldGoal !== void 0,
+    arming: { ...source.rearmed(), unattended: { handoffs, inputs: usage.inputs } },
+    draftRevision: confirmed2 && brief.draftRevision
+  });
+  async function reserve(sessionId2) {
+    const subagent = kind2.target === "subagent" ? { parentSessionId: session.id, mode: "continuable" } : null;
+    const pending2 = pendingFor({ sessionId: sessionId2, subagent });
+    const stored2 = machine.applyDurably(session.id, { kind: "successor-reserved", pending: pending2 });
+    attempt.successorId = sessionId2;
+    await stored2;
+    if (idKnown) await machine.applyDurably(sessionId2, tookOver);
+    attempt.signal.throwIfAborted();
+  }
+  const title = await successorTitle(source);
+  let id = await chooseId(source, kind2);
+  throwUnlessStillWanted(source, attempt, confirmed2);
+  try {
+    await reserve(id);
+    const prepared = await host.successors.prepare(agent, kind2, { id, title, todos: brief.facts.todos });
+    if (prepared.id !== id) await reserve(id = prepared.id);
+    throwUnlessStillWanted(source, attempt, confirmed2);
+    const sent = await send2(source, prepared, brief, attempt.signal);
+    if (sent.link.sessionId !== id) await machine.apply(sent.link.sessionId, tookOver);
+    if (await briefIsLost(source, sent, attempt.signal).catch(host.fault))
+      throw TEXT12.refusal((t) => t.outcome.briefLost);
+    return { sent, pending: pendingFor(sent.link), title, remarks };
+  } catch (error) {
+    await release(source, id);
+    throw error;
+  }
+}
+function throwUnlessStillWanted(source, attempt, confirmed2) {
+  attempt.signal.throwIfAborted();
+  const { obstacle, cause } = whenStarting(source.reread(), confirmed2);
+  if (obstacle) throw new Dropped("unwanted", source.refusal(obstacle).text);
+  if (!cause) return;
+  void source.apply({ kind: "offered", cause });
+  throw new Dropped("unwanted", offerText(source.record, cause));
+}
+async function send2(source, prepared, brief, signal) {
+  const { host, context, session } = source;
   const shorter = [];
   const shorten2 = async ({ statedWindow }, replace) => {
     if (shorter.length === MAX_SHORTER_BRIEFS) return false;
     const refused = estimateTokens(shorter.at(-1) ?? brief.text);
-    const text4 = await brief.within(Math.min(refused / 2, briefTokenLimit(context.config(), statedWindow)));
-    if (estimateTokens(text4) >= refused) return false;
-    if (!replace({ text: text4, summary: writeSummary("shorterBrief", {})[language] })) return false;
-    shorter.push(text4);
+    const text5 = await brief.within(Math.min(refused / 2, briefTokenLimit(context.config(), statedWindow)));
+    if (estimateTokens(text5) >= refused) return false;
+    if (!replace({ text: text5, summary: writeSummary("shorterBrief", {})[context.language] })) return false;
+    shorter.push(text5);
     return true;
   };
-  const watch = host.successors.watchFirstRequest({ sourceId, successorId: prepared.id, text: brief.text, shorten: shorten2 });
+  const { text: text4, attachments } = brief;
+  const watch = host.successors.watchFirstRequest({ sourceId: session.id, successorId: prepared.id, text: text4, shorten: shorten2 });
   try {
-    const summary = writeSummary("brief", { sessionId: sourceId })[language];
-    const started = await prepared.start({ text: brief.text, summary, attachments: brief.attachments }, signal);
+    const summary = writeSummary("brief", { sessionId: session.id })[context.language];
+    const started = await prepared.start({ text: text4, summary, attachments }, signal);
     started.firstTurnEnded.then(watch.stop).catch(host.fault);
     return { ...started, firstRequest: watch.ended.then((failure) => ({ failure, wasShortened: shorter.length > 0 })) };
   } catch (error) {
@@ -17486,255 +17442,118 @@ async function startWatched(context, { agent, signal }, prepared, brief) {
     throw error;
   }
 }
-async function recordFirstRequest({ host, machine, secrets, language }, source, { link: link2, firstRequest }, outcome) {
-  const { wasShortened, failure } = await firstRequest;
-  if (!wasShortened && !failure) return;
-  const cause = failure && causeOf(await (await secrets.of(source, { extra: [failure.message] })).clean(failure.message));
-  const setback = cause === void 0 ? void 0 : TEXT12.both((t) => t.outcome.firstRequestFailed(link2, cause));
-  if (setback) host.fault(setback[language]);
-  const advice = failure && (failure.kind === "overflow" ? TEXT12.both((t) => t.outcome.needsLargerWindow) : TEXT12.both((t) => t.outcome.mendAndGoOn(link2)));
-  const text4 = joined(outcome, wasShortened ? (t) => t.outcome.shorterBrief : void 0, setback, advice);
-  await machine.apply(source.id, { kind: "first-request-ended", failed: !!failure, text: text4 });
-}
-
-// src/summary/handoff/hand-off.ts
-async function handOff(context, attempt, confirmed2, goal) {
-  const { host, machine } = context;
-  const { session } = attempt.agent;
-  let brief;
-  let substitutes;
-  let wasBusy;
-  let sent;
-  if (goalStoppedForNotice(context, session)) attempt.heldGoal?.countAsArmed();
-  try {
-    const kind2 = successorKindFor(context, session);
-    substitutes = await untilAborted(host.successors.check(attempt.agent, kind2), attempt.signal);
-    await machine.checkWritable(session.id);
-    await host.run.budgets.load(session);
-    brief = await writeBrief(context, attempt, goal);
-    wasBusy = situationOf(context, attempt.agent, recordOf(context, session)).isBusy;
-    sent = await startSuccessor(context, attempt, { kind: kind2, brief, confirmed: confirmed2 });
-  } catch (error) {
-    throw await recordSetback(context, attempt, error);
-  }
-  const { started, pending, title } = sent;
-  if (endsRun(context, session)) host.run.headless.handOver(session, started.link);
-  const { successor, goalRemark, movedGoal } = await moveGoalAndFlush(context, attempt, started.link);
-  const remindersRemark = await moveReminders2(context, session, started.link);
-  const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn);
-  const { model, directory } = substitutes;
-  const outcome = joined(
-    (t) => t.outcome.done(started.link),
-    model && ((t) => t.outcome.otherModel(model)),
-    directory && ((t) => t.outcome.otherDirectory(directory)),
-    brief.warning,
-    goalRemark,
-    remindersRemark,
-    wasBusy ? (t) => t.outcome.stillBusy : void 0,
-    sameTurn && ((t) => t.outcome.sameTurn(sameTurn.link))
-  );
-  await machine.apply(session.id, { kind: "handed-off", pending, text: outcome, title, movedGoal });
-  const recorded = recordFirstRequest(context, session, started, outcome).catch(context.host.fault);
-  let news = Promise.resolve();
-  void started.firstRequest.then(() => void (news = recorded));
-  const firstTurnEnded = started.firstTurnEnded.then(() => recorded);
-  return { ...started, firstTurnEnded, successor, outcome, newsRecorded: () => news };
-}
-async function startSuccessor(context, attempt, { kind: kind2, brief, confirmed: confirmed2 }) {
-  const { host, machine } = context;
-  const { agent, signal } = attempt;
-  const { session } = agent;
-  const usage = context.usageOf(session);
-  const { turn } = usage;
-  const idKnown = host.successors.takesId(kind2);
-  const budget2 = host.run.budgets.of(session);
-  const record3 = recordOf(context, session);
-  const handoffs = confirmed2 ? 0 : handoffsAfterNext(record3, situationOf(context, agent, record3));
-  const from = {
-    link: agent.link(),
-    turn,
-    at: Date.now(),
-    directory: brief.facts.directory,
-    briefId: usage.briefId,
-    ...confirmed2 && brief.edits,
-    budget: budget2 && { limits: budget2.limits, used: budget2.used }
-  };
-  const tookOver = { kind: "took-over", from, handoffs };
-  const pendingFor = (link2) => ({
-    handoff: { link: link2, at: Date.now(), turn, reason: confirmed2 ? "manual" : "threshold" },
-    idKnown,
-    movesGoal: attempt.heldGoal !== void 0,
-    arming: { ...rearmedNow(context, session), unattended: { handoffs, inputs: usage.inputs } },
-    draftRevision: confirmed2 && brief.draftRevision
-  });
-  const reserve = async (sessionId2) => {
-    const subagent = kind2.target === "subagent" ? { parentSessionId: session.id, mode: "continuable" } : null;
-    await machine.applyDurably(session.id, { kind: "successor-reserved", pending: pendingFor({ sessionId: sessionId2, subagent }) });
-    if (idKnown) await machine.applyDurably(sessionId2, tookOver);
-    signal.throwIfAborted();
-  };
-  const title = await successorTitle(context, session);
-  let successorId = await chooseSuccessorId(context, session, kind2);
-  throwUnlessStillWanted(context, attempt, confirmed2);
-  try {
-    await reserve(successorId);
-    const prepared = await host.successors.prepare(agent, kind2, { id: successorId, title, todos: brief.facts.todos });
-    if (prepared.id !== successorId) await reserve(successorId = prepared.id);
-    throwUnlessStillWanted(context, attempt, confirmed2);
-    const started = await startWatched(context, attempt, prepared, brief);
-    if (started.link.sessionId !== successorId) await machine.apply(started.link.sessionId, tookOver);
-    if (await briefIsLost(context, started, signal).catch(host.fault)) throw TEXT12.refusal((t) => t.outcome.briefLost);
-    return { started, pending: pendingFor(started.link), title };
-  } catch (error) {
-    await releaseSuccessor(context, session, successorId);
-    throw error;
-  }
-}
-function throwUnlessStillWanted(context, attempt, confirmed2) {
-  const { agent, signal } = attempt;
-  signal.throwIfAborted();
-  const decision = decideNow(context, agent, whenStarting, confirmed2);
-  if (decision.kind === "refuse")
-    throw new Dropped("unwanted", refusalFor(context, agent.session, decision.obstacle).text);
-  if (decision.kind !== "offered") return;
-  void context.machine.apply(agent.session.id, decision);
-  throw new Dropped("unwanted", offerText(recordOf(context, agent.session), decision.cause));
-}
-async function recordSetback(context, { agent, signal }, error) {
-  const { session } = agent;
+async function recordSetback(source, { signal }, error) {
   const reason = signal.aborted ? signal.reason : error;
-  if (reason instanceof Dropped) {
-    await context.machine.apply(session.id, { kind: "dropped", cause: reason.dropCause, text: reason.text });
-    return reason;
-  }
+  if (reason instanceof Dropped) return source.apply(reason.event).then(() => reason);
   const text4 = because(error, (t) => t.outcome.failed);
-  const limit = context.config().maxConsecutiveFailures;
-  await context.machine.apply(session.id, { kind: "failed", text: text4, limit, arming: rearmedNow(context, session) });
+  await source.apply({ kind: "failed", text: text4, limit: source.config.maxConsecutiveFailures, arming: source.rearmed() });
   return new Refusal(text4, "failed");
 }
-async function moveGoalAndFlush({ host }, attempt, link2) {
-  const { agent, heldGoal } = attempt;
-  attempt.heldGoal = void 0;
-  let successor;
-  let goalRemark;
-  let movedGoal;
-  try {
-    const goal = agent.goal();
-    if (goal && goal.phase !== "complete") goalRemark = TEXT12.both((t) => t.outcome.goalStayed);
-    const session = host.liveSession(link2.sessionId);
-    successor = session && host.agentOf(session);
-    const moved = heldGoal?.leave(link2.subagent ? void 0 : successor);
-    if (moved) goalRemark = heldGoal?.wasArmed ? void 0 : TEXT12.both((t) => t.outcome.goalWaits);
-    if (moved && goal) movedGoal = goalDigest(goal);
-    await Promise.all([successor?.flush(), agent.flush()]);
-  } catch (error) {
-    host.fault(error);
+async function recordFirstRequest(source, { link: link2, firstRequest }, outcome2) {
+  const { wasShortened, failure } = await firstRequest;
+  if (!wasShortened && !failure) return;
+  let text4 = joined(outcome2, wasShortened && ((t) => t.outcome.shorterBrief));
+  if (failure) {
+    const cause = causeOf(await (await source.secrets({ extra: [failure.message] })).clean(failure.message));
+    const setback = joined((t) => t.outcome.firstRequestFailed(link2, cause));
+    source.host.fault(setback[source.context.language]);
+    const isOverflow = failure.kind === "overflow";
+    text4 = joined(text4, setback, (t) => isOverflow ? t.outcome.needsLargerWindow : t.outcome.mendAndGoOn(link2));
   }
-  return { successor, goalRemark, movedGoal };
-}
-async function outlastSuccessor(context, attempt, handedOff) {
-  const { session } = attempt.agent;
-  if (context.host.successors.hostsSessions() && !session.isSubagent) return;
-  await context.host.run.idle.outlast(attempt.agent, handedOff, attempt.signal);
-  await handedOff.newsRecorded();
-  if (!handedOff.link.subagent) await handedOff.successor?.flush();
+  await source.apply({ kind: "first-request-ended", failed: failure !== void 0, text: text4 });
 }
 
 // src/summary/handoff/recover.ts
-async function inspect3({ host }, pending) {
-  if (!pending.idKnown) return "unknown";
+async function inspect3({ host }, pending2) {
+  if (!pending2.idKnown) return "unknown";
   try {
-    const session = await host.findSession(pending.handoff.link.sessionId);
+    const session = await host.findSession(pending2.handoff.link.sessionId);
     return session && await recount(session);
   } catch (error) {
     host.fault(error);
     return "unknown";
   }
 }
-async function moveGoalIfAway({ host }, agent, link2) {
-  if (link2.subagent || !host.run.away.standingOf?.(agent.session)) return false;
+async function moveGoalIfAway({ host, agent, away }, link2) {
+  if (link2.subagent || !away) return false;
   const successor = await host.loadAgent(link2.sessionId);
   return successor !== "elsewhere" && agent.holdGoal()?.leave(successor) === true;
 }
-async function settle(context, agent, pending) {
-  const { machine } = context;
-  const { session } = agent;
-  const { link: link2 } = pending.handoff;
-  const successor = await inspect3(context, pending);
-  if (successor === "unknown") return machine.apply(session.id, { kind: "successor-unconfirmed", pending });
+async function settle(source, pending2) {
+  const { link: link2 } = pending2.handoff;
+  const successor = await inspect3(source, pending2);
+  if (successor === "unknown") return source.apply({ kind: "successor-unconfirmed", pending: pending2 });
   if (successor?.openingTurn === void 0) {
-    if (successor?.inputs) await machine.apply(session.id, { kind: "successor-released", spareId: void 0 });
-    else await releaseSuccessor(context, session, link2.sessionId);
-    const text5 = TEXT12.both((t) => t.outcome.interrupted);
-    return machine.apply(session.id, { kind: "dropped", cause: "unload", text: text5 });
+    if (successor?.inputs) await source.apply({ kind: "successor-released", spareId: void 0 });
+    else await release(source, link2.sessionId);
+    return source.apply({ kind: "dropped", cause: "unload", text: joined((t) => t.outcome.interrupted) });
   }
-  const hasGoal = successor.hasGoal || pending.movesGoal && await moveGoalIfAway(context, agent, link2);
-  const goal = pending.movesGoal && hasGoal ? agent.goal() : void 0;
-  if (goal) agent.pauseGoal();
-  const goalRemark = pending.movesGoal && !hasGoal ? TEXT12.both((t) => t.outcome.goalStayed) : void 0;
-  const text4 = joined((t) => t.outcome.done(link2), goalRemark, await moveReminders2(context, session, link2));
-  return machine.apply(session.id, { kind: "handed-off", pending, text: text4, movedGoal: goal && goalDigest(goal) });
+  const hasMoved = pending2.movesGoal && (successor.hasGoal || await moveGoalIfAway(source, link2));
+  const goal = hasMoved ? source.agent.goal() : void 0;
+  if (goal) source.agent.pauseGoal();
+  const text4 = joined(
+    (t) => t.outcome.done(link2),
+    pending2.movesGoal && !hasMoved && ((t) => t.outcome.goalStayed),
+    await moveReminders2(source, link2)
+  );
+  return source.apply({ kind: "handed-off", pending: pending2, text: text4, movedGoal: goal && goalDigest(goal) });
 }
-function recover(context, agent) {
-  const { host, machine, recoveries } = context;
-  const { id } = agent.session;
-  const underWay = recoveries.get(id);
-  if (underWay) return underWay;
-  const { record: record3, attempt } = machine.stateOf(id);
-  if (!record3.pending || attempt?.successorId !== void 0) return Promise.resolve();
-  const recovery = settle(context, agent, record3.pending).catch(host.fault).finally(() => recoveries.delete(id));
-  recoveries.set(id, recovery);
-  return recovery;
+function recover(source) {
+  const { recoveries, finishing } = source.context;
+  const { id } = source.session;
+  const { record: record3, attempt } = source.state;
+  if (record3.pending && attempt?.successorId === void 0 && !recoveries.has(id)) {
+    const settled = settle(source, record3.pending).catch(source.host.fault);
+    recoveries.set(id, finishing(settled.finally(() => recoveries.delete(id))));
+  }
+  return recoveries.get(id) ?? Promise.resolve();
 }
 
 // src/summary/controls/requests.ts
-async function takeSession({ host }, session) {
-  if (session.isSubagent || host.agentOf(session)) return;
-  const loaded3 = await host.loadAgent(session.id).catch(() => void 0);
+async function takeSession(source) {
+  if (source.session.isSubagent || source.loaded()) return;
+  const loaded3 = await source.host.loadAgent(source.session.id).catch(() => void 0);
   if (loaded3 === "elsewhere") throw TEXT12.refusal((t) => t.refusal.elsewhere);
 }
-function loadedAgent({ host }, session) {
-  const agent = host.agentOf(session);
-  if (!agent) throw TEXT12.refusal((t) => session.isSubagent ? t.refusal.childEnded : t.refusal.notLoaded);
-  return agent;
+function requireLoaded(source) {
+  const loaded3 = source.loaded();
+  if (!loaded3) throw TEXT12.refusal((t) => source.session.isSubagent ? t.refusal.childEnded : t.refusal.notLoaded);
+  return loaded3;
 }
-function agentForBrief(context, session) {
-  const agent = loadedAgent(context, session);
-  const obstacle = decideNow(context, agent, obstacleToBrief);
-  if (obstacle) throw refusalFor(context, session, obstacle);
-  return agent;
+function readyForBrief(source) {
+  const loaded3 = requireLoaded(source);
+  if (loaded3.usage.turn === 0) throw source.refusal("empty");
+  if (source.state.attempt || source.record.queued) throw source.refusal("under-way");
+  return loaded3;
 }
-async function requestHandoff(context, session, { confirmed: confirmed2, goal, caller }) {
-  await context.draftQueue;
-  await recover(context, loadedAgent(context, session));
-  const agent = loadedAgent(context, session);
-  const decision = decideNow(context, agent, whenAsked, confirmed2);
-  if (decision.kind === "queued") return context.machine.apply(session.id, decision).then(() => void 0);
-  if (decision.kind === "refuse") throw refusalFor(context, session, decision.obstacle);
-  const job = (attempt) => handOff(context, attempt, confirmed2, goal);
-  const running = context.attempts.holdingAgent(agent, "manual", job, caller);
-  if (!running) throw refusalFor(context, session, "running");
+async function requestHandoff(anySource, confirmed2, { goal, caller } = {}) {
+  await anySource.context.draftQueue;
+  await recover(requireLoaded(anySource));
+  const source = requireLoaded(anySource);
+  const { turn, endReason } = source.usage;
+  const isUnderWay = source.state.attempt || source.record.pending;
+  const obstacle = turn === 0 ? "empty" : isUnderWay ? "under-way" : obstacleTo(source, confirmed2);
+  if (obstacle) throw source.refusal(obstacle);
+  if (source.agent.hasInput() || endReason === void 0)
+    return void await source.apply({ kind: "queued", confirmed: confirmed2 });
+  const running = runAttempt(source, "manual", (attempt) => handOff(source, attempt, confirmed2, goal), caller);
+  if (!running) throw source.refusal("running");
   return running;
 }
-async function cancel(context, session) {
-  const { machine, attempts } = context;
-  await takeSession(context, session);
-  const { record: record3, attempt } = machine.stateOf(session.id);
-  if (attempt) attempts.drop(session.id, "cancel");
-  else if (record3.queued)
-    await machine.apply(session.id, { kind: "dropped", cause: "cancel", text: droppedText("cancel") });
+async function cancel(source) {
+  await takeSession(source);
+  const { record: record3, attempt } = source.state;
+  if (attempt) attempt.drop("cancel");
+  else if (record3.queued) await source.apply(new Dropped("cancel").event);
   return attempt !== void 0 || record3.queued !== void 0;
 }
-async function dismiss(context, session) {
-  await takeSession(context, session);
-  const record3 = recordOf(context, session);
-  const offer = record3.offer !== void 0 || isStranded(record3, context.usageOf(session));
+async function dismiss(source) {
+  await takeSession(source);
+  const { record: record3 } = source;
+  const offer = record3.offer !== void 0 || source.isStranded;
   const followsCompaction = record3.compactionOffer === "open";
   if (!offer && !followsCompaction && record3.last?.kind !== "failed") throw TEXT12.refusal((t) => t.refusal.noOffer);
-  await context.machine.apply(session.id, {
-    kind: "dismissed",
-    arming: offer ? rearmedNow(context, session) : void 0
-  });
+  await source.apply({ kind: "dismissed", arming: offer ? source.rearmed() : void 0 });
   return offer ? "offer" : followsCompaction ? "compactionOffer" : "failure";
 }
 
@@ -17742,72 +17561,71 @@ async function dismiss(context, session) {
 function checkLength(what, length, limit) {
   if (length > limit) throw TEXT12.refusal((t) => t.refusal.tooLong(t.draft[what], length, limit), "bad-request");
 }
-function inOrder(context, session, change) {
-  const done = context.draftQueue.then(() => takeSession(context, session)).then(change);
-  context.draftQueue = done.catch(() => void 0);
+function inOrder(source, change) {
+  const done = source.context.draftQueue.then(() => takeSession(source)).then(change);
+  source.context.draftQueue = done.catch(() => void 0);
   return done;
 }
-function saveDraft(context, session, edit2, byCommand = false) {
-  return inOrder(context, session, async () => {
-    const { goal, notes, editedSummary, facts } = withEdit(draftOf(context, session), edit2);
+function saveDraft(source, edit2, byCommand = false) {
+  return inOrder(source, async () => {
+    const { goal, notes, editedSummary, facts } = withEdit(draftIn(source.record), edit2);
     checkLength("goal", goal.length, LIMITS.goalChars);
     const texts = [notes, editedSummary, ...facts.flatMap(({ id, text: text4 }) => [id, text4])];
     checkLength("draft", texts.join("").length, LIMITS.briefChars);
-    const { clean } = await context.secrets.of(session, { extra: textsIn(edit2) });
-    await context.machine.apply(session.id, { kind: "draft-edited", edit: await clean(edit2), byCommand });
+    const { clean } = await source.secrets({ extra: textsIn(edit2) });
+    await source.apply({ kind: "draft-edited", edit: await clean(edit2), byCommand });
   });
 }
-function discardDraft(context, session) {
-  return inOrder(context, session, async () => {
-    const { record: record3, attempt } = context.machine.stateOf(session.id);
-    if (attempt && record3.draft?.writing) context.attempts.drop(session.id, "cancel");
-    await context.machine.apply(session.id, { kind: "draft-discarded" });
+function discardDraft(source) {
+  return inOrder(source, async () => {
+    const { record: record3, attempt } = source.state;
+    if (record3.draft?.writing) attempt?.drop("cancel");
+    await source.apply({ kind: "draft-discarded" });
     return record3.draft !== void 0;
   });
 }
 function whyMissed(error) {
   if (!(error instanceof Dropped)) return because(error, (t) => t.draft.noSummary);
-  return error.dropCause === "unload" ? TEXT12.both((t) => t.draft.interrupted) : void 0;
+  return error.event.cause === "unload" ? TEXT12.both((t) => t.draft.interrupted) : void 0;
 }
-async function refreshSummary(context, attempt) {
-  const { machine } = context;
-  const { session } = attempt.agent;
-  void machine.apply(session.id, { kind: "summary-asked" });
-  try {
-    const draft2 = draftOf(context, session);
-    const written = await trySummary(context, await readMaterial(context, attempt, draft2), draft2, attempt.signal);
-    attempt.signal.throwIfAborted();
-    await machine.apply(session.id, { kind: "summary-ended", ...written });
-  } catch (error) {
-    await machine.apply(session.id, { kind: "summary-ended", warning: whyMissed(error) });
-    throw error;
+async function writeSummaryInBackground(anySource) {
+  await anySource.context.draftQueue;
+  if (anySource.state.attempt?.purpose === "summary") return;
+  const source = readyForBrief(anySource);
+  async function write(attempt) {
+    void source.apply({ kind: "summary-asked" });
+    try {
+      const draft2 = draftIn(source.record);
+      const written = await trySummary(await readMaterial(source, draft2, attempt), draft2, attempt.signal);
+      attempt.signal.throwIfAborted();
+      await source.apply({ kind: "summary-ended", ...written });
+    } catch (error) {
+      await source.apply({ kind: "summary-ended", warning: whyMissed(error) });
+      if (!(error instanceof Refusal)) throw error;
+    }
   }
+  runAttempt(source, "summary", write)?.catch(source.host.fault);
 }
-async function writeSummaryInBackground(context, session) {
-  await context.draftQueue;
-  if (context.machine.stateOf(session.id).attempt?.purpose === "summary") return;
-  context.attempts.besideAgent(agentForBrief(context, session), (attempt) => refreshSummary(context, attempt)).catch((error) => error instanceof Refusal ? void 0 : context.host.fault(error));
-}
-async function draftView(context, session) {
-  const draft2 = draftOf(context, session);
+async function draftView(source) {
+  const draft2 = draftIn(source.record);
   const { goal, notes, editedSummary, facts, summary } = draft2;
-  const writing = draft2.writing === true && context.machine.stateOf(session.id).attempt !== void 0;
+  const writing = draft2.writing === true && source.state.attempt !== void 0;
   const parts = {
     goal,
     notes,
     editedSummary,
     facts,
-    summary: summary ? { text: summary.text, outdated: summary.turn !== context.usageOf(session).turn } : null,
+    summary: summary ? { text: summary.text, outdated: summary.turn !== source.usage.turn } : null,
     writing,
     warning: (draft2.writing && !writing ? TEXT12.both((t) => t.draft.interrupted) : warningOf(draft2)) ?? null
   };
   const items = [];
   try {
-    const material = await readMaterial(context, { agent: loadedAgent(context, session) }, draft2);
+    const material = await readMaterial(requireLoaded(source), draft2);
     const strays = strayWordings(material.logged, facts).map((item2) => ({ ...item2, kind: "stray-wording" }));
     for (const item2 of [...listFacts(material.logged), ...strays])
       items.push({ ...item2, text: keepEnds(await material.redact(item2.text), MAX_QUOTE_CHARS) });
-    return { ...parts, items, brief: (await composeDraft(material, draft2)).text, problem: null };
+    return { ...parts, items, brief: (await composeBrief(material, draft2)).text, problem: null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { ...parts, items, brief: null, problem: error.text };
@@ -17815,216 +17633,173 @@ async function draftView(context, session) {
 }
 
 // src/summary/controls/view.ts
-import { createHash as createHash4 } from "node:crypto";
-
-// src/summary/trigger/notes.ts
-function thresholdNotes(config, {
-  contextWindow,
-  unbilled,
-  sinceBrief
-}) {
-  const { metric, thresholdTokens, thresholdRatio } = config;
-  const notes = [];
-  if (thresholdRatio !== void 0 && (metric === "total" || thresholdTokens !== void 0)) {
-    const text4 = metric === "total" ? TEXT12.both((t) => t.note.ratioNeedsContext) : TEXT12.both((t) => t.note.ratioOverridden);
-    notes.push({ key: "summary.thresholdRatio", text: text4 });
-  }
-  if (metric === "context" && thresholdTokens && contextWindow && thresholdTokens > contextWindow) {
-    const text4 = TEXT12.both((t) => t.note.overWindow(formatCount(thresholdTokens), formatCount(contextWindow)));
-    notes.push({ key: "summary.thresholdTokens", text: text4 });
-  }
-  if (metric === "total" && unbilled) notes.push({ key: "summary.metric", text: TEXT12.both((t) => t.note.unbilled) });
-  if (sinceBrief?.briefAloneReaches(thresholdOf(config, contextWindow) ?? Infinity))
-    notes.push({ key: "summary.thresholdTokens", text: TEXT12.both((t) => t.note.briefReaches) });
-  return notes;
-}
-
-// src/summary/controls/view.ts
-function goalCaution(goal, { to }, now) {
-  const moved = goal.phase === "paused" && to.findLast(({ movedGoal }) => movedGoal === goalDigest(goal));
-  if (moved) return { kind: "goal-moved", text: TEXT12.both((t) => t.caution.goalMoved(moved.link.sessionId)) };
-  if (goal.phase !== "active") return { kind: "goal-stays", text: TEXT12.both((t) => t.caution.goalStopped) };
-  if (!goalCanMove(goal, now)) return { kind: "goal-stays", text: TEXT12.both((t) => t.caution.goalCannotMove) };
-  return {
-    kind: "goal-moves",
-    text: goal.armed ? TEXT12.both((t) => t.caution.goalRunsOn) : TEXT12.both((t) => t.caution.goalWaits)
-  };
-}
-function cautionsOf(context, session) {
-  const { record: record3, attempt } = context.machine.stateOf(session.id);
+import { hash as hash3 } from "node:crypto";
+function cautionsOf(anySource) {
+  const { record: record3, attempt } = anySource.state;
   const cautions = [];
+  const add = (kind2, pick) => void cautions.push({ kind: kind2, text: TEXT12.both(pick) });
   const [first] = record3.to;
-  if (first)
-    cautions.push({ kind: "second-successor", text: TEXT12.both((t) => t.caution.secondSuccessor(first.link.sessionId)) });
-  const agent = context.host.agentOf(session);
-  if (!agent || attempt && attempt.purpose !== "summary") return cautions;
-  const now = situationOf(context, agent, record3);
-  if (leavesPlanMode(now)) cautions.push({ kind: "plan-mode", text: TEXT12.both((t) => t.caution.planMode) });
-  const goal = agent.goal();
-  if (goal && goal.phase !== "complete") cautions.push(goalCaution(goal, record3, now));
-  if (now.isBusy) cautions.push({ kind: "busy", text: TEXT12.both((t) => t.outcome.stillBusy) });
+  if (first) add("second-successor", (t) => t.caution.secondSuccessor(first.link.sessionId));
+  const source = anySource.loaded();
+  if (!source || holdsAgent(attempt)) return cautions;
+  if (source.leavesPlanMode) add("plan-mode", (t) => t.caution.planMode);
+  const goal = source.agent.goal();
+  if (goal && goal.phase !== "complete") {
+    const moved = goal.phase === "paused" && record3.to.findLast(({ movedGoal }) => movedGoal === goalDigest(goal));
+    if (moved) add("goal-moved", (t) => t.caution.goalMoved(moved.link.sessionId));
+    else if (goal.phase !== "active") add("goal-stays", (t) => t.caution.goalStopped);
+    else if (!source.goalCanMove) add("goal-stays", (t) => t.caution.goalCannotMove);
+    else add("goal-moves", (t) => goal.armed ? t.caution.goalRunsOn : t.caution.goalWaits);
+  }
+  if (source.isBusy) add("busy", (t) => t.outcome.stillBusy);
   return cautions;
 }
-function onlyOffers(context, session) {
-  const { record: record3 } = context.machine.stateOf(session.id);
-  const agent = context.host.agentOf(session);
-  if (agent) return !handoffWillFollow(record3, situationOf(context, agent, record3));
-  return context.config().handoff.confirm || hasOpenDraft(record3) || record3.to.length > 0;
-}
-function roughPercent(context, session, record3) {
-  const [config, usage] = [configFor(context, session), context.usageOf(session)];
-  const progress = progressOf(record3, config, usage, () => usage.lastReplyTokens);
-  return progress && Math.round(shareOf(progress, record3, config) * 100);
+var countedFrom = ({ config, record: record3 }) => config.metric === "total" ? record3.baseTokens : 0;
+function shareOf(source, progress) {
+  if (!progress || source.isSpent) return progress && 0;
+  const start3 = countedFrom(source);
+  return Math.min(1, Math.max(0, (progress.used - start3) / (progress.armedAt - start3)));
 }
 function revisionOf(context, sessionId2) {
   const { machine, host } = context;
-  const state = machine.stateOf(sessionId2);
+  const { record: record3, damage, attempt } = machine.stateOf(sessionId2);
   const session = host.liveSession(sessionId2);
-  const agent = session && host.agentOf(session);
+  const source = session && new Source(context, session);
+  const agent = source?.loaded()?.agent;
   const goal = agent?.goal();
-  const { to, from } = state.record;
-  const archived = [from, ...to].map((other) => other && host.isArchived(other.link.sessionId));
-  const percent2 = session && roughPercent(context, session, state.record);
-  return createHash4("sha256").update(JSON.stringify([state, agent !== void 0, goal?.phase, goal?.armed, archived, percent2])).digest("base64url");
-}
-function plainView(context, session) {
-  const [config, usage] = [configFor(context, session), context.usageOf(session)];
-  const { record: record3, damage, attempt } = context.machine.stateOf(session.id);
-  const progress = progressNow(context, session, record3);
-  const cause = progress && !isCrossed(progress) ? void 0 : record3.offer;
-  const isOpen2 = progress !== null && isCrossed(progress) && !isSpent(record3, config) && !attempt;
-  const offer = (cause && offerText(record3, cause)) ?? (isOpen2 && isStranded(record3, usage) ? TEXT12.both((t) => t.reason.stranded) : void 0) ?? (record3.compactionOffer === "open" ? TEXT12.both((t) => t.reason.compacted) : null);
-  return {
-    revision: revisionOf(context, session.id),
-    metric: config.metric,
-    progress,
-    share: progress && shareOf(progress, record3, config),
-    countedFrom: startOf(record3, config),
-    spent: isSpent(record3, config),
-    dryRun: config.dryRun,
-    onlyOffers: onlyOffers(context, session),
-    offer: record3.queued ? null : offer,
-    pass: attempt ? attempt.successorId === void 0 ? "writing" : "starting" : null,
-    sending: isSending({ attempt }),
-    queued: record3.queued !== void 0,
-    waitsForRound: context.host.agentOf(session)?.goal()?.armed ?? false,
-    overdue: record3.last?.kind === "overdue" && usage.wrapUp.repliesOverdue !== void 0,
-    hasDraft: record3.draft !== void 0,
-    last: record3.last?.kind === "overdue" && attempt ? null : record3.last ?? null,
-    blocked: damage === void 0 ? null : TEXT12.both((t) => t.outcome.damaged(damage)),
-    notes: thresholdNotes(config, usage).map(({ text: text4 }) => text4),
-    cautions: cautionsOf(context, session),
-    from: usage.briefId && context.machine.recordOf(usage.briefId).from?.link || null,
-    to: record3.to.at(-1)?.link ?? null
-  };
+  const archived = [record3.from, ...record3.to].map((other) => other && host.isArchived(other.link.sessionId));
+  const share2 = source && shareOf(source, source.progress(true));
+  const live2 = [agent !== void 0, goal?.phase, goal?.armed, share2 && Math.round(share2 * 100)];
+  return hash3("sha256", JSON.stringify([record3, damage, attempt?.purpose, attempt?.successorId, archived, live2]));
 }
 async function linked({ host }, link2) {
   const found = await host.titleOf(link2.sessionId, link2.subagent !== null).catch(() => ({ title: null }));
   if (typeof found === "string") return { ...link2, title: null, state: found };
   return { ...link2, ...found, state: host.isArchived(link2.sessionId) ? "archived" : "available" };
 }
-async function handoffView(context, session) {
+async function handoffView(source) {
+  const { context, session } = source;
   await context.recoveries.get(session.id);
-  const view = plainView(context, session);
-  const successors = await Promise.all(recordOf(context, session).to.map(({ link: link2 }) => linked(context, link2)));
-  return { ...view, successors, predecessor: view.from && await linked(context, view.from) };
+  const { config, usage } = source;
+  const { record: record3, damage, attempt } = source.state;
+  const loaded3 = source.loaded();
+  const progress = source.progress();
+  const cause = progress && !isCrossed(progress) ? void 0 : record3.offer;
+  const workWaits = isCrossed(progress) && !source.isSpent && !attempt && source.isStranded;
+  const offer = (cause && offerText(record3, cause)) ?? (workWaits ? TEXT12.both((t) => t.reason.stranded) : void 0) ?? (record3.compactionOffer === "open" ? TEXT12.both((t) => t.reason.compacted) : null);
+  const from = usage.briefId && context.store.known(usage.briefId).record.from?.link || null;
+  return {
+    revision: revisionOf(context, session.id),
+    metric: config.metric,
+    progress,
+    share: shareOf(source, progress),
+    countedFrom: countedFrom(source),
+    spent: source.isSpent,
+    dryRun: config.dryRun,
+    // Before dsh loads the session, only the causes in the config and the record are known.
+    onlyOffers: loaded3 ? !handoffWillFollow(loaded3) : config.handoff.confirm || hasOpenDraft(record3) || record3.to.length > 0,
+    offer: record3.queued ? null : offer,
+    pass: attempt ? attempt.successorId === void 0 ? "writing" : "starting" : null,
+    sending: isSending(attempt),
+    queued: record3.queued !== void 0,
+    waitsForRound: loaded3?.agent.goal()?.armed ?? false,
+    overdue: record3.last?.kind === "overdue" && usage.wrapUp.repliesOverdue !== void 0,
+    hasDraft: record3.draft !== void 0,
+    last: record3.last?.kind === "overdue" && attempt ? null : record3.last ?? null,
+    blocked: damage === void 0 ? null : TEXT12.both((t) => t.outcome.damaged(damage)),
+    notes: thresholdNotes(config, usage).map(({ text: text4 }) => text4),
+    cautions: cautionsOf(source),
+    from,
+    to: record3.to.at(-1)?.link ?? null,
+    // These come last, since dsh may have to read other sessions' logs for their titles.
+    successors: await Promise.all(record3.to.map(({ link: link2 }) => linked(source, link2))),
+    predecessor: from && await linked(source, from)
+  };
 }
-async function describeHandoff(context, session) {
-  const view = await handoffView(context, session);
-  const { progress, offer, last, from } = view;
+async function describeHandoff(source) {
+  const view = await handoffView(source);
+  const { progress, offer, last, from, pass } = view;
+  const { usage, unattendedHandoffs } = source;
   const successors = view.successors.map(({ sessionId: sessionId2 }) => sessionId2);
   const unreadable = view.successors.concat(view.predecessor ?? []).filter(({ state }) => state === "unreadable");
-  const compactsFirst = view.metric === "context" && context.usageOf(session).compactedMidTurn && !view.to && !offer;
-  const goalStays = view.cautions.find(({ kind: kind2 }) => kind2 === "goal-stays");
-  const usage = context.usageOf(session);
-  const unattended = unattendedHandoffs(recordOf(context, session), usage);
-  const workWaits = isStranded(recordOf(context, session), usage) && !view.pass && offer?.en !== TEXT12.en.reason.stranded;
+  const isCounting = !view.to && unattendedHandoffs > 0 && !source.away;
+  const say2 = (pick) => TEXT12.both((t) => pick(t.status));
   const lines = [
-    progress ? TEXT12.both((t) => t.status.progress(progress, view)) : TEXT12.both((t) => t.status.unmeasured),
-    compactsFirst && TEXT12.both((t) => t.status.compactsFirst),
+    say2((t) => progress ? t.progress(progress, view) : t.unmeasured),
+    view.metric === "context" && usage.compactedMidTurn && !view.to && !offer && say2((t) => t.compactsFirst),
     view.blocked,
-    usage.wrapUp.isAwaited && !view.overdue && TEXT12.both((t) => t.status.askedToWrapUp),
-    workWaits && TEXT12.both((t) => t.status.stranded),
-    view.pass && TEXT12.both((t) => t.status.underWay),
-    view.queued && !view.pass && TEXT12.both((t) => t.status.queued),
-    hasOpenDraft(recordOf(context, session)) && !view.queued && !view.pass && TEXT12.both((t) => t.status.draft),
+    usage.wrapUp.isAwaited && !view.overdue && say2((t) => t.askedToWrapUp),
+    source.isStranded && !pass && offer?.en !== TEXT12.en.reason.stranded && say2((t) => t.stranded),
+    pass && say2((t) => t.underWay),
+    view.queued && !pass && say2((t) => t.queued),
+    hasOpenDraft(source.record) && !view.queued && !pass && say2((t) => t.draft),
     offer && around(offer, (t) => t.status.offer),
-    offer && (goalStays?.text ?? null),
+    offer && (view.cautions.find(({ kind: kind2 }) => kind2 === "goal-stays")?.text ?? null),
     last && around(last.text, (t) => t.status.last),
-    successors.length > 1 && TEXT12.both((t) => t.status.successors(successors)),
-    from && TEXT12.both((t) => t.status.continues(from.sessionId)),
-    !view.to && unattended > 0 && !context.host.run.away.standingOf?.(session) && TEXT12.both(
-      (t) => t.status.unattended(unattended, unattendedLimit({ config: context.config(), usage, away: void 0 }))
-    ),
-    ...unreadable.map(({ sessionId: sessionId2 }) => TEXT12.both((t) => t.status.unreadable(sessionId2)))
+    successors.length > 1 && say2((t) => t.successors(successors)),
+    from && say2((t) => t.continues(from.sessionId)),
+    isCounting && say2((t) => t.unattended(unattendedHandoffs, unattendedLimit(source))),
+    ...unreadable.map(({ sessionId: sessionId2 }) => say2((t) => t.unreadable(sessionId2)))
   ];
   return lines.filter((line) => line !== null && line !== false);
 }
 
 // src/summary/controls/command.ts
-function checkGoal(context, session, goal) {
-  if (context.usageOf(session).turn === 0) throw refusalFor(context, session, "empty");
-  checkLength("goal", goal.length, LIMITS.goalChars);
-}
-var goalFate = (context, session, ...kinds) => cautionsOf(context, session).find(({ kind: kind2 }) => kinds.includes(kind2))?.text;
-async function preview(context, session, { goal, caller }) {
-  const write = (attempt) => writeBrief(context, attempt, goal).catch((error) => {
+var goalFate = (source, ...kinds) => cautionsOf(source).find(({ kind: kind2 }) => kinds.includes(kind2))?.text;
+async function preview(anySource, goal, caller) {
+  const source = readyForBrief(anySource);
+  const write = (attempt) => writeBrief(source, attempt, goal).catch((error) => {
     attempt.signal.throwIfAborted();
     const text4 = because(error, (t) => t.outcome.failed);
     throw new Refusal(text4, "failed");
   });
-  const brief = await context.attempts.holdingAgent(agentForBrief(context, session), "preview", write, caller);
-  if (!brief) throw refusalFor(context, session, "running");
-  const remarks = joined(brief.warning, goalFate(context, session, "goal-stays"))[context.language];
+  const brief = await runAttempt(source, "preview", write, caller);
+  if (!brief) throw source.refusal("running");
+  const remarks = joined(brief.warning, goalFate(source, "goal-stays"))[source.context.language];
   return remarks === "" ? brief.text : `${remarks}
 
 ${brief.text}`;
 }
-async function start2(context, session, invocation) {
-  const { option, goal, caller } = invocation;
-  const isUnderWay = () => isSending(context.machine.stateOf(session.id));
-  if (isUnderWay()) throw refusalFor(context, session, "under-way");
-  if (goal !== "") await saveDraft(context, session, { goal }, true);
-  await context.recoveries.get(session.id);
-  const confirmed2 = { knownSuccessors: recordOf(context, session).to.length, leavePlanMode: option === "anyway" };
+async function start2(source, goal, leavePlanMode, caller) {
+  if (isSending(source.state.attempt)) throw source.refusal("under-way");
+  if (goal !== "") await saveDraft(source, { goal }, true);
+  await source.context.recoveries.get(source.session.id);
+  const confirmed2 = { knownSuccessors: source.record.to.length, leavePlanMode };
   try {
-    const handedOff = await requestHandoff(context, session, { confirmed: confirmed2, goal, caller });
-    return handedOff?.outcome ?? joined((t) => t.command.queued, goalFate(context, session, "goal-moves", "goal-stays"));
+    const handedOff = await requestHandoff(source, confirmed2, { goal, caller });
+    return handedOff?.outcome ?? joined((t) => t.command.queued, goalFate(source, "goal-moves", "goal-stays"));
   } catch (error) {
-    const isKept = goal !== "" && recordOf(context, session).draft?.goal && !isUnderWay();
+    const isKept = goal !== "" && source.record.draft?.goal && !isSending(source.state.attempt);
     if (!isKept || !(error instanceof Refusal)) throw error;
     const text4 = joined(error.text, (t) => t.command.goalKept);
     throw new Refusal(text4, error.code);
   }
 }
-async function answer(context, session, invocation) {
-  const { language } = context;
-  switch (invocation.option) {
-    case "dismiss":
-      return TEXT12[language].command.dismissed[await dismiss(context, session)];
-    case "cancel":
-      if (await cancel(context, session)) return TEXT12[language].outcome.dropped.cancel;
-      throw TEXT12.refusal((t) => t.refusal.nothingToCancel);
-    case "discard":
-      if (await discardDraft(context, session)) return TEXT12[language].command.discarded;
-      throw TEXT12.refusal((t) => t.refusal.noDraft);
-    default:
-      checkGoal(context, session, invocation.goal);
-      if (invocation.option === "preview" || context.config().dryRun) return preview(context, session, invocation);
-      return (await start2(context, session, invocation))[language];
-  }
-}
 function handoffCommand(context) {
+  const words3 = TEXT12[context.language];
   return {
     name: "handoff",
-    description: TEXT12[context.language].command.description,
+    description: words3.command.description,
     hint: "[--preview] [goal]",
-    run(input, session, caller) {
+    async run(input, session, caller) {
+      const source = new Source(context, session).reread();
       const line = parseCommandLine(input);
-      if (line.kind === "run") return answer(context, session, { ...line, caller });
       if (line.kind === "bad-option") throw TEXT12.refusal((t) => t.command.badOption(oneLine(line.typed, 40)));
-      checkGoal(context, session, line.goal);
-      throw TEXT12.refusal((t) => t.command.unsure + RETYPE_GOAL + line.goal);
+      const option = line.kind === "run" ? line.option : void 0;
+      if (option === "dismiss") return words3.command.dismissed[await dismiss(source)];
+      if (option === "cancel") {
+        if (await cancel(source)) return words3.outcome.dropped.cancel;
+        throw TEXT12.refusal((t) => t.refusal.nothingToCancel);
+      }
+      if (option === "discard") {
+        if (await discardDraft(source)) return words3.command.discarded;
+        throw TEXT12.refusal((t) => t.refusal.noDraft);
+      }
+      if (source.usage.turn === 0) throw source.refusal("empty");
+      checkLength("goal", line.goal.length, LIMITS.goalChars);
+      if (line.kind === "unsure") throw TEXT12.refusal((t) => t.command.unsure + RETYPE_GOAL + line.goal);
+      if (option === "preview" || source.config.dryRun) return preview(source, line.goal, caller);
+      return (await start2(source, line.goal, option === "anyway", caller))[context.language];
     }
   };
 }
@@ -18032,157 +17807,94 @@ function handoffCommand(context) {
 // src/summary/controls/routes.ts
 var noAnswer = () => null;
 function handoffRoutes(context) {
+  const sourceOf = (session) => new Source(context, session).reread();
   return {
-    handoff: (session) => handoffView(context, session),
+    handoff: (session) => handoffView(sourceOf(session)),
     "handoff-revision": (session) => revisionOf(context, session.id),
-    "handoff-read-draft": (session) => draftView(context, session),
-    "handoff-save-draft": (session, edit2) => saveDraft(context, session, edit2).then(noAnswer),
-    "handoff-write-summary": (session) => writeSummaryInBackground(context, session).then(noAnswer),
-    "handoff-discard-draft": (session) => discardDraft(context, session).then(noAnswer),
-    async "handoff-send-draft"(session, { knownSuccessors, leavePlanMode }) {
-      const confirmed2 = { knownSuccessors: knownSuccessors ?? 0, leavePlanMode: leavePlanMode ?? false };
-      return (await requestHandoff(context, session, { confirmed: confirmed2 }))?.link ?? null;
-    },
-    "handoff-cancel": (session) => cancel(context, session).then(noAnswer),
-    "handoff-dismiss": (session) => dismiss(context, session).then(noAnswer)
+    "handoff-read-draft": (session) => draftView(sourceOf(session)),
+    "handoff-save-draft": (session, edit2) => saveDraft(sourceOf(session), edit2).then(noAnswer),
+    "handoff-write-summary": (session) => writeSummaryInBackground(sourceOf(session)).then(noAnswer),
+    "handoff-discard-draft": (session) => discardDraft(sourceOf(session)).then(noAnswer),
+    "handoff-send-draft": async (session, { knownSuccessors = 0, leavePlanMode = false }) => (await requestHandoff(sourceOf(session), { knownSuccessors, leavePlanMode }))?.link ?? null,
+    "handoff-cancel": (session) => cancel(sourceOf(session)).then(noAnswer),
+    "handoff-dismiss": (session) => dismiss(sourceOf(session)).then(noAnswer)
   };
 }
 
 // src/summary/handoff/automatic.ts
-function beginHandoff(context, agent, confirmed2) {
-  const job = async (attempt) => outlastSuccessor(context, attempt, await handOff(context, attempt, confirmed2));
-  context.attempts.holdingAgent(agent, confirmed2 ? "manual" : "automatic", job)?.catch((error) => {
-    if (!(error instanceof Refusal)) context.host.fault(error);
+var PERSON_DECIDES = /* @__PURE__ */ new Set(["cancelled", "archived", "draft", "confirm"]);
+function beginHandoff(source) {
+  const { host, agent, session } = source;
+  const confirmed2 = source.record.queued;
+  async function job(attempt) {
+    const handedOff = await handOff(source, attempt, confirmed2);
+    if (host.successors.hostsSessions() && !session.isSubagent) return;
+    await host.run.idle.outlast(agent, handedOff, attempt.signal);
+    await handedOff.newsRecorded();
+    if (!handedOff.link.subagent) await handedOff.successor?.flush();
+  }
+  runAttempt(source, confirmed2 ? "manual" : "automatic", job)?.catch((error) => {
+    if (!(error instanceof Refusal)) host.fault(error);
   });
 }
-function mayBegin({ moment }, offer, wasAskedToEnd) {
-  if (moment === "budget-set") return offer === "budget";
-  return moment === "turn-ended" || moment === "reloaded" && wasAskedToEnd;
+function mayBegin(source, { moment }) {
+  if (moment === "budget-set") return source.record.offer === "budget";
+  return moment === "turn-ended" || moment === "reloaded" && source.isStranded;
 }
-function recoverFirst(context, agent) {
-  recover(context, agent).then(() => recordOf(context, agent.session).pending ?? context.host.run.idle.decide(agent, "turn-ended")).catch(context.host.fault);
-}
-function factsOf3(context, agent, known2) {
-  const { session } = agent;
-  const usage = context.usageOf(session);
+function factsOf3(source, known2) {
+  const { host, context, agent, session } = source;
   context.machine.forgetEndedDryRun();
-  const before = recordOf(context, session);
-  const decision = mayBegin(known2, before.offer, isStranded(before, usage)) ? decideNow(context, agent, whenIdle) : void 0;
-  const isRecovering = decision?.kind === "recover" || context.recoveries.has(session.id);
-  if (isRecovering) recoverFirst(context, agent);
-  else if (decision?.kind === "refuse") {
-    const text4 = droppedText("unwanted", refusalFor(context, session, decision.obstacle).text);
-    void context.machine.apply(session.id, { kind: "dropped", cause: "unwanted", text: text4 });
-  } else if (decision && decision.kind !== "hand-off") void context.machine.apply(session.id, decision);
-  const { record: after, attempt } = context.machine.stateOf(session.id);
-  const stranded = { isStranded: isStranded(after, usage) };
-  if (decision?.kind === "hand-off") return { ...stranded, handoff: "due" };
-  if (isRecovering || attempt && attempt.purpose !== "summary") return { ...stranded, handoff: "under-way" };
-  if (after.to.at(-1)?.turn === usage.turn) return { ...stranded, handoff: "made" };
-  return { ...stranded, handoff: PERSON_DECIDES.has(after.offer) ? "needs-person" : void 0 };
+  const mayAct = mayBegin(source, known2) && (source.record.baseTokens > 0 || whenIdle(source) !== void 0);
+  const decision = mayAct ? whenIdle(source.reread()) : void 0;
+  const isRecovering = decision === "recover" || context.recoveries.has(session.id);
+  if (isRecovering)
+    recover(source).then(() => source.record.pending ?? host.run.idle.decide(agent, "turn-ended")).catch(host.fault);
+  else if (typeof decision === "object") void source.apply(decision);
+  const { isStranded } = source;
+  const { record: record3, attempt } = source.state;
+  if (decision === "hand-off") return { isStranded, handoff: "due" };
+  if (isRecovering || holdsAgent(attempt)) return { isStranded, handoff: "under-way" };
+  if (record3.to.at(-1)?.turn === source.usage.turn) return { isStranded, handoff: "made" };
+  return { isStranded, handoff: PERSON_DECIDES.has(record3.offer) ? "needs-person" : void 0 };
 }
 var handoffParticipant = (context) => ({
-  facts: (agent, known2) => factsOf3(context, agent, known2),
+  facts: (agent, known2) => factsOf3(new LoadedSource(context, agent), known2),
   act(agent, { kind: kind2 }) {
-    if (kind2 === "hand-off") beginHandoff(context, agent, recordOf(context, agent.session).queued);
-    else if (kind2 === "go-on") agent.wake(goOnNotice(context.language));
+    const { language } = context;
+    if (kind2 === "hand-off") beginHandoff(new LoadedSource(context, agent));
+    if (kind2 === "go-on") agent.wake({ summary: writeSummary("goOn", {})[language], text: TEXT12[language].notice.goOn });
   }
 });
-function onCompacted(context, session) {
-  const agent = context.host.agentOf(session);
-  const events = agent ? decideNow(context, agent, whenCompacted, context.host.successors.hostsSessions()) : [];
-  for (const event of events) void context.machine.apply(session.id, event);
+function onCompacted(source) {
+  if (crossingHasEnded(source.reread())) void source.apply({ kind: "crossing-ended" });
+  if (offersAfterCompaction(source)) void source.apply({ kind: "compaction-offered" });
 }
 
 // src/summary/handoff/deleted-sessions.ts
 var EVERY_MS = 36e5;
-async function isDeleted({ host, machine }, id) {
-  const { logFolder } = machine.recordOf(id);
+async function isDeleted({ host, store }, id) {
+  const { logFolder } = store.known(id).record;
   return logFolder !== void 0 && host.isLogFolderGone(logFolder) && !await host.findSession(id);
 }
-function dropDraftsOfDeletedSessions(context, store) {
-  const { host, machine } = context;
+function dropDraftsOfDeletedSessions(context) {
+  const { host, store, machine, unloading, finishing } = context;
   let dueAt = 0;
-  let sweeping = Promise.resolve();
   async function sweep2() {
     await pause();
     for (const id of store.sessionIds()) {
-      if (dueAt === Infinity) return;
+      if (unloading.aborted) return;
       if (await isDeleted(context, id).catch(() => false)) await machine.apply(id, { kind: "session-deleted" });
       await pause();
     }
   }
   host.onLoad(({ session: { id } }) => {
-    const { draft: draft2, logFolder } = machine.recordOf(id);
+    const { draft: draft2, logFolder } = store.known(id).record;
     if (draft2 && logFolder === void 0) machine.checkWritable(id).catch(() => void 0);
     if (Date.now() < dueAt) return;
     dueAt = Date.now() + EVERY_MS;
-    sweeping = sweep2().catch(host.fault);
-  });
-  host.onUnload(() => {
-    dueAt = Infinity;
-    return sweeping;
+    finishing(sweep2()).catch(host.fault);
   });
 }
-
-// src/summary/handoff/inheritance.ts
-var REMEMBERED = 8;
-var NOTHING2 = { facts: void 0, hasGap: false, isUnsure: false };
-async function factsHandedOver(log, from, earlier, signal) {
-  const { briefId, directory, changes: changes2 } = from;
-  const collector = new FactCollector({ earlier, briefId, directory });
-  let goal = earlier?.goal;
-  const visit = (entry) => {
-    if (entry.kind === "goal") goal = entry.goal;
-    else collector.read(entry);
-  };
-  await visitEntries(log, untilHandoff(from, visit), signal);
-  const facts = { ...collector.facts(), goal };
-  return changes2 ? withChanges(facts, changes2) : facts;
-}
-var Inheritance = class {
-  #ports;
-  /** By the id of the successor's brief, least recently used first. */
-  #remembered = /* @__PURE__ */ new Map();
-  constructor(ports) {
-    this.#ports = ports;
-  }
-  /**
-   * What the session with this brief inherited, secrets included. The caller must not change it. Undefined means that
-   * the brief is all there is. It holds one log at a time, reads it with pauses, and rejects only if `signal` aborts.
-   */
-  async factsBehind(briefId, signal) {
-    const unread = [];
-    let known2;
-    for (const from of handoversBehind(briefId, this.#ports.recordOf)) {
-      known2 = from.facts ? { ...NOTHING2, facts: fromStored(from.facts) } : this.#remembered.get(from.successorId);
-      if (known2) break;
-      unread.unshift(from);
-    }
-    let inherited = known2 ?? NOTHING2;
-    for (const from of unread) inherited = await this.#after(from, inherited, signal);
-    if (briefId !== void 0 && inherited !== NOTHING2 && !inherited.isUnsure) this.#remember(briefId, inherited);
-    return inherited.facts;
-  }
-  async #after(from, before, signal) {
-    const gap = { facts: void 0, hasGap: true, isUnsure: before.isUnsure };
-    try {
-      const log = await this.#ports.readOnce(from.link.sessionId);
-      if (!log) return gap;
-      const facts = await factsHandedOver(log, from, before.facts, signal);
-      const hasGap = before.hasGap || facts.earlierBrief !== void 0;
-      return hasGap && from.changes?.facts.length ? gap : { ...before, facts, hasGap };
-    } catch {
-      signal?.throwIfAborted();
-      return { ...gap, isUnsure: true };
-    }
-  }
-  #remember(briefId, inherited) {
-    this.#remembered.delete(briefId);
-    this.#remembered.set(briefId, inherited);
-    for (const id of [...this.#remembered.keys()].slice(0, -REMEMBERED)) this.#remembered.delete(id);
-  }
-};
 
 // src/summary/recall/reference.ts
 var PAGE_CHARS = 4e3;
@@ -18198,10 +17910,10 @@ function sliceWhole(text4, from, to) {
   return text4.slice(edge(Math.max(0, from)), edge(Math.max(0, to))).toWellFormed();
 }
 var pageAt = (offset) => Math.floor(offset / PAGE_CHARS) + 1;
-function pageCount({ parts }) {
+function pageCount(parts) {
   return Math.max(1, Math.ceil(parts.reduce((sum2, { text: text4 }) => sum2 + text4.length, 0) / PAGE_CHARS));
 }
-function partsOnPage({ parts }, page) {
+function partsOnPage(parts, page) {
   let from = (page - 1) * PAGE_CHARS;
   return parts.flatMap((part) => {
     const text4 = sliceWhole(part.text, from, from + PAGE_CHARS);
@@ -18231,8 +17943,8 @@ function around2(text4, at) {
   return `${from > 0 ? "…" : ""}${sliceWhole(text4, from, to)}${to < text4.length ? "…" : ""}`;
 }
 var shortened = ({ label, text: text4 }, max) => (label === "output" ? keepEnd : keepEnds)(text4, max);
-var outlineOf = ({ parts }) => parts.map((part) => ({ ...part, text: shortened(part, Math.floor(EXCERPT_CHARS / parts.length)) }));
-function* excerptOf({ parts }, query, scoreOf) {
+var outlineOf = (parts) => parts.map((part) => ({ ...part, text: shortened(part, Math.floor(EXCERPT_CHARS / parts.length)) }));
+function* excerptOf(parts, query, scoreOf) {
   let best = { at: 0, score: 0, part: parts[0], offset: 0 };
   let offset = 0;
   for (const part of parts) {
@@ -18249,99 +17961,26 @@ function* excerptOf({ parts }, query, scoreOf) {
 
 // src/summary/recall/passages.ts
 var RECALL_TOOL = "handoff_recall";
-var isByPerson2 = ({ origin: { kind: kind2 } }) => kind2 === "person" || kind2 === "answer" || kind2 === "draft";
-function callParts({ args, subject, output }) {
-  let isSubjectNamed = false;
-  let others = "";
-  for (const key in args) {
-    const value = args[key];
-    if (value === subject) isSubjectNamed = true;
-    else others += `${others && "\n"}${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`;
-  }
-  const parts = [];
-  if (isSubjectNamed || others === "") parts.push({ label: "subject", text: subject });
-  if (others !== "") parts.push({ label: "arguments", text: others });
-  if (output !== "") parts.push({ label: "output", text: output });
-  return parts;
+function isPassage(entry) {
+  if (entry.kind === "call") return entry.name !== RECALL_TOOL && !(writesTodos(entry.name) && entry.outcome === "ok");
+  return entry.kind !== "notice" && "text" in entry && /\S/.test(entry.text);
 }
-var PassageList = class {
-  passages = [];
-  /** How many of them came before the latest compaction. The agent can still see the rest. */
-  compacted = 0;
-  #isSuccessor;
-  /** The calls that went on as background jobs, by their command. */
-  #jobs = /* @__PURE__ */ new Map();
-  constructor(isSuccessor2) {
-    this.#isSuccessor = isSuccessor2;
-  }
-  add(entry) {
-    const { turn } = entry;
-    switch (entry.kind) {
-      case "message":
-        if (entry.from === "person") return this.#addText({ kind: "person" }, turn, entry.text);
-        if (this.#isSuccessor) return void (this.passages = []);
-        return this.#addText({ kind: "task" }, turn, entry.text);
-      case "answers":
-        return this.#addAnswers(entry);
-      case "assistant":
-        return this.#addText({ kind: "agent" }, turn, entry.text);
-      case "instruction":
-        return this.#addText({ kind: "instruction", source: entry.source }, turn, entry.text);
-      case "plan":
-        return this.#addText({ kind: "plan", review: entry.review }, turn, entry.text);
-      case "call":
-        return this.#addCall(entry);
-      case "job":
-        return this.#updateJob(entry);
-      case "subagent-result":
-        return this.#addText({ kind: "subagent" }, turn, entry.text);
-      case "todos":
-        return this.#addText(
-          { kind: "todos" },
-          turn,
-          entry.todos.map((todo) => `[${todo.status}] ${todo.content}`).join("\n")
-        );
-      case "team-task":
-        return this.#addText({ kind: "team-task" }, turn, `[${entry.status}] ${entry.text}`);
-      case "compaction":
-        this.compacted = this.passages.length;
-        return this.#addText({ kind: "compaction" }, turn, entry.summary);
-      // Our own messages only repeat what is found elsewhere, and a dsh goal is in the brief.
-      case "notice":
-      case "goal":
-      case "turn-end":
-    }
-  }
-  #addText(origin, turn, text4) {
-    if (/\S/.test(text4)) this.passages.push({ origin, turn, parts: [{ text: text4 }] });
-  }
-  #addAnswers({ answers, turn }) {
-    const asked = this.passages.at(-1);
-    if (asked?.origin.kind === "call" && waitsForPerson(asked.origin.name))
-      asked.parts = asked.parts.filter(({ label }) => label !== "output");
-    for (const { question, text: text4 } of answers) {
-      const parts = [
-        { label: "question", text: question },
-        { label: "answer", text: text4 }
-      ];
-      this.passages.push({ origin: { kind: "answer" }, turn, parts });
-    }
-  }
-  #addCall(call) {
-    const { kind: kind2, name: name2, outcome, subject, changedFiles: changedFiles2, turn } = call;
-    if (name2 === RECALL_TOOL || writesTodos(name2) && outcome === "ok") return;
-    const passage = { origin: { kind: kind2, name: name2, outcome, subject, changedFiles: changedFiles2 }, turn, parts: callParts(call) };
-    this.passages.push(passage);
-    if (outcome === "running") this.#jobs.set(subject, passage);
-  }
-  #updateJob({ command, outcome, output }) {
-    const started = this.#jobs.get(command);
-    if (started?.origin.kind !== "call") return;
-    started.origin.outcome = outcome;
-    if (output !== "")
-      started.parts = [...started.parts.filter(({ label }) => label !== "output"), { label: "output", text: output }];
-  }
-};
+function partsOf(passage) {
+  if (passage.kind === "answer")
+    return [
+      { label: "question", text: passage.question },
+      { label: "answer", text: passage.text }
+    ];
+  if (passage.kind !== "call") return [{ text: passage.text }];
+  const { args, subject, output } = passage;
+  const others = Object.entries(args).filter(([, value]) => value !== subject).map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+  const parts = [
+    { label: "subject", text: others.length === 0 || Object.values(args).includes(subject) ? subject : "" },
+    { label: "arguments", text: others.join("\n") },
+    { label: "output", text: output }
+  ];
+  return parts.filter(({ text: text4 }) => text4 !== "");
+}
 
 // src/summary/recall/query.ts
 var MAX_QUERY_CHARS = 500;
@@ -18415,137 +18054,110 @@ var isLong = (text4) => text4.length > BLOCK_CHARS / 20;
 var MAX_HITS = 8;
 var GOOD_SHARE = 0.7;
 var PASSAGES_PER_STEP = 50;
-function* termsIn2({ parts }, query) {
+function* termsIn2(parts, query) {
   let terms = 0;
   for (const { text: text4 } of parts) terms |= isLong(text4) ? yield* query.termsOfLong(text4) : query.termsOf(text4);
   return terms;
 }
 function* matchAll(sessions, query) {
-  const groups = /* @__PURE__ */ new Map();
-  let age = 0;
-  for (const session of sessions) {
-    for (let index = session.passages.length - 1; index >= 0; index--) {
-      const passage = session.passages[index];
-      const terms = passage ? yield* termsIn2(passage, query) : 0;
-      if (passage && terms !== 0) {
-        const group2 = groups.get(terms) ?? [];
-        group2.push({ session, index, passage, terms, age: age++ });
-        groups.set(terms, group2);
-      }
+  const matches = [];
+  const counts = /* @__PURE__ */ new Map();
+  for (const session of sessions.toReversed())
+    for (const [index, passage] of session.passages.entries()) {
+      const terms = yield* termsIn2(partsOf(passage), query);
+      if (terms !== 0) matches.push({ session, index, passage, terms });
+      counts.set(terms, (counts.get(terms) ?? 0) + 1);
       if (index % PASSAGES_PER_STEP === 0) yield;
     }
-  }
-  return groups;
+  return [matches.reverse(), counts];
 }
-function scorer(groups, query, passageCount) {
+function scorer(counts, query) {
+  const passageCount = [...counts.values()].reduce((sum2, count2) => sum2 + count2, 0);
   const weights = Array.from({ length: query.termCount }, (_, bit) => {
-    const holders = [...groups].reduce((sum2, [terms, group2]) => terms & 1 << bit ? sum2 + group2.length : sum2, 0);
+    const holders = [...counts].reduce((sum2, [terms, count2]) => terms & 1 << bit ? sum2 + count2 : sum2, 0);
     return Math.log(1 + passageCount / Math.max(holders, 1));
   });
   return (terms) => weights.reduce((sum2, weight, bit) => terms & 1 << bit ? sum2 + weight : sum2, terms & PHRASE ? 0.01 : 0);
 }
 var countOf = (terms) => (terms & ~PHRASE).toString(2).replaceAll("0", "").length;
-function* byAge(groups) {
-  const cursors = groups.map((group2) => ({ group: group2, at: 0 }));
-  const ageAt = ({ group: group2, at }) => group2[at]?.age ?? Infinity;
-  while (cursors.length > 0) {
-    const cursor = cursors.reduce((newest2, other) => ageAt(other) < ageAt(newest2) ? other : newest2);
-    const match = cursor.group[cursor.at++];
-    if (!match) return;
-    yield match;
-  }
-}
-var NEARNESS = ["in-order", "in-line", "apart"];
-function* nearnessOf({ passage, terms }, query) {
-  if (terms & PHRASE || countOf(terms) === 1) return "in-order";
-  let nearness = "apart";
-  for (const { text: text4 } of passage.parts) {
+function* distanceOf({ passage, terms }, query) {
+  if (terms & PHRASE || countOf(terms) === 1) return 0;
+  let distance3 = 2;
+  for (const { text: text4 } of partsOf(passage))
     for (const [line] of text4.matchAll(/.{1,1000}/g)) {
-      if (query.termsOf(line) === terms) {
-        if (query.isInOrder(line, terms)) return "in-order";
-        nearness = "in-line";
-      }
+      if (query.termsOf(line) === terms) distance3 = query.isInOrder(line, terms) ? 0 : 1;
+      if (distance3 === 0) return 0;
       yield;
     }
-  }
-  return nearness;
+  return distance3;
 }
-function* splitByNearness(groups, query) {
-  const split = [];
-  for (const group2 of groups) {
-    const byNearness = { "in-order": [], "in-line": [], apart: [] };
-    for (const match of group2) byNearness[yield* nearnessOf(match, query)].push(match);
-    split.push(...NEARNESS.map((nearness) => byNearness[nearness]));
+function* bestFirst(matches, sets, query) {
+  const ranks = new Map(sets.map((terms) => [terms, Array.from({ length: 9 }, () => [])]));
+  for (const match of matches) {
+    const speaker = isByPerson(match.passage) ? 0 : match.passage.kind === "call" ? 2 : 1;
+    yield void ranks.get(match.terms)?.[3 * (yield* distanceOf(match, query)) + speaker]?.push(match);
   }
-  return split;
-}
-function* bySpeaker(groups) {
-  const rankOf2 = ({ passage }) => isByPerson2(passage) ? 0 : passage.origin.kind === "call" ? 2 : 1;
-  for (const group2 of groups) {
-    for (const rank of [0, 1, 2]) for (const match of group2) if (rankOf2(match) === rank) yield match;
-  }
+  return [...ranks.values()].flat(2);
 }
 async function search(history, query, signal) {
-  const groups = await runInSlices(matchAll(history.sessions, query), signal);
-  const passageCount = history.sessions.reduce((sum2, { passages }) => sum2 + passages.length, 0);
-  const scoreOf = scorer(groups, query, passageCount);
-  const scored = [...groups].map(([terms, group2]) => ({ terms, group: group2, score: scoreOf(terms) }));
-  const ranked = scored.sort((a, b) => b.score - a.score);
-  const bestScore = ranked[0]?.score ?? 0;
+  const [matches, counts] = await runInSlices(matchAll(history.sessions, query), signal);
+  const scoreOf = scorer(counts, query);
+  const sets = [...counts.keys()].sort((a, b) => scoreOf(b) - scoreOf(a));
+  const bestScore = scoreOf(sets[0] ?? 0);
   const isWhole = (terms) => countOf(terms) === query.termCount;
   const isClose = (terms) => scoreOf(terms) * 2 >= bestScore || countOf(terms) * 2 >= query.termCount;
-  const groupsThat = (test) => ranked.filter(({ terms }) => test(terms)).map(({ group: group2 }) => group2);
-  const close = groupsThat(isClose);
+  function having(test) {
+    const passing = new Set(sets.filter(test));
+    return matches.filter(({ terms }) => passing.has(terms));
+  }
   const hits = /* @__PURE__ */ new Map();
-  async function take(matches, count2) {
+  async function take(candidates, count2) {
     let left2 = count2;
-    for (const match of matches) {
+    for (const match of candidates) {
       if (left2 <= 0 || hits.size > MAX_HITS) return;
-      const passage = await history.show(match.passage);
-      const terms = await runInSlices(termsIn2(passage, query), signal);
+      const parts = await history.show(match.passage);
+      const terms = await runInSlices(termsIn2(parts, query), signal);
       if (!isClose(terms)) continue;
-      hits.set(match.age, { ...match, passage, terms, partial: !isWhole(terms) });
+      hits.set(match, { ...match, parts, partial: !isWhole(terms) });
       left2--;
     }
   }
-  await take(byAge(groupsThat(isWhole)), 1);
-  await take(byAge(close), 1);
-  await take(byAge(close.map((group2) => group2.filter(({ passage }) => isByPerson2(passage)))), 1);
-  const good = groupsThat((terms) => scoreOf(terms) >= bestScore * GOOD_SHARE);
-  await take(bySpeaker(await runInSlices(splitByNearness(good, query), signal)), Infinity);
-  const taken = [...hits.values()];
-  return { hits: taken.slice(0, MAX_HITS).sort((a, b) => b.age - a.age), hasMore: taken.length > MAX_HITS, scoreOf };
+  const close = having(isClose);
+  for (const newest2 of [having(isWhole), close, close.filter(({ passage }) => isByPerson(passage))])
+    await take(newest2, 1);
+  const good = sets.filter((terms) => scoreOf(terms) >= bestScore * GOOD_SHARE);
+  await take(await runInSlices(bestFirst(matches, good, query), signal), Infinity);
+  const taken = [...hits.values()].slice(0, MAX_HITS);
+  taken.sort((a, b) => b.session.handoffsAgo - a.session.handoffsAgo || a.index - b.index);
+  return { hits: taken, hasMore: hits.size > MAX_HITS, scoreOf };
 }
 
 // src/summary/recall/answer.ts
 var NEIGHBOURS = 2;
 var MAX_GAPS = 3;
-function speakerOf(origin, words3) {
-  if (origin.kind === "instruction") return words3.instruction[origin.source];
-  if (origin.kind === "plan") return words3.plan[origin.review];
-  if (origin.kind !== "call") return words3.speaker[origin.kind];
-  return words3.call(JSON.stringify(oneLine(origin.name, 64)), words3.outcome[judgeOutcome(origin)]);
+function speakerOf(passage, words3) {
+  if (passage.kind === "instruction") return words3.instruction[passage.source];
+  if (passage.kind === "plan") return words3.plan[passage.review];
+  if (passage.kind !== "call") return words3.speaker[passage.kind];
+  return words3.call(JSON.stringify(oneLine(passage.name, 64)), words3.outcome[judgeOutcome(passage)]);
 }
-function render3({ session, index, page, origin, turn, parts, remark }, words3) {
+function render3({ session, index, page, parts, remark }, words3) {
+  const passage = session.passages[index];
   const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page });
-  const heading = [speakerOf(origin, words3), words3.place(session.id, turn), `ref ${ref}`, remark].filter(Boolean);
+  const heading = [speakerOf(passage, words3), words3.place(session.id, passage.turn), `ref ${ref}`, remark];
   const body = parts.flatMap(({ label, text: text4 }) => [label && words3.part[label], fence(text4)]);
-  return [`## ${heading.join(" · ")}`, ...body].filter(Boolean).join("\n");
-}
-function gapOf({ id, gap }, words3) {
-  if (!gap) return [];
-  return [gap.kind === "unreadable" ? words3.unreadable(id, oneLine(gap.cause, 200)) : words3[gap.kind](id)];
+  return stack2(`## ${heading.filter(Boolean).join(" · ")}`, ...body);
 }
 function gapsIn(history, words3) {
-  const gaps = history.sessions.flatMap((session) => gapOf(session, words3));
+  const gaps = history.sessions.flatMap(({ gap }) => gap ?? []);
   return gaps.length > MAX_GAPS ? [...gaps.slice(0, MAX_GAPS), words3.moreGaps(gaps.length - MAX_GAPS)] : gaps;
 }
 async function outline(history, session, index, words3) {
-  const shown2 = await history.show(session.passages[index]);
-  return render3({ ...shown2, parts: outlineOf(shown2), session, index, page: 1 }, words3);
+  const parts = outlineOf(await history.show(session.passages[index]));
+  return render3({ session, index, page: 1, parts }, words3);
 }
 async function listMessages(history, first, words3) {
-  const messages = history.sessions.toReversed().flatMap((session) => session.passages.flatMap((passage, index) => isByPerson2(passage) ? { session, index } : []));
+  const messages = history.sessions.toReversed().flatMap((session) => session.passages.flatMap((passage, index) => isByPerson(passage) ? { session, index } : []));
   const gaps = gapsIn(history, words3);
   if (first > messages.length) throw new Error(first === 1 && gaps[0] || words3.badRef);
   const quotations = [];
@@ -18560,9 +18172,9 @@ async function listMessages(history, first, words3) {
 async function answerQuery(history, query, words3, signal) {
   const { hits, hasMore, scoreOf } = await search(history, query, signal);
   const quotations = [];
-  for (const { session, index, passage, partial } of hits) {
-    const excerpt = await runInSlices(excerptOf(passage, query, scoreOf), signal);
-    quotations.push(render3({ ...passage, ...excerpt, session, index, remark: partial && words3.partial }, words3));
+  for (const { session, index, parts, partial } of hits) {
+    const excerpt = await runInSlices(excerptOf(parts, query, scoreOf), signal);
+    quotations.push(render3({ ...excerpt, session, index, remark: partial && words3.partial }, words3));
   }
   return paragraphs([
     hits.length > 0 ? `${words3.hits}
@@ -18577,9 +18189,9 @@ async function answerReference(history, reference, words3) {
   const session = history.sessions.find(({ handoffsAgo }) => handoffsAgo === reference.session);
   const index = reference.passage - 1;
   const logged = session?.passages[index];
-  if (!session || !logged) throw new Error((session && gapOf(session, words3)[0]) ?? words3.badRef);
-  const passage = await history.show(logged);
-  const count2 = pageCount(passage);
+  if (!session || !logged) throw new Error(session?.gap ?? words3.badRef);
+  const parts = await history.show(logged);
+  const count2 = pageCount(parts);
   if (page < 1 || page > count2) throw new Error(words3.badPage(count2));
   const neighbours = async (heading, from, to) => {
     const quotations = [];
@@ -18592,45 +18204,10 @@ async function answerReference(history, reference, words3) {
     words3.quotations,
     ...page === 1 ? await neighbours(words3.before, Math.max(0, index - NEIGHBOURS), index) : [],
     words3.asked,
-    render3({ ...passage, parts: partsOnPage(passage, page), session, index, page, remark }, words3),
+    render3({ parts: partsOnPage(parts, page), session, index, page, remark }, words3),
     page < count2 && words3.nextPage(formatReference({ ...reference, page: page + 1 })),
     ...page === count2 ? await neighbours(words3.after, index + 1, index + 1 + NEIGHBOURS) : []
   ]);
-}
-
-// src/summary/recall/removed.ts
-var MAX_PATH_CHARS = 1e3;
-var LINES_PER_STEP = 500;
-function* candidatesIn(parts) {
-  for (const { label, text: text4 } of parts) {
-    yield* linesOf4(text4);
-    if (label !== "subject" || text4.length > MAX_PATH_CHARS) continue;
-    for (const { index } of text4.matchAll(/[/\\]/g)) yield text4.slice(index + 1);
-  }
-}
-function* removedLines(removals, passages) {
-  const keys = new Set(removals.flatMap(({ lines: lines2 }) => lines2));
-  const lengths = new Set([...keys].map((key) => Number.parseInt(key)));
-  const lines = /* @__PURE__ */ new Set();
-  let count2 = 0;
-  for (const { parts } of keys.size === 0 ? [] : passages) {
-    for (const line of candidatesIn(parts)) {
-      if (lengths.has(line.length) && keys.has(lineKey(line))) lines.add(line);
-      if (++count2 % LINES_PER_STEP === 0) yield;
-    }
-  }
-  return lines;
-}
-async function hidingRemoved2({ removals, wordings, passages }, { clean }, signal) {
-  const lines = await runInSlices(removedLines(removals, passages), signal);
-  const ends = new Set(removals.map((removal2) => removal2.ends));
-  const isRemoved = (text4) => ends.size > 0 && ends.has(endsKey(text4)) && !wordings.includes(text4);
-  return async (logged) => {
-    const cleaned = await clean(logged);
-    if (isRemoved(logged) || isRemoved(cleaned)) return REMOVED_MARKER;
-    const hidden = await runInSlices(hideLines(logged, lines));
-    return hidden === logged ? cleaned : clean(hidden);
-  };
 }
 
 // src/summary/recall/unrecorded-removals.ts
@@ -18642,24 +18219,24 @@ function isQuoteOf(text4, pieces) {
   let at = first.length;
   return rest.every((piece) => (at = text4.indexOf(piece, at)) >= 0);
 }
-var textOf3 = (passage) => passage?.parts.slice(-1).map(({ text: text4 }) => text4) ?? [];
+var textOf3 = (passage) => passage && "text" in passage ? [passage.text] : [];
 function workIn(passages, { unlisted, failure }) {
-  const todos = textOf3(passages.findLast(({ origin }) => origin.kind === "todos"));
-  const calls = passages.flatMap((passage) => passage.origin.kind === "call" ? { ...passage.origin, passage } : []);
+  const todos = passages.findLast((passage) => passage.kind === "todos")?.todos ?? [];
+  const calls = passages.filter((passage) => passage.kind === "call");
   const files = [...new Set(calls.flatMap(({ changedFiles: changedFiles2 }) => changedFiles2).reverse())];
   const refused = [
-    ...new Set(calls.flatMap(({ outcome, subject }) => outcome === "refused" ? subject : []).reverse())
+    ...new Set(calls.flatMap(({ outcome: outcome2, subject }) => outcome2 === "refused" ? subject : []).reverse())
   ];
   const listed = (newestFirst, missing = 0) => newestFirst.slice(0, newestFirst.length - missing);
-  const failed = calls.findLast(({ name: name2, outcome }) => shellOf(name2) && outcome === "failed");
+  const failed = calls.findLast(({ name: name2, outcome: outcome2 }) => shellOf(name2) && outcome2 === "failed");
   const isOpen2 = failed && calls.findLast(({ subject }) => subject === failed.subject) === failed;
-  const output = textOf3(failed?.passage).filter((text4) => !failure?.output || !text4.endsWith(failure.output.slice(1)));
+  const hasOutput = failure?.output && failed?.output.endsWith(failure.output.slice(1));
   return [
-    ...todos.flatMap((list3) => [...linesOf4(list3)]),
+    ...todos.map(({ content }) => content),
     ...listed(files, unlisted.files),
     ...listed(refused, unlisted.refused),
-    ...isOpen2 ? [failed.subject, ...output] : []
-  ];
+    ...isOpen2 ? [failed.subject, hasOutput ? "" : failed.output] : []
+  ].filter(Boolean);
 }
 function* unrecordedRemovals(passages, { facts: stored2 = {}, brief = "" }) {
   const facts = fromStored(stored2);
@@ -18667,14 +18244,14 @@ function* unrecordedRemovals(passages, { facts: stored2 = {}, brief = "" }) {
     (text4) => text4.split(GAP4)
   );
   const isQuoted = (text4) => quotes.some((pieces) => isQuoteOf(text4, pieces));
-  const said2 = passages.filter(({ origin }) => origin.kind === "person" || origin.kind === "answer").flatMap(textOf3);
-  const plan = passages.findLast(({ origin }) => origin.kind === "plan" && origin.review === "approved");
-  const lastAnswer = passages.findLast(({ origin }) => origin.kind === "agent");
+  const said = passages.filter(({ kind: kind2 }) => kind2 === "person" || kind2 === "answer").flatMap(textOf3);
+  const plan = passages.findLast((passage) => passage.kind === "plan" && passage.review === "approved");
+  const lastAnswer = passages.findLast(({ kind: kind2 }) => kind2 === "agent");
   const unquoted = [];
   for (const text4 of [...textOf3(plan), ...textOf3(lastAnswer), ...workIn(passages, facts)])
     yield void (isQuoted(text4) || unquoted.push(text4));
   let wouldHaveFitted = facts.omitted === 0;
-  for (const [index, text4] of said2.entries()) {
+  for (const [index, text4] of said.entries()) {
     if (isQuoted(text4)) wouldHaveFitted ||= index > 0;
     else if (wouldHaveFitted) unquoted.push(text4);
     yield;
@@ -18685,6 +18262,7 @@ function* unrecordedRemovals(passages, { facts: stored2 = {}, brief = "" }) {
 }
 
 // src/summary/recall/history.ts
+var LINES_PER_STEP = 500;
 var wordingsIn = ({ changes: changes2, removed = [] }) => changes2 ? changes2.facts.flatMap(({ text: text4 }) => text4 ?? []) : removed.flatMap(({ wording }) => wording ?? []);
 function writtenFor(from, before) {
   const { changes: changes2, facts } = from;
@@ -18693,82 +18271,96 @@ function writtenFor(from, before) {
   const own = facts?.said?.filter(({ kind: kind2, text: text4 }) => (kind2 === "goal" || kind2 === "edit") && !inherited.has(text4)) ?? [];
   return [...wordingsIn(from), ...own.map(({ text: text4 }) => text4)];
 }
-var briefIdOf = ({ usageOf: usageOf2 }, session) => session.isSubagent ? session.id : usageOf2(session).briefId;
-async function handoversOf(context, session, signal) {
-  const [briefId, { recordOf: recordOf2 }] = [briefIdOf(context, session), context.machine];
-  const handovers = [...handoversBehind(briefId, recordOf2)];
+var briefIdOf = ({ session, usage }) => session.isSubagent ? session.id : usage.briefId;
+async function handoversOf(source, signal) {
+  const [briefId, { store }] = [briefIdOf(source), source.context];
+  const handovers = [...handoversBehind(briefId, store)];
   if (!handovers.at(-1)?.facts) return handovers.reverse();
-  const forks = (await context.host.listSessions(signal)).filter(({ parentId }) => parentId === void 0);
-  return [...handoversBehind(briefId, recordOf2, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse();
+  const forks = (await source.host.listSessions(signal)).filter(({ parentId }) => parentId === void 0);
+  return [...handoversBehind(briefId, store, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse();
 }
-function cleanOnDemand(clean) {
-  const shown2 = /* @__PURE__ */ new Map();
-  return async (passage) => {
-    const known2 = shown2.get(passage);
-    if (known2) return known2;
-    const parts = [];
-    for (const part of passage.parts) parts.push({ ...part, text: await clean(part.text) });
-    shown2.set(passage, { ...passage, parts });
-    return { ...passage, parts };
-  };
+var passagesIn = (entries, isSuccessor) => entries.slice(isSuccessor ? entries.findLastIndex(({ kind: kind2 }) => kind2 === "task") + 1 : 0).filter(isPassage);
+function* removedLines(removals, passages) {
+  const keys = new Set(removals.flatMap(({ lines }) => lines));
+  const lengths = new Set([...keys].map((key) => Number.parseInt(key)));
+  const found = /* @__PURE__ */ new Set();
+  let count2 = 0;
+  for (const passage of keys.size === 0 ? [] : passages)
+    for (const lines of [namesOfFiles(passage), ...partsOf(passage).map(({ text: text4 }) => linesOf4(text4))])
+      for (const line of lines) {
+        if (lengths.has(line.length) && keys.has(lineKey(line))) found.add(line);
+        if (++count2 % LINES_PER_STEP === 0) yield;
+      }
+  return found;
 }
-async function readHistory(context, session, signal) {
-  const handovers = await handoversOf(context, session, signal);
+async function readHistory(source, signal) {
+  const { host, session, context } = source;
+  const words3 = TEXT12[context.language].recall;
+  const handovers = await handoversOf(source, signal);
   const sessions = [];
-  const removals = [];
+  const removals = handovers.flatMap(({ removed = [] }) => removed);
   const opened = [];
-  const soFar = () => sessions.toReversed().flatMap(({ passages }) => passages);
+  const soFar = () => [].concat(...sessions.toReversed().map(({ passages }) => passages));
   for (const [index, from] of handovers.entries()) {
     const id = from.link.sessionId;
-    const old = from.turn === void 0 ? context.machine.recordOf(id).to : [];
+    const old = from.turn === void 0 ? context.store.read(id).record.to : [];
     const oldHandoff = old.find(({ link: link2 }) => link2.sessionId === from.successorId);
     const turn = from.turn ?? oldHandoff?.turn;
     let gap;
-    const log = await context.host.readOnce(id).catch((error) => {
-      gap = { kind: "unreadable", cause: causeOf(error) };
-      return void 0;
-    });
-    const list3 = new PassageList(index > 0);
-    if (!log || turn === void 0) gap ??= { kind: log ? "unbounded" : "missing" };
-    else await visitEntries(log, untilHandoff({ ...from, turn }, list3.add.bind(list3)), signal);
+    const log = await host.readOnce(id).catch((error) => void (gap = words3.unreadable(id, oneLine(causeOf(error), 200))));
+    if (!log || turn === void 0) gap ??= log ? words3.unbounded(id) : words3.missing(id);
+    const entries = log && !gap ? await readEntries(log, signal, { ...from, turn }) : [];
     for (const text4 of writtenFor(from, handovers[index - 1]))
-      if (text4.trim() !== "") list3.passages.push({ origin: { kind: "draft" }, turn: turn ?? 0, parts: [{ text: text4 }] });
+      entries.push({ kind: "draft", text: text4, turn: turn ?? 0, seq: Infinity, time: from.at ?? 0 });
     opened.push(log);
-    sessions.unshift({ id, handoffsAgo: handovers.length - index, passages: list3.passages, gap });
-    removals.push(...from.removed ?? []);
+    sessions.unshift({ id, handoffsAgo: handovers.length - index, passages: passagesIn(entries, index > 0), gap });
     if (!gap && oldHandoff?.reason === "manual")
       removals.push(...await runInSlices(unrecordedRemovals(soFar(), from), signal));
   }
-  if (context.usageOf(session).compactions > 0) {
-    const list3 = new PassageList(handovers.length > 0);
-    await visitEntries(session, list3.add.bind(list3), signal);
-    sessions.unshift({
-      id: session.id,
-      handoffsAgo: 0,
-      passages: list3.passages.slice(0, list3.compacted),
-      gap: void 0
-    });
+  if (source.usage.compactions > 0) {
+    const entries = await readEntries(session, signal);
+    const compacted = entries.slice(
+      0,
+      Math.max(
+        0,
+        entries.findLastIndex(({ kind: kind2 }) => kind2 === "compaction")
+      )
+    );
+    sessions.unshift({ id: session.id, handoffsAgo: 0, passages: passagesIn(compacted, handovers.length > 0) });
   }
-  const removed = { removals, wordings: handovers.flatMap(wordingsIn), passages: removals.length > 0 ? soFar() : [] };
-  const secrets = await context.secrets.of(session, { opened, signal });
-  return { sessions, show: cleanOnDemand(await hidingRemoved2(removed, secrets, signal)) };
+  const ends = new Set(removals.map((removal) => removal.ends));
+  const wordings = handovers.flatMap(wordingsIn);
+  const show = hiding(
+    (text4) => ends.size > 0 && ends.has(endsKey(text4)) && !wordings.includes(text4) ? REMOVED_MARKER : void 0,
+    await runInSlices(removedLines(removals, soFar()), signal),
+    (await source.secrets({ opened, signal })).clean
+  );
+  const shown2 = /* @__PURE__ */ new Map();
+  async function showParts(passage) {
+    const parts = shown2.get(passage) ?? partsOf(passage);
+    if (!shown2.has(passage)) for (const part of parts) part.text = await show(part.text, passage);
+    shown2.set(passage, parts);
+    return parts;
+  }
+  return { sessions, show: showParts };
 }
 
 // src/summary/recall/tool.ts
-function isSuccessor(context, { session }) {
-  const { recordOf: recordOf2 } = context.machine;
-  const briefId = briefIdOf(context, session);
-  if (briefId === void 0 && context.usageOf(session).inputs > 0) return false;
-  if (recordOf2(briefId ?? session.id).from) return true;
-  return session.parentId !== void 0 && recordOf2(session.parentId).pending?.idKnown === false;
+function hasPast(source) {
+  const { session, usage, context } = source;
+  if (usage.compactions > 0) return true;
+  const briefId = briefIdOf(source);
+  if (briefId === void 0 && usage.inputs > 0) return false;
+  if (context.store.read(briefId ?? session.id).record.from) return true;
+  return session.parentId !== void 0 && context.store.read(session.parentId).record.pending?.idKnown === false;
 }
 function addRecallTool(context) {
-  const { host, language, usageOf: usageOf2 } = context;
+  const { host, language } = context;
   const words3 = TEXT12[language].recall;
   const histories = /* @__PURE__ */ new WeakMap();
   host.onIdle(({ session }) => histories.delete(session));
   async function historyOf(session, signal) {
-    const history = histories.get(session) ?? await readHistory(context, session, signal);
+    const history = histories.get(session) ?? await readHistory(new Source(context, session), signal);
     if (history.sessions.length === 0) throw new Error(words3.noChain);
     histories.set(session, history);
     return history;
@@ -18790,7 +18382,7 @@ function addRecallTool(context) {
     query: { type: "string", description: words3.query },
     ref: { type: "string", description: words3.ref }
   };
-  const giveTool = host.addToolFor((agent) => usageOf2(agent.session).compactions > 0 || isSuccessor(context, agent), {
+  const giveTool = host.addToolFor(({ session }) => hasPast(new Source(context, session)), {
     name: RECALL_TOOL,
     description: words3.description,
     parameters: { type: "object", properties },
@@ -18803,159 +18395,92 @@ function addRecallTool(context) {
   };
 }
 
-// src/summary/state/machine.ts
-var PRETENDED = /* @__PURE__ */ new Set([
-  "offered",
-  "dry-run-reported",
-  "dismissed",
-  "crossing-ended",
-  "compaction-offered"
-]);
-function alertFor(before, event, record3) {
-  const { sessionId: sessionId2, last } = record3;
-  if (event.kind === "offered" && !before.record.offer)
-    return { event: "handoff-offered", sessionId: sessionId2, text: offerText(record3, event.cause) };
-  if (!last || last === before.record.last || before.attempt?.purpose === "preview") return void 0;
-  if (last.kind === "failed" || last.kind === "overdue") return { event: "handoff-failed", sessionId: sessionId2, text: last.text };
-  if (event.kind !== "handed-off") return void 0;
-  const { title } = event;
-  const named = title === void 0 ? void 0 : TEXT12.both((t) => t.outcome.successorTitle(title));
-  return { event: "handoff-made", sessionId: sessionId2, text: joined(last.text, named) };
+// src/summary/state/inheritance.ts
+var REMEMBERED = 8;
+function inheritance(host, store) {
+  const remembered = /* @__PURE__ */ new Map();
+  async function handedOver(from, earlier, signal) {
+    const { link: link2, briefId, directory, changes: changes2 } = from;
+    const log = await host.readOnce(link2.sessionId);
+    if (!log) return void 0;
+    const entries = await readEntries(log, signal, from);
+    const facts = await runInSlices(collectFacts(entries, { earlier, briefId, directory }), signal);
+    if (facts.earlierBrief !== void 0 && changes2?.facts.length) return void 0;
+    return changes2 ? withChanges(facts, changes2) : facts;
+  }
+  return async (briefId, signal) => {
+    const unread = [];
+    let facts;
+    for (const from of handoversBehind(briefId, store)) {
+      facts = from.facts ? fromStored(from.facts) : remembered.get(from.successorId);
+      if (facts || remembered.has(from.successorId)) break;
+      unread.unshift(from);
+    }
+    let isSure = briefId !== void 0 && (facts !== void 0 || unread.length > 0);
+    for (const from of unread) facts = await handedOver(from, facts, signal).catch(() => void (isSure = false));
+    signal?.throwIfAborted();
+    if (isSure && briefId !== void 0) {
+      remembered.delete(briefId);
+      remembered.set(briefId, facts);
+      for (const id of [...remembered.keys()].slice(0, -REMEMBERED)) remembered.delete(id);
+    }
+    return facts;
+  };
 }
-var Machine = class {
-  #options;
-  /** What a dry run has done to each session's trigger. The rest of a record, such as its draft, is always the real one. */
-  #pretended = /* @__PURE__ */ new Map();
-  #attempts = /* @__PURE__ */ new Map();
-  constructor(options) {
-    this.#options = options;
-  }
-  /** Changes nothing. During a dry run it includes what the dry run has done. */
-  stateOf(sessionId2) {
-    return this.#read(sessionId2, this.#options.isDryRun());
-  }
-  recordOf = (sessionId2) => this.stateOf(sessionId2).record;
-  /** The state changes in this tick. The promise never rejects: if the write fails, the change holds until a restart. */
-  apply(sessionId2, event) {
-    return this.applyDurably(sessionId2, event).catch(() => void 0);
-  }
-  /**
-   * Like `apply`, for a change that must be on disk before the caller goes on. It rejects if the write fails, or if the
-   * event cannot happen in the session's phase. Such an event is a fault of ours, and changes nothing unless it tells of
-   * a successor.
-   */
-  applyDurably(sessionId2, event) {
-    const isPretended = this.#options.isDryRun() && PRETENDED.has(event.kind);
-    const before = this.#read(sessionId2, isPretended);
-    const phase = phaseOf(before);
-    if (!canHappen(event, phase)) {
-      const error = new Error(`the handoff event "${event.kind}" cannot happen in the phase "${phase}"`);
-      this.#options.fault(error);
-      if (!tellsOfSuccessor(event)) return Promise.reject(error);
-    }
-    const { record: record3, attempt } = transition(before, event, Date.now());
-    if (attempt) this.#attempts.set(sessionId2, attempt);
-    else this.#attempts.delete(sessionId2);
-    if (record3 === before.record) return Promise.resolve();
-    if (record3.last && record3.last !== before.record.last) this.#options.announce(record3.last.text);
-    if (event.kind === "offered") this.#options.announce(offerText(record3, event.cause));
-    if (isPretended) {
-      const { baseTokens, spent, failures, offer, compactionOffer, last } = record3;
-      this.#pretended.set(sessionId2, { baseTokens, spent, failures, offer, compactionOffer, last });
-      return Promise.resolve();
-    }
-    const written = this.#write(record3);
-    const alert = alertFor(before, event, record3);
-    const isSettled = Promise.allSettled([written]).then(() => true);
-    if (alert) this.#options.alert(alert, isSettled);
-    return written;
-  }
-  /** Writes the record as it is, and rejects if that fails. */
-  checkWritable(sessionId2) {
-    return this.#write(this.#options.store.read(sessionId2).record);
-  }
-  /** Forgets what a dry run has done, unless it is still on. */
-  forgetEndedDryRun() {
-    if (!this.#options.isDryRun()) this.#pretended.clear();
-  }
-  #read(sessionId2, isPretended) {
-    const { record: record3, damage } = this.#options.store.read(sessionId2);
-    const pretended = isPretended && this.#pretended.get(sessionId2);
-    return { record: pretended ? { ...record3, ...pretended } : record3, damage, attempt: this.#attempts.get(sessionId2) };
-  }
-  async #write(record3) {
-    const logFolder = (record3.draft || record3.sentChanges?.length) && this.#options.logFolderOf(record3.sessionId);
-    try {
-      await this.#options.store.write(logFolder ? { ...record3, logFolder } : record3);
-    } catch (error) {
-      const failure = because(error, (t) => t.outcome.unwritable);
-      this.#options.onWritten(failure);
-      throw new Refusal(failure, "failed");
-    }
-    this.#options.onWritten(void 0);
-  }
-};
 
 // src/summary/index.ts
 function startSummary(host, config, language, store) {
-  const machine = new Machine({
-    store,
-    logFolderOf: host.logFolderOf,
-    isDryRun: () => config().dryRun,
-    announce(text4) {
-      if (!host.successors.hostsSessions()) host.say(text4[language]);
-    },
-    alert: host.alert,
-    fault: host.fault,
-    onWritten: (failure) => host.limit("store", failure)
-  });
-  const attempts = new Attempts(machine, host.run.idle);
+  const machine = new Machine({ host, store, language, isDryRun: () => config().dryRun });
   const usageOf2 = host.follow(
     (session) => new Usage(session, () => {
       offerRecall(session);
-      onCompacted(context, session);
+      const source = new Source(context, session).loaded();
+      if (source) onCompacted(source);
     })
   );
-  const secrets = {
-    of: async (session, search2) => config().redactSecrets ? host.secrets.of(session, search2) : KEEP_SECRETS
-  };
+  const unloading = new AbortController();
+  const unfinished2 = /* @__PURE__ */ new Set();
   const context = {
     host,
     language,
     config,
     usageOf: usageOf2,
+    store,
     machine,
-    attempts,
-    inheritance: new Inheritance({ recordOf: machine.recordOf, readOnce: host.readOnce }),
-    secrets,
+    factsBehind: inheritance(host, store),
+    unloading: unloading.signal,
+    finishing(work) {
+      unfinished2.add(work);
+      return work.finally(() => unfinished2.delete(work));
+    },
     recoveries: /* @__PURE__ */ new Map(),
     draftQueue: Promise.resolve()
   };
   let lastWindow;
-  host.onLoad((agent) => void recover(context, agent));
-  dropDraftsOfDeletedSessions(context, store);
+  host.onLoad((agent) => void recover(new LoadedSource(context, agent).reread()));
+  dropDraftsOfDeletedSessions(context);
   host.run.idle.join(host, handoffParticipant(context));
-  host.onIdle((agent) => {
-    if (!agent.session.isSubagent) lastWindow = usageOf2(agent.session).contextWindow ?? lastWindow;
+  host.onIdle(({ session }) => {
+    if (!session.isSubagent) lastWindow = usageOf2(session).contextWindow ?? lastWindow;
   });
   host.onInput(
-    ({ id }) => attempts.isUnderWay(id),
-    ({ id }) => attempts.drop(id, "message")
+    ({ id }) => holdsAgent(machine.attempts.get(id)),
+    ({ id }) => machine.attempts.get(id)?.drop("message")
   );
   const offerRecall = addRecallTool(context);
   host.addCommand(handoffCommand(context));
   if (config().carryOver)
-    host.beforeStep((session) => usageOf2(session).justCompacted ? carryOver(context, session) : []);
-  host.beforeStep((session, step) => step === 1 ? successorNotices(context, session) : []);
-  host.beforeStep(wrapUpNotices(context));
+    host.beforeStep((session) => usageOf2(session).justCompacted ? carryOver(new Source(context, session)) : []);
+  host.beforeStep((session, step) => (step === 1 ? successorNotices : wrapUpNotices)(new Source(context, session)));
   host.onUnload(async () => {
-    await attempts.close();
-    await Promise.all([context.draftQueue, ...context.recoveries.values()]);
+    unloading.abort();
+    while (unfinished2.size > 0) await Promise.allSettled(unfinished2);
+    await context.draftQueue;
     await store.drain();
   });
   return {
-    describe: (session) => describeHandoff(context, session),
-    notes: (session) => thresholdNotes(config(), session ? usageOf2(session) : { contextWindow: lastWindow, unbilled: false }),
+    describe: (session) => describeHandoff(new Source(context, session).reread()),
+    notes: (session) => thresholdNotes(config(), session ? usageOf2(session) : { contextWindow: lastWindow }),
     handlers: handoffRoutes(context)
   };
 }

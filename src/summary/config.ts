@@ -11,7 +11,6 @@ import {
   text,
   tokens,
 } from '../shared/config/schemas.ts'
-import type { SuccessorKind } from '../shared/ports/successors.ts'
 import { LIMITS } from '../shared/wire.ts'
 
 export const DEFAULT_THRESHOLD_TOKENS = 100_000_000
@@ -105,18 +104,4 @@ export function checkSummary({ summary: { provider, model } }: SummaryConfig): v
 /** Whether the config asks for a kind of successor. Such a config gets one in every profile. */
 export function namesSuccessor({ handoff: { target, provider, delivery } }: SummaryConfig): boolean {
   return (target ?? provider ?? delivery) !== undefined
-}
-
-/**
- * `endsRun` is for an agent whose end is the end of a headless run. Its successor is by default a session, which can be
- * resumed and can take a goal. A subagent does not wake it by default, because its own answer ends the run.
- */
-export function successorKind(
-  config: SummaryConfig,
-  { hostsSessions, endsRun }: { hostsSessions: boolean; endsRun: boolean },
-): SuccessorKind {
-  const { provider, delivery } = config.handoff
-  const target = config.handoff.target ?? (namesSuccessor(config) ? 'subagent' : endsRun ? 'session' : 'auto')
-  if (target === 'session' || (target === 'auto' && hostsSessions)) return { target: 'session' }
-  return { target: 'subagent', provider: provider ?? 'spawn', delivery: delivery ?? (endsRun ? 'caller' : 'parent') }
 }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { globSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
-import { Usage } from '../../src/summary/trigger/usage.ts'
+import { Usage } from '../../src/summary/log/usage.ts'
 import { CROSS, startHandoffs } from '../support/handoffs.js'
 import { textOf, until } from '../support/services.js'
 

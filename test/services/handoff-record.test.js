@@ -240,13 +240,15 @@ test('a dsh goal that stayed behind is quoted down the chain as it was at the ha
   assert.match(briefOf(await handOff(second)), /Tame the lexer/)
 })
 
+const storeOn = (files) => new FileStore({ files, liveSession() {} })
+
 test('a record of format 1 keeps all that it holds when it is written again', async () => {
   const paths = globSync(join(import.meta.dirname, '..', 'fixtures', '*', 'profile', 'pacer', 'handoffs', '*.json'))
   assert.ok(paths.length > 20)
   for (const path of paths) {
     const before = JSON.parse(readFileSync(path, 'utf8'))
     let json = JSON.stringify(before)
-    const store = new FileStore({ locate: () => path, read: () => json, write: async (_path, text) => (json = text) })
+    const store = storeOn({ locate: () => path, read: () => json, write: async (_path, text) => (json = text) })
     await store.write({ ...store.read(before.sessionId).record, failures: 7 })
     assertKept(JSON.parse(json), { ...before, version: 2, failures: 7 })
   }
@@ -256,7 +258,7 @@ test('a draft that was last shown as one text still opens', () => {
   const draft = { revision: 1, goal: 'Write tests', notes: '', facts: [], shownDigest: 'q83vEjRW' }
   const arming = { baseTokens: 0, spent: false, unattended: { handoffs: 0, inputs: 0 } }
   const json = JSON.stringify({ version: 1, sessionId: 'main', ...arming, failures: 0, to: [], draft })
-  const { record, damage } = new FileStore({ locate: () => 'main.json', read: () => json }).read('main')
+  const { record, damage } = storeOn({ locate: () => 'main.json', read: () => json }).read('main')
   assert.deepEqual([damage, record.draft.goal], [undefined, 'Write tests'])
 })
 

@@ -3,12 +3,13 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { findSecrets } from '../../src/shared/secrets/secrets.ts'
 import { runAtOnce } from '../../src/shared/slices.ts'
-import { entriesWithChanges, withChanges } from '../../src/summary/brief/facts/changes.ts'
-import { FactCollector } from '../../src/summary/brief/facts/collect.ts'
+import { withChanges } from '../../src/summary/brief/facts/changes.ts'
+import { collectFacts } from '../../src/summary/brief/facts/collect.ts'
 import { mapLineLists } from '../../src/summary/brief/facts/facts.ts'
 import { listFacts } from '../../src/summary/brief/facts/items.ts'
+import { hiding } from '../../src/summary/brief/facts/removals.ts'
 import { renderBrief } from '../../src/summary/brief/render/brief.ts'
-import { factsSchema, fromStored } from '../../src/summary/state/format-1.ts'
+import { fromStored, storedFacts } from '../../src/summary/state/format-1.ts'
 import { answersUnder, quotesUnder } from '../support/brief-reader.js'
 
 const OUTLOOK = { takesReminders: true, canRecall: true }
@@ -75,7 +76,7 @@ for (const language of ['en', 'zh']) {
   })
 }
 
-test('a file that the person removed is kept from the summary call, however the calls wrote its path', () => {
+test('a file that the person removed is kept from the summary call and from recall, however the calls wrote its path', async () => {
   const call = (subject, directory, kind) => ({
     kind: 'call',
     name: 'tool',
@@ -92,10 +93,17 @@ test('a file that the person removed is kept from the summary call, however the 
     call('./a.js', '/project/app', 'readFiles'),
     call('b.js', '/project', 'changedFiles'),
   ]
-  const collector = new FactCollector({ directory: '/project' })
-  for (const entry of entries) collector.read(entry)
-  const { id } = listFacts(collector.facts()).find(({ text }) => text === 'app/a.js')
-  assert.deepEqual(runAtOnce(entriesWithChanges(entries, [{ id, text: null }], '/project')), [entries[2]])
+  assert.deepEqual(runAtOnce(collectFacts(entries, { directory: '/project' })).files, ['app/a.js', 'b.js'])
+  const show = hiding(
+    (text) => (text === 'app/a.js' ? '' : undefined),
+    [],
+    async (text) => text,
+  )
+  const shown = await Promise.all(entries.map((entry) => show('Its content', entry)))
+  assert.deepEqual(
+    shown.map((text) => text === 'Its content'),
+    [false, false, true],
+  )
 })
 
 test('a secret is removed from every text', async () => {
@@ -144,9 +152,9 @@ test('facts that version 0.1.0 stored all reach the next brief', () => {
     lastAnswer: 'Half done',
     beforeRequest: { todos: false, lastAnswer: false },
   }
-  const earlier = factsSchema(structuredClone(stored))
+  const earlier = storedFacts(structuredClone(stored))
   assert.deepEqual(earlier, stored)
-  const text = brief(new FactCollector({ earlier: fromStored(earlier), directory: '/project' }).facts())
+  const text = brief(runAtOnce(collectFacts([], { earlier: fromStored(earlier), directory: '/project' })))
   const expected = {
     'Where the work began': ['First'],
     'Current request': ['Just 1'],

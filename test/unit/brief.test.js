@@ -4,7 +4,7 @@ import { describe, test } from 'node:test'
 import * as fc from 'fast-check'
 import { runAtOnce } from '../../src/shared/slices.ts'
 import { carryOverNotice } from '../../src/summary/brief/carry-over.ts'
-import { FactCollector } from '../../src/summary/brief/facts/collect.ts'
+import { collectFacts } from '../../src/summary/brief/facts/collect.ts'
 import { verdictOf } from '../../src/summary/brief/facts/exit-code.ts'
 import { renderBrief } from '../../src/summary/brief/render/brief.ts'
 import { estimateTokens } from '../../src/summary/brief/render/tokens.ts'
@@ -16,13 +16,14 @@ const CURRENT = 'Current request'
 const OUTLOOK = { takesReminders: true, canRecall: true }
 const FRAME = { outlook: OUTLOOK, sessionId: 'old', turn: 7, reason: 'manual', language: 'en' }
 
-const message = (text, rest) => ({ kind: 'message', from: 'person', text, ...rest })
+const message = (text, rest) => ({ kind: 'person', text, ...rest })
 const END = { kind: 'turn-end', reason: 'completed' }
-const turn = (text, answer = '') => [message(text), { kind: 'assistant', text: answer }, END]
+const turn = (text, answer = '') => [message(text), { kind: 'agent', text: answer }, END]
 const turns = (...texts) => texts.flatMap((text) => turn(text))
 const called = (subject, rest) => ({
   kind: 'call',
   name: 'bash',
+  args: {},
   subject,
   outcome: 'ok',
   output: '',
@@ -32,10 +33,8 @@ const called = (subject, rest) => ({
 })
 
 function brief(entries, maxTokens = Infinity, rest = {}) {
-  const collector = new FactCollector({})
-  for (const entry of entries) collector.read(entry)
   const summary = { text: 'Notes', cutOff: false }
-  return runAtOnce(renderBrief({ ...FRAME, facts: collector.facts(), summary, ...rest }, maxTokens))
+  return runAtOnce(renderBrief({ ...FRAME, facts: runAtOnce(collectFacts(entries, {})), summary, ...rest }, maxTokens))
 }
 
 /** Text made of what could break out of a quotation or a template, in several scripts. */
@@ -69,9 +68,9 @@ describe('for any messages in any language, and any window', () => {
     }
     const entryOf = ([what, words]) => {
       if (what === 'end' || what === 'error') return what === 'end' ? END : { ...END, reason: what }
-      if (what === 'agent') return { kind: 'assistant', text: write('A', words) }
+      if (what === 'agent') return { kind: 'agent', text: write('A', words) }
       if (what === 'plugin') return { kind: 'instruction', source: 'channel', name: 'chat', text: write('P', words) }
-      if (what === 'answer') return { kind: 'answers', answers: [{ question: words, text: write('U', words) }] }
+      if (what === 'answer') return { kind: 'answer', question: words, text: write('U', words) }
       return message(write('U', words), { [what]: true })
     }
     const entries = [['request', 'Start'], ...drawn].map((step, seq) => ({ ...entryOf(step), seq }))
@@ -123,7 +122,7 @@ describe('for any messages in any language, and any window', () => {
     const holds = async (drawn, language, maxTokens) => {
       const { entries, texts } = logOf(drawn)
       entries.push({ kind: 'compaction', hiddenSeqs: [...entries.keys()] })
-      const { text } = await carryOverNotice({
+      const [{ text }] = await carryOverNotice({
         entries,
         language,
         maxTokens: maxTokens * 2,
@@ -269,7 +268,7 @@ describe('the template', () => {
 })
 
 test('a goal that is all the person has said is the current request', () => {
-  const facts = { ...new FactCollector({}).facts(), said: [{ kind: 'goal', text: 'Write tests' }] }
+  const facts = { ...runAtOnce(collectFacts([], {})), said: [{ kind: 'goal', text: 'Write tests' }] }
   const text = brief([], Infinity, { facts })
   assert.deepEqual([quotesUnder(text, FIRST), quotesUnder(text, CURRENT)], [[], ['Write tests']])
 })

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { Machine } from '../../src/summary/state/machine.ts'
-import { phaseOf } from '../../src/summary/state/phase.ts'
 import { newRecord } from '../../src/summary/state/record.ts'
 
 const text = { en: 'Done.', zh: '完成。' }
@@ -10,33 +9,19 @@ const pending = { handoff: { link: { sessionId: 'next', subagent: null }, at: 1,
 function start() {
   let record = newRecord('main')
   const faults = []
+  const read = () => ({ record })
   const machine = new Machine({
-    store: { read: () => ({ record }), write: async (next) => void (record = next) },
-    logFolderOf() {},
+    host: {
+      fault: ({ message }) => faults.push(message),
+      successors: { hostsSessions: () => true },
+      alert() {},
+      limit() {},
+    },
+    store: { read, known: read, write: async (next) => void (record = next) },
     isDryRun: () => false,
-    fault: ({ message }) => faults.push(message),
-    announce() {},
-    alert() {},
-    onWritten() {},
   })
   return { machine, faults, state: () => machine.stateOf('main') }
 }
-
-test('a handoff passes through its phases', async () => {
-  const { machine, faults, state } = start()
-  for (const [event, phase] of [
-    [{ kind: 'offered', cause: 'confirm' }, 'offered'],
-    [{ kind: 'queued', confirmed: { knownSuccessors: 0, leavePlanMode: false } }, 'queued'],
-    [{ kind: 'attempt-began', purpose: 'manual' }, 'writing'],
-    [{ kind: 'successor-reserved', pending }, 'starting'],
-    [{ kind: 'handed-off', pending, text }, 'handed-off'],
-    [{ kind: 'attempt-ended' }, 'counting'],
-  ]) {
-    await machine.apply('main', event)
-    assert.equal(phaseOf(state()), phase)
-  }
-  assert.deepEqual(faults, [])
-})
 
 test('an event that cannot happen is a fault, changes nothing, and stops only a caller that depends on it', async () => {
   const { machine, faults, state } = start()

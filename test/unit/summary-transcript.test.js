@@ -5,8 +5,8 @@ import { estimateTokens } from '../../src/summary/brief/render/tokens.ts'
 import { languageOfMessages } from '../../src/summary/brief/summarize/instruction.ts'
 import { transcriptOf } from '../../src/summary/brief/summarize/transcript.ts'
 
-const person = (text) => ({ kind: 'message', from: 'person', text })
-const agent = (text) => ({ kind: 'assistant', text })
+const person = (text) => ({ kind: 'person', text })
+const agent = (text) => ({ kind: 'agent', text })
 const tool = (subject, output = '') => ({
   kind: 'call',
   name: 'bash',
@@ -16,15 +16,15 @@ const tool = (subject, output = '') => ({
   changedFiles: [],
   readFiles: [],
 })
-const compaction = (summary) => ({ kind: 'compaction', summary, hiddenSeqs: [] })
-const answer = (text) => ({ kind: 'answers', answers: [{ question: 'Which?', text }] })
-const reported = (text) => ({ kind: 'subagent-result', text })
+const compaction = (text) => ({ kind: 'compaction', text, hiddenSeqs: [] })
+const answer = (text) => ({ kind: 'answer', question: 'Which?', text })
+const reported = (text) => ({ kind: 'subagent', text })
 
 const transcript = (entries, maxChars = 48_000, maxTokens = Infinity, rest = {}) =>
-  transcriptOf({ entries, redact: async (text) => text, ...rest }, { maxChars, maxTokens })
+  transcriptOf({ entries, show: async (text) => text, ...rest }, { maxChars, maxTokens })
 
 test('does not call a command ok if it hides its exit code', async () => {
-  const runs = ['npm test', 'npm test | tail'].map((command) => ({ ...tool(command), isCommand: true }))
+  const runs = ['npm test', 'npm test | tail'].map((command) => tool(command))
   assert.equal(await transcript(runs), 'TOOL bash (ok): npm test\nTOOL bash (exit code hidden): npm test | tail')
 })
 
@@ -36,7 +36,7 @@ test('has the first prompt, the last compaction summary, the talk, and each call
     { kind: 'notice', id: 'id', text: 'A report of ours' },
     tool('a\nb', '3 passed\n1 failed\n'),
     { ...tool('a.js', 'The text of a file'), name: 'read' },
-    { kind: 'job', command: 'make', outcome: 'failed', output: 'No rule' },
+    { ...tool('make', 'No rule'), outcome: 'failed' },
     reported('It is in lexer.js'),
     { kind: 'plan', text: 'Fix it', review: 'declined' },
     answer('B'),
@@ -50,7 +50,7 @@ test('has the first prompt, the last compaction summary, the talk, and each call
     '  OUTPUT: 3 passed',
     '  1 failed',
     'TOOL read (ok): a.js',
-    'JOB (failed): make',
+    'TOOL bash (failed): make',
     '  OUTPUT: No rule',
     'SUBAGENT REPORTED: It is in lexer.js',
     'PLAN (declined): Fix it',

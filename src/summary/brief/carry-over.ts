@@ -7,8 +7,8 @@ import { runInSlices, type Work } from '../../shared/slices.ts'
 import { writeSummary } from '../../shared/wire/notices.ts'
 import type { BriefText } from '../text/brief.ts'
 import { TEXT } from '../text/index.ts'
-import { FactCollector } from './facts/collect.ts'
-import { type Facts, NO_FACTS } from './facts/facts.ts'
+import { collectFacts } from './facts/collect.ts'
+import type { Facts } from './facts/facts.ts'
 import { instructionsSection, Messages } from './render/conversation.ts'
 import { fit, type Room } from './render/fit.ts'
 import { explainMarker, paragraphs } from './render/markdown.ts'
@@ -17,7 +17,7 @@ import { earlierBriefSection, planSections, refusedSection, todoSection } from '
 /** The share of a brief's room that it takes, which is small enough not to cause another compaction. */
 const SHARE_OF_BRIEF = 0.5
 
-export interface CarryOverInput {
+interface CarryOverInput {
   entries: readonly Entry[]
   /** What the session's brief held, and that message's id. */
   earlier: Facts | undefined
@@ -34,12 +34,12 @@ function* hiddenEntries(entries: readonly Entry[]): Work<Entry[]> {
   for (const entry of entries)
     if (entry.kind === 'compaction') for (const seq of entry.hiddenSeqs) yield void seqs.add(seq)
   const hidden: Entry[] = []
-  let assistantSeq = -1
+  let replySeq = -1
   for (const entry of entries) {
-    if (entry.kind === 'assistant') assistantSeq = entry.seq
+    if (entry.kind === 'agent') replySeq = entry.seq
     // A tool's result may have been pruned to another seq, but it goes together with the message that made the call.
-    const isResult = ['answers', 'plan', 'call'].includes(entry.kind) || ('source' in entry && entry.source === 'skill')
-    if (entry.kind === 'turn-end' || seqs.has(entry.seq) || (isResult && seqs.has(assistantSeq))) hidden.push(entry)
+    const isResult = ['answer', 'plan', 'call'].includes(entry.kind) || ('source' in entry && entry.source === 'skill')
+    if (entry.kind === 'turn-end' || seqs.has(entry.seq) || (isResult && seqs.has(replySeq))) hidden.push(entry)
     yield
   }
   return hidden
@@ -49,25 +49,19 @@ function* removedFacts({ entries, earlier, briefId }: CarryOverInput): Work<Fact
   const hidden = yield* hiddenEntries(entries)
   // The id of a shorter brief ends with that of the first.
   const brief = hidden.find((entry) =>
-    entry.kind === 'notice'
-      ? briefId !== undefined && entry.id.endsWith(briefId)
-      : entry.kind === 'message' && entry.from === 'task',
+    entry.kind === 'notice' ? briefId !== undefined && entry.id.endsWith(briefId) : entry.kind === 'task',
   )
-  const collector = new FactCollector(brief && 'id' in brief ? { earlier, briefId: brief.id } : {})
-  for (const entry of hidden) yield collector.read(entry)
-  const { said, omitted, instructions, omittedInstructions, plan, refused, unlisted, earlierBrief } = collector.facts()
+  const facts = yield* collectFacts(hidden, brief ? { earlier, briefId: 'id' in brief ? brief.id : undefined } : {})
+  const { said, instructions, plan } = facts
   const approved = entries.findLast((entry) => entry.kind === 'plan' && entry.review === 'approved')
   return {
-    ...NO_FACTS,
+    ...facts,
     // The agent is still at work here, so how far it had got with each message says nothing.
     said: said.map((entry) => ({ ...entry, answer: undefined, unfinished: undefined, attachments: undefined })),
-    omitted,
     instructions: instructions.map((entry) => ({ ...entry, afterRequest: false })),
-    omittedInstructions,
-    earlierBrief,
     plan: approved && !hidden.includes(approved) ? undefined : plan,
-    refused,
-    unlisted: { refused: unlisted.refused ?? 0 },
+    proposedPlan: undefined,
+    goal: undefined,
     todos: entries.findLast((entry) => entry.kind === 'todos')?.todos ?? earlier?.todos ?? [],
     beforeRequest: { todos: false, lastAnswer: false },
   }
@@ -88,10 +82,10 @@ function render(facts: Facts, room: Room, words: BriefText): string {
   return explainMarker(text.toWellFormed(), words)
 }
 
-export async function carryOverNotice(input: CarryOverInput): Promise<Notice | undefined> {
+export async function carryOverNotice(input: CarryOverInput): Promise<Notice[]> {
   const words = TEXT[input.language].brief
   const removed = await input.redact(await runInSlices(removedFacts(input)))
   const maxTokens = input.maxTokens * SHARE_OF_BRIEF
   const text = await runInSlices(fit(removed, maxTokens, (facts, room) => render(facts, room, words)))
-  return text === words.carried ? undefined : { summary: writeSummary('carried', {})[input.language], text }
+  return text === words.carried ? [] : [{ summary: writeSummary('carried', {})[input.language], text }]
 }

@@ -3,7 +3,7 @@
  * be a slip of an option starts nothing until the person confirms it.
  */
 const OPTIONS = ['preview', 'dismiss', 'cancel', 'discard', 'anyway'] as const
-export type Option = (typeof OPTIONS)[number]
+type Option = (typeof OPTIONS)[number]
 
 export type CommandLine =
   | { kind: 'run'; option: Option | undefined; goal: string }

@@ -1,106 +1,98 @@
 /** The stored draft: saving its parts, writing its summary and showing it. */
 import { Refusal } from '../../shared/language.ts'
-import type { Session } from '../../shared/ports/session.ts'
 import { type Bilingual, type DraftEdit, type DraftView, type FactItem, LIMITS, withEdit } from '../../shared/wire.ts'
 import { strayWordings } from '../brief/facts/changes.ts'
 import { listFacts } from '../brief/facts/items.ts'
 import { MAX_QUOTE_CHARS } from '../brief/render/fit.ts'
 import { keepEnds } from '../cut-middle.ts'
-import { type Attempt, Dropped } from '../handoff/attempts.ts'
-import { composeDraft, draftOf, readMaterial, textsIn, trySummary, warningOf } from '../handoff/briefing.ts'
-import type { HandoffContext } from '../handoff/context.ts'
+import { Dropped, runAttempt } from '../handoff/attempts.ts'
+import { composeBrief, trySummary } from '../handoff/briefing.ts'
+import { readMaterial, textsIn } from '../handoff/material.ts'
+import type { Source } from '../source.ts'
+import { draftIn, warningOf } from '../state/draft.ts'
+import type { Attempt } from '../state/transition.ts'
 import { because } from '../text/compose.ts'
 import { TEXT } from '../text/index.ts'
-import { agentForBrief, loadedAgent, takeSession } from './requests.ts'
+import { readyForBrief, requireLoaded, takeSession } from './requests.ts'
 
 export function checkLength(what: 'goal' | 'draft', length: number, limit: number): void {
   if (length > limit) throw TEXT.refusal((t) => t.refusal.tooLong(t.draft[what], length, limit), 'bad-request')
 }
 
-function inOrder<T>(context: HandoffContext, session: Session, change: () => Promise<T>): Promise<T> {
-  const done = context.draftQueue.then(() => takeSession(context, session)).then(change)
-  context.draftQueue = done.catch(() => undefined)
+function inOrder<T>(source: Source, change: () => Promise<T>): Promise<T> {
+  const done = source.context.draftQueue.then(() => takeSession(source)).then(change)
+  source.context.draftQueue = done.catch(() => undefined)
   return done
 }
 
 /** Stores the parts in `edit`, less their secrets. It works in any session, during a turn or an attempt too. */
-export function saveDraft(
-  context: HandoffContext,
-  session: Session,
-  edit: DraftEdit,
-  byCommand = false,
-): Promise<void> {
-  return inOrder(context, session, async () => {
-    const { goal, notes, editedSummary, facts } = withEdit(draftOf(context, session), edit)
+export function saveDraft(source: Source, edit: DraftEdit, byCommand = false): Promise<void> {
+  return inOrder(source, async () => {
+    const { goal, notes, editedSummary, facts } = withEdit(draftIn(source.record), edit)
     checkLength('goal', goal.length, LIMITS.goalChars)
     const texts = [notes, editedSummary, ...facts.flatMap(({ id, text }) => [id, text])]
     checkLength('draft', texts.join('').length, LIMITS.briefChars)
-    const { clean } = await context.secrets.of(session, { extra: textsIn(edit) })
-    await context.machine.apply(session.id, { kind: 'draft-edited', edit: await clean(edit), byCommand })
+    const { clean } = await source.secrets({ extra: textsIn(edit) })
+    await source.apply({ kind: 'draft-edited', edit: await clean(edit), byCommand })
   })
 }
 
 /** It also stops a summary that is being written for the draft. Resolves with whether there was a draft. */
-export function discardDraft(context: HandoffContext, session: Session): Promise<boolean> {
-  return inOrder(context, session, async () => {
-    const { record, attempt } = context.machine.stateOf(session.id)
-    if (attempt && record.draft?.writing) context.attempts.drop(session.id, 'cancel')
-    await context.machine.apply(session.id, { kind: 'draft-discarded' })
+export function discardDraft(source: Source): Promise<boolean> {
+  return inOrder(source, async () => {
+    const { record, attempt } = source.state
+    if (record.draft?.writing) attempt?.drop('cancel')
+    await source.apply({ kind: 'draft-discarded' })
     return record.draft !== undefined
   })
 }
 
 function whyMissed(error: unknown): Bilingual | undefined {
   if (!(error instanceof Dropped)) return because(error, (t) => t.draft.noSummary)
-  return error.dropCause === 'unload' ? TEXT.both((t) => t.draft.interrupted) : undefined
+  return error.event.cause === 'unload' ? TEXT.both((t) => t.draft.interrupted) : undefined
 }
 
-/** Asks the model, and stores its summary or why there is none. It rejects if the attempt is dropped or no brief fits. */
-async function refreshSummary(context: HandoffContext, attempt: Attempt): Promise<void> {
-  const { machine } = context
-  const { session } = attempt.agent
-  void machine.apply(session.id, { kind: 'summary-asked' })
-  try {
-    const draft = draftOf(context, session)
-    const written = await trySummary(context, await readMaterial(context, attempt, draft), draft, attempt.signal)
-    attempt.signal.throwIfAborted()
-    await machine.apply(session.id, { kind: 'summary-ended', ...written })
-  } catch (error) {
-    await machine.apply(session.id, { kind: 'summary-ended', warning: whyMissed(error) })
-    throw error
+/** Asks the model, and stores its summary or why there is none. It does not wait, and a second call meanwhile does nothing. */
+export async function writeSummaryInBackground(anySource: Source): Promise<void> {
+  await anySource.context.draftQueue
+  if (anySource.state.attempt?.purpose === 'summary') return
+  const source = readyForBrief(anySource)
+  async function write(attempt: Attempt): Promise<void> {
+    void source.apply({ kind: 'summary-asked' })
+    try {
+      const draft = draftIn(source.record)
+      const written = await trySummary(await readMaterial(source, draft, attempt), draft, attempt.signal)
+      attempt.signal.throwIfAborted()
+      await source.apply({ kind: 'summary-ended', ...written })
+    } catch (error) {
+      await source.apply({ kind: 'summary-ended', warning: whyMissed(error) })
+      if (!(error instanceof Refusal)) throw error
+    }
   }
-}
-
-/** Starts `refreshSummary` and does not wait for it. A second call while it runs does nothing. */
-export async function writeSummaryInBackground(context: HandoffContext, session: Session): Promise<void> {
-  await context.draftQueue
-  if (context.machine.stateOf(session.id).attempt?.purpose === 'summary') return
-  context.attempts
-    .besideAgent(agentForBrief(context, session), (attempt) => refreshSummary(context, attempt))
-    .catch((error: unknown) => (error instanceof Refusal ? undefined : context.host.fault(error)))
+  runAttempt(source, 'summary', write)?.catch(source.host.fault)
 }
 
 /** Changes nothing. A session with no draft gives empty parts, and the brief of its facts alone. */
-export async function draftView(context: HandoffContext, session: Session): Promise<DraftView> {
-  const draft = draftOf(context, session)
+export async function draftView(source: Source): Promise<DraftView> {
+  const draft = draftIn(source.record)
   const { goal, notes, editedSummary, facts, summary } = draft
-  const writing = draft.writing === true && context.machine.stateOf(session.id).attempt !== undefined
+  const writing = draft.writing === true && source.state.attempt !== undefined
   const parts = {
     goal,
     notes,
     editedSummary,
     facts,
-    summary: summary ? { text: summary.text, outdated: summary.turn !== context.usageOf(session).turn } : null,
+    summary: summary ? { text: summary.text, outdated: summary.turn !== source.usage.turn } : null,
     writing,
     warning: (draft.writing && !writing ? TEXT.both((t) => t.draft.interrupted) : warningOf(draft)) ?? null,
   }
   const items: FactItem[] = []
   try {
-    const material = await readMaterial(context, { agent: loadedAgent(context, session) }, draft)
+    const material = await readMaterial(requireLoaded(source), draft)
     const strays = strayWordings(material.logged, facts).map((item) => ({ ...item, kind: 'stray-wording' }))
     for (const item of [...listFacts(material.logged), ...strays])
       items.push({ ...item, text: keepEnds(await material.redact(item.text), MAX_QUOTE_CHARS) })
-    return { ...parts, items, brief: (await composeDraft(material, draft)).text, problem: null }
+    return { ...parts, items, brief: (await composeBrief(material, draft)).text, problem: null }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     return { ...parts, items, brief: null, problem: error.text }

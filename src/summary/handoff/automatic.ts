@@ -1,77 +1,80 @@
 /** Carries out what `decide.ts` calls for at the moments that dsh brings about: a turn's end and a compaction. */
 import { Refusal } from '../../shared/language.ts'
-import type { Agent } from '../../shared/ports/agent.ts'
-import type { Session } from '../../shared/ports/session.ts'
 import type { Participant } from '../../shared/run/idle/idle-owner.ts'
 import type { GivenFacts, RunFacts } from '../../shared/run/idle/next.ts'
-import type { Confirmed } from '../../shared/wire.ts'
+import { writeSummary } from '../../shared/wire/notices.ts'
+import { type HandoffContext, LoadedSource } from '../source.ts'
 import type { OfferCause } from '../state/record.ts'
-import { droppedText } from '../state/transition.ts'
-import { isStranded, PERSON_DECIDES, whenCompacted, whenIdle } from '../trigger/decide.ts'
-import type { Attempt } from './attempts.ts'
-import { decideNow, type HandoffContext, recordOf, refusalFor } from './context.ts'
-import { handOff, outlastSuccessor } from './hand-off.ts'
-import { goOnNotice } from './notices.ts'
+import { type Attempt, holdsAgent } from '../state/transition.ts'
+import { TEXT } from '../text/index.ts'
+import { runAttempt } from './attempts.ts'
+import { crossingHasEnded, offersAfterCompaction, whenIdle } from './decide.ts'
+import { handOff } from './hand-off.ts'
 import { recover } from './recover.ts'
 
-/** With `confirmed`, this is the handoff that the person queued. If other work has the agent, the next turn tries again. */
-function beginHandoff(context: HandoffContext, agent: Agent, confirmed: Confirmed | undefined): void {
-  const job = async (attempt: Attempt): Promise<void> =>
-    outlastSuccessor(context, attempt, await handOff(context, attempt, confirmed))
-  context.attempts.holdingAgent(agent, confirmed ? 'manual' : 'automatic', job)?.catch((error: unknown) => {
+/** The offers that come of something that the person has just done. The work then waits for their choice. */
+const PERSON_DECIDES = new Set<OfferCause | undefined>(['cancelled', 'archived', 'draft', 'confirm'])
+
+/** The handoff that the person queued, or else an automatic one. If other work has the agent, the next turn tries again. */
+function beginHandoff(source: LoadedSource): void {
+  const { host, agent, session } = source
+  const confirmed = source.record.queued
+  async function job(attempt: Attempt): Promise<void> {
+    const handedOff = await handOff(source, attempt, confirmed)
+    // The headless profile exits, and a subagent is disposed of, once this agent is idle. So those wait for the successor.
+    if (host.successors.hostsSessions() && !session.isSubagent) return
+    await host.run.idle.outlast(agent, handedOff, attempt.signal)
+    // A subagent's end wakes this agent, which cuts the wait above short.
+    await handedOff.newsRecorded()
+    if (!handedOff.link.subagent) await handedOff.successor?.flush()
+  }
+  runAttempt(source, confirmed ? 'manual' : 'automatic', job)?.catch((error: unknown) => {
     // A Refusal has already been recorded as the outcome, and nobody is waiting for an answer.
-    if (!(error instanceof Refusal)) context.host.fault(error)
+    if (!(error instanceof Refusal)) host.fault(error)
   })
 }
 
 /** An attempt that has just ended is not tried again before the next turn has, whatever came of it. */
-function mayBegin({ moment }: RunFacts, offer: OfferCause | undefined, wasAskedToEnd: boolean): boolean {
-  if (moment === 'budget-set') return offer === 'budget'
-  return moment === 'turn-ended' || (moment === 'reloaded' && wasAskedToEnd)
+function mayBegin(source: LoadedSource, { moment }: RunFacts): boolean {
+  if (moment === 'budget-set') return source.record.offer === 'budget'
+  return moment === 'turn-ended' || (moment === 'reloaded' && source.isStranded)
 }
 
-/** Decides again once it is known what became of the interrupted handoff. After a fault it is still pending. */
-function recoverFirst(context: HandoffContext, agent: Agent): void {
-  recover(context, agent)
-    .then(() => recordOf(context, agent.session).pending ?? context.host.run.idle.decide(agent, 'turn-ended'))
-    .catch(context.host.fault)
-}
-
-function factsOf(context: HandoffContext, agent: Agent, known: RunFacts): GivenFacts {
-  const { session } = agent
-  const usage = context.usageOf(session)
+function factsOf(source: LoadedSource, known: RunFacts): GivenFacts {
+  const { host, context, agent, session } = source
   context.machine.forgetEndedDryRun()
-  const before = recordOf(context, session)
-  const decision = mayBegin(known, before.offer, isStranded(before, usage))
-    ? decideNow(context, agent, whenIdle)
-    : undefined
+  // An ordinary turn reads no file. Once the trigger has been armed again, the person can reset it by deleting the record.
+  const mayAct = mayBegin(source, known) && (source.record.baseTokens > 0 || whenIdle(source) !== undefined)
+  const decision = mayAct ? whenIdle(source.reread()) : undefined
   // A recovery pauses this session's goal, which must not be taken for the person's doing.
-  const isRecovering = decision?.kind === 'recover' || context.recoveries.has(session.id)
-  if (isRecovering) recoverFirst(context, agent)
-  else if (decision?.kind === 'refuse') {
-    const text = droppedText('unwanted', refusalFor(context, session, decision.obstacle).text)
-    void context.machine.apply(session.id, { kind: 'dropped', cause: 'unwanted', text })
-  } else if (decision && decision.kind !== 'hand-off') void context.machine.apply(session.id, decision)
+  const isRecovering = decision === 'recover' || context.recoveries.has(session.id)
+  if (isRecovering)
+    recover(source)
+      // After a fault the handoff is still pending.
+      .then(() => source.record.pending ?? host.run.idle.decide(agent, 'turn-ended'))
+      .catch(host.fault)
+  else if (typeof decision === 'object') void source.apply(decision)
 
-  const { record: after, attempt } = context.machine.stateOf(session.id)
-  const stranded = { isStranded: isStranded(after, usage) }
-  if (decision?.kind === 'hand-off') return { ...stranded, handoff: 'due' }
-  if (isRecovering || (attempt && attempt.purpose !== 'summary')) return { ...stranded, handoff: 'under-way' }
-  if (after.to.at(-1)?.turn === usage.turn) return { ...stranded, handoff: 'made' }
-  return { ...stranded, handoff: PERSON_DECIDES.has(after.offer) ? 'needs-person' : undefined }
+  const { isStranded } = source
+  const { record, attempt } = source.state
+  if (decision === 'hand-off') return { isStranded, handoff: 'due' }
+  if (isRecovering || holdsAgent(attempt)) return { isStranded, handoff: 'under-way' }
+  if (record.to.at(-1)?.turn === source.usage.turn) return { isStranded, handoff: 'made' }
+  return { isStranded, handoff: PERSON_DECIDES.has(record.offer) ? 'needs-person' : undefined }
 }
 
 /** The handoff's part in what an idle agent does next. */
 export const handoffParticipant = (context: HandoffContext): Participant => ({
-  facts: (agent, known) => factsOf(context, agent, known),
+  facts: (agent, known) => factsOf(new LoadedSource(context, agent), known),
   act(agent, { kind }) {
-    if (kind === 'hand-off') beginHandoff(context, agent, recordOf(context, agent.session).queued)
-    else if (kind === 'go-on') agent.wake(goOnNotice(context.language))
+    const { language } = context
+    if (kind === 'hand-off') beginHandoff(new LoadedSource(context, agent))
+    if (kind === 'go-on') agent.wake({ summary: writeSummary('goOn', {})[language], text: TEXT[language].notice.goOn })
   },
 })
 
-export function onCompacted(context: HandoffContext, session: Session): void {
-  const agent = context.host.agentOf(session)
-  const events = agent ? decideNow(context, agent, whenCompacted, context.host.successors.hostsSessions()) : []
-  for (const event of events) void context.machine.apply(session.id, event)
+/** The context may grow back before the turn ends, so a crossing that has ended is noted now. */
+export function onCompacted(source: LoadedSource): void {
+  if (crossingHasEnded(source.reread())) void source.apply({ kind: 'crossing-ended' })
+  if (offersAfterCompaction(source)) void source.apply({ kind: 'compaction-offered' })
 }

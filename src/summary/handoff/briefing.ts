@@ -1,156 +1,89 @@
-/** Gets the brief for an attempt or a view: the facts of the chain, joined with the session's draft and a summary. */
-import { untilAborted } from '../../shared/abort.ts'
-import type { Agent, WorkItem } from '../../shared/ports/agent.ts'
-import type { Session } from '../../shared/ports/session.ts'
-import type { Bilingual, DraftChanges, DraftEdit } from '../../shared/wire.ts'
-import { withChanges } from '../brief/facts/changes.ts'
-import { listFacts, textsOf } from '../brief/facts/items.ts'
+/** Makes the brief for an attempt or a view: the facts of the chain, joined with the session's draft and a summary. */
+import type { Attachment } from '../../shared/log/content.ts'
+import { runInSlices } from '../../shared/slices.ts'
 import { changedTexts, removalOf } from '../brief/facts/removals.ts'
-import { gatherFacts } from '../brief/gather.ts'
-import { assembleBrief, type Brief, type Material } from '../brief/material.ts'
-import type { Summary } from '../brief/render/brief.ts'
-import { summarize } from '../brief/summarize/summarize.ts'
-import { realWindow } from '../brief/window.ts'
-import { handoversBehind } from '../state/links.ts'
-import type { Draft, Predecessor } from '../state/record.ts'
-import { draftIn, EMPTY_DRAFT } from '../state/transition.ts'
+import { renderBrief, type Summary } from '../brief/render/brief.ts'
+import { estimateTokens } from '../brief/render/tokens.ts'
+import type { LoadedSource } from '../source.ts'
+import { draftIn, EMPTY_DRAFT, warningOf } from '../state/draft.ts'
+import type { Draft } from '../state/record.ts'
+import type { Attempt } from '../state/transition.ts'
 import { because } from '../text/compose.ts'
 import { TEXT } from '../text/index.ts'
-import { briefTokenLimit } from '../trigger/threshold.ts'
-import type { Attempt } from './attempts.ts'
-import { configFor, type HandoffContext, recordOf, successorKindFor } from './context.ts'
+import { type Material, readMaterial } from './material.ts'
+import { summarize } from './summarize.ts'
 
-export interface ReadyBrief extends Brief, Pick<Material, 'facts'> {
-  /** The draft that it holds, and what the person should know about its summary. */
-  draftRevision: number
-  warning: Bilingual | undefined
-  /** What the person did to it, free of secrets. */
-  edits: Pick<Predecessor, 'changes' | 'removed'>
+const MAX_ATTACHMENTS = 20
+const MAX_IMAGES = 8
+
+/** A successor gets one image for this many tokens that its brief may take. */
+const TOKENS_PER_IMAGE = 2000
+
+function newestAttachments({ attachments, maxTokens }: Material): Attachment[] {
+  const distinct = new Map(attachments.toReversed().map((one) => [JSON.stringify(one.reference), one]))
+  let imagesLeft = Math.min(MAX_IMAGES, Math.floor(maxTokens / TOKENS_PER_IMAGE))
+  return [...distinct.values()].filter(({ isImage }) => !isImage || imagesLeft-- > 0).slice(0, MAX_ATTACHMENTS)
 }
 
-export const textsIn = ({ goal, notes, editedSummary, facts = [] }: DraftEdit): string[] =>
-  [goal, notes, editedSummary, ...facts.map(({ text }) => text)].filter((text) => typeof text === 'string')
-
-export const draftOf = (context: HandoffContext, session: Session): Draft => draftIn(recordOf(context, session))
-
-/** How many tokens a brief may take. A model that dsh cannot describe is taken to be like the last one. */
-export async function briefRoom(context: HandoffContext, session: Session): Promise<number> {
-  const { host, usageOf } = context
-  const agent = host.agentOf(session)
-  const picked =
-    agent && (await host.successors.pickedWindow(agent, successorKindFor(context, session)).catch(() => undefined))
-  const assumed = usageOf(session).contextWindow
-  return briefTokenLimit(configFor(context, session), picked ?? (agent ? realWindow(host, agent, assumed) : assumed))
+function summaryIn({ summary, editedSummary }: Draft): Summary | undefined {
+  if (editedSummary === undefined) return summary
+  return editedSummary.trim() === '' ? undefined : { text: editedSummary, cutOff: false, edited: true }
 }
 
-/** A dev server outlasts many handoffs, and a successor that was not told of it would start another. */
-async function workOfChain({ host, usageOf, machine }: HandoffContext, agent: Agent): Promise<WorkItem[]> {
-  const handovers = [...handoversBehind(usageOf(agent.session).briefId, machine.recordOf)]
-  const before = handovers.map(({ link }) => link.sessionId).reverse()
-  // A session that dsh has not loaded has nothing running.
-  const agents = before.flatMap((id) => host.liveSession(id) ?? []).flatMap((session) => host.agentOf(session) ?? [])
-  const earlier = (await Promise.all(agents.map((one) => one.ongoingWork()))).flat()
-  // A subagent successor is a running child of its predecessor, and only this session's reminders can move.
-  const others = earlier.filter(({ kind, id }) => kind !== 'reminder' && ![...before, agent.session.id].includes(id))
-  return [...others, ...(await agent.ongoingWork())]
-}
-
-/** `attempt` is the agent alone when the brief is only to be shown. */
-export async function readMaterial(
-  context: HandoffContext,
-  { agent, signal, heldGoal, purpose }: Partial<Attempt> & Pick<Attempt, 'agent'>,
-  changes: DraftChanges,
-): Promise<Material> {
-  const { session } = agent
-  const room = briefRoom(context, session)
-  const maxTokens = await (signal ? untilAborted(room, signal) : room)
-  const { turn, endReason, briefId, wrapUp } = context.usageOf(session)
-  const hasNewGoal = changes.goal.trim() !== ''
-  const ending = {
-    turn,
-    stopped: endReason === 'aborted' && !hasNewGoal,
-    wrappedUp: wrapUp.stoppedAt !== undefined && !hasNewGoal,
-  }
-  const { entries, facts: logged } = await gatherFacts({
-    agent,
-    briefId,
-    goalIsArmed: heldGoal?.wasArmed ?? agent.goal()?.armed ?? false,
-    earlier: await context.inheritance.factsBehind(briefId, signal),
-    work: await workOfChain(context, agent),
-  })
-  const { clean } = await context.secrets.of(session, { extra: [...textsIn(changes), ...textsOf(logged)], signal })
-  const changed = withChanges(logged, changes)
-  return {
-    ...ending,
-    agent,
-    sessionId: session.id,
-    briefId,
-    reason: purpose === 'automatic' ? 'threshold' : 'manual',
-    outlook: context.host.successors.outlook(successorKindFor(context, session)),
-    template: context.config().handoff.promptTemplate,
-    language: context.language,
-    maxTokens,
-    changes,
-    entries,
-    logged,
-    facts: await clean(changed),
-    attachments: changed.said.flatMap(({ attachments = [] }) => attachments),
-    redact: clean,
-  }
-}
-
-/** What the person should know about the draft's summary. */
-export function warningOf({ warning, summary, editedSummary }: Draft): Bilingual | undefined {
-  return warning ?? (summary?.cutOff && editedSummary === undefined ? TEXT.both((t) => t.draft.cutOff) : undefined)
-}
-
-async function summaryOf({ redact }: Material, { summary, editedSummary }: Draft): Promise<Summary | undefined> {
-  if (editedSummary?.trim() === '') return undefined
-  const chosen = editedSummary === undefined ? summary : { text: editedSummary, cutOff: false, edited: true }
-  // The session may have shown since then that something in it is a secret.
-  return chosen && { ...chosen, text: await redact(chosen.text) }
-}
+export type Brief = Awaited<ReturnType<typeof composeBrief>>
 
 /** Calls no model. It throws a Refusal if the brief cannot be made to fit. */
-export async function composeDraft(material: Material, draft: Draft): Promise<ReadyBrief> {
-  const { facts, logged, redact } = material
-  const brief = await assembleBrief(material, await summaryOf(material, draft))
+export async function composeBrief(material: Material, draft: Draft) {
+  const { source, facts, logged, redact, maxTokens } = material
+  const input = {
+    ...material,
+    // The session may have shown since then that something in it is a secret.
+    summary: await redact(summaryIn(draft)),
+    sessionId: source.session.id,
+    outlook: source.host.successors.outlook(source.successorKind),
+    template: source.config.handoff.promptTemplate,
+    language: source.context.language,
+  }
+  const attachments = newestAttachments(material)
+  const text = await runInSlices(renderBrief({ ...input, hasAttachments: attachments.length > 0 }, maxTokens))
+  if (estimateTokens(text) >= maxTokens) throw TEXT.refusal((t) => t.brief.tooLong(estimateTokens(text), maxTokens))
   const changes = await redact({ goal: draft.goal, notes: draft.notes, facts: draft.facts })
-  const changed = changes.facts.length > 0 ? changedTexts(listFacts(logged), changes.facts) : []
-  const edits = { changes, removed: changed.map(([text, wording]) => removalOf(text, wording)) }
-  return { ...brief, facts, warning: warningOf(draft), draftRevision: draft.revision, edits }
+  return {
+    text,
+    attachments,
+    /** The same brief in fewer tokens, or as short as it can be. It goes without attachments. */
+    within: (tokens: number) => runInSlices(renderBrief({ ...input, hasAttachments: false }, tokens)),
+    facts,
+    warning: warningOf(draft),
+    draftRevision: draft.revision,
+    /** What the person did to it, free of secrets. */
+    edits: { changes, removed: changedTexts(logged, changes.facts).map(([old, wording]) => removalOf(old, wording)) },
+  }
 }
 
 /**
- * Asks the model, notes what that was billed, and gives its summary or the reason why there is none. Nobody looks an
- * automatic brief over, so for that one it rejects instead, and the next turn tries again. After a turn that ended for
- * the handoff there may be no next turn, so then the facts go alone.
+ * Asks the model, and gives its summary or the reason why there is none. Nobody looks an automatic brief over, so for that
+ * one it rejects instead, and the next turn tries again. After a turn that ended for the handoff there may be no next
+ * turn, so then the facts go alone.
  */
 export async function trySummary(
-  { host, config, machine }: HandoffContext,
   material: Material,
   draft: Draft,
   signal: AbortSignal,
 ): Promise<Pick<Draft, 'summary' | 'warning'>> {
-  const { sessionId, turn, reason, wrappedUp } = material
+  const { source, turn, reason, wrappedUp } = material
   // A brief that cannot fit fails here, before the call is paid for.
-  await composeDraft(material, draft)
-  if (config().dryRun) return { warning: TEXT.both((t) => t.draft.dryRunFacts) }
+  await composeBrief(material, draft)
+  if (source.config.dryRun) return { warning: TEXT.both((t) => t.draft.dryRunFacts) }
   try {
-    const summary = await summarize(material, {
-      model: host,
-      config: config().summary,
-      stop: signal,
-      onBilled: (call) => void machine.apply(sessionId, { kind: 'summary-billed', call }),
-    })
+    const summary = await summarize(material, signal)
     if (summary) return { summary: { ...summary, turn } }
     if (reason === 'threshold') return {}
     throw TEXT.refusal((t) => t.summaryCall.tooShort)
   } catch (error) {
     signal.throwIfAborted()
     if (reason === 'threshold' && !wrappedUp) throw error
-    const hasOther = await summaryOf(material, draft)
-    return { warning: because(error, (t) => (hasOther ? t.draft.keptOldSummary : t.draft.factsOnly)) }
+    return { warning: because(error, (t) => (summaryIn(draft) ? t.draft.keptOldSummary : t.draft.factsOnly)) }
   }
 }
 
@@ -158,19 +91,18 @@ export async function trySummary(
  * The stored draft joined with the facts as of now; a `goal` that is not empty takes the place of the draft's. The model
  * is asked only if the person has seen no summary, nor why there is none. An automatic brief takes no draft.
  */
-export async function writeBrief(context: HandoffContext, attempt: Attempt, goal = ''): Promise<ReadyBrief> {
-  const readDraft = (): Draft =>
-    attempt.purpose === 'automatic' ? EMPTY_DRAFT : draftOf(context, attempt.agent.session)
+export async function writeBrief(source: LoadedSource, attempt: Attempt, goal = ''): Promise<Brief> {
+  const readDraft = (): Draft => (attempt.purpose === 'automatic' ? EMPTY_DRAFT : draftIn(source.record))
   const stored = readDraft()
   const draft = goal ? { ...stored, goal } : stored
-  const material = await readMaterial(context, attempt, draft)
-  if ((draft.summary ?? draft.warning ?? draft.editedSummary) !== undefined) return composeDraft(material, draft)
-  const written = await trySummary(context, material, draft, attempt.signal)
+  const material = await readMaterial(source, draft, attempt)
+  if ((draft.summary ?? draft.warning ?? draft.editedSummary) !== undefined) return composeBrief(material, draft)
+  const written = await trySummary(material, draft, attempt.signal)
 
   // The person may have changed the draft while the model wrote.
-  await context.draftQueue
+  await source.context.draftQueue
   const latest = readDraft()
-  if (latest.revision === stored.revision) return composeDraft(material, { ...draft, ...written })
+  if (latest.revision === stored.revision) return composeBrief(material, { ...draft, ...written })
   const changed = { ...latest, goal: latest.goal === stored.goal ? draft.goal : latest.goal, ...written }
-  return composeDraft(await readMaterial(context, attempt, changed), changed)
+  return composeBrief(await readMaterial(source, changed, attempt), changed)
 }

@@ -5,35 +5,26 @@
 import { untilAborted } from '../../shared/abort.ts'
 import { Refusal } from '../../shared/language.ts'
 import type { Agent } from '../../shared/ports/agent.ts'
-import type { Started, Substitutes, SuccessorKind } from '../../shared/ports/successors.ts'
+import type { ModelFailure } from '../../shared/ports/model.ts'
+import type { ExpectedBrief, Prepared, Started } from '../../shared/ports/successors.ts'
+import { causeOf } from '../../shared/text.ts'
 import type { Bilingual, Confirmed, SessionLink } from '../../shared/wire.ts'
+import { writeSummary } from '../../shared/wire/notices.ts'
+import { estimateTokens } from '../brief/render/tokens.ts'
+import type { LoadedSource } from '../source.ts'
+import { offerText } from '../state/machine.ts'
 import type { Pending, Predecessor } from '../state/record.ts'
-import { offerText } from '../state/transition.ts'
+import type { Attempt } from '../state/transition.ts'
 import { because, joined } from '../text/compose.ts'
 import { TEXT } from '../text/index.ts'
-import { handoffsAfterNext, whenStarting } from '../trigger/decide.ts'
-import { type Attempt, Dropped } from './attempts.ts'
-import { type ReadyBrief, writeBrief } from './briefing.ts'
-import {
-  decideNow,
-  endsRun,
-  type HandoffContext,
-  rearmedNow,
-  recordOf,
-  refusalFor,
-  situationOf,
-  successorKindFor,
-} from './context.ts'
+import { briefTokenLimit } from '../threshold.ts'
+import { Dropped } from './attempts.ts'
+import { type Brief, writeBrief } from './briefing.ts'
+import { unattendedLimit, whenStarting } from './decide.ts'
 import { goalStoppedForNotice } from './notices.ts'
-import {
-  briefIsLost,
-  chooseSuccessorId,
-  goalDigest,
-  moveReminders,
-  releaseSuccessor,
-  successorTitle,
-} from './successor.ts'
-import { recordFirstRequest, startWatched, type Watched } from './watched-start.ts'
+import { briefIsLost, chooseId, goalDigest, moveReminders, release, successorTitle } from './successor.ts'
+
+const MAX_SHORTER_BRIEFS = 3
 
 export interface HandedOff extends Started {
   /** Undefined for a successor that runs outside this dsh, or that has already ended. */
@@ -43,10 +34,9 @@ export interface HandedOff extends Started {
   newsRecorded(): Promise<void>
 }
 
-interface Sent {
-  started: Watched
-  pending: Pending
-  title: string
+interface Sent extends Started {
+  /** Resolves at the model's first reply, or when the first turn ends without one. It never rejects. */
+  firstRequest: Promise<{ wasShortened: boolean; failure: ModelFailure | undefined }>
 }
 
 /**
@@ -54,79 +44,84 @@ interface Sent {
  * recorded however it ends. It rejects with a Refusal if no successor got the brief.
  */
 export async function handOff(
-  context: HandoffContext,
+  source: LoadedSource,
   attempt: Attempt,
   confirmed: Confirmed | undefined,
   goal?: string,
 ): Promise<HandedOff> {
-  const { host, machine } = context
-  const { session } = attempt.agent
-  let brief: ReadyBrief
-  let substitutes: Substitutes
-  let wasBusy: boolean
-  let sent: Sent
-  if (goalStoppedForNotice(context, session)) attempt.heldGoal?.countAsArmed()
-  try {
-    // What is bound to fail does so here, before the summary call is paid for.
-    const kind = successorKindFor(context, session)
-    substitutes = await untilAborted(host.successors.check(attempt.agent, kind), attempt.signal)
-    await machine.checkWritable(session.id)
-    await host.run.budgets.load(session)
-
-    brief = await writeBrief(context, attempt, goal)
-    // This is read now, since a successor that is a subagent would itself count as a running child.
-    wasBusy = situationOf(context, attempt.agent, recordOf(context, session)).isBusy
-    sent = await startSuccessor(context, attempt, { kind, brief, confirmed })
-  } catch (error) {
-    throw await recordSetback(context, attempt, error)
-  }
+  const { host, agent, session } = source
+  if (goalStoppedForNotice(source)) attempt.heldGoal?.countAsArmed()
+  const { sent, pending, title, remarks } = await startSuccessor(source, attempt, confirmed, goal).catch(
+    async (error: unknown) => Promise.reject(await recordSetback(source, attempt, error)),
+  )
 
   // The successor has its brief, so nothing below may fail the attempt: that would lead to a second successor.
-  const { started, pending, title } = sent
-  if (endsRun(context, session)) host.run.headless.handOver(session, started.link)
-  const { successor, goalRemark, movedGoal } = await moveGoalAndFlush(context, attempt, started.link)
-  const remindersRemark = await moveReminders(context, session, started.link)
-  const sameTurn = recordOf(context, session).to.findLast(({ turn }) => turn === pending.handoff.turn)
-  const { model, directory } = substitutes
+  const { link } = sent
+  const { heldGoal } = attempt
+  Object.assign(attempt, { successorId: link.sessionId, heldGoal: undefined })
+  if (source.endsRun) host.run.headless.handOver(session, link)
+  let successor: Agent | undefined
+  let movedGoal: string | undefined
+  let goalFate: 'goalStayed' | 'goalWaits' | undefined
+  try {
+    const dshGoal = agent.goal()
+    if (dshGoal && dshGoal.phase !== 'complete') goalFate = 'goalStayed'
+    const loaded = host.liveSession(link.sessionId)
+    successor = loaded && host.agentOf(loaded)
+    if (heldGoal?.leave(link.subagent ? undefined : successor)) {
+      goalFate = heldGoal.wasArmed ? undefined : 'goalWaits'
+      movedGoal = dshGoal && goalDigest(dshGoal)
+    }
+    await Promise.all([successor?.flush(), agent.flush()])
+  } catch (error) {
+    host.fault(error)
+  }
+  const sameTurn = source.record.to.findLast(({ turn }) => turn === pending.handoff.turn)
   const outcome = joined(
-    (t) => t.outcome.done(started.link),
+    (t) => t.outcome.done(link),
+    ...remarks,
+    goalFate && ((t) => t.outcome[goalFate]),
+    await moveReminders(source, link),
+    sameTurn && ((t) => t.outcome.sameTurn(sameTurn.link)),
+  )
+  await source.apply({ kind: 'handed-off', pending, text: outcome, title, movedGoal })
+
+  const recorded = recordFirstRequest(source, sent, outcome).catch(host.fault)
+  let news = Promise.resolve()
+  void sent.firstRequest.then(() => void (news = recorded))
+  const firstTurnEnded = sent.firstTurnEnded.then(() => recorded)
+  return { ...sent, firstTurnEnded, successor, outcome, newsRecorded: () => news }
+}
+
+/** Writes the brief, creates the successor and gives it the brief. If it throws, any successor has been released. */
+async function startSuccessor(source: LoadedSource, attempt: Attempt, confirmed: Confirmed | undefined, goal?: string) {
+  const { host, agent, session, usage, successorKind: kind } = source
+  const { machine } = source.context
+  // What is bound to fail does so here, before the summary call is paid for.
+  const { model, directory } = await untilAborted(host.successors.check(agent, kind), attempt.signal)
+  await machine.checkWritable(session.id)
+  await host.run.budgets.load(session)
+
+  const brief = await writeBrief(source, attempt, goal)
+  const remarks: Parameters<typeof joined> = [
     model && ((t) => t.outcome.otherModel(model)),
     directory && ((t) => t.outcome.otherDirectory(directory)),
     brief.warning,
-    goalRemark,
-    remindersRemark,
-    wasBusy ? (t) => t.outcome.stillBusy : undefined,
-    sameTurn && ((t) => t.outcome.sameTurn(sameTurn.link)),
-  )
-  await machine.apply(session.id, { kind: 'handed-off', pending, text: outcome, title, movedGoal })
-  const recorded = recordFirstRequest(context, session, started, outcome).catch(context.host.fault)
-  let news = Promise.resolve()
-  void started.firstRequest.then(() => void (news = recorded))
-  const firstTurnEnded = started.firstTurnEnded.then(() => recorded)
-  return { ...started, firstTurnEnded, successor, outcome, newsRecorded: () => news }
-}
-
-/** Creates the successor and gives it the brief. If it throws, the successor has no brief and has been released. */
-async function startSuccessor(
-  context: HandoffContext,
-  attempt: Attempt,
-  { kind, brief, confirmed }: { kind: SuccessorKind; brief: ReadyBrief; confirmed: Confirmed | undefined },
-): Promise<Sent> {
-  const { host, machine } = context
-  const { agent, signal } = attempt
-  const { session } = agent
-  const usage = context.usageOf(session)
-  const { turn } = usage
+    // This is read now, since a successor that is a subagent would itself count as a running child.
+    source.isBusy && ((t) => t.outcome.stillBusy),
+  ]
+  const { turn, briefId } = usage
   const idKnown = host.successors.takesId(kind)
   const budget = host.run.budgets.of(session)
-  const record = recordOf(context, session)
-  const handoffs = confirmed ? 0 : handoffsAfterNext(record, situationOf(context, agent, record))
+  // A handoff that has no limit starts the count afresh.
+  const isFresh = source.away?.hasProgress && unattendedLimit(source) === Infinity
+  const handoffs = confirmed ? 0 : isFresh ? 1 : source.unattendedHandoffs + 1
   const from: Predecessor = {
     link: agent.link(),
     turn,
     at: Date.now(),
     directory: brief.facts.directory,
-    briefId: usage.briefId,
+    briefId,
     ...(confirmed && brief.edits),
     budget: budget && { limits: budget.limits, used: budget.used },
   }
@@ -135,95 +130,103 @@ async function startSuccessor(
     handoff: { link, at: Date.now(), turn, reason: confirmed ? 'manual' : 'threshold' },
     idKnown,
     movesGoal: attempt.heldGoal !== undefined,
-    arming: { ...rearmedNow(context, session), unattended: { handoffs, inputs: usage.inputs } },
+    arming: { ...source.rearmed(), unattended: { handoffs, inputs: usage.inputs } },
     draftRevision: confirmed && brief.draftRevision,
   })
-  const reserve = async (sessionId: string): Promise<void> => {
+  async function reserve(sessionId: string): Promise<void> {
     const subagent = kind.target === 'subagent' ? ({ parentSessionId: session.id, mode: 'continuable' } as const) : null
-    await machine.applyDurably(session.id, { kind: 'successor-reserved', pending: pendingFor({ sessionId, subagent }) })
+    const pending = pendingFor({ sessionId, subagent })
+    const stored = machine.applyDurably(session.id, { kind: 'successor-reserved', pending })
+    attempt.successorId = sessionId
+    await stored
     if (idKnown) await machine.applyDurably(sessionId, tookOver)
-    signal.throwIfAborted()
+    attempt.signal.throwIfAborted()
   }
 
-  const title = await successorTitle(context, session)
-  let successorId = await chooseSuccessorId(context, session, kind)
-  throwUnlessStillWanted(context, attempt, confirmed)
+  const title = await successorTitle(source)
+  let id = await chooseId(source, kind)
+  throwUnlessStillWanted(source, attempt, confirmed)
   try {
-    await reserve(successorId)
-    const prepared = await host.successors.prepare(agent, kind, { id: successorId, title, todos: brief.facts.todos })
-    if (prepared.id !== successorId) await reserve((successorId = prepared.id))
-    throwUnlessStillWanted(context, attempt, confirmed)
+    await reserve(id)
+    const prepared = await host.successors.prepare(agent, kind, { id, title, todos: brief.facts.todos })
+    if (prepared.id !== id) await reserve((id = prepared.id))
+    throwUnlessStillWanted(source, attempt, confirmed)
 
-    const started = await startWatched(context, attempt, prepared, brief)
+    const sent = await send(source, prepared, brief, attempt.signal)
     // Without its record the successor's next handoff quotes this brief whole, which is no reason to fail this one.
-    if (started.link.sessionId !== successorId) await machine.apply(started.link.sessionId, tookOver)
+    if (sent.link.sessionId !== id) await machine.apply(sent.link.sessionId, tookOver)
     // In doubt the brief counts as taken, because to fail now would be to send it twice.
-    if (await briefIsLost(context, started, signal).catch(host.fault)) throw TEXT.refusal((t) => t.outcome.briefLost)
-    return { started, pending: pendingFor(started.link), title }
+    if (await briefIsLost(source, sent, attempt.signal).catch(host.fault))
+      throw TEXT.refusal((t) => t.outcome.briefLost)
+    return { sent, pending: pendingFor(sent.link), title, remarks }
   } catch (error) {
-    await releaseSuccessor(context, session, successorId)
+    await release(source, id)
     throw error
   }
 }
 
 /** Throws a `Dropped` if the attempt was stopped, or if a setting or the session has changed so as to forbid it. */
-function throwUnlessStillWanted(context: HandoffContext, attempt: Attempt, confirmed: Confirmed | undefined): void {
-  const { agent, signal } = attempt
-  signal.throwIfAborted()
-  const decision = decideNow(context, agent, whenStarting, confirmed)
-  if (decision.kind === 'refuse')
-    throw new Dropped('unwanted', refusalFor(context, agent.session, decision.obstacle).text)
-  if (decision.kind !== 'offered') return
-  void context.machine.apply(agent.session.id, decision)
-  throw new Dropped('unwanted', offerText(recordOf(context, agent.session), decision.cause))
+function throwUnlessStillWanted(source: LoadedSource, attempt: Attempt, confirmed: Confirmed | undefined): void {
+  attempt.signal.throwIfAborted()
+  const { obstacle, cause } = whenStarting(source.reread(), confirmed)
+  if (obstacle) throw new Dropped('unwanted', source.refusal(obstacle).text)
+  if (!cause) return
+  void source.apply({ kind: 'offered', cause })
+  throw new Dropped('unwanted', offerText(source.record, cause))
+}
+
+/** If the first request overflows, a shorter brief goes into the same session and turn, so there is only one successor. */
+async function send(source: LoadedSource, prepared: Prepared, brief: Brief, signal: AbortSignal): Promise<Sent> {
+  const { host, context, session } = source
+  const shorter: string[] = []
+  const shorten: ExpectedBrief['shorten'] = async ({ statedWindow }, replace) => {
+    if (shorter.length === MAX_SHORTER_BRIEFS) return false
+    const refused = estimateTokens(shorter.at(-1) ?? brief.text)
+    const text = await brief.within(Math.min(refused / 2, briefTokenLimit(context.config(), statedWindow)))
+    if (estimateTokens(text) >= refused) return false
+    if (!replace({ text, summary: writeSummary('shorterBrief', {})[context.language] })) return false
+    shorter.push(text)
+    return true
+  }
+  const { text, attachments } = brief
+  const watch = host.successors.watchFirstRequest({ sourceId: session.id, successorId: prepared.id, text, shorten })
+  try {
+    const summary = writeSummary('brief', { sessionId: session.id })[context.language]
+    const started = await prepared.start({ text, summary, attachments }, signal)
+    // A successor that runs in another program shows us no request.
+    started.firstTurnEnded.then(watch.stop).catch(host.fault)
+    return { ...started, firstRequest: watch.ended.then((failure) => ({ failure, wasShortened: shorter.length > 0 })) }
+  } catch (error) {
+    watch.stop()
+    throw error
+  }
 }
 
 /** Records why the attempt started no successor, and returns what to tell whoever asked for it. */
-async function recordSetback(context: HandoffContext, { agent, signal }: Attempt, error: unknown): Promise<Refusal> {
-  const { session } = agent
+async function recordSetback(source: LoadedSource, { signal }: Attempt, error: unknown): Promise<Refusal> {
   const reason: unknown = signal.aborted ? signal.reason : error
-  if (reason instanceof Dropped) {
-    await context.machine.apply(session.id, { kind: 'dropped', cause: reason.dropCause, text: reason.text })
-    return reason
-  }
+  if (reason instanceof Dropped) return source.apply(reason.event).then(() => reason)
   const text = because(error, (t) => t.outcome.failed)
-  const limit = context.config().maxConsecutiveFailures
-  await context.machine.apply(session.id, { kind: 'failed', text, limit, arming: rearmedNow(context, session) })
+  await source.apply({ kind: 'failed', text, limit: source.config.maxConsecutiveFailures, arming: source.rearmed() })
   return new Refusal(text, 'failed')
 }
 
-/** Moves the held goal to the successor and puts both logs on disk. It never throws, and says what became of the goal. */
-async function moveGoalAndFlush(
-  { host }: HandoffContext,
-  attempt: Attempt,
-  link: SessionLink,
-): Promise<{ successor: Agent | undefined; goalRemark: Bilingual | undefined; movedGoal: string | undefined }> {
-  const { agent, heldGoal } = attempt
-  attempt.heldGoal = undefined
-  let successor: Agent | undefined
-  let goalRemark: Bilingual | undefined
-  let movedGoal: string | undefined
-  try {
-    const goal = agent.goal()
-    if (goal && goal.phase !== 'complete') goalRemark = TEXT.both((t) => t.outcome.goalStayed)
-    const session = host.liveSession(link.sessionId)
-    successor = session && host.agentOf(session)
-    const moved = heldGoal?.leave(link.subagent ? undefined : successor)
-    if (moved) goalRemark = heldGoal?.wasArmed ? undefined : TEXT.both((t) => t.outcome.goalWaits)
-    if (moved && goal) movedGoal = goalDigest(goal)
-    await Promise.all([successor?.flush(), agent.flush()])
-  } catch (error) {
-    host.fault(error)
+/** Adds to the recorded `outcome` what became of the successor's first request, if that is news. */
+async function recordFirstRequest(
+  source: LoadedSource,
+  { link, firstRequest }: Sent,
+  outcome: Bilingual,
+): Promise<void> {
+  const { wasShortened, failure } = await firstRequest
+  if (!wasShortened && !failure) return
+  let text = joined(outcome, wasShortened && ((t) => t.outcome.shorterBrief))
+  if (failure) {
+    // A provider's error may quote the key that it refused.
+    const cause = causeOf(await (await source.secrets({ extra: [failure.message] })).clean(failure.message))
+    const setback = joined((t) => t.outcome.firstRequestFailed(link, cause))
+    source.host.fault(setback[source.context.language])
+    const isOverflow = failure.kind === 'overflow'
+    text = joined(text, setback, (t) => (isOverflow ? t.outcome.needsLargerWindow : t.outcome.mendAndGoOn(link)))
   }
-  return { successor, goalRemark, movedGoal }
-}
-
-/** The headless profile exits, and a subagent is disposed of, once this agent is idle. So those wait for the successor. */
-export async function outlastSuccessor(context: HandoffContext, attempt: Attempt, handedOff: HandedOff): Promise<void> {
-  const { session } = attempt.agent
-  if (context.host.successors.hostsSessions() && !session.isSubagent) return
-  await context.host.run.idle.outlast(attempt.agent, handedOff, attempt.signal)
-  // A subagent's end wakes this agent, which cuts the wait above short.
-  await handedOff.newsRecorded()
-  if (!handedOff.link.subagent) await handedOff.successor?.flush()
+  await source.apply({ kind: 'first-request-ended', failed: failure !== undefined, text })
 }

@@ -1,39 +1,33 @@
 /** The steps of a handoff that concern the successor alone: its id, its title, whether it has its brief, and its reminders. */
-import { createHash, randomUUID } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import { untilAborted } from '../../shared/abort.ts'
 import type { Goal } from '../../shared/ports/agent.ts'
 import type { HandoffLinks } from '../../shared/ports/catalog.ts'
-import type { Session } from '../../shared/ports/session.ts'
 import { MAX_TITLE_BYTES, type Started, type SuccessorKind } from '../../shared/ports/successors.ts'
 import { linkedTo } from '../../shared/run/chain.ts'
 import { cleanTitleOf } from '../../shared/secrets/title.ts'
 import { runInSlices, type Work } from '../../shared/slices.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { Bilingual, SessionLink } from '../../shared/wire.ts'
+import { recount, SUCCESSOR_PREFIX } from '../log/usage.ts'
+import type { LoadedSource, Source } from '../source.ts'
 import { because } from '../text/compose.ts'
-import { recount, SUCCESSOR_PREFIX } from '../trigger/usage.ts'
-import { type HandoffContext, recordOf } from './context.ts'
 
 /** How long a message to the old session waits for word that the successor has its brief. */
 const LAST_WAIT_MS = 3000
 
 /** The id of an earlier, unfinished attempt is used again, unless the person has since made that session their own. */
-export async function chooseSuccessorId(
-  context: HandoffContext,
-  source: Session,
-  kind: SuccessorKind,
-): Promise<string> {
-  const { spareId } = recordOf(context, source)
+export async function chooseId({ host, record: { spareId } }: Source, kind: SuccessorKind): Promise<string> {
   const isReusable = async (id: string): Promise<boolean> => {
-    const spare = await context.host.findSession(id)
+    const spare = await host.findSession(id)
     return !spare || (kind.target === 'session' && !spare.isSubagent && (await recount(spare)).inputs === 0)
   }
   return spareId && (await isReusable(spareId).catch(() => false)) ? spareId : SUCCESSOR_PREFIX + randomUUID()
 }
 
 /** Until the brief is in the successor's log, it can still be lost. An abort is too late now, and only bounds the wait. */
-export async function briefIsLost(context: HandoffContext, started: Started, signal: AbortSignal): Promise<boolean> {
-  const session = context.host.liveSession(started.link.sessionId)
+export async function briefIsLost({ host, context }: Source, started: Started, signal: AbortSignal): Promise<boolean> {
+  const session = host.liveSession(started.link.sessionId)
   if (!session) return false
   const opened = context.usageOf(session).opened()
   const endedFirst = Promise.race([opened.then(() => false), started.firstTurnEnded.then(() => true)])
@@ -44,26 +38,21 @@ export async function briefIsLost(context: HandoffContext, started: Started, sig
 }
 
 /** Tells the goal that has moved from one that the person sets later, without storing its words. */
-export const goalDigest = ({ objective }: Goal): string =>
-  createHash('sha256').update(objective).digest('base64url').slice(0, 12)
+export const goalDigest = ({ objective }: Goal): string => hash('sha256', objective, 'base64url').slice(0, 12)
 
 /** A subagent gets no reminders from dsh, so they stay. It never rejects, and says so if one failed to move. */
-export async function moveReminders(
-  { host }: HandoffContext,
-  source: Session,
-  link: SessionLink,
-): Promise<Bilingual | undefined> {
+export async function moveReminders({ host, session }: Source, link: SessionLink): Promise<Bilingual | undefined> {
   if (link.subagent) return undefined
-  return host.successors.moveReminders(source.id, link.sessionId).then(
+  return host.successors.moveReminders(session.id, link.sessionId).then(
     () => undefined,
     (error: unknown) => because(error, (t) => t.outcome.remindersStayed),
   )
 }
 
 /** Hides a successor that never got its brief. The next attempt fills it rather than make another. */
-export async function releaseSuccessor(context: HandoffContext, source: Session, successorId: string): Promise<void> {
-  await context.host.successors.withdraw(successorId).catch(context.host.fault)
-  await context.machine.apply(source.id, { kind: 'successor-released', spareId: successorId })
+export async function release(source: Source, successorId: string): Promise<void> {
+  await source.host.successors.withdraw(successorId).catch(source.host.fault)
+  await source.apply({ kind: 'successor-released', spareId: successorId })
 }
 
 /** A successor is called by the old session's title, and by its own number in the chain. */
@@ -86,14 +75,12 @@ function withinBytes(text: string, bytes: number): string {
 }
 
 /** Notifications show the title, so it holds no secret whatever `redactSecrets` says. */
-export async function successorTitle({ host, config }: HandoffContext, session: Session): Promise<string> {
-  const prefix = `${oneLine(config().handoff.labelPrefix, 200)}: `
+export async function successorTitle({ host, config, session, agent }: LoadedSource): Promise<string> {
+  const prefix = `${oneLine(config.handoff.labelPrefix, 200)}: `
   const size = await runInSlices(sizeOfChain(host.run.links, session.id))
   const { clean } = await host.secrets.of(session)
   // dsh gives no title to a session that began with `/goal`.
-  const title =
-    (await cleanTitleOf(host, session)) ||
-    oneLine(await clean(host.agentOf(session)?.goal()?.objective ?? session.id), 200)
+  const title = (await cleanTitleOf(host, session)) || oneLine(await clean(agent.goal()?.objective ?? session.id), 200)
   const own = title.startsWith(prefix) ? title.slice(prefix.length) : title
   // A number that the person wrote, as in `Budget (2024)`, is part of the name.
   const { name = own, number = 0 } = (own !== title && NUMBERED.exec(own)?.groups) || {}

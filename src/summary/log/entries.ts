@@ -1,41 +1,52 @@
-/** Derives the entries that a brief and a recall are made from. It reads only our own events. */
-import type { Call as CallEvent, EventOf, PacerEvent } from '../../shared/log/events.ts'
-import type { Message } from '../../shared/log/content.ts'
-import { commandOrPathOf, loadedSkill, proposedPlan, shellOf, workdirOf } from '../../shared/log/tools.ts'
+/** Reads a log's entries from our events, which have paired each call with its approval and its result already. */
 import { parseObject } from '../../shared/json.ts'
+import type { CallEnding, JobStatus, Message } from '../../shared/log/content.ts'
+import type { Call as CallEvent, EventOf, PacerEvent } from '../../shared/log/events.ts'
+import { commandOrPathOf, loadedSkill, proposedPlan, shellOf } from '../../shared/log/tools.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import { BackgroundCommands } from './background-commands.ts'
-import { type Call, type Entry, type EntryContent, OUTCOME_OF } from './entry.ts'
+import { keepEnd } from '../../shared/text.ts'
+import { type Call, type Entry, type EntryContent, type Outcome, todoLine } from './entry.ts'
+
+const MAX_JOB_OUTPUT_CHARS = 20_000
+
+const OUTCOME_OF: Record<CallEnding, Outcome> = {
+  ok: 'ok',
+  failed: 'failed',
+  'timed-out': 'failed',
+  dismissed: 'failed',
+  'moved-to-background': 'running',
+  'started-in-background': 'running',
+  'not-started': 'stopped',
+  stopped: 'stopped',
+  'cut-off': 'unknown',
+}
 
 /** `result` is undefined for a call that its turn left open, such as one nested in a `run_code` that was cut off. */
 function describeCall(call: CallEvent, result: EventOf<'result'> | undefined, directory: string | undefined): Call {
   const { name, approval } = call
   const args = parseObject(call.args)
-  const isCommand = shellOf(name) !== undefined
   const isRefused = result && approval?.outcome === 'rejected' && approval.byPerson
   const lacksApproval = call.hasAsked && approval?.outcome !== 'granted' && result?.failed !== false
-  const ending = lacksApproval ? 'not-started' : (result?.ending(isCommand) ?? 'cut-off')
+  const ending = lacksApproval ? 'not-started' : (result?.ending(shellOf(name) !== undefined) ?? 'cut-off')
   return {
     kind: 'call',
     name,
     args,
     subject: commandOrPathOf(name, args) || (typeof call.args === 'string' ? call.args : JSON.stringify(args)),
     outcome: isRefused ? 'refused' : OUTCOME_OF[ending],
-    ...(ending === 'not-started' && !isRefused && { neverRan: true }),
-    isCommand,
+    neverRan: ending === 'not-started' && !isRefused,
     output: result?.output() ?? '',
     directory,
-    workdir: workdirOf(name, args),
     changedFiles: [],
     readFiles: [],
   }
 }
 
-/** Give `read` the events of one log from its start, in order. */
+/** Give `read` the events of one log from its start, in order. News of a job changes the call that started it. */
 class EntryReader {
-  turn = 0
   readonly #isSubagent: boolean
-  readonly #background = new BackgroundCommands()
+  /** By the job's id, with what is known of it so far. A quick job can end before the result that announces it is logged. */
+  readonly #jobs = new Map<string, { call?: Call; ended?: JobStatus }>()
   /** The ids of the messages that were queued to start a turn, each with whether another turn was running then. */
   readonly #prompts = new Map<string, boolean>()
   /** The directory in which each open call began. */
@@ -54,6 +65,13 @@ class EntryReader {
   }
 
   read(event: PacerEvent): EntryContent[] {
+    if (event.kind === 'call') this.#startedIn.set(event, this.#directory)
+    // dsh numbers its jobs from 1 again after a restart.
+    else if (event.kind === 'job-start') this.#jobs.delete(event.id)
+    else if (event.kind === 'job-end') this.#noteJob(event.status)
+    else if (event.kind === 'queued') for (const id of event.ids) this.#prompts.set(id, this.#isInTurn)
+    else if (event.kind === 'task-follows') this.#followsDescriptor = true
+    else if (event.kind === 'directory') this.#directory = event.path
     switch (event.kind) {
       case 'input':
       case 'background-news':
@@ -61,103 +79,106 @@ class EntryReader {
         return event.message ? this.#messageEntries(event.message(), event.kind === 'input' && event.inherited) : []
       case 'usage':
         if (event.source === 'failed-attempt') return []
-        if (event.hiddenSeqs) return [{ kind: 'compaction', summary: event.text(), hiddenSeqs: event.hiddenSeqs }]
+        if (event.hiddenSeqs) return [{ kind: 'compaction', text: event.text(), hiddenSeqs: event.hiddenSeqs }]
         this.#turnIsUnderWay = true
-        return [{ kind: 'assistant', text: event.text() }]
+        return [{ kind: 'agent', text: event.text() }]
       case 'result':
         return event.call ? this.#callEntries(event.call, event) : []
-      case 'job-end':
-        return this.#background.update(event.status)
       case 'turn-start':
-      case 'turn-end':
-        return this.#passTurnEdge(event)
-      case 'todos':
-        return [{ kind: 'todos', todos: event.todos() }]
+      case 'turn-end': {
+        const calls = (event.unended ?? []).flatMap((call) => this.#callEntries(call, undefined))
+        this.#isInTurn = event.kind === 'turn-start'
+        if (event.kind === 'turn-end') return [...calls, { ...event }]
+        this.#turnIsUnderWay = false
+        return calls
+      }
+      case 'todos': {
+        const todos = event.todos()
+        return [{ kind: 'todos', text: todos.map(todoLine).join('\n'), todos }]
+      }
+      case 'team-task':
+        return [{ kind: 'team-task', text: `[${event.status}] ${event.text}` }]
       case 'notice':
       case 'goal':
-      case 'team-task':
         return [{ ...event }]
       default:
-        this.#note(event)
         return []
     }
   }
 
-  #note(event: PacerEvent): void {
-    if (event.kind === 'call') this.#startedIn.set(event, this.#directory)
-    else if (event.kind === 'job-start') this.#background.forget(event.id)
-    else if (event.kind === 'queued') for (const id of event.ids) this.#prompts.set(id, this.#isInTurn)
-    else if (event.kind === 'task-follows') this.#followsDescriptor = true
-    else if (event.kind === 'directory') this.#directory = event.path
-  }
-
-  #passTurnEdge(event: EventOf<'turn-start' | 'turn-end'>): EntryContent[] {
-    const calls = (event.unended ?? []).flatMap((call) => this.#callEntries(call, undefined))
-    this.#isInTurn = event.kind === 'turn-start'
-    if (event.kind === 'turn-end') return [...calls, { kind: 'turn-end', reason: event.reason }]
-    this.turn = event.turn
-    this.#turnIsUnderWay = false
-    return calls
+  /** `read` is the output that the agent has just read of the job. */
+  #noteJob(status: JobStatus, read?: string): void {
+    const { call } = this.#jobs.get(status.id) ?? {}
+    if (!call) return void this.#jobs.set(status.id, { ended: status })
+    if (read !== undefined) call.output = keepEnd(`${call.output}\n${read}`, MAX_JOB_OUTPUT_CHARS)
+    // A read that began before the job ended can be logged after the end.
+    if (OUTCOME_OF[status.ending] === 'running') return
+    call.outcome = OUTCOME_OF[status.ending]
+    call.exitCode = status.exitCode ?? call.exitCode
   }
 
   #messageEntries(message: Message, inherited: boolean): EntryContent[] {
     const { id, from, name, text, task, answers, attachments, job } = message
-    const queued = this.#prompts.get(id)
+    const queued = this.#prompts.get(id) ?? false
     const isPrompt = this.#prompts.delete(id)
     if (task !== undefined && (this.#followsDescriptor || (this.#awaitsOwnTask && !inherited))) {
       this.#awaitsOwnTask &&= inherited
       this.#followsDescriptor = false
-      return [{ kind: 'message', id, from: 'task', text: task, midTurn: false }]
+      return [{ kind: 'task', text: task }]
     }
     if (from === 'person') {
       const midTurn = this.#turnIsUnderWay
       this.#turnIsUnderWay ||= isPrompt
-      const extras = { ...(queued && { queued }), ...(attachments.length > 0 && { attachments }) }
-      return [answers ? { kind: 'answers', id, answers } : { kind: 'message', id, from, text, midTurn, ...extras }]
+      return answers?.map((one) => ({ ...one, kind: 'answer' })) ?? [{ kind: from, text, midTurn, queued, attachments }]
     }
-    if (from === 'dsh') return job ? this.#background.update(job) : []
-    if (from === 'subagent' || (from === 'agent' && !this.#isSubagent))
-      return [{ kind: 'subagent-result', sessionId: message.senderId, text }]
+    if (from === 'dsh' && job) this.#noteJob(job)
     // What a plugin adds to a turn is context, which it adds to a successor's turns as well.
-    if (from === 'channel' && !isPrompt) return []
+    if (from === 'dsh' || (from === 'channel' && !isPrompt)) return []
+    if (from === 'subagent' || (from === 'agent' && !this.#isSubagent)) return [{ kind: 'subagent', text }]
     return (message.prompts ?? [text]).map((one) => ({ kind: 'instruction', source: from, name, text: one }))
   }
 
-  /** A plan and a loaded skill stand in place of the call that brought them. */
+  /** A plan and a loaded skill stand in place of the call that brought them, and answers in place of its output. */
   #callEntries(event: CallEvent, result: EventOf<'result'> | undefined): EntryContent[] {
-    const { id = '', answers = [], review = 'unanswered', startedJob, job, ...effects } = result?.details() ?? {}
+    const { answers = [], review = 'unanswered', startedJob, job, ...effects } = result?.details() ?? {}
     const call = { ...describeCall(event, result, this.#startedIn.get(event)), ...effects }
     this.#startedIn.delete(event)
     const { name, args, outcome, output } = call
-    const answered: EntryContent[] = answers.length > 0 ? [{ kind: 'answers', id, answers }] : []
+    const answered = answers.map((one): EntryContent => ({ ...one, kind: 'answer' }))
     const [plan, skill] = [proposedPlan(name, args), loadedSkill(name, args)]
     if (plan !== undefined) return [{ kind: 'plan', text: plan, review }, ...answered]
     if (skill !== undefined && outcome === 'ok')
       return [{ kind: 'instruction', source: 'skill', name: skill, text: output }]
-    if (startedJob) return [call, ...this.#background.start(startedJob, call)]
-    return [call, ...(job ? this.#background.update(job, output) : answered)]
+    if (startedJob) {
+      const ended = this.#jobs.get(startedJob)?.ended
+      this.#jobs.set(startedJob, { call })
+      if (ended) this.#noteJob(ended)
+    } else if (job) this.#noteJob(job, output)
+    return answered.length > 0 ? [{ ...call, output: '' }, ...answered] : [call]
   }
 }
 
-/** Visits a log's entries in order, and lets dsh run every few milliseconds. The time that `visit` takes counts too. */
-export function visitEntries(session: Session, visit: (entry: Entry) => void, signal?: AbortSignal): Promise<void> {
+/**
+ * A log's entries in order, read with pauses. With `handoff` they are those from before a handoff, which followed `turn`
+ * at the time `at`, since the log may have gone on.
+ */
+export async function readEntries(
+  session: Session,
+  signal?: AbortSignal,
+  handoff: { turn?: number | undefined; at?: number | undefined } = { turn: Infinity },
+): Promise<Entry[]> {
+  const { turn: lastTurn = 0, at = 0 } = handoff
   const reader = new EntryReader(session)
-  const read = (event: PacerEvent, seq: number): void => {
-    for (const entry of reader.read(event)) visit(Object.assign(entry, { seq, turn: reader.turn, time: event.time }))
-  }
-  return session.visitEvents(read, 0, signal)
-}
-
-/** Passes on to `visit` the entries from before a handoff, which followed `turn` at the time `at`. The log may have gone on. */
-export function untilHandoff(
-  { turn = 0, at = 0 }: { turn?: number | undefined; at?: number | undefined },
-  visit: (entry: Entry) => void,
-): (entry: Entry) => void {
+  const entries: Entry[] = []
+  let turn = 0
   let hasEnded = false
-  return (entry) => {
+  function visit(event: PacerEvent, seq: number): void {
+    if (event.kind === 'turn-start') turn = event.turn
     // Between the end of the last turn and the next one, only the time tells what came before the handoff.
-    if (entry.turn > turn || (hasEnded && entry.time > at)) return
-    hasEnded ||= entry.kind === 'turn-end' && entry.turn === turn
-    visit(entry)
+    if (turn > lastTurn || (hasEnded && event.time > at)) return
+    hasEnded ||= event.kind === 'turn-end' && turn === lastTurn
+    for (const entry of reader.read(event)) entries.push(Object.assign(entry, { seq, turn, time: event.time }))
   }
+  await session.visitEvents(visit, 0, signal)
+  return entries
 }

@@ -1,30 +1,18 @@
-/** What a brief and a recall read of a log. `entries.ts` derives it from the events. */
-import type { EventOf } from '../../shared/log/events.ts'
-import type { Answer, Attachment, CallEnding, InstructionSource, PlanReview, Todo } from '../../shared/log/content.ts'
+/** The things that were said or done in a session. A brief, the summary call's transcript and a recall all read these. */
 import type { JsonObject } from '../../shared/json.ts'
+import type { Answer, Attachment, InstructionSource, PlanReview, Todo } from '../../shared/log/content.ts'
+import type { EventOf } from '../../shared/log/events.ts'
 
 /**
  * The word by which the model is told how a call ended.
  * - `refused`: the person rejected its approval.
- * - `running`: it goes on as a background job, and a later `job` entry may tell how it ended.
+ * - `running`: it went on as a background job, whose end the log does not tell.
  * - `stopped`: it was called off before it began, or its job was killed.
  * - `unknown`: its turn was cut off while it ran, so it may or may not have had its effect.
  */
 export type Outcome = 'ok' | 'failed' | 'refused' | 'running' | 'stopped' | 'unknown'
 
-export const OUTCOME_OF: Record<CallEnding, Outcome> = {
-  ok: 'ok',
-  failed: 'failed',
-  'timed-out': 'failed',
-  dismissed: 'failed',
-  'moved-to-background': 'running',
-  'started-in-background': 'running',
-  'not-started': 'stopped',
-  stopped: 'stopped',
-  'cut-off': 'unknown',
-}
-
-/** A call with its result, nested in `run_code` or not. */
+/** A call with its result, nested in `run_code` or not. One that went on as a job has that job's ending and output. */
 export interface Call {
   kind: 'call'
   name: string
@@ -33,52 +21,40 @@ export interface Call {
   subject: string
   outcome: Outcome
   /** It was called off before it began, or its approval was not given. */
-  neverRan?: boolean | undefined
-  isCommand: boolean
+  neverRan: boolean
   /** A command's, if it ended with one. */
   exitCode?: number | undefined
   output: string
   /** The directory that the session was in. The paths below are as the call wrote them. */
   directory: string | undefined
-  /** The folder that a command was told to run in, if any. */
-  workdir?: string | undefined
   changedFiles: string[]
   readFiles: string[]
 }
 
-/** What an entry says, without its place in the log. An `id` survives forks, restarts and dsh's migrations. */
+/** What an entry says, without its place in the log. */
 export type EntryContent =
-  /** A `task` is what a subagent was started on, which is never the person's. `midTurn` marks a remark into a running
-   * turn, and `queued` a message that was sent during one and waited for its own. */
-  | {
-      kind: 'message'
-      id: string
-      from: 'person' | 'task'
-      text: string
-      midTurn: boolean
-      queued?: boolean
-      attachments?: Attachment[]
-    }
+  /** `midTurn` marks a remark into a running turn, and `queued` a message that was sent during one and waited for its own. */
+  | { kind: 'person'; text: string; midTurn: boolean; queued: boolean; attachments: Attachment[] }
+  | ({ kind: 'answer' } & Answer)
+  /**
+   * A `task` is what a subagent was started on, which is never the person's. `subagent` is what one, or a teammate,
+   * reported to this session. A `draft` is what the person wrote into a brief, which is in no log.
+   */
+  | { kind: 'task' | 'agent' | 'subagent' | 'team-task' | 'draft'; text: string }
   /** `name` is the skill's or the channel's, and is empty otherwise. */
-  | { kind: 'instruction'; source: InstructionSource; name: string; text: string }
-  | EventOf<'notice' | 'goal' | 'team-task'>
-  | { kind: 'assistant'; text: string }
-  | { kind: 'answers'; id: string; answers: Answer[] }
+  | { kind: 'instruction'; text: string; source: InstructionSource; name: string }
   | { kind: 'plan'; text: string; review: PlanReview }
+  | { kind: 'todos'; text: string; todos: Todo[] }
+  | { kind: 'compaction'; text: string; hiddenSeqs: readonly unknown[] }
   | Call
-  /** News of a command that was `running`. `output` is the end of all that the agent has read of it. */
-  | ({ kind: 'job'; command: string; outcome: Outcome; output: string } & Pick<
-      Call,
-      'directory' | 'workdir' | 'exitCode'
-    >)
-  /** What a subagent or a teammate reported to this session. */
-  | { kind: 'subagent-result'; sessionId: string; text: string }
-  | { kind: 'todos'; todos: Todo[] }
-  | { kind: 'compaction'; summary: string; hiddenSeqs: readonly unknown[] }
-  | { kind: 'turn-end'; reason: string }
+  | EventOf<'notice' | 'goal' | 'turn-end'>
 
 /**
  * `seq` is the index of the event that completed the entry, and entries of one event share it. It holds until dsh
  * migrates the log, so never store it. `turn` is the latest turn to have started, or 0 before the first.
  */
 export type Entry = EntryContent & { seq: number; turn: number; time: number }
+
+export const isByPerson = ({ kind }: Entry): boolean => kind === 'person' || kind === 'answer' || kind === 'draft'
+
+export const todoLine = ({ status, content }: Todo): string => `[${status}] ${content}`

@@ -2,11 +2,12 @@
 import { runInSlices } from '../../shared/slices.ts'
 import { fence, oneLine } from '../../shared/text.ts'
 import { judgeOutcome } from '../brief/facts/exit-code.ts'
-import { paragraphs } from '../brief/render/markdown.ts'
+import { paragraphs, stack } from '../brief/render/markdown.ts'
+import { isByPerson } from '../log/entry.ts'
 import type { TEXT } from '../text/index.ts'
 import { excerptOf, outlineOf } from './excerpt.ts'
 import type { History, PastSession } from './history.ts'
-import { isByPerson, type Origin, type Part, type Passage } from './passages.ts'
+import type { Part, Passage } from './passages.ts'
 import type { Query } from './query.ts'
 import { formatReference, PAGE_CHARS, pageCount, partsOnPage, type Reference } from './reference.ts'
 import { search } from './search.ts'
@@ -16,45 +17,40 @@ const MAX_GAPS = 3
 
 type RecallText = typeof TEXT.en.recall
 
+/** A passage by its place, and what is shown of it. */
 interface Quotation {
   session: PastSession
   index: number
   page: number
-  origin: Origin
-  turn: number
   parts: readonly Part[]
   remark?: string | false
 }
 
-function speakerOf(origin: Origin, words: RecallText): string {
-  if (origin.kind === 'instruction') return words.instruction[origin.source]
-  if (origin.kind === 'plan') return words.plan[origin.review]
-  if (origin.kind !== 'call') return words.speaker[origin.kind]
+function speakerOf(passage: Passage, words: RecallText): string {
+  if (passage.kind === 'instruction') return words.instruction[passage.source]
+  if (passage.kind === 'plan') return words.plan[passage.review]
+  if (passage.kind !== 'call') return words.speaker[passage.kind]
   // A model may call a tool by any name, and the name stands outside the fence.
-  return words.call(JSON.stringify(oneLine(origin.name, 64)), words.outcome[judgeOutcome(origin)])
+  return words.call(JSON.stringify(oneLine(passage.name, 64)), words.outcome[judgeOutcome(passage)])
 }
 
-function render({ session, index, page, origin, turn, parts, remark }: Quotation, words: RecallText): string {
+function render({ session, index, page, parts, remark }: Quotation, words: RecallText): string {
+  const passage = session.passages[index] as Passage
   const ref = formatReference({ session: session.handoffsAgo, passage: index + 1, page })
-  const heading = [speakerOf(origin, words), words.place(session.id, turn), `ref ${ref}`, remark].filter(Boolean)
+  const heading = [speakerOf(passage, words), words.place(session.id, passage.turn), `ref ${ref}`, remark]
   const body = parts.flatMap(({ label, text }) => [label && words.part[label], fence(text)])
-  return [`## ${heading.join(' · ')}`, ...body].filter(Boolean).join('\n')
-}
-
-function gapOf({ id, gap }: PastSession, words: RecallText): string[] {
-  if (!gap) return []
-  return [gap.kind === 'unreadable' ? words.unreadable(id, oneLine(gap.cause, 200)) : words[gap.kind](id)]
+  return stack(`## ${heading.filter(Boolean).join(' · ')}`, ...body)
 }
 
 /** Names the logs that an answer lacks. */
 function gapsIn(history: History, words: RecallText): string[] {
-  const gaps = history.sessions.flatMap((session) => gapOf(session, words))
+  const gaps = history.sessions.flatMap(({ gap }) => gap ?? [])
   return gaps.length > MAX_GAPS ? [...gaps.slice(0, MAX_GAPS), words.moreGaps(gaps.length - MAX_GAPS)] : gaps
 }
 
 async function outline(history: History, session: PastSession, index: number, words: RecallText): Promise<string> {
-  const shown = await history.show(session.passages[index] as Passage)
-  return render({ ...shown, parts: outlineOf(shown), session, index, page: 1 }, words)
+  const parts = outlineOf(await history.show(session.passages[index] as Passage))
+  return render({ session, index, page: 1, parts }, words)
 }
 
 /** About a page of the person's messages, oldest first. An agent cannot search for a rule that it has never heard of. */
@@ -82,9 +78,9 @@ export async function answerQuery(
 ): Promise<string> {
   const { hits, hasMore, scoreOf } = await search(history, query, signal)
   const quotations: string[] = []
-  for (const { session, index, passage, partial } of hits) {
-    const excerpt = await runInSlices(excerptOf(passage, query, scoreOf), signal)
-    quotations.push(render({ ...passage, ...excerpt, session, index, remark: partial && words.partial }, words))
+  for (const { session, index, parts, partial } of hits) {
+    const excerpt = await runInSlices(excerptOf(parts, query, scoreOf), signal)
+    quotations.push(render({ ...excerpt, session, index, remark: partial && words.partial }, words))
   }
   return paragraphs([
     hits.length > 0 ? `${words.hits}\n${words.quotations}` : words.none,
@@ -100,9 +96,9 @@ export async function answerReference(history: History, reference: Reference, wo
   const session = history.sessions.find(({ handoffsAgo }) => handoffsAgo === reference.session)
   const index = reference.passage - 1
   const logged = session?.passages[index]
-  if (!session || !logged) throw new Error((session && gapOf(session, words)[0]) ?? words.badRef)
-  const passage = await history.show(logged)
-  const count = pageCount(passage)
+  if (!session || !logged) throw new Error(session?.gap ?? words.badRef)
+  const parts = await history.show(logged)
+  const count = pageCount(parts)
   if (page < 1 || page > count) throw new Error(words.badPage(count))
 
   const neighbours = async (heading: string, from: number, to: number): Promise<string[]> => {
@@ -116,7 +112,7 @@ export async function answerReference(history: History, reference: Reference, wo
     words.quotations,
     ...(page === 1 ? await neighbours(words.before, Math.max(0, index - NEIGHBOURS), index) : []),
     words.asked,
-    render({ ...passage, parts: partsOnPage(passage, page), session, index, page, remark }, words),
+    render({ parts: partsOnPage(parts, page), session, index, page, remark }, words),
     page < count && words.nextPage(formatReference({ ...reference, page: page + 1 })),
     ...(page === count ? await neighbours(words.after, index + 1, index + 1 + NEIGHBOURS) : []),
   ])

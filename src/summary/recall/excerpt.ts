@@ -2,7 +2,7 @@
 import type { Work } from '../../shared/slices.ts'
 import { keepEnd } from '../../shared/text.ts'
 import { keepEnds } from '../cut-middle.ts'
-import type { Part, Passage } from './passages.ts'
+import type { Part } from './passages.ts'
 import type { Query, TermSet } from './query.ts'
 import { pageAt, sliceWhole } from './reference.ts'
 
@@ -40,12 +40,12 @@ function around(text: string, at: number): string {
 const shortened = ({ label, text }: Part, max: number): string => (label === 'output' ? keepEnd : keepEnds)(text, max)
 
 /** Each part is cut to a share of one excerpt. */
-export const outlineOf = ({ parts }: Passage): Part[] =>
+export const outlineOf = (parts: readonly Part[]): Part[] =>
   parts.map((part) => ({ ...part, text: shortened(part, Math.floor(EXCERPT_CHARS / parts.length)) }))
 
 /** The best place in the passage, a little of its other parts, and the page on which that place is. */
 export function* excerptOf(
-  { parts }: Passage,
+  parts: readonly Part[],
   query: Query,
   scoreOf: (terms: TermSet) => number,
 ): Work<{ parts: Part[]; page: number }> {

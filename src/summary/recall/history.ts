@@ -1,33 +1,35 @@
 /** All that an agent may look back on: its compacted past, and the sessions of its chain, each up to its handoff. */
 import type { Session } from '../../shared/ports/session.ts'
-import { runInSlices } from '../../shared/slices.ts'
-import { causeOf } from '../../shared/text.ts'
-import type { Removal } from '../brief/facts/removals.ts'
-import type { HandoffContext } from '../handoff/context.ts'
-import { untilHandoff, visitEntries } from '../log/entries.ts'
+import { runInSlices, type Work } from '../../shared/slices.ts'
+import { causeOf, oneLine } from '../../shared/text.ts'
+import { REMOVED_MARKER } from '../brief/facts/facts.ts'
+import { endsKey, hiding, lineKey, linesOf, namesOfFiles, type Removal } from '../brief/facts/removals.ts'
+import { readEntries } from '../log/entries.ts'
+import type { Entry } from '../log/entry.ts'
+import type { Source } from '../source.ts'
 import { type Handover, handoversBehind } from '../state/links.ts'
 import type { Predecessor } from '../state/record.ts'
-import { type Part, type Passage, PassageList } from './passages.ts'
-import { hidingRemoved } from './removed.ts'
+import { TEXT } from '../text/index.ts'
+import { isPassage, type Part, partsOf, type Passage } from './passages.ts'
 import { unrecordedRemovals } from './unrecorded-removals.ts'
 
-/** Why a session's log is not searched. It is `unbounded` when no record says where its handoff was. */
-type Gap = { kind: 'missing' | 'unbounded' } | { kind: 'unreadable'; cause: string }
+const LINES_PER_STEP = 500
 
 export interface PastSession {
   id: string
   /** 0 for the agent's own session, and 1 for the one before. */
   handoffsAgo: number
-  /** Oldest first, as logged. Nothing of them may reach a model but through `History.show`. */
+  /** Oldest first. */
   passages: Passage[]
-  gap: Gap | undefined
+  /** The sentence that says why its log is not searched. */
+  gap?: string | undefined
 }
 
 export interface History {
   /** Newest first. */
   sessions: PastSession[]
-  /** The passage without its secrets, and without what the person removed from a draft. */
-  show(passage: Passage): Promise<Passage>
+  /** The passage's parts without their secrets, and without what the person removed from a draft. */
+  show(passage: Passage): Promise<Part[]>
 }
 
 const wordingsIn = ({ changes, removed = [] }: Predecessor): string[] =>
@@ -45,71 +47,93 @@ function writtenFor(from: Predecessor, before: Predecessor | undefined): string[
 }
 
 /** The id of the record that says what came before this session. A fork shares it with its source. */
-export const briefIdOf = ({ usageOf }: HandoffContext, session: Session): string | undefined =>
-  session.isSubagent ? session.id : usageOf(session).briefId
+export const briefIdOf = ({ session, usage }: Source): string | undefined =>
+  session.isSubagent ? session.id : usage.briefId
 
 /** Oldest first. */
-async function handoversOf(context: HandoffContext, session: Session, signal: AbortSignal): Promise<Handover[]> {
-  const [briefId, { recordOf }] = [briefIdOf(context, session), context.machine]
-  const handovers = [...handoversBehind(briefId, recordOf)]
+async function handoversOf(source: Source, signal: AbortSignal): Promise<Handover[]> {
+  const [briefId, { store }] = [briefIdOf(source), source.context]
+  const handovers = [...handoversBehind(briefId, store)]
   if (!handovers.at(-1)?.facts) return handovers.reverse()
-  const forks = (await context.host.listSessions(signal)).filter(({ parentId }) => parentId === undefined)
-  return [...handoversBehind(briefId, recordOf, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse()
+  const forks = (await source.host.listSessions(signal)).filter(({ parentId }) => parentId === undefined)
+  return [...handoversBehind(briefId, store, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse()
 }
 
-/** Each passage is cleaned when it is first asked for, since most never are. */
-function cleanOnDemand(clean: (text: string) => Promise<string>): History['show'] {
-  const shown = new Map<Passage, Passage>()
-  return async (passage) => {
-    const known = shown.get(passage)
-    if (known) return known
-    const parts: Part[] = []
-    for (const part of passage.parts) parts.push({ ...part, text: await clean(part.text) })
-    shown.set(passage, { ...passage, parts })
-    return { ...passage, parts }
-  }
+/** A successor's task is a brief, and whatever stands before that was copied from the session before. */
+const passagesIn = (entries: readonly Entry[], isSuccessor: boolean): Passage[] =>
+  entries.slice(isSuccessor ? entries.findLastIndex(({ kind }) => kind === 'task') + 1 : 0).filter(isPassage)
+
+/** Finds the lines behind the digests. */
+function* removedLines(removals: readonly Removal[], passages: readonly Passage[]): Work<Set<string>> {
+  const keys = new Set(removals.flatMap(({ lines }) => lines))
+  const lengths = new Set([...keys].map((key) => Number.parseInt(key)))
+  const found = new Set<string>()
+  let count = 0
+  for (const passage of keys.size === 0 ? [] : passages)
+    for (const lines of [namesOfFiles(passage), ...partsOf(passage).map(({ text }) => linesOf(text))])
+      for (const line of lines) {
+        if (lengths.has(line.length) && keys.has(lineKey(line))) found.add(line)
+        if (++count % LINES_PER_STEP === 0) yield
+      }
+  return found
 }
 
 /** Reads each log of the chain once, with pauses, and resumes none. It has no sessions if there is nothing to look back on. */
-export async function readHistory(context: HandoffContext, session: Session, signal: AbortSignal): Promise<History> {
-  const handovers = await handoversOf(context, session, signal)
+export async function readHistory(source: Source, signal: AbortSignal): Promise<History> {
+  const { host, session, context } = source
+  const words = TEXT[context.language].recall
+  const handovers = await handoversOf(source, signal)
   const sessions: PastSession[] = []
-  const removals: Removal[] = []
+  const removals = handovers.flatMap(({ removed = [] }) => removed)
   const opened: (Session | undefined)[] = []
-  const soFar = (): Passage[] => sessions.toReversed().flatMap(({ passages }) => passages)
+  const soFar = (): Passage[] => ([] as Passage[]).concat(...sessions.toReversed().map(({ passages }) => passages))
   for (const [index, from] of handovers.entries()) {
     const id = from.link.sessionId
     // Version 0.1.0 kept the turn in the predecessor's record alone, and kept no note of removals.
-    const old = from.turn === undefined ? context.machine.recordOf(id).to : []
+    const old = from.turn === undefined ? context.store.read(id).record.to : []
     const oldHandoff = old.find(({ link }) => link.sessionId === from.successorId)
     const turn = from.turn ?? oldHandoff?.turn
-    let gap: Gap | undefined
-    const log = await context.host.readOnce(id).catch((error: unknown) => {
-      gap = { kind: 'unreadable', cause: causeOf(error) }
-      return undefined
-    })
-    const list = new PassageList(index > 0)
-    if (!log || turn === undefined) gap ??= { kind: log ? 'unbounded' : 'missing' }
-    else await visitEntries(log, untilHandoff({ ...from, turn }, list.add.bind(list)), signal)
+    let gap: string | undefined
+    const log = await host
+      .readOnce(id)
+      .catch((error) => void (gap = words.unreadable(id, oneLine(causeOf(error), 200))))
+    if (!log || turn === undefined) gap ??= log ? words.unbounded(id) : words.missing(id)
+    const entries = log && !gap ? await readEntries(log, signal, { ...from, turn }) : []
     for (const text of writtenFor(from, handovers[index - 1]))
-      if (text.trim() !== '') list.passages.push({ origin: { kind: 'draft' }, turn: turn ?? 0, parts: [{ text }] })
+      entries.push({ kind: 'draft', text, turn: turn ?? 0, seq: Infinity, time: from.at ?? 0 })
     opened.push(log)
-    sessions.unshift({ id, handoffsAgo: handovers.length - index, passages: list.passages, gap })
-    removals.push(...(from.removed ?? []))
+    sessions.unshift({ id, handoffsAgo: handovers.length - index, passages: passagesIn(entries, index > 0), gap })
     if (!gap && oldHandoff?.reason === 'manual')
       removals.push(...(await runInSlices(unrecordedRemovals(soFar(), from), signal)))
   }
-  if (context.usageOf(session).compactions > 0) {
-    const list = new PassageList(handovers.length > 0)
-    await visitEntries(session, list.add.bind(list), signal)
-    sessions.unshift({
-      id: session.id,
-      handoffsAgo: 0,
-      passages: list.passages.slice(0, list.compacted),
-      gap: undefined,
-    })
+  if (source.usage.compactions > 0) {
+    const entries = await readEntries(session, signal)
+    // The agent can still see the latest compaction's summary, and all that follows it.
+    const compacted = entries.slice(
+      0,
+      Math.max(
+        0,
+        entries.findLastIndex(({ kind }) => kind === 'compaction'),
+      ),
+    )
+    sessions.unshift({ id: session.id, handoffsAgo: 0, passages: passagesIn(compacted, handovers.length > 0) })
   }
-  const removed = { removals, wordings: handovers.flatMap(wordingsIn), passages: removals.length > 0 ? soFar() : [] }
-  const secrets = await context.secrets.of(session, { opened, signal })
-  return { sessions, show: cleanOnDemand(await hidingRemoved(removed, secrets, signal)) }
+
+  const ends = new Set(removals.map((removal) => removal.ends))
+  // A long text that was reworded in its middle still has the same ends.
+  const wordings = handovers.flatMap(wordingsIn)
+  const show = hiding(
+    (text) => (ends.size > 0 && ends.has(endsKey(text)) && !wordings.includes(text) ? REMOVED_MARKER : undefined),
+    await runInSlices(removedLines(removals, soFar()), signal),
+    (await source.secrets({ opened, signal })).clean,
+  )
+  /** Each passage is cleaned when it is first asked for, since most never are. */
+  const shown = new Map<Passage, Part[]>()
+  async function showParts(passage: Passage): Promise<Part[]> {
+    const parts = shown.get(passage) ?? partsOf(passage)
+    if (!shown.has(passage)) for (const part of parts) part.text = await show(part.text, passage)
+    shown.set(passage, parts)
+    return parts
+  }
+  return { sessions, show: showParts }
 }

@@ -1,5 +1,5 @@
 /** References to passages, and the pages that a passage is read in. */
-import type { Part, Passage } from './passages.ts'
+import type { Part } from './passages.ts'
 
 export const PAGE_CHARS = 4000
 
@@ -30,11 +30,11 @@ export function sliceWhole(text: string, from: number, to: number): string {
 /** Pages run through a passage's parts as if they were one text. */
 export const pageAt = (offset: number): number => Math.floor(offset / PAGE_CHARS) + 1
 
-export function pageCount({ parts }: Passage): number {
+export function pageCount(parts: readonly Part[]): number {
   return Math.max(1, Math.ceil(parts.reduce((sum, { text }) => sum + text.length, 0) / PAGE_CHARS))
 }
 
-export function partsOnPage({ parts }: Passage, page: number): Part[] {
+export function partsOnPage(parts: readonly Part[], page: number): Part[] {
   let from = (page - 1) * PAGE_CHARS
   return parts.flatMap((part) => {
     const text = sliceWhole(part.text, from, from + PAGE_CHARS)

@@ -1,9 +1,8 @@
 /** `handoff_recall`: a read-only tool with which an agent searches its compacted past and the sessions before it. */
 import { asText, type JsonObject } from '../../shared/json.ts'
-import type { Agent } from '../../shared/ports/agent.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { explainMarker } from '../brief/render/markdown.ts'
-import type { HandoffContext } from '../handoff/context.ts'
+import { type HandoffContext, Source } from '../source.ts'
 import { TEXT } from '../text/index.ts'
 import { answerQuery, answerReference, listMessages } from './answer.ts'
 import { briefIdOf, type History, readHistory } from './history.ts'
@@ -12,26 +11,27 @@ import { MAX_QUERY_CHARS, Query } from './query.ts'
 import { parseReference } from './reference.ts'
 
 /** This is asked when dsh creates the agent, which is before a new successor has its brief. */
-function isSuccessor(context: HandoffContext, { session }: Agent): boolean {
-  const { recordOf } = context.machine
-  const briefId = briefIdOf(context, session)
+function hasPast(source: Source): boolean {
+  const { session, usage, context } = source
+  if (usage.compactions > 0) return true
+  const briefId = briefIdOf(source)
   // A session that never got its brief may have become the person's own.
-  if (briefId === undefined && context.usageOf(session).inputs > 0) return false
-  if (recordOf(briefId ?? session.id).from) return true
+  if (briefId === undefined && usage.inputs > 0) return false
+  if (context.store.read(briefId ?? session.id).record.from) return true
   // Where dsh chooses a subagent's id, its record can only be written once it has started.
-  return session.parentId !== undefined && recordOf(session.parentId).pending?.idKnown === false
+  return session.parentId !== undefined && context.store.read(session.parentId).record.pending?.idKnown === false
 }
 
 /** Call what it returns when dsh has compacted a session. The provider's cache is cold then, so a new tool costs nothing. */
 export function addRecallTool(context: HandoffContext): (session: Session) => void {
-  const { host, language, usageOf } = context
+  const { host, language } = context
   const words = TEXT[language].recall
   /** A chain is read once in a turn, however often the agent searches it, and is let go when the agent is idle. */
   const histories = new WeakMap<Session, History>()
   host.onIdle(({ session }) => histories.delete(session))
 
   async function historyOf(session: Session, signal: AbortSignal): Promise<History> {
-    const history = histories.get(session) ?? (await readHistory(context, session, signal))
+    const history = histories.get(session) ?? (await readHistory(new Source(context, session), signal))
     if (history.sessions.length === 0) throw new Error(words.noChain)
     histories.set(session, history)
     return history
@@ -58,7 +58,7 @@ export function addRecallTool(context: HandoffContext): (session: Session) => vo
     query: { type: 'string', description: words.query },
     ref: { type: 'string', description: words.ref },
   }
-  const giveTool = host.addToolFor((agent) => usageOf(agent.session).compactions > 0 || isSuccessor(context, agent), {
+  const giveTool = host.addToolFor(({ session }) => hasPast(new Source(context, session)), {
     name: RECALL_TOOL,
     description: words.description,
     parameters: { type: 'object', properties },

@@ -3,7 +3,7 @@ import { shellOf } from '../../shared/log/tools.ts'
 import type { Work } from '../../shared/slices.ts'
 import type { Facts } from '../brief/facts/facts.ts'
 import { textsOf } from '../brief/facts/items.ts'
-import { linesOf, type Removal, removalOf } from '../brief/facts/removals.ts'
+import { type Removal, removalOf } from '../brief/facts/removals.ts'
 import { fromStored } from '../state/format-1.ts'
 import type { Predecessor } from '../state/record.ts'
 import type { Passage } from './passages.ts'
@@ -20,12 +20,12 @@ function isQuoteOf(text: string, pieces: readonly string[]): boolean {
   return rest.every((piece) => (at = text.indexOf(piece, at)) >= 0)
 }
 
-const textOf = (passage: Passage | undefined): string[] => passage?.parts.slice(-1).map(({ text }) => text) ?? []
+const textOf = (passage: Passage | undefined): string[] => (passage && 'text' in passage ? [passage.text] : [])
 
 /** The todos, changed files, refused calls and last failing command that such a brief would have had. */
 function workIn(passages: readonly Passage[], { unlisted, failure }: Facts): string[] {
-  const todos = textOf(passages.findLast(({ origin }) => origin.kind === 'todos'))
-  const calls = passages.flatMap((passage) => (passage.origin.kind === 'call' ? { ...passage.origin, passage } : []))
+  const todos = passages.findLast((passage) => passage.kind === 'todos')?.todos ?? []
+  const calls = passages.filter((passage) => passage.kind === 'call')
   // A brief that lacks room leaves out the oldest lines of a list.
   const files = [...new Set(calls.flatMap(({ changedFiles }) => changedFiles).reverse())]
   const refused = [
@@ -35,13 +35,13 @@ function workIn(passages: readonly Passage[], { unlisted, failure }: Facts): str
   const failed = calls.findLast(({ name, outcome }) => shellOf(name) && outcome === 'failed')
   const isOpen = failed && calls.findLast(({ subject }) => subject === failed.subject) === failed
   // It keeps the end of the output.
-  const output = textOf(failed?.passage).filter((text) => !failure?.output || !text.endsWith(failure.output.slice(1)))
+  const hasOutput = failure?.output && failed?.output.endsWith(failure.output.slice(1))
   return [
-    ...todos.flatMap((list) => [...linesOf(list)]),
+    ...todos.map(({ content }) => content),
     ...listed(files, unlisted.files),
     ...listed(refused, unlisted.refused),
-    ...(isOpen ? [failed.subject, ...output] : []),
-  ]
+    ...(isOpen ? [failed.subject, hasOutput ? '' : failed.output] : []),
+  ].filter(Boolean)
 }
 
 /** `passages` are those of the chain up to this handoff. What a brief would have quoted, and this one did not, was removed. */
@@ -55,9 +55,9 @@ export function* unrecordedRemovals(
   )
   const isQuoted = (text: string): boolean => quotes.some((pieces) => isQuoteOf(text, pieces))
 
-  const said = passages.filter(({ origin }) => origin.kind === 'person' || origin.kind === 'answer').flatMap(textOf)
-  const plan = passages.findLast(({ origin }) => origin.kind === 'plan' && origin.review === 'approved')
-  const lastAnswer = passages.findLast(({ origin }) => origin.kind === 'agent')
+  const said = passages.filter(({ kind }) => kind === 'person' || kind === 'answer').flatMap(textOf)
+  const plan = passages.findLast((passage) => passage.kind === 'plan' && passage.review === 'approved')
+  const lastAnswer = passages.findLast(({ kind }) => kind === 'agent')
   const unquoted: string[] = []
   for (const text of [...textOf(plan), ...textOf(lastAnswer), ...workIn(passages, facts)])
     yield void (isQuoted(text) || unquoted.push(text))

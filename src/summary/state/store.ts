@@ -1,11 +1,15 @@
-/** Handoff records on disk, one file for each session. The file counts: it is read each time. */
-import type { Files } from '../../shared/ports/host.ts'
+/** Handoff records on disk, one file for each session. The file counts, since a person may mend or delete it. */
+import type { Host } from '../../shared/ports/host.ts'
+import type { Session } from '../../shared/ports/session.ts'
 import { causeOf } from '../../shared/text.ts'
 import { TEXT } from '../text/index.ts'
 import { type HandoffRecord, newRecord, parseRecord } from './record.ts'
-import type { State } from './transition.ts'
 
-type Stored = Pick<State, 'record' | 'damage'>
+export interface Stored {
+  record: HandoffRecord
+  /** Why the record's file cannot be read. */
+  damage?: string | undefined
+}
 
 /** A file as it was found. `json` is undefined when the file is missing or cannot be opened. */
 interface Found extends Stored {
@@ -23,25 +27,27 @@ const FOLDER = ['pacer', 'handoffs']
 const pathOf = (sessionId: string): string[] => [...FOLDER, `${sessionId}.json`]
 
 export class FileStore {
-  readonly #files: Files
-  readonly #onSeen: ((record: HandoffRecord) => void) | undefined
+  readonly #host: Pick<Host, 'files' | 'liveSession'>
+  readonly #loaded = new WeakMap<Session, Stored>()
   readonly #unwritten = new Map<string, Unwritten>()
-  /** One decision reads the same file several times, and parsing costs far more than reading. */
+  /** One request reads the same file several times, and parsing costs far more than reading. */
   #lastParsed: Found | undefined
   #writing: Promise<unknown> = Promise.resolve()
 
-  /** `onSeen` is called with each record that is read or written. */
-  constructor(files: Files, onSeen?: (record: HandoffRecord) => void) {
-    this.#files = files
-    this.#onSeen = onSeen
+  constructor(host: Pick<Host, 'files' | 'liveSession'>) {
+    this.#host = host
   }
 
-  /** Synchronous, because a handoff must be decided in the tick in which the agent goes idle. */
+  /** Looks at the file. It is synchronous, because a handoff must be decided in the tick in which the agent goes idle. */
   read(sessionId: string): Stored {
     const found = this.#find(sessionId)
-    const { record } = this.#newerThan(found) ?? found
-    this.#onSeen?.(record)
-    return { record, damage: found.damage }
+    return this.#keep({ record: (this.#newerThan(found) ?? found).record, damage: found.damage })
+  }
+
+  /** For a loaded session this is the record as it was last read or written. dsh lets no other process load it meanwhile. */
+  known(sessionId: string): Stored {
+    const session = this.#host.liveSession(sessionId)
+    return (session && this.#loaded.get(session)) ?? this.read(sessionId)
   }
 
   /**
@@ -54,7 +60,7 @@ export class FileStore {
     const unwritten = this.#newerThan(found) ?? { record, replaces: [found.json] }
     unwritten.record = record
     this.#unwritten.set(sessionId, unwritten)
-    this.#onSeen?.(record)
+    this.#keep({ record, damage: found.damage })
     if (found.damage !== undefined) return Promise.resolve()
     const written = this.#writing.then(() => this.#writeNewest(sessionId))
     this.#writing = written.catch(() => undefined)
@@ -62,7 +68,7 @@ export class FileStore {
   }
 
   sessionIds(): string[] {
-    return this.#files.list(FOLDER).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? [])
+    return this.#host.files.list(FOLDER).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? [])
   }
 
   /** Resolves when every write that has been asked for has ended. */
@@ -79,9 +85,15 @@ export class FileStore {
     const { record } = unwritten
     const json = JSON.stringify(record)
     unwritten.replaces = [found.json, json]
-    await this.#files.write(pathOf(sessionId), json)
+    await this.#host.files.write(pathOf(sessionId), json)
     unwritten.replaces = [json]
     if (this.#unwritten.get(sessionId)?.record === record) this.#unwritten.delete(sessionId)
+  }
+
+  #keep(stored: Stored): Stored {
+    const session = this.#host.liveSession(stored.record.sessionId)
+    if (session) this.#loaded.set(session, stored)
+    return stored
   }
 
   #newerThan({ record, json }: Found): Unwritten | undefined {
@@ -94,8 +106,8 @@ export class FileStore {
     let place = path.join('/')
     let json: string | undefined
     try {
-      place = this.#files.locate(path)
-      json = this.#files.read(path)
+      place = this.#host.files.locate(path)
+      json = this.#host.files.read(path)
       if (json === undefined) return { json, record: newRecord(sessionId) }
       if (this.#lastParsed?.json === json && this.#lastParsed.record.sessionId === sessionId) return this.#lastParsed
       // The file's name says whose record it is, even if the person has copied it from another session.

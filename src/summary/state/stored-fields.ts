@@ -1,13 +1,29 @@
-/** The field types from which the schemas of a stored handoff record are built. They are required unless named optional. */
+/** The fields from which the schema of a stored handoff record is built, and from which its type follows. */
 import Schema from '@deepseek-ai/schemastery'
 
-export const text = Schema.string().required()
-export const count = Schema.natural().required()
-export const flag = Schema.boolean().required()
-export const oneOf = (values: readonly string[]): Schema => Schema.union(values.map((value) => Schema.const(value)))
-export const list = (item: Schema): Schema => Schema.array(item).required()
-export const group = (fields: Record<string, Schema>): Schema => Schema.object(fields).required()
-/** An object that may be missing. Schemastery would otherwise read a missing object as an empty one. */
-export const optional = (fields: Record<string, Schema>): Schema => Schema.object(fields).default(undefined as never)
-/** A list that may be missing, for the same reason. */
-export const optionalList = (item: Schema): Schema => Schema.array(item).default(undefined as never)
+export type Field<Value> = Schema<unknown, Value>
+type Fields = Record<string, Field<unknown>>
+
+/** A field that takes undefined may be missing. */
+type Shape<F extends Fields> = {
+  [K in keyof F as undefined extends ReturnType<F[K]> ? never : K]: ReturnType<F[K]>
+} & {
+  [K in keyof F as undefined extends ReturnType<F[K]> ? K : never]?: ReturnType<F[K]>
+}
+
+const required = <Value>(schema: Schema): Field<Value> => schema.required()
+
+export const text = required<string>(Schema.string())
+export const count = required<number>(Schema.natural())
+export const amount = required<number>(Schema.number().min(0))
+export const flag = required<boolean>(Schema.boolean())
+export const oneOf = <const Value>(values: readonly Value[]): Field<Value> => required(Schema.union(values))
+export const either = <A, B>(a: Field<A>, b: Field<B>): Field<A | B> => required(Schema.union([a, b]))
+export const list = <Item>(item: Field<Item>): Field<Item[]> => required(Schema.array(item))
+/** It keeps whatever else the stored object holds. */
+export const group = <F extends Fields>(fields: F): Field<Shape<F>> => required(Schema.object(fields))
+
+/** Schemastery would otherwise read a missing list or object as an empty one. */
+export const optional = <Value>(field: Field<Value>): Field<Value | undefined> =>
+  (field as Schema).required(false).default(undefined)
+export const nullable = <Value>(field: Field<Value>): Field<Value | null> => optional(field) as Field<Value | null>

@@ -1,207 +1,189 @@
-/** A session's handoff state, the events that change it, and the one function that does. All of it is pure. */
-import { isDeepStrictEqual } from 'node:util'
+/** A session's phases, and each event that changes its record: the phases in which it can happen, and what it changes. */
+import type { HeldGoal } from '../../shared/ports/agent.ts'
 import type { BilledCall } from '../../shared/ports/model.ts'
-import { type Bilingual, type Confirmed, type DraftEdit, hasEdits, withEdit } from '../../shared/wire.ts'
+import { type Bilingual, type Confirmed, type DraftEdit, withEdit } from '../../shared/wire.ts'
 import { joined } from '../text/compose.ts'
-import { TEXT } from '../text/index.ts'
-import type { Arming, Draft, HandoffRecord, OfferCause, Outcome, Pending, Predecessor } from './record.ts'
-
-/**
- * What an attempt is for. `automatic` and `manual` start a successor, and `preview` only writes a brief; those three
- * keep the agent idle. `summary` writes a draft's summary while the agent goes on.
- */
-export type Purpose = 'automatic' | 'manual' | 'preview' | 'summary'
-
-export interface State {
-  /** The part that is stored. */
-  record: HandoffRecord
-  /** Why the record's file cannot be read. */
-  damage?: string | undefined
-  /** The attempt that this process is running. It has a `successorId` once the brief is written and the id is stored. */
-  attempt?: { purpose: Purpose; successorId?: string | undefined } | undefined
-}
+import type { TEXT } from '../text/index.ts'
+import { changedDraft, draftIn, hasOpenDraft } from './draft.ts'
+import type { Arming, Draft, HandoffRecord, OfferCause, Pending, Predecessor } from './record.ts'
+import type { Stored } from './store.ts'
 
 /** Why an attempt ended early although nothing failed. `unwanted` means that a setting or the session has changed. */
-export type DropCause = 'message' | 'cancel' | 'unload' | 'unwanted'
+export type DropCause = keyof typeof TEXT.en.outcome.dropped
 
-type DraftEvent =
-  | { kind: 'draft-edited'; edit: DraftEdit; byCommand?: boolean }
-  | { kind: 'draft-discarded' }
-  | { kind: 'summary-asked' }
-  /** It has a summary or a warning, and neither when the person cancelled it. */
-  | ({ kind: 'summary-ended' } & Pick<Draft, 'summary' | 'warning'>)
-
-export type HandoffEvent =
-  | { kind: 'offered'; cause: OfferCause }
-  | { kind: 'dry-run-reported'; arming: Arming; used: number }
-  /** Every open offer and a failure go. `arming` is given if a crossing's offer is among them. */
-  | { kind: 'dismissed'; arming: Arming | undefined }
-  | { kind: 'crossing-ended' }
-  | { kind: 'compaction-offered' }
-  | DraftEvent
-  /** The model has gone on working after both notices. */
-  | { kind: 'notices-ignored' }
-  | { kind: 'queued'; confirmed: Confirmed }
-  | { kind: 'attempt-began'; purpose: Purpose }
-  | { kind: 'attempt-ended' }
-  /** A request for a summary has ended, in whatever way. */
-  | { kind: 'summary-billed'; call: BilledCall }
-  | { kind: 'successor-reserved'; pending: Pending }
-  /** The successor never got its brief. Without a `spareId` the person has made that session their own. */
-  | { kind: 'successor-released'; spareId: string | undefined }
-  /** The successor's `title` is not stored. A notification gives it, because the person cannot find a session by its id. */
-  | {
-      kind: 'handed-off'
-      pending: Pending
-      text: Bilingual
-      title?: string | undefined
-      movedGoal?: string | undefined
-    }
-  /** It follows `handed-off` if the successor needed a shorter brief, or got no reply from the model. */
-  | { kind: 'first-request-ended'; failed: boolean; text: Bilingual }
-  | { kind: 'successor-unconfirmed'; pending: Pending }
-  | { kind: 'dropped'; cause: DropCause; text: Bilingual }
-  /** `limit` and `arming` say when an automatic attempt gives the crossing up, and where the trigger then stands. */
-  | { kind: 'failed'; text: Bilingual; limit: number; arming: Arming }
-  /** The session's log is gone for good, so what the person wrote for its next brief goes too. */
-  | { kind: 'session-deleted' }
-  /** The one event of a successor's own record. `handoffs` counts the unattended handoffs that led to it. */
-  | { kind: 'took-over'; from: Predecessor; handoffs: number }
-
-export const EMPTY_DRAFT: Draft = { revision: 0, goal: '', notes: '', facts: [] }
-
-/** A draft starts from the changes to the facts that the session's last handoff had. */
-export const draftIn = ({ draft, sentChanges = [] }: Pick<HandoffRecord, 'draft' | 'sentChanges'>): Draft =>
-  draft ?? { ...EMPTY_DRAFT, facts: sentChanges }
-
-function editedDraft(draft: Draft, event: Exclude<DraftEvent, { kind: 'draft-discarded' }>): Draft {
-  if (event.kind === 'draft-edited') return { ...withEdit(draft, event.edit), revision: draft.revision + 1 }
-  if (event.kind === 'summary-asked') return { ...draft, writing: true, warning: undefined }
-  return { ...draft, writing: undefined, summary: event.summary ?? draft.summary, warning: event.warning }
+/** Slow work that this process is doing for a session. */
+export interface Attempt {
+  /**
+   * `automatic` and `manual` start a successor, and `preview` only writes a brief; those three keep the agent idle.
+   * `summary` writes a draft's summary while the agent goes on.
+   */
+  readonly purpose: 'automatic' | 'manual' | 'preview' | 'summary'
+  /** Aborts with a `Dropped` when `drop` is called. */
+  readonly signal: AbortSignal
+  drop(this: void, cause: DropCause): void
+  /** The goal that is held back. It is armed again when the attempt ends, unless the attempt has cleared this field. */
+  heldGoal?: HeldGoal | undefined
+  /** Set once the brief is written and the id is stored. */
+  successorId?: string
 }
 
-/** A draft with nothing new in it is no draft, since it would turn the next automatic handoff into an offer. */
-function changeDraft({ draft, sentChanges = [] }: HandoffRecord, event: DraftEvent): Draft | undefined {
-  if (event.kind === 'draft-discarded') return undefined
-  const next = editedDraft(draftIn({ draft, sentChanges }), event)
-  const isCommandOnly = event.kind === 'draft-edited' && event.byCommand && (!draft || draft.isCommandOnly)
-  const isEdited = hasEdits({ ...next, facts: [] }) || !isDeepStrictEqual(next.facts, sentChanges)
-  const hasNews = isEdited || next.goal.trim() !== '' || next.summary || next.warning || next.writing
-  return hasNews ? { ...next, isCommandOnly: isCommandOnly || undefined } : undefined
+export interface State extends Stored {
+  attempt: Attempt | undefined
 }
 
-export const offerText = (record: HandoffRecord, cause: OfferCause): Bilingual =>
-  TEXT.both((t) => t.reason.offer[cause](record))
+export const isSending = (attempt: Attempt | undefined): boolean =>
+  attempt?.purpose === 'automatic' || attempt?.purpose === 'manual'
 
-export const droppedText = (cause: DropCause, detail?: Bilingual): Bilingual =>
-  joined((t) => t.outcome.dropped[cause], detail)
+export const holdsAgent = (attempt: Attempt | undefined): boolean =>
+  attempt !== undefined && attempt.purpose !== 'summary'
+
+/** The phase follows from the state and is not stored, so a record that a crash or another dsh left has one too. */
+export function phaseOf({ record, attempt }: State) {
+  // The attempt has stored the successor's id. It goes on for a while after the successor has its brief.
+  if (attempt?.successorId !== undefined)
+    return record.to.some(({ link }) => link.sessionId === attempt.successorId) ? 'handed-off' : 'starting'
+  // An attempt that has stored no id can run beside an interrupted handoff, so this phase takes its events too.
+  if (record.pending) return 'interrupted'
+  if (attempt) return isSending(attempt) ? 'writing' : 'previewing'
+  return record.queued ? 'queued' : record.offer ? 'offered' : 'counting'
+}
+
+type Phase = ReturnType<typeof phaseOf>
+type Change = Partial<HandoffRecord>
+
+const AT_REST: Phase[] = ['counting', 'offered', 'queued']
+const SENDING: Phase[] = ['writing', 'starting', 'interrupted']
+/** The person, a compaction and the provider bring some events about whenever they like. */
+const ALWAYS: Phase[] = [...AT_REST, ...SENDING, 'previewing', 'handed-off']
 
 /** When a crossing is over, its offer and its count of failures go with it. */
 const NO_CROSSING = { failures: 0, offer: undefined }
 
-/** The fields of the record that an event changes. */
-function recordChange({ record, attempt }: State, event: HandoffEvent, at: number): Partial<HandoffRecord> {
-  const outcome = (kind: Outcome['kind'], ...text: Parameters<typeof joined>): { last: Outcome } => ({
-    last: { kind, at, text: joined(...text) },
-  })
-  const isAutomatic = attempt?.purpose === 'automatic'
-  switch (event.kind) {
-    case 'offered':
-      return { offer: event.cause }
-    case 'dry-run-reported':
-      return { ...event.arming, ...NO_CROSSING, ...outcome('dry-run', (t) => t.outcome.dryRun(event.used)) }
-    case 'dismissed':
-      return {
-        ...(event.arming && { ...event.arming, ...NO_CROSSING }),
-        compactionOffer: record.compactionOffer && 'closed',
-        last: record.last?.kind === 'failed' ? undefined : record.last,
-      }
-    case 'crossing-ended':
-      return { spent: false, ...NO_CROSSING }
-    case 'compaction-offered':
-      return { compactionOffer: 'open' }
-    case 'notices-ignored':
-      return outcome('overdue', (t) => t.outcome.overdue)
-    case 'queued':
-      return { queued: event.confirmed }
-    case 'attempt-began':
-      return event.purpose === 'automatic' ? { offer: undefined } : {}
-    case 'attempt-ended':
-      return {}
-    case 'summary-billed':
-      return { summaryCalls: [...(record.summaryCalls ?? []), event.call] }
-    case 'successor-reserved':
-      return { pending: event.pending }
-    case 'successor-released':
-      return { pending: undefined, spareId: event.spareId }
-    case 'handed-off': {
-      const { handoff, arming, draftRevision } = event.pending
-      return {
-        ...arming,
-        ...NO_CROSSING,
-        ...outcome('done', event.text),
-        to: [...record.to, { ...handoff, movedGoal: event.movedGoal }],
-        compactionOffer: record.compactionOffer && 'closed',
-        draft: record.draft?.revision === draftRevision ? undefined : record.draft,
-        sentChanges: record.draft?.facts ?? record.sentChanges,
-        queued: undefined,
-        pending: undefined,
-        spareId: undefined,
-      }
-    }
-    case 'first-request-ended':
-      return outcome(event.failed ? 'failed' : 'done', event.text)
-    case 'successor-unconfirmed':
-      // In doubt the crossing counts as spent, because no successor is a smaller harm than two.
-      return {
-        ...event.pending.arming,
-        ...NO_CROSSING,
-        ...outcome('failed', (t) => t.outcome.unconfirmed),
-        unconfirmed: true,
-        queued: undefined,
-        pending: undefined,
-      }
-    case 'dropped':
-      return {
-        ...outcome('dropped', event.text),
-        // A person who cancels does not want the same attempt again after every turn.
-        offer: isAutomatic && event.cause === 'cancel' ? 'cancelled' : record.offer,
-        // A message or a reload only puts a queued handoff off until the next turn ends.
-        queued: event.cause === 'message' || event.cause === 'unload' ? record.queued : undefined,
-      }
-    case 'failed': {
-      if (!isAutomatic) return { ...outcome('failed', event.text), queued: undefined }
-      const failures = record.failures + 1
-      return event.limit === 0 || failures < event.limit
-        ? { ...outcome('failed', event.text, (t) => t.outcome.retry), failures }
-        : { ...outcome('failed', event.text, (t) => t.outcome.givenUp(failures)), ...event.arming, ...NO_CROSSING }
-    }
-    case 'session-deleted':
-      return { draft: undefined, sentChanges: undefined, logFolder: undefined }
-    case 'took-over':
-      return { from: event.from, unattended: { handoffs: event.handoffs, inputs: 0 } }
-    default:
-      return { draft: changeDraft(record, event) }
-  }
+const during = <Fields = object>(phases: Phase[], change: (event: Fields, state: State) => Change) => ({
+  phases,
+  change,
+})
+
+function outcome(kind: NonNullable<HandoffRecord['last']>['kind'], ...text: Parameters<typeof joined>): Change {
+  return { last: { kind, at: Date.now(), text: joined(...text) } }
 }
 
-function nextAttempt({ attempt }: State, event: HandoffEvent): State['attempt'] {
-  if (event.kind === 'attempt-began') return { purpose: event.purpose }
-  if (event.kind === 'attempt-ended') return undefined
-  // dsh chooses the id of some subagents itself, so `handed-off` may bring another than was reserved.
-  const namesSuccessor =
-    event.kind === 'successor-reserved' || (event.kind === 'handed-off' && attempt?.successorId !== undefined)
-  if (!namesSuccessor || !attempt) return attempt
-  return { ...attempt, successorId: event.pending.handoff.link.sessionId }
+const EVENTS = {
+  offered: during<{ cause: OfferCause }>(['counting', 'offered', 'previewing', 'writing', 'starting'], ({ cause }) => ({
+    offer: cause,
+  })),
+  'dry-run-reported': during<{ arming: Arming; used: number }>(['counting', 'offered'], ({ arming, used }) => ({
+    ...arming,
+    ...NO_CROSSING,
+    ...outcome('dry-run', (t) => t.outcome.dryRun(used)),
+  })),
+  /** Every open offer and a failure go. `arming` is given if a crossing's offer is among them. */
+  dismissed: during<{ arming: Arming | undefined }>(ALWAYS, ({ arming }, { record }) => ({
+    ...(arming && { ...arming, ...NO_CROSSING }),
+    compactionOffer: record.compactionOffer && 'closed',
+    last: record.last?.kind === 'failed' ? undefined : record.last,
+  })),
+  'crossing-ended': during(ALWAYS, () => ({ spent: false, ...NO_CROSSING })),
+  'compaction-offered': during(ALWAYS, () => ({ compactionOffer: 'open' })),
+  /** The model has gone on working after both notices. */
+  'notices-ignored': during(AT_REST, () => outcome('overdue', (t) => t.outcome.overdue)),
+  queued: during<{ confirmed: Confirmed }>(AT_REST, ({ confirmed }) => ({ queued: confirmed })),
+
+  'draft-edited': during<{ edit: DraftEdit; byCommand: boolean }>(ALWAYS, ({ edit, byCommand }, { record }) => {
+    const draft = withEdit(draftIn(record), edit)
+    const isCommandOnly = (byCommand && !hasOpenDraft(record)) || undefined
+    return changedDraft(record, { ...draft, revision: draft.revision + 1, isCommandOnly })
+  }),
+  'draft-discarded': during(ALWAYS, () => ({ draft: undefined })),
+  'summary-asked': during(['previewing', 'interrupted'], (_, { record }) =>
+    changedDraft(record, { writing: true, warning: undefined }),
+  ),
+  /** It has a summary or a warning, and neither when the person cancelled it. */
+  'summary-ended': during<Pick<Draft, 'summary' | 'warning'>>(['previewing', 'interrupted'], (event, { record }) =>
+    changedDraft(record, {
+      writing: undefined,
+      summary: event.summary ?? record.draft?.summary,
+      warning: event.warning,
+    }),
+  ),
+  /** The session's log is gone for good, so what the person wrote for its next brief goes too. */
+  'session-deleted': during(ALWAYS, () => ({ draft: undefined, sentChanges: undefined, logFolder: undefined })),
+
+  'attempt-began': during<Pick<Attempt, 'purpose'>>([...AT_REST, 'interrupted'], ({ purpose }) =>
+    purpose === 'automatic' ? { offer: undefined } : {},
+  ),
+  /** A request for a summary has ended, in whatever way. */
+  'summary-billed': during<{ call: BilledCall }>(ALWAYS, ({ call }, { record }) => ({
+    summaryCalls: [...(record.summaryCalls ?? []), call],
+  })),
+  'successor-reserved': during<{ pending: Pending }>(['writing', 'starting'], ({ pending }) => ({ pending })),
+  /** The one event of a successor's own record. `handoffs` counts the unattended handoffs that led to it. */
+  'took-over': during<{ from: Predecessor; handoffs: number }>(['counting'], ({ from, handoffs }) => ({
+    from,
+    unattended: { handoffs, inputs: 0 },
+  })),
+  /** The successor never got its brief. Without a `spareId` the person has made that session their own. */
+  'successor-released': during<{ spareId: string | undefined }>(['starting', 'interrupted'], ({ spareId }) => ({
+    pending: undefined,
+    spareId,
+  })),
+  /** The successor's `title` is not stored. A notification gives it, because the person cannot find a session by its id. */
+  'handed-off': during<{ pending: Pending; text: Bilingual; title?: string; movedGoal: string | undefined }>(
+    ['starting', 'interrupted'],
+    ({ pending, text, movedGoal }, { record }) => ({
+      ...pending.arming,
+      ...NO_CROSSING,
+      ...outcome('done', text),
+      to: [...record.to, { ...pending.handoff, movedGoal }],
+      compactionOffer: record.compactionOffer && 'closed',
+      draft: record.draft?.revision === pending.draftRevision ? undefined : record.draft,
+      sentChanges: record.draft?.facts ?? record.sentChanges,
+      queued: undefined,
+      pending: undefined,
+      spareId: undefined,
+    }),
+  ),
+  /** It follows `handed-off` if the successor needed a shorter brief, or got no reply from the model. */
+  'first-request-ended': during<{ failed: boolean; text: Bilingual }>(ALWAYS, ({ failed, text }) =>
+    outcome(failed ? 'failed' : 'done', text),
+  ),
+  /** In doubt the crossing counts as spent, because no successor is a smaller harm than two. */
+  'successor-unconfirmed': during<{ pending: Pending }>(['interrupted'], ({ pending }) => ({
+    ...pending.arming,
+    ...NO_CROSSING,
+    ...outcome('failed', (t) => t.outcome.unconfirmed),
+    unconfirmed: true,
+    queued: undefined,
+    pending: undefined,
+  })),
+  dropped: during<{ cause: DropCause; text: Bilingual }>(
+    [...AT_REST, ...SENDING, 'previewing'],
+    ({ cause, text }, { record, attempt }) => ({
+      ...outcome('dropped', text),
+      // A person who cancels does not want the same attempt again after every turn.
+      offer: attempt?.purpose === 'automatic' && cause === 'cancel' ? 'cancelled' : record.offer,
+      // A message or a reload only puts a queued handoff off until the next turn ends.
+      queued: cause === 'message' || cause === 'unload' ? record.queued : undefined,
+    }),
+  ),
+  /** `limit` and `arming` say when an automatic attempt gives the crossing up, and where the trigger then stands. */
+  failed: during<{ text: Bilingual; limit: number; arming: Arming }>(SENDING, ({ text, limit, arming }, state) => {
+    if (state.attempt?.purpose !== 'automatic') return { ...outcome('failed', text), queued: undefined }
+    const failures = state.record.failures + 1
+    return limit === 0 || failures < limit
+      ? { ...outcome('failed', text, (t) => t.outcome.retry), failures }
+      : { ...outcome('failed', text, (t) => t.outcome.givenUp(failures)), ...arming, ...NO_CROSSING }
+  }),
 }
 
-/**
- * The state after `event`, which happened at the time `at`. `record` stays the same object if none of it changed.
- * `Machine` has checked the event against the state's phase.
- */
-export function transition(state: State, event: HandoffEvent, at: number): State {
-  const change = recordChange(state, event, at)
-  const changed = Object.entries(change).some(([field, value]) => state.record[field as keyof HandoffRecord] !== value)
-  const record = changed ? { ...state.record, ...change } : state.record
-  return { ...state, record, attempt: nextAttempt(state, event) }
+type Events = typeof EVENTS
+export type HandoffEvent = { [K in keyof Events]: { kind: K } & Parameters<Events[K]['change']>[0] }[keyof Events]
+
+export const canHappen = ({ kind }: HandoffEvent, phase: Phase): boolean => EVENTS[kind].phases.includes(phase)
+
+/** The record after `event`. It stays the same object if none of it changed. */
+export function transition(state: State, event: HandoffEvent): HandoffRecord {
+  const change = EVENTS[event.kind].change(event as never, state)
+  const changed = Object.entries(change).some(([field, value]) => state.record[field as keyof Change] !== value)
+  return changed ? { ...state.record, ...change } : state.record
 }

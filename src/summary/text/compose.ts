@@ -17,7 +17,9 @@ export const because = (error: unknown, sentence: Sentence): Bilingual =>
   around(error instanceof Refusal ? error.text : { en: causeOf(error), zh: causeOf(error) }, sentence)
 
 /** The sentences that are present, one after another. Each is given in both languages, or is picked from the dictionary. */
-export function joined(...parts: (Bilingual | ((texts: typeof TEXT.en) => string) | undefined)[]): Bilingual {
-  const present = parts.flatMap((part) => (typeof part === 'function' ? TEXT.both(part) : (part ?? [])))
+export function joined(
+  ...parts: (Bilingual | ((texts: typeof TEXT.en) => string) | false | '' | undefined)[]
+): Bilingual {
+  const present = parts.flatMap((part) => (typeof part === 'function' ? TEXT.both(part) : part || []))
   return { en: present.map(({ en }) => en).join(' '), zh: present.map(({ zh }) => zh).join('') }
 }

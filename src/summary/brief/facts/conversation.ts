@@ -51,15 +51,19 @@ export class ConversationCollector {
 
   read(entry: Entry): void {
     switch (entry.kind) {
-      case 'message':
+      case 'person':
         return this.#message(entry)
-      case 'answers':
-        for (const { question, text, options } of entry.answers)
-          this.add({ kind: 'answer', question, text }, [isShort(text) ? this.#reply : '', options, this.#planInReview])
-        return
+      case 'task':
+        // A subagent that was forked from the session before has its messages in the log too, and `earlier` has them all.
+        if (this.#earlier) return this.#startFrom({ ...this.#earlier, wrapUp: undefined })
+        return this.add({ kind: 'task', text: entry.text })
+      case 'answer': {
+        const { kind, question, text, options } = entry
+        return this.add({ kind, question, text }, [isShort(text) ? this.#reply : '', options, this.#planInReview])
+      }
       case 'instruction':
         return this.#instruction(entry)
-      case 'assistant':
+      case 'agent':
         return this.#answer(entry.text)
       case 'plan':
         return this.#plan(entry)
@@ -127,13 +131,8 @@ export class ConversationCollector {
     this.#newInstructions.clear()
   }
 
-  #message({ from, text, midTurn, queued, attachments }: EntryOf<'message'>): void {
-    // A subagent that was forked from the session before has its messages in the log too, and `earlier` has them all.
-    if (from === 'task' && this.#earlier) this.#startFrom({ ...this.#earlier, wrapUp: undefined })
-    else if (text.trim() !== '') {
-      const place = midTurn ? { midTurn } : queued && { queued }
-      this.add({ kind: from === 'task' ? 'task' : 'message', text, ...place, ...(attachments && { attachments }) })
-    }
+  #message({ text, midTurn, queued, attachments }: EntryOf<'person'>): void {
+    if (text.trim() !== '') this.add({ kind: 'message', text, midTurn, queued: queued && !midTurn, attachments })
   }
 
   #instruction({ source, name, text }: EntryOf<'instruction'>): void {

@@ -27,5 +27,5 @@ export function verdictOf<T extends Outcome>(outcome: T, script: string, exitCod
 }
 
 /** How a call ended. A script that failed has failed, whichever part of it did. */
-export const judgeOutcome = ({ outcome, name, subject }: Pick<Call, 'outcome' | 'name' | 'subject'>): JudgedOutcome =>
+export const judgeOutcome = ({ outcome, name, subject }: Call): JudgedOutcome =>
   outcome === 'ok' && shellOf(name) ? verdictOf(outcome, subject) : outcome

@@ -108,6 +108,8 @@ export interface Facts extends ConversationFacts, Record<LineList, string[]> {
   failure?: CommandRun | undefined
 }
 
+export const REMOVED_MARKER = '[deleted or rewritten by the user]'
+
 export const BOTH_BEFORE: Facts['beforeRequest'] = { todos: true, lastAnswer: true }
 
 export const mapLineLists = <T>(valueOf: (list: LineList) => T): Record<LineList, T> =>

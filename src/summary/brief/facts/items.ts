@@ -2,8 +2,15 @@
 import type { GitState } from '../../../shared/ports/workspace.ts'
 import { hash } from 'node:crypto'
 import type { FactItem } from '../../../shared/wire.ts'
-import { type CommandRun, type Facts, currentRequest, type LineList, mapLineLists, type Said } from './facts.ts'
-import { REMOVED_MARKER } from './removals.ts'
+import {
+  type CommandRun,
+  type Facts,
+  currentRequest,
+  type LineList,
+  mapLineLists,
+  REMOVED_MARKER,
+  type Said,
+} from './facts.ts'
 
 /** Gives an item's new text, or null to remove it. An id takes a digest of the text, so it is made only on demand. */
 type Rewrite = (item: Omit<FactItem, 'id'>, id: () => string) => string | null
@@ -12,7 +19,7 @@ type Rewrite = (item: Omit<FactItem, 'id'>, id: () => string) => string | null
  * An id depends on the text alone, as the log has it before secrets are removed or anything is cut. So it holds when
  * the fact moves, as the last answer does when a short reply follows. `said` keeps the person's words apart.
  */
-export function factId(group: 'said' | 'other', text: string): string {
+function factId(group: 'said' | 'other', text: string): string {
   return `${group}-${hash('sha256', text).slice(0, 12)}`
 }
 

@@ -3,9 +3,13 @@
  * and not its text, since it may have been taken out for being private.
  */
 import { createHash } from 'node:crypto'
+import type { Entry } from '../../log/entry.ts'
 import { keepEnds } from '../../cut-middle.ts'
-import type { Work } from '../../../shared/slices.ts'
-import type { FactChange, FactItem } from '../../../shared/wire.ts'
+import { runInSlices, type Work } from '../../../shared/slices.ts'
+import type { FactChange } from '../../../shared/wire.ts'
+import { type Facts, REMOVED_MARKER } from './facts.ts'
+import { listFacts } from './items.ts'
+import { absolute } from './paths.ts'
 
 /** A fact that the person removed or reworded, as digests by which recall can keep it hidden. */
 export interface Removal {
@@ -17,13 +21,12 @@ export interface Removal {
   wording?: string | undefined
 }
 
-export const REMOVED_MARKER = '[deleted or rewritten by the user]'
-
 /** A brief keeps more than this of each end of a text that it cuts. */
 const END_CHARS = 60
 /** Of a longer text, this many lines at each end are also hidden where they are repeated. */
 const MAX_END_LINES = 100
 const MAX_READ_CHARS = 100_000
+const MAX_PATH_CHARS = 1000
 
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12)
 export const lineKey = (line: string): string => `${line.length}:${digestOf(line)}`
@@ -55,10 +58,11 @@ export function removalOf(original: string, kept: string): Removal {
   return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) }
 }
 
-/** Each fact that the person changed, as the log has it, and what they wrote in its place. `items` are without the changes. */
-export function changedTexts(items: readonly FactItem[], changes: readonly FactChange[]): [string, string][] {
+/** Each fact that the person changed, as the log has it, and what they wrote in its place. `facts` are without the changes. */
+export function changedTexts(facts: Facts, changes: readonly FactChange[]): [string, string][] {
+  if (changes.length === 0) return []
   const wordings = new Map(changes.map(({ id, text }) => [id, text?.trim() ?? '']))
-  return items.flatMap(({ id, kind, text }) => {
+  return listFacts(facts).flatMap(({ id, kind, text }) => {
     const wording = wordings.get(id)
     if (wording === undefined || wording === text.trim()) return []
     // These facts put the tool's name before what the log holds.
@@ -66,11 +70,44 @@ export function changedTexts(items: readonly FactItem[], changes: readonly FactC
   })
 }
 
-/** Hides the lines wherever the text repeats them word for word. */
-export function* hideLines(text: string, lines: Iterable<string>): Work<string> {
+/** Every way in which a brief may name a file of this call. It names one from the workspace on, wherever that is. */
+export function* namesOfFiles(entry: Entry): Generator<string> {
+  if (entry.kind !== 'call') return
+  for (const file of [...entry.changedFiles, ...entry.readFiles]) {
+    const path = absolute(file, entry.directory)
+    for (const { index } of path.slice(0, MAX_PATH_CHARS).matchAll(/^|(?<=[/\\])/g)) yield path.slice(index)
+  }
+}
+
+/** Hides the lines wherever the text repeats them word for word. `lines` are longest first. */
+function* hideLines(text: string, lines: readonly string[]): Work<string> {
   let shown = text
-  // A short line may be part of a longer one, which must then go first.
-  for (const line of [...lines].sort((a, b) => b.length - a.length))
-    yield void (shown = shown.replaceAll(line, REMOVED_MARKER))
+  for (const line of lines) yield void (shown = shown.replaceAll(line, REMOVED_MARKER))
   return shown
+}
+
+/** Gives one text of an entry as a model may see it. */
+export type Show = (text: string, entry: Entry) => Promise<string>
+
+/**
+ * Takes from a text its secrets and what the person removed: a whole text, for which `inPlaceOf` gives another, its
+ * `lines` wherever else they are repeated, and all of a call whose command or file it was.
+ */
+export function hiding(
+  inPlaceOf: (text: string) => string | undefined,
+  lines: Iterable<string>,
+  clean: (text: string) => Promise<string>,
+): Show {
+  // A short line may be part of a longer one, which must then go first.
+  const longestFirst = [...lines].sort((a, b) => b.length - a.length)
+  return async (logged, entry) => {
+    const names = entry.kind === 'call' ? [entry.subject, ...namesOfFiles(entry)] : []
+    if (names.some((name) => inPlaceOf(name) !== undefined)) return REMOVED_MARKER
+    // A fact that a session inherited was already without its secrets when the person removed it.
+    const cleaned = await clean(logged)
+    const other = inPlaceOf(logged) ?? inPlaceOf(cleaned)
+    if (other !== undefined) return clean(other)
+    const hidden = await runInSlices(hideLines(logged, longestFirst))
+    return hidden === logged ? cleaned : clean(hidden)
+  }
 }

@@ -1,8 +1,8 @@
 /** The sections that tell the state of the work. In each, `cap` is the size of one part, in characters. */
 import type { GitState, Repository } from '../../../shared/ports/workspace.ts'
-import type { Todo } from '../../../shared/log/content.ts'
 import type { Outlook } from '../../../shared/ports/successors.ts'
 import { fence, oneLine } from '../../../shared/text.ts'
+import { todoLine } from '../../log/entry.ts'
 import type { BriefText } from '../../text/brief.ts'
 import type { CheckRun, CommandRun, Facts, LineList } from '../facts/facts.ts'
 import { asLine, inline, lastThatFit, paragraphs, quote, quoteLines, section, stack } from './markdown.ts'
@@ -32,13 +32,12 @@ export function planSections({ plan, proposedPlan }: Facts, cap: number, words: 
 
 /** When not all fit, finished items are left out first, and then those that are furthest off. */
 export function todoSection({ todos, beforeRequest }: Facts, cap: number, words: BriefText): string {
-  const lineOf = ({ content, status }: Todo): string => `[${status}] ${content}`
   const { completed = [], in_progress: begun = [] } = Object.groupBy(todos, ({ status }) => status)
   const waiting = todos.filter(({ status }) => status !== 'completed' && status !== 'in_progress')
   const leastNeededFirst = [...completed, ...waiting.toReversed(), ...begun]
-  const missing = todos.length - lastThatFit(leastNeededFirst.map(lineOf), cap * WEIGHT).length
+  const missing = todos.length - lastThatFit(leastNeededFirst.map(todoLine), cap * WEIGHT).length
   const kept = new Set(leastNeededFirst.slice(missing))
-  const lines = todos.filter((todo) => kept.has(todo)).map((todo) => asLine(lineOf(todo), cap * WEIGHT))
+  const lines = todos.filter((todo) => kept.has(todo)).map((todo) => asLine(todoLine(todo), cap * WEIGHT))
   return section(stack(words.todos, beforeRequest.todos && words.olderTodos), quoteLines(lines, missing, words))
 }
 

@@ -48,7 +48,7 @@ export function leastBytesFor(entries: readonly Entry[]): number {
   let chars = 0
   for (const entry of entries) {
     if (entry.kind === 'call') chars += entry.subject.length + entry.output.length
-    if (entry.kind === 'message' || entry.kind === 'assistant') chars += entry.text.length
+    if (entry.kind === 'person' || entry.kind === 'task' || entry.kind === 'agent') chars += entry.text.length
     if (chars >= ENOUGH_BYTES * CHARS_PER_BYTE) return ENOUGH_BYTES
   }
   return Math.max(1, chars / CHARS_PER_BYTE)

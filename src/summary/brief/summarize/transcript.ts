@@ -1,9 +1,10 @@
 /** The summary call's input when it cannot be the conversation itself: the newest of the log, free of secrets, within a size. */
-import { onlyReads, startsSubagent, waitsForPerson } from '../../../shared/log/tools.ts'
-import type { Call, Entry } from '../../log/entry.ts'
+import { onlyReads, startsSubagent } from '../../../shared/log/tools.ts'
+import { type Call, type Entry, isByPerson } from '../../log/entry.ts'
 import { keepEnd, oneLine } from '../../../shared/text.ts'
 import { keepEnds } from '../../cut-middle.ts'
 import { judgeOutcome } from '../facts/exit-code.ts'
+import type { Show } from '../facts/removals.ts'
 import { estimateTokens } from '../render/tokens.ts'
 
 const MAX_CALL_CHARS = 200
@@ -14,8 +15,6 @@ const MIN_ITEM_CHARS = 60
 
 const GAP = '[older entries left out]'
 
-export type Redact = (text: string) => Promise<string>
-
 interface TranscriptInput {
   entries: readonly Entry[]
   /** The id of the brief that the log opens with. */
@@ -23,18 +22,18 @@ interface TranscriptInput {
   /** Both goals are free of secrets already. */
   dshGoal?: { objective: string; phase: string } | undefined
   newGoal?: string
-  redact: Redact
+  show: Show
 }
 
 /** Indented, so that no line of the text can pass for another speaker's. */
 const item = (label: string, text: string, max: number): string =>
   keepEnds(`${label}: ${text.replaceAll(/\r\n?|\n/g, '\n  ')}`, max).replaceAll(/\n(?! {2})/g, ' ')
 
-/** The successor can read a file again, and the person's answer is an entry of its own. */
+/** The successor can read a file again. */
 const hasTellingOutput = ({ name, outcome, changedFiles, readFiles }: Call): boolean =>
-  outcome !== 'ok' || !(onlyReads(name) || waitsForPerson(name) || changedFiles.length + readFiles.length > 0)
+  outcome !== 'ok' || !(onlyReads(name) || changedFiles.length + readFiles.length > 0)
 
-/** A call or a job on one line, and under it the end of its output if there is room. */
+/** A call on one line, and under it the end of its output if there is room. */
 function withOutput(call: string, output: string, max: number): string {
   const line = oneLine(call, Math.min(max, MAX_CALL_CHARS))
   const room = max - line.length - 1
@@ -42,28 +41,26 @@ function withOutput(call: string, output: string, max: number): string {
   return `${line}\n${item('  OUTPUT', keepEnd(output.trim(), Math.min(MAX_OUTPUT_CHARS, room >> 1)), room)}`
 }
 
-async function textOf(entry: Entry, max: number, redact: Redact): Promise<string | undefined> {
+async function textOf(entry: Entry, max: number, show: Show): Promise<string | undefined> {
   const quote = async (label: string, text: string, most = max): Promise<string | undefined> =>
-    text.trim() === '' ? undefined : item(label, await redact(text), Math.min(max, most))
+    text.trim() === '' ? undefined : item(label, await show(text, entry), Math.min(max, most))
   switch (entry.kind) {
     case 'call': {
       const outcome = judgeOutcome(entry)
       const call = `TOOL ${entry.name} (${outcome === 'unclear' ? 'exit code hidden' : outcome})`
+      const subject = await show(entry.subject, entry)
+      const output = hasTellingOutput(entry) ? await show(entry.output, entry) : ''
       // A subagent that the agent waited for has its result as the call's output.
-      if (startsSubagent(entry.name))
-        return quote(call, `${oneLine(await redact(entry.subject), MAX_CALL_CHARS)}\nOUTPUT: ${entry.output}`)
-      const output = hasTellingOutput(entry) ? await redact(entry.output) : ''
-      return withOutput(`${call}: ${await redact(entry.subject)}`, output, max)
+      if (startsSubagent(entry.name)) return item(call, `${oneLine(subject, MAX_CALL_CHARS)}\nOUTPUT: ${output}`, max)
+      return withOutput(`${call}: ${subject}`, output, max)
     }
-    case 'job':
-      return withOutput(`JOB (${entry.outcome}): ${await redact(entry.command)}`, await redact(entry.output), max)
-    case 'answers':
-      return quote('USER ANSWERED', entry.answers.map(({ question, text }) => `(${question}) ${text}`).join('\n'))
-    case 'message':
-      return entry.from === 'person' ? quote('USER', entry.text) : undefined
-    case 'assistant':
+    case 'answer':
+      return item('USER ANSWERED', `(${await show(entry.question, entry)}) ${await show(entry.text, entry)}`, max)
+    case 'person':
+      return quote('USER', entry.text)
+    case 'agent':
       return quote('AGENT', entry.text)
-    case 'subagent-result':
+    case 'subagent':
       return quote('SUBAGENT REPORTED', entry.text)
     case 'plan':
       return quote(`PLAN (${entry.review})`, entry.text)
@@ -74,24 +71,10 @@ async function textOf(entry: Entry, max: number, redact: Redact): Promise<string
   }
 }
 
-const isByPerson = (entry: Entry): boolean =>
-  entry.kind === 'answers' || (entry.kind === 'message' && entry.from === 'person')
-
-/** What the session began with: a brief, a subagent's task or the person's first message. */
-async function openingOf({ entries, briefId, redact }: TranscriptInput, maxChars: number): Promise<string | undefined> {
-  const isHandedOver = (entry: Entry): boolean =>
-    entry.kind === 'notice' ? entry.id === briefId : entry.kind === 'message' && entry.from === 'task'
-  const handedOver = entries.findLast(isHandedOver)
-  const first = handedOver ?? entries.find(({ kind }) => kind === 'message')
-  if (!first || !('text' in first)) return undefined
-  const [label, share] = handedOver ? ['TAKEN OVER WITH', 3] : ['FIRST PROMPT', 8]
-  return item(label, await redact(first.text), Math.floor(maxChars / share))
-}
-
 /** The newest items that fit, oldest first. */
 async function newest(
   entries: readonly Entry[],
-  redact: Redact,
+  show: Show,
   { room, maxItem }: { room: number; maxItem: number },
 ): Promise<{ items: Map<Entry, string>; isWhole: boolean }> {
   const items: [Entry, string][] = []
@@ -99,7 +82,7 @@ async function newest(
   let index = entries.length - 1
   for (; index >= 0 && left > MIN_ITEM_CHARS; index--) {
     const entry = entries[index] as Entry
-    const text = await textOf(entry, Math.min(left - 1, Math.max(maxItem, MIN_ITEM_CHARS)), redact)
+    const text = await textOf(entry, Math.min(left - 1, Math.max(maxItem, MIN_ITEM_CHARS)), show)
     if (!text) continue
     items.push([entry, text])
     left -= text.length + 1
@@ -111,12 +94,17 @@ const sizeOf = (lines: Iterable<string | undefined>): number =>
   [...lines].reduce((sum, line) => sum + (line ? line.length + 1 : 0), 0)
 
 async function within(input: TranscriptInput, maxChars: number): Promise<string> {
-  const { entries, dshGoal, newGoal, redact } = input
+  const { entries, briefId, dshGoal, newGoal, show } = input
   const part = (divisor: number): number => Math.floor(maxChars / divisor)
-  const compaction = entries.findLast((entry) => entry.kind === 'compaction')
+  const quote = async (label: string, entry: Entry | undefined, divisor: number): Promise<string | undefined> =>
+    entry && 'text' in entry ? item(label, await show(entry.text, entry), part(divisor)) : undefined
+  // The session began with a brief, a subagent's task or the person's first message.
+  const brief = entries.findLast((entry) => (entry.kind === 'notice' ? entry.id === briefId : entry.kind === 'task'))
+  const prompt = entries.find(({ kind }) => kind === 'person')
+  const compaction = entries.findLast(({ kind }) => kind === 'compaction')
   const head = [
-    await openingOf(input, maxChars),
-    compaction && item('EARLIER SUMMARY', await redact(compaction.summary), part(5)),
+    await (brief ? quote('TAKEN OVER WITH', brief, 3) : quote('FIRST PROMPT', prompt, 8)),
+    await quote('EARLIER SUMMARY', compaction, 5),
     dshGoal && item(`DSH GOAL (${dshGoal.phase})`, dshGoal.objective, part(12)),
   ]
   const goal = newGoal && item("USER'S GOAL FOR THE NEXT AGENT", newGoal, part(12))
@@ -124,9 +112,9 @@ async function within(input: TranscriptInput, maxChars: number): Promise<string>
 
   // The person's words have room of their own, or a long turn would push out the message that withdrew an instruction.
   const maxItem = part(8)
-  const said = await newest(entries.filter(isByPerson), redact, { room: Math.floor(room / 3), maxItem })
+  const said = await newest(entries.filter(isByPerson), show, { room: Math.floor(room / 3), maxItem })
   const others = entries.filter((entry) => !said.items.has(entry))
-  const rest = await newest(others, redact, { room: room - sizeOf(said.items.values()), maxItem })
+  const rest = await newest(others, show, { room: room - sizeOf(said.items.values()), maxItem })
   const items = entries.flatMap((entry) => said.items.get(entry) ?? rest.items.get(entry) ?? [])
   return [...head, !rest.isWhole && GAP, ...items, goal].filter(Boolean).join('\n')
 }
