@@ -15120,7 +15120,7 @@ var Dropped = class extends Refusal {
 };
 function runAttempt(source, purpose, job, caller) {
   const { agent, session, host } = source;
-  const { machine, unloading, finishing } = source.context;
+  const { machine, unloading, unfinished: unfinished2 } = source.context;
   if (unloading.aborted) throw new Dropped("unload");
   async function run(hold) {
     const [stopped, ended] = [new AbortController(), new AbortController()];
@@ -15141,9 +15141,9 @@ function runAttempt(source, purpose, job, caller) {
       attempt.heldGoal?.rearm();
     }
   }
-  if (purpose === "summary") return finishing(run());
-  const running = agent.hasInput() ? void 0 : host.run.idle.hold(agent, run);
-  return running && finishing(running);
+  const running = purpose === "summary" ? run() : agent.hasInput() ? void 0 : host.run.idle.hold(agent, run);
+  void unfinished2.add(Promise.allSettled([running]));
+  return running;
 }
 
 // src/summary/brief/facts/removals.ts
@@ -17499,13 +17499,11 @@ async function settle(source, pending2) {
   return source.apply({ kind: "handed-off", pending: pending2, text: text4, movedGoal: goal && goalDigest(goal) });
 }
 function recover(source) {
-  const { recoveries, finishing } = source.context;
+  const { recoveries, unfinished: unfinished2 } = source.context;
   const { id } = source.session;
   const { record: record3, attempt } = source.state;
-  if (record3.pending && attempt?.successorId === void 0 && !recoveries.has(id)) {
-    const settled = settle(source, record3.pending).catch(source.host.fault);
-    recoveries.set(id, finishing(settled.finally(() => recoveries.delete(id))));
-  }
+  if (record3.pending && attempt?.successorId === void 0 && !recoveries.has(id))
+    recoveries.set(id, unfinished2.add(settle(source, record3.pending).finally(() => recoveries.delete(id))));
   return recoveries.get(id) ?? Promise.resolve();
 }
 
@@ -17877,7 +17875,7 @@ async function isDeleted({ host, store }, id) {
   return logFolder !== void 0 && host.isLogFolderGone(logFolder) && !await host.findSession(id);
 }
 function dropDraftsOfDeletedSessions(context) {
-  const { host, store, machine, unloading, finishing } = context;
+  const { host, store, machine, unloading, unfinished: unfinished2 } = context;
   let dueAt = 0;
   async function sweep2() {
     await pause();
@@ -17892,7 +17890,7 @@ function dropDraftsOfDeletedSessions(context) {
     if (draft2 && logFolder === void 0) machine.checkWritable(id).catch(() => void 0);
     if (Date.now() < dueAt) return;
     dueAt = Date.now() + EVERY_MS;
-    finishing(sweep2()).catch(host.fault);
+    void unfinished2.add(sweep2());
   });
 }
 
@@ -18439,7 +18437,6 @@ function startSummary(host, config, language, store) {
     })
   );
   const unloading = new AbortController();
-  const unfinished2 = /* @__PURE__ */ new Set();
   const context = {
     host,
     language,
@@ -18449,10 +18446,7 @@ function startSummary(host, config, language, store) {
     machine,
     factsBehind: inheritance(host, store),
     unloading: unloading.signal,
-    finishing(work) {
-      unfinished2.add(work);
-      return work.finally(() => unfinished2.delete(work));
-    },
+    unfinished: new Pending(host),
     recoveries: /* @__PURE__ */ new Map(),
     draftQueue: Promise.resolve()
   };
@@ -18474,7 +18468,7 @@ function startSummary(host, config, language, store) {
   host.beforeStep((session, step) => (step === 1 ? successorNotices : wrapUpNotices)(new Source(context, session)));
   host.onUnload(async () => {
     unloading.abort();
-    while (unfinished2.size > 0) await Promise.allSettled(unfinished2);
+    await context.unfinished.done();
     await context.draftQueue;
     await store.drain();
   });

@@ -1,5 +1,6 @@
 /** summary: hands a session that has crossed a token threshold to a fresh agent. */
 import type { Language } from '../shared/language.ts'
+import { Pending } from '../shared/pending.ts'
 import type { Handlers, Subsystem } from '../shared/ports/host.ts'
 import type { HandoffEndpoints } from '../shared/wire.ts'
 import type { SummaryConfig } from './config.ts'
@@ -39,7 +40,6 @@ export function startSummary(
       }),
   )
   const unloading = new AbortController()
-  const unfinished = new Set<Promise<unknown>>()
   const context: HandoffContext = {
     host,
     language,
@@ -49,10 +49,7 @@ export function startSummary(
     machine,
     factsBehind: inheritance(host, store),
     unloading: unloading.signal,
-    finishing(work) {
-      unfinished.add(work)
-      return work.finally(() => unfinished.delete(work))
-    },
+    unfinished: new Pending(host),
     recoveries: new Map(),
     draftQueue: Promise.resolve(),
   }
@@ -77,7 +74,7 @@ export function startSummary(
   host.beforeStep((session, step) => (step === 1 ? successorNotices : wrapUpNotices)(new Source(context, session)))
   host.onUnload(async () => {
     unloading.abort()
-    while (unfinished.size > 0) await Promise.allSettled(unfinished)
+    await context.unfinished.done()
     await context.draftQueue
     await store.drain()
   })

@@ -1,5 +1,6 @@
 /** A session as the source of a handoff: all that the rest of this subsystem asks about it. */
 import type { Language, Refusal } from '../shared/language.ts'
+import type { Pending } from '../shared/pending.ts'
 import type { Agent } from '../shared/ports/agent.ts'
 import type { Alerts } from '../shared/ports/alerts.ts'
 import type { Host } from '../shared/ports/host.ts'
@@ -28,9 +29,9 @@ export interface HandoffContext {
   store: FileStore
   machine: Machine
   factsBehind: FactsBehind
-  /** Aborts when the subsystem unloads, which then waits for the work that was given to `finishing`. */
+  /** Aborts when the subsystem unloads, which then waits for the `unfinished` work. */
   unloading: AbortSignal
-  finishing<T>(this: void, work: Promise<T>): Promise<T>
+  unfinished: Pending
   /** The recoveries that are under way, by session id. */
   recoveries: Map<string, Promise<void>>
   /** Ends when the latest save or discard of a draft has, so that they take effect in the order of their arrival. */

@@ -195,8 +195,8 @@ test('a handoff reads no log that the one before it has read', async (t) => {
   assert.deepEqual([reads > 0, readsOfMain()], [true, reads])
 })
 
-for (const command of ['/time budget 500M tokens', '/away 8h 500M tokens']) {
-  test(`after ${command}, a longer turn reads no more handoff records than a short one`, async (t) => {
+for (const command of ['/pacer', '/time budget 500M tokens', '/away 8h 500M tokens']) {
+  test(`after ${command}, an ordinary turn reads no handoff record`, async (t) => {
     const { dsh, main, handOff, restart } = await start(t)
     await dsh.load({ summary: { thresholdTokens: 1e9 } })
     await main.turn('Port the parser')
@@ -207,11 +207,12 @@ for (const command of ['/time budget 500M tokens', '/away 8h 500M tokens']) {
     syncBuiltinESMExports()
     t.after(() => (read.mock.restore(), syncBuiltinESMExports()))
     const reads = () => read.mock.calls.filter(({ arguments: [path] }) => /handoffs.*json$/.test(path)).length
-    const counts = []
-    const counted = () => (counts.push(reads()), step(100))
-    await third.turn('Go on', [...Array(10).fill(counted), 'Done'])
-    assert.ok(counts[2] > 0)
-    assert.equal(counts[9], counts[2])
+    await third.turn('Go on', [step(100), 'Done'])
+    await third.command('/pacer')
+    const before = reads()
+    assert.ok(before > 0)
+    await third.turn('Go on', [...Array(10).fill(step(100)), 'Done'])
+    assert.equal(reads(), before)
   })
 }
 

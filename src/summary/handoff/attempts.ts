@@ -31,7 +31,7 @@ export function runAttempt<T>(
   caller?: AbortSignal,
 ): Promise<T> | undefined {
   const { agent, session, host } = source
-  const { machine, unloading, finishing } = source.context
+  const { machine, unloading, unfinished } = source.context
   if (unloading.aborted) throw new Dropped('unload')
 
   async function run(hold?: Stops): Promise<T> {
@@ -54,7 +54,7 @@ export function runAttempt<T>(
     }
   }
 
-  if (purpose === 'summary') return finishing(run())
-  const running = agent.hasInput() ? undefined : host.run.idle.hold(agent, run)
-  return running && finishing(running)
+  const running = purpose === 'summary' ? run() : agent.hasInput() ? undefined : host.run.idle.hold(agent, run)
+  void unfinished.add(Promise.allSettled([running]))
+  return running
 }

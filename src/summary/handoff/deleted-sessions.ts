@@ -12,7 +12,7 @@ async function isDeleted({ host, store }: HandoffContext, id: string): Promise<b
 
 /** dsh tells of no deletion, so this looks when a session is loaded, at most once an hour. Unloading stops it. */
 export function dropDraftsOfDeletedSessions(context: HandoffContext): void {
-  const { host, store, machine, unloading, finishing } = context
+  const { host, store, machine, unloading, unfinished } = context
   let dueAt = 0
   async function sweep(): Promise<void> {
     await pause()
@@ -28,6 +28,6 @@ export function dropDraftsOfDeletedSessions(context: HandoffContext): void {
     if (draft && logFolder === undefined) machine.checkWritable(id).catch(() => undefined)
     if (Date.now() < dueAt) return
     dueAt = Date.now() + EVERY_MS
-    finishing(sweep()).catch(host.fault)
+    void unfinished.add(sweep())
   })
 }

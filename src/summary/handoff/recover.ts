@@ -51,12 +51,10 @@ async function settle(source: LoadedSource, pending: Pending): Promise<void> {
  * joins the first. The promise never rejects; after a fault the handoff is still pending.
  */
 export function recover(source: LoadedSource): Promise<void> {
-  const { recoveries, finishing } = source.context
+  const { recoveries, unfinished } = source.context
   const { id } = source.session
   const { record, attempt } = source.state
-  if (record.pending && attempt?.successorId === undefined && !recoveries.has(id)) {
-    const settled = settle(source, record.pending).catch(source.host.fault)
-    recoveries.set(id, finishing(settled.finally(() => recoveries.delete(id))))
-  }
+  if (record.pending && attempt?.successorId === undefined && !recoveries.has(id))
+    recoveries.set(id, unfinished.add(settle(source, record.pending).finally(() => recoveries.delete(id))))
   return recoveries.get(id) ?? Promise.resolve()
 }

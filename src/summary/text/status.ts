@@ -33,10 +33,7 @@ export const en = {
 
 export const zh: typeof en = {
   unmeasured: '上下文大小或模型窗口未知，因此不会触发（需要先有一次请求，以及 dsh 的 tokenMeter 服务）',
-  progress(
-    progress: NonNullable<HandoffView['progress']>,
-    { metric, share, countedFrom, spent, dryRun }: Omit<HandoffView, 'progress'>,
-  ): string {
+  progress(progress, { metric, share, countedFrom, spent, dryRun }) {
     const [used, armedAt, from] = [progress.used, progress.armedAt, countedFrom].map(formatCount)
     const percent = Math.floor((share ?? 0) * 100)
     const isRearmed = countedFrom > 0
