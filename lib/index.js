@@ -1828,6 +1828,11 @@ function formatCost({ cost: cost2, currency, tokens: tokens3, unpriced }) {
 // src/shared/run/limits.ts
 var MEASURES = ["ms", "tokens", "cost"];
 var NOTHING_USED = { ms: 0, tokens: 0, cost: 0 };
+var amountsOf = (of) => ({
+  ms: of("ms"),
+  tokens: of("tokens"),
+  cost: of("cost")
+});
 var TIME_LIMIT_MS = { min: 1e3, max: 30 * 864e5 };
 var MAX_TYPED_CHARS = 100;
 var GAP = new RegExp("[\\s+、;]|(?<!\\d),|,(?!\\d)|\\band\\b|(?<=\\p{L})(?<!\\de|\\bus)(?=[\\d\\p{Sc}])", "iu");
@@ -1954,17 +1959,16 @@ function stopRun(context, run, sessionId2, { cause, failure }) {
 }
 function endRun({ host, runs }, run, session, by) {
   const { budgets } = host.run;
-  const { limits, budgetBefore: before, usedAtStart: start3 } = run.record;
+  const { limits, budgetBefore: before } = run.record;
   const now = budgets.of(session);
-  const isOurs2 = now && ["ms", "tokens", "cost"].every((key) => now.limits[key] === limits[key]);
+  const isOurs2 = now && MEASURES.every((measure) => now.limits[measure] === limits[measure]);
   const stays = !isOurs2 || by !== "finished" && budgets.isHeld(session);
   if (!stays) run.record = { ...run.record, budgetAtEnd: { limits, used: now.used, unpriced: now.unpriced } };
   const stored2 = runs.end(run, by);
   if (stays) return stored2;
-  const used = (key) => Math.max(0, (before?.used[key] ?? 0) + now.used[key] - (start3?.[key] ?? 0));
   const restored = before && {
     limits: before.limits,
-    used: { ms: used("ms"), tokens: used("tokens"), cost: used("cost") }
+    used: amountsOf((measure) => before.used[measure] + now.used[measure])
   };
   const ids = chainUpTo(session.id, host.run.links);
   for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1))
@@ -2125,11 +2129,8 @@ function limitsIn(typed) {
 }
 function budgetFor(given, set) {
   const kept = Object.fromEntries(Object.entries(set?.limits ?? {}).filter(([, value]) => value !== void 0));
-  const used = (key) => key in kept && !(key in given) ? set?.used[key] ?? 0 : 0;
-  return {
-    limits: { ...DEFAULT_LIMITS, ...kept, ...given },
-    used: { ms: used("ms"), tokens: used("tokens"), cost: used("cost") }
-  };
+  const used = amountsOf((measure) => set && measure in kept && !(measure in given) ? set.used[measure] : 0);
+  return { limits: { ...DEFAULT_LIMITS, ...kept, ...given }, used };
 }
 function agentOf({ host }, session) {
   const agent = host.agentOf(session);
@@ -2157,8 +2158,11 @@ async function goAway(context, session, order) {
   const use = budgetFor(given, set);
   const { goal, hasRunningChild: hasRunningChild2 } = host.run.workLeft(agent);
   const isAtWork = !agent.isIdle() || agent.hasInput() || goal?.armed === true || hasRunningChild2;
-  const budgetBefore = set && { limits: set.limits, used: set.used };
-  const fresh = { sessionId: session.id, since: now, budgetBefore, usedAtStart: use.used, timeline: [], dropped: 0 };
+  const budgetBefore = set && {
+    limits: set.limits,
+    used: amountsOf((measure) => set.used[measure] - use.used[measure])
+  };
+  const fresh = { sessionId: session.id, since: now, budgetBefore, timeline: [], dropped: 0 };
   const record3 = {
     ...earlier?.record ?? fresh,
     limits: use.limits,
@@ -2922,19 +2926,16 @@ function joinIdleOwner(context) {
       tellOfWait(context, run, agent.session, { event: "long-turn", text: TEXT3.both((t) => t.alert.stalled) });
     host.sleepUntil(jobWaitEnd(context, agent.session, run), begin(agent.session), unloading).then((isDue) => isDue && runs.ledBy(agent.session) && idle.decide(agent, "work-ended")).catch(host.fault);
   }
-  function act(agent, action) {
-    const run = runs.ledBy(agent.session);
-    if (!run) return;
-    if (action.kind === "nudge") nudge(agent, run, action.reason);
-    else if (action.kind === "check") check3(agent, run);
-    else if (action.kind === "resume-goal") {
-      void run.note(agent.session.id, { kind: "nudge", reason: "goal" });
-      resumeGoal(agent);
-    }
-  }
-  function settle2(agent, run, next) {
+  function follow2(agent, run, next) {
     const { session } = agent;
     switch (next.kind) {
+      case "nudge":
+        return nudge(agent, run, next.reason);
+      case "check":
+        return check3(agent, run);
+      case "resume-goal":
+        void run.note(session.id, { kind: "nudge", reason: "goal" });
+        return resumeGoal(agent);
       case "wait":
         return next.on === "job" ? waitForJob(agent, run) : void 0;
       case "hold":
@@ -2974,10 +2975,13 @@ function joinIdleOwner(context) {
       const run = isAway ? runs.of(agent.session) : void 0;
       if (run?.isResuming && next.kind === "wait" && next.on === "successor")
         void runs.work.add(decideAfterRestart(context, run));
-      else if (run && away) settle2(agent, run, next);
+      else if (run && away) follow2(agent, run, next);
       else if (run?.isDriven) tellLead(run);
     },
-    act,
+    stop({ session }) {
+      const run = runs.of(session);
+      if (run) stopRun(context, run, session.id, { cause: "person" });
+    },
     pending: () => runs.work.done()
   };
   idle.join(host, participant);
@@ -3054,8 +3058,6 @@ var Progress = class {
   roundsWithoutProgress = 0;
   /** How many turns have made progress in all, the running one included. */
   turnsWithProgress = 0;
-  /** Whether the running turn has made a call or, between turns, the last one. */
-  madeCall = false;
   #background = /* @__PURE__ */ new Set();
   #subagents = /* @__PURE__ */ new Set();
   #recent = new RecentCalls();
@@ -3072,7 +3074,6 @@ var Progress = class {
     switch (event.kind) {
       case "turn-start":
         this.#turn = { isGoalRound: false, madeProgress: false, hadFailure: false };
-        this.madeCall = false;
         return;
       case "goal-round":
         this.#turn.isGoalRound = true;
@@ -3081,9 +3082,6 @@ var Progress = class {
         if (!event.fromPerson) return;
         this.#recent = new RecentCalls();
         return this.#startAfresh();
-      case "call":
-        this.madeCall ||= !isBookkeeping(event.name);
-        return;
       case "result":
         return this.#judge(event);
       case "turn-end":
@@ -8807,7 +8805,9 @@ var AT_REST = {
   hasKeptInput: false
 };
 var failureText = ({ code, message }) => [code, message].filter(Boolean).join(": ");
-function inTurn({ wait, call, away }) {
+function inTurn({ turns, away }) {
+  const [wait] = turns.waits.all.values();
+  const call = [...turns.openCalls].find(({ hasChildren }) => !hasChildren);
   if (wait) return [wait.kind, wait.tool, wait.since];
   if (away?.wait) return ["outage", failureText(away.wait), away.wait.since];
   if (!call) return ["model"];
@@ -8821,26 +8821,19 @@ function endingOf2(end) {
   if (!end || end.atShutdown) return "interrupted";
   return end.cancelledBy && end.cancelledBy !== "user" ? `${end.reason}: ${end.cancelledBy}` : end.reason;
 }
-function factsOf2({ end, away, openTodos, goal, hasRunningChild: hasRunningChild2, isStranded, ...now }) {
+function factsOf2({ work, away, isStranded, isHeld }, ending) {
   const isFinished2 = away?.ended?.by === "finished";
-  return {
-    ...AT_REST,
-    ending: endingOf2(end),
-    openTodos,
-    goal,
-    hasRunningChild: hasRunningChild2,
-    isStranded,
-    hasRunningJob: now.hasRunningJob && !isFinished2 && !away?.stop,
-    isHeld: now.isHeld && !isFinished2
-  };
+  const hasRunningJob = work.hasRunningJob && !isFinished2 && !away?.stop;
+  return { ...AT_REST, ...work, ending, isStranded, hasRunningJob, isHeld: isHeld && !isFinished2 };
 }
 function afterTurn(now) {
-  const { end, away, log } = now;
+  const { work, away, log } = now;
+  const { end } = now.turns.counted;
   const ending = endingOf2(end);
-  const next = whatNext(factsOf2(now));
+  const next = whatNext(factsOf2(now, ending));
   const stop = away?.stop && AWAY_STOPS[away.stop.cause];
   if (stop) return [stop, away.stop?.detail, away.stop?.at ?? 0];
-  if (next.kind === "wait") return [now.hasRunningChild ? "subagent" : next.on === "job" ? "job" : "next-turn"];
+  if (next.kind === "wait") return [work.hasRunningChild ? "subagent" : next.on === "job" ? "job" : "next-turn"];
   if (next.kind === "hold") return ["limit"];
   if (next.kind === "finished") {
     if (!away?.until) return ["completed"];
@@ -8850,7 +8843,7 @@ function afterTurn(now) {
   }
   if (next.kind !== "stop") return ["between-turns"];
   if (next.cause === "error") return ["error", end?.failure && failureText(end.failure)];
-  if (next.cause === "goal") return goalCause(now);
+  if (next.cause === "goal") return goalCause(work);
   if (next.cause !== "cut-off") return [next.cause];
   if (ending !== "interrupted") return ["ended-early", ending];
   return [log === "stored" && !end?.atShutdown ? "no-end" : "cut-off"];
@@ -8939,7 +8932,7 @@ function runControls(host, language) {
       const session = host.liveSession(currentOf(sessionId2, links));
       const agent = session && host.agentOf(session);
       if (!agent) throw TEXT10.refusal((t) => t.report.notRunning);
-      idle.stop(agent);
+      idle.noteStop(agent);
       const chain = new Set(chainUpTo(session.id, links));
       for (const one of host.agents()) {
         if (!lineOf2(one.session).some((id) => chain.has(id))) continue;
@@ -9336,13 +9329,11 @@ var RunReader = class {
     const decided = session && this.#decided.get(session);
     const away = session && this.awayOf(session.id);
     return statusOf2({
-      ...turns.workLeft(agent),
+      turns,
+      work: turns.workLeft(agent),
       log: !session ? "missing" : agent || decided ? "loaded" : "stored",
       activity: !agent ? "none" : !agent.isIdle() ? "turn" : run.idle.isHolding(agent) ? "between-turns" : "none",
       activeAt: turn.activeAt || activeAt,
-      wait: turns.waits.all.values().next().value,
-      call: [...turns.openCalls].find((call) => !call.hasChildren),
-      end: turn.end,
       isExiting,
       isHeld: session !== void 0 && run.budgets.isHeld(session),
       isStranded: decided?.isStranded ?? turn.wasAskedToEnd === true,
@@ -13140,11 +13131,10 @@ var IdleOwner = class {
   noteCancel(session) {
     this.#cancelled.add(session);
   }
-  /** The person has stopped the agent's run, which may be between turns. It cancels nothing itself. */
-  stop(agent) {
-    this.unsettle(agent.session);
+  /** Call it just before the person's Stop reaches the agent that has a run's work, in a turn or between turns. */
+  noteStop(agent) {
     this.noteCancel(agent.session);
-    this.decide(agent, "work-ended");
+    this.#participants.ask((one) => one.stop?.(agent));
   }
   /** Call it when the bundle begins to unload. What is unsettled then is decided by `resume` after a reload. */
   close() {

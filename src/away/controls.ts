@@ -4,7 +4,7 @@ import { orNothing } from '../shared/health.ts'
 import type { Agent } from '../shared/ports/agent.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { currentOf } from '../shared/run/chain.ts'
-import { ambiguousIn, formatAmounts, linesOf, readLimits } from '../shared/run/limits.ts'
+import { ambiguousIn, amountsOf, formatAmounts, linesOf, readLimits } from '../shared/run/limits.ts'
 import { oneLine } from '../shared/text.ts'
 import type { AwayRecord, AwayView, Bilingual, BudgetUse, CheckResult, Limits } from '../shared/wire.ts'
 import { runCheck } from './check.ts'
@@ -44,11 +44,8 @@ function limitsIn(typed: string): Limits {
 /** A limit that is given counts from now. One that was set before goes on as it is. */
 function budgetFor(given: Limits, set: BudgetUse | undefined): BudgetUse {
   const kept = Object.fromEntries(Object.entries(set?.limits ?? {}).filter(([, value]) => value !== undefined))
-  const used = (key: keyof BudgetUse['used']): number => (key in kept && !(key in given) ? (set?.used[key] ?? 0) : 0)
-  return {
-    limits: { ...DEFAULT_LIMITS, ...kept, ...given },
-    used: { ms: used('ms'), tokens: used('tokens'), cost: used('cost') },
-  }
+  const used = amountsOf((measure) => (set && measure in kept && !(measure in given) ? set.used[measure] : 0))
+  return { limits: { ...DEFAULT_LIMITS, ...kept, ...given }, used }
 }
 
 function agentOf({ host }: AwayContext, session: Session): Agent {
@@ -82,8 +79,11 @@ export async function goAway(context: AwayContext, session: Session, order: Orde
   // A job does not count, since it may be a server that has nothing to do with the task that is about to be given.
   const { goal, hasRunningChild } = host.run.workLeft(agent)
   const isAtWork = !agent.isIdle() || agent.hasInput() || goal?.armed === true || hasRunningChild
-  const budgetBefore = set && { limits: set.limits, used: set.used }
-  const fresh = { sessionId: session.id, since: now, budgetBefore, usedAtStart: use.used, timeline: [], dropped: 0 }
+  const budgetBefore = set && {
+    limits: set.limits,
+    used: amountsOf((measure) => set.used[measure] - use.used[measure]),
+  }
+  const fresh = { sessionId: session.id, since: now, budgetBefore, timeline: [], dropped: 0 }
   const record: AwayRecord = {
     ...(earlier?.record ?? fresh),
     limits: use.limits,

@@ -2,6 +2,7 @@
 import type { Alert } from '../shared/ports/alerts.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { chainUpTo, currentOf } from '../shared/run/chain.ts'
+import { amountsOf, MEASURES } from '../shared/run/limits.ts'
 import { oneLine } from '../shared/text.ts'
 import type { AwayStopCause, RequestFailure } from '../shared/wire.ts'
 import { type AwayContext, withoutSecrets } from './context.ts'
@@ -63,18 +64,16 @@ export function endRun(
   by: 'person' | 'finished' | 'clock',
 ): Promise<boolean> {
   const { budgets } = host.run
-  const { limits, budgetBefore: before, usedAtStart: start } = run.record
+  const { limits, budgetBefore: before } = run.record
   const now = budgets.of(session)
-  const isOurs = now && (['ms', 'tokens', 'cost'] as const).every((key) => now.limits[key] === limits[key])
+  const isOurs = now && MEASURES.every((measure) => now.limits[measure] === limits[measure])
   const stays = !isOurs || (by !== 'finished' && budgets.isHeld(session))
   if (!stays) run.record = { ...run.record, budgetAtEnd: { limits, used: now.used, unpriced: now.unpriced } }
   const stored = runs.end(run, by)
   if (stays) return stored
-  const used = (key: keyof typeof now.used): number =>
-    Math.max(0, (before?.used[key] ?? 0) + now.used[key] - (start?.[key] ?? 0))
   const restored = before && {
     limits: before.limits,
-    used: { ms: used('ms'), tokens: used('tokens'), cost: used('cost') },
+    used: amountsOf((measure) => before.used[measure] + now.used[measure]),
   }
   const ids = chainUpTo(session.id, host.run.links)
   for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1))

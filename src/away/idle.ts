@@ -6,7 +6,6 @@ import type { Session } from '../shared/ports/session.ts'
 import { currentOf } from '../shared/run/chain.ts'
 import type { Participant } from '../shared/run/idle/idle-owner.ts'
 import {
-  type Action,
   type AwayFacts,
   MAX_IDLE_NUDGES,
   MAX_TURNS_WITHOUT_PROGRESS,
@@ -126,21 +125,17 @@ export function joinIdleOwner(context: AwayContext): (session: Session) => void 
       .catch(host.fault)
   }
 
-  function act(agent: Agent, action: Action): void {
-    const run = runs.ledBy(agent.session)
-    if (!run) return
-    if (action.kind === 'nudge') nudge(agent, run, action.reason)
-    else if (action.kind === 'check') check(agent, run)
-    else if (action.kind === 'resume-goal') {
-      void run.note(agent.session.id, { kind: 'nudge', reason: 'goal' })
-      resumeGoal(agent)
-    }
-  }
-
-  /** Keeps the run in step with a decision that starts no work: it times a wait, or stores how the run stopped or ended. */
-  function settle(agent: Agent, run: AwayRun, next: Next): void {
+  /** Carries out a decision about the session that has the run's work, or stores how the run has stopped or ended. */
+  function follow(agent: Agent, run: AwayRun, next: Next): void {
     const { session } = agent
     switch (next.kind) {
+      case 'nudge':
+        return nudge(agent, run, next.reason)
+      case 'check':
+        return check(agent, run)
+      case 'resume-goal':
+        void run.note(session.id, { kind: 'nudge', reason: 'goal' })
+        return resumeGoal(agent)
       case 'wait':
         return next.on === 'job' ? waitForJob(agent, run) : undefined
       case 'hold':
@@ -186,10 +181,13 @@ export function joinIdleOwner(context: AwayContext): (session: Session) => void 
       const run = isAway ? runs.of(agent.session) : undefined
       if (run?.isResuming && next.kind === 'wait' && next.on === 'successor')
         void runs.work.add(decideAfterRestart(context, run))
-      else if (run && away) settle(agent, run, next)
+      else if (run && away) follow(agent, run, next)
       else if (run?.isDriven) tellLead(run)
     },
-    act,
+    stop({ session }) {
+      const run = runs.of(session)
+      if (run) stopRun(context, run, session.id, { cause: 'person' })
+    },
     pending: () => runs.work.done(),
   }
 

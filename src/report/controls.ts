@@ -49,7 +49,7 @@ export function runControls(
       const session = host.liveSession(currentOf(sessionId, links))
       const agent = session && host.agentOf(session)
       if (!agent) throw TEXT.refusal((t) => t.report.notRunning)
-      idle.stop(agent)
+      idle.noteStop(agent)
       const chain = new Set(chainUpTo(session.id, links))
       for (const one of host.agents()) {
         if (!lineOf(one.session).some((id) => chain.has(id))) continue

@@ -54,13 +54,11 @@ export class RunReader {
     const decided = session && this.#decided.get(session)
     const away = session && this.awayOf(session.id)
     return statusOf({
-      ...turns.workLeft(agent),
+      turns,
+      work: turns.workLeft(agent),
       log: !session ? 'missing' : agent || decided ? 'loaded' : 'stored',
       activity: !agent ? 'none' : !agent.isIdle() ? 'turn' : run.idle.isHolding(agent) ? 'between-turns' : 'none',
       activeAt: turn.activeAt || activeAt,
-      wait: turns.waits.all.values().next().value,
-      call: [...turns.openCalls].find((call) => !call.hasChildren),
-      end: turn.end,
       isExiting,
       isHeld: session !== undefined && run.budgets.isHeld(session),
       isStranded: decided?.isStranded ?? turn.wasAskedToEnd === true,

@@ -1,25 +1,23 @@
 /** A run's state, its cause and what to do next. It is pure, and the command, the page and a headless run all use it. */
-import type { Call, EventOf } from '../shared/log/events.ts'
+import type { EventOf } from '../shared/log/events.ts'
 import { shellOf } from '../shared/log/tools.ts'
 import { asText, parseObject } from '../shared/json.ts'
 import { type IdleFacts, whatNext } from '../shared/run/idle/next.ts'
-import type { WorkLeft } from '../shared/run/turns.ts'
-import type { AwayRecord, AwayStopCause, RunStatus, Wait } from '../shared/wire.ts'
+import type { Turns, WorkLeft } from '../shared/run/turns.ts'
+import type { AwayRecord, AwayStopCause, RunStatus } from '../shared/wire.ts'
 import { TEXT } from './text/index.ts'
 
 export type Cause = keyof typeof TEXT.en.causes
 
 /** What is known of the session that has a run's work. */
-export interface Situation extends WorkLeft, Pick<IdleFacts, 'isHeld'> {
+export interface Situation extends Pick<IdleFacts, 'isHeld'> {
+  turns: Turns
+  work: WorkLeft
   /** Only a session that this dsh has loaded can be seen to work. */
   log: 'loaded' | 'stored' | 'missing'
   /** `between-turns` is work of ours that holds the agent. */
   activity: 'turn' | 'between-turns' | 'none'
   activeAt: number
-  /** The oldest open wait and the oldest open call of a running turn. */
-  wait: Wait | undefined
-  call: Pick<Call, 'name' | 'args' | 'time'> | undefined
-  end: EventOf<'turn-end'> | undefined
   isStranded: boolean
   /** dsh is exiting, so nothing goes on. */
   isExiting: boolean
@@ -59,46 +57,41 @@ type Found = [cause: Cause, detail?: string | undefined, since?: number]
 const failureText = ({ code, message }: { code: string; message: string }): string =>
   [code, message].filter(Boolean).join(': ')
 
-function inTurn({ wait, call, away }: Situation): Found {
+function inTurn({ turns, away }: Situation): Found {
+  const [wait] = turns.waits.all.values()
+  const call = [...turns.openCalls].find(({ hasChildren }) => !hasChildren)
   if (wait) return [wait.kind, wait.tool, wait.since]
   if (away?.wait) return ['outage', failureText(away.wait), away.wait.since]
   if (!call) return ['model']
   return ['call', (shellOf(call.name) && asText(parseObject(call.args).command)) || call.name, call.time]
 }
 
-function goalCause({ goal }: Situation): Found {
+function goalCause({ goal }: WorkLeft): Found {
   if (goal?.phase === 'paused') return ['goal-paused', goal.objective]
   return [goal?.phase === 'blocked' ? 'goal-blocked' : 'goal-idle', goal?.objective]
 }
 
 /** To `whatNext`, `aborted` means the person's Stop. */
-function endingOf(end: Situation['end']): string {
+function endingOf(end: EventOf<'turn-end'> | undefined): string {
   if (!end || end.atShutdown) return 'interrupted'
   return end.cancelledBy && end.cancelledBy !== 'user' ? `${end.reason}: ${end.cancelledBy}` : end.reason
 }
 
 /** Where `/away` has stopped or finished the run, a job that is left over does not make it a working one. */
-function factsOf({ end, away, openTodos, goal, hasRunningChild, isStranded, ...now }: Situation): IdleFacts {
+function factsOf({ work, away, isStranded, isHeld }: Situation, ending: string): IdleFacts {
   const isFinished = away?.ended?.by === 'finished'
-  return {
-    ...AT_REST,
-    ending: endingOf(end),
-    openTodos,
-    goal,
-    hasRunningChild,
-    isStranded,
-    hasRunningJob: now.hasRunningJob && !isFinished && !away?.stop,
-    isHeld: now.isHeld && !isFinished,
-  }
+  const hasRunningJob = work.hasRunningJob && !isFinished && !away?.stop
+  return { ...AT_REST, ...work, ending, isStranded, hasRunningJob, isHeld: isHeld && !isFinished }
 }
 
 function afterTurn(now: Situation): Found {
-  const { end, away, log } = now
+  const { work, away, log } = now
+  const { end } = now.turns.counted
   const ending = endingOf(end)
-  const next = whatNext(factsOf(now))
+  const next = whatNext(factsOf(now, ending))
   const stop = away?.stop && AWAY_STOPS[away.stop.cause]
   if (stop) return [stop, away.stop?.detail, away.stop?.at ?? 0]
-  if (next.kind === 'wait') return [now.hasRunningChild ? 'subagent' : next.on === 'job' ? 'job' : 'next-turn']
+  if (next.kind === 'wait') return [work.hasRunningChild ? 'subagent' : next.on === 'job' ? 'job' : 'next-turn']
   if (next.kind === 'hold') return ['limit']
   if (next.kind === 'finished') {
     if (!away?.until) return ['completed']
@@ -109,7 +102,7 @@ function afterTurn(now: Situation): Found {
   }
   if (next.kind !== 'stop') return ['between-turns']
   if (next.cause === 'error') return ['error', end?.failure && failureText(end.failure)]
-  if (next.cause === 'goal') return goalCause(now)
+  if (next.cause === 'goal') return goalCause(work)
   if (next.cause !== 'cut-off') return [next.cause as Cause]
   if (ending !== 'interrupted') return ['ended-early', ending]
   return [log === 'stored' && !end?.atShutdown ? 'no-end' : 'cut-off']

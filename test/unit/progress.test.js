@@ -65,11 +65,6 @@ test('rounds of a goal are counted apart, and a running turn is not counted yet'
   assert.deepEqual([turnsWithoutProgress, roundsWithoutProgress], [3, 2])
 })
 
-test('a turn has made a call even if it failed, but not by an estimate alone', () => {
-  const madeCall = (...inside) => after(turn(status('a')), turn(...inside)).madeCall
-  assert.deepEqual([madeCall(failing(1)), madeCall(estimate(1)), madeCall()], [true, false, false])
-})
-
 test('a call is compared with a bounded number of others, however long the session is', () => {
   let reads = 0
   const counted = (n) => [called('id', 'read', { args: { n } }), { ...returned('id'), output: () => (reads++, `${n}`) }]

@@ -5,10 +5,17 @@ import { formatMoney } from '../spend/spend.ts'
 import { formatCount } from '../text.ts'
 import type { Amounts, BudgetLine, BudgetUse, Limits } from '../wire.ts'
 
-const MEASURES = ['ms', 'tokens', 'cost'] as const
+export const MEASURES = ['ms', 'tokens', 'cost'] as const
 type Measure = (typeof MEASURES)[number]
 
 export const NOTHING_USED: Readonly<Amounts> = { ms: 0, tokens: 0, cost: 0 }
+
+/** The amounts that `of` gives for each measure. */
+export const amountsOf = (of: (measure: Measure) => number): Amounts => ({
+  ms: of('ms'),
+  tokens: of('tokens'),
+  cost: of('cost'),
+})
 
 export const TIME_LIMIT_MS = { min: 1000, max: 30 * 86_400_000 }
 

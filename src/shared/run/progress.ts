@@ -59,8 +59,6 @@ export class Progress implements Fold {
   roundsWithoutProgress = 0
   /** How many turns have made progress in all, the running one included. */
   turnsWithProgress = 0
-  /** Whether the running turn has made a call or, between turns, the last one. */
-  madeCall = false
 
   readonly #background = new Set<string>()
   readonly #subagents = new Set<string>()
@@ -81,7 +79,6 @@ export class Progress implements Fold {
     switch (event.kind) {
       case 'turn-start':
         this.#turn = { isGoalRound: false, madeProgress: false, hadFailure: false }
-        this.madeCall = false
         return
       case 'goal-round':
         this.#turn.isGoalRound = true
@@ -90,9 +87,6 @@ export class Progress implements Fold {
         if (!event.fromPerson) return
         this.#recent = new RecentCalls()
         return this.#startAfresh()
-      case 'call':
-        this.madeCall ||= !isBookkeeping(event.name)
-        return
       case 'result':
         return this.#judge(event)
       case 'turn-end':

@@ -1,5 +1,5 @@
 /** What is kept of a run that the person has left alone. Secrets have been removed from every text. */
-import type { Amounts, BudgetLine, BudgetUse, Limits } from './budget.ts'
+import type { BudgetLine, BudgetUse, Limits } from './budget.ts'
 import type { Bilingual, InSession } from './common.ts'
 
 export type AwayStopCause =
@@ -67,10 +67,8 @@ export interface AwayRecord {
   since: number
   /** As they were set. The run's budget has the limits that hold now, and their use. */
   limits: Limits
-  /** The budget that the session had before, which it gets back at the end. */
+  /** The budget that the session had before, which it gets back at the end. Its `used` is what the run's limits do not count. */
   budgetBefore?: BudgetUse | undefined
-  /** What counted as used of its limits when it began. */
-  usedAtStart?: Amounts | undefined
   /** Its limits and their use, if they were lifted when it ended. */
   budgetAtEnd?: BudgetUse | undefined
   /** An agent that was idle when the person left is not driven before its next turn. */

@@ -40,8 +40,10 @@ export interface Participant {
   facts?(agent: Agent, known: RunFacts): GivenFacts
   /** Carries out the action if it is one of its own. One that takes time does so in `hold`, and a new decision follows. */
   act?(agent: Agent, action: Action, facts: IdleFacts): void
-  /** Told of each decision after it was acted on. A turn leads to at most one `stop` or `finished`. */
+  /** Told of each decision after `act`. A turn leads to at most one `stop` or `finished`. */
   observe?(agent: Agent, next: Next, facts: IdleFacts, work: WorkSoFar | undefined): void
+  /** Told of the person's Stop at once, since a crash can come before the turn has ended. */
+  stop?(agent: Agent): void
   /** Work that a headless run must not exit before. Undefined when there is none. */
   pending?(): Promise<void> | undefined
 }
@@ -91,11 +93,10 @@ export class IdleOwner {
     this.#cancelled.add(session)
   }
 
-  /** The person has stopped the agent's run, which may be between turns. It cancels nothing itself. */
-  stop(agent: Agent): void {
-    this.unsettle(agent.session)
+  /** Call it just before the person's Stop reaches the agent that has a run's work, in a turn or between turns. */
+  noteStop(agent: Agent): void {
     this.noteCancel(agent.session)
-    this.decide(agent, 'work-ended')
+    this.#participants.ask((one) => one.stop?.(agent))
   }
 
   /** Call it when the bundle begins to unload. What is unsettled then is decided by `resume` after a reload. */
