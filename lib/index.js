@@ -4951,7 +4951,10 @@ function workJson(work, language) {
 var PROMPT_CHARS = 60;
 var REASON_CHARS = 500;
 var SCANNED_PROMPT_CHARS = 4e3;
-var rawPrompt = (prompt) => structuredClone(keepStart(prompt?.() ?? "", SCANNED_PROMPT_CHARS));
+function rawPrompt(prompt) {
+  const text4 = prompt?.() ?? "";
+  return text4.length > SCANNED_PROMPT_CHARS ? structuredClone(keepStart(text4, SCANNED_PROMPT_CHARS)) : text4;
+}
 function rawOpening(turn, language) {
   if (turn.prompt) return rawPrompt(turn.prompt);
   if (turn.openedByBrief) return TEXT8[language].session.openedByBrief;
@@ -10188,6 +10191,7 @@ var SKIPPED_EVENTS = /* @__PURE__ */ new Set(["request/header", "step/start", "s
 var SKIPPED_FIELDS = new Set("id type role name callId toolCallId source usage stream arguments".split(" "));
 var NO_FIELDS = /* @__PURE__ */ new Set();
 var MAX_EVENTS_SINCE_QUESTION = 200;
+var READ_AT_ONCE = 64;
 function addStrings(value, skipped, texts) {
   if (typeof value === "string") texts.push(value);
   else if (typeof value !== "object" || value === null) return;
@@ -10219,7 +10223,7 @@ function* textsOf(log, from) {
   const events = log.raw;
   for (let index = from, end = events.length; index < end; index++) {
     const event = events[index];
-    log.at(index);
+    if (index % READ_AT_ONCE === 0) log.at(index);
     if (!event || SKIPPED_EVENTS.has(event.type)) continue;
     const data = asObject(event.data);
     const texts = [];

@@ -10,9 +10,11 @@ const REASON_CHARS = 500
 /** Secrets are looked for in more than is shown, so that the cut cannot leave half of one. */
 const SCANNED_PROMPT_CHARS = 4000
 
-/** The start of a prompt as it was typed, for `shownLine`. It is a copy, so to keep it does not keep a long paste. */
-export const rawPrompt = (prompt: Turn['prompt']): string =>
-  structuredClone(keepStart(prompt?.() ?? '', SCANNED_PROMPT_CHARS))
+/** The start of a prompt as it was typed, for `shownLine`. A cut is a copy, so to keep it does not keep a long paste. */
+export function rawPrompt(prompt: Turn['prompt']): string {
+  const text = prompt?.() ?? ''
+  return text.length > SCANNED_PROMPT_CHARS ? structuredClone(keepStart(text, SCANNED_PROMPT_CHARS)) : text
+}
 
 /** A turn's prompt like `rawPrompt`, or else what started the turn. */
 export function rawOpening(turn: Turn, language: Language): string {

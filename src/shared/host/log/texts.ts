@@ -9,6 +9,7 @@ const SKIPPED_EVENTS = new Set(['request/header', 'step/start', 'step/end'])
 const SKIPPED_FIELDS = new Set('id type role name callId toolCallId source usage stream arguments'.split(' '))
 const NO_FIELDS = new Set<string>()
 const MAX_EVENTS_SINCE_QUESTION = 200
+const READ_AT_ONCE = 64
 
 function addStrings(value: unknown, skipped: ReadonlySet<string>, texts: string[]): void {
   if (typeof value === 'string') texts.push(value)
@@ -53,7 +54,7 @@ export function* textsOf(log: LogReader, from: number): Generator<string | Answe
   for (let index = from, end = events.length; index < end; index++) {
     const event = events[index]
     // Reading along spreads the reader's work over the caller's pauses.
-    log.at(index)
+    if (index % READ_AT_ONCE === 0) log.at(index)
     if (!event || SKIPPED_EVENTS.has(event.type)) continue
     const data = asObject(event.data)
     const texts: string[] = []
