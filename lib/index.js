@@ -10779,7 +10779,6 @@ function agentPorts(ctx, reporter, feed) {
       return agent && new HostAgent(ctx, agent);
     },
     runningAgents: () => agents().filter((agent) => !agent.isIdle()),
-    idleAgents: () => agents().filter((agent) => agent.isIdle()),
     onLoad(listener) {
       const onCreated = ({ agent }) => listener(new HostAgent(ctx, agent));
       ctx.on("agent/created", contained(reporter, onCreated));

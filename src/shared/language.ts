@@ -21,6 +21,17 @@ export function dictionary<Texts>(en: Texts, zh: NoInfer<Texts>): Dictionary<Tex
   return { en, zh, both, refusal: (pick, code) => new Refusal(both(pick), code) }
 }
 
+type Topics = Record<string, Record<Language, unknown>>
+
+/** The dictionary of a subsystem whose texts are in several modules, each of which exports `en` and `zh`. */
+export function dictionaryOf<T extends Topics>(topics: T): Dictionary<{ [Topic in keyof T]: T[Topic]['en'] }> {
+  const half = (language: Language) =>
+    Object.fromEntries(Object.entries(topics).map(([name, topic]) => [name, topic[language]])) as {
+      [Topic in keyof T]: T[Topic]['en']
+    }
+  return dictionary(half('en'), half('zh'))
+}
+
 /** An expected "no", worded for the person who asked. Any other error is a fault, and is recorded as one. */
 export class Refusal extends Error {
   readonly text: Bilingual

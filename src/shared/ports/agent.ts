@@ -96,8 +96,6 @@ export interface AgentPorts {
   agents(): Agent[]
   /** The agents that are in a turn. */
   runningAgents(): Agent[]
-  /** The loaded agents that are in no turn. */
-  idleAgents(): Agent[]
   /** Called when dsh has created an agent, or has resumed a stored session's. */
   onLoad(listener: (agent: Agent) => void): void
   /** Called in the same tick as the agent goes idle, before dsh queues a goal's next round. */

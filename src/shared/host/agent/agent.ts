@@ -217,7 +217,6 @@ export function agentPorts(ctx: DshContext, reporter: Reporter, feed: Feed): Age
       return agent && new HostAgent(ctx, agent)
     },
     runningAgents: () => agents().filter((agent) => !agent.isIdle()),
-    idleAgents: () => agents().filter((agent) => agent.isIdle()),
     onLoad(listener) {
       const onCreated = ({ agent }: { agent: DshAgent }): void => listener(new HostAgent(ctx, agent))
       ctx.on('agent/created', contained(reporter, onCreated))
