@@ -1,6 +1,6 @@
 // What `/time` and the tab say that the work was billed. unit/spend.test.js has the prices themselves.
 import assert from 'node:assert/strict'
-import { readdirSync, rmSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { heldReply } from '../support/handoffs.js'
@@ -44,6 +44,26 @@ test('the spend has the subagents at any depth, in every report and after a rest
     )
     assert.equal((await dsh.ask('explanation', { sessionId: main.id })).value.spend.cost, 11.5)
   }
+})
+
+test('the JSON has every field that the manual names, and no other', async (t) => {
+  const { dsh, main } = await start(t, ['subagents', 'sessionQuery'])
+  dsh.llm.script('any', billed(1), billed(0))
+  const steps = [call('subagent', { description: 'Look', prompt: 'Look' }), call('work', { ms: 60_000 })]
+  await main.turn('Go', [...steps, billed(1)])
+  const namesIn = (value) =>
+    Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([name, field]) => [
+      ...(Array.isArray(value) ? [] : [name]),
+      ...namesIn(field),
+    ])
+  const printed = new Set(namesIn([await timeJson(main), await timeJson(main, 'week')]))
+  const manual = /### JSON([^]*)### The trace/.exec(
+    readFileSync(new URL('../../docs/time.md', import.meta.url), 'utf8'),
+  )[1]
+  const named = new Set([...manual.matchAll(/`([a-z_]+)(?:\[\])?`/g)].map(([, name]) => name))
+  assert.deepEqual([...printed.difference(named)], [])
+  // This session ran no command, asked for no approval and lost no log.
+  assert.deepEqual([...named.difference(printed)], ['label', 'failed', 'wait_ms', 'subagent_ms', 'reason'])
 })
 
 test('a chain is billed for each session and for its summary calls', async (t) => {
