@@ -5537,7 +5537,7 @@ var History = class {
   addTurn(turn) {
     if (this.turns.push(turn) > this.#size) this.turns.shift();
     this.count++;
-    addFigures(this.estimates, estimatesOf(turn));
+    if (turn.estimateMs !== void 0) addFigures(this.estimates, estimatesOf(turn));
     addFigures(this.totals, bucketsOf(turn));
   }
   addInjection(injection) {
@@ -5686,7 +5686,6 @@ var TurnClock = class {
 
 // src/introspect/ledger/running-turn.ts
 var STOP = `${TOOL_PREFIX}stop`;
-var PART_OF_BLOCK = { thinking: "thinkingMs", answer: "answerMs", "tool-args": "toolArgsMs" };
 var cutOff = () => "cut-off";
 var noOutput = () => "";
 function newStep(startedAt) {
@@ -5766,16 +5765,21 @@ var RunningTurn = class {
   /** Each block of a reply lasts until the next one starts. A reply with no logged block is left unexplained. */
   #splitRequest({ span, requestMs }, blocks, endedAt) {
     if (blocks.length === 0) return;
-    const { current } = this.clock;
     span.firstTokenMs = requestMs;
     for (let index = blocks.length - 1; index >= 0; index--) {
       const { block, time } = blocks[index];
       const ms = Math.min(span.firstTokenMs, Math.max(0, (blocks[index + 1]?.time ?? endedAt) - time));
-      span[PART_OF_BLOCK[block]] += ms;
+      if (block === "thinking") span.thinkingMs += ms;
+      else if (block === "answer") span.answerMs += ms;
+      else span.toolArgsMs += ms;
       span.firstTokenMs -= ms;
-      current.explain(PART_OF_BLOCK[block], ms);
     }
-    current.explain("firstTokenMs", span.firstTokenMs);
+    const { model } = this.clock.current;
+    model.firstTokenMs += span.firstTokenMs;
+    model.thinkingMs += span.thinkingMs;
+    model.answerMs += span.answerMs;
+    model.toolArgsMs += span.toolArgsMs;
+    model.otherMs -= requestMs;
   }
   #endStep(time) {
     const { step } = this.clock;
@@ -5799,6 +5803,7 @@ var RunningTurn = class {
       endIsExact: this.#calls.at(-1)?.call.id === call.parentId,
       waitMs: 0,
       ran: true,
+      jobFailed: void 0,
       awaited,
       ending: cutOff,
       output: noOutput
@@ -6063,8 +6068,11 @@ var Ledger = class {
     turn.pending--;
     if (!shellOf(span.name)) return;
     const ms = Math.max(0, time - startedAt - this.#unlogged.sleeps.overlapMs(startedAt, time));
-    if (this.running?.openSpanOf(span.call)) Object.assign(span, { ms, jobFailed: failed, endIsExact: true });
-    else
+    if (this.running?.openSpanOf(span.call)) {
+      span.ms = ms;
+      span.jobFailed = failed;
+      span.endIsExact = true;
+    } else
       turn.spans.push({ kind: "job", startedAt, endedAt: time, startedBy: span, ms: Math.max(0, ms - span.ms), failed });
   }
   #endCompaction({ time, failed }) {

@@ -22,7 +22,7 @@ export class History {
   addTurn(turn: Turn): void {
     if (this.turns.push(turn) > this.#size) this.turns.shift()
     this.count++
-    addFigures(this.estimates, estimatesOf(turn))
+    if (turn.estimateMs !== undefined) addFigures(this.estimates, estimatesOf(turn))
     addFigures(this.totals, bucketsOf(turn))
   }
 

@@ -227,8 +227,11 @@ export class Ledger implements Fold {
     turn.pending--
     if (!shellOf(span.name)) return
     const ms = Math.max(0, time - startedAt - this.#unlogged.sleeps.overlapMs(startedAt, time))
-    if (this.running?.openSpanOf(span.call)) Object.assign(span, { ms, jobFailed: failed, endIsExact: true })
-    else
+    if (this.running?.openSpanOf(span.call)) {
+      span.ms = ms
+      span.jobFailed = failed
+      span.endIsExact = true
+    } else
       turn.spans.push({ kind: 'job', startedAt, endedAt: time, startedBy: span, ms: Math.max(0, ms - span.ms), failed })
   }
 

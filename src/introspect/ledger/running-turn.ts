@@ -8,7 +8,6 @@ import { type RunningStep, TurnClock } from './turn-clock.ts'
 import type { Turn } from './turn.ts'
 
 const STOP = `${TOOL_PREFIX}stop`
-const PART_OF_BLOCK = { thinking: 'thinkingMs', answer: 'answerMs', 'tool-args': 'toolArgsMs' } as const
 
 /** What a call has for a result until it gets one. */
 const cutOff = (): 'cut-off' => 'cut-off'
@@ -113,16 +112,21 @@ export class RunningTurn {
   /** Each block of a reply lasts until the next one starts. A reply with no logged block is left unexplained. */
   #splitRequest({ span, requestMs }: RunningStep, blocks: readonly BlockStart[], endedAt: number): void {
     if (blocks.length === 0) return
-    const { current } = this.clock
     span.firstTokenMs = requestMs
     for (let index = blocks.length - 1; index >= 0; index--) {
       const { block, time } = blocks[index] as BlockStart
       const ms = Math.min(span.firstTokenMs, Math.max(0, (blocks[index + 1]?.time ?? endedAt) - time))
-      span[PART_OF_BLOCK[block]] += ms
+      if (block === 'thinking') span.thinkingMs += ms
+      else if (block === 'answer') span.answerMs += ms
+      else span.toolArgsMs += ms
       span.firstTokenMs -= ms
-      current.explain(PART_OF_BLOCK[block], ms)
     }
-    current.explain('firstTokenMs', span.firstTokenMs)
+    const { model } = this.clock.current
+    model.firstTokenMs += span.firstTokenMs
+    model.thinkingMs += span.thinkingMs
+    model.answerMs += span.answerMs
+    model.toolArgsMs += span.toolArgsMs
+    model.otherMs -= requestMs
   }
 
   #endStep(time: number): void {
@@ -148,6 +152,7 @@ export class RunningTurn {
       endIsExact: this.#calls.at(-1)?.call.id === call.parentId,
       waitMs: 0,
       ran: true,
+      jobFailed: undefined,
       awaited,
       ending: cutOff,
       output: noOutput,

@@ -47,7 +47,7 @@ export interface CallSpan extends Placed, EndedCall {
   /** False when its approval was not granted. */
   ran: boolean
   /** Whether its job failed, if that ended before the call did. `ms` is then the job's. */
-  jobFailed?: boolean
+  jobFailed: boolean | undefined
   /** For a call that waits for a running job, the call that started the job. */
   awaited: CallSpan | undefined
   /** For our tool `stop`, the length of the reflection that it completed. */
