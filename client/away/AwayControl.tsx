@@ -1,13 +1,12 @@
 import { useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { AwayView } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
+import { serverNow } from '../data/server.ts'
 import { useQuery } from '../data/use-query.ts'
 import type { SessionProps } from '../host/slots.tsx'
-import { t } from '../text/index.ts'
-import { Plain } from '../ui/Button.tsx'
-import { pick } from '../ui/words.ts'
-import { Icon, type IconName } from '../ui/Icon.tsx'
+import { pick, t } from '../text/index.ts'
+import { Button } from '../ui/Button.tsx'
+import type { IconName } from '../ui/Icon.tsx'
 import { AwayDialog } from './AwayDialog.tsx'
 
 const everySecond = () => 1000
@@ -22,50 +21,36 @@ interface Look {
   cause?: string
 }
 
-function lookOf(view: AwayView | undefined, now: number): Look {
+function lookOf(view: AwayView | undefined): Look {
   if (!view?.record) return { icon: 'moon' }
   const { wait } = view.record
   if (view.stopCause) return { icon: 'alert', tone: 'error', label: t('away.stopped'), cause: pick(view.stopCause) }
   if (!wait) return { icon: 'moon', tone: 'info', label: t('away') }
-  const time = formatDuration(Math.max(1, Math.ceil((wait.nextTryAt - now) / 1000)) * 1000)
+  const time = formatDuration(Math.max(1, Math.ceil((wait.nextTryAt - serverNow()) / 1000)) * 1000)
   return { icon: 'clock', tone: 'warn', label: t('away.nextTry', { time }), cause: wait.message || wait.code }
 }
 
 export function AwayControl({ sessionId, pulse }: SessionProps) {
-  const { server } = useApp()
-  // A dialog reports its closing a frame late. Each press counts up and gets a new one, so none is lost in that gap.
-  const [opening, setOpening] = useState(0)
-  const away = useQuery(
-    'away',
-    { sessionId },
-    { revision: pulse?.revision, again: opening > 0 ? everySecond : whileAway },
-  )
-  const { icon, tone, label, cause } = lookOf(away.data, server.now())
+  const [isOpen, setOpen] = useState(false)
+  const away = useQuery('away', { sessionId }, { revision: pulse?.revision, again: isOpen ? everySecond : whileAway })
+  const { icon, tone, label, cause } = lookOf(away.data)
 
   return (
     <>
-      <Plain
-        className="pacer-chip pacer-away-chip"
+      <Button
+        className="pacer-away-chip"
+        icon={icon}
         data-pacer="away"
         data-tone={tone}
         aria-label={label ? undefined : t('away.start')}
         aria-haspopup="dialog"
         title={label ? away.data?.lines.map((line) => pick(line)).join('\n') : t('away.start')}
-        onClick={() => setOpening(opening + 1)}
+        onClick={() => setOpen(true)}
       >
-        <Icon name={icon} />
         {label ?? <span className="pacer-away-offer">{t('away.start')}</span>}
         {cause && <span>{`· ${cause}`}</span>}
-      </Plain>
-      {opening > 0 && (
-        <AwayDialog
-          key={opening}
-          sessionId={sessionId}
-          away={away}
-          onChange={away.reload}
-          onClose={() => setOpening(0)}
-        />
-      )}
+      </Button>
+      {isOpen && <AwayDialog sessionId={sessionId} away={away} onClose={() => setOpen(false)} />}
     </>
   )
 }

@@ -1,47 +1,44 @@
-import { type FormEvent, type MouseEvent, useId, useState } from 'react'
+import { type FormEvent, useId, useState } from 'react'
 import type { AwayView, Bilingual } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
-import type { Answer, Failure, Loaded } from '../data/server.ts'
-import { Field } from '../settings/Field.tsx'
-import { NotifyField } from '../settings/Section.tsx'
-import { t } from '../text/index.ts'
+import { BellField } from '../bell/controls.tsx'
+import { ask, type Loaded } from '../data/server.ts'
+import type { Answer } from '../host/channel.ts'
+import { pick, t } from '../text/index.ts'
+import { Budget } from '../ui/Budget.tsx'
 import { Button } from '../ui/Button.tsx'
-import { budgetText, failureText, pick } from '../ui/words.ts'
 import { Dialog } from '../ui/Dialog.tsx'
-import { Meter } from '../ui/Meter.tsx'
+import { Field } from '../ui/Field.tsx'
 import { LoadState, Notice } from '../ui/Notice.tsx'
 
 interface Props {
   sessionId: string
-  away: Loaded<AwayView>
-  onChange: () => void
+  away: Loaded<AwayView> & { reload: () => void }
   onClose: () => void
 }
 
 const NOTHING_TYPED = { limits: '', until: '' }
 
 /** The fields are sent as they were typed, so they mean what they mean after `/away`. */
-export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
-  const { server } = useApp()
+export function AwayDialog({ sessionId, away, onClose }: Props) {
   const formId = useId()
   const [typed, setTyped] = useState(NOTHING_TYPED)
   const [isBusy, setBusy] = useState(false)
-  const [refusal, setRefusal] = useState<Failure>()
+  const [refusal, setRefusal] = useState<string>()
   const [startWarnings, setStartWarnings] = useState<Bilingual[]>([])
   const view = away.data
   const record = view?.record
   const warnings = [...(view?.warnings ?? []), ...(record ? startWarnings : [])]
 
   function settle(answer: Answer<AwayView>): void {
-    setRefusal(answer.ok ? undefined : answer)
-    onChange()
+    setRefusal(answer.ok ? undefined : answer.text)
+    away.reload()
   }
 
   async function start(event: FormEvent): Promise<void> {
     event.preventDefault()
     if (isBusy) return
     setBusy(true)
-    const answer = await server.ask('away-start', { sessionId, ...typed })
+    const answer = await ask('away-start', { sessionId, ...typed })
     setBusy(false)
     settle(answer)
     if (!answer.ok) return
@@ -50,10 +47,10 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
     setStartWarnings(answer.value.warnings.filter(({ en }) => !view?.warnings.some((known) => known.en === en)))
   }
 
-  async function switchOff({ currentTarget }: MouseEvent): Promise<void> {
-    const answer = await server.ask('away-off', { sessionId })
+  async function switchOff(): Promise<void> {
+    const answer = await ask('away-off', { sessionId })
     settle(answer)
-    if (answer.ok) currentTarget.closest('dialog')?.close()
+    if (answer.ok) onClose()
   }
 
   const field = (name: keyof typeof typed) => (
@@ -74,19 +71,14 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
   )
 
   return (
-    <Dialog title={t('away.dialog')} className="pacer-away" onClose={onClose}>
-      <form id={formId} className="pacer-dialog-body" onSubmit={(event) => void start(event)}>
+    <Dialog title={t('away.dialog')} onClose={onClose}>
+      <form id={formId} className="pacer-grid pacer-dialog-body" onSubmit={(event) => void start(event)}>
         <LoadState {...away} />
         <div className="pacer-stacked">
           {view && !record && <p className="pacer-muted">{t('away.intro')}</p>}
           {record && view.lines.map((line, index) => <p key={index}>{pick(line)}</p>)}
         </div>
-        {view?.budget.map((line) => (
-          <div key={line.total} className="pacer-stacked pacer-small">
-            {budgetText(line)}
-            <Meter value={line.share} fill={line.share > 1 ? 'over' : 'model'} />
-          </div>
-        ))}
+        <Budget lines={view?.budget} />
         {[...new Set(warnings.map((warning) => pick(warning)))].map((warning) => (
           <Notice key={warning} tone="warn">
             {warning}
@@ -94,10 +86,10 @@ export function AwayDialog({ sessionId, away, onChange, onClose }: Props) {
         ))}
         {field('limits')}
         {field('until')}
-        <NotifyField />
+        <BellField />
       </form>
-      {refusal && <Notice tone="error">{failureText(refusal)}</Notice>}
-      <div className="pacer-row pacer-dialog-actions">
+      {refusal && <Notice tone="error">{refusal}</Notice>}
+      <div className="pacer-row pacer-actions">
         {record && (
           <Button variant="outline" onClick={switchOff}>
             {t('away.off')}

@@ -2,9 +2,8 @@ import { formatDuration } from '../../src/shared/duration.ts'
 import { readSummary, type Summary } from '../../src/shared/wire/notices.ts'
 import type { Message } from '../host/chat-events.ts'
 import type { MessageProps } from '../host/chat-slots.tsx'
-import { t } from '../text/index.ts'
+import { pick, t } from '../text/index.ts'
 import { ChatRow } from '../ui/Disclosure.tsx'
-import { pick } from '../ui/words.ts'
 import { parseObject } from '../ui/json.ts'
 import { BriefRow } from './BriefRow.tsx'
 import { LaidOut } from './LaidOut.tsx'
@@ -26,7 +25,7 @@ export function MessageRow(props: MessageProps) {
   if (fromId) return <BriefRow {...props} fromId={fromId} />
   return (
     <ChatRow name="message" icon="clock" label={lineOf(message, summary)}>
-      <p className="pacer-small pacer-caption">{t('message.told')}</p>
+      <p className="pacer-small">{t('message.told')}</p>
       <LaidOut text={message.text} />
     </ChatRow>
   )

@@ -1,11 +1,9 @@
 /**
- * Calls `ask` after `firstMs`, and again after each delay that it resolves to, until the returned function is called.
- * Nothing is asked again while the page is hidden. When the person comes back to it, `ask` is called at once, since
- * dsh tells a page nothing of what another one did.
+ * Calls `ask` now, and again after each delay that it resolves to, until the signal aborts. Nothing is asked again
+ * while the page is hidden. When the person comes back to it, `ask` is called at once, since dsh tells a page nothing
+ * of what another one did.
  */
-export function poll(ask: () => Promise<number | undefined>, firstMs?: number): () => void {
-  const stopped = new AbortController()
-  const { signal } = stopped
+export function poll(ask: () => Promise<number | undefined>, signal: AbortSignal): void {
   let timer: number | undefined
   let isAsking = false
   async function run(): Promise<void> {
@@ -13,15 +11,10 @@ export function poll(ask: () => Promise<number | undefined>, firstMs?: number): 
     isAsking = true
     const delayMs = await ask()
     isAsking = false
-    if (delayMs !== undefined && !signal.aborted) timer = setTimeout(again, delayMs)
+    if (delayMs !== undefined) timer = setTimeout(again, delayMs)
   }
-  const again = () => document.hidden || isAsking || run()
+  const again = () => signal.aborted || document.hidden || isAsking || run()
   window.addEventListener('focus', again, { signal })
   document.addEventListener('visibilitychange', again, { signal })
-  if (firstMs === undefined) void run()
-  else timer = setTimeout(again, firstMs)
-  return () => {
-    stopped.abort()
-    clearTimeout(timer)
-  }
+  void run()
 }

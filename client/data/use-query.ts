@@ -1,15 +1,26 @@
 import { useLayoutEffect, useReducer, useState } from 'react'
 import type { Endpoint, Endpoints } from '../../src/shared/wire.ts'
-import { useApp } from './app.ts'
+import type { Answer } from '../host/channel.ts'
+import { stoppable, useStore } from '../store.ts'
 import { poll } from './poll.ts'
-import type { Loaded } from './server.ts'
-import { useStore } from './store.ts'
+import { ask, epoch, type Loaded } from './server.ts'
 
 interface Options<T> {
   /** Fetches again when this changes. */
-  revision?: number | string | undefined
+  revision?: number | string | boolean | undefined
   /** How long to wait before asking again, given the latest data and the number of answers since the last change. */
   again?: ((data: T, answers: number) => number | undefined) | undefined
+}
+
+const justAsked = new Map<string, Promise<unknown>>()
+
+/** Equal requests that are made in the same instant share one, as the signs under many turns do. */
+function askOnce<T>(request: string): Promise<Answer<T>> {
+  if (!justAsked.has(request)) {
+    justAsked.set(request, ask(...(JSON.parse(request) as Parameters<typeof ask>)))
+    queueMicrotask(() => justAsked.delete(request))
+  }
+  return justAsked.get(request) as Promise<Answer<T>>
 }
 
 /**
@@ -21,32 +32,25 @@ export function useQuery<E extends Endpoint>(
   payload: Endpoints[E][0] | undefined,
   { revision, again }: Options<Endpoints[E][1]> = {},
 ): Loaded<Endpoints[E][1]> & { reload: () => void } {
-  const { server } = useApp()
-  const epoch = useStore(server.epoch)
+  const currentEpoch = useStore(epoch)
   const [loaded, setLoaded] = useState<Loaded<Endpoints[E][1]>>({})
   const [reloads, reload] = useReducer((count: number) => count + 1, 0)
-  const request = payload && JSON.stringify(payload)
+  const request = payload && JSON.stringify([endpoint, payload])
 
   // A layout effect, so that the request is on its way while the browser lays out and paints.
   useLayoutEffect(() => {
     if (request === undefined) return
-    const asked = JSON.parse(request) as Endpoints[E][0]
-    let current = true
     let answers = 0
     let last: Endpoints[E][1] | undefined
-    async function load() {
-      const answer = await server.read(endpoint, asked)
-      if (!current) return
+    const load = async (until: AbortSignal) => {
+      const answer = await askOnce<Endpoints[E][1]>(request)
+      if (until.aborted) return
       if (answer.ok) last = answer.value
       setLoaded(({ data }) => (answer.ok ? { data: answer.value } : { data, failure: answer }))
       return last === undefined ? undefined : again?.(last, ++answers)
     }
-    const stop = again ? poll(load) : void load()
-    return () => {
-      current = false
-      stop?.()
-    }
-  }, [server, endpoint, request, revision, epoch, reloads, again])
+    return stoppable((until) => (again ? poll(() => load(until), until) : load(until)))
+  }, [request, revision, currentEpoch, reloads, again])
 
   return { ...loaded, reload }
 }

@@ -1,15 +1,14 @@
 import { useState } from 'react'
 import type { Caution, HandoffView } from '../../src/shared/wire.ts'
-import type { Drafting } from '../data/drafts.ts'
-import { useStore } from '../data/store.ts'
+import { useStore } from '../store.ts'
 import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
+import { goTo } from '../ui/go-to.ts'
 import { Icon } from '../ui/Icon.tsx'
-import { useOpenSession } from './links.tsx'
+import type { Drafting } from './drafts.ts'
 import { activityOf, canCancel } from './use-handoff.ts'
 
 interface Props {
-  sessionId: string
   view: HandoffView
   drafting: Drafting
   /** The brief is on show, so the next step is to start. */
@@ -19,16 +18,15 @@ interface Props {
 
 function Confirmation({ label, checked, onChange }: { label: string; checked: boolean; onChange: () => void }) {
   return (
-    <label className="pacer-row pacer-confirmation">
+    <label className="pacer-row">
       <input type="checkbox" checked={checked} onChange={onChange} />
       {label}
     </label>
   )
 }
 
-export function DialogFooter({ sessionId, view, drafting, showsBrief, isRunning }: Props) {
+export function DialogFooter({ view, drafting, showsBrief, isRunning }: Props) {
   const { busy, unsaved, syncFailure } = useStore(drafting.state)
-  const { open, explanation } = useOpenSession(sessionId)
   const [isDiscarding, setIsDiscarding] = useState(false)
   // A count, so that a successor that another tab starts later has to be confirmed afresh.
   const [knownSuccessors, setKnownSuccessors] = useState(0)
@@ -50,14 +48,14 @@ export function DialogFooter({ sessionId, view, drafting, showsBrief, isRunning 
 
   async function start() {
     const successor = await drafting.start({ knownSuccessors, leavePlanMode })
-    if (successor) await open(successor)
+    if (successor) goTo(successor)
   }
 
   if (isDiscarding) {
     const discard = () => drafting.discard().then(() => setIsDiscarding(false))
     return (
-      <div key="discard" className="pacer-row pacer-dialog-actions">
-        <span className="pacer-grow">{t('draft.askDiscard')}</span>
+      <div key="discard" className="pacer-row pacer-actions">
+        <span>{t('draft.askDiscard')}</span>
         <span className="pacer-row">
           <Button variant="outline" onClick={discard}>
             <span className="pacer-bad">{t('draft.confirmDiscard')}</span>
@@ -86,8 +84,8 @@ export function DialogFooter({ sessionId, view, drafting, showsBrief, isRunning 
           onChange={() => setLeavePlanMode(!leavePlanMode)}
         />
       )}
-      <div className="pacer-row pacer-dialog-actions">
-        <span className="pacer-grow pacer-row pacer-muted" role="status">
+      <div className="pacer-row pacer-actions">
+        <span className="pacer-row pacer-muted" role="status">
           {activity && <Icon name={activity === 'queued' ? 'clock' : 'spinner'} />}
           {status && t(status)}
         </span>
@@ -112,7 +110,6 @@ export function DialogFooter({ sessionId, view, drafting, showsBrief, isRunning 
           </Button>
         )}
       </div>
-      {explanation}
     </>
   )
 }

@@ -1,12 +1,12 @@
 /** The facts of a brief, each of which the person can reword, remove and restore. */
 import { useId, useState } from 'react'
 import type { FactItem } from '../../src/shared/wire.ts'
-import type { Drafting } from '../data/drafts.ts'
 import { t } from '../text/index.ts'
-import { Plain } from '../ui/Button.tsx'
+import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { DraftField } from './DraftField.tsx'
 import type { PartProps } from './DraftParts.tsx'
+import type { Drafting } from './drafts.ts'
 
 const KINDS_BY_GROUP = {
   plan: ['plan', 'proposed-plan', 'todo', 'dsh-goal'],
@@ -38,9 +38,9 @@ function Fact({ item: { id, kind, text }, changed, drafting }: FactProps) {
   const change = (to: string | null) =>
     drafting.edit(id, (isNote ? to === null : to === text) ? { restoredFacts: [id] } : { facts: [{ id, text: to }] })
   const action = (name: 'reword' | 'done' | 'remove' | 'restore', onClick: () => void) => (
-    <Plain className="pacer-chip" aria-describedby={textId} onClick={onClick}>
+    <Button aria-describedby={textId} onClick={onClick}>
       {t(`fact.${name}`)}
-    </Plain>
+    </Button>
   )
   function removeOrRestore() {
     setIsEditing(false)
@@ -48,15 +48,15 @@ function Fact({ item: { id, kind, text }, changed, drafting }: FactProps) {
   }
 
   return (
-    <li className="pacer-fact">
+    <li className="pacer-row pacer-fact">
       {isEditing ? (
         <DraftField id={textId} aria-label={t('fact.wording')} autoFocus value={changed ?? text} onChange={change} />
       ) : (
-        <p id={textId} className="pacer-fact-text">
+        <p id={textId} className="pacer-clamped">
           {isRemoved ? <del>{text}</del> : (changed ?? text)}
         </p>
       )}
-      <div className="pacer-fact-actions">
+      <div>
         {changed !== undefined && (
           <span className="pacer-tag">
             {t(isRemoved ? 'fact.removed' : isNote ? 'fact.keptAsNote' : 'fact.reworded')}
@@ -73,7 +73,7 @@ export function DraftFacts({ draft: { items, facts, summary }, drafting }: PartP
   const changes = new Map(facts.map(({ id, text }) => [id, text]))
   if (items.length === 0) return null
   return (
-    <div className="pacer-stacked pacer-facts">
+    <div className="pacer-stacked">
       <h3>{t('facts')}</h3>
       <p className="pacer-small">{t(summary && changes.size > 0 ? 'facts.stillInSummary' : 'facts.hint')}</p>
       {GROUPS.map((group) => {
@@ -83,7 +83,7 @@ export function DraftFacts({ draft: { items, facts, summary }, drafting }: PartP
         const label = [t(`facts.${group}`), members.length, ...(n > 0 ? [t('facts.changed', { n })] : [])].join(' · ')
         return (
           <Disclosure key={group} label={label}>
-            <ul>
+            <ul className="pacer-list">
               {members.map((item) => (
                 <Fact key={item.id} item={item} changed={changes.get(item.id)} drafting={drafting} />
               ))}

@@ -1,13 +1,12 @@
 /** The parts of a draft that are free text. */
 import { useId } from 'react'
 import { type DraftView, LIMITS } from '../../src/shared/wire.ts'
-import type { Drafting } from '../data/drafts.ts'
-import { t } from '../text/index.ts'
+import { pick, t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
-import { pick } from '../ui/words.ts'
 import { Notice } from '../ui/Notice.tsx'
 import { DraftField } from './DraftField.tsx'
+import type { Drafting } from './drafts.ts'
 
 export interface PartProps {
   draft: DraftView
@@ -41,7 +40,7 @@ export function SummaryPart({ draft, drafting, canWrite }: PartProps & { canWrit
         <label className="pacer-grow" htmlFor={id}>
           {t('summary')}
         </label>
-        <Button variant="outline" size="sm" disabled={!canWrite} onClick={drafting.writeSummary}>
+        <Button variant="outline" disabled={!canWrite} onClick={drafting.writeSummary}>
           {t(summary || warning ? 'summary.rewrite' : 'summary.write')}
         </Button>
       </div>
@@ -57,14 +56,10 @@ export function SummaryPart({ draft, drafting, canWrite }: PartProps & { canWrit
       {!isEdited && summary?.outdated && <p className="pacer-small">{t('summary.outdated')}</p>}
       {isEdited && summary && (
         <Disclosure icon="info" label={t('summary.byModel')}>
-          <div className="pacer-stacked">
-            <p className="pacer-excerpt" tabIndex={0}>
-              {summary.text}
-            </p>
-            <Button variant="outline" size="sm" onClick={() => edit(null)}>
-              {t('summary.useModel')}
-            </Button>
-          </div>
+          <pre>{summary.text}</pre>
+          <Button variant="outline" onClick={() => edit(null)}>
+            {t('summary.useModel')}
+          </Button>
         </Disclosure>
       )}
     </div>

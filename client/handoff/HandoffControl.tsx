@@ -1,15 +1,16 @@
-import { useState } from 'react'
+import { useEffect } from 'react'
 import type { LinkedSession } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
-import { useStore } from '../data/store.ts'
 import type { SessionProps } from '../host/slots.tsx'
+import { useStore } from '../store.ts'
 import { t } from '../text/index.ts'
-import { Plain } from '../ui/Button.tsx'
+import { Button } from '../ui/Button.tsx'
 import { percent } from '../ui/format.ts'
-import { Icon, type IconName } from '../ui/Icon.tsx'
+import { goTo } from '../ui/go-to.ts'
+import type { IconName } from '../ui/Icon.tsx'
+import { draftingOf } from './drafts.ts'
 import { HandoffDialog } from './HandoffDialog.tsx'
 import { metricText, progressText } from './HandoffState.tsx'
-import { titleOf, useOpenSession, whyClosed } from './links.tsx'
+import { titleOf, whyClosed } from './links.tsx'
 import { activityOf, canCancel, useHandoff } from './use-handoff.ts'
 
 const LOOKS = {
@@ -33,35 +34,28 @@ function Ring({ share }: { share: number }) {
   )
 }
 
-function Link({ sessionId, side, link }: { sessionId: string; side: 'from' | 'to'; link: LinkedSession }) {
-  const { open, explanation } = useOpenSession(sessionId)
+function Link({ side, link }: { side: 'from' | 'to'; link: LinkedSession }) {
   const label = t(`link.${side}`)
-  const closed = whyClosed(link.state)
+  const closed = whyClosed(link)
   return (
-    <>
-      <Plain
-        className="pacer-chip pacer-chain-link"
-        aria-label={label}
-        title={closed ?? `${label} · ${titleOf(link)}`}
-        onClick={() => open(link)}
-      >
-        <Icon name={closed ? 'alert' : side === 'from' ? 'back' : 'forward'} />
-        <span className="pacer-wide">{label}</span>
-      </Plain>
-      {explanation}
-    </>
+    <Button
+      className="pacer-chain-link"
+      icon={closed ? 'alert' : side === 'from' ? 'back' : 'forward'}
+      aria-label={label}
+      title={closed ?? `${label} · ${titleOf(link)}`}
+      onClick={() => goTo(link)}
+    >
+      <span className="pacer-wide">{label}</span>
+    </Button>
   )
 }
 
 export function HandoffControl(props: SessionProps) {
-  const { sessionId, pulse, isSubagent } = props
-  const { drafts } = useApp()
-  // A dialog reports its closing a frame late. Each press counts up and gets a new one, so none is lost in that gap.
-  const [opening, setOpening] = useState(0)
-  const handoff = useHandoff(props, opening)
-  const drafting = drafts(sessionId)
-  const { busy, refusal, syncFailure, unsaved, typedGoal } = useStore(drafting.state)
-  if (typedGoal !== undefined && opening === 0) setOpening(1)
+  const drafting = draftingOf(props.sessionId)
+  const { isOpen, busy, refusal, syncFailure, unsaved } = useStore(drafting.state)
+  const handoff = useHandoff(props, isOpen)
+  // Leaving the session closes its dialog.
+  useEffect(() => drafting.close, [drafting])
   const view = handoff.data
   const successor = view?.successors.at(-1)
 
@@ -70,7 +64,7 @@ export function HandoffControl(props: SessionProps) {
     if (activity) return activity
     if (syncFailure && Object.keys(unsaved).length > 0) return 'unsaved'
     if (view?.offer) return 'offer'
-    if (view?.last?.kind === 'failed' || (refusal && opening === 0)) return 'failed'
+    if (view?.last?.kind === 'failed' || (refusal && !isOpen)) return 'failed'
     if (view?.overdue) return 'overdue'
     if (view?.blocked) return 'blocked'
     return view?.hasDraft ? 'draft' : undefined
@@ -80,19 +74,19 @@ export function HandoffControl(props: SessionProps) {
 
   return (
     <>
-      {view?.predecessor && <Link sessionId={sessionId} side="from" link={view.predecessor} />}
-      {successor && <Link sessionId={sessionId} side="to" link={successor} />}
+      {view?.predecessor && <Link side="from" link={view.predecessor} />}
+      {successor && <Link side="to" link={successor} />}
       {/* dsh unloads a subagent as soon as it is idle, so a person cannot hand one off. */}
-      {(state !== undefined || !isSubagent) && (
-        <Plain
-          className="pacer-chip"
+      {(state !== undefined || !props.isSubagent) && (
+        <Button
+          icon={state && LOOKS[state][0]}
           data-pacer="handoff"
           data-tone={state && LOOKS[state][1]}
           title={view && `${metricText(view)} · ${progressText(view)}`}
           aria-haspopup="dialog"
-          onClick={() => setOpening(opening + 1)}
+          onClick={() => drafting.open()}
         >
-          {state ? <Icon name={LOOKS[state][0]} /> : <Ring share={share ?? 0} />}
+          {!state && <Ring share={share ?? 0} />}
           {state || share === undefined ? (
             t(state ? `handoff.${state}` : 'handoff')
           ) : (
@@ -101,26 +95,10 @@ export function HandoffControl(props: SessionProps) {
               <span className="pacer-ring-label">{` · ${t('handoff')}`}</span>
             </span>
           )}
-        </Plain>
+        </Button>
       )}
-      {view && canCancel(view) && (
-        <Plain className="pacer-chip" onClick={() => drafting.send('handoff-cancel')}>
-          {t('cancel')}
-        </Plain>
-      )}
-      {opening > 0 && (
-        <HandoffDialog
-          key={opening}
-          sessionId={sessionId}
-          pulse={pulse}
-          handoff={handoff}
-          drafting={drafting}
-          onClose={() => {
-            drafting.dropTypedGoal()
-            setOpening(0)
-          }}
-        />
-      )}
+      {view && canCancel(view) && <Button onClick={() => drafting.send('handoff-cancel')}>{t('cancel')}</Button>}
+      {isOpen && <HandoffDialog pulse={props.pulse} handoff={handoff} drafting={drafting} />}
     </>
   )
 }

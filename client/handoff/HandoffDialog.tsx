@@ -1,25 +1,22 @@
 import { useEffect } from 'react'
-import { type DraftView, type HandoffView, hasEdits, withEdit } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
-import type { Drafting } from '../data/drafts.ts'
-import type { Loaded } from '../data/server.ts'
-import { useStore } from '../data/store.ts'
-import type { SessionProps } from '../host/slots.tsx'
+import { type DraftView, type HandoffView, hasEdits, type Pulse, withEdit } from '../../src/shared/wire.ts'
+import { epoch, type Loaded } from '../data/server.ts'
+import { useStore } from '../store.ts'
 import { t } from '../text/index.ts'
 import { Dialog } from '../ui/Dialog.tsx'
-import { failureText } from '../ui/words.ts'
 import { LoadState, Notice } from '../ui/Notice.tsx'
 import { DialogFooter } from './DialogFooter.tsx'
 import { DraftFacts } from './DraftFacts.tsx'
 import { OwnWords, SummaryPart, WholeBrief } from './DraftParts.tsx'
+import type { Drafting } from './drafts.ts'
 import { HandoffState, Progress } from './HandoffState.tsx'
-import { LinkedText, linksIn } from './links.tsx'
+import { linked } from './links.tsx'
 import { activityOf } from './use-handoff.ts'
 
-interface Props extends Pick<SessionProps, 'sessionId' | 'pulse'> {
+interface Props {
+  pulse: Pulse | undefined
   handoff: Loaded<HandoffView>
   drafting: Drafting
-  onClose: () => void
 }
 
 const NO_DRAFT: DraftView = {
@@ -36,16 +33,15 @@ const NO_DRAFT: DraftView = {
 
 /** The stored draft with the person's latest edits. It is undefined until a draft that the session has is loaded. */
 function useDraft({ drafting, pulse, handoff: { data: view } }: Props): DraftView | undefined {
-  const epoch = useStore(useApp().server.epoch)
+  const currentEpoch = useStore(epoch)
   const { stored, unsaved, typedGoal } = useStore(drafting.state)
-  useEffect(() => drafting.open(), [drafting])
-  useEffect(() => void drafting.sync(), [drafting, epoch, view?.revision, pulse?.revision])
+  useEffect(() => void drafting.sync(), [drafting, currentEpoch, view?.revision, pulse?.revision])
   const draft = stored ?? (view?.hasDraft === false ? NO_DRAFT : undefined)
   return draft && [...Object.values(unsaved), { goal: typedGoal }].reduce<DraftView>(withEdit, draft)
 }
 
 export function HandoffDialog(props: Props) {
-  const { sessionId, pulse, handoff, drafting, onClose } = props
+  const { pulse, handoff, drafting } = props
   const draft = useDraft(props)
   const { busy, refusal, syncFailure, unsaved, typedGoal } = useStore(drafting.state)
   const view = handoff.data
@@ -60,23 +56,23 @@ export function HandoffDialog(props: Props) {
     (isBeingEdited || hasEdits(draft) || draft.writing || (draft.summary ?? draft.warning) !== null)
 
   return (
-    <Dialog title={t('dialog.title')} stage={`${hasLoaded} ${showsBrief}`} data-wide={showsBrief} onClose={onClose}>
-      <div className="pacer-dialog-body">
-        <div className="pacer-dialog-parts">
+    <Dialog
+      title={t('dialog.title')}
+      stage={`${hasLoaded} ${showsBrief}`}
+      size={showsBrief ? 'large' : undefined}
+      onClose={drafting.close}
+    >
+      <div className="pacer-grid pacer-dialog-body">
+        <div className="pacer-grid">
           {hasLoaded && !showsBrief && <p className="pacer-muted">{t('dialog.intro')}</p>}
           {hasLoaded && !showsBrief && <Progress view={view} />}
           {typedGoal !== undefined && <Notice>{t('dialog.typedGoal')}</Notice>}
           {view && (
-            <HandoffState
-              sessionId={sessionId}
-              view={view}
-              showsBrief={showsBrief}
-              onDismiss={() => drafting.send('handoff-dismiss')}
-            />
+            <HandoffState view={view} showsBrief={showsBrief} onDismiss={() => drafting.send('handoff-dismiss')} />
           )}
           {!hasLoaded && !loadFailure && <LoadState />}
           {hasLoaded && (
-            <fieldset disabled={busy === 'starting' || view.sending}>
+            <fieldset className="pacer-grid" disabled={busy === 'starting' || view.sending}>
               <OwnWords part="goal" draft={draft} drafting={drafting} />
               {showsBrief && (
                 <>
@@ -91,19 +87,9 @@ export function HandoffDialog(props: Props) {
         {showsBrief && <WholeBrief draft={draft} />}
       </div>
       {loadFailure && <LoadState failure={loadFailure} />}
-      {refusal && !loadFailure && (
-        <Notice tone="error">
-          <LinkedText sessionId={sessionId} links={linksIn(view)} text={failureText(refusal)} />
-        </Notice>
-      )}
+      {refusal && !loadFailure && <Notice tone="error">{linked(view, refusal.text)}</Notice>}
       {hasLoaded && (
-        <DialogFooter
-          sessionId={sessionId}
-          view={view}
-          drafting={drafting}
-          showsBrief={showsBrief}
-          isRunning={pulse?.running ?? false}
-        />
+        <DialogFooter view={view} drafting={drafting} showsBrief={showsBrief} isRunning={pulse?.running ?? false} />
       )}
     </Dialog>
   )

@@ -1,9 +1,9 @@
-import type { Bilingual, HandoffView } from '../../src/shared/wire.ts'
-import { t } from '../text/index.ts'
-import { formatTime, formatTokens, pick } from '../ui/words.ts'
+import type { HandoffView } from '../../src/shared/wire.ts'
+import { pick, t } from '../text/index.ts'
+import { formatTime, formatTokens } from '../ui/words.ts'
 import { Meter } from '../ui/Meter.tsx'
 import { Notice } from '../ui/Notice.tsx'
-import { LinkedText, linksIn } from './links.tsx'
+import { linked } from './links.tsx'
 
 export const metricText = ({ metric, countedFrom }: HandoffView): string =>
   t(countedFrom > 0 ? 'metric.rearmed' : `metric.${metric}`)
@@ -37,29 +37,26 @@ export function Progress({ view }: { view: HandoffView }) {
 }
 
 interface Props {
-  sessionId: string
   view: HandoffView
   showsBrief: boolean
   onDismiss: () => void
 }
 
 /** The offer, what a handoff would do now, and what the last attempt led to. The sentences are the server's. */
-export function HandoffState({ sessionId, view, showsBrief, onDismiss }: Props) {
+export function HandoffState({ view, showsBrief, onDismiss }: Props) {
   const { offer, last, blocked, successors } = view
   // The last outcome names a successor first, and the caution takes its place once another could be started.
   const showsOutcome = !(showsBrief && last?.kind === 'done') && !view.overdue
   const cautions = view.cautions.filter(
     ({ kind }) => kind !== 'second-successor' || showsBrief || last?.kind !== 'done',
   )
-  const linked = (text: string) => <LinkedText sessionId={sessionId} links={linksIn(view)} text={text} />
-  const sentence = (text: Bilingual) => linked(pick(text))
   const dismiss = (label: 'dialog.notNow' | 'dialog.dismiss') => ({ label: t(label), onClick: onDismiss })
-  const outcome = last && linked(`${formatTime(last.at)} · ${pick(last.text)}`)
+  const outcome = last && linked(view, `${formatTime(last.at)} · ${pick(last.text)}`)
   const hasFailed = last?.kind === 'failed'
   const ids = successors.map((successor) => successor.sessionId).join(' · ')
   return (
-    <div className="pacer-stacked pacer-handoff-state">
-      {offer && <Notice action={dismiss('dialog.notNow')}>{sentence(offer)}</Notice>}
+    <>
+      {offer && <Notice action={dismiss('dialog.notNow')}>{linked(view, pick(offer))}</Notice>}
       {/* One request dismisses both an offer and a failure, so only the offer then has the button. */}
       {hasFailed && (
         <Notice tone="warn" action={offer ? undefined : dismiss('dialog.dismiss')}>
@@ -67,15 +64,15 @@ export function HandoffState({ sessionId, view, showsBrief, onDismiss }: Props) 
         </Notice>
       )}
       {view.overdue && <Notice tone="warn">{outcome}</Notice>}
-      {blocked && <Notice tone="warn">{sentence(blocked)}</Notice>}
+      {blocked && <Notice tone="warn">{linked(view, pick(blocked))}</Notice>}
       {view.dryRun && <Notice>{t('dialog.dryRun')}</Notice>}
       {cautions.map(({ kind, text }) => (
         <Notice key={kind} tone={kind === 'goal-moves' || kind === 'goal-moved' ? 'info' : 'warn'}>
-          {sentence(text)}
+          {linked(view, pick(text))}
         </Notice>
       ))}
       {outcome && showsOutcome && !hasFailed && <p className="pacer-small">{outcome}</p>}
-      {successors.length > 1 && <p className="pacer-small">{linked(t('dialog.successors', { ids }))}</p>}
-    </div>
+      {successors.length > 1 && <p className="pacer-small">{linked(view, t('dialog.successors', { ids }))}</p>}
+    </>
   )
 }

@@ -1,34 +1,28 @@
 import { useEffect } from 'react'
 import { type HandoffView, POLLED_ENDPOINT } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import { poll } from '../data/poll.ts'
-import type { Loaded } from '../data/server.ts'
+import { ask, type Loaded } from '../data/server.ts'
 import { useQuery } from '../data/use-query.ts'
 import type { SessionProps } from '../host/slots.tsx'
+import { stoppable } from '../store.ts'
 
 const POLL_MS = 2000
+const ATTEMPT_POLL_MS = 1000
 
-/** An attempt or offer begins just after the turn's end that made us ask, so a crossing gets a second look. */
-function whilePassing({ pass, progress }: HandoffView, answers: number): number | undefined {
-  const crossed = progress !== null && progress.used >= progress.armedAt
-  return pass || (crossed && answers === 1) ? 1000 : undefined
-}
-
-/** The session's handoff state, kept current. A change of `refresh` fetches it again. */
-export function useHandoff({ sessionId, pulse }: SessionProps, refresh = 0): Loaded<HandoffView> {
-  const { server } = useApp()
-  const handoff = useQuery('handoff', { sessionId }, { revision: `${pulse?.revision}/${refresh}`, again: whilePassing })
-  const [shown, reload] = [handoff.data?.revision, handoff.reload]
-  // dsh pushes only what is in a session's log, so a change that another tab made has to be asked for.
+/** The session's handoff state, kept current. Opening the dialog fetches it again. */
+export function useHandoff({ sessionId, pulse }: SessionProps, isOpen = false): Loaded<HandoffView> {
+  const { data, failure, reload } = useQuery('handoff', { sessionId }, { revision: `${pulse?.revision} ${isOpen}` })
+  const [shown, pass] = [data?.revision, data?.pass]
+  // dsh pushes only what is in a session's log, so an attempt or another tab's change has to be asked for.
   useEffect(() => {
-    if (shown === undefined) return
-    return poll(async () => {
-      const answer = await server.ask(POLLED_ENDPOINT, { sessionId })
+    async function check(): Promise<number> {
+      const answer = await ask(POLLED_ENDPOINT, { sessionId })
       if (answer.ok && answer.value !== shown) reload()
-      return POLL_MS
-    }, POLL_MS)
-  }, [server, sessionId, shown, reload])
-  return handoff
+      return pass ? ATTEMPT_POLL_MS : POLL_MS
+    }
+    if (shown !== undefined) return stoppable((until) => poll(check, until))
+  }, [sessionId, shown, pass, reload])
+  return { data, failure }
 }
 
 /** What is under way. `asked` is this page's own request, which the view may not show yet. */

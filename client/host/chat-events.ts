@@ -43,14 +43,7 @@ interface RowContext {
 
 type Earlier = { previous(kind: string): { state?: RowState } | undefined }
 
-export interface RowDefinition {
-  kind: string
-  target: 'chat'
-  match(event: LogEvent): { id: string; role: 'start' } | null
-  start(context: RowContext, match: Match, earlier: Earlier): RowState
-  update(context: RowContext): RowState | undefined
-  buildViewNode(context: RowContext): object | null
-}
+export type RowDefinition = ReturnType<typeof defineRow>
 
 export interface RowRegistry {
   register(definition: RowDefinition): () => void
@@ -74,14 +67,15 @@ function defineRow(
   kind: string,
   matches: (event: LogEvent) => boolean,
   read: (event: LogEvent, previous: () => RowState | undefined) => RowState,
-): RowDefinition {
+) {
   return {
     kind,
     target: 'chat',
-    match: (event) => (matches(event) ? { id: String(event.seq), role: 'start' } : null),
-    start: (_context, { event }, earlier) => read(event, () => earlier.previous(kind)?.state),
-    update: ({ state }) => state,
-    buildViewNode({ key, id, start, state }) {
+    match: (event: LogEvent) => (matches(event) ? { id: String(event.seq), role: 'start' } : null),
+    start: (_context: RowContext, { event }: Match, earlier: Earlier) =>
+      read(event, () => earlier.previous(kind)?.state),
+    update: ({ state }: RowContext) => state,
+    buildViewNode({ key, id, start, state }: RowContext) {
       if (!start || !state?.message) return null
       const place = { target: 'chat', anchorSeq: start.event.seq + JUST_BEFORE, location: start.location }
       // A row at the level of its turn stays in sight, and still lets the turn's calls fold away.

@@ -29,13 +29,9 @@ interface SessionRow {
   projectionValues?: { [ROW_ID]?: Pulse }
 }
 
-export interface SessionList {
-  byId: Record<string, SessionRow | undefined>
-}
-
-interface Sessions {
-  list: { getSnapshot(): SessionList; subscribe(listener: () => void): Dispose }
-  refresh(): Promise<void>
+interface List<Snapshot> {
+  getSnapshot(): Snapshot
+  subscribe(listener: () => void): Dispose
 }
 
 interface Services {
@@ -47,8 +43,8 @@ interface Services {
     register(namespace: string, dictionaries: Record<'en' | 'zh', Record<string, string>>): Dispose
     bind(namespace: string): (key: string, params?: Record<string, string | number>) => string
   }
-  sessions: Sessions
-  workspaces: { list: { getSnapshot(): { archivedSessionIds: string[] }; subscribe(listener: () => void): Dispose } }
+  sessions: { list: List<{ byId: Record<string, SessionRow> }>; refresh(): Promise<void> }
+  workspaces: { list: List<{ archivedSessionIds: string[] }> }
   configForms: { get(rowId: string): { subscribe(listener: () => void): Dispose } }
   uiConversation: { events: RowRegistry }
   uiWorkspace: { openSession(target: string | SubagentAddress): void }

@@ -1,9 +1,9 @@
 /** Where our views sit in dsh, and how dsh's props become ours. */
 import type { ComponentType } from 'react'
 import { BUNDLE_NAME, type Pulse, ROW_ID, TOOL_PREFIX, type ToolVerb } from '../../src/shared/wire.ts'
-import { type App, AppContext } from '../data/app.ts'
 import { t } from '../text/index.ts'
-import { contained, type Context, type Dispose, type SessionList, type SlotOptions } from './context.ts'
+import { contained, type Context, type Dispose, type SlotOptions } from './context.ts'
+import { useListed } from './sessions.ts'
 import { readToolCall, type ToolBlock, type ToolCall } from './tool-call.ts'
 
 export interface SessionProps {
@@ -27,7 +27,6 @@ export interface SettingsProps {
 interface HostSessionProps {
   sessionId: string
   useProjection: (key: string) => Pulse | undefined
-  useSessions: <T>(select: (list: SessionList) => T) => T
 }
 
 interface HostToolProps {
@@ -47,15 +46,10 @@ export function describePageEntry(icon: Element | null, noteId: string): void {
   icon?.closest('button')?.setAttribute('aria-describedby', noteId)
 }
 
-export function createSlots(ctx: Context<'slots'>, app: App) {
-  /** Waits for the slot, so one that this dsh lacks is simply never filled. The view can call `useApp`. */
+export function createSlots(ctx: Context<'slots'>) {
+  /** Waits for the slot, so one that this dsh lacks is simply never filled. */
   function fill<Props extends object>(options: Omit<SlotOptions, 'locale'>, View: ComponentType<Props>): Dispose {
-    const Entry = (props: Props) => (
-      <AppContext.Provider value={app}>
-        <View {...props} />
-      </AppContext.Provider>
-    )
-    const register = () => ctx.slots.register({ ...options, locale: BUNDLE_NAME }, Entry)
+    const register = () => ctx.slots.register({ ...options, locale: BUNDLE_NAME }, View)
     return ctx.slots.inject(options.name, () => contained(options.name, register) ?? (() => {}))
   }
 
@@ -66,9 +60,9 @@ export function createSlots(ctx: Context<'slots'>, app: App) {
     session(place: keyof typeof SESSION_SLOTS, View: ComponentType<SessionProps>, id: string = ROW_ID): Dispose {
       const label = () => t('tab')
       const options = { name: SESSION_SLOTS[place], id, order: 20, ...(place === 'tab' && { label }) }
-      return fill(options, function Entry({ sessionId, useProjection, useSessions }: HostSessionProps) {
+      return fill(options, function Entry({ sessionId, useProjection }: HostSessionProps) {
         const pulse = useProjection(ROW_ID)
-        const isSubagent = useSessions((list) => list.byId[sessionId]?.origin === 'subagent')
+        const isSubagent = useListed(sessionId, 'isSubagent') ?? false
         return <View key={sessionId} sessionId={sessionId} isSubagent={isSubagent} pulse={pulse} />
       })
     },

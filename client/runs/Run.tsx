@@ -1,15 +1,19 @@
-import { useRef, useState } from 'react'
+import { useRef } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import { formatCost } from '../../src/shared/spend/spend.ts'
 import type { RunRow } from '../../src/shared/wire.ts'
 import { LaidOut } from '../chat/LaidOut.tsx'
-import { useApp, useNow } from '../data/app.ts'
+import { ask, serverNow } from '../data/server.ts'
 import { useQuery } from '../data/use-query.ts'
-import { t } from '../text/index.ts'
-import { Button, Plain } from '../ui/Button.tsx'
-import { count, failureText, folderName, formatTime, notes, pick, timed, tokensNote } from '../ui/words.ts'
+import { pick, t } from '../text/index.ts'
+import { Button } from '../ui/Button.tsx'
+import { Disclosure } from '../ui/Disclosure.tsx'
+import { goTo } from '../ui/go-to.ts'
 import { Icon } from '../ui/Icon.tsx'
-import { LoadState, Notice } from '../ui/Notice.tsx'
+import { LoadState } from '../ui/Notice.tsx'
+import { toast } from '../ui/toast.ts'
+import { useRedraw } from '../ui/use-redraw.ts'
+import { count, folderName, formatTime, notes, timed, tokensNote } from '../ui/words.ts'
 
 const LOOKS = {
   working: { tone: 'info', icon: 'spinner' },
@@ -18,7 +22,10 @@ const LOOKS = {
   finished: { tone: 'good', icon: 'check' },
 } as const
 
-const Elapsed = ({ since }: { since: number }) => formatDuration(Math.max(1000, useNow(1000) - since))
+function Elapsed({ since }: { since: number }) {
+  useRedraw(1000)
+  return formatDuration(Math.max(1000, serverNow() - since))
+}
 
 function figuresOf({ workspace, todos, sessionIds, workedMs, spend, isAway }: RunRow): string {
   return notes(
@@ -34,79 +41,73 @@ function figuresOf({ workspace, todos, sessionIds, workedMs, spend, isAway }: Ru
 
 interface Props {
   row: RunRow
-  /** It has ended or begun to wait since the page was last seen. */
-  isNew: boolean
+  /** A run that has ended or begun to wait after this is marked as new. */
+  seenAt: number
   onChange: () => void
 }
 
 function Report({ row, onChange }: Pick<Props, 'row' | 'onChange'>) {
-  const { server, openSession } = useApp()
   const { sessionId, link, state, cause, since, todos } = row
-  const loaded = useQuery(
-    'run-report',
-    { sessionId },
-    { revision: state === 'working' ? `${todos.done} ${todos.total} ${cause === 'outage'}` : since },
-  )
-  const [problem, setProblem] = useState('')
+  const revision = state === 'working' ? `${todos.done} ${todos.total} ${cause === 'outage'}` : since
+  const loaded = useQuery('run-report', { sessionId }, { revision })
   const isBusy = useRef(false)
   const action = row.canStop ? 'run-stop' : row.canGoOn ? 'run-go-on' : undefined
 
   async function act(endpoint: 'run-stop' | 'run-go-on'): Promise<void> {
     if (isBusy.current) return
     isBusy.current = true
-    const answer = await server.ask(endpoint, { sessionId })
+    const answer = await ask(endpoint, { sessionId })
     isBusy.current = false
-    setProblem(answer.ok ? '' : failureText(answer))
+    if (!answer.ok) toast(answer.text)
     onChange()
   }
 
   return (
-    <div className="pacer-grid pacer-run-report" data-pacer="run-report">
-      <div className="pacer-row">
-        <p className="pacer-grow">{pick(row.next)}</p>
+    <div className="pacer-grid" data-pacer="run-report">
+      <div className="pacer-row pacer-actions">
+        <p>{pick(row.next)}</p>
         {action && (
-          <Button variant="outline" size="sm" onClick={() => void act(action)}>
+          <Button variant="outline" onClick={() => act(action)}>
             {t(action)}
           </Button>
         )}
         {link && (
-          <Button
-            variant="primary"
-            size="sm"
-            onClick={() => void openSession(link).catch(() => setProblem(t('runs.cannotOpen')))}
-          >
+          <Button variant="primary" onClick={() => goTo(link)}>
             {t('runs.open')}
           </Button>
         )}
       </div>
-      {problem && <Notice tone="error">{problem}</Notice>}
       <LoadState {...loaded} />
       {loaded.data && <LaidOut text={pick(loaded.data)} />}
     </div>
   )
 }
 
-export function Run({ row, isNew, onChange }: Props) {
-  const [isOpen, setOpen] = useState(false)
+export function Run({ row, seenAt, onChange }: Props) {
   const { state, since, detail, title } = row
-  return (
-    <li className="pacer-run" data-state={state} data-new={isNew}>
-      <Plain aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+  const label = (
+    <span className="pacer-stacked">
+      <span className="pacer-inline">
         <span className="pacer-tag" data-tone={LOOKS[state].tone}>
           <Icon name={LOOKS[state].icon} />
           {t(`runs.${state}`)}
         </span>
-        <span className="pacer-run-title">{title || row.sessionId}</span>
-        <span className="pacer-run-time pacer-small">
+        <b className="pacer-run-title">{title || row.sessionId}</b>
+        <span className="pacer-small" data-new={state !== 'working' && since > seenAt}>
           {state === 'working' ? <Elapsed since={since} /> : formatTime(since)}
         </span>
-        <Icon name="chevron" />
-        <span className="pacer-run-cause">
-          {pick(row.reason)} {detail && <code>{detail}</code>}
-        </span>
-        <span className="pacer-small">{figuresOf(row)}</span>
-      </Plain>
-      {isOpen && <Report row={row} onChange={onChange} />}
+      </span>
+      <span>
+        {pick(row.reason)} {detail && <code>{detail}</code>}
+      </span>
+      <span className="pacer-small">{figuresOf(row)}</span>
+    </span>
+  )
+  return (
+    <li className="pacer-card pacer-run">
+      <Disclosure label={label}>
+        <Report row={row} onChange={onChange} />
+      </Disclosure>
     </li>
   )
 }

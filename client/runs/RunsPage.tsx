@@ -1,14 +1,15 @@
-import { useEffect, useId, useState } from 'react'
+import { useEffect, useId, useState, useSyncExternalStore } from 'react'
 import { LISTED_DAYS, type RunList } from '../../src/shared/wire.ts'
-import { t } from '../text/index.ts'
-import { useStore } from '../data/store.ts'
 import { useQuery } from '../data/use-query.ts'
+import { listed } from '../host/sessions.ts'
 import { describePageEntry } from '../host/slots.tsx'
+import { useStore } from '../store.ts'
+import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
-import { CodeSpans } from '../ui/CodeSpans.tsx'
+import { Empty } from '../ui/Empty.tsx'
 import { Icon } from '../ui/Icon.tsx'
-import { LoadState } from '../ui/Notice.tsx'
-import type { Calls } from './calls.ts'
+import { Loading, LoadState } from '../ui/Notice.tsx'
+import { seenAt, unarchived, unseen } from './calls.ts'
 import { Run } from './Run.tsx'
 
 const PAGE_ROWS = 30
@@ -18,87 +19,64 @@ const LIVE_MS = 2000
 const again = ({ rows, unread }: RunList): number | undefined =>
   unread > 0 ? 0 : rows.some(({ state }) => state === 'working') ? LIVE_MS : undefined
 
-function RunsIcon({ calls, size }: { calls: Calls; size: number }) {
-  const unseen = useStore(calls.unseen)
+/** It changes when a turn or a wait begins or ends, with a title, and with archiving. */
+const revisionOfRuns = (): string =>
+  unarchived()
+    .map(({ running, pulse, title }) => [running, pulse?.revision, pulse?.wait?.since, title].join())
+    .toSorted()
+    .join()
+
+/** The icon of the page's entry in the sidebar. */
+export function RunsIcon({ size }: { size: number }) {
+  const count = useStore(unseen)
   const noteId = useId()
   return (
-    <span
-      className="pacer-runs-icon"
-      ref={(icon) => describePageEntry(icon, noteId)}
-      style={{ width: size, height: size }}
-    >
+    <span className="pacer-runs-icon" ref={(icon) => describePageEntry(icon, noteId)} style={{ fontSize: size }}>
       <Icon name="runs" />
       <small id={noteId} hidden>
-        {unseen > 0 && t('runs.unseen', { n: unseen })}
+        {count > 0 && t('runs.unseen', { n: count })}
       </small>
-      {unseen > 0 && (
-        <span className="pacer-round" data-pacer="runs-count">
-          {unseen > 9 ? '9+' : unseen}
-        </span>
-      )}
+      {count > 0 && <span data-pacer="runs-count">{count > 9 ? '9+' : count}</span>}
     </span>
   )
 }
 
 /** A page in a tab that is out of sight has not been seen. */
-function useMarkSeen({ seenAt }: Calls, at: number | undefined): void {
+function useMarkSeen(at: number | undefined): void {
   useEffect(() => {
     const mark = () => at !== undefined && !document.hidden && at > seenAt.get() && seenAt.set(at)
     mark()
     document.addEventListener('visibilitychange', mark)
     return () => document.removeEventListener('visibilitychange', mark)
-  }, [seenAt, at])
+  }, [at])
 }
 
-function RunsPage({ calls }: { calls: Calls }) {
-  const loaded = useQuery('runs', {}, { revision: useStore(calls.hints), again })
+export function RunsPage() {
+  const loaded = useQuery('runs', {}, { revision: useSyncExternalStore(listed.subscribe, revisionOfRuns), again })
   const { rows = [], unread = 0, at } = loaded.data ?? {}
   const [limit, setLimit] = useState(PAGE_ROWS)
-  const [seenBefore] = useState(calls.seenAt.get)
-  useMarkSeen(calls, unread === 0 ? at : undefined)
+  const [seenBefore] = useState(seenAt.get)
+  useMarkSeen(unread === 0 ? at : undefined)
 
   return (
-    <div className="pacer pacer-runs" data-pacer="runs">
-      <div>
+    <div className="pacer pacer-page pacer-runs" data-pacer="runs">
+      <div className="pacer-grid">
         <header>
           <h1>{t('runs')}</h1>
           <p className="pacer-muted">{t('runs.scope', { n: LISTED_DAYS })}</p>
         </header>
         <LoadState {...loaded} />
-        {loaded.data && rows.length + unread === 0 && (
-          <div className="pacer-runs-empty pacer-stacked">
-            <h2>{t('runs.none')}</h2>
-            <p className="pacer-muted">
-              <CodeSpans text={t('runs.how')} />
-            </p>
-          </div>
-        )}
-        <ul>
+        {loaded.data && rows.length + unread === 0 && <Empty title={t('runs.none')} text={t('runs.how')} />}
+        <ul className="pacer-grid pacer-list">
           {rows.slice(0, limit).map((row) => (
-            <Run
-              key={row.sessionId}
-              row={row}
-              isNew={row.state !== 'working' && row.since > seenBefore}
-              onChange={loaded.reload}
-            />
+            <Run key={row.sessionId} row={row} seenAt={seenBefore} onChange={loaded.reload} />
           ))}
         </ul>
         {rows.length > limit && (
-          <Button variant="outline" size="sm" onClick={() => setLimit(limit + PAGE_ROWS)}>
-            {t('runs.more', { n: rows.length - limit })}
-          </Button>
+          <Button onClick={() => setLimit(limit + PAGE_ROWS)}>{t('runs.more', { n: rows.length - limit })}</Button>
         )}
-        {unread > 0 && (
-          <p className="pacer-loading pacer-muted">
-            <Icon name="spinner" />
-            {t('runs.unread', { n: unread })}
-          </p>
-        )}
+        {unread > 0 && <Loading text={t('runs.unread', { n: unread })} />}
       </div>
     </div>
   )
 }
-
-/** The page, and the icon of its entry in the sidebar. */
-export const runsViews = (calls: Calls) =>
-  [() => <RunsPage calls={calls} />, ({ size }: { size: number }) => <RunsIcon calls={calls} size={size} />] as const

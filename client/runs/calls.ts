@@ -1,29 +1,49 @@
 /** How many runs need the person or have stopped, and have not been seen on the Runs page. */
-import { BUNDLE_NAME, LISTED_DAYS, type RunCalls } from '../../src/shared/wire.ts'
-import type { Server } from '../data/server.ts'
-import { createSavedStore, createStore } from '../data/store.ts'
-import type { RunHints } from '../host/sessions.ts'
-
-export type Calls = ReturnType<typeof createCalls>
+import { LISTED_DAYS, type RunCalls, type Unfinished } from '../../src/shared/wire.ts'
+import { ask, epoch, serverNow } from '../data/server.ts'
+import { type Listed, listed } from '../host/sessions.ts'
+import { createSavedStore, createStore } from '../store.ts'
 
 /** dsh tells that a turn has ended and how in separate messages, and a goal's next round follows at once. */
 const SETTLE_MS = 250
 
-/** It asks only when a session may have come to need the person, or when one that may be counted goes on. */
-export function createCalls(server: Server, hints: RunHints) {
-  const seenAt = createSavedStore(`${BUNDLE_NAME}.runs-seen`, 0)
-  const unseen = createStore(0)
+export const seenAt = createSavedStore('runs-seen', 0)
+export const unseen = createStore(0)
+
+export const unarchived = (): Listed[] => listed.get().filter(({ isArchived }) => !isArchived)
+
+const isRecent = ({ since }: { since: number }) => since > serverNow() - LISTED_DAYS * 86_400_000
+
+/** A text for each session that may need the person, which changes whenever that may have. */
+function resting(): Map<string, string> {
+  const rows = unarchived().filter(({ running, pulse }) => (running ? pulse?.wait : pulse?.unfinishedAt))
+  return new Map(rows.map(({ sessionId, pulse }) => [sessionId, `${pulse?.revision} ${pulse?.wait?.since}`]))
+}
+
+/** The session, if it may have come to need the person since the page was seen. */
+function asUnfinished({ sessionId, isSubagent, parentId, pulse }: Listed): Unfinished | [] {
+  if (!pulse?.unfinishedAt || isSubagent || (!pulse.running && pulse.unfinishedAt <= seenAt.get())) return []
+  // Of a turn with no end the projection has only the start, and a fork's has its source's turns too.
+  const needsReading = pulse.isLimited || pulse.running || parentId !== undefined
+  return { sessionId, since: pulse.unfinishedAt, needsReading }
+}
+
+/** Keeps `unseen` current. It asks only when a session may have come to need the person, or when a counted one may go on. */
+export function watchCalls(signal: AbortSignal): void {
   let calls: RunCalls['calls'] = []
   let asked = 0
   let hasFailed = false
+  let settled = new Map<string, string>()
+  let noted = ''
+  let timer: number | undefined
 
-  const isListed = ({ since }: { since: number }) => since > server.now() - LISTED_DAYS * 86_400_000
-  const recount = () => unseen.set(calls.filter((call) => isListed(call) && call.since > seenAt.get()).length)
+  const recount = () => unseen.set(calls.filter((call) => isRecent(call) && call.since > seenAt.get()).length)
 
   async function refresh(awaitsSettling = false): Promise<void> {
+    if (signal.aborted) return
     const ticket = ++asked
-    const unfinished = hints.unfinished(seenAt.get()).filter(isListed)
-    const answer = await server.ask('run-calls', { unfinished, awaitsSettling })
+    const unfinished = unarchived().flatMap(asUnfinished).filter(isRecent)
+    const answer = await ask('run-calls', { unfinished, awaitsSettling })
     if (ticket !== asked) return
     hasFailed = !answer.ok
     if (!answer.ok) return
@@ -32,40 +52,26 @@ export function createCalls(server: Server, hints: RunHints) {
     if (answer.value.isSettling) void refresh(true)
   }
 
-  /** Keeps the count current until the returned function is called. */
-  function watch(): () => void {
-    let last = new Map<string, string>()
-    let [noted, timer] = ['', 0]
-    const onSettled = () => {
-      const [before, now] = [last, hints.resting()]
-      last = now
-      const hasRested = [...now].some(([id, text]) => before.get(id) !== text)
-      const goesOn = unseen.get() > 0 && [...before.keys()].some((id) => !now.has(id))
-      if (hasRested || goesOn) void refresh()
-    }
-    const onHint = () => {
-      const text = document.hidden ? noted : [...hints.resting()].join()
-      if (text === noted) return
-      noted = text
-      clearTimeout(timer)
-      timer = window.setTimeout(onSettled, SETTLE_MS)
-    }
-    document.addEventListener('visibilitychange', onHint)
-    const onReconnect = () => hasFailed && void refresh()
-    const stops = [
-      hints.subscribe(onHint),
-      server.epoch.subscribe(onReconnect),
-      seenAt.subscribe(recount),
-      seenAt.followOtherTabs(),
-    ]
-    onHint()
-    return () => {
-      asked++
-      clearTimeout(timer)
-      document.removeEventListener('visibilitychange', onHint)
-      for (const stop of stops) stop()
-    }
+  function onSettled(): void {
+    const before = settled
+    settled = resting()
+    const hasRested = [...settled].some(([id, text]) => before.get(id) !== text)
+    const goesOn = unseen.get() > 0 && [...before.keys()].some((id) => !settled.has(id))
+    if (hasRested || goesOn) void refresh()
   }
 
-  return { unseen, seenAt, hints, watch }
+  function onHint(): void {
+    const text = document.hidden ? noted : [...resting()].join()
+    if (text === noted) return
+    noted = text
+    clearTimeout(timer)
+    timer = setTimeout(onSettled, SETTLE_MS)
+  }
+
+  document.addEventListener('visibilitychange', onHint, { signal })
+  listed.watch(onHint, signal)
+  epoch.watch(() => hasFailed && void refresh(), signal)
+  seenAt.watch(recount, signal)
+  seenAt.follow(signal)
+  onHint()
 }

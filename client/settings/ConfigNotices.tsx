@@ -1,32 +1,27 @@
-import { useApp } from '../data/app.ts'
-import { useStore } from '../data/store.ts'
-import { t } from '../text/index.ts'
-import { pick } from '../ui/words.ts'
+import { status } from '../data/server.ts'
+import { useStore } from '../store.ts'
+import { pick, t } from '../text/index.ts'
 import { LoadState, Notice } from '../ui/Notice.tsx'
-import { causeOf } from './SettingField.tsx'
-import { unsaved } from './use-saver.ts'
+import { edits, setEdit } from './edits.ts'
 
 /** Above the composer: what went wrong with the config where neither the card nor `/pacer` can say it. */
 export function ConfigNotices() {
-  const { server } = useApp()
-  const status = useStore(server.status)
-  const [first, ...rest] = useStore(unsaved)
+  const { data, failure } = useStore(status)
+  const { setting, cause } = Object.values(useStore(edits)).find((edit) => edit?.cause) ?? {}
 
   // dsh runs on without a bundle whose config it refused.
-  if (!status.data && status.failure?.code === 'not-running') {
+  if (!data && failure?.code === 'not-running') {
     return (
-      <div className="pacer pacer-docked pacer-config-notice" data-pacer="not-started">
-        <LoadState failure={status.failure} />
+      <div className="pacer pacer-docked" data-pacer="not-started">
+        <LoadState failure={failure} />
       </div>
     )
   }
-  if (!first) return null
-  const { setting, failure } = first
-
+  if (!setting || !cause) return null
   return (
-    <div className="pacer pacer-docked pacer-config-notice" data-pacer="unsaved">
-      <Notice tone="error" action={{ label: t('settings.dismiss'), onClick: () => unsaved.set(rest) }}>
-        {t('settings.leftUnsaved', { label: pick(setting.label), cause: causeOf(setting, failure) })}
+    <div className="pacer pacer-docked" data-pacer="unsaved">
+      <Notice tone="error" action={{ label: t('settings.dismiss'), onClick: () => setEdit(setting) }}>
+        {t('settings.leftUnsaved', { label: pick(setting.label), cause })}
       </Notice>
     </div>
   )

@@ -1,19 +1,14 @@
 import { formatDuration, formatExactDuration } from '../../src/shared/duration.ts'
 import { exactPercent } from '../../src/shared/shares.ts'
 import type { Setting, SUBSYSTEMS, Thresholds } from '../../src/shared/wire.ts'
-import { useApp } from '../data/app.ts'
 import type { InForce } from '../data/server.ts'
-import { useStore } from '../data/store.ts'
-import { t } from '../text/index.ts'
-import { pick } from '../ui/words.ts'
-import { Switch } from '../ui/Switch.tsx'
-import { Field, Note } from './Field.tsx'
+import { pick, t } from '../text/index.ts'
+import { Notice } from '../ui/Notice.tsx'
 import { SettingField } from './SettingField.tsx'
 
 interface Props {
   name: (typeof SUBSYSTEMS)[number]
   status: InForce
-  disabled: boolean
 }
 
 /** A threshold that the person set is shown as it was set, and a learned one is rounded. */
@@ -40,30 +35,26 @@ function placeholderOf({ key }: Setting, { summary }: InForce): string {
   return t('summary.ofWindow', { share: exactPercent(summary.thresholdRatio) })
 }
 
-/** This switch belongs to the browser, and not to the config. */
-export function NotifyField() {
-  const { bell } = useApp()
-  const { on, obstacle } = useStore(bell.switch)
-  return (
-    <Field label={t('notify.label')} hint={t('notify.hint')} error={obstacle && t(`notify.${obstacle}`)}>
-      {(control) => <Switch {...control} checked={on} onChange={on ? bell.switch.turnOff : bell.switch.turnOn} />}
-    </Field>
-  )
-}
-
 /** A row for each live key of the subsystem, and then the notes on those of its keys that have no row. */
-function Fields({ name, status, disabled }: Props) {
-  const { settings, notes } = status.settings
+function Fields({ name, status }: Props) {
+  const { settings, notes, replacedBy } = status.settings
   const isOurs = (key: string) => key.startsWith(`${name}.`)
   const rows = settings.map((setting) => {
     const { key } = setting
     if (!isOurs(key) || !hasRow(setting, status)) return null
     const own = notes.filter((note) => note.key === key).map((note) => pick(note.text))
     const placeholder = placeholderOf(setting, status)
-    return <SettingField key={key} {...{ setting, disabled, placeholder }} notes={own} />
+    return (
+      <SettingField key={key} setting={setting} disabled={replacedBy !== null} placeholder={placeholder} notes={own} />
+    )
   })
   const others = notes.filter(({ key }) => isOurs(key) && !settings.some((setting) => setting.key === key))
-  return [...rows, ...others.map(({ text }) => <Note key={text.en}>{pick(text)}</Note>)]
+  const notices = others.map(({ text }) => (
+    <Notice key={text.en} tone="warn">
+      {pick(text)}
+    </Notice>
+  ))
+  return [...rows, ...notices]
 }
 
 export function Section(props: Props) {
@@ -71,7 +62,7 @@ export function Section(props: Props) {
   const isOn = status[name] !== null
   const approval = name === 'approval' && status.approval
   return (
-    <section data-pacer-section={name}>
+    <section className="pacer-grid" data-pacer-section={name}>
       <div className="pacer-row">
         <h3 className="pacer-grow">{t(`${name}.title`)}</h3>
         <span className="pacer-tag" data-tone={isOn ? 'good' : undefined}>

@@ -1,51 +1,43 @@
 import { useEffect } from 'react'
-import { useApp } from '../data/app.ts'
-import { useStore } from '../data/store.ts'
+import { BellField } from '../bell/controls.tsx'
+import { refreshStatus, status } from '../data/server.ts'
 import type { SettingsProps } from '../host/slots.tsx'
-import { t } from '../text/index.ts'
-import { pick } from '../ui/words.ts'
+import { useStore } from '../store.ts'
+import { pick, t } from '../text/index.ts'
 import { LoadState, Notice } from '../ui/Notice.tsx'
-import { NotifyField, Section } from './Section.tsx'
+import { Section } from './Section.tsx'
 
 const SECTIONS = ['away', 'summary', 'introspect', 'approval'] as const
 
-function Card() {
-  const { data: status, failure } = useStore(useApp().server.status)
-  if (!status) return <LoadState failure={failure} />
-  const { problems, replacedBy } = status.settings
-  return (
-    <div className="pacer-grid pacer-settings">
-      {failure && <LoadState failure={failure} />}
-      {problems.map((problem) => (
-        <Notice key={problem.en} tone="error">
-          {pick(problem)}
-        </Notice>
-      ))}
-      {replacedBy && <Notice>{pick(replacedBy)}</Notice>}
-      {SECTIONS.map((name) => (
-        <Section key={name} name={name} status={status} disabled={replacedBy !== null} />
-      ))}
-      <section>
-        <h3>{t('settings.notifications')}</h3>
-        <NotifyField />
-      </section>
-      <p className="pacer-small">{t('settings.inPatch')}</p>
-    </div>
-  )
-}
-
 export function Settings({ follow }: SettingsProps) {
-  const { server } = useApp()
-
+  const { data, failure } = useStore(status)
   // The stored values can also change in their file or in another browser.
   useEffect(() => {
-    void server.refreshStatus()
-    return follow(server.refreshStatus)
-  }, [server, follow])
+    void refreshStatus()
+    return follow(refreshStatus)
+  }, [follow])
 
   return (
-    <div className="pacer" data-pacer="settings">
-      <Card />
+    <div className="pacer pacer-grid pacer-settings" data-pacer="settings">
+      <LoadState data={data} failure={failure} />
+      {data && (
+        <>
+          {data.settings.problems.map((problem) => (
+            <Notice key={problem.en} tone="error">
+              {pick(problem)}
+            </Notice>
+          ))}
+          {data.settings.replacedBy && <Notice>{pick(data.settings.replacedBy)}</Notice>}
+          {SECTIONS.map((name) => (
+            <Section key={name} name={name} status={data} />
+          ))}
+          <section className="pacer-grid">
+            <h3>{t('settings.notifications')}</h3>
+            <BellField />
+          </section>
+          <p className="pacer-small">{t('settings.inPatch')}</p>
+        </>
+      )}
     </div>
   )
 }

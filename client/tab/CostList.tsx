@@ -6,8 +6,7 @@ import { Meter } from '../ui/Meter.tsx'
 import { count, notes, tokensNote } from '../ui/words.ts'
 import { commandRows, type CostRow, modelRows, subagentRows, toolRows } from './cost-rows.ts'
 import { Panel, useShowMore } from './Panel.tsx'
-
-const FIRST_ROWS = 5
+import { SplitBar } from './Split.tsx'
 
 const FILLS = {
   model: 'model',
@@ -17,35 +16,51 @@ const FILLS = {
   reflection: 'introspect',
   waited: 'human',
   approvals: 'human',
+  slowest: 'total',
+  sessions: 'total',
   workspaces: 'total',
+}
+
+/** What took the time, a bar, and the time. `fullMs` is the time that fills the bar. */
+export function Measure({ row, fullMs, fill }: { row: CostRow; fullMs: number; fill?: string }) {
+  return (
+    <span className="pacer-measure">
+      <span className="pacer-inline">
+        {row.isCode ? <code>{row.name}</code> : row.name}
+        {row.note && <span className="pacer-small">{row.note}</span>}
+      </span>
+      {row.buckets ? (
+        <SplitBar buckets={row.buckets} fullMs={fullMs} />
+      ) : (
+        <Meter value={row.ms} max={fullMs} fill={fill} />
+      )}
+      <span>{formatDuration(row.ms)}</span>
+    </span>
+  )
 }
 
 interface Props {
   kind: keyof typeof FILLS
   rows: CostRow[]
-  /** Within a turn, the time that fills a row's meter. Without it the list is a card, on the scale of its longest row. */
+  /** Within a turn, the time that fills a row's bar. Otherwise the longest row fills it. */
   turnMs?: number
   note?: string
 }
 
 /** A ranked list under its title. What took no time gets no row, and without rows the list is not shown at all. */
 export function CostList({ kind, rows, turnMs, note }: Props) {
-  const timed = rows.filter(({ ms }) => ms > 0)
-  const { shown, toggle } = useShowMore(timed, FIRST_ROWS)
+  const isSessions = kind === 'sessions'
+  // A session's row leads to it, so it stays even if the session has not worked yet.
+  const timed = rows.filter(({ ms }) => ms > 0 || isSessions)
+  const { shown, toggle } = useShowMore(timed, isSessions ? 10 : 5)
   if (timed.length === 0) return null
-  const maxMs = turnMs ?? Math.max(...timed.map(({ ms }) => ms))
-  const frame = turnMs === undefined ? { name: kind } : { name: `turn-${kind}`, className: 'pacer-stacked' }
+  const fullMs = turnMs ?? Math.max(...timed.map(({ ms }) => ms))
   return (
-    <Panel {...frame} title={t(`${kind}.title`)} aside={toggle}>
-      <ul className="pacer-grid pacer-costs">
+    <Panel name={turnMs === undefined ? kind : `turn-${kind}`} title={t(`${kind}.title`)} aside={toggle}>
+      <ul className="pacer-stacked">
         {shown.map((row, rank) => (
           <li key={rank}>
-            <span>
-              {row.isCode ? <code>{row.name}</code> : <span>{row.name}</span>}
-              {row.note && <span className="pacer-small">{row.note}</span>}
-            </span>
-            <Meter value={row.ms} max={maxMs} fill={FILLS[kind]} />
-            <span>{formatDuration(row.ms)}</span>
+            <Measure row={row} fullMs={fullMs} fill={FILLS[kind]} />
           </li>
         ))}
       </ul>
@@ -54,10 +69,18 @@ export function CostList({ kind, rows, turnMs, note }: Props) {
   )
 }
 
-/** The cards that say what the buckets are made of. `children` are further cards. */
-export function Costs({ summary, children }: { summary: TimeSummary; children: ReactNode }) {
+interface CostsProps {
+  summary: TimeSummary
+  link: (turn: TimeSummary['slowestTurns'][number]) => ReactNode
+  /** Further cards. */
+  children: ReactNode
+}
+
+/** The cards that say what the buckets are made of. The slowest turns are left out while they would be every turn. */
+export function Costs({ summary, link, children }: CostsProps) {
   const { input, output, cacheRead, cacheWrite } = summary.tokens
   const usage = notes(count('steps', summary.steps), tokensNote(input + output + cacheRead + cacheWrite))
+  const slowest = summary.slowestTurns.map((turn) => ({ name: link(turn), note: turn.prompt, ms: turn.ms }))
   return (
     <div className="pacer-cards">
       <CostList kind="model" rows={modelRows(summary.model)} note={usage} />
@@ -65,6 +88,7 @@ export function Costs({ summary, children }: { summary: TimeSummary; children: R
       <CostList kind="tools" rows={toolRows(summary.tools)} />
       <CostList kind="subagents" rows={subagentRows(summary.subagents)} note={t('subagents.beside')} />
       {children}
+      {summary.turns > slowest.length && <CostList kind="slowest" rows={slowest} />}
     </div>
   )
 }

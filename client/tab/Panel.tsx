@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react'
 import { t } from '../text/index.ts'
-import { Plain } from '../ui/Button.tsx'
 
 interface Props {
   /** Its `data-pacer` name. */
@@ -8,14 +7,13 @@ interface Props {
   title: string
   /** Shown at the end of the title's line. */
   aside?: ReactNode
-  className?: string | undefined
   children: ReactNode
 }
 
-/** A titled part of the tab. Unless it is given another class, it is drawn as a card. */
-export function Panel({ name, title, aside, className = 'pacer-panel', children }: Props) {
+/** A titled card of the tab. */
+export function Panel({ name, title, aside, children }: Props) {
   return (
-    <section className={className} data-pacer={name}>
+    <section className="pacer-card" data-pacer={name}>
       <div className="pacer-row pacer-wrap">
         <h3>{title}</h3>
         {aside}
@@ -29,9 +27,9 @@ export function Panel({ name, title, aside, className = 'pacer-panel', children 
 export function useShowMore<T>(items: T[], count: number): { shown: T[]; toggle: ReactNode } {
   const [showsAll, setShowsAll] = useState(false)
   const toggle = (
-    <Plain className="pacer-small" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+    <button className="pacer-small" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
       {t(showsAll ? 'list.fewer' : 'list.more')}
-    </Plain>
+    </button>
   )
   return { shown: showsAll ? items : items.slice(0, count), toggle: items.length > count ? toggle : null }
 }

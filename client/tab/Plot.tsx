@@ -3,7 +3,6 @@ import { type KeyboardEvent, useState } from 'react'
 import { formatDuration } from '../../src/shared/duration.ts'
 import type { Buckets } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
-import { Plain } from '../ui/Button.tsx'
 import { extent } from '../ui/format.ts'
 import { timed } from '../ui/words.ts'
 import { msIn, totalMs, usedBuckets } from './buckets.ts'
@@ -37,7 +36,7 @@ function Bar({ bar, topMs, isPeak, isTabStop, onPoint }: BarProps) {
   const time = formatDuration(totalMs(bar))
   const name = [bar.name, time, ...(overrunMs ? [timed('over', overrunMs)] : [])]
   return (
-    <Plain
+    <button
       className="pacer-bar"
       aria-label={name.join(', ')}
       tabIndex={isTabStop ? 0 : -1}
@@ -52,9 +51,17 @@ function Bar({ bar, topMs, isPeak, isTabStop, onPoint }: BarProps) {
       ) : null}
       {overrunMs ? <span className="pacer-flag" style={{ bottom: extent(totalMs(bar), topMs) }} /> : null}
       {isPeak && <span className="pacer-small pacer-peak">{time}</span>}
-    </Plain>
+    </button>
   )
 }
+
+const line = (name: string, ms: number, fill?: string) => (
+  <span key={name} className="pacer-row">
+    {fill && <Swatch fill={fill} />}
+    <span className="pacer-grow">{name}</span>
+    {formatDuration(ms)}
+  </span>
+)
 
 /** Sits beside its bar, on the side with more room, and never leaves the plot. */
 function Tip({ bar, index, bars }: { bar: PlotBar; index: number; bars: number }) {
@@ -62,27 +69,13 @@ function Tip({ bar, index, bars }: { bar: PlotBar; index: number; bars: number }
     `min(${extent(offset + 0.5, bars)} + min(${extent(0.5, bars)}, 24px) + 6px, 100% - var(--pacer-tip-width))`
   return (
     <div
-      className="pacer-floating pacer-tip"
+      className="pacer-tip"
       aria-hidden="true"
       style={index < bars / 2 ? { left: side(index) } : { right: side(bars - 1 - index) }}
     >
-      <b className="pacer-row">
-        <span className="pacer-grow">{bar.name}</span>
-        {formatDuration(totalMs(bar))}
-      </b>
-      {usedBuckets(bar).map((bucket) => (
-        <span key={bucket} className="pacer-row">
-          <Swatch fill={bucket} />
-          <span className="pacer-grow pacer-muted">{t(`bucket.${bucket}`)}</span>
-          {formatDuration(msIn(bar, bucket))}
-        </span>
-      ))}
-      {bar.estimateMs ? (
-        <span className="pacer-row">
-          <span className="pacer-grow pacer-muted">{t('chart.estimate')}</span>
-          {formatDuration(bar.estimateMs)}
-        </span>
-      ) : null}
+      <b>{line(bar.name, totalMs(bar))}</b>
+      {usedBuckets(bar).map((bucket) => line(t(`bucket.${bucket}`), msIn(bar, bucket), bucket))}
+      {bar.estimateMs ? line(t('chart.estimate'), bar.estimateMs) : null}
       {bar.overrunMs ? <span className="pacer-bad">{timed('over', bar.overrunMs)}</span> : null}
     </div>
   )

@@ -1,8 +1,8 @@
-import type { BudgetLine, Calibration, Overview } from '../../src/shared/wire.ts'
+import type { Calibration, Overview } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
+import { Budget } from '../ui/Budget.tsx'
 import { Icon } from '../ui/Icon.tsx'
 import { Meter } from '../ui/Meter.tsx'
-import { amount, budgetText } from '../ui/words.ts'
 import { Panel } from './Panel.tsx'
 
 /** Estimates within this factor of the real time count as about right. */
@@ -15,28 +15,6 @@ function verdict({ medianRatio }: Calibration): string {
 
 function formatRatio(ratio: number): string {
   return ratio < 0.01 ? '<0.01' : String(Number(ratio.toFixed(ratio < 1 ? 2 : 1)))
-}
-
-function Budget(line: BudgetLine) {
-  const { share, rest, unpriced } = line
-  const isOver = share > 1
-  if (unpriced !== undefined)
-    return (
-      <p className="pacer-bad" data-pacer="budget">
-        {budgetText(line)}
-      </p>
-    )
-  return (
-    <div className="pacer-stacked" data-pacer="budget">
-      <div className="pacer-row pacer-wrap">
-        <span>{budgetText(line)}</span>
-        <span className={isOver ? 'pacer-bad' : 'pacer-small'}>
-          {t(isOver ? 'over' : 'budget.left', { time: amount(rest) })}
-        </span>
-      </div>
-      <Meter value={share} fill={isOver ? 'over' : 'model'} />
-    </div>
-  )
 }
 
 /** How the agent's estimates and its budget compare with the real time. A subagent is never sent a report. */
@@ -56,7 +34,7 @@ export function TimeSense({ overview, isSubagent }: { overview: Overview; isSuba
     <Panel name="sense" title={t(isBudgetOnly ? 'sense.budget' : 'sense.title')} aside={state}>
       {calibration && (
         <div>
-          <p className="pacer-verdict">{verdict(calibration)}</p>
+          <b className="pacer-large">{verdict(calibration)}</b>
           <p className="pacer-small">
             {t('sense.ratio', { ratio: formatRatio(calibration.medianRatio), n: calibration.turns })}
           </p>
@@ -69,9 +47,7 @@ export function TimeSense({ overview, isSubagent }: { overview: Overview; isSuba
           <Meter value={estimates.held} max={estimates.made} />
         </div>
       )}
-      {budget?.map((line) => (
-        <Budget key={line.total} {...line} />
-      ))}
+      <Budget lines={budget} />
     </Panel>
   )
 }

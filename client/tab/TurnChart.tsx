@@ -48,7 +48,15 @@ export function TurnChart({ sessionId, overview, onChoose }: Props) {
     onChoose: () => onChoose(bar.turn),
   }))
   return (
-    <Panel name="chart" title={t('chart.title')} aside={<Legend bars={bars} topMs={topMs} />}>
+    <Panel
+      name="chart"
+      title={t('chart.title')}
+      aside={
+        <div className="pacer-row pacer-wrap">
+          <Legend bars={bars} topMs={topMs} />
+        </div>
+      }
+    >
       <Plot title={t('chart.title')} bars={plotted} topMs={topMs} />
       {turnsPerBar > 1 && <p className="pacer-small">{t('chart.grouped', { n: turnsPerBar })}</p>}
     </Panel>

@@ -1,15 +1,24 @@
 import { type FormEvent, useState } from 'react'
-import type { Overview } from '../../src/shared/wire.ts'
+import type { ListedTurn, Overview, Page } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
-import { Plain } from '../ui/Button.tsx'
-import { LoadState } from '../ui/Notice.tsx'
+import { Disclosure } from '../ui/Disclosure.tsx'
+import { timed } from '../ui/words.ts'
+import { totalMs } from './buckets.ts'
+import { Measure } from './CostList.tsx'
+import { Pages } from './Pages.tsx'
 import { Panel } from './Panel.tsx'
 import { chartTopMs } from './scale.ts'
-import { TurnCard } from './TurnCard.tsx'
-import type { TurnList } from './use-turn-list.ts'
+import { TurnDetails } from './TurnDetails.tsx'
+
+const REASONS = ['running', 'aborted', 'error', 'interrupted', 'blocked', 'max-tokens', 'forked'] as const
+
+function reasonText(reason: string): string {
+  const known = REASONS.find((name) => name === reason)
+  return known ? t(`reason.${known}`) : reason
+}
 
 /** The browser refuses a number outside the session, and says why. */
-function GoToTurn({ lastTurn, onChoose }: { lastTurn: number; onChoose: (turn: number) => void }) {
+function GoToTurn({ lastTurn, onChoose }: { lastTurn: number | undefined; onChoose: (turn: number) => void }) {
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault()
     onChoose(Number(new FormData(event.currentTarget).get('turn')))
@@ -24,47 +33,54 @@ function GoToTurn({ lastTurn, onChoose }: { lastTurn: number; onChoose: (turn: n
   )
 }
 
-export function Turns({ sessionId, overview, list }: { sessionId: string; overview: Overview; list: TurnList }) {
-  const { turns, running, pageSize } = overview
-  const { isLatest, choice } = list
-  const { data, failure } = list.page
-  // A turn that has just ended keeps its card, open or not, until the list has caught up with it.
+/** `fullMs` is the time that fills the width of a bar. */
+function Turn({ sessionId, turn, fullMs }: { sessionId: string; turn: ListedTurn; fullMs: number }) {
+  const name = (
+    <>
+      <b>{t('turn', { n: turn.turn })}</b>
+      {turn.reason !== 'completed' && (
+        <span className="pacer-tag" data-tone={turn.reason === 'running' ? 'info' : undefined}>
+          {reasonText(turn.reason)}
+        </span>
+      )}
+      {turn.overrunMs !== null && (
+        <span className="pacer-tag" data-tone="error">
+          {timed('over', turn.overrunMs)}
+        </span>
+      )}
+    </>
+  )
+  return (
+    <li data-pacer-turn={turn.turn}>
+      <Disclosure
+        label={<Measure row={{ name, note: turn.prompt, buckets: turn, ms: totalMs(turn) }} fullMs={fullMs} />}
+      >
+        <TurnDetails sessionId={sessionId} turn={turn.turn} />
+      </Disclosure>
+    </li>
+  )
+}
+
+interface Props {
+  sessionId: string
+  overview: Overview
+  /** The latest closed turns. */
+  page: Page<ListedTurn>
+  onChoose: (turn: number) => void
+}
+
+export function Turns({ sessionId, overview: { running, bars }, page, onChoose }: Props) {
+  // A turn that has just ended keeps its row, open or not, until the page has caught up with it.
   const [latest, setLatest] = useState(running)
   if (running && running !== latest) setLatest(running)
-  const closed = data?.items ?? []
-  const [newest, oldest] = [closed[0]?.turn ?? 0, closed.at(-1)?.turn ?? 0]
-  const cards = isLatest && latest && latest.turn > newest ? [latest, ...closed] : closed
-  const fullMs = chartTopMs(cards)
-  const goTo = turns > pageSize && <GoToTurn lastTurn={running?.turn ?? list.lastTurn} onChoose={list.open} />
-
+  const isAhead = latest && latest.turn > (page.items[0]?.turn ?? 0)
+  const items = isAhead ? [{ ...latest, prompt: '' }, ...page.items] : page.items
+  const fullMs = chartTopMs(running ? [...bars, running] : bars)
+  const row = (turn: ListedTurn) => <Turn key={turn.turn} sessionId={sessionId} turn={turn} fullMs={fullMs} />
+  const goTo = page.more && <GoToTurn lastTurn={items[0]?.turn} onChoose={onChoose} />
   return (
-    <Panel name="turns" title={t('turns.title')} aside={goTo} className="pacer-grid pacer-section">
-      <LoadState data={data} failure={failure} />
-      {data && (
-        <div className="pacer-list">
-          {!isLatest && (
-            <Plain className="pacer-more" onClick={() => list.showNewer(newest)}>
-              {t('turns.newer')}
-            </Plain>
-          )}
-          <ul>
-            {cards.map((turn) => (
-              <TurnCard
-                key={turn.turn}
-                sessionId={sessionId}
-                turn={turn}
-                fullMs={fullMs}
-                choice={choice?.turn === turn.turn ? choice : undefined}
-              />
-            ))}
-          </ul>
-          {data.more && (
-            <Plain className="pacer-more" onClick={() => list.showOlder(oldest)}>
-              {t('turns.older')}
-            </Plain>
-          )}
-        </div>
-      )}
+    <Panel name="turns" title={t('turns.title')} aside={goTo}>
+      <Pages sessionId={sessionId} list="turns" page={{ ...page, items }} row={row} />
     </Panel>
   )
 }

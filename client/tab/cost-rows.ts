@@ -1,9 +1,12 @@
 /** Each kind of cost as the rows of a list, longest first. */
+import type { ReactNode } from 'react'
 import { formatCost } from '../../src/shared/spend/spend.ts'
 import {
   type ApprovalCost,
+  type Buckets,
   type CommandCost,
   type ModelSplit,
+  type SessionShare,
   type SubagentCost,
   TOOL_PREFIX,
   type ToolCost,
@@ -15,11 +18,13 @@ import { count, folderName, notes, tokensNote, timed } from '../ui/words.ts'
 import { totalMs } from './buckets.ts'
 
 export interface CostRow {
-  name: string
+  name: ReactNode
   /** The name is a tool's or a command's. */
   isCode?: boolean
   note?: string
   ms: number
+  /** With these, the row's bar is split. */
+  buckets?: Buckets
 }
 
 /** It is empty for a log that tells no part from another. */
@@ -82,5 +87,21 @@ export function workspaceRows(workspaces: WorkspaceShare[]): CostRow[] {
     name: share.path === null ? t('workspaces.none') : folderName(share.path),
     note: notes(count('sessions', share.sessions), tokensNote(share.tokens), formatCost(share.spend)),
     ms: totalMs(share),
+    buckets: share,
+  }))
+}
+
+export function sessionRows(sessions: SessionShare[], nameOf: (session: SessionShare) => ReactNode): CostRow[] {
+  return sessions.map((share) => ({
+    name: nameOf(share),
+    note: notes(
+      share.workspace && folderName(share.workspace),
+      count('turns', share.turns),
+      tokensNote(share.tokens),
+      share.subagents.ms > 0 && timed('sessions.subagents', share.subagents.ms),
+      formatCost(share.spend),
+    ),
+    ms: totalMs(share),
+    buckets: share,
   }))
 }

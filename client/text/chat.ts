@@ -10,7 +10,6 @@ export const en = {
   'call.running': 'Running',
   'call.finished': 'Finished',
   'call.failed': 'Failed',
-  'call.window': 'Reflected for',
   'call.input': 'Input',
   'call.output': 'Output',
   'call.nothing': 'None',
@@ -25,7 +24,6 @@ export const en = {
   'sign.estimated': 'Worked for {time}, estimated {estimate}',
   'sign.reflected': 'Worked for {time}, reflected for {reflection}',
   'command.refused': 'Not done',
-  'command.reading': '{read} of {total} logs',
 }
 
 export const zh: typeof en = {
@@ -40,7 +38,6 @@ export const zh: typeof en = {
   'call.running': '运行中',
   'call.finished': '已完成',
   'call.failed': '失败',
-  'call.window': '本次反思',
   'call.input': '输入',
   'call.output': '输出',
   'call.nothing': '无',
@@ -55,5 +52,4 @@ export const zh: typeof en = {
   'sign.estimated': '工作 {time}，预估 {estimate}',
   'sign.reflected': '工作 {time}，其中反思 {reflection}',
   'command.refused': '未完成',
-  'command.reading': '日志 {read} / {total}',
 }

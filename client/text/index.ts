@@ -1,4 +1,5 @@
 /** The page's dictionary. dsh's locale service takes flat keys and fills in each `{name}`, so no text is a function. */
+import type { Bilingual } from '../../src/shared/wire.ts'
 import * as away from './away.ts'
 import * as chat from './chat.ts'
 import * as common from './common.ts'
@@ -42,3 +43,6 @@ export function translateWith(service: Translate): void {
 
 /** The text in the language of dsh's UI. */
 export const t: Translate = (key, params) => translate(key, params)
+
+/** Of a text that the server wrote in both languages, the one in the language of dsh's UI. */
+export const pick = (text: Bilingual): string => (t('language') === 'zh-CN' ? text.zh : text.en)

@@ -14,7 +14,6 @@ export const en = {
   'runs.more': 'Show more ({n})',
   'runs.unread': 'Reading older runs ({n} left)…',
   'runs.open': 'Open session',
-  'runs.cannotOpen': 'dsh could not open that session.',
   'run-stop': 'Stop',
   'run-go-on': 'Go on',
 }
@@ -35,7 +34,6 @@ export const zh: typeof en = {
   'runs.more': '显示更多（{n}）',
   'runs.unread': '正在读取更早的运行（还剩 {n} 个）…',
   'runs.open': '打开会话',
-  'runs.cannotOpen': 'dsh 无法打开该会话。',
   'run-stop': '停止',
   'run-go-on': '继续',
 }

@@ -1,27 +1,18 @@
-import type { ButtonHTMLAttributes, Ref } from 'react'
+import type { ButtonHTMLAttributes } from 'react'
 import { Icon, type IconName } from './Icon.tsx'
 
 export interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
-  variant?: 'primary' | 'ghost' | 'outline'
-  size?: 'md' | 'sm'
-  icon?: IconName | false
+  /** Without one, the button is quiet: it has no frame, and only `data-tone` colours it. */
+  variant?: 'primary' | 'outline'
+  icon?: IconName | false | undefined
 }
 
 /** Drawn with dsh's theme like its own button. Importing that one would lose the whole UI on a dsh that has moved it. */
-export function Button({ variant = 'ghost', size = 'md', icon, className = '', children, ...rest }: ButtonProps) {
+export function Button({ variant, icon, className = '', children, ...rest }: ButtonProps) {
   return (
-    <button type="button" className={`pacer-button ${className}`} data-variant={variant} data-size={size} {...rest}>
+    <button type="button" className={`pacer-button ${className}`} data-variant={variant} {...rest}>
       {icon && <Icon name={icon} />}
       {children}
     </button>
   )
-}
-
-interface PlainProps extends ButtonHTMLAttributes<HTMLButtonElement> {
-  buttonRef?: Ref<HTMLButtonElement>
-}
-
-/** A button with no looks but those of its class. */
-export function Plain({ className = '', buttonRef, ...rest }: PlainProps) {
-  return <button ref={buttonRef} type="button" className={`pacer-plain ${className}`} {...rest} />
 }

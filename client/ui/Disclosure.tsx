@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from 'react'
-import { Plain } from './Button.tsx'
 import { Icon, type IconName } from './Icon.tsx'
 import { useReveal } from './use-reveal.ts'
 
 interface Props {
-  icon?: IconName | 'dot'
+  icon?: IconName
   label: ReactNode
   /** Shown beside the line, outside its button. */
   aside?: ReactNode
@@ -12,23 +11,19 @@ interface Props {
   children: ReactNode
 }
 
-/** A quiet line like dsh's own in Chat. It opens to a panel, which is mounted only while open and comes into sight. */
+/** A line that opens to a panel, which is mounted only while open and comes into sight. */
 export function Disclosure({ icon, label, aside, startsOpen = false, children }: Props) {
   const [chosen, setChosen] = useState<boolean>()
   const open = chosen ?? startsOpen
   const ref = useReveal<HTMLDivElement>(chosen === true)
   return (
-    <div ref={ref} className="pacer-disclosure pacer-revealed">
-      <div className="pacer-row">
-        <Plain className="pacer-line" aria-expanded={open} onClick={() => setChosen(!open)}>
-          {icon && (
-            <span className="pacer-line-icon">
-              {icon === 'dot' ? <span className="pacer-round pacer-dot" /> : <Icon name={icon} />}
-            </span>
-          )}
+    <div ref={ref} className="pacer-disclosure">
+      <div className="pacer-row pacer-wrap">
+        <button className="pacer-line" aria-expanded={open} onClick={() => setChosen(!open)}>
+          {icon && <Icon name={icon} />}
           <span className="pacer-grow">{label}</span>
           <Icon name="chevron" />
-        </Plain>
+        </button>
         {aside}
       </div>
       {open && <div className="pacer-panel">{children}</div>}
@@ -36,10 +31,10 @@ export function Disclosure({ icon, label, aside, startsOpen = false, children }:
   )
 }
 
-/** A disclosure that is a row of Chat by itself. `name` is its `data-pacer` name. */
-export function ChatRow({ name, ...props }: Props & { name: string }) {
+/** A disclosure that is a row of Chat by itself, quiet like dsh's own. `name` is its `data-pacer` name. */
+export function ChatRow({ name, className = '', ...props }: Props & { name: string; className?: string }) {
   return (
-    <div className="pacer pacer-content" data-pacer={name}>
+    <div className={`pacer pacer-content ${className}`} data-pacer={name}>
       <Disclosure {...props} />
     </div>
   )

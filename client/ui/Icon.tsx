@@ -8,6 +8,7 @@ const PATHS = {
   clock: 'M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0ZM8 4.8V8l2.2 1.4',
   close: 'm4 4 8 8M12 4l-8 8',
   dash: 'M4 8h8',
+  dot: 'M8 8h0',
   download: 'M8 2.5v8M4.8 7.5 8 10.7l3.2-3.2M3 13.5h10',
   forward: 'M3 8h10M9 4l4 4-4 4',
   info: 'M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0ZM8 7.5V11M8 5.1v.1',

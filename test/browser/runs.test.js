@@ -13,7 +13,7 @@ test('the page lists runs, counts those that call until they are seen, and leads
   const ui = await web.open(t)
   const { page } = ui
   const [view, count] = [ui.view('runs'), ui.view('runs-count')]
-  const rows = view.locator('.pacer-run > button')
+  const rows = view.locator('.pacer-run .pacer-line')
   await button(page, 'Runs').click()
   await shows(view, /No runs yet.*\/away/)
   await button(page, 'Plugins').click()

@@ -131,7 +131,7 @@ for (const language of ['en-US', 'zh-CN']) {
     await save(web.host, 'summary.thresholdTokens', '1B')
     await save(web.host, 'summary.handoff.confirm', 'true')
     const { card } = await openCard(t, { language })
-    await card.locator('.pacer-setting-note').first().waitFor()
+    await card.locator('.pacer-field .pacer-notice').first().waitFor()
     for (const width of [600, 480, 390]) await assertFits(card, { width })
   })
 }

@@ -6,7 +6,7 @@ import { storedSession } from '../rig/browser.ts'
 import { call } from '../rig/host.ts'
 import { assertInSight } from '../support/chat.js'
 import { assertFits } from '../support/layout.js'
-import { bash, download, EVENTFUL_TURNS, openTab } from '../support/tab.js'
+import { bash, download, EVENTFUL_TURNS, openTab, turnDialog } from '../support/tab.js'
 import { button, gone, heldReply, isFocused, sharedWeb, shows } from '../support/web-ui.js'
 
 const web = sharedWeb({ config: { introspect: { pauseAtBudget: true } } })
@@ -62,18 +62,19 @@ test('the tab covers a week and a chain, and saves a trace', async (t) => {
 
     const link = button(ui.view('findings'), 'Overnight build, turn 1')
     await link.click()
-    await shows(ui.view('chosen-turn'), /Task 1.*cargo build1 call · 2d for approval10m/)
-    await assertInSight(ui.view('chosen-turn'))
-    await button(ui.view('chosen-turn'), 'Close').click()
+    await shows(turnDialog(ui), /Task 1.*cargo build1 call · 2d for approval10m/)
+    await assertInSight(turnDialog(ui))
+    await button(turnDialog(ui), 'Close').click()
     assert.ok(await isFocused(link))
   })
 
   await t.test('an archived session is not opened, and the person is told why', async () => {
     await web.host.rpc('workspace.archiveSession', { sessionId: old.id })
     await button(ui.view('sessions'), 'Overnight build').click()
-    await shows(ui.view('sessions').getByRole('alert'), /is archived.*choose Unarchive/)
+    await shows(ui.view('toast'), /is archived.*choose Unarchive/)
+    await page.keyboard.press('Escape')
     await shows(ui.view('glance'), 'in the last 7 days')
-    await assertFits(view, { mayBeCut: '.pacer-shortened' })
+    await assertFits(view)
   })
 
   await t.test(
@@ -92,7 +93,7 @@ test('the tab covers a week and a chain, and saves a trace', async (t) => {
       await gone(view.getByText('still running'))
       const { sessions } = await web.host.ask('work', { sessionId: session.id, scope: 'chain' })
       const successorId = sessions[1].sessionId
-      await assertFits(view, { mayBeCut: '.pacer-shortened' })
+      await assertFits(view)
       await ui.view('sessions').getByRole('button').click()
       await page.waitForFunction((id) => localStorage.getItem('dsh.sessions.current').includes(id), successorId)
     },
@@ -111,7 +112,7 @@ test('the tab names a subagent by its task, and says that a used-up budget holds
   await shows(notice, 'goal rounds and automatic handoffs are on hold')
   await shows(ui.view('subagents'), /^SubagentsFind the parser110 tokens/)
   await shows(ui.view('sense'), /^BudgetBudget: /)
-  await assertFits(ui.view('tab'), { mayBeCut: '.pacer-shortened' })
+  await assertFits(ui.view('tab'))
   await session.command('/time budget off')
   await gone(notice)
 })

@@ -6,6 +6,9 @@ export const card = ({ page }, turn) => page.locator(`[data-pacer-turn="${turn}"
 /** The button that opens and closes a turn's card. */
 export const head = (ui, turn) => card(ui, turn).getByRole('button').first()
 
+/** Where a link or a bar opens its turn. */
+export const turnDialog = ({ page }) => page.getByRole('dialog')
+
 export const bar = (ui, turn) => ui.view('chart').getByRole('button', { name: new RegExp(`^(Turn|第) ${turn}[, ]`) })
 
 export async function openTab(web, t, session, options) {

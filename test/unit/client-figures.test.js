@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import * as fc from 'fast-check'
 import { BUCKETS, percentIn } from '../../client/tab/buckets.ts'
 import { toolRows } from '../../client/tab/cost-rows.ts'
 import { chartTopMs, stackOf, turnLabel } from '../../client/tab/scale.ts'
-import { withNewer, withOlder, withTurn } from '../../client/tab/turn-range.ts'
 import { inChinese } from '../../src/shared/wire.ts'
 
 const turn = (modelMs, rest) => ({ modelMs, toolMs: 0, introspectMs: 0, humanMs: 0, estimateMs: null, ...rest })
@@ -71,26 +69,6 @@ test('no tool is listed with no calls, and none of our own', () => {
   ]
   const rows = toolRows(tools)
   assert.deepEqual(rows, [{ name: 'run_code', isCode: true, note: 'calls.one', ms: 40 }])
-})
-
-test('after any steps, the list of turns is one page and holds the turn that was asked for', () => {
-  const step = fc.oneof(fc.constantFrom('older', 'newer'), fc.nat())
-  const holds = fc.property(fc.integer({ min: 1, max: 700 }), fc.array(step, { size: 'large' }), (last, steps) => {
-    let range = { before: undefined, limit: 12 }
-    const newest = () => (range.before ?? last + 1) - 1
-    const oldest = () => Math.max(1, newest() - range.limit + 1)
-    for (const each of steps) {
-      const wanted = { older: oldest() - 1, newer: newest() + 1 }[each] ?? (each % last) + 1
-      if (wanted < 1 || wanted > last) continue
-      range =
-        typeof each === 'number'
-          ? withTurn(range, wanted, last)
-          : (each === 'older' ? withOlder : withNewer)(range, last)
-      assert.ok(oldest() <= wanted && wanted <= newest() && newest() <= last && range.limit <= 200)
-    }
-    assert.equal(withTurn(range, last + 1, last).before, undefined, 'the running turn is listed with the latest')
-  })
-  fc.assert(holds, { seed: 1, numRuns: 300 })
 })
 
 test('Chinese counts tokens in 万, and from a hundred million in 亿', () => {

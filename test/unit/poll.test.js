@@ -19,13 +19,14 @@ test('polling rests while the page is hidden, asks once when the person is back,
     window.dispatchEvent(new Event('focus'))
   }
 
-  const stop = poll(async () => ++asked && 1000)
+  const stopped = new AbortController()
+  poll(async () => ++asked && 1000, stopped.signal)
   assert.deepEqual([await askedAfter(999), await askedAfter(1)], [1, 2])
   document.hidden = true
   assert.equal(await askedAfter(60_000), 2)
   comeBack()
   assert.deepEqual([asked, await askedAfter(1000)], [3, 4])
-  stop()
+  stopped.abort()
   await settled()
   comeBack()
   assert.equal(await askedAfter(60_000), 4)

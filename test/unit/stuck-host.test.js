@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { setImmediate as nextTick } from 'node:timers/promises'
-import { createServer } from '../../client/data/server.ts'
+import { saveSetting } from '../../client/data/server.ts'
 import { Steps } from '../../src/shared/host/steps.ts'
 
 const ENTER = { kind: 'enter', messages: [{ id: 'prompt', source: { kind: 'user' } }] }
@@ -41,10 +41,11 @@ test('Stop ends the wait for a notice, and is no fault', async () => {
 test('the card does not send a save that has long waited behind a stuck one', async (t) => {
   t.mock.timers.enable({ apis: ['Date'] })
   const [sent, stuck] = [[], Promise.withResolvers()]
-  const { saveSetting } = createServer(async (_endpoint, { key }) => {
+  t.mock.method(globalThis, 'fetch', async (_path, { body }) => {
+    const { key } = JSON.parse(body)
     if (key) sent.push(key)
     await stuck.promise
-    return { ok: true, value: {} }
+    return Response.json({ ok: true, value: {} })
   })
   const saves = [saveSetting({ key: 'stuck' }), saveSetting({ key: 'stale' })]
   await nextTick()

@@ -2,23 +2,25 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { storedSession } from '../../rig/browser.ts'
 import { call } from '../../rig/host.ts'
-import { assertInSight, unfold } from '../../support/chat.js'
+import { assertInSight, eventually, unfold } from '../../support/chat.js'
 import { assertFits } from '../../support/layout.js'
 import { assertAccessible, button, gone, shows, THREE_TURNS, sharedWeb } from '../../support/web-ui.js'
 
-/** A hint lasts three seconds, which a busy test can miss, so the page notes each one that it ever paints. */
+/** A hint lasts a few seconds, which a busy test can miss, so the page notes each one that it ever paints. */
 const noteHints = (page) =>
   page.addInitScript(() => {
     window.hints = []
     const seen = new WeakSet()
     new MutationObserver(() => {
-      for (const hint of document.querySelectorAll('.pacer-hint')) {
-        if (seen.has(hint) || getComputedStyle(hint).visibility !== 'visible') continue
+      for (const hint of document.querySelectorAll('[data-pacer="bubble"] .pacer-line > span')) {
+        if (seen.has(hint) || getComputedStyle(hint).opacity === '0') continue
         seen.add(hint)
         window.hints.push(hint.textContent)
       }
     }).observe(document, { subtree: true, childList: true, attributes: true })
   })
+const opacityOfHint = (line) => line.locator('> span').evaluate((hint) => getComputedStyle(hint).opacity)
+const hintGoes = (line) => eventually(async () => assert.equal(await opacityOfHint(line), '0'))
 const hints = ({ page }) => page.evaluate(() => window.hints.splice(0))
 
 describe('the marks on calls', () => {
@@ -33,7 +35,7 @@ describe('the marks on calls', () => {
     await session.turn('Go on.', [call('time_introspect_estimate', { estimateMs: 90_000 }), 'Done.'])
     await unfold(ui, 8)
     const fresh = button(ui.page, 'Estimated 1m 30s')
-    await gone(fresh.locator('.pacer-hint'))
+    await hintGoes(fresh)
     // 0.2 shows a call while its arguments are still on their way, when the hint has no figure yet.
     assert.match((await hints(ui)).join('\n'), /^(?:(?:Time estimate|Estimated 1m 30s)\n?)+$/)
 
@@ -51,8 +53,8 @@ describe('the marks on calls', () => {
     const stops = ui.view('bubble').filter({ has: button(ui.page, 'Stop reflecting') })
     await stops.first().getByRole('button').click()
     await stops.last().getByRole('button').press('Enter')
-    await shows(stops.first(), /time_introspect_stopTurn 2 · .*\d\d:\d\d.*FinishedReflected for7s/)
-    await shows(stops.last(), /Reflected for3s/)
+    await shows(stops.first(), /time_introspect_stopTurn 2 · .*\d\d:\d\d.*FinishedReflected for 7s/)
+    await shows(stops.last(), /Reflected for 3s/)
     await assertInSight(stops.last())
 
     const [panel, next] = await Promise.all(
@@ -84,8 +86,8 @@ describe('the marks on calls', () => {
       'Resume time reports',
       'Read time status',
     ])
-    await gone(bubbles.first().getByText('Estimated 5s'))
-    assert.ok(await bubbles.nth(1).getByText('Failed: Start reflecting').isVisible())
+    await hintGoes(bubbles.first().getByRole('button'))
+    assert.equal(await opacityOfHint(bubbles.nth(1).getByRole('button')), '1')
 
     for (const index of [1, 3, 5]) await bubbles.nth(index).getByRole('button').click()
     await shows(bubbles.nth(1), /Turn 1 · .*Failed.*Output.*report/)

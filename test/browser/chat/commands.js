@@ -92,7 +92,7 @@ describe('the cards of commands', () => {
     const logs = (await web.host.listSessions()).length
     await ui.send('/time week')
     const row = ui.view('command')
-    await shows(row, RegExp(`\\d+ of ${logs} logs`))
+    await shows(row, RegExp(`logs: \\d+ of ${logs}`))
     await assertFits(row)
     await button(row, 'Cancel').click()
     await shows(row, RegExp(`Cancelled after \\d+ of ${logs} logs`))

@@ -146,7 +146,9 @@ describe('the handoff dialog', () => {
     await keyboard.press('Enter')
     const reopen = async (control, closing) => {
       const told = new Promise((resolve) => closing.addEventListener('close', resolve))
-      closing.close()
+      // This is what Escape does.
+      closing.requestClose()
+      await Promise.resolve()
       control.click()
       await told
     }
@@ -283,7 +285,6 @@ describe('the handoff dialog', () => {
     await shows(ui.view('whole-brief'), /^(?=[^]*Rewrite the printer)(?=[^]*keep its flags)/)
     await dialog.getByText(/^Your words/).click()
     await shows(fact(ui, 'keep its flags'), 'Kept as a note')
-    await ui.page.screenshot({ path: '/tmp/flow-note.png' })
     await button(fact(ui, 'keep its flags'), 'Remove').click()
     await gone(ui.view('whole-brief').filter({ hasText: 'keep its flags' }))
   })

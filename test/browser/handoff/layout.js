@@ -87,7 +87,7 @@ describe('the layout of a handoff', () => {
       const press = (key) => button(dialog, words[key]).first().click()
       async function fitsWith(text) {
         await shows(dialog, text)
-        await assertFits(dialog, { mayBeCut: '.pacer-fact-text' })
+        await assertFits(dialog, { mayBeCut: '.pacer-clamped' })
         const { y, height } = await dialog.getByRole('button').last().boundingBox()
         assert.ok(y + height <= options.height, 'the last button is in sight')
       }

@@ -36,7 +36,7 @@ describe('the links of a handoff', () => {
 
     for (const { id } of [first, last]) await web.host.rpc('workspace.archiveSession', { sessionId: id })
     const howToRestore = /is archived.*then choose Unarchive/
-    const explanation = ui.view('link-problem').filter({ visible: true })
+    const explanation = ui.view('toast')
     async function assertStays(link) {
       await link.click()
       await shows(explanation, howToRestore)

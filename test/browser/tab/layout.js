@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import { storedSession } from '../../rig/browser.ts'
 import { eventually } from '../../support/chat.js'
 import { assertFits, layoutFaults, PHONE_WIDTH } from '../../support/layout.js'
-import { bar, EVENTFUL_TURNS, head, openTab } from '../../support/tab.js'
+import { bar, EVENTFUL_TURNS, head, openTab, turnDialog } from '../../support/tab.js'
 import { assertAccessible, button, sharedWeb, shows } from '../../support/web-ui.js'
 
 const web = sharedWeb()
@@ -32,7 +32,7 @@ for (const { sidebar, scopes, ...look } of LOOKS) {
     await eventually(async () => assert.ok((await view.boundingBox()).width < 700))
     async function assertReadable() {
       await ui.page.mouse.move(0, 0)
-      await eventually(async () => assert.deepEqual(await layoutFaults(view, { mayBeCut: '.pacer-shortened' }), []))
+      await eventually(async () => assert.deepEqual(await layoutFaults(view), []))
       await assertAccessible(ui)
     }
 
@@ -46,6 +46,9 @@ for (const { sidebar, scopes, ...look } of LOOKS) {
         await chain.click()
         await ui.view('findings').getByRole('listitem').first().getByRole('button').first().click()
         await ui.view('turn-commands').waitFor()
+        assert.deepEqual(await layoutFaults(turnDialog(ui)), [])
+        await assertAccessible(ui)
+        await ui.page.keyboard.press('Escape')
       },
       async week() {
         await week.click()

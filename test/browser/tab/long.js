@@ -5,7 +5,7 @@ import { test } from 'node:test'
 import { storedSession } from '../../rig/browser.ts'
 import { assertInSight, eventually } from '../../support/chat.js'
 import { assertFits } from '../../support/layout.js'
-import { bar, bash, card, download, estimate, head, openTab } from '../../support/tab.js'
+import { bar, bash, card, download, estimate, head, openTab, turnDialog } from '../../support/tab.js'
 import { button, gone, isFocused, sharedWeb, shows } from '../../support/web-ui.js'
 
 const web = sharedWeb()
@@ -26,9 +26,10 @@ test('any turn of 250 can be reached', async (t) => {
     await page.keyboard.press('Enter')
   }
   async function assertOpen(turn) {
-    await shows(card(ui, turn).locator('.pacer-prompt'), new RegExp(`^Task ${turn}$`))
-    assert.ok(await isFocused(head(ui, turn)))
-    await assertInSight(card(ui, turn))
+    await shows(turnDialog(ui).locator('.pacer-prompt'), new RegExp(`^Task ${turn}$`))
+    await assertInSight(turnDialog(ui))
+    await page.keyboard.press('Escape')
+    await gone(turnDialog(ui))
   }
 
   await t.test('the latest with no request of their own, like the latest reports', async () => {
@@ -49,17 +50,15 @@ test('any turn of 250 can be reached', async (t) => {
     }
     await card(ui, 1).waitFor()
     await gone(button(page, 'Show older turns'))
-    await button(page, 'Show newer turns').click()
-    await eventually(async () => assert.ok(await isFocused(head(ui, 201))))
-    await card(ui, 250).waitFor()
+    assert.equal(await page.locator('[data-pacer-turn]').count(), 250)
   })
 
   await t.test('as the slowest turn, which is also the peak of the chart', async () => {
     await shows(ui.view('slowest').getByRole('listitem').first(), 'Turn 23Task 233h')
     await shows(bar(ui, 23), '3h')
     await button(ui.view('slowest'), 'Turn 23').click()
-    await assertOpen(23)
     await shows(ui.view('turn-commands'), 'cargo build1 call3h')
+    await assertOpen(23)
   })
 
   await t.test('by its number', async () => {
@@ -80,6 +79,7 @@ test('any turn of 250 can be reached', async (t) => {
     await bar(ui, 250).focus()
     for (const key of ['Home', 'ArrowRight', 'ArrowLeft', 'Enter']) await page.keyboard.press(key)
     await assertOpen(2)
+    assert.ok(await isFocused(bar(ui, 2)))
     assert.equal(await ui.view('chart').locator('[tabindex="0"]').count(), 1)
   })
 

@@ -33,7 +33,7 @@ describe("a session's tab", () => {
 
     const heads = ui.view('turns').getByRole('button', { expanded: false })
     assert.deepEqual(await heads.locator('b').allTextContents(), ['Turn 3', 'Turn 2', 'Turn 1'])
-    await shows(card(ui, 1), /Task 1.*1m over/)
+    await shows(card(ui, 1), /1m over.*Task 1/)
     await head(ui, 2).click()
     await shows(card(ui, 2), /Estimated 1m 20s, worked for 40s.*read1 call5s.*IntrospectionModel9sgrep1 call1s/)
 
@@ -72,9 +72,10 @@ describe("a session's tab", () => {
     await button(findings.first(), 'Turn 4').click()
     await shows(ui.view('turn-commands'), /npm test4 calls · 4 failed2m 10s.*git push3 calls · 1m 30s for approval6s/)
     await shows(ui.view('turn-waited'), 'git pushAllowed · 3 times1m 30s')
-    await shows(card(ui, 4).locator('.pacer-prompt'), 'Task 4')
-    assert.ok(await isFocused(head(ui, 4)))
-    await assertInSight(card(ui, 4))
+    await shows(tab.turnDialog(ui), /^Turn 4Task 4/)
+    await assertInSight(tab.turnDialog(ui))
+    await button(tab.turnDialog(ui), 'Close').click()
+    assert.ok(await isFocused(button(findings.first(), 'Turn 4')))
   })
 
   test('a tall bar keeps its proportions, and a turn is as long as Chat says', async (t) => {
@@ -108,9 +109,10 @@ describe("a session's tab", () => {
 
     await ui.page.route('**/dsh-pacer/archive', (route) => route.fulfill({ body: 'not JSON' }))
     await button(ui.page, 'Download JSON').click()
-    await shows(ui.view('tab').getByRole('alert'), 'dsh did not answer')
-    await session.turn('Again.', ['Done.'])
-    await gone(ui.view('tab').getByRole('alert'))
+    await shows(ui.view('toast'), 'dsh did not answer')
+    await ui.page.unroute('**/dsh-pacer/archive')
+    await download(ui, 'Download JSON')
+    await gone(ui.view('toast'))
   })
 
   test('a turn that a fork cut short says so in the page’s language', async (t) => {
