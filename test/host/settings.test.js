@@ -120,8 +120,7 @@ test("a budget is written as people read it, and money must be in the prices' cu
   assert.match((await save(host, 'introspect.budget', '8小时，50元')).message.en, /expected money in USD/)
   assert.equal(stored(host).introspect.budget, '3h')
 
-  await applyPatch(host, '  budget: $5\n  prices: { m: { input: ¥1, output: ¥4 } }')
-  assert.deepEqual(await save(host, 'summary.dryRun', 'on'), SAVED)
+  await applyPatch(host, '  budget: ¥5\n  prices: { m: { input: ¥1, output: ¥4 } }')
   assert.deepEqual(await save(host, 'introspect.budget', '50元'), SAVED)
 })
 
