@@ -1,3 +1,9 @@
+var __defProp = Object.defineProperty;
+var __export = (target, all) => {
+  for (var name2 in all)
+    __defProp(target, name2, { get: all[name2], enumerable: true });
+};
+
 // package.json
 var package_default = {
   name: "dsh-pacer",
@@ -327,6 +333,10 @@ function dictionary(en42, zh42) {
   const both = (pick) => ({ en: pick(en42), zh: pick(zh42) });
   return { en: en42, zh: zh42, both, refusal: (pick, code) => new Refusal(both(pick), code) };
 }
+function dictionaryOf(topics) {
+  const half = (language) => Object.fromEntries(Object.entries(topics).map(([name2, topic]) => [name2, topic[language]]));
+  return dictionary(half("en"), half("zh"));
+}
 var Refusal = class extends Error {
   text;
   code;
@@ -338,6 +348,11 @@ var Refusal = class extends Error {
 };
 
 // src/shared/config/text/accepts.ts
+var accepts_exports = {};
+__export(accepts_exports, {
+  en: () => en,
+  zh: () => zh
+});
 var isOpen = (max) => max >= Number.MAX_SAFE_INTEGER;
 var inEnglish = ({ min, max = Infinity }) => isOpen(max) ? `${min} or more` : `from ${min} to ${max}`;
 var inChinese = ({ min, max = Infinity }) => isOpen(max) ? `不小于 ${min}` : `从 ${min} 到 ${max}`;
@@ -389,6 +404,11 @@ var zh = {
 };
 
 // src/shared/config/text/errors.ts
+var errors_exports = {};
+__export(errors_exports, {
+  en: () => en2,
+  zh: () => zh2
+});
 var en2 = {
   badValue: (place, value, accepts) => `${place} is ${value}; expected ${accepts}`,
   noSuchKey: (key, value, advice) => `${key} is ${value}; there is no such key. ${advice}`,
@@ -416,7 +436,7 @@ var zh2 = {
 };
 
 // src/shared/config/text/index.ts
-var TEXT = dictionary({ accepts: en, errors: en2 }, { accepts: zh, errors: zh2 });
+var TEXT = dictionaryOf({ accepts: accepts_exports, errors: errors_exports });
 
 // src/shared/config/unknown-key.ts
 import { distance } from "fastest-levenshtein";
@@ -1507,6 +1527,11 @@ var Health = class {
 };
 
 // src/away/text/alert.ts
+var alert_exports = {};
+__export(alert_exports, {
+  en: () => en6,
+  zh: () => zh6
+});
 var en6 = {
   stopped: (cause, detail) => `Stopped: ${cause}${detail ? ` (${detail})` : ""}.`,
   finished: (isChecked) => isChecked ? "Finished, and the check passes." : "Finished, with no work left. No check was set.",
@@ -1523,6 +1548,12 @@ var zh6 = {
 };
 
 // src/away/text/notice.ts
+var notice_exports2 = {};
+__export(notice_exports2, {
+  CHOICE_MARK: () => CHOICE_MARK,
+  en: () => en7,
+  zh: () => zh7
+});
 var CHOICE_MARK = "[decided alone]";
 var en7 = {
   away: `Away: this is an automatic notice from dsh-pacer, not from the user. The user has left, and wants to come back to finished work. Keep a todo list of all that remains, and mark an item completed only when it is done: the list decides whether you are asked to go on. Do not stop to ask whether to continue. Being away grants nothing: what needed the user before still does, and whatever they told you comes first. If you make a choice that they would normally make, make only one that can be undone, and record it as a completed todo that starts with "${CHOICE_MARK}".`,
@@ -1576,6 +1607,13 @@ ${json}`,
     plan: (wait) => `离开：你的批准请求已等待 ${wait}，dsh-pacer 已将其撤回。它未获批准，且只有用户能批准。不要执行它，也不要再次请求。`
   }
 };
+
+// src/away/text/status.ts
+var status_exports2 = {};
+__export(status_exports2, {
+  en: () => en8,
+  zh: () => zh8
+});
 
 // src/shared/wire/draft-edit.ts
 function withEdit(draft2, edit2) {
@@ -1687,10 +1725,7 @@ var zh8 = {
 };
 
 // src/away/text/index.ts
-var TEXT3 = dictionary(
-  { alert: en6, notice: en7, status: en8 },
-  { alert: zh6, notice: zh7, status: zh8 }
-);
+var TEXT3 = dictionaryOf({ alert: alert_exports, notice: notice_exports2, status: status_exports2 });
 
 // src/away/asks.ts
 var LATER_WAIT_MS = 6e4;
@@ -2530,6 +2565,11 @@ function storedKind(folder, fields) {
 }
 
 // src/shared/run/text/budget.ts
+var budget_exports = {};
+__export(budget_exports, {
+  en: () => en9,
+  zh: () => zh9
+});
 var isUsedUp = ({ share: share2 }) => share2 >= 1;
 var unkeptEn = (total, model) => `${total} cannot be kept, since ${model} has no price in that currency, and counts as used up`;
 var unkeptZh = (total, model) => `${model} 没有该币种的价格，${total} 的额度无法计量，按已用完处理`;
@@ -2572,6 +2612,11 @@ var zh9 = {
 };
 
 // src/shared/run/text/headless.ts
+var headless_exports = {};
+__export(headless_exports, {
+  en: () => en10,
+  zh: () => zh10
+});
 var en10 = {
   stranded: (id) => `The task is not finished: ${id} ended its turn for a handoff that did not happen.`,
   cutOff: (id) => `The task is not finished: ${id} was still at work.`,
@@ -2588,6 +2633,11 @@ var zh10 = {
 };
 
 // src/shared/run/text/spend.ts
+var spend_exports = {};
+__export(spend_exports, {
+  en: () => en11,
+  zh: () => zh11
+});
 var NAMED_MODELS = 3;
 function unpricedIn({ unpriced }) {
   const names = Object.keys(unpriced).map((model) => oneLine(model, 60) || "?");
@@ -2622,6 +2672,11 @@ var zh11 = {
 };
 
 // src/shared/run/text/unlogged.ts
+var unlogged_exports = {};
+__export(unlogged_exports, {
+  en: () => en12,
+  zh: () => zh12
+});
 var en12 = {
   unread: (cause) => `past sleep and shutdowns are not counted: ${cause}`,
   unwritten: (cause) => `sleep and shutdowns will be forgotten at a restart: ${cause}`
@@ -2632,10 +2687,7 @@ var zh12 = {
 };
 
 // src/shared/run/text/index.ts
-var TEXT4 = dictionary(
-  { budget: en9, headless: en10, spend: en11, unlogged: en12 },
-  { budget: zh9, headless: zh10, spend: zh11, unlogged: zh12 }
-);
+var TEXT4 = dictionaryOf({ budget: budget_exports, headless: headless_exports, spend: spend_exports, unlogged: unlogged_exports });
 
 // src/shared/run/budget/notices.ts
 var USED_UP = 100;
@@ -3560,6 +3612,11 @@ function withValue(config, key, value) {
 import { distance as distance2 } from "fastest-levenshtein";
 
 // src/settings/text/card.ts
+var card_exports = {};
+__export(card_exports, {
+  en: () => en13,
+  zh: () => zh13
+});
 var en13 = {
   on: "on",
   off: "off",
@@ -3580,6 +3637,11 @@ var zh13 = {
 };
 
 // src/settings/text/files.ts
+var files_exports = {};
+__export(files_exports, {
+  en: () => en14,
+  zh: () => zh14
+});
 var en14 = {
   ignoredEdit: (cause) => `dsh ignored an edit: ${cause}. Mend it before you restart dsh.`,
   closed: (path, cause) => `${path} cannot be read (${cause})`,
@@ -3606,6 +3668,11 @@ var zh14 = {
 };
 
 // src/settings/text/keys.ts
+var keys_exports = {};
+__export(keys_exports, {
+  en: () => en15,
+  zh: () => zh15
+});
 var en15 = {
   "approval.mode": {
     label: "Adaptive",
@@ -3726,10 +3793,7 @@ var zh15 = {
 };
 
 // src/settings/text/index.ts
-var TEXT5 = dictionary(
-  { card: en13, files: en14, keys: en15 },
-  { card: zh13, files: zh14, keys: zh15 }
-);
+var TEXT5 = dictionaryOf({ card: card_exports, files: files_exports, keys: keys_exports });
 
 // src/settings/check-files.ts
 var isNear = (word2, meant) => distance2(word2.toLowerCase(), meant) <= 2;
@@ -8171,6 +8235,11 @@ async function cleanCaptionOf(host, session, opened) {
 }
 
 // src/notify/text/alert.ts
+var alert_exports2 = {};
+__export(alert_exports2, {
+  en: () => en26,
+  zh: () => zh26
+});
 var en26 = {
   approval: (waited, tool) => `${tool} has waited ${waited} for your approval.`,
   plan: (waited) => `A plan has waited ${waited} for your review.`,
@@ -8216,6 +8285,11 @@ var zh26 = {
 };
 
 // src/notify/text/status.ts
+var status_exports4 = {};
+__export(status_exports4, {
+  en: () => en27,
+  zh: () => zh27
+});
 var en27 = {
   runs: (program, events) => `runs ${program} on: ${events.join(", ") || "no event, since notify.on is empty"}`,
   waits: (after) => `a wait counts from ${after}`,
@@ -8238,7 +8312,7 @@ var zh27 = {
 };
 
 // src/notify/text/index.ts
-var TEXT9 = dictionary({ alert: en26, status: en27 }, { alert: zh26, status: zh27 });
+var TEXT9 = dictionaryOf({ alert: alert_exports2, status: status_exports4 });
 
 // src/notify/content.ts
 var MAX_TITLE_CHARS = 100;
@@ -8587,6 +8661,11 @@ function startNotify(host, config, language) {
 }
 
 // src/report/text/causes.ts
+var causes_exports = {};
+__export(causes_exports, {
+  en: () => en28,
+  zh: () => zh28
+});
 var words2 = (all) => all;
 var en28 = words2({
   model: ["Waiting for the model.", ""],
@@ -8673,6 +8752,11 @@ var zh28 = {
 };
 
 // src/report/text/report.ts
+var report_exports2 = {};
+__export(report_exports2, {
+  en: () => en29,
+  zh: () => zh29
+});
 var en29 = {
   state: { working: "Working: ", "needs-you": "Needs you: ", stopped: "Stopped: ", finished: "Finished: " },
   gap: " ",
@@ -8787,10 +8871,7 @@ var zh29 = {
 };
 
 // src/report/text/index.ts
-var TEXT10 = dictionary(
-  { language: "en", causes: en28, report: en29 },
-  { language: "zh", causes: zh28, report: zh29 }
-);
+var TEXT10 = dictionaryOf({ causes: causes_exports, report: report_exports2 });
 
 // src/report/status.ts
 var NEEDS_YOU = /* @__PURE__ */ new Set(["approval", "question", "todos", "goal-blocked", "handoff-offered", "needs-person"]);
@@ -9526,7 +9607,7 @@ function startReports(host, sources, language) {
       "run-calls": runCalls(host, reader),
       async "run-report"({ sessionId: sessionId2 }) {
         const found = await report(sessionId2);
-        return TEXT10.both(({ language: spoken }) => reportBody(found, spoken));
+        return { en: reportBody(found, "en"), zh: reportBody(found, "zh") };
       },
       "run-stop": ({ sessionId: sessionId2 }) => controls.stop(sessionId2),
       "run-go-on": ({ sessionId: sessionId2 }) => controls.goOn(sessionId2)

@@ -47,7 +47,7 @@ export function startReports(host: RunHost, sources: Sources, language: Language
       'run-calls': runCalls(host, reader),
       async 'run-report'({ sessionId }) {
         const found = await report(sessionId)
-        return TEXT.both(({ language: spoken }) => reportBody(found, spoken))
+        return { en: reportBody(found, 'en'), zh: reportBody(found, 'zh') }
       },
       'run-stop': ({ sessionId }) => controls.stop(sessionId),
       'run-go-on': ({ sessionId }) => controls.goOn(sessionId),
