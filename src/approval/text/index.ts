@@ -1,5 +1,5 @@
-import { dictionary } from '../../shared/language.ts'
+import { dictionaryOf } from '../../shared/language.ts'
 import * as notice from './notice.ts'
 import * as status from './status.ts'
 
-export const TEXT = dictionary({ notice: notice.en, status: status.en }, { notice: notice.zh, status: status.zh })
+export const TEXT = dictionaryOf({ notice, status })

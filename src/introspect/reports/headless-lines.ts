@@ -14,8 +14,8 @@ import type { Sources } from '../sessions/sources.ts'
 import { TEXT } from '../text/index.ts'
 
 /**
- * One line of time and spend, and one for each top finding. Only what `sessions` did from `startedAt` on counts, since
- * one may have been resumed. A subagent runs beside its parent, so only a successor's time is added.
+ * One line of time and spend, and one for each top finding. Only turns that ended from `startedAt` on count, since
+ * a session may have been resumed. A subagent runs beside its parent, so only a successor's time is added.
  */
 export async function headlessLines(
   { host, language }: Sources,
@@ -31,7 +31,7 @@ export async function headlessLines(
     calls.push(bill.calls, [...host.run.links.summaryCallsOf(id)])
     if (session.isSubagent && !successorIds.includes(id)) continue
     for (const turn of (await replay(host, session)).history.turns) {
-      if (turn.startedAt < startedAt || turn.inherited) continue
+      if (turn.endedAt < startedAt || turn.inherited) continue
       turns.push(await runInSlices(explain(turn, id, prices)))
       agents.add(id)
     }
