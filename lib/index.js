@@ -17966,10 +17966,11 @@ function mayBegin(source, { moment }) {
   if (moment === "budget-set") return source.record.offer === "budget";
   return moment === "turn-ended" || moment === "reloaded" && source.isStranded;
 }
+var holdsTriggerBack = ({ record: record3, damage }) => record3.baseTokens > 0 || record3.spent || damage !== void 0;
 function factsOf3(source, known2) {
   const { host, context, agent, session } = source;
   context.machine.forgetEndedDryRun();
-  const mayAct = mayBegin(source, known2) && (source.record.baseTokens > 0 || whenIdle(source) !== void 0);
+  const mayAct = mayBegin(source, known2) && (holdsTriggerBack(source.state) || whenIdle(source) !== void 0);
   const decision = mayAct ? whenIdle(source.reread()) : void 0;
   const isRecovering = decision === "recover" || context.recoveries.has(session.id);
   if (isRecovering)

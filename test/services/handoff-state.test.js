@@ -229,6 +229,16 @@ describe('the file on disk counts while dsh runs', () => {
     )
   })
 
+  test('when it was damaged and is deleted, with no look at the session in between', async (t) => {
+    const { main, path, record, reload, pacer } = await offered(t)
+    await reload({ handoff: { confirm: false } })
+    writeFileSync(path, '{')
+    assert.match(await pacer(), /state file cannot be read/)
+    rmSync(path)
+    await main.turn('Go on')
+    assert.equal(record().to.length, 1)
+  })
+
   test('when a later release has written it', async (t) => {
     const { main, path, json, pacer } = await offered(t)
     const later = json.replace(/"version":\d+/, '"version":99')

@@ -5,7 +5,7 @@ import type { GivenFacts, RunFacts } from '../../shared/run/idle/next.ts'
 import { writeSummary } from '../../shared/wire/notices.ts'
 import { type HandoffContext, LoadedSource } from '../source.ts'
 import type { OfferCause } from '../state/record.ts'
-import { type Attempt, holdsAgent } from '../state/transition.ts'
+import { type Attempt, holdsAgent, type State } from '../state/transition.ts'
 import { TEXT } from '../text/index.ts'
 import { runAttempt } from './attempts.ts'
 import { crossingHasEnded, offersAfterCompaction, whenIdle } from './decide.ts'
@@ -40,11 +40,14 @@ function mayBegin(source: LoadedSource, { moment }: RunFacts): boolean {
   return moment === 'turn-ended' || (moment === 'reloaded' && source.isStranded)
 }
 
+const holdsTriggerBack = ({ record, damage }: State): boolean =>
+  record.baseTokens > 0 || record.spent || damage !== undefined
+
 function factsOf(source: LoadedSource, known: RunFacts): GivenFacts {
   const { host, context, agent, session } = source
   context.machine.forgetEndedDryRun()
-  // An ordinary turn reads no file. Once the trigger has been armed again, the person can reset it by deleting the record.
-  const mayAct = mayBegin(source, known) && (source.record.baseTokens > 0 || whenIdle(source) !== undefined)
+  // An ordinary turn reads no file. But a record that holds the trigger back may have been mended or deleted since.
+  const mayAct = mayBegin(source, known) && (holdsTriggerBack(source.state) || whenIdle(source) !== undefined)
   const decision = mayAct ? whenIdle(source.reread()) : undefined
   // A recovery pauses this session's goal, which must not be taken for the person's doing.
   const isRecovering = decision === 'recover' || context.recoveries.has(session.id)
