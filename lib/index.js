@@ -13653,11 +13653,11 @@ var Run = class {
     const recorder = new UnloggedRecorder(host, budgetMoved);
     const onSet = (session) => queueMicrotask(contained(host, () => this.#budgetSet(session)));
     const onEvent = (session, event, hasSetBudget) => {
+      this.#listeners.ask((listener) => listener(session, event));
       this.idle.follow(session, event);
       if (hasSetBudget) onSet(session);
       const movesBudget = BUDGET_EVENTS.has(event.kind) && budgets.has(budgets.holderOf(session));
       if (movesBudget) queueMicrotask(() => budgetMoved(session));
-      this.#listeners.ask((listener) => listener(session, event));
     };
     const sessions = new Sessions({ host, links, recorder, isRecording: () => budgets.isKept, onEvent });
     const budgets = new BudgetKeeper({

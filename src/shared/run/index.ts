@@ -86,11 +86,12 @@ export class Run {
     // It acts a tick later, since dsh may still be writing the event that has set the budget.
     const onSet = (session: Session): void => queueMicrotask(contained(host, () => this.#budgetSet(session)))
     const onEvent = (session: Session, event: PacerEvent, hasSetBudget: boolean): void => {
+      // They come first, since what follows reads handoff records, and a fault there must not cost them the event.
+      this.#listeners.ask((listener) => listener(session, event))
       this.idle.follow(session, event)
       if (hasSetBudget) onSet(session)
       const movesBudget = BUDGET_EVENTS.has(event.kind) && budgets.has(budgets.holderOf(session))
       if (movesBudget) queueMicrotask(() => budgetMoved(session))
-      this.#listeners.ask((listener) => listener(session, event))
     }
     const sessions = new Sessions({ host, links, recorder, isRecording: () => budgets.isKept, onEvent })
     const budgets: BudgetKeeper = new BudgetKeeper({
