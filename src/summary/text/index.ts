@@ -1,5 +1,5 @@
 /** The texts of the summary subsystem, by topic. */
-import { dictionary } from '../../shared/language.ts'
+import { dictionaryOf } from '../../shared/language.ts'
 import * as brief from './brief.ts'
 import * as caution from './caution.ts'
 import * as command from './command.ts'
@@ -13,33 +13,17 @@ import * as refusal from './refusal.ts'
 import * as status from './status.ts'
 import * as summaryCall from './summary-call.ts'
 
-export const TEXT = dictionary(
-  {
-    brief: brief.en,
-    caution: caution.en,
-    command: command.en,
-    draft: draft.en,
-    note: note.en,
-    notice: notice.en,
-    outcome: outcome.en,
-    reason: reason.en,
-    recall: recall.en,
-    refusal: refusal.en,
-    status: status.en,
-    summaryCall: summaryCall.en,
-  },
-  {
-    brief: brief.zh,
-    caution: caution.zh,
-    command: command.zh,
-    draft: draft.zh,
-    note: note.zh,
-    notice: notice.zh,
-    outcome: outcome.zh,
-    reason: reason.zh,
-    recall: recall.zh,
-    refusal: refusal.zh,
-    status: status.zh,
-    summaryCall: summaryCall.zh,
-  },
-)
+export const TEXT = dictionaryOf({
+  brief,
+  caution,
+  command,
+  draft,
+  note,
+  notice,
+  outcome,
+  reason,
+  recall,
+  refusal,
+  status,
+  summaryCall,
+})
