@@ -1648,7 +1648,7 @@ var TOOL_PREFIX = "time_introspect_";
 var TOOL_VERBS = ["estimate", "start", "stop", "shut", "waken", "status"];
 var LIMITS = { goalChars: 2e4, briefChars: 1e6, templateChars: 2e4, pageSize: 200 };
 var POLLED_ENDPOINT = "handoff-revision";
-var ID_ONLY_ENDPOINTS = [POLLED_ENDPOINT, "work-progress", "work-cancel", "archived"];
+var ID_ONLY_ENDPOINTS = [POLLED_ENDPOINT, "work-progress", "work-cancel"];
 
 // src/away/text/status.ts
 var en8 = {
@@ -4177,7 +4177,6 @@ var PAYLOADS = {
   work: inSession({ scope: Schema7.union(["chain", "today", "week"]).required() }),
   "work-progress": inSession(),
   "work-cancel": inSession(),
-  archived: inSession(),
   trace: inSession(),
   handoff: inSession(),
   "handoff-revision": inSession(),
@@ -4324,11 +4323,18 @@ function stepPulse(state, event) {
 }
 
 // src/front.ts
+function openWaits(host, run) {
+  const running = host.agents().filter((agent) => !agent.isIdle());
+  return running.flatMap(
+    ({ session }) => [...run.turnsOf(session).waits.all.values()].map((wait) => ({ ...wait, sessionId: session.id }))
+  );
+}
 function startFront(host, { version, config, store, health, language }, parts) {
-  const { run, introspect, approval, summary, away, notify, reports, waits = () => [] } = parts;
+  const { run, introspect, approval, summary, away, notify, reports } = parts;
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== void 0);
   const settings = startSettings(config, store, running);
   const status2 = async () => statusOf(version, config(), await settings.view(), parts);
+  const waits = () => approval && run ? openWaits(host, run) : [];
   const listed = { introspect, approval, summary, away, notify: config().notify.command?.length ? notify : void 0 };
   host.addCommand(pacerCommand({ version, release: host.release }, listed, { settings, reports }, health, language));
   serveChannel(
@@ -4336,7 +4342,7 @@ function startFront(host, { version, config, store, health, language }, parts) {
     { status: status2, waits, alerts: notify?.listen, ...reports?.handlers },
     { ...introspect?.handlers, ...summary?.handlers, ...away?.handlers }
   );
-  host.serveSettings(settings.save);
+  host.serve([SAVE_SETTING], (_endpoint, payload) => settings.save(payload));
   host.project(NO_PULSE, stepPulse);
   host.onUnload(async () => {
     run?.idle.close();
@@ -7679,7 +7685,6 @@ function startIntrospect(host, config, language) {
         work.cancel(id);
         return null;
       },
-      archived: ({ id }) => host.isArchived(id),
       trace: (session) => traceOf(sources, session)
     },
     describe: async (session) => statusLines(config(), (await storedViewOf(session)).overview()),
@@ -10905,14 +10910,12 @@ var HostAgent = class _HostAgent {
   }
 };
 function agentPorts(ctx, reporter, feed) {
-  const agents = () => (ctx.get("agents")?.list() ?? []).map((raw) => new HostAgent(ctx, raw));
   return {
-    agents,
+    agents: () => (ctx.get("agents")?.list() ?? []).map((raw) => new HostAgent(ctx, raw)),
     agentOf(session) {
       const agent = ctx.get("agents")?.get(session.id);
       return agent && new HostAgent(ctx, agent);
     },
-    runningAgents: () => agents().filter((agent) => !agent.isIdle()),
     onLoad(listener) {
       const onCreated = ({ agent }) => listener(new HostAgent(ctx, agent));
       ctx.on("agent/created", contained(reporter, onCreated));
@@ -11115,8 +11118,7 @@ function browserPorts(ctx, reporter) {
         (served) => served.sessionProjections.register(definition)
       );
     },
-    serve,
-    serveSettings: (save) => serve([SAVE_SETTING], (_endpoint, payload) => save(payload))
+    serve
   };
 }
 
@@ -18651,12 +18653,6 @@ function startSummary(host, config, language, store) {
   };
 }
 
-// src/web/waiting-sessions.ts
-function followWaits(host) {
-  const waitsOf = host.follow(() => new OpenWaits());
-  return () => host.runningAgents().flatMap(({ session }) => [...waitsOf(session).all.values()].map((wait) => ({ ...wait, sessionId: session.id })));
-}
-
 // src/index.ts
 var name = BUNDLE_NAME;
 var inject = [];
@@ -18705,14 +18701,13 @@ async function apply(ctx, row2) {
       language
     )
   );
-  const waits = approval && await seam.mount("bundle", language, followWaits);
   await seam.catchUp();
   notify?.resume();
   const run = common?.run;
   contained(health.reporter("bundle"), () => run?.idle.resume())();
   away?.resume();
   seam.release();
-  const parts = { run, introspect, approval, summary, away, notify, reports, waits };
+  const parts = { run, introspect, approval, summary, away, notify, reports };
   await seam.mount("bundle", language, (host) => startFront(host, { version, config, store, health, language }, parts));
 }
 export {

@@ -11,7 +11,7 @@ import type { Language } from './shared/language.ts'
 import type { Host } from './shared/ports/host.ts'
 import type { SettingsStore } from './shared/ports/settings.ts'
 import type { Run } from './shared/run/index.ts'
-import type { SessionWait, Status } from './shared/wire.ts'
+import { SAVE_SETTING, type SessionWait, type Status } from './shared/wire.ts'
 import { pacerCommand } from './status/command.ts'
 import { statusOf } from './status/in-force.ts'
 import type { Handoffs } from './summary/index.ts'
@@ -35,15 +35,23 @@ interface Parts {
   away: Away | undefined
   notify: Notify | undefined
   reports: Reports | undefined
-  waits: (() => SessionWait[]) | undefined
+}
+
+/** What every running session is waiting for, each session's oldest wait first. */
+function openWaits(host: Host, run: Run): SessionWait[] {
+  const running = host.agents().filter((agent) => !agent.isIdle())
+  return running.flatMap(({ session }) =>
+    [...run.turnsOf(session).waits.all.values()].map((wait) => ({ ...wait, sessionId: session.id })),
+  )
 }
 
 /** Mount it after the parts. All that it registers is undone when the bundle unloads. */
 export function startFront(host: Host, { version, config, store, health, language }: Bundle, parts: Parts): true {
-  const { run, introspect, approval, summary, away, notify, reports, waits = () => [] } = parts
+  const { run, introspect, approval, summary, away, notify, reports } = parts
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== undefined)
   const settings = startSettings(config, store, running)
   const status = async (): Promise<Status> => statusOf(version, config(), await settings.view(), parts)
+  const waits = (): SessionWait[] => (approval && run ? openWaits(host, run) : [])
   // With no command, notify only serves the browser's bell.
   const listed = { introspect, approval, summary, away, notify: config().notify.command?.length ? notify : undefined }
 
@@ -53,7 +61,7 @@ export function startFront(host: Host, { version, config, store, health, languag
     { status, waits, alerts: notify?.listen, ...reports?.handlers },
     { ...introspect?.handlers, ...summary?.handlers, ...away?.handlers },
   )
-  host.serveSettings(settings.save)
+  host.serve([SAVE_SETTING], (_endpoint, payload) => settings.save(payload))
   host.project(NO_PULSE, stepPulse)
   host.onUnload(async () => {
     run?.idle.close()

@@ -22,7 +22,6 @@ import { BUNDLE_NAME } from './shared/wire.ts'
 import { changesOf } from './summary/brief/facts/run-changes.ts'
 import { startSummary } from './summary/index.ts'
 import { handoffRecords } from './summary/state/links.ts'
-import { followWaits } from './web/waiting-sessions.ts'
 
 export const name = BUNDLE_NAME
 
@@ -90,7 +89,6 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
         language,
       ),
     ))
-  const waits = approval && (await seam.mount('bundle', language, followWaits))
   // A fold that is added after this would read a long session's past in one go.
   await seam.catchUp()
   notify?.resume()
@@ -99,6 +97,6 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   away?.resume()
   seam.release()
 
-  const parts = { run, introspect, approval, summary, away, notify, reports, waits }
+  const parts = { run, introspect, approval, summary, away, notify, reports }
   await seam.mount('bundle', language, (host) => startFront(host, { version, config, store, health, language }, parts))
 }

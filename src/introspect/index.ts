@@ -139,7 +139,6 @@ export function startIntrospect(host: IntrospectHost, config: () => IntrospectCo
         work.cancel(id)
         return null
       },
-      archived: ({ id }) => host.isArchived(id),
       trace: (session) => traceOf(sources, session),
     },
     describe: async (session) => statusLines(config(), (await storedViewOf(session)).overview()),

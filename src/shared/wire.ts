@@ -64,7 +64,7 @@ export type Answers<E extends Endpoint> = {
 export const POLLED_ENDPOINT = 'handoff-revision'
 
 /** Their session is not looked up, since that can cost a read of the whole log. */
-export const ID_ONLY_ENDPOINTS = [POLLED_ENDPOINT, 'work-progress', 'work-cancel', 'archived'] as const
+export const ID_ONLY_ENDPOINTS = [POLLED_ENDPOINT, 'work-progress', 'work-cancel'] as const
 export type IdOnlyEndpoint = (typeof ID_ONLY_ENDPOINTS)[number]
 
 /** `off`: that subsystem is switched off. `refused`: the request was sound, but cannot be done now. */

@@ -45,7 +45,6 @@ const PAYLOADS: Record<Endpoint, Schema> = {
   work: inSession({ scope: Schema.union(['chain', 'today', 'week']).required() }),
   'work-progress': inSession(),
   'work-cancel': inSession(),
-  archived: inSession(),
   trace: inSession(),
   handoff: inSession(),
   'handoff-revision': inSession(),

@@ -20,7 +20,6 @@ const READS = {
   work: { scope: 'week' },
   'work-progress': {},
   'work-cancel': {},
-  archived: {},
   trace: {},
   away: {},
   runs: {},

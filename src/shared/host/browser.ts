@@ -2,7 +2,7 @@
 import type { Reporter } from '../health.ts'
 import { asObject, parseObject } from '../json.ts'
 import type { Host } from '../ports/host.ts'
-import { BUNDLE_NAME, ROW_ID, SAVE_SETTING } from '../wire.ts'
+import { BUNDLE_NAME, ROW_ID } from '../wire.ts'
 import { jsonResponse } from './json-response.ts'
 import { translate } from './log/events.ts'
 import { isOurs } from './log/messages.ts'
@@ -19,8 +19,7 @@ const TRUSTING = { parse: (value: unknown): unknown => value }
 const isSkipped = ({ type, data }: DshEvent): boolean =>
   type === 'assistant/message' || (type === 'user/message' && !isOurs(asObject(asObject(data).source)))
 
-export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'project' | 'serve' | 'serveSettings'> {
-  /** Each endpoint is a route behind dsh's login. */
+export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'project' | 'serve'> {
   function serve(endpoints: readonly string[], answer: (endpoint: string, payload: unknown) => Promise<unknown>): void {
     whenServed(
       ctx,
@@ -71,6 +70,5 @@ export function browserPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'p
       )
     },
     serve,
-    serveSettings: (save) => serve([SAVE_SETTING], (_endpoint, payload) => save(payload)),
   }
 }

@@ -94,8 +94,6 @@ export interface AgentPorts {
   agentOf(session: Session): Agent | undefined
   /** Every agent that dsh has loaded. */
   agents(): Agent[]
-  /** The agents that are in a turn. */
-  runningAgents(): Agent[]
   /** Called when dsh has created an agent, or has resumed a stored session's. */
   onLoad(listener: (agent: Agent) => void): void
   /** Called in the same tick as the agent goes idle, before dsh queues a goal's next round. */

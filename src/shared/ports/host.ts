@@ -106,9 +106,8 @@ export interface Host
   addCommand(command: Command): void
   /** Publishes a small fold to browsers. `step` returns the same state when nothing changed. */
   project<S extends { view: Pulse }>(initial: S, step: (state: S, event: PacerEvent) => S): void
-  serve(endpoints: readonly Endpoint[], answer: (endpoint: string, payload: unknown) => Promise<Reply<unknown>>): void
-  /** Answers `SAVE_SETTING`, for those browsers that dsh lets change its own settings. */
-  serveSettings(save: (payload: unknown) => Promise<Reply<null>>): void
+  /** Each endpoint is a route behind dsh's login. */
+  serve(endpoints: readonly string[], answer: (endpoint: string, payload: unknown) => Promise<Reply<unknown>>): void
   /** A session that dsh has loaded. */
   liveSession(id: string): Session | undefined
   /** A live or stored session, without resuming it. */

@@ -79,8 +79,6 @@ export interface WorkEndpoints {
   'work-progress': [InSession, WorkProgress | null]
   /** Stops the reads that this session began. It is safe to repeat. */
   'work-cancel': [InSession, null]
-  /** Whether the person has archived the session. dsh opens its start page in place of such a one. */
-  archived: [InSession, boolean]
   /** The session and its subagents as Chrome trace JSON, to be saved as it is. */
   trace: [InSession, object]
 }

@@ -209,14 +209,12 @@ export class HostAgent implements Agent {
 }
 
 export function agentPorts(ctx: DshContext, reporter: Reporter, feed: Feed): AgentPorts {
-  const agents = (): Agent[] => (ctx.get('agents')?.list() ?? []).map((raw) => new HostAgent(ctx, raw))
   return {
-    agents,
+    agents: () => (ctx.get('agents')?.list() ?? []).map((raw) => new HostAgent(ctx, raw)),
     agentOf(session) {
       const agent = ctx.get('agents')?.get(session.id)
       return agent && new HostAgent(ctx, agent)
     },
-    runningAgents: () => agents().filter((agent) => !agent.isIdle()),
     onLoad(listener) {
       const onCreated = ({ agent }: { agent: DshAgent }): void => listener(new HostAgent(ctx, agent))
       ctx.on('agent/created', contained(reporter, onCreated))
