@@ -7374,9 +7374,9 @@ var SessionView = class {
 
 // src/introspect/tools.ts
 var [INTEGER, BOOLEAN, STRING] = [{ type: "integer" }, { type: "boolean" }, { type: "string" }];
-function object(required3, optional2 = {}) {
+function object(required3, optional3 = {}) {
   const names = Object.keys(required3);
-  return { type: "object", properties: { ...required3, ...optional2 }, ...names.length > 0 && { required: names } };
+  return { type: "object", properties: { ...required3, ...optional3 }, ...names.length > 0 && { required: names } };
 }
 var stateName = (dormant) => dormant ? "dormant" : "active";
 function turnFigures(turn) {
@@ -9781,8 +9781,14 @@ function attachmentsOf(content) {
 }
 
 // src/shared/host/dsh/services.ts
+var getters = /* @__PURE__ */ new WeakMap();
+function optional(ctx, name2) {
+  let get = getters.get(ctx);
+  if (!get) getters.set(ctx, get = ctx.get.bind(ctx));
+  return get(name2);
+}
 function required(ctx, name2) {
-  const service = ctx.get(name2);
+  const service = optional(ctx, name2);
   if (!service) throw new Error(`this dsh profile has no ${name2} service`);
   return service;
 }
@@ -10469,12 +10475,12 @@ async function storedSession(log) {
 }
 function loadPast(ctx, { id, log, copy }) {
   return copy.load(async () => {
-    if (!ctx.get("sessionQuery") && log.snapshotEvents) return log.snapshotEvents();
+    if (!optional(ctx, "sessionQuery") && log.snapshotEvents) return log.snapshotEvents();
     return (await observe(ctx, id)).events;
   });
 }
 function liveSession(ctx, id) {
-  const session = ctx.get("sessions")?.get(id);
+  const session = optional(ctx, "sessions")?.get(id);
   return session && sessionOf(session);
 }
 var endsInMidTurn = (events) => events.findLast(({ type }) => type === "turn/start" || type === "turn/end")?.type === "turn/start";
@@ -10588,11 +10594,11 @@ function childrenElsewhere(parent) {
 function localChildrenAtWork(ctx, parent) {
   const isChild = ({ session }) => sessionOf(session).isSubagent && session.header.parentSession === parent.id;
   const isAtWork = (child) => child.status === "running" || childrenElsewhere(child).length > 0 || localChildrenAtWork(ctx, child).length > 0;
-  return (ctx.get("agents")?.list() ?? []).filter((agent) => isChild(agent) && isAtWork(agent));
+  return (optional(ctx, "agents")?.list() ?? []).filter((agent) => isChild(agent) && isAtWork(agent));
 }
 function hasRunningChild(ctx, parent) {
   if (localChildrenAtWork(ctx, parent).length > 0 || childrenElsewhere(parent).length > 0) return true;
-  return !sessionOf(parent.session).isSubagent && (ctx.get("subagents")?.capacityOf?.(parent).running ?? 0) > 0;
+  return !sessionOf(parent.session).isSubagent && (optional(ctx, "subagents")?.capacityOf?.(parent).running ?? 0) > 0;
 }
 var labelOf2 = (session) => asText(session.ofType("subagent/descriptor").at(-1)?.data.label);
 function describe2(child) {
@@ -10607,7 +10613,7 @@ var runningChildren = (ctx, parent) => [
 
 // src/shared/host/background/jobs.ts
 function liveJobs(ctx, agent) {
-  const jobs = ctx.get("jobs")?.list(agent.id) ?? [];
+  const jobs = optional(ctx, "jobs")?.list(agent.id) ?? [];
   const owned = jobs.filter((job) => job.owner === agent.id);
   return owned.filter(({ status: status2 }) => status2 === "running" || status2 === "stopping");
 }
@@ -10658,7 +10664,7 @@ function needsNextDelivery(reminder, all) {
   return delayMs > TOLERATED_DELAY_MS && !all.some((other) => other.kind === "at" && saysTheSame(other, reminder));
 }
 async function moveReminders(ctx, fromId, toId) {
-  const schedule = ctx.get("schedule");
+  const schedule = optional(ctx, "schedule");
   if (!schedule) return;
   const [originals, copies] = await Promise.all([
     schedule.list({ sessionId: fromId }),
@@ -10679,7 +10685,7 @@ function timingOf({ kind: kind2, everySeconds, scheduledAt }) {
   return `${everySeconds === void 0 ? kind2 : `every ${everySeconds} s`}, next ${scheduledAt}`;
 }
 async function activeReminders(ctx, agent) {
-  const reminders = await ctx.get("schedule")?.list({ sessionId: agent.id }) ?? [];
+  const reminders = await optional(ctx, "schedule")?.list({ sessionId: agent.id }) ?? [];
   return reminders.map((reminder) => ({
     kind: "reminder",
     id: reminder.id,
@@ -10691,7 +10697,7 @@ async function activeReminders(ctx, agent) {
 
 // src/shared/host/background/team-tasks.ts
 function openTeamTasks(ctx, agent) {
-  const teams = ctx.get("agentTeams");
+  const teams = optional(ctx, "agentTeams");
   if (!teams || teams.isEnabled?.(agent) === false || !teams.tryMembership(agent)) return [];
   return teams.listTasks(agent).filter(({ status: status2 }) => status2 === "pending" || status2 === "in_progress").map(({ id, subject, description, status: status2, ownerName }) => ({
     kind: "team-task",
@@ -10714,11 +10720,11 @@ var HostWorkspace = class {
   }
   async directory() {
     if (!this.#session) return void 0;
-    const current = this.#ctx.get("workingDirectory")?.get(this.#session);
+    const current = optional(this.#ctx, "workingDirectory")?.get(this.#session);
     return current !== void 0 && await this.exists(current) ? current : this.#session.header.cwd;
   }
   async exists(path) {
-    const fs = this.#ctx.get("fs");
+    const fs = optional(this.#ctx, "fs");
     try {
       return !fs || await fs.stat(await fs.resolve(path)) !== void 0;
     } catch {
@@ -10740,7 +10746,7 @@ var HostWorkspace = class {
   }
   /** On a machine with no sandbox, a program runs only if the agent's own commands run unconfined too. */
   async #confined(argv) {
-    const [sandbox, policy] = [this.#ctx.get("sandbox"), this.#ctx.get("sandboxPolicy")];
+    const [sandbox, policy] = [optional(this.#ctx, "sandbox"), optional(this.#ctx, "sandboxPolicy")];
     if (!sandbox || !policy) return argv;
     const session = this.#session;
     try {
@@ -10821,7 +10827,7 @@ var HostAgent = class _HostAgent {
   }
   /** The plan mode service of this agent's preset, or else the profile's. */
   planMode() {
-    return this.#ctx.get("agentPresets")?.serviceFor(this.raw, "planMode") ?? this.#ctx.get("planMode");
+    return optional(this.#ctx, "agentPresets")?.serviceFor(this.raw, "planMode") ?? optional(this.#ctx, "planMode");
   }
   isPlanning() {
     const state = this.planMode()?.get(this.raw);
@@ -10841,11 +10847,11 @@ var HostAgent = class _HostAgent {
   }
   nextRoute() {
     const { provider, model } = this.raw.options ?? {};
-    const first = provider && model ? { provider, model } : this.#ctx.get("agentDefaultModel")?.currentSelection();
+    const first = provider && model ? { provider, model } : optional(this.#ctx, "agentDefaultModel")?.currentSelection();
     return this.pickedRoute() ?? this.lastRoute() ?? first;
   }
   contextTokens() {
-    return this.#ctx.get("tokenMeter")?.measure(this.raw.session).totalTokens;
+    return optional(this.#ctx, "tokenMeter")?.measure(this.raw.session).totalTokens;
   }
   hasRunningJob() {
     return liveJobs(this.#ctx, this.raw).length > 0;
@@ -10859,11 +10865,11 @@ var HostAgent = class _HostAgent {
     return listed.flatMap((result2) => result2.status === "fulfilled" ? result2.value : []);
   }
   goal() {
-    const goal = this.#ctx.get("goals")?.get(this.raw);
+    const goal = optional(this.#ctx, "goals")?.get(this.raw);
     return goal && { objective: goal.objective, phase: goal.phase, armed: isArmed(goal), roundsLeft: roundsLeft(goal) };
   }
   holdGoal() {
-    const goals = this.#ctx.get("goals");
+    const goals = optional(this.#ctx, "goals");
     const goal = goals?.get(this.raw);
     if (!goals || goal?.phase !== "active") return void 0;
     let wasArmed = isArmed(goal);
@@ -10891,17 +10897,17 @@ var HostAgent = class _HostAgent {
     };
   }
   pauseGoal() {
-    const goals = this.#ctx.get("goals");
+    const goals = optional(this.#ctx, "goals");
     const goal = goals?.get(this.raw);
     if (goal?.phase === "active") goals?.pause(this.raw, refOf(goal));
   }
   blockGoal(code, message) {
-    const goals = this.#ctx.get("goals");
+    const goals = optional(this.#ctx, "goals");
     const goal = goals?.get(this.raw);
     if (goal?.phase === "active") goals?.block(this.raw, refOf(goal), { code, message });
   }
   unblockGoal(code) {
-    const goals = this.#ctx.get("goals");
+    const goals = optional(this.#ctx, "goals");
     const goal = goals?.get(this.raw);
     if (goal?.blockedReason?.code === code && roundsLeft(goal) > 0) goals?.resume(this.raw, refOf(goal));
   }
@@ -10911,9 +10917,9 @@ var HostAgent = class _HostAgent {
 };
 function agentPorts(ctx, reporter, feed) {
   return {
-    agents: () => (ctx.get("agents")?.list() ?? []).map((raw) => new HostAgent(ctx, raw)),
+    agents: () => (optional(ctx, "agents")?.list() ?? []).map((raw) => new HostAgent(ctx, raw)),
     agentOf(session) {
-      const agent = ctx.get("agents")?.get(session.id);
+      const agent = optional(ctx, "agents")?.get(session.id);
       return agent && new HostAgent(ctx, agent);
     },
     onLoad(listener) {
@@ -10944,7 +10950,7 @@ function agentPorts(ctx, reporter, feed) {
 
 // src/shared/host/auto-review.ts
 function autoReviewPorts(ctx, reporter) {
-  const presetOf2 = ({ session }) => ctx.get("permissionPresets")?.current(session);
+  const presetOf2 = ({ session }) => optional(ctx, "permissionPresets")?.current(session);
   const isReviewed = (agent) => agent !== void 0 && orNothing(reporter, () => presetOf2(agent)) === "auto";
   function watchReviews({ needsNoReview, started, ended }) {
     async function gate({ agent, name: name2 }, next) {
@@ -10970,7 +10976,7 @@ function autoReviewPorts(ctx, reporter) {
     let stopListening;
     const followReviewer = contained(reporter, () => {
       stopListening?.();
-      const isOffered = ctx.get("permissionPresets")?.names?.includes("auto");
+      const isOffered = optional(ctx, "permissionPresets")?.names?.includes("auto");
       stopListening = isOffered ? ctx.on("agent/pre-step", beforeStep) : void 0;
     });
     ctx.on("permission-presets/catalog-changed", followReviewer);
@@ -10997,7 +11003,7 @@ function addToolFor(ctx, reporter, started, isFor, { run, ...schema }) {
       output: { schema: { type: "string" }, render: (_args, text4) => textBlocks(text4) },
       execute: (args, { signal }) => run(asObject(args), sessionOf(agent.session), signal)
     };
-    undos.set(agent, agent.ctx.get("tools")?.register(definition));
+    undos.set(agent, optional(agent.ctx, "tools")?.register(definition));
     const step = latestSteps.get(agent);
     if (step) addToStep(step, structuredClone(schema));
   }
@@ -11018,7 +11024,7 @@ function addToolFor(ctx, reporter, started, isFor, { run, ...schema }) {
   );
   let isUnloaded = false;
   const offerToAll = () => {
-    if (!isUnloaded) for (const agent of ctx.get("agents")?.list() ?? []) offer({ agent });
+    if (!isUnloaded) for (const agent of optional(ctx, "agents")?.list() ?? []) offer({ agent });
   };
   started.then(offerToAll).catch(reporter.fault);
   ctx.effect(() => () => {
@@ -11143,13 +11149,13 @@ function fromStore({ header, revision }) {
 function catalogPorts(ctx) {
   return {
     async listSessions(signal) {
-      const stored2 = await ctx.get("sessionPersistence")?.list({ signal }) ?? [];
-      const live2 = ctx.get("sessions")?.list() ?? [];
+      const stored2 = await optional(ctx, "sessionPersistence")?.list({ signal }) ?? [];
+      const live2 = optional(ctx, "sessions")?.list() ?? [];
       const listed = [...stored2.map(fromStore), ...live2.map(({ header }) => fromHeader(header))];
       return [...new Map(listed.map((session) => [session.id, session])).values()];
     },
     readListed: (id) => readListed(ctx, id),
-    workspaceOf: ({ id }) => new HostWorkspace(ctx, ctx.get("sessions")?.get(id)),
+    workspaceOf: ({ id }) => new HostWorkspace(ctx, optional(ctx, "sessions")?.get(id)),
     captionOf(session) {
       const own = session;
       const titled = own.ofType("session/title").at(-1)?.data;
@@ -11209,7 +11215,7 @@ async function sweep(folder) {
 }
 function profileFiles(ctx) {
   const swept = /* @__PURE__ */ new Set();
-  const folder = ctx.get("profileContext")?.dir ?? (ctx.baseUrl && fileURLToPath(ctx.baseUrl));
+  const folder = optional(ctx, "profileContext")?.dir ?? (ctx.baseUrl && fileURLToPath(ctx.baseUrl));
   const locate = (path) => {
     if (!folder) throw new Error("this dsh does not say where the profile folder is");
     return join(folder, ...path.map((name2) => name2.replaceAll(/[^A-Za-z0-9._-]/g, "_")));
@@ -11241,8 +11247,7 @@ function profileFiles(ctx) {
 // src/shared/host/headless.ts
 function headlessPorts(ctx) {
   let known2;
-  const get = ctx.get.bind(ctx);
-  const startup = () => known2 ??= get("headlessStartup");
+  const startup = () => known2 ??= optional(ctx, "headlessStartup");
   return {
     isRunning: () => startup() !== void 0,
     printAnswer(text4) {
@@ -11473,7 +11478,7 @@ var Feed = class {
     return Promise.all(loaded3.map((session) => this.#load(session)));
   }
   #loadedSessions() {
-    return (this.#ctx.get("sessions")?.list() ?? []).map(sessionOf);
+    return (optional(this.#ctx, "sessions")?.list() ?? []).map(sessionOf);
   }
   async #load(session) {
     await loadPast(this.#ctx, session);
@@ -11596,20 +11601,20 @@ function sessionListPorts(ctx) {
     return (isSubagent ? labelOf2(await readStored(ctx, id)) : (await required(ctx, "sessionQuery").readTitle(id))?.title) || null;
   }
   return {
-    isArchived: (id) => ctx.get("workspaceRegistry")?.archivedSessionIds.includes(id) ?? false,
+    isArchived: (id) => optional(ctx, "workspaceRegistry")?.archivedSessionIds.includes(id) ?? false,
     logFolderOf(id) {
-      const header = ctx.get("sessions")?.get(id)?.header;
-      const path = header && ctx.get("sessionPersistence")?.locate?.(header)?.path;
+      const header = optional(ctx, "sessions")?.get(id)?.header;
+      const path = header && optional(ctx, "sessionPersistence")?.locate?.(header)?.path;
       return path && existsSync2(dirname2(path)) ? dirname2(path) : void 0;
     },
     // A store holds a folder for each workspace, and in that one for each session.
     isLogFolderGone: (folder) => !statSync(folder, { throwIfNoEntry: false }) && readdirSync2(dirname2(dirname2(folder))).length > 0,
     async titleOf(id, isSubagent = false) {
-      const live2 = ctx.get("sessions")?.get(id);
+      const live2 = optional(ctx, "sessions")?.get(id);
       if (live2) {
         storedTitles.delete(id);
         const session = sessionOf(live2);
-        const title = session.isSubagent ? labelOf2(session) : ctx.get("sessionTitle")?.get(live2)?.title;
+        const title = session.isSubagent ? labelOf2(session) : optional(ctx, "sessionTitle")?.get(live2)?.title;
         return { title: title || null };
       }
       try {
@@ -11679,7 +11684,7 @@ function readPatch(yaml, source) {
 }
 var setsOurConfig = ({ id, config }) => id === ROW_ID && config !== void 0;
 async function readConfigFiles(ctx) {
-  const profile = ctx.get("profileContext");
+  const profile = optional(ctx, "profileContext");
   if (!profile) return { revision: "", patches: [], isSetByCommandLine: false };
   const { patchPath, home, overlays = [], overlayPaths = [] } = profile;
   const [yaml, ...sources] = await Promise.all([
@@ -11871,7 +11876,7 @@ function createSaver(ctx) {
     });
     const asked = await readPatch2(patchPath);
     const run = () => write(patchPath, asked, key, value);
-    await (ctx.get("hmr")?.runExclusive(run) ?? run());
+    await (optional(ctx, "hmr")?.runExclusive(run) ?? run());
     await putInForce(ctx);
   };
 }
@@ -12142,7 +12147,7 @@ async function isUsable(ctx, route, kind2) {
   const llm = required(ctx, "llm");
   try {
     await llm.resolveCallConfig(route);
-    if (kind2.target === "subagent" || !ctx.get("sessionController")) return true;
+    if (kind2.target === "subagent" || !optional(ctx, "sessionController")) return true;
     if (await sameRoute(ctx, route, required(ctx, "agentDefaultModel").currentSelection())) return true;
     return (await llm.listModels(route.provider)).some(({ id }) => id === route.model);
   } catch {
@@ -12156,7 +12161,7 @@ async function chooseRoute(ctx, source, kind2) {
   const wanted = routeOf2(current);
   if (await isUsable(ctx, wanted, kind2)) return { route: wanted };
   const { provider, model } = wanted;
-  for (const route of [{ provider, model }, ctx.get("agentDefaultModel")?.currentSelection()]) {
+  for (const route of [{ provider, model }, optional(ctx, "agentDefaultModel")?.currentSelection()]) {
     if (!route || !await isUsable(ctx, route, kind2)) continue;
     return { route: routeOf2(route), substitute: { wanted: nameOf2(wanted), used: nameOf2(route) } };
   }
@@ -12217,7 +12222,7 @@ async function untilAtRest(ctx, agent) {
   for (; ; ) {
     await raw.whenIdle();
     const logged = session.events().length;
-    const waited = await ctx.get("subagents")?.waitForChildren(raw) || await nextRoundStarts(agent);
+    const waited = await optional(ctx, "subagents")?.waitForChildren(raw) || await nextRoundStarts(agent);
     if (!waited && raw.status === "idle" && session.events().length === logged) return;
   }
 }
@@ -12260,18 +12265,18 @@ function copyPlanMode(source, successor) {
   service?.set(successor.raw, active);
 }
 async function settleDirectory(ctx, source) {
-  const directories = ctx.get("workingDirectory");
+  const directories = optional(ctx, "workingDirectory");
   if (!directories) return void 0;
   const wanted = directories.get(source.raw.session);
   const used = await directories.ensure(source.raw);
   return used === wanted ? void 0 : { wanted, used };
 }
 async function copyDirectory(ctx, source, successor) {
-  const directories = ctx.get("workingDirectory");
+  const directories = optional(ctx, "workingDirectory");
   await directories?.set(successor.raw, await directories.ensure(source.raw));
 }
 async function copyTeamMode(ctx, source, successor) {
-  const teams = ctx.get("agentTeams");
+  const teams = optional(ctx, "agentTeams");
   const enabled = teams?.isEnabled?.(source.raw);
   if (enabled !== teams?.isEnabled?.(successor.raw)) await teams?.setEnabled(successor.raw, enabled === true);
 }
@@ -12294,14 +12299,14 @@ function setTodosInFirstStep(ctx, successorId, wanted) {
 }
 
 // src/shared/host/successor/session.ts
-var hostsSessions = (ctx) => ctx.get("sessionController") !== void 0;
-var workspaceOf = (ctx, id) => ctx.get("workspaceRegistry")?.list().find(({ sessionIds }) => sessionIds.includes(id));
+var hostsSessions = (ctx) => optional(ctx, "sessionController") !== void 0;
+var workspaceOf = (ctx, id) => optional(ctx, "workspaceRegistry")?.list().find(({ sessionIds }) => sessionIds.includes(id));
 async function checkSession(ctx, source) {
   required(ctx, "agents");
   await checkPresets(ctx, source);
 }
 async function reopenSpare(ctx, source, sessionId2) {
-  if (ctx.get("workspaceRegistry")?.archivedSessionIds.includes(sessionId2)) return void 0;
+  if (optional(ctx, "workspaceRegistry")?.archivedSessionIds.includes(sessionId2)) return void 0;
   const { agent, error } = await required(ctx, "sessionController").resolveAgent(sessionId2);
   if (error?.code === "session/writer-held") throw new Error(`${error.code}: ${error.message}`);
   return agent && presetOf(new HostAgent(ctx, agent)) === presetOf(source) ? agent : void 0;
@@ -12350,7 +12355,7 @@ async function prepareSession(ctx, source, order) {
       signal.throwIfAborted();
       copyPermissions(ctx, source, successor);
       copyPlanMode(source, successor);
-      ctx.get("sessionTitle")?.rename(raw.session, title);
+      optional(ctx, "sessionTitle")?.rename(raw.session, title);
       raw.inbox.remove(raw.id);
       const stopWaiting = setTodosInFirstStep(ctx, raw.id, todos);
       raw.followup(toMessage(raw.session, brief, raw.id));
@@ -12394,7 +12399,7 @@ async function prepareSubagent(ctx, source, kind2, { id, title: label, todos }) 
       const launched = subagents.startActivation({ ...head2, ...request, request });
       launched.catch(stopWaiting);
       const { childId: sessionId2, result: result2 } = await launched;
-      const child = ctx.get("agents")?.get(sessionId2);
+      const child = optional(ctx, "agents")?.get(sessionId2);
       return {
         link: { sessionId: sessionId2, subagent: { parentSessionId: source.raw.id, mode: "continuable" } },
         firstTurnEnded: Promise.allSettled([result2]).then(() => void stopWaiting()),
@@ -12417,7 +12422,7 @@ function successorPorts(ctx, feed, reporter) {
   return {
     hostsSessions: () => hostsSessions(ctx),
     // Only the app plugins of the `sdk`, `sdk-minimal` and `acp` profiles provide these two services.
-    callerOwnsSessions: () => Boolean(ctx.get("sdkAppStartup") ?? ctx.get("acpAppStartup")),
+    callerOwnsSessions: () => Boolean(optional(ctx, "sdkAppStartup") ?? optional(ctx, "acpAppStartup")),
     takesId: (kind2) => kind2.target === "session" || runsInProcess(kind2),
     outlook: (kind2) => ({
       takesReminders: kind2.target === "session",
@@ -12445,11 +12450,11 @@ function toDefinition({ name: name2, description, parameters, output, run, rende
 function hideFromSubagents(ctx, reporter, deny) {
   const lifts = /* @__PURE__ */ new Map();
   const hide = contained(reporter, ({ agent }) => {
-    if (sessionOf(agent.session).isSubagent) lifts.set(agent, agent.ctx.get("tools")?.restrict({ deny }));
+    if (sessionOf(agent.session).isSubagent) lifts.set(agent, optional(agent.ctx, "tools")?.restrict({ deny }));
   });
   ctx.on("agent/created", hide);
   ctx.on("agent/disposed", ({ agent }) => void lifts.delete(agent));
-  for (const agent of ctx.get("agents")?.list() ?? []) hide({ agent });
+  for (const agent of optional(ctx, "agents")?.list() ?? []) hide({ agent });
   ctx.effect(() => () => lifts.forEach((lift) => lift?.()));
 }
 function addTools(ctx, reporter, tools) {
@@ -12562,20 +12567,20 @@ function unattendedPorts(ctx, reporter) {
     whenHosting(listener) {
       const run = contained(reporter, listener);
       ctx.inject(["sessionController"], (served) => {
-        const ready = served.get("appReady");
+        const ready = optional(served, "appReady");
         if (ready) served.effect(() => ready.onReady(run));
         else run();
       });
     },
     async loadAgent(sessionId2) {
-      const loaded3 = ctx.get("agents")?.get(sessionId2);
-      const { agent = loaded3, error } = await ctx.get("sessionController")?.resolveAgent(sessionId2) ?? {};
+      const loaded3 = optional(ctx, "agents")?.get(sessionId2);
+      const { agent = loaded3, error } = await optional(ctx, "sessionController")?.resolveAgent(sessionId2) ?? {};
       if (agent) return new HostAgent(ctx, agent);
       if (error?.code === "session/writer-held") return "elsewhere";
       throw new Error(error?.message ?? "this dsh profile cannot load a stored session");
     },
     resumeGoal(agent) {
-      const [goals, state] = [ctx.get("goals"), agent.goal()];
+      const [goals, state] = [optional(ctx, "goals"), agent.goal()];
       const goal = goals?.get(rawOf(agent));
       if (!goal || !state || state.armed || state.phase === "complete" || state.roundsLeft <= 0) return;
       goals?.resume(rawOf(agent), { id: goal.id, revision: goal.revision });
@@ -12583,9 +12588,9 @@ function unattendedPorts(ctx, reporter) {
     cancel: (agent) => rawOf(agent).cancel({ kind: "user" }, { keepInbox: true }),
     endBackgroundWork(agent) {
       const raw = rawOf(agent);
-      for (const { id } of liveJobs(ctx, raw)) ctx.get("jobs")?.kill(id, raw.id, "stopped by the user");
+      for (const { id } of liveJobs(ctx, raw)) optional(ctx, "jobs")?.kill(id, raw.id, "stopped by the user");
       for (const { id } of childrenElsewhere(raw))
-        ctx.get("subagents")?.interrupt(id, { kind: "user", parentSessionId: raw.id });
+        optional(ctx, "subagents")?.interrupt(id, { kind: "user", parentSessionId: raw.id });
     }
   };
 }
@@ -15894,19 +15899,19 @@ var oneOf = (values) => required2(Schema10.union(values));
 var either = (a, b) => required2(Schema10.union([a, b]));
 var list2 = (item2) => required2(Schema10.array(item2));
 var group = (fields) => required2(Schema10.object(fields));
-var optional = (field) => field.required(false).default(void 0);
-var nullable = (field) => optional(field);
+var optional2 = (field) => field.required(false).default(void 0);
+var nullable = (field) => optional2(field);
 
 // src/summary/state/format-1.ts
 var checked = group({
   said: list2(group({ kind: text3, text: text3 })),
   omitted: count,
-  instructions: optional(list2(group({ source: text3, name: text3, text: text3 }))),
+  instructions: optional2(list2(group({ source: text3, name: text3, text: text3 }))),
   todos: list2(group({ content: text3, status: text3 })),
   lastAnswer: text3,
-  ...mapLineLists(() => optional(list2(text3))),
-  reads: optional(list2(group({ path: text3, count }))),
-  checks: optional(list2(group({ command: text3, output: text3 })))
+  ...mapLineLists(() => optional2(list2(text3))),
+  reads: optional2(list2(group({ path: text3, count }))),
+  checks: optional2(list2(group({ command: text3, output: text3 })))
 });
 var storedFacts = checked;
 function fromStored({ repliesTo, openQuestion, git: _git, ...stored2 }) {
@@ -15931,44 +15936,44 @@ var arming = {
   /** Automatic handoffs in a row, as of the time when the person had spoken `inputs` times here. */
   unattended: group({ handoffs: count, inputs: count })
 };
-var handoff = group({ link, at: count, turn: count, reason: text3, movedGoal: optional(text3) });
+var handoff = group({ link, at: count, turn: count, reason: text3, movedGoal: optional2(text3) });
 var factChanges = list2(group({ id: text3, text: nullable(text3) }));
 var changes = { goal: text3, notes: text3, facts: factChanges };
 var draft = group({
   ...changes,
-  editedSummary: optional(text3),
+  editedSummary: optional2(text3),
   /** Counts the changes, so that a handoff removes the draft only if it has sent all of them. */
   revision: count,
   /** The last summary that was written successfully, and the last turn that it covers. */
-  summary: optional(group({ text: text3, cutOff: flag2, turn: count })),
+  summary: optional2(group({ text: text3, cutOff: flag2, turn: count })),
   /** Why the latest try to write a summary gave none. */
-  warning: optional(bilingual),
+  warning: optional2(bilingual),
   /** A summary was asked for and has not come. If no attempt is under way, dsh was killed in the middle of it. */
-  writing: optional(flag2),
+  writing: optional2(flag2),
   /** It holds only the goal of a `/handoff` command, kept for the next try. Such a draft holds no automatic handoff back. */
-  isCommandOnly: optional(flag2)
+  isCommandOnly: optional2(flag2)
 });
 var budget2 = group({
-  limits: group({ ms: optional(amount2), tokens: optional(amount2), cost: optional(amount2), currency: optional(text3) }),
+  limits: group({ ms: optional2(amount2), tokens: optional2(amount2), cost: optional2(amount2), currency: optional2(text3) }),
   used: group({ ms: amount2, tokens: count, cost: amount2 })
 });
 var predecessor = group({
   link,
   /** The predecessor's last turn before the handoff. Version 0.1.0 did not store it. */
-  turn: optional(count),
+  turn: optional2(count),
   /** When the handoff was made, and the directory that the brief's paths start from. */
-  at: optional(count),
-  directory: optional(text3),
+  at: optional2(count),
+  directory: optional2(text3),
   /** The id of the brief that the predecessor itself began with, which names the record before this one. */
-  briefId: optional(text3),
+  briefId: optional2(text3),
   /** The draft that was sent, and a `Removal` for each fact that it changed. */
-  changes: optional(group(changes)),
-  removed: optional(list2(group({ ends: text3, lines: list2(text3), wording: optional(text3) }))),
+  changes: optional2(group(changes)),
+  removed: optional2(list2(group({ ends: text3, lines: list2(text3), wording: optional2(text3) }))),
   /** The predecessor's budget at the handoff, which the successor takes over. Format 1 had the second form. */
-  budget: optional(either(budget2, group({ totalMs: count, usedMs: count }))),
+  budget: optional2(either(budget2, group({ totalMs: count, usedMs: count }))),
   /** Format 1 held these in place of `changes`: the brief, and the facts of the whole chain as the person left them. */
-  brief: optional(text3),
-  facts: optional(storedFacts)
+  brief: optional2(text3),
+  facts: optional2(storedFacts)
 });
 var pending = group({
   handoff,
@@ -15976,7 +15981,7 @@ var pending = group({
   idKnown: flag2,
   movesGoal: flag2,
   arming: group(arming),
-  draftRevision: optional(count)
+  draftRevision: optional2(count)
 });
 var tokens2 = group({ input: count, output: count, cacheRead: count, cacheWrite: count });
 var record2 = group({
@@ -15985,30 +15990,30 @@ var record2 = group({
   ...arming,
   /** Automatic attempts that have failed in a row. */
   failures: count,
-  offer: optional(oneOf(Object.keys(TEXT12.en.reason.offer))),
+  offer: optional2(oneOf(Object.keys(TEXT12.en.reason.offer))),
   /** The one offer that follows dsh's second compaction. It has nothing to do with the threshold. */
-  compactionOffer: optional(oneOf(["open", "closed"])),
-  last: optional(
+  compactionOffer: optional2(oneOf(["open", "closed"])),
+  last: optional2(
     group({ kind: oneOf(["done", "failed", "dropped", "dry-run", "overdue"]), at: count, text: bilingual })
   ),
-  draft: optional(draft),
+  draft: optional2(draft),
   /** The facts that the person had removed or reworded at the latest handoff. They stay so in the next. */
-  sentChanges: optional(factChanges),
+  sentChanges: optional2(factChanges),
   /** Where the session's log lay when either of those was stored. They go once it has been deleted from there. */
-  logFolder: optional(text3),
+  logFolder: optional2(text3),
   /** The person asked for a handoff during a turn, and it starts when that turn ends. */
-  queued: optional(group({ knownSuccessors: count, leavePlanMode: flag2 })),
-  from: optional(predecessor),
+  queued: optional2(group({ knownSuccessors: count, leavePlanMode: flag2 })),
+  from: optional2(predecessor),
   /** Every handoff from this session, oldest first. */
   to: list2(handoff),
   /** A crash left it unknown whether a successor started, so there may be one that `to` lacks. */
-  unconfirmed: optional(flag2),
+  unconfirmed: optional2(flag2),
   /** Stored before the successor is created, and cleared once it is known to have its brief or not to. */
-  pending: optional(pending),
+  pending: optional2(pending),
   /** The id of a successor that never got its brief. The next attempt uses it again. */
-  spareId: optional(text3),
+  spareId: optional2(text3),
   /** Every request for a summary of this session, oldest first. No log shows them. */
-  summaryCalls: optional(list2(group({ at: count, provider: text3, model: text3, tokens: tokens2 })))
+  summaryCalls: optional2(list2(group({ at: count, provider: text3, model: text3, tokens: tokens2 })))
 });
 function parseRecord(json) {
   const stored2 = asObject(JSON.parse(json));

@@ -6,6 +6,7 @@ import type { TextTool } from '../ports/host.ts'
 import { HostAgent } from './agent/agent.ts'
 import { textBlocks } from './log/messages.ts'
 import { sessionOf } from './log/session.ts'
+import { optional } from './dsh/services.ts'
 import type { DshAgent, DshContext, PromptAssembly } from './dsh/shapes.ts'
 
 /**
@@ -42,7 +43,7 @@ export function addToolFor(
       execute: (args: unknown, { signal }: { signal: AbortSignal }) =>
         run(asObject(args), sessionOf(agent.session), signal),
     }
-    undos.set(agent, agent.ctx.get('tools')?.register(definition))
+    undos.set(agent, optional(agent.ctx, 'tools')?.register(definition))
     const step = latestSteps.get(agent)
     if (step) addToStep(step, structuredClone(schema))
   }
@@ -64,7 +65,7 @@ export function addToolFor(
   )
   let isUnloaded = false
   const offerToAll = (): void => {
-    if (!isUnloaded) for (const agent of ctx.get('agents')?.list() ?? []) offer({ agent })
+    if (!isUnloaded) for (const agent of optional(ctx, 'agents')?.list() ?? []) offer({ agent })
   }
   started.then(offerToAll).catch(reporter.fault)
   ctx.effect(() => () => {

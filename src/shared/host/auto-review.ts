@@ -5,10 +5,11 @@
 import { contained, orNothing, type Reporter } from '../health.ts'
 import type { Host, ReviewWatcher } from '../ports/host.ts'
 import { sessionOf } from './log/session.ts'
+import { optional } from './dsh/services.ts'
 import type { DshAgent, DshContext, Execution, StepDecision } from './dsh/shapes.ts'
 
 export function autoReviewPorts(ctx: DshContext, reporter: Reporter): Pick<Host, 'watchReviews'> {
-  const presetOf = ({ session }: DshAgent): string | undefined => ctx.get('permissionPresets')?.current(session)
+  const presetOf = ({ session }: DshAgent): string | undefined => optional(ctx, 'permissionPresets')?.current(session)
   const isReviewed = (agent: DshAgent | undefined): agent is DshAgent =>
     agent !== undefined && orNothing(reporter, () => presetOf(agent)) === 'auto'
 
@@ -40,7 +41,7 @@ export function autoReviewPorts(ctx: DshContext, reporter: Reporter): Pick<Host,
     let stopListening: (() => unknown) | undefined
     const followReviewer = contained(reporter, () => {
       stopListening?.()
-      const isOffered = ctx.get('permissionPresets')?.names?.includes('auto')
+      const isOffered = optional(ctx, 'permissionPresets')?.names?.includes('auto')
       stopListening = isOffered ? ctx.on('agent/pre-step', beforeStep) : undefined
     })
     ctx.on('permission-presets/catalog-changed', followReviewer)

@@ -3,6 +3,7 @@ import { asObject, asText } from '../json.ts'
 import type { CatalogPorts, ListedSession } from '../ports/catalog.ts'
 import { HostWorkspace } from './agent/workspace.ts'
 import { type HostSession, isSubagentHeader, readListed } from './log/session.ts'
+import { optional } from './dsh/services.ts'
 import type { DshContext, DshHeader, StoredHeader } from './dsh/shapes.ts'
 
 /**
@@ -33,15 +34,15 @@ function fromStore({ header, revision }: StoredHeader): ListedSession {
 export function catalogPorts(ctx: DshContext): CatalogPorts {
   return {
     async listSessions(signal) {
-      const stored = (await ctx.get('sessionPersistence')?.list({ signal })) ?? []
-      const live = ctx.get('sessions')?.list() ?? []
+      const stored = (await optional(ctx, 'sessionPersistence')?.list({ signal })) ?? []
+      const live = optional(ctx, 'sessions')?.list() ?? []
       const listed = [...stored.map(fromStore), ...live.map(({ header }) => fromHeader(header))]
       return [...new Map(listed.map((session) => [session.id, session])).values()]
     },
 
     readListed: (id) => readListed(ctx, id),
 
-    workspaceOf: ({ id }) => new HostWorkspace(ctx, ctx.get('sessions')?.get(id)),
+    workspaceOf: ({ id }) => new HostWorkspace(ctx, optional(ctx, 'sessions')?.get(id)),
 
     captionOf(session) {
       // Features only ever hold sessions that this seam made.

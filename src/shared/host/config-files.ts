@@ -7,6 +7,7 @@ import { asObject, asText, isObject } from '../json.ts'
 import type { ConfigFiles, FileFlaw, PatchFile } from '../ports/settings.ts'
 import { causeOf } from '../text.ts'
 import { ROW_ID } from '../wire.ts'
+import { optional } from './dsh/services.ts'
 import type { DshContext } from './dsh/shapes.ts'
 
 export const PATCH_FILE = 'cordis.patch.yml'
@@ -78,7 +79,7 @@ const setsOurConfig = ({ id, config }: { id?: string; config?: unknown }): boole
   id === ROW_ID && config !== undefined
 
 export async function readConfigFiles(ctx: DshContext): Promise<ConfigFiles> {
-  const profile = ctx.get('profileContext')
+  const profile = optional(ctx, 'profileContext')
   if (!profile) return { revision: '', patches: [], isSetByCommandLine: false }
   // dsh 0.2.3 names the files that were given with `--patch`, where earlier releases give their rows.
   const { patchPath, home, overlays = [], overlayPaths = [] } = profile

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url'
 import { asObject } from '../json.ts'
 import type { Files } from '../ports/host.ts'
 import { writeAtomically } from './atomic-write.ts'
+import { optional } from './dsh/services.ts'
 import type { DshContext } from './dsh/shapes.ts'
 
 /** A temporary file has the name of its target, with a number or a hash after it. */
@@ -22,7 +23,7 @@ async function sweep(folder: string): Promise<void> {
 export function profileFiles(ctx: DshContext): Files {
   const swept = new Set<string>()
   // Read now: the last write comes during shutdown, when the service may be gone.
-  const folder = ctx.get('profileContext')?.dir ?? (ctx.baseUrl && fileURLToPath(ctx.baseUrl))
+  const folder = optional(ctx, 'profileContext')?.dir ?? (ctx.baseUrl && fileURLToPath(ctx.baseUrl))
   const locate = (path: readonly string[]): string => {
     if (!folder) throw new Error('this dsh does not say where the profile folder is')
     // A session id is part of a name, and must never add to the path.

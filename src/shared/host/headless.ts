@@ -1,13 +1,12 @@
 /** The `Headless` port. */
 import type { Headless } from '../ports/headless.ts'
+import { optional } from './dsh/services.ts'
 import type { DshContext, Services } from './dsh/shapes.ts'
 
 export function headlessPorts(ctx: DshContext): Headless {
   // dsh may have withdrawn the service by the time that the bundle unloads, so what it said is kept.
   let known: Services['headlessStartup'] | undefined
-  // This is asked at every step, and each use of `ctx.get` makes cordis build an Error with its stack.
-  const get = ctx.get.bind(ctx)
-  const startup = (): typeof known => (known ??= get('headlessStartup'))
+  const startup = (): typeof known => (known ??= optional(ctx, 'headlessStartup'))
   return {
     isRunning: () => startup() !== undefined,
     printAnswer(text) {

@@ -4,7 +4,7 @@ import { dirname } from 'node:path'
 import { asObject } from '../json.ts'
 import type { SessionListPorts } from '../ports/session.ts'
 import { readStored, sessionOf } from './log/session.ts'
-import { required } from './dsh/services.ts'
+import { optional, required } from './dsh/services.ts'
 import type { DshContext } from './dsh/shapes.ts'
 import { labelOf } from './background/children.ts'
 
@@ -20,21 +20,21 @@ export function sessionListPorts(ctx: DshContext): SessionListPorts {
   }
 
   return {
-    isArchived: (id) => ctx.get('workspaceRegistry')?.archivedSessionIds.includes(id) ?? false,
+    isArchived: (id) => optional(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(id) ?? false,
     logFolderOf(id) {
-      const header = ctx.get('sessions')?.get(id)?.header
-      const path = header && ctx.get('sessionPersistence')?.locate?.(header)?.path
+      const header = optional(ctx, 'sessions')?.get(id)?.header
+      const path = header && optional(ctx, 'sessionPersistence')?.locate?.(header)?.path
       return path && existsSync(dirname(path)) ? dirname(path) : undefined
     },
     // A store holds a folder for each workspace, and in that one for each session.
     isLogFolderGone: (folder) =>
       !statSync(folder, { throwIfNoEntry: false }) && readdirSync(dirname(dirname(folder))).length > 0,
     async titleOf(id, isSubagent = false) {
-      const live = ctx.get('sessions')?.get(id)
+      const live = optional(ctx, 'sessions')?.get(id)
       if (live) {
         storedTitles.delete(id)
         const session = sessionOf(live)
-        const title = session.isSubagent ? labelOf(session) : ctx.get('sessionTitle')?.get(live)?.title
+        const title = session.isSubagent ? labelOf(session) : optional(ctx, 'sessionTitle')?.get(live)?.title
         return { title: title || null }
       }
       try {

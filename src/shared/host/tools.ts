@@ -4,7 +4,7 @@ import { asObject, type JsonObject } from '../json.ts'
 import type { Tool } from '../ports/host.ts'
 import { textBlocks } from './log/messages.ts'
 import { sessionOf } from './log/session.ts'
-import { whenServed } from './dsh/services.ts'
+import { optional, whenServed } from './dsh/services.ts'
 import type { DshAgent, DshContext, Execution } from './dsh/shapes.ts'
 import type { TEXT } from './dsh/text.ts'
 
@@ -22,11 +22,11 @@ function hideFromSubagents(ctx: DshContext, reporter: Reporter, deny: string[]):
   // A restriction belongs to the child, so it would outlive us and pile up with each reload.
   const lifts = new Map<DshAgent, (() => void) | undefined>()
   const hide = contained(reporter, ({ agent }: { agent: DshAgent }) => {
-    if (sessionOf(agent.session).isSubagent) lifts.set(agent, agent.ctx.get('tools')?.restrict({ deny }))
+    if (sessionOf(agent.session).isSubagent) lifts.set(agent, optional(agent.ctx, 'tools')?.restrict({ deny }))
   })
   ctx.on('agent/created', hide)
   ctx.on('agent/disposed', ({ agent }) => void lifts.delete(agent))
-  for (const agent of ctx.get('agents')?.list() ?? []) hide({ agent })
+  for (const agent of optional(ctx, 'agents')?.list() ?? []) hide({ agent })
   ctx.effect(() => () => lifts.forEach((lift) => lift?.()))
 }
 

@@ -8,7 +8,7 @@ import type { FailureKind, OpenAsk, UnattendedPorts } from '../ports/unattended.
 import { HostAgent } from './agent/agent.ts'
 import { childrenElsewhere } from './background/children.ts'
 import { liveJobs } from './background/jobs.ts'
-import { required } from './dsh/services.ts'
+import { optional, required } from './dsh/services.ts'
 import type { AskRequest, DshAgent, DshContext, RequestError } from './dsh/shapes.ts'
 import { failureOf } from './log/requests.ts'
 import { sessionOf } from './log/session.ts'
@@ -127,22 +127,22 @@ export function unattendedPorts(ctx: DshContext, reporter: Reporter): Unattended
     whenHosting(listener) {
       const run = contained(reporter, listener)
       ctx.inject(['sessionController'], (served) => {
-        const ready = served.get('appReady')
+        const ready = optional(served, 'appReady')
         if (ready) served.effect(() => ready.onReady(run))
         else run()
       })
     },
 
     async loadAgent(sessionId) {
-      const loaded = ctx.get('agents')?.get(sessionId)
-      const { agent = loaded, error } = (await ctx.get('sessionController')?.resolveAgent(sessionId)) ?? {}
+      const loaded = optional(ctx, 'agents')?.get(sessionId)
+      const { agent = loaded, error } = (await optional(ctx, 'sessionController')?.resolveAgent(sessionId)) ?? {}
       if (agent) return new HostAgent(ctx, agent)
       if (error?.code === 'session/writer-held') return 'elsewhere'
       throw new Error(error?.message ?? 'this dsh profile cannot load a stored session')
     },
 
     resumeGoal(agent) {
-      const [goals, state] = [ctx.get('goals'), agent.goal()]
+      const [goals, state] = [optional(ctx, 'goals'), agent.goal()]
       const goal = goals?.get(rawOf(agent))
       if (!goal || !state || state.armed || state.phase === 'complete' || state.roundsLeft <= 0) return
       goals?.resume(rawOf(agent), { id: goal.id, revision: goal.revision })
@@ -152,9 +152,9 @@ export function unattendedPorts(ctx: DshContext, reporter: Reporter): Unattended
 
     endBackgroundWork(agent) {
       const raw = rawOf(agent)
-      for (const { id } of liveJobs(ctx, raw)) ctx.get('jobs')?.kill(id, raw.id, 'stopped by the user')
+      for (const { id } of liveJobs(ctx, raw)) optional(ctx, 'jobs')?.kill(id, raw.id, 'stopped by the user')
       for (const { id } of childrenElsewhere(raw))
-        ctx.get('subagents')?.interrupt(id, { kind: 'user', parentSessionId: raw.id })
+        optional(ctx, 'subagents')?.interrupt(id, { kind: 'user', parentSessionId: raw.id })
     },
   }
 }

@@ -8,7 +8,7 @@ import { hasRunningChild, runningChildren } from '../background/children.ts'
 import { liveJobs, runningJobs } from '../background/jobs.ts'
 import { activeReminders } from '../background/reminders.ts'
 import { openTeamTasks } from '../background/team-tasks.ts'
-import { required } from '../dsh/services.ts'
+import { optional, required } from '../dsh/services.ts'
 import type { DshAgent, DshContext, DshGoal, GoalRef, PlanMode } from '../dsh/shapes.ts'
 import type { Feed } from '../log/feed.ts'
 import { isFromPerson, toMessage } from '../log/messages.ts'
@@ -104,7 +104,7 @@ export class HostAgent implements Agent {
 
   /** The plan mode service of this agent's preset, or else the profile's. */
   planMode(): PlanMode | undefined {
-    return this.#ctx.get('agentPresets')?.serviceFor(this.raw, 'planMode') ?? this.#ctx.get('planMode')
+    return optional(this.#ctx, 'agentPresets')?.serviceFor(this.raw, 'planMode') ?? optional(this.#ctx, 'planMode')
   }
 
   isPlanning(): boolean {
@@ -128,12 +128,12 @@ export class HostAgent implements Agent {
 
   nextRoute(): Route | undefined {
     const { provider, model } = this.raw.options ?? {}
-    const first = provider && model ? { provider, model } : this.#ctx.get('agentDefaultModel')?.currentSelection()
+    const first = provider && model ? { provider, model } : optional(this.#ctx, 'agentDefaultModel')?.currentSelection()
     return this.pickedRoute() ?? this.lastRoute() ?? first
   }
 
   contextTokens(): number | undefined {
-    return this.#ctx.get('tokenMeter')?.measure(this.raw.session).totalTokens
+    return optional(this.#ctx, 'tokenMeter')?.measure(this.raw.session).totalTokens
   }
 
   hasRunningJob(): boolean {
@@ -151,12 +151,12 @@ export class HostAgent implements Agent {
   }
 
   goal(): Goal | undefined {
-    const goal = this.#ctx.get('goals')?.get(this.raw)
+    const goal = optional(this.#ctx, 'goals')?.get(this.raw)
     return goal && { objective: goal.objective, phase: goal.phase, armed: isArmed(goal), roundsLeft: roundsLeft(goal) }
   }
 
   holdGoal(): HeldGoal | undefined {
-    const goals = this.#ctx.get('goals')
+    const goals = optional(this.#ctx, 'goals')
     const goal = goals?.get(this.raw)
     if (!goals || goal?.phase !== 'active') return undefined
     let wasArmed = isArmed(goal)
@@ -186,19 +186,19 @@ export class HostAgent implements Agent {
   }
 
   pauseGoal(): void {
-    const goals = this.#ctx.get('goals')
+    const goals = optional(this.#ctx, 'goals')
     const goal = goals?.get(this.raw)
     if (goal?.phase === 'active') goals?.pause(this.raw, refOf(goal))
   }
 
   blockGoal(code: string, message: string): void {
-    const goals = this.#ctx.get('goals')
+    const goals = optional(this.#ctx, 'goals')
     const goal = goals?.get(this.raw)
     if (goal?.phase === 'active') goals?.block(this.raw, refOf(goal), { code, message })
   }
 
   unblockGoal(code: string): void {
-    const goals = this.#ctx.get('goals')
+    const goals = optional(this.#ctx, 'goals')
     const goal = goals?.get(this.raw)
     if (goal?.blockedReason?.code === code && roundsLeft(goal) > 0) goals?.resume(this.raw, refOf(goal))
   }
@@ -210,9 +210,9 @@ export class HostAgent implements Agent {
 
 export function agentPorts(ctx: DshContext, reporter: Reporter, feed: Feed): AgentPorts {
   return {
-    agents: () => (ctx.get('agents')?.list() ?? []).map((raw) => new HostAgent(ctx, raw)),
+    agents: () => (optional(ctx, 'agents')?.list() ?? []).map((raw) => new HostAgent(ctx, raw)),
     agentOf(session) {
-      const agent = ctx.get('agents')?.get(session.id)
+      const agent = optional(ctx, 'agents')?.get(session.id)
       return agent && new HostAgent(ctx, agent)
     },
     onLoad(listener) {

@@ -1,6 +1,6 @@
 /** An agent's directory, files and programs, through dsh's services. They may lie on another machine. */
 import type { RunOptions, Workspace } from '../../ports/workspace.ts'
-import { required } from '../dsh/services.ts'
+import { optional, required } from '../dsh/services.ts'
 import type { DshContext, DshSession } from '../dsh/shapes.ts'
 
 const MAX_OUTPUT_BYTES = 8_000_000
@@ -17,12 +17,12 @@ export class HostWorkspace implements Workspace {
 
   async directory(): Promise<string | undefined> {
     if (!this.#session) return undefined
-    const current = this.#ctx.get('workingDirectory')?.get(this.#session)
+    const current = optional(this.#ctx, 'workingDirectory')?.get(this.#session)
     return current !== undefined && (await this.exists(current)) ? current : this.#session.header.cwd
   }
 
   async exists(path: string): Promise<boolean> {
-    const fs = this.#ctx.get('fs')
+    const fs = optional(this.#ctx, 'fs')
     try {
       return !fs || (await fs.stat(await fs.resolve(path))) !== undefined
     } catch {
@@ -46,7 +46,7 @@ export class HostWorkspace implements Workspace {
 
   /** On a machine with no sandbox, a program runs only if the agent's own commands run unconfined too. */
   async #confined(argv: string[]): Promise<string[]> {
-    const [sandbox, policy] = [this.#ctx.get('sandbox'), this.#ctx.get('sandboxPolicy')]
+    const [sandbox, policy] = [optional(this.#ctx, 'sandbox'), optional(this.#ctx, 'sandboxPolicy')]
     if (!sandbox || !policy) return argv
     const session = this.#session
     try {

@@ -3,6 +3,7 @@ import { asText } from '../../json.ts'
 import type { WorkItem } from '../../ports/agent.ts'
 import { textOf } from '../log/messages.ts'
 import { type HostSession, sessionOf } from '../log/session.ts'
+import { optional } from '../dsh/services.ts'
 import type { DshAgent, DshContext } from '../dsh/shapes.ts'
 
 /** The ids of the running children that are other programs. They have no agent here that could be asked. */
@@ -47,13 +48,13 @@ function localChildrenAtWork(ctx: DshContext, parent: DshAgent): DshAgent[] {
     sessionOf(session).isSubagent && session.header.parentSession === parent.id
   const isAtWork = (child: DshAgent): boolean =>
     child.status === 'running' || childrenElsewhere(child).length > 0 || localChildrenAtWork(ctx, child).length > 0
-  return (ctx.get('agents')?.list() ?? []).filter((agent) => isChild(agent) && isAtWork(agent))
+  return (optional(ctx, 'agents')?.list() ?? []).filter((agent) => isChild(agent) && isAtWork(agent))
 }
 
 export function hasRunningChild(ctx: DshContext, parent: DshAgent): boolean {
   if (localChildrenAtWork(ctx, parent).length > 0 || childrenElsewhere(parent).length > 0) return true
   // From 0.2.2 dsh counts them itself, but for a whole tree. For a subagent that would include itself and its siblings.
-  return !sessionOf(parent.session).isSubagent && (ctx.get('subagents')?.capacityOf?.(parent).running ?? 0) > 0
+  return !sessionOf(parent.session).isSubagent && (optional(ctx, 'subagents')?.capacityOf?.(parent).running ?? 0) > 0
 }
 
 /** The label that a subagent was started with. */

@@ -2,11 +2,12 @@
 import { asText, parseObject } from '../../json.ts'
 import type { WorkItem } from '../../ports/agent.ts'
 import { sessionOf } from '../log/session.ts'
+import { optional } from '../dsh/services.ts'
 import type { DshAgent, DshContext } from '../dsh/shapes.ts'
 import type { DshJob } from '../dsh/background-shapes.ts'
 
 export function liveJobs(ctx: DshContext, agent: DshAgent): DshJob[] {
-  const jobs = ctx.get('jobs')?.list(agent.id) ?? []
+  const jobs = optional(ctx, 'jobs')?.list(agent.id) ?? []
   // The list also has jobs that nobody owns, and those wake no session.
   const owned = jobs.filter((job) => job.owner === agent.id)
   return owned.filter(({ status }) => status === 'running' || status === 'stopping')

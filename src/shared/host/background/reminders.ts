@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { JsonObject } from '../../json.ts'
 import type { WorkItem } from '../../ports/agent.ts'
+import { optional } from '../dsh/services.ts'
 import type { DshAgent, DshContext } from '../dsh/shapes.ts'
 import type { Reminder } from '../dsh/background-shapes.ts'
 
@@ -51,7 +52,7 @@ function needsNextDelivery(reminder: Reminder, all: readonly Reminder[]): boolea
  * without doubling one. If one cannot move, the others still do, and then this throws.
  */
 export async function moveReminders(ctx: DshContext, fromId: string, toId: string): Promise<void> {
-  const schedule = ctx.get('schedule')
+  const schedule = optional(ctx, 'schedule')
   if (!schedule) return
   const [originals, copies] = await Promise.all([
     schedule.list({ sessionId: fromId }),
@@ -74,7 +75,7 @@ function timingOf({ kind, everySeconds, scheduledAt }: Reminder): string {
 }
 
 export async function activeReminders(ctx: DshContext, agent: DshAgent): Promise<WorkItem[]> {
-  const reminders = (await ctx.get('schedule')?.list({ sessionId: agent.id })) ?? []
+  const reminders = (await optional(ctx, 'schedule')?.list({ sessionId: agent.id })) ?? []
   return reminders.map((reminder) => ({
     kind: 'reminder',
     id: reminder.id,

@@ -1,9 +1,10 @@
 /** The task board of an agent team. */
 import type { WorkItem } from '../../ports/agent.ts'
+import { optional } from '../dsh/services.ts'
 import type { DshAgent, DshContext } from '../dsh/shapes.ts'
 
 export function openTeamTasks(ctx: DshContext, agent: DshAgent): WorkItem[] {
-  const teams = ctx.get('agentTeams')
+  const teams = optional(ctx, 'agentTeams')
   if (!teams || teams.isEnabled?.(agent) === false || !teams.tryMembership(agent)) return []
   return teams
     .listTasks(agent)

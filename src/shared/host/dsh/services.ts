@@ -4,8 +4,17 @@ import { causeOf } from '../../text.ts'
 import type { DshContext, Services } from './shapes.ts'
 import { TEXT } from './text.ts'
 
+const getters = new WeakMap<DshContext, DshContext['get']>()
+
+/** Use it in place of `ctx.get`, since cordis builds an Error with its stack each time that property is read. */
+export function optional<K extends keyof Services>(ctx: DshContext, name: K): Services[K] | undefined {
+  let get = getters.get(ctx)
+  if (!get) getters.set(ctx, (get = ctx.get.bind(ctx)))
+  return get(name)
+}
+
 export function required<K extends keyof Services>(ctx: DshContext, name: K): Services[K] {
-  const service = ctx.get(name)
+  const service = optional(ctx, name)
   if (!service) throw new Error(`this dsh profile has no ${name} service`)
   return service
 }

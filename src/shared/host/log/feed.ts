@@ -4,6 +4,7 @@ import { contained, orNothing, type Reporter } from '../../health.ts'
 import type { Fold, FoldOf, Session } from '../../ports/session.ts'
 import { runInSlices, type Work } from '../../slices.ts'
 import { TEXT } from '../dsh/text.ts'
+import { optional } from '../dsh/services.ts'
 import type { DshContext, DshEvent, DshSession } from '../dsh/shapes.ts'
 import { type HostSession, loadPast, sessionOf } from './session.ts'
 
@@ -121,7 +122,7 @@ export class Feed {
   }
 
   #loadedSessions(): HostSession[] {
-    return (this.#ctx.get('sessions')?.list() ?? []).map(sessionOf)
+    return (optional(this.#ctx, 'sessions')?.list() ?? []).map(sessionOf)
   }
 
   async #load(session: HostSession): Promise<void> {

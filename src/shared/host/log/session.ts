@@ -5,7 +5,7 @@ import { asObject } from '../../json.ts'
 import type { Session } from '../../ports/session.ts'
 import { runInSlices, type Work } from '../../slices.ts'
 import type { SessionLink } from '../../wire.ts'
-import { required } from '../dsh/services.ts'
+import { optional, required } from '../dsh/services.ts'
 import type { DshContext, DshEvent, DshHeader, DshLog, StoredLog } from '../dsh/shapes.ts'
 import { LogCopy } from './log-copy.ts'
 import { isFromGuest } from './messages.ts'
@@ -131,13 +131,13 @@ async function storedSession(log: StoredLog): Promise<HostSession> {
 export function loadPast(ctx: DshContext, { id, log, copy }: HostSession): Promise<void> {
   return copy.load(async () => {
     // The `sdk-minimal` profile has no query service, so there the deprecated read is the only one.
-    if (!ctx.get('sessionQuery') && log.snapshotEvents) return log.snapshotEvents()
+    if (!optional(ctx, 'sessionQuery') && log.snapshotEvents) return log.snapshotEvents()
     return (await observe(ctx, id)).events
   })
 }
 
 export function liveSession(ctx: DshContext, id: string): HostSession | undefined {
-  const session = ctx.get('sessions')?.get(id)
+  const session = optional(ctx, 'sessions')?.get(id)
   return session && sessionOf(session)
 }
 

@@ -6,6 +6,7 @@ import { causeOf } from '../../text.ts'
 import type { HostAgent } from '../agent/agent.ts'
 import { textOf } from '../log/messages.ts'
 import { sessionOf } from '../log/session.ts'
+import { optional } from '../dsh/services.ts'
 import type { DshAgent, DshContext, DshEvent } from '../dsh/shapes.ts'
 
 /** dsh has no event for a round that will not start, so an idle agent's goal is polled, for ten seconds in all. */
@@ -41,7 +42,7 @@ async function untilAtRest(ctx: DshContext, agent: HostAgent): Promise<void> {
   for (;;) {
     await raw.whenIdle()
     const logged = session.events().length
-    const waited = (await ctx.get('subagents')?.waitForChildren(raw)) || (await nextRoundStarts(agent))
+    const waited = (await optional(ctx, 'subagents')?.waitForChildren(raw)) || (await nextRoundStarts(agent))
     if (!waited && raw.status === 'idle' && session.events().length === logged) return
   }
 }

@@ -4,6 +4,7 @@ import type { Substitutes, SuccessorKind, Successors } from '../../ports/success
 import type { HostAgent } from '../agent/agent.ts'
 import type { Feed } from '../log/feed.ts'
 import { checkFormat } from '../log/messages.ts'
+import { optional } from '../dsh/services.ts'
 import type { DshContext } from '../dsh/shapes.ts'
 import { moveReminders } from '../background/reminders.ts'
 import { watchFirstRequest } from './first-request.ts'
@@ -25,7 +26,7 @@ export function successorPorts(ctx: DshContext, feed: Feed, reporter: Reporter):
   return {
     hostsSessions: () => hostsSessions(ctx),
     // Only the app plugins of the `sdk`, `sdk-minimal` and `acp` profiles provide these two services.
-    callerOwnsSessions: () => Boolean(ctx.get('sdkAppStartup') ?? ctx.get('acpAppStartup')),
+    callerOwnsSessions: () => Boolean(optional(ctx, 'sdkAppStartup') ?? optional(ctx, 'acpAppStartup')),
     takesId: (kind) => kind.target === 'session' || runsInProcess(kind),
     outlook: (kind) => ({
       takesReminders: kind.target === 'session',

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Route } from '../../ports/agent.ts'
 import type { Substitute, SuccessorKind } from '../../ports/successors.ts'
 import { type HostAgent, routeOf } from '../agent/agent.ts'
-import { required } from '../dsh/services.ts'
+import { optional, required } from '../dsh/services.ts'
 import type { DshContext } from '../dsh/shapes.ts'
 
 /** Whether dsh can call this route, and, for a session that has to choose it, whether dsh lets it be chosen. */
@@ -11,7 +11,7 @@ async function isUsable(ctx: DshContext, route: Route, kind: SuccessorKind): Pro
   const llm = required(ctx, 'llm')
   try {
     await llm.resolveCallConfig(route)
-    if (kind.target === 'subagent' || !ctx.get('sessionController')) return true
+    if (kind.target === 'subagent' || !optional(ctx, 'sessionController')) return true
     if (await sameRoute(ctx, route, required(ctx, 'agentDefaultModel').currentSelection())) return true
     return (await llm.listModels(route.provider)).some(({ id }) => id === route.model)
   } catch {
@@ -37,7 +37,7 @@ export async function chooseRoute(
   const wanted = routeOf(current)
   if (await isUsable(ctx, wanted, kind)) return { route: wanted }
   const { provider, model } = wanted
-  for (const route of [{ provider, model }, ctx.get('agentDefaultModel')?.currentSelection()]) {
+  for (const route of [{ provider, model }, optional(ctx, 'agentDefaultModel')?.currentSelection()]) {
     if (!route || !(await isUsable(ctx, route, kind))) continue
     return { route: routeOf(route), substitute: { wanted: nameOf(wanted), used: nameOf(route) } }
   }

@@ -2,7 +2,7 @@
 import { asText, type JsonObject } from '../../json.ts'
 import type { Substitute } from '../../ports/successors.ts'
 import type { HostAgent } from '../agent/agent.ts'
-import { required } from '../dsh/services.ts'
+import { optional, required } from '../dsh/services.ts'
 import type { DshContext } from '../dsh/shapes.ts'
 
 const lastData = (agent: HostAgent, type: string): JsonObject | undefined => agent.session.ofType(type).at(-1)?.data
@@ -41,7 +41,7 @@ export function copyPlanMode(source: HostAgent, successor: HostAgent): void {
 
 /** A session can move, into a worktree for one. If that folder is gone, dsh takes it back to where it began. */
 export async function settleDirectory(ctx: DshContext, source: HostAgent): Promise<Substitute | undefined> {
-  const directories = ctx.get('workingDirectory')
+  const directories = optional(ctx, 'workingDirectory')
   if (!directories) return undefined
   const wanted = directories.get(source.raw.session)
   const used = await directories.ensure(source.raw)
@@ -50,13 +50,13 @@ export async function settleDirectory(ctx: DshContext, source: HostAgent): Promi
 
 /** A session's header does not show where it has moved. */
 export async function copyDirectory(ctx: DshContext, source: HostAgent, successor: HostAgent): Promise<void> {
-  const directories = ctx.get('workingDirectory')
+  const directories = optional(ctx, 'workingDirectory')
   await directories?.set(successor.raw, await directories.ensure(source.raw))
 }
 
 /** From 0.2.2 the person turns Agent Teams on for each session. */
 export async function copyTeamMode(ctx: DshContext, source: HostAgent, successor: HostAgent): Promise<void> {
-  const teams = ctx.get('agentTeams')
+  const teams = optional(ctx, 'agentTeams')
   const enabled = teams?.isEnabled?.(source.raw)
   if (enabled !== teams?.isEnabled?.(successor.raw)) await teams?.setEnabled(successor.raw, enabled === true)
 }

@@ -2,7 +2,7 @@
 import type { Route } from '../../ports/agent.ts'
 import type { Prepared, SuccessorOrder } from '../../ports/successors.ts'
 import { HostAgent } from '../agent/agent.ts'
-import { required } from '../dsh/services.ts'
+import { optional, required } from '../dsh/services.ts'
 import type { DshAgent, DshContext, Workspace } from '../dsh/shapes.ts'
 import { toMessage } from '../log/messages.ts'
 import { sessionEnding } from './ending.ts'
@@ -17,11 +17,10 @@ import {
 } from './session-settings.ts'
 import { setTodosInFirstStep } from './todos.ts'
 
-export const hostsSessions = (ctx: DshContext): boolean => ctx.get('sessionController') !== undefined
+export const hostsSessions = (ctx: DshContext): boolean => optional(ctx, 'sessionController') !== undefined
 
 const workspaceOf = (ctx: DshContext, id: string): Workspace | undefined =>
-  ctx
-    .get('workspaceRegistry')
+  optional(ctx, 'workspaceRegistry')
     ?.list()
     .find(({ sessionIds }) => sessionIds.includes(id))
 
@@ -35,7 +34,7 @@ export async function checkSession(ctx: DshContext, source: HostAgent): Promise<
  * and leave this one blank.
  */
 async function reopenSpare(ctx: DshContext, source: HostAgent, sessionId: string): Promise<DshAgent | undefined> {
-  if (ctx.get('workspaceRegistry')?.archivedSessionIds.includes(sessionId)) return undefined
+  if (optional(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(sessionId)) return undefined
   const { agent, error } = await required(ctx, 'sessionController').resolveAgent(sessionId)
   // Another dsh on the same home has the session open, so creating it again would make a second successor.
   if (error?.code === 'session/writer-held') throw new Error(`${error.code}: ${error.message}`)
@@ -95,7 +94,7 @@ export async function prepareSession(ctx: DshContext, source: HostAgent, order: 
       signal.throwIfAborted()
       copyPermissions(ctx, source, successor)
       copyPlanMode(source, successor)
-      ctx.get('sessionTitle')?.rename(raw.session, title)
+      optional(ctx, 'sessionTitle')?.rename(raw.session, title)
       // The brief's id is the session's, which lets any fork find the stored link. A crash may have left one queued.
       raw.inbox.remove(raw.id)
       const stopWaiting = setTodosInFirstStep(ctx, raw.id, todos)

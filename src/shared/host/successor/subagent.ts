@@ -3,7 +3,7 @@ import type { Attachment } from '../../log/content.ts'
 import type { Route } from '../../ports/agent.ts'
 import type { Prepared, SuccessorKind, SuccessorOrder } from '../../ports/successors.ts'
 import type { HostAgent } from '../agent/agent.ts'
-import { required } from '../dsh/services.ts'
+import { optional, required } from '../dsh/services.ts'
 import type { DshContext } from '../dsh/shapes.ts'
 import { contentOf } from '../log/messages.ts'
 import { subagentEnding } from './ending.ts'
@@ -59,7 +59,7 @@ export async function prepareSubagent(
       const launched = subagents.startActivation({ ...head, ...request, request })
       launched.catch(stopWaiting)
       const { childId: sessionId, result } = await launched
-      const child = ctx.get('agents')?.get(sessionId)
+      const child = optional(ctx, 'agents')?.get(sessionId)
       return {
         link: { sessionId, subagent: { parentSessionId: source.raw.id, mode: 'continuable' } },
         firstTurnEnded: Promise.allSettled([result]).then(() => void stopWaiting()),
