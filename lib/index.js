@@ -167,7 +167,7 @@ function causeOf(error) {
   return keepStart(typeof cause === "string" ? cause : inspect(cause, { breakLength: Infinity }), 400);
 }
 function fence(text4) {
-  const longest = (text4.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const longest = (text4.match(/`{3,}/g) ?? []).reduce((most, run2) => Math.max(most, run2.length), 2);
   const ticks = "`".repeat(longest + 1);
   return `${ticks}
 ${text4}
@@ -573,7 +573,7 @@ __export(notice_exports, {
 });
 var en3 = {
   wait: {
-    granted: (tool, wait, run) => `Approval wait: the user took ${wait} to approve ${tool} before it ran. The run itself took ${run}. The gap is no evidence about your work.`,
+    granted: (tool, wait, run2) => `Approval wait: the user took ${wait} to approve ${tool} before it ran. The run itself took ${run2}. The gap is no evidence about your work.`,
     rejected: (tool, wait) => `Approval wait: the user took ${wait} to refuse ${tool}. The refusal stands; a late one need not be a verdict on the approach. If it conflicts with the request, ask before reworking.`,
     cancelled: (tool, wait) => `Approval wait: ${tool} waited ${wait} for the user and was cancelled. The call never ran, so this is no evidence about the code.`,
     unavailable: (tool, wait) => `Approval wait: ${tool} waited ${wait} for the user, and nobody answered. The call never ran.`
@@ -586,7 +586,7 @@ var en3 = {
 };
 var zh3 = {
   wait: {
-    granted: (tool, wait, run) => `审批等待：用户用了 ${wait} 批准 ${tool}，之后它才开始运行。运行本身用时 ${run}。不能据这段间隔判断你的工作好坏。`,
+    granted: (tool, wait, run2) => `审批等待：用户用了 ${wait} 批准 ${tool}，之后它才开始运行。运行本身用时 ${run2}。不能据这段间隔判断你的工作好坏。`,
     rejected: (tool, wait) => `审批等待：用户在 ${wait} 后拒绝了 ${tool}。拒绝有效，但迟来的拒绝未必是在否定你的思路。若它与用户的要求冲突，先询问再返工。`,
     cancelled: (tool, wait) => `审批等待：${tool} 等待用户 ${wait} 后被取消。该调用从未运行，不能据此判断代码的好坏。`,
     unavailable: (tool, wait) => `审批等待：${tool} 等待用户 ${wait}，无人回应。该调用从未运行。`
@@ -785,9 +785,9 @@ var MAX_CHARS = { granted: 200, rejected: 200, cancelled: 170, unavailable: 170 
 function approvalNotice({ tool, waitMs, outcome: outcome2, decidedAt }, endedAt, language) {
   const sentence = TEXT2[language].notice.wait[outcome2];
   const wait = formatDuration(waitMs);
-  const run = formatDuration(endedAt - decidedAt);
-  const name2 = oneLine(tool, MAX_CHARS[outcome2] - sentence("", wait, run).length);
-  return { text: sentence(name2, wait, run), summary: writeSummary("approval", { tool: name2, wait })[language] };
+  const run2 = formatDuration(endedAt - decidedAt);
+  const name2 = oneLine(tool, MAX_CHARS[outcome2] - sentence("", wait, run2).length);
+  return { text: sentence(name2, wait, run2), summary: writeSummary("approval", { tool: name2, wait })[language] };
 }
 function burdenNotice({ subject, count: count2, waitMs }, own, language) {
   const text4 = TEXT2[language].notice;
@@ -1756,24 +1756,24 @@ function withdrawAsks(context) {
   const timed = /* @__PURE__ */ new WeakMap();
   async function follow2(open) {
     const { session, what, closed, withdraw, ...ask } = open;
-    const run = runs.of(session);
-    if (!run || timed.get(open) === run) return;
-    timed.set(open, run);
+    const run2 = runs.of(session);
+    if (!run2 || timed.get(open) === run2) return;
+    timed.set(open, run2);
     const asking = [...host.run.turnsOf(session).waits.all].findLast(([, { kind: kind2 }]) => kind2 === "question");
     const callId = ask.callId ?? (what === "approval" ? void 0 : asking?.[0]);
-    const waitMs = Math.min(config().waitMs, run.record.isUnanswered ? LATER_WAIT_MS : Infinity);
-    const isUnanswered = await host.sleepUntil(Math.max(ask.since, run.record.since) + waitMs, closed, unloading);
-    if (run.record.ended || unloading.aborted) return;
-    if (!isUnanswered) return void (run.record.isUnanswered && run.change({ isUnanswered }));
-    if (run.record.stop) return;
+    const waitMs = Math.min(config().waitMs, run2.record.isUnanswered ? LATER_WAIT_MS : Infinity);
+    const isUnanswered = await host.sleepUntil(Math.max(ask.since, run2.record.since) + waitMs, closed, unloading);
+    if (run2.record.ended || unloading.aborted) return;
+    if (!isUnanswered) return void (run2.record.isUnanswered && run2.change({ isUnanswered }));
+    if (run2.record.stop) return;
     const [tool, noticesBefore] = [oneLine(ask.tool, 64), context.logOf(session).withdrawalNotices];
-    const stored2 = run.note(
+    const stored2 = run2.note(
       session.id,
       { kind: "withdrawn", what, tool, callId, waitMs, noticesBefore },
       { isUnanswered }
     );
-    const entry = run.record.timeline.at(-1);
-    const takeBack = () => void run.change({ timeline: run.record.timeline.filter((one) => one !== entry), isUnanswered: false });
+    const entry = run2.record.timeline.at(-1);
+    const takeBack = () => void run2.change({ timeline: run2.record.timeline.filter((one) => one !== entry), isUnanswered: false });
     closed.addEventListener("abort", takeBack);
     await stored2;
     closed.removeEventListener("abort", takeBack);
@@ -1942,8 +1942,8 @@ async function withoutSecrets({ host }, session, text4) {
 // src/away/check.ts
 var CHECK_MS = 6e5;
 var KEPT_CHARS = 2e3;
-async function runCheck(context, agent, run, options) {
-  const { command } = run;
+async function runCheck(context, agent, run2, options) {
+  const { command } = run2;
   if (command === void 0) return void 0;
   const signal = AbortSignal.any([options.signal, context.unloading]);
   const { outputs, ...end } = await context.host.runInShell(agent, command, { ...options, signal }).then(
@@ -1955,11 +1955,11 @@ async function runCheck(context, agent, run, options) {
     (error) => ({ outcome: "not-started", outputs: [causeOf(error)] })
   );
   const cleaned = await Promise.all(outputs.map((text4) => withoutSecrets(context, agent.session, text4.trim())));
-  const { until } = run.record;
-  if (signal.aborted || !until || run.command !== command) return void 0;
+  const { until } = run2.record;
+  if (signal.aborted || !until || run2.command !== command) return void 0;
   const output = cleaned.flatMap((text4) => keepEnd(text4, KEPT_CHARS) || []).join("\n");
   const last = { at: Date.now(), ...end, output };
-  void run.change({ until: { ...until, last } });
+  void run2.change({ until: { ...until, last } });
   return last;
 }
 
@@ -1978,21 +1978,21 @@ var awaySchema = section({
 
 // src/away/endings.ts
 var BY_PERSON = /* @__PURE__ */ new Set(["person", "archived", "goal-paused"]);
-function tellOfWait({ host }, run, session, alert) {
-  const { toldAt, sessionId: sessionId2 } = run.record;
+function tellOfWait({ host }, run2, session, alert) {
+  const { toldAt, sessionId: sessionId2 } = run2.record;
   if ((toldAt?.[alert.event] ?? -Infinity) >= host.run.turnsOf(session).heardAt) return;
-  const stored2 = run.change({ toldAt: { ...toldAt, [alert.event]: Date.now() } }).then(() => true);
+  const stored2 = run2.change({ toldAt: { ...toldAt, [alert.event]: Date.now() } }).then(() => true);
   host.alert({ ...alert, sessionId: currentOf(sessionId2, host.run.links) }, stored2);
 }
-function stopRun(context, run, sessionId2, { cause, failure }) {
+function stopRun(context, run2, sessionId2, { cause, failure }) {
   const { host, runs } = context;
-  if (run.record.stop) return;
+  if (run2.record.stop) return;
   const stop = { at: Date.now(), cause };
-  run.isResuming = false;
-  const stored2 = run.note(sessionId2, { kind: "stop", cause }, { stop, wait: void 0 });
+  run2.isResuming = false;
+  const stored2 = run2.note(sessionId2, { kind: "stop", cause }, { stop, wait: void 0 });
   const session = host.liveSession(sessionId2);
   if (failure && session) {
-    const addDetail = (detail) => run.record.stop === stop && run.change({ stop: { ...stop, detail: oneLine(detail, 400) } });
+    const addDetail = (detail) => run2.record.stop === stop && run2.change({ stop: { ...stop, detail: oneLine(detail, 400) } });
     void runs.work.add(withoutSecrets(context, session, failure.message).then(addDetail));
   }
   if (BY_PERSON.has(cause)) return;
@@ -2002,27 +2002,27 @@ function stopRun(context, run, sessionId2, { cause, failure }) {
     stored2.then(() => true)
   );
 }
-function endRun({ host, runs }, run, session, by) {
+function endRun({ host, runs }, run2, session, by) {
   const { budgets } = host.run;
-  const { limits, budgetBefore: before } = run.record;
+  const { limits, budgetBefore: before } = run2.record;
   const now = budgets.of(session);
   const isOurs2 = now && MEASURES.every((measure) => now.limits[measure] === limits[measure]);
   const stays = !isOurs2 || by !== "finished" && budgets.isHeld(session);
-  if (!stays) run.record = { ...run.record, budgetAtEnd: { limits, used: now.used, unpriced: now.unpriced } };
-  const stored2 = runs.end(run, by);
+  if (!stays) run2.record = { ...run2.record, budgetAtEnd: { limits, used: now.used, unpriced: now.unpriced } };
+  const stored2 = runs.end(run2, by);
   if (stays) return stored2;
   const restored = before && {
     limits: before.limits,
     used: amountsOf((measure) => before.used[measure] + now.used[measure])
   };
   const ids = chainUpTo(session.id, host.run.links);
-  for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1))
+  for (const id of ids.slice(0, Math.max(0, ids.indexOf(run2.record.sessionId)) + 1))
     void runs.work.add(budgets.set({ id }, restored ?? null));
   return stored2;
 }
-function finishRun(context, run, session) {
-  const text4 = TEXT3.both((t) => t.alert.finished(run.command !== void 0));
-  const stored2 = endRun(context, run, session, "finished").then(() => true);
+function finishRun(context, run2, session) {
+  const text4 = TEXT3.both((t) => t.alert.finished(run2.command !== void 0));
+  const stored2 = endRun(context, run2, session, "finished").then(() => true);
   context.host.alert({ event: "finished", sessionId: session.id, text: text4 }, stored2);
 }
 
@@ -2112,9 +2112,9 @@ var Runs = class {
   }
   /** The same, but only for the one session that has the run's work. */
   ledBy(session) {
-    const run = this.of(session);
+    const run2 = this.of(session);
     const { run: model } = this.#host;
-    return run && !model.isDelegate(session) && model.links.successorsOf(session.id).length === 0 ? run : void 0;
+    return run2 && !model.isDelegate(session) && model.links.successorsOf(session.id).length === 0 ? run2 : void 0;
   }
   /** The runs in force that this dsh has not taken, each with the session that has its work. */
   untaken() {
@@ -2132,23 +2132,23 @@ var Runs = class {
       return new AwayRun(this, record3, command);
     });
   }
-  take(run) {
-    this.#taken.set(run.record.sessionId, run);
+  take(run2) {
+    this.#taken.set(run2.record.sessionId, run2);
     this.onTake?.();
   }
   /** Takes the run and stores it. It rejects if a restart would not find it. */
-  async begin(run) {
-    const { record: record3, command } = run;
-    this.take(run);
+  async begin(run2) {
+    const { record: record3, command } = run2;
+    this.take(run2);
     await this.#host.run.away.write(record3);
     await this.#host.files.write([...MARKERS, `${record3.sessionId}.json`], JSON.stringify({ until: command }));
   }
-  end(run, by) {
-    const { sessionId: sessionId2 } = run.record;
+  end(run2, by) {
+    const { sessionId: sessionId2 } = run2.record;
     this.#taken.delete(sessionId2);
-    run.over.abort();
+    run2.over.abort();
     this.#unmark(sessionId2);
-    return run.change({ ended: { at: Date.now(), by }, wait: void 0 });
+    return run2.change({ ended: { at: Date.now(), by }, wait: void 0 });
   }
   store(record3) {
     return this.work.add(this.#host.run.away.write(record3).then(() => true)).then(Boolean);
@@ -2217,33 +2217,33 @@ async function goAway(context, session, order) {
     hasBegun: earlier?.record.hasBegun === true || isAtWork,
     ...shown2 && { until: { command: shown2 } }
   };
-  const run = earlier ?? new AwayRun(runs, record3, void 0);
-  Object.assign(run, { record: record3, command: command || run.command, checkedAfter: void 0 });
+  const run2 = earlier ?? new AwayRun(runs, record3, void 0);
+  Object.assign(run2, { record: record3, command: command || run2.command, checkedAfter: void 0 });
   if (shown2 && record3.stop?.cause === "check") {
-    run.record = { ...record3, stop: void 0 };
+    run2.record = { ...record3, stop: void 0 };
     host.run.idle.unsettle(session);
   }
   context.logOf(session).isFollowed = true;
   if (host.headless.isRunning()) host.run.headless.expectFinish(session);
   try {
-    await Promise.all([runs.begin(run), budgets.set(session, use)]);
+    await Promise.all([runs.begin(run2), budgets.set(session, use)]);
   } catch (error) {
-    void endRun(context, run, session, "person");
+    void endRun(context, run2, session, "person");
     throw error;
   }
   if (!command) return void 0;
-  return checkWarning(await runCheck(context, agent, run, { timeoutMs: TRIAL_MS, signal: context.unloading }));
+  return checkWarning(await runCheck(context, agent, run2, { timeoutMs: TRIAL_MS, signal: context.unloading }));
 }
 async function comeBack(context, session) {
   const { host, runs } = context;
-  const run = runs.of(session);
-  const currentId = currentOf(run?.record.sessionId ?? session.id, host.run.links);
-  if (run) await endRun(context, run, host.liveSession(currentId) ?? session, "person");
+  const run2 = runs.of(session);
+  const currentId = currentOf(run2?.record.sessionId ?? session.id, host.run.links);
+  if (run2) await endRun(context, run2, host.liveSession(currentId) ?? session, "person");
   const stored2 = runs.untaken().find((one) => one.currentId === currentId);
-  const unloaded = !run && stored2 && runs.read(stored2.id);
+  const unloaded = !run2 && stored2 && runs.read(stored2.id);
   if (unloaded && unloaded.isDriven) throw TEXT3.refusal((t) => t.status.elsewhere);
   if (unloaded) await runs.end(unloaded, "person");
-  return Boolean(run ?? unloaded);
+  return Boolean(run2 ?? unloaded);
 }
 function warningsFor({ host }, session, isInForce) {
   const agent = host.agentOf(session);
@@ -2257,18 +2257,18 @@ function warningsFor({ host }, session, isInForce) {
   ];
   return warnings.flatMap((key) => key ? TEXT3.both((t) => t.status.warnings[key]) : []);
 }
-function retriesIn({ host }, { id }, run) {
-  const record3 = run?.record ?? orNothing(host, () => host.run.away.of(id));
+function retriesIn({ host }, { id }, run2) {
+  const record3 = run2?.record ?? orNothing(host, () => host.run.away.of(id));
   return (record3?.timeline ?? []).flatMap(
     (entry) => entry.kind === "outage" && entry.sessionId === id ? { turn: entry.turn, count: entry.count, cause: entry.message || entry.code } : []
   );
 }
 function viewOf(context, session) {
-  const run = context.runs.of(session);
-  const warnings = warningsFor(context, session, run !== void 0);
-  const retries = retriesIn(context, session, run);
-  if (!run) return { record: null, budget: [], retries, lines: [TEXT3.both((t) => t.status.off)], warnings };
-  const { timeline: _, ...record3 } = run.record;
+  const run2 = context.runs.of(session);
+  const warnings = warningsFor(context, session, run2 !== void 0);
+  const retries = retriesIn(context, session, run2);
+  if (!run2) return { record: null, budget: [], retries, lines: [TEXT3.both((t) => t.status.off)], warnings };
+  const { timeline: _, ...record3 } = run2.record;
   const { stop, wait, until, deadline, hasBegun } = record3;
   const use = context.host.run.budgets.of(session);
   const from = (time) => formatDuration(time - Date.now());
@@ -2348,37 +2348,37 @@ function earlierJobNotices(context, session) {
 }
 
 // src/away/follow.ts
-async function noteChoices(context, session, run, list3) {
+async function noteChoices(context, session, run2, list3) {
   for (const { content } of list3.todos()) {
     if (!content.startsWith(CHOICE_MARK)) continue;
     const text4 = keepStart(await withoutSecrets(context, session, content.slice(CHOICE_MARK.length).trim()), 2e3);
-    const isKnown = run.record.timeline.some((entry) => entry.kind === "choice" && entry.text === text4);
-    if (!isKnown) void run.note(session.id, { kind: "choice", text: text4 });
+    const isKnown = run2.record.timeline.some((entry) => entry.kind === "choice" && entry.text === text4);
+    if (!isKnown) void run2.note(session.id, { kind: "choice", text: text4 });
   }
 }
 function followEvent(context, session, event, madeProgress) {
   const { host, runs } = context;
   const isFromPerson2 = event.kind === "input" && event.fromPerson;
   const matters2 = isFromPerson2 || madeProgress || ["turn-start", "goal-round", "goal", "todos"].includes(event.kind);
-  const run = matters2 ? runs.ledBy(session) : void 0;
-  if (!run) return;
+  const run2 = matters2 ? runs.ledBy(session) : void 0;
+  if (!run2) return;
   const later = (act) => void runs.work.add(Promise.resolve().then(act));
-  const { hasBegun, stop, resumes, isUnanswered, deadline, timeline: timeline2 } = run.record;
+  const { hasBegun, stop, resumes, isUnanswered, deadline, timeline: timeline2 } = run2.record;
   if (event.kind === "turn-start") {
-    run.isResuming = false;
-    if (!run.isDriven && Date.now() >= deadline) later(() => endRun(context, run, session, "clock"));
-    else if (!hasBegun) void run.change({ hasBegun: true });
+    run2.isResuming = false;
+    if (!run2.isDriven && Date.now() >= deadline) later(() => endRun(context, run2, session, "clock"));
+    else if (!hasBegun) void run2.change({ hasBegun: true });
     else if (stop?.cause === "handoff" && timeline2.findLast(({ kind: kind2 }) => kind2 === "stop")?.sessionId !== session.id)
-      void run.change({ stop: void 0 });
+      void run2.change({ stop: void 0 });
   }
   if (isFromPerson2 ? stop || isUnanswered || resumes > 0 : event.kind === "goal-round" && stop)
-    void run.change({ stop: void 0, isUnanswered: false, resumes: 0 });
-  if (isFromPerson2 && Date.now() >= deadline) later(() => run.record.ended ?? endRun(context, run, session, "clock"));
-  if (madeProgress && resumes > 0) void run.change({ resumes: 0 });
-  if (event.kind === "todos") void runs.work.add(noteChoices(context, session, run, event));
-  if (event.kind === "goal" && event.goal?.phase !== "active" && run.isDriven && host.run.turnsOf(session).latest.end) {
+    void run2.change({ stop: void 0, isUnanswered: false, resumes: 0 });
+  if (isFromPerson2 && Date.now() >= deadline) later(() => run2.record.ended ?? endRun(context, run2, session, "clock"));
+  if (madeProgress && resumes > 0) void run2.change({ resumes: 0 });
+  if (event.kind === "todos") void runs.work.add(noteChoices(context, session, run2, event));
+  if (event.kind === "goal" && event.goal?.phase !== "active" && run2.isDriven && host.run.turnsOf(session).latest.end) {
     const agent = host.agentOf(session);
-    later(() => agent && run.isDriven && host.run.idle.decide(agent, "work-ended"));
+    later(() => agent && run2.isDriven && host.run.idle.decide(agent, "work-ended"));
   }
 }
 
@@ -2464,10 +2464,10 @@ var SUMMARIES2 = {
   "cut-off": "awayCutOff",
   restart: "awayRestart"
 };
-function nudgeFor({ host, language, logOf }, agent, run, reason) {
+function nudgeFor({ host, language, logOf }, agent, run2, reason) {
   const text4 = TEXT3[language].notice;
   const log = logOf(agent.session);
-  const { since, until } = run.record;
+  const { since, until } = run2.record;
   const quoted2 = (items) => JSON.stringify(items.slice(0, MAX_LISTED).map((one) => oneLine(one, 300)));
   const open = host.run.turnsOf(agent.session).todosSince(since).flatMap(({ content, status: status2 }) => status2 === "completed" ? [] : content);
   const { outcome: outcome2, exitCode, output } = until?.last ?? {};
@@ -2846,10 +2846,10 @@ var BudgetLog = class {
 
 // src/away/restart.ts
 var MAX_RESUMES = 3;
-async function load(context, run) {
+async function load(context, run2) {
   const { host, unloading } = context;
-  const id = currentOf(run.record.sessionId, host.run.links);
-  if (host.isArchived(id)) return void stopRun(context, run, id, { cause: "archived" });
+  const id = currentOf(run2.record.sessionId, host.run.links);
+  if (host.isArchived(id)) return void stopRun(context, run2, id, { cause: "archived" });
   try {
     const agent = await host.loadAgent(id);
     if (agent === "elsewhere") return void 0;
@@ -2860,70 +2860,70 @@ async function load(context, run) {
   } catch (error) {
     if (unloading.aborted) return void 0;
     host.fault(error);
-    return void stopRun(context, run, id, { cause: "error", failure: { code: "not-loaded", message: causeOf(error) } });
+    return void stopRun(context, run2, id, { cause: "error", failure: { code: "not-loaded", message: causeOf(error) } });
   }
 }
-async function decideAfterRestart(context, run) {
-  const agent = await load(context, run);
+async function decideAfterRestart(context, run2) {
+  const agent = await load(context, run2);
   if (!agent) return;
   context.host.run.idle.unsettle(agent.session);
   context.host.run.idle.decide(agent, "turn-ended");
 }
-async function resume(context, run, session) {
+async function resume(context, run2, session) {
   const sessionId2 = session.id;
-  const { resumes, deadline } = run.record;
+  const { resumes, deadline } = run2.record;
   if (Date.now() >= deadline) {
-    stopRun(context, run, sessionId2, { cause: "clock" });
+    stopRun(context, run2, sessionId2, { cause: "clock" });
     await context.host.run.budgets.load(session);
-    return void endRun(context, run, session, "clock");
+    return void endRun(context, run2, session, "clock");
   }
-  if (resumes >= MAX_RESUMES) return stopRun(context, run, sessionId2, { cause: "restarts" });
-  run.isResuming = true;
-  const isCounted = await run.note(sessionId2, { kind: "restart" }, { resumes: resumes + 1 });
-  return isCounted ? decideAfterRestart(context, run) : stopRun(context, run, sessionId2, { cause: "restarts" });
+  if (resumes >= MAX_RESUMES) return stopRun(context, run2, sessionId2, { cause: "restarts" });
+  run2.isResuming = true;
+  const isCounted = await run2.note(sessionId2, { kind: "restart" }, { resumes: resumes + 1 });
+  return isCounted ? decideAfterRestart(context, run2) : stopRun(context, run2, sessionId2, { cause: "restarts" });
 }
 function takeRunOf(context, { session }, isNew) {
   const { host, runs } = context;
   const found = runs.untaken().find(({ currentId }) => currentId === session.id);
-  const run = found && runs.read(found.id);
-  if (!run) return;
-  runs.take(run);
-  if (run.record.wait) void run.change({ wait: void 0 });
-  if (run.record.stop?.cause === "limit") host.run.idle.unsettle(session);
-  if (isNew && run.isDriven && host.successors.hostsSessions()) void runs.work.add(resume(context, run, session));
+  const run2 = found && runs.read(found.id);
+  if (!run2) return;
+  runs.take(run2);
+  if (run2.record.wait) void run2.change({ wait: void 0 });
+  if (run2.record.stop?.cause === "limit") host.run.idle.unsettle(session);
+  if (isNew && run2.isDriven && host.successors.hostsSessions()) void runs.work.add(resume(context, run2, session));
 }
-async function loadAtBoot(context, run, currentId) {
+async function loadAtBoot(context, run2, currentId) {
   const { files } = context.host;
-  const path = ["pacer", "away", "loading", `${run.record.sessionId}.json`];
+  const path = ["pacer", "away", "loading", `${run2.record.sessionId}.json`];
   const tries = Number(files.read(path)) || 0;
-  if (tries >= MAX_RESUMES) stopRun(context, run, currentId, { cause: "restarts" });
-  else await files.write(path, String(tries + 1)).then(() => load(context, run));
+  if (tries >= MAX_RESUMES) stopRun(context, run2, currentId, { cause: "restarts" });
+  else await files.write(path, String(tries + 1)).then(() => load(context, run2));
   await files.remove(path);
 }
 function loadRuns(context) {
   const { host, runs } = context;
   for (const { id, currentId } of runs.untaken()) {
-    const run = runs.read(id);
-    if (run?.isDriven) host.whenHosting(() => void runs.work.add(loadAtBoot(context, run, currentId)));
-    else if (run && Date.now() >= run.record.deadline) void runs.end(run, "clock");
+    const run2 = runs.read(id);
+    if (run2?.isDriven) host.whenHosting(() => void runs.work.add(loadAtBoot(context, run2, currentId)));
+    else if (run2 && Date.now() >= run2.record.deadline) void runs.end(run2, "clock");
   }
 }
 
 // src/away/idle.ts
 var isByHost = (end) => end?.cancelledBy === "disposed" || end?.cancelledBy === "parent";
 var isStalled = ({ idleNudges, quietTurns }) => idleNudges >= MAX_IDLE_NUDGES || quietTurns >= MAX_TURNS_WITHOUT_PROGRESS;
-function jobWaitEnd({ host, config, logOf }, session, run) {
+function jobWaitEnd({ host, config, logOf }, session, run2) {
   const [{ end: lastEnd }, { quietTurns }] = [host.run.turnsOf(session).latest, logOf(session)];
-  if (isStalled(logOf(session))) return run.record.deadline;
-  return Math.min((lastEnd?.time ?? 0) + config().waitMs * 2 ** quietTurns, run.record.deadline);
+  if (isStalled(logOf(session))) return run2.record.deadline;
+  return Math.min((lastEnd?.time ?? 0) + config().waitMs * 2 ** quietTurns, run2.record.deadline);
 }
-function factsOf(context, agent, run, known2) {
+function factsOf(context, agent, run2, known2) {
   const { host } = context;
   const { session } = agent;
   const log = context.logOf(session);
   const turns = host.run.turnsOf(session);
   const [lastEnd, { progress }] = [turns.latest.end, log];
-  const { since, deadline, stop, until } = run.record;
+  const { since, deadline, stop, until } = run2.record;
   const todos = turns.todosSince(since);
   const openTodos = todos.filter(({ status: status2 }) => status2 !== "completed").length;
   const byPerson = known2.wasCancelled || log.wasDismissed || known2.ending === "aborted" && !isByHost(lastEnd);
@@ -2932,16 +2932,16 @@ function factsOf(context, agent, run, known2) {
   const wasWaiting = known2.hasInput || progress.hasBackgroundWork && !saysDone;
   return {
     stop: stop?.cause ?? (host.isArchived(session.id) ? "archived" : byPerson ? "person" : void 0),
-    isShuttingDown: isByHost(lastEnd) && !run.isResuming,
-    wasCutOff: run.isResuming && (known2.ending !== "completed" || wasWaiting),
+    isShuttingDown: isByHost(lastEnd) && !run2.isResuming,
+    wasCutOff: run2.isResuming && (known2.ending !== "completed" || wasWaiting),
     isOutOfTime: Date.now() >= deadline,
     isCurable: failure === "outage" || failure === "no-credit",
     isPlanning: agent.isPlanning(),
     openTodos,
     saysDone,
-    check: until && (run.checkedAfter === lastEnd && until.last?.outcome || "due"),
+    check: until && (run2.checkedAfter === lastEnd && until.last?.outcome || "due"),
     madeProgress: log.quietTurns === 0,
-    hasWaitedForJob: Date.now() >= jobWaitEnd(context, session, run),
+    hasWaitedForJob: Date.now() >= jobWaitEnd(context, session, run2),
     earlierJobs: hasEarlierJob(context, session) ? "running" : log.knowsEarlierJob ? "ended" : void 0,
     idleNudges: log.idleNudges,
     slightNudges: log.slightNudges,
@@ -2963,86 +2963,86 @@ function joinIdleOwner(context) {
   function resumeGoal(agent) {
     if (agent.goal()?.phase === "active") host.resumeGoal(agent);
   }
-  function nudge(agent, run, reason) {
+  function nudge(agent, run2, reason) {
     const { id } = agent.session;
-    if (!agent.wake(nudgeFor(context, agent, run, reason))) return stopRun(context, run, id, { cause: "error" });
-    if (reason !== "restart" && reason !== "job-ended") void run.note(id, { kind: "nudge", reason });
+    if (!agent.wake(nudgeFor(context, agent, run2, reason))) return stopRun(context, run2, id, { cause: "error" });
+    if (reason !== "restart" && reason !== "job-ended") void run2.note(id, { kind: "nudge", reason });
     resumeGoal(agent);
   }
-  function check3(agent, run) {
+  function check3(agent, run2) {
     const lastEnd = host.run.turnsOf(agent.session).latest.end;
     const held = idle.hold(agent, async ({ byPerson, byHost }) => {
       try {
         const signal = AbortSignal.any([byPerson, byHost, begin(agent.session)]);
-        if (await runCheck(context, agent, run, { timeoutMs: CHECK_MS, signal })) run.checkedAfter = lastEnd;
+        if (await runCheck(context, agent, run2, { timeoutMs: CHECK_MS, signal })) run2.checkedAfter = lastEnd;
       } catch (error) {
         host.fault(error);
-        stopRun(context, run, agent.session.id, { cause: "check" });
+        stopRun(context, run2, agent.session.id, { cause: "check" });
       }
     });
     if (held) void checks.add(held);
   }
-  function waitForJob(agent, run) {
+  function waitForJob(agent, run2) {
     agent.holdGoal();
     if (isStalled(logOf(agent.session)))
-      tellOfWait(context, run, agent.session, { event: "long-turn", text: TEXT3.both((t) => t.alert.stalled) });
-    host.sleepUntil(jobWaitEnd(context, agent.session, run), begin(agent.session), unloading).then((isDue) => isDue && runs.ledBy(agent.session) && idle.decide(agent, "work-ended")).catch(host.fault);
+      tellOfWait(context, run2, agent.session, { event: "long-turn", text: TEXT3.both((t) => t.alert.stalled) });
+    host.sleepUntil(jobWaitEnd(context, agent.session, run2), begin(agent.session), unloading).then((isDue) => isDue && runs.ledBy(agent.session) && idle.decide(agent, "work-ended")).catch(host.fault);
   }
-  function follow2(agent, run, next) {
+  function follow2(agent, run2, next) {
     const { session } = agent;
     switch (next.kind) {
       case "nudge":
-        return nudge(agent, run, next.reason);
+        return nudge(agent, run2, next.reason);
       case "check":
-        return check3(agent, run);
+        return check3(agent, run2);
       case "resume-goal":
-        void run.note(session.id, { kind: "nudge", reason: "goal" });
+        void run2.note(session.id, { kind: "nudge", reason: "goal" });
         return resumeGoal(agent);
       case "wait":
-        return next.on === "job" ? waitForJob(agent, run) : void 0;
+        return next.on === "job" ? waitForJob(agent, run2) : void 0;
       case "hold":
-        return stopRun(context, run, session.id, { cause: "limit" });
+        return stopRun(context, run2, session.id, { cause: "limit" });
       case "finished":
-        return finishRun(context, run, session);
+        return finishRun(context, run2, session);
       case "stop": {
         if (!next.away) return;
         agent.holdGoal();
-        stopRun(context, run, session.id, { cause: next.away, failure: host.run.turnsOf(session).latest.end?.failure });
-        if (next.away === "clock" && !host.headless.isRunning()) void endRun(context, run, session, "clock");
+        stopRun(context, run2, session.id, { cause: next.away, failure: host.run.turnsOf(session).latest.end?.failure });
+        if (next.away === "clock" && !host.headless.isRunning()) void endRun(context, run2, session, "clock");
         return;
       }
       default:
     }
   }
-  function tellLead(run) {
-    const session = host.liveSession(currentOf(run.record.sessionId, host.run.links));
+  function tellLead(run2) {
+    const session = host.liveSession(currentOf(run2.record.sessionId, host.run.links));
     const agent = session && logOf(session).knowsEarlierJob ? host.agentOf(session) : void 0;
     if (agent && !hasEarlierJob(context, agent.session)) idle.decide(agent, "work-ended");
   }
   function goOn(session) {
-    const run = runs.of(session);
-    if (run && Date.now() >= run.record.deadline) void endRun(context, run, session, "clock");
-    else void run?.change({ stop: void 0, resumes: 0, isUnanswered: false });
+    const run2 = runs.of(session);
+    if (run2 && Date.now() >= run2.record.deadline) void endRun(context, run2, session, "clock");
+    else void run2?.change({ stop: void 0, resumes: 0, isUnanswered: false });
   }
   const participant = {
     facts(agent, known2) {
       if (known2.moment === "go-on") goOn(agent.session);
-      const run = known2.isDelegate ? void 0 : runs.of(agent.session);
-      if (!run?.record.hasBegun) return {};
+      const run2 = known2.isDelegate ? void 0 : runs.of(agent.session);
+      if (!run2?.record.hasBegun) return {};
       if (!runs.ledBy(agent.session)) return { isAway: true };
-      if (run.record.stop?.cause === "limit" && !known2.isHeld) void run.change({ stop: void 0 });
-      return { isAway: true, mustFinish: true, away: factsOf(context, agent, run, known2) };
+      if (run2.record.stop?.cause === "limit" && !known2.isHeld) void run2.change({ stop: void 0 });
+      return { isAway: true, mustFinish: true, away: factsOf(context, agent, run2, known2) };
     },
     observe(agent, next, { isAway, away }) {
-      const run = isAway ? runs.of(agent.session) : void 0;
-      if (run?.isResuming && next.kind === "wait" && next.on === "successor")
-        void runs.work.add(decideAfterRestart(context, run));
-      else if (run && away) follow2(agent, run, next);
-      else if (run?.isDriven) tellLead(run);
+      const run2 = isAway ? runs.of(agent.session) : void 0;
+      if (run2?.isResuming && next.kind === "wait" && next.on === "successor")
+        void runs.work.add(decideAfterRestart(context, run2));
+      else if (run2 && away) follow2(agent, run2, next);
+      else if (run2?.isDriven) tellLead(run2);
     },
     stop({ session }) {
-      const run = runs.of(session);
-      if (run) stopRun(context, run, session.id, { cause: "person" });
+      const run2 = runs.of(session);
+      if (run2) stopRun(context, run2, session.id, { cause: "person" });
     },
     pending: () => runs.work.done()
   };
@@ -3058,30 +3058,30 @@ var LONGEST_WAIT_MS = 3e5;
 async function waitOut(context, failed) {
   const { host, runs, config, unloading } = context;
   const { session, turn, code, outage, signal } = failed;
-  const run = runs.of(session);
+  const run2 = runs.of(session);
   const kind2 = host.kindOfFailure(code);
-  if (!run?.isDriven || kind2 !== "outage" && kind2 !== "no-credit") return false;
-  if (Date.now() >= run.record.deadline || host.run.budgets.isHeld(session)) return false;
+  if (!run2?.isDriven || kind2 !== "outage" && kind2 !== "no-credit") return false;
+  if (Date.now() >= run2.record.deadline || host.run.budgets.isHeld(session)) return false;
   const message = oneLine(await withoutSecrets(context, session, failed.message), 400);
   const wantedMs = Math.max(failed.retryAfterMs, Math.min(FIRST_WAIT_MS * 2 ** outage.retries, LONGEST_WAIT_MS));
-  const nextTryAt = Math.min(Date.now() + wantedMs, run.record.deadline);
+  const nextTryAt = Math.min(Date.now() + wantedMs, run2.record.deadline);
   const wait = { code, message, since: outage.since, nextTryAt };
-  void run.note(session.id, { kind: "outage", code, message, turn }, { wait });
+  void run2.note(session.id, { kind: "outage", code, message, turn }, { wait });
   const lastsMs = nextTryAt - outage.since;
   const event = kind2 === "no-credit" ? "stopped-no-credit" : lastsMs > config().waitMs ? "stopped-outage" : void 0;
   if (event) {
     const text4 = TEXT3.both(
       ({ alert }) => kind2 === "no-credit" ? alert.noCredit(message) : alert.outage(formatDuration(lastsMs), message)
     );
-    tellOfWait(context, run, session, { event, text: text4, cause: code });
+    tellOfWait(context, run2, session, { event, text: text4, cause: code });
   }
-  await host.sleepUntil(nextTryAt, signal, run.over.signal, unloading);
+  await host.sleepUntil(nextTryAt, signal, run2.over.signal, unloading);
   if (unloading.aborted) {
     await host.sleepUntil(Math.min(nextTryAt, Date.now() + FIRST_WAIT_MS), signal);
     return true;
   }
-  if (run.record.wait === wait) void run.change({ wait: void 0 });
-  return Date.now() < run.record.deadline && !host.isArchived(currentOf(run.record.sessionId, host.run.links));
+  if (run2.record.wait === wait) void run2.change({ wait: void 0 });
+  return Date.now() < run2.record.deadline && !host.isArchived(currentOf(run2.record.sessionId, host.run.links));
 }
 
 // src/shared/run/progress.ts
@@ -3278,27 +3278,27 @@ function sendHeadlessRunAway(context, session) {
 function standingNotices({ host, runs, language }, session) {
   const told = host.run.turnsOf(session).toldAway;
   const text4 = TEXT3[language].notice;
-  const run = runs.ledBy(session);
-  if (run && told !== true) {
-    const before = run.record.timeline.some(({ kind: kind2 }) => kind2 === "withdrawn") ? `
+  const run2 = runs.ledBy(session);
+  if (run2 && told !== true) {
+    const before = run2.record.timeline.some(({ kind: kind2 }) => kind2 === "withdrawn") ? `
 ${text4.withdrawnBefore}` : "";
     return [{ summary: writeSummary("away", {})[language], text: text4.away + before }];
   }
-  return !run && told ? [{ summary: writeSummary("awayOver", {})[language], text: text4.over }] : [];
+  return !run2 && told ? [{ summary: writeSummary("awayOver", {})[language], text: text4.over }] : [];
 }
 function forbids({ host, runs }, session, next) {
   if (next.fromPerson || next.isGoalRound) return false;
-  const run = runs.of(session);
+  const run2 = runs.of(session);
   const startsTurn = next.step === 1 && !session.isSubagent;
   const isWoken = startsTurn && next.fromBackground;
-  if (!run) {
+  if (!run2) {
     const { links } = host.run;
     const isSession = (id) => !links.handoverTo(id)?.link.subagent;
     return isWoken && host.run.turnsOf(session).toldAway !== false && links.successorsOf(session.id).some(isSession);
   }
-  const { stop, deadline, limits } = run.record;
+  const { stop, deadline, limits } = run2.record;
   if (Date.now() >= deadline + clockMsOf(limits) * (ENDS_TURNS_AT - 1)) return true;
-  if (run.isDriven) return startsTurn && !runs.ledBy(session);
+  if (run2.isDriven) return startsTurn && !runs.ledBy(session);
   return isWoken && stop !== void 0 && stop.cause !== "limit";
 }
 function startAway(host, config, language) {
@@ -4323,18 +4323,18 @@ function stepPulse(state, event) {
 }
 
 // src/front.ts
-function openWaits(host, run) {
+function openWaits(host, run2) {
   const running = host.agents().filter((agent) => !agent.isIdle());
   return running.flatMap(
-    ({ session }) => [...run.turnsOf(session).waits.all.values()].map((wait) => ({ ...wait, sessionId: session.id }))
+    ({ session }) => [...run2.turnsOf(session).waits.all.values()].map((wait) => ({ ...wait, sessionId: session.id }))
   );
 }
 function startFront(host, { version, config, store, health, language }, parts) {
-  const { run, introspect, approval, summary, away, notify, reports } = parts;
+  const { run: run2, introspect, approval, summary, away, notify, reports } = parts;
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== void 0);
   const settings = startSettings(config, store, running);
   const status2 = async () => statusOf(version, config(), await settings.view(), parts);
-  const waits = () => approval && run ? openWaits(host, run) : [];
+  const waits = () => approval && run2 ? openWaits(host, run2) : [];
   const listed = { introspect, approval, summary, away, notify: config().notify.command?.length ? notify : void 0 };
   host.addCommand(pacerCommand({ version, release: host.release }, listed, { settings, reports }, health, language));
   serveChannel(
@@ -4345,9 +4345,9 @@ function startFront(host, { version, config, store, health, language }, parts) {
   host.serve([SAVE_SETTING], (_endpoint, payload) => settings.save(payload));
   host.project(NO_PULSE, stepPulse);
   host.onUnload(async () => {
-    run?.idle.close();
-    run?.headless.end();
-    const time = await introspect?.runTime(run?.headless.successorIds() ?? []) ?? [];
+    run2?.idle.close();
+    run2?.headless.end();
+    const time = await introspect?.runTime(run2?.headless.successorIds() ?? []) ?? [];
     for (const line of await reports?.ending(time) ?? time) host.say(line);
   });
   return true;
@@ -6462,8 +6462,8 @@ function addSubagent(into, name2, { summary: { buckets, tokens: tokens3, command
   into.subagents.push({ ...name2, ms: totalOf(buckets), tokens: tokenCount(tokens3), spend });
 }
 async function wholeSession({ host, digests }, session, signal) {
-  const { run } = host;
-  const prices = await run.prices.load();
+  const { run: run2 } = host;
+  const prices = await run2.prices.load();
   const analysis = digests.analysisOf(session, prices);
   const { parts, running } = await analysis.read(signal, () => nowFor(host, session));
   const own = addParts([...parts, ...digests.summaryCallsOf(session.id, prices)], prices.currency);
@@ -6490,8 +6490,8 @@ async function wholeSession({ host, digests }, session, signal) {
       theirs
     );
   }
-  const isInChain = run.links.predecessorOf(session.id) !== void 0 || run.links.successorsOf(session.id).length > 0;
-  const chainSpend = isInChain ? await run.spendOfChain(session.id, signal) : null;
+  const isInChain = run2.links.predecessorOf(session.id) !== void 0 || run2.links.successorsOf(session.id).length > 0;
+  const chainSpend = isInChain ? await run2.spendOfChain(session.id, signal) : null;
   return { summary: mergeSummaries([summary]), running, unreadSubagents, spend, chainSpend };
 }
 
@@ -6738,7 +6738,7 @@ var JSON_FLAG = /(?:^|\s)(?:--|[—–])json(?=\s|$)/i;
 var TURN_NUMBER = /^(?:#|turn ?|第 ?)?(-?\d{1,9})(?: ?轮)?$/;
 var refusal = (cause) => TEXT8.refusal(({ command }) => `${cause(command)}
 ${command.forms}`);
-async function answerBudget(argument2, { host: { run }, session, view, language }) {
+async function answerBudget(argument2, { host: { run: run2 }, session, view, language }) {
   const text4 = TEXT8[language].command;
   if (argument2 === "") {
     const { budget: budget3, isPaused } = view.overview();
@@ -6747,12 +6747,12 @@ ${text4.forms}`;
     return TEXT8[language].session.budget(budget3) + (isPaused ? `
 ${TEXT4[language].budget.held}` : "");
   }
-  if (run.isDelegate(session)) throw TEXT8.refusal((t) => t.command.budgetMainOnly);
+  if (run2.isDelegate(session)) throw TEXT8.refusal((t) => t.command.budgetMainOnly);
   if (isOff(argument2)) return text4.budgetOff;
   const [limits, count2] = [readLimits(argument2), ambiguousIn(argument2)];
   if (count2 !== void 0) throw TEXT8.refusal((t) => t.command.minutesOrMillions(count2));
   if (!limits) throw refusal(({ badBudget }) => badBudget(argument2));
-  await run.budgets.check(session, limits);
+  await run2.budgets.check(session, limits);
   return text4.budgetSet(linesOf({ limits, used: NOTHING_USED }));
 }
 function answerReports(argument2, { session, view, language }) {
@@ -7305,11 +7305,11 @@ var SessionView = class {
   now;
   #config;
   #run;
-  constructor(ledger, config, now, run) {
+  constructor(ledger, config, now, run2) {
     this.ledger = ledger;
     this.#config = config;
     this.now = now;
-    this.#run = run;
+    this.#run = run2;
   }
   overview() {
     const { history, dormantBy } = this.ledger;
@@ -7477,7 +7477,7 @@ function introspectTools(viewOf2, config, language) {
   const text4 = TEXT8[language].tools;
   const byVerb = behaviours(config, language);
   return TOOL_VERBS.map((verb) => {
-    const { parameters = object({}), output, run, render: render4 } = byVerb[verb];
+    const { parameters = object({}), output, run: run2, render: render4 } = byVerb[verb];
     return {
       name: TOOL_PREFIX + verb,
       description: text4.describe[verb],
@@ -7486,7 +7486,7 @@ function introspectTools(viewOf2, config, language) {
       render: render4,
       run(args, session) {
         if (!session || session.isSubagent) throw new Error(text4.mainOnly);
-        return run(args, viewOf2(session));
+        return run2(args, viewOf2(session));
       }
     };
   });
@@ -8368,8 +8368,8 @@ var TEXT9 = dictionaryOf({ alert: alert_exports2, status: status_exports4 });
 var MAX_TITLE_CHARS = 100;
 var MAX_TEXT_CHARS = 500;
 var withoutCutWords = (text4) => text4.replaceAll(/(?<![!-~]|\[secret )[!-~]{8,}…/g, "…");
-async function costOf({ run }, sessionIds) {
-  const runs = await Promise.all(sessionIds.map((id) => run.read(id))).catch(() => void 0);
+async function costOf({ run: run2 }, sessionIds) {
+  const runs = await Promise.all(sessionIds.map((id) => run2.read(id))).catch(() => void 0);
   const spend = runs?.map((one) => one.spend).reduce(addSpends);
   if (!runs || !spend?.tokens) return void 0;
   const isPart = runs.some(({ unreadLogs }) => unreadLogs > 0);
@@ -8564,9 +8564,9 @@ var Sender = class {
     if (!event) return;
     const isHeadless = this.#host.headless.isRunning();
     const pauses = [...isHeadless ? HEADLESS_PAUSES_MS : PAUSES_MS];
-    const run = await this.#runFor({ ...told, event });
+    const run2 = await this.#runFor({ ...told, event });
     do {
-      const end = await this.#host.runProgram(run);
+      const end = await this.#host.runProgram(run2);
       const failure = (await this.#failureOf(end))?.[this.#language];
       if (!failure) return;
       this.#host.fault(failure);
@@ -8598,8 +8598,8 @@ var Sender = class {
   }
   /** Runs the command once, whatever `notify.on` says. Gives the reason if that failed. */
   async sendTest(sessionId2) {
-    const run = await this.#runFor({ event: "test", sessionId: sessionId2, others: [], text: TEXT9.both((t) => t.alert.test) });
-    return this.#failureOf(await this.#host.runProgram(run));
+    const run2 = await this.#runFor({ event: "test", sessionId: sessionId2, others: [], text: TEXT9.both((t) => t.alert.test) });
+    return this.#failureOf(await this.#host.runProgram(run2));
   }
   async #runFor(subject) {
     const { event, sessionId: sessionId2, others } = subject;
@@ -9012,16 +9012,16 @@ var callsPerson = ({ state, cause }) => (state === "needs-you" || state === "sto
 
 // src/report/calls.ts
 function runCalls(host, reader) {
-  const { run } = host;
+  const { run: run2 } = host;
   const judged = /* @__PURE__ */ new Map();
-  const hasWork2 = (id) => currentOf(id, run.links) === id && !host.isArchived(id);
-  const loaded3 = () => host.agents().filter((agent) => !run.isDelegate(agent.session) && (!agent.isIdle() || hasWork2(agent.session.id))).filter(({ session }) => run.turnsOf(session).firstStartedAt !== void 0).map(({ session }) => ({ sessionId: session.id, ...reader.statusOf(session) }));
+  const hasWork2 = (id) => currentOf(id, run2.links) === id && !host.isArchived(id);
+  const loaded3 = () => host.agents().filter((agent) => !run2.isDelegate(agent.session) && (!agent.isIdle() || hasWork2(agent.session.id))).filter(({ session }) => run2.turnsOf(session).firstStartedAt !== void 0).map(({ session }) => ({ sessionId: session.id, ...reader.statusOf(session) }));
   const isSettling = ({ cause }) => cause === "between-turns";
   async function readStatus(sessionId2) {
     const session = await host.readOnce(sessionId2);
     if (!session) return void 0;
-    await run.budgets.load(session);
-    return run.turnsOf(session).firstStartedAt === void 0 ? void 0 : reader.statusOf(session);
+    await run2.budgets.load(session);
+    return run2.turnsOf(session).firstStartedAt === void 0 ? void 0 : reader.statusOf(session);
   }
   async function storedCall({ sessionId: sessionId2, since, needsReading }) {
     if (host.liveSession(sessionId2) || !hasWork2(sessionId2)) return [];
@@ -9329,20 +9329,20 @@ var RunLister = class {
     const end = performance.now();
     return { version, row: row2, isSound, restsUntil: end + REST_FACTOR * (end - start3) };
   }
-  async #rowFrom(sessionId2, { run, current, status: status2, todos }) {
-    const [[first], { state, cause }] = [run.logs, status2];
+  async #rowFrom(sessionId2, { run: run2, current, status: status2, todos }) {
+    const [[first], { state, cause }] = [run2.logs, status2];
     return {
       ...status2,
       canStop: state === "working" || cause === "approval" || cause === "question",
       canGoOn: (state === "stopped" || state === "needs-you") && !NO_GOING_ON.has(cause),
       sessionId: sessionId2,
-      title: first ? oneLine(await cleanCaptionOf(this.#host, first, run.logs), MAX_TITLE_CHARS2) : "",
+      title: first ? oneLine(await cleanCaptionOf(this.#host, first, run2.logs), MAX_TITLE_CHARS2) : "",
       link: current ? this.#host.captionOf(current).link : null,
-      workspace: run.chain.sessions.at(0)?.session.workspace ?? null,
-      sessionIds: run.chain.ids,
+      workspace: run2.chain.sessions.at(0)?.session.workspace ?? null,
+      sessionIds: run2.chain.ids,
       todos: { done: todos.filter((todo) => todo.status === "completed").length, total: todos.length },
-      workedMs: run.workedMs,
-      spend: run.spend,
+      workedMs: run2.workedMs,
+      spend: run2.spend,
       isAway: this.#isAway(sessionId2)
     };
   }
@@ -9464,8 +9464,8 @@ var RunReader = class {
   }
   /** It reads no log, so a stored session's folds must have had its past. The `detail` may hold secrets. */
   statusOf(session, { activeAt = 0, isExiting = false } = {}) {
-    const { run } = this.#host;
-    const turns = session ? run.turnsOf(session) : new Turns();
+    const { run: run2 } = this.#host;
+    const turns = session ? run2.turnsOf(session) : new Turns();
     const turn = turns.counted;
     const agent = session && this.#host.agentOf(session);
     const decided = session && this.#decided.get(session);
@@ -9474,10 +9474,10 @@ var RunReader = class {
       turns,
       work: turns.workLeft(agent),
       log: !session ? "missing" : agent || decided ? "loaded" : "stored",
-      activity: !agent ? "none" : !agent.isIdle() ? "turn" : run.idle.isHolding(agent) ? "between-turns" : "none",
+      activity: !agent ? "none" : !agent.isIdle() ? "turn" : run2.idle.isHolding(agent) ? "between-turns" : "none",
       activeAt: turn.activeAt || activeAt,
       isExiting,
-      isHeld: session !== void 0 && run.budgets.isHeld(session),
+      isHeld: session !== void 0 && run2.budgets.isHeld(session),
       isStranded: decided?.isStranded ?? turn.wasAskedToEnd === true,
       away: (away?.ended?.at ?? Infinity) >= (turn.startedAt ?? 0) ? away : void 0
     });
@@ -9494,8 +9494,8 @@ var RunReader = class {
   }
   /** The run that the session belongs to. Undefined if it has had no turn of its own. */
   async read(sessionId2, signal, listed) {
-    const run = await this.#host.run.read(sessionId2, signal, listed);
-    const { logs, chain, currentId, startedAt, unreadLogs } = run;
+    const run2 = await this.#host.run.read(sessionId2, signal, listed);
+    const { logs, chain, currentId, startedAt, unreadLogs } = run2;
     if (startedAt === void 0 && unreadLogs === 0) return void 0;
     const main = logs.filter(({ id }) => chain.ids.includes(id));
     const current = this.#holderOf(main, currentId);
@@ -9504,7 +9504,7 @@ var RunReader = class {
     const status2 = this.statusOf(current, { activeAt });
     const turns = current && this.#host.run.turnsOf(current);
     const todos = turns?.counted.todos?.todos() ?? (status2.state === "finished" ? void 0 : turns?.todosSince(Infinity));
-    return { run, current, status: await this.shown(status2, current, logs), todos: todos ?? [] };
+    return { run: run2, current, status: await this.shown(status2, current, logs), todos: todos ?? [] };
   }
   /** The last successor, unless an earlier session is in a turn, or has had one since a subagent took over from it. */
   #holderOf(main, currentId) {
@@ -9527,16 +9527,16 @@ function linesOf2(value, name2) {
   return Object.entries(asObject(value)).flatMap(([key, field]) => linesOf2(field, key));
 }
 var requestText = (tool, call) => [tool, ...linesOf2(parseObject(call?.args), "")].join("\n");
-async function scan(host, { run, current }, entries, signal) {
+async function scan(host, { run: run2, current }, entries, signal) {
   const happenings = [];
   const open = [];
   const calls = /* @__PURE__ */ new Map();
   let replies = [];
   let directory;
-  for (const log of run.logs) {
+  for (const log of run2.logs) {
     const withdrawn = entries.filter((entry) => entry.kind === "withdrawn" && entry.sessionId === log.id);
     const waits = new Map(host.agentOf(log)?.isIdle() === false ? host.run.turnsOf(log).waits.all : []);
-    const place = run.chain.ids.indexOf(log.id);
+    const place = run2.chain.ids.indexOf(log.id);
     if (place < 0 && withdrawn.length === 0 && waits.size === 0) continue;
     let hasBegun = false;
     const add = (kind2, at, detail = "") => {
@@ -9591,11 +9591,11 @@ function needsIn(entries, calls) {
   });
 }
 async function reportOf({ host, reader, sources }, reading, signal) {
-  const { run, current, status: status2, todos } = reading;
-  const { logs } = run;
+  const { run: run2, current, status: status2, todos } = reading;
+  const { logs } = run2;
   const known2 = current ?? logs[0];
   const startedAt = (current && host.run.turnsOf(current).counted.startedAt) ?? 0;
-  const away = reader.awayOf(run.currentId);
+  const away = reader.awayOf(run2.currentId);
   const entries = away?.timeline ?? [];
   const { happenings, needsYou, answer, directory } = await scan(host, reading, entries, signal);
   const { state, since } = status2;
@@ -9605,9 +9605,9 @@ async function reportOf({ host, reader, sources }, reading, signal) {
     sources.changes(logs, host.workspaceOf(known2), directory ?? known2.directory),
     sources.findings(known2)
   ]) : [{ repositories: [], files: [] }, []];
-  const { workedMs, spend, unreadLogs } = run;
+  const { workedMs, spend, unreadLogs } = run2;
   const isOfLastTurn = (away?.ended?.at ?? 0) >= startedAt;
-  const budget3 = isOfLastTurn && away?.budgetAtEnd || run.budget;
+  const budget3 = isOfLastTurn && away?.budgetAtEnd || run2.budget;
   const texts = {
     result: { answer, todos, until: away?.until ?? null },
     needsYou,
@@ -9618,8 +9618,8 @@ async function reportOf({ host, reader, sources }, reading, signal) {
   const shown2 = known2 ? await (await host.secrets.of(known2, { opened: logs, extra, signal })).clean(texts) : texts;
   return {
     ...status2,
-    sessionId: current?.id ?? run.currentId,
-    sessionIds: run.chain.ids,
+    sessionId: current?.id ?? run2.currentId,
+    sessionIds: run2.chain.ids,
     result: { ...shown2.result, answer: keepStart(shown2.result.answer, MAX_TEXT_CHARS2) },
     needsYou: shown2.needsYou.map((need) => ({ ...need, text: keepStart(need.text, MAX_TEXT_CHARS2) })),
     changed: shown2.changed,
@@ -10818,9 +10818,9 @@ var HostAgent = class _HostAgent {
     }
   }
   whileIdle(job) {
-    const run = this.raw.runMaintenance.bind(this.raw);
+    const run2 = this.raw.runMaintenance.bind(this.raw);
     try {
-      return run((cancelled) => job(stopsOf(cancelled)));
+      return run2((cancelled) => job(stopsOf(cancelled)));
     } catch {
       return void 0;
     }
@@ -10993,7 +10993,7 @@ function addToStep(assembly, schema) {
   if (Object.isFrozen(tools)) assembly.tools = tools.toSpliced(at, 0, schema);
   else tools.splice(at, 0, schema);
 }
-function addToolFor(ctx, reporter, started, isFor, { run, ...schema }) {
+function addToolFor(ctx, reporter, started, isFor, { run: run2, ...schema }) {
   const undos = /* @__PURE__ */ new Map();
   const latestSteps = /* @__PURE__ */ new WeakMap();
   function give(agent) {
@@ -11001,7 +11001,7 @@ function addToolFor(ctx, reporter, started, isFor, { run, ...schema }) {
     const definition = {
       ...schema,
       output: { schema: { type: "string" }, render: (_args, text4) => textBlocks(text4) },
-      execute: (args, { signal }) => run(asObject(args), sessionOf(agent.session), signal)
+      execute: (args, { signal }) => run2(asObject(args), sessionOf(agent.session), signal)
     };
     undos.set(agent, optional(agent.ctx, "tools")?.register(definition));
     const step = latestSteps.get(agent);
@@ -11875,8 +11875,8 @@ function createSaver(ctx) {
       return () => unwatchFile(patchPath, onChange);
     });
     const asked = await readPatch2(patchPath);
-    const run = () => write(patchPath, asked, key, value);
-    await (optional(ctx, "hmr")?.runExclusive(run) ?? run());
+    const run2 = () => write(patchPath, asked, key, value);
+    await (optional(ctx, "hmr")?.runExclusive(run2) ?? run2());
     await putInForce(ctx);
   };
 }
@@ -12438,13 +12438,13 @@ function successorPorts(ctx, feed, reporter) {
 }
 
 // src/shared/host/tools.ts
-function toDefinition({ name: name2, description, parameters, output, run, render: render4 }) {
+function toDefinition({ name: name2, description, parameters, output, run: run2, render: render4 }) {
   return {
     name: name2,
     description,
     parameters,
     output: { schema: output, render: (_args, value) => textBlocks(render4(value)) },
-    execute: async (args, { agent }) => run(asObject(args), agent && sessionOf(agent.session))
+    execute: async (args, { agent }) => run2(asObject(args), agent && sessionOf(agent.session))
   };
 }
 function hideFromSubagents(ctx, reporter, deny) {
@@ -12565,11 +12565,11 @@ function unattendedPorts(ctx, reporter) {
       return { exitCode, timedOut, outputs: [stdout.text, stderr.text] };
     },
     whenHosting(listener) {
-      const run = contained(reporter, listener);
+      const run2 = contained(reporter, listener);
       ctx.inject(["sessionController"], (served) => {
         const ready = optional(served, "appReady");
-        if (ready) served.effect(() => ready.onReady(run));
-        else run();
+        if (ready) served.effect(() => ready.onReady(run2));
+        else run2();
       });
     },
     async loadAgent(sessionId2) {
@@ -13926,7 +13926,6 @@ var EntryReader = class {
   read(event) {
     if (event.kind === "call") this.#startedIn.set(event, this.#directory);
     else if (event.kind === "job-start") this.#jobs.delete(event.id);
-    else if (event.kind === "job-end") this.#noteJob(event.status);
     else if (event.kind === "queued") for (const id of event.ids) this.#prompts.set(id, this.#isInTurn);
     else if (event.kind === "task-follows") this.#followsDescriptor = true;
     else if (event.kind === "directory") this.#directory = event.path;
@@ -13942,6 +13941,8 @@ var EntryReader = class {
         return [{ kind: "agent", text: event.text() }];
       case "result":
         return event.call ? this.#callEntries(event.call, event) : [];
+      case "job-end":
+        return this.#noteJob(event.status);
       case "turn-start":
       case "turn-end": {
         const calls = (event.unended ?? []).flatMap((call) => this.#callEntries(call, void 0));
@@ -13966,12 +13967,14 @@ var EntryReader = class {
   /** `read` is the output that the agent has just read of the job. */
   #noteJob(status2, read) {
     const { call } = this.#jobs.get(status2.id) ?? {};
-    if (!call) return void this.#jobs.set(status2.id, { ended: status2 });
-    if (read !== void 0) call.output = keepEnd(`${call.output}
+    if (!call) this.#jobs.set(status2.id, { ended: status2 });
+    else if (read !== void 0) call.output = keepEnd(`${call.output}
 ${read}`, MAX_JOB_OUTPUT_CHARS);
-    if (OUTCOME_OF[status2.ending] === "running") return;
+    if (!call || OUTCOME_OF[status2.ending] === "running") return [];
+    const isNews = call.outcome === "running";
     call.outcome = OUTCOME_OF[status2.ending];
     call.exitCode = status2.exitCode ?? call.exitCode;
+    return isNews ? [{ kind: "job-end", call }] : [];
   }
   #messageEntries(message, inherited) {
     const { id, from, name: name2, text: text4, task, answers, attachments, job } = message;
@@ -13987,8 +13990,8 @@ ${read}`, MAX_JOB_OUTPUT_CHARS);
       this.#turnIsUnderWay ||= isPrompt;
       return answers?.map((one) => ({ ...one, kind: "answer" })) ?? [{ kind: from, text: text4, midTurn, queued, attachments }];
     }
-    if (from === "dsh" && job) this.#noteJob(job);
-    if (from === "dsh" || from === "channel" && !isPrompt) return [];
+    if (from === "dsh") return job ? this.#noteJob(job) : [];
+    if (from === "channel" && !isPrompt) return [];
     if (from === "subagent" || from === "agent" && !this.#isSubagent) return [{ kind: "subagent", text: text4 }];
     return (message.prompts ?? [text4]).map((one) => ({ kind: "instruction", source: from, name: name2, text: one }));
   }
@@ -14006,8 +14009,10 @@ ${read}`, MAX_JOB_OUTPUT_CHARS);
     if (startedJob) {
       const ended = this.#jobs.get(startedJob)?.ended;
       this.#jobs.set(startedJob, { call });
-      if (ended) this.#noteJob(ended);
-    } else if (job) this.#noteJob(job, output);
+      call.isJob = true;
+      return [call, ...ended ? this.#noteJob(ended) : []];
+    }
+    if (job) return [call, ...this.#noteJob(job, output)];
     return answered.length > 0 ? [{ ...call, output: "" }, ...answered] : [call];
   }
 };
@@ -14285,15 +14290,16 @@ function* collectWork(entries, earlier, directory) {
   const neverRun = new Set(earlier.neverRun);
   const unknownCalls = new Set(earlier.unknownCalls);
   const checks = /* @__PURE__ */ new Map();
-  for (const run of earlier.checks) {
-    const outcome2 = run.outcome === "running" ? "unknown" : run.outcome;
-    checks.set(checkKey(run, labelCommand(run.command, "bash")), { ...run, outcome: outcome2 });
+  for (const run2 of earlier.checks) {
+    const outcome2 = run2.outcome === "running" ? "unknown" : run2.outcome;
+    checks.set(checkKey(run2, labelCommand(run2.command, "bash")), { ...run2, outcome: outcome2 });
   }
   let { failure } = earlier;
+  const failures = /* @__PURE__ */ new Map();
   let cutOffBy;
   let turnHasRequest = false;
   function outdateChecks() {
-    for (const run of checks.values()) run.isOutdated = true;
+    for (const run2 of checks.values()) run2.isOutdated = true;
   }
   function countReads(paths, from) {
     for (const path of paths.map((file) => absolute(file, from))) {
@@ -14308,15 +14314,16 @@ function* collectWork(entries, earlier, directory) {
     const told = workdirOf(call.name, call.args);
     const start3 = told === void 0 ? call.directory : absolute(told, call.directory);
     const workdir = start3 && start3 !== call.directory ? seenFrom(directory, start3) : void 0;
-    const run = { command, workdir, exitCode, output };
+    const run2 = { command, workdir, exitCode, output };
     if (label.purpose !== "read" && label.purpose !== "sleep" && label.purpose !== "test") outdateChecks();
     if (CHECKS.has(label.purpose)) {
-      const key = checkKey(run, label);
+      const key = checkKey(run2, label);
       checks.delete(key);
-      checks.set(key, { ...run, isOutdated: false, outcome: verdictOf(outcome2, command, exitCode) });
+      checks.set(key, { ...run2, isOutdated: false, outcome: verdictOf(outcome2, command, exitCode) });
       for (const oldest of [...checks.keys()].slice(0, -MAX_CHECKS2)) checks.delete(oldest);
     } else if (outcome2 === "failed" && label.purpose !== "read") {
-      failure = run;
+      failure = run2;
+      if (call.isJob) failures.set(call, run2);
     }
     if (start3 !== void 0)
       for (const folder of [".", ...enteredBy(command)]) addLast(folders, absolute(folder, start3));
@@ -14343,6 +14350,7 @@ function* collectWork(entries, earlier, directory) {
   }
   for (const entry of entries) {
     if (entry.kind === "call") yield readCall(entry);
+    else if (entry.kind === "job-end") failure = failures.get(entry.call) ?? failure;
     else if (entry.kind === "person") turnHasRequest ||= !entry.queued && !entry.midTurn;
     else if (entry.kind === "turn-end") {
       cutOffBy = entry.reason === "completed" ? void 0 : entry.reason;
@@ -15300,7 +15308,7 @@ function runAttempt(source, purpose, job, caller) {
   const { agent, session, host } = source;
   const { machine, unloading, unfinished: unfinished2 } = source.context;
   if (unloading.aborted) throw new Dropped("unload");
-  async function run(hold) {
+  async function run2(hold) {
     const [stopped, ended] = [new AbortController(), new AbortController()];
     const drop = (cause) => stopped.abort(new Dropped(cause));
     for (const signal of [hold?.byPerson, caller]) signal?.addEventListener("abort", () => drop("cancel"), ended);
@@ -15319,7 +15327,7 @@ function runAttempt(source, purpose, job, caller) {
       attempt.heldGoal?.rearm();
     }
   }
-  const running = purpose === "summary" ? run() : agent.hasInput() ? void 0 : host.run.idle.hold(agent, run);
+  const running = purpose === "summary" ? run2() : agent.hasInput() ? void 0 : host.run.idle.hold(agent, run2);
   void unfinished2.add(Promise.allSettled([running]));
   return running;
 }
@@ -15384,7 +15392,7 @@ function rewriteFacts(facts, rewrite) {
     const text4 = one(kind2, holder?.[key]);
     return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
   };
-  const run = (whole2) => {
+  const run2 = (whole2) => {
     const kept = within2("command", "command", whole2);
     return kept && { ...kept, output: one("output", kept.output) ?? "" };
   };
@@ -15416,8 +15424,8 @@ function rewriteFacts(facts, rewrite) {
     repositories: facts.repositories.map(({ root, state }) => ({ root, state: state && git(state) })),
     ...mapLineLists((list3) => each(KIND_OF_LINE[list3], facts[list3])),
     reads: facts.reads.flatMap((read) => within2("read-file", "path", read) ?? []),
-    checks: facts.checks.flatMap((check3) => run(check3) ?? []),
-    failure: run(facts.failure),
+    checks: facts.checks.flatMap((check3) => run2(check3) ?? []),
+    failure: run2(facts.failure),
     lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
   };
 }
@@ -15443,7 +15451,6 @@ function listFacts(facts) {
 var END_CHARS = 60;
 var MAX_END_LINES = 100;
 var MAX_READ_CHARS = 1e5;
-var MAX_PATH_CHARS = 1e3;
 var digestOf = (text4) => createHash2("sha256").update(text4).digest("base64url").slice(0, 12);
 var lineKey = (line) => `${line.length}:${digestOf(line)}`;
 function endsKey(whole2) {
@@ -15465,21 +15472,31 @@ function goneLines(original, kept) {
 function removalOf(original, kept) {
   return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) };
 }
-function changedTexts(facts, changes2) {
-  if (changes2.length === 0) return [];
-  const wordings = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
-  return listFacts(facts).flatMap(({ id, kind: kind2, text: text4 }) => {
-    const wording = wordings.get(id);
-    if (wording === void 0 || wording === text4.trim()) return [];
-    return [[kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4, wording]];
-  });
+function namesOf2(entry, directory) {
+  if (entry.kind !== "call") return [];
+  const files = [...entry.changedFiles, ...entry.readFiles].map((file) => absolute(file, entry.directory));
+  return [entry.subject, ...files.map((path) => seenFrom(directory ?? entry.directory, path))];
 }
-function* namesOfFiles(entry) {
-  if (entry.kind !== "call") return;
-  for (const file of [...entry.changedFiles, ...entry.readFiles]) {
-    const path = absolute(file, entry.directory);
-    for (const { index } of path.slice(0, MAX_PATH_CHARS).matchAll(/^|(?<=[/\\])/g)) yield path.slice(index);
+function passingFacts(entry, directory) {
+  if (entry.kind === "todos") return entry.todos.map(({ content }) => ({ text: content }));
+  if (entry.kind !== "call") return "text" in entry ? [entry] : [];
+  const texts = [...namesOf2(entry, directory), entry.output].map((text4) => ({ text: text4 }));
+  return [...texts, { kind: "unknown-call", text: `${entry.name}: ${entry.subject}` }];
+}
+function* changedTexts(changes2, { logged, earlier, entries }) {
+  const unfound = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
+  const found = [];
+  function look({ kind: kind2, text: text4 }, id = factId("other", text4)) {
+    const wording = unfound.get(id);
+    unfound.delete(id);
+    if (wording === void 0 || wording === text4.trim()) return;
+    found.push([kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4, wording]);
   }
+  for (const facts of [logged, earlier])
+    for (const item2 of facts && unfound.size > 0 ? listFacts(facts) : []) yield look(item2, item2.id);
+  for (const entry of unfound.size > 0 ? entries : [])
+    for (const item2 of passingFacts(entry, logged.directory)) yield look(item2);
+  return found;
 }
 function* hideLines(text4, lines) {
   let shown2 = text4;
@@ -15488,9 +15505,7 @@ function* hideLines(text4, lines) {
 }
 function hiding(inPlaceOf, lines, clean) {
   const longestFirst = [...lines].sort((a, b) => b.length - a.length);
-  return async (logged, entry) => {
-    const names = entry.kind === "call" ? [entry.subject, ...namesOfFiles(entry)] : [];
-    if (names.some((name2) => inPlaceOf(name2) !== void 0)) return REMOVED_MARKER;
+  return async (logged) => {
     const cleaned = await clean(logged);
     const other = inPlaceOf(logged) ?? inPlaceOf(cleaned);
     if (other !== void 0) return clean(other);
@@ -15770,11 +15785,11 @@ function quoteRun({ command, workdir, output }, cap, words3, outputCap2 = cap) {
     end && stack2(words3.outputEnd(whole2.length - end.length, words3.recall), fence(end))
   );
 }
-function describeCheck(run, cap, words3) {
-  const { outcome: outcome2, exitCode, isOutdated } = run;
+function describeCheck(run2, cap, words3) {
+  const { outcome: outcome2, exitCode, isOutdated } = run2;
   const verdict = outcome2 === "unclear" ? words3.noVerdict(exitCode) : words3.outcome[outcome2];
   const outputCap2 = outcome2 === "ok" ? Math.min(cap, MAX_PASSING_OUTPUT_CHARS) : cap;
-  return stack2(isOutdated ? words3.outdated(verdict) : verdict, quoteRun(run, cap, words3, outputCap2));
+  return stack2(isOutdated ? words3.outdated(verdict) : verdict, quoteRun(run2, cap, words3, outputCap2));
 }
 function stateSections(facts, cap, words3, outlook) {
   const { goal, cutOffBy, repositories, checks, failure, lastAnswer } = facts;
@@ -15790,7 +15805,7 @@ function stateSections(facts, cap, words3, outlook) {
     fileSections(facts, cap, words3),
     refusedSection(facts, cap, words3),
     section3(words3.neverRun, listOf2(facts, "neverRun", cap, words3)),
-    section3(words3.checks, paragraphs(checks.map((run) => describeCheck(run, cap, words3)))),
+    section3(words3.checks, paragraphs(checks.map((run2) => describeCheck(run2, cap, words3)))),
     failure && stack2(words3.failure, quoteRun(failure, cap, words3)),
     section3(
       stack2(words3.lastAnswer, facts.beforeRequest.lastAnswer && words3.olderAnswer),
@@ -15903,15 +15918,29 @@ var optional2 = (field) => field.required(false).default(void 0);
 var nullable = (field) => optional2(field);
 
 // src/summary/state/format-1.ts
+var maybeText = optional2(text3);
+var run = group({ command: text3, workdir: maybeText, output: text3 });
 var checked = group({
-  said: list2(group({ kind: text3, text: text3 })),
+  said: list2(group({ kind: text3, text: text3, question: maybeText, repliesTo: optional2(list2(text3)) })),
   omitted: count,
-  instructions: optional2(list2(group({ source: text3, name: text3, text: text3 }))),
+  instructions: optional2(
+    list2(group({ source: oneOf(["skill", "reminder", "guest", "channel", "agent"]), name: text3, text: text3 }))
+  ),
   todos: list2(group({ content: text3, status: text3 })),
+  plan: maybeText,
+  proposedPlan: optional2(group({ text: text3, review: oneOf(["declined", "dismissed", "unanswered"]) })),
+  openQuestion: maybeText,
+  repliesTo: maybeText,
   lastAnswer: text3,
+  beforeRequest: group({}),
+  earlierBrief: maybeText,
+  goal: optional2(group({ objective: text3, phase: text3 })),
+  directory: maybeText,
   ...mapLineLists(() => optional2(list2(text3))),
   reads: optional2(list2(group({ path: text3, count }))),
-  checks: optional2(list2(group({ command: text3, output: text3 })))
+  unlisted: group({}),
+  checks: optional2(list2(run)),
+  failure: optional2(run)
 });
 var storedFacts = checked;
 function fromStored({ repliesTo, openQuestion, git: _git, ...stored2 }) {
@@ -16237,6 +16266,8 @@ async function readMaterial(source, changes2, attempt) {
     /** This session's log, and the facts before the person's changes, to which their ids refer. Both hold secrets. */
     entries,
     logged,
+    /** The texts that the person changed, secrets included, each with their wording. */
+    changedTexts: await runInSlices(changedTexts(changes2.facts, { logged, earlier, entries }), signal),
     /** The facts for the brief, free of secrets. */
     facts: await clean(changed2),
     /** Those of the messages that the person has left in, oldest first. */
@@ -16311,7 +16342,11 @@ var MAX_INSTRUCTION_CHARS = 1e3;
 var MIN_ITEM_CHARS = 60;
 var GAP3 = "[older entries left out]";
 var item = (label, text4, max) => keepEnds(`${label}: ${text4.replaceAll(/\r\n?|\n/g, "\n  ")}`, max).replaceAll(/\n(?! {2})/g, " ");
-var hasTellingOutput = ({ name: name2, outcome: outcome2, changedFiles: changedFiles2, readFiles: readFiles2 }) => outcome2 !== "ok" || !(onlyReads(name2) || changedFiles2.length + readFiles2.length > 0);
+var outcomeOf3 = (call) => judgeOutcome(call).replace("unclear", "exit code hidden");
+function hasTellingOutput({ name: name2, outcome: outcome2, isJob, changedFiles: changedFiles2, readFiles: readFiles2 }) {
+  if (isJob) return outcome2 === "running";
+  return outcome2 !== "ok" || !(onlyReads(name2) || changedFiles2.length + readFiles2.length > 0);
+}
 function withOutput(call, output, max) {
   const line = oneLine(call, Math.min(max, MAX_CALL_CHARS));
   const room = max - line.length - 1;
@@ -16322,9 +16357,16 @@ ${item("  OUTPUT", keepEnd(output.trim(), Math.min(MAX_OUTPUT_CHARS, room >> 1))
 async function textOf2(entry, max, show) {
   const quote2 = async (label, text4, most = max) => text4.trim() === "" ? void 0 : item(label, await show(text4, entry), Math.min(max, most));
   switch (entry.kind) {
+    case "job-end": {
+      const { call } = entry;
+      return withOutput(
+        `JOB (${outcomeOf3(call)}): ${await show(call.subject, call)}`,
+        await show(call.output, call),
+        max
+      );
+    }
     case "call": {
-      const outcome2 = judgeOutcome(entry);
-      const call = `TOOL ${entry.name} (${outcome2 === "unclear" ? "exit code hidden" : outcome2})`;
+      const call = `TOOL ${entry.name} (${entry.isJob ? "running" : outcomeOf3(entry)})`;
       const subject = await show(entry.subject, entry);
       const output = hasTellingOutput(entry) ? await show(entry.output, entry) : "";
       if (startsSubagent(entry.name)) return item(call, `${oneLine(subject, MAX_CALL_CHARS)}
@@ -16395,13 +16437,13 @@ var REASONING_TOKENS = 8192;
 var TRANSCRIPT_SHARE = 0.75;
 var MAX_SMALLER_TRANSCRIPTS = 2;
 var DEFAULT_WAIT_MS = 500;
-async function showChanged({ logged, changes: changes2, redact }) {
-  const changed2 = changedTexts(logged, changes2.facts);
+async function showChanged({ logged, changedTexts: changed2, redact }) {
   const inPlace = new Map(changed2.map(([text4, wording]) => [text4, wording || REMOVED_MARKER]));
   const lines = [];
   for (const [text4, wording] of changed2)
     lines.push(...goneLines(text4, wording), ...goneLines(await redact(text4), wording));
-  return hiding((text4) => inPlace.get(text4), new Set(lines), redact);
+  const hide = hiding((text4) => inPlace.get(text4), new Set(lines), redact);
+  return async (text4, entry) => namesOf2(entry, logged.directory).some((name2) => inPlace.has(name2)) ? REMOVED_MARKER : hide(text4);
 }
 async function askModel(material, route, signal, deadline) {
   const { source, entries, facts, changes: changes2 } = material;
@@ -16514,7 +16556,7 @@ function summaryIn({ summary, editedSummary }) {
   return editedSummary.trim() === "" ? void 0 : { text: editedSummary, cutOff: false, edited: true };
 }
 async function composeBrief(material, draft2) {
-  const { source, facts, logged, redact, maxTokens } = material;
+  const { source, facts, changedTexts: changedTexts2, redact, maxTokens } = material;
   const input = {
     ...material,
     // The session may have shown since then that something in it is a secret.
@@ -16537,7 +16579,7 @@ async function composeBrief(material, draft2) {
     warning: warningOf(draft2),
     draftRevision: draft2.revision,
     /** What the person did to it, free of secrets. */
-    edits: { changes: changes2, removed: changedTexts(logged, changes2.facts).map(([old, wording]) => removalOf(old, wording)) }
+    edits: { changes: changes2, removed: changedTexts2.map(([old, wording]) => removalOf(old, wording)) }
   };
 }
 async function trySummary(material, draft2, signal) {
@@ -18167,8 +18209,8 @@ var UNSPACED = /([\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=
 var BETWEEN_WORDS = /[\s,;"“”，。；：！？、（）「」]+/;
 var EDGES = /^[^\p{L}\p{N}]+|[^\p{L}\p{N}\p{M}+#]+$/gu;
 var BLOCK_CHARS = 2e5;
-function pairsIn(run) {
-  const characters = [...run];
+function pairsIn(run2) {
+  const characters = [...run2];
   return characters.length === 1 ? characters : characters.slice(1).map((second, index) => characters[index] + second);
 }
 function termsIn(query) {
@@ -18457,13 +18499,22 @@ async function handoversOf(source, signal) {
   return [...handoversBehind(briefId, store, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse();
 }
 var passagesIn = (entries, isSuccessor) => entries.slice(isSuccessor ? entries.findLastIndex(({ kind: kind2 }) => kind2 === "task") + 1 : 0).filter(isPassage);
-function* removedLines(removals, passages) {
-  const keys = new Set(removals.flatMap(({ lines }) => lines));
+function removedAt({ at = Infinity, directory, facts }, removals) {
+  const [ends, lines] = [new Set(removals.map((one) => one.ends)), removals.flatMap((one) => one.lines)];
+  return { at, directory: directory ?? facts?.directory, ends, lines };
+}
+var goesWhole = (passage, { at, directory, ends }) => passage.time <= at && namesOf2(passage, directory).some((name2) => ends.has(endsKey(name2)));
+function* removedLines(removed, passages) {
+  const keys = new Set(removed.flatMap(({ lines }) => lines));
+  const directories = [...new Set(removed.map(({ directory }) => directory))];
   const lengths = new Set([...keys].map((key) => Number.parseInt(key)));
   const found = /* @__PURE__ */ new Set();
   let count2 = 0;
   for (const passage of keys.size === 0 ? [] : passages)
-    for (const lines of [namesOfFiles(passage), ...partsOf(passage).map(({ text: text4 }) => linesOf4(text4))])
+    for (const lines of [
+      ...directories.map((directory) => namesOf2(passage, directory)),
+      ...partsOf(passage).map(({ text: text4 }) => linesOf4(text4))
+    ])
       for (const line of lines) {
         if (lengths.has(line.length) && keys.has(lineKey(line))) found.add(line);
         if (++count2 % LINES_PER_STEP === 0) yield;
@@ -18475,7 +18526,7 @@ async function readHistory(source, signal) {
   const words3 = TEXT12[context.language].recall;
   const handovers = await handoversOf(source, signal);
   const sessions = [];
-  const removals = handovers.flatMap(({ removed = [] }) => removed);
+  const removed = [];
   const opened = [];
   const soFar = () => [].concat(...sessions.toReversed().map(({ passages }) => passages));
   for (const [index, from] of handovers.entries()) {
@@ -18491,35 +18542,33 @@ async function readHistory(source, signal) {
       entries.push({ kind: "draft", text: text4, turn: turn ?? 0, seq: Infinity, time: from.at ?? 0 });
     opened.push(log);
     sessions.unshift({ id, handoffsAgo: handovers.length - index, passages: passagesIn(entries, index > 0), gap });
-    if (!gap && oldHandoff?.reason === "manual")
-      removals.push(...await runInSlices(unrecordedRemovals(soFar(), from), signal));
+    const isUnrecorded = !gap && oldHandoff?.reason === "manual";
+    const removals = isUnrecorded ? await runInSlices(unrecordedRemovals(soFar(), from), signal) : from.removed;
+    if (removals?.length) removed.push(removedAt(from, removals));
   }
   if (source.usage.compactions > 0) {
     const entries = await readEntries(session, signal);
-    const compacted = entries.slice(
-      0,
-      Math.max(
-        0,
-        entries.findLastIndex(({ kind: kind2 }) => kind2 === "compaction")
-      )
-    );
-    sessions.unshift({ id: session.id, handoffsAgo: 0, passages: passagesIn(compacted, handovers.length > 0) });
+    const latest = entries.findLastIndex(({ kind: kind2 }) => kind2 === "compaction");
+    const passages = passagesIn(entries.slice(0, Math.max(0, latest)), handovers.length > 0);
+    sessions.unshift({ id: session.id, handoffsAgo: 0, passages });
   }
-  const ends = new Set(removals.map((removal) => removal.ends));
+  const ends = new Set(removed.flatMap((one) => [...one.ends]));
   const wordings = handovers.flatMap(wordingsIn);
-  const show = hiding(
+  const hide = hiding(
     (text4) => ends.size > 0 && ends.has(endsKey(text4)) && !wordings.includes(text4) ? REMOVED_MARKER : void 0,
-    await runInSlices(removedLines(removals, soFar()), signal),
+    await runInSlices(removedLines(removed, soFar()), signal),
     (await source.secrets({ opened, signal })).clean
   );
   const shown2 = /* @__PURE__ */ new Map();
-  async function showParts(passage) {
-    const parts = shown2.get(passage) ?? partsOf(passage);
-    if (!shown2.has(passage)) for (const part of parts) part.text = await show(part.text, passage);
+  async function show(passage) {
+    const known2 = shown2.get(passage);
+    if (known2) return known2;
+    const parts = removed.some((one) => goesWhole(passage, one)) ? [{ text: REMOVED_MARKER }] : partsOf(passage);
+    for (const part of parts) part.text = await hide(part.text);
     shown2.set(passage, parts);
     return parts;
   }
-  return { sessions, show: showParts };
+  return { sessions, show };
 }
 
 // src/summary/recall/tool.ts
@@ -18542,7 +18591,7 @@ function addRecallTool(context) {
     histories.set(session, history);
     return history;
   }
-  async function run(args, session, signal) {
+  async function run2(args, session, signal) {
     const ref = asText(args.ref).trim();
     if (ref !== "") {
       const reference = parseReference(ref);
@@ -18563,7 +18612,7 @@ function addRecallTool(context) {
     name: RECALL_TOOL,
     description: words3.description,
     parameters: { type: "object", properties },
-    run: async (...call) => explainMarker(await run(...call), TEXT12[language].brief)
+    run: async (...call) => explainMarker(await run2(...call), TEXT12[language].brief)
   });
   return (session) => {
     histories.delete(session);
@@ -18576,32 +18625,37 @@ function addRecallTool(context) {
 var REMEMBERED = 8;
 function inheritance(host, store) {
   const remembered = /* @__PURE__ */ new Map();
-  async function handedOver(from, earlier, signal) {
+  async function handedOver(from, before = {}, signal) {
     const { link: link2, briefId, directory, changes: changes2 } = from;
     const log = await host.readOnce(link2.sessionId);
-    if (!log) return void 0;
+    if (!log) return { hasGap: true };
     const entries = await readEntries(log, signal, from);
-    const facts = await runInSlices(collectFacts(entries, { earlier, briefId, directory }), signal);
-    if (facts.earlierBrief !== void 0 && changes2?.facts.length) return void 0;
-    return changes2 ? withChanges(facts, changes2) : facts;
+    const facts = await runInSlices(collectFacts(entries, { earlier: before.facts, briefId, directory }), signal);
+    const hasGap = before.hasGap || facts.earlierBrief !== void 0;
+    if (hasGap && changes2?.facts.length) return { hasGap };
+    return { facts: changes2 ? withChanges(facts, changes2) : facts, hasGap };
   }
   return async (briefId, signal) => {
     const unread = [];
-    let facts;
+    let inherited;
     for (const from of handoversBehind(briefId, store)) {
-      facts = from.facts ? fromStored(from.facts) : remembered.get(from.successorId);
-      if (facts || remembered.has(from.successorId)) break;
+      inherited = from.facts ? { facts: fromStored(from.facts) } : remembered.get(from.successorId);
+      if (inherited) break;
       unread.unshift(from);
     }
-    let isSure = briefId !== void 0 && (facts !== void 0 || unread.length > 0);
-    for (const from of unread) facts = await handedOver(from, facts, signal).catch(() => void (isSure = false));
-    signal?.throwIfAborted();
-    if (isSure && briefId !== void 0) {
+    let isSure = true;
+    for (const from of unread)
+      inherited = await handedOver(from, inherited, signal).catch(() => {
+        signal?.throwIfAborted();
+        isSure = false;
+        return { hasGap: true };
+      });
+    if (isSure && inherited && briefId !== void 0) {
       remembered.delete(briefId);
-      remembered.set(briefId, facts);
+      remembered.set(briefId, inherited);
       for (const id of [...remembered.keys()].slice(0, -REMEMBERED)) remembered.delete(id);
     }
-    return facts;
+    return inherited?.facts;
   };
 }
 
@@ -18677,13 +18731,13 @@ async function apply(ctx, row2) {
     const { store: records, links } = handoffRecords(host);
     const secrets = new SecretMemory().redactor(host, links);
     const priceTable = priceTableOf(config().introspect.prices);
-    const run2 = new Run({ ...host, secrets }, { links, priceTable, language, budgetLanguage: timeLanguage });
-    return { records, secrets, run: run2 };
+    const run3 = new Run({ ...host, secrets }, { links, priceTable, language, budgetLanguage: timeLanguage });
+    return { records, secrets, run: run3 };
   });
   async function mount(area, start3, spoken = language) {
     if (!common || !isOn(area)) return void 0;
-    const { secrets, run: run2 } = common;
-    return seam.mount(area, spoken, (host) => start3({ ...host, secrets, run: run2 }, () => config()[area], common));
+    const { secrets, run: run3 } = common;
+    return seam.mount(area, spoken, (host) => start3({ ...host, secrets, run: run3 }, () => config()[area], common));
   }
   const notify = await mount("notify", (host, own) => startNotify(host, own(), language));
   const alerts = notify?.alerts ?? NO_ALERTS;
@@ -18708,11 +18762,11 @@ async function apply(ctx, row2) {
   );
   await seam.catchUp();
   notify?.resume();
-  const run = common?.run;
-  contained(health.reporter("bundle"), () => run?.idle.resume())();
+  const run2 = common?.run;
+  contained(health.reporter("bundle"), () => run2?.idle.resume())();
   away?.resume();
   seam.release();
-  const parts = { run, introspect, approval, summary, away, notify, reports };
+  const parts = { run: run2, introspect, approval, summary, away, notify, reports };
   await seam.mount("bundle", language, (host) => startFront(host, { version, config, store, health, language }, parts));
 }
 export {

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { initRepository } from '../support/git.js'
 import { bash, briefOf, heldReply, preview, quotesUnder, sectionsOf, startHandoffs } from '../support/handoffs.js'
-import { call, until } from '../support/services.js'
+import { call, textOf, until } from '../support/services.js'
 
 const RUNS = 'Latest test and build runs'
 const NO_VERDICT = "No verdict. The script's exit code was 0, which may not be the check's own, so judge by the output."
@@ -66,6 +66,22 @@ for (const [way, args] of [
     assert.match(quotesUnder(await preview(main), RUNS)[1], /1 failed/)
   })
 }
+
+test('a job that fails late is the last failure, and is news in the transcript however long ago it began', async (t) => {
+  const { main, put, reload, summaryCalls } = await withTests(t, ['bash', 'jobs'])
+  await reload({ summary: { maxInputChars: 3000 } })
+  put('serve', '#!/bin/sh\nuntil [ -e go ]; do sleep 0.05; done\nexit 3\n')
+  const work = Array.from({ length: 12 }, () => call('work', { result: 'Some output. '.repeat(30) }))
+  await main.turn('Go', [bash('./serve', { run_in_background: true }), bash('exit 2'), ...work])
+  put('go')
+  await until(() => main.events('turn/end').length === 2, 'the job to wake the agent')
+  assert.equal(quotesUnder(await preview(main), 'Last failing command')[0], './serve')
+  const transcript = () => textOf(summaryCalls().at(-1).messages[0])
+  assert.match(transcript(), /older entries left out[^]*Some output[^]*^JOB \(failed\): \.\/serve$/m)
+  await reload({ summary: { maxInputChars: 30_000 } })
+  await preview(main)
+  assert.match(transcript(), /^TOOL bash \(running\): \.\/serve\nTOOL bash \(failed\): exit 2$/m)
+})
 
 test("a command that fails in the minimal preset's shell has failed", async (t) => {
   const { dsh, main, put } = await withTests(t, ['persistentBash'])

@@ -13,11 +13,18 @@ import fs, {
 import { syncBuiltinESMExports } from 'node:module'
 import { dirname, join } from 'node:path'
 import { describe, test } from 'node:test'
+import { runAtOnce } from '../../src/shared/slices.ts'
+import { collectFacts } from '../../src/summary/brief/facts/collect.ts'
+import { NO_FACTS } from '../../src/summary/brief/facts/facts.ts'
+import { listFacts } from '../../src/summary/brief/facts/items.ts'
+import { renderBrief } from '../../src/summary/brief/render/brief.ts'
+import { fromStored } from '../../src/summary/state/format-1.ts'
+import { inheritance } from '../../src/summary/state/inheritance.ts'
 import { FileStore } from '../../src/summary/state/store.ts'
-import { briefOf, CROSS, preview, startHandoffs } from '../support/handoffs.js'
+import { bash, briefOf, CROSS, preview, startHandoffs } from '../support/handoffs.js'
 import { assertKept } from '../support/kept.js'
 import { recall } from '../support/recall.js'
-import { call, startServices, until } from '../support/services.js'
+import { call, startServices, textOf, until } from '../support/services.js'
 import { step } from '../support/steps.js'
 
 async function start(t, features = []) {
@@ -229,6 +236,62 @@ test("where a log is gone, its successor's brief stands in, and brings back noth
   assert.deepEqual(held(await preview(await restart(removed))), [true, false, true])
 })
 
+test("so does a subagent's, which dsh logs as its task", async () => {
+  const { id } = listFacts({ ...NO_FACTS, said: [{ kind: 'message', text: 'Blue door' }] })[0]
+  const from = (sessionId, briefId, facts = []) => ({
+    link: { sessionId },
+    briefId,
+    changes: { goal: '', notes: '', facts },
+  })
+  const records = { a: from('gone'), b: from('a', 'a'), c: from('b', 'b', [{ id, text: null }]) }
+  const message = () => ({ task: 'The user said: Blue door' })
+  const log = { isSubagent: true, visitEvents: async (visit) => visit({ kind: 'input', message }, 0) }
+  const factsBehind = inheritance(
+    { readOnce: async (sessionId) => (sessionId === 'gone' ? undefined : log) },
+    { read: (sessionId) => ({ record: { from: records[sessionId] } }) },
+  )
+  assert.match((await factsBehind('b')).said[0].text, /Blue door/)
+  assert.equal(await factsBehind('c'), undefined)
+})
+
+test('a removal holds when later work has taken the place of its fact', async (t) => {
+  const { main, ask, handOff, successorOf, summaryCalls } = await start(t, ['bash'])
+  await main.turn('Port the parser', ['The merger is with Initech.'])
+  const second = await handOff(main)
+  const remove = async (...starts) => {
+    const { items } = (await ask('handoff-read-draft', second)).value
+    const facts = items.filter(({ text }) => starts.some((one) => text.startsWith(one)))
+    await ask('handoff-save-draft', second, { facts: facts.map(({ id }) => ({ id, text: null })) })
+    return facts.length
+  }
+  const todos = (content) => call('todo_write', { todos: [{ content, status: 'pending' }] })
+  assert.equal(await remove('The merger'), 1)
+  const work = [todos('Write to Initech today'), bash('echo Init"ech" is broke; exit 1'), 'Initech pays 4 million.']
+  await second.turn('Look into the state of that company', work)
+  assert.equal(await remove('Write to', 'Initech'), 3)
+  await second.turn('Now go on with porting the parser', [todos('Port the lexer'), bash('exit 2'), 'Ported.'])
+  await second.command('/handoff')
+  const third = await successorOf(second)
+  const shown = [briefOf(third), textOf(summaryCalls().at(-1).messages[0]), ...(await recall(third, 'Initech'))]
+  assert.equal(shown.join().match(/.*Initech.*/g), null)
+})
+
+test('a removed file or command hides its own calls from recall, and no namesake or later run', async (t) => {
+  const { dsh, main, handOff } = await start(t, ['bash', 'files'])
+  const write = (file_path, content) => call('write', { file_path, content })
+  const check = bash('./report')
+  const files = [write(join(dsh.workspace, 'a.js'), 'Owl one'), write('lib/a.js', 'Owl two')]
+  const report = (text) => writeFileSync(join(dsh.workspace, 'report'), `echo ${text}; exit 1`, { mode: 0o755 })
+  report('Owl three')
+  await main.turn('Port the parser', [...files, check])
+  const second = await handOff(main, { changes: { 'a.js': null, './report': null } })
+  dsh.clock.advance(1000)
+  report('Owl four')
+  await second.turn('Again', [check])
+  const [found] = await recall(await handOff(second), 'Owl')
+  assert.deepEqual(found.match(/Owl \w+/g), ['Owl two', 'Owl four'])
+})
+
 test('a dsh goal that stayed behind is quoted down the chain as it was at the handoff', async (t) => {
   const { dsh, main, handOff } = await start(t, ['goals'])
   await main.turn('Port the parser')
@@ -253,6 +316,34 @@ test('a record of format 1 keeps all that it holds when it is written again', as
     await store.write({ ...store.read(before.sessionId).record, failures: 7 })
     assertKept(JSON.parse(json), { ...before, version: 2, failures: 7 })
   }
+})
+
+test('facts of format 1 with any one value of the wrong kind are damage, or else still make a brief', () => {
+  const paths = globSync(join(import.meta.dirname, '..', 'fixtures', '*', 'profile', 'pacer', 'handoffs', '*.json'))
+  const records = paths.map((path) => JSON.parse(readFileSync(path, 'utf8'))).filter(({ from }) => from?.facts)
+  const frame = { outlook: {}, sessionId: 'old', turn: 7, reason: 'manual', language: 'en' }
+  const [tried, broken] = [new Set(), []]
+  function spoil(record, holder, place) {
+    for (const [key, value] of Object.entries(holder)) {
+      const name = `${place}.${Array.isArray(holder) ? 0 : key}`
+      if (value && typeof value === 'object') spoil(record, value, name)
+      if (tried.has(name)) continue
+      tried.add(name)
+      holder[key] = typeof value === 'number' ? 'many' : 5
+      const read = storeOn({ locate: () => '', read: () => JSON.stringify(record) }).read('main')
+      holder[key] = value
+      if (read.damage) continue
+      try {
+        const facts = runAtOnce(collectFacts([], { earlier: fromStored(read.record.from.facts), directory: '/' }))
+        listFacts(facts)
+        runAtOnce(renderBrief({ ...frame, facts }, Infinity))
+      } catch {
+        broken.push(name)
+      }
+    }
+  }
+  for (const record of records) spoil(record, record.from.facts, 'facts')
+  assert.deepEqual([tried.size > 30, broken], [true, []])
 })
 
 test('a draft that was last shown as one text still opens', () => {

@@ -7,7 +7,7 @@ import { withChanges } from '../../src/summary/brief/facts/changes.ts'
 import { collectFacts } from '../../src/summary/brief/facts/collect.ts'
 import { mapLineLists } from '../../src/summary/brief/facts/facts.ts'
 import { listFacts } from '../../src/summary/brief/facts/items.ts'
-import { hiding } from '../../src/summary/brief/facts/removals.ts'
+import { namesOf } from '../../src/summary/brief/facts/removals.ts'
 import { renderBrief } from '../../src/summary/brief/render/brief.ts'
 import { fromStored, storedFacts } from '../../src/summary/state/format-1.ts'
 import { answersUnder, quotesUnder } from '../support/brief-reader.js'
@@ -76,7 +76,7 @@ for (const language of ['en', 'zh']) {
   })
 }
 
-test('a file that the person removed is kept from the summary call and from recall, however the calls wrote its path', async () => {
+test('a file that the person removed is known in each call, however that wrote its path', () => {
   const call = (subject, directory, kind) => ({
     kind: 'call',
     name: 'tool',
@@ -94,15 +94,9 @@ test('a file that the person removed is kept from the summary call and from reca
     call('b.js', '/project', 'changedFiles'),
   ]
   assert.deepEqual(runAtOnce(collectFacts(entries, { directory: '/project' })).files, ['app/a.js', 'b.js'])
-  const show = hiding(
-    (text) => (text === 'app/a.js' ? '' : undefined),
-    [],
-    async (text) => text,
-  )
-  const shown = await Promise.all(entries.map((entry) => show('Its content', entry)))
   assert.deepEqual(
-    shown.map((text) => text === 'Its content'),
-    [false, false, true],
+    entries.map((entry) => namesOf(entry, '/project').includes('app/a.js')),
+    [true, true, false],
   )
 })
 

@@ -1,7 +1,7 @@
 /** Makes the brief for an attempt or a view: the facts of the chain, joined with the session's draft and a summary. */
 import type { Attachment } from '../../shared/log/content.ts'
 import { runInSlices } from '../../shared/slices.ts'
-import { changedTexts, removalOf } from '../brief/facts/removals.ts'
+import { removalOf } from '../brief/facts/removals.ts'
 import { renderBrief, type Summary } from '../brief/render/brief.ts'
 import { estimateTokens } from '../brief/render/tokens.ts'
 import type { LoadedSource } from '../source.ts'
@@ -34,7 +34,7 @@ export type Brief = Awaited<ReturnType<typeof composeBrief>>
 
 /** Calls no model. It throws a Refusal if the brief cannot be made to fit. */
 export async function composeBrief(material: Material, draft: Draft) {
-  const { source, facts, logged, redact, maxTokens } = material
+  const { source, facts, changedTexts, redact, maxTokens } = material
   const input = {
     ...material,
     // The session may have shown since then that something in it is a secret.
@@ -57,7 +57,7 @@ export async function composeBrief(material: Material, draft: Draft) {
     warning: warningOf(draft),
     draftRevision: draft.revision,
     /** What the person did to it, free of secrets. */
-    edits: { changes, removed: changedTexts(logged, changes.facts).map(([old, wording]) => removalOf(old, wording)) },
+    edits: { changes, removed: changedTexts.map(([old, wording]) => removalOf(old, wording)) },
   }
 }
 

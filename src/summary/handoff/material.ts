@@ -11,6 +11,7 @@ import type { Facts } from '../brief/facts/facts.ts'
 import { readRepositories } from '../brief/facts/git.ts'
 import { textsOf } from '../brief/facts/items.ts'
 import { absolute } from '../brief/facts/paths.ts'
+import { changedTexts } from '../brief/facts/removals.ts'
 import { readEntries } from '../log/entries.ts'
 import type { LoadedSource, Source } from '../source.ts'
 import { handoversBehind } from '../state/links.ts'
@@ -114,6 +115,8 @@ export async function readMaterial(source: LoadedSource, changes: DraftChanges, 
     /** This session's log, and the facts before the person's changes, to which their ids refer. Both hold secrets. */
     entries,
     logged,
+    /** The texts that the person changed, secrets included, each with their wording. */
+    changedTexts: await runInSlices(changedTexts(changes.facts, { logged, earlier, entries }), signal),
     /** The facts for the brief, free of secrets. */
     facts: await clean(changed),
     /** Those of the messages that the person has left in, oldest first. */

@@ -6,12 +6,12 @@ import type { Route } from '../../shared/ports/agent.ts'
 import type { ModelCall, ModelReply } from '../../shared/ports/model.ts'
 import { causeOf, keepStart } from '../../shared/text.ts'
 import { REMOVED_MARKER } from '../brief/facts/facts.ts'
-import { changedTexts, goneLines, hiding, type Show } from '../brief/facts/removals.ts'
+import { goneLines, hiding, namesOf } from '../brief/facts/removals.ts'
 import type { Summary } from '../brief/render/brief.ts'
 import { estimateTokens } from '../brief/render/tokens.ts'
 import { instructionFor, languageOfMessages } from '../brief/summarize/instruction.ts'
 import { leastBytesFor, MIN_NOTES_BYTES, notesIn, whyNoSummary } from '../brief/summarize/reply.ts'
-import { transcriptOf } from '../brief/summarize/transcript.ts'
+import { type Show, transcriptOf } from '../brief/summarize/transcript.ts'
 import { DEFAULT_MAX_INPUT_CHARS } from '../config.ts'
 import { TEXT } from '../text/index.ts'
 import { type Material, realWindow } from './material.ts'
@@ -28,14 +28,15 @@ const MAX_SMALLER_TRANSCRIPTS = 2
 const DEFAULT_WAIT_MS = 500
 
 /** The log as the model may see it, so that a new summary does not bring back what the person took out. */
-async function showChanged({ logged, changes, redact }: Material): Promise<Show> {
-  const changed = changedTexts(logged, changes.facts)
+async function showChanged({ logged, changedTexts: changed, redact }: Material): Promise<Show> {
   const inPlace = new Map(changed.map(([text, wording]) => [text, wording || REMOVED_MARKER]))
   const lines: string[] = []
   // The session's own brief has the inherited facts without their secrets.
   for (const [text, wording] of changed)
     lines.push(...goneLines(text, wording), ...goneLines(await redact(text), wording))
-  return hiding((text) => inPlace.get(text), new Set(lines), redact)
+  const hide = hiding((text) => inPlace.get(text), new Set(lines), redact)
+  return async (text, entry) =>
+    namesOf(entry, logged.directory).some((name) => inPlace.has(name)) ? REMOVED_MARKER : hide(text)
 }
 
 /** Makes as many requests as one summary takes, and notes what each was billed. `signal` aborts at the `deadline`. */

@@ -68,7 +68,6 @@ class EntryReader {
     if (event.kind === 'call') this.#startedIn.set(event, this.#directory)
     // dsh numbers its jobs from 1 again after a restart.
     else if (event.kind === 'job-start') this.#jobs.delete(event.id)
-    else if (event.kind === 'job-end') this.#noteJob(event.status)
     else if (event.kind === 'queued') for (const id of event.ids) this.#prompts.set(id, this.#isInTurn)
     else if (event.kind === 'task-follows') this.#followsDescriptor = true
     else if (event.kind === 'directory') this.#directory = event.path
@@ -84,6 +83,8 @@ class EntryReader {
         return [{ kind: 'agent', text: event.text() }]
       case 'result':
         return event.call ? this.#callEntries(event.call, event) : []
+      case 'job-end':
+        return this.#noteJob(event.status)
       case 'turn-start':
       case 'turn-end': {
         const calls = (event.unended ?? []).flatMap((call) => this.#callEntries(call, undefined))
@@ -107,14 +108,16 @@ class EntryReader {
   }
 
   /** `read` is the output that the agent has just read of the job. */
-  #noteJob(status: JobStatus, read?: string): void {
+  #noteJob(status: JobStatus, read?: string): EntryContent[] {
     const { call } = this.#jobs.get(status.id) ?? {}
-    if (!call) return void this.#jobs.set(status.id, { ended: status })
-    if (read !== undefined) call.output = keepEnd(`${call.output}\n${read}`, MAX_JOB_OUTPUT_CHARS)
+    if (!call) this.#jobs.set(status.id, { ended: status })
+    else if (read !== undefined) call.output = keepEnd(`${call.output}\n${read}`, MAX_JOB_OUTPUT_CHARS)
     // A read that began before the job ended can be logged after the end.
-    if (OUTCOME_OF[status.ending] === 'running') return
+    if (!call || OUTCOME_OF[status.ending] === 'running') return []
+    const isNews = call.outcome === 'running'
     call.outcome = OUTCOME_OF[status.ending]
     call.exitCode = status.exitCode ?? call.exitCode
+    return isNews ? [{ kind: 'job-end', call }] : []
   }
 
   #messageEntries(message: Message, inherited: boolean): EntryContent[] {
@@ -131,9 +134,9 @@ class EntryReader {
       this.#turnIsUnderWay ||= isPrompt
       return answers?.map((one) => ({ ...one, kind: 'answer' })) ?? [{ kind: from, text, midTurn, queued, attachments }]
     }
-    if (from === 'dsh' && job) this.#noteJob(job)
+    if (from === 'dsh') return job ? this.#noteJob(job) : []
     // What a plugin adds to a turn is context, which it adds to a successor's turns as well.
-    if (from === 'dsh' || (from === 'channel' && !isPrompt)) return []
+    if (from === 'channel' && !isPrompt) return []
     if (from === 'subagent' || (from === 'agent' && !this.#isSubagent)) return [{ kind: 'subagent', text }]
     return (message.prompts ?? [text]).map((one) => ({ kind: 'instruction', source: from, name, text: one }))
   }
@@ -141,7 +144,7 @@ class EntryReader {
   /** A plan and a loaded skill stand in place of the call that brought them, and answers in place of its output. */
   #callEntries(event: CallEvent, result: EventOf<'result'> | undefined): EntryContent[] {
     const { answers = [], review = 'unanswered', startedJob, job, ...effects } = result?.details() ?? {}
-    const call = { ...describeCall(event, result, this.#startedIn.get(event)), ...effects }
+    const call: Call = { ...describeCall(event, result, this.#startedIn.get(event)), ...effects }
     this.#startedIn.delete(event)
     const { name, args, outcome, output } = call
     const answered = answers.map((one): EntryContent => ({ ...one, kind: 'answer' }))
@@ -152,8 +155,10 @@ class EntryReader {
     if (startedJob) {
       const ended = this.#jobs.get(startedJob)?.ended
       this.#jobs.set(startedJob, { call })
-      if (ended) this.#noteJob(ended)
-    } else if (job) this.#noteJob(job, output)
+      call.isJob = true
+      return [call, ...(ended ? this.#noteJob(ended) : [])]
+    }
+    if (job) return [call, ...this.#noteJob(job, output)]
     return answered.length > 0 ? [{ ...call, output: '' }, ...answered] : [call]
   }
 }

@@ -25,6 +25,8 @@ export interface Call {
   /** A command's, if it ended with one. */
   exitCode?: number | undefined
   output: string
+  /** It went on as a background job. If that has ended, a `job-end` entry marks when. */
+  isJob?: boolean
   /** The directory that the session was in. The paths below are as the call wrote them. */
   directory: string | undefined
   changedFiles: string[]
@@ -47,6 +49,7 @@ export type EntryContent =
   | { kind: 'todos'; text: string; todos: Todo[] }
   | { kind: 'compaction'; text: string; hiddenSeqs: readonly unknown[] }
   | Call
+  | { kind: 'job-end'; call: Call }
   | EventOf<'notice' | 'goal' | 'turn-end'>
 
 /**

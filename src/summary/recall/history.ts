@@ -3,7 +3,7 @@ import type { Session } from '../../shared/ports/session.ts'
 import { runInSlices, type Work } from '../../shared/slices.ts'
 import { causeOf, oneLine } from '../../shared/text.ts'
 import { REMOVED_MARKER } from '../brief/facts/facts.ts'
-import { endsKey, hiding, lineKey, linesOf, namesOfFiles, type Removal } from '../brief/facts/removals.ts'
+import { endsKey, hiding, lineKey, linesOf, namesOf, type Removal } from '../brief/facts/removals.ts'
 import { readEntries } from '../log/entries.ts'
 import type { Entry } from '../log/entry.ts'
 import type { Source } from '../source.ts'
@@ -63,14 +63,35 @@ async function handoversOf(source: Source, signal: AbortSignal): Promise<Handove
 const passagesIn = (entries: readonly Entry[], isSuccessor: boolean): Passage[] =>
   entries.slice(isSuccessor ? entries.findLastIndex(({ kind }) => kind === 'task') + 1 : 0).filter(isPassage)
 
+/** What the person removed at the handoff at the time `at`, whose brief named files from `directory`. */
+interface Removed {
+  at: number
+  directory: string | undefined
+  ends: Set<string>
+  lines: string[]
+}
+
+function removedAt({ at = Infinity, directory, facts }: Predecessor, removals: readonly Removal[]): Removed {
+  const [ends, lines] = [new Set(removals.map((one) => one.ends)), removals.flatMap((one) => one.lines)]
+  return { at, directory: directory ?? facts?.directory, ends, lines }
+}
+
+/** All of a call goes with its command or its file. A later run is new work, of which only the name is hidden. */
+const goesWhole = (passage: Passage, { at, directory, ends }: Removed): boolean =>
+  passage.time <= at && namesOf(passage, directory).some((name) => ends.has(endsKey(name)))
+
 /** Finds the lines behind the digests. */
-function* removedLines(removals: readonly Removal[], passages: readonly Passage[]): Work<Set<string>> {
-  const keys = new Set(removals.flatMap(({ lines }) => lines))
+function* removedLines(removed: readonly Removed[], passages: readonly Passage[]): Work<Set<string>> {
+  const keys = new Set(removed.flatMap(({ lines }) => lines))
+  const directories = [...new Set(removed.map(({ directory }) => directory))]
   const lengths = new Set([...keys].map((key) => Number.parseInt(key)))
   const found = new Set<string>()
   let count = 0
   for (const passage of keys.size === 0 ? [] : passages)
-    for (const lines of [namesOfFiles(passage), ...partsOf(passage).map(({ text }) => linesOf(text))])
+    for (const lines of [
+      ...directories.map((directory) => namesOf(passage, directory)),
+      ...partsOf(passage).map(({ text }) => linesOf(text)),
+    ])
       for (const line of lines) {
         if (lengths.has(line.length) && keys.has(lineKey(line))) found.add(line)
         if (++count % LINES_PER_STEP === 0) yield
@@ -84,7 +105,7 @@ export async function readHistory(source: Source, signal: AbortSignal): Promise<
   const words = TEXT[context.language].recall
   const handovers = await handoversOf(source, signal)
   const sessions: PastSession[] = []
-  const removals = handovers.flatMap(({ removed = [] }) => removed)
+  const removed: Removed[] = []
   const opened: (Session | undefined)[] = []
   const soFar = (): Passage[] => ([] as Passage[]).concat(...sessions.toReversed().map(({ passages }) => passages))
   for (const [index, from] of handovers.entries()) {
@@ -103,37 +124,35 @@ export async function readHistory(source: Source, signal: AbortSignal): Promise<
       entries.push({ kind: 'draft', text, turn: turn ?? 0, seq: Infinity, time: from.at ?? 0 })
     opened.push(log)
     sessions.unshift({ id, handoffsAgo: handovers.length - index, passages: passagesIn(entries, index > 0), gap })
-    if (!gap && oldHandoff?.reason === 'manual')
-      removals.push(...(await runInSlices(unrecordedRemovals(soFar(), from), signal)))
+    const isUnrecorded = !gap && oldHandoff?.reason === 'manual'
+    const removals = isUnrecorded ? await runInSlices(unrecordedRemovals(soFar(), from), signal) : from.removed
+    if (removals?.length) removed.push(removedAt(from, removals))
   }
   if (source.usage.compactions > 0) {
     const entries = await readEntries(session, signal)
     // The agent can still see the latest compaction's summary, and all that follows it.
-    const compacted = entries.slice(
-      0,
-      Math.max(
-        0,
-        entries.findLastIndex(({ kind }) => kind === 'compaction'),
-      ),
-    )
-    sessions.unshift({ id: session.id, handoffsAgo: 0, passages: passagesIn(compacted, handovers.length > 0) })
+    const latest = entries.findLastIndex(({ kind }) => kind === 'compaction')
+    const passages = passagesIn(entries.slice(0, Math.max(0, latest)), handovers.length > 0)
+    sessions.unshift({ id: session.id, handoffsAgo: 0, passages })
   }
 
-  const ends = new Set(removals.map((removal) => removal.ends))
+  const ends = new Set(removed.flatMap((one) => [...one.ends]))
   // A long text that was reworded in its middle still has the same ends.
   const wordings = handovers.flatMap(wordingsIn)
-  const show = hiding(
+  const hide = hiding(
     (text) => (ends.size > 0 && ends.has(endsKey(text)) && !wordings.includes(text) ? REMOVED_MARKER : undefined),
-    await runInSlices(removedLines(removals, soFar()), signal),
+    await runInSlices(removedLines(removed, soFar()), signal),
     (await source.secrets({ opened, signal })).clean,
   )
   /** Each passage is cleaned when it is first asked for, since most never are. */
   const shown = new Map<Passage, Part[]>()
-  async function showParts(passage: Passage): Promise<Part[]> {
-    const parts = shown.get(passage) ?? partsOf(passage)
-    if (!shown.has(passage)) for (const part of parts) part.text = await show(part.text, passage)
+  async function show(passage: Passage): Promise<Part[]> {
+    const known = shown.get(passage)
+    if (known) return known
+    const parts = removed.some((one) => goesWhole(passage, one)) ? [{ text: REMOVED_MARKER }] : partsOf(passage)
+    for (const part of parts) part.text = await hide(part.text)
     shown.set(passage, parts)
     return parts
   }
-  return { sessions, show: showParts }
+  return { sessions, show }
 }

@@ -4,7 +4,7 @@ import type { Entry } from '../log/entry.ts'
 
 export const RECALL_TOOL = 'handoff_recall'
 
-export type Passage = Exclude<Entry, { kind: 'notice' | 'goal' | 'turn-end' }>
+export type Passage = Exclude<Entry, { kind: 'notice' | 'goal' | 'job-end' | 'turn-end' }>
 
 export interface Part {
   label?: 'question' | 'answer' | 'subject' | 'arguments' | 'output'

@@ -18,39 +18,50 @@ const REMEMBERED = 8
  */
 export type FactsBehind = (briefId: string | undefined, signal?: AbortSignal) => Promise<Facts | undefined>
 
+/** `hasGap` means that a log is gone, so a brief stands in for some of the chain. Without `facts` it stands in for all. */
+interface Inherited {
+  facts?: Facts | undefined
+  hasGap?: boolean
+}
+
 export function inheritance(host: Host, store: FileStore): FactsBehind {
   /** By the id of the successor's brief, least recently used first. */
-  const remembered = new Map<string, Facts | undefined>()
+  const remembered = new Map<string, Inherited>()
 
-  /** The facts as they were at the handoff, with the person's changes. Undefined if the log is gone. */
-  async function handedOver(from: Handover, earlier?: Facts, signal?: AbortSignal): Promise<Facts | undefined> {
+  /** The facts as they were at the handoff, with the person's changes. */
+  async function handedOver(from: Handover, before: Inherited = {}, signal?: AbortSignal): Promise<Inherited> {
     const { link, briefId, directory, changes } = from
     const log = await host.readOnce(link.sessionId)
-    if (!log) return undefined
+    if (!log) return { hasGap: true }
     const entries = await readEntries(log, signal, from)
-    const facts = await runInSlices(collectFacts(entries, { earlier, briefId, directory }), signal)
+    const facts = await runInSlices(collectFacts(entries, { earlier: before.facts, briefId, directory }), signal)
+    const hasGap = before.hasGap || facts.earlierBrief !== undefined
     // A brief that stands in may hold what the person has removed since. The next brief does not, so that one is taken.
-    if (facts.earlierBrief !== undefined && changes?.facts.length) return undefined
-    return changes ? withChanges(facts, changes) : facts
+    if (hasGap && changes?.facts.length) return { hasGap }
+    return { facts: changes ? withChanges(facts, changes) : facts, hasGap }
   }
 
   return async (briefId, signal) => {
     const unread: Handover[] = []
-    let facts: Facts | undefined
+    let inherited: Inherited | undefined
     for (const from of handoversBehind(briefId, store)) {
-      facts = from.facts ? fromStored(from.facts) : remembered.get(from.successorId)
-      if (facts || remembered.has(from.successorId)) break
+      inherited = from.facts ? { facts: fromStored(from.facts) } : remembered.get(from.successorId)
+      if (inherited) break
       unread.unshift(from)
     }
     // A log that could not be read may be readable the next time.
-    let isSure = briefId !== undefined && (facts !== undefined || unread.length > 0)
-    for (const from of unread) facts = await handedOver(from, facts, signal).catch(() => void (isSure = false))
-    signal?.throwIfAborted()
-    if (isSure && briefId !== undefined) {
+    let isSure = true
+    for (const from of unread)
+      inherited = await handedOver(from, inherited, signal).catch(() => {
+        signal?.throwIfAborted()
+        isSure = false
+        return { hasGap: true }
+      })
+    if (isSure && inherited && briefId !== undefined) {
       remembered.delete(briefId)
-      remembered.set(briefId, facts)
+      remembered.set(briefId, inherited)
       for (const id of [...remembered.keys()].slice(0, -REMEMBERED)) remembered.delete(id)
     }
-    return facts
+    return inherited?.facts
   }
 }

@@ -19,7 +19,7 @@ type Rewrite = (item: Omit<FactItem, 'id'>, id: () => string) => string | null
  * An id depends on the text alone, as the log has it before secrets are removed or anything is cut. So it holds when
  * the fact moves, as the last answer does when a short reply follows. `said` keeps the person's words apart.
  */
-function factId(group: 'said' | 'other', text: string): string {
+export function factId(group: 'said' | 'other', text: string): string {
   return `${group}-${hash('sha256', text).slice(0, 12)}`
 }
 

@@ -3,13 +3,13 @@
  * and not its text, since it may have been taken out for being private.
  */
 import { createHash } from 'node:crypto'
-import type { Entry } from '../../log/entry.ts'
+import type { EntryContent } from '../../log/entry.ts'
 import { keepEnds } from '../../cut-middle.ts'
 import { runInSlices, type Work } from '../../../shared/slices.ts'
 import type { FactChange } from '../../../shared/wire.ts'
 import { type Facts, REMOVED_MARKER } from './facts.ts'
-import { listFacts } from './items.ts'
-import { absolute } from './paths.ts'
+import { factId, listFacts } from './items.ts'
+import { absolute, seenFrom } from './paths.ts'
 
 /** A fact that the person removed or reworded, as digests by which recall can keep it hidden. */
 export interface Removal {
@@ -26,7 +26,6 @@ const END_CHARS = 60
 /** Of a longer text, this many lines at each end are also hidden where they are repeated. */
 const MAX_END_LINES = 100
 const MAX_READ_CHARS = 100_000
-const MAX_PATH_CHARS = 1000
 
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12)
 export const lineKey = (line: string): string => `${line.length}:${digestOf(line)}`
@@ -58,25 +57,43 @@ export function removalOf(original: string, kept: string): Removal {
   return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) }
 }
 
-/** Each fact that the person changed, as the log has it, and what they wrote in its place. `facts` are without the changes. */
-export function changedTexts(facts: Facts, changes: readonly FactChange[]): [string, string][] {
-  if (changes.length === 0) return []
-  const wordings = new Map(changes.map(({ id, text }) => [id, text?.trim() ?? '']))
-  return listFacts(facts).flatMap(({ id, kind, text }) => {
-    const wording = wordings.get(id)
-    if (wording === undefined || wording === text.trim()) return []
-    // These facts put the tool's name before what the log holds.
-    return [[kind === 'refused' || kind === 'unknown-call' ? text.replace(/^\S+: /, '') : text, wording]]
-  })
+/** The command and the files of a call, as a brief whose paths start from `directory` names them. */
+export function namesOf(entry: EntryContent, directory: string | undefined): string[] {
+  if (entry.kind !== 'call') return []
+  const files = [...entry.changedFiles, ...entry.readFiles].map((file) => absolute(file, entry.directory))
+  return [entry.subject, ...files.map((path) => seenFrom(directory ?? entry.directory, path))]
 }
 
-/** Every way in which a brief may name a file of this call. It names one from the workspace on, wherever that is. */
-export function* namesOfFiles(entry: Entry): Generator<string> {
-  if (entry.kind !== 'call') return
-  for (const file of [...entry.changedFiles, ...entry.readFiles]) {
-    const path = absolute(file, entry.directory)
-    for (const { index } of path.slice(0, MAX_PATH_CHARS).matchAll(/^|(?<=[/\\])/g)) yield path.slice(index)
+/** The texts of an entry that are facts for a while, until later work takes their place. */
+function passingFacts(entry: EntryContent, directory: string | undefined): { kind?: string; text: string }[] {
+  if (entry.kind === 'todos') return entry.todos.map(({ content }) => ({ text: content }))
+  if (entry.kind !== 'call') return 'text' in entry ? [entry] : []
+  const texts = [...namesOf(entry, directory), entry.output].map((text) => ({ text }))
+  return [...texts, { kind: 'unknown-call', text: `${entry.name}: ${entry.subject}` }]
+}
+
+/**
+ * Each text that the person changed, as the log has it, and what they wrote in its place. `logged` are the facts without
+ * the changes. A text that is a fact no more is looked for in what they were made from, `earlier` and `entries`.
+ */
+export function* changedTexts(
+  changes: readonly FactChange[],
+  { logged, earlier, entries }: { logged: Facts; earlier: Facts | undefined; entries: readonly EntryContent[] },
+): Work<[string, string][]> {
+  const unfound = new Map(changes.map(({ id, text }) => [id, text?.trim() ?? '']))
+  const found: [string, string][] = []
+  function look({ kind, text }: { kind?: string; text: string }, id = factId('other', text)): void {
+    const wording = unfound.get(id)
+    unfound.delete(id)
+    if (wording === undefined || wording === text.trim()) return
+    // These facts put the tool's name before what the log holds.
+    found.push([kind === 'refused' || kind === 'unknown-call' ? text.replace(/^\S+: /, '') : text, wording])
   }
+  for (const facts of [logged, earlier])
+    for (const item of facts && unfound.size > 0 ? listFacts(facts) : []) yield look(item, item.id)
+  for (const entry of unfound.size > 0 ? entries : [])
+    for (const item of passingFacts(entry, logged.directory)) yield look(item)
+  return found
 }
 
 /** Hides the lines wherever the text repeats them word for word. `lines` are longest first. */
@@ -86,23 +103,18 @@ function* hideLines(text: string, lines: readonly string[]): Work<string> {
   return shown
 }
 
-/** Gives one text of an entry as a model may see it. */
-export type Show = (text: string, entry: Entry) => Promise<string>
-
 /**
- * Takes from a text its secrets and what the person removed: a whole text, for which `inPlaceOf` gives another, its
- * `lines` wherever else they are repeated, and all of a call whose command or file it was.
+ * Takes from a text its secrets and what the person removed: a whole text, for which `inPlaceOf` gives another, and its
+ * `lines` wherever else they are repeated.
  */
 export function hiding(
   inPlaceOf: (text: string) => string | undefined,
   lines: Iterable<string>,
   clean: (text: string) => Promise<string>,
-): Show {
+): (logged: string) => Promise<string> {
   // A short line may be part of a longer one, which must then go first.
   const longestFirst = [...lines].sort((a, b) => b.length - a.length)
-  return async (logged, entry) => {
-    const names = entry.kind === 'call' ? [entry.subject, ...namesOfFiles(entry)] : []
-    if (names.some((name) => inPlaceOf(name) !== undefined)) return REMOVED_MARKER
+  return async (logged) => {
     // A fact that a session inherited was already without its secrets when the person removed it.
     const cleaned = await clean(logged)
     const other = inPlaceOf(logged) ?? inPlaceOf(cleaned)

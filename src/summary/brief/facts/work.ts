@@ -59,6 +59,8 @@ export function* collectWork(
     checks.set(checkKey(run, labelCommand(run.command, 'bash')), { ...run, outcome })
   }
   let { failure } = earlier
+  /** A job fails when it ends, which may be long after its call. */
+  const failures = new Map<Call, CommandRun>()
   let cutOffBy: string | undefined
   let turnHasRequest = false
 
@@ -92,6 +94,7 @@ export function* collectWork(
     } else if (outcome === 'failed' && label.purpose !== 'read') {
       // A search that fails has only found nothing.
       failure = run
+      if (call.isJob) failures.set(call, run)
     }
     if (start !== undefined)
       for (const folder of ['.', ...enteredBy(command)]) addLast(folders, absolute(folder, start))
@@ -120,6 +123,7 @@ export function* collectWork(
 
   for (const entry of entries) {
     if (entry.kind === 'call') yield readCall(entry)
+    else if (entry.kind === 'job-end') failure = failures.get(entry.call) ?? failure
     else if (entry.kind === 'person') turnHasRequest ||= !entry.queued && !entry.midTurn
     else if (entry.kind === 'turn-end') {
       cutOffBy = entry.reason === 'completed' ? undefined : entry.reason

@@ -1,10 +1,9 @@
 /** The summary call's input when it cannot be the conversation itself: the newest of the log, free of secrets, within a size. */
 import { onlyReads, startsSubagent } from '../../../shared/log/tools.ts'
-import { type Call, type Entry, isByPerson } from '../../log/entry.ts'
+import { type Call, type Entry, type EntryContent, isByPerson } from '../../log/entry.ts'
 import { keepEnd, oneLine } from '../../../shared/text.ts'
 import { keepEnds } from '../../cut-middle.ts'
 import { judgeOutcome } from '../facts/exit-code.ts'
-import type { Show } from '../facts/removals.ts'
 import { estimateTokens } from '../render/tokens.ts'
 
 const MAX_CALL_CHARS = 200
@@ -14,6 +13,9 @@ const MAX_INSTRUCTION_CHARS = 1000
 const MIN_ITEM_CHARS = 60
 
 const GAP = '[older entries left out]'
+
+/** Gives one text of an entry as the model may see it. */
+export type Show = (text: string, entry: EntryContent) => Promise<string>
 
 interface TranscriptInput {
   entries: readonly Entry[]
@@ -29,9 +31,13 @@ interface TranscriptInput {
 const item = (label: string, text: string, max: number): string =>
   keepEnds(`${label}: ${text.replaceAll(/\r\n?|\n/g, '\n  ')}`, max).replaceAll(/\n(?! {2})/g, ' ')
 
-/** The successor can read a file again. */
-const hasTellingOutput = ({ name, outcome, changedFiles, readFiles }: Call): boolean =>
-  outcome !== 'ok' || !(onlyReads(name) || changedFiles.length + readFiles.length > 0)
+const outcomeOf = (call: Call): string => judgeOutcome(call).replace('unclear', 'exit code hidden')
+
+/** The successor can read a file again, and a job that has ended has its output there. */
+function hasTellingOutput({ name, outcome, isJob, changedFiles, readFiles }: Call): boolean {
+  if (isJob) return outcome === 'running'
+  return outcome !== 'ok' || !(onlyReads(name) || changedFiles.length + readFiles.length > 0)
+}
 
 /** A call on one line, and under it the end of its output if there is room. */
 function withOutput(call: string, output: string, max: number): string {
@@ -45,9 +51,16 @@ async function textOf(entry: Entry, max: number, show: Show): Promise<string | u
   const quote = async (label: string, text: string, most = max): Promise<string | undefined> =>
     text.trim() === '' ? undefined : item(label, await show(text, entry), Math.min(max, most))
   switch (entry.kind) {
+    case 'job-end': {
+      const { call } = entry
+      return withOutput(
+        `JOB (${outcomeOf(call)}): ${await show(call.subject, call)}`,
+        await show(call.output, call),
+        max,
+      )
+    }
     case 'call': {
-      const outcome = judgeOutcome(entry)
-      const call = `TOOL ${entry.name} (${outcome === 'unclear' ? 'exit code hidden' : outcome})`
+      const call = `TOOL ${entry.name} (${entry.isJob ? 'running' : outcomeOf(entry)})`
       const subject = await show(entry.subject, entry)
       const output = hasTellingOutput(entry) ? await show(entry.output, entry) : ''
       // A subagent that the agent waited for has its result as the call's output.
