@@ -13423,7 +13423,7 @@ var Sessions = class {
       const apply2 = (event, live2) => {
         if (event.kind === "turn-start" && !event.inherited) isInParentsLog = false;
         if (live2 && isRecording()) orNothing(host, () => recorder.observe(session, event, meter.turns.runningSince));
-        if (isInParentsLog) return;
+        if (isInParentsLog) return meter.turns.apply(event);
         budgetLog.reach(event.time);
         meter.apply(event);
         const hasSetBudget = budgetLog.apply(event);

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'node:test'
 import { BAD_KEY, bash, DOWN, HOUR, MINUTE, startNight } from '../support/away.js'
-import { call, textOf, until } from '../support/services.js'
+import { call, isOurs, textOf, until } from '../support/services.js'
 import { step, todos } from '../support/steps.js'
 
 /** The seconds from each failed request to the next request. */
@@ -107,6 +107,20 @@ describe('/away', () => {
     assert.deepEqual([started.record.limits.ms, started.budget[0].total], [2 * HOUR, '2h'])
     assert.match(started.warnings[0].en, /passes already/)
     assert.equal((await ask('away-off')).record, null)
+  })
+
+  test('a subagent that begins with a copy of the night is told that it is over', async (t) => {
+    const hostConfig = { 'tool-subagent': { provider: 'fork' } }
+    const { dsh, main, morning } = await startNight(t, { with: ['subagents', 'forks'], hostConfig })
+    await main.command('/away')
+    await main.turn('Go')
+    await morning()
+    await main.delegate('Look')
+    const { messages } = dsh.llm.requests.find(({ kind, sessionId }) => kind === 'agent' && sessionId !== 'main')
+    assert.deepEqual(
+      messages.filter(isOurs).map(({ source }) => source.summary).filter((line) => line.startsWith('Away')),
+      ['Away: the agent was told that you have left', 'Away: the agent was told that this is over'],
+    )
   })
 
   test('a fork does not inherit it, and a session beside it is left alone', async (t) => {

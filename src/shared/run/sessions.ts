@@ -35,12 +35,12 @@ export class Sessions {
       const assignment = orNothing(host, () => ASSIGNMENTS.read(host.files, session.id))
       const meter = new Meter(session.id, recorder.store.of(session))
       const budgetLog = new BudgetLog(meter, assignment, () => links.handoverTo(session.id)?.budget)
-      // A subagent's log can begin with a copy of its parent's, which is none of its own work.
+      // A subagent's log can begin with a copy of its parent's, which its model has read, but which is none of its own work.
       let isInParentsLog = session.isSubagent
       const apply = (event: PacerEvent, live: boolean): void => {
         if (event.kind === 'turn-start' && !event.inherited) isInParentsLog = false
         if (live && isRecording()) orNothing(host, () => recorder.observe(session, event, meter.turns.runningSince))
-        if (isInParentsLog) return
+        if (isInParentsLog) return meter.turns.apply(event)
         budgetLog.reach(event.time)
         meter.apply(event)
         const hasSetBudget = budgetLog.apply(event)
