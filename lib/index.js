@@ -9648,8 +9648,9 @@ function startReports(host, sources, language) {
   }
   const started = /* @__PURE__ */ new Set();
   host.run.onEvent(host, (session, { kind: kind2 }) => {
-    const isAtWork = kind2 === "step-start" ? started.delete(session) : kind2 === "turn-start" && host.headless.isRunning();
-    if (isAtWork) started.add(session);
+    if (kind2 !== "turn-start" && kind2 !== "step-start" || !host.headless.isRunning()) return;
+    if (kind2 === "step-start") started.delete(session);
+    started.add(session);
   });
   return {
     handlers: {

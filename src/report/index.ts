@@ -36,9 +36,9 @@ export function startReports(host: RunHost, sources: Sources, language: Language
   /** The sessions of a headless run, by their last step. They are kept, since dsh closes its services before the run's last lines. */
   const started = new Set<Session>()
   host.run.onEvent(host, (session, { kind }) => {
-    const isAtWork =
-      kind === 'step-start' ? started.delete(session) : kind === 'turn-start' && host.headless.isRunning()
-    if (isAtWork) started.add(session)
+    if ((kind !== 'turn-start' && kind !== 'step-start') || !host.headless.isRunning()) return
+    if (kind === 'step-start') started.delete(session)
+    started.add(session)
   })
 
   return {

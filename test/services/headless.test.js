@@ -208,6 +208,17 @@ describe('the time summary', () => {
     assert.match(line, new RegExp(`Spend: ${billed.toLocaleString('en')} tokens`))
   })
 
+  test('begins with the state also after a reload in mid-turn', async (t) => {
+    const { main, reload, exit } = await startRun(t)
+    const working = heldReply()
+    main.prompt('Port it', [working.reply, 'Done.'])
+    await working.asked
+    await reload({ maxUnattended: 5 })
+    working.answer(step())
+    await main.idle()
+    assert.deepEqual((await exit()).stderr, [FINISHED])
+  })
+
   test('is not written in another profile', async (t) => {
     const dsh = await startServices(t)
     await (await dsh.session()).turn('Go', SLOW())
