@@ -1880,7 +1880,7 @@ var amountsOf = (of) => ({
 });
 var TIME_LIMIT_MS = { min: 1e3, max: 30 * 864e5 };
 var MAX_TYPED_CHARS = 100;
-var GAP = new RegExp("[\\s+、;]|(?<!\\d),|,(?!\\d)|\\band\\b|(?<=\\p{L})(?<!\\de|\\bus)(?=[\\d\\p{Sc}])", "iu");
+var GAP = new RegExp("[\\s+、;]|(?<!\\d),|,(?!\\d)|\\band\\b|(?<=\\p{L})(?:(?<!\\d ?[em])(?=\\d)|(?<!us)(?=\\p{Sc}))", "iu");
 function readOne(text4) {
   const tokens3 = /tokens?$/i.test(text4) ? readTokens(text4) : void 0;
   if (tokens3 !== void 0) return { tokens: tokens3 };

@@ -21,8 +21,8 @@ export const TIME_LIMIT_MS = { min: 1000, max: 30 * 86_400_000 }
 
 const MAX_TYPED_CHARS = 100
 
-/** What stands between two amounts. It can be nothing, as in `8小时5美元`, but `1e6` and `US$5` are one word each. */
-const GAP = /[\s+、;]|(?<!\d),|,(?!\d)|\band\b|(?<=\p{L})(?<!\de|\bus)(?=[\d\p{Sc}])/iu
+/** What stands between two amounts. It can be nothing, as in `8小时5美元`, but not within `1e6`, `US$` or `1M500k`. */
+const GAP = /[\s+、;]|(?<!\d),|,(?!\d)|\band\b|(?<=\p{L})(?:(?<!\d ?[em])(?=\d)|(?<!us)(?=\p{Sc}))/iu
 
 function readOne(text: string): Limits | undefined {
   const tokens = /tokens?$/i.test(text) ? readTokens(text) : undefined
