@@ -2430,7 +2430,7 @@ function whileAway(now, away) {
 }
 function whatNext(now) {
   if (now.handoff === "under-way") return { kind: "wait", on: "handoff" };
-  if (now.moment === "go-on") return { kind: now.isHeld ? "hold" : "resume" };
+  if (now.moment === "person-resumed") return { kind: now.isHeld ? "hold" : "resume" };
   if (now.handoff === "made") return { kind: "wait", on: "successor" };
   if (now.away) return whileAway(now, now.away);
   if (now.handoff === "due") return { kind: "hand-off" };
@@ -3026,7 +3026,7 @@ function joinIdleOwner(context) {
   }
   const participant = {
     facts(agent, known2) {
-      if (known2.moment === "go-on") goOn(agent.session);
+      if (known2.moment === "person-resumed") goOn(agent.session);
       const run2 = known2.isDelegate ? void 0 : runs.of(agent.session);
       if (!run2?.record.hasBegun) return {};
       if (!runs.ledBy(agent.session)) return { isAway: true };
@@ -9093,7 +9093,7 @@ function runControls(host, language) {
       if (agent === "elsewhere") throw TEXT10.refusal((t) => t.report.elsewhere);
       await budgets.load(agent.session);
       if (budgets.isHeld(agent.session)) throw TEXT10.refusal((t) => t.report.held);
-      idle.decide(agent, "go-on");
+      idle.decide(agent, "person-resumed");
       return null;
     }
   };
@@ -13298,7 +13298,7 @@ var IdleOwner = class {
     if (moment === "budget-set") agent.unblockGoal(BLOCK_CODE);
     if (!agent.isIdle()) return;
     const { session } = agent;
-    if (moment === "go-on") this.unsettle(session);
+    if (moment === "person-resumed") this.unsettle(session);
     const facts = this.#factsOf(agent, moment);
     const next = whatNext(facts);
     const isOver = next.kind === "stop" || next.kind === "finished" || next.kind === "wait" && next.on === "successor";

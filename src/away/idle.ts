@@ -170,7 +170,7 @@ export function joinIdleOwner(context: AwayContext): (session: Session) => void 
 
   const participant: Participant = {
     facts(agent, known) {
-      if (known.moment === 'go-on') goOn(agent.session)
+      if (known.moment === 'person-resumed') goOn(agent.session)
       const run = known.isDelegate ? undefined : runs.of(agent.session)
       if (!run?.record.hasBegun) return {}
       if (!runs.ledBy(agent.session)) return { isAway: true }

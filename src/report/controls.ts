@@ -69,7 +69,7 @@ export function runControls(
       if (agent === 'elsewhere') throw TEXT.refusal((t) => t.report.elsewhere)
       await budgets.load(agent.session)
       if (budgets.isHeld(agent.session)) throw TEXT.refusal((t) => t.report.held)
-      idle.decide(agent, 'go-on')
+      idle.decide(agent, 'person-resumed')
       return null
     },
   }

@@ -118,7 +118,10 @@ describe('/away', () => {
     await main.delegate('Look')
     const { messages } = dsh.llm.requests.find(({ kind, sessionId }) => kind === 'agent' && sessionId !== 'main')
     assert.deepEqual(
-      messages.filter(isOurs).map(({ source }) => source.summary).filter((line) => line.startsWith('Away')),
+      messages
+        .filter(isOurs)
+        .map(({ source }) => source.summary)
+        .filter((line) => line.startsWith('Away')),
       ['Away: the agent was told that you have left', 'Away: the agent was told that this is over'],
     )
   })

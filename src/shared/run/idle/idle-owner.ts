@@ -119,7 +119,7 @@ export class IdleOwner {
     if (moment === 'budget-set') agent.unblockGoal(BLOCK_CODE)
     if (!agent.isIdle()) return
     const { session } = agent
-    if (moment === 'go-on') this.unsettle(session)
+    if (moment === 'person-resumed') this.unsettle(session)
     const facts = this.#factsOf(agent, moment)
     const next = whatNext(facts)
     const isOver = next.kind === 'stop' || next.kind === 'finished' || (next.kind === 'wait' && next.on === 'successor')

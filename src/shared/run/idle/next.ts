@@ -3,8 +3,8 @@ import type { Goal } from '../../ports/agent.ts'
 import type { AwayStopCause, CheckResult, NudgeReason } from '../../wire.ts'
 import type { WorkLeft } from '../turns.ts'
 
-/** Why the agent is looked at. `work-ended` follows work that held it, and `go-on` is the person's button of that name. */
-export type Moment = 'turn-ended' | 'work-ended' | 'budget-set' | 'reloaded' | 'go-on'
+/** Why the agent is looked at. `work-ended` follows work that held it, and `person-resumed` the Go on button. */
+export type Moment = 'turn-ended' | 'work-ended' | 'budget-set' | 'reloaded' | 'person-resumed'
 
 /** What the run model knows by itself. */
 export interface RunFacts extends WorkLeft {
@@ -148,7 +148,7 @@ function whileAway(now: IdleFacts, away: AwayFacts): Next {
 /** The first case that applies decides. */
 export function whatNext(now: IdleFacts): Next {
   if (now.handoff === 'under-way') return { kind: 'wait', on: 'handoff' }
-  if (now.moment === 'go-on') return { kind: now.isHeld ? 'hold' : 'resume' }
+  if (now.moment === 'person-resumed') return { kind: now.isHeld ? 'hold' : 'resume' }
   if (now.handoff === 'made') return { kind: 'wait', on: 'successor' }
   if (now.away) return whileAway(now, now.away)
   if (now.handoff === 'due') return { kind: 'hand-off' }
