@@ -496,6 +496,19 @@ describe('a run that is away', () => {
     assert.deepEqual([stateOf(report), report.result.answer], ['stopped error', 'Half is ported.'])
   })
 
+  test('keeps the todos of a turn that the person steered before leaving', async (t) => {
+    const { dsh, main, morning } = await startNight(t)
+    const steer = () => (
+      main.agent.steer(dsh.message([{ type: 'text', text: 'Good night' }], { kind: 'user' })),
+      step()
+    )
+    const leave = () => (dsh.clock.advance(1000), main.command('/away').then(() => 'May I push?'))
+    main.prompt('Go', [todos('pending'), steer, leave, 'May I?', 'I wait for you.'])
+    await morning()
+    const report = await reportOf(main)
+    assert.deepEqual([stateOf(report), report.result.todos.length], ['needs-you needs-person', 1])
+  })
+
   test('needs the person when the agent holds to its question, and keeps its todos through the nudges', async (t) => {
     const { main, morning } = await startNight(t)
     await main.command('/away')

@@ -63,8 +63,8 @@ export class Turns implements Fold {
   }
 
   /**
-   * The last list of whichever turn, unless it is from before `since` and the person has written after it. By a turn's own
-   * list, a nudge that is answered with words alone would look like finished work.
+   * The last list of whichever turn, unless it is from before `since` and the person has written in a later turn. By a
+   * turn's own list, a nudge that is answered with words alone would look like finished work.
    */
   todosSince(since: number): Todo[] {
     const last = this.#todos
@@ -101,7 +101,7 @@ export class Turns implements Fold {
       case 'input':
         if (!event.fromPerson) return
         this.heardAt = event.time
-        if (this.#todos) this.#todos.hasPersonWritten = true
+        if (this.#todos && !turn.todos) this.#todos.hasPersonWritten = true
         return
       case 'todos':
         turn.todos = event
