@@ -7063,11 +7063,10 @@ function reportNotice(turn, overrun, language, findings = []) {
 async function headlessLines({ host, language }, { sessions, startedAt }, successorIds) {
   if (sessions.size === 0) return [];
   const prices = await host.run.prices.load();
-  const [calls, turns, agents] = [[], [], /* @__PURE__ */ new Set()];
+  const [turns, agents] = [[], /* @__PURE__ */ new Set()];
+  let spend = noSpend(prices.currency);
   for (const [id, session] of sessions) {
-    const bill = new Bill();
-    await session.visitEvents((event) => bill.apply(event), 0);
-    calls.push(bill.calls, [...host.run.links.summaryCallsOf(id)]);
+    spend = addSpends(spend, await host.run.ownSpendOf(session, startedAt));
     if (session.isSubagent && !successorIds.includes(id)) continue;
     for (const turn of (await replay(host, session)).history.turns) {
       if (turn.endedAt < startedAt || turn.inherited) continue;
@@ -7076,7 +7075,7 @@ async function headlessLines({ host, language }, { sessions, startedAt }, succes
     }
   }
   if (turns.length === 0) return [];
-  const [summary, spend] = [mergeSummaries(turns), prices.spendOf(calls.flat(), startedAt)];
+  const summary = mergeSummaries(turns);
   const { buckets, steps } = summary;
   const { bucket, sentences, headless } = TEXT8[language].session;
   const { afterTime, figures } = TEXT8[language].spend;
@@ -13766,6 +13765,13 @@ var Run = class {
     }
     this.#billed = billed;
     return { spend, unreadLogs };
+  }
+  /** What the session and its summary calls were billed from the time `since` on, without its subagents. */
+  async ownSpendOf(session, since) {
+    const prices = await this.prices.load();
+    await this.#sessions.of.catchUp(session);
+    const logged = await runInSlices(this.#sessions.of(session).meter.bill.addUp(prices, since));
+    return addSpends(logged, prices.spendOf(this.links.summaryCallsOf(session.id), since));
   }
   /** What the session, its subagents and its summary calls were billed after the time `from`, up to the time `to`. */
   async spendBetween(session, from, to, signal) {

@@ -13,10 +13,9 @@ import { type Area, contained, Health } from './shared/health.ts'
 import { markLive, processOf, Seam } from './shared/host/index.ts'
 import { type Language, languageOf } from './shared/language.ts'
 import { NO_ALERTS } from './shared/ports/alerts.ts'
-import type { Host } from './shared/ports/host.ts'
 import type { Session } from './shared/ports/session.ts'
-import { Run, type RunPorts } from './shared/run/index.ts'
-import { SecretMemory, type SecretPorts } from './shared/secrets/redactor.ts'
+import { Run, type RunHost } from './shared/run/index.ts'
+import { SecretMemory } from './shared/secrets/redactor.ts'
 import { priceTableOf } from './shared/spend/price-table.ts'
 import { BUNDLE_NAME } from './shared/wire.ts'
 import { changesOf } from './summary/brief/facts/run-changes.ts'
@@ -56,11 +55,7 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
 
   async function mount<A extends Subsystem, T>(
     area: A,
-    start: (
-      host: Host & SecretPorts & RunPorts,
-      own: () => ReturnType<typeof config>[A],
-      parts: NonNullable<typeof common>,
-    ) => T,
+    start: (host: RunHost, own: () => ReturnType<typeof config>[A], parts: NonNullable<typeof common>) => T,
     spoken: Language = language,
   ): Promise<T | undefined> {
     if (!common || !isOn(area)) return undefined

@@ -3,6 +3,7 @@ import { asList, asObject } from '../shared/json.ts'
 import type { Language } from '../shared/language.ts'
 import type { Handlers, Subsystem } from '../shared/ports/host.ts'
 import type { Notice, Session } from '../shared/ports/session.ts'
+import type { RunHost } from '../shared/run/index.ts'
 import { linesOf } from '../shared/run/limits.ts'
 import { SessionFiles } from '../shared/session-files.ts'
 import { runInSlices } from '../shared/slices.ts'
@@ -20,7 +21,7 @@ import { type TabRoute, tabRoutes } from './reports/tab-routes.ts'
 import { Digests } from './sessions/digests.ts'
 import { LiveSession } from './sessions/live-session.ts'
 import { shownReason } from './sessions/prompts.ts'
-import { type IntrospectHost, nowFor } from './sessions/replay.ts'
+import { nowFor } from './sessions/replay.ts'
 import { SessionView } from './sessions/session-view.ts'
 import { TEXT } from './text/index.ts'
 import { introspectTools } from './tools.ts'
@@ -34,7 +35,7 @@ export interface Introspect extends Subsystem {
   runTime(successorIds: readonly string[]): Promise<string[]>
 }
 
-export function startIntrospect(host: IntrospectHost, config: () => IntrospectConfig, language: Language): Introspect {
+export function startIntrospect(host: RunHost, config: () => IntrospectConfig, language: Language): Introspect {
   const { budgets, recorder } = host.run
   // The log is the truth, so an archive file is only ever written, never read.
   const archives = new SessionFiles(host, {

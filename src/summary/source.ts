@@ -3,12 +3,11 @@ import type { Language, Refusal } from '../shared/language.ts'
 import type { Pending } from '../shared/pending.ts'
 import type { Agent } from '../shared/ports/agent.ts'
 import type { Alerts } from '../shared/ports/alerts.ts'
-import type { Host } from '../shared/ports/host.ts'
 import type { Session } from '../shared/ports/session.ts'
 import type { SuccessorKind } from '../shared/ports/successors.ts'
 import type { AwayStanding } from '../shared/run/away-records.ts'
-import type { RunPorts } from '../shared/run/index.ts'
-import type { SecretPorts, SecretSearch } from '../shared/secrets/redactor.ts'
+import type { RunHost } from '../shared/run/index.ts'
+import type { SecretSearch } from '../shared/secrets/redactor.ts'
 import { KEEP_SECRETS, type Secrets } from '../shared/secrets/secrets.ts'
 import { namesSuccessor, type SummaryConfig } from './config.ts'
 import type { Usage } from './log/usage.ts'
@@ -22,7 +21,7 @@ import { thresholdOf } from './threshold.ts'
 
 /** What all sessions share. */
 export interface HandoffContext {
-  host: Host & Alerts & RunPorts & SecretPorts
+  host: RunHost & Alerts
   language: Language
   config(): SummaryConfig
   usageOf(session: Session): Usage

@@ -1,9 +1,8 @@
 /** Where the time of a headless run went, and what it cost. Such a run is one turn for each agent, so it never gets a report. */
 import { formatDuration } from '../../shared/duration.ts'
-import type { BilledCall } from '../../shared/ports/model.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { runInSlices } from '../../shared/slices.ts'
-import { Bill } from '../../shared/spend/bill.ts'
+import { addSpends, noSpend } from '../../shared/spend/spend.ts'
 import type { TimeSummary } from '../../shared/wire.ts'
 import { findingsOf, TOP_FINDINGS } from '../findings/findings.ts'
 import { mergeSummaries } from '../findings/summary.ts'
@@ -24,11 +23,10 @@ export async function headlessLines(
 ): Promise<string[]> {
   if (sessions.size === 0) return []
   const prices = await host.run.prices.load()
-  const [calls, turns, agents] = [[] as BilledCall[][], [] as TimeSummary[], new Set<string>()]
+  const [turns, agents] = [[] as TimeSummary[], new Set<string>()]
+  let spend = noSpend(prices.currency)
   for (const [id, session] of sessions) {
-    const bill = new Bill()
-    await session.visitEvents((event) => bill.apply(event), 0)
-    calls.push(bill.calls, [...host.run.links.summaryCallsOf(id)])
+    spend = addSpends(spend, await host.run.ownSpendOf(session, startedAt))
     if (session.isSubagent && !successorIds.includes(id)) continue
     for (const turn of (await replay(host, session)).history.turns) {
       if (turn.endedAt < startedAt || turn.inherited) continue
@@ -37,7 +35,7 @@ export async function headlessLines(
     }
   }
   if (turns.length === 0) return []
-  const [summary, spend] = [mergeSummaries(turns), prices.spendOf(calls.flat(), startedAt)]
+  const summary = mergeSummaries(turns)
   const { buckets, steps } = summary
   const { bucket, sentences, headless } = TEXT[language].session
   const { afterTime, figures } = TEXT[language].spend

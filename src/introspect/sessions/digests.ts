@@ -2,13 +2,14 @@
 import type { Language } from '../../shared/language.ts'
 import type { ListedSession } from '../../shared/ports/catalog.ts'
 import type { Session } from '../../shared/ports/session.ts'
+import type { RunHost } from '../../shared/run/index.ts'
 import type { Prices } from '../../shared/spend/prices.ts'
 import { addSpends, noSpend } from '../../shared/spend/spend.ts'
 import type { SessionLink, Spend, TimeSummary } from '../../shared/wire.ts'
 import { mergeSummaries } from '../findings/summary.ts'
 import type { Turn } from '../ledger/turn.ts'
 import { rawPrompt, shownLine } from './prompts.ts'
-import { type IntrospectHost, nowFor } from './replay.ts'
+import { nowFor } from './replay.ts'
 import { dayOf, type DayPart, INHERITED, SessionAnalysis, spendByDay } from './session-analysis.ts'
 
 /** Its texts are as they were typed, also the prompts in `parts`. Show them with `Digests.shown`. */
@@ -37,14 +38,14 @@ export function addParts(parts: readonly DayPart[], currency: string): { summary
 
 /** A result must not be changed. */
 export class Digests {
-  readonly #host: IntrospectHost
+  readonly #host: RunHost
   readonly #language: Language
   readonly #analyses = new WeakMap<Session, SessionAnalysis>()
   /** Only of stored logs. The analysis of a live session goes on from where it stopped anyway. */
   readonly #kept = new Map<string, { revision: string; digest: Digest }>()
   #listed = new Map<string, ListedSession>()
 
-  constructor(host: IntrospectHost, language: Language) {
+  constructor(host: RunHost, language: Language) {
     this.#host = host
     this.#language = language
   }

@@ -1,8 +1,6 @@
 /** Reads a log again from its start, for the turns and spans that its live ledger no longer holds. */
-import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import type { RunPorts } from '../../shared/run/index.ts'
-import type { SecretPorts } from '../../shared/secrets/redactor.ts'
+import type { RunHost } from '../../shared/run/index.ts'
 import { runInSlices } from '../../shared/slices.ts'
 import type { TimeSummary } from '../../shared/wire.ts'
 import { explain } from '../findings/turn-analysis.ts'
@@ -10,14 +8,12 @@ import { Ledger } from '../ledger/ledger.ts'
 import type { Turn } from '../ledger/turn.ts'
 import { TEXT } from '../text/index.ts'
 
-export type IntrospectHost = Host & SecretPorts & RunPorts
-
 /** The time up to which a running turn counts. Undefined for a stored session, where that is its last event. */
-export const nowFor = (host: IntrospectHost, session: Session): number | undefined =>
+export const nowFor = (host: RunHost, session: Session): number | undefined =>
   host.liveSession(session.id) === session ? host.run.recorder.now() : undefined
 
 /** A ledger of the caller's own, with every turn and its spans. It reads with pauses. */
-export async function replay(host: IntrospectHost, session: Session, signal?: AbortSignal): Promise<Ledger> {
+export async function replay(host: RunHost, session: Session, signal?: AbortSignal): Promise<Ledger> {
   const ledger = new Ledger(host.run.recorder.store.of(session), Infinity)
   await session.visitEvents((event) => ledger.apply(event), 0, signal)
   return ledger
@@ -25,7 +21,7 @@ export async function replay(host: IntrospectHost, session: Session, signal?: Ab
 
 /** One turn, however old, with its summary and the start of the next. It throws a Refusal if there is no such turn. */
 export async function replayTurn(
-  host: IntrospectHost,
+  host: RunHost,
   session: Session,
   number: number,
   signal?: AbortSignal,

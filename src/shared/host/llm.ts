@@ -1,7 +1,6 @@
 /** The `ModelPorts`. Features only ever hold agents that this seam made, hence the casts. */
 import { asText, type JsonObject } from '../json.ts'
-import { NO_TOKENS } from '../log/events.ts'
-import type { Route } from '../ports/agent.ts'
+import { NO_TOKENS, type Route } from '../log/events.ts'
 import type { Conversation, ModelCall, ModelPorts, ModelReply } from '../ports/model.ts'
 import { BUNDLE_NAME } from '../wire.ts'
 import type { HostAgent } from './agent/agent.ts'

@@ -16,10 +16,11 @@ export const sumTokens = (a: Tokens, b: Tokens): Tokens => ({
   cacheWrite: a.cacheWrite + b.cacheWrite,
 })
 
-/** A model, by dsh's ids. */
+/** A model, by dsh's ids. Events do not give the effort. */
 export interface Route {
   provider: string
   model: string
+  reasoningEffort?: string
 }
 
 /** The moment at which the model began a part of its reply. */

@@ -1,13 +1,8 @@
 /** A live agent, with its goal and the work that it has running. */
+import type { Route } from '../log/events.ts'
 import type { SessionLink } from '../wire.ts'
 import type { Notice, Session } from './session.ts'
 import type { Workspace } from './workspace.ts'
-
-export interface Route {
-  provider: string
-  model: string
-  reasoningEffort?: string
-}
 
 export interface Goal {
   objective: string

@@ -1,6 +1,7 @@
 /** Calling a model outside a session's turns, and what a session's requests have shown of its model. */
 import type { Tokens } from '../wire.ts'
-import type { Agent, Route } from './agent.ts'
+import type { Route } from '../log/events.ts'
+import type { Agent } from './agent.ts'
 
 export interface ModelFailure {
   /**

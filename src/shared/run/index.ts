@@ -208,6 +208,14 @@ export class Run {
     return { spend, unreadLogs }
   }
 
+  /** What the session and its summary calls were billed from the time `since` on, without its subagents. */
+  async ownSpendOf(session: Session, since: number): Promise<Spend> {
+    const prices = await this.prices.load()
+    await this.#sessions.of.catchUp(session)
+    const logged = await runInSlices(this.#sessions.of(session).meter.bill.addUp(prices, since))
+    return addSpends(logged, prices.spendOf(this.links.summaryCallsOf(session.id), since))
+  }
+
   /** What the session, its subagents and its summary calls were billed after the time `from`, up to the time `to`. */
   async spendBetween(session: Session, from: number, to: number, signal?: AbortSignal): Promise<Spend> {
     const prices = await this.prices.load()

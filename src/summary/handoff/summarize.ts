@@ -1,8 +1,7 @@
 /** The summary call: on the session's own conversation while the provider has that cached, and otherwise on a transcript. */
 import { untilAborted } from '../../shared/abort.ts'
 import { Refusal } from '../../shared/language.ts'
-import { NO_TOKENS } from '../../shared/log/events.ts'
-import type { Route } from '../../shared/ports/agent.ts'
+import { NO_TOKENS, type Route } from '../../shared/log/events.ts'
 import type { ModelCall, ModelReply } from '../../shared/ports/model.ts'
 import { causeOf, keepStart } from '../../shared/text.ts'
 import { REMOVED_MARKER } from '../brief/facts/facts.ts'

@@ -1,7 +1,8 @@
 /** A live dsh agent, with its goal, jobs and children. */
 import { contained, type Reporter } from '../../health.ts'
 import { asObject } from '../../json.ts'
-import type { Agent, AgentPorts, Goal, HeldGoal, Route, Stops, WorkItem } from '../../ports/agent.ts'
+import type { Route } from '../../log/events.ts'
+import type { Agent, AgentPorts, Goal, HeldGoal, Stops, WorkItem } from '../../ports/agent.ts'
 import type { Notice } from '../../ports/session.ts'
 import type { SessionLink } from '../../wire.ts'
 import { hasRunningChild, runningChildren } from '../background/children.ts'

@@ -3,7 +3,7 @@
  * only some releases have is optional, and its presence is the probe.
  */
 import type { JsonObject } from '../../json.ts'
-import type { Route } from '../../ports/agent.ts'
+import type { Route } from '../../log/events.ts'
 import type { DshJob, Schedule, TeamTask } from './background-shapes.ts'
 import type { DshAsk, DshRequestError, DshShell } from './unattended-shapes.ts'
 

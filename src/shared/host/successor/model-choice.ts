@@ -1,6 +1,6 @@
 /** Chooses a successor's model, and sets a new session to it. */
 import { isDeepStrictEqual } from 'node:util'
-import type { Route } from '../../ports/agent.ts'
+import type { Route } from '../../log/events.ts'
 import type { Substitute, SuccessorKind } from '../../ports/successors.ts'
 import { type HostAgent, routeOf } from '../agent/agent.ts'
 import { optional, required } from '../dsh/services.ts'

@@ -1,5 +1,5 @@
 /** A successor that is an ordinary top-level session. */
-import type { Route } from '../../ports/agent.ts'
+import type { Route } from '../../log/events.ts'
 import type { Prepared, SuccessorOrder } from '../../ports/successors.ts'
 import { HostAgent } from '../agent/agent.ts'
 import { optional, required } from '../dsh/services.ts'

@@ -1,6 +1,6 @@
 /** A successor that is a subagent. */
 import type { Attachment } from '../../log/content.ts'
-import type { Route } from '../../ports/agent.ts'
+import type { Route } from '../../log/events.ts'
 import type { Prepared, SuccessorKind, SuccessorOrder } from '../../ports/successors.ts'
 import type { HostAgent } from '../agent/agent.ts'
 import { optional, required } from '../dsh/services.ts'
