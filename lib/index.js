@@ -4107,7 +4107,7 @@ function pacerCommand({ version, release: release2 }, subsystems, { settings, re
 }
 
 // src/status/in-force.ts
-function statusOf(version, config, settings, running) {
+function valuesInForce(version, config, settings, running) {
   const { minOverrunRatio, minOverrunMs } = config.introspect;
   const { mode, fixedMs, reportDenials } = config.approval;
   const { metric, thresholdTokens, thresholdRatio = DEFAULT_THRESHOLD_RATIO, dryRun, handoff: handoff2 } = config.summary;
@@ -4333,7 +4333,7 @@ function startFront(host, { version, config, store, health, language }, parts) {
   const { run: run2, introspect, approval, summary, away, notify, reports } = parts;
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== void 0);
   const settings = startSettings(config, store, running);
-  const status2 = async () => statusOf(version, config(), await settings.view(), parts);
+  const status2 = async () => valuesInForce(version, config(), await settings.view(), parts);
   const waits = () => approval && run2 ? openWaits(host, run2) : [];
   const listed = { introspect, approval, summary, away, notify: config().notify.command?.length ? notify : void 0 };
   host.addCommand(pacerCommand({ version, release: host.release }, listed, { settings, reports }, health, language));
@@ -4403,7 +4403,7 @@ var SessionFiles = class {
 
 // src/introspect/ledger/typed-settings.ts
 var SWITCHES = new Map(Object.entries({ on: true, off: false, 开启: true, 关闭: false }));
-var readSwitch2 = (word2 = "") => SWITCHES.get(word2);
+var readTimeSwitch = (word2 = "") => SWITCHES.get(word2);
 var reportsArgument = (input) => /^(?:reports?\b|报告)[ :=]*(.*)$/.exec(normalize(input))?.[1];
 
 // src/introspect/ledger/figures.ts
@@ -5638,7 +5638,7 @@ var CacheWatch = class {
 
 // src/introspect/ledger/history.ts
 var MIN_CALIBRATION_TURNS = 3;
-var History = class {
+var TurnHistory = class {
   /** Both oldest first. */
   turns = [];
   injections = [];
@@ -6021,7 +6021,7 @@ var Ledger = class {
   #time = 0;
   constructor(unlogged = new UnloggedTime(), keptTurns = ARCHIVE_SIZE) {
     this.#unlogged = unlogged;
-    this.history = new History(keptTurns);
+    this.history = new TurnHistory(keptTurns);
   }
   get dormant() {
     return this.dormantBy !== void 0;
@@ -6079,7 +6079,7 @@ var Ledger = class {
         return this.#readReport(event);
       case "command":
       case "command-done": {
-        const isOn = readSwitch2(reportsArgument(this.#inputs.read(event) ?? ""));
+        const isOn = readTimeSwitch(reportsArgument(this.#inputs.read(event) ?? ""));
         if (isOn) this.dormantBy = void 0;
         else if (isOn === false) this.#goDormant("person");
         return;
@@ -6760,7 +6760,7 @@ function answerReports(argument2, { session, view, language }) {
   const { dormant, dormantBy } = view.ledger;
   if (session.isSubagent) throw TEXT8.refusal((t) => t.command.reportsMainOnly);
   if (argument2 === "") return dormantBy ? TEXT8[language].session.dormant[dormantBy] : text4.reportsAreOn;
-  const isOn = readSwitch2(argument2);
+  const isOn = readTimeSwitch(argument2);
   if (isOn === void 0) throw refusal(({ badSwitch }) => badSwitch(argument2));
   return text4.reportsSwitched(isOn, isOn === dormant);
 }
@@ -7091,7 +7091,7 @@ async function headlessLines({ host, language }, { sessions, startedAt }, succes
 
 // src/introspect/reports/pacer-lines.ts
 var SHORTEST_LIKELY_BUDGET_MS = 6e4;
-function statusLines(config, { dormantBy, budget: budget3, isPaused }) {
+function describeIntrospect(config, { dormantBy, budget: budget3, isPaused }) {
   const { tools, midTurn, minOverrunMs, minOverrunRatio } = config;
   return [
     tools && TEXT8.both((t) => t.status.limits(minOverrunMs, exactPercent(minOverrunRatio))),
@@ -7686,7 +7686,7 @@ function startIntrospect(host, config, language) {
       },
       trace: (session) => traceOf(sources, session)
     },
-    describe: async (session) => statusLines(config(), (await storedViewOf(session)).overview()),
+    describe: async (session) => describeIntrospect(config(), (await storedViewOf(session)).overview()),
     notes: () => introspectNotes(config()),
     findingsOfChain: async ({ id }) => (await work.summarize("chain", id, void 0, () => [])).findings,
     runTime: (successorIds) => headlessLines(sources, headlessRun, successorIds)
@@ -9002,7 +9002,7 @@ function stateOf(cause) {
   if (cause === "completed" || cause === "confirmed") return "finished";
   return WORKING.has(cause) ? "working" : NEEDS_YOU.has(cause) ? "needs-you" : "stopped";
 }
-function statusOf2(now) {
+function statusOf(now) {
   const [cause, detail = "", since = now.activeAt] = causeOf2(now);
   const [reason, next] = [TEXT10.both((t) => t.causes[cause][0]), TEXT10.both((t) => t.causes[cause][1])];
   return { state: stateOf(cause), cause, reason, detail, next, since };
@@ -9104,7 +9104,7 @@ var stack = (parts) => parts.filter(Boolean).join("\n");
 var list = (label, lines, hasMore = false) => lines.length > 0 && `${label}
 ${fence(stack([...lines.map((line) => oneLine(line, 500)), hasMore && "…"]))}`;
 var clock = (at) => new Date(at - new Date(at).getTimezoneOffset() * 6e4).toISOString().slice(5, 16).replace("T", " ");
-function statusLines2({ state, reason, detail, next }, language) {
+function statusLines({ state, reason, detail, next }, language) {
   const words3 = TEXT10[language].report;
   const quoted2 = detail && ` (${detail})`;
   return [words3.state[state] + reason[language].replace(/[.。]$/, (stop) => quoted2 + stop), next[language]];
@@ -9469,7 +9469,7 @@ var RunReader = class {
     const agent = session && this.#host.agentOf(session);
     const decided = session && this.#decided.get(session);
     const away = session && this.awayOf(session.id);
-    return statusOf2({
+    return statusOf({
       turns,
       work: turns.workLeft(agent),
       log: !session ? "missing" : agent || decided ? "loaded" : "stored",
@@ -9667,19 +9667,19 @@ function startReports(host, sources, language) {
       const { budgets } = host.run;
       const budget3 = reading ? reading.run.budget : budgets.of(session);
       const unkept = budget3?.unpriced === void 0 ? "" : budgets.whyUnpriced(budget3.limits, budget3.unpriced)[language];
-      return [...reading ? statusLines2(reading.status, language) : [words3.noRun], unkept].filter(Boolean);
+      return [...reading ? statusLines(reading.status, language) : [words3.noRun], unkept].filter(Boolean);
     },
     async print(session, format2, signal) {
       const found = await report(session.id, signal);
       if (format2 === "json") return reportJson(found, language);
-      return [...statusLines2(found, language).filter(Boolean), "", reportBody(found, language)].join("\n");
+      return [...statusLines(found, language).filter(Boolean), "", reportBody(found, language)].join("\n");
     },
     async ending(time) {
       const last = [...started].findLast((session) => !host.run.isDelegate(session));
       if (!last || reader.hasHandedOff(last)) return time;
       const status2 = reader.statusOf(last, { isExiting: true });
       if (status2.cause === "error" && host.run.headless.successorIds().includes(last.id)) status2.detail = "";
-      const [state] = statusLines2(await reader.shown(status2, last), language);
+      const [state] = statusLines(await reader.shown(status2, last), language);
       return [[state, time[0]].filter(Boolean).join(words3.gap), ...time.slice(1)];
     }
   };

@@ -1,5 +1,5 @@
 /** What the bundle as a whole shows the person: `/pacer`, the browser's data, and the last lines of a headless run. */
-import type { Approval } from './approval/index.ts'
+import type { ApprovalNotices } from './approval/index.ts'
 import type { Away } from './away/index.ts'
 import type { PacerConfig } from './config.ts'
 import type { Introspect } from './introspect/index.ts'
@@ -13,7 +13,7 @@ import type { SettingsStore } from './shared/ports/settings.ts'
 import type { Run } from './shared/run/index.ts'
 import { SAVE_SETTING, type SessionWait, type Status } from './shared/wire.ts'
 import { pacerCommand } from './status/command.ts'
-import { statusOf } from './status/in-force.ts'
+import { valuesInForce } from './status/in-force.ts'
 import type { Handoffs } from './summary/index.ts'
 import { serveChannel } from './web/channel.ts'
 import { NO_PULSE, stepPulse } from './web/pulse.ts'
@@ -30,7 +30,7 @@ interface Bundle {
 interface Parts {
   run: Run | undefined
   introspect: Introspect | undefined
-  approval: Approval | undefined
+  approval: ApprovalNotices | undefined
   summary: Handoffs | undefined
   away: Away | undefined
   notify: Notify | undefined
@@ -50,7 +50,7 @@ export function startFront(host: Host, { version, config, store, health, languag
   const { run, introspect, approval, summary, away, notify, reports } = parts
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== undefined)
   const settings = startSettings(config, store, running)
-  const status = async (): Promise<Status> => statusOf(version, config(), await settings.view(), parts)
+  const status = async (): Promise<Status> => valuesInForce(version, config(), await settings.view(), parts)
   const waits = (): SessionWait[] => (approval && run ? openWaits(host, run) : [])
   // With no command, notify only serves the browser's bell.
   const listed = { introspect, approval, summary, away, notify: config().notify.command?.length ? notify : undefined }

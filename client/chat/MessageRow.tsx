@@ -1,5 +1,5 @@
 import { formatDuration } from '../../src/shared/duration.ts'
-import { readSummary, type Summary } from '../../src/shared/wire/notices.ts'
+import { readSummary, type NoticeSummary } from '../../src/shared/wire/notices.ts'
 import type { Message } from '../host/chat-events.ts'
 import type { MessageProps } from '../host/chat-slots.tsx'
 import { pick, t } from '../text/index.ts'
@@ -9,7 +9,7 @@ import { BriefRow } from './BriefRow.tsx'
 import { LaidOut } from './LaidOut.tsx'
 
 /** A kind with no wording of its own here is shown by its summary, so every message of ours gets a line. */
-function lineOf(message: Message, summary: Summary | undefined): string {
+function lineOf(message: Message, summary: NoticeSummary | undefined): string {
   const { turn, overrun_ms: overrunMs } = parseObject(message.text) ?? {}
   const isReport = typeof turn === 'number' && typeof overrunMs === 'number'
   if (isReport) return t('message.overran', { turn, time: formatDuration(overrunMs) })

@@ -15,7 +15,7 @@ import { type Burden, TurnApprovals } from './turn-approvals.ts'
 /** After a call that ran this long, the wait before it explains nothing. */
 const MAX_RUN_MS = 6 * 3_600_000
 
-export interface Wait {
+export interface ApprovalWait {
   tool: string
   waitMs: number
   outcome: ApprovalOutcome
@@ -50,7 +50,7 @@ export class Waits implements Fold {
   }
 
   /** What the open call deserves a notice of, given out once. Undefined for a call that has not waited. */
-  claim(callId: string, now: number): { wait: Wait | undefined; burden: Burden | undefined } | undefined {
+  claim(callId: string, now: number): { wait: ApprovalWait | undefined; burden: Burden | undefined } | undefined {
     for (const [call, { waitMs, thresholds, burden }] of this.#waited) {
       if (call.id !== callId || !call.approval) continue
       this.#waited.delete(call)

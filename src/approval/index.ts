@@ -8,14 +8,14 @@ import { approvalNotice, burdenNotice } from './notice.ts'
 import { Pace } from './pace.ts'
 import { Waits } from './due-notices.ts'
 
-export interface Approval extends Subsystem {
+export interface ApprovalNotices extends Subsystem {
   thresholds(): Thresholds
 }
 
 /** Editing the patch reloads us, and should not make us forget the person's pace. */
 const paces = new WeakMap<object, Pace>()
 
-export function startApproval(host: Host, config: () => ApprovalConfig, language: Language): Approval {
+export function startApproval(host: Host, config: () => ApprovalConfig, language: Language): ApprovalNotices {
   const pace = paces.get(host.process) ?? new Pace()
   paces.set(host.process, pace)
   const waitsOf = host.follow(() => new Waits(pace, config))

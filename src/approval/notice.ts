@@ -6,12 +6,12 @@ import { oneLine } from '../shared/text.ts'
 import { writeSummary } from '../shared/wire/notices.ts'
 import { TEXT } from './text/index.ts'
 import type { Burden } from './turn-approvals.ts'
-import type { Wait } from './due-notices.ts'
+import type { ApprovalWait } from './due-notices.ts'
 
 const MAX_CHARS: Record<ApprovalOutcome, number> = { granted: 200, rejected: 200, cancelled: 170, unavailable: 170 }
 
 export function approvalNotice(
-  { tool, waitMs, outcome, decidedAt }: Wait,
+  { tool, waitMs, outcome, decidedAt }: ApprovalWait,
   endedAt: number,
   language: Language,
 ): Notice {

@@ -16,7 +16,7 @@ import { type Overrun, triggerOf, type Turn } from './ledger/turn.ts'
 import { WorkReports } from './many-sessions/readings.ts'
 import { reportNotice } from './notices/overrun-report.ts'
 import { headlessLines } from './reports/headless-lines.ts'
-import { introspectNotes, statusLines } from './reports/pacer-lines.ts'
+import { introspectNotes, describeIntrospect } from './reports/pacer-lines.ts'
 import { type TabRoute, tabRoutes } from './reports/tab-routes.ts'
 import { Digests } from './sessions/digests.ts'
 import { LiveSession } from './sessions/live-session.ts'
@@ -142,7 +142,7 @@ export function startIntrospect(host: RunHost, config: () => IntrospectConfig, l
       },
       trace: (session) => traceOf(sources, session),
     },
-    describe: async (session) => statusLines(config(), (await storedViewOf(session)).overview()),
+    describe: async (session) => describeIntrospect(config(), (await storedViewOf(session)).overview()),
     notes: () => introspectNotes(config()),
     findingsOfChain: async ({ id }) => (await work.summarize('chain', id, undefined, () => [])).findings,
     runTime: (successorIds) => headlessLines(sources, headlessRun, successorIds),

@@ -8,7 +8,7 @@ import { runControls } from './controls.ts'
 import { reportBody, reportJson, statusLines } from './layout.ts'
 import { RunLister } from './list.ts'
 import { RunReader } from './reader.ts'
-import { type Report, reportOf, type Sources } from './report.ts'
+import { type Report, reportOf, type ReportSources } from './report.ts'
 import { TEXT } from './text/index.ts'
 
 export interface Reports {
@@ -21,7 +21,7 @@ export interface Reports {
   ending(time: string[]): Promise<string[]>
 }
 
-export function startReports(host: RunHost, sources: Sources, language: Language): Reports {
+export function startReports(host: RunHost, sources: ReportSources, language: Language): Reports {
   const reader = new RunReader(host)
   const lister = new RunLister(host, reader, sources.edition)
   const controls = runControls(host, language)

@@ -17,7 +17,7 @@ const TOP_FINDINGS = 3
 const KEPT_REPLIES = 20
 
 /** What other parts of the bundle know of a run. The entry joins them to the report. */
-export interface Sources {
+export interface ReportSources {
   /** Changes with the bundle's version and the prices, after which a log gives another row. */
   edition: string
   changes(logs: readonly Session[], workspace: Workspace, directory: string | undefined): Promise<Changes>
@@ -135,7 +135,7 @@ function needsIn(entries: AwayEntry[], calls: ReadonlyMap<unknown, Call | undefi
 }
 
 export async function reportOf(
-  { host, reader, sources }: { host: RunHost; reader: RunReader; sources: Sources },
+  { host, reader, sources }: { host: RunHost; reader: RunReader; sources: ReportSources },
   reading: Reading,
   signal?: AbortSignal,
 ): Promise<Report> {

@@ -11,7 +11,7 @@ interface Running {
   away: object | undefined
 }
 
-export function statusOf(version: string, config: PacerConfig, settings: SettingsView, running: Running): Status {
+export function valuesInForce(version: string, config: PacerConfig, settings: SettingsView, running: Running): Status {
   const { minOverrunRatio, minOverrunMs } = config.introspect
   const { mode, fixedMs, reportDenials } = config.approval
   const { metric, thresholdTokens, thresholdRatio = DEFAULT_THRESHOLD_RATIO, dryRun, handoff } = config.summary

@@ -38,12 +38,13 @@ export interface HandoffContext {
 }
 
 /** The tokens counted so far, and the count at which the trigger fires. */
-export interface Progress {
+export interface TokensToThreshold {
   used: number
   armedAt: number
 }
 
-export const isCrossed = (progress: Progress | null): boolean => progress !== null && progress.used >= progress.armedAt
+export const isCrossed = (progress: TokensToThreshold | null): boolean =>
+  progress !== null && progress.used >= progress.armedAt
 
 /** Why a handoff cannot go ahead. */
 export type Obstacle = keyof typeof TEXT.en.reason.obstacle
@@ -149,7 +150,7 @@ export class Source {
    * Null while the context's size or the model's window is needed and unknown. The size of the last request stands in for
    * that of the context in a session that dsh has not loaded, and when `isRough`, which spares dsh the measuring.
    */
-  progress(isRough = false): Progress | null {
+  progress(isRough = false): TokensToThreshold | null {
     const { threshold, usage } = this
     if (this.config.metric === 'total') return { used: usage.tokens, armedAt: this.record.baseTokens + threshold }
     if (threshold === Infinity) return null

@@ -6,7 +6,7 @@ import { budgetArgument, isOff } from '../../shared/run/budget/budget-log.ts'
 import { ambiguousIn, linesOf, NOTHING_USED, readLimits } from '../../shared/run/limits.ts'
 import { TEXT as RUN_TEXT } from '../../shared/run/text/index.ts'
 import type { WorkScope } from '../../shared/wire.ts'
-import { readSwitch, reportsArgument } from '../ledger/typed-settings.ts'
+import { readTimeSwitch, reportsArgument } from '../ledger/typed-settings.ts'
 import type { WorkReports } from '../many-sessions/readings.ts'
 import { spendJson, summaryJson, workJson } from '../reports/json.ts'
 import { shownOpening } from '../sessions/prompts.ts'
@@ -55,7 +55,7 @@ function answerReports(argument: string, { session, view, language }: Request): 
   const { dormant, dormantBy } = view.ledger
   if (session.isSubagent) throw TEXT.refusal((t) => t.command.reportsMainOnly)
   if (argument === '') return dormantBy ? TEXT[language].session.dormant[dormantBy] : text.reportsAreOn
-  const isOn = readSwitch(argument)
+  const isOn = readTimeSwitch(argument)
   if (isOn === undefined) throw refusal(({ badSwitch }) => badSwitch(argument))
   return text.reportsSwitched(isOn, isOn === dormant)
 }

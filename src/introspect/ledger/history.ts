@@ -6,7 +6,7 @@ import { activeMs, bucketsOf, estimatesOf, fourDecimals, type Turn } from './tur
 const MIN_CALIBRATION_TURNS = 3
 
 /** A session's closed turns and its reports: the latest `size` of each in full, and all the turns in the totals. */
-export class History {
+export class TurnHistory {
   /** Both oldest first. */
   readonly turns: Turn[] = []
   readonly injections: Injection[] = []

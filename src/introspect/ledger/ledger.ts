@@ -8,11 +8,11 @@ import { UnloggedTime } from '../../shared/run/unlogged/unlogged-time.ts'
 import { type Injection, TOOL_PREFIX, TOOL_VERBS } from '../../shared/wire.ts'
 import { ARCHIVE_SIZE } from '../config.ts'
 import { CacheWatch } from './cache-watch.ts'
-import { History } from './history.ts'
+import { TurnHistory } from './history.ts'
 import { RunningTurn } from './running-turn.ts'
 import type { CallSpan, CompactionSpan } from './spans.ts'
 import { activeMs, introspectMs, isEstimate, Turn } from './turn.ts'
-import { readSwitch, reportsArgument } from './typed-settings.ts'
+import { readTimeSwitch, reportsArgument } from './typed-settings.ts'
 
 export const REPORT_TYPE = 'time_introspect'
 
@@ -26,7 +26,7 @@ const VERBS = new Map(TOOL_VERBS.map((verb) => [TOOL_PREFIX + verb, verb]))
  * live. It holds no config and reads no clock. It keeps each turn's buckets and spans, and explains nothing.
  */
 export class Ledger implements Fold {
-  readonly history: History
+  readonly history: TurnHistory
   /** The running turn, or else the one that ended last. */
   latest: Turn | undefined
   running: RunningTurn | undefined
@@ -49,7 +49,7 @@ export class Ledger implements Fold {
 
   constructor(unlogged = new UnloggedTime(), keptTurns = ARCHIVE_SIZE) {
     this.#unlogged = unlogged
-    this.history = new History(keptTurns)
+    this.history = new TurnHistory(keptTurns)
   }
 
   get dormant(): boolean {
@@ -111,7 +111,7 @@ export class Ledger implements Fold {
         return this.#readReport(event)
       case 'command':
       case 'command-done': {
-        const isOn = readSwitch(reportsArgument(this.#inputs.read(event) ?? ''))
+        const isOn = readTimeSwitch(reportsArgument(this.#inputs.read(event) ?? ''))
         if (isOn) this.dormantBy = undefined
         else if (isOn === false) this.#goDormant('person')
         return

@@ -3,7 +3,7 @@ import { normalize } from '../../shared/config/typed-values.ts'
 
 const SWITCHES = new Map(Object.entries({ on: true, off: false, 开启: true, 关闭: false }))
 
-export const readSwitch = (word = ''): boolean | undefined => SWITCHES.get(word)
+export const readTimeSwitch = (word = ''): boolean | undefined => SWITCHES.get(word)
 
 /** What follows `reports` in the input of `/time`, or undefined when the input is about something else. */
 export const reportsArgument = (input: string): string | undefined =>

@@ -8,7 +8,7 @@ import { TEXT } from '../text/index.ts'
 /** Whoever writes `budget: 3600` means an hour. */
 const SHORTEST_LIKELY_BUDGET_MS = 60_000
 
-export function statusLines(config: IntrospectConfig, { dormantBy, budget, isPaused }: Overview): Bilingual[] {
+export function describeIntrospect(config: IntrospectConfig, { dormantBy, budget, isPaused }: Overview): Bilingual[] {
   const { tools, midTurn, minOverrunMs, minOverrunRatio } = config
   return [
     tools && TEXT.both((t) => t.status.limits(minOverrunMs, exactPercent(minOverrunRatio))),

@@ -7,7 +7,7 @@ import { ARCHIVE_SIZE } from '../config.ts'
 import { findingsOf } from '../findings/findings.ts'
 import { mergeSummaries } from '../findings/summary.ts'
 import { byTime } from '../ledger/figures.ts'
-import type { History } from '../ledger/history.ts'
+import type { TurnHistory } from '../ledger/history.ts'
 import type { WaitSpan } from '../ledger/spans.ts'
 import { totalMs, type Turn } from '../ledger/turn.ts'
 import { shownOpening, shownReason } from '../sessions/prompts.ts'
@@ -50,7 +50,7 @@ export function tabRoutes(sources: Sources): Handlers<TabRoute> {
   /** One page of a list of the history. The log is read only if the page reaches past what the ledger holds. */
   async function pageOf<T extends { turn: number }>(
     session: Session,
-    listIn: (history: History) => T[],
+    listIn: (history: TurnHistory) => T[],
     { before = Infinity, limit }: Paging,
   ): Promise<Page<T>> {
     const kept = listIn((await viewOf(session)).ledger.history)

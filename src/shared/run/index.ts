@@ -54,12 +54,8 @@ export interface RunState {
   budget: BudgetState | undefined
 }
 
-export interface RunPorts {
-  readonly run: Run
-}
-
 /** What a subsystem is given. */
-export type RunHost = Host & RunPorts & SecretPorts
+export type RunHost = Host & SecretPorts & { readonly run: Run }
 
 export class Run {
   readonly links: HandoffLinks

@@ -6,7 +6,7 @@ import type { Agent, Goal } from '../ports/agent.ts'
 import type { Fold } from '../ports/session.ts'
 import { readSummary } from '../wire/notices.ts'
 
-export interface Turn {
+export interface TurnState {
   /** Undefined before the session's first turn. */
   startedAt?: number
   /** Undefined during the turn. */
@@ -31,7 +31,7 @@ export interface WorkLeft {
 export class Turns implements Fold {
   /** When the first turn began that the session did not take over as a fork. */
   firstStartedAt: number | undefined
-  latest: Turn = { activeAt: 0 }
+  latest: TurnState = { activeAt: 0 }
   /** The same, except that a turn does not count which `/away` kept from its first step. */
   counted = this.latest
   readonly waits = new OpenWaits()
@@ -45,7 +45,7 @@ export class Turns implements Fold {
   #goal: EventOf<'goal'>['goal']
   #todos: { list: EventOf<'todos'>; hasPersonWritten: boolean } | undefined
   /** The turn that counted before the latest one, until that has had a step. */
-  #before: Turn | undefined
+  #before: TurnState | undefined
 
   /** Undefined between turns. */
   get runningSince(): number | undefined {

@@ -11,7 +11,7 @@ export type NoticeKind = keyof typeof en
 type Values = Record<string, string | number>
 type ValuesOf<Kind extends NoticeKind> = Parameters<(typeof en)[Kind]> extends [infer Named] ? Named : Values
 
-export interface Summary {
+export interface NoticeSummary {
   kind: NoticeKind
   values: Record<string, string>
   text: Bilingual
@@ -37,7 +37,7 @@ const READERS = (Object.keys(en) as NoticeKind[])
   })
 
 /** Reads a summary that was stored in either language. Undefined for one that has none of our forms. */
-export function readSummary(stored: string): Summary | undefined {
+export function readSummary(stored: string): NoticeSummary | undefined {
   for (const { kind, pattern } of READERS) {
     const match = pattern.exec(stored)
     if (!match) continue

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto'
 import type { Bilingual, Caution, HandoffView, LinkedSession, SessionLink } from '../../shared/wire.ts'
 import { handoffWillFollow, unattendedLimit } from '../handoff/decide.ts'
 import { goalDigest } from '../handoff/successor.ts'
-import { type HandoffContext, isCrossed, type Progress, Source } from '../source.ts'
+import { type HandoffContext, isCrossed, type TokensToThreshold, Source } from '../source.ts'
 import { hasOpenDraft } from '../state/draft.ts'
 import { offerText } from '../state/machine.ts'
 import { holdsAgent, isSending } from '../state/transition.ts'
@@ -39,7 +39,7 @@ export function cautionsOf(anySource: Source): Caution[] {
 const countedFrom = ({ config, record }: Source): number => (config.metric === 'total' ? record.baseTokens : 0)
 
 /** How far the session has come since the trigger was last armed, from 0 to 1. */
-function shareOf(source: Source, progress: Progress | null): number | null {
+function shareOf(source: Source, progress: TokensToThreshold | null): number | null {
   if (!progress || source.isSpent) return progress && 0
   const start = countedFrom(source)
   return Math.min(1, Math.max(0, (progress.used - start) / (progress.armedAt - start)))

@@ -2,7 +2,7 @@
 import type { Confirmed } from '../../shared/wire.ts'
 import { DEFAULT_MAX_UNATTENDED, namesSuccessor } from '../config.ts'
 import type { WrapUpKind } from '../log/wrap-up.ts'
-import { isCrossed, type LoadedSource, type Obstacle, type Progress, type Source } from '../source.ts'
+import { isCrossed, type LoadedSource, type Obstacle, type TokensToThreshold, type Source } from '../source.ts'
 import { hasOpenDraft } from '../state/draft.ts'
 import type { OfferCause } from '../state/record.ts'
 import { type HandoffEvent, holdsAgent } from '../state/transition.ts'
@@ -26,7 +26,7 @@ export function unattendedLimit(source: Source): number {
 }
 
 /** A context that does not fit has crossed the threshold, whatever the counts say. */
-function progressOf(source: Source): Progress | null {
+function progressOf(source: Source): TokensToThreshold | null {
   const progress = source.progress()
   const used = progress?.used ?? 0
   return source.away?.hasOverflowed ? { used, armedAt: Math.min(used, progress?.armedAt ?? 0) } : progress
@@ -75,7 +75,7 @@ function hasOnlyBegun(source: Source): boolean {
 }
 
 /** The progress, if the threshold is crossed and that calls for an offer or a handoff once the turn has ended well. */
-function openCrossing(source: LoadedSource): Progress | null {
+function openCrossing(source: LoadedSource): TokensToThreshold | null {
   // Nearly every step and turn ends at this test, so it comes first.
   const progress = progressOf(source)
   if (!isCrossed(progress) || source.isSpent || source.state.damage !== undefined) return null

@@ -13,7 +13,7 @@ import { writeSummary } from '../../shared/wire/notices.ts'
 import { estimateTokens } from '../brief/render/tokens.ts'
 import type { LoadedSource } from '../source.ts'
 import { offerText } from '../state/machine.ts'
-import type { Pending, Predecessor } from '../state/record.ts'
+import type { PendingHandoff, Predecessor } from '../state/record.ts'
 import type { Attempt } from '../state/transition.ts'
 import { because, joined } from '../text/compose.ts'
 import { TEXT } from '../text/index.ts'
@@ -126,7 +126,7 @@ async function startSuccessor(source: LoadedSource, attempt: Attempt, confirmed:
     budget: budget && { limits: budget.limits, used: budget.used },
   }
   const tookOver = { kind: 'took-over', from, handoffs } as const
-  const pendingFor = (link: SessionLink): Pending => ({
+  const pendingFor = (link: SessionLink): PendingHandoff => ({
     handoff: { link, at: Date.now(), turn, reason: confirmed ? 'manual' : 'threshold' },
     idKnown,
     movesGoal: attempt.heldGoal !== undefined,

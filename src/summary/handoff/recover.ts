@@ -2,12 +2,12 @@
 import type { SessionLink } from '../../shared/wire.ts'
 import { recount, type Usage } from '../log/usage.ts'
 import type { LoadedSource } from '../source.ts'
-import type { Pending } from '../state/record.ts'
+import type { PendingHandoff } from '../state/record.ts'
 import { joined } from '../text/compose.ts'
 import { goalDigest, moveReminders, release } from './successor.ts'
 
 /** What the successor's log holds: undefined when there is no such session, and `unknown` when dsh cannot say. */
-async function inspect({ host }: LoadedSource, pending: Pending): Promise<Usage | undefined | 'unknown'> {
+async function inspect({ host }: LoadedSource, pending: PendingHandoff): Promise<Usage | undefined | 'unknown'> {
   if (!pending.idKnown) return 'unknown'
   try {
     const session = await host.findSession(pending.handoff.link.sessionId)
@@ -25,7 +25,7 @@ async function moveGoalIfAway({ host, agent, away }: LoadedSource, link: Session
   return successor !== 'elsewhere' && agent.holdGoal()?.leave(successor) === true
 }
 
-async function settle(source: LoadedSource, pending: Pending): Promise<void> {
+async function settle(source: LoadedSource, pending: PendingHandoff): Promise<void> {
   const { link } = pending.handoff
   const successor = await inspect(source, pending)
   if (successor === 'unknown') return source.apply({ kind: 'successor-unconfirmed', pending })

@@ -1,11 +1,11 @@
 /** Reads a log's entries from our events, which have paired each call with its approval and its result already. */
 import { parseObject } from '../../shared/json.ts'
 import type { CallEnding, JobStatus, Message } from '../../shared/log/content.ts'
-import type { Call as CallEvent, EventOf, PacerEvent } from '../../shared/log/events.ts'
+import type { Call, EventOf, PacerEvent } from '../../shared/log/events.ts'
 import { commandOrPathOf, loadedSkill, proposedPlan, shellOf } from '../../shared/log/tools.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { keepEnd } from '../../shared/text.ts'
-import { type Call, type Entry, type EntryContent, type Outcome, todoLine } from './entry.ts'
+import { type CallEntry, type Entry, type EntryContent, type Outcome, todoLine } from './entry.ts'
 
 const MAX_JOB_OUTPUT_CHARS = 20_000
 
@@ -22,7 +22,7 @@ const OUTCOME_OF: Record<CallEnding, Outcome> = {
 }
 
 /** `result` is undefined for a call that its turn left open, such as one nested in a `run_code` that was cut off. */
-function describeCall(call: CallEvent, result: EventOf<'result'> | undefined, directory: string | undefined): Call {
+function describeCall(call: Call, result: EventOf<'result'> | undefined, directory: string | undefined): CallEntry {
   const { name, approval } = call
   const args = parseObject(call.args)
   const isRefused = result && approval?.outcome === 'rejected' && approval.byPerson
@@ -46,11 +46,11 @@ function describeCall(call: CallEvent, result: EventOf<'result'> | undefined, di
 class EntryReader {
   readonly #isSubagent: boolean
   /** By the job's id, with what is known of it so far. A quick job can end before the result that announces it is logged. */
-  readonly #jobs = new Map<string, { call?: Call; ended?: JobStatus }>()
+  readonly #jobs = new Map<string, { call?: CallEntry; ended?: JobStatus }>()
   /** The ids of the messages that were queued to start a turn, each with whether another turn was running then. */
   readonly #prompts = new Map<string, boolean>()
   /** The directory in which each open call began. */
-  readonly #startedIn = new Map<CallEvent, string | undefined>()
+  readonly #startedIn = new Map<Call, string | undefined>()
   #directory: string | undefined
   #isInTurn = false
   /** The running turn has its request already, or the agent has replied in it. */
@@ -142,9 +142,9 @@ class EntryReader {
   }
 
   /** A plan and a loaded skill stand in place of the call that brought them, and answers in place of its output. */
-  #callEntries(event: CallEvent, result: EventOf<'result'> | undefined): EntryContent[] {
+  #callEntries(event: Call, result: EventOf<'result'> | undefined): EntryContent[] {
     const { answers = [], review = 'unanswered', startedJob, job, ...effects } = result?.details() ?? {}
-    const call: Call = { ...describeCall(event, result, this.#startedIn.get(event)), ...effects }
+    const call: CallEntry = { ...describeCall(event, result, this.#startedIn.get(event)), ...effects }
     this.#startedIn.delete(event)
     const { name, args, outcome, output } = call
     const answered = answers.map((one): EntryContent => ({ ...one, kind: 'answer' }))

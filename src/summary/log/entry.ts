@@ -13,7 +13,7 @@ import type { EventOf } from '../../shared/log/events.ts'
 export type Outcome = 'ok' | 'failed' | 'refused' | 'running' | 'stopped' | 'unknown'
 
 /** A call with its result, nested in `run_code` or not. One that went on as a job has that job's ending and output. */
-export interface Call {
+export interface CallEntry {
   kind: 'call'
   name: string
   args: JsonObject
@@ -48,8 +48,8 @@ export type EntryContent =
   | { kind: 'plan'; text: string; review: PlanReview }
   | { kind: 'todos'; text: string; todos: Todo[] }
   | { kind: 'compaction'; text: string; hiddenSeqs: readonly unknown[] }
-  | Call
-  | { kind: 'job-end'; call: Call }
+  | CallEntry
+  | { kind: 'job-end'; call: CallEntry }
   | EventOf<'notice' | 'goal' | 'turn-end'>
 
 /**

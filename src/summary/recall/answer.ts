@@ -6,7 +6,7 @@ import { paragraphs, stack } from '../brief/render/markdown.ts'
 import { isByPerson } from '../log/entry.ts'
 import type { TEXT } from '../text/index.ts'
 import { excerptOf, outlineOf } from './excerpt.ts'
-import type { History, PastSession } from './history.ts'
+import type { RecallHistory, PastSession } from './history.ts'
 import type { Part, Passage } from './passages.ts'
 import type { Query } from './query.ts'
 import { formatReference, PAGE_CHARS, pageCount, partsOnPage, type Reference } from './reference.ts'
@@ -43,18 +43,23 @@ function render({ session, index, page, parts, remark }: Quotation, words: Recal
 }
 
 /** Names the logs that an answer lacks. */
-function gapsIn(history: History, words: RecallText): string[] {
+function gapsIn(history: RecallHistory, words: RecallText): string[] {
   const gaps = history.sessions.flatMap(({ gap }) => gap ?? [])
   return gaps.length > MAX_GAPS ? [...gaps.slice(0, MAX_GAPS), words.moreGaps(gaps.length - MAX_GAPS)] : gaps
 }
 
-async function outline(history: History, session: PastSession, index: number, words: RecallText): Promise<string> {
+async function outline(
+  history: RecallHistory,
+  session: PastSession,
+  index: number,
+  words: RecallText,
+): Promise<string> {
   const parts = outlineOf(await history.show(session.passages[index] as Passage))
   return render({ session, index, page: 1, parts }, words)
 }
 
 /** About a page of the person's messages, oldest first. An agent cannot search for a rule that it has never heard of. */
-export async function listMessages(history: History, first: number, words: RecallText): Promise<string> {
+export async function listMessages(history: RecallHistory, first: number, words: RecallText): Promise<string> {
   const messages = history.sessions
     .toReversed()
     .flatMap((session) => session.passages.flatMap((passage, index) => (isByPerson(passage) ? { session, index } : [])))
@@ -71,7 +76,7 @@ export async function listMessages(history: History, first: number, words: Recal
 }
 
 export async function answerQuery(
-  history: History,
+  history: RecallHistory,
   query: Query,
   words: RecallText,
   signal: AbortSignal,
@@ -91,7 +96,11 @@ export async function answerQuery(
 }
 
 /** The first page comes with the passages before it, and the last with those after it. Throws on a wrong reference. */
-export async function answerReference(history: History, reference: Reference, words: RecallText): Promise<string> {
+export async function answerReference(
+  history: RecallHistory,
+  reference: Reference,
+  words: RecallText,
+): Promise<string> {
   const { page } = reference
   const session = history.sessions.find(({ handoffsAgo }) => handoffsAgo === reference.session)
   const index = reference.passage - 1

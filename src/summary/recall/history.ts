@@ -25,7 +25,7 @@ export interface PastSession {
   gap?: string | undefined
 }
 
-export interface History {
+export interface RecallHistory {
   /** Newest first. */
   sessions: PastSession[]
   /** The passage's parts without their secrets, and without what the person removed from a draft. */
@@ -100,7 +100,7 @@ function* removedLines(removed: readonly Removed[], passages: readonly Passage[]
 }
 
 /** Reads each log of the chain once, with pauses, and resumes none. It has no sessions if there is nothing to look back on. */
-export async function readHistory(source: Source, signal: AbortSignal): Promise<History> {
+export async function readHistory(source: Source, signal: AbortSignal): Promise<RecallHistory> {
   const { host, session, context } = source
   const words = TEXT[context.language].recall
   const handovers = await handoversOf(source, signal)

@@ -1,7 +1,7 @@
 /** Chooses the passages that best answer a query. */
 import { runInSlices, type Work } from '../../shared/slices.ts'
 import { isByPerson } from '../log/entry.ts'
-import type { History, PastSession } from './history.ts'
+import type { RecallHistory, PastSession } from './history.ts'
 import { type Part, partsOf, type Passage } from './passages.ts'
 import { isLong, PHRASE, type Query, type TermSet } from './query.ts'
 
@@ -19,7 +19,7 @@ interface Match {
 
 interface Results {
   /**
-   * Oldest first, so that a revision follows what it revises. The parts are as `History.show` gives them. A hit is
+   * Oldest first, so that a revision follows what it revises. The parts are as `RecallHistory.show` gives them. A hit is
    * `partial` when it lacks some of the query's terms.
    */
   hits: (Match & { parts: Part[]; partial: boolean })[]
@@ -90,7 +90,7 @@ function* bestFirst(matches: readonly Match[], sets: readonly TermSet[], query: 
  * The best matches, and always the newest: of those with every term, and of those with about half of them, since a
  * revision such as "make it 9090" repeats little of what it revises.
  */
-export async function search(history: History, query: Query, signal: AbortSignal): Promise<Results> {
+export async function search(history: RecallHistory, query: Query, signal: AbortSignal): Promise<Results> {
   const [matches, counts] = await runInSlices(matchAll(history.sessions, query), signal)
   const scoreOf = scorer(counts, query)
   const sets = [...counts.keys()].sort((a, b) => scoreOf(b) - scoreOf(a))

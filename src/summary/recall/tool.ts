@@ -5,7 +5,7 @@ import { explainMarker } from '../brief/render/markdown.ts'
 import { type HandoffContext, Source } from '../source.ts'
 import { TEXT } from '../text/index.ts'
 import { answerQuery, answerReference, listMessages } from './answer.ts'
-import { briefIdOf, type History, readHistory } from './history.ts'
+import { briefIdOf, type RecallHistory, readHistory } from './history.ts'
 import { RECALL_TOOL } from './passages.ts'
 import { MAX_QUERY_CHARS, Query } from './query.ts'
 import { parseReference } from './reference.ts'
@@ -27,10 +27,10 @@ export function addRecallTool(context: HandoffContext): (session: Session) => vo
   const { host, language } = context
   const words = TEXT[language].recall
   /** A chain is read once in a turn, however often the agent searches it, and is let go when the agent is idle. */
-  const histories = new WeakMap<Session, History>()
+  const histories = new WeakMap<Session, RecallHistory>()
   host.onIdle(({ session }) => histories.delete(session))
 
-  async function historyOf(session: Session, signal: AbortSignal): Promise<History> {
+  async function historyOf(session: Session, signal: AbortSignal): Promise<RecallHistory> {
     const history = histories.get(session) ?? (await readHistory(new Source(context, session), signal))
     if (history.sessions.length === 0) throw new Error(words.noChain)
     histories.set(session, history)

@@ -121,7 +121,7 @@ export type HandoffRecord = ReturnType<typeof record>
 export type Arming = Pick<HandoffRecord, keyof typeof arming>
 export type Draft = ReturnType<typeof draft>
 export type Predecessor = ReturnType<typeof predecessor>
-export type Pending = ReturnType<typeof pending>
+export type PendingHandoff = ReturnType<typeof pending>
 
 /** Throws on damage, and on a format that a later release wrote. */
 export function parseRecord(json: string): HandoffRecord {

@@ -5,7 +5,7 @@ import { type Bilingual, type Confirmed, type DraftEdit, withEdit } from '../../
 import { joined } from '../text/compose.ts'
 import type { TEXT } from '../text/index.ts'
 import { changedDraft, draftIn, hasOpenDraft } from './draft.ts'
-import type { Arming, Draft, HandoffRecord, OfferCause, Pending, Predecessor } from './record.ts'
+import type { Arming, Draft, HandoffRecord, OfferCause, PendingHandoff, Predecessor } from './record.ts'
 import type { Stored } from './store.ts'
 
 /** Why an attempt ended early although nothing failed. `unwanted` means that a setting or the session has changed. */
@@ -116,7 +116,7 @@ const EVENTS = {
   'summary-billed': during<{ call: BilledCall }>(ALWAYS, ({ call }, { record }) => ({
     summaryCalls: [...(record.summaryCalls ?? []), call],
   })),
-  'successor-reserved': during<{ pending: Pending }>(['writing', 'starting'], ({ pending }) => ({ pending })),
+  'successor-reserved': during<{ pending: PendingHandoff }>(['writing', 'starting'], ({ pending }) => ({ pending })),
   /** The one event of a successor's own record. `handoffs` counts the unattended handoffs that led to it. */
   'took-over': during<{ from: Predecessor; handoffs: number }>(['counting'], ({ from, handoffs }) => ({
     from,
@@ -128,7 +128,7 @@ const EVENTS = {
     spareId,
   })),
   /** The successor's `title` is not stored. A notification gives it, because the person cannot find a session by its id. */
-  'handed-off': during<{ pending: Pending; text: Bilingual; title?: string; movedGoal: string | undefined }>(
+  'handed-off': during<{ pending: PendingHandoff; text: Bilingual; title?: string; movedGoal: string | undefined }>(
     ['starting', 'interrupted'],
     ({ pending, text, movedGoal }, { record }) => ({
       ...pending.arming,
@@ -148,7 +148,7 @@ const EVENTS = {
     outcome(failed ? 'failed' : 'done', text),
   ),
   /** In doubt the crossing counts as spent, because no successor is a smaller harm than two. */
-  'successor-unconfirmed': during<{ pending: Pending }>(['interrupted'], ({ pending }) => ({
+  'successor-unconfirmed': during<{ pending: PendingHandoff }>(['interrupted'], ({ pending }) => ({
     ...pending.arming,
     ...NO_CROSSING,
     ...outcome('failed', (t) => t.outcome.unconfirmed),

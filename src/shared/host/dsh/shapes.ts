@@ -100,7 +100,7 @@ export interface PlanMode {
   set(agent: DshAgent, active: boolean): unknown
 }
 
-export interface Workspace {
+export interface DshWorkspace {
   id: string
   sessionIds: readonly string[]
   attachSession(id: string): Promise<void>
@@ -228,7 +228,7 @@ export interface Services {
     overlays?: { id?: string; config?: unknown }[]
     overlayPaths?: string[]
   }
-  workspaceRegistry: { list(): Workspace[]; archivedSessionIds: readonly string[] }
+  workspaceRegistry: { list(): DshWorkspace[]; archivedSessionIds: readonly string[] }
   agentPresets: {
     resolve(id: string): Promise<unknown>
     mount(ctx: DshContext, id: string): Promise<unknown>

@@ -3,7 +3,7 @@ import type { Route } from '../../log/events.ts'
 import type { Prepared, SuccessorOrder } from '../../ports/successors.ts'
 import { HostAgent } from '../agent/agent.ts'
 import { optional, required } from '../dsh/services.ts'
-import type { DshAgent, DshContext, Workspace } from '../dsh/shapes.ts'
+import type { DshAgent, DshContext, DshWorkspace } from '../dsh/shapes.ts'
 import { toMessage } from '../log/messages.ts'
 import { sessionEnding } from './ending.ts'
 import { chooseRoute, selectRoute } from './model-choice.ts'
@@ -19,7 +19,7 @@ import { setTodosInFirstStep } from './todos.ts'
 
 export const hostsSessions = (ctx: DshContext): boolean => optional(ctx, 'sessionController') !== undefined
 
-const workspaceOf = (ctx: DshContext, id: string): Workspace | undefined =>
+const workspaceOf = (ctx: DshContext, id: string): DshWorkspace | undefined =>
   optional(ctx, 'workspaceRegistry')
     ?.list()
     .find(({ sessionIds }) => sessionIds.includes(id))

@@ -1,6 +1,6 @@
 /** Tells whether a script's exit code is provably that of the command that it is known by. */
 import { shellOf } from '../../../shared/log/tools.ts'
-import type { Call, Outcome } from '../../log/entry.ts'
+import type { CallEntry, Outcome } from '../../log/entry.ts'
 
 /** `unclear` means that the exit code may be that of another command, or the shell's own. */
 export type JudgedOutcome = Outcome | 'unclear'
@@ -27,5 +27,5 @@ export function verdictOf<T extends Outcome>(outcome: T, script: string, exitCod
 }
 
 /** How a call ended. A script that failed has failed, whichever part of it did. */
-export const judgeOutcome = ({ outcome, name, subject }: Call): JudgedOutcome =>
+export const judgeOutcome = ({ outcome, name, subject }: CallEntry): JudgedOutcome =>
   outcome === 'ok' && shellOf(name) ? verdictOf(outcome, subject) : outcome

@@ -1,6 +1,6 @@
 /** Collects what the agent did in a session: the files that it touched, its commands and how its last turn ended. */
 import { dirname, join } from 'node:path'
-import type { Call, Entry, Outcome } from '../../log/entry.ts'
+import type { CallEntry, Entry, Outcome } from '../../log/entry.ts'
 import { shellOf, workdirOf } from '../../../shared/log/tools.ts'
 import { type CommandLabel, labelCommand, type Shell } from '../../../shared/shell/label.ts'
 import type { Work } from '../../../shared/slices.ts'
@@ -60,7 +60,7 @@ export function* collectWork(
   }
   let { failure } = earlier
   /** A job fails when it ends, which may be long after its call. */
-  const failures = new Map<Call, CommandRun>()
+  const failures = new Map<CallEntry, CommandRun>()
   let cutOffBy: string | undefined
   let turnHasRequest = false
 
@@ -77,7 +77,7 @@ export function* collectWork(
     }
   }
 
-  function readScript(call: Call, outcome: Exclude<Outcome, 'refused'>, shell: Shell): void {
+  function readScript(call: CallEntry, outcome: Exclude<Outcome, 'refused'>, shell: Shell): void {
     const { subject: command, output, exitCode } = call
     const label = labelCommand(command, shell)
     const told = workdirOf(call.name, call.args)
@@ -103,7 +103,7 @@ export function* collectWork(
     countReads(viewedFiles(command, label), start)
   }
 
-  function readCall(call: Call): void {
+  function readCall(call: CallEntry): void {
     const { name, subject, outcome, changedFiles } = call
     const line = `${name}: ${subject}`
     neverRun.delete(line)

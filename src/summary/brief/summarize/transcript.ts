@@ -1,6 +1,6 @@
 /** The summary call's input when it cannot be the conversation itself: the newest of the log, free of secrets, within a size. */
 import { onlyReads, startsSubagent } from '../../../shared/log/tools.ts'
-import { type Call, type Entry, type EntryContent, isByPerson } from '../../log/entry.ts'
+import { type CallEntry, type Entry, type EntryContent, isByPerson } from '../../log/entry.ts'
 import { keepEnd, oneLine } from '../../../shared/text.ts'
 import { keepEnds } from '../../cut-middle.ts'
 import { judgeOutcome } from '../facts/exit-code.ts'
@@ -31,10 +31,10 @@ interface TranscriptInput {
 const item = (label: string, text: string, max: number): string =>
   keepEnds(`${label}: ${text.replaceAll(/\r\n?|\n/g, '\n  ')}`, max).replaceAll(/\n(?! {2})/g, ' ')
 
-const outcomeOf = (call: Call): string => judgeOutcome(call).replace('unclear', 'exit code hidden')
+const outcomeOf = (call: CallEntry): string => judgeOutcome(call).replace('unclear', 'exit code hidden')
 
 /** The successor can read a file again, and a job that has ended has its output there. */
-function hasTellingOutput({ name, outcome, isJob, changedFiles, readFiles }: Call): boolean {
+function hasTellingOutput({ name, outcome, isJob, changedFiles, readFiles }: CallEntry): boolean {
   if (isJob) return outcome === 'running'
   return outcome !== 'ok' || !(onlyReads(name) || changedFiles.length + readFiles.length > 0)
 }
