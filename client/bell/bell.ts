@@ -12,7 +12,7 @@ const REMEMBERED_NOTES = 100
 
 const told = createSavedStore<string[]>('notified', [])
 
-/** Every visible tab that shows a session shares this lock, so the tab that gets it alone knows that none does. */
+/** Every visible tab that shows a session shares this lock, so a request to hold it alone waits until none does. */
 const sightOf = (sessionId: string): string => `${BUNDLE_NAME} shows ${sessionId}`
 
 const untilAborted = (signal: AbortSignal): Promise<unknown> =>
@@ -21,11 +21,11 @@ const untilAborted = (signal: AbortSignal): Promise<unknown> =>
 /** A request for a lock rejects when it is given up, which is no failure. */
 const failUnless = (givenUp: AbortSignal) => () => givenUp.aborted || noteFailure('failed')
 
-/** Runs `work` whenever the bell is on and the condition holds, until the signal aborts. */
-function whileOn(condition: () => boolean, work: (stopped: AbortSignal) => Promise<unknown>, signal: AbortSignal) {
+/** Runs `work` whenever the condition holds, until the signal aborts. It may depend on the bell and on the page's visibility. */
+function whenever(condition: () => boolean, work: (stopped: AbortSignal) => Promise<unknown>, signal: AbortSignal) {
   let running: AbortController | undefined
   function update(event?: Event): void {
-    if (signal.aborted || event?.type === 'pagehide' || !bell.get().on || !condition()) {
+    if (signal.aborted || event?.type === 'pagehide' || !condition()) {
       running?.abort()
       running = undefined
     } else if (!running) {
@@ -40,28 +40,30 @@ function whileOn(condition: () => boolean, work: (stopped: AbortSignal) => Promi
   update()
 }
 
+/** A tab that has just come to show the session may still be in the lock's queue. */
+async function isShown(sight: string): Promise<boolean> {
+  const { held = [], pending = [] } = await navigator.locks.query()
+  return [...held, ...pending].some(({ name, mode }) => name === sight && mode === 'shared')
+}
+
 /** A wait is told once its session is out of sight, and closed when it is `over`. Other news that was in sight is not told. */
-async function tell(note: BellNote, over: AbortSignal): Promise<void> {
-  const { key, link, isWait, title, text } = note
+async function tell({ key, link, isWait, title, text }: BellNote, over: AbortSignal): Promise<void> {
   const sight = sightOf(link.sessionId)
-  const options = isWait ? { signal: over } : { ifAvailable: true }
-  const isInSight = await navigator.locks.request(sight, options, async (lock) => {
-    // Locks are given in order, so a tab that came to show the session after this request is still in the queue.
-    const { pending = [] } = await navigator.locks.query()
-    if (pending.some(({ name, mode }) => name === sight && mode === 'shared')) return true
-    // Another tab or an earlier load of this page may have added to it.
-    told.load()
-    if (over.aborted || told.get().includes(key)) return
-    const notification = lock && new Notification(pick(title), { body: pick(text), tag: `${BUNDLE_NAME} ${key}` })
-    told.set([...told.get(), key].slice(-REMEMBERED_NOTES))
-    if (isWait) over.addEventListener('abort', () => notification?.close())
-    notification?.addEventListener('click', () => {
-      window.focus()
-      notification.close()
-      goTo(link)
-    })
+  if (isWait) while (await isShown(sight)) await navigator.locks.request(sight, { signal: over }, () => {})
+  const isSeen = !isWait && (await isShown(sight))
+  // Another tab or an earlier load of this page may have added to it.
+  told.load()
+  if (over.aborted || told.get().includes(key)) return
+  const notification = isSeen
+    ? undefined
+    : new Notification(pick(title), { body: pick(text), tag: `${BUNDLE_NAME} ${key}` })
+  told.set([...told.get(), key].slice(-REMEMBERED_NOTES))
+  if (isWait) over.addEventListener('abort', () => notification?.close())
+  notification?.addEventListener('click', () => {
+    window.focus()
+    notification.close()
+    goTo(link)
   })
-  if (isInSight) await tell(note, over)
 }
 
 async function listen(since: number, stopped: AbortSignal): Promise<void> {
@@ -85,11 +87,14 @@ async function listen(since: number, stopped: AbortSignal): Promise<void> {
   }
 }
 
-/** Says that the page shows this session, while the page is visible and until the signal aborts. */
+/**
+ * Says that the page shows this session, while the page is visible and until the signal aborts. It does so with the
+ * bell off too, or another tab could tell of the session in the moment after the bell is turned on.
+ */
 export function markOnShow(sessionId: string, until: AbortSignal): void {
   const hold = (signal: AbortSignal) =>
     navigator.locks.request(sightOf(sessionId), { mode: 'shared', signal }, () => untilAborted(signal))
-  whileOn(() => !document.hidden, hold, until)
+  whenever(() => !document.hidden && 'locks' in navigator, hold, until)
 }
 
 /**
@@ -103,5 +108,5 @@ export function watchBell(until: AbortSignal): void {
     return navigator.locks.request(`${BUNDLE_NAME} bell`, { signal }, work)
   }
   watchSwitch(until)
-  whileOn(() => true, lead, until)
+  whenever(() => bell.get().on, lead, until)
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import { after, before, describe, test } from 'node:test'
+import { eventually } from '../../support/chat.js'
 import { assertFits, PHONE_WIDTH } from '../../support/layout.js'
 import { statusWhen } from '../../support/settings.js'
 import { assertAccessible, button, gone, needsApproval, shows, sharedWeb } from '../../support/web-ui.js'
@@ -120,6 +121,19 @@ describe('the bell', () => {
     assert.equal((await notified(ui)).length, 1)
   })
 
+  test('two notes of one session that come together are both told', async (t) => {
+    const ui = await web.open(t, await web.started(), { prepare: controlled })
+    const link = { sessionId: 'elsewhere', subagent: null }
+    const note = (key) => ({ key, link, isWait: false, title: { en: key }, text: { en: '' } })
+    const json = { ok: true, value: [note('Budget'), note('Stopped')] }
+    // A request that knows them is held, as the server would hold it.
+    await ui.page.route('**/alerts', (route) => route.request().postDataJSON().known[0] ?? route.fulfill({ json }))
+    await ui.view('away').click()
+    await ui.page.getByRole('switch').click()
+    const titles = async () => (await notified(ui)).map(({ title }) => title)
+    await eventually(async () => assert.deepEqual(await titles(), ['Budget', 'Stopped']))
+  })
+
   test('the switch holds for all tabs, and they give one notification between them, also after a reload', async (t) => {
     const [{ session, ask }, other] = [await waiting(t, 'Release'), await waiting(t, 'Later')]
     const a = await web.open(t, session, { prepare: controlled })
@@ -130,6 +144,13 @@ describe('the bell', () => {
     await ask()
     await pressed(b, false)
     await hide(b)
+    // The first tab is busy after the click, so the hidden one hears of the wait first.
+    await a.page.evaluate(() => {
+      const stall = () => {
+        for (const end = Date.now() + 1000; Date.now() < end;);
+      }
+      window.addEventListener('click', () => queueMicrotask(stall), { once: true })
+    })
     await turnOn(a)
     await web.host.until(() => heldBack(a, session), 'the wait to be held back for the first tab')
     await hide(b, false)
