@@ -32,12 +32,14 @@ function asUnfinished({ sessionId, isSubagent, parentId, pulse }: Listed): Unfin
 export function watchCalls(signal: AbortSignal): void {
   let calls: RunCalls['calls'] = []
   let asked = 0
+  let answered = 0
   let hasFailed = false
   let settled = new Map<string, string>()
   let noted = ''
   let timer: number | undefined
 
-  const recount = () => unseen.set(calls.filter((call) => isRecent(call) && call.since > seenAt.get()).length)
+  const counted = () => calls.filter((call) => isRecent(call) && call.since > seenAt.get())
+  const recount = () => unseen.set(counted().length)
 
   async function refresh(awaitsSettling = false): Promise<void> {
     if (signal.aborted) return
@@ -45,6 +47,7 @@ export function watchCalls(signal: AbortSignal): void {
     const unfinished = unarchived().flatMap(asUnfinished).filter(isRecent)
     const answer = await ask('run-calls', { unfinished, awaitsSettling })
     if (ticket !== asked) return
+    answered = ticket
     hasFailed = !answer.ok
     if (!answer.ok) return
     calls = answer.value.calls
@@ -56,8 +59,9 @@ export function watchCalls(signal: AbortSignal): void {
     const before = settled
     settled = resting()
     const hasRested = [...settled].some(([id, text]) => before.get(id) !== text)
-    const goesOn = unseen.get() > 0 && [...before.keys()].some((id) => !settled.has(id))
-    if (hasRested || goesOn) void refresh()
+    // The server can count a session before this page has seen it rest, and an answer on its way can be out of date.
+    const goesOn = counted().some(({ sessionId }) => !settled.has(sessionId))
+    if (hasRested || goesOn || answered < asked) void refresh()
   }
 
   function onHint(): void {

@@ -109,3 +109,21 @@ test('a count that could not be fetched is fetched when the connection is back',
   for (const socket of sockets.splice(0)) await socket.close()
   await shows(ui.view('runs-count'), /^1$/)
 })
+
+test('an answer that comes late does not leave an archived run in the count', async (t) => {
+  const ui = await web.open(t)
+  const { page } = ui
+  await button(page, 'Runs').click()
+  await page.waitForFunction(() => localStorage.getItem('dsh-pacer.runs-seen'))
+  await button(page, 'Plugins').click()
+  const failed = await web.host.createSession()
+  const held = []
+  await page.route('**/run-calls', async (route) => held.push({ route, json: await (await route.fetch()).json() }))
+  await failed.turn('Fail.', [{ status: 402, message: 'No credit' }])
+  const counts = ({ json }) => json.value.calls.some(({ sessionId }) => sessionId === failed.id)
+  await web.host.until(() => held.some(counts), 'an answer that counts the run')
+  await web.host.rpc('workspace.archiveSession', { sessionId: failed.id })
+  await web.host.until(() => !counts(held.at(-1)), 'the page to ask again')
+  for (const { route, json } of held.toReversed()) await route.fulfill({ json })
+  await gone(ui.view('runs-count'))
+})
