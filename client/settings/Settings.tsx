@@ -5,6 +5,7 @@ import type { SettingsProps } from '../host/slots.tsx'
 import { useStore } from '../store.ts'
 import { pick, t } from '../text/index.ts'
 import { LoadState, Notice } from '../ui/Notice.tsx'
+import { forgetSettled } from './edits.ts'
 import { Section } from './Section.tsx'
 
 const SECTIONS = ['away', 'summary', 'introspect', 'approval'] as const
@@ -16,6 +17,7 @@ export function Settings({ follow }: SettingsProps) {
     void refreshStatus()
     return follow(refreshStatus)
   }, [follow])
+  useEffect(() => forgetSettled, [])
 
   return (
     <div className="pacer pacer-grid pacer-settings" data-pacer="settings">

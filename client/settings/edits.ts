@@ -21,6 +21,12 @@ export const edits = createStore<Record<string, Edit | undefined>>({})
 
 export const setEdit = ({ key }: Setting, edit?: Edit): void => edits.set({ ...edits.get(), [key]: edit })
 
+/** "Saved" and the like answer a press, so they end with the card. A failure stays until the person has dealt with it. */
+export function forgetSettled(): void {
+  for (const edit of Object.values(edits.get()))
+    if (edit?.state === 'saved' || edit?.state === 'dropped') setEdit(edit.setting)
+}
+
 /** A time this long is hard to read in seconds. */
 const MIN_MS_WITH_UNITS = 600_000
 

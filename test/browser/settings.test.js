@@ -116,6 +116,9 @@ test('after the patch file is edited, "Saved" goes, a mistake shows, and the nex
   assert.ok(await control(card, 'Notify me in this browser').isVisible())
   await enter(card, 'Overrun time', '3')
   await shows(field(card, 'Overrun time'), 'Saved')
+  await ui.page.getByRole('button', { name: 'Runs', exact: true }).click()
+  await shows(await ui.openSettings(), 'Overridden')
+  assert.doesNotMatch(await field(card, 'Overrun time').textContent(), /Saved/)
   assert.match(readFileSync(web.host.patchFile, 'utf8'), /approval: false # quiet/)
   // The page may have asked while dsh was reloading the bundle.
   ui.problems.splice(
