@@ -66,16 +66,18 @@ function Report({ row, onChange }: Pick<Props, 'row' | 'onChange'>) {
     <div className="pacer-grid" data-pacer="run-report">
       <div className="pacer-row pacer-actions">
         <p>{pick(row.next)}</p>
-        {action && (
-          <Button variant="outline" onClick={() => act(action)}>
-            {t(action)}
-          </Button>
-        )}
-        {link && (
-          <Button variant="primary" onClick={() => goTo(link)}>
-            {t('runs.open')}
-          </Button>
-        )}
+        <span className="pacer-row">
+          {action && (
+            <Button variant="outline" onClick={() => act(action)}>
+              {t(action)}
+            </Button>
+          )}
+          {link && (
+            <Button variant="primary" onClick={() => goTo(link)}>
+              {t('runs.open')}
+            </Button>
+          )}
+        </span>
       </div>
       <LoadState {...loaded} />
       {loaded.data && <LaidOut text={pick(loaded.data)} />}

@@ -7,6 +7,7 @@ import { Button } from '../ui/Button.tsx'
 import { Empty } from '../ui/Empty.tsx'
 import { LoadState } from '../ui/Notice.tsx'
 import { Downloads } from './Downloads.tsx'
+import { lessOften, progressOf } from './running.ts'
 import { SessionView } from './SessionView.tsx'
 import { WorkView } from './WorkView.tsx'
 
@@ -21,8 +22,11 @@ export function IntrospectionTab({ sessionId, isSubagent, pulse }: SessionProps)
   const revision = `${pulse?.revision} ${pulse?.wait?.since}`
   const { data: overview, failure } = useQuery('overview', { sessionId }, { revision, again: followTurn })
   // It is the slowest answer, so it is asked for at once and not after the overview.
-  const again = overview && followTurn(overview) ? soon : undefined
-  const content = useQuery('explanation', scope === 'session' ? { sessionId } : undefined, { revision, again })
+  const content = useQuery('explanation', scope === 'session' ? { sessionId } : undefined, {
+    revision: `${revision} ${progressOf(overview?.running)}`,
+    again: overview?.hasRunningChild ? soon : overview?.running ? lessOften : undefined,
+  })
+  const shown = scope === 'session' ? content : { data: overview, failure }
   const isEmpty = overview?.turns === 0 && !overview.running
 
   return (
@@ -41,7 +45,7 @@ export function IntrospectionTab({ sessionId, isSubagent, pulse }: SessionProps)
             {scope === 'session' && <Downloads sessionId={sessionId} overview={overview} />}
           </div>
         )}
-        <LoadState data={overview && content.data} failure={failure ?? content.failure} />
+        <LoadState data={overview && shown.data} failure={failure ?? shown.failure} />
         {isEmpty && <Empty title={t('empty.title')} text={t('empty.text')} />}
         {overview && scope !== 'session' && (
           <WorkView key={scope} sessionId={sessionId} scope={scope} revision={overview.turns} />

@@ -1,8 +1,9 @@
-import type { Overview, TabContent } from '../../src/shared/wire.ts'
+import type { Buckets, Overview, TabContent } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
 import { CodeSpans } from '../ui/CodeSpans.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { count } from '../ui/words.ts'
+import { BUCKETS, msIn } from './buckets.ts'
 import { Costs } from './CostList.tsx'
 import { Findings } from './Findings.tsx'
 import { Glance } from './Glance.tsx'
@@ -19,9 +20,16 @@ interface Props {
   content: TabContent
 }
 
+/** These are newer than the summary's, which is fetched seldom while a turn only waits. */
+function totalsOf({ totals, running }: Overview): Buckets {
+  const sum = { ...totals }
+  if (running) for (const bucket of BUCKETS) sum[`${bucket}Ms`] += msIn(running, bucket)
+  return sum
+}
+
 export function SessionView({ sessionId, isSubagent, overview, content }: Props) {
   const { summary, unreadSubagents } = content
-  const { open, link, dialog } = useTurnLinks(({ turn }) => t('turn', { n: turn }))
+  const { open, link, dialog } = useTurnLinks(({ turn }) => t('turn', { n: turn }), overview.running)
   const choose = (turn: number) => open({ sessionId, turn })
   const warnings = new Set(overview.running?.openApprovals.map(({ subject }) => t('approval.open', { subject })))
   if (overview.isPaused) warnings.add(t('budget.paused'))
@@ -34,7 +42,11 @@ export function SessionView({ sessionId, isSubagent, overview, content }: Props)
         </Notice>
       ))}
       <Findings findings={content.findings} link={link} />
-      <Glance {...content} across={t('glance.across', { turns: count('turns', summary.turns) })} />
+      <Glance
+        {...content}
+        summary={{ ...summary, buckets: totalsOf(overview) }}
+        across={t('glance.across', { turns: count('turns', summary.turns) })}
+      />
       <Costs summary={summary} link={link}>
         <TimeSense overview={overview} isSubagent={isSubagent} />
       </Costs>

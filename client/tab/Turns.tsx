@@ -1,4 +1,4 @@
-import { type FormEvent, useState } from 'react'
+import { type FormEvent, type ReactNode, useState } from 'react'
 import type { ListedTurn, Overview, Page } from '../../src/shared/wire.ts'
 import { t } from '../text/index.ts'
 import { Disclosure } from '../ui/Disclosure.tsx'
@@ -8,14 +8,7 @@ import { Measure } from './CostList.tsx'
 import { Pages } from './Pages.tsx'
 import { Panel } from './Panel.tsx'
 import { chartTopMs } from './scale.ts'
-import { TurnDetails } from './TurnDetails.tsx'
-
-const REASONS = ['running', 'aborted', 'error', 'interrupted', 'blocked', 'max-tokens', 'forked'] as const
-
-function reasonText(reason: string): string {
-  const known = REASONS.find((name) => name === reason)
-  return known ? t(`reason.${known}`) : reason
-}
+import { reasonText, TurnDetails } from './TurnDetails.tsx'
 
 /** The browser refuses a number outside the session, and says why. */
 function GoToTurn({ lastTurn, onChoose }: { lastTurn: number | undefined; onChoose: (turn: number) => void }) {
@@ -34,7 +27,7 @@ function GoToTurn({ lastTurn, onChoose }: { lastTurn: number | undefined; onChoo
 }
 
 /** `fullMs` is the time that fills the width of a bar. */
-function Turn({ sessionId, turn, fullMs }: { sessionId: string; turn: ListedTurn; fullMs: number }) {
+function Turn({ turn, fullMs, children }: { turn: ListedTurn; fullMs: number; children: ReactNode }) {
   const name = (
     <>
       <b>{t('turn', { n: turn.turn })}</b>
@@ -55,7 +48,7 @@ function Turn({ sessionId, turn, fullMs }: { sessionId: string; turn: ListedTurn
       <Disclosure
         label={<Measure row={{ name, note: turn.prompt, buckets: turn, ms: totalMs(turn) }} fullMs={fullMs} />}
       >
-        <TurnDetails sessionId={sessionId} turn={turn.turn} />
+        {children}
       </Disclosure>
     </li>
   )
@@ -76,7 +69,11 @@ export function Turns({ sessionId, overview: { running, bars }, page, onChoose }
   const isAhead = latest && latest.turn > (page.items[0]?.turn ?? 0)
   const items = isAhead ? [{ ...latest, prompt: '' }, ...page.items] : page.items
   const fullMs = chartTopMs(running ? [...bars, running] : bars)
-  const row = (turn: ListedTurn) => <Turn key={turn.turn} sessionId={sessionId} turn={turn} fullMs={fullMs} />
+  const row = (turn: ListedTurn) => (
+    <Turn key={turn.turn} turn={turn} fullMs={fullMs}>
+      <TurnDetails sessionId={sessionId} turn={turn.turn} running={running} />
+    </Turn>
+  )
   const goTo = page.more && <GoToTurn lastTurn={items[0]?.turn} onChoose={onChoose} />
   return (
     <Panel name="turns" title={t('turns.title')} aside={goTo}>

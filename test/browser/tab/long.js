@@ -58,6 +58,7 @@ test('any turn of 250 can be reached', async (t) => {
     await shows(bar(ui, 23), '3h')
     await button(ui.view('slowest'), 'Turn 23').click()
     await shows(ui.view('turn-commands'), 'cargo build1 call3h')
+    await shows(turnDialog(ui), '2h 59m over')
     await assertOpen(23)
   })
 

@@ -111,8 +111,37 @@ describe("a session's tab", () => {
     await button(ui.page, 'Download JSON').click()
     await shows(ui.view('toast'), 'dsh did not answer')
     await ui.page.unroute('**/dsh-pacer/archive')
-    await download(ui, 'Download JSON')
-    await gone(ui.view('toast'))
+    // A click would close any popover, so the keyboard is the harder case.
+    await Promise.all([ui.page.waitForEvent('download'), button(ui.page, 'Download JSON').press('Enter')])
+    assert.equal(await ui.view('toast').isVisible(), false)
+  })
+
+  test("a session's failure is not shown over its chain", async (t) => {
+    const ui = await web.open(t, await web.started())
+    await ui.page.route('**/dsh-pacer/explanation', (route) => route.fulfill({ body: 'not JSON' }))
+    await ui.openTab('Introspection')
+    await shows(ui.view('tab').getByRole('alert'), 'dsh did not answer')
+    await button(ui.page, 'Chain').click()
+    await ui.view('glance').waitFor()
+    assert.equal(await ui.view('tab').getByRole('alert').count(), 0)
+  })
+
+  test('a turn that only waits is explained less and less often, and at once when it goes on', async (t) => {
+    const session = await web.started()
+    t.after(() => session.cancel())
+    await session.prompt('Deploy.', [support.needsApproval(), call('glob', { pattern: '*' }), heldReply().reply])
+    const ui = await openTab(t, session, { prepare: (page) => page.clock.install() })
+    await shows(ui.view('tab').getByRole('status'), 'is waiting for your approval')
+    await head(ui, 2).click()
+    await shows(card(ui, 2), 'Started')
+    const asked = []
+    ui.page.on('request', (request) => asked.push(request.url().split('/').at(-1)))
+    const count = (name) => asked.filter((one) => one === name).length
+    while (count('overview') < 30) await ui.page.clock.runFor(1000)
+    for (const name of ['explanation', 'turn']) assert.ok(count(name) < 15, `${count(name)} of ${name}`)
+    await session.answer('reject')
+    await shows(card(ui, 2), 'glob1 call')
+    await shows(ui.view('tools'), 'glob1 call')
   })
 
   test('a turn that a fork cut short says so in the page’s language', async (t) => {
@@ -214,6 +243,9 @@ describe("a session's tab", () => {
     assert.deepEqual(ui.problems, [])
     await web.host.restart('SIGKILL')
     await shows(card(ui, 4), 'Interrupted')
+    await bar(ui, 4).click()
+    await shows(tab.turnDialog(ui), 'Interrupted')
+    await ui.page.keyboard.press('Escape')
     await gone(ui.view('wait'))
     // The browser logs each connection that failed while dsh was down.
     assert.deepEqual(
