@@ -137,8 +137,12 @@ describe("a session's tab", () => {
     const asked = []
     ui.page.on('request', (request) => asked.push(request.url().split('/').at(-1)))
     const count = (name) => asked.filter((one) => one === name).length
-    while (count('overview') < 30) await ui.page.clock.runFor(1000)
-    for (const name of ['explanation', 'turn']) assert.ok(count(name) < 15, `${count(name)} of ${name}`)
+    // The clock waits for each answer, so that a slow server cannot stretch the time that is counted.
+    while (count('overview') < 12) {
+      const [answer] = await Promise.all([ui.page.waitForResponse('**/overview'), ui.page.clock.runFor(2000)])
+      await answer.finished()
+    }
+    for (const name of ['explanation', 'turn']) assert.ok(count(name) < 9, `${count(name)} of ${name}`)
     await session.answer('reject')
     await shows(card(ui, 2), 'glob1 call')
     await shows(ui.view('tools'), 'glob1 call')
