@@ -6425,8 +6425,8 @@ var Digests = class {
     try {
       if (!digest) {
         const session = await host.readListed(id);
-        digest = await this.#digestOf(session, this.analysisOf(session, prices, isOwn), signal);
         if (willBeShown) await host.secrets.of(session, { listed: this.#listed, signal });
+        digest = await this.#digestOf(session, this.analysisOf(session, prices, isOwn), signal);
         if (!isOwn && revision !== void 0) this.#kept.set(id, { revision, digest });
       }
     } catch {
@@ -10464,13 +10464,12 @@ function sessionOf(log) {
   return session;
 }
 var stored = /* @__PURE__ */ new WeakMap();
-async function storedSession(log) {
+function storedSession(log) {
   let session = stored.get(log.events);
   if (!session) {
     stored.set(log.events, session = new HostSession(log));
     session.copy.take(log.events);
   }
-  await runInSlices(session.reader.sortAll());
   return session;
 }
 function loadPast(ctx, { id, log, copy }) {
@@ -10514,7 +10513,11 @@ async function observe(ctx, id) {
     observed[Symbol.dispose]();
   }
 }
-var readStored = async (ctx, id) => storedSession(await observe(ctx, id));
+async function readStored(ctx, id) {
+  const session = storedSession(await observe(ctx, id));
+  await runInSlices(session.reader.sortAll());
+  return session;
+}
 async function findSession(ctx, id) {
   try {
     return await withPast(ctx, id) ?? await readStored(ctx, id);
@@ -13845,7 +13848,7 @@ var SecretMemory = class {
         continue;
       }
       const log = [session, live2, ...opened].find((open) => open?.id === id) ?? await host.readOnce(id).catch(() => void 0);
-      const origin = log?.isSubagent ? host.captionOf(log).link.subagent?.parentSessionId : log?.forkOf?.sessionId;
+      const origin = log?.parentId ?? log?.forkOf?.sessionId;
       const linked2 = [origin, links.predecessorOf(id), ...links.successorsOf(id)].filter((one) => one !== void 0);
       for (const one of linked2) ids.add(one);
       if (!log && id === ownId) throw new Error(`The log of ${id} cannot be read.`);

@@ -87,8 +87,9 @@ export class Digests {
     try {
       if (!digest) {
         const session = await host.readListed(id)
-        digest = await this.#digestOf(session, this.analysisOf(session, prices, isOwn), signal)
+        // The search goes first because it translates each event as it passes, so memory is walked only once.
         if (willBeShown) await host.secrets.of(session, { listed: this.#listed, signal })
+        digest = await this.#digestOf(session, this.analysisOf(session, prices, isOwn), signal)
         if (!isOwn && revision !== undefined) this.#kept.set(id, { revision, digest })
       }
     } catch {

@@ -30,7 +30,7 @@ export interface SecretPorts {
   readonly secrets: Redactor
 }
 
-type Ports = Pick<Host, 'liveSession' | 'readOnce' | 'captionOf'>
+type Ports = Pick<Host, 'liveSession' | 'readOnce'>
 
 /** How far the search of one log has come. */
 class Searched extends Findings {
@@ -84,7 +84,7 @@ export class SecretMemory {
       }
       const log =
         [session, live, ...opened].find((open) => open?.id === id) ?? (await host.readOnce(id).catch(() => undefined))
-      const origin = log?.isSubagent ? host.captionOf(log).link.subagent?.parentSessionId : log?.forkOf?.sessionId
+      const origin = log?.parentId ?? log?.forkOf?.sessionId
       const linked = [origin, links.predecessorOf(id), ...links.successorsOf(id)].filter((one) => one !== undefined)
       for (const one of linked) ids.add(one)
       if (!log && id === ownId) throw new Error(`The log of ${id} cannot be read.`)

@@ -117,13 +117,12 @@ export function sessionOf(log: DshLog): HostSession {
 const stored = new WeakMap<StoredLog['events'], HostSession>()
 
 /** A session that dsh has not loaded. */
-async function storedSession(log: StoredLog): Promise<HostSession> {
+function storedSession(log: StoredLog): HostSession {
   let session = stored.get(log.events)
   if (!session) {
     stored.set(log.events, (session = new HostSession(log)))
     session.copy.take(log.events)
   }
-  await runInSlices(session.reader.sortAll())
   return session
 }
 
@@ -183,8 +182,12 @@ async function observe(ctx: DshContext, id: string): Promise<StoredLog> {
   }
 }
 
-export const readStored = async (ctx: DshContext, id: string): Promise<HostSession> =>
-  storedSession(await observe(ctx, id))
+/** Its events are sorted by type already, so `ofType` does not stall. Any other stored log must be read through first. */
+export async function readStored(ctx: DshContext, id: string): Promise<HostSession> {
+  const session = storedSession(await observe(ctx, id))
+  await runInSlices(session.reader.sortAll())
+  return session
+}
 
 export async function findSession(ctx: DshContext, id: string): Promise<HostSession | undefined> {
   try {
