@@ -10361,21 +10361,23 @@ function answersAt(log, index) {
   }
   return [];
 }
-var mayAnswer = (type, texts) => texts.some(
-  (text4) => type === "user/message" && text4.length < 250 && !text4.trim().includes(" ") || /^\{.{0,2000}"answers"/s.test(text4)
-);
+var mayAnswer = (type, text4) => type === "user/message" && text4.length < 250 && !text4.trim().includes(" ") || text4.startsWith("{") && text4.slice(0, 2010).includes('"answers"');
 function* textsOf(log, from) {
   const events = log.raw;
   for (let index = from, end = events.length; index < end; index++) {
     const event = events[index];
-    if (index % READ_AT_ONCE === 0) log.at(index);
+    if (index % READ_AT_ONCE === 0) log.at(Math.min(index + READ_AT_ONCE, end) - 1);
     if (!event || SKIPPED_EVENTS.has(event.type)) continue;
     const data = asObject(event.data);
     const texts = [];
     if (data.arguments !== void 0) addArguments(data.arguments, texts);
     addStrings(data, SKIPPED_FIELDS, texts);
-    yield* texts;
-    if (mayAnswer(event.type, texts)) yield* answersAt(log, index);
+    let hasAnswers2 = false;
+    for (const text4 of texts) {
+      hasAnswers2 ||= mayAnswer(event.type, text4);
+      yield text4;
+    }
+    if (hasAnswers2) yield* answersAt(log, index);
   }
 }
 
@@ -11192,7 +11194,7 @@ function addCommand(ctx, reporter, started, language, command) {
 }
 
 // src/shared/host/files.ts
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { mkdir, readdir, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11228,8 +11230,10 @@ function profileFiles(ctx) {
     list: (path) => existsSync(locate(path)) ? readdirSync(locate(path)) : [],
     remove: (path) => rm(locate(path), { force: true }),
     read(path) {
+      const file = locate(path);
       try {
-        return new TextDecoder().decode(readFileSync(locate(path)));
+        if (!statSync(file, { throwIfNoEntry: false })) return void 0;
+        return new TextDecoder().decode(readFileSync(file));
       } catch (error) {
         const { code } = asObject(error);
         if (code === "ENOENT" || code === "ENOTDIR") return void 0;
@@ -11596,7 +11600,7 @@ async function readRelease(ctx) {
 }
 
 // src/shared/host/session-list.ts
-import { existsSync as existsSync2, readdirSync as readdirSync2, statSync } from "node:fs";
+import { existsSync as existsSync2, readdirSync as readdirSync2, statSync as statSync2 } from "node:fs";
 import { dirname as dirname2 } from "node:path";
 function sessionListPorts(ctx) {
   const storedTitles = /* @__PURE__ */ new Map();
@@ -11611,7 +11615,7 @@ function sessionListPorts(ctx) {
       return path && existsSync2(dirname2(path)) ? dirname2(path) : void 0;
     },
     // A store holds a folder for each workspace, and in that one for each session.
-    isLogFolderGone: (folder) => !statSync(folder, { throwIfNoEntry: false }) && readdirSync2(dirname2(dirname2(folder))).length > 0,
+    isLogFolderGone: (folder) => !statSync2(folder, { throwIfNoEntry: false }) && readdirSync2(dirname2(dirname2(folder))).length > 0,
     async titleOf(id, isSubagent = false) {
       const live2 = optional(ctx, "sessions")?.get(id);
       if (live2) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -34,9 +34,12 @@ export function profileFiles(ctx: DshContext): Files {
     list: (path) => (existsSync(locate(path)) ? readdirSync(locate(path)) : []),
     remove: (path) => rm(locate(path), { force: true }),
     read(path) {
+      const file = locate(path)
       try {
+        // Most files that are asked for do not exist, and an error for each costs several times this question.
+        if (!statSync(file, { throwIfNoEntry: false })) return undefined
         // The decoder drops the byte order mark that some editors put at the start of a file.
-        return new TextDecoder().decode(readFileSync(locate(path)))
+        return new TextDecoder().decode(readFileSync(file))
       } catch (error) {
         const { code } = asObject(error)
         if (code === 'ENOENT' || code === 'ENOTDIR') return undefined

@@ -42,25 +42,26 @@ function answersAt(log: LogReader, index: number): Answer[] {
 }
 
 /** A message of one word may be a reply, and the result of the question tool holds a list of answers. */
-const mayAnswer = (type: string, texts: readonly string[]): boolean =>
-  texts.some(
-    (text) =>
-      (type === 'user/message' && text.length < 250 && !text.trim().includes(' ')) ||
-      /^\{.{0,2000}"answers"/s.test(text),
-  )
+const mayAnswer = (type: string, text: string): boolean =>
+  (type === 'user/message' && text.length < 250 && !text.trim().includes(' ')) ||
+  (text.startsWith('{') && text.slice(0, 2010).includes('"answers"'))
 
 export function* textsOf(log: LogReader, from: number): Generator<string | Answer> {
   const events = log.raw
   for (let index = from, end = events.length; index < end; index++) {
     const event = events[index]
     // Reading along spreads the reader's work over the caller's pauses.
-    if (index % READ_AT_ONCE === 0) log.at(index)
+    if (index % READ_AT_ONCE === 0) log.at(Math.min(index + READ_AT_ONCE, end) - 1)
     if (!event || SKIPPED_EVENTS.has(event.type)) continue
     const data = asObject(event.data)
     const texts: string[] = []
     if (data.arguments !== undefined) addArguments(data.arguments, texts)
     addStrings(data, SKIPPED_FIELDS, texts)
-    yield* texts
-    if (mayAnswer(event.type, texts)) yield* answersAt(log, index)
+    let hasAnswers = false
+    for (const text of texts) {
+      hasAnswers ||= mayAnswer(event.type, text)
+      yield text
+    }
+    if (hasAnswers) yield* answersAt(log, index)
   }
 }
