@@ -10,7 +10,7 @@ import { compare, roundsOf, sized, summarize, timed } from './measure.js'
 import { stallRow, StallWatch } from './stall-watch.js'
 import { streamOf, WORDS } from './streamed-log.js'
 
-const SESSIONS = sized(100)
+const SESSIONS = sized(300)
 const TURNS = 400
 const PAIRS = 3
 const RUNS = sized(300)
