@@ -12,7 +12,7 @@ import { streamOf, WORDS } from './streamed-log.js'
 
 const SESSIONS = sized(300)
 const TURNS = 400
-const PAIRS = 3
+const PAIRS = 5
 const RUNS = sized(300)
 
 /** A call and an answer. Every other call is a shell command, and half of those are run only once. */
