@@ -10075,7 +10075,7 @@ function readMessage({ id, source: rawSource, content }) {
   return message;
 }
 
-// src/shared/host/log/events.ts
+// src/shared/host/log/translate.ts
 var optionalText = (value) => typeof value === "string" ? value : void 0;
 var isOpenTodo = (todo) => asObject(todo).status !== "completed";
 var todoOf = ({ content, status: status2 }) => ({ content: asText(content), status: asText(status2) });

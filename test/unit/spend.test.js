@@ -3,7 +3,7 @@ import { test } from 'node:test'
 import { calcPrice, waitForUpdate } from '@pydantic/genai-prices'
 import manifest from '../../package.json' with { type: 'json' }
 import { readConfig } from '../../src/config.ts'
-import { translate } from '../../src/shared/host/log/events.ts'
+import { translate } from '../../src/shared/host/log/translate.ts'
 import { Bill } from '../../src/shared/spend/bill.ts'
 import { PRICE_LIST } from '../../src/shared/spend/price-list.ts'
 import { priceTableOf } from '../../src/shared/spend/price-table.ts'

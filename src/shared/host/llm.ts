@@ -6,7 +6,7 @@ import { BUNDLE_NAME } from '../wire.ts'
 import type { HostAgent } from './agent/agent.ts'
 import { required } from './dsh/services.ts'
 import type { DshContext } from './dsh/shapes.ts'
-import { tokensOf } from './log/events.ts'
+import { tokensOf } from './log/translate.ts'
 import { textBlocks } from './log/messages.ts'
 import { failureOf, lastIntactReply, latestOverflow } from './log/requests.ts'
 

@@ -3,7 +3,7 @@ import type { PacerEvent } from '../../log/events.ts'
 import { Pairing } from '../../log/pairing.ts'
 import type { Work } from '../../slices.ts'
 import type { DshEvent } from '../dsh/shapes.ts'
-import { translate } from './events.ts'
+import { translate } from './translate.ts'
 
 const SORTED_AT_ONCE = 5000
 
