@@ -10337,6 +10337,7 @@ var SKIPPED_FIELDS = new Set("id type role name callId toolCallId source usage s
 var NO_FIELDS = /* @__PURE__ */ new Set();
 var MAX_EVENTS_SINCE_QUESTION = 200;
 var READ_AT_ONCE = 64;
+var SKIPPED_AT_ONCE = 1e3;
 function addStrings(value, skipped, texts) {
   if (typeof value === "string") texts.push(value);
   else if (typeof value !== "object" || value === null) return;
@@ -10362,11 +10363,20 @@ function answersAt(log, index) {
   return [];
 }
 var mayAnswer = (type, text4) => type === "user/message" && text4.length < 250 && !text4.trim().includes(" ") || text4.startsWith("{") && text4.slice(0, 2010).includes('"answers"');
+function readUpTo(log, end) {
+  try {
+    log.at(end - 1);
+  } catch {
+  }
+}
+function* skipTo(log, from) {
+  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE) yield readUpTo(log, end);
+}
 function* textsOf(log, from) {
   const events = log.raw;
   for (let index = from, end = events.length; index < end; index++) {
     const event = events[index];
-    if (index % READ_AT_ONCE === 0) log.at(Math.min(index + READ_AT_ONCE, end) - 1);
+    if (index % READ_AT_ONCE === 0) readUpTo(log, Math.min(index + READ_AT_ONCE, end));
     if (!event || SKIPPED_EVENTS.has(event.type)) continue;
     const data = asObject(event.data);
     const texts = [];
@@ -10455,8 +10465,10 @@ var HostSession = class {
       if (index % EVENTS_BETWEEN_PAUSES === 0) yield;
     }
   }
-  textsFrom(position) {
-    return { end: this.events().length, texts: textsOf(this.reader, position) };
+  async textsFrom(position, signal) {
+    const [end, { reader }] = [this.events().length, this];
+    await runInSlices(skipTo(reader, position), signal);
+    return { end, texts: textsOf(reader, position) };
   }
 };
 var known = /* @__PURE__ */ new WeakMap();
@@ -13869,13 +13881,13 @@ var SecretMemory = class {
   }
 };
 async function readLabels(searched, log, signal) {
-  const { texts, end } = log.textsFrom(searched.labelsEnd);
+  const { texts, end } = await log.textsFrom(searched.labelsEnd, signal);
   await runInSlices(searched.readLabels(texts), signal);
   searched.labelsEnd = end;
 }
 async function readNames(searched, log, found, signal) {
   const count2 = found.reduce((sum2, { values: values2 }) => sum2 + values2.size, 0);
-  const { texts, end } = log.textsFrom(count2 > searched.valuesSought ? 0 : searched.namesEnd);
+  const { texts, end } = await log.textsFrom(count2 > searched.valuesSought ? 0 : searched.namesEnd, signal);
   const values = found.map((findings) => findings.values);
   await runInSlices(searched.readNames(texts, values), signal);
   searched.namesEnd = end;

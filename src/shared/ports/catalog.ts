@@ -23,7 +23,10 @@ export interface CatalogPorts {
   listSessions(signal?: AbortSignal): Promise<ListedSession[]>
   /** A session of that list, without resuming it. It rejects if dsh cannot read the log. */
   readListed(id: string): Promise<Session>
-  /** The title is unredacted. It is empty when there is none, or when dsh has only cut it from the first prompt. */
+  /**
+   * The title is unredacted. It is empty when there is none, or when dsh has only cut it from the first prompt.
+   * Ask after a stored log has been read through or searched for secrets, or this walks all of it with no pause.
+   */
   captionOf(session: Session): { title: string; link: SessionLink }
   /** For a stored session too, whose workspace does not know its `directory`. */
   workspaceOf(session: Session): Workspace

@@ -20,7 +20,7 @@ export interface Session {
    * Every text in the log from a position on, also those that make no event. The person's answers, and their replies
    * of one word, come a second time with their questions. `end` is where the next read starts.
    */
-  textsFrom(position: number): { texts: Iterable<string | Answer>; end: number }
+  textsFrom(position: number, signal?: AbortSignal): Promise<{ texts: Iterable<string | Answer>; end: number }>
 }
 
 export interface Fold {

@@ -102,14 +102,14 @@ export class SecretMemory {
 }
 
 async function readLabels(searched: Searched, log: Session, signal: AbortSignal | undefined): Promise<void> {
-  const { texts, end } = log.textsFrom(searched.labelsEnd)
+  const { texts, end } = await log.textsFrom(searched.labelsEnd, signal)
   await runInSlices(searched.readLabels(texts), signal)
   searched.labelsEnd = end
 }
 
 async function readNames(searched: Searched, log: Session, found: Findings[], signal?: AbortSignal): Promise<void> {
   const count = found.reduce((sum, { values }) => sum + values.size, 0)
-  const { texts, end } = log.textsFrom(count > searched.valuesSought ? 0 : searched.namesEnd)
+  const { texts, end } = await log.textsFrom(count > searched.valuesSought ? 0 : searched.namesEnd, signal)
   const values = found.map((findings) => findings.values)
   await runInSlices(searched.readNames(texts, values), signal)
   searched.namesEnd = end

@@ -1,6 +1,5 @@
 /** dsh's sessions as ours, live or stored. */
 import type { PacerEvent } from '../../log/events.ts'
-import type { Answer } from '../../log/content.ts'
 import { asObject } from '../../json.ts'
 import type { Session } from '../../ports/session.ts'
 import { runInSlices, type Work } from '../../slices.ts'
@@ -10,7 +9,7 @@ import type { DshContext, DshEvent, DshHeader, DshLog, StoredLog } from '../dsh/
 import { LogCopy } from './log-copy.ts'
 import { isFromGuest } from './messages.ts'
 import { LogReader } from './reader.ts'
-import { textsOf } from './texts.ts'
+import { skipTo, textsOf } from './texts.ts'
 
 /** Reading the clock after each event would cost more than the event. */
 const EVENTS_BETWEEN_PAUSES = 64
@@ -100,8 +99,11 @@ export class HostSession implements Session {
     }
   }
 
-  textsFrom(position: number): { texts: Iterable<string | Answer>; end: number } {
-    return { end: this.events().length, texts: textsOf(this.reader, position) }
+  async textsFrom(position: number, signal?: AbortSignal): ReturnType<Session['textsFrom']> {
+    const [end, { reader }] = [this.events().length, this]
+    // The position can come from an earlier copy of a stored log, and then this one is still unread.
+    await runInSlices(skipTo(reader, position), signal)
+    return { end, texts: textsOf(reader, position) }
   }
 }
 

@@ -1,6 +1,7 @@
 /** Every text that a log holds, whatever kind of event it is in: reasoning and other plugins' messages too. */
 import { asObject, type JsonObject, parseObject } from '../../json.ts'
 import type { Answer } from '../../log/content.ts'
+import type { Work } from '../../slices.ts'
 import type { LogReader } from './reader.ts'
 
 /** A request's header holds dsh's prompt and the tools' schemas. */
@@ -10,6 +11,7 @@ const SKIPPED_FIELDS = new Set('id type role name callId toolCallId source usage
 const NO_FIELDS = new Set<string>()
 const MAX_EVENTS_SINCE_QUESTION = 200
 const READ_AT_ONCE = 64
+const SKIPPED_AT_ONCE = 1000
 
 function addStrings(value: unknown, skipped: ReadonlySet<string>, texts: string[]): void {
   if (typeof value === 'string') texts.push(value)
@@ -46,12 +48,25 @@ const mayAnswer = (type: string, text: string): boolean =>
   (type === 'user/message' && text.length < 250 && !text.trim().includes(' ')) ||
   (text.startsWith('{') && text.slice(0, 2010).includes('"answers"'))
 
+function readUpTo(log: LogReader, end: number): void {
+  try {
+    log.at(end - 1)
+  } catch {
+    // An event that we cannot translate still has its texts.
+  }
+}
+
+/** Has the reader read the events before `from`, with pauses. The first of `textsOf` would otherwise cost all that at once. */
+export function* skipTo(log: LogReader, from: number): Work<void> {
+  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE) yield readUpTo(log, end)
+}
+
 export function* textsOf(log: LogReader, from: number): Generator<string | Answer> {
   const events = log.raw
   for (let index = from, end = events.length; index < end; index++) {
     const event = events[index]
     // Reading along spreads the reader's work over the caller's pauses.
-    if (index % READ_AT_ONCE === 0) log.at(Math.min(index + READ_AT_ONCE, end) - 1)
+    if (index % READ_AT_ONCE === 0) readUpTo(log, Math.min(index + READ_AT_ONCE, end))
     if (!event || SKIPPED_EVENTS.has(event.type)) continue
     const data = asObject(event.data)
     const texts: string[] = []
