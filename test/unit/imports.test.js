@@ -18,7 +18,7 @@ const MAY_IMPORT = [
   ['src/shared/host/', /^src\/shared\//, /^node:/, /^(?:yaml|compare-versions|write-file-atomic)$/, /^@deepseek-ai\//],
   ['src/shared/spend/price-list.ts', SHARED, PLAIN, /^node:(?:fs\/promises|vm)$/],
   ['src/shared/', SHARED, PLAIN],
-  ...['introspect', 'approval', 'summary', 'away', 'notify', 'away', 'report', 'web'].map((name) => [
+  ...['introspect', 'approval', 'summary', 'away', 'notify', 'report', 'web'].map((name) => [
     `src/${name}/`,
     new RegExp(`^src/${name}/`),
     SHARED,
