@@ -10370,7 +10370,8 @@ function readUpTo(log, end) {
   }
 }
 function* skipTo(log, from) {
-  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE) yield readUpTo(log, end);
+  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE)
+    yield readUpTo(log, end);
 }
 function* textsOf(log, from) {
   const events = log.raw;

@@ -58,7 +58,8 @@ function readUpTo(log: LogReader, end: number): void {
 
 /** Has the reader read the events before `from`, with pauses. The first of `textsOf` would otherwise cost all that at once. */
 export function* skipTo(log: LogReader, from: number): Work<void> {
-  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE) yield readUpTo(log, end)
+  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE)
+    yield readUpTo(log, end)
 }
 
 export function* textsOf(log: LogReader, from: number): Generator<string | Answer> {
