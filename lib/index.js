@@ -3981,9 +3981,9 @@ function startSettings(config, store, subsystems) {
       const shown2 = await view(session);
       const defaults = settingsOf(readConfig({}), {});
       const others = patchLines(config(), readConfig({}), store.written());
-      const linesOf5 = (settings) => settingLines({ ...shown2, settings }).concat(shown2.replacedBy ?? []);
+      const linesOf4 = (settings) => settingLines({ ...shown2, settings }).concat(shown2.replacedBy ?? []);
       const changed2 = shown2.settings.filter(({ value }, index) => value !== defaults[index]?.value);
-      return { lines: linesOf5(shown2.settings), changed: [...others, ...linesOf5(changed2)], problems: shown2.problems };
+      return { lines: linesOf4(shown2.settings), changed: [...others, ...linesOf4(changed2)], problems: shown2.problems };
     },
     async save(payload) {
       try {
@@ -15456,7 +15456,7 @@ function rewriteFacts(facts, rewrite) {
     lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
   };
 }
-function textsOf2(facts) {
+function textsOfFacts(facts) {
   const texts = [];
   rewriteFacts(facts, ({ text: text4 }) => {
     texts.push(text4);
@@ -15484,13 +15484,13 @@ function endsKey(whole2) {
   const text4 = whole2.trim();
   return digestOf(text4.slice(0, END_CHARS) + text4.slice(-END_CHARS));
 }
-function* linesOf4(text4) {
+function* bareLinesOf(text4) {
   for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
 }
 var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
 function goneLines(original, kept) {
-  const keptLines = new Set(linesOf4(kept));
-  const gone = [...new Set(linesOf4(keepEnds(original, MAX_READ_CHARS)))].filter(
+  const keptLines = new Set(bareLinesOf(kept));
+  const gone = [...new Set(bareLinesOf(keepEnds(original, MAX_READ_CHARS)))].filter(
     (line) => isTelling(line) && !keptLines.has(line)
   );
   const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES);
@@ -16281,7 +16281,7 @@ async function readMaterial(source, changes2, attempt) {
   const logged = { ...inLogs, ...paths, repositories, ...await ongoingWork(source) };
   if (logged.goal?.phase === "active" && !(heldGoal?.wasArmed ?? agent.goal()?.armed))
     logged.goal = { ...logged.goal, phase: "disarmed" };
-  const { clean } = await source.secrets({ extra: [...textsIn(changes2), ...textsOf2(logged)], signal });
+  const { clean } = await source.secrets({ extra: [...textsIn(changes2), ...textsOfFacts(logged)], signal });
   const changed2 = withChanges(logged, changes2);
   return {
     ...ending,
@@ -18486,7 +18486,7 @@ function workIn(passages, { unlisted, failure }) {
 }
 function* unrecordedRemovals(passages, { facts: stored2 = {}, brief = "" }) {
   const facts = fromStored(stored2);
-  const quotes = [...textsOf2(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ""))].map(
+  const quotes = [...textsOfFacts(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ""))].map(
     (text4) => text4.split(GAP4)
   );
   const isQuoted = (text4) => quotes.some((pieces) => isQuoteOf(text4, pieces));
@@ -18540,7 +18540,7 @@ function* removedLines(removed, passages) {
   for (const passage of keys.size === 0 ? [] : passages)
     for (const lines of [
       ...directories.map((directory) => namesOf2(passage, directory)),
-      ...partsOf(passage).map(({ text: text4 }) => linesOf4(text4))
+      ...partsOf(passage).map(({ text: text4 }) => bareLinesOf(text4))
     ])
       for (const line of lines) {
         if (lengths.has(line.length) && keys.has(lineKey(line))) found.add(line);

@@ -9,7 +9,7 @@ import { withChanges } from '../brief/facts/changes.ts'
 import { collectFacts } from '../brief/facts/collect.ts'
 import type { Facts } from '../brief/facts/facts.ts'
 import { readRepositories } from '../brief/facts/git.ts'
-import { textsOf } from '../brief/facts/items.ts'
+import { textsOfFacts } from '../brief/facts/items.ts'
 import { absolute } from '../brief/facts/paths.ts'
 import { changedTexts } from '../brief/facts/removals.ts'
 import { readEntries } from '../log/entries.ts'
@@ -103,7 +103,7 @@ export async function readMaterial(source: LoadedSource, changes: DraftChanges, 
   if (logged.goal?.phase === 'active' && !(heldGoal?.wasArmed ?? agent.goal()?.armed))
     logged.goal = { ...logged.goal, phase: 'disarmed' }
 
-  const { clean } = await source.secrets({ extra: [...textsIn(changes), ...textsOf(logged)], signal })
+  const { clean } = await source.secrets({ extra: [...textsIn(changes), ...textsOfFacts(logged)], signal })
   const changed = withChanges(logged, changes)
   return {
     ...ending,

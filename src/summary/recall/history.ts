@@ -3,7 +3,7 @@ import type { Session } from '../../shared/ports/session.ts'
 import { runInSlices, type Work } from '../../shared/slices.ts'
 import { causeOf, oneLine } from '../../shared/text.ts'
 import { REMOVED_MARKER } from '../brief/facts/facts.ts'
-import { endsKey, hiding, lineKey, linesOf, namesOf, type Removal } from '../brief/facts/removals.ts'
+import { endsKey, hiding, lineKey, bareLinesOf, namesOf, type Removal } from '../brief/facts/removals.ts'
 import { readEntries } from '../log/entries.ts'
 import type { Entry } from '../log/entry.ts'
 import type { Source } from '../source.ts'
@@ -90,7 +90,7 @@ function* removedLines(removed: readonly Removed[], passages: readonly Passage[]
   for (const passage of keys.size === 0 ? [] : passages)
     for (const lines of [
       ...directories.map((directory) => namesOf(passage, directory)),
-      ...partsOf(passage).map(({ text }) => linesOf(text)),
+      ...partsOf(passage).map(({ text }) => bareLinesOf(text)),
     ])
       for (const line of lines) {
         if (lengths.has(line.length) && keys.has(lineKey(line))) found.add(line)

@@ -2,7 +2,7 @@
 import { shellOf } from '../../shared/log/tools.ts'
 import type { Work } from '../../shared/slices.ts'
 import type { Facts } from '../brief/facts/facts.ts'
-import { textsOf } from '../brief/facts/items.ts'
+import { textsOfFacts } from '../brief/facts/items.ts'
 import { type Removal, removalOf } from '../brief/facts/removals.ts'
 import { fromStored } from '../state/format-1.ts'
 import type { Predecessor } from '../state/record.ts'
@@ -50,7 +50,7 @@ export function* unrecordedRemovals(
   { facts: stored = {}, brief = '' }: Predecessor,
 ): Work<Removal[]> {
   const facts = fromStored(stored)
-  const quotes = [...textsOf(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ''))].map((text) =>
+  const quotes = [...textsOfFacts(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ''))].map((text) =>
     text.split(GAP),
   )
   const isQuoted = (text: string): boolean => quotes.some((pieces) => isQuoteOf(text, pieces))

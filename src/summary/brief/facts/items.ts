@@ -102,7 +102,7 @@ export function rewriteFacts(facts: Facts, rewrite: Rewrite): Facts {
   } satisfies Record<keyof Facts, unknown>
 }
 
-export function textsOf(facts: Facts): string[] {
+export function textsOfFacts(facts: Facts): string[] {
   const texts: string[] = []
   rewriteFacts(facts, ({ text }) => {
     texts.push(text)

@@ -36,7 +36,7 @@ export function endsKey(whole: string): string {
 }
 
 /** Without the status that stands before a todo. */
-export function* linesOf(text: string): Generator<string> {
+export function* bareLinesOf(text: string): Generator<string> {
   for (const [line] of text.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, '')
 }
 
@@ -45,8 +45,8 @@ const isTelling = (line: string): boolean => Buffer.byteLength(line) >= 12 || (l
 
 /** The telling lines of `original` that are not in `kept`, the text in which some of them may have gone on. */
 export function goneLines(original: string, kept: string): string[] {
-  const keptLines = new Set(linesOf(kept))
-  const gone = [...new Set(linesOf(keepEnds(original, MAX_READ_CHARS)))].filter(
+  const keptLines = new Set(bareLinesOf(kept))
+  const gone = [...new Set(bareLinesOf(keepEnds(original, MAX_READ_CHARS)))].filter(
     (line) => isTelling(line) && !keptLines.has(line),
   )
   const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES)
