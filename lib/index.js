@@ -11482,7 +11482,7 @@ var Feed = class {
     this.#ctx.on("session/event", contained(this.#reporter, this.#dispatch));
     this.#ctx.on(
       "session/created",
-      contained(this.#reporter, (raw) => void this.#load(sessionOf(raw)))
+      contained(this.#reporter, (raw) => void this.#load(sessionOf(raw)).catch(this.#reporter.fault))
     );
     const onCreated = async ({ agent }) => {
       try {
@@ -13423,7 +13423,7 @@ var IdleOwner = class {
     if (wasCancelled || pending2.length === 0 && !awaitsTurn) return;
     const waited = Promise.all([...pending2, awaitsTurn && new Promise((resolve2) => setTimeout(resolve2, POLL_MS2))]);
     const wait = ({ byPerson, byHost }) => untilAborted(waited, AbortSignal.any([byPerson, byHost])).catch(() => void 0);
-    void this.hold(agent, wait);
+    this.hold(agent, wait)?.catch(this.#parts.host.fault);
   }
 };
 

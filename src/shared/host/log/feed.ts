@@ -104,7 +104,7 @@ export class Feed {
     this.#ctx.on('session/event', contained(this.#reporter, this.#dispatch))
     this.#ctx.on(
       'session/created',
-      contained(this.#reporter, (raw) => void this.#load(sessionOf(raw))),
+      contained(this.#reporter, (raw) => void this.#load(sessionOf(raw)).catch(this.#reporter.fault)),
     )
     // dsh awaits this listener, so no turn starts before the past is there.
     const onCreated = async ({ agent }: { agent: { session: DshSession } }): Promise<void> => {

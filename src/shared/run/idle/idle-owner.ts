@@ -240,6 +240,6 @@ export class IdleOwner {
     const waited = Promise.all([...pending, awaitsTurn && new Promise((resolve) => setTimeout(resolve, POLL_MS))])
     const wait = ({ byPerson, byHost }: Stops): Promise<unknown> =>
       untilAborted(waited, AbortSignal.any([byPerson, byHost])).catch(() => undefined)
-    void this.hold(agent, wait)
+    this.hold(agent, wait)?.catch(this.#parts.host.fault)
   }
 }
