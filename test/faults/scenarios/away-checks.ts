@@ -32,13 +32,13 @@ const HARMS: Record<keyof typeof CHECKS, Harm & { moment: Moment; found: RegExp 
   },
   notices: {
     at: head('standingNotices', '\\{'),
-    code: 'logOf(session).told = false;',
+    code: 'host.run.turnsOf(session).toldAway = false;',
     moment: 'no-credit',
     found: /told once that the person has left/,
   },
   notifications: {
     at: head('tellOfWait', '\\{'),
-    code: 'run.record.notified = undefined;',
+    code: 'run.record.toldAt = undefined;',
     moment: 'no-credit',
     found: /were: stopped-no-credit, stopped-no-credit/,
   },
