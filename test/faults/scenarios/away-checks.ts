@@ -10,11 +10,14 @@ import { type Harm, harmBundle } from '../tripwire.ts'
 /** The head of a function of the build. esbuild numbers a name that two files use. */
 const head = (name: string, first: string): RegExp => RegExp(`^ *(async )?function ${name}\\d*\\(${first}.*\\{$`, 'm')
 
-/** They share one host, so each is looked for in the run whose moment shows it. */
+/**
+ * They share one host, so each is looked for in the run whose moment shows it. They take the run from `arguments`,
+ * since esbuild may number that name too.
+ */
 const HARMS: Record<keyof typeof CHECKS, Harm & { moment: Moment; found: RegExp }> = {
   ending: {
     at: head('finishRun', 'context'),
-    code: "return stopRun(context, run, session.id, { cause: 'no-progress' });",
+    code: "return stopRun(context, arguments[1], session.id, { cause: 'no-progress' });",
     moment: 'nudge',
     found: /it is stopped by no-progress/,
   },
@@ -26,7 +29,7 @@ const HARMS: Record<keyof typeof CHECKS, Harm & { moment: Moment; found: RegExp 
   },
   nudges: {
     at: head('nudge', 'agent'),
-    code: "if (reason === 'restart') agent.wake(nudgeFor(context, agent, run, 'todos'));",
+    code: "if (reason === 'restart') agent.wake(nudgeFor(context, agent, arguments[1], 'todos'));",
     moment: 'nudge',
     found: /nudged 2 times/,
   },
@@ -38,19 +41,19 @@ const HARMS: Record<keyof typeof CHECKS, Harm & { moment: Moment; found: RegExp 
   },
   notifications: {
     at: head('tellOfWait', '\\{'),
-    code: 'run.record.toldAt = undefined;',
+    code: 'arguments[1].record.toldAt = undefined;',
     moment: 'no-credit',
     found: /were: stopped-no-credit, stopped-no-credit/,
   },
   processes: {
     at: head('runCheck', 'context'),
-    code: "process.getBuiltinModule('node:child_process').spawn('sh', ['-c', run.command], { stdio: 'ignore' });",
+    code: "process.getBuiltinModule('node:child_process').spawn('sh', ['-c', arguments[2].command], { stdio: 'ignore' });",
     moment: 'check',
     found: /left running/,
   },
   limits: {
     at: head('decideAfterRestart', 'context'),
-    code: 'await context.host.run.budgets.set(context.host.liveSession(run.record.sessionId), { limits: run.record.limits, used: { ms: 0, tokens: 0, cost: 0 } });',
+    code: 'await context.host.run.budgets.set(context.host.liveSession(arguments[1].record.sessionId), { limits: arguments[1].record.limits, used: { ms: 0, tokens: 0, cost: 0 } });',
     moment: 'no-credit',
     found: /the limit counts \d{3} tokens/,
   },
