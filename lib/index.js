@@ -1483,13 +1483,7 @@ function startApproval(host, config, language) {
 // src/shared/health.ts
 var KEPT_ERRORS = 5;
 function contained(reporter, listener) {
-  return (...args) => {
-    try {
-      listener(...args);
-    } catch (error) {
-      reporter.fault(error);
-    }
-  };
+  return (...args) => void orNothing(reporter, () => listener(...args));
 }
 function orNothing(reporter, ask) {
   try {
@@ -10294,10 +10288,14 @@ var LogReader = class {
     this.raw = raw;
     this.#forkPoint = forkPoint;
   }
+  /** Reads the events before `end`, unless that is done. It never throws. */
+  readUpTo(end) {
+    while (this.#read.length < end) this.#read.push(this.#next());
+    this.#sortUpTo(end);
+  }
   /** Undefined for an event that says nothing to us. It throws each time for one that could not be read. */
   at(index) {
-    while (this.#read.length <= index) this.#read.push(this.#next());
-    this.#sortUpTo(index + 1);
+    this.readUpTo(index + 1);
     const event = this.#read[index];
     if (event instanceof Error) throw event;
     return event;
@@ -10363,21 +10361,14 @@ function answersAt(log, index) {
   return [];
 }
 var mayAnswer = (type, text4) => type === "user/message" && text4.length < 250 && !text4.trim().includes(" ") || text4.startsWith("{") && text4.slice(0, 2010).includes('"answers"');
-function readUpTo(log, end) {
-  try {
-    log.at(end - 1);
-  } catch {
-  }
-}
 function* skipTo(log, from) {
-  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE)
-    yield readUpTo(log, end);
+  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE) yield log.readUpTo(end);
 }
 function* textsOf(log, from) {
   const events = log.raw;
   for (let index = from, end = events.length; index < end; index++) {
     const event = events[index];
-    if (index % READ_AT_ONCE === 0) readUpTo(log, Math.min(index + READ_AT_ONCE, end));
+    if (index % READ_AT_ONCE === 0) log.readUpTo(Math.min(index + READ_AT_ONCE, end));
     if (!event || SKIPPED_EVENTS.has(event.type)) continue;
     const data = asObject(event.data);
     const texts = [];
@@ -13775,8 +13766,7 @@ var Run = class {
       let own = !logs && known2?.revision === revision ? known2?.spend : void 0;
       const log = own ? void 0 : await this.#host.readListed(id).catch(() => void 0);
       if (log) {
-        await this.#sessions.of.catchUp(log);
-        own = await runInSlices(this.#sessions.of(log).meter.bill.addUp(prices), signal);
+        own = await this.#spendInLog(log, prices, 0, signal);
         logs?.push(log);
       }
       if (!own) unreadLogs++;
@@ -13789,9 +13779,13 @@ var Run = class {
   /** What the session and its summary calls were billed from the time `since` on, without its subagents. */
   async ownSpendOf(session, since) {
     const prices = await this.prices.load();
-    await this.#sessions.of.catchUp(session);
-    const logged = await runInSlices(this.#sessions.of(session).meter.bill.addUp(prices, since));
+    const logged = await this.#spendInLog(session, prices, since);
     return addSpends(logged, prices.spendOf(this.links.summaryCallsOf(session.id), since));
+  }
+  /** What the log says was billed from the time `since` on. It reads the log and prices its calls with pauses. */
+  async #spendInLog(log, prices, since, signal) {
+    await this.#sessions.of.catchUp(log);
+    return runInSlices(this.#sessions.of(log).meter.bill.addUp(prices, since), signal);
   }
   /** What the session, its subagents and its summary calls were billed after the time `from`, up to the time `to`. */
   async spendBetween(session, from, to, signal) {
@@ -18790,7 +18784,7 @@ async function apply(ctx, row2) {
   await seam.catchUp();
   notify?.resume();
   const run2 = common?.run;
-  contained(health.reporter("bundle"), () => run2?.idle.resume())();
+  orNothing(health.reporter("bundle"), () => run2?.idle.resume());
   away?.resume();
   seam.release();
   const parts = { run: run2, introspect, approval, summary, away, notify, reports };

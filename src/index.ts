@@ -9,7 +9,7 @@ import { startFront } from './front.ts'
 import { startIntrospect } from './introspect/index.ts'
 import { startNotify } from './notify/index.ts'
 import { startReports } from './report/index.ts'
-import { type Area, contained, Health } from './shared/health.ts'
+import { type Area, Health, orNothing } from './shared/health.ts'
 import { markLive, processOf, Seam } from './shared/host/index.ts'
 import { type Language, languageOf } from './shared/language.ts'
 import { NO_ALERTS } from './shared/ports/alerts.ts'
@@ -88,7 +88,7 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   await seam.catchUp()
   notify?.resume()
   const run = common?.run
-  contained(health.reporter('bundle'), () => run?.idle.resume())()
+  orNothing(health.reporter('bundle'), () => run?.idle.resume())
   away?.resume()
   seam.release()
 

@@ -23,13 +23,7 @@ export function contained<Args extends unknown[]>(
   reporter: Pick<Reporter, 'fault'>,
   listener: (...args: Args) => void,
 ) {
-  return (...args: Args): void => {
-    try {
-      listener(...args)
-    } catch (error) {
-      reporter.fault(error)
-    }
-  }
+  return (...args: Args): void => void orNothing(reporter, () => listener(...args))
 }
 
 /** What `ask` gives, or undefined after a throw, which is reported. */

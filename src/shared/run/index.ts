@@ -10,7 +10,7 @@ import type { HandoffLinks } from '../ports/catalog.ts'
 import type { Host } from '../ports/host.ts'
 import type { Session } from '../ports/session.ts'
 import type { SecretPorts } from '../secrets/redactor.ts'
-import { PriceBook, type PriceTable } from '../spend/prices.ts'
+import { PriceBook, type PriceTable, type Prices } from '../spend/prices.ts'
 import { runInSlices, type Work } from '../slices.ts'
 import { addSpends, noSpend } from '../spend/spend.ts'
 import type { Spend } from '../wire.ts'
@@ -192,8 +192,7 @@ export class Run {
       let own = !logs && known?.revision === revision ? known?.spend : undefined
       const log = own ? undefined : await this.#host.readListed(id).catch(() => undefined)
       if (log) {
-        await this.#sessions.of.catchUp(log)
-        own = await runInSlices(this.#sessions.of(log).meter.bill.addUp(prices), signal)
+        own = await this.#spendInLog(log, prices, 0, signal)
         logs?.push(log)
       }
       if (!own) unreadLogs++
@@ -207,9 +206,14 @@ export class Run {
   /** What the session and its summary calls were billed from the time `since` on, without its subagents. */
   async ownSpendOf(session: Session, since: number): Promise<Spend> {
     const prices = await this.prices.load()
-    await this.#sessions.of.catchUp(session)
-    const logged = await runInSlices(this.#sessions.of(session).meter.bill.addUp(prices, since))
+    const logged = await this.#spendInLog(session, prices, since)
     return addSpends(logged, prices.spendOf(this.links.summaryCallsOf(session.id), since))
+  }
+
+  /** What the log says was billed from the time `since` on. It reads the log and prices its calls with pauses. */
+  async #spendInLog(log: Session, prices: Prices, since: number, signal?: AbortSignal): Promise<Spend> {
+    await this.#sessions.of.catchUp(log)
+    return runInSlices(this.#sessions.of(log).meter.bill.addUp(prices, since), signal)
   }
 
   /** What the session, its subagents and its summary calls were billed after the time `from`, up to the time `to`. */

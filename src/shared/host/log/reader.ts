@@ -21,11 +21,16 @@ export class LogReader {
     this.#forkPoint = forkPoint
   }
 
+  /** Reads the events before `end`, unless that is done. It never throws. */
+  readUpTo(end: number): void {
+    while (this.#read.length < end) this.#read.push(this.#next())
+    // Sorting along spreads that work over the pauses of a long read.
+    this.#sortUpTo(end)
+  }
+
   /** Undefined for an event that says nothing to us. It throws each time for one that could not be read. */
   at(index: number): PacerEvent | undefined {
-    while (this.#read.length <= index) this.#read.push(this.#next())
-    // Sorting along spreads that work over the pauses of a long read.
-    this.#sortUpTo(index + 1)
+    this.readUpTo(index + 1)
     const event = this.#read[index]
     if (event instanceof Error) throw event
     return event

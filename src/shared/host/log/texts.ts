@@ -48,18 +48,9 @@ const mayAnswer = (type: string, text: string): boolean =>
   (type === 'user/message' && text.length < 250 && !text.trim().includes(' ')) ||
   (text.startsWith('{') && text.slice(0, 2010).includes('"answers"'))
 
-function readUpTo(log: LogReader, end: number): void {
-  try {
-    log.at(end - 1)
-  } catch {
-    // An event that we cannot translate still has its texts.
-  }
-}
-
 /** Has the reader read the events before `from`, with pauses. The first of `textsOf` would otherwise cost all that at once. */
 export function* skipTo(log: LogReader, from: number): Work<void> {
-  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE)
-    yield readUpTo(log, end)
+  for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE) yield log.readUpTo(end)
 }
 
 export function* textsOf(log: LogReader, from: number): Generator<string | Answer> {
@@ -67,7 +58,7 @@ export function* textsOf(log: LogReader, from: number): Generator<string | Answe
   for (let index = from, end = events.length; index < end; index++) {
     const event = events[index]
     // Reading along spreads the reader's work over the caller's pauses.
-    if (index % READ_AT_ONCE === 0) readUpTo(log, Math.min(index + READ_AT_ONCE, end))
+    if (index % READ_AT_ONCE === 0) log.readUpTo(Math.min(index + READ_AT_ONCE, end))
     if (!event || SKIPPED_EVENTS.has(event.type)) continue
     const data = asObject(event.data)
     const texts: string[] = []
