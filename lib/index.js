@@ -1833,7 +1833,7 @@ function selectChain(sessionId2, listed, links) {
   return { ids, sessions, missing: ids.filter((id) => !listed.has(id)) };
 }
 function descendantsOf(sessionId2, listed) {
-  const children = Map.groupBy(listed, ({ parentId }) => parentId);
+  const children = Map.groupBy(listed.values(), ({ parentId }) => parentId);
   const ids = [...follow(sessionId2, (id) => (children.get(id) ?? []).map((child) => child.id))];
   return ids.flatMap((id) => children.get(id) ?? []).filter(({ id }) => id !== sessionId2);
 }
@@ -2330,10 +2330,7 @@ var awayRoutes = (context) => ({
 // src/away/earlier-jobs.ts
 function hasEarlierJob({ host }, { id }) {
   const [, ...earlierIds] = chainUpTo(id, host.run.links);
-  return earlierIds.some((earlierId) => {
-    const earlier = host.liveSession(earlierId);
-    return earlier && host.agentOf(earlier)?.hasRunningJob();
-  });
+  return earlierIds.some((earlierId) => host.agentOf({ id: earlierId })?.hasRunningJob());
 }
 function earlierJobNotices(context, session) {
   const { host, runs, language } = context;
@@ -3009,9 +3006,9 @@ function joinIdleOwner(context) {
     }
   }
   function tellLead(run2) {
-    const session = host.liveSession(currentOf(run2.record.sessionId, host.run.links));
-    const agent = session && logOf(session).knowsEarlierJob ? host.agentOf(session) : void 0;
-    if (agent && !hasEarlierJob(context, agent.session)) idle.decide(agent, "work-ended");
+    const agent = host.agentOf({ id: currentOf(run2.record.sessionId, host.run.links) });
+    if (agent && logOf(agent.session).knowsEarlierJob && !hasEarlierJob(context, agent.session))
+      idle.decide(agent, "work-ended");
   }
   function goOn(session) {
     const run2 = runs.of(session);
@@ -3089,23 +3086,23 @@ ${asText(workdir)}
 ${asText(command)}`;
 }
 var isBookkeeping = (tool) => tool.startsWith(TOOL_PREFIX) || onlyReadsGoal(tool);
-function hasSucceeded({ name: name2, ending }) {
-  const ended = ending(shellOf(name2) !== void 0);
+function hasSucceeded(result2) {
+  const ended = result2.ending();
   return ended === "ok" || ended === "dismissed" || ended === "moved-to-background" || ended === "started-in-background";
 }
 var RecentCalls = class {
-  #calls = [];
-  add(call) {
-    if (this.#calls.push(call) > REMEMBERED_CALLS) this.#calls.shift();
+  #results = [];
+  add(result2) {
+    if (this.#results.push(result2) > REMEMBERED_CALLS) this.#results.shift();
   }
   /** A call makes progress if it succeeds, unless a recent call asked for the same thing and got the same result. */
-  isProgress(call) {
-    if (!hasSucceeded(call)) return false;
-    const output = call.output();
+  isProgress(result2) {
+    const { call } = result2;
+    if (!call || !hasSucceeded(result2)) return false;
+    const output = result2.output();
     let request;
-    return !this.#calls.some(
-      (seen) => seen.name === call.name && seen.output() === output && requestOf(seen) === (request ??= requestOf(call))
-    );
+    const isSame = (seen) => seen.call?.name === call.name && seen.output() === output && requestOf(seen.call) === (request ??= requestOf(call));
+    return !this.#results.some(isSame);
   }
 };
 var Progress = class {
@@ -3153,18 +3150,18 @@ var Progress = class {
     else if (event.kind === "job-end" || event.kind === "background-news") this.#background.delete(event.id);
     else if (event.kind === "agent-resumed") this.#background.clear();
   }
-  #judge({ call: open, failed, ending, output }) {
-    if (!open || open.hasChildren || isBookkeeping(open.name)) return;
-    const call = { name: open.name, args: open.args, ending, output };
-    const wokenId = failed ? void 0 : messagedAgent(open.name, open.args);
+  #judge(result2) {
+    const { call, failed } = result2;
+    if (!call || call.hasChildren || isBookkeeping(call.name)) return;
+    const wokenId = failed ? void 0 : messagedAgent(call.name, call.args);
     if (wokenId && this.#subagents.has(wokenId)) this.#background.add(wokenId);
     const turn = this.#turn;
-    if (!turn.madeProgress && this.#recent.isProgress(call)) {
+    if (!turn.madeProgress && this.#recent.isProgress(result2)) {
       turn.madeProgress = true;
       this.turnsWithProgress++;
     }
-    if (!turn.madeProgress) turn.hadFailure ||= !hasSucceeded(call);
-    this.#recent.add(call);
+    if (!turn.madeProgress) turn.hadFailure ||= !hasSucceeded(result2);
+    this.#recent.add(result2);
   }
   #endTurn() {
     const { isGoalRound, madeProgress, hadFailure } = this.#turn;
@@ -3241,8 +3238,8 @@ var SessionLog = class {
         return;
       case "result":
         if (!event.call) return;
-        this.wasDismissed ||= waitsForPerson(event.call.name) && event.ending(false) === "dismissed";
-        if (event.failed && event.ending(false) !== "not-started") this.cutOffCalls.push(event.call.name);
+        this.wasDismissed ||= waitsForPerson(event.call.name) && event.ending() === "dismissed";
+        if (event.failed && event.ending() !== "not-started") this.cutOffCalls.push(event.call.name);
         return;
       case "turn-end": {
         const isAnswer = turn.isNudged && event.reason === "completed";
@@ -4347,6 +4344,17 @@ function startFront(host, { version, config, store, health, language }, parts) {
   return true;
 }
 
+// src/shared/queue.ts
+var Queue = class {
+  /** Resolves when the jobs that were added so far have ended. It never rejects. */
+  done = Promise.resolve();
+  add(job) {
+    const result2 = this.done.then(job);
+    this.done = result2.catch(() => void 0);
+    return result2;
+  }
+};
+
 // src/shared/session-files.ts
 var DELAY_MS = 1e3;
 var SessionFiles = class {
@@ -4355,7 +4363,7 @@ var SessionFiles = class {
   /** By id, because each read of a stored session is a new object. */
   #changed = /* @__PURE__ */ new Map();
   #timer;
-  #writing = Promise.resolve();
+  #writes = new Queue();
   #closed = false;
   constructor(host, kind2) {
     this.#host = host;
@@ -4368,13 +4376,12 @@ var SessionFiles = class {
     this.#timer ??= setTimeout(() => void this.save(), DELAY_MS).unref();
   }
   /** Writes one file at a time, which keeps each stall short. It never rejects. */
-  save() {
+  async save() {
     clearTimeout(this.#timer);
     this.#timer = void 0;
-    for (const session of this.#changed.values())
-      this.#writing = this.#writing.then(() => this.#write(session)).catch(this.#host.fault);
+    for (const session of this.#changed.values()) this.#writes.add(() => this.#write(session)).catch(this.#host.fault);
     this.#changed.clear();
-    return this.#writing;
+    await this.#writes.done;
   }
   /** Saves, and writes nothing afterwards. */
   close() {
@@ -4739,7 +4746,7 @@ var en22 = {
   },
   asleep: "machine asleep",
   openApproval: (subject, ms) => `\`${subject}\` has been waiting ${formatDuration(ms)} for your approval.`,
-  incomplete: (cutOff2, turns) => `Time may be missing: ${turns === 1 ? "the turn was" : `${plural(cutOff2, "turn")} ${cutOff2 === 1 ? "was" : "were"}`} cut off, and nothing recorded when.`,
+  incomplete: (cutOff, turns) => `Time may be missing: ${turns === 1 ? "the turn was" : `${plural(cutOff, "turn")} ${cutOff === 1 ? "was" : "were"}`} cut off, and nothing recorded when.`,
   findings: "Findings",
   sentences: (first, second) => `${first} ${second}`.trimEnd(),
   inTurns: (turns, more, session) => ` (${turns.length === 1 ? "turn" : "turns"} ${turns.join(", ")}${session ? ` in ${session}` : ""}${more ? ", …" : ""})`,
@@ -4802,7 +4809,7 @@ var zh22 = {
   },
   asleep: "机器休眠",
   openApproval: (subject, ms) => `\`${subject}\` 正在等待你的审批，已等了 ${formatDuration(ms)}。`,
-  incomplete: (cutOff2, turns) => `可能少计了时间：${turns === 1 ? "这一轮" : `有 ${cutOff2} 轮`}被中断，且没有记录中断的时刻。`,
+  incomplete: (cutOff, turns) => `可能少计了时间：${turns === 1 ? "这一轮" : `有 ${cutOff} 轮`}被中断，且没有记录中断的时刻。`,
   findings: "发现",
   sentences: (first, second) => first + second,
   inTurns: (turns, more, session) => `（${session ? `会话“${session}”的` : ""}第 ${turns.join("、")} 轮${more ? "等" : ""}）`,
@@ -5280,17 +5287,17 @@ function sleptIn(command, ms, ending) {
   return hasSlept ? Math.min(ms, command.sleepMs) : 0;
 }
 function describeCall(span) {
-  const command = commandOf(span.name, span.args);
-  const ending = span.ending(command !== void 0);
+  const command = commandOf(span.call.name, span.call.args);
+  const ending = span.result?.ending() ?? "cut-off";
   const failed = span.ran && (ending === "timed-out" || (span.jobFailed ?? ending === "failed"));
   const sleptMs = sleptIn(command, span.ms, ending);
-  const label = command?.isBrief && sleptMs * 2 > span.ms ? "sleep" : subjectOf(span.name, command);
+  const label = command?.isBrief && sleptMs * 2 > span.ms ? "sleep" : subjectOf(span.call.name, command);
   return { span, command, label, subject: command?.fullLabel ?? label, ending, failed, sleptMs };
 }
-var isMeasured = (span) => span.ran && span.endIsExact && !span.call.hasChildren && !waitsForPerson(span.name);
-var reads = ({ command, span }) => command ? command.purpose === "read" : onlyReads(span.name);
+var isMeasured = (span) => span.ran && span.endIsExact && !span.call.hasChildren && !waitsForPerson(span.call.name);
+var reads = ({ command, span }) => command ? command.purpose === "read" : onlyReads(span.call.name);
 var canBeBlamed = (command) => command?.ownsFailure === true && command.purpose !== "read";
-var mayChangeThings = (call) => !reads(call) && call.command?.purpose !== "sleep" && !onlyWaits(call.span.name) && !isBookkeeping(call.span.name);
+var mayChangeThings = (call) => !reads(call) && call.command?.purpose !== "sleep" && !onlyWaits(call.span.call.name) && !isBookkeeping(call.span.call.name);
 var Runs2 = class {
   all = { count: 0, ms: 0, failed: 0 };
   /** The runs that were slow or timed out. */
@@ -5311,7 +5318,7 @@ var Runs2 = class {
     const { subject, command, span } = this.#call;
     const { count: count2, ms } = this.stuckSoFar();
     const timeouts = costly.filter(({ kind: kind2 }) => kind2 === "timeout");
-    const blamed = () => subjectOf(span.name, command?.ownsFailure ? command : void 0);
+    const blamed = () => subjectOf(span.call.name, command?.ownsFailure ? command : void 0);
     const stuck = count2 > 0 ? [evidenceOf("no-progress", blamed(), count2, ms)] : [];
     if (count2 > 0 && count2 >= all.count) return [...stuck, ...timeouts];
     const isRepeated = Math.max(this.hasLastFailed ? all.failed : 0, unchanged.most) >= MIN_REPEATS2;
@@ -5353,7 +5360,7 @@ var CallPatterns = class {
     if (span.call.hasChildren) return;
     this.#step.calls++;
     this.#step.reads = reads(call);
-    if (isBookkeeping(span.name)) return;
+    if (isBookkeeping(span.call.name)) return;
     const ms = isMeasured(span) ? span.ms : 0;
     this.#elapsedMs += ms;
     const runs = this.#runsOf(call);
@@ -5364,7 +5371,7 @@ var CallPatterns = class {
     runs.unchanged.changes = this.#changes;
   }
   addJob({ startedBy, ms, failed }, { command }) {
-    const runs = this.#runs.get(requestOf(startedBy));
+    const runs = this.#runs.get(requestOf(startedBy.call));
     if (!runs?.all.count) return;
     const { all } = runs;
     runs.hasLastFailed = failed;
@@ -5380,7 +5387,7 @@ var CallPatterns = class {
     for (const row2 of rows) addEvidence(this.#settled, row2);
   }
   #runsOf(call) {
-    const request = requestOf(call.span);
+    const request = requestOf(call.span.call);
     const runs = this.#runs.get(request) ?? new Runs2(call);
     this.#runs.delete(request);
     this.#runs.set(request, runs);
@@ -5407,11 +5414,12 @@ var CallPatterns = class {
     unchanged.count = unchanged.changes === this.#changes ? unchanged.count + 1 : 1;
     unchanged.most = Math.max(unchanged.most, unchanged.count);
   }
-  #followFailure(runs, { span, command, ending }, ms) {
+  #followFailure(runs, { span: { result: result2 }, command, ending }, ms) {
+    if (!result2) return;
     const { failure } = runs;
     const isInRow = failure.progress === this.#progress;
     if (ending === "failed") {
-      const text4 = span.output().slice(-FAILURE_CHARS).replaceAll(TIMINGS, "");
+      const text4 = result2.output().slice(-FAILURE_CHARS).replaceAll(TIMINGS, "");
       const isSame = isInRow && failure.text === text4;
       this.#hasFailed = true;
       if (!isSame) runs.stuck = runs.stuckSoFar();
@@ -5420,8 +5428,8 @@ var CallPatterns = class {
     } else if (ending === "ok" && isInRow) {
       failure.count = failure.ms = 0;
     }
-    if (this.#hasFailed && command?.purpose !== "sleep" && this.#recent.isProgress(span)) this.#progress++;
-    this.#recent.add(span);
+    if (this.#hasFailed && command?.purpose !== "sleep" && this.#recent.isProgress(result2)) this.#progress++;
+    this.#recent.add(result2);
   }
   /**
    * The reads with the latest step among them, or undefined if that step breaks the row. One step would still have to
@@ -5795,8 +5803,6 @@ var TurnClock = class {
 
 // src/introspect/ledger/running-turn.ts
 var STOP = `${TOOL_PREFIX}stop`;
-var cutOff = () => "cut-off";
-var noOutput = () => "";
 function newStep(startedAt) {
   const span = {
     kind: "step",
@@ -5899,13 +5905,12 @@ var RunningTurn = class {
   }
   startCall(call, awaited) {
     const { clock: clock2 } = this;
-    const { name: name2, args, time } = call;
+    const { name: name2, time } = call;
     this.#endStep(time);
     const span = {
       kind: "call",
       call,
-      name: name2,
-      args,
+      result: void 0,
       startedAt: time,
       endedAt: time,
       ms: 0,
@@ -5913,9 +5918,7 @@ var RunningTurn = class {
       waitMs: 0,
       ran: true,
       jobFailed: void 0,
-      awaited,
-      ending: cutOff,
-      output: noOutput
+      awaited
     };
     this.#calls.push({ call, span, runMs: clock2.runMs, waitedMs: clock2.waitedMs });
     clock2.countCall(call, name2 === STOP);
@@ -5926,18 +5929,17 @@ var RunningTurn = class {
     return this.#calls.find((open) => open.call === call)?.span;
   }
   /** Undefined for a result whose call is not open. */
-  endCall({ call, time, ending, output }) {
-    const open = this.#calls.find((one) => one.call === call);
+  endCall(result2) {
+    const open = this.#calls.find((one) => one.call === result2.call);
     if (!open) return void 0;
     this.#calls.splice(this.#calls.indexOf(open), 1);
-    open.span.ending = ending;
-    open.span.output = output;
-    this.#addCall(open, time);
+    open.span.result = result2;
+    this.#addCall(open, result2.time);
     return open.span;
   }
   #addCall({ call, span, runMs, waitedMs }, endedAt) {
     const { clock: clock2, turn } = this;
-    const { name: tool, args, startedAt } = span;
+    const { name: tool, args, time: startedAt } = call;
     if (waitsForPerson(tool)) {
       clock2.endWait(true);
       turn.spans.push({
@@ -6138,7 +6140,7 @@ var Ledger = class {
   #endCall(running, event) {
     if (event.synthetic) this.#passUntilShutdown(running);
     const span = running.endCall(event);
-    const verb = span && VERBS.get(span.name);
+    const verb = span && VERBS.get(span.call.name);
     if (!span || !verb) return;
     const { injection } = this;
     const { clock: clock2, turn } = running;
@@ -6150,7 +6152,7 @@ var Ledger = class {
     }
     if (event.failed) return;
     if (verb === "estimate") {
-      const { estimateMs } = parseObject(span.args);
+      const { estimateMs } = parseObject(span.call.args);
       if (isEstimate(estimateMs)) turn.estimateMs = estimateMs;
     } else if (verb === "start") {
       clock2.openWindow();
@@ -6158,7 +6160,7 @@ var Ledger = class {
     } else if (verb === "shut") {
       this.#goDormant("model");
     } else if (verb === "waken" && this.dormant) {
-      turn.wakenReason = asText(parseObject(span.args).reason).trim();
+      turn.wakenReason = asText(parseObject(span.call.args).reason).trim();
       this.dormantBy = void 0;
     }
   }
@@ -6175,7 +6177,7 @@ var Ledger = class {
     this.#jobs.delete(id);
     const { turn, span, startedAt } = job;
     turn.pending--;
-    if (!shellOf(span.name)) return;
+    if (!shellOf(span.call.name)) return;
     const ms = Math.max(0, time - startedAt - this.#unlogged.sleeps.overlapMs(startedAt, time));
     if (this.running?.openSpanOf(span.call)) {
       span.ms = ms;
@@ -6393,7 +6395,7 @@ var Digests = class {
   }
   /** Every session, by its id. What is kept of logs that have changed or gone is freed. */
   async list(signal) {
-    const listed = new Map((await this.#host.listSessions(signal)).map((session) => [session.id, session]));
+    const listed = await this.#host.listSessions(signal);
     for (const [id, { revision }] of this.#kept) if (listed.get(id)?.revision !== revision) this.#kept.delete(id);
     return this.#listed = listed;
   }
@@ -6466,9 +6468,9 @@ async function wholeSession({ host, digests }, session, signal) {
   for (const { slowestTurns } of running ? [summary, running.summary] : [summary])
     for (const [index, slow] of slowestTurns.entries())
       slowestTurns[index] = { ...slow, prompt: await shownLine(slow.prompt, secrets) };
-  const listed = analysis.delegates ? [...(await digests.list(signal)).values()] : [];
+  const listed = analysis.delegates ? await digests.list(signal) : /* @__PURE__ */ new Map();
   let [{ spend }, unreadSubagents] = [own, 0];
-  for (const child of listed.filter(({ parentId }) => parentId === session.id)) {
+  for (const child of [...listed.values()].filter(({ parentId }) => parentId === session.id)) {
     const family = [];
     for (const one of [child, ...descendantsOf(child.id, listed)])
       family.push(await digests.of(one, signal, { willBeShown: one === child }));
@@ -7495,9 +7497,9 @@ function contentOf(span, text4) {
       return ["model", text4.step, { ...times3, tokens: snakeCase(tokens3) }];
     }
     case "call": {
-      const { name: name2, call, ran, ms, waitMs, endIsExact } = span;
+      const { call, ran, ms, waitMs, endIsExact } = span;
       const { label, failed } = describeCall(span);
-      const args = { tool: subjectOf(name2, void 0), ranMs: ran ? ms : 0, waitMs, failed, endIsExact };
+      const args = { tool: subjectOf(call.name, void 0), ranMs: ran ? ms : 0, waitMs, failed, endIsExact };
       return [call.parent ? "nested-call" : "call", label, args];
     }
     case "job":
@@ -8400,8 +8402,7 @@ var Bell = class {
     return this.#board.poll.isHeld || Date.now() - this.#board.askedAt < GAP_MS;
   }
   add(told) {
-    const session = this.#host.liveSession(told.sessionId);
-    const link2 = (session && this.#host.agentOf(session)?.link()) ?? this.#host.run.links.handoverTo(told.sessionId)?.link ?? { sessionId: told.sessionId, subagent: null };
+    const link2 = this.#host.agentOf({ id: told.sessionId })?.link() ?? this.#host.run.links.handoverTo(told.sessionId)?.link ?? { sessionId: told.sessionId, subagent: null };
     this.#board.notes = [...this.#board.notes, { key: randomUUID(), at: Date.now(), link: link2, told }].slice(-MAX_NOTES);
     this.changed();
   }
@@ -9064,11 +9065,10 @@ function runControls(host, language) {
   return {
     /** Ends the turns, jobs and subagents of every loaded session of the run. */
     async stop(sessionId2) {
-      const session = host.liveSession(currentOf(sessionId2, links));
-      const agent = session && host.agentOf(session);
+      const agent = host.agentOf({ id: currentOf(sessionId2, links) });
       if (!agent) throw TEXT10.refusal((t) => t.report.notRunning);
       idle.noteStop(agent);
-      const chain = new Set(chainUpTo(session.id, links));
+      const chain = new Set(chainUpTo(agent.session.id, links));
       for (const one of host.agents()) {
         if (!lineOf2(one.session).some((id) => chain.has(id))) continue;
         stopped.set(one.session, false);
@@ -9236,7 +9236,7 @@ var RunLister = class {
   /** Lists the runs, and forgets the rows of those that are gone or have changed. It reads no log. */
   async #survey() {
     const at = Date.now();
-    const listed = new Map((await this.#host.listSessions()).map((session) => [session.id, session]));
+    const listed = await this.#host.listSessions();
     const runs = await runInSlices(this.#runsSince(at - LISTED_MS, listed));
     const survey = { at, listed, runs, kept: this.#last?.kept ?? this.#readSaved(), unread: 0 };
     await runInSlices(this.#forgetOutdated(survey));
@@ -9954,11 +9954,6 @@ function commandEnding(output) {
   if (!FAILED_COMMAND.some((pattern2) => pattern2.test(end))) return "ok";
   return KILLED_AT_TIMEOUT.test(end) ? "timed-out" : "failed";
 }
-function callEnding({ failed, code, output }, isCommand) {
-  if (isCommand && !failed) return commandEnding(output);
-  if (/^(?:Error: )?The user dismissed the plan review/.test(output)) return "dismissed";
-  return failed ? ENDING_OF_CODE.get(code) ?? "failed" : "ok";
-}
 function jobStatus(id, status2, detail = "") {
   const exitCode = Number(/^exit code: (-?\d+)/.exec(detail)?.[1] ?? 0);
   if (status2 === "completed") return { id, ending: exitCode === 0 ? "ok" : "failed", exitCode };
@@ -10006,24 +10001,49 @@ function answersIn(name2, args, isOk, output) {
   const at = name2 === "exit_plan_mode" ? output.indexOf(PLAN_FEEDBACK) : -1;
   return at < 0 ? [] : [{ question: "Approve this plan?", text: output.slice(at + PLAN_FEEDBACK.length) }];
 }
-function resultDetails(id, call, result2) {
-  const { failed, output } = result2;
-  const [name2, args] = [call?.name ?? "", parseObject(call?.args)];
-  const isCommand = shellOf(name2) !== void 0;
-  const isOk = callEnding(result2, isCommand) === "ok";
-  const ifOk = (paths) => isOk ? paths.filter(Boolean) : [];
-  const details = {
-    id,
-    changedFiles: ifOk(changedFiles(name2, args, output)),
-    readFiles: ifOk(readFiles(name2, args)),
-    answers: answersIn(name2, args, isOk, output)
-  };
-  if (name2 === "exit_plan_mode") details.review = planReview(isOk, output);
-  if (name2 === "job_output") details.job = jobStatusIn(asText(args.job_id), output);
-  if (!isCommand || failed) return details;
-  const [, started, moved] = SENT_TO_JOB.exec(output.slice(-STATUS_CHARS)) ?? [];
-  return { ...details, exitCode: isOk ? 0 : exitCodeOf(output), startedJob: started ?? moved };
-}
+var LoggedResult = class {
+  kind = "result";
+  time;
+  id;
+  failed;
+  synthetic;
+  call;
+  /** Only a failed call has one. */
+  #errorCode;
+  #content;
+  /** `body` is the part of the event's `data` that holds `isError` and `content`. */
+  constructor(time, id, data, body) {
+    this.time = time;
+    this.id = asText(id);
+    this.failed = body.isError === true;
+    this.#errorCode = this.failed && asObject(data.error).code;
+    this.synthetic = this.#errorCode === "TOOL_OUTCOME_UNKNOWN" || this.#errorCode === "TOOL_NOT_STARTED";
+    this.#content = body.content;
+  }
+  output() {
+    return textOf(this.#content);
+  }
+  ending() {
+    if (!this.failed && shellOf(this.call?.name ?? "")) return commandEnding(this.output());
+    if (/^(?:Error: )?The user dismissed the plan review/.test(this.output())) return "dismissed";
+    return this.failed ? ENDING_OF_CODE.get(this.#errorCode) ?? "failed" : "ok";
+  }
+  details() {
+    const [name2, args, output] = [this.call?.name ?? "", parseObject(this.call?.args), this.output()];
+    const isOk = this.ending() === "ok";
+    const ifOk = (paths) => isOk ? paths.filter(Boolean) : [];
+    const details = {
+      changedFiles: ifOk(changedFiles(name2, args, output)),
+      readFiles: ifOk(readFiles(name2, args)),
+      answers: answersIn(name2, args, isOk, output)
+    };
+    if (name2 === "exit_plan_mode") details.review = planReview(isOk, output);
+    if (name2 === "job_output") details.job = jobStatusIn(asText(args.job_id), output);
+    if (!shellOf(name2) || this.failed) return details;
+    const [, started, moved] = SENT_TO_JOB.exec(output.slice(-STATUS_CHARS)) ?? [];
+    return { ...details, exitCode: isOk ? 0 : exitCodeOf(output), startedJob: started ?? moved };
+  }
+};
 
 // src/shared/host/log/senders.ts
 var GOAL_IMAGES = "Reference images for the goal objective.";
@@ -10056,8 +10076,7 @@ function readMessage({ id, source: rawSource, content }) {
   const blocks = asList(content).filter((block) => asObject(block).text !== GOAL_IMAGES);
   const text4 = textWithAttachments(blocks);
   const name2 = from === "channel" ? producer : from === "skill" ? asText(source.name) : "";
-  const senderId = asText(source.senderSessionId);
-  const message = { id: asText(id), from, name: name2, senderId, text: text4, attachments: attachmentsOf(blocks) };
+  const message = { id: asText(id), from, name: name2, text: text4, attachments: attachmentsOf(blocks) };
   if (from === "person") message.task = text4;
   if (source.kind === "agent-message") message.task = blocks.length > 1 ? textWithAttachments(blocks.slice(1)) : text4;
   if (from === "reminder") message.prompts = reminderPrompts(text4);
@@ -10119,24 +10138,6 @@ function usageOf(time, data, source, inherited) {
     hiddenSeqs: source === "compaction" ? asList(data.shadowedSeqs) : void 0
   };
 }
-function resultOf(time, id, data, body) {
-  const failed = body.isError === true;
-  const code = failed && asObject(data.error).code;
-  const synthetic = code === "TOOL_OUTCOME_UNKNOWN" || code === "TOOL_NOT_STARTED";
-  const logged = () => ({ failed, code, output: textOf(body.content) });
-  const result2 = {
-    kind: "result",
-    time,
-    id: asText(id),
-    failed,
-    synthetic,
-    ending: (isCommand) => callEnding(logged(), isCommand),
-    output: () => textOf(body.content),
-    details: () => resultDetails(asText(asObject(data.message).id) || `${result2.id}@${time}`, result2.call, logged()),
-    call: void 0
-  };
-  return result2;
-}
 function messageOf(time, data, inherited) {
   const source = asObject(data.source);
   const message = () => readMessage(data);
@@ -10166,7 +10167,7 @@ function translate(event, forkPoint) {
     case "tool/result": {
       if (event.surfaceOp !== void 0 && event.surfaceOp !== "append") return void 0;
       const message = asObject(data.message);
-      return resultOf(time, asObject(message.source).callId, data, message);
+      return new LoggedResult(time, asObject(message.source).callId, data, message);
     }
     case "step/start":
       return { kind: "step-start", time };
@@ -10183,7 +10184,7 @@ function translate(event, forkPoint) {
       return { kind: "call", time, id: asText(data.subCallId), name: asText(data.name), args: data.arguments, parentId };
     }
     case "tool/ptc-dispatch":
-      return resultOf(time, data.subCallId, data, data);
+      return new LoggedResult(time, data.subCallId, data, data);
     case "job/registered":
       return { kind: "job-start", time, id: asText(data.jobId), callId: optionalText(asObject(data.toolCall).callId) };
     case "job/settled": {
@@ -11161,7 +11162,7 @@ function catalogPorts(ctx) {
       const stored2 = await optional(ctx, "sessionPersistence")?.list({ signal }) ?? [];
       const live2 = optional(ctx, "sessions")?.list() ?? [];
       const listed = [...stored2.map(fromStore), ...live2.map(({ header }) => fromHeader(header))];
-      return [...new Map(listed.map((session) => [session.id, session])).values()];
+      return new Map(listed.map((session) => [session.id, session]));
     },
     readListed: (id) => readListed(ctx, id),
     workspaceOf: ({ id }) => new HostWorkspace(ctx, optional(ctx, "sessions")?.get(id)),
@@ -12197,12 +12198,10 @@ async function selectThroughApi(ctx, agent, route) {
     if (!isDeepStrictEqual3(defaults.currentSelection(), before)) throw error;
   });
 }
-var selecting = Promise.resolve();
+var selections = new Queue();
 async function selectRoute(ctx, agent, route) {
   if (agent.raw.model) return agent.raw.model.select(route);
-  const turn = selecting.then(() => selectThroughApi(ctx, agent, route));
-  selecting = turn.catch(() => void 0);
-  return turn;
+  return selections.add(() => selectThroughApi(ctx, agent, route));
 }
 
 // src/shared/host/successor/ending.ts
@@ -12810,7 +12809,7 @@ var AwayRecords = class {
   #links;
   /** The records that are newer than their files. */
   #unwritten = /* @__PURE__ */ new Map();
-  #writing = Promise.resolve();
+  #writes = new Queue();
   constructor(files, links) {
     this.#files = files;
     this.#links = links;
@@ -12827,14 +12826,12 @@ var AwayRecords = class {
   write(record3) {
     const { sessionId: sessionId2 } = record3;
     this.#unwritten.set(sessionId2, record3);
-    const written = this.#writing.then(async () => {
+    return this.#writes.add(async () => {
       const newest2 = this.#unwritten.get(sessionId2);
       if (!newest2) return;
       await RECORDS.write(this.#files, sessionId2, newest2);
       if (this.#unwritten.get(sessionId2) === newest2) this.#unwritten.delete(sessionId2);
     });
-    this.#writing = written.catch(() => void 0);
-    return written;
   }
 };
 
@@ -13724,7 +13721,7 @@ var Run = class {
   /** The run that a live or stored session belongs to. It reads every log of the run, and resumes none. */
   async read(sessionId2, signal, known2) {
     const [host, { links }] = [this.#host, this];
-    const listed = known2 ?? new Map((await host.listSessions(signal)).map((session) => [session.id, session]));
+    const listed = known2 ?? await host.listSessions(signal);
     const ownerId = ownerOf(sessionId2, listed, links);
     const [chain, currentId] = [selectChain(ownerId, listed, links), currentOf(ownerId, links)];
     const logs = [];
@@ -13751,7 +13748,7 @@ var Run = class {
   }
   /** The spend of `read` for a main session or a successor, without reading a stored log twice. Null if a log is unread. */
   async spendOfChain(sessionId2, signal) {
-    const listed = new Map((await this.#host.listSessions(signal)).map((session) => [session.id, session]));
+    const listed = await this.#host.listSessions(signal);
     const { spend, unreadLogs } = await this.#spendOf(selectChain(sessionId2, listed, this.links), signal);
     return unreadLogs === 0 ? spend : null;
   }
@@ -13807,8 +13804,7 @@ var Run = class {
   /** What the hold kept from the session and from its subagents may now go on. */
   #budgetSet(holder) {
     for (const { id } of familyOf(this.#sessions.of(holder).meter)) {
-      const session = this.#host.liveSession(id);
-      const agent = session && this.#host.agentOf(session);
+      const agent = this.#host.agentOf({ id });
       if (agent) this.idle.decide(agent, "budget-set");
     }
   }
@@ -13823,13 +13819,8 @@ var Searched = class extends Findings {
   /** The ids of the linked sessions. They are kept only for a stored log, which cannot change until dsh loads it. */
   storedLinks;
   revision;
-  /** Ends when the search under way has, so that calls which overlap do not repeat its work. */
-  queue = Promise.resolve();
-  inTurn(search2) {
-    const done = this.queue.then(search2);
-    this.queue = done.catch(() => void 0);
-    return done;
-  }
+  /** Calls that overlap take turns, so that none repeats another's work. */
+  searches = new Queue();
 };
 var SecretMemory = class {
   /** By id, because each read of a stored session is a new object. */
@@ -13864,14 +13855,14 @@ var SecretMemory = class {
       for (const one of linked2) ids.add(one);
       if (!log && id === ownId) throw new Error(`The log of ${id} cannot be read.`);
       if (!log) continue;
-      await searched.inTurn(() => readLabels(searched, log, signal));
+      await searched.searches.add(() => readLabels(searched, log, signal));
       if (id === ownId) ownLog = log;
-      else await searched.inTurn(() => readNames(searched, log, found, signal));
+      else await searched.searches.add(() => readNames(searched, log, found, signal));
       searched.storedLinks = live2 ? void 0 : linked2;
       searched.revision = revision;
     }
     const own = this.#of(ownId);
-    if (ownLog) await own.inTurn(() => readNames(own, ownLog, found, signal));
+    if (ownLog) await own.searches.add(() => readNames(own, ownLog, found, signal));
     return secretsFrom(found);
   }
 };
@@ -13911,7 +13902,7 @@ function describeCall2(call, result2, directory) {
   const args = parseObject(call.args);
   const isRefused = result2 && approval?.outcome === "rejected" && approval.byPerson;
   const lacksApproval = call.hasAsked && approval?.outcome !== "granted" && result2?.failed !== false;
-  const ending = lacksApproval ? "not-started" : result2?.ending(shellOf(name2) !== void 0) ?? "cut-off";
+  const ending = lacksApproval ? "not-started" : result2?.ending() ?? "cut-off";
   return {
     kind: "call",
     name: name2,
@@ -16080,12 +16071,12 @@ function newRecord(sessionId2) {
 var FOLDER2 = ["pacer", "handoffs"];
 var pathOf = (sessionId2) => [...FOLDER2, `${sessionId2}.json`];
 var FileStore = class {
+  writes = new Queue();
   #host;
   #loaded = /* @__PURE__ */ new WeakMap();
   #unwritten = /* @__PURE__ */ new Map();
   /** One request reads the same file several times, and parsing costs far more than reading. */
   #lastParsed;
-  #writing = Promise.resolve();
   constructor(host) {
     this.#host = host;
   }
@@ -16111,16 +16102,10 @@ var FileStore = class {
     this.#unwritten.set(sessionId2, unwritten);
     this.#keep({ record: record3, damage: found.damage });
     if (found.damage !== void 0) return Promise.resolve();
-    const written = this.#writing.then(() => this.#writeNewest(sessionId2));
-    this.#writing = written.catch(() => void 0);
-    return written;
+    return this.writes.add(() => this.#writeNewest(sessionId2));
   }
   sessionIds() {
     return this.#host.files.list(FOLDER2).flatMap((name2) => /^(.+)\.json$/.exec(name2)?.[1] ?? []);
-  }
-  /** Resolves when every write that has been asked for has ended. */
-  async drain() {
-    await this.#writing;
   }
   async #writeNewest(sessionId2) {
     const unwritten = this.#unwritten.get(sessionId2);
@@ -16233,7 +16218,7 @@ async function briefRoom(source) {
 }
 async function ongoingWork({ host, agent, session, usage, context }) {
   const before = [...handoversBehind(usage.briefId, context.store)].map(({ link: link2 }) => link2.sessionId).reverse();
-  const agents = before.flatMap((id) => host.liveSession(id) ?? []).flatMap((one) => host.agentOf(one) ?? []);
+  const agents = before.flatMap((id) => host.agentOf({ id }) ?? []);
   const earlier = (await Promise.all(agents.map((one) => one.ongoingWork()))).flat();
   const others = earlier.filter(({ kind: kind2, id }) => kind2 !== "reminder" && ![...before, session.id].includes(id));
   const work = [...others, ...await agent.ongoingWork()];
@@ -16346,13 +16331,13 @@ function leastBytesFor(entries) {
   return Math.max(1, chars / CHARS_PER_BYTE);
 }
 function whyNoSummary(reply, leastBytes) {
-  const { cutOff: cutOff2, calledTool } = reply;
+  const { cutOff, calledTool } = reply;
   const written = notesIn(reply);
   const callStart = CALL_MARKUP.exec(written)?.index ?? (calledTool ? written.length : Infinity);
   if (callStart < MIN_CHARS_BEFORE_CALL) return "toolCall";
   if (isEcho(written)) return "echo";
   if (Buffer.byteLength(written) >= leastBytes) return void 0;
-  if (cutOff2) return "cutOff";
+  if (cutOff) return "cutOff";
   return written === "" ? "blank" : "tooShort";
 }
 
@@ -16625,7 +16610,7 @@ async function writeBrief(source, attempt, goal = "") {
   const material = await readMaterial(source, draft2, attempt);
   if ((draft2.summary ?? draft2.warning ?? draft2.editedSummary) !== void 0) return composeBrief(material, draft2);
   const written = await trySummary(material, draft2, attempt.signal);
-  await source.context.draftQueue;
+  await source.context.draftChanges.done;
   const latest = readDraft();
   if (latest.revision === stored2.revision) return composeBrief(material, { ...draft2, ...written });
   const changed2 = { ...latest, goal: latest.goal === stored2.goal ? draft2.goal : latest.goal, ...written };
@@ -17398,8 +17383,6 @@ var Usage = class {
   justCompacted = false;
   /** Undefined until the latest turn has had a reply. */
   #turnTokens;
-  /** The open calls that wait for the person, by id. Another tool's output may say anything. */
-  #questions = /* @__PURE__ */ new Set();
   #session;
   #onCompacted;
   #onOpened;
@@ -17426,7 +17409,6 @@ var Usage = class {
         return;
       case "turn-start":
         this.turn = event.turn;
-        this.#questions.clear();
         this.finishedTodos = false;
         this.awaitsTypedReply = false;
         this.endReason = void 0;
@@ -17436,12 +17418,9 @@ var Usage = class {
         this.endReason = event.reason;
         if (event.reason === "completed") this.unbilled = this.#turnTokens === 0;
         return;
-      case "call":
-        if (waitsForPerson(event.name)) this.#questions.add(event.id);
-        return;
       case "result": {
-        const isReply = this.#questions.delete(event.id);
-        if ((isReply || event.failed) && event.ending(false) === "dismissed") this.awaitsTypedReply = true;
+        const isReply = waitsForPerson(event.call?.name ?? "");
+        if ((isReply || event.failed) && event.ending() === "dismissed") this.awaitsTypedReply = true;
         if (this.awaitsTypedReply || isReply && !event.failed) this.wrapUp.personWrote();
         return;
       }
@@ -17563,8 +17542,7 @@ async function handOff(source, attempt, confirmed2, goal) {
   try {
     const dshGoal = agent.goal();
     if (dshGoal && dshGoal.phase !== "complete") goalFate2 = "goalStayed";
-    const loaded3 = host.liveSession(link2.sessionId);
-    successor = loaded3 && host.agentOf(loaded3);
+    successor = host.agentOf({ id: link2.sessionId });
     if (heldGoal?.leave(link2.subagent ? void 0 : successor)) {
       goalFate2 = heldGoal.wasArmed ? void 0 : "goalWaits";
       movedGoal = dshGoal && goalDigest(dshGoal);
@@ -17766,7 +17744,7 @@ function readyForBrief(source) {
   return loaded3;
 }
 async function requestHandoff(anySource, confirmed2, { goal, caller } = {}) {
-  await anySource.context.draftQueue;
+  await anySource.context.draftChanges.done;
   await recover(requireLoaded(anySource));
   const source = requireLoaded(anySource);
   const { turn, endReason } = source.usage;
@@ -17801,9 +17779,7 @@ function checkLength(what, length, limit) {
   if (length > limit) throw TEXT12.refusal((t) => t.refusal.tooLong(t.draft[what], length, limit), "bad-request");
 }
 function inOrder(source, change) {
-  const done = source.context.draftQueue.then(() => takeSession(source)).then(change);
-  source.context.draftQueue = done.catch(() => void 0);
-  return done;
+  return source.context.draftChanges.add(() => takeSession(source).then(change));
 }
 function saveDraft(source, edit2, byCommand = false) {
   return inOrder(source, async () => {
@@ -17828,7 +17804,7 @@ function whyMissed(error) {
   return error.event.cause === "unload" ? TEXT12.both((t) => t.draft.interrupted) : void 0;
 }
 async function writeSummaryInBackground(anySource) {
-  await anySource.context.draftQueue;
+  await anySource.context.draftChanges.done;
   if (anySource.state.attempt?.purpose === "summary") return;
   const source = readyForBrief(anySource);
   async function write(attempt) {
@@ -18516,8 +18492,9 @@ async function handoversOf(source, signal) {
   const [briefId, { store }] = [briefIdOf(source), source.context];
   const handovers = [...handoversBehind(briefId, store)];
   if (!handovers.at(-1)?.facts) return handovers.reverse();
-  const forks = (await source.host.listSessions(signal)).filter(({ parentId }) => parentId === void 0);
-  return [...handoversBehind(briefId, store, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse();
+  const listed = await source.host.listSessions(signal);
+  const sourceOf = (id) => listed.get(id)?.parentId ? void 0 : listed.get(id)?.sourceId;
+  return [...handoversBehind(briefId, store, sourceOf)].reverse();
 }
 var passagesIn = (entries, isSuccessor) => entries.slice(isSuccessor ? entries.findLastIndex(({ kind: kind2 }) => kind2 === "task") + 1 : 0).filter(isPassage);
 function removedAt({ at = Infinity, directory, facts }, removals) {
@@ -18702,7 +18679,7 @@ function startSummary(host, config, language, store) {
     unloading: unloading.signal,
     unfinished: new Pending(host),
     recoveries: /* @__PURE__ */ new Map(),
-    draftQueue: Promise.resolve()
+    draftChanges: new Queue()
   };
   let lastWindow;
   host.onLoad((agent) => void recover(new LoadedSource(context, agent).reread()));
@@ -18723,8 +18700,8 @@ function startSummary(host, config, language, store) {
   host.onUnload(async () => {
     unloading.abort();
     await context.unfinished.done();
-    await context.draftQueue;
-    await store.drain();
+    await context.draftChanges.done;
+    await store.writes.done;
   });
   return {
     describe: (session) => describeHandoff(new Source(context, session).reread()),

@@ -7,10 +7,7 @@ import { TEXT } from './text/index.ts'
 
 export function hasEarlierJob({ host }: AwayContext, { id }: Session): boolean {
   const [, ...earlierIds] = chainUpTo(id, host.run.links)
-  return earlierIds.some((earlierId) => {
-    const earlier = host.liveSession(earlierId)
-    return earlier && host.agentOf(earlier)?.hasRunningJob()
-  })
+  return earlierIds.some((earlierId) => host.agentOf({ id: earlierId })?.hasRunningJob())
 }
 
 /** It goes with the notice that the person is away, and puts the wait into the log from which progress is judged. */

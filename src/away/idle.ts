@@ -156,9 +156,9 @@ export function joinIdleOwner(context: AwayContext): (session: Session) => void 
 
   /** The end of a job wakes the session that began it. If the work has moved on, its agent may be waiting for that. */
   function tellLead(run: AwayRun): void {
-    const session = host.liveSession(currentOf(run.record.sessionId, host.run.links))
-    const agent = session && logOf(session).knowsEarlierJob ? host.agentOf(session) : undefined
-    if (agent && !hasEarlierJob(context, agent.session)) idle.decide(agent, 'work-ended')
+    const agent = host.agentOf({ id: currentOf(run.record.sessionId, host.run.links) })
+    if (agent && logOf(agent.session).knowsEarlierJob && !hasEarlierJob(context, agent.session))
+      idle.decide(agent, 'work-ended')
   }
 
   /** The person's Go on takes a stop back, as their message would. */

@@ -72,8 +72,8 @@ export class SessionLog {
         return
       case 'result':
         if (!event.call) return
-        this.wasDismissed ||= waitsForPerson(event.call.name) && event.ending(false) === 'dismissed'
-        if (event.failed && event.ending(false) !== 'not-started') this.cutOffCalls.push(event.call.name)
+        this.wasDismissed ||= waitsForPerson(event.call.name) && event.ending() === 'dismissed'
+        if (event.failed && event.ending() !== 'not-started') this.cutOffCalls.push(event.call.name)
         return
       case 'turn-end': {
         const isAnswer = turn.isNudged && event.reason === 'completed'

@@ -42,8 +42,7 @@ export class Bell {
   }
 
   add(told: Told): void {
-    const session = this.#host.liveSession(told.sessionId)
-    const link = (session && this.#host.agentOf(session)?.link()) ??
+    const link = this.#host.agentOf({ id: told.sessionId })?.link() ??
       this.#host.run.links.handoverTo(told.sessionId)?.link ?? { sessionId: told.sessionId, subagent: null }
     this.#board.notes = [...this.#board.notes, { key: randomUUID(), at: Date.now(), link, told }].slice(-MAX_NOTES)
     this.changed()

@@ -46,11 +46,10 @@ export function runControls(
   return {
     /** Ends the turns, jobs and subagents of every loaded session of the run. */
     async stop(sessionId) {
-      const session = host.liveSession(currentOf(sessionId, links))
-      const agent = session && host.agentOf(session)
+      const agent = host.agentOf({ id: currentOf(sessionId, links) })
       if (!agent) throw TEXT.refusal((t) => t.report.notRunning)
       idle.noteStop(agent)
-      const chain = new Set(chainUpTo(session.id, links))
+      const chain = new Set(chainUpTo(agent.session.id, links))
       for (const one of host.agents()) {
         if (!lineOf(one.session).some((id) => chain.has(id))) continue
         stopped.set(one.session, false)

@@ -1,8 +1,8 @@
 /** The rows of the Runs page. */
 import { parseObject } from '../shared/json.ts'
 import { Pending } from '../shared/pending.ts'
-import { currentOf, type Listed, ownerOf } from '../shared/run/chain.ts'
-import type { ListedSession } from '../shared/ports/catalog.ts'
+import { currentOf, ownerOf } from '../shared/run/chain.ts'
+import type { Listed, ListedSession } from '../shared/ports/catalog.ts'
 import type { RunHost } from '../shared/run/index.ts'
 import { cleanCaptionOf } from '../shared/secrets/title.ts'
 import { runInSlices, type Work } from '../shared/slices.ts'
@@ -112,7 +112,7 @@ export class RunLister {
   /** Lists the runs, and forgets the rows of those that are gone or have changed. It reads no log. */
   async #survey(): Promise<Survey> {
     const at = Date.now()
-    const listed = new Map((await this.#host.listSessions()).map((session) => [session.id, session]))
+    const listed = await this.#host.listSessions()
     const runs = await runInSlices(this.#runsSince(at - LISTED_MS, listed))
     const survey = { at, listed, runs, kept: this.#last?.kept ?? this.#readSaved(), unread: 0 }
     await runInSlices(this.#forgetOutdated(survey))

@@ -1,6 +1,7 @@
 /** Writes one kind of JSON file for each session that has changed, off the turn's path. */
 import type { Host } from './ports/host.ts'
 import type { Session } from './ports/session.ts'
+import { Queue } from './queue.ts'
 import { causeOf } from './text.ts'
 import type { Bilingual } from './wire.ts'
 
@@ -20,7 +21,7 @@ export class SessionFiles {
   /** By id, because each read of a stored session is a new object. */
   readonly #changed = new Map<string, Session>()
   #timer: NodeJS.Timeout | undefined
-  #writing = Promise.resolve()
+  readonly #writes = new Queue()
   #closed = false
 
   constructor(host: Pick<Host, 'files' | 'limit' | 'fault'>, kind: FileKind) {
@@ -36,13 +37,12 @@ export class SessionFiles {
   }
 
   /** Writes one file at a time, which keeps each stall short. It never rejects. */
-  save(): Promise<void> {
+  async save(): Promise<void> {
     clearTimeout(this.#timer)
     this.#timer = undefined
-    for (const session of this.#changed.values())
-      this.#writing = this.#writing.then(() => this.#write(session)).catch(this.#host.fault)
+    for (const session of this.#changed.values()) this.#writes.add(() => this.#write(session)).catch(this.#host.fault)
     this.#changed.clear()
-    return this.#writing
+    await this.#writes.done
   }
 
   /** Saves, and writes nothing afterwards. */

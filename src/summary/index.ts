@@ -2,6 +2,7 @@
 import type { Language } from '../shared/language.ts'
 import { Pending } from '../shared/pending.ts'
 import type { Handlers, Subsystem } from '../shared/ports/host.ts'
+import { Queue } from '../shared/queue.ts'
 import type { HandoffEndpoints } from '../shared/wire.ts'
 import type { SummaryConfig } from './config.ts'
 import { handoffCommand } from './controls/command.ts'
@@ -51,7 +52,7 @@ export function startSummary(
     unloading: unloading.signal,
     unfinished: new Pending(host),
     recoveries: new Map(),
-    draftQueue: Promise.resolve(),
+    draftChanges: new Queue(),
   }
   /** The settings card belongs to no session, so its notes go by the model of the latest turn. */
   let lastWindow: number | undefined
@@ -75,8 +76,8 @@ export function startSummary(
   host.onUnload(async () => {
     unloading.abort()
     await context.unfinished.done()
-    await context.draftQueue
-    await store.drain()
+    await context.draftChanges.done
+    await store.writes.done
   })
 
   return {

@@ -5,6 +5,7 @@ import type { Agent } from '../shared/ports/agent.ts'
 import type { Alerts } from '../shared/ports/alerts.ts'
 import type { Session } from '../shared/ports/session.ts'
 import type { SuccessorKind } from '../shared/ports/successors.ts'
+import type { Queue } from '../shared/queue.ts'
 import type { AwayStanding } from '../shared/run/away-records.ts'
 import type { RunHost } from '../shared/run/index.ts'
 import type { SecretSearch } from '../shared/secrets/redactor.ts'
@@ -33,8 +34,8 @@ export interface HandoffContext {
   unfinished: Pending
   /** The recoveries that are under way, by session id. */
   recoveries: Map<string, Promise<void>>
-  /** Ends when the latest save or discard of a draft has, so that they take effect in the order of their arrival. */
-  draftQueue: Promise<unknown>
+  /** Saves and discards of drafts take effect in the order of their arrival. */
+  draftChanges: Queue
 }
 
 /** The tokens counted so far, and the count at which the trigger fires. */

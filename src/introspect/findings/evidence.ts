@@ -44,27 +44,30 @@ function sleptIn(command: CommandLabel | undefined, ms: number, ending: CallEndi
 }
 
 export function describeCall(span: CallSpan): DescribedCall {
-  const command = commandOf(span.name, span.args)
-  const ending = span.ending(command !== undefined)
+  const command = commandOf(span.call.name, span.call.args)
+  const ending = span.result?.ending() ?? 'cut-off'
   const failed = span.ran && (ending === 'timed-out' || (span.jobFailed ?? ending === 'failed'))
   const sleptMs = sleptIn(command, span.ms, ending)
-  const label = command?.isBrief && sleptMs * 2 > span.ms ? 'sleep' : subjectOf(span.name, command)
+  const label = command?.isBrief && sleptMs * 2 > span.ms ? 'sleep' : subjectOf(span.call.name, command)
   return { span, command, label, subject: command?.fullLabel ?? label, ending, failed, sleptMs }
 }
 
 /** A call whose time says something: it ran, and its end is known. A script's time belongs to the calls in it. */
 const isMeasured = (span: CallSpan): boolean =>
-  span.ran && span.endIsExact && !span.call.hasChildren && !waitsForPerson(span.name)
+  span.ran && span.endIsExact && !span.call.hasChildren && !waitsForPerson(span.call.name)
 
 const reads = ({ command, span }: DescribedCall): boolean =>
-  command ? command.purpose === 'read' : onlyReads(span.name)
+  command ? command.purpose === 'read' : onlyReads(span.call.name)
 
 /** The exit code of a command that only reads can be its answer, as that of `grep` or `diff` is. */
 const canBeBlamed = (command: CommandLabel | undefined): boolean =>
   command?.ownsFailure === true && command.purpose !== 'read'
 
 const mayChangeThings = (call: DescribedCall): boolean =>
-  !reads(call) && call.command?.purpose !== 'sleep' && !onlyWaits(call.span.name) && !isBookkeeping(call.span.name)
+  !reads(call) &&
+  call.command?.purpose !== 'sleep' &&
+  !onlyWaits(call.span.call.name) &&
+  !isBookkeeping(call.span.call.name)
 
 interface Tally {
   count: number
@@ -94,7 +97,7 @@ class Runs {
     const { subject, command, span } = this.#call
     const { count, ms } = this.stuckSoFar()
     const timeouts = costly.filter(({ kind }) => kind === 'timeout')
-    const blamed = (): string => subjectOf(span.name, command?.ownsFailure ? command : undefined)
+    const blamed = (): string => subjectOf(span.call.name, command?.ownsFailure ? command : undefined)
     const stuck = count > 0 ? [evidenceOf('no-progress', blamed(), count, ms)] : []
     if (count > 0 && count >= all.count) return [...stuck, ...timeouts]
     const isRepeated = Math.max(this.hasLastFailed ? all.failed : 0, unchanged.most) >= MIN_REPEATS
@@ -141,7 +144,7 @@ export class CallPatterns {
     if (span.call.hasChildren) return
     this.#step.calls++
     this.#step.reads = reads(call)
-    if (isBookkeeping(span.name)) return
+    if (isBookkeeping(span.call.name)) return
     const ms = isMeasured(span) ? span.ms : 0
     this.#elapsedMs += ms
     const runs = this.#runsOf(call)
@@ -154,7 +157,7 @@ export class CallPatterns {
   }
 
   addJob({ startedBy, ms, failed }: JobSpan, { command }: DescribedCall): void {
-    const runs = this.#runs.get(requestOf(startedBy))
+    const runs = this.#runs.get(requestOf(startedBy.call))
     if (!runs?.all.count) return
     const { all } = runs
     runs.hasLastFailed = failed
@@ -173,7 +176,7 @@ export class CallPatterns {
   }
 
   #runsOf(call: DescribedCall): Runs {
-    const request = requestOf(call.span)
+    const request = requestOf(call.span.call)
     const runs = this.#runs.get(request) ?? new Runs(call)
     this.#runs.delete(request)
     this.#runs.set(request, runs)
@@ -203,11 +206,12 @@ export class CallPatterns {
     unchanged.most = Math.max(unchanged.most, unchanged.count)
   }
 
-  #followFailure(runs: Runs, { span, command, ending }: DescribedCall, ms: number): void {
+  #followFailure(runs: Runs, { span: { result }, command, ending }: DescribedCall, ms: number): void {
+    if (!result) return
     const { failure } = runs
     const isInRow = failure.progress === this.#progress
     if (ending === 'failed') {
-      const text = span.output().slice(-FAILURE_CHARS).replaceAll(TIMINGS, '')
+      const text = result.output().slice(-FAILURE_CHARS).replaceAll(TIMINGS, '')
       const isSame = isInRow && failure.text === text
       this.#hasFailed = true
       if (!isSame) runs.stuck = runs.stuckSoFar()
@@ -220,8 +224,8 @@ export class CallPatterns {
       failure.count = failure.ms = 0
     }
     // Progress only matters after a failure. A wait between two tries gets nowhere by itself.
-    if (this.#hasFailed && command?.purpose !== 'sleep' && this.#recent.isProgress(span)) this.#progress++
-    this.#recent.add(span)
+    if (this.#hasFailed && command?.purpose !== 'sleep' && this.#recent.isProgress(result)) this.#progress++
+    this.#recent.add(result)
   }
 
   /**

@@ -185,7 +185,7 @@ export class Ledger implements Fold {
   #endCall(running: RunningTurn, event: EventOf<'result'>): void {
     if (event.synthetic) this.#passUntilShutdown(running)
     const span = running.endCall(event)
-    const verb = span && VERBS.get(span.name)
+    const verb = span && VERBS.get(span.call.name)
     if (!span || !verb) return
     const { injection } = this
     const { clock, turn } = running
@@ -197,7 +197,7 @@ export class Ledger implements Fold {
     }
     if (event.failed) return
     if (verb === 'estimate') {
-      const { estimateMs } = parseObject(span.args)
+      const { estimateMs } = parseObject(span.call.args)
       if (isEstimate(estimateMs)) turn.estimateMs = estimateMs
     } else if (verb === 'start') {
       clock.openWindow()
@@ -205,7 +205,7 @@ export class Ledger implements Fold {
     } else if (verb === 'shut') {
       this.#goDormant('model')
     } else if (verb === 'waken' && this.dormant) {
-      turn.wakenReason = asText(parseObject(span.args).reason).trim()
+      turn.wakenReason = asText(parseObject(span.call.args).reason).trim()
       this.dormantBy = undefined
     }
   }
@@ -225,7 +225,7 @@ export class Ledger implements Fold {
     this.#jobs.delete(id)
     const { turn, span, startedAt } = job
     turn.pending--
-    if (!shellOf(span.name)) return
+    if (!shellOf(span.call.name)) return
     const ms = Math.max(0, time - startedAt - this.#unlogged.sleeps.overlapMs(startedAt, time))
     if (this.running?.openSpanOf(span.call)) {
       span.ms = ms

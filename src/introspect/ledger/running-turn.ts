@@ -9,10 +9,6 @@ import type { Turn } from './turn.ts'
 
 const STOP = `${TOOL_PREFIX}stop`
 
-/** What a call has for a result until it gets one. */
-const cutOff = (): 'cut-off' => 'cut-off'
-const noOutput = (): string => ''
-
 function newStep(startedAt: number): RunningStep {
   const span: StepSpan = {
     kind: 'step',
@@ -139,13 +135,12 @@ export class RunningTurn {
 
   startCall(call: Call, awaited: CallSpan | undefined): void {
     const { clock } = this
-    const { name, args, time } = call
+    const { name, time } = call
     this.#endStep(time)
     const span: CallSpan = {
       kind: 'call',
       call,
-      name,
-      args,
+      result: undefined,
       startedAt: time,
       endedAt: time,
       ms: 0,
@@ -154,8 +149,6 @@ export class RunningTurn {
       ran: true,
       jobFailed: undefined,
       awaited,
-      ending: cutOff,
-      output: noOutput,
     }
     this.#calls.push({ call, span, runMs: clock.runMs, waitedMs: clock.waitedMs })
     clock.countCall(call, name === STOP)
@@ -168,19 +161,18 @@ export class RunningTurn {
   }
 
   /** Undefined for a result whose call is not open. */
-  endCall({ call, time, ending, output }: EventOf<'result'>): CallSpan | undefined {
-    const open = this.#calls.find((one) => one.call === call)
+  endCall(result: EventOf<'result'>): CallSpan | undefined {
+    const open = this.#calls.find((one) => one.call === result.call)
     if (!open) return undefined
     this.#calls.splice(this.#calls.indexOf(open), 1)
-    open.span.ending = ending
-    open.span.output = output
-    this.#addCall(open, time)
+    open.span.result = result
+    this.#addCall(open, result.time)
     return open.span
   }
 
   #addCall({ call, span, runMs, waitedMs }: OpenCall, endedAt: number): void {
     const { clock, turn } = this
-    const { name: tool, args, startedAt } = span
+    const { name: tool, args, time: startedAt } = call
     if (waitsForPerson(tool)) {
       clock.endWait(true)
       turn.spans.push({

@@ -1,7 +1,6 @@
 /** The things that a turn did. The ledger adds each to its turn when it has ended, and every analysis reads them. */
-import type { Approval, Call } from '../../shared/log/events.ts'
+import type { Approval, Call, EventOf } from '../../shared/log/events.ts'
 import type { BilledCall } from '../../shared/ports/model.ts'
-import type { EndedCall } from '../../shared/run/progress.ts'
 import type { Tokens } from '../../shared/wire.ts'
 
 interface Placed {
@@ -35,9 +34,11 @@ export interface CacheMiss {
   after: 'change' | 'pause' | undefined
 }
 
-export interface CallSpan extends Placed, EndedCall {
+export interface CallSpan extends Placed {
   kind: 'call'
   call: Call
+  /** Undefined if its turn ended first. */
+  result: EventOf<'result'> | undefined
   /** How long it ran: without waits for the person, auto review and sleep. */
   ms: number
   /** dsh logs parallel results in call order. When this is false, `ms` and `endedAt` are only upper bounds. */

@@ -1,6 +1,6 @@
 /** Makes the report of a chain, a day or a week, and lets the session that asked follow or cancel the reading. */
-import type { HandoffLinks } from '../../shared/ports/catalog.ts'
-import { type Listed, type Member, ownerOf, selectChain } from '../../shared/run/chain.ts'
+import type { HandoffLinks, Listed } from '../../shared/ports/catalog.ts'
+import { type Member, ownerOf, selectChain } from '../../shared/run/chain.ts'
 import { runInSlices } from '../../shared/slices.ts'
 import type { SkippedLog, WorkProgress, WorkScope, WorkSummary } from '../../shared/wire.ts'
 import type { Digest } from '../sessions/digests.ts'

@@ -1,6 +1,6 @@
 /** What a report keeps of each log, so that it reads a log again only after it has changed. */
 import type { Language } from '../../shared/language.ts'
-import type { ListedSession } from '../../shared/ports/catalog.ts'
+import type { Listed, ListedSession } from '../../shared/ports/catalog.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { RunHost } from '../../shared/run/index.ts'
 import type { Prices } from '../../shared/spend/prices.ts'
@@ -43,7 +43,7 @@ export class Digests {
   readonly #analyses = new WeakMap<Session, SessionAnalysis>()
   /** Only of stored logs. The analysis of a live session goes on from where it stopped anyway. */
   readonly #kept = new Map<string, { revision: string; digest: Digest }>()
-  #listed = new Map<string, ListedSession>()
+  #listed: Listed = new Map()
 
   constructor(host: RunHost, language: Language) {
     this.#host = host
@@ -51,8 +51,8 @@ export class Digests {
   }
 
   /** Every session, by its id. What is kept of logs that have changed or gone is freed. */
-  async list(signal?: AbortSignal): Promise<Map<string, ListedSession>> {
-    const listed = new Map((await this.#host.listSessions(signal)).map((session) => [session.id, session]))
+  async list(signal?: AbortSignal): Promise<Listed> {
+    const listed = await this.#host.listSessions(signal)
     for (const [id, { revision }] of this.#kept) if (listed.get(id)?.revision !== revision) this.#kept.delete(id)
     return (this.#listed = listed)
   }

@@ -1,5 +1,6 @@
 /** One session with its subagents, as `/time` and the tab show it. */
 import { tokenCount } from '../../shared/log/events.ts'
+import type { Listed } from '../../shared/ports/catalog.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { descendantsOf } from '../../shared/run/chain.ts'
 import { addSpends } from '../../shared/spend/spend.ts'
@@ -42,9 +43,9 @@ export async function wholeSession(
     for (const [index, slow] of slowestTurns.entries())
       slowestTurns[index] = { ...slow, prompt: await shownLine(slow.prompt, secrets) }
 
-  const listed = analysis.delegates ? [...(await digests.list(signal)).values()] : []
+  const listed: Listed = analysis.delegates ? await digests.list(signal) : new Map()
   let [{ spend }, unreadSubagents] = [own, 0]
-  for (const child of listed.filter(({ parentId }) => parentId === session.id)) {
+  for (const child of [...listed.values()].filter(({ parentId }) => parentId === session.id)) {
     const family: (Digest | undefined)[] = []
     for (const one of [child, ...descendantsOf(child.id, listed)])
       family.push(await digests.of(one, signal, { willBeShown: one === child }))

@@ -29,9 +29,9 @@ function contentOf(span: Span, text: Texts['trace']): Content {
       return ['model', text.step, { ...times, tokens: snakeCase(tokens) }]
     }
     case 'call': {
-      const { name, call, ran, ms, waitMs, endIsExact } = span
+      const { call, ran, ms, waitMs, endIsExact } = span
       const { label, failed } = describeCall(span)
-      const args = { tool: subjectOf(name, undefined), ranMs: ran ? ms : 0, waitMs, failed, endIsExact }
+      const args = { tool: subjectOf(call.name, undefined), ranMs: ran ? ms : 0, waitMs, failed, endIsExact }
       return [call.parent ? 'nested-call' : 'call', label, args]
     }
     case 'job':

@@ -37,7 +37,7 @@ export function catalogPorts(ctx: DshContext): CatalogPorts {
       const stored = (await optional(ctx, 'sessionPersistence')?.list({ signal })) ?? []
       const live = optional(ctx, 'sessions')?.list() ?? []
       const listed = [...stored.map(fromStore), ...live.map(({ header }) => fromHeader(header))]
-      return [...new Map(listed.map((session) => [session.id, session])).values()]
+      return new Map(listed.map((session) => [session.id, session]))
     },
 
     readListed: (id) => readListed(ctx, id),

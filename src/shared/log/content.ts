@@ -58,9 +58,8 @@ export interface Message {
   id: string
   /** A `subagent` reports its result. With `dsh`'s messages it goes on with work that the log holds already. */
   from: 'person' | 'subagent' | 'dsh' | InstructionSource
-  /** The skill's or the channel's name, and the sending agent's id. Each is empty otherwise. */
+  /** The skill's or the channel's name. It is empty otherwise. */
   name: string
-  senderId: string
   /** It has a placeholder for each attachment. */
   text: string
   attachments: Attachment[]
@@ -74,8 +73,6 @@ export interface Message {
 
 /** What the result of one of dsh's own tools tells. The paths are as the call wrote them. */
 export interface ResultDetails {
-  /** Names this one result, even when a provider gives many calls the same id. */
-  id: string
   exitCode?: number | undefined
   changedFiles: string[]
   readFiles: string[]

@@ -100,9 +100,9 @@ export type PacerEvent = { time: number } &
         id: string
         failed: boolean
         synthetic: boolean
-        ending(this: void, isCommand: boolean): CallEnding
-        output(this: void): string
-        details(this: void): ResultDetails
+        ending(): CallEnding
+        output(): string
+        details(): ResultDetails
         call?: Call | undefined
       }
     /** Each command runs as a job, which can outlast its call. */

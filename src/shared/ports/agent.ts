@@ -86,7 +86,7 @@ export interface Agent {
 }
 
 export interface AgentPorts {
-  agentOf(session: Session): Agent | undefined
+  agentOf(session: Pick<Session, 'id'>): Agent | undefined
   /** Every agent that dsh has loaded. */
   agents(): Agent[]
   /** Called when dsh has created an agent, or has resumed a stored session's. */

@@ -18,9 +18,12 @@ export interface ListedSession {
   changedAt: number
 }
 
+/** By id. */
+export type Listed = ReadonlyMap<string, ListedSession>
+
 export interface CatalogPorts {
   /** Every live and stored session whose header dsh can read. */
-  listSessions(signal?: AbortSignal): Promise<ListedSession[]>
+  listSessions(signal?: AbortSignal): Promise<Listed>
   /** A session of that list, without resuming it. It rejects if dsh cannot read the log. */
   readListed(id: string): Promise<Session>
   /**

@@ -3,6 +3,7 @@ import Schema from '@deepseek-ai/schemastery'
 import type { HandoffLinks } from '../ports/catalog.ts'
 import type { Files } from '../ports/host.ts'
 import type { Session } from '../ports/session.ts'
+import { Queue } from '../queue.ts'
 import type { AwayRecord } from '../wire.ts'
 import { chainUpTo } from './chain.ts'
 import { storedKind } from './stored.ts'
@@ -32,7 +33,7 @@ export class AwayRecords {
   readonly #links: HandoffLinks
   /** The records that are newer than their files. */
   readonly #unwritten = new Map<string, AwayRecord>()
-  #writing: Promise<unknown> = Promise.resolve()
+  readonly #writes = new Queue()
 
   constructor(files: Files, links: HandoffLinks) {
     this.#files = files
@@ -52,13 +53,11 @@ export class AwayRecords {
   write(record: AwayRecord): Promise<void> {
     const { sessionId } = record
     this.#unwritten.set(sessionId, record)
-    const written = this.#writing.then(async () => {
+    return this.#writes.add(async () => {
       const newest = this.#unwritten.get(sessionId)
       if (!newest) return
       await RECORDS.write(this.#files, sessionId, newest)
       if (this.#unwritten.get(sessionId) === newest) this.#unwritten.delete(sessionId)
     })
-    this.#writing = written.catch(() => undefined)
-    return written
   }
 }

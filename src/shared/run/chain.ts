@@ -1,9 +1,7 @@
 /** How sessions belong together: a chain by its handoffs, and each session with its subagents. It reads no log. */
-import type { HandoffLinks, ListedSession } from '../ports/catalog.ts'
+import type { HandoffLinks, Listed, ListedSession } from '../ports/catalog.ts'
 import type { Session } from '../ports/session.ts'
 import type { SessionLink } from '../wire.ts'
-
-export type Listed = ReadonlyMap<string, ListedSession>
 
 export interface Member {
   session: ListedSession
@@ -106,8 +104,8 @@ export function selectChain(sessionId: string, listed: Listed, links: HandoffLin
 }
 
 /** A session's subagents, and theirs. */
-export function descendantsOf(sessionId: string, listed: readonly ListedSession[]): ListedSession[] {
-  const children = Map.groupBy(listed, ({ parentId }) => parentId)
+export function descendantsOf(sessionId: string, listed: Listed): ListedSession[] {
+  const children = Map.groupBy(listed.values(), ({ parentId }) => parentId)
   const ids = [...follow(sessionId, (id) => (children.get(id) ?? []).map((child) => child.id))]
   return ids.flatMap((id) => children.get(id) ?? []).filter(({ id }) => id !== sessionId)
 }

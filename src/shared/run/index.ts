@@ -6,7 +6,7 @@ import { contained } from '../health.ts'
 import type { PacerEvent } from '../log/events.ts'
 import type { Language } from '../language.ts'
 import type { Agent } from '../ports/agent.ts'
-import type { HandoffLinks } from '../ports/catalog.ts'
+import type { HandoffLinks, Listed } from '../ports/catalog.ts'
 import type { Host } from '../ports/host.ts'
 import type { Session } from '../ports/session.ts'
 import type { SecretPorts } from '../secrets/redactor.ts'
@@ -16,7 +16,7 @@ import { addSpends, noSpend } from '../spend/spend.ts'
 import type { Spend } from '../wire.ts'
 import { AwayRecords } from './away-records.ts'
 import { BudgetKeeper, type BudgetState } from './budget-keeper.ts'
-import { type Chain, currentOf, isDelegate, type Listed, ownerOf, selectChain } from './chain.ts'
+import { type Chain, currentOf, isDelegate, ownerOf, selectChain } from './chain.ts'
 import { Contributors, type Owner } from './contributors.ts'
 import { HeadlessEnding } from './idle/headless-ending.ts'
 import { IdleOwner } from './idle/idle-owner.ts'
@@ -143,7 +143,7 @@ export class Run {
   /** The run that a live or stored session belongs to. It reads every log of the run, and resumes none. */
   async read(sessionId: string, signal?: AbortSignal, known?: Listed): Promise<RunState> {
     const [host, { links }] = [this.#host, this]
-    const listed = known ?? new Map((await host.listSessions(signal)).map((session) => [session.id, session]))
+    const listed = known ?? (await host.listSessions(signal))
     const ownerId = ownerOf(sessionId, listed, links)
     const [chain, currentId] = [selectChain(ownerId, listed, links), currentOf(ownerId, links)]
     const logs: Session[] = []
@@ -172,7 +172,7 @@ export class Run {
 
   /** The spend of `read` for a main session or a successor, without reading a stored log twice. Null if a log is unread. */
   async spendOfChain(sessionId: string, signal?: AbortSignal): Promise<Spend | null> {
-    const listed = new Map((await this.#host.listSessions(signal)).map((session) => [session.id, session]))
+    const listed = await this.#host.listSessions(signal)
     const { spend, unreadLogs } = await this.#spendOf(selectChain(sessionId, listed, this.links), signal)
     return unreadLogs === 0 ? spend : null
   }
@@ -237,8 +237,7 @@ export class Run {
   /** What the hold kept from the session and from its subagents may now go on. */
   #budgetSet(holder: Session): void {
     for (const { id } of familyOf(this.#sessions.of(holder).meter)) {
-      const session = this.#host.liveSession(id)
-      const agent = session && this.#host.agentOf(session)
+      const agent = this.#host.agentOf({ id })
       if (agent) this.idle.decide(agent, 'budget-set')
     }
   }

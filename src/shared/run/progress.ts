@@ -1,5 +1,5 @@
 /** Judges from a session's log alone whether its agent is getting anywhere. */
-import type { EventOf, PacerEvent } from '../log/events.ts'
+import type { Call, EventOf, PacerEvent } from '../log/events.ts'
 import { messagedAgent, onlyReadsGoal, shellOf } from '../log/tools.ts'
 import { asText, parseObject } from '../json.ts'
 import type { Fold } from '../ports/session.ts'
@@ -8,13 +8,10 @@ import { TOOL_PREFIX } from '../wire.ts'
 /** A result counts as seen before if one of this many calls gave it, which keeps the cost of a step constant. */
 const REMEMBERED_CALLS = 64
 
-export interface EndedCall extends Pick<EventOf<'result'>, 'ending' | 'output'> {
-  name: string
-  args: unknown
-}
+type Result = EventOf<'result'>
 
 /** Equal for two calls that ask for the same thing. A command's description and timeout do not count. */
-export function requestOf({ name, args }: Pick<EndedCall, 'name' | 'args'>): string {
+export function requestOf({ name, args }: Call): string {
   if (!shellOf(name)) return `${name}\n${typeof args === 'string' ? args : JSON.stringify(args)}`
   const { command, workdir } = parseObject(args)
   return `${name}\n${asText(workdir)}\n${asText(command)}`
@@ -23,28 +20,30 @@ export function requestOf({ name, args }: Pick<EndedCall, 'name' | 'args'>): str
 /** Reading the clock or the goal is no work, though its answer is new each time. */
 export const isBookkeeping = (tool: string): boolean => tool.startsWith(TOOL_PREFIX) || onlyReadsGoal(tool)
 
-function hasSucceeded({ name, ending }: EndedCall): boolean {
-  const ended = ending(shellOf(name) !== undefined)
+function hasSucceeded(result: Result): boolean {
+  const ended = result.ending()
   return ended === 'ok' || ended === 'dismissed' || ended === 'moved-to-background' || ended === 'started-in-background'
 }
 
-/** The latest calls. It only holds them, and reads them when it is asked. */
+/** The results of the latest calls. It only holds them, and reads them when it is asked. */
 export class RecentCalls {
-  readonly #calls: EndedCall[] = []
+  readonly #results: Result[] = []
 
-  add(call: EndedCall): void {
-    if (this.#calls.push(call) > REMEMBERED_CALLS) this.#calls.shift()
+  add(result: Result): void {
+    if (this.#results.push(result) > REMEMBERED_CALLS) this.#results.shift()
   }
 
   /** A call makes progress if it succeeds, unless a recent call asked for the same thing and got the same result. */
-  isProgress(call: EndedCall): boolean {
-    if (!hasSucceeded(call)) return false
-    const output = call.output()
+  isProgress(result: Result): boolean {
+    const { call } = result
+    if (!call || !hasSucceeded(result)) return false
+    const output = result.output()
     let request: string | undefined
-    return !this.#calls.some(
-      (seen) =>
-        seen.name === call.name && seen.output() === output && requestOf(seen) === (request ??= requestOf(call)),
-    )
+    const isSame = (seen: Result): boolean =>
+      seen.call?.name === call.name &&
+      seen.output() === output &&
+      requestOf(seen.call) === (request ??= requestOf(call))
+    return !this.#results.some(isSame)
   }
 }
 
@@ -105,19 +104,19 @@ export class Progress implements Fold {
     else if (event.kind === 'agent-resumed') this.#background.clear()
   }
 
-  #judge({ call: open, failed, ending, output }: EventOf<'result'>): void {
+  #judge(result: Result): void {
+    const { call, failed } = result
     // A script is judged by the calls in it.
-    if (!open || open.hasChildren || isBookkeeping(open.name)) return
-    const call = { name: open.name, args: open.args, ending, output }
-    const wokenId = failed ? undefined : messagedAgent(open.name, open.args)
+    if (!call || call.hasChildren || isBookkeeping(call.name)) return
+    const wokenId = failed ? undefined : messagedAgent(call.name, call.args)
     if (wokenId && this.#subagents.has(wokenId)) this.#background.add(wokenId)
     const turn = this.#turn
-    if (!turn.madeProgress && this.#recent.isProgress(call)) {
+    if (!turn.madeProgress && this.#recent.isProgress(result)) {
       turn.madeProgress = true
       this.turnsWithProgress++
     }
-    if (!turn.madeProgress) turn.hadFailure ||= !hasSucceeded(call)
-    this.#recent.add(call)
+    if (!turn.madeProgress) turn.hadFailure ||= !hasSucceeded(result)
+    this.#recent.add(result)
   }
 
   #endTurn(): void {

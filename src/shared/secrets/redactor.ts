@@ -1,7 +1,8 @@
 /** The bundle's one way to the secrets of a session. The entry hands it to each subsystem as the port `secrets`. */
-import type { HandoffLinks, ListedSession } from '../ports/catalog.ts'
+import type { HandoffLinks, Listed } from '../ports/catalog.ts'
 import type { Host } from '../ports/host.ts'
 import type { Session } from '../ports/session.ts'
+import { Queue } from '../queue.ts'
 import { runInSlices } from '../slices.ts'
 import { Findings } from './findings.ts'
 import { type Secrets, secretsFrom } from './secrets.ts'
@@ -12,7 +13,7 @@ export interface SecretSearch {
   /** Logs of the chain that the caller has open, so that they are not read from the disk again. */
   opened?: readonly (Session | undefined)[]
   /** A stored log that has another revision here than at its last search is read again. */
-  listed?: ReadonlyMap<string, ListedSession>
+  listed?: Listed
   signal?: AbortSignal | undefined
 }
 
@@ -41,14 +42,8 @@ class Searched extends Findings {
   /** The ids of the linked sessions. They are kept only for a stored log, which cannot change until dsh loads it. */
   storedLinks: string[] | undefined
   revision: string | undefined
-  /** Ends when the search under way has, so that calls which overlap do not repeat its work. */
-  queue: Promise<unknown> = Promise.resolve()
-
-  inTurn(search: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(search)
-    this.queue = done.catch(() => undefined)
-    return done
-  }
+  /** Calls that overlap take turns, so that none repeats another's work. */
+  readonly searches = new Queue()
 }
 
 /** Remembers what the logs have shown for as long as the bundle is loaded. After a restart it is found again. */
@@ -89,14 +84,14 @@ export class SecretMemory {
       for (const one of linked) ids.add(one)
       if (!log && id === ownId) throw new Error(`The log of ${id} cannot be read.`)
       if (!log) continue
-      await searched.inTurn(() => readLabels(searched, log, signal))
+      await searched.searches.add(() => readLabels(searched, log, signal))
       if (id === ownId) ownLog = log
-      else await searched.inTurn(() => readNames(searched, log, found, signal))
+      else await searched.searches.add(() => readNames(searched, log, found, signal))
       searched.storedLinks = live ? undefined : linked
       searched.revision = revision
     }
     const own = this.#of(ownId)
-    if (ownLog) await own.inTurn(() => readNames(own, ownLog, found, signal))
+    if (ownLog) await own.searches.add(() => readNames(own, ownLog, found, signal))
     return secretsFrom(found)
   }
 }

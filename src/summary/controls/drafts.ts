@@ -20,9 +20,7 @@ export function checkLength(what: 'goal' | 'draft', length: number, limit: numbe
 }
 
 function inOrder<T>(source: Source, change: () => Promise<T>): Promise<T> {
-  const done = source.context.draftQueue.then(() => takeSession(source)).then(change)
-  source.context.draftQueue = done.catch(() => undefined)
-  return done
+  return source.context.draftChanges.add(() => takeSession(source).then(change))
 }
 
 /** Stores the parts in `edit`, less their secrets. It works in any session, during a turn or an attempt too. */
@@ -54,7 +52,7 @@ function whyMissed(error: unknown): Bilingual | undefined {
 
 /** Asks the model, and stores its summary or why there is none. It does not wait, and a second call meanwhile does nothing. */
 export async function writeSummaryInBackground(anySource: Source): Promise<void> {
-  await anySource.context.draftQueue
+  await anySource.context.draftChanges.done
   if (anySource.state.attempt?.purpose === 'summary') return
   const source = readyForBrief(anySource)
   async function write(attempt: Attempt): Promise<void> {

@@ -37,7 +37,7 @@ export async function requestHandoff(
   confirmed: Confirmed,
   { goal, caller }: { goal?: string; caller?: AbortSignal } = {},
 ): Promise<HandedOff | undefined> {
-  await anySource.context.draftQueue
+  await anySource.context.draftChanges.done
   await recover(requireLoaded(anySource))
   const source = requireLoaded(anySource)
   const { turn, endReason } = source.usage

@@ -100,7 +100,7 @@ export async function writeBrief(source: LoadedSource, attempt: Attempt, goal = 
   const written = await trySummary(material, draft, attempt.signal)
 
   // The person may have changed the draft while the model wrote.
-  await source.context.draftQueue
+  await source.context.draftChanges.done
   const latest = readDraft()
   if (latest.revision === stored.revision) return composeBrief(material, { ...draft, ...written })
   const changed = { ...latest, goal: latest.goal === stored.goal ? draft.goal : latest.goal, ...written }

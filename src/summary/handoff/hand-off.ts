@@ -66,8 +66,7 @@ export async function handOff(
   try {
     const dshGoal = agent.goal()
     if (dshGoal && dshGoal.phase !== 'complete') goalFate = 'goalStayed'
-    const loaded = host.liveSession(link.sessionId)
-    successor = loaded && host.agentOf(loaded)
+    successor = host.agentOf({ id: link.sessionId })
     if (heldGoal?.leave(link.subagent ? undefined : successor)) {
       goalFate = heldGoal.wasArmed ? undefined : 'goalWaits'
       movedGoal = dshGoal && goalDigest(dshGoal)

@@ -50,7 +50,7 @@ export async function briefRoom(source: Source): Promise<number> {
 async function ongoingWork({ host, agent, session, usage, context }: LoadedSource): Promise<Partial<Facts>> {
   const before = [...handoversBehind(usage.briefId, context.store)].map(({ link }) => link.sessionId).reverse()
   // A session that dsh has not loaded has nothing running.
-  const agents = before.flatMap((id) => host.liveSession(id) ?? []).flatMap((one) => host.agentOf(one) ?? [])
+  const agents = before.flatMap((id) => host.agentOf({ id }) ?? [])
   const earlier = (await Promise.all(agents.map((one) => one.ongoingWork()))).flat()
   // A subagent successor is a running child of its predecessor, and only this session's reminders can move.
   const others = earlier.filter(({ kind, id }) => kind !== 'reminder' && ![...before, session.id].includes(id))

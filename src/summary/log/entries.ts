@@ -2,7 +2,7 @@
 import { parseObject } from '../../shared/json.ts'
 import type { CallEnding, JobStatus, Message } from '../../shared/log/content.ts'
 import type { Call, EventOf, PacerEvent } from '../../shared/log/events.ts'
-import { commandOrPathOf, loadedSkill, proposedPlan, shellOf } from '../../shared/log/tools.ts'
+import { commandOrPathOf, loadedSkill, proposedPlan } from '../../shared/log/tools.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import { keepEnd } from '../../shared/text.ts'
 import { type CallEntry, type Entry, type EntryContent, type Outcome, todoLine } from './entry.ts'
@@ -27,7 +27,7 @@ function describeCall(call: Call, result: EventOf<'result'> | undefined, directo
   const args = parseObject(call.args)
   const isRefused = result && approval?.outcome === 'rejected' && approval.byPerson
   const lacksApproval = call.hasAsked && approval?.outcome !== 'granted' && result?.failed !== false
-  const ending = lacksApproval ? 'not-started' : (result?.ending(shellOf(name) !== undefined) ?? 'cut-off')
+  const ending = lacksApproval ? 'not-started' : (result?.ending() ?? 'cut-off')
   return {
     kind: 'call',
     name,

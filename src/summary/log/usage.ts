@@ -46,8 +46,6 @@ export class Usage implements Fold {
 
   /** Undefined until the latest turn has had a reply. */
   #turnTokens: number | undefined
-  /** The open calls that wait for the person, by id. Another tool's output may say anything. */
-  readonly #questions = new Set<string>()
   readonly #session: Session
   readonly #onCompacted: () => void
   #onOpened: (() => void) | undefined
@@ -77,7 +75,6 @@ export class Usage implements Fold {
         return
       case 'turn-start':
         this.turn = event.turn
-        this.#questions.clear()
         this.finishedTodos = false
         this.awaitsTypedReply = false
         this.endReason = undefined
@@ -87,12 +84,10 @@ export class Usage implements Fold {
         this.endReason = event.reason
         if (event.reason === 'completed') this.unbilled = this.#turnTokens === 0
         return
-      case 'call':
-        if (waitsForPerson(event.name)) this.#questions.add(event.id)
-        return
       case 'result': {
-        const isReply = this.#questions.delete(event.id)
-        if ((isReply || event.failed) && event.ending(false) === 'dismissed') this.awaitsTypedReply = true
+        // Another tool's output may say anything.
+        const isReply = waitsForPerson(event.call?.name ?? '')
+        if ((isReply || event.failed) && event.ending() === 'dismissed') this.awaitsTypedReply = true
         if (this.awaitsTypedReply || (isReply && !event.failed)) this.wrapUp.personWrote()
         return
       }

@@ -55,8 +55,9 @@ async function handoversOf(source: Source, signal: AbortSignal): Promise<Handove
   const [briefId, { store }] = [briefIdOf(source), source.context]
   const handovers = [...handoversBehind(briefId, store)]
   if (!handovers.at(-1)?.facts) return handovers.reverse()
-  const forks = (await source.host.listSessions(signal)).filter(({ parentId }) => parentId === undefined)
-  return [...handoversBehind(briefId, store, (id) => forks.find((fork) => fork.id === id)?.sourceId)].reverse()
+  const listed = await source.host.listSessions(signal)
+  const sourceOf = (id: string): string | undefined => (listed.get(id)?.parentId ? undefined : listed.get(id)?.sourceId)
+  return [...handoversBehind(briefId, store, sourceOf)].reverse()
 }
 
 /** A successor's task is a brief, and whatever stands before that was copied from the session before. */

@@ -1,6 +1,7 @@
 /** Handoff records on disk, one file for each session. The file counts, since a person may mend or delete it. */
 import type { Host } from '../../shared/ports/host.ts'
 import type { Session } from '../../shared/ports/session.ts'
+import { Queue } from '../../shared/queue.ts'
 import { causeOf } from '../../shared/text.ts'
 import { TEXT } from '../text/index.ts'
 import { type HandoffRecord, newRecord, parseRecord } from './record.ts'
@@ -27,12 +28,12 @@ const FOLDER = ['pacer', 'handoffs']
 const pathOf = (sessionId: string): string[] => [...FOLDER, `${sessionId}.json`]
 
 export class FileStore {
+  readonly writes = new Queue()
   readonly #host: Pick<Host, 'files' | 'liveSession'>
   readonly #loaded = new WeakMap<Session, Stored>()
   readonly #unwritten = new Map<string, Unwritten>()
   /** One request reads the same file several times, and parsing costs far more than reading. */
   #lastParsed: Found | undefined
-  #writing: Promise<unknown> = Promise.resolve()
 
   constructor(host: Pick<Host, 'files' | 'liveSession'>) {
     this.#host = host
@@ -62,18 +63,11 @@ export class FileStore {
     this.#unwritten.set(sessionId, unwritten)
     this.#keep({ record, damage: found.damage })
     if (found.damage !== undefined) return Promise.resolve()
-    const written = this.#writing.then(() => this.#writeNewest(sessionId))
-    this.#writing = written.catch(() => undefined)
-    return written
+    return this.writes.add(() => this.#writeNewest(sessionId))
   }
 
   sessionIds(): string[] {
     return this.#host.files.list(FOLDER).flatMap((name) => /^(.+)\.json$/.exec(name)?.[1] ?? [])
-  }
-
-  /** Resolves when every write that has been asked for has ended. */
-  async drain(): Promise<void> {
-    await this.#writing
   }
 
   async #writeNewest(sessionId: string): Promise<void> {

@@ -41,8 +41,7 @@ export function readMessage({ id, source: rawSource, content }: JsonObject): Mes
   const blocks = asList(content).filter((block) => asObject(block).text !== GOAL_IMAGES)
   const text = textWithAttachments(blocks)
   const name = from === 'channel' ? producer : from === 'skill' ? asText(source.name) : ''
-  const senderId = asText(source.senderSessionId)
-  const message: Message = { id: asText(id), from, name, senderId, text, attachments: attachmentsOf(blocks) }
+  const message: Message = { id: asText(id), from, name, text, attachments: attachmentsOf(blocks) }
   if (from === 'person') message.task = text
   // From 0.2.3 a task is relayed like any message between agents, behind a block that names the sender.
   if (source.kind === 'agent-message') message.task = blocks.length > 1 ? textWithAttachments(blocks.slice(1)) : text

@@ -1,15 +1,9 @@
 /** What the arguments and results of dsh's own tools mean. All of it reads text, so it runs only when asked for. */
 import { asList, asObject, asText, type JsonObject, parseObject } from '../../json.ts'
-import type { Call } from '../../log/events.ts'
+import type { Call, EventOf } from '../../log/events.ts'
 import type { Answer, CallEnding, JobStatus, PlanReview, ResultDetails } from '../../log/content.ts'
 import { shellOf } from '../../log/tools.ts'
-
-/** `code` is that of dsh's error, which only a failed call has. */
-export interface LoggedResult {
-  failed: boolean
-  code: unknown
-  output: string
-}
+import { textOf } from './messages.ts'
 
 const ENDING_OF_CODE = new Map<unknown, CallEnding>([
   ['ASK_CANCELLED', 'dismissed'],
@@ -45,13 +39,6 @@ function commandEnding(output: string): CallEnding {
   if (output.startsWith('Your command timed out after ')) return 'timed-out'
   if (!FAILED_COMMAND.some((pattern) => pattern.test(end))) return 'ok'
   return KILLED_AT_TIMEOUT.test(end) ? 'timed-out' : 'failed'
-}
-
-export function callEnding({ failed, code, output }: LoggedResult, isCommand: boolean): CallEnding {
-  if (isCommand && !failed) return commandEnding(output)
-  // dsh marks a dismissed review in no other way than by its fixed words.
-  if (/^(?:Error: )?The user dismissed the plan review/.test(output)) return 'dismissed'
-  return failed ? (ENDING_OF_CODE.get(code) ?? 'failed') : 'ok'
 }
 
 /** dsh calls a job `completed` whatever its exit code. */
@@ -118,21 +105,52 @@ function answersIn(name: string, args: JsonObject, isOk: boolean, output: string
   return at < 0 ? [] : [{ question: 'Approve this plan?', text: output.slice(at + PLAN_FEEDBACK.length) }]
 }
 
-export function resultDetails(id: string, call: Call | undefined, result: LoggedResult): ResultDetails {
-  const { failed, output } = result
-  const [name, args] = [call?.name ?? '', parseObject(call?.args)]
-  const isCommand = shellOf(name) !== undefined
-  const isOk = callEnding(result, isCommand) === 'ok'
-  const ifOk = (paths: string[]): string[] => (isOk ? paths.filter(Boolean) : [])
-  const details: ResultDetails = {
-    id,
-    changedFiles: ifOk(changedFiles(name, args, output)),
-    readFiles: ifOk(readFiles(name, args)),
-    answers: answersIn(name, args, isOk, output),
+/** The end of a call. It is a class, since a long log would otherwise hold three closures for each of its calls. */
+export class LoggedResult implements EventOf<'result'> {
+  readonly kind = 'result'
+  readonly time: number
+  readonly id: string
+  readonly failed: boolean
+  readonly synthetic: boolean
+  call: Call | undefined
+  /** Only a failed call has one. */
+  readonly #errorCode: unknown
+  readonly #content: unknown
+
+  /** `body` is the part of the event's `data` that holds `isError` and `content`. */
+  constructor(time: number, id: unknown, data: JsonObject, body: JsonObject) {
+    this.time = time
+    this.id = asText(id)
+    this.failed = body.isError === true
+    this.#errorCode = this.failed && asObject(data.error).code
+    this.synthetic = this.#errorCode === 'TOOL_OUTCOME_UNKNOWN' || this.#errorCode === 'TOOL_NOT_STARTED'
+    this.#content = body.content
   }
-  if (name === 'exit_plan_mode') details.review = planReview(isOk, output)
-  if (name === 'job_output') details.job = jobStatusIn(asText(args.job_id), output)
-  if (!isCommand || failed) return details
-  const [, started, moved] = SENT_TO_JOB.exec(output.slice(-STATUS_CHARS)) ?? []
-  return { ...details, exitCode: isOk ? 0 : exitCodeOf(output), startedJob: started ?? moved }
+
+  output(): string {
+    return textOf(this.#content)
+  }
+
+  ending(): CallEnding {
+    if (!this.failed && shellOf(this.call?.name ?? '')) return commandEnding(this.output())
+    // dsh marks a dismissed review in no other way than by its fixed words.
+    if (/^(?:Error: )?The user dismissed the plan review/.test(this.output())) return 'dismissed'
+    return this.failed ? (ENDING_OF_CODE.get(this.#errorCode) ?? 'failed') : 'ok'
+  }
+
+  details(): ResultDetails {
+    const [name, args, output] = [this.call?.name ?? '', parseObject(this.call?.args), this.output()]
+    const isOk = this.ending() === 'ok'
+    const ifOk = (paths: string[]): string[] => (isOk ? paths.filter(Boolean) : [])
+    const details: ResultDetails = {
+      changedFiles: ifOk(changedFiles(name, args, output)),
+      readFiles: ifOk(readFiles(name, args)),
+      answers: answersIn(name, args, isOk, output),
+    }
+    if (name === 'exit_plan_mode') details.review = planReview(isOk, output)
+    if (name === 'job_output') details.job = jobStatusIn(asText(args.job_id), output)
+    if (!shellOf(name) || this.failed) return details
+    const [, started, moved] = SENT_TO_JOB.exec(output.slice(-STATUS_CHARS)) ?? []
+    return { ...details, exitCode: isOk ? 0 : exitCodeOf(output), startedJob: started ?? moved }
+  }
 }

@@ -12,7 +12,7 @@ import { asCount, asList, asObject, asText, type JsonObject } from '../../json.t
 import type { DshEvent } from '../dsh/shapes.ts'
 import { isFromPerson, isOurs, producerOf, promptOf, textOf } from './messages.ts'
 import { readMessage } from './senders.ts'
-import { callEnding, jobStatus, type LoggedResult, resultDetails } from './stock-tools.ts'
+import { jobStatus, LoggedResult } from './stock-tools.ts'
 
 const optionalText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined)
 
@@ -78,26 +78,6 @@ function usageOf(time: number, data: JsonObject, source: EventOf<'usage'>['sourc
   }
 }
 
-/** `body` is the object that holds the result's `isError` and `content`. */
-function resultOf(time: number, id: unknown, data: JsonObject, body: JsonObject): PacerEvent {
-  const failed = body.isError === true
-  const code = failed && asObject(data.error).code
-  const synthetic = code === 'TOOL_OUTCOME_UNKNOWN' || code === 'TOOL_NOT_STARTED'
-  const logged = (): LoggedResult => ({ failed, code, output: textOf(body.content) })
-  const result: EventOf<'result'> = {
-    kind: 'result',
-    time,
-    id: asText(id),
-    failed,
-    synthetic,
-    ending: (isCommand) => callEnding(logged(), isCommand),
-    output: () => textOf(body.content),
-    details: () => resultDetails(asText(asObject(data.message).id) || `${result.id}@${time}`, result.call, logged()),
-    call: undefined,
-  }
-  return result
-}
-
 function messageOf(time: number, data: JsonObject, inherited: boolean): PacerEvent {
   const source = asObject(data.source)
   const message = (): Message => readMessage(data)
@@ -130,7 +110,7 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
       // Pruning appends an old result again, as a replacement.
       if (event.surfaceOp !== undefined && event.surfaceOp !== 'append') return undefined
       const message = asObject(data.message)
-      return resultOf(time, asObject(message.source).callId, data, message)
+      return new LoggedResult(time, asObject(message.source).callId, data, message)
     }
     case 'step/start':
       return { kind: 'step-start', time }
@@ -147,7 +127,7 @@ export function translate(event: DshEvent, forkPoint: number): PacerEvent | unde
       return { kind: 'call', time, id: asText(data.subCallId), name: asText(data.name), args: data.arguments, parentId }
     }
     case 'tool/ptc-dispatch':
-      return resultOf(time, data.subCallId, data, data)
+      return new LoggedResult(time, data.subCallId, data, data)
     case 'job/registered':
       return { kind: 'job-start', time, id: asText(data.jobId), callId: optionalText(asObject(data.toolCall).callId) }
     case 'job/settled': {

@@ -5,6 +5,7 @@ import type { Substitute, SuccessorKind } from '../../ports/successors.ts'
 import { type HostAgent, routeOf } from '../agent/agent.ts'
 import { optional, required } from '../dsh/services.ts'
 import type { DshContext } from '../dsh/shapes.ts'
+import { Queue } from '../../queue.ts'
 
 /** Whether dsh can call this route, and, for a session that has to choose it, whether dsh lets it be chosen. */
 async function isUsable(ctx: DshContext, route: Route, kind: SuccessorKind): Promise<boolean> {
@@ -73,11 +74,9 @@ async function selectThroughApi(ctx: DshContext, agent: HostAgent, route: Route)
 }
 
 /** One at a time: a second handoff must not take the first one's choice for the user's default. */
-let selecting: Promise<unknown> = Promise.resolve()
+const selections = new Queue()
 
 export async function selectRoute(ctx: DshContext, agent: HostAgent, route: Route): Promise<void> {
   if (agent.raw.model) return agent.raw.model.select(route)
-  const turn = selecting.then(() => selectThroughApi(ctx, agent, route))
-  selecting = turn.catch(() => undefined)
-  return turn
+  return selections.add(() => selectThroughApi(ctx, agent, route))
 }
