@@ -1483,7 +1483,13 @@ function startApproval(host, config, language) {
 // src/shared/health.ts
 var KEPT_ERRORS = 5;
 function contained(reporter, listener) {
-  return (...args) => void orNothing(reporter, () => listener(...args));
+  return (...args) => {
+    try {
+      listener(...args);
+    } catch (error) {
+      reporter.fault(error);
+    }
+  };
 }
 function orNothing(reporter, ask) {
   try {
@@ -3560,7 +3566,7 @@ var pacerSchema = section({
 var liveKeys = new Map(keysOf(pacerSchema).filter(([, { meta }]) => meta.isLive));
 function checkMoney({ budget: budget3, prices }) {
   const { currency } = priceTableOf(prices);
-  const asked = readLimits(String(budget3))?.currency ?? currency;
+  const asked = limitsIn2({ budget: budget3 })?.currency ?? currency;
   if (asked !== currency) throw badValue("introspect.budget", budget3, (t) => t.moneyIn(currency));
 }
 function readConfig(raw) {
@@ -4341,7 +4347,6 @@ function startFront(host, { version, config, store, health, language }, parts) {
     const time = await introspect?.runTime(run2?.headless.successorIds() ?? []) ?? [];
     for (const line of await reports?.ending(time) ?? time) host.say(line);
   });
-  return true;
 }
 
 // src/shared/queue.ts
@@ -12609,6 +12614,7 @@ function unattendedPorts(ctx, reporter) {
 function processOf(ctx) {
   return ctx.fiber.parent?.fiber ?? globalThis;
 }
+var areaOf = (part) => part === "run" || part === "report" || part === "front" ? "bundle" : part;
 var Seam = class {
   #ctx;
   #health;
@@ -12616,24 +12622,34 @@ var Seam = class {
   #steps = new Steps();
   #started = Promise.withResolvers();
   #headless;
+  #subPlugins = /* @__PURE__ */ new Map();
+  /** The disposal of each part that has failed to start. */
+  #undoing = [];
   constructor(ctx, health) {
     this.#ctx = ctx;
     this.#health = health;
     this.#feed = new Feed(this.#ctx, health.reporter("bundle"));
     this.#headless = headlessPorts(this.#ctx);
   }
-  /** Begins to follow dsh's sessions, whose agents wait until `release`. Await it before a subsystem mounts. It never rejects. */
-  async follow() {
+  /** Begins to follow dsh's sessions, whose agents wait until `release`. Await it before any of the `parts` mounts. */
+  async follow(parts) {
     trackChildrenElsewhere(this.#ctx);
     watchForSilentChanges(this.#ctx, this.#feed, this.#health.reporter("bundle"));
     this.#steps.listen(this.#ctx, this.#health.reporter("bundle"));
     holdAgentsUntil(this.#ctx, this.#started.promise);
     this.#ctx.effect(() => () => this.release());
     await this.#feed.start();
+    await Promise.all(parts.map((part) => this.#addSubPlugin(part)));
+  }
+  async #addSubPlugin(part) {
+    const apply2 = (ctx) => void this.#subPlugins.set(part, { ctx, dispose: () => plugin.dispose() });
+    const plugin = this.#ctx.plugin({ name: `pacer-${part}`, apply: apply2 });
+    await plugin;
   }
   /** Await it once the subsystems have mounted, so that a long session's first use does not stall dsh. */
-  catchUp() {
-    return this.#feed.catchUp();
+  async catchUp() {
+    await Promise.all(this.#undoing);
+    await this.#feed.catchUp();
   }
   /** Call it once the bundle has started. Agents and our commands then go on. */
   release() {
@@ -12642,27 +12658,22 @@ var Seam = class {
   liveSettings(options) {
     return liveSettings(this.#ctx, this.#health.reporter("bundle"), options);
   }
-  /** Runs `start` as a sub-plugin. If it throws, what it had registered is undone and the other areas go on. */
-  async mount(area, language, start3) {
+  /**
+   * Runs `start` in the part's sub-plugin, and does nothing for a part that `follow` was not given. If it throws, what it
+   * had registered is undone and the other parts go on.
+   */
+  mount(part, language, start3) {
+    const [subPlugin, area] = [this.#subPlugins.get(part), areaOf(part)];
     const reporter = this.#health.reporter(area);
-    let started;
-    const apply2 = (ctx) => {
-      try {
-        started = start3(this.#ports(ctx, reporter, language));
-      } catch (error) {
-        reporter.fault(error);
-      }
-    };
-    const plugin = this.#ctx.plugin({ name: `pacer-${area}`, apply: apply2 });
-    await plugin;
-    if (started === void 0) {
-      reporter.limit(
-        "start",
-        TEXT11.both((t) => t.notStarted(area))
-      );
-      await plugin.dispose();
+    try {
+      return subPlugin && start3(this.#ports(subPlugin.ctx, reporter, language));
+    } catch (error) {
+      const why = TEXT11.both((t) => t.notStarted(area));
+      reporter.fault(error);
+      reporter.limit("start", why);
+      this.#undoing.push(Promise.resolve(subPlugin?.dispose()).catch(reporter.fault));
+      return void 0;
     }
-    return started;
   }
   #ports(ctx, reporter, language) {
     const files = profileFiles(ctx);
@@ -16710,9 +16721,13 @@ var Source = class {
     const used = agent ? agent.contextTokens() : usage.lastReplyTokens;
     return used === void 0 ? null : { used: Math.max(used, usage.wrapUp.stoppedAt ?? 0), armedAt: threshold };
   }
+  /** Each step asks this, so it looks at the record only once a whole threshold has been billed. */
+  get hasCrossed() {
+    return (this.config.metric === "context" || this.usage.tokens >= this.threshold) && isCrossed(this.progress());
+  }
   /** Where the trigger would stand once the present crossing has been dealt with, one way or another. */
   rearmed() {
-    const spent = this.config.metric === "context" && isCrossed(this.progress());
+    const spent = this.config.metric === "context" && this.hasCrossed;
     return { baseTokens: Math.round(this.usage.tokens), spent, unattended: this.record.unattended };
   }
   /** As `Machine.apply`. */
@@ -17191,7 +17206,7 @@ var armedWhenAsked = /* @__PURE__ */ new WeakMap();
 var turnLeftAlone = /* @__PURE__ */ new WeakMap();
 var goalStoppedForNotice = ({ usage, session }) => usage.endReason === "max-tokens" && usage.wrapUp.stoppedAt !== void 0 && armedWhenAsked.get(session) === true;
 function wrapUpNotices(anySource) {
-  const source = anySource.config.midTurn && isCrossed(anySource.progress()) && anySource.loaded();
+  const source = anySource.config.midTurn && anySource.hasCrossed && anySource.loaded();
   if (!source || turnLeftAlone.get(source.session) === source.usage.turn) return [];
   const { host, agent, session, context } = source;
   const decision = whenStepping(source) && whenStepping(source.reread());
@@ -18713,6 +18728,7 @@ function startSummary(host, config, language, store) {
 // src/index.ts
 var name = BUNDLE_NAME;
 var inject = [];
+var SUBSYSTEMS2 = ["notify", "approval", "summary", "away", "introspect"];
 var say = (line) => console.error(line);
 var Config = configSchema(markLive, say);
 async function apply(ctx, row2) {
@@ -18723,41 +18739,35 @@ async function apply(ctx, row2) {
   const { locale: locale2 } = config();
   const language = languageOf(locale2);
   const timeLanguage = languageOf(config().introspect.locale ?? locale2);
-  const isOn = (area) => config()[area].enabled;
-  await seam.follow();
-  const common = await seam.mount("bundle", language, (host) => {
+  await seam.follow(["run", ...SUBSYSTEMS2.filter((part) => config()[part].enabled), "report", "front"]);
+  const common = seam.mount("run", language, (host) => {
     const { store: records, links } = handoffRecords(host);
     const secrets = new SecretMemory().redactor(host, links);
     const priceTable = priceTableOf(config().introspect.prices);
     const run3 = new Run({ ...host, secrets }, { links, priceTable, language, budgetLanguage: timeLanguage });
     return { records, secrets, run: run3 };
   });
-  async function mount(area, start3, spoken = language) {
-    if (!common || !isOn(area)) return void 0;
-    const { secrets, run: run3 } = common;
-    return seam.mount(area, spoken, (host) => start3({ ...host, secrets, run: run3 }, () => config()[area], common));
-  }
-  const notify = await mount("notify", (host, own) => startNotify(host, own(), language));
+  const mount = (part, start3, spoken = language) => common && seam.mount(part, spoken, (host) => start3({ ...host, secrets: common.secrets, run: common.run }, common.records));
+  const notify = mount("notify", (host) => startNotify(host, config().notify, language));
   const alerts = notify?.alerts ?? NO_ALERTS;
-  const approval = await mount("approval", (host, own) => startApproval(host, own, language));
-  const summary = await mount(
+  const approval = mount("approval", (host) => startApproval(host, () => config().approval, language));
+  const summary = mount(
     "summary",
-    (host, own, { records }) => startSummary({ ...host, ...alerts }, own, language, records)
+    (host, records) => startSummary({ ...host, ...alerts }, () => config().summary, language, records)
   );
   const asksBeforeHandoff = () => summary !== void 0 && config().summary.handoff.confirm;
-  const away = await mount("away", (host, own) => startAway({ ...host, ...alerts, asksBeforeHandoff }, own, language));
-  const introspect = await mount("introspect", (host, own) => startIntrospect(host, own, timeLanguage), timeLanguage);
+  const away = mount(
+    "away",
+    (host) => startAway({ ...host, ...alerts, asksBeforeHandoff }, () => config().away, language)
+  );
+  const introspect = mount(
+    "introspect",
+    (host) => startIntrospect(host, () => config().introspect, timeLanguage),
+    timeLanguage
+  );
   const findings = async (session) => await introspect?.findingsOfChain(session) ?? [];
   const edition = JSON.stringify([version, config().introspect.prices]);
-  const reports = common && await seam.mount(
-    "bundle",
-    language,
-    (host) => startReports(
-      { ...host, secrets: common.secrets, run: common.run },
-      { changes: changesOf, findings, edition },
-      language
-    )
-  );
+  const reports = mount("report", (host) => startReports(host, { changes: changesOf, findings, edition }, language));
   await seam.catchUp();
   notify?.resume();
   const run2 = common?.run;
@@ -18765,7 +18775,7 @@ async function apply(ctx, row2) {
   away?.resume();
   seam.release();
   const parts = { run: run2, introspect, approval, summary, away, notify, reports };
-  await seam.mount("bundle", language, (host) => startFront(host, { version, config, store, health, language }, parts));
+  seam.mount("front", language, (host) => startFront(host, { version, config, store, health, language }, parts));
 }
 export {
   Config,

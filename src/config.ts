@@ -2,11 +2,10 @@
 import Schema from '@deepseek-ai/schemastery'
 import { type ApprovalConfig, approvalSchema, resolveApproval } from './approval/config.ts'
 import { awaySchema } from './away/config.ts'
-import { introspectSchema } from './introspect/config.ts'
+import { introspectSchema, limitsIn } from './introspect/config.ts'
 import { notifySchema } from './notify/config.ts'
 import { badValue, readWritten } from './shared/config/read.ts'
 import { keysOf, locale, section } from './shared/config/schemas.ts'
-import { readLimits } from './shared/run/limits.ts'
 import { priceTableOf } from './shared/spend/price-table.ts'
 import { causeOf } from './shared/text.ts'
 import { checkSummary, summarySchema } from './summary/config.ts'
@@ -35,7 +34,7 @@ export type PacerConfig = Omit<Values, 'approval'> & { approval: ApprovalConfig 
 /** A budget in another currency than the prices' would count as used up in every new session. */
 function checkMoney({ budget, prices }: Values['introspect']): void {
   const { currency } = priceTableOf(prices)
-  const asked = readLimits(String(budget))?.currency ?? currency
+  const asked = limitsIn({ budget })?.currency ?? currency
   if (asked !== currency) throw badValue('introspect.budget', budget, (t) => t.moneyIn(currency))
 }
 

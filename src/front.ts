@@ -46,7 +46,7 @@ function openWaits(host: Host, run: Run): SessionWait[] {
 }
 
 /** Mount it after the parts. All that it registers is undone when the bundle unloads. */
-export function startFront(host: Host, { version, config, store, health, language }: Bundle, parts: Parts): true {
+export function startFront(host: Host, { version, config, store, health, language }: Bundle, parts: Parts): void {
   const { run, introspect, approval, summary, away, notify, reports } = parts
   const running = [introspect, approval, summary].filter((subsystem) => subsystem !== undefined)
   const settings = startSettings(config, store, running)
@@ -69,5 +69,4 @@ export function startFront(host: Host, { version, config, store, health, languag
     const time = (await introspect?.runTime(run?.headless.successorIds() ?? [])) ?? []
     for (const line of (await reports?.ending(time)) ?? time) host.say(line)
   })
-  return true
 }

@@ -9,9 +9,9 @@ import { startFront } from './front.ts'
 import { startIntrospect } from './introspect/index.ts'
 import { startNotify } from './notify/index.ts'
 import { startReports } from './report/index.ts'
-import { type Area, Health, orNothing } from './shared/health.ts'
-import { markLive, processOf, Seam } from './shared/host/index.ts'
-import { type Language, languageOf } from './shared/language.ts'
+import { Health, orNothing } from './shared/health.ts'
+import { markLive, type Part, processOf, Seam } from './shared/host/index.ts'
+import { languageOf } from './shared/language.ts'
 import { NO_ALERTS } from './shared/ports/alerts.ts'
 import type { Session } from './shared/ports/session.ts'
 import { Run, type RunHost } from './shared/run/index.ts'
@@ -21,13 +21,14 @@ import { BUNDLE_NAME } from './shared/wire.ts'
 import { changesOf } from './summary/brief/facts/run-changes.ts'
 import { startSummary } from './summary/index.ts'
 import { handoffRecords } from './summary/state/links.ts'
+import type { FileStore } from './summary/state/store.ts'
 
 export const name = BUNDLE_NAME
 
 /** Empty on purpose: dsh does not boot if a profile lacks a service that is named here. */
 export const inject: string[] = []
 
-type Subsystem = Exclude<Area, 'bundle'>
+const SUBSYSTEMS = ['notify', 'approval', 'summary', 'away', 'introspect'] as const
 
 const say = (line: string): void => console.error(line)
 
@@ -40,50 +41,40 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   const { config, store } = seam.liveSettings({ row, read: readConfig })
   const { locale } = config()
   const language = languageOf(locale)
-
   const timeLanguage = languageOf(config().introspect.locale ?? locale)
-  const isOn = (area: Subsystem): boolean => config()[area].enabled
 
-  await seam.follow()
-  const common = await seam.mount('bundle', language, (host) => {
+  await seam.follow(['run', ...SUBSYSTEMS.filter((part) => config()[part].enabled), 'report', 'front'])
+  const common = seam.mount('run', language, (host) => {
     const { store: records, links } = handoffRecords(host)
     const secrets = new SecretMemory().redactor(host, links)
     const priceTable = priceTableOf(config().introspect.prices)
     const run = new Run({ ...host, secrets }, { links, priceTable, language, budgetLanguage: timeLanguage })
     return { records, secrets, run }
   })
+  /** Every part but the front needs the run model. */
+  const mount = <T>(part: Part, start: (host: RunHost, records: FileStore) => T, spoken = language): T | undefined =>
+    common &&
+    seam.mount(part, spoken, (host) => start({ ...host, secrets: common.secrets, run: common.run }, common.records))
 
-  async function mount<A extends Subsystem, T>(
-    area: A,
-    start: (host: RunHost, own: () => ReturnType<typeof config>[A], parts: NonNullable<typeof common>) => T,
-    spoken: Language = language,
-  ): Promise<T | undefined> {
-    if (!common || !isOn(area)) return undefined
-    const { secrets, run } = common
-    return seam.mount(area, spoken, (host) => start({ ...host, secrets, run }, () => config()[area], common))
-  }
-
-  const notify = await mount('notify', (host, own) => startNotify(host, own(), language))
+  const notify = mount('notify', (host) => startNotify(host, config().notify, language))
   const alerts = notify?.alerts ?? NO_ALERTS
-  const approval = await mount('approval', (host, own) => startApproval(host, own, language))
-  const summary = await mount('summary', (host, own, { records }) =>
-    startSummary({ ...host, ...alerts }, own, language, records),
+  const approval = mount('approval', (host) => startApproval(host, () => config().approval, language))
+  const summary = mount('summary', (host, records) =>
+    startSummary({ ...host, ...alerts }, () => config().summary, language, records),
   )
   const asksBeforeHandoff = (): boolean => summary !== undefined && config().summary.handoff.confirm
-  const away = await mount('away', (host, own) => startAway({ ...host, ...alerts, asksBeforeHandoff }, own, language))
+  const away = mount('away', (host) =>
+    startAway({ ...host, ...alerts, asksBeforeHandoff }, () => config().away, language),
+  )
   // Last, so that its report is the last message of a step.
-  const introspect = await mount('introspect', (host, own) => startIntrospect(host, own, timeLanguage), timeLanguage)
+  const introspect = mount(
+    'introspect',
+    (host) => startIntrospect(host, () => config().introspect, timeLanguage),
+    timeLanguage,
+  )
   const findings = async (session: Session) => (await introspect?.findingsOfChain(session)) ?? []
   const edition = JSON.stringify([version, config().introspect.prices])
-  const reports =
-    common &&
-    (await seam.mount('bundle', language, (host) =>
-      startReports(
-        { ...host, secrets: common.secrets, run: common.run },
-        { changes: changesOf, findings, edition },
-        language,
-      ),
-    ))
+  const reports = mount('report', (host) => startReports(host, { changes: changesOf, findings, edition }, language))
   // A fold that is added after this would read a long session's past in one go.
   await seam.catchUp()
   notify?.resume()
@@ -93,5 +84,5 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   seam.release()
 
   const parts = { run, introspect, approval, summary, away, notify, reports }
-  await seam.mount('bundle', language, (host) => startFront(host, { version, config, store, health, language }, parts))
+  seam.mount('front', language, (host) => startFront(host, { version, config, store, health, language }, parts))
 }

@@ -19,7 +19,7 @@ const budget = kind<number | string>(
   (t) => t.budget,
 )
 
-export const limitsIn = ({ budget }: IntrospectConfig): Limits | undefined =>
+export const limitsIn = ({ budget }: Pick<IntrospectConfig, 'budget'>): Limits | undefined =>
   typeof budget === 'number' ? { ms: budget } : budget === undefined ? undefined : readLimits(budget)
 
 /** How many turns, and how many reports, the archive keeps. */

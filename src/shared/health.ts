@@ -23,7 +23,13 @@ export function contained<Args extends unknown[]>(
   reporter: Pick<Reporter, 'fault'>,
   listener: (...args: Args) => void,
 ) {
-  return (...args: Args): void => void orNothing(reporter, () => listener(...args))
+  return (...args: Args): void => {
+    try {
+      listener(...args)
+    } catch (error) {
+      reporter.fault(error)
+    }
+  }
 }
 
 /** What `ask` gives, or undefined after a throw, which is reported. */

@@ -161,9 +161,14 @@ export class Source {
     return used === undefined ? null : { used: Math.max(used, usage.wrapUp.stoppedAt ?? 0), armedAt: threshold }
   }
 
+  /** Each step asks this, so it looks at the record only once a whole threshold has been billed. */
+  get hasCrossed(): boolean {
+    return (this.config.metric === 'context' || this.usage.tokens >= this.threshold) && isCrossed(this.progress())
+  }
+
   /** Where the trigger would stand once the present crossing has been dealt with, one way or another. */
   rearmed(): Arming {
-    const spent = this.config.metric === 'context' && isCrossed(this.progress())
+    const spent = this.config.metric === 'context' && this.hasCrossed
     return { baseTokens: Math.round(this.usage.tokens), spent, unattended: this.record.unattended }
   }
 

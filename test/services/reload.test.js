@@ -120,7 +120,7 @@ test('a start that fails lets the waiting agents go', async (t) => {
   const dsh = await startServices(t, { config: false })
   const main = await dsh.session()
   async function apply(ctx) {
-    await new Seam(ctx, new Health({}, () => {})).follow()
+    await new Seam(ctx, new Health({}, () => {})).follow([])
     main.prompt('Go')
     await sleep(50)
     assert.equal(main.sent().length, 0)

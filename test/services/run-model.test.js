@@ -16,8 +16,8 @@ async function start(t, join, options) {
   const mounted = { health: new Health({}, () => {}) }
   const plugin = async (ctx) => {
     const seam = new Seam(ctx, mounted.health)
-    await seam.follow()
-    await seam.mount('bundle', 'en', (host) => {
+    await seam.follow(['run'])
+    seam.mount('run', 'en', (host) => {
       const { links } = handoffRecords(host)
       const run = new Run(host, { links, priceTable: priceTableOf(), language: 'en', budgetLanguage: 'en' })
       join(host, run)

@@ -37,6 +37,11 @@ export function processOf(ctx: Context | DshContext): object {
   return (ctx as DshContext).fiber.parent?.fiber ?? globalThis
 }
 
+/** What is mounted by itself. The errors of the last three are told as the bundle's. */
+export type Part = Exclude<Area, 'bundle'> | 'run' | 'report' | 'front'
+
+const areaOf = (part: Part): Area => (part === 'run' || part === 'report' || part === 'front' ? 'bundle' : part)
+
 export class Seam {
   readonly #ctx: DshContext
   readonly #health: Health
@@ -44,6 +49,9 @@ export class Seam {
   readonly #steps = new Steps()
   readonly #started = Promise.withResolvers<void>()
   readonly #headless: Host['headless']
+  readonly #subPlugins = new Map<Part, { ctx: DshContext; dispose(): Promise<void> }>()
+  /** The disposal of each part that has failed to start. */
+  readonly #undoing: Promise<void>[] = []
 
   constructor(ctx: Context, health: Health) {
     this.#ctx = ctx as unknown as DshContext
@@ -52,8 +60,8 @@ export class Seam {
     this.#headless = headlessPorts(this.#ctx)
   }
 
-  /** Begins to follow dsh's sessions, whose agents wait until `release`. Await it before a subsystem mounts. It never rejects. */
-  async follow(): Promise<void> {
+  /** Begins to follow dsh's sessions, whose agents wait until `release`. Await it before any of the `parts` mounts. */
+  async follow(parts: readonly Part[]): Promise<void> {
     trackChildrenElsewhere(this.#ctx)
     watchForSilentChanges(this.#ctx, this.#feed, this.#health.reporter('bundle'))
     this.#steps.listen(this.#ctx, this.#health.reporter('bundle'))
@@ -61,11 +69,20 @@ export class Seam {
     // A start that fails is unloaded.
     this.#ctx.effect(() => () => this.release())
     await this.#feed.start()
+    // dsh goes through all its plugins after each tick that adds one, so ours are added in the same tick.
+    await Promise.all(parts.map((part) => this.#addSubPlugin(part)))
+  }
+
+  async #addSubPlugin(part: Part): Promise<void> {
+    const apply = (ctx: DshContext): void => void this.#subPlugins.set(part, { ctx, dispose: () => plugin.dispose() })
+    const plugin = this.#ctx.plugin({ name: `pacer-${part}`, apply })
+    await plugin
   }
 
   /** Await it once the subsystems have mounted, so that a long session's first use does not stall dsh. */
-  catchUp(): Promise<void> {
-    return this.#feed.catchUp()
+  async catchUp(): Promise<void> {
+    await Promise.all(this.#undoing)
+    await this.#feed.catchUp()
   }
 
   /** Call it once the bundle has started. Agents and our commands then go on. */
@@ -77,27 +94,22 @@ export class Seam {
     return liveSettings(this.#ctx, this.#health.reporter('bundle'), options)
   }
 
-  /** Runs `start` as a sub-plugin. If it throws, what it had registered is undone and the other areas go on. */
-  async mount<T>(area: Area, language: Language, start: (host: Host) => T): Promise<T | undefined> {
+  /**
+   * Runs `start` in the part's sub-plugin, and does nothing for a part that `follow` was not given. If it throws, what it
+   * had registered is undone and the other parts go on.
+   */
+  mount<T>(part: Part, language: Language, start: (host: Host) => T): T | undefined {
+    const [subPlugin, area] = [this.#subPlugins.get(part), areaOf(part)]
     const reporter = this.#health.reporter(area)
-    let started: T | undefined
-    const apply = (ctx: DshContext): void => {
-      try {
-        started = start(this.#ports(ctx, reporter, language))
-      } catch (error) {
-        reporter.fault(error)
-      }
+    try {
+      return subPlugin && start(this.#ports(subPlugin.ctx, reporter, language))
+    } catch (error) {
+      const why = TEXT.both((t) => t.notStarted(area))
+      reporter.fault(error)
+      reporter.limit('start', why)
+      this.#undoing.push(Promise.resolve(subPlugin?.dispose()).catch(reporter.fault))
+      return undefined
     }
-    const plugin = this.#ctx.plugin({ name: `pacer-${area}`, apply })
-    await plugin
-    if (started === undefined) {
-      reporter.limit(
-        'start',
-        TEXT.both((t) => t.notStarted(area)),
-      )
-      await plugin.dispose()
-    }
-    return started
   }
 
   #ports(ctx: DshContext, reporter: Reporter, language: Language): Host {

@@ -8,7 +8,7 @@ import { formatCount } from '../../shared/text.ts'
 import { writeSummary } from '../../shared/wire/notices.ts'
 import { carryOverNotice } from '../brief/carry-over.ts'
 import { readEntries } from '../log/entries.ts'
-import { isCrossed, type Source } from '../source.ts'
+import { type Source } from '../source.ts'
 import { TEXT } from '../text/index.ts'
 import { whenStepping } from './decide.ts'
 import { briefRoom } from './material.ts'
@@ -28,7 +28,7 @@ export const goalStoppedForNotice = ({ usage, session }: Source): boolean =>
 
 /** Asks a model to end a long turn, so that the handoff can follow. */
 export function wrapUpNotices(anySource: Source): Notice[] | Promise<Notice[]> {
-  const source = anySource.config.midTurn && isCrossed(anySource.progress()) && anySource.loaded()
+  const source = anySource.config.midTurn && anySource.hasCrossed && anySource.loaded()
   if (!source || turnLeftAlone.get(source.session) === source.usage.turn) return []
   const { host, agent, session, context } = source
   const decision = whenStepping(source) && whenStepping(source.reread())
