@@ -8,7 +8,7 @@ import { cpuMs, median, roundsOf, summarize, trimmedMean } from './measure.js'
 import { start } from './services.js'
 
 const TARGET = 1.1
-const ROUNDS = 11
+const ROUNDS = 31
 const WARM_UP = 3
 /** dsh's own estimate. */
 const CHARS_PER_TOKEN = 4
