@@ -9805,7 +9805,7 @@ function whenServed(ctx, reporter, name2, part, use) {
   missing();
   ctx.inject([name2], (served) => {
     reporter.limit(key, void 0);
-    served.effect(() => missing);
+    served.effect(() => () => optional(ctx, name2) ?? missing());
     try {
       Promise.resolve(use(served)).catch(refused);
     } catch (error) {
@@ -12614,7 +12614,8 @@ function unattendedPorts(ctx, reporter) {
 function processOf(ctx) {
   return ctx.fiber.parent?.fiber ?? globalThis;
 }
-var areaOf = (part) => part === "run" || part === "report" || part === "front" ? "bundle" : part;
+var BUNDLE_PARTS = { run: "bundle", report: "/pacer report", front: "/pacer" };
+var isOfBundle = (part) => part in BUNDLE_PARTS;
 var Seam = class {
   #ctx;
   #health;
@@ -12663,14 +12664,14 @@ var Seam = class {
    * had registered is undone and the other parts go on.
    */
   mount(part, language, start3) {
-    const [subPlugin, area] = [this.#subPlugins.get(part), areaOf(part)];
-    const reporter = this.#health.reporter(area);
+    const subPlugin = this.#subPlugins.get(part);
+    const reporter = this.#health.reporter(isOfBundle(part) ? "bundle" : part);
     try {
       return subPlugin && start3(this.#ports(subPlugin.ctx, reporter, language));
     } catch (error) {
-      const why = TEXT11.both((t) => t.notStarted(area));
+      const why = TEXT11.both((t) => t.notStarted(isOfBundle(part) ? BUNDLE_PARTS[part] : part));
       reporter.fault(error);
-      reporter.limit("start", why);
+      reporter.limit(part, why);
       this.#undoing.push(Promise.resolve(subPlugin?.dispose()).catch(reporter.fault));
       return void 0;
     }

@@ -37,10 +37,13 @@ export function processOf(ctx: Context | DshContext): object {
   return (ctx as DshContext).fiber.parent?.fiber ?? globalThis
 }
 
-/** What is mounted by itself. The errors of the last three are told as the bundle's. */
-export type Part = Exclude<Area, 'bundle'> | 'run' | 'report' | 'front'
+/** The parts whose errors are told as the bundle's, each with what the person loses if it cannot start. */
+const BUNDLE_PARTS = { run: 'bundle', report: '/pacer report', front: '/pacer' }
 
-const areaOf = (part: Part): Area => (part === 'run' || part === 'report' || part === 'front' ? 'bundle' : part)
+/** What is mounted by itself. */
+export type Part = Exclude<Area, 'bundle'> | keyof typeof BUNDLE_PARTS
+
+const isOfBundle = (part: Part): part is keyof typeof BUNDLE_PARTS => part in BUNDLE_PARTS
 
 export class Seam {
   readonly #ctx: DshContext
@@ -99,14 +102,14 @@ export class Seam {
    * had registered is undone and the other parts go on.
    */
   mount<T>(part: Part, language: Language, start: (host: Host) => T): T | undefined {
-    const [subPlugin, area] = [this.#subPlugins.get(part), areaOf(part)]
-    const reporter = this.#health.reporter(area)
+    const subPlugin = this.#subPlugins.get(part)
+    const reporter = this.#health.reporter(isOfBundle(part) ? 'bundle' : part)
     try {
       return subPlugin && start(this.#ports(subPlugin.ctx, reporter, language))
     } catch (error) {
-      const why = TEXT.both((t) => t.notStarted(area))
+      const why = TEXT.both((t) => t.notStarted(isOfBundle(part) ? BUNDLE_PARTS[part] : part))
       reporter.fault(error)
-      reporter.limit('start', why)
+      reporter.limit(part, why)
       this.#undoing.push(Promise.resolve(subPlugin?.dispose()).catch(reporter.fault))
       return undefined
     }

@@ -45,7 +45,8 @@ export function whenServed(
   missing()
   ctx.inject([name], (served) => {
     reporter.limit(key, undefined)
-    served.effect(() => missing)
+    // This also runs when a part that failed to start is undone, and the service is then still there.
+    served.effect(() => () => optional(ctx, name) ?? missing())
     try {
       // From 0.2.2 some registrations report their errors by rejecting.
       Promise.resolve(use(served)).catch(refused)
