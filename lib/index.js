@@ -7492,7 +7492,7 @@ function introspectTools(viewOf2, config, language) {
   });
 }
 
-// src/introspect/trace/slices.ts
+// src/introspect/trace/timeline.ts
 var TRACKS = ["turn", "model", "call", "nested-call", "wait", "job"];
 function contentOf(span, text4) {
   switch (span.kind) {
@@ -13236,7 +13236,7 @@ var HeadlessEnding = class {
   }
 };
 
-// src/shared/run/idle/work.ts
+// src/shared/run/idle/work-so-far.ts
 var works = /* @__PURE__ */ new WeakMap();
 function beginWork(sessions, session) {
   if (works.has(session) || isDelegate(session, sessions.links)) return;
@@ -18729,7 +18729,7 @@ function startSummary(host, config, language, store) {
 // src/index.ts
 var name = BUNDLE_NAME;
 var inject = [];
-var SUBSYSTEMS2 = ["notify", "approval", "summary", "away", "introspect"];
+var MOUNT_ORDER = ["notify", "approval", "summary", "away", "introspect"];
 var say = (line) => console.error(line);
 var Config = configSchema(markLive, say);
 async function apply(ctx, row2) {
@@ -18740,7 +18740,7 @@ async function apply(ctx, row2) {
   const { locale: locale2 } = config();
   const language = languageOf(locale2);
   const timeLanguage = languageOf(config().introspect.locale ?? locale2);
-  await seam.follow(["run", ...SUBSYSTEMS2.filter((part) => config()[part].enabled), "report", "front"]);
+  await seam.follow(["run", ...MOUNT_ORDER.filter((part) => config()[part].enabled), "report", "front"]);
   const common = seam.mount("run", language, (host) => {
     const { store: records, links } = handoffRecords(host);
     const secrets = new SecretMemory().redactor(host, links);

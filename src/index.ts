@@ -28,7 +28,8 @@ export const name = BUNDLE_NAME
 /** Empty on purpose: dsh does not boot if a profile lacks a service that is named here. */
 export const inject: string[] = []
 
-const SUBSYSTEMS = ['notify', 'approval', 'summary', 'away', 'introspect'] as const
+/** dsh unloads the parts in the reverse of this order. */
+const MOUNT_ORDER = ['notify', 'approval', 'summary', 'away', 'introspect'] as const
 
 const say = (line: string): void => console.error(line)
 
@@ -43,7 +44,7 @@ export async function apply(ctx: Context, row: unknown): Promise<void> {
   const language = languageOf(locale)
   const timeLanguage = languageOf(config().introspect.locale ?? locale)
 
-  await seam.follow(['run', ...SUBSYSTEMS.filter((part) => config()[part].enabled), 'report', 'front'])
+  await seam.follow(['run', ...MOUNT_ORDER.filter((part) => config()[part].enabled), 'report', 'front'])
   const common = seam.mount('run', language, (host) => {
     const { store: records, links } = handoffRecords(host)
     const secrets = new SecretMemory().redactor(host, links)

@@ -7,7 +7,7 @@ import type { SessionWait } from './wire/pulse.ts'
 import type { RunEndpoints } from './wire/runs.ts'
 import type { Status } from './wire/settings.ts'
 import type { TimeEndpoints } from './wire/time.ts'
-import type { WorkEndpoints } from './wire/work.ts'
+import type { WorkEndpoints } from './wire/many-sessions.ts'
 
 export type * from './wire/away.ts'
 export type * from './wire/bell.ts'
@@ -21,7 +21,7 @@ export type * from './wire/settings.ts'
 export type * from './wire/spend.ts'
 export type * from './wire/time.ts'
 export type * from './wire/time-summary.ts'
-export type * from './wire/work.ts'
+export type * from './wire/many-sessions.ts'
 
 /** The package name: each endpoint is at `/api/dsh-pacer/<endpoint>`. */
 export const BUNDLE_NAME = 'dsh-pacer'

@@ -1,7 +1,7 @@
 /** Writes timelines in Chrome's Trace Event Format. Each session is a process there, and each track a thread. */
 import type { JsonObject } from '../../shared/json.ts'
 import type { Work } from '../../shared/slices.ts'
-import { type Slice, TRACKS } from './slices.ts'
+import { type Slice, TRACKS } from './timeline.ts'
 import type { Texts } from '../text/index.ts'
 
 const MICROSECONDS_PER_MS = 1000

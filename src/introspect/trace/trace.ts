@@ -8,7 +8,7 @@ import { replay } from '../sessions/replay.ts'
 import type { Sources } from '../sessions/sources.ts'
 import { TEXT } from '../text/index.ts'
 import { type Timeline, traceEvents } from './chrome-trace.ts'
-import { type Slice, slicesOf } from './slices.ts'
+import { type Slice, slicesOf } from './timeline.ts'
 
 async function timelineOf({ host, language }: Sources, session: Session): Promise<Timeline> {
   const text = TEXT[language].trace

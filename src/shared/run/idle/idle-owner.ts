@@ -23,7 +23,7 @@ import {
   type RunFacts,
   whatNext,
 } from './next.ts'
-import { beginWork, followJobWait, noteDecision, type WorkSoFar } from './work.ts'
+import { beginWork, followJobWait, noteDecision, type WorkSoFar } from './work-so-far.ts'
 
 /** Marks the goals that we blocked. Logs hold it, so it must not change. */
 const BLOCK_CODE = 'pacer-budget'

@@ -12,14 +12,14 @@ export interface WorkSoFar {
   hasEnded: boolean
 }
 
-interface Work {
+interface OpenWork {
   since: number
   /** Only a job is left of it. */
   awaitsJob?: boolean
 }
 
 /** It outlives a reload, but no restart. */
-const works = new WeakMap<Session, Work>()
+const works = new WeakMap<Session, OpenWork>()
 
 /** Call it for a session that is in a turn. A successor's first turn takes its predecessor's work with it. */
 export function beginWork(sessions: Sessions, session: Session): void {
