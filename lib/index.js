@@ -13893,11 +13893,13 @@ async function readNames(searched, log, found, signal) {
 }
 
 // src/summary/log/entry.ts
+var MAX_JOB_OUTPUT_CHARS = 2e4;
 var isByPerson = ({ kind: kind2 }) => kind2 === "person" || kind2 === "answer" || kind2 === "draft";
+var withRead = (output, read) => keepEnd(`${output}
+${read}`, MAX_JOB_OUTPUT_CHARS);
 var todoLine = ({ status: status2, content }) => `[${status2}] ${content}`;
 
 // src/summary/log/entries.ts
-var MAX_JOB_OUTPUT_CHARS = 2e4;
 var OUTCOME_OF = {
   ok: "ok",
   failed: "failed",
@@ -13992,8 +13994,10 @@ var EntryReader = class {
   #noteJob(status2, read) {
     const { call } = this.#jobs.get(status2.id) ?? {};
     if (!call) this.#jobs.set(status2.id, { ended: status2 });
-    else if (read !== void 0) call.output = keepEnd(`${call.output}
-${read}`, MAX_JOB_OUTPUT_CHARS);
+    else if (read !== void 0) {
+      call.output = withRead(call.output, read);
+      call.jobOutputs?.push(read);
+    }
     if (!call || OUTCOME_OF[status2.ending] === "running") return [];
     const isNews = call.outcome === "running";
     call.outcome = OUTCOME_OF[status2.ending];
@@ -14033,10 +14037,10 @@ ${read}`, MAX_JOB_OUTPUT_CHARS);
     if (startedJob) {
       const ended = this.#jobs.get(startedJob)?.ended;
       this.#jobs.set(startedJob, { call });
-      call.isJob = true;
+      call.jobOutputs = [output];
       return [call, ...ended ? this.#noteJob(ended) : []];
     }
-    if (job) return [call, ...this.#noteJob(job, output)];
+    if (job) return [{ ...call, readsJobOf: this.#jobs.get(job.id)?.call }, ...this.#noteJob(job, output)];
     return answered.length > 0 ? [{ ...call, output: "" }, ...answered] : [call];
   }
 };
@@ -14347,7 +14351,7 @@ function* collectWork(entries, earlier, directory) {
       for (const oldest of [...checks.keys()].slice(0, -MAX_CHECKS2)) checks.delete(oldest);
     } else if (outcome2 === "failed" && label.purpose !== "read") {
       failure = run2;
-      if (call.isJob) failures.set(call, run2);
+      if (call.jobOutputs) failures.set(call, run2);
     }
     if (start3 !== void 0)
       for (const folder of [".", ...enteredBy(command)]) addLast(folders, absolute(folder, start3));
@@ -15356,9 +15360,6 @@ function runAttempt(source, purpose, job, caller) {
   return running;
 }
 
-// src/summary/brief/facts/removals.ts
-import { createHash as createHash2 } from "node:crypto";
-
 // src/summary/cut-middle.ts
 var marker = (count2) => `
 [… ${count2} characters cut …]
@@ -15378,164 +15379,6 @@ function keepEnds(text4, max) {
   if (text4.length <= max) return text4.toWellFormed();
   const room = max - marker(uncutLength(text4)).length;
   return room < 2 ? keepStart(text4, max) : cutMiddle(text4, Math.ceil(room / 2), Math.floor(room / 2));
-}
-
-// src/summary/brief/facts/items.ts
-import { hash } from "node:crypto";
-function factId(group2, text4) {
-  return `${group2}-${hash("sha256", text4).slice(0, 12)}`;
-}
-function rewriteSaid(said, rewrite) {
-  const placed = /* @__PURE__ */ new Set([said[0], currentRequest({ said })]);
-  const counts = /* @__PURE__ */ new Map();
-  return said.flatMap((entry) => {
-    const count2 = (counts.get(entry.text) ?? 0) + 1;
-    counts.set(entry.text, count2);
-    const id = () => factId("said", entry.text) + (count2 === 1 ? "" : `-${count2}`);
-    const text4 = rewrite({ kind: entry.kind, text: entry.text, byPerson: entry.kind !== "task" }, id);
-    if (text4 === null) return placed.has(entry) ? [{ ...entry, text: REMOVED_MARKER, attachments: void 0 }] : [];
-    const attachments = entry.attachments?.filter(({ placeholder }) => text4.includes(placeholder));
-    return [{ ...entry, text: text4, attachments }];
-  });
-}
-var KIND_OF_LINE = {
-  unknownCalls: "unknown-call",
-  neverRun: "unknown-call",
-  subagents: "subagent",
-  jobs: "job",
-  reminders: "reminder",
-  teamTasks: "team-task",
-  files: "file",
-  missingFiles: "file",
-  refused: "refused"
-};
-function rewriteFacts(facts, rewrite) {
-  const one = (kind2, text4) => text4 ? rewrite({ kind: kind2, text: text4, byPerson: false }, () => factId("other", text4)) ?? void 0 : void 0;
-  const each = (kind2, texts) => texts.flatMap((text4) => one(kind2, text4) ?? []);
-  const within2 = (kind2, key, holder) => {
-    const text4 = one(kind2, holder?.[key]);
-    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
-  };
-  const run2 = (whole2) => {
-    const kept = within2("command", "command", whole2);
-    return kept && { ...kept, output: one("output", kept.output) ?? "" };
-  };
-  const withAnswers = (said) => ({
-    ...said,
-    repliesTo: said.repliesTo && each("replied-to", said.repliesTo),
-    answer: one("last-answer", said.answer)
-  });
-  const git = (state) => ({
-    ...state,
-    branch: state.branch && (one("git", state.branch) ?? REMOVED_MARKER),
-    head: state.head && (one("git", state.head) ?? REMOVED_MARKER),
-    commits: each("git", state.commits),
-    changes: each("git", state.changes)
-  });
-  const { omitted, omittedInstructions, unlisted, beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders } = facts;
-  const counts = { omitted, omittedInstructions, unlisted };
-  const places = { beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders };
-  return {
-    ...counts,
-    ...places,
-    said: rewriteSaid(facts.said, rewrite).map(withAnswers),
-    instructions: facts.instructions.flatMap((instruction) => within2("instruction", "text", instruction) ?? []),
-    earlierBrief: one("earlier-brief", facts.earlierBrief),
-    plan: one("plan", facts.plan),
-    proposedPlan: within2("proposed-plan", "text", facts.proposedPlan),
-    todos: facts.todos.flatMap((todo) => within2("todo", "content", todo) ?? []),
-    goal: within2("dsh-goal", "objective", facts.goal),
-    repositories: facts.repositories.map(({ root, state }) => ({ root, state: state && git(state) })),
-    ...mapLineLists((list3) => each(KIND_OF_LINE[list3], facts[list3])),
-    reads: facts.reads.flatMap((read) => within2("read-file", "path", read) ?? []),
-    checks: facts.checks.flatMap((check3) => run2(check3) ?? []),
-    failure: run2(facts.failure),
-    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
-  };
-}
-function textsOfFacts(facts) {
-  const texts = [];
-  rewriteFacts(facts, ({ text: text4 }) => {
-    texts.push(text4);
-    return text4;
-  });
-  return texts;
-}
-function listFacts(facts) {
-  const items = /* @__PURE__ */ new Map();
-  rewriteFacts(facts, (item2, idOf) => {
-    const id = idOf();
-    if (!items.has(id)) items.set(id, { id, ...item2 });
-    return item2.text;
-  });
-  return [...items.values()];
-}
-
-// src/summary/brief/facts/removals.ts
-var END_CHARS = 60;
-var MAX_END_LINES = 100;
-var MAX_READ_CHARS = 1e5;
-var digestOf = (text4) => createHash2("sha256").update(text4).digest("base64url").slice(0, 12);
-var lineKey = (line) => `${line.length}:${digestOf(line)}`;
-function endsKey(whole2) {
-  const text4 = whole2.trim();
-  return digestOf(text4.slice(0, END_CHARS) + text4.slice(-END_CHARS));
-}
-function* bareLinesOf(text4) {
-  for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
-}
-var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
-function goneLines(original, kept) {
-  const keptLines = new Set(bareLinesOf(kept));
-  const gone = [...new Set(bareLinesOf(keepEnds(original, MAX_READ_CHARS)))].filter(
-    (line) => isTelling(line) && !keptLines.has(line)
-  );
-  const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES);
-  return atEnds.filter((line) => !kept.includes(line));
-}
-function removalOf(original, kept) {
-  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) };
-}
-function namesOf2(entry, directory) {
-  if (entry.kind !== "call") return [];
-  const files = [...entry.changedFiles, ...entry.readFiles].map((file) => absolute(file, entry.directory));
-  return [entry.subject, ...files.map((path) => seenFrom(directory ?? entry.directory, path))];
-}
-function passingFacts(entry, directory) {
-  if (entry.kind === "todos") return entry.todos.map(({ content }) => ({ text: content }));
-  if (entry.kind !== "call") return "text" in entry ? [entry] : [];
-  const texts = [...namesOf2(entry, directory), entry.output].map((text4) => ({ text: text4 }));
-  return [...texts, { kind: "unknown-call", text: `${entry.name}: ${entry.subject}` }];
-}
-function* changedTexts(changes2, { logged, earlier, entries }) {
-  const unfound = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
-  const found = [];
-  function look({ kind: kind2, text: text4 }, id = factId("other", text4)) {
-    const wording = unfound.get(id);
-    unfound.delete(id);
-    if (wording === void 0 || wording === text4.trim()) return;
-    found.push([kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4, wording]);
-  }
-  for (const facts of [logged, earlier])
-    for (const item2 of facts && unfound.size > 0 ? listFacts(facts) : []) yield look(item2, item2.id);
-  for (const entry of unfound.size > 0 ? entries : [])
-    for (const item2 of passingFacts(entry, logged.directory)) yield look(item2);
-  return found;
-}
-function* hideLines(text4, lines) {
-  let shown2 = text4;
-  for (const line of lines) yield void (shown2 = shown2.replaceAll(line, REMOVED_MARKER));
-  return shown2;
-}
-function hiding(inPlaceOf, lines, clean) {
-  const longestFirst = [...lines].sort((a, b) => b.length - a.length);
-  return async (logged) => {
-    const cleaned = await clean(logged);
-    const other = inPlaceOf(logged) ?? inPlaceOf(cleaned);
-    if (other !== void 0) return clean(other);
-    const hidden = await runInSlices(hideLines(logged, longestFirst));
-    return hidden === logged ? cleaned : clean(hidden);
-  };
 }
 
 // src/summary/brief/render/markdown.ts
@@ -15888,8 +15731,7 @@ var renderBrief = (input, maxTokens) => fit(input.facts, maxTokens, (facts, room
 
 // src/summary/state/draft.ts
 import { isDeepStrictEqual as isDeepStrictEqual5 } from "node:util";
-var EMPTY_DRAFT = { revision: 0, goal: "", notes: "", facts: [] };
-var draftIn = ({ draft: draft2, sentChanges = [] }) => draft2 ?? { ...EMPTY_DRAFT, facts: sentChanges };
+var draftIn = ({ draft: draft2, sentChanges = [] }) => draft2 ?? { revision: 0, goal: "", notes: "", facts: sentChanges };
 var hasOpenDraft = ({ draft: draft2 }) => draft2 !== void 0 && !draft2.isCommandOnly;
 function changedDraft(record3, change) {
   const draft2 = { ...draftIn(record3), isCommandOnly: void 0, ...change };
@@ -15901,6 +15743,102 @@ function warningOf({ warning, summary, editedSummary }) {
   return warning ?? (summary?.cutOff && editedSummary === void 0 ? TEXT12.both((t) => t.draft.cutOff) : void 0);
 }
 
+// src/summary/brief/facts/items.ts
+import { hash } from "node:crypto";
+function factId(group2, text4) {
+  return `${group2}-${hash("sha256", text4).slice(0, 12)}`;
+}
+function rewriteSaid(said, rewrite) {
+  const placed = /* @__PURE__ */ new Set([said[0], currentRequest({ said })]);
+  const counts = /* @__PURE__ */ new Map();
+  return said.flatMap((entry) => {
+    const count2 = (counts.get(entry.text) ?? 0) + 1;
+    counts.set(entry.text, count2);
+    const id = () => factId("said", entry.text) + (count2 === 1 ? "" : `-${count2}`);
+    const text4 = rewrite({ kind: entry.kind, text: entry.text, byPerson: entry.kind !== "task" }, id);
+    if (text4 === null) return placed.has(entry) ? [{ ...entry, text: REMOVED_MARKER, attachments: void 0 }] : [];
+    const attachments = entry.attachments?.filter(({ placeholder }) => text4.includes(placeholder));
+    return [{ ...entry, text: text4, attachments }];
+  });
+}
+var KIND_OF_LINE = {
+  unknownCalls: "unknown-call",
+  neverRun: "unknown-call",
+  subagents: "subagent",
+  jobs: "job",
+  reminders: "reminder",
+  teamTasks: "team-task",
+  files: "file",
+  missingFiles: "file",
+  refused: "refused"
+};
+var STATUS_OF_KIND = { git: /^[ A-Z?]{2} /, "team-task": /^\[.*?\] / };
+function rewriteFacts(facts, rewrite) {
+  const one = (kind2, text4) => text4 ? rewrite({ kind: kind2, text: text4, byPerson: false }, () => factId("other", text4)) ?? void 0 : void 0;
+  const each = (kind2, lines) => lines.flatMap((line) => {
+    const status2 = STATUS_OF_KIND[kind2]?.exec(line)?.[0] ?? "";
+    const text4 = one(kind2, line.slice(status2.length));
+    return text4 === void 0 ? [] : status2 + text4;
+  });
+  const within2 = (kind2, key, holder) => {
+    const text4 = one(kind2, holder?.[key]);
+    return holder && text4 !== void 0 ? { ...holder, [key]: text4 } : void 0;
+  };
+  const run2 = (whole2) => {
+    const kept = within2("command", "command", whole2);
+    return kept && { ...kept, output: one("output", kept.output) ?? "" };
+  };
+  const withAnswers = (said) => ({
+    ...said,
+    repliesTo: said.repliesTo && each("replied-to", said.repliesTo),
+    answer: one("last-answer", said.answer)
+  });
+  function git(state) {
+    const name2 = (text4) => text4 && (one("git", text4) ?? REMOVED_MARKER);
+    const [branch, head2] = [name2(state.branch), name2(state.head)];
+    const kept = { commits: each("git", state.commits), changes: each("git", state.changes) };
+    const hasMore = (list3) => state.hasMore[list3] || kept[list3].length < state[list3].length;
+    return { branch, head: head2, ...kept, hasMore: { commits: hasMore("commits"), changes: hasMore("changes") } };
+  }
+  const { omitted, omittedInstructions, unlisted, beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders } = facts;
+  const counts = { omitted, omittedInstructions, unlisted };
+  const places = { beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders };
+  return {
+    ...counts,
+    ...places,
+    said: rewriteSaid(facts.said, rewrite).map(withAnswers),
+    instructions: facts.instructions.flatMap((instruction) => within2("instruction", "text", instruction) ?? []),
+    earlierBrief: one("earlier-brief", facts.earlierBrief),
+    plan: one("plan", facts.plan),
+    proposedPlan: within2("proposed-plan", "text", facts.proposedPlan),
+    todos: facts.todos.flatMap((todo) => within2("todo", "content", todo) ?? []),
+    goal: within2("dsh-goal", "objective", facts.goal),
+    repositories: facts.repositories.map(({ root, state }) => ({ root, state: state && git(state) })),
+    ...mapLineLists((list3) => each(KIND_OF_LINE[list3], facts[list3])),
+    reads: facts.reads.flatMap((read) => within2("read-file", "path", read) ?? []),
+    checks: facts.checks.flatMap((check3) => run2(check3) ?? []),
+    failure: run2(facts.failure),
+    lastAnswer: one("last-answer", facts.lastAnswer) ?? ""
+  };
+}
+function textsOfFacts(facts) {
+  const texts = [];
+  rewriteFacts(facts, ({ text: text4 }) => {
+    texts.push(text4);
+    return text4;
+  });
+  return texts;
+}
+function listFacts(facts) {
+  const items = /* @__PURE__ */ new Map();
+  rewriteFacts(facts, (item2, idOf) => {
+    const id = idOf();
+    if (!items.has(id)) items.set(id, { id, ...item2 });
+    return item2.text;
+  });
+  return [...items.values()];
+}
+
 // src/summary/brief/facts/changes.ts
 var REWORDED = "[reworded by the user]";
 function strayWordings(facts, changes2) {
@@ -15910,13 +15848,17 @@ function strayWordings(facts, changes2) {
     ({ id, text: text4 }) => text4?.trim() && !present.has(id) ? [{ id, kind: "edit", text: text4, byPerson: true }] : []
   );
 }
-function withChanges(facts, { goal, notes, facts: changes2 }) {
+function withFactChanges(facts, changes2) {
+  if (changes2.length === 0) return facts;
   const texts = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
-  const changed2 = texts.size === 0 ? facts : rewriteFacts(facts, ({ text: text4, byPerson }, id) => {
+  return rewriteFacts(facts, ({ text: text4, byPerson }, id) => {
     const reworded = texts.get(id());
     if (reworded === void 0) return text4;
     return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
   });
+}
+function withChanges(facts, { goal, notes, facts: changes2 }) {
+  const changed2 = withFactChanges(facts, changes2);
   const written = [
     ...strayWordings(facts, changes2).map(({ text: text4 }) => ({ kind: "edit", text: text4, isRewording: true })),
     { kind: "goal", text: goal.trim() },
@@ -15925,6 +15867,85 @@ function withChanges(facts, { goal, notes, facts: changes2 }) {
   const conversation = new ConversationCollector(changed2);
   for (const said of written) if (said.text !== "") conversation.add(said);
   return { ...changed2, ...conversation.facts() };
+}
+
+// src/summary/brief/facts/removals.ts
+import { createHash as createHash2 } from "node:crypto";
+var END_CHARS = 60;
+var MAX_READ_CHARS = 4e4;
+var digestOf = (text4) => createHash2("sha256").update(text4).digest("base64url").slice(0, 12);
+var lineKey = (line) => `${line.length}:${digestOf(line)}`;
+function endsKey(whole2) {
+  const text4 = whole2.trim();
+  return digestOf(text4.slice(0, END_CHARS) + text4.slice(-END_CHARS));
+}
+function* bareLinesOf(text4) {
+  for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
+}
+var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
+function goneLines(original, kept) {
+  const keptLines = new Set(bareLinesOf(kept));
+  const lines = new Set(bareLinesOf(keepEnds(original, MAX_READ_CHARS)));
+  return [...lines].filter((line) => isTelling(line) && !keptLines.has(line) && !kept.includes(line));
+}
+function removalOf(original, kept) {
+  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) };
+}
+function withoutRemovedLines(facts, removals) {
+  const keys = new Set(removals.flatMap(({ lines }) => lines));
+  const isGone = (line = "") => [...bareLinesOf(line)].some((bare) => keys.has(lineKey(bare)));
+  const shown2 = (line, index, lines) => !isGone(line) ? line : isGone(lines[index - 1]) ? [] : REMOVED_MARKER;
+  if (keys.size === 0) return facts;
+  return rewriteFacts(
+    facts,
+    ({ kind: kind2, text: text4 }) => kind2 === "output" ? text4.split("\n").flatMap(shown2).join("\n") : text4
+  );
+}
+function namesOf2(entry, directory) {
+  if (entry.kind !== "call") return [];
+  const files = [...entry.changedFiles, ...entry.readFiles].map((file) => absolute(file, entry.directory));
+  return [(entry.readsJobOf ?? entry).subject, ...files.map((path) => seenFrom(directory ?? entry.directory, path))];
+}
+function* passingFacts(entry, directory) {
+  if (entry.kind === "todos") return yield* entry.todos.map(({ content }) => ({ text: content }));
+  if (entry.kind !== "call") return yield* "text" in entry ? [entry] : [];
+  yield* namesOf2(entry, directory).map((text5) => ({ text: text5 }));
+  yield { kind: "unknown-call", text: `${entry.name}: ${entry.subject}` };
+  let text4;
+  for (const read of entry.jobOutputs ?? [entry.output]) {
+    text4 = text4 === void 0 ? read : withRead(text4, read);
+    yield { text: text4 };
+  }
+}
+function* changedTexts(changes2, { logged, earlier, entries }) {
+  const unfound = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
+  const found = [];
+  function look({ kind: kind2, text: text4 }, id = factId("other", text4)) {
+    const wording = unfound.get(id);
+    unfound.delete(id);
+    if (wording === void 0 || wording === text4.trim()) return;
+    found.push([kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4, wording]);
+  }
+  for (const facts of [logged, earlier])
+    for (const item2 of facts && unfound.size > 0 ? listFacts(facts) : []) yield look(item2, item2.id);
+  for (const entry of unfound.size > 0 ? entries : [])
+    for (const item2 of passingFacts(entry, logged.directory)) yield look(item2);
+  return found;
+}
+function* hideLines(text4, lines) {
+  let shown2 = text4;
+  for (const line of lines) yield void (shown2 = shown2.replaceAll(line, REMOVED_MARKER));
+  return shown2;
+}
+function hiding(inPlaceOf, lines, clean) {
+  const longestFirst = [...lines].sort((a, b) => b.length - a.length);
+  return async (logged) => {
+    const cleaned = await clean(logged);
+    const other = inPlaceOf(logged) ?? inPlaceOf(cleaned);
+    if (other !== void 0) return clean(other);
+    const hidden = await runInSlices(hideLines(logged, longestFirst));
+    return hidden === logged ? cleaned : clean(hidden);
+  };
 }
 
 // src/summary/state/stored-fields.ts
@@ -16050,7 +16071,7 @@ var record2 = group({
     group({ kind: oneOf(["done", "failed", "dropped", "dry-run", "overdue"]), at: count, text: bilingual })
   ),
   draft: optional2(draft),
-  /** The facts that the person had removed or reworded at the latest handoff. They stay so in the next. */
+  /** The facts that the person had removed or reworded at the latest handoff, or before the fork. They stay so in the next. */
   sentChanges: optional2(factChanges),
   /** Where the session's log lay when either of those was stored. They go once it has been deleted from there. */
   logFolder: optional2(text3),
@@ -16228,8 +16249,8 @@ async function briefRoom(source) {
   const picked = await source.host.successors.pickedWindow(loaded3.agent, source.successorKind).catch(() => void 0);
   return briefTokenLimit(source.config, picked ?? realWindow(loaded3, assumed));
 }
-async function ongoingWork({ host, agent, session, usage, context }) {
-  const before = [...handoversBehind(usage.briefId, context.store)].map(({ link: link2 }) => link2.sessionId).reverse();
+async function ongoingWork({ host, agent, session }, handovers) {
+  const before = handovers.map(({ link: link2 }) => link2.sessionId);
   const agents = before.flatMap((id) => host.agentOf({ id }) ?? []);
   const earlier = (await Promise.all(agents.map((one) => one.ongoingWork()))).flat();
   const others = earlier.filter(({ kind: kind2, id }) => kind2 !== "reminder" && ![...before, session.id].includes(id));
@@ -16251,6 +16272,12 @@ async function checkPaths(workspace, { directory, files, reads: reads2 }) {
     reads: reads2.filter(({ path }) => !missing.has(path))
   };
 }
+async function readLogs({ agent, session, usage: { briefId }, context }, signal) {
+  const earlier = await context.factsBehind(briefId, signal);
+  const directory = await agent.workspace().directory();
+  const entries = await readEntries(session, signal);
+  return { earlier, entries, inLogs: await runInSlices(collectFacts(entries, { earlier, briefId, directory }), signal) };
+}
 async function readMaterial(source, changes2, attempt) {
   const { agent } = source;
   const { signal, heldGoal, purpose } = attempt ?? {};
@@ -16263,17 +16290,21 @@ async function readMaterial(source, changes2, attempt) {
     stopped: endReason === "aborted" && hasNoGoal,
     wrappedUp: wrapUp.stoppedAt !== void 0 && hasNoGoal
   };
-  const earlier = await source.context.factsBehind(briefId, signal);
+  const { earlier, entries, inLogs } = await readLogs(source, signal);
   const workspace = agent.workspace();
-  const directory = await workspace.directory();
-  const entries = await readEntries(source.session, signal);
-  const inLogs = await runInSlices(collectFacts(entries, { earlier, briefId, directory }), signal);
-  const [paths, repositories] = await Promise.all([checkPaths(workspace, inLogs), readRepositories(workspace, inLogs)]);
-  const logged = { ...inLogs, ...paths, repositories, ...await ongoingWork(source) };
+  const [paths, git] = await Promise.all([checkPaths(workspace, inLogs), readRepositories(workspace, inLogs)]);
+  const handovers = [...handoversBehind(briefId, source.context.store)].reverse();
+  let present = { ...NO_FACTS, repositories: git, ...await ongoingWork(source, handovers) };
+  for (const from of handovers) present = withFactChanges(present, from.changes?.facts ?? []);
+  const { repositories, subagents, jobs, reminders, teamTasks } = present;
+  const logged = { ...inLogs, ...paths, repositories, subagents, jobs, reminders, teamTasks };
   if (logged.goal?.phase === "active" && !(heldGoal?.wasArmed ?? agent.goal()?.armed))
     logged.goal = { ...logged.goal, phase: "disarmed" };
   const { clean } = await source.secrets({ extra: [...textsIn(changes2), ...textsOfFacts(logged)], signal });
-  const changed2 = withChanges(logged, changes2);
+  const texts = await runInSlices(changedTexts(changes2.facts, { logged, earlier, entries }), signal);
+  const removed = texts.map(([old, wording]) => removalOf(old, wording));
+  const removedInChain = [...handovers.flatMap((from) => from.removed ?? []), ...removed];
+  const changed2 = withoutRemovedLines(withChanges(logged, changes2), removedInChain);
   return {
     ...ending,
     source,
@@ -16284,8 +16315,9 @@ async function readMaterial(source, changes2, attempt) {
     /** This session's log, and the facts before the person's changes, to which their ids refer. Both hold secrets. */
     entries,
     logged,
-    /** The texts that the person changed, secrets included, each with their wording. */
-    changedTexts: await runInSlices(changedTexts(changes2.facts, { logged, earlier, entries }), signal),
+    /** The texts that the person changed, secrets included, each with their wording, and the same as digests. */
+    changedTexts: texts,
+    removed,
     /** The facts for the brief, free of secrets. */
     facts: await clean(changed2),
     /** Those of the messages that the person has left in, oldest first. */
@@ -16361,8 +16393,8 @@ var MIN_ITEM_CHARS = 60;
 var GAP3 = "[older entries left out]";
 var item = (label, text4, max) => keepEnds(`${label}: ${text4.replaceAll(/\r\n?|\n/g, "\n  ")}`, max).replaceAll(/\n(?! {2})/g, " ");
 var outcomeOf3 = (call) => judgeOutcome(call).replace("unclear", "exit code hidden");
-function hasTellingOutput({ name: name2, outcome: outcome2, isJob, changedFiles: changedFiles2, readFiles: readFiles2 }) {
-  if (isJob) return outcome2 === "running";
+function hasTellingOutput({ name: name2, outcome: outcome2, jobOutputs, changedFiles: changedFiles2, readFiles: readFiles2 }) {
+  if (jobOutputs) return outcome2 === "running";
   return outcome2 !== "ok" || !(onlyReads(name2) || changedFiles2.length + readFiles2.length > 0);
 }
 function withOutput(call, output, max) {
@@ -16384,7 +16416,7 @@ async function textOf2(entry, max, show) {
       );
     }
     case "call": {
-      const call = `TOOL ${entry.name} (${entry.isJob ? "running" : outcomeOf3(entry)})`;
+      const call = `TOOL ${entry.name} (${entry.jobOutputs ? "running" : outcomeOf3(entry)})`;
       const subject = await show(entry.subject, entry);
       const output = hasTellingOutput(entry) ? await show(entry.output, entry) : "";
       if (startsSubagent(entry.name)) return item(call, `${oneLine(subject, MAX_CALL_CHARS)}
@@ -16574,7 +16606,7 @@ function summaryIn({ summary, editedSummary }) {
   return editedSummary.trim() === "" ? void 0 : { text: editedSummary, cutOff: false, edited: true };
 }
 async function composeBrief(material, draft2) {
-  const { source, facts, changedTexts: changedTexts2, redact, maxTokens } = material;
+  const { source, facts, removed, redact, maxTokens } = material;
   const input = {
     ...material,
     // The session may have shown since then that something in it is a secret.
@@ -16597,7 +16629,7 @@ async function composeBrief(material, draft2) {
     warning: warningOf(draft2),
     draftRevision: draft2.revision,
     /** What the person did to it, free of secrets. */
-    edits: { changes: changes2, removed: changedTexts2.map(([old, wording]) => removalOf(old, wording)) }
+    edits: { changes: changes2, removed }
   };
 }
 async function trySummary(material, draft2, signal) {
@@ -16616,7 +16648,8 @@ async function trySummary(material, draft2, signal) {
   }
 }
 async function writeBrief(source, attempt, goal = "") {
-  const readDraft = () => attempt.purpose === "automatic" ? EMPTY_DRAFT : draftIn(source.record);
+  const readDraft = () => draftIn(attempt.purpose === "automatic" ? { ...source.record, draft: void 0 } : source.record);
+  await source.context.draftChanges.done;
   const stored2 = readDraft();
   const draft2 = goal ? { ...stored2, goal } : stored2;
   const material = await readMaterial(source, draft2, attempt);
@@ -16808,6 +16841,7 @@ var EVENTS = {
     const isCommandOnly = byCommand && !hasOpenDraft(record3) || void 0;
     return changedDraft(record3, { ...draft2, revision: draft2.revision + 1, isCommandOnly });
   }),
+  forked: during(ALWAYS, ({ facts }) => ({ sentChanges: facts })),
   "draft-discarded": during(ALWAYS, () => ({ draft: void 0 })),
   "summary-asked": during(
     ["previewing", "interrupted"],
@@ -17607,7 +17641,7 @@ async function startSuccessor(source, attempt, confirmed2, goal) {
     at: Date.now(),
     directory: brief.facts.directory,
     briefId,
-    ...confirmed2 && brief.edits,
+    ...brief.edits,
     budget: budget3 && { limits: budget3.limits, used: budget3.used }
   };
   const tookOver = { kind: "took-over", from, handoffs };
@@ -17807,6 +17841,21 @@ function saveDraft(source, edit2, byCommand = false) {
     await source.apply({ kind: "draft-edited", edit: await clean(edit2), byCommand });
   });
 }
+async function copyChangesToFork(fork) {
+  const { host, session, context } = fork;
+  if (!session.forkOf || session.isSubagent || fork.record.sentChanges) return;
+  const changes2 = draftIn(context.store.read(session.forkOf.sessionId).record).facts;
+  if (changes2.length === 0) return;
+  await context.draftChanges.add(async () => {
+    await host.run.budgets.load(session);
+    if (host.run.turnsOf(session).firstStartedAt !== void 0) return;
+    const strays = new Set(strayWordings((await readLogs(fork)).inLogs, changes2).map(({ id }) => id));
+    await fork.apply({
+      kind: "forked",
+      facts: changes2.map(({ id, text: text4 }) => ({ id, text: strays.has(id) ? null : text4 }))
+    });
+  });
+}
 function discardDraft(source) {
   return inOrder(source, async () => {
     const { record: record3, attempt } = source.state;
@@ -17838,6 +17887,7 @@ async function writeSummaryInBackground(anySource) {
   runAttempt(source, "summary", write)?.catch(source.host.fault);
 }
 async function draftView(source) {
+  await source.context.draftChanges.done;
   const draft2 = draftIn(source.record);
   const { goal, notes, editedSummary, facts, summary } = draft2;
   const writing = draft2.writing === true && source.state.attempt !== void 0;
@@ -18698,7 +18748,11 @@ function startSummary(host, config, language, store) {
     draftChanges: new Queue()
   };
   let lastWindow;
-  host.onLoad((agent) => void recover(new LoadedSource(context, agent).reread()));
+  host.onLoad((agent) => {
+    const source = new LoadedSource(context, agent).reread();
+    void recover(source);
+    copyChangesToFork(source).catch(host.fault);
+  });
   dropDraftsOfDeletedSessions(context);
   host.run.idle.join(host, handoffParticipant(context));
   host.onIdle(({ session }) => {

@@ -6,6 +6,7 @@ import { Queue } from '../shared/queue.ts'
 import type { HandoffEndpoints } from '../shared/wire.ts'
 import type { SummaryConfig } from './config.ts'
 import { handoffCommand } from './controls/command.ts'
+import { copyChangesToFork } from './controls/drafts.ts'
 import { handoffRoutes } from './controls/routes.ts'
 import { describeHandoff } from './controls/view.ts'
 import { handoffParticipant, onCompacted } from './handoff/automatic.ts'
@@ -57,7 +58,11 @@ export function startSummary(
   /** The settings card belongs to no session, so its notes go by the model of the latest turn. */
   let lastWindow: number | undefined
 
-  host.onLoad((agent) => void recover(new LoadedSource(context, agent).reread()))
+  host.onLoad((agent) => {
+    const source = new LoadedSource(context, agent).reread()
+    void recover(source)
+    copyChangesToFork(source).catch(host.fault)
+  })
   dropDraftsOfDeletedSessions(context)
   host.run.idle.join(host, handoffParticipant(context))
   host.onIdle(({ session }) => {

@@ -7,8 +7,8 @@ import { MAX_QUOTE_CHARS } from '../brief/render/fit.ts'
 import { keepEnds } from '../cut-middle.ts'
 import { Dropped, runAttempt } from '../handoff/attempts.ts'
 import { composeBrief, trySummary } from '../handoff/briefing.ts'
-import { readMaterial, textsIn } from '../handoff/material.ts'
-import type { Source } from '../source.ts'
+import { readLogs, readMaterial, textsIn } from '../handoff/material.ts'
+import type { LoadedSource, Source } from '../source.ts'
 import { draftIn, warningOf } from '../state/draft.ts'
 import type { Attempt } from '../state/transition.ts'
 import { because } from '../text/compose.ts'
@@ -32,6 +32,24 @@ export function saveDraft(source: Source, edit: DraftEdit, byCommand = false): P
     checkLength('draft', texts.join('').length, LIMITS.briefChars)
     const { clean } = await source.secrets({ extra: textsIn(edit) })
     await source.apply({ kind: 'draft-edited', edit: await clean(edit), byCommand })
+  })
+}
+
+/** A fork that has had no turn of its own starts from the changes that the person made to the facts of its source. */
+export async function copyChangesToFork(fork: LoadedSource): Promise<void> {
+  const { host, session, context } = fork
+  if (!session.forkOf || session.isSubagent || fork.record.sentChanges) return
+  const changes = draftIn(context.store.read(session.forkOf.sessionId).record).facts
+  if (changes.length === 0) return
+  await context.draftChanges.add(async () => {
+    await host.run.budgets.load(session)
+    if (host.run.turnsOf(session).firstStartedAt !== undefined) return
+    // The fact of such a wording may come from after the fork point, so the wording must not go on as a note.
+    const strays = new Set(strayWordings((await readLogs(fork)).inLogs, changes).map(({ id }) => id))
+    await fork.apply({
+      kind: 'forked',
+      facts: changes.map(({ id, text }) => ({ id, text: strays.has(id) ? null : text })),
+    })
   })
 }
 
@@ -72,6 +90,7 @@ export async function writeSummaryInBackground(anySource: Source): Promise<void>
 
 /** Changes nothing. A session with no draft gives empty parts, and the brief of its facts alone. */
 export async function draftView(source: Source): Promise<DraftView> {
+  await source.context.draftChanges.done
   const draft = draftIn(source.record)
   const { goal, notes, editedSummary, facts, summary } = draft
   const writing = draft.writing === true && source.state.attempt !== undefined

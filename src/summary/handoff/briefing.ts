@@ -1,11 +1,10 @@
 /** Makes the brief for an attempt or a view: the facts of the chain, joined with the session's draft and a summary. */
 import type { Attachment } from '../../shared/log/content.ts'
 import { runInSlices } from '../../shared/slices.ts'
-import { removalOf } from '../brief/facts/removals.ts'
 import { renderBrief, type Summary } from '../brief/render/brief.ts'
 import { estimateTokens } from '../brief/render/tokens.ts'
 import type { LoadedSource } from '../source.ts'
-import { draftIn, EMPTY_DRAFT, warningOf } from '../state/draft.ts'
+import { draftIn, warningOf } from '../state/draft.ts'
 import type { Draft } from '../state/record.ts'
 import type { Attempt } from '../state/transition.ts'
 import { because } from '../text/compose.ts'
@@ -34,7 +33,7 @@ export type Brief = Awaited<ReturnType<typeof composeBrief>>
 
 /** Calls no model. It throws a Refusal if the brief cannot be made to fit. */
 export async function composeBrief(material: Material, draft: Draft) {
-  const { source, facts, changedTexts, redact, maxTokens } = material
+  const { source, facts, removed, redact, maxTokens } = material
   const input = {
     ...material,
     // The session may have shown since then that something in it is a secret.
@@ -57,7 +56,7 @@ export async function composeBrief(material: Material, draft: Draft) {
     warning: warningOf(draft),
     draftRevision: draft.revision,
     /** What the person did to it, free of secrets. */
-    edits: { changes, removed: changedTexts.map(([old, wording]) => removalOf(old, wording)) },
+    edits: { changes, removed },
   }
 }
 
@@ -89,10 +88,12 @@ export async function trySummary(
 
 /**
  * The stored draft joined with the facts as of now; a `goal` that is not empty takes the place of the draft's. The model
- * is asked only if the person has seen no summary, nor why there is none. An automatic brief takes no draft.
+ * is asked only if the person has seen no summary, nor why there is none. An automatic brief takes no open draft.
  */
 export async function writeBrief(source: LoadedSource, attempt: Attempt, goal = ''): Promise<Brief> {
-  const readDraft = (): Draft => (attempt.purpose === 'automatic' ? EMPTY_DRAFT : draftIn(source.record))
+  const readDraft = (): Draft =>
+    draftIn(attempt.purpose === 'automatic' ? { ...source.record, draft: undefined } : source.record)
+  await source.context.draftChanges.done
   const stored = readDraft()
   const draft = goal ? { ...stored, goal } : stored
   const material = await readMaterial(source, draft, attempt)

@@ -121,7 +121,7 @@ async function startSuccessor(source: LoadedSource, attempt: Attempt, confirmed:
     at: Date.now(),
     directory: brief.facts.directory,
     briefId,
-    ...(confirmed && brief.edits),
+    ...brief.edits,
     budget: budget && { limits: budget.limits, used: budget.used },
   }
   const tookOver = { kind: 'took-over', from, handoffs } as const

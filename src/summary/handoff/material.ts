@@ -5,16 +5,16 @@ import type { Workspace } from '../../shared/ports/workspace.ts'
 import { SECRET_MARKER } from '../../shared/secrets/secrets.ts'
 import { runInSlices } from '../../shared/slices.ts'
 import type { DraftChanges, DraftEdit } from '../../shared/wire.ts'
-import { withChanges } from '../brief/facts/changes.ts'
+import { withChanges, withFactChanges } from '../brief/facts/changes.ts'
 import { collectFacts } from '../brief/facts/collect.ts'
-import type { Facts } from '../brief/facts/facts.ts'
+import { type Facts, NO_FACTS } from '../brief/facts/facts.ts'
 import { readRepositories } from '../brief/facts/git.ts'
 import { textsOfFacts } from '../brief/facts/items.ts'
 import { absolute } from '../brief/facts/paths.ts'
-import { changedTexts } from '../brief/facts/removals.ts'
+import { changedTexts, removalOf, withoutRemovedLines } from '../brief/facts/removals.ts'
 import { readEntries } from '../log/entries.ts'
 import type { LoadedSource, Source } from '../source.ts'
-import { handoversBehind } from '../state/links.ts'
+import { type Handover, handoversBehind } from '../state/links.ts'
 import type { Attempt } from '../state/transition.ts'
 import { briefTokenLimit } from '../threshold.ts'
 
@@ -47,8 +47,8 @@ export async function briefRoom(source: Source): Promise<number> {
 }
 
 /** A dev server outlasts many handoffs, and a successor that was not told of it would start another. */
-async function ongoingWork({ host, agent, session, usage, context }: LoadedSource): Promise<Partial<Facts>> {
-  const before = [...handoversBehind(usage.briefId, context.store)].map(({ link }) => link.sessionId).reverse()
+async function ongoingWork({ host, agent, session }: LoadedSource, handovers: Handover[]): Promise<Partial<Facts>> {
+  const before = handovers.map(({ link }) => link.sessionId)
   // A session that dsh has not loaded has nothing running.
   const agents = before.flatMap((id) => host.agentOf({ id }) ?? [])
   const earlier = (await Promise.all(agents.map((one) => one.ongoingWork()))).flat()
@@ -76,6 +76,14 @@ async function checkPaths(workspace: Workspace, { directory, files, reads }: Fac
   }
 }
 
+/** What the logs of the chain say, up to the end of this session's. All of it holds secrets. */
+export async function readLogs({ agent, session, usage: { briefId }, context }: LoadedSource, signal?: AbortSignal) {
+  const earlier = await context.factsBehind(briefId, signal)
+  const directory = await agent.workspace().directory()
+  const entries = await readEntries(session, signal)
+  return { earlier, entries, inLogs: await runInSlices(collectFacts(entries, { earlier, briefId, directory }), signal) }
+}
+
 export type Material = Awaited<ReturnType<typeof readMaterial>>
 
 /** One reading, from which the brief can be made with any summary. It needs no attempt, and the agent may be in a turn. */
@@ -92,19 +100,24 @@ export async function readMaterial(source: LoadedSource, changes: DraftChanges, 
     wrappedUp: wrapUp.stoppedAt !== undefined && hasNoGoal,
   }
 
-  const earlier = await source.context.factsBehind(briefId, signal)
+  const { earlier, entries, inLogs } = await readLogs(source, signal)
   const workspace = agent.workspace()
-  const directory = await workspace.directory()
-  const entries = await readEntries(source.session, signal)
-  const inLogs = await runInSlices(collectFacts(entries, { earlier, briefId, directory }), signal)
-  const [paths, repositories] = await Promise.all([checkPaths(workspace, inLogs), readRepositories(workspace, inLogs)])
-  const logged: Facts = { ...inLogs, ...paths, repositories, ...(await ongoingWork(source)) }
+  const [paths, git] = await Promise.all([checkPaths(workspace, inLogs), readRepositories(workspace, inLogs)])
+  const handovers = [...handoversBehind(briefId, source.context.store)].reverse()
+  // These facts are not inherited but read anew, so the person's changes at earlier handoffs are made again.
+  let present: Facts = { ...NO_FACTS, repositories: git, ...(await ongoingWork(source, handovers)) }
+  for (const from of handovers) present = withFactChanges(present, from.changes?.facts ?? [])
+  const { repositories, subagents, jobs, reminders, teamTasks } = present
+  const logged: Facts = { ...inLogs, ...paths, repositories, subagents, jobs, reminders, teamTasks }
   // After a restart dsh still calls a goal active, though it runs only once the person resumes it.
   if (logged.goal?.phase === 'active' && !(heldGoal?.wasArmed ?? agent.goal()?.armed))
     logged.goal = { ...logged.goal, phase: 'disarmed' }
 
   const { clean } = await source.secrets({ extra: [...textsIn(changes), ...textsOfFacts(logged)], signal })
-  const changed = withChanges(logged, changes)
+  const texts = await runInSlices(changedTexts(changes.facts, { logged, earlier, entries }), signal)
+  const removed = texts.map(([old, wording]) => removalOf(old, wording))
+  const removedInChain = [...handovers.flatMap((from) => from.removed ?? []), ...removed]
+  const changed = withoutRemovedLines(withChanges(logged, changes), removedInChain)
   return {
     ...ending,
     source,
@@ -115,8 +128,9 @@ export async function readMaterial(source: LoadedSource, changes: DraftChanges, 
     /** This session's log, and the facts before the person's changes, to which their ids refer. Both hold secrets. */
     entries,
     logged,
-    /** The texts that the person changed, secrets included, each with their wording. */
-    changedTexts: await runInSlices(changedTexts(changes.facts, { logged, earlier, entries }), signal),
+    /** The texts that the person changed, secrets included, each with their wording, and the same as digests. */
+    changedTexts: texts,
+    removed,
     /** The facts for the brief, free of secrets. */
     facts: await clean(changed),
     /** Those of the messages that the person has left in, oldest first. */

@@ -4,10 +4,7 @@ import type { CallEnding, JobStatus, Message } from '../../shared/log/content.ts
 import type { Call, EventOf, PacerEvent } from '../../shared/log/events.ts'
 import { commandOrPathOf, loadedSkill, proposedPlan } from '../../shared/log/tools.ts'
 import type { Session } from '../../shared/ports/session.ts'
-import { keepEnd } from '../../shared/text.ts'
-import { type CallEntry, type Entry, type EntryContent, type Outcome, todoLine } from './entry.ts'
-
-const MAX_JOB_OUTPUT_CHARS = 20_000
+import { type CallEntry, type Entry, type EntryContent, type Outcome, todoLine, withRead } from './entry.ts'
 
 const OUTCOME_OF: Record<CallEnding, Outcome> = {
   ok: 'ok',
@@ -111,7 +108,10 @@ class EntryReader {
   #noteJob(status: JobStatus, read?: string): EntryContent[] {
     const { call } = this.#jobs.get(status.id) ?? {}
     if (!call) this.#jobs.set(status.id, { ended: status })
-    else if (read !== undefined) call.output = keepEnd(`${call.output}\n${read}`, MAX_JOB_OUTPUT_CHARS)
+    else if (read !== undefined) {
+      call.output = withRead(call.output, read)
+      call.jobOutputs?.push(read)
+    }
     // A read that began before the job ended can be logged after the end.
     if (!call || OUTCOME_OF[status.ending] === 'running') return []
     const isNews = call.outcome === 'running'
@@ -155,10 +155,10 @@ class EntryReader {
     if (startedJob) {
       const ended = this.#jobs.get(startedJob)?.ended
       this.#jobs.set(startedJob, { call })
-      call.isJob = true
+      call.jobOutputs = [output]
       return [call, ...(ended ? this.#noteJob(ended) : [])]
     }
-    if (job) return [call, ...this.#noteJob(job, output)]
+    if (job) return [{ ...call, readsJobOf: this.#jobs.get(job.id)?.call }, ...this.#noteJob(job, output)]
     return answered.length > 0 ? [{ ...call, output: '' }, ...answered] : [call]
   }
 }

@@ -2,6 +2,9 @@
 import type { JsonObject } from '../../shared/json.ts'
 import type { Answer, Attachment, InstructionSource, PlanReview, Todo } from '../../shared/log/content.ts'
 import type { EventOf } from '../../shared/log/events.ts'
+import { keepEnd } from '../../shared/text.ts'
+
+const MAX_JOB_OUTPUT_CHARS = 20_000
 
 /**
  * The word by which the model is told how a call ended.
@@ -25,8 +28,10 @@ export interface CallEntry {
   /** A command's, if it ended with one. */
   exitCode?: number | undefined
   output: string
-  /** It went on as a background job. If that has ended, a `job-end` entry marks when. */
-  isJob?: boolean
+  /** Set if it went on as a job: its own output, and then each read. If the job has ended, a `job-end` entry marks when. */
+  jobOutputs?: string[]
+  /** For a read of a job's output, the call that started the job. */
+  readsJobOf?: CallEntry | undefined
   /** The directory that the session was in. The paths below are as the call wrote them. */
   directory: string | undefined
   changedFiles: string[]
@@ -59,5 +64,8 @@ export type EntryContent =
 export type Entry = EntryContent & { seq: number; turn: number; time: number }
 
 export const isByPerson = ({ kind }: Entry): boolean => kind === 'person' || kind === 'answer' || kind === 'draft'
+
+/** A job's output once the agent has read more of it. */
+export const withRead = (output: string, read: string): string => keepEnd(`${output}\n${read}`, MAX_JOB_OUTPUT_CHARS)
 
 export const todoLine = ({ status, content }: Todo): string => `[${status}] ${content}`

@@ -4,11 +4,9 @@ import { type Bilingual, hasEdits } from '../../shared/wire.ts'
 import { TEXT } from '../text/index.ts'
 import type { Draft, HandoffRecord } from './record.ts'
 
-export const EMPTY_DRAFT: Draft = { revision: 0, goal: '', notes: '', facts: [] }
-
 /** A draft starts from the changes to the facts that the session's last handoff had. */
 export const draftIn = ({ draft, sentChanges = [] }: HandoffRecord): Draft =>
-  draft ?? { ...EMPTY_DRAFT, facts: sentChanges }
+  draft ?? { revision: 0, goal: '', notes: '', facts: sentChanges }
 
 /** Whether the person has been working on a brief, which an automatic handoff would pass over. */
 export const hasOpenDraft = ({ draft }: HandoffRecord): boolean => draft !== undefined && !draft.isCommandOnly

@@ -98,7 +98,7 @@ const record = group({
     group({ kind: oneOf(['done', 'failed', 'dropped', 'dry-run', 'overdue']), at: count, text: bilingual }),
   ),
   draft: optional(draft),
-  /** The facts that the person had removed or reworded at the latest handoff. They stay so in the next. */
+  /** The facts that the person had removed or reworded at the latest handoff, or before the fork. They stay so in the next. */
   sentChanges: optional(factChanges),
   /** Where the session's log lay when either of those was stored. They go once it has been deleted from there. */
   logFolder: optional(text),

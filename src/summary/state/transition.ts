@@ -94,6 +94,7 @@ const EVENTS = {
     const isCommandOnly = (byCommand && !hasOpenDraft(record)) || undefined
     return changedDraft(record, { ...draft, revision: draft.revision + 1, isCommandOnly })
   }),
+  forked: during<Pick<Draft, 'facts'>>(ALWAYS, ({ facts }) => ({ sentChanges: facts })),
   'draft-discarded': during(ALWAYS, () => ({ draft: undefined })),
   'summary-asked': during(['previewing', 'interrupted'], (_, { record }) =>
     changedDraft(record, { writing: true, warning: undefined }),

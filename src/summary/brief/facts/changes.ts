@@ -16,17 +16,20 @@ export function strayWordings(facts: Facts, changes: readonly FactChange[]): Fac
   )
 }
 
+/** Removes and rewords those of the facts that `changes` name. */
+export function withFactChanges(facts: Facts, changes: readonly FactChange[]): Facts {
+  if (changes.length === 0) return facts
+  const texts = new Map(changes.map(({ id, text }) => [id, text?.trim() ? text : null]))
+  return rewriteFacts(facts, ({ text, byPerson }, id) => {
+    const reworded = texts.get(id())
+    if (reworded === undefined) return text
+    return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`
+  })
+}
+
 /** `facts` must be as the log has them, and are not changed. */
 export function withChanges(facts: Facts, { goal, notes, facts: changes }: DraftChanges): Facts {
-  const texts = new Map(changes.map(({ id, text }) => [id, text?.trim() ? text : null]))
-  const changed =
-    texts.size === 0
-      ? facts
-      : rewriteFacts(facts, ({ text, byPerson }, id) => {
-          const reworded = texts.get(id())
-          if (reworded === undefined) return text
-          return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`
-        })
+  const changed = withFactChanges(facts, changes)
   const written: Said[] = [
     ...strayWordings(facts, changes).map(({ text }): Said => ({ kind: 'edit', text, isRewording: true })),
     { kind: 'goal', text: goal.trim() },

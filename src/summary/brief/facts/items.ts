@@ -52,11 +52,19 @@ const KIND_OF_LINE: Record<LineList, string> = {
   refused: 'refused',
 }
 
+/** The status before such a line is no part of the fact, so a change of status does not undo a removal. */
+const STATUS_OF_KIND: Record<string, RegExp> = { git: /^[ A-Z?]{2} /, 'team-task': /^\[.*?\] / }
+
 /** Passes every text of the facts through `rewrite`. It does not compile until a new field of `Facts` has its line. */
 export function rewriteFacts(facts: Facts, rewrite: Rewrite): Facts {
   const one = (kind: string, text: string | undefined): string | undefined =>
     text ? (rewrite({ kind, text, byPerson: false }, () => factId('other', text)) ?? undefined) : undefined
-  const each = (kind: string, texts: readonly string[]): string[] => texts.flatMap((text) => one(kind, text) ?? [])
+  const each = (kind: string, lines: readonly string[]): string[] =>
+    lines.flatMap((line) => {
+      const status = STATUS_OF_KIND[kind]?.exec(line)?.[0] ?? ''
+      const text = one(kind, line.slice(status.length))
+      return text === undefined ? [] : status + text
+    })
   /** An object goes when the text under `key` does. */
   const within = <K extends string, T extends Record<K, string>>(kind: string, key: K, holder?: T): T | undefined => {
     const text = one(kind, holder?.[key])
@@ -71,13 +79,14 @@ export function rewriteFacts(facts: Facts, rewrite: Rewrite): Facts {
     repliesTo: said.repliesTo && each('replied-to', said.repliesTo),
     answer: one('last-answer', said.answer),
   })
-  const git = (state: GitState): GitState => ({
-    ...state,
-    branch: state.branch && (one('git', state.branch) ?? REMOVED_MARKER),
-    head: state.head && (one('git', state.head) ?? REMOVED_MARKER),
-    commits: each('git', state.commits),
-    changes: each('git', state.changes),
-  })
+  function git(state: GitState): GitState {
+    const name = (text: string): string => text && (one('git', text) ?? REMOVED_MARKER)
+    const [branch, head] = [name(state.branch), name(state.head)]
+    const kept = { commits: each('git', state.commits), changes: each('git', state.changes) }
+    // A list that the person has emptied must not read as a clean repository.
+    const hasMore = (list: keyof typeof kept): boolean => state.hasMore[list] || kept[list].length < state[list].length
+    return { branch, head, ...kept, hasMore: { commits: hasMore('commits'), changes: hasMore('changes') } }
+  }
   // These hold no text that a person would change.
   const { omitted, omittedInstructions, unlisted, beforeRequest, wrapUp, startedAt, cutOffBy, directory, folders } =
     facts

@@ -3,12 +3,12 @@
  * and not its text, since it may have been taken out for being private.
  */
 import { createHash } from 'node:crypto'
-import type { EntryContent } from '../../log/entry.ts'
+import { type EntryContent, withRead } from '../../log/entry.ts'
 import { keepEnds } from '../../cut-middle.ts'
 import { runInSlices, type Work } from '../../../shared/slices.ts'
 import type { FactChange } from '../../../shared/wire.ts'
 import { type Facts, REMOVED_MARKER } from './facts.ts'
-import { factId, listFacts } from './items.ts'
+import { factId, listFacts, rewriteFacts } from './items.ts'
 import { absolute, seenFrom } from './paths.ts'
 
 /** A fact that the person removed or reworded, as digests by which recall can keep it hidden. */
@@ -23,9 +23,8 @@ export interface Removal {
 
 /** A brief keeps more than this of each end of a text that it cuts. */
 const END_CHARS = 60
-/** Of a longer text, this many lines at each end are also hidden where they are repeated. */
-const MAX_END_LINES = 100
-const MAX_READ_CHARS = 100_000
+/** Of a longer text, only the lines at each end are hidden where they are repeated. A job's output is never longer. */
+const MAX_READ_CHARS = 40_000
 
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12)
 export const lineKey = (line: string): string => `${line.length}:${digestOf(line)}`
@@ -46,30 +45,44 @@ const isTelling = (line: string): boolean => Buffer.byteLength(line) >= 12 || (l
 /** The telling lines of `original` that are not in `kept`, the text in which some of them may have gone on. */
 export function goneLines(original: string, kept: string): string[] {
   const keptLines = new Set(bareLinesOf(kept))
-  const gone = [...new Set(bareLinesOf(keepEnds(original, MAX_READ_CHARS)))].filter(
-    (line) => isTelling(line) && !keptLines.has(line),
-  )
-  const atEnds = gone.filter((_, index) => index < MAX_END_LINES || index >= gone.length - MAX_END_LINES)
-  return atEnds.filter((line) => !kept.includes(line))
+  const lines = new Set(bareLinesOf(keepEnds(original, MAX_READ_CHARS)))
+  return [...lines].filter((line) => isTelling(line) && !keptLines.has(line) && !kept.includes(line))
 }
 
 export function removalOf(original: string, kept: string): Removal {
   return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) }
 }
 
+/** An output that has grown, or that a new run has printed, is another fact. It still must not repeat the lines that went. */
+export function withoutRemovedLines(facts: Facts, removals: readonly Removal[]): Facts {
+  const keys = new Set(removals.flatMap(({ lines }) => lines))
+  const isGone = (line = ''): boolean => [...bareLinesOf(line)].some((bare) => keys.has(lineKey(bare)))
+  const shown = (line: string, index: number, lines: string[]): string | string[] =>
+    !isGone(line) ? line : isGone(lines[index - 1]) ? [] : REMOVED_MARKER
+  if (keys.size === 0) return facts
+  return rewriteFacts(facts, ({ kind, text }) =>
+    kind === 'output' ? text.split('\n').flatMap(shown).join('\n') : text,
+  )
+}
+
 /** The command and the files of a call, as a brief whose paths start from `directory` names them. */
 export function namesOf(entry: EntryContent, directory: string | undefined): string[] {
   if (entry.kind !== 'call') return []
   const files = [...entry.changedFiles, ...entry.readFiles].map((file) => absolute(file, entry.directory))
-  return [entry.subject, ...files.map((path) => seenFrom(directory ?? entry.directory, path))]
+  return [(entry.readsJobOf ?? entry).subject, ...files.map((path) => seenFrom(directory ?? entry.directory, path))]
 }
 
 /** The texts of an entry that are facts for a while, until later work takes their place. */
-function passingFacts(entry: EntryContent, directory: string | undefined): { kind?: string; text: string }[] {
-  if (entry.kind === 'todos') return entry.todos.map(({ content }) => ({ text: content }))
-  if (entry.kind !== 'call') return 'text' in entry ? [entry] : []
-  const texts = [...namesOf(entry, directory), entry.output].map((text) => ({ text }))
-  return [...texts, { kind: 'unknown-call', text: `${entry.name}: ${entry.subject}` }]
+function* passingFacts(entry: EntryContent, directory: string | undefined): Generator<{ kind?: string; text: string }> {
+  if (entry.kind === 'todos') return yield* entry.todos.map(({ content }) => ({ text: content }))
+  if (entry.kind !== 'call') return yield* 'text' in entry ? [entry] : []
+  yield* namesOf(entry, directory).map((text) => ({ text }))
+  yield { kind: 'unknown-call', text: `${entry.name}: ${entry.subject}` }
+  let text: string | undefined
+  for (const read of entry.jobOutputs ?? [entry.output]) {
+    text = text === undefined ? read : withRead(text, read)
+    yield { text }
+  }
 }
 
 /**

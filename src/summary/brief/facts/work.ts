@@ -94,7 +94,7 @@ export function* collectWork(
     } else if (outcome === 'failed' && label.purpose !== 'read') {
       // A search that fails has only found nothing.
       failure = run
-      if (call.isJob) failures.set(call, run)
+      if (call.jobOutputs) failures.set(call, run)
     }
     if (start !== undefined)
       for (const folder of ['.', ...enteredBy(command)]) addLast(folders, absolute(folder, start))

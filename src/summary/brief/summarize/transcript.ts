@@ -34,8 +34,8 @@ const item = (label: string, text: string, max: number): string =>
 const outcomeOf = (call: CallEntry): string => judgeOutcome(call).replace('unclear', 'exit code hidden')
 
 /** The successor can read a file again, and a job that has ended has its output there. */
-function hasTellingOutput({ name, outcome, isJob, changedFiles, readFiles }: CallEntry): boolean {
-  if (isJob) return outcome === 'running'
+function hasTellingOutput({ name, outcome, jobOutputs, changedFiles, readFiles }: CallEntry): boolean {
+  if (jobOutputs) return outcome === 'running'
   return outcome !== 'ok' || !(onlyReads(name) || changedFiles.length + readFiles.length > 0)
 }
 
@@ -60,7 +60,7 @@ async function textOf(entry: Entry, max: number, show: Show): Promise<string | u
       )
     }
     case 'call': {
-      const call = `TOOL ${entry.name} (${entry.isJob ? 'running' : outcomeOf(entry)})`
+      const call = `TOOL ${entry.name} (${entry.jobOutputs ? 'running' : outcomeOf(entry)})`
       const subject = await show(entry.subject, entry)
       const output = hasTellingOutput(entry) ? await show(entry.output, entry) : ''
       // A subagent that the agent waited for has its result as the call's output.
