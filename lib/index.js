@@ -8557,28 +8557,26 @@ var Sender = class {
     this.#language = language;
     this.program = config.command?.[0] ?? "";
   }
-  /** Tries until the command succeeds or cannot be started, the tries are used up, or the wait that it tells of is over. */
+  /** Tries until the command succeeds, the tries are used up, or the wait that it tells of is over. */
   async send(told) {
     const event = eventFor(this.#config, told);
     if (!event) return;
     const isHeadless = this.#host.headless.isRunning();
     const pauses = [...isHeadless ? HEADLESS_PAUSES_MS : PAUSES_MS];
     const run2 = await this.#runFor({ ...told, event });
-    do {
-      const end = await this.#host.runProgram(run2);
-      const failure = (await this.#failureOf(end))?.[this.#language];
+    while (told.isOpen?.() ?? true) {
+      const failure = (await this.#failureOf(await this.#host.runProgram(run2)))?.[this.#language];
       if (!failure) return;
       this.#host.fault(failure);
-      const pauseMs = end.kind === "not-started" ? void 0 : pauses.shift();
+      const pauseMs = pauses.shift();
       if (pauseMs === void 0) return isHeadless ? this.#host.say(`notify.command: ${failure}`) : void 0;
       const { signal } = this.#unloaded;
       await sleep(pauseMs, void 0, { ref: isHeadless, signal }).catch(() => void 0);
       if (signal.aborted) return this.#leave(told);
-    } while (told.isOpen?.() ?? true);
+    }
   }
-  /** Passes an alert on to the next load, unless it tells of a wait. Only this load could tell whether that is still open. */
+  /** Passes an alert on to the next load. */
   #leave(told) {
-    if (told.isOpen) return;
     const { process: process2 } = this.#host;
     const heir = heirs.get(process2);
     if (heir) heir(told);
@@ -8697,8 +8695,8 @@ function startNotify(host, config, language) {
     listen: (payload) => bell.listen(payload),
     describe: () => describe(config, sender.program),
     resume: contained(host, () => {
-      sender.inherit(send3);
       takeOverWaits();
+      sender.inherit(send3);
     }),
     async sendTest({ id }) {
       const failure = await sender.sendTest(id);

@@ -76,8 +76,8 @@ export function startNotify(host: RunHost, config: NotifyConfig, language: Langu
     listen: (payload) => bell.listen(payload),
     describe: () => describe(config, sender.program),
     resume: contained(host, () => {
-      sender.inherit(send)
       takeOverWaits()
+      sender.inherit(send)
     }),
     async sendTest({ id }) {
       const failure = await sender.sendTest(id)

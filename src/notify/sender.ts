@@ -42,29 +42,27 @@ export class Sender {
     this.program = config.command?.[0] ?? ''
   }
 
-  /** Tries until the command succeeds or cannot be started, the tries are used up, or the wait that it tells of is over. */
+  /** Tries until the command succeeds, the tries are used up, or the wait that it tells of is over. */
   async send(told: Told): Promise<void> {
     const event = eventFor(this.#config, told)
     if (!event) return
     const isHeadless = this.#host.headless.isRunning()
     const pauses = [...(isHeadless ? HEADLESS_PAUSES_MS : PAUSES_MS)]
     const run = await this.#runFor({ ...told, event })
-    do {
-      const end = await this.#host.runProgram(run)
-      const failure = (await this.#failureOf(end))?.[this.#language]
+    while (told.isOpen?.() ?? true) {
+      const failure = (await this.#failureOf(await this.#host.runProgram(run)))?.[this.#language]
       if (!failure) return
       this.#host.fault(failure)
-      const pauseMs = end.kind === 'not-started' ? undefined : pauses.shift()
+      const pauseMs = pauses.shift()
       if (pauseMs === undefined) return isHeadless ? this.#host.say(`notify.command: ${failure}`) : undefined
       const { signal } = this.#unloaded
       await sleep(pauseMs, undefined, { ref: isHeadless, signal }).catch(() => undefined)
       if (signal.aborted) return this.#leave(told)
-    } while (told.isOpen?.() ?? true)
+    }
   }
 
-  /** Passes an alert on to the next load, unless it tells of a wait. Only this load could tell whether that is still open. */
+  /** Passes an alert on to the next load. */
   #leave(told: Told): void {
-    if (told.isOpen) return
     const { process } = this.#host
     const heir = heirs.get(process)
     if (heir) heir(told)
