@@ -8427,7 +8427,7 @@ var Bell = class {
       due().map(async (note) => {
         const { key, link: link2, told } = note;
         const content = await (note.content ??= contentOf2(host, told));
-        return { key, link: link2, isWait: told.isOpen !== void 0, ...content };
+        return { key, link: link2, isWait: told.isOpen !== void 0, isOfSeveral: told.others.length > 0, ...content };
       })
     );
   }

@@ -47,10 +47,10 @@ async function isShown(sight: string): Promise<boolean> {
 }
 
 /** A wait is told once its session is out of sight, and closed when it is `over`. Other news that was in sight is not told. */
-async function tell({ key, link, isWait, title, text }: BellNote, over: AbortSignal): Promise<void> {
+async function tell({ key, link, isWait, isOfSeveral, title, text }: BellNote, over: AbortSignal): Promise<void> {
   const sight = sightOf(link.sessionId)
   if (isWait) while (await isShown(sight)) await navigator.locks.request(sight, { signal: over }, () => {})
-  const isSeen = !isWait && (await isShown(sight))
+  const isSeen = !isWait && !isOfSeveral && (await isShown(sight))
   // Another tab or an earlier load of this page may have added to it.
   told.load()
   if (over.aborted || told.get().includes(key)) return

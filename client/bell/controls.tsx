@@ -1,4 +1,5 @@
 /** The bell's switch, as a button and as a row of a form. It belongs to the browser, and not to the config. */
+import { useId } from 'react'
 import { useStore } from '../store.ts'
 import { t } from '../text/index.ts'
 import { Button } from '../ui/Button.tsx'
@@ -15,9 +16,15 @@ function float(panel: HTMLElement | null): void {
 /** While the browser stands in the bell's way, a panel says why. */
 export function BellButton() {
   const { on, obstacle } = useStore(bell)
+  const id = useId()
+  function leaveOff(): void {
+    document.getElementById(id)?.focus()
+    turnOff()
+  }
   return (
     <>
       <Button
+        id={id}
         icon={obstacle ? 'alert' : 'bell'}
         aria-label={t('notify.label')}
         aria-pressed={on}
@@ -26,7 +33,7 @@ export function BellButton() {
       />
       {obstacle && (
         <div ref={float} className="pacer" data-pacer="bell-obstacle">
-          <Notice tone="warn" action={{ label: t('notify.leaveOff'), onClick: turnOff }}>
+          <Notice tone="warn" action={{ label: t('notify.leaveOff'), onClick: leaveOff }}>
             {t(`notify.${obstacle}`)}
           </Notice>
         </div>

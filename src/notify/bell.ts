@@ -65,7 +65,7 @@ export class Bell {
       due().map(async (note) => {
         const { key, link, told } = note
         const content = await (note.content ??= contentOf(host, told))
-        return { key, link, isWait: told.isOpen !== undefined, ...content }
+        return { key, link, isWait: told.isOpen !== undefined, isOfSeveral: told.others.length > 0, ...content }
       }),
     )
   }

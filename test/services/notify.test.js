@@ -205,7 +205,7 @@ test('a list that names only long-turn hears each end of long work under that na
 })
 
 test('runs that fail together for one cause make one notification, and another cause its own', async (t) => {
-  const { dsh, notified, events } = await start(t)
+  const { dsh, notified, events } = await start(t, { with: ['channel'] })
   const sessions = await Promise.all(['a', 'b', 'c', 'd'].map((id) => dsh.session(id)))
   await Promise.all(sessions.map((one) => one.turn('Go', [{ status: one.id === 'd' ? 401 : 402 }])))
   const runs = await notified.first(2)
@@ -213,6 +213,8 @@ test('runs that fail together for one cause make one notification, and another c
   assert.deepEqual(groups.toSorted(), ['abc', 'd'])
   assert.match(runs.find(({ others }) => others).text, /^3 runs, this one first: Stopped on an error/)
   assert.deepEqual(await events(), ['stopped', 'stopped'])
+  const notes = (await dsh.ask('alerts', { listenedMs: 0, known: [] })).value
+  assert.deepEqual(notes.map(({ isOfSeveral }) => isOfSeveral).toSorted(), [false, true])
 })
 
 test('a notification that fails is tried again, and a test is not', async (t) => {
@@ -408,12 +410,31 @@ test('a command that is missing, fails, hangs or floods shows in /pacer and harm
   })
 })
 
-test('a notification that waits for another try goes to the command in force after a reload', async (t) => {
-  const { main, notified, pacer, reload } = await start(t, { notify: { command: ['false'] } })
-  await main.turn('Go', [work(6 * MINUTE)])
-  await until(async () => /false exited/.test(await pacer()), 'the first try')
+for (const [program, failure] of [
+  ['false', /false exited/],
+  ['no-such-notifier', /could not be started/],
+]) {
+  test(`a notification that waits for another try of ${program} goes to the command in force after a reload`, async (t) => {
+    const { main, notified, pacer, reload } = await start(t, { notify: { command: [program] } })
+    await main.turn('Go', [work(6 * MINUTE)])
+    await until(async () => failure.test(await pacer()), 'the first try')
+    await reload({ command: notified.command })
+    assert.equal((await notified.first(1))[0].event, 'finished')
+  })
+}
+
+test('so does that of an approval, unless it was answered during the reload', async (t) => {
+  const broken = recorderFor(t, { after: 'false' })
+  const { dsh, main, notified, events, reload } = await start(t, { notify: { command: broken.command } })
+  const answered = await dsh.session('answered')
+  for (const session of [answered, main]) session.prompt('Go', [work(1, { ask: true })], NEVER)
+  await broken.first(2)
+  await dsh.unload()
+  await stop(answered)
   await reload({ command: notified.command })
-  assert.equal((await notified.first(1))[0].event, 'finished')
+  assert.equal((await notified.first(1))[0].sessionId, 'main')
+  assert.deepEqual(await events(), ['approval'])
+  await stop(main)
 })
 
 test('a notification that is under way at a reload, and then fails, goes to the command in force', async (t) => {

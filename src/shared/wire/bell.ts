@@ -5,6 +5,8 @@ export interface BellNote {
   key: string
   link: SessionLink
   isWait: boolean
+  /** It tells of other sessions too. */
+  isOfSeveral: boolean
   title: Bilingual
   text: Bilingual
 }

@@ -3,7 +3,7 @@ import { after, before, describe, test } from 'node:test'
 import { eventually } from '../../support/chat.js'
 import { assertFits, PHONE_WIDTH } from '../../support/layout.js'
 import { statusWhen } from '../../support/settings.js'
-import { assertAccessible, button, gone, needsApproval, shows, sharedWeb } from '../../support/web-ui.js'
+import { assertAccessible, button, gone, isFocused, needsApproval, shows, sharedWeb } from '../../support/web-ui.js'
 
 /**
  * A driven page is never hidden, so it is made to act like one: it says so, and it paints no frames. It also keeps the
@@ -121,17 +121,19 @@ describe('the bell', () => {
     assert.equal((await notified(ui)).length, 1)
   })
 
-  test('two notes of one session that come together are both told', async (t) => {
-    const ui = await web.open(t, await web.started(), { prepare: controlled })
+  test('two notes of one session are both told, and so is a stop that others share with the one in sight', async (t) => {
+    const shown = await web.started()
+    const ui = await web.open(t, shown, { prepare: controlled })
     const link = { sessionId: 'elsewhere', subagent: null }
     const note = (key) => ({ key, link, isWait: false, title: { en: key }, text: { en: '' } })
-    const json = { ok: true, value: [note('Budget'), note('Stopped')] }
+    const shared = { ...note('Three runs'), link: { ...link, sessionId: shown.id }, isOfSeveral: true }
+    const json = { ok: true, value: [note('Budget'), note('Stopped'), shared] }
     // A request that knows them is held, as the server would hold it.
     await ui.page.route('**/alerts', (route) => route.request().postDataJSON().known[0] ?? route.fulfill({ json }))
     await ui.view('away').click()
     await ui.page.getByRole('switch').click()
     const titles = async () => (await notified(ui)).map(({ title }) => title)
-    await eventually(async () => assert.deepEqual(await titles(), ['Budget', 'Stopped']))
+    await eventually(async () => assert.deepEqual((await titles()).toSorted(), ['Budget', 'Stopped', 'Three runs']))
   })
 
   test('the switch holds for all tabs, and they give one notification between them, also after a reload', async (t) => {
@@ -201,8 +203,9 @@ describe('the bell', () => {
       await page.evaluate(() => window.dispatchEvent(new Event('focus')))
       await shows(cause, words)
     }
-    await button(cause, 'Leave off').click()
+    await button(cause, 'Leave off').press('Enter')
     await gone(cause)
+    assert.ok(await isFocused(bell(ui)))
   })
 
   test('a wait that ended while every subsystem was off has no timer and no notification', async (t) => {
