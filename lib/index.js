@@ -1942,11 +1942,11 @@ async function withoutSecrets({ host }, session, text4) {
 // src/away/check.ts
 var CHECK_MS = 6e5;
 var KEPT_CHARS = 2e3;
-async function runCheck(context, agent, run2, options) {
+async function runCheck(context, agent, run2, timeoutMs, ...signals) {
   const { command } = run2;
   if (command === void 0) return void 0;
-  const signal = AbortSignal.any([options.signal, context.unloading]);
-  const { outputs, ...end } = await context.host.runInShell(agent, command, { ...options, signal }).then(
+  const signal = AbortSignal.any([...signals, run2.over.signal, context.unloading]);
+  const { outputs, ...end } = await context.host.runInShell(agent, command, { timeoutMs, signal }).then(
     ({ exitCode, timedOut, outputs: outputs2 }) => ({
       outcome: timedOut ? "timed-out" : exitCode === 0 ? "passed" : "failed",
       exitCode: exitCode ?? void 0,
@@ -2007,7 +2007,7 @@ function endRun({ host, runs }, run2, session, by) {
   const { limits, budgetBefore: before } = run2.record;
   const now = budgets.of(session);
   const isOurs2 = now && MEASURES.every((measure) => now.limits[measure] === limits[measure]);
-  const stays = !isOurs2 || by !== "finished" && budgets.isHeld(session);
+  const stays = !isOurs2 || by !== "finished" && shareUsed(now) >= 1;
   if (!stays) run2.record = { ...run2.record, budgetAtEnd: { limits, used: now.used, unpriced: now.unpriced } };
   const stored2 = runs.end(run2, by);
   if (stays) return stored2;
@@ -2019,6 +2019,13 @@ function endRun({ host, runs }, run2, session, by) {
   for (const id of ids.slice(0, Math.max(0, ids.indexOf(run2.record.sessionId)) + 1))
     void runs.work.add(budgets.set({ id }, restored ?? null));
   return stored2;
+}
+async function endStoredRun(context, run2, by) {
+  const { host, runs } = context;
+  const session = await host.readOnce(currentOf(run2.record.sessionId, host.run.links)).catch(() => void 0);
+  if (!session) return runs.end(run2, by);
+  await host.run.budgets.load(session);
+  return (runs.of(session) ?? run2) === run2 && endRun(context, run2, session, by);
 }
 function finishRun(context, run2, session) {
   const text4 = TEXT3.both((t) => t.alert.finished(run2.command !== void 0));
@@ -2226,13 +2233,15 @@ async function goAway(context, session, order) {
   context.logOf(session).isFollowed = true;
   if (host.headless.isRunning()) host.run.headless.expectFinish(session);
   try {
-    await Promise.all([runs.begin(run2), budgets.set(session, use)]);
+    const stored2 = Promise.all([runs.begin(run2), budgets.set(session, use)]);
+    host.run.actOnBudget(session);
+    await stored2;
   } catch (error) {
     void endRun(context, run2, session, "person");
     throw error;
   }
   if (!command) return void 0;
-  return checkWarning(await runCheck(context, agent, run2, { timeoutMs: TRIAL_MS, signal: context.unloading }));
+  return checkWarning(await runCheck(context, agent, run2, TRIAL_MS));
 }
 async function comeBack(context, session) {
   const { host, runs } = context;
@@ -2242,7 +2251,7 @@ async function comeBack(context, session) {
   const stored2 = runs.untaken().find((one) => one.currentId === currentId);
   const unloaded = !run2 && stored2 && runs.read(stored2.id);
   if (unloaded && unloaded.isDriven) throw TEXT3.refusal((t) => t.status.elsewhere);
-  if (unloaded) await runs.end(unloaded, "person");
+  if (unloaded) await endStoredRun(context, unloaded, "person");
   return Boolean(run2 ?? unloaded);
 }
 function warningsFor({ host }, session, isInForce) {
@@ -2264,6 +2273,8 @@ function retriesIn({ host }, { id }, run2) {
   );
 }
 function viewOf(context, session) {
+  const led = context.runs.ledBy(session);
+  if (led && !led.isDriven && Date.now() >= led.record.deadline) void endRun(context, led, session, "clock");
   const run2 = context.runs.of(session);
   const warnings = warningsFor(context, session, run2 !== void 0);
   const retries = retriesIn(context, session, run2);
@@ -2306,7 +2317,7 @@ async function start(context, session, order) {
   return { ...viewOf(context, session), warnings: aboutCheck ? [...warnings, aboutCheck] : warnings };
 }
 function awayCommand(context) {
-  const { language, runs } = context;
+  const { language } = context;
   const text4 = TEXT3[language].status;
   return {
     name: "away",
@@ -2314,8 +2325,8 @@ function awayCommand(context) {
     hint: "[8h] [50M tokens] [$10] [--until COMMAND] | off",
     async run(input, session) {
       if (/^(?:off|关闭)$/i.test(input)) return await comeBack(context, session) ? text4.back : text4.off;
-      const onlyAsks = input === "" && runs.of(session);
-      const { lines, warnings } = onlyAsks ? viewOf(context, session) : await start(context, session, readOrder(input));
+      const view = viewOf(context, session);
+      const { lines, warnings } = input === "" && view.record ? view : await start(context, session, readOrder(input));
       return [...lines.map((line) => line[language]), ...warnings.map((one) => text4.warning + one[language])].join("\n");
     }
   };
@@ -2866,13 +2877,11 @@ async function decideAfterRestart(context, run2) {
   context.host.run.idle.unsettle(agent.session);
   context.host.run.idle.decide(agent, "turn-ended");
 }
-async function resume(context, run2, session) {
-  const sessionId2 = session.id;
+async function resume(context, run2, sessionId2) {
   const { resumes, deadline } = run2.record;
   if (Date.now() >= deadline) {
     stopRun(context, run2, sessionId2, { cause: "clock" });
-    await context.host.run.budgets.load(session);
-    return void endRun(context, run2, session, "clock");
+    return void await endStoredRun(context, run2, "clock");
   }
   if (resumes >= MAX_RESUMES) return stopRun(context, run2, sessionId2, { cause: "restarts" });
   run2.isResuming = true;
@@ -2887,7 +2896,7 @@ function takeRunOf(context, { session }, isNew) {
   runs.take(run2);
   if (run2.record.wait) void run2.change({ wait: void 0 });
   if (run2.record.stop?.cause === "limit") host.run.idle.unsettle(session);
-  if (isNew && run2.isDriven && host.successors.hostsSessions()) void runs.work.add(resume(context, run2, session));
+  if (isNew && run2.isDriven && host.successors.hostsSessions()) void runs.work.add(resume(context, run2, session.id));
 }
 async function loadAtBoot(context, run2, currentId) {
   const { files } = context.host;
@@ -2902,7 +2911,7 @@ function loadRuns(context) {
   for (const { id, currentId } of runs.untaken()) {
     const run2 = runs.read(id);
     if (run2?.isDriven) host.whenHosting(() => void runs.work.add(loadAtBoot(context, run2, currentId)));
-    else if (run2 && Date.now() >= run2.record.deadline) void runs.end(run2, "clock");
+    else if (run2 && Date.now() >= run2.record.deadline) void runs.work.add(endStoredRun(context, run2, "clock"));
   }
 }
 
@@ -2970,8 +2979,8 @@ function joinIdleOwner(context) {
     const lastEnd = host.run.turnsOf(agent.session).latest.end;
     const held = idle.hold(agent, async ({ byPerson, byHost }) => {
       try {
-        const signal = AbortSignal.any([byPerson, byHost, begin(agent.session)]);
-        if (await runCheck(context, agent, run2, { timeoutMs: CHECK_MS, signal })) run2.checkedAfter = lastEnd;
+        if (await runCheck(context, agent, run2, CHECK_MS, byPerson, byHost, begin(agent.session)))
+          run2.checkedAfter = lastEnd;
       } catch (error) {
         host.fault(error);
         stopRun(context, run2, agent.session.id, { cause: "check" });
@@ -3289,9 +3298,10 @@ function forbids({ host, runs }, session, next) {
   const startsTurn = next.step === 1 && !session.isSubagent;
   const isWoken = startsTurn && next.fromBackground;
   if (!run2) {
-    const { links } = host.run;
+    if (!isWoken || host.run.turnsOf(session).toldAway === false) return false;
+    const { links, away } = host.run;
     const isSession = (id) => !links.handoverTo(id)?.link.subagent;
-    return isWoken && host.run.turnsOf(session).toldAway !== false && links.successorsOf(session.id).some(isSession);
+    return links.successorsOf(session.id).some(isSession) || away.of(session.id)?.ended?.by === "clock";
   }
   const { stop, deadline, limits } = run2.record;
   if (Date.now() >= deadline + clockMsOf(limits) * (ENDS_TURNS_AT - 1)) return true;
@@ -13041,16 +13051,13 @@ var BudgetKeeper = class {
     if (model !== void 0) throw new Refusal(this.whyUnpriced(limits, model));
   }
   /**
-   * Gives a session a budget from now on, or lifts it, as `/time budget` does. It holds at once, and goes on to successors
+   * Gives a session a budget from now on, or lifts it, and sets no agent going. It holds at once, and goes on to successors
    * but not to forks. It rejects if it could not be stored, and then holds until a reload.
    */
   set({ id }, use) {
     const { host, sessions, now } = this.#parts;
     const [assignment, session] = [{ at: now(), use }, host.liveSession(id)];
-    if (session) {
-      sessions.of(session).budgetLog.assign(assignment);
-      this.#parts.onSet(session);
-    }
+    if (session) sessions.of(session).budgetLog.assign(assignment);
     return ASSIGNMENTS.write(host.files, id, assignment);
   }
   /** Whether the step must not happen. A turn that is under way may finish, unless the rules end it. */
@@ -13676,11 +13683,10 @@ var Run = class {
       if (budgets.has(holder)) this.#budgetWatchers.ask((watcher) => watcher(holder));
     });
     const recorder = new UnloggedRecorder(host, budgetMoved);
-    const onSet = (session) => queueMicrotask(contained(host, () => this.#budgetSet(session)));
     const onEvent = (session, event, hasSetBudget) => {
       this.#listeners.ask((listener) => listener(session, event));
       this.idle.follow(session, event);
-      if (hasSetBudget) onSet(session);
+      if (hasSetBudget) this.actOnBudget(session);
       const movesBudget = BUDGET_EVENTS.has(event.kind) && budgets.has(budgets.holderOf(session));
       if (movesBudget) queueMicrotask(() => budgetMoved(session));
     };
@@ -13690,8 +13696,7 @@ var Run = class {
       sessions,
       prices,
       language: budgetLanguage,
-      now: recorder.now,
-      onSet
+      now: recorder.now
     });
     this.links = links;
     this.prices = prices;
@@ -13811,12 +13816,15 @@ var Run = class {
     }
     return runInSlices(sum2(), signal);
   }
-  /** What the hold kept from the session and from its subagents may now go on. */
-  #budgetSet(holder) {
-    for (const { id } of familyOf(this.#sessions.of(holder).meter)) {
-      const agent = this.#host.agentOf({ id });
-      if (agent) this.idle.decide(agent, "budget-set");
-    }
+  /** Call it when the person has set a budget. What a hold kept from the session and from its subagents may then go on. */
+  actOnBudget(holder) {
+    const act = () => {
+      for (const { id } of familyOf(this.#sessions.of(holder).meter)) {
+        const agent = this.#host.agentOf({ id });
+        if (agent) this.idle.decide(agent, "budget-set");
+      }
+    };
+    queueMicrotask(contained(this.#host, act));
   }
 };
 

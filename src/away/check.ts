@@ -8,17 +8,18 @@ import type { AwayRun } from './runs.ts'
 export const CHECK_MS = 600_000
 const KEPT_CHARS = 2000
 
-/** Stores the result in the record. Undefined if the run has no check, or if the signal or an unload ended it. */
+/** Stores the result in the record. Undefined if the run has no check, or if a signal, the run's end or an unload ended it. */
 export async function runCheck(
   context: AwayContext,
   agent: Agent,
   run: AwayRun,
-  options: { timeoutMs: number; signal: AbortSignal },
+  timeoutMs: number,
+  ...signals: AbortSignal[]
 ): Promise<CheckResult | undefined> {
   const { command } = run
   if (command === undefined) return undefined
-  const signal = AbortSignal.any([options.signal, context.unloading])
-  const { outputs, ...end } = await context.host.runInShell(agent, command, { ...options, signal }).then(
+  const signal = AbortSignal.any([...signals, run.over.signal, context.unloading])
+  const { outputs, ...end } = await context.host.runInShell(agent, command, { timeoutMs, signal }).then(
     ({ exitCode, timedOut, outputs }) => ({
       outcome: timedOut ? ('timed-out' as const) : exitCode === 0 ? ('passed' as const) : ('failed' as const),
       exitCode: exitCode ?? undefined,

@@ -27,7 +27,7 @@ async function start(context: AwayContext, session: Session, order: Order): Prom
 }
 
 export function awayCommand(context: AwayContext): Command {
-  const { language, runs } = context
+  const { language } = context
   const text = TEXT[language].status
   return {
     name: 'away',
@@ -35,8 +35,8 @@ export function awayCommand(context: AwayContext): Command {
     hint: '[8h] [50M tokens] [$10] [--until COMMAND] | off',
     async run(input, session) {
       if (/^(?:off|关闭)$/i.test(input)) return (await comeBack(context, session)) ? text.back : text.off
-      const onlyAsks = input === '' && runs.of(session)
-      const { lines, warnings } = onlyAsks ? viewOf(context, session) : await start(context, session, readOrder(input))
+      const view = viewOf(context, session)
+      const { lines, warnings } = input === '' && view.record ? view : await start(context, session, readOrder(input))
       return [...lines.map((line) => line[language]), ...warnings.map((one) => text.warning + one[language])].join('\n')
     },
   }

@@ -10,7 +10,7 @@ import type { AwayRecord, AwayView, Bilingual, BudgetUse, CheckResult, Limits } 
 import { runCheck } from './check.ts'
 import { MAX_COMMAND_CHARS } from './config.ts'
 import { type AwayContext, withoutSecrets } from './context.ts'
-import { endRun } from './endings.ts'
+import { endRun, endStoredRun } from './endings.ts'
 import { AwayRun } from './runs.ts'
 import { TEXT } from './text/index.ts'
 
@@ -102,13 +102,15 @@ export async function goAway(context: AwayContext, session: Session, order: Orde
   context.logOf(session).isFollowed = true
   if (host.headless.isRunning()) host.run.headless.expectFinish(session)
   try {
-    await Promise.all([runs.begin(run), budgets.set(session, use)])
+    const stored = Promise.all([runs.begin(run), budgets.set(session, use)])
+    host.run.actOnBudget(session)
+    await stored
   } catch (error) {
     void endRun(context, run, session, 'person')
     throw error
   }
   if (!command) return undefined
-  return checkWarning(await runCheck(context, agent, run, { timeoutMs: TRIAL_MS, signal: context.unloading }))
+  return checkWarning(await runCheck(context, agent, run, TRIAL_MS))
 }
 
 /** Returns whether the run was away. */
@@ -121,7 +123,7 @@ export async function comeBack(context: AwayContext, session: Session): Promise<
   const unloaded = !run && stored && runs.read(stored.id)
   // This dsh would have loaded a run that is at work, unless another one has it.
   if (unloaded && unloaded.isDriven) throw TEXT.refusal((t) => t.status.elsewhere)
-  if (unloaded) await runs.end(unloaded, 'person')
+  if (unloaded) await endStoredRun(context, unloaded, 'person')
   return Boolean(run ?? unloaded)
 }
 
@@ -148,7 +150,10 @@ function retriesIn({ host }: AwayContext, { id }: Session, run: AwayRun | undefi
   )
 }
 
+/** A run that has stopped or not begun has no timer, so a look at it after its clock time ends it. */
 export function viewOf(context: AwayContext, session: Session): AwayView {
+  const led = context.runs.ledBy(session)
+  if (led && !led.isDriven && Date.now() >= led.record.deadline) void endRun(context, led, session, 'clock')
   const run = context.runs.of(session)
   const warnings = warningsFor(context, session, run !== undefined)
   const retries = retriesIn(context, session, run)

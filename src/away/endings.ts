@@ -2,7 +2,7 @@
 import type { Alert } from '../shared/ports/alerts.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { chainUpTo, currentOf } from '../shared/run/chain.ts'
-import { amountsOf, MEASURES } from '../shared/run/limits.ts'
+import { amountsOf, MEASURES, shareUsed } from '../shared/run/limits.ts'
 import { oneLine } from '../shared/text.ts'
 import type { AwayStopCause, RequestFailure } from '../shared/wire.ts'
 import { type AwayContext, withoutSecrets } from './context.ts'
@@ -67,7 +67,7 @@ export function endRun(
   const { limits, budgetBefore: before } = run.record
   const now = budgets.of(session)
   const isOurs = now && MEASURES.every((measure) => now.limits[measure] === limits[measure])
-  const stays = !isOurs || (by !== 'finished' && budgets.isHeld(session))
+  const stays = !isOurs || (by !== 'finished' && shareUsed(now) >= 1)
   if (!stays) run.record = { ...run.record, budgetAtEnd: { limits, used: now.used, unpriced: now.unpriced } }
   const stored = runs.end(run, by)
   if (stays) return stored
@@ -79,6 +79,16 @@ export function endRun(
   for (const id of ids.slice(0, Math.max(0, ids.indexOf(run.record.sessionId)) + 1))
     void runs.work.add(budgets.set({ id }, restored ?? null))
   return stored
+}
+
+/** The same where the session that has the work may not be loaded. With its log gone, there is no budget to give back. */
+export async function endStoredRun(context: AwayContext, run: AwayRun, by: 'person' | 'clock'): Promise<boolean> {
+  const { host, runs } = context
+  const session = await host.readOnce(currentOf(run.record.sessionId, host.run.links)).catch(() => undefined)
+  if (!session) return runs.end(run, by)
+  await host.run.budgets.load(session)
+  // dsh may have loaded the session meanwhile, and the run that it has now may be a new one.
+  return (runs.of(session) ?? run) === run && endRun(context, run, session, by)
 }
 
 export function finishRun(context: AwayContext, run: AwayRun, session: Session): void {

@@ -104,8 +104,8 @@ export function joinIdleOwner(context: AwayContext): (session: Session) => void 
     const held = idle.hold(agent, async ({ byPerson, byHost }) => {
       // Any error must stop the run. Otherwise the check would be due again at once, for ever, and dsh would freeze.
       try {
-        const signal = AbortSignal.any([byPerson, byHost, begin(agent.session)])
-        if (await runCheck(context, agent, run, { timeoutMs: CHECK_MS, signal })) run.checkedAfter = lastEnd
+        if (await runCheck(context, agent, run, CHECK_MS, byPerson, byHost, begin(agent.session)))
+          run.checkedAfter = lastEnd
       } catch (error) {
         host.fault(error)
         stopRun(context, run, agent.session.id, { cause: 'check' })

@@ -61,12 +61,13 @@ function forbids({ host, runs }: AwayContext, session: Session, next: NextStep):
   const run = runs.of(session)
   const startsTurn = next.step === 1 && !session.isSubagent
   const isWoken = startsTurn && next.fromBackground
-  // A job that outlives a handoff wakes the old session as it ends, which may be after the run. Until the person works
+  // A job can end after the run, and wake a session that was handed off or stopped by the clock. Until the person works
   // there again, its agent has not been told that they are back.
   if (!run) {
-    const { links } = host.run
+    if (!isWoken || host.run.turnsOf(session).toldAway === false) return false
+    const { links, away } = host.run
     const isSession = (id: string): boolean => !links.handoverTo(id)?.link.subagent
-    return isWoken && host.run.turnsOf(session).toldAway !== false && links.successorsOf(session.id).some(isSession)
+    return links.successorsOf(session.id).some(isSession) || away.of(session.id)?.ended?.by === 'clock'
   }
   const { stop, deadline, limits } = run.record
   if (Date.now() >= deadline + clockMsOf(limits) * (ENDS_TURNS_AT - 1)) return true

@@ -1,11 +1,10 @@
 /** Takes up the runs that an earlier dsh left. */
 import type { Agent } from '../shared/ports/agent.ts'
-import type { Session } from '../shared/ports/session.ts'
 import { ASSIGNMENTS } from '../shared/run/budget/budget-log.ts'
 import { currentOf } from '../shared/run/chain.ts'
 import { causeOf } from '../shared/text.ts'
 import type { AwayContext } from './context.ts'
-import { endRun, stopRun } from './endings.ts'
+import { endStoredRun, stopRun } from './endings.ts'
 import type { AwayRun } from './runs.ts'
 
 const MAX_RESUMES = 3
@@ -39,13 +38,11 @@ export async function decideAfterRestart(context: AwayContext, run: AwayRun): Pr
 }
 
 /** The count is on disk before anything is set going, since the run's own call may be what kills dsh. */
-async function resume(context: AwayContext, run: AwayRun, session: Session): Promise<void> {
-  const sessionId = session.id
+async function resume(context: AwayContext, run: AwayRun, sessionId: string): Promise<void> {
   const { resumes, deadline } = run.record
   if (Date.now() >= deadline) {
     stopRun(context, run, sessionId, { cause: 'clock' })
-    await context.host.run.budgets.load(session)
-    return void endRun(context, run, session, 'clock')
+    return void (await endStoredRun(context, run, 'clock'))
   }
   if (resumes >= MAX_RESUMES) return stopRun(context, run, sessionId, { cause: 'restarts' })
   run.isResuming = true
@@ -62,7 +59,7 @@ export function takeRunOf(context: AwayContext, { session }: Agent, isNew: boole
   runs.take(run)
   if (run.record.wait) void run.change({ wait: undefined })
   if (run.record.stop?.cause === 'limit') host.run.idle.unsettle(session)
-  if (isNew && run.isDriven && host.successors.hostsSessions()) void runs.work.add(resume(context, run, session))
+  if (isNew && run.isDriven && host.successors.hostsSessions()) void runs.work.add(resume(context, run, session.id))
 }
 
 /** Loading a session may itself be what kills dsh. The tries are counted beside the record, which another dsh may have. */
@@ -81,6 +78,6 @@ export function loadRuns(context: AwayContext): void {
   for (const { id, currentId } of runs.untaken()) {
     const run = runs.read(id)
     if (run?.isDriven) host.whenHosting(() => void runs.work.add(loadAtBoot(context, run, currentId)))
-    else if (run && Date.now() >= run.record.deadline) void runs.end(run, 'clock')
+    else if (run && Date.now() >= run.record.deadline) void runs.work.add(endStoredRun(context, run, 'clock'))
   }
 }

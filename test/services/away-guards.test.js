@@ -123,20 +123,60 @@ describe('a run that has stopped', () => {
     ['person', (main) => (main.cancel(), 'So far.')],
   ]) {
     test(`by ${cause} is not set going by the end of its job, whose news is kept`, async (t) => {
-      const { dsh, main, morning, stored } = await startNight(t, { with: ['jobs'] })
+      const { dsh, main, morning } = await startNight(t, { with: ['jobs'] })
       await main.command('/away')
       const job = bash('until test -f quit; do sleep 0.05; done', { run_in_background: true })
       main.prompt('Go', [job, () => last(main)])
       assert.equal((await morning()).stop.cause, cause)
       writeFileSync(join(dsh.workspace, 'quit'), '')
       await until(() => main.events('turn/end').length === 2, 'the news of the job')
-      assert.equal(main.sent().length, 2)
       assert.equal(JSON.parse((await main.command('/pacer report --json')).text).cause, cause)
-      main.prompt('Go on', ['Done.'])
-      await stored('the end', ({ ended }) => ended)
+      await main.command('/away off')
+      await main.idle()
+      assert.equal(main.sent().length, 2)
+      await main.turn('Go on', ['Done.'])
       assert.match(lastSent(main), /background job/)
     })
   }
+
+  test('by the clock is not set going by the end of its job, now that it has no limits', async (t) => {
+    const { dsh, main, morning } = await startNight(t, { with: ['jobs'] })
+    await main.command('/away')
+    main.prompt('Go', [bash('until test -f quit; do sleep 0.05; done', { run_in_background: true }), todos('pending')])
+    assert.equal((await morning()).ended.by, 'clock')
+    const [turns, requests] = [main.events('turn/end').length, main.sent().length]
+    writeFileSync(join(dsh.workspace, 'quit'), '')
+    await until(() => main.events('turn/end').length > turns, 'the news of the job')
+    assert.equal(main.sent().length, requests)
+    await main.turn('Go on', ['Done.'])
+    assert.match(lastSent(main), /background job/)
+  })
+
+  test("is over after its clock time, so the next evening's /away begins a new one", async (t) => {
+    const { dsh, main, morning, stored, told } = await startNight(t)
+    await main.command('/away')
+    main.prompt('Go', [BAD_KEY])
+    await morning()
+    dsh.clock.advance(25 * HOUR)
+    assert.match((await main.command('/away')).text, /at most 1d.*\nThe agent is idle/)
+    main.prompt('Next', [todos('pending'), 'Shall I go on?', todos('completed'), 'Done.'])
+    await stored('the end', ({ ended }) => ended?.by === 'finished')
+    assert.deepEqual(told(), ['away', 'awayTodos'])
+  })
+
+  test('gives the earlier budget back if its clock time passes while dsh is down', async (t) => {
+    const { dsh, main, morning, stored } = await startNight(t)
+    await main.command('/time budget 2h')
+    dsh.clock.advance(MINUTE)
+    await main.command('/away 8h')
+    main.prompt('Go', [step(100, { ms: 30 * MINUTE }), BAD_KEY])
+    await morning()
+    dsh.clock.advance(25 * HOUR)
+    await dsh.restart({ resume: false })
+    await stored('the end', ({ ended }) => ended?.by === 'clock')
+    await dsh.restart()
+    assert.match((await main.command('/time budget')).text, /30m of 2h/)
+  })
 
   test('for a handoff goes on once the person has made it', async (t) => {
     const config = { summary: { handoff: { confirm: true } } }

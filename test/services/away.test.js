@@ -327,6 +327,16 @@ describe('--until', () => {
       assert.deepEqual(night.told(), ['away'])
     })
   }
+
+  test("/away off ends a check that is running, whose result would replace the next run's record", async (t) => {
+    const { dsh, main } = await startNight(t)
+    await main.command('/away --until test -f slow && touch running && sleep 600')
+    main.prompt('Go', [bash('touch slow'), 'Done.'])
+    await until(() => existsSync(join(dsh.workspace, 'running')), 'the check')
+    await main.command('/away off')
+    await until(async () => !(await main.command('/pacer')).text.startsWith('Working'), 'its end', 10_000)
+    assert.equal(JSON.parse((await main.command('/pacer report --json')).text).result.until.last.exitCode, 1)
+  })
 })
 
 describe('what waits for the person', () => {

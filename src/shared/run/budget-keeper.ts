@@ -35,8 +35,6 @@ export interface BudgetParts {
   prices: PriceBook
   language: Language
   now(this: void): number
-  /** The budget of this loaded session has just been set or lifted. */
-  onSet(session: Session): void
 }
 
 export class BudgetKeeper {
@@ -123,16 +121,13 @@ export class BudgetKeeper {
   }
 
   /**
-   * Gives a session a budget from now on, or lifts it, as `/time budget` does. It holds at once, and goes on to successors
+   * Gives a session a budget from now on, or lifts it, and sets no agent going. It holds at once, and goes on to successors
    * but not to forks. It rejects if it could not be stored, and then holds until a reload.
    */
   set({ id }: Pick<Session, 'id'>, use: BudgetUse | null): Promise<void> {
     const { host, sessions, now } = this.#parts
     const [assignment, session] = [{ at: now(), use }, host.liveSession(id)]
-    if (session) {
-      sessions.of(session).budgetLog.assign(assignment)
-      this.#parts.onSet(session)
-    }
+    if (session) sessions.of(session).budgetLog.assign(assignment)
     return ASSIGNMENTS.write(host.files, id, assignment)
   }
 

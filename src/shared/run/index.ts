@@ -79,13 +79,11 @@ export class Run {
       if (budgets.has(holder)) this.#budgetWatchers.ask((watcher) => watcher(holder))
     })
     const recorder = new UnloggedRecorder(host, budgetMoved)
-    // It acts a tick later, since dsh may still be writing the event that has set the budget.
-    const onSet = (session: Session): void => queueMicrotask(contained(host, () => this.#budgetSet(session)))
     const onEvent = (session: Session, event: PacerEvent, hasSetBudget: boolean): void => {
       // They come first, since what follows reads handoff records, and a fault there must not cost them the event.
       this.#listeners.ask((listener) => listener(session, event))
       this.idle.follow(session, event)
-      if (hasSetBudget) onSet(session)
+      if (hasSetBudget) this.actOnBudget(session)
       const movesBudget = BUDGET_EVENTS.has(event.kind) && budgets.has(budgets.holderOf(session))
       if (movesBudget) queueMicrotask(() => budgetMoved(session))
     }
@@ -96,7 +94,6 @@ export class Run {
       prices,
       language: budgetLanguage,
       now: recorder.now,
-      onSet,
     })
     this.links = links
     this.prices = prices
@@ -234,11 +231,15 @@ export class Run {
     return runInSlices(sum(), signal)
   }
 
-  /** What the hold kept from the session and from its subagents may now go on. */
-  #budgetSet(holder: Session): void {
-    for (const { id } of familyOf(this.#sessions.of(holder).meter)) {
-      const agent = this.#host.agentOf({ id })
-      if (agent) this.idle.decide(agent, 'budget-set')
+  /** Call it when the person has set a budget. What a hold kept from the session and from its subagents may then go on. */
+  actOnBudget(holder: Session): void {
+    const act = (): void => {
+      for (const { id } of familyOf(this.#sessions.of(holder).meter)) {
+        const agent = this.#host.agentOf({ id })
+        if (agent) this.idle.decide(agent, 'budget-set')
+      }
     }
+    // dsh may still be writing the event that has set it.
+    queueMicrotask(contained(this.#host, act))
   }
 }
