@@ -833,6 +833,7 @@ var sumTokens = (a, b) => ({
 });
 var POLICY_DECISION_MS = 100;
 var isSynthetic = (reason) => reason === "interrupted" || reason === "forked";
+var showsCutOff = (event) => event.kind === "turn-start" || event.kind === "result" && event.synthetic || event.kind === "turn-end" && event.reason === "interrupted";
 
 // src/shared/log/tools.ts
 var waitsForPerson = (tool) => tool === "ask_user_question" || tool === "exit_plan_mode";
@@ -6042,6 +6043,7 @@ var Ledger = class {
     const { time } = event;
     if (running && event.kind !== "turn-start") this.#pass(running, time);
     else if (!running) this.#time = time;
+    if (running && showsCutOff(event)) this.#passUntilShutdown(running);
     this.#hasHadGoal ||= event.kind === "goal" || event.kind === "goal-round";
     const call = event.kind === "result" && !this.#hasHadGoal ? event.call : void 0;
     if (!call || messagedAgent(call.name, call.args)) this.#progress.apply(event);
@@ -6136,7 +6138,7 @@ var Ledger = class {
     clock2.passInReview(reviewMs);
     clock2.pass(to - from - asleepMs - reviewMs);
   }
-  /** dsh closes a turn that was cut off with events that repeat the time of the last real one. */
+  /** Adds the time for which the turn is known to have run on after its last event, once. */
   #passUntilShutdown(running) {
     const lastEventAt = this.#time;
     if (running.shutdownAt !== void 0) return;
@@ -6153,7 +6155,6 @@ var Ledger = class {
     this.dormantBy ??= by;
   }
   #endCall(running, event) {
-    if (event.synthetic) this.#passUntilShutdown(running);
     const span = running.endCall(event);
     const verb = span && VERBS.get(span.call.name);
     if (!span || !verb) return;
@@ -6252,7 +6253,6 @@ var Ledger = class {
   #endTurn(reason) {
     const { running, injection } = this;
     if (!running) return;
-    if (reason === "interrupted") this.#passUntilShutdown(running);
     if (injection?.outcome === "pending") injection.outcome = "not_started";
     if (injection?.outcome === "open") injection.outcome = injection.completed ? "completed" : "incomplete";
     this.running = this.injection = void 0;
@@ -12936,12 +12936,11 @@ var Meter = class {
   #awakeMs(from, to) {
     return to > from ? to - from - this.unlogged.sleeps.overlapMs(from, to) : 0;
   }
-  /** dsh closes a turn that was cut off with events that repeat the time of the last real one, or not at all. */
   #passUntil(event, startedAt) {
     const [from, activity] = [this.#time, this.#activity];
     this.#time = event.time;
     if (startedAt === void 0 || this.#wasCutOff || !activity) return;
-    this.#wasCutOff = event.kind === "turn-start" || event.kind === "result" && event.synthetic || event.kind === "turn-end" && event.reason === "interrupted";
+    this.#wasCutOff = showsCutOff(event);
     const to = this.#wasCutOff ? this.unlogged.shutdownAt(startedAt, from) ?? from : event.time;
     const isAnswered = activity === "paused" && event.kind === "usage";
     const answeredAt = isAnswered ? Math.max(from, event.blocks[0]?.time ?? to) : to;

@@ -1,6 +1,6 @@
 import { asCount, asText, parseObject } from '../../shared/json.ts'
 import { AcceptedInputs } from '../../shared/log/accepted-inputs.ts'
-import { type EventOf, NO_TOKENS, type PacerEvent } from '../../shared/log/events.ts'
+import { type EventOf, NO_TOKENS, type PacerEvent, showsCutOff } from '../../shared/log/events.ts'
 import { awaitedJob, messagedAgent, shellOf } from '../../shared/log/tools.ts'
 import type { Fold } from '../../shared/ports/session.ts'
 import { Progress } from '../../shared/run/progress.ts'
@@ -62,6 +62,7 @@ export class Ledger implements Fold {
     // The gap after a turn whose end was never logged adds nothing.
     if (running && event.kind !== 'turn-start') this.#pass(running, time)
     else if (!running) this.#time = time
+    if (running && showsCutOff(event)) this.#passUntilShutdown(running)
     this.#hasHadGoal ||= event.kind === 'goal' || event.kind === 'goal-round'
     // To judge a result takes reading it. Before a goal, only one that sets a subagent to work can matter.
     const call = event.kind === 'result' && !this.#hasHadGoal ? event.call : undefined
@@ -164,7 +165,7 @@ export class Ledger implements Fold {
     clock.pass(to - from - asleepMs - reviewMs)
   }
 
-  /** dsh closes a turn that was cut off with events that repeat the time of the last real one. */
+  /** Adds the time for which the turn is known to have run on after its last event, once. */
   #passUntilShutdown(running: RunningTurn): void {
     const lastEventAt = this.#time
     if (running.shutdownAt !== undefined) return
@@ -183,7 +184,6 @@ export class Ledger implements Fold {
   }
 
   #endCall(running: RunningTurn, event: EventOf<'result'>): void {
-    if (event.synthetic) this.#passUntilShutdown(running)
     const span = running.endCall(event)
     const verb = span && VERBS.get(span.call.name)
     if (!span || !verb) return
@@ -291,7 +291,6 @@ export class Ledger implements Fold {
   #endTurn(reason: string): void {
     const { running, injection } = this
     if (!running) return
-    if (reason === 'interrupted') this.#passUntilShutdown(running)
     if (injection?.outcome === 'pending') injection.outcome = 'not_started'
     if (injection?.outcome === 'open') injection.outcome = injection.completed ? 'completed' : 'incomplete'
     this.running = this.injection = undefined

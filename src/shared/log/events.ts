@@ -159,4 +159,13 @@ export type PacerEvent = { time: number } &
     | { kind: 'notice'; id: string; summary: string; text: string }
   )
 
+/**
+ * Whether the event shows that the turn which was open before it was cut off. dsh closes such a turn with events that
+ * repeat the time of the last real one, or not at all.
+ */
+export const showsCutOff = (event: PacerEvent): boolean =>
+  event.kind === 'turn-start' ||
+  (event.kind === 'result' && event.synthetic) ||
+  (event.kind === 'turn-end' && event.reason === 'interrupted')
+
 export type EventOf<Kind extends PacerEvent['kind']> = PacerEvent & { kind: Kind }

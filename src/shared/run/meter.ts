@@ -1,5 +1,5 @@
 /** When one session's agent worked, and what it was billed. */
-import type { PacerEvent } from '../log/events.ts'
+import { type PacerEvent, showsCutOff } from '../log/events.ts'
 import { waitsForSubagents } from '../log/tools.ts'
 import type { Fold } from '../ports/session.ts'
 import { Bill } from '../spend/bill.ts'
@@ -84,15 +84,11 @@ export class Meter implements Fold {
     return to > from ? to - from - this.unlogged.sleeps.overlapMs(from, to) : 0
   }
 
-  /** dsh closes a turn that was cut off with events that repeat the time of the last real one, or not at all. */
   #passUntil(event: PacerEvent, startedAt: number | undefined): void {
     const [from, activity] = [this.#time, this.#activity]
     this.#time = event.time
     if (startedAt === undefined || this.#wasCutOff || !activity) return
-    this.#wasCutOff =
-      event.kind === 'turn-start' ||
-      (event.kind === 'result' && event.synthetic) ||
-      (event.kind === 'turn-end' && event.reason === 'interrupted')
+    this.#wasCutOff = showsCutOff(event)
     const to = this.#wasCutOff ? (this.unlogged.shutdownAt(startedAt, from) ?? from) : event.time
     const isAnswered = activity === 'paused' && event.kind === 'usage'
     const answeredAt = isAnswered ? Math.max(from, event.blocks[0]?.time ?? to) : to
