@@ -9516,8 +9516,8 @@ var RunReader = class {
   #holderOf(main, currentId) {
     const running = main.findLast((log) => this.#host.agentOf(log)?.isIdle() === false);
     const last = main.find(({ id }) => id === currentId);
-    const startOf = (log) => this.#host.run.turnsOf(log).counted.startedAt ?? 0;
-    const later = last?.isSubagent ? main.findLast((log) => startOf(log) > startOf(last)) : void 0;
+    const startOf2 = (log) => this.#host.run.turnsOf(log).counted.startedAt ?? 0;
+    const later = last?.isSubagent ? main.findLast((log) => startOf2(log) > startOf2(last)) : void 0;
     return running ?? later ?? last ?? main.findLast((log) => this.#host.agentOf(log)?.hasRunningChild());
   }
 };
@@ -14314,6 +14314,15 @@ function viewedFiles(command, { label, purpose, identity }) {
   const [, ...words3] = identity.split(" ");
   return words3.filter((word2) => /^[^-].*[./]/.test(word2));
 }
+function startOf({ name: name2, args, directory }) {
+  const told = workdirOf(name2, args);
+  return told === void 0 ? directory : absolute(told, directory);
+}
+function filesReadBy(call, label) {
+  const shell = shellOf(call.name);
+  const files = shell ? viewedFiles(call.subject, label ?? labelCommand(call.subject, shell)) : call.readFiles;
+  return files.map((file) => absolute(file, startOf(call)));
+}
 function* collectWork(entries, earlier, directory) {
   const inherited = (path) => absolute(path, earlier.directory ?? directory);
   const folders = new Set(earlier.folders);
@@ -14334,8 +14343,8 @@ function* collectWork(entries, earlier, directory) {
   function outdateChecks() {
     for (const run2 of checks.values()) run2.isOutdated = true;
   }
-  function countReads(paths, from) {
-    for (const path of paths.map((file) => absolute(file, from))) {
+  function countReads(paths) {
+    for (const path of paths) {
       const count2 = (reads2.get(path) ?? 0) + 1;
       reads2.delete(path);
       reads2.set(path, count2);
@@ -14344,8 +14353,7 @@ function* collectWork(entries, earlier, directory) {
   function readScript(call, outcome2, shell) {
     const { subject: command, output, exitCode } = call;
     const label = labelCommand(command, shell);
-    const told = workdirOf(call.name, call.args);
-    const start3 = told === void 0 ? call.directory : absolute(told, call.directory);
+    const start3 = startOf(call);
     const workdir = start3 && start3 !== call.directory ? seenFrom(directory, start3) : void 0;
     const run2 = { command, workdir, exitCode, output };
     if (label.purpose !== "read" && label.purpose !== "sleep" && label.purpose !== "test") outdateChecks();
@@ -14362,7 +14370,7 @@ function* collectWork(entries, earlier, directory) {
       for (const folder of [".", ...enteredBy(command)]) addLast(folders, absolute(folder, start3));
     if (outcome2 !== "ok") return;
     if (command === failure?.command && workdir === failure.workdir) failure = void 0;
-    countReads(viewedFiles(command, label), start3);
+    countReads(filesReadBy(call, label));
   }
   function readCall(call) {
     const { name: name2, subject, outcome: outcome2, changedFiles: changedFiles2 } = call;
@@ -14379,7 +14387,7 @@ function* collectWork(entries, earlier, directory) {
     }
     const shell = shellOf(name2);
     if (shell) readScript(call, outcome2, shell);
-    else countReads(call.readFiles, call.directory);
+    else countReads(filesReadBy(call));
   }
   for (const entry of entries) {
     if (entry.kind === "call") yield readCall(entry);
@@ -15777,7 +15785,7 @@ var KIND_OF_LINE = {
   missingFiles: "file",
   refused: "refused"
 };
-var STATUS_OF_KIND = { git: /^[ A-Z?]{2} /, "team-task": /^\[.*?\] / };
+var STATUS_OF_KIND = { git: /^[ A-Z?]{2} /, "team-task": /^\[.*?\] /, reminder: /^\[.*?\] / };
 function rewriteFacts(facts, rewrite) {
   const one = (kind2, text4) => text4 ? rewrite({ kind: kind2, text: text4, byPerson: false }, () => factId("other", text4)) ?? void 0 : void 0;
   const each = (kind2, lines) => lines.flatMap((line) => {
@@ -15908,7 +15916,7 @@ function withoutRemovedLines(facts, removals) {
 }
 function namesOf2(entry, directory) {
   if (entry.kind !== "call") return [];
-  const files = [...entry.changedFiles, ...entry.readFiles].map((file) => absolute(file, entry.directory));
+  const files = [...entry.changedFiles.map((file) => absolute(file, entry.directory)), ...filesReadBy(entry)];
   return [(entry.readsJobOf ?? entry).subject, ...files.map((path) => seenFrom(directory ?? entry.directory, path))];
 }
 function* passingFacts(entry, directory) {
@@ -15922,6 +15930,11 @@ function* passingFacts(entry, directory) {
     yield { text: text4 };
   }
 }
+function asLogged(kind2, text4) {
+  if (kind2 === "refused" || kind2 === "unknown-call") return text4.replace(/^\S+: /, "");
+  const isOngoing = kind2 === "job" || kind2 === "subagent" || kind2 === "reminder" || kind2 === "team-task";
+  return isOngoing ? text4.replace(" — ", "\n") : text4;
+}
 function* changedTexts(changes2, { logged, earlier, entries }) {
   const unfound = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ?? ""]));
   const found = [];
@@ -15929,7 +15942,7 @@ function* changedTexts(changes2, { logged, earlier, entries }) {
     const wording = unfound.get(id);
     unfound.delete(id);
     if (wording === void 0 || wording === text4.trim()) return;
-    found.push([kind2 === "refused" || kind2 === "unknown-call" ? text4.replace(/^\S+: /, "") : text4, wording]);
+    found.push([asLogged(kind2, text4), wording]);
   }
   for (const facts of [logged, earlier])
     for (const item2 of facts && unfound.size > 0 ? listFacts(facts) : []) yield look(item2, item2.id);
@@ -18579,15 +18592,16 @@ function* removedLines(removed, passages) {
   const lengths = new Set([...keys].map((key) => Number.parseInt(key)));
   const found = /* @__PURE__ */ new Set();
   let count2 = 0;
-  for (const passage of keys.size === 0 ? [] : passages)
-    for (const lines of [
-      ...directories.map((directory) => namesOf2(passage, directory)),
-      ...partsOf(passage).map(({ text: text4 }) => bareLinesOf(text4))
-    ])
+  for (const passage of keys.size === 0 ? [] : passages) {
+    const args = passage.kind === "call" ? Object.values(passage.args).filter((value) => typeof value === "string") : [];
+    const texts = [...args, ...partsOf(passage).map(({ text: text4 }) => text4)];
+    for (const lines of [...directories.map((directory) => namesOf2(passage, directory)), ...texts.map(bareLinesOf)])
       for (const line of lines) {
         if (lengths.has(line.length) && keys.has(lineKey(line))) found.add(line);
         if (++count2 % LINES_PER_STEP === 0) yield;
       }
+    yield;
+  }
   return found;
 }
 async function readHistory(source, signal) {

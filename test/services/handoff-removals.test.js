@@ -11,8 +11,8 @@ import { call, until } from '../support/services.js'
 const OTHERS = "The user's other messages"
 const ROWS = 'for n in $(seq 300); do echo "customer $n: Hartwig$n"; done'
 
-async function withDraft(t) {
-  const bench = await startHandoffs(t, {}, { with: ['channel', 'bash', 'jobs', 'files'] })
+async function withDraft(t, features = ['bash', 'jobs', 'files']) {
+  const bench = await startHandoffs(t, {}, { with: ['channel', ...features] })
   const { dsh, main, ask, api } = bench
   const put = (name, text = '') => writeFileSync(join(dsh.workspace, name), text, { mode: 0o755 })
   const read = async (session = main) => (await ask('handoff-read-draft', session)).value
@@ -122,3 +122,21 @@ test('a fork gets no wording of a message that came after its fork point', async
   await change(/port 80/, 'Use port 443')
   assert.doesNotMatch(briefOf(await handOff(await fork({ atSeq }))), /Use port/)
 })
+
+for (const [what, feature, reply, pattern] of [
+  ['a file that the shell showed', 'bash', bash('cat notes.txt'), /^notes.txt$/],
+  ['a team task', 'teams', call('team_task_create', { subject: 'Call', description: 'Ask Hartwig1 to pay' }), /Hartwig/],
+  [
+    'a reminder',
+    'reminders',
+    call('schedule_create', { title: 'Call', prompt: 'Ask Hartwig1 to pay', after_seconds: 9000 }),
+    /Hartwig/,
+  ],
+])
+  test(`${what} is not found in the call that it came from, once it is removed`, async (t) => {
+    const { main, put, change, leaks } = await withDraft(t, [feature])
+    put('notes.txt', 'Ask Hartwig1 to pay\n')
+    await main.turn('Go', [reply])
+    await change(pattern)
+    assert.deepEqual(await leaks(/Hartwig\d/, 'Hartwig'), [])
+  })

@@ -88,15 +88,16 @@ function* removedLines(removed: readonly Removed[], passages: readonly Passage[]
   const lengths = new Set([...keys].map((key) => Number.parseInt(key)))
   const found = new Set<string>()
   let count = 0
-  for (const passage of keys.size === 0 ? [] : passages)
-    for (const lines of [
-      ...directories.map((directory) => namesOf(passage, directory)),
-      ...partsOf(passage).map(({ text }) => bareLinesOf(text)),
-    ])
+  for (const passage of keys.size === 0 ? [] : passages) {
+    const args = passage.kind === 'call' ? Object.values(passage.args).filter((value) => typeof value === 'string') : []
+    const texts = [...args, ...partsOf(passage).map(({ text }) => text)]
+    for (const lines of [...directories.map((directory) => namesOf(passage, directory)), ...texts.map(bareLinesOf)])
       for (const line of lines) {
         if (lengths.has(line.length) && keys.has(lineKey(line))) found.add(line)
         if (++count % LINES_PER_STEP === 0) yield
       }
+    yield
+  }
   return found
 }
 

@@ -53,7 +53,7 @@ const KIND_OF_LINE: Record<LineList, string> = {
 }
 
 /** The status before such a line is no part of the fact, so a change of status does not undo a removal. */
-const STATUS_OF_KIND: Record<string, RegExp> = { git: /^[ A-Z?]{2} /, 'team-task': /^\[.*?\] / }
+const STATUS_OF_KIND: Record<string, RegExp> = { git: /^[ A-Z?]{2} /, 'team-task': /^\[.*?\] /, reminder: /^\[.*?\] / }
 
 /** Passes every text of the facts through `rewrite`. It does not compile until a new field of `Facts` has its line. */
 export function rewriteFacts(facts: Facts, rewrite: Rewrite): Facts {

@@ -10,6 +10,7 @@ import type { FactChange } from '../../../shared/wire.ts'
 import { type Facts, REMOVED_MARKER } from './facts.ts'
 import { factId, listFacts, rewriteFacts } from './items.ts'
 import { absolute, seenFrom } from './paths.ts'
+import { filesReadBy } from './work.ts'
 
 /** A fact that the person removed or reworded, as digests by which recall can keep it hidden. */
 export interface Removal {
@@ -68,7 +69,7 @@ export function withoutRemovedLines(facts: Facts, removals: readonly Removal[]):
 /** The command and the files of a call, as a brief whose paths start from `directory` names them. */
 export function namesOf(entry: EntryContent, directory: string | undefined): string[] {
   if (entry.kind !== 'call') return []
-  const files = [...entry.changedFiles, ...entry.readFiles].map((file) => absolute(file, entry.directory))
+  const files = [...entry.changedFiles.map((file) => absolute(file, entry.directory)), ...filesReadBy(entry)]
   return [(entry.readsJobOf ?? entry).subject, ...files.map((path) => seenFrom(directory ?? entry.directory, path))]
 }
 
@@ -85,6 +86,13 @@ function* passingFacts(entry: EntryContent, directory: string | undefined): Gene
   }
 }
 
+/** Some facts put a tool's name before what the log holds, and some put a title and a purpose on one line. */
+function asLogged(kind: string | undefined, text: string): string {
+  if (kind === 'refused' || kind === 'unknown-call') return text.replace(/^\S+: /, '')
+  const isOngoing = kind === 'job' || kind === 'subagent' || kind === 'reminder' || kind === 'team-task'
+  return isOngoing ? text.replace(' — ', '\n') : text
+}
+
 /**
  * Each text that the person changed, as the log has it, and what they wrote in its place. `logged` are the facts without
  * the changes. A text that is a fact no more is looked for in what they were made from, `earlier` and `entries`.
@@ -99,8 +107,7 @@ export function* changedTexts(
     const wording = unfound.get(id)
     unfound.delete(id)
     if (wording === undefined || wording === text.trim()) return
-    // These facts put the tool's name before what the log holds.
-    found.push([kind === 'refused' || kind === 'unknown-call' ? text.replace(/^\S+: /, '') : text, wording])
+    found.push([asLogged(kind, text), wording])
   }
   for (const facts of [logged, earlier])
     for (const item of facts && unfound.size > 0 ? listFacts(facts) : []) yield look(item, item.id)

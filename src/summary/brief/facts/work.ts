@@ -38,6 +38,19 @@ function viewedFiles(command: string, { label, purpose, identity }: CommandLabel
   return words.filter((word) => /^[^-].*[./]/.test(word))
 }
 
+/** The folder in which a call ran. */
+function startOf({ name, args, directory }: CallEntry): string | undefined {
+  const told = workdirOf(name, args)
+  return told === undefined ? directory : absolute(told, directory)
+}
+
+/** The absolute paths of the files that a call read, with a file tool or with the shell. */
+export function filesReadBy(call: CallEntry, label?: CommandLabel): string[] {
+  const shell = shellOf(call.name)
+  const files = shell ? viewedFiles(call.subject, label ?? labelCommand(call.subject, shell)) : call.readFiles
+  return files.map((file) => absolute(file, startOf(call)))
+}
+
 /** Goes on from `earlier`. `directory` is where the successor will start; until the end, paths are absolute ones. */
 export function* collectWork(
   entries: readonly Entry[],
@@ -68,8 +81,8 @@ export function* collectWork(
     for (const run of checks.values()) run.isOutdated = true
   }
 
-  function countReads(paths: readonly string[], from: string | undefined): void {
-    for (const path of paths.map((file) => absolute(file, from))) {
+  function countReads(paths: readonly string[]): void {
+    for (const path of paths) {
       const count = (reads.get(path) ?? 0) + 1
       // Among files that were read equally often, the most recent then sort last.
       reads.delete(path)
@@ -80,8 +93,7 @@ export function* collectWork(
   function readScript(call: CallEntry, outcome: Exclude<Outcome, 'refused'>, shell: Shell): void {
     const { subject: command, output, exitCode } = call
     const label = labelCommand(command, shell)
-    const told = workdirOf(call.name, call.args)
-    const start = told === undefined ? call.directory : absolute(told, call.directory)
+    const start = startOf(call)
     const workdir = start && start !== call.directory ? seenFrom(directory, start) : undefined
     const run = { command, workdir, exitCode, output }
     // The edit comes first, since a script that edits and tests does so in that order.
@@ -100,7 +112,7 @@ export function* collectWork(
       for (const folder of ['.', ...enteredBy(command)]) addLast(folders, absolute(folder, start))
     if (outcome !== 'ok') return
     if (command === failure?.command && workdir === failure.workdir) failure = undefined
-    countReads(viewedFiles(command, label), start)
+    countReads(filesReadBy(call, label))
   }
 
   function readCall(call: CallEntry): void {
@@ -118,7 +130,7 @@ export function* collectWork(
     }
     const shell = shellOf(name)
     if (shell) readScript(call, outcome, shell)
-    else countReads(call.readFiles, call.directory)
+    else countReads(filesReadBy(call))
   }
 
   for (const entry of entries) {
