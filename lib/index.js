@@ -17046,7 +17046,10 @@ function openCrossing(source) {
   return source.usage.awaitsTypedReply || source.agent.hasInput() || hasOnlyBegun(source) ? null : progress;
 }
 var hasWorkLeft = ({ usage, host, agent }) => usage.wrapUp.stoppedAt !== void 0 || host.run.workLeft(agent).openTodos > 0 || agent.goal()?.armed === true;
-var isFinished = (source) => source.usage.finishedTodos && !hasWorkLeft(source) && !source.endsRun && !source.away?.hasOverflowed;
+function isFinished(source) {
+  const { todos } = source.host.run.turnsOf(source.session).latest;
+  return todos?.open === 0 && !hasWorkLeft(source) && !source.endsRun && !source.away?.hasOverflowed;
+}
 function endedWell(source) {
   const { usage, config } = source;
   if (usage.wrapUp.stoppedAt !== void 0 || source.away?.hasOverflowed) return true;
@@ -17439,8 +17442,6 @@ var Usage = class {
   sinceBrief;
   wrapUp = new WrapUp();
   hasGoal = false;
-  /** The latest turn has written a todo list, and its last one has nothing open. */
-  finishedTodos = false;
   /** The id of the latest successor that this agent has been told of. */
   toldOfSuccessor;
   /** The person dismissed a question or a plan review in the latest turn, and has not spoken since. */
@@ -17477,7 +17478,6 @@ var Usage = class {
         return;
       case "turn-start":
         this.turn = event.turn;
-        this.finishedTodos = false;
         this.awaitsTypedReply = false;
         this.endReason = void 0;
         this.#turnTokens = void 0;
@@ -17507,9 +17507,6 @@ var Usage = class {
       }
       case "context-window":
         this.contextWindow = event.tokens || void 0;
-        return;
-      case "todos":
-        this.finishedTodos = event.open === 0;
         return;
       case "goal":
         this.hasGoal = true;

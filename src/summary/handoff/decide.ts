@@ -88,8 +88,10 @@ const hasWorkLeft = ({ usage, host, agent }: LoadedSource): boolean =>
   usage.wrapUp.stoppedAt !== undefined || host.run.workLeft(agent).openTodos > 0 || agent.goal()?.armed === true
 
 /** A successor would have nothing to do. A headless run whose config asks for one gets it all the same. */
-const isFinished = (source: LoadedSource): boolean =>
-  source.usage.finishedTodos && !hasWorkLeft(source) && !source.endsRun && !source.away?.hasOverflowed
+function isFinished(source: LoadedSource): boolean {
+  const { todos } = source.host.run.turnsOf(source.session).latest
+  return todos?.open === 0 && !hasWorkLeft(source) && !source.endsRun && !source.away?.hasOverflowed
+}
 
 function endedWell(source: LoadedSource): boolean {
   const { usage, config } = source

@@ -33,8 +33,6 @@ export class Usage implements Fold {
   sinceBrief: WorkSinceBrief | undefined
   readonly wrapUp = new WrapUp()
   hasGoal = false
-  /** The latest turn has written a todo list, and its last one has nothing open. */
-  finishedTodos = false
   /** The id of the latest successor that this agent has been told of. */
   toldOfSuccessor: string | undefined
   /** The person dismissed a question or a plan review in the latest turn, and has not spoken since. */
@@ -75,7 +73,6 @@ export class Usage implements Fold {
         return
       case 'turn-start':
         this.turn = event.turn
-        this.finishedTodos = false
         this.awaitsTypedReply = false
         this.endReason = undefined
         this.#turnTokens = undefined
@@ -106,9 +103,6 @@ export class Usage implements Fold {
       }
       case 'context-window':
         this.contextWindow = event.tokens || undefined
-        return
-      case 'todos':
-        this.finishedTodos = event.open === 0
         return
       case 'goal':
         this.hasGoal = true
