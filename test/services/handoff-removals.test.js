@@ -94,7 +94,7 @@ test('a removed job or uncommitted file stays out of later briefs, whatever its 
 
 for (const isSent of [false, true])
   test(`a fork starts with the removals of ${isSent ? 'the last handoff' : 'the draft'}, and can restore them`, async (t) => {
-    const { dsh, main, ask, read, change, handOff, fork, successorOf, summaryCalls } = await withDraft(t)
+    const { dsh, main, ask, read, change, handOff, fork, record, successorOf, summaryCalls } = await withDraft(t)
     for (const text of ['Port it', 'The door code is on the fridge', 'Use port 80', 'Go on']) await main.turn(text)
     await change(/fridge/)
     await change(/port 80/, 'Use port 443')
@@ -106,6 +106,7 @@ for (const isSent of [false, true])
     assert.doesNotMatch(JSON.stringify([summaryCalls(), await recall(successor, 'door code')]), /fridge/)
 
     const removed = (await read(byHand)).facts.filter(({ text }) => text === null)
+    assert.ok(record(byHand).logFolder, 'the copied wordings can go when the fork is deleted')
     await ask('handoff-save-draft', byHand, { restoredFacts: removed.map(({ id }) => id) })
     await dsh.restart()
     assert.deepEqual(quotesUnder(briefOf(await handOff(byHand)), OTHERS), [
@@ -125,7 +126,12 @@ test('a fork gets no wording of a message that came after its fork point', async
 
 for (const [what, feature, reply, pattern] of [
   ['a file that the shell showed', 'bash', bash('cat notes.txt'), /^notes.txt$/],
-  ['a team task', 'teams', call('team_task_create', { subject: 'Call', description: 'Ask Hartwig1 to pay' }), /Hartwig/],
+  [
+    'a team task',
+    'teams',
+    call('team_task_create', { subject: 'Call', description: 'Ask Hartwig1 to pay' }),
+    /Hartwig/,
+  ],
   [
     'a reminder',
     'reminders',
