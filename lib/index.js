@@ -1656,7 +1656,7 @@ var en8 = {
   description: "Keep the work going, inside limits, while you are gone",
   off: "This run is not away.",
   back: "This run is no longer away.",
-  inForce: (limits, left2) => `Away, with limits of ${limits}, and for at most ${left2} more by the clock. /away off ends it.`,
+  inForce: (limits, left) => `Away, with limits of ${limits}, and for at most ${left} more by the clock. /away off ends it.`,
   until: (command) => `It is finished when this passes: ${command}`,
   notBegun: "The agent is idle. The run begins with your next message.",
   waiting: (message, time) => `Waiting for the provider (${message}). The next try is in ${time}.`,
@@ -1697,7 +1697,7 @@ var zh8 = {
   description: "在你离开期间，让工作在限额内继续",
   off: "此任务未处于离开模式。",
   back: "此任务已退出离开模式。",
-  inForce: (limits, left2) => `离开模式已开启，限额为 ${inChinese2(limits)}，按时钟最多再持续 ${left2}。用 /away off 结束。`,
+  inForce: (limits, left) => `离开模式已开启，限额为 ${inChinese2(limits)}，按时钟最多再持续 ${left}。用 /away off 结束。`,
   until: (command) => `此命令通过即为完成：${command}`,
   notBegun: "智能体空闲。任务从你的下一条消息开始。",
   waiting: (message, time) => `正在等待模型服务（${message}）。${time} 后重试。`,
@@ -8552,8 +8552,7 @@ var SHOWN_OUTPUT_CHARS = 200;
 var PAUSES_MS = [3e3, 3e4, 12e4, 6e5];
 var HEADLESS_PAUSES_MS = [3e3, 6e3];
 var RELOAD_MS = 6e4;
-var heirs = /* @__PURE__ */ new WeakMap();
-var left = /* @__PURE__ */ new WeakMap();
+var nameHeir = /* @__PURE__ */ new WeakMap();
 var Sender = class {
   /** The program without its arguments, which may hold a token and so are never shown. */
   program;
@@ -8561,6 +8560,7 @@ var Sender = class {
   #config;
   #language;
   #unloaded = new AbortController();
+  #heir = Promise.withResolvers();
   constructor(host, config, language) {
     this.#host = host;
     this.#config = config;
@@ -8585,22 +8585,18 @@ var Sender = class {
       if (signal.aborted) return this.#leave(told);
     }
   }
-  /** Passes an alert on to the next load. */
+  /** Passes an alert on to the next load. No timer runs for it meanwhile. */
   #leave(told) {
-    const { process: process2 } = this.#host;
-    const heir = heirs.get(process2);
-    if (heir) heir(told);
-    else left.set(process2, [...left.get(process2) ?? [], { at: Date.now(), told }]);
+    const at = Date.now();
+    void this.#heir.promise.then((send3) => Date.now() - at < RELOAD_MS && send3(told));
   }
-  /** Until `stop`, `send` gets each alert that an earlier load has failed to send. So a command that was just mended gets it. */
+  /** `send` gets each alert that the load before fails to send, so a command that was just mended gets it. It must not throw. */
   inherit(send3) {
-    const { process: process2 } = this.#host;
-    heirs.set(process2, send3);
-    for (const { at, told } of left.get(process2)?.splice(0) ?? []) if (Date.now() - at < RELOAD_MS) send3(told);
+    nameHeir.get(this.#host.process)?.(send3);
+    nameHeir.set(this.#host.process, this.#heir.resolve);
   }
   /** Ends the pauses. A command that is running goes on by itself. */
   stop() {
-    heirs.delete(this.#host.process);
     this.#unloaded.abort();
   }
   /** Runs the command once, whatever `notify.on` says. Gives the reason if that failed. */
@@ -11838,8 +11834,8 @@ function edit(yaml, text4, path, value) {
   }
   const removed = patch.remove(path);
   const parent = path.slice(0, -1);
-  const left2 = valueAt(new PatchText(yaml, removed).document.toJS()[patch.row], parent.join(".")) ?? {};
-  const isEmptied = removed !== text4 && parent.length > 1 && isObject(left2) && Object.keys(left2).length === 0;
+  const left = valueAt(new PatchText(yaml, removed).document.toJS()[patch.row], parent.join(".")) ?? {};
+  const isEmptied = removed !== text4 && parent.length > 1 && isObject(left) && Object.keys(left).length === 0;
   return isEmptied ? edit(yaml, removed, parent, void 0) : removed;
 }
 function editPatch(yaml, file, key, value) {
@@ -16459,14 +16455,14 @@ OUTPUT: ${output}`, max);
 }
 async function newest(entries, show, { room, maxItem }) {
   const items = [];
-  let left2 = room;
+  let left = room;
   let index = entries.length - 1;
-  for (; index >= 0 && left2 > MIN_ITEM_CHARS; index--) {
+  for (; index >= 0 && left > MIN_ITEM_CHARS; index--) {
     const entry = entries[index];
-    const text4 = await textOf2(entry, Math.min(left2 - 1, Math.max(maxItem, MIN_ITEM_CHARS)), show);
+    const text4 = await textOf2(entry, Math.min(left - 1, Math.max(maxItem, MIN_ITEM_CHARS)), show);
     if (!text4) continue;
     items.push([entry, text4]);
-    left2 -= text4.length + 1;
+    left -= text4.length + 1;
   }
   return { items: new Map(items.toReversed()), isWhole: index < 0 };
 }
@@ -18409,14 +18405,14 @@ async function search(history, query, signal) {
   }
   const hits = /* @__PURE__ */ new Map();
   async function take(candidates, count2) {
-    let left2 = count2;
+    let left = count2;
     for (const match of candidates) {
-      if (left2 <= 0 || hits.size > MAX_HITS) return;
+      if (left <= 0 || hits.size > MAX_HITS) return;
       const parts = await history.show(match.passage);
       const terms = await runInSlices(termsIn2(parts, query), signal);
       if (!isClose(terms)) continue;
       hits.set(match, { ...match, parts, partial: !isWhole(terms) });
-      left2--;
+      left--;
     }
   }
   const close = having(isClose);

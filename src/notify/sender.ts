@@ -20,11 +20,10 @@ const HEADLESS_PAUSES_MS = [3000, 6000]
 /** A reload takes less than this. An alert that was left for longer is old news. */
 const RELOAD_MS = 60_000
 
-/** For each process, how the load that is in force sends an alert that an earlier load could not. */
-const heirs = new WeakMap<object, (told: Told) => void>()
+type Send = (told: Told) => void
 
-/** Such alerts, while no load is in force. No timer runs for them. */
-const left = new WeakMap<object, { at: number; told: Told }[]>()
+/** For each process, how to tell the latest load's sender who has taken over from it. */
+const nameHeir = new WeakMap<object, (heir: Send) => void>()
 
 /** Runs the command. Runs overlap, so one that hangs or fails holds up no other. */
 export class Sender {
@@ -34,6 +33,7 @@ export class Sender {
   readonly #config: NotifyConfig
   readonly #language: Language
   readonly #unloaded = new AbortController()
+  readonly #heir = Promise.withResolvers<Send>()
 
   constructor(host: RunHost, config: NotifyConfig, language: Language) {
     this.#host = host
@@ -61,24 +61,20 @@ export class Sender {
     }
   }
 
-  /** Passes an alert on to the next load. */
+  /** Passes an alert on to the next load. No timer runs for it meanwhile. */
   #leave(told: Told): void {
-    const { process } = this.#host
-    const heir = heirs.get(process)
-    if (heir) heir(told)
-    else left.set(process, [...(left.get(process) ?? []), { at: Date.now(), told }])
+    const at = Date.now()
+    void this.#heir.promise.then((send) => Date.now() - at < RELOAD_MS && send(told))
   }
 
-  /** Until `stop`, `send` gets each alert that an earlier load has failed to send. So a command that was just mended gets it. */
-  inherit(send: (told: Told) => void): void {
-    const { process } = this.#host
-    heirs.set(process, send)
-    for (const { at, told } of left.get(process)?.splice(0) ?? []) if (Date.now() - at < RELOAD_MS) send(told)
+  /** `send` gets each alert that the load before fails to send, so a command that was just mended gets it. It must not throw. */
+  inherit(send: Send): void {
+    nameHeir.get(this.#host.process)?.(send)
+    nameHeir.set(this.#host.process, this.#heir.resolve)
   }
 
   /** Ends the pauses. A command that is running goes on by itself. */
   stop(): void {
-    heirs.delete(this.#host.process)
     this.#unloaded.abort()
   }
 
