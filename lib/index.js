@@ -1659,6 +1659,7 @@ var en8 = {
   inForce: (limits, left) => `Away, with limits of ${limits}, and for at most ${left} more by the clock. /away off ends it.`,
   until: (command) => `It is finished when this passes: ${command}`,
   notBegun: "The agent is idle. The run begins with your next message.",
+  usedUp: "A limit is used up, so the run will stop. Give it a new one.",
   waiting: (message, time) => `Waiting for the provider (${message}). The next try is in ${time}.`,
   causes: {
     person: "you stopped it",
@@ -1700,6 +1701,7 @@ var zh8 = {
   inForce: (limits, left) => `离开模式已开启，限额为 ${inChinese2(limits)}，按时钟最多再持续 ${left}。用 /away off 结束。`,
   until: (command) => `此命令通过即为完成：${command}`,
   notBegun: "智能体空闲。任务从你的下一条消息开始。",
+  usedUp: "有一项限额已用完，运行将会停止。请设置新的限额。",
   waiting: (message, time) => `正在等待模型服务（${message}）。${time} 后重试。`,
   causes: {
     person: "你停止了它",
@@ -2288,6 +2290,7 @@ function viewOf(context, session) {
     TEXT3.both((t) => t.status.inForce(formatAmounts(use?.limits ?? record3.limits), from(deadline + 999))),
     until && TEXT3.both((t) => t.status.until(oneLine(until.command, 200))),
     !hasBegun && TEXT3.both((t) => t.status.notBegun),
+    !stop && use && shareUsed(use) >= 1 && TEXT3.both((t) => t.status.usedUp),
     wait && TEXT3.both((t) => t.status.waiting(wait.message, from(wait.nextTryAt))),
     stop && TEXT3.both((t) => t.alert.stopped(t.status.causes[stop.cause], stop.detail))
   ];

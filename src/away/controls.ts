@@ -4,7 +4,7 @@ import { orNothing } from '../shared/health.ts'
 import type { Agent } from '../shared/ports/agent.ts'
 import type { Session } from '../shared/ports/session.ts'
 import { currentOf } from '../shared/run/chain.ts'
-import { ambiguousIn, amountsOf, formatAmounts, linesOf, readLimits } from '../shared/run/limits.ts'
+import { ambiguousIn, amountsOf, formatAmounts, linesOf, readLimits, shareUsed } from '../shared/run/limits.ts'
 import { oneLine } from '../shared/text.ts'
 import type { AwayRecord, AwayView, Bilingual, BudgetUse, CheckResult, Limits } from '../shared/wire.ts'
 import { runCheck } from './check.ts'
@@ -166,6 +166,7 @@ export function viewOf(context: AwayContext, session: Session): AwayView {
     TEXT.both((t) => t.status.inForce(formatAmounts(use?.limits ?? record.limits), from(deadline + 999))),
     until && TEXT.both((t) => t.status.until(oneLine(until.command, 200))),
     !hasBegun && TEXT.both((t) => t.status.notBegun),
+    !stop && use && shareUsed(use) >= 1 && TEXT.both((t) => t.status.usedUp),
     wait && TEXT.both((t) => t.status.waiting(wait.message, from(wait.nextTryAt))),
     stop && TEXT.both((t) => t.alert.stopped(t.status.causes[stop.cause], stop.detail)),
   ]

@@ -66,6 +66,14 @@ describe('/away', () => {
     assert.deepEqual(told(), ['away', 'awayOver'])
   })
 
+  test('says so if a limit that stays is used up', async (t) => {
+    const { main } = await startNight(t)
+    await main.command('/time budget 1h')
+    await main.turn('Go', [step(100, { ms: HOUR }), 'Done.'])
+    assert.match((await main.command('/away')).text, /A limit is used up/)
+    assert.doesNotMatch((await main.command('/away 2h')).text, /used up/)
+  })
+
   test('refuses what it cannot read, and stores nothing', async (t) => {
     const { dsh, main } = await startNight(t)
     const REFUSED = {

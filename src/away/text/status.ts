@@ -9,6 +9,7 @@ export const en = {
     `Away, with limits of ${limits}, and for at most ${left} more by the clock. /away off ends it.`,
   until: (command: string) => `It is finished when this passes: ${command}`,
   notBegun: 'The agent is idle. The run begins with your next message.',
+  usedUp: 'A limit is used up, so the run will stop. Give it a new one.',
   waiting: (message: string, time: string) => `Waiting for the provider (${message}). The next try is in ${time}.`,
   causes: {
     person: 'you stopped it',
@@ -52,6 +53,7 @@ export const zh: typeof en = {
     `离开模式已开启，限额为 ${inChinese(limits)}，按时钟最多再持续 ${left}。用 /away off 结束。`,
   until: (command) => `此命令通过即为完成：${command}`,
   notBegun: '智能体空闲。任务从你的下一条消息开始。',
+  usedUp: '有一项限额已用完，运行将会停止。请设置新的限额。',
   waiting: (message, time) => `正在等待模型服务（${message}）。${time} 后重试。`,
   causes: {
     person: '你停止了它',
