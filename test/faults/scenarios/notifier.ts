@@ -39,11 +39,11 @@ export const badNotifier: Scenario = ({ quick }) =>
       assert.match(await trial.cross(session), /^Handed off/)
       await host.until(async () => cause.test(await trial.pacer(session)), String(cause))
     }
-    // The tries go on for minutes. A command that works ends them, and gets each handoff that a hung one was given.
+    // The tries go on for minutes. A command that works ends them, and gets each handoff that the others were given.
     const file = join(host.root, 'notified')
     await reload(trial, { command: ['sh', '-c', 'cat >> "$0"', file] })
     const handoffs = () => linesOf(file).filter((line) => line.includes('"handoff-made"')).length
-    await host.until(() => handoffs() === tried.length - 1, 'the notifications that had failed')
+    await host.until(() => handoffs() === tried.length, 'the notifications that had failed')
     assert.ok(linesOf(pids).length > 0)
     await host.until(() => !linesOf(pids).some(isAlive), 'the hung commands to end')
     return { commands: tried.length, ...(await conclude(trial)) }
