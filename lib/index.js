@@ -3342,15 +3342,13 @@ function startAway(host, config, language) {
     return sendHeadlessRunAway(context, session)?.then(notices) ?? notices();
   });
   host.addCommand(awayCommand(context));
-  const { away } = host.run;
-  away.standingOf = (session) => orNothing(host, () => {
+  host.run.away.drive(host, (session) => {
     if (!runs.ledBy(session)?.isDriven) return void 0;
     const failure = host.kindOfFailure(host.run.turnsOf(session).latest.end?.failure?.code ?? "");
     return { hasProgress: logOf(session).progress.turnsWithProgress > 0, hasOverflowed: failure === "overflow" };
   });
   host.onUnload(async () => {
     unload.abort();
-    away.standingOf = void 0;
     await runs.work.done();
   });
   return {
@@ -8694,7 +8692,7 @@ function startNotify(host, config, language) {
   const takeOverWaits = alertAtWaits(host, { alert, afterMs: config.afterMs, onOver: () => bell.changed() });
   alertAtEndings(host, alert);
   alertAtBudgets(host, alert, (session) => {
-    if (host.run.away.standingOf?.(session)) return wants(config, "budget") && !wants(config, "stopped");
+    if (host.run.away.standingOf(session)) return wants(config, "budget") && !wants(config, "stopped");
     return wants(config, "budget") || bell.isHeard;
   });
   host.run.idle.join(host, { pending: () => unsent.done() });
@@ -9311,7 +9309,7 @@ var RunLister = class {
     return [cause, since, activeAt, this.#host.captionOf(session).title];
   }
   #isAway(id) {
-    const record3 = this.#host.run.away.standingOf && this.#reader.awayOf(id);
+    const record3 = this.#host.run.away.areInForce ? this.#reader.awayOf(id) : void 0;
     return record3 !== void 0 && !record3.ended;
   }
   async #rowOf(id, version, kept, listed) {
@@ -12812,47 +12810,6 @@ var PriceBook = class {
 
 // src/shared/run/away-records.ts
 import Schema8 from "@deepseek-ai/schemastery";
-var RECORDS = storedKind(["pacer", "away"], () => {
-  const [number2, name2] = [Schema8.number().required(), Schema8.string().required()];
-  const entry = Schema8.object({ kind: name2, sessionId: name2, at: number2, lastAt: number2, count: number2 });
-  const [limits, timeline2] = [Schema8.object({}).required(), Schema8.array(entry).required()];
-  return { sessionId: name2, since: number2, limits, deadline: number2, resumes: number2, timeline: timeline2, dropped: number2 };
-});
-var AwayRecords = class {
-  /**
-   * Gives undefined for any other session, and once the run has stopped. It is itself undefined while the away subsystem is
-   * switched off, in which case no record is in force.
-   */
-  standingOf;
-  #files;
-  #links;
-  /** The records that are newer than their files. */
-  #unwritten = /* @__PURE__ */ new Map();
-  #writes = new Queue();
-  constructor(files, links) {
-    this.#files = files;
-    this.#links = links;
-  }
-  /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */
-  of(sessionId2) {
-    for (const id of chainUpTo(sessionId2, this.#links)) {
-      const record3 = this.#unwritten.get(id) ?? RECORDS.read(this.#files, id);
-      if (record3) return record3;
-    }
-    return void 0;
-  }
-  /** `of` gives the record at once. Writes happen in order, and each rejects if it fails. */
-  write(record3) {
-    const { sessionId: sessionId2 } = record3;
-    this.#unwritten.set(sessionId2, record3);
-    return this.#writes.add(async () => {
-      const newest2 = this.#unwritten.get(sessionId2);
-      if (!newest2) return;
-      await RECORDS.write(this.#files, sessionId2, newest2);
-      if (this.#unwritten.get(sessionId2) === newest2) this.#unwritten.delete(sessionId2);
-    });
-  }
-};
 
 // src/shared/run/contributors.ts
 var Contributors = class {
@@ -12873,6 +12830,57 @@ var Contributors = class {
       if (answer !== void 0) answers.push(answer);
     }
     return answers;
+  }
+};
+
+// src/shared/run/away-records.ts
+var RECORDS = storedKind(["pacer", "away"], () => {
+  const [number2, name2] = [Schema8.number().required(), Schema8.string().required()];
+  const entry = Schema8.object({ kind: name2, sessionId: name2, at: number2, lastAt: number2, count: number2 });
+  const [limits, timeline2] = [Schema8.object({}).required(), Schema8.array(entry).required()];
+  return { sessionId: name2, since: number2, limits, deadline: number2, resumes: number2, timeline: timeline2, dropped: number2 };
+});
+var AwayRecords = class {
+  #drivers = new Contributors();
+  #files;
+  #links;
+  /** The records that are newer than their files. */
+  #unwritten = /* @__PURE__ */ new Map();
+  #writes = new Queue();
+  constructor(files, links) {
+    this.#files = files;
+    this.#links = links;
+  }
+  /** False while the away subsystem is switched off, in which case no record is in force. */
+  get areInForce() {
+    return !this.#drivers.isEmpty;
+  }
+  /** Puts the records in force until `owner` unloads. */
+  drive(owner, standingOf) {
+    this.#drivers.add(owner, standingOf);
+  }
+  /** Undefined for any other session, and once the run has stopped. It never throws. */
+  standingOf(session) {
+    return this.#drivers.ask((standingOf) => standingOf(session))[0];
+  }
+  /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */
+  of(sessionId2) {
+    for (const id of chainUpTo(sessionId2, this.#links)) {
+      const record3 = this.#unwritten.get(id) ?? RECORDS.read(this.#files, id);
+      if (record3) return record3;
+    }
+    return void 0;
+  }
+  /** `of` gives the record at once. Writes happen in order, and each rejects if it fails. */
+  write(record3) {
+    const { sessionId: sessionId2 } = record3;
+    this.#unwritten.set(sessionId2, record3);
+    return this.#writes.add(async () => {
+      const newest2 = this.#unwritten.get(sessionId2);
+      if (!newest2) return;
+      await RECORDS.write(this.#files, sessionId2, newest2);
+      if (this.#unwritten.get(sessionId2) === newest2) this.#unwritten.delete(sessionId2);
+    });
   }
 };
 
@@ -16711,7 +16719,7 @@ var Source = class {
   }
   /** Set while this session has the work of a run that is away. */
   get away() {
-    return this.host.run.away.standingOf?.(this.session);
+    return this.host.run.away.standingOf(this.session);
   }
   /** A run that is away hands off by the size of its context, unless the config sets a trigger or the window is unknown. */
   get config() {

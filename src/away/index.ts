@@ -1,5 +1,5 @@
 /** away: keeps a run going, inside its limits, while the person is gone. */
-import { contained, orNothing } from '../shared/health.ts'
+import { contained } from '../shared/health.ts'
 import type { Language } from '../shared/language.ts'
 import type { PacerEvent } from '../shared/log/events.ts'
 import type { Handlers, NextStep, Subsystem } from '../shared/ports/host.ts'
@@ -108,17 +108,13 @@ export function startAway(host: AwayHost, config: () => AwayConfig, language: La
   })
   host.addCommand(awayCommand(context))
 
-  const { away } = host.run
-  // Other subsystems ask this of every session, and a fault of ours must not stop them.
-  away.standingOf = (session) =>
-    orNothing(host, () => {
-      if (!runs.ledBy(session)?.isDriven) return undefined
-      const failure = host.kindOfFailure(host.run.turnsOf(session).latest.end?.failure?.code ?? '')
-      return { hasProgress: logOf(session).progress.turnsWithProgress > 0, hasOverflowed: failure === 'overflow' }
-    })
+  host.run.away.drive(host, (session) => {
+    if (!runs.ledBy(session)?.isDriven) return undefined
+    const failure = host.kindOfFailure(host.run.turnsOf(session).latest.end?.failure?.code ?? '')
+    return { hasProgress: logOf(session).progress.turnsWithProgress > 0, hasOverflowed: failure === 'overflow' }
+  })
   host.onUnload(async () => {
     unload.abort()
-    away.standingOf = undefined
     await runs.work.done()
   })
 

@@ -64,7 +64,7 @@ export function startNotify(host: RunHost, config: NotifyConfig, language: Langu
   alertAtEndings(host, alert)
   alertAtBudgets(host, alert, (session) => {
     // A run that is away stops at its limit and says so, which is enough for anyone who hears of stops.
-    if (host.run.away.standingOf?.(session)) return wants(config, 'budget') && !wants(config, 'stopped')
+    if (host.run.away.standingOf(session)) return wants(config, 'budget') && !wants(config, 'stopped')
     return wants(config, 'budget') || bell.isHeard
   })
   host.run.idle.join(host, { pending: () => unsent.done() })

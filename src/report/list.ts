@@ -5,7 +5,7 @@ import { currentOf, ownerOf } from '../shared/run/chain.ts'
 import type { Listed, ListedSession } from '../shared/ports/catalog.ts'
 import type { RunHost } from '../shared/run/index.ts'
 import { cleanCaptionOf } from '../shared/secrets/title.ts'
-import { runInSlices, type Work } from '../shared/slices.ts'
+import { type Pausable, runInSlices } from '../shared/slices.ts'
 import { oneLine } from '../shared/text.ts'
 import { LISTED_DAYS, type RunList, type RunRow } from '../shared/wire.ts'
 import type { Reading, RunReader } from './reader.ts'
@@ -119,7 +119,7 @@ export class RunLister {
     return survey
   }
 
-  *#forgetOutdated({ listed, runs, kept }: Survey): Work<void> {
+  *#forgetOutdated({ listed, runs, kept }: Survey): Pausable<void> {
     for (const [id, { version, isStored, isSound, row }] of kept) {
       const members = runs.get(id)
       const hasLostLog = isSound && row?.sessionIds.some((one) => !listed.has(one))
@@ -161,7 +161,7 @@ export class RunLister {
   }
 
   /** The sessions that have changed since then, newest first, by the last session of their chain, unless that is archived. */
-  *#runsSince(from: number, listed: Listed): Work<Map<string, ListedSession[]>> {
+  *#runsSince(from: number, listed: Listed): Pausable<Map<string, ListedSession[]>> {
     const { links } = this.#host.run
     const recent = [...listed.values()].filter(({ changedAt }) => changedAt >= from)
     const runs = new Map<string, ListedSession[]>()
@@ -182,7 +182,7 @@ export class RunLister {
   }
 
   #isAway(id: string): boolean {
-    const record = this.#host.run.away.standingOf && this.#reader.awayOf(id)
+    const record = this.#host.run.away.areInForce ? this.#reader.awayOf(id) : undefined
     return record !== undefined && !record.ended
   }
 

@@ -1,7 +1,7 @@
 /** Long work that shares the event loop with dsh. */
 
 /** Work written as a generator, which yields wherever it may be paused. */
-export type Work<T> = Generator<void, T, void>
+export type Pausable<T> = Generator<void, T, void>
 
 const SLICE_MS = 5
 
@@ -12,7 +12,7 @@ let sliceEnd = 0
 export const pause = (): Promise<void> => new Promise((resolve) => setImmediate(resolve))
 
 /** Runs `work` to its end, and lets the event loop run every few milliseconds. Rejects once `signal` has aborted. */
-export async function runInSlices<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
+export async function runInSlices<T>(work: Pausable<T>, signal?: AbortSignal): Promise<T> {
   signal?.throwIfAborted()
   for (;;) {
     if (performance.now() >= sliceEnd) {
@@ -26,7 +26,7 @@ export async function runInSlices<T>(work: Work<T>, signal?: AbortSignal): Promi
 }
 
 /** Runs `work` to its end with no pause. */
-export function runAtOnce<T>(work: Work<T>): T {
+export function runAtOnce<T>(work: Pausable<T>): T {
   for (;;) {
     const step = work.next()
     if (step.done) return step.value

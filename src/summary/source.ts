@@ -88,7 +88,7 @@ export class Source {
 
   /** Set while this session has the work of a run that is away. */
   get away(): AwayStanding | undefined {
-    return this.host.run.away.standingOf?.(this.session)
+    return this.host.run.away.standingOf(this.session)
   }
 
   /** A run that is away hands off by the size of its context, unless the config sets a trigger or the window is unknown. */

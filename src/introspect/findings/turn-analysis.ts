@@ -1,7 +1,7 @@
 /** Explains one turn from its spans. */
 import { NO_TOKENS, sumTokens } from '../../shared/log/events.ts'
 import { commandOf, subjectOf } from '../../shared/shell/subject.ts'
-import type { Work } from '../../shared/slices.ts'
+import type { Pausable } from '../../shared/slices.ts'
 import type { Prices } from '../../shared/spend/prices.ts'
 import type { CommandCost, Evidence, TimeSummary } from '../../shared/wire.ts'
 import { byTime } from '../ledger/figures.ts'
@@ -129,7 +129,7 @@ const unfinished = new WeakMap<Span[], TurnAnalysis>()
  * The summary of a turn, with its prompt left empty. While a turn can get more spans, each call goes on from where the
  * last one stopped, and calls may overlap. With `prices`, cache misses have a cost; give the same at each call.
  */
-export function* explain(turn: Turn, sessionId: string, prices?: Prices): Work<TimeSummary> {
+export function* explain(turn: Turn, sessionId: string, prices?: Prices): Pausable<TimeSummary> {
   const { spans } = turn
   const analysis = unfinished.get(spans) ?? new TurnAnalysis(prices)
   if (turn.pending > 0) unfinished.set(spans, analysis)

@@ -1,7 +1,7 @@
 /** Adds up the digests of many sessions: in all, and by day, workspace and session. */
 import { tokenCount } from '../../shared/log/events.ts'
 import type { Member } from '../../shared/run/chain.ts'
-import type { Work } from '../../shared/slices.ts'
+import type { Pausable } from '../../shared/slices.ts'
 import { addSpends, noSpend } from '../../shared/spend/spend.ts'
 import type { Spend, TimeSummary, WorkShare, WorkSummary } from '../../shared/wire.ts'
 import { findingsOf } from '../findings/findings.ts'
@@ -38,7 +38,7 @@ export function* tally(
   read: readonly ReadSession[],
   calendar: readonly string[] | undefined,
   currency: string,
-): Work<Omit<WorkSummary, 'scope' | 'skipped'>> {
+): Pausable<Omit<WorkSummary, 'scope' | 'skipped'>> {
   const byId = new Map(read.map((one) => [one.session.id, one]))
   const total = emptySummary()
   const [byDay, byWorkspace, bySession] = [new Table<string>(), new Table<string | null>(), new Table<ReadSession>()]

@@ -4,7 +4,7 @@ import { startsSubagent } from '../../shared/log/tools.ts'
 import type { BilledCall } from '../../shared/ports/model.ts'
 import type { Session } from '../../shared/ports/session.ts'
 import type { UnloggedTime } from '../../shared/run/unlogged/unlogged-time.ts'
-import { runInSlices, type Work } from '../../shared/slices.ts'
+import { type Pausable, runInSlices } from '../../shared/slices.ts'
 import { Bill } from '../../shared/spend/bill.ts'
 import type { Prices } from '../../shared/spend/prices.ts'
 import { addSpends, noSpend } from '../../shared/spend/spend.ts'
@@ -120,7 +120,7 @@ export class SessionAnalysis {
     turn.spans.pop()
   }
 
-  *#addUp(now?: () => number | undefined): Work<SessionSummary> {
+  *#addUp(now?: () => number | undefined): Pausable<SessionSummary> {
     const { calls } = this.#bill
     while (calls.length > 0) {
       for (const { day, spend } of spendByDay(calls.splice(-CALLS_PRICED_AT_ONCE), this.#prices)) {
@@ -141,7 +141,7 @@ export class SessionAnalysis {
     const parts: DayPart[] = [...this.#days.values()].map((sum) => ({ ...sum, summary: mergeSummaries([sum.summary]) }))
     const { running } = this.#ledger
     const current = running && this.#ledger.peek(now?.())
-    const explained = (turn: Turn): Work<TimeSummary> => explain(turn, this.#session.id, this.#prices)
+    const explained = (turn: Turn): Pausable<TimeSummary> => explain(turn, this.#session.id, this.#prices)
     for (const turn of [...this.#notAdded].filter((one) => one !== running?.turn))
       parts.push({ day: this.#dayOf(turn), summary: this.#name(yield* explained(turn), turn) })
     return { parts, running: current && { turn: current, summary: this.#name(yield* explained(current), current) } }

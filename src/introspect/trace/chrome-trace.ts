@@ -1,6 +1,6 @@
 /** Writes timelines in Chrome's Trace Event Format. Each session is a process there, and each track a thread. */
 import type { JsonObject } from '../../shared/json.ts'
-import type { Work } from '../../shared/slices.ts'
+import type { Pausable } from '../../shared/slices.ts'
 import { type Slice, TRACKS } from './timeline.ts'
 import type { Texts } from '../text/index.ts'
 
@@ -12,7 +12,7 @@ export interface Timeline {
 }
 
 /** A viewer drops a slice that partly overlaps another of its thread, so each takes the first lane that is free. */
-function* lanesOf(slices: readonly Slice[]): Work<Slice[][]> {
+function* lanesOf(slices: readonly Slice[]): Pausable<Slice[][]> {
   const lanes: Slice[][] = []
   for (const slice of slices.toSorted((a, b) => a.startedAt - b.startedAt || a.endedAt - b.endedAt)) {
     const free = lanes.find((lane) => (lane.at(-1)?.endedAt ?? 0) <= slice.startedAt)
@@ -24,7 +24,11 @@ function* lanesOf(slices: readonly Slice[]): Work<Slice[][]> {
 }
 
 /** The events of all timelines, with their times counted from `origin`. */
-export function* traceEvents(timelines: readonly Timeline[], origin: number, text: Texts['trace']): Work<JsonObject[]> {
+export function* traceEvents(
+  timelines: readonly Timeline[],
+  origin: number,
+  text: Texts['trace'],
+): Pausable<JsonObject[]> {
   const events: JsonObject[] = []
   // Perfetto takes a thread for the main one of the process with the same number, so no number is used twice.
   let lastId = 0

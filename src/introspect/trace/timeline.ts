@@ -1,7 +1,7 @@
 /** Turns a turn and its spans into the bars of a timeline. A bar holds labels and figures, and never a call's arguments. */
 import type { JsonObject } from '../../shared/json.ts'
 import { commandOf, subjectOf } from '../../shared/shell/subject.ts'
-import type { Work } from '../../shared/slices.ts'
+import type { Pausable } from '../../shared/slices.ts'
 import { describeCall } from '../findings/evidence.ts'
 import type { Span } from '../ledger/spans.ts'
 import { bucketsOf, type Turn } from '../ledger/turn.ts'
@@ -47,7 +47,7 @@ function contentOf(span: Span, text: Texts['trace']): Content {
 }
 
 /** If the turn is running, only its first `endedSpans` spans have ended. */
-export function* slicesOf(figures: Turn, prompt: string, endedSpans: number, text: Texts['trace']): Work<Slice[]> {
+export function* slicesOf(figures: Turn, prompt: string, endedSpans: number, text: Texts['trace']): Pausable<Slice[]> {
   const { turn, spans, reason, estimateMs, asleepMs, mayMissTime } = figures
   const slices: Slice[] = []
   function add({ startedAt, endedAt }: Span | Turn, [track, name, args]: Content): void {

@@ -1,12 +1,12 @@
 /** `Response.json` with pauses. The trace of a long session has several megabytes. */
 import { isObject } from '../json.ts'
-import { pause, runInSlices, type Work } from '../slices.ts'
+import { pause, runInSlices, type Pausable } from '../slices.ts'
 
 const ITEMS_AT_ONCE = 500
 const CHUNK_CHARS = 65_536
 
 /** Writes plain data as `JSON.stringify` does. It pauses inside a long list that is reached through objects alone. */
-function* writeJson(value: unknown, write: (text: string) => void): Work<void> {
+function* writeJson(value: unknown, write: (text: string) => void): Pausable<void> {
   if (Array.isArray(value) && value.length > ITEMS_AT_ONCE) {
     for (let start = 0; start < value.length; start += ITEMS_AT_ONCE) {
       const items = JSON.stringify(value.slice(start, start + ITEMS_AT_ONCE)).slice(1, -1)

@@ -6,6 +6,7 @@ import type { Session } from '../ports/session.ts'
 import { Queue } from '../queue.ts'
 import type { AwayRecord } from '../wire.ts'
 import { chainUpTo } from './chain.ts'
+import { Contributors, type Owner } from './contributors.ts'
 import { storedKind } from './stored.ts'
 
 /** What a handoff needs to know of the session that has the work of a run that is away. */
@@ -24,11 +25,7 @@ const RECORDS = storedKind<AwayRecord>(['pacer', 'away'], () => {
 })
 
 export class AwayRecords {
-  /**
-   * Gives undefined for any other session, and once the run has stopped. It is itself undefined while the away subsystem is
-   * switched off, in which case no record is in force.
-   */
-  standingOf: ((session: Session) => AwayStanding | undefined) | undefined
+  readonly #drivers = new Contributors<(session: Session) => AwayStanding | undefined>()
   readonly #files: Files
   readonly #links: HandoffLinks
   /** The records that are newer than their files. */
@@ -38,6 +35,21 @@ export class AwayRecords {
   constructor(files: Files, links: HandoffLinks) {
     this.#files = files
     this.#links = links
+  }
+
+  /** False while the away subsystem is switched off, in which case no record is in force. */
+  get areInForce(): boolean {
+    return !this.#drivers.isEmpty
+  }
+
+  /** Puts the records in force until `owner` unloads. */
+  drive(owner: Owner, standingOf: (session: Session) => AwayStanding | undefined): void {
+    this.#drivers.add(owner, standingOf)
+  }
+
+  /** Undefined for any other session, and once the run has stopped. It never throws. */
+  standingOf(session: Session): AwayStanding | undefined {
+    return this.#drivers.ask((standingOf) => standingOf(session))[0]
   }
 
   /** The record of this main session, or else of its nearest predecessor that has one. Throws if that file is damaged. */

@@ -11,7 +11,7 @@ import type { Host } from '../ports/host.ts'
 import type { Session } from '../ports/session.ts'
 import type { SecretPorts } from '../secrets/redactor.ts'
 import { PriceBook, type PriceTable, type Prices } from '../spend/prices.ts'
-import { runInSlices, type Work } from '../slices.ts'
+import { type Pausable, runInSlices } from '../slices.ts'
 import { addSpends, noSpend } from '../spend/spend.ts'
 import type { Spend } from '../wire.ts'
 import { AwayRecords } from './away-records.ts'
@@ -219,7 +219,7 @@ export class Run {
     await this.#sessions.read(session)
     const bills = familyOf(this.#sessions.of(session).meter).map(({ bill }) => bill.calls)
     const lists = [...bills, this.links.summaryCallsOf(session.id)]
-    function* sum(): Work<Spend> {
+    function* sum(): Pausable<Spend> {
       let spend = noSpend(prices.currency)
       for (const calls of lists)
         for (const call of calls) {

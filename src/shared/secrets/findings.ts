@@ -1,6 +1,6 @@
 /** What a search of one log has shown about secrets. It is held in memory only. */
 import type { Answer } from '../log/content.ts'
-import type { Work } from '../slices.ts'
+import type { Pausable } from '../slices.ts'
 import { isDistinctive, KnownValues } from './known.ts'
 import { secretsByLabel } from './labels.ts'
 import { CHINESE_NAMES, KEYWORDS } from './names.ts'
@@ -64,7 +64,7 @@ export class Findings {
   readonly names = new Set<string>();
 
   /** Adds to `values` and `replies`. Most texts are short and hold no hint, so these cost one test each. */
-  *readLabels(texts: Iterable<string | Answer>): Work<void> {
+  *readLabels(texts: Iterable<string | Answer>): Pausable<void> {
     let count = 0
     for (const text of texts) {
       if (typeof text !== 'string') {
@@ -82,7 +82,7 @@ export class Findings {
   }
 
   /** Adds to `names` those of `values` that `texts` use as names. It reads no text if none of them could be one. */
-  *readNames(texts: Iterable<string | Answer>, values: readonly Set<string>[]): Work<void> {
+  *readNames(texts: Iterable<string | Answer>, values: readonly Set<string>[]): Pausable<void> {
     const sought = new KnownValues()
     for (const some of values) for (const value of some) yield couldBeName(value) ? sought.add(value) : undefined
     if (sought.isEmpty) return

@@ -1,5 +1,5 @@
 /** Keys that are known by their form, wherever they stand: secretlint's recommended rules, and the forms that those lack. */
-import { runInSlices, type Work } from '../slices.ts'
+import { type Pausable, runInSlices } from '../slices.ts'
 import type { Finder, Range } from './values.ts'
 
 const GAP = String.raw`\s{0,20}`
@@ -48,7 +48,7 @@ function finderOf(rule: Rule): Finder {
 }
 
 /** A pattern is compiled on its first two uses, and all of them together would hold the event loop too long. */
-function* warmUp(finders: readonly Finder[]): Work<void> {
+function* warmUp(finders: readonly Finder[]): Pausable<void> {
   for (const find of finders) {
     for (const sample of ['a', 'a', '密', '密']) yield void find(sample)
   }

@@ -1,5 +1,5 @@
 /** Searches a text of any length in pieces, so that no pattern runs long or overflows the stack. */
-import type { Work } from '../slices.ts'
+import type { Pausable } from '../slices.ts'
 import type { Finder, Range } from './values.ts'
 
 export const PIECE_CHARS = 16_000
@@ -11,7 +11,7 @@ const AFTER_CHARS = 8000
 const STEPS_PER_PAUSE = 8
 
 /** Where the unbroken value that has reached `from` ends. */
-function* endOfValue(text: string, from: number): Work<number> {
+function* endOfValue(text: string, from: number): Pausable<number> {
   for (let at = from; at < text.length; at += PIECE_CHARS) {
     const length = text.slice(at, at + PIECE_CHARS).search(/[^!#-&(-[\]-_a-~]/)
     if (length >= 0) return at + length
@@ -21,7 +21,11 @@ function* endOfValue(text: string, from: number): Work<number> {
 }
 
 /** Gives `visit` each range that a finder reports, in the order of their starts. Ranges may overlap. */
-export function* searchInPieces(text: string, finders: readonly Finder[], visit: (range: Range) => void): Work<void> {
+export function* searchInPieces(
+  text: string,
+  finders: readonly Finder[],
+  visit: (range: Range) => void,
+): Pausable<void> {
   let [start, steps] = [0, 0]
   while (start < text.length) {
     const from = Math.max(0, start - BEFORE_CHARS)

@@ -1,5 +1,5 @@
 /** Replaces secrets: those that a text gives away by itself, and those that a search of the logs has found. */
-import { runInSlices, type Work } from '../slices.ts'
+import { type Pausable, runInSlices } from '../slices.ts'
 import { byContext, Findings } from './findings.ts'
 import { loadFormFinder } from './forms.ts'
 import { KnownValues } from './known.ts'
@@ -18,7 +18,7 @@ export interface Secrets {
 /** What `summary.redactSecrets: false` gives. */
 export const KEEP_SECRETS: Secrets = { clean: async (value) => value }
 
-function* replaceIn(text: string, finders: readonly Finder[]): Work<string> {
+function* replaceIn(text: string, finders: readonly Finder[]): Pausable<string> {
   let result = ''
   let at = 0
   yield* searchInPieces(text, finders, ([start, end]) => {
@@ -28,7 +28,7 @@ function* replaceIn(text: string, finders: readonly Finder[]): Work<string> {
   return result + text.slice(at)
 }
 
-function* replaceInAll(value: unknown, finders: readonly Finder[]): Work<unknown> {
+function* replaceInAll(value: unknown, finders: readonly Finder[]): Pausable<unknown> {
   if (typeof value === 'string') return yield* replaceIn(value, finders)
   if (typeof value !== 'object' || value === null) return value
   const fields: [string, unknown][] = []
@@ -36,7 +36,7 @@ function* replaceInAll(value: unknown, finders: readonly Finder[]): Work<unknown
   return Array.isArray(value) ? fields.map(([, item]) => item) : Object.fromEntries(fields)
 }
 
-function* knownIn(found: readonly Findings[]): Work<KnownValues> {
+function* knownIn(found: readonly Findings[]): Pausable<KnownValues> {
   const known = new KnownValues()
   const names = new Set(found.flatMap((findings) => [...findings.names]))
   for (const { values } of found) for (const value of values) yield names.has(value) ? undefined : known.add(value)

@@ -2,7 +2,7 @@
 import type { PacerEvent, Route } from '../log/events.ts'
 import type { BilledCall } from '../ports/model.ts'
 import type { Fold } from '../ports/session.ts'
-import { runAtOnce, type Work } from '../slices.ts'
+import { type Pausable, runAtOnce } from '../slices.ts'
 import type { Spend } from '../wire.ts'
 import type { Prices } from './prices.ts'
 import { addSpends, noSpend } from './spend.ts'
@@ -30,7 +30,7 @@ export class Bill implements Fold {
   }
 
   /** The same, with pauses. Run it before the first `spend` of a log that may be long. Runs may overlap. */
-  *addUp(prices: Prices, since = 0): Work<Spend> {
+  *addUp(prices: Prices, since = 0): Pausable<Spend> {
     if (this.#sum?.prices !== prices || this.#sum.since !== since)
       this.#sum = { prices, since, counted: 0, spend: noSpend(prices.currency) }
     const sum = this.#sum

@@ -3,7 +3,7 @@ import type { Language } from '../../shared/language.ts'
 import type { Entry } from '../log/entry.ts'
 import type { Notice } from '../../shared/ports/session.ts'
 import type { Secrets } from '../../shared/secrets/secrets.ts'
-import { runInSlices, type Work } from '../../shared/slices.ts'
+import { type Pausable, runInSlices } from '../../shared/slices.ts'
 import { writeSummary } from '../../shared/wire/notices.ts'
 import type { BriefText } from '../text/brief.ts'
 import { TEXT } from '../text/index.ts'
@@ -28,7 +28,7 @@ interface CarryOverInput {
   maxTokens: number
 }
 
-function* hiddenEntries(entries: readonly Entry[]): Work<Entry[]> {
+function* hiddenEntries(entries: readonly Entry[]): Pausable<Entry[]> {
   // Each compaction lists only what it hid itself.
   const seqs = new Set<unknown>()
   for (const entry of entries)
@@ -45,7 +45,7 @@ function* hiddenEntries(entries: readonly Entry[]): Work<Entry[]> {
   return hidden
 }
 
-function* removedFacts({ entries, earlier, briefId }: CarryOverInput): Work<Facts> {
+function* removedFacts({ entries, earlier, briefId }: CarryOverInput): Pausable<Facts> {
   const hidden = yield* hiddenEntries(entries)
   // The id of a shorter brief ends with that of the first.
   const brief = hidden.find((entry) =>

@@ -6,7 +6,7 @@ import type { HandoffLinks } from '../../shared/ports/catalog.ts'
 import { MAX_TITLE_BYTES, type Started, type SuccessorKind } from '../../shared/ports/successors.ts'
 import { linkedTo } from '../../shared/run/chain.ts'
 import { cleanTitleOf } from '../../shared/secrets/title.ts'
-import { runInSlices, type Work } from '../../shared/slices.ts'
+import { type Pausable, runInSlices } from '../../shared/slices.ts'
 import { oneLine } from '../../shared/text.ts'
 import type { Bilingual, SessionLink } from '../../shared/wire.ts'
 import { recount, SUCCESSOR_PREFIX } from '../log/usage.ts'
@@ -59,7 +59,7 @@ export async function release(source: Source, successorId: string): Promise<void
 const NUMBERED = /^(?<name>.*?) ?\((?<number>\d{1,6})\)$/
 
 /** It counts every branch, so that no two successors of a chain get the same number. */
-function* sizeOfChain(links: HandoffLinks, sessionId: string): Work<number> {
+function* sizeOfChain(links: HandoffLinks, sessionId: string): Pausable<number> {
   let size = 0
   for (const _ of linkedTo(sessionId, links)) {
     size++

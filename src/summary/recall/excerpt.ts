@@ -1,5 +1,5 @@
 /** The little of a passage that a list of hits shows. */
-import type { Work } from '../../shared/slices.ts'
+import type { Pausable } from '../../shared/slices.ts'
 import { keepEnd } from '../../shared/text.ts'
 import { keepEnds } from '../cut-middle.ts'
 import type { Part } from './passages.ts'
@@ -19,7 +19,7 @@ interface Place {
 }
 
 /** Of equal places the first is taken. */
-function* bestPlace(text: string, query: Query, scoreOf: (terms: TermSet) => number): Work<Place> {
+function* bestPlace(text: string, query: Query, scoreOf: (terms: TermSet) => number): Pausable<Place> {
   let best: Place = { at: 0, score: 0 }
   for (let from = 0; from < text.length; from += CORE_CHARS / 2) {
     const core = text.slice(from, from + CORE_CHARS)
@@ -48,7 +48,7 @@ export function* excerptOf(
   parts: readonly Part[],
   query: Query,
   scoreOf: (terms: TermSet) => number,
-): Work<{ parts: Part[]; page: number }> {
+): Pausable<{ parts: Part[]; page: number }> {
   let best = { at: 0, score: 0, part: parts[0], offset: 0 }
   let offset = 0
   for (const part of parts) {

@@ -1,6 +1,6 @@
 /** All that an agent may look back on: its compacted past, and the sessions of its chain, each up to its handoff. */
 import type { Session } from '../../shared/ports/session.ts'
-import { runInSlices, type Work } from '../../shared/slices.ts'
+import { type Pausable, runInSlices } from '../../shared/slices.ts'
 import { causeOf, oneLine } from '../../shared/text.ts'
 import { REMOVED_MARKER } from '../brief/facts/facts.ts'
 import { endsKey, hiding, lineKey, bareLinesOf, namesOf, type Removal } from '../brief/facts/removals.ts'
@@ -82,7 +82,7 @@ const goesWhole = (passage: Passage, { at, directory, ends }: Removed): boolean 
   passage.time <= at && namesOf(passage, directory).some((name) => ends.has(endsKey(name)))
 
 /** Finds the lines behind the digests. */
-function* removedLines(removed: readonly Removed[], passages: readonly Passage[]): Work<Set<string>> {
+function* removedLines(removed: readonly Removed[], passages: readonly Passage[]): Pausable<Set<string>> {
   const keys = new Set(removed.flatMap(({ lines }) => lines))
   const directories = [...new Set(removed.map(({ directory }) => directory))]
   const lengths = new Set([...keys].map((key) => Number.parseInt(key)))

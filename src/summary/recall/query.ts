@@ -1,5 +1,5 @@
 /** A query as terms, each of which may stand anywhere in a text. */
-import type { Work } from '../../shared/slices.ts'
+import type { Pausable } from '../../shared/slices.ts'
 
 export const MAX_QUERY_CHARS = 500
 /** A set of terms is a number with one bit for each. The last bit stands for the whole query as one phrase. */
@@ -58,7 +58,7 @@ export class Query {
     return this.#phrase.test(text) ? found | PHRASE : found
   }
 
-  *termsOfLong(text: string): Work<TermSet> {
+  *termsOfLong(text: string): Pausable<TermSet> {
     let found = 0
     for (let at = 0; at < text.length; at += BLOCK_CHARS) {
       found |= this.termsOf(text.slice(at, at + BLOCK_CHARS + MAX_QUERY_CHARS))

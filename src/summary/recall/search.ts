@@ -1,5 +1,5 @@
 /** Chooses the passages that best answer a query. */
-import { runInSlices, type Work } from '../../shared/slices.ts'
+import { type Pausable, runInSlices } from '../../shared/slices.ts'
 import { isByPerson } from '../log/entry.ts'
 import type { RecallHistory, PastSession } from './history.ts'
 import { type Part, partsOf, type Passage } from './passages.ts'
@@ -27,14 +27,14 @@ interface Results {
   scoreOf(terms: TermSet): number
 }
 
-function* termsIn(parts: readonly Part[], query: Query): Work<TermSet> {
+function* termsIn(parts: readonly Part[], query: Query): Pausable<TermSet> {
   let terms = 0
   for (const { text } of parts) terms |= isLong(text) ? yield* query.termsOfLong(text) : query.termsOf(text)
   return terms
 }
 
 /** The passages that hold any term, newest first, and how many hold each set of terms. */
-function* matchAll(sessions: readonly PastSession[], query: Query): Work<[Match[], Map<TermSet, number>]> {
+function* matchAll(sessions: readonly PastSession[], query: Query): Pausable<[Match[], Map<TermSet, number>]> {
   const matches: Match[] = []
   const counts = new Map<TermSet, number>()
   for (const session of sessions.toReversed())
@@ -61,7 +61,7 @@ function scorer(counts: ReadonlyMap<TermSet, number>, query: Query): Results['sc
 const countOf = (terms: TermSet): number => (terms & ~PHRASE).toString(2).replaceAll('0', '').length
 
 /** A long paste holds many words by chance. 0 is for terms in one line in the query's order, 1 in one line, and 2 apart. */
-function* distanceOf({ passage, terms }: Match, query: Query): Work<number> {
+function* distanceOf({ passage, terms }: Match, query: Query): Pausable<number> {
   if (terms & PHRASE || countOf(terms) === 1) return 0
   let distance = 2
   for (const { text } of partsOf(passage))
@@ -77,7 +77,7 @@ function* distanceOf({ passage, terms }: Match, query: Query): Work<number> {
  * The matches that have one of these sets of terms, in the sets' order. Within one set nearer terms come first, then the
  * person's words, other words and calls, and then the newest.
  */
-function* bestFirst(matches: readonly Match[], sets: readonly TermSet[], query: Query): Work<Match[]> {
+function* bestFirst(matches: readonly Match[], sets: readonly TermSet[], query: Query): Pausable<Match[]> {
   const ranks = new Map(sets.map((terms) => [terms, Array.from({ length: 9 }, (): Match[] => [])]))
   for (const match of matches) {
     const speaker = isByPerson(match.passage) ? 0 : match.passage.kind === 'call' ? 2 : 1

@@ -1,6 +1,6 @@
 /** The first release stored a brief's facts as the person left them, and not what they took out. This works that out. */
 import { shellOf } from '../../shared/log/tools.ts'
-import type { Work } from '../../shared/slices.ts'
+import type { Pausable } from '../../shared/slices.ts'
 import type { Facts } from '../brief/facts/facts.ts'
 import { textsOfFacts } from '../brief/facts/items.ts'
 import { type Removal, removalOf } from '../brief/facts/removals.ts'
@@ -48,7 +48,7 @@ function workIn(passages: readonly Passage[], { unlisted, failure }: Facts): str
 export function* unrecordedRemovals(
   passages: readonly Passage[],
   { facts: stored = {}, brief = '' }: Predecessor,
-): Work<Removal[]> {
+): Pausable<Removal[]> {
   const facts = fromStored(stored)
   const quotes = [...textsOfFacts(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ''))].map((text) =>
     text.split(GAP),

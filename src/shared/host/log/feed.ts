@@ -2,7 +2,7 @@
 import type { PacerEvent } from '../../log/events.ts'
 import { contained, orNothing, type Reporter } from '../../health.ts'
 import type { Fold, FoldOf, Session } from '../../ports/session.ts'
-import { runInSlices, type Work } from '../../slices.ts'
+import { type Pausable, runInSlices } from '../../slices.ts'
 import { TEXT } from '../dsh/text.ts'
 import { optional } from '../dsh/services.ts'
 import type { DshContext, DshEvent, DshSession } from '../dsh/shapes.ts'
@@ -37,7 +37,7 @@ class Follower<F extends Fold> {
   }
 
   /** It starts where the fold is, since a budget asks for this at every step. */
-  *catchUp(session: HostSession): Work<void> {
+  *catchUp(session: HostSession): Pausable<void> {
     while (this.isFarBehindIn(session)) {
       this.foldUpTo(session, this.#positionIn(session) + EVENTS_AT_ONCE)
       yield
@@ -159,7 +159,7 @@ export class Feed {
     if (own.copy.events.length > EVENTS_AT_ONCE) await runInSlices(this.#catchUpWork(own))
   }
 
-  *#catchUpWork(session: HostSession): Work<void> {
+  *#catchUpWork(session: HostSession): Pausable<void> {
     for (const follower of this.#followers) yield* follower.catchUp(session)
   }
 

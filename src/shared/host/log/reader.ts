@@ -1,7 +1,7 @@
 /** The one reading of a session's log, which every fold and every later read shares. */
 import type { PacerEvent } from '../../log/events.ts'
 import { Pairing } from '../../log/pairing.ts'
-import type { Work } from '../../slices.ts'
+import type { Pausable } from '../../slices.ts'
 import type { DshEvent } from '../dsh/shapes.ts'
 import { translate } from './translate.ts'
 
@@ -43,7 +43,7 @@ export class LogReader {
   }
 
   /** Does the work of a first `ofType`, with pauses. */
-  *sortAll(): Work<void> {
+  *sortAll(): Pausable<void> {
     while (this.#sorted < this.raw.length)
       yield this.#sortUpTo(Math.min(this.#sorted + SORTED_AT_ONCE, this.raw.length))
   }

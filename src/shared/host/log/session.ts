@@ -2,7 +2,7 @@
 import type { PacerEvent } from '../../log/events.ts'
 import { asObject } from '../../json.ts'
 import type { Session } from '../../ports/session.ts'
-import { runInSlices, type Work } from '../../slices.ts'
+import { type Pausable, runInSlices } from '../../slices.ts'
 import type { SessionLink } from '../../wire.ts'
 import { optional, required } from '../dsh/services.ts'
 import type { DshContext, DshEvent, DshHeader, DshLog, StoredLog } from '../dsh/shapes.ts'
@@ -90,7 +90,7 @@ export class HostSession implements Session {
     return runInSlices(this.#eventWork(visit, from), signal)
   }
 
-  *#eventWork(visit: (event: PacerEvent, index: number) => void, from: number): Work<void> {
+  *#eventWork(visit: (event: PacerEvent, index: number) => void, from: number): Pausable<void> {
     const [end, { reader }] = [this.events().length, this]
     for (let index = from; index < end; index++) {
       const event = reader.at(index)

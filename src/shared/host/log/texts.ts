@@ -1,7 +1,7 @@
 /** Every text that a log holds, whatever kind of event it is in: reasoning and other plugins' messages too. */
 import { asObject, type JsonObject, parseObject } from '../../json.ts'
 import type { Answer } from '../../log/content.ts'
-import type { Work } from '../../slices.ts'
+import type { Pausable } from '../../slices.ts'
 import type { LogReader } from './reader.ts'
 
 /** A request's header holds dsh's prompt and the tools' schemas. */
@@ -49,7 +49,7 @@ const mayAnswer = (type: string, text: string): boolean =>
   (text.startsWith('{') && text.slice(0, 2010).includes('"answers"'))
 
 /** Has the reader read the events before `from`, with pauses. The first of `textsOf` would otherwise cost all that at once. */
-export function* skipTo(log: LogReader, from: number): Work<void> {
+export function* skipTo(log: LogReader, from: number): Pausable<void> {
   for (let end = SKIPPED_AT_ONCE; end <= Math.min(from, log.raw.length); end += SKIPPED_AT_ONCE) yield log.readUpTo(end)
 }
 

@@ -1,5 +1,5 @@
 /** The facts that a log gives. */
-import type { Work } from '../../../shared/slices.ts'
+import type { Pausable } from '../../../shared/slices.ts'
 import type { Entry } from '../../log/entry.ts'
 import { ConversationCollector } from './conversation.ts'
 import { type Facts, keepNewest, LINE_LISTS, NO_FACTS } from './facts.ts'
@@ -18,7 +18,7 @@ interface LogContext {
 }
 
 /** The facts of the chain up to these entries of one log. What no log tells, such as git's state, is left empty. */
-export function* collectFacts(entries: readonly Entry[], { earlier, briefId, directory }: LogContext): Work<Facts> {
+export function* collectFacts(entries: readonly Entry[], { earlier, briefId, directory }: LogContext): Pausable<Facts> {
   const conversation = new ConversationCollector(earlier, briefId)
   for (const entry of entries) yield conversation.read(entry)
   const notLogged = { repositories: [], missingFiles: [], subagents: [], jobs: [], reminders: [], teamTasks: [] }

@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto'
 import { type EntryContent, withRead } from '../../log/entry.ts'
 import { keepEnds } from '../../cut-middle.ts'
-import { runInSlices, type Work } from '../../../shared/slices.ts'
+import { type Pausable, runInSlices } from '../../../shared/slices.ts'
 import type { FactChange } from '../../../shared/wire.ts'
 import { type Facts, REMOVED_MARKER } from './facts.ts'
 import { factId, listFacts, rewriteFacts } from './items.ts'
@@ -100,7 +100,7 @@ function asLogged(kind: string | undefined, text: string): string {
 export function* changedTexts(
   changes: readonly FactChange[],
   { logged, earlier, entries }: { logged: Facts; earlier: Facts | undefined; entries: readonly EntryContent[] },
-): Work<[string, string][]> {
+): Pausable<[string, string][]> {
   const unfound = new Map(changes.map(({ id, text }) => [id, text?.trim() ?? '']))
   const found: [string, string][] = []
   function look({ kind, text }: { kind?: string; text: string }, id = factId('other', text)): void {
@@ -117,7 +117,7 @@ export function* changedTexts(
 }
 
 /** Hides the lines wherever the text repeats them word for word. `lines` are longest first. */
-function* hideLines(text: string, lines: readonly string[]): Work<string> {
+function* hideLines(text: string, lines: readonly string[]): Pausable<string> {
   let shown = text
   for (const line of lines) yield void (shown = shown.replaceAll(line, REMOVED_MARKER))
   return shown

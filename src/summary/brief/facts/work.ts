@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import type { CallEntry, Entry, Outcome } from '../../log/entry.ts'
 import { shellOf, workdirOf } from '../../../shared/log/tools.ts'
 import { type CommandLabel, labelCommand, type Shell } from '../../../shared/shell/label.ts'
-import type { Work } from '../../../shared/slices.ts'
+import type { Pausable } from '../../../shared/slices.ts'
 import { verdictOf } from './exit-code.ts'
 import type { CheckRun, CommandRun, Facts } from './facts.ts'
 import { absolute, seenFrom } from './paths.ts'
@@ -56,7 +56,7 @@ export function* collectWork(
   entries: readonly Entry[],
   earlier: Facts,
   directory: string | undefined,
-): Work<Partial<Facts>> {
+): Pausable<Partial<Facts>> {
   const inherited = (path: string): string => absolute(path, earlier.directory ?? directory)
   const folders = new Set(earlier.folders)
   const files = new Set([...earlier.missingFiles, ...earlier.files].map(inherited))

@@ -1,7 +1,7 @@
 /** Puts the sections of a brief in their order, and into the template. */
 import type { Language } from '../../../shared/language.ts'
 import type { Outlook } from '../../../shared/ports/successors.ts'
-import type { Work } from '../../../shared/slices.ts'
+import type { Pausable } from '../../../shared/slices.ts'
 import type { BriefText } from '../../text/brief.ts'
 import { TEXT } from '../../text/index.ts'
 import type { Facts } from '../facts/facts.ts'
@@ -90,5 +90,5 @@ function render(input: BriefInput, facts: Facts, room: Room): string {
 }
 
 /** The fullest brief under `maxTokens`, or else the shortest that there is. */
-export const renderBrief = (input: BriefInput, maxTokens: number): Work<string> =>
+export const renderBrief = (input: BriefInput, maxTokens: number): Pausable<string> =>
   fit(input.facts, maxTokens, (facts, room) => render(input, facts, room))

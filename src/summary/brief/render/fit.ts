@@ -1,5 +1,5 @@
 /** Makes a text fit a number of tokens. What gives way is chosen by size and position alone, and never by wording. */
-import type { Work } from '../../../shared/slices.ts'
+import type { Pausable } from '../../../shared/slices.ts'
 import { type ConversationFacts, keepNewest } from '../facts/facts.ts'
 import { MIN_CUT_CHARS } from './markdown.ts'
 import { estimateTokens } from './tokens.ts'
@@ -27,7 +27,7 @@ export interface Room {
 export type Render<Facts> = (facts: Facts, room: Room) => string
 
 /** About the largest whole number up to `high` that passes, to within 2%. `low` if none does. It pauses before each try. */
-function* largest(low: number, high: number, passes: (value: number) => boolean): Work<number> {
+function* largest(low: number, high: number, passes: (value: number) => boolean): Pausable<number> {
   yield
   if (passes(high)) return high
   while (high - low > Math.max(1, low / 50)) {
@@ -53,7 +53,7 @@ export function* fit<Facts extends ConversationFacts>(
   whole: Facts,
   maxTokens: number,
   render: Render<Facts>,
-): Work<string> {
+): Pausable<string> {
   const limit = Math.min(maxTokens, MAX_TOKENS)
   const fits = (facts: Facts, room: Room, tokens = limit): boolean =>
     leastTokens(facts, room.messageChars) < tokens && estimateTokens(render(facts, room)) < tokens
@@ -61,7 +61,7 @@ export function* fit<Facts extends ConversationFacts>(
   const fewest = keepNewest(whole, 1)
   let room: Room = { hasExtras: false, messageChars: MIN_CUT_CHARS, stateChars: 0 }
   const halfway = (limit + estimateTokens(render(fewest, room))) / 2
-  const widen = function* (part: 'messageChars' | 'stateChars', facts: Facts, tokens?: number): Work<Room> {
+  const widen = function* (part: 'messageChars' | 'stateChars', facts: Facts, tokens?: number): Pausable<Room> {
     const size = yield* largest(room[part], MAX_QUOTE_CHARS, (chars) => fits(facts, { ...room, [part]: chars }, tokens))
     return { ...room, [part]: size }
   }
