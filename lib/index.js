@@ -8593,7 +8593,7 @@ var Sender = class {
   }
   /** `send` gets each alert that the load before fails to send, so a command that was just mended gets it. It must not throw. */
   inherit(send3) {
-    nameHeir.get(this.#host.process)?.(send3);
+    nameHeir.get(this.#host.process)?.((told) => this.#unloaded.signal.aborted ? this.#leave(told) : send3(told));
     nameHeir.set(this.#host.process, this.#heir.resolve);
   }
   /** Ends the pauses. A command that is running goes on by itself. */

@@ -69,7 +69,8 @@ export class Sender {
 
   /** `send` gets each alert that the load before fails to send, so a command that was just mended gets it. It must not throw. */
   inherit(send: Send): void {
-    nameHeir.get(this.#host.process)?.(send)
+    // A slow command can outlast this load too, whose command is then no longer the one in force.
+    nameHeir.get(this.#host.process)?.((told) => (this.#unloaded.signal.aborted ? this.#leave(told) : send(told)))
     nameHeir.set(this.#host.process, this.#heir.resolve)
   }
 

@@ -437,11 +437,12 @@ test('so does that of an approval, unless it was answered during the reload', as
   await stop(main)
 })
 
-test('a notification that is under way at a reload, and then fails, goes to the command in force', async (t) => {
+test('a notification that is under way at two reloads, and then fails, goes to the command in force', async (t) => {
   const slow = recorderFor(t, { after: 'until [ -e "$0.go" ]; do sleep 0.05; done; false' })
   const { main, notified, events, reload } = await start(t, { notify: { command: slow.command, timeoutMs: '2m' } })
   await main.turn('Go', [work(6 * MINUTE)])
   await slow.first(1)
+  await reload({ afterMs: 1 })
   await reload({ command: notified.command })
   writeFileSync(`${slow.command.at(-1)}.go`, '')
   await notified.first(1)
