@@ -15793,10 +15793,12 @@ var KIND_OF_LINE = {
   refused: "refused"
 };
 var STATUS_OF_KIND = { git: /^[ A-Z?]{2} /, "team-task": /^\[.*?\] /, reminder: /^\[.*?\] / };
-function rewriteFacts(facts, rewrite) {
+function rewriteFacts(facts, rewrite, changes2 = []) {
+  const named = new Set(changes2.map(({ id }) => id));
   const one = (kind2, text4) => text4 ? rewrite({ kind: kind2, text: text4, byPerson: false }, () => factId("other", text4)) ?? void 0 : void 0;
   const each = (kind2, lines) => lines.flatMap((line) => {
-    const status2 = STATUS_OF_KIND[kind2]?.exec(line)?.[0] ?? "";
+    const found = STATUS_OF_KIND[kind2]?.exec(line)?.[0];
+    const status2 = found && !named.has(factId("other", line)) ? found : "";
     const text4 = one(kind2, line.slice(status2.length));
     return text4 === void 0 ? [] : status2 + text4;
   });
@@ -15849,13 +15851,14 @@ function textsOfFacts(facts) {
   });
   return texts;
 }
-function listFacts(facts) {
+function listFacts(facts, changes2) {
   const items = /* @__PURE__ */ new Map();
-  rewriteFacts(facts, (item2, idOf) => {
+  const note = (item2, idOf) => {
     const id = idOf();
     if (!items.has(id)) items.set(id, { id, ...item2 });
     return item2.text;
-  });
+  };
+  rewriteFacts(facts, note, changes2);
   return [...items.values()];
 }
 
@@ -15863,7 +15866,7 @@ function listFacts(facts) {
 var REWORDED = "[reworded by the user]";
 function strayWordings(facts, changes2) {
   if (!changes2.some(({ text: text4 }) => text4)) return [];
-  const present = new Set(listFacts(facts).map(({ id }) => id));
+  const present = new Set(listFacts(facts, changes2).map(({ id }) => id));
   return changes2.flatMap(
     ({ id, text: text4 }) => text4?.trim() && !present.has(id) ? [{ id, kind: "edit", text: text4, byPerson: true }] : []
   );
@@ -15871,11 +15874,12 @@ function strayWordings(facts, changes2) {
 function withFactChanges(facts, changes2) {
   if (changes2.length === 0) return facts;
   const texts = new Map(changes2.map(({ id, text: text4 }) => [id, text4?.trim() ? text4 : null]));
-  return rewriteFacts(facts, ({ text: text4, byPerson }, id) => {
+  const change = ({ text: text4, byPerson }, id) => {
     const reworded = texts.get(id());
     if (reworded === void 0) return text4;
     return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`;
-  });
+  };
+  return rewriteFacts(facts, change, changes2);
 }
 function withChanges(facts, { goal, notes, facts: changes2 }) {
   const changed2 = withFactChanges(facts, changes2);
@@ -15903,23 +15907,33 @@ function* bareLinesOf(text4) {
   for (const [line] of text4.matchAll(/.+/g)) yield line.trim().replace(/^\[\w+\] /, "");
 }
 var isTelling = (line) => Buffer.byteLength(line) >= 12 || line.length >= 6 && /\d/.test(line);
-function goneLines(original, kept) {
-  const keptLines = new Set(bareLinesOf(kept));
-  const lines = new Set(bareLinesOf(keepEnds(original, MAX_READ_CHARS)));
-  return [...lines].filter((line) => isTelling(line) && !keptLines.has(line) && !kept.includes(line));
+function* goneLines(original, kept) {
+  const gone = new Set([...bareLinesOf(keepEnds(original, MAX_READ_CHARS))].filter(isTelling));
+  for (const line of bareLinesOf(kept)) yield void gone.delete(line);
+  for (const line of gone) yield void (kept.includes(line) && gone.delete(line));
+  return [...gone];
 }
-function removalOf(original, kept) {
-  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) };
+function* removalOf(original, kept) {
+  const lines = [];
+  for (const line of yield* goneLines(original, kept)) yield void lines.push(lineKey(line));
+  return { ends: endsKey(original), lines };
 }
-function withoutRemovedLines(facts, removals) {
-  const keys = new Set(removals.flatMap(({ lines }) => lines));
-  const isGone = (line = "") => [...bareLinesOf(line)].some((bare) => keys.has(lineKey(bare)));
-  const shown2 = (line, index, lines) => !isGone(line) ? line : isGone(lines[index - 1]) ? [] : REMOVED_MARKER;
+function* withoutRemovedLines(facts, removals) {
+  const keys = /* @__PURE__ */ new Set();
+  for (const { lines } of removals) yield lines.forEach((key) => keys.add(key));
   if (keys.size === 0) return facts;
-  return rewriteFacts(
-    facts,
-    ({ kind: kind2, text: text4 }) => kind2 === "output" ? text4.split("\n").flatMap(shown2).join("\n") : text4
-  );
+  function* without(run2) {
+    const shown2 = [];
+    for (const line of run2.output.split("\n")) {
+      if (![...bareLinesOf(line)].some((bare) => keys.has(lineKey(bare)))) shown2.push(line);
+      else if (shown2.at(-1) !== REMOVED_MARKER) shown2.push(REMOVED_MARKER);
+      yield;
+    }
+    return { ...run2, output: shown2.join("\n") };
+  }
+  const checks = [];
+  for (const check3 of facts.checks) checks.push(yield* without(check3));
+  return { ...facts, checks, failure: facts.failure && (yield* without(facts.failure)) };
 }
 function namesOf2(entry, directory) {
   if (entry.kind !== "call") return [];
@@ -15952,7 +15966,7 @@ function* changedTexts(changes2, { logged, earlier, entries }) {
     found.push([asLogged(kind2, text4), wording]);
   }
   for (const facts of [logged, earlier])
-    for (const item2 of facts && unfound.size > 0 ? listFacts(facts) : []) yield look(item2, item2.id);
+    for (const item2 of facts && unfound.size > 0 ? listFacts(facts, changes2) : []) yield look(item2, item2.id);
   for (const entry of unfound.size > 0 ? entries : [])
     for (const item2 of passingFacts(entry, logged.directory)) yield look(item2);
   return found;
@@ -16327,9 +16341,10 @@ async function readMaterial(source, changes2, attempt) {
     logged.goal = { ...logged.goal, phase: "disarmed" };
   const { clean } = await source.secrets({ extra: [...textsIn(changes2), ...textsOfFacts(logged)], signal });
   const texts = await runInSlices(changedTexts(changes2.facts, { logged, earlier, entries }), signal);
-  const removed = texts.map(([old, wording]) => removalOf(old, wording));
+  const removed = [];
+  for (const [old, wording] of texts) removed.push(await runInSlices(removalOf(old, wording), signal));
   const removedInChain = [...handovers.flatMap((from) => from.removed ?? []), ...removed];
-  const changed2 = withoutRemovedLines(withChanges(logged, changes2), removedInChain);
+  const changed2 = await runInSlices(withoutRemovedLines(withChanges(logged, changes2), removedInChain), signal);
   return {
     ...ending,
     source,
@@ -16514,10 +16529,11 @@ var MAX_SMALLER_TRANSCRIPTS = 2;
 var DEFAULT_WAIT_MS = 500;
 async function showChanged({ logged, changedTexts: changed2, redact }) {
   const inPlace = new Map(changed2.map(([text4, wording]) => [text4, wording || REMOVED_MARKER]));
-  const lines = [];
+  const lines = /* @__PURE__ */ new Set();
   for (const [text4, wording] of changed2)
-    lines.push(...goneLines(text4, wording), ...goneLines(await redact(text4), wording));
-  const hide = hiding((text4) => inPlace.get(text4), new Set(lines), redact);
+    for (const form of /* @__PURE__ */ new Set([text4, await redact(text4)]))
+      for (const line of await runInSlices(goneLines(form, wording))) lines.add(line);
+  const hide = hiding((text4) => inPlace.get(text4), lines, redact);
   return async (text4, entry) => namesOf2(entry, logged.directory).some((name2) => inPlace.has(name2)) ? REMOVED_MARKER : hide(text4);
 }
 async function askModel(material, route, signal, deadline) {
@@ -17863,20 +17879,22 @@ function saveDraft(source, edit2, byCommand = false) {
     await source.apply({ kind: "draft-edited", edit: await clean(edit2), byCommand });
   });
 }
-async function copyChangesToFork(fork) {
+function copyChangesToFork(fork) {
   const { host, session, context } = fork;
-  if (!session.forkOf || session.isSubagent || fork.record.sentChanges) return;
-  const changes2 = draftIn(context.store.read(session.forkOf.sessionId).record).facts;
-  if (changes2.length === 0) return;
-  await context.draftChanges.add(async () => {
+  const [sourceId, now] = [session.forkOf?.sessionId, Date.now()];
+  if (sourceId === void 0 || session.isSubagent || fork.record.sentChanges) return;
+  const copied = context.draftChanges.add(async () => {
+    const changes2 = draftIn(context.store.read(sourceId).record).facts;
+    if (changes2.length === 0) return;
     await host.run.budgets.load(session);
-    if (host.run.turnsOf(session).firstStartedAt !== void 0) return;
-    const strays = new Set(strayWordings((await readLogs(fork)).inLogs, changes2).map(({ id }) => id));
-    await fork.apply({
-      kind: "forked",
-      facts: changes2.map(({ id, text: text4 }) => ({ id, text: strays.has(id) ? null : text4 }))
-    });
+    if ((host.run.turnsOf(session).firstStartedAt ?? now) < now) return;
+    const present = new Set(listFacts((await readLogs(fork)).inLogs).map(({ id }) => id));
+    const facts = changes2.flatMap(
+      ({ id, text: text4 }) => present.has(id) ? { id, text: text4 } : id.startsWith("said-") ? [] : { id, text: null }
+    );
+    await fork.apply({ kind: "forked", facts });
   });
+  copied.catch(host.fault);
 }
 function discardDraft(source) {
   return inOrder(source, async () => {
@@ -17926,7 +17944,7 @@ async function draftView(source) {
   try {
     const material = await readMaterial(requireLoaded(source), draft2);
     const strays = strayWordings(material.logged, facts).map((item2) => ({ ...item2, kind: "stray-wording" }));
-    for (const item2 of [...listFacts(material.logged), ...strays])
+    for (const item2 of [...listFacts(material.logged, facts), ...strays])
       items.push({ ...item2, text: keepEnds(await material.redact(item2.text), MAX_QUOTE_CHARS) });
     return { ...parts, items, brief: (await composeBrief(material, draft2)).text, problem: null };
   } catch (error) {
@@ -18561,7 +18579,7 @@ function* unrecordedRemovals(passages, { facts: stored2 = {}, brief = "" }) {
     yield;
   }
   const removals = [];
-  for (const text4 of unquoted) yield void removals.push(removalOf(text4, brief));
+  for (const text4 of unquoted) removals.push(yield* removalOf(text4, brief));
   return removals;
 }
 
@@ -18591,9 +18609,13 @@ function removedAt({ at = Infinity, directory, facts }, removals) {
 }
 var goesWhole = (passage, { at, directory, ends }) => passage.time <= at && namesOf2(passage, directory).some((name2) => ends.has(endsKey(name2)));
 function* removedLines(removed, passages) {
-  const keys = new Set(removed.flatMap(({ lines }) => lines));
+  const [keys, lengths] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+  for (const { lines } of removed)
+    for (const key of lines) {
+      keys.add(key);
+      yield void lengths.add(Number.parseInt(key));
+    }
   const directories = [...new Set(removed.map(({ directory }) => directory))];
-  const lengths = new Set([...keys].map((key) => Number.parseInt(key)));
   const found = /* @__PURE__ */ new Set();
   let count2 = 0;
   for (const passage of keys.size === 0 ? [] : passages) {
@@ -18774,8 +18796,9 @@ function startSummary(host, config, language, store) {
   host.onLoad((agent) => {
     const source = new LoadedSource(context, agent).reread();
     void recover(source);
-    copyChangesToFork(source).catch(host.fault);
+    copyChangesToFork(source);
   });
+  for (const agent of host.agents()) copyChangesToFork(new LoadedSource(context, agent));
   dropDraftsOfDeletedSessions(context);
   host.run.idle.join(host, handoffParticipant(context));
   host.onIdle(({ session }) => {

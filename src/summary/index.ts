@@ -61,8 +61,9 @@ export function startSummary(
   host.onLoad((agent) => {
     const source = new LoadedSource(context, agent).reread()
     void recover(source)
-    copyChangesToFork(source).catch(host.fault)
+    copyChangesToFork(source)
   })
+  for (const agent of host.agents()) copyChangesToFork(new LoadedSource(context, agent))
   dropDraftsOfDeletedSessions(context)
   host.run.idle.join(host, handoffParticipant(context))
   host.onIdle(({ session }) => {

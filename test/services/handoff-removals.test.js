@@ -1,7 +1,8 @@
 // What the person removed from a draft stays out when the work goes on, is handed off again or is forked.
 import assert from 'node:assert/strict'
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { hash } from 'node:crypto'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { git, initRepository } from '../support/git.js'
 import { bash, briefOf, CROSS, preview, quotesUnder, startHandoffs } from '../support/handoffs.js'
@@ -146,3 +147,47 @@ for (const [what, feature, reply, pattern] of [
     await change(pattern)
     assert.deepEqual(await leaks(/Hartwig\d/, 'Hartwig'), [])
   })
+
+test("a draft of 0.2.0, whose ids take in a file's status, keeps its removal and can restore it", async (t) => {
+  const { dsh, main, ask, put, read, recordPath } = await withDraft(t)
+  initRepository(dsh.workspace, { 'a.txt': 'one\n' })
+  put('layoffs.csv')
+  await main.turn('Go')
+  const id = `other-${hash('sha256', '?? layoffs.csv').slice(0, 12)}`
+  const draft = { revision: 1, goal: '', notes: '', facts: [{ id, text: null }] }
+  const trigger = { baseTokens: 0, spent: false, unattended: { handoffs: 0, inputs: 0 }, failures: 0 }
+  mkdirSync(dirname(recordPath(main)), { recursive: true })
+  writeFileSync(recordPath(main), JSON.stringify({ version: 1, sessionId: 'main', ...trigger, to: [], draft }))
+  await dsh.restart()
+  const { brief, items } = await read()
+  assert.doesNotMatch(brief, /layoffs/)
+  assert.equal(items.find(({ text }) => text.includes('layoffs')).id, id)
+  await ask('handoff-save-draft', main, { restoredFacts: [id] })
+  assert.match((await read()).brief, /\?\? layoffs/)
+})
+
+test('what the person says in a fork counts, though they removed the same words from after the fork point', async (t) => {
+  const { main, change, fork, successorOf } = await withDraft(t)
+  await main.turn('Port it')
+  const atSeq = main.last('turn/end').seq
+  await main.turn('Never use port 80')
+  await change(/port 80/)
+  const forked = await fork({ atSeq })
+  await forked.turn('Never use port 80', [CROSS])
+  assert.match(briefOf(await successorOf(forked)), /Never use port 80/)
+})
+
+test('a fork has the removals if it is prompted or forked at once, or was made while handoffs were off', async (t) => {
+  const { dsh, main, change, reload } = await withDraft(t)
+  for (const text of ['Port it', 'The door code is on the fridge', 'Go on']) await main.turn(text)
+  await change(/fridge/)
+  // The changes are copied to one fork at a time, so the later ones have to wait.
+  const [once, , prompted] = await Promise.all(['once', 'other', 'prompted'].map((id) => dsh.fork(main, id)))
+  const [twice] = await Promise.all([dsh.fork(once, 'twice'), prompted.turn('Now the lexer')])
+  await dsh.unload()
+  const meanwhile = await dsh.fork(main, 'meanwhile')
+  await reload()
+  const leaking = []
+  for (const fork of [prompted, twice, meanwhile]) if (/fridge/.test(await preview(fork))) leaking.push(fork.id)
+  assert.deepEqual(leaking, [])
+})

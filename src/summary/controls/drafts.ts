@@ -35,22 +35,25 @@ export function saveDraft(source: Source, edit: DraftEdit, byCommand = false): P
   })
 }
 
-/** A fork that has had no turn of its own starts from the changes that the person made to the facts of its source. */
-export async function copyChangesToFork(fork: LoadedSource): Promise<void> {
+/** A fork that has had no turn of its own until now starts from the changes that the person made to the facts of its source. */
+export function copyChangesToFork(fork: LoadedSource): void {
   const { host, session, context } = fork
-  if (!session.forkOf || session.isSubagent || fork.record.sentChanges) return
-  const changes = draftIn(context.store.read(session.forkOf.sessionId).record).facts
-  if (changes.length === 0) return
-  await context.draftChanges.add(async () => {
+  const [sourceId, now] = [session.forkOf?.sessionId, Date.now()]
+  if (sourceId === undefined || session.isSubagent || fork.record.sentChanges) return
+  const copied = context.draftChanges.add(async () => {
+    const changes = draftIn(context.store.read(sourceId).record).facts
+    if (changes.length === 0) return
     await host.run.budgets.load(session)
-    if (host.run.turnsOf(session).firstStartedAt !== undefined) return
-    // The fact of such a wording may come from after the fork point, so the wording must not go on as a note.
-    const strays = new Set(strayWordings((await readLogs(fork)).inLogs, changes).map(({ id }) => id))
-    await fork.apply({
-      kind: 'forked',
-      facts: changes.map(({ id, text }) => ({ id, text: strays.has(id) ? null : text })),
-    })
+    if ((host.run.turnsOf(session).firstStartedAt ?? now) < now) return
+    const present = new Set(listFacts((await readLogs(fork)).inLogs).map(({ id }) => id))
+    // A fact that the fork lacks may come from after the fork point. So its wording must not go on as a note, and a
+    // message that the person now sends again must not be taken for it.
+    const facts = changes.flatMap(({ id, text }) =>
+      present.has(id) ? { id, text } : id.startsWith('said-') ? [] : { id, text: null },
+    )
+    await fork.apply({ kind: 'forked', facts })
   })
+  copied.catch(host.fault)
 }
 
 /** It also stops a summary that is being written for the draft. Resolves with whether there was a draft. */
@@ -107,7 +110,7 @@ export async function draftView(source: Source): Promise<DraftView> {
   try {
     const material = await readMaterial(requireLoaded(source), draft)
     const strays = strayWordings(material.logged, facts).map((item) => ({ ...item, kind: 'stray-wording' }))
-    for (const item of [...listFacts(material.logged), ...strays])
+    for (const item of [...listFacts(material.logged, facts), ...strays])
       items.push({ ...item, text: keepEnds(await material.redact(item.text), MAX_QUOTE_CHARS) })
     return { ...parts, items, brief: (await composeBrief(material, draft)).text, problem: null }
   } catch (error) {

@@ -11,7 +11,7 @@ import { type Facts, NO_FACTS } from '../brief/facts/facts.ts'
 import { readRepositories } from '../brief/facts/git.ts'
 import { textsOfFacts } from '../brief/facts/items.ts'
 import { absolute } from '../brief/facts/paths.ts'
-import { changedTexts, removalOf, withoutRemovedLines } from '../brief/facts/removals.ts'
+import { changedTexts, type Removal, removalOf, withoutRemovedLines } from '../brief/facts/removals.ts'
 import { readEntries } from '../log/entries.ts'
 import type { LoadedSource, Source } from '../source.ts'
 import { type Handover, handoversBehind } from '../state/links.ts'
@@ -115,9 +115,10 @@ export async function readMaterial(source: LoadedSource, changes: DraftChanges, 
 
   const { clean } = await source.secrets({ extra: [...textsIn(changes), ...textsOfFacts(logged)], signal })
   const texts = await runInSlices(changedTexts(changes.facts, { logged, earlier, entries }), signal)
-  const removed = texts.map(([old, wording]) => removalOf(old, wording))
+  const removed: Removal[] = []
+  for (const [old, wording] of texts) removed.push(await runInSlices(removalOf(old, wording), signal))
   const removedInChain = [...handovers.flatMap((from) => from.removed ?? []), ...removed]
-  const changed = withoutRemovedLines(withChanges(logged, changes), removedInChain)
+  const changed = await runInSlices(withoutRemovedLines(withChanges(logged, changes), removedInChain), signal)
   return {
     ...ending,
     source,

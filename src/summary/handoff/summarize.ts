@@ -3,6 +3,7 @@ import { untilAborted } from '../../shared/abort.ts'
 import { Refusal } from '../../shared/language.ts'
 import { NO_TOKENS, type Route } from '../../shared/log/events.ts'
 import type { ModelCall, ModelReply } from '../../shared/ports/model.ts'
+import { runInSlices } from '../../shared/slices.ts'
 import { causeOf, keepStart } from '../../shared/text.ts'
 import { REMOVED_MARKER } from '../brief/facts/facts.ts'
 import { goneLines, hiding, namesOf } from '../brief/facts/removals.ts'
@@ -29,11 +30,12 @@ const DEFAULT_WAIT_MS = 500
 /** The log as the model may see it, so that a new summary does not bring back what the person took out. */
 async function showChanged({ logged, changedTexts: changed, redact }: Material): Promise<Show> {
   const inPlace = new Map(changed.map(([text, wording]) => [text, wording || REMOVED_MARKER]))
-  const lines: string[] = []
+  const lines = new Set<string>()
   // The session's own brief has the inherited facts without their secrets.
   for (const [text, wording] of changed)
-    lines.push(...goneLines(text, wording), ...goneLines(await redact(text), wording))
-  const hide = hiding((text) => inPlace.get(text), new Set(lines), redact)
+    for (const form of new Set([text, await redact(text)]))
+      for (const line of await runInSlices(goneLines(form, wording))) lines.add(line)
+  const hide = hiding((text) => inPlace.get(text), lines, redact)
   return async (text, entry) =>
     namesOf(entry, logged.directory).some((name) => inPlace.has(name)) ? REMOVED_MARKER : hide(text)
 }

@@ -83,9 +83,13 @@ const goesWhole = (passage: Passage, { at, directory, ends }: Removed): boolean 
 
 /** Finds the lines behind the digests. */
 function* removedLines(removed: readonly Removed[], passages: readonly Passage[]): Pausable<Set<string>> {
-  const keys = new Set(removed.flatMap(({ lines }) => lines))
+  const [keys, lengths] = [new Set<string>(), new Set<number>()]
+  for (const { lines } of removed)
+    for (const key of lines) {
+      keys.add(key)
+      yield void lengths.add(Number.parseInt(key))
+    }
   const directories = [...new Set(removed.map(({ directory }) => directory))]
-  const lengths = new Set([...keys].map((key) => Number.parseInt(key)))
   const found = new Set<string>()
   let count = 0
   for (const passage of keys.size === 0 ? [] : passages) {

@@ -69,6 +69,6 @@ export function* unrecordedRemovals(
     yield
   }
   const removals: Removal[] = []
-  for (const text of unquoted) yield void removals.push(removalOf(text, brief))
+  for (const text of unquoted) removals.push(yield* removalOf(text, brief))
   return removals
 }

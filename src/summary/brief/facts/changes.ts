@@ -2,7 +2,7 @@
 import type { DraftChanges, FactChange, FactItem } from '../../../shared/wire.ts'
 import { ConversationCollector } from './conversation.ts'
 import type { Facts, Said } from './facts.ts'
-import { listFacts, rewriteFacts } from './items.ts'
+import { listFacts, type Rewrite, rewriteFacts } from './items.ts'
 
 /** Without it the person's wording would pass for the agent's, or for a command's output. */
 const REWORDED = '[reworded by the user]'
@@ -10,7 +10,7 @@ const REWORDED = '[reworded by the user]'
 /** The person's wordings of facts that are no longer among `facts`, as items of their own. They go on as notes. */
 export function strayWordings(facts: Facts, changes: readonly FactChange[]): FactItem[] {
   if (!changes.some(({ text }) => text)) return []
-  const present = new Set(listFacts(facts).map(({ id }) => id))
+  const present = new Set(listFacts(facts, changes).map(({ id }) => id))
   return changes.flatMap(({ id, text }) =>
     text?.trim() && !present.has(id) ? [{ id, kind: 'edit', text, byPerson: true }] : [],
   )
@@ -20,11 +20,12 @@ export function strayWordings(facts: Facts, changes: readonly FactChange[]): Fac
 export function withFactChanges(facts: Facts, changes: readonly FactChange[]): Facts {
   if (changes.length === 0) return facts
   const texts = new Map(changes.map(({ id, text }) => [id, text?.trim() ? text : null]))
-  return rewriteFacts(facts, ({ text, byPerson }, id) => {
+  const change: Rewrite = ({ text, byPerson }, id) => {
     const reworded = texts.get(id())
     if (reworded === undefined) return text
     return reworded === null || byPerson ? reworded : `${REWORDED} ${reworded}`
-  })
+  }
+  return rewriteFacts(facts, change, changes)
 }
 
 /** `facts` must be as the log has them, and are not changed. */

@@ -1,7 +1,7 @@
 /** The facts as single items that a person can remove or reword, each with an id that outlasts further turns. */
 import type { GitState } from '../../../shared/ports/workspace.ts'
 import { hash } from 'node:crypto'
-import type { FactItem } from '../../../shared/wire.ts'
+import type { FactChange, FactItem } from '../../../shared/wire.ts'
 import {
   type CommandRun,
   type Facts,
@@ -13,7 +13,7 @@ import {
 } from './facts.ts'
 
 /** Gives an item's new text, or null to remove it. An id takes a digest of the text, so it is made only on demand. */
-type Rewrite = (item: Omit<FactItem, 'id'>, id: () => string) => string | null
+export type Rewrite = (item: Omit<FactItem, 'id'>, id: () => string) => string | null
 
 /**
  * An id depends on the text alone, as the log has it before secrets are removed or anything is cut. So it holds when
@@ -55,13 +55,18 @@ const KIND_OF_LINE: Record<LineList, string> = {
 /** The status before such a line is no part of the fact, so a change of status does not undo a removal. */
 const STATUS_OF_KIND: Record<string, RegExp> = { git: /^[ A-Z?]{2} /, 'team-task': /^\[.*?\] /, reminder: /^\[.*?\] / }
 
-/** Passes every text of the facts through `rewrite`. It does not compile until a new field of `Facts` has its line. */
-export function rewriteFacts(facts: Facts, rewrite: Rewrite): Facts {
+/**
+ * Passes every text of the facts through `rewrite`. It does not compile until a new field of `Facts` has its line.
+ * A line keeps its status if one of `changes` names it with that, as the drafts of version 0.2.0 do.
+ */
+export function rewriteFacts(facts: Facts, rewrite: Rewrite, changes: readonly FactChange[] = []): Facts {
+  const named = new Set(changes.map(({ id }) => id))
   const one = (kind: string, text: string | undefined): string | undefined =>
     text ? (rewrite({ kind, text, byPerson: false }, () => factId('other', text)) ?? undefined) : undefined
   const each = (kind: string, lines: readonly string[]): string[] =>
     lines.flatMap((line) => {
-      const status = STATUS_OF_KIND[kind]?.exec(line)?.[0] ?? ''
+      const found = STATUS_OF_KIND[kind]?.exec(line)?.[0]
+      const status = found && !named.has(factId('other', line)) ? found : ''
       const text = one(kind, line.slice(status.length))
       return text === undefined ? [] : status + text
     })
@@ -120,13 +125,14 @@ export function textsOfFacts(facts: Facts): string[] {
   return texts
 }
 
-/** A text that stands in several places is listed once. */
-export function listFacts(facts: Facts): FactItem[] {
+/** The items have the ids by which `changes` name them. A text that stands in several places is listed once. */
+export function listFacts(facts: Facts, changes?: readonly FactChange[]): FactItem[] {
   const items = new Map<string, FactItem>()
-  rewriteFacts(facts, (item, idOf) => {
+  const note: Rewrite = (item, idOf) => {
     const id = idOf()
     if (!items.has(id)) items.set(id, { id, ...item })
     return item.text
-  })
+  }
+  rewriteFacts(facts, note, changes)
   return [...items.values()]
 }

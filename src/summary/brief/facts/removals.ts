@@ -7,8 +7,8 @@ import { type EntryContent, withRead } from '../../log/entry.ts'
 import { keepEnds } from '../../cut-middle.ts'
 import { type Pausable, runInSlices } from '../../../shared/slices.ts'
 import type { FactChange } from '../../../shared/wire.ts'
-import { type Facts, REMOVED_MARKER } from './facts.ts'
-import { factId, listFacts, rewriteFacts } from './items.ts'
+import { type CommandRun, type Facts, REMOVED_MARKER } from './facts.ts'
+import { factId, listFacts } from './items.ts'
 import { absolute, seenFrom } from './paths.ts'
 import { filesReadBy } from './work.ts'
 
@@ -44,26 +44,37 @@ export function* bareLinesOf(text: string): Generator<string> {
 const isTelling = (line: string): boolean => Buffer.byteLength(line) >= 12 || (line.length >= 6 && /\d/.test(line))
 
 /** The telling lines of `original` that are not in `kept`, the text in which some of them may have gone on. */
-export function goneLines(original: string, kept: string): string[] {
-  const keptLines = new Set(bareLinesOf(kept))
-  const lines = new Set(bareLinesOf(keepEnds(original, MAX_READ_CHARS)))
-  return [...lines].filter((line) => isTelling(line) && !keptLines.has(line) && !kept.includes(line))
+export function* goneLines(original: string, kept: string): Pausable<string[]> {
+  const gone = new Set([...bareLinesOf(keepEnds(original, MAX_READ_CHARS))].filter(isTelling))
+  // Most lines go on whole, and need no search.
+  for (const line of bareLinesOf(kept)) yield void gone.delete(line)
+  for (const line of gone) yield void (kept.includes(line) && gone.delete(line))
+  return [...gone]
 }
 
-export function removalOf(original: string, kept: string): Removal {
-  return { ends: endsKey(original), lines: goneLines(original, kept).map(lineKey) }
+export function* removalOf(original: string, kept: string): Pausable<Removal> {
+  const lines: string[] = []
+  for (const line of yield* goneLines(original, kept)) yield void lines.push(lineKey(line))
+  return { ends: endsKey(original), lines }
 }
 
 /** An output that has grown, or that a new run has printed, is another fact. It still must not repeat the lines that went. */
-export function withoutRemovedLines(facts: Facts, removals: readonly Removal[]): Facts {
-  const keys = new Set(removals.flatMap(({ lines }) => lines))
-  const isGone = (line = ''): boolean => [...bareLinesOf(line)].some((bare) => keys.has(lineKey(bare)))
-  const shown = (line: string, index: number, lines: string[]): string | string[] =>
-    !isGone(line) ? line : isGone(lines[index - 1]) ? [] : REMOVED_MARKER
+export function* withoutRemovedLines(facts: Facts, removals: readonly Removal[]): Pausable<Facts> {
+  const keys = new Set<string>()
+  for (const { lines } of removals) yield lines.forEach((key) => keys.add(key))
   if (keys.size === 0) return facts
-  return rewriteFacts(facts, ({ kind, text }) =>
-    kind === 'output' ? text.split('\n').flatMap(shown).join('\n') : text,
-  )
+  function* without<Run extends CommandRun>(run: Run): Pausable<Run> {
+    const shown: string[] = []
+    for (const line of run.output.split('\n')) {
+      if (![...bareLinesOf(line)].some((bare) => keys.has(lineKey(bare)))) shown.push(line)
+      else if (shown.at(-1) !== REMOVED_MARKER) shown.push(REMOVED_MARKER)
+      yield
+    }
+    return { ...run, output: shown.join('\n') }
+  }
+  const checks: Facts['checks'] = []
+  for (const check of facts.checks) checks.push(yield* without(check))
+  return { ...facts, checks, failure: facts.failure && (yield* without(facts.failure)) }
 }
 
 /** The command and the files of a call, as a brief whose paths start from `directory` names them. */
@@ -110,7 +121,7 @@ export function* changedTexts(
     found.push([asLogged(kind, text), wording])
   }
   for (const facts of [logged, earlier])
-    for (const item of facts && unfound.size > 0 ? listFacts(facts) : []) yield look(item, item.id)
+    for (const item of facts && unfound.size > 0 ? listFacts(facts, changes) : []) yield look(item, item.id)
   for (const entry of unfound.size > 0 ? entries : [])
     for (const item of passingFacts(entry, logged.directory)) yield look(item)
   return found
