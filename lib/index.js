@@ -5844,7 +5844,6 @@ var RunningTurn = class {
   shutdownAt;
   /** Oldest first. */
   #calls = [];
-  /** Each open prompt, with the clock's `waitedMs` when it was asked. */
   #prompts = /* @__PURE__ */ new Map();
   #hasAnswered = false;
   constructor(turn) {
@@ -5974,32 +5973,39 @@ var RunningTurn = class {
     span.ran = (call.approval?.outcome ?? "granted") === "granted";
     turn.spans.push(span);
   }
-  ask({ id, tool, call }) {
-    if (this.#prompts.has(id)) return;
-    this.#prompts.set(id, { tool, args: call?.args, askedAtMs: this.clock.waitedMs });
+  ask(asked) {
+    if (this.#prompts.has(asked.id)) return;
+    this.#prompts.set(asked.id, { asked, askedAtMs: this.clock.waitedMs });
     this.clock.startWait();
   }
-  decide({ id, approval, call }) {
+  decide({ id, approval, time }) {
     const prompt = this.#prompts.get(id);
     if (!approval || !prompt) return;
-    const ms = this.clock.waitedMs - prompt.askedAtMs;
     this.#prompts.delete(id);
     this.clock.endWait(approval.answerable);
-    if (!approval.answerable) return;
+    if (approval.answerable) this.#addApproval(prompt, time, approval);
+  }
+  #addApproval({ asked, askedAtMs }, endedAt, approval) {
+    const { tool, call, time: startedAt } = asked;
+    const ms = this.clock.waitedMs - askedAtMs;
     const span = this.openSpanOf(call);
     if (span) span.waitMs += ms;
-    const { tool, askedAt: startedAt, decidedAt: endedAt } = approval;
-    this.turn.spans.push({ kind: "wait", startedAt, endedAt, tool, args: prompt.args, ms, approval });
+    this.turn.spans.push({ kind: "wait", startedAt, endedAt, tool, args: call?.args, ms, approval });
   }
   /** The open prompts, and how long each will have waited after `awakeMs` more. */
   openApprovals(awakeMs) {
     const waitedMs = this.clock.waitedMs + awakeMs;
-    return [...this.#prompts.values()].map(({ tool, args, askedAtMs }) => ({ tool, args, ms: waitedMs - askedAtMs }));
+    return [...this.#prompts.values()].map(({ asked: { tool, call }, askedAtMs }) => ({
+      tool,
+      args: call?.args,
+      ms: waitedMs - askedAtMs
+    }));
   }
   /** Ends whatever is still open, and the turn. This object must not be used afterwards. */
   close(reason, time) {
     const { turn } = this;
     this.#endStep(time);
+    for (const prompt of this.#prompts.values()) this.#addApproval(prompt, time, { byPerson: true });
     for (const open of this.#calls.splice(0)) this.#addCall(open, time);
     this.clock.dropWindow();
     turn.reason = reason;
@@ -6058,7 +6064,7 @@ var Ledger = class {
       case "call":
         return running?.startCall(event, this.#jobs.get(awaitedJob(event.name, event.args))?.span);
       case "result":
-        return running && this.#endCall(running, event);
+        return running && !event.synthetic ? this.#endCall(running, event) : void 0;
       case "job-start":
         return this.#startJob(event);
       case "job-end":

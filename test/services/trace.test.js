@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import { alphanumeric } from '../support/fake-secrets.js'
 import { bash } from '../support/handoffs.js'
 import { call, until } from '../support/services.js'
-import { allow, runCode, startMain, think, work } from '../support/timing.js'
+import { allow, runCode, startMain, think, timeJson, work } from '../support/timing.js'
 import { readTrace } from '../support/trace.js'
 
 const start = (t, ...features) => startMain(t, { with: ['channel', 'sessionQuery', ...features] })
@@ -113,4 +113,38 @@ test('a call that is still running reaches up to now, and goes on after the down
   main.cancel()
   await main.idle()
   assert.deepEqual((await calls())[1], [2000, 12_000, 10_000, undefined])
+})
+
+/** Unloading records that the turn still runs, as the bundle also does in a long silence. */
+async function crash(dsh) {
+  await dsh.unload()
+  await dsh.restart({ crash: true, config: {} })
+}
+
+test('a call that a crash cut off reaches as far as its turn', async (t) => {
+  const { dsh, main } = await start(t)
+  main.prompt('Go', [work(0, { hang: true })])
+  await main.waitFor('tool/call')
+  dsh.clock.advance(9000)
+  await crash(dsh)
+  dsh.clock.advance(60_000)
+  assert.deepEqual(times(readTrace(await download(dsh))['Session: Go'].Calls), [['work', 0, 9000]])
+})
+
+test('an approval that is still open, or was at a crash, is a wait with no outcome', async (t) => {
+  const { dsh, main } = await start(t, 'bash')
+  const asking = bash('npm test', { sandbox_permissions: 'danger-full-access', justification: 'It needs room.' })
+  main.prompt('Go', [asking], { approvals: [{ answer: 'never' }] })
+  await main.waitFor('approval/asked')
+  dsh.clock.advance(9000)
+  const waits = async () => readTrace(await download(dsh))['Session: Go']['Waiting for you']
+  assert.deepEqual(await waits(), [['Approval: npm test', 0, 9000, { turn: 1, running: true }]])
+
+  await crash(dsh)
+  assert.deepEqual(await waits(), [['Approval: npm test', 0, 9000, { turn: 1 }]])
+  assert.partialDeepStrictEqual(await timeJson(main, 'today'), {
+    buckets: { human_ms: 9000 },
+    commands: [{ label: 'npm test', wait_ms: 9000 }],
+    approvals: [{ label: 'npm test', count: 1, ms: 9000 }],
+  })
 })

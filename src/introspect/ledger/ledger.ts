@@ -77,7 +77,8 @@ export class Ledger implements Fold {
       case 'call':
         return running?.startCall(event, this.#jobs.get(awaitedJob(event.name, event.args))?.span)
       case 'result':
-        return running && this.#endCall(running, event)
+        // A result that dsh made up after a cut-off has no time of its own, so its call ends with the turn.
+        return running && !event.synthetic ? this.#endCall(running, event) : undefined
       case 'job-start':
         return this.#startJob(event)
       case 'job-end':

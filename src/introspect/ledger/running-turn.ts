@@ -3,7 +3,7 @@ import { waitsForPerson } from '../../shared/log/tools.ts'
 import { TOOL_PREFIX } from '../../shared/wire.ts'
 import { readSummary } from '../../shared/wire/notices.ts'
 import type { CacheWatch } from './cache-watch.ts'
-import type { CallSpan, StepSpan } from './spans.ts'
+import type { CallSpan, StepSpan, WaitSpan } from './spans.ts'
 import { type RunningStep, TurnClock } from './turn-clock.ts'
 import type { Turn } from './turn.ts'
 
@@ -35,6 +35,12 @@ interface OpenCall {
   waitedMs: number
 }
 
+/** A prompt for an approval, with the clock's `waitedMs` when it was asked. */
+interface OpenPrompt {
+  asked: EventOf<'asked'>
+  askedAtMs: number
+}
+
 /** Follows the steps, calls and waits of one turn. It keeps its clock informed, and adds a span as each one ends. */
 export class RunningTurn {
   readonly turn: Turn
@@ -44,8 +50,7 @@ export class RunningTurn {
 
   /** Oldest first. */
   readonly #calls: OpenCall[] = []
-  /** Each open prompt, with the clock's `waitedMs` when it was asked. */
-  readonly #prompts = new Map<string, { tool: string; args: unknown; askedAtMs: number }>()
+  readonly #prompts = new Map<string, OpenPrompt>()
   #hasAnswered = false
 
   constructor(turn: Turn) {
@@ -191,35 +196,43 @@ export class RunningTurn {
     turn.spans.push(span)
   }
 
-  ask({ id, tool, call }: EventOf<'asked'>): void {
-    if (this.#prompts.has(id)) return
-    this.#prompts.set(id, { tool, args: call?.args, askedAtMs: this.clock.waitedMs })
+  ask(asked: EventOf<'asked'>): void {
+    if (this.#prompts.has(asked.id)) return
+    this.#prompts.set(asked.id, { asked, askedAtMs: this.clock.waitedMs })
     this.clock.startWait()
   }
 
-  decide({ id, approval, call }: EventOf<'decided'>): void {
+  decide({ id, approval, time }: EventOf<'decided'>): void {
     const prompt = this.#prompts.get(id)
     if (!approval || !prompt) return
-    const ms = this.clock.waitedMs - prompt.askedAtMs
     this.#prompts.delete(id)
     this.clock.endWait(approval.answerable)
-    if (!approval.answerable) return
+    if (approval.answerable) this.#addApproval(prompt, time, approval)
+  }
+
+  #addApproval({ asked, askedAtMs }: OpenPrompt, endedAt: number, approval: WaitSpan['approval']): void {
+    const { tool, call, time: startedAt } = asked
+    const ms = this.clock.waitedMs - askedAtMs
     const span = this.openSpanOf(call)
     if (span) span.waitMs += ms
-    const { tool, askedAt: startedAt, decidedAt: endedAt } = approval
-    this.turn.spans.push({ kind: 'wait', startedAt, endedAt, tool, args: prompt.args, ms, approval })
+    this.turn.spans.push({ kind: 'wait', startedAt, endedAt, tool, args: call?.args, ms, approval })
   }
 
   /** The open prompts, and how long each will have waited after `awakeMs` more. */
   openApprovals(awakeMs: number): { tool: string; args: unknown; ms: number }[] {
     const waitedMs = this.clock.waitedMs + awakeMs
-    return [...this.#prompts.values()].map(({ tool, args, askedAtMs }) => ({ tool, args, ms: waitedMs - askedAtMs }))
+    return [...this.#prompts.values()].map(({ asked: { tool, call }, askedAtMs }) => ({
+      tool,
+      args: call?.args,
+      ms: waitedMs - askedAtMs,
+    }))
   }
 
   /** Ends whatever is still open, and the turn. This object must not be used afterwards. */
   close(reason: string, time: number): void {
     const { turn } = this
     this.#endStep(time)
+    for (const prompt of this.#prompts.values()) this.#addApproval(prompt, time, { byPerson: true })
     for (const open of this.#calls.splice(0)) this.#addCall(open, time)
     this.clock.dropWindow()
     turn.reason = reason

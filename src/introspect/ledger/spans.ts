@@ -1,5 +1,5 @@
 /** The things that a turn did. The ledger adds each to its turn when it has ended, and every analysis reads them. */
-import type { Approval, Call, EventOf } from '../../shared/log/events.ts'
+import type { ApprovalOutcome, Call, EventOf } from '../../shared/log/events.ts'
 import type { BilledCall } from '../../shared/ports/model.ts'
 import type { Tokens } from '../../shared/wire.ts'
 
@@ -62,8 +62,8 @@ export interface WaitSpan extends Placed {
   args: unknown
   /** Without the time in which the machine was asleep. */
   ms: number
-  /** Undefined for a question. */
-  approval: Approval | undefined
+  /** Undefined for a question. It has no outcome if its turn ended first. */
+  approval: { byPerson: boolean; outcome?: ApprovalOutcome } | undefined
 }
 
 /** A command that ended after its call had returned. It belongs to the call's turn, however much later it ends. */
