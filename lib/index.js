@@ -5431,8 +5431,8 @@ var CallPatterns = class {
     unchanged.count = unchanged.changes === this.#changes ? unchanged.count + 1 : 1;
     unchanged.most = Math.max(unchanged.most, unchanged.count);
   }
-  #followFailure(runs, { span: { result: result2 }, command, ending }, ms) {
-    if (!result2) return;
+  #followFailure(runs, { span: { result: result2, ran }, command, ending }, ms) {
+    if (!result2 || !ran) return;
     const { failure } = runs;
     const isInRow = failure.progress === this.#progress;
     if (ending === "failed") {

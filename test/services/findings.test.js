@@ -46,6 +46,14 @@ test('a quick test that fails alike is no progress, though its timings differ', 
   ])
 })
 
+test('a command that was refused each time has not failed', async (t) => {
+  const { main } = await startMain(t, { with: ['bash'] })
+  const asking = bash('npm test', { sandbox_permissions: 'danger-full-access', justification: 'It needs room.' })
+  const approvals = Array.from({ length: 3 }, () => ({ answer: 'reject', afterMs: 20_000 }))
+  await main.turn('Go', [asking, asking, asking], { approvals })
+  assert.deepEqual(await sentences(main), ['`npm test` needed approval 3 times, and waited 1m.'])
+})
+
 test('rounds of a goal with no call are no progress', async (t) => {
   const { dsh, main } = await startMain(t, { with: ['goals'] })
   await pursue(dsh, main, 4)

@@ -206,8 +206,8 @@ export class CallPatterns {
     unchanged.most = Math.max(unchanged.most, unchanged.count)
   }
 
-  #followFailure(runs: Runs, { span: { result }, command, ending }: DescribedCall, ms: number): void {
-    if (!result) return
+  #followFailure(runs: Runs, { span: { result, ran }, command, ending }: DescribedCall, ms: number): void {
+    if (!result || !ran) return
     const { failure } = runs
     const isInRow = failure.progress === this.#progress
     if (ending === 'failed') {
