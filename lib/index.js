@@ -1133,7 +1133,8 @@ var PROBES = words(`curl wget nc ping ps pgrep kill lsof ss netstat nvidia-smi p
   get-nettcpconnection get-service receive-job stop-job remove-job stop-process taskkill tasklist`);
 var FILE_CHORES = words(`rm cp mv ln touch chmod remove-item copy-item move-item new-item set-content
   add-content out-file rename-item del erase rd rmdir ri ni copy move ren`);
-var FOLDER_OPTIONS = words("-C --prefix --cwd --dir --filter -F --workspace -pl --projects");
+var NAMING_OPTIONS = words(`-C --prefix --cwd --dir --filter -F --workspace -pl --projects -n --namespace --context
+  -P --profile`);
 var WITH_SUBCOMMAND = words(`npm pnpm yarn bun deno cargo go git gh docker podman docker-compose kubectl helm
   terraform make just task rake gradle gradlew mvn mvnw sbt bazel dotnet swift flutter dart mix zig cabal stack pip uv
   poetry conda apt apt-get brew winget choco composer gem bundle turbo nx next vite ng playwright cypress ruff biome
@@ -1280,15 +1281,19 @@ function knownPart(word2 = "") {
   return parts.slice(0, unknownAt < 0 ? 3 : Math.min(unknownAt, 3)).join(":") || void 0;
 }
 var gradleVerb = (arg) => /^(?:[\w:][\w:-]*:|:)?([a-z]+)(?:[A-Z]\w*)?$/.exec(arg)?.[1] ?? arg;
-function subcommandOf(program, args) {
+function pastOptions(args) {
   const isOption = (index) => /^[-+]/.test(args[index] ?? "");
-  const isValue = (word2, index) => index > 0 && isOption(index - 1) && (!knownPart(word2) || FOLDER_OPTIONS.has(args[index - 1] ?? ""));
+  const isValue = (word2, index) => index > 0 && isOption(index - 1) && (!knownPart(word2) || NAMING_OPTIONS.has(args[index - 1] ?? ""));
   const isPrelude = (word2, index) => word2 === "clean" && !!knownPart(args[index + 1]);
   const at = args.findIndex((word2, index) => !isOption(index) && !isValue(word2, index) && !isPrelude(word2, index));
-  const first = knownPart(args[at]);
+  return at < 0 ? [] : args.slice(at);
+}
+function subcommandOf(program, args) {
+  const [word2, ...rest] = pastOptions(args);
+  const first = knownPart(word2);
   if (!first) return [];
   const takesAnother = first === "run" && SCRIPT_RUNNERS.has(program) || first === "compose" || first === "pip" || program === "gh";
-  const second = takesAnother ? knownPart(args.slice(at + 1).find((word2) => !word2.startsWith("-"))) : void 0;
+  const second = takesAnother ? knownPart(pastOptions(rest)[0]) : void 0;
   if (first === "run" && second === "test" && program === "npm") return [second];
   return second ? [first, second] : [first];
 }

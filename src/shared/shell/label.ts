@@ -173,19 +173,25 @@ function knownPart(word = ''): string | undefined {
 /** The verb of a Gradle task: `:app:testDebugUnitTest` is `test`. An option stays as it is. */
 const gradleVerb = (arg: string): string => /^(?:[\w:][\w:-]*:|:)?([a-z]+)(?:[A-Z]\w*)?$/.exec(arg)?.[1] ?? arg
 
-/** The known words that follow the program, such as `run build`. An unknown word counts only as an option's value. */
-function subcommandOf(program: string, args: string[]): string[] {
+/** The arguments from the first that is no option and no option's value. An unknown word after an option is its value. */
+function pastOptions(args: string[]): string[] {
   const isOption = (index: number): boolean => /^[-+]/.test(args[index] ?? '')
   const isValue = (word: string, index: number): boolean =>
-    index > 0 && isOption(index - 1) && (!knownPart(word) || known.FOLDER_OPTIONS.has(args[index - 1] ?? ''))
+    index > 0 && isOption(index - 1) && (!knownPart(word) || known.NAMING_OPTIONS.has(args[index - 1] ?? ''))
   // `mvn clean install` is an install.
   const isPrelude = (word: string, index: number): boolean => word === 'clean' && !!knownPart(args[index + 1])
   const at = args.findIndex((word, index) => !isOption(index) && !isValue(word, index) && !isPrelude(word, index))
-  const first = knownPart(args[at])
+  return at < 0 ? [] : args.slice(at)
+}
+
+/** The known words that follow the program, such as `run build`. */
+function subcommandOf(program: string, args: string[]): string[] {
+  const [word, ...rest] = pastOptions(args)
+  const first = knownPart(word)
   if (!first) return []
   const takesAnother =
     (first === 'run' && known.SCRIPT_RUNNERS.has(program)) || first === 'compose' || first === 'pip' || program === 'gh'
-  const second = takesAnother ? knownPart(args.slice(at + 1).find((word) => !word.startsWith('-'))) : undefined
+  const second = takesAnother ? knownPart(pastOptions(rest)[0]) : undefined
   if (first === 'run' && second === 'test' && program === 'npm') return [second]
   return second ? [first, second] : [first]
 }

@@ -31,8 +31,10 @@ export const PROBES = words(`curl wget nc ping ps pgrep kill lsof ss netstat nvi
 export const FILE_CHORES = words(`rm cp mv ln touch chmod remove-item copy-item move-item new-item set-content
   add-content out-file rename-item del erase rd rmdir ri ni copy move ren`)
 
-/** Options whose value names a folder or a package, which may well be called `docs` or `api`. */
-export const FOLDER_OPTIONS = words('-C --prefix --cwd --dir --filter -F --workspace -pl --projects')
+/** Options whose value names a folder, a package or an environment, which may well be called `docs` or `test`. */
+export const NAMING_OPTIONS =
+  words(`-C --prefix --cwd --dir --filter -F --workspace -pl --projects -n --namespace --context
+  -P --profile`)
 
 /** Programs whose first known word says what they do. */
 export const WITH_SUBCOMMAND = words(`npm pnpm yarn bun deno cargo go git gh docker podman docker-compose kubectl helm
