@@ -6816,7 +6816,7 @@ async function answerSession(request) {
   return sessionText({ ...whole2, overview: view.overview(), last: last && view.turn(last), running }, language);
 }
 async function answerWork(scope, work, { session, language, asJson, signal }) {
-  const summary = await work.summarize(scope, session.id, signal, asJson ? void 0 : idsInText);
+  const summary = await work.summarize(scope, session.id, { signal, shownIds: asJson ? void 0 : idsInText });
   return asJson ? JSON.stringify(workJson(summary, language)) : workText(summary, language);
 }
 function timeCommand(sources, work) {
@@ -6964,13 +6964,16 @@ var WorkReports = class {
   constructor(sources) {
     this.#sources = sources;
   }
-  /** Resumes no session. It rejects with a Refusal when it is cancelled, and the logs read until then stay read. */
-  async summarize(scope, askerId, signal, shownIds = everyId) {
+  /**
+   * Resumes no session. It rejects with a Refusal when it is cancelled, and the logs read until then stay read. With
+   * `ownTurnsOnly`, a fork's inherited turns are left out even if their source is too.
+   */
+  async summarize(scope, askerId, { signal, ...options } = {}) {
     const reading = { askerId, progress: { read: 0, total: 0 }, controller: new AbortController() };
     const stop = AbortSignal.any([reading.controller.signal, ...signal ? [signal] : []]);
     this.#readings.add(reading);
     try {
-      return await this.#summarize(scope, reading, stop, shownIds);
+      return await this.#summarize(scope, reading, stop, options);
     } catch (error) {
       if (!stop.aborted) throw error;
       throw TEXT8.refusal((t) => t.manySessions.cancelled(reading.progress), "cancelled");
@@ -6989,7 +6992,7 @@ var WorkReports = class {
     for (const { controller } of readings) controller.abort();
     return readings.length > 0;
   }
-  async #summarize(scope, { askerId, progress }, signal, shownIds) {
+  async #summarize(scope, { askerId, progress }, signal, { shownIds = everyId, ownTurnsOnly }) {
     const { host, digests } = this.#sources;
     const { links, prices } = host.run;
     const midnights = scope === "chain" ? void 0 : lastMidnights(DAYS[scope]);
@@ -7012,7 +7015,7 @@ var WorkReports = class {
       if (digest) read.push({ ...member, digest });
       else skipped.push({ sessionId: member.session.id, reason: "unreadable" });
     }
-    await countLostSources(this.#sources, read, from, signal);
+    if (!ownTurnsOnly) await countLostSources(this.#sources, read, from, signal);
     const figures = await runInSlices(tally(read, midnights?.map(dayOf), prices.currency), signal);
     return withNames({ scope, ...figures, skipped }, read, shownIds, digests, signal);
   }
@@ -7711,7 +7714,7 @@ function startIntrospect(host, config, language) {
     },
     describe: async (session) => describeIntrospect(config(), (await storedViewOf(session)).overview()),
     notes: () => introspectNotes(config()),
-    findingsOfChain: async ({ id }) => (await work.summarize("chain", id, void 0, () => [])).findings,
+    findingsOfChain: async ({ id }) => (await work.summarize("chain", id, { shownIds: () => [], ownTurnsOnly: true })).findings,
     runTime: (successorIds) => headlessLines(sources, headlessRun, successorIds)
   };
 }

@@ -29,7 +29,7 @@ import { traceOf } from './trace/trace.ts'
 
 export interface Introspect extends Subsystem {
   handlers: Handlers<TabRoute | 'archive' | keyof WorkEndpoints>
-  /** The findings of the session's whole chain. */
+  /** The findings of the session's whole chain. Like a run's time and spend, they leave out what a fork inherited. */
   findingsOfChain(session: Session): Promise<Finding[]>
   /** The lines that end a headless run. There are none in another profile. */
   runTime(successorIds: readonly string[]): Promise<string[]>
@@ -144,7 +144,8 @@ export function startIntrospect(host: RunHost, config: () => IntrospectConfig, l
     },
     describe: async (session) => describeIntrospect(config(), (await storedViewOf(session)).overview()),
     notes: () => introspectNotes(config()),
-    findingsOfChain: async ({ id }) => (await work.summarize('chain', id, undefined, () => [])).findings,
+    findingsOfChain: async ({ id }) =>
+      (await work.summarize('chain', id, { shownIds: () => [], ownTurnsOnly: true })).findings,
     runTime: (successorIds) => headlessLines(sources, headlessRun, successorIds),
   }
 }

@@ -134,6 +134,15 @@ test("a fork's inherited turns count once, also when their source is gone", asyn
   assert.equal(await total(), 61_000)
 })
 
+test("a fork's report has no finding of a turn that its time leaves out", async (t) => {
+  const dsh = await start(t)
+  const root = await dsh.session('root')
+  await root.turn('Go', [work(50_000)])
+  const fork = await dsh.fork(root)
+  await fork.turn('More', [work(40_000)])
+  assert.match((await fork.command('/pacer report')).text, /\nWorked for 40s[^]*\nOne call of `work` took 40s\.\n/)
+})
+
 test("a subagent is shown beside its parent's time, and not in it", async (t) => {
   const dsh = await start(t, { with: ['subagents'] })
   const main = await dsh.session()

@@ -97,7 +97,7 @@ async function answerWork(
   work: WorkReports,
   { session, language, asJson, signal }: Request,
 ): Promise<string> {
-  const summary = await work.summarize(scope, session.id, signal, asJson ? undefined : idsInText)
+  const summary = await work.summarize(scope, session.id, { signal, shownIds: asJson ? undefined : idsInText })
   return asJson ? JSON.stringify(workJson(summary, language)) : workText(summary, language)
 }
 

@@ -16,6 +16,11 @@ const LOGS_AT_ONCE = 2
 
 const DAYS = { today: 1, week: 7 }
 
+interface Options {
+  shownIds?: ShownIds | undefined
+  ownTurnsOnly?: boolean
+}
+
 interface Reading {
   askerId: string
   progress: WorkProgress
@@ -49,13 +54,20 @@ export class WorkReports {
     this.#sources = sources
   }
 
-  /** Resumes no session. It rejects with a Refusal when it is cancelled, and the logs read until then stay read. */
-  async summarize(scope: WorkScope, askerId: string, signal?: AbortSignal, shownIds = everyId): Promise<WorkSummary> {
+  /**
+   * Resumes no session. It rejects with a Refusal when it is cancelled, and the logs read until then stay read. With
+   * `ownTurnsOnly`, a fork's inherited turns are left out even if their source is too.
+   */
+  async summarize(
+    scope: WorkScope,
+    askerId: string,
+    { signal, ...options }: Options & { signal?: AbortSignal } = {},
+  ): Promise<WorkSummary> {
     const reading = { askerId, progress: { read: 0, total: 0 }, controller: new AbortController() }
     const stop = AbortSignal.any([reading.controller.signal, ...(signal ? [signal] : [])])
     this.#readings.add(reading)
     try {
-      return await this.#summarize(scope, reading, stop, shownIds)
+      return await this.#summarize(scope, reading, stop, options)
     } catch (error) {
       if (!stop.aborted) throw error
       throw TEXT.refusal((t) => t.manySessions.cancelled(reading.progress), 'cancelled')
@@ -81,7 +93,7 @@ export class WorkReports {
     scope: WorkScope,
     { askerId, progress }: Reading,
     signal: AbortSignal,
-    shownIds: ShownIds,
+    { shownIds = everyId, ownTurnsOnly }: Options,
   ): Promise<WorkSummary> {
     const { host, digests } = this.#sources
     const { links, prices } = host.run
@@ -109,7 +121,7 @@ export class WorkReports {
       if (digest) read.push({ ...member, digest })
       else skipped.push({ sessionId: member.session.id, reason: 'unreadable' })
     }
-    await countLostSources(this.#sources, read, from, signal)
+    if (!ownTurnsOnly) await countLostSources(this.#sources, read, from, signal)
     const figures = await runInSlices(tally(read, midnights?.map(dayOf), prices.currency), signal)
     return withNames({ scope, ...figures, skipped }, read, shownIds, digests, signal)
   }
