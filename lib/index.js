@@ -3043,7 +3043,8 @@ function joinIdleOwner(context) {
     facts(agent, known2) {
       if (known2.moment === "person-resumed") goOn(agent.session);
       const run2 = known2.isDelegate ? void 0 : runs.of(agent.session);
-      if (!run2?.record.hasBegun) return {};
+      if (!run2) return {};
+      if (!run2.record.hasBegun) return { hasKeptInput: false };
       if (!runs.ledBy(agent.session)) return { isAway: true };
       if (run2.record.stop?.cause === "limit" && !known2.isHeld) void run2.change({ stop: void 0 });
       return { isAway: true, mustFinish: true, away: factsOf(context, agent, run2, known2) };

@@ -172,7 +172,9 @@ export function joinIdleOwner(context: AwayContext): (session: Session) => void 
     facts(agent, known) {
       if (known.moment === 'person-resumed') goOn(agent.session)
       const run = known.isDelegate ? undefined : runs.of(agent.session)
-      if (!run?.record.hasBegun) return {}
+      if (!run) return {}
+      // A turn for old news would begin the run, and finish it before the person has given the task.
+      if (!run.record.hasBegun) return { hasKeptInput: false }
       if (!runs.ledBy(agent.session)) return { isAway: true }
       if (run.record.stop?.cause === 'limit' && !known.isHeld) void run.change({ stop: undefined })
       return { isAway: true, mustFinish: true, away: factsOf(context, agent, run, known) }

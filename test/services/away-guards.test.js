@@ -152,11 +152,13 @@ describe('a run that has stopped', () => {
     assert.match(lastSent(main), /background job/)
   })
 
-  test("is over after its clock time, so the next evening's /away begins a new one", async (t) => {
-    const { dsh, main, morning, stored, told } = await startNight(t)
+  test("is over after its clock time, and the next evening's /away is not spent on the news of its job", async (t) => {
+    const { dsh, main, morning, stored, told } = await startNight(t, { with: ['jobs'] })
     await main.command('/away')
-    main.prompt('Go', [BAD_KEY])
+    main.prompt('Go', [bash('until test -f quit; do sleep 0.05; done', { run_in_background: true }), BAD_KEY])
     await morning()
+    writeFileSync(join(dsh.workspace, 'quit'), '')
+    await until(() => main.events('turn/end').length === 2, 'the news of the job')
     dsh.clock.advance(25 * HOUR)
     assert.match((await main.command('/away')).text, /at most 1d.*\nThe agent is idle/)
     main.prompt('Next', [todos('pending'), 'Shall I go on?', todos('completed'), 'Done.'])

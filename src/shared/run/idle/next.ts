@@ -59,6 +59,8 @@ export interface AwayFacts {
 
 /** What subsystems add. One that is switched off adds nothing. */
 export interface GivenFacts {
+  /** False keeps such messages for the person's next turn, even if a budget is set. */
+  hasKeptInput?: boolean
   /** `needs-person` is an offer that only the person can settle. `made` holds for the turn that was handed off. */
   handoff?: 'due' | 'under-way' | 'made' | 'needs-person' | undefined
   /** The turn ended because we asked for that, and no successor has or may have taken its work. */
