@@ -191,3 +191,14 @@ test('a fork has the removals if it is prompted or forked at once, or was made w
   for (const fork of [prompted, twice, meanwhile]) if (/fridge/.test(await preview(fork))) leaking.push(fork.id)
   assert.deepEqual(leaking, [])
 })
+
+test('a fork that has had a turn takes no later removal of its source', async (t) => {
+  const { dsh, main, change, fork, reload } = await withDraft(t)
+  for (const text of ['Port it', 'Never use port 80', 'Go on']) await main.turn(text)
+  const forked = await fork()
+  await forked.turn('Now the lexer')
+  await change(/port 80/)
+  dsh.clock.advance(1000)
+  await reload()
+  assert.match(await preview(forked), /Never use port 80/)
+})
