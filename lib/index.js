@@ -6331,6 +6331,9 @@ var SessionAnalysis = class {
     this.#prices = prices;
     this.#isOwn = isOwn;
   }
+  get lastTurn() {
+    return this.#ledger.latest;
+  }
   /**
    * Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. A running turn
    * counts up to `now`, or up to its last event.
@@ -6467,7 +6470,17 @@ var Digests = class {
     const { title, link: link2 } = this.#host.captionOf(session);
     const { firstPrompt, firstTurnAt } = analysis;
     const [rawTask, forkedAt] = [rawPrompt(firstPrompt), session.forkOf?.time];
-    return { link: link2, rawTitle: title || rawTask, rawTask, parts, firstTurnAt, forkedAt, hasRunningTurn: !!running };
+    const endedAt = (running?.turn ?? analysis.lastTurn)?.endedAt;
+    return {
+      link: link2,
+      rawTitle: title || rawTask,
+      rawTask,
+      parts,
+      firstTurnAt,
+      endedAt,
+      forkedAt,
+      hasRunningTurn: !!running
+    };
   }
   /** A text of that session as a short line with no secret. It is empty if the log can no longer be searched. */
   async shown(raw, id, signal) {
@@ -6903,6 +6916,12 @@ var Table = class extends Map {
   }
 };
 var mostTimeFirst = (a, b) => totalOf(b) - totalOf(a);
+function gapsOf(digests, { buckets, between }) {
+  const times3 = digests.flatMap(({ firstTurnAt, endedAt }) => [firstTurnAt ?? [], endedAt ?? []].flat());
+  const gapsMs = Math.max(0, Math.max(...times3) - Math.min(...times3) - totalOf(buckets));
+  const backgroundMs = Math.min(between.backgroundMs, gapsMs);
+  return { backgroundMs, idleMs: gapsMs - backgroundMs };
+}
 function* tally(read, calendar, currency) {
   const byId = new Map(read.map((one) => [one.session.id, one]));
   const total = emptySummary();
@@ -6920,7 +6939,8 @@ function* tally(read, calendar, currency) {
     if (owner === one) addSummary(total, sum2.summary);
     else if (sum2.summary.turns > 0) addSubagent(total, { sessionId: one.session.id, task: "" }, sum2);
   }
-  const summary = { ...mergeSummaries([total]), ...calendar && { between: emptySummary().between } };
+  const chain = calendar ? [] : [...bySession.keys()].map(({ digest }) => digest);
+  const summary = { ...mergeSummaries([total]), between: gapsOf(chain, total) };
   const sessions = [...bySession].map(([{ session, digest }, row2]) => ({
     ...digest.link,
     title: "",

@@ -398,6 +398,19 @@ test('a chain is the same from each of its sessions, and with summary switched o
   assert.match(await timeText(last, 'chain'), new RegExp(`\nSkipped 1 log that could not be found: ${chain[1].id}$`))
 })
 
+test("a chain's wall clock goes from its first turn to its last, whichever sessions ran them", async (t) => {
+  const { dsh, chain } = await startChain(t, {})
+  const wallClock = async () => (await timeJson(chain[0], 'chain')).wall_clock
+  // The session outside the chain has taken 8 s since.
+  dsh.clock.advance(HOUR - 8000)
+  dsh.llm.script('any', think(3000))
+  await chain[2].command('/handoff')
+  await until(async () => (await wallClock()).turns_ms === 10_000, "the successor's turn")
+  assert.deepEqual(await wallClock(), { total_ms: HOUR + 10_000, turns_ms: 10_000, background_ms: 0, idle_ms: HOUR })
+  await spend(chain[0], 5000)
+  assert.deepEqual(await wallClock(), { total_ms: HOUR + 15_000, turns_ms: 15_000, background_ms: 0, idle_ms: HOUR })
+})
+
 test('a turn that a brief started says so', async (t) => {
   const { chain } = await startChain(t, {})
   const prompts = (await timeJson(chain[0], 'chain')).slowest_turns.map(({ prompt }) => prompt)

@@ -30,6 +30,14 @@ class Table<Key> extends Map<Key, WorkShare> {
 
 const mostTimeFirst = (a: WorkShare, b: WorkShare): number => totalOf(b) - totalOf(a)
 
+/** The time outside turns, from a chain's first to its last. Its sessions' own gaps overlap, and miss those between them. */
+function gapsOf(digests: readonly Digest[], { buckets, between }: TimeSummary): TimeSummary['between'] {
+  const times = digests.flatMap(({ firstTurnAt, endedAt }) => [firstTurnAt ?? [], endedAt ?? []].flat())
+  const gapsMs = Math.max(0, Math.max(...times) - Math.min(...times) - totalOf(buckets))
+  const backgroundMs = Math.min(between.backgroundMs, gapsMs)
+  return { backgroundMs, idleMs: gapsMs - backgroundMs }
+}
+
 /**
  * With `calendar`, only those days count and each gets a row. Without it, all days count and every owner gets a row.
  * The result has to go through `withNames` before it is shown.
@@ -58,7 +66,8 @@ export function* tally(
     else if (sum.summary.turns > 0) addSubagent(total, { sessionId: one.session.id, task: '' }, sum)
   }
 
-  const summary = { ...mergeSummaries([total]), ...(calendar && { between: emptySummary().between }) }
+  const chain = calendar ? [] : [...bySession.keys()].map(({ digest }) => digest)
+  const summary = { ...mergeSummaries([total]), between: gapsOf(chain, total) }
   const sessions = [...bySession].map(([{ session, digest }, row]) => ({
     ...digest.link,
     title: '',

@@ -23,6 +23,8 @@ export interface Digest {
   parts: DayPart[]
   /** When the log's first turn began. A fork has this in common with its source. */
   firstTurnAt: number | undefined
+  /** When its last turn ended, or how far its running one is counted. */
+  endedAt: number | undefined
   /** When it was copied from its source, if it is a fork. */
   forkedAt: number | undefined
   hasRunningTurn: boolean
@@ -108,7 +110,17 @@ export class Digests {
     const { title, link } = this.#host.captionOf(session)
     const { firstPrompt, firstTurnAt } = analysis
     const [rawTask, forkedAt] = [rawPrompt(firstPrompt), session.forkOf?.time]
-    return { link, rawTitle: title || rawTask, rawTask, parts, firstTurnAt, forkedAt, hasRunningTurn: !!running }
+    const endedAt = (running?.turn ?? analysis.lastTurn)?.endedAt
+    return {
+      link,
+      rawTitle: title || rawTask,
+      rawTask,
+      parts,
+      firstTurnAt,
+      endedAt,
+      forkedAt,
+      hasRunningTurn: !!running,
+    }
   }
 
   /** A text of that session as a short line with no secret. It is empty if the log can no longer be searched. */

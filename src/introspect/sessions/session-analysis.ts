@@ -87,6 +87,10 @@ export class SessionAnalysis {
     this.#isOwn = isOwn
   }
 
+  get lastTurn(): Turn | undefined {
+    return this.#ledger.latest
+  }
+
   /**
    * Reads the rest of the log, with pauses. Calls may overlap, and one that is cancelled loses nothing. A running turn
    * counts up to `now`, or up to its last event.
