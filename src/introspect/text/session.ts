@@ -60,7 +60,7 @@ export const en = {
   openApproval: (subject: string, ms: number): string =>
     `\`${subject}\` has been waiting ${time(ms)} for your approval.`,
   incomplete: (cutOff: number, turns: number): string =>
-    `Time may be missing: ${turns === 1 ? 'the turn was' : `${plural(cutOff, 'turn')} ${cutOff === 1 ? 'was' : 'were'}`} cut off, and nothing recorded when.`,
+    `Time may be missing: no end is recorded for ${turns === 1 ? 'the turn' : plural(cutOff, 'turn')}, as after a crash or while another dsh is at work.`,
   findings: 'Findings',
   sentences: (first: string, second: string): string => `${first} ${second}`.trimEnd(),
   inTurns: (turns: number[], more: boolean, session?: string): string =>
@@ -131,7 +131,7 @@ export const zh: typeof en = {
   asleep: '机器休眠',
   openApproval: (subject, ms) => `\`${subject}\` 正在等待你的审批，已等了 ${time(ms)}。`,
   incomplete: (cutOff, turns) =>
-    `可能少计了时间：${turns === 1 ? '这一轮' : `有 ${cutOff} 轮`}被中断，且没有记录中断的时刻。`,
+    `可能少计了时间：${turns === 1 ? '这一轮' : `有 ${cutOff} 轮`}没有结束的记录，可能是 dsh 崩溃过，或另一个 dsh 仍在运行。`,
   findings: '发现',
   sentences: (first, second) => first + second,
   inTurns: (turns, more, session) =>
