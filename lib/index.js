@@ -415,7 +415,7 @@ var en2 = {
   item: (number2, key) => `item ${number2} of ${key}`,
   /** Each stands for a value that may hold a token. */
   notShown: { text: "one text", list: "a list", section: "a section" },
-  comma: "Inside { } a comma ends a value, so write the number without commas or in quotes",
+  comma: "Inside { } a comma ends a value, so write it without commas or in quotes",
   colon: "A key needs a plain colon and a space before its value",
   nearest: (key) => `The nearest is ${key}`,
   wholeBundle: "; to turn the whole bundle off, write disabled: true beside id",
@@ -427,7 +427,7 @@ var zh2 = {
   noSuchKey: (key, value, advice) => `${key} 的值是 ${value}；没有这个键。${advice}`,
   item: (number2, key) => `${key} 第 ${number2} 项`,
   notShown: { text: "一段文本", list: "一个列表", section: "一节配置" },
-  comma: "在 { } 中逗号表示一个值的结束，所以数字请不要带逗号，或加上引号",
+  comma: "在 { } 中逗号表示一个值的结束，所以请不要带逗号，或加上引号",
   colon: "键与值之间需要一个半角冒号和一个空格",
   nearest: (key) => `最接近的是 ${key}`,
   wholeBundle: "；若要关闭整个插件，请在 id 旁写上 disabled: true",
@@ -447,7 +447,7 @@ function nearestKey(unknown, fields) {
   return known2.reduce((best, key) => score(key) < score(best) ? key : best);
 }
 function adviceOnKey(t, name2, key, known2) {
-  if (/^\d/.test(name2)) return t.comma;
+  if (/^[\d\p{Sc}]/u.test(name2)) return t.comma;
   if (/[:：]/.test(name2)) return t.colon;
   const nearest = t.nearest(nearestKey(key, known2));
   if (/^(?:en|dis)abled$/.test(key)) return nearest + t.wholeBundle;

@@ -156,7 +156,11 @@ test('an unknown key is refused with the nearest known one', () => {
 })
 
 test('a value that YAML splits inside braces is refused with that cause', () => {
-  for (const yaml of ['approval: { fixedMs: 45,000 }', 'summary: { thresholdTokens: 1,5M }'])
+  for (const yaml of [
+    'approval: { fixedMs: 45,000 }',
+    'summary: { thresholdTokens: 1,5M }',
+    'introspect: { budget: 2h, $20 }',
+  ])
     assert.match(refusal(yaml), /no such key\. Inside { } a comma ends a value/)
   for (const yaml of ['approval: { fixedMs:45s }', 'approval: { fixedMs：45s }'])
     assert.match(refusal(yaml), /no such key\. A key needs a plain colon and a space/)

@@ -13,7 +13,7 @@ function nearestKey(unknown: string, fields: readonly string[]): string {
 /** `name` is as written, `key` has its sections before it, and `known` are the full keys that exist. */
 export function adviceOnKey(t: Texts['errors'], name: string, key: string, known: readonly string[]): string {
   // YAML reads `{ a: 1,500 }` as the keys `a` and `500`, and `{ a:1 }` as the key `a:1`.
-  if (/^\d/.test(name)) return t.comma
+  if (/^[\d\p{Sc}]/u.test(name)) return t.comma
   if (/[:：]/.test(name)) return t.colon
   const nearest = t.nearest(nearestKey(key, known))
   if (/^(?:en|dis)abled$/.test(key)) return nearest + t.wholeBundle

@@ -6,7 +6,7 @@ export const en = {
   item: (number: number, key: string) => `item ${number} of ${key}`,
   /** Each stands for a value that may hold a token. */
   notShown: { text: 'one text', list: 'a list', section: 'a section' },
-  comma: 'Inside { } a comma ends a value, so write the number without commas or in quotes',
+  comma: 'Inside { } a comma ends a value, so write it without commas or in quotes',
   colon: 'A key needs a plain colon and a space before its value',
   nearest: (key: string) => `The nearest is ${key}`,
   wholeBundle: '; to turn the whole bundle off, write disabled: true beside id',
@@ -19,7 +19,7 @@ export const zh: typeof en = {
   noSuchKey: (key, value, advice) => `${key} 的值是 ${value}；没有这个键。${advice}`,
   item: (number, key) => `${key} 第 ${number} 项`,
   notShown: { text: '一段文本', list: '一个列表', section: '一节配置' },
-  comma: '在 { } 中逗号表示一个值的结束，所以数字请不要带逗号，或加上引号',
+  comma: '在 { } 中逗号表示一个值的结束，所以请不要带逗号，或加上引号',
   colon: '键与值之间需要一个半角冒号和一个空格',
   nearest: (key) => `最接近的是 ${key}`,
   wholeBundle: '；若要关闭整个插件，请在 id 旁写上 disabled: true',
