@@ -198,7 +198,7 @@ test('where nobody can look at the goal, stderr says why it stopped', async (t) 
 
 test('/pacer points out a budget that was probably meant in seconds', async (t) => {
   const { dsh, pacer } = await start(t, { budget: 3600 })
-  assert.match(await pacer(), /The budget is only 3\.6s\. .* milliseconds/)
+  assert.match(await pacer(), /The budget is only 3\.6s\. A number with no unit is milliseconds/)
   await dsh.load({ introspect: { budget: '2 hours' } })
   assert.doesNotMatch(await pacer(), /The budget is only/)
 })

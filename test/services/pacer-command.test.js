@@ -52,7 +52,7 @@ describe('/pacer prints the version, each state, the thresholds and the progress
     'zh-CN': [
       'introspect：开启',
       '  超出预估至少 5s 且至少 20% 时报告',
-      '  用时达到预估的 2、4、8 倍时做时间检查；没有预估时，在某项发现耗时超过一分钟时检查',
+      '  用时达到预估的 2、4、8 倍，或某项发现耗时超过一分钟时，做时间检查',
       'approval：开启',
       '  批准等待达 30s、拒绝等待达 15s 时提示（0 个样本；自适应，满 3 个样本前使用初始值）',
       'summary：开启',

@@ -105,7 +105,10 @@ test('after a crash nothing is guessed, even if the bundle was reloaded earlier 
   await main.waitFor('tool/call', { where: ({ data }) => data.arguments.includes('hang') })
   dsh.clock.advance(15_000)
   await dsh.restart({ crash: true })
-  assert.match(await timeText(main), /^Session \(1 turn\): 3s\n[^]*\nTime may be missing: no end is recorded for the turn,/)
+  assert.match(
+    await timeText(main),
+    /^Session \(1 turn\): 3s\n[^]*\nTime may be missing: no end is recorded for the turn,/,
+  )
 })
 
 test('a damaged file is reported and left alone, and the log is still counted', async (t) => {
