@@ -4,7 +4,7 @@
 /** V8's other threads would put their CPU time into whichever side happens to be running. */
 const ONE_THREAD = ['--single-threaded']
 
-const STALL_INPUTS = ['events', 'turn', 'chain', 'paste', 'stored', 'command', 'draft']
+const STALL_INPUTS = ['events', 'turn', 'chain', 'paste', 'stored', 'command', 'draft', 'rewording']
 
 /** A group that reads the wall clock `runsAlone`. The others count CPU time or bytes. */
 export const GROUPS = {

@@ -1,6 +1,7 @@
 // The longest that the built bundle holds dsh's event loop, over every case of stall-cases.js, on one large input.
 import assert from 'node:assert/strict'
 import * as plugin from '../../lib/index.js'
+import { factId } from '../../src/summary/brief/facts/items.ts'
 import { isError } from '../rig/events.ts'
 import { alphanumeric } from '../support/fake-secrets.js'
 import { bash, startHandoffs } from '../support/handoffs.js'
@@ -56,6 +57,13 @@ const lengthened = (calls) => async (world) => {
   world.dsh.clock.advance(lengthenLog(world.dsh, 'main', EVENTS, calls) - Date.now())
 }
 
+/** A long message, and the person's wording in its place. No line is in both, so each has to be looked for. */
+function rewording(chars) {
+  const lines = (word, count) => Array.from({ length: count }, (_, index) => `the record ${index} ${word}`).join('\n')
+  const [prompt, text] = [lines('failed', chars / 500), lines('passed', chars / 20).slice(0, chars)]
+  return { prompt, draft: { facts: [{ id: factId('said', prompt), text }] } }
+}
+
 /** `prepare` may give the id of another session than `main`. */
 const INPUTS = {
   events: { name: '100,000 events', prepare: lengthened() },
@@ -64,6 +72,7 @@ const INPUTS = {
   chain: { name: '100,000 events in 4 earlier sessions', prepare: async (world) => (await storedChain(world)).last },
   paste: { name: 'a 5 MB paste', big: () => ({ prompt: connectionLog(sized(5_000_000)) }) },
   command: { name: 'a 1 MB command', big: () => hugeCommands(sized(1_000_000)) },
+  rewording: { name: 'a 1,000,000-character rewording', big: () => rewording(sized(990_000)) },
   draft: {
     name: 'a 1,000,000-character draft',
     big: () => ({ draft: { notes: connectionLog(sized(480_000)), editedSummary: connectionLog(sized(500_000)) } }),
