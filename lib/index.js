@@ -2089,6 +2089,10 @@ var AwayRun = class {
     const { hasBegun, stop, ended } = this.record;
     return hasBegun === true && !stop && !ended;
   }
+  /** The time that the run may last by the clock has passed. */
+  get isOutOfTime() {
+    return Date.now() >= this.record.deadline;
+  }
   /** It holds at once. The promise says whether it reached the disk, and never rejects. */
   change(changes2) {
     this.record = { ...this.record, ...changes2 };
@@ -2282,7 +2286,7 @@ function retriesIn({ host }, { id }, run2) {
 }
 function viewOf(context, session) {
   const led = context.runs.ledBy(session);
-  if (led && !led.isDriven && Date.now() >= led.record.deadline) void endRun(context, led, session, "clock");
+  if (led && !led.isDriven && led.isOutOfTime) void endRun(context, led, session, "clock");
   const run2 = context.runs.of(session);
   const warnings = warningsFor(context, session, run2 !== void 0);
   const retries = retriesIn(context, session, run2);
@@ -2380,17 +2384,17 @@ function followEvent(context, session, event, madeProgress) {
   const run2 = matters2 ? runs.ledBy(session) : void 0;
   if (!run2) return;
   const later = (act) => void runs.work.add(Promise.resolve().then(act));
-  const { hasBegun, stop, resumes, isUnanswered, deadline, timeline: timeline2 } = run2.record;
+  const { hasBegun, stop, resumes, isUnanswered, timeline: timeline2 } = run2.record;
   if (event.kind === "turn-start") {
     run2.isResuming = false;
-    if (!run2.isDriven && Date.now() >= deadline) later(() => endRun(context, run2, session, "clock"));
+    if (!run2.isDriven && run2.isOutOfTime) later(() => endRun(context, run2, session, "clock"));
     else if (!hasBegun) void run2.change({ hasBegun: true });
     else if (stop?.cause === "handoff" && timeline2.findLast(({ kind: kind2 }) => kind2 === "stop")?.sessionId !== session.id)
       void run2.change({ stop: void 0 });
   }
   if (isFromPerson2 ? stop || isUnanswered || resumes > 0 : event.kind === "goal-round" && stop)
     void run2.change({ stop: void 0, isUnanswered: false, resumes: 0 });
-  if (isFromPerson2 && Date.now() >= deadline) later(() => run2.record.ended ?? endRun(context, run2, session, "clock"));
+  if (isFromPerson2 && run2.isOutOfTime) later(() => run2.record.ended ?? endRun(context, run2, session, "clock"));
   if (madeProgress && resumes > 0) void run2.change({ resumes: 0 });
   if (event.kind === "todos") void runs.work.add(noteChoices(context, session, run2, event));
   if (event.kind === "goal" && event.goal?.phase !== "active" && run2.isDriven && host.run.turnsOf(session).latest.end) {
@@ -2887,8 +2891,8 @@ async function decideAfterRestart(context, run2) {
   context.host.run.idle.decide(agent, "turn-ended");
 }
 async function resume(context, run2, sessionId2) {
-  const { resumes, deadline } = run2.record;
-  if (Date.now() >= deadline) {
+  const { resumes } = run2.record;
+  if (run2.isOutOfTime) {
     stopRun(context, run2, sessionId2, { cause: "clock" });
     return void await endStoredRun(context, run2, "clock");
   }
@@ -2920,7 +2924,7 @@ function loadRuns(context) {
   for (const { id, currentId } of runs.untaken()) {
     const run2 = runs.read(id);
     if (run2?.isDriven) host.whenHosting(() => void runs.work.add(loadAtBoot(context, run2, currentId)));
-    else if (run2 && Date.now() >= run2.record.deadline) void runs.work.add(endStoredRun(context, run2, "clock"));
+    else if (run2?.isOutOfTime) void runs.work.add(endStoredRun(context, run2, "clock"));
   }
 }
 
@@ -2938,7 +2942,7 @@ function factsOf(context, agent, run2, known2) {
   const log = context.logOf(session);
   const turns = host.run.turnsOf(session);
   const [lastEnd, { progress }] = [turns.latest.end, log];
-  const { since, deadline, stop, until } = run2.record;
+  const { since, stop, until } = run2.record;
   const todos = turns.todosSince(since);
   const openTodos = todos.filter(({ status: status2 }) => status2 !== "completed").length;
   const byPerson = known2.wasCancelled || log.wasDismissed || known2.ending === "aborted" && !isByHost(lastEnd);
@@ -2949,7 +2953,7 @@ function factsOf(context, agent, run2, known2) {
     stop: stop?.cause ?? (host.isArchived(session.id) ? "archived" : byPerson ? "person" : void 0),
     isShuttingDown: isByHost(lastEnd) && !run2.isResuming,
     wasCutOff: run2.isResuming && (known2.ending !== "completed" || wasWaiting),
-    isOutOfTime: Date.now() >= deadline,
+    isOutOfTime: run2.isOutOfTime,
     isCurable: failure === "outage" || failure === "no-credit",
     isPlanning: agent.isPlanning(),
     openTodos,
@@ -3036,7 +3040,7 @@ function joinIdleOwner(context) {
   }
   function goOn(session) {
     const run2 = runs.of(session);
-    if (run2 && Date.now() >= run2.record.deadline) void endRun(context, run2, session, "clock");
+    if (run2?.isOutOfTime) void endRun(context, run2, session, "clock");
     else void run2?.change({ stop: void 0, resumes: 0, isUnanswered: false });
   }
   const participant = {
@@ -3077,7 +3081,7 @@ async function waitOut(context, failed) {
   const run2 = runs.of(session);
   const kind2 = host.kindOfFailure(code);
   if (!run2?.isDriven || kind2 !== "outage" && kind2 !== "no-credit") return false;
-  if (Date.now() >= run2.record.deadline || host.run.budgets.isHeld(session)) return false;
+  if (run2.isOutOfTime || host.run.budgets.isHeld(session)) return false;
   const message = oneLine(await withoutSecrets(context, session, failed.message), 400);
   const wantedMs = Math.max(failed.retryAfterMs, Math.min(FIRST_WAIT_MS * 2 ** outage.retries, LONGEST_WAIT_MS));
   const nextTryAt = Math.min(Date.now() + wantedMs, run2.record.deadline);
@@ -3097,7 +3101,7 @@ async function waitOut(context, failed) {
     return true;
   }
   if (run2.record.wait === wait) void run2.change({ wait: void 0 });
-  return Date.now() < run2.record.deadline && !host.isArchived(currentOf(run2.record.sessionId, host.run.links));
+  return !run2.isOutOfTime && !host.isArchived(currentOf(run2.record.sessionId, host.run.links));
 }
 
 // src/shared/run/progress.ts
@@ -12705,14 +12709,15 @@ var Seam = class {
    */
   mount(part, language, start3) {
     const subPlugin = this.#subPlugins.get(part);
+    if (!subPlugin) return void 0;
     const reporter = this.#health.reporter(isOfBundle(part) ? "bundle" : part);
     try {
-      return subPlugin && start3(this.#ports(subPlugin.ctx, reporter, language));
+      return start3(this.#ports(subPlugin.ctx, reporter, language));
     } catch (error) {
       const why = TEXT11.both((t) => t.notStarted(isOfBundle(part) ? BUNDLE_PARTS[part] : part));
       reporter.fault(error);
       reporter.limit(part, why);
-      this.#undoing.push(Promise.resolve(subPlugin?.dispose()).catch(reporter.fault));
+      this.#undoing.push(Promise.resolve(subPlugin.dispose()).catch(reporter.fault));
       return void 0;
     }
   }
@@ -15803,6 +15808,7 @@ import { hash } from "node:crypto";
 function factId(group2, text4) {
   return `${group2}-${hash("sha256", text4).slice(0, 12)}`;
 }
+var isIdOfSaid = (id) => id.startsWith("said-");
 function rewriteSaid(said, rewrite) {
   const placed = /* @__PURE__ */ new Set([said[0], currentRequest({ said })]);
   const counts = /* @__PURE__ */ new Map();
@@ -17925,7 +17931,7 @@ function copyChangesToFork(fork) {
     if ((host.run.turnsOf(session).firstStartedAt ?? now) < now) return;
     const present = new Set(listFacts((await readLogs(fork)).inLogs).map(({ id }) => id));
     const facts = changes2.flatMap(
-      ({ id, text: text4 }) => present.has(id) ? { id, text: text4 } : id.startsWith("said-") ? [] : { id, text: null }
+      ({ id, text: text4 }) => present.has(id) ? { id, text: text4 } : isIdOfSaid(id) ? [] : { id, text: null }
     );
     await fork.apply({ kind: "forked", facts });
   });
@@ -18597,7 +18603,7 @@ function workIn(passages, { unlisted, failure }) {
 }
 function* unrecordedRemovals(passages, { facts: stored2 = {}, brief = "" }) {
   const facts = fromStored(stored2);
-  const quotes = [...textsOfFacts(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ""))].map(
+  const quotes = [...textsOfFacts(facts), ...facts.refused.map((line) => asLogged("refused", line))].map(
     (text4) => text4.split(GAP4)
   );
   const isQuoted = (text4) => quotes.some((pieces) => isQuoteOf(text4, pieces));

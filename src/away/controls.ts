@@ -153,7 +153,7 @@ function retriesIn({ host }: AwayContext, { id }: Session, run: AwayRun | undefi
 /** A run that has stopped or not begun has no timer, so a look at it after its clock time ends it. */
 export function viewOf(context: AwayContext, session: Session): AwayView {
   const led = context.runs.ledBy(session)
-  if (led && !led.isDriven && Date.now() >= led.record.deadline) void endRun(context, led, session, 'clock')
+  if (led && !led.isDriven && led.isOutOfTime) void endRun(context, led, session, 'clock')
   const run = context.runs.of(session)
   const warnings = warningsFor(context, session, run !== undefined)
   const retries = retriesIn(context, session, run)

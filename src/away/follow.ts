@@ -29,11 +29,11 @@ export function followEvent(context: AwayContext, session: Session, event: Pacer
   const run = matters ? runs.ledBy(session) : undefined
   if (!run) return
   const later = (act: () => unknown): void => void runs.work.add(Promise.resolve().then(act))
-  const { hasBegun, stop, resumes, isUnanswered, deadline, timeline } = run.record
+  const { hasBegun, stop, resumes, isUnanswered, timeline } = run.record
 
   if (event.kind === 'turn-start') {
     run.isResuming = false
-    if (!run.isDriven && Date.now() >= deadline) later(() => endRun(context, run, session, 'clock'))
+    if (!run.isDriven && run.isOutOfTime) later(() => endRun(context, run, session, 'clock'))
     else if (!hasBegun) void run.change({ hasBegun: true })
     // The person has made the handoff that waited for them.
     else if (stop?.cause === 'handoff' && timeline.findLast(({ kind }) => kind === 'stop')?.sessionId !== session.id)
@@ -42,7 +42,7 @@ export function followEvent(context: AwayContext, session: Session, event: Pacer
   // Another plugin can start a turn too, and that must not undo a stop. A stop leaves the goal for the person to resume.
   if (isFromPerson ? stop || isUnanswered || resumes > 0 : event.kind === 'goal-round' && stop)
     void run.change({ stop: undefined, isUnanswered: false, resumes: 0 })
-  if (isFromPerson && Date.now() >= deadline) later(() => run.record.ended ?? endRun(context, run, session, 'clock'))
+  if (isFromPerson && run.isOutOfTime) later(() => run.record.ended ?? endRun(context, run, session, 'clock'))
   if (madeProgress && resumes > 0) void run.change({ resumes: 0 })
   if (event.kind === 'todos') void runs.work.add(noteChoices(context, session, run, event))
   // No turn follows a goal that is paused or cleared between its rounds.

@@ -46,7 +46,7 @@ function factsOf(context: AwayContext, agent: Agent, run: AwayRun, known: RunFac
   const log = context.logOf(session)
   const turns = host.run.turnsOf(session)
   const [lastEnd, { progress }] = [turns.latest.end, log]
-  const { since, deadline, stop, until } = run.record
+  const { since, stop, until } = run.record
   const todos = turns.todosSince(since)
   const openTodos = todos.filter(({ status }) => status !== 'completed').length
   const byPerson = known.wasCancelled || log.wasDismissed || (known.ending === 'aborted' && !isByHost(lastEnd))
@@ -57,7 +57,7 @@ function factsOf(context: AwayContext, agent: Agent, run: AwayRun, known: RunFac
     stop: stop?.cause ?? (host.isArchived(session.id) ? 'archived' : byPerson ? 'person' : undefined),
     isShuttingDown: isByHost(lastEnd) && !run.isResuming,
     wasCutOff: run.isResuming && (known.ending !== 'completed' || wasWaiting),
-    isOutOfTime: Date.now() >= deadline,
+    isOutOfTime: run.isOutOfTime,
     isCurable: failure === 'outage' || failure === 'no-credit',
     isPlanning: agent.isPlanning(),
     openTodos,
@@ -164,7 +164,7 @@ export function joinIdleOwner(context: AwayContext): (session: Session) => void 
   /** The person's Go on takes a stop back, as their message would. */
   function goOn(session: Session): void {
     const run = runs.of(session)
-    if (run && Date.now() >= run.record.deadline) void endRun(context, run, session, 'clock')
+    if (run?.isOutOfTime) void endRun(context, run, session, 'clock')
     else void run?.change({ stop: undefined, resumes: 0, isUnanswered: false })
   }
 

@@ -18,7 +18,7 @@ export async function waitOut(context: AwayContext, failed: FailedRequest): Prom
   const kind = host.kindOfFailure(code)
   if (!run?.isDriven || (kind !== 'outage' && kind !== 'no-credit')) return false
   // A failed request can be billed, and no step begins between retries at which the budget would be looked at.
-  if (Date.now() >= run.record.deadline || host.run.budgets.isHeld(session)) return false
+  if (run.isOutOfTime || host.run.budgets.isHeld(session)) return false
 
   const message = oneLine(await withoutSecrets(context, session, failed.message), 400)
   const wantedMs = Math.max(failed.retryAfterMs, Math.min(FIRST_WAIT_MS * 2 ** outage.retries, LONGEST_WAIT_MS))
@@ -42,5 +42,5 @@ export async function waitOut(context: AwayContext, failed: FailedRequest): Prom
     return true
   }
   if (run.record.wait === wait) void run.change({ wait: undefined })
-  return Date.now() < run.record.deadline && !host.isArchived(currentOf(run.record.sessionId, host.run.links))
+  return !run.isOutOfTime && !host.isArchived(currentOf(run.record.sessionId, host.run.links))
 }

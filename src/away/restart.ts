@@ -39,8 +39,8 @@ export async function decideAfterRestart(context: AwayContext, run: AwayRun): Pr
 
 /** The count is on disk before anything is set going, since the run's own call may be what kills dsh. */
 async function resume(context: AwayContext, run: AwayRun, sessionId: string): Promise<void> {
-  const { resumes, deadline } = run.record
-  if (Date.now() >= deadline) {
+  const { resumes } = run.record
+  if (run.isOutOfTime) {
     stopRun(context, run, sessionId, { cause: 'clock' })
     return void (await endStoredRun(context, run, 'clock'))
   }
@@ -78,6 +78,6 @@ export function loadRuns(context: AwayContext): void {
   for (const { id, currentId } of runs.untaken()) {
     const run = runs.read(id)
     if (run?.isDriven) host.whenHosting(() => void runs.work.add(loadAtBoot(context, run, currentId)))
-    else if (run && Date.now() >= run.record.deadline) void runs.work.add(endStoredRun(context, run, 'clock'))
+    else if (run?.isOutOfTime) void runs.work.add(endStoredRun(context, run, 'clock'))
   }
 }

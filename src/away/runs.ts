@@ -46,6 +46,11 @@ export class AwayRun {
     return hasBegun === true && !stop && !ended
   }
 
+  /** The time that the run may last by the clock has passed. */
+  get isOutOfTime(): boolean {
+    return Date.now() >= this.record.deadline
+  }
+
   /** It holds at once. The promise says whether it reached the disk, and never rejects. */
   change(changes: Partial<AwayRecord>): Promise<boolean> {
     this.record = { ...this.record, ...changes }

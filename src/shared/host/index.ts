@@ -103,14 +103,15 @@ export class Seam {
    */
   mount<T>(part: Part, language: Language, start: (host: Host) => T): T | undefined {
     const subPlugin = this.#subPlugins.get(part)
+    if (!subPlugin) return undefined
     const reporter = this.#health.reporter(isOfBundle(part) ? 'bundle' : part)
     try {
-      return subPlugin && start(this.#ports(subPlugin.ctx, reporter, language))
+      return start(this.#ports(subPlugin.ctx, reporter, language))
     } catch (error) {
       const why = TEXT.both((t) => t.notStarted(isOfBundle(part) ? BUNDLE_PARTS[part] : part))
       reporter.fault(error)
       reporter.limit(part, why)
-      this.#undoing.push(Promise.resolve(subPlugin?.dispose()).catch(reporter.fault))
+      this.#undoing.push(Promise.resolve(subPlugin.dispose()).catch(reporter.fault))
       return undefined
     }
   }

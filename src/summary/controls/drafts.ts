@@ -2,7 +2,7 @@
 import { Refusal } from '../../shared/language.ts'
 import { type Bilingual, type DraftEdit, type DraftView, type FactItem, LIMITS, withEdit } from '../../shared/wire.ts'
 import { strayWordings } from '../brief/facts/changes.ts'
-import { listFacts } from '../brief/facts/items.ts'
+import { isIdOfSaid, listFacts } from '../brief/facts/items.ts'
 import { MAX_QUOTE_CHARS } from '../brief/render/fit.ts'
 import { keepEnds } from '../cut-middle.ts'
 import { Dropped, runAttempt } from '../handoff/attempts.ts'
@@ -49,7 +49,7 @@ export function copyChangesToFork(fork: LoadedSource): void {
     // A fact that the fork lacks may come from after the fork point. So its wording must not go on as a note, and a
     // message that the person now sends again must not be taken for it.
     const facts = changes.flatMap(({ id, text }) =>
-      present.has(id) ? { id, text } : id.startsWith('said-') ? [] : { id, text: null },
+      present.has(id) ? { id, text } : isIdOfSaid(id) ? [] : { id, text: null },
     )
     await fork.apply({ kind: 'forked', facts })
   })

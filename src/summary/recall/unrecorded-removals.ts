@@ -3,7 +3,7 @@ import { shellOf } from '../../shared/log/tools.ts'
 import type { Pausable } from '../../shared/slices.ts'
 import type { Facts } from '../brief/facts/facts.ts'
 import { textsOfFacts } from '../brief/facts/items.ts'
-import { type Removal, removalOf } from '../brief/facts/removals.ts'
+import { asLogged, type Removal, removalOf } from '../brief/facts/removals.ts'
 import { fromStored } from '../state/format-1.ts'
 import type { Predecessor } from '../state/record.ts'
 import type { Passage } from './passages.ts'
@@ -50,7 +50,7 @@ export function* unrecordedRemovals(
   { facts: stored = {}, brief = '' }: Predecessor,
 ): Pausable<Removal[]> {
   const facts = fromStored(stored)
-  const quotes = [...textsOfFacts(facts), ...facts.refused.map((line) => line.replace(/^\S+: /, ''))].map((text) =>
+  const quotes = [...textsOfFacts(facts), ...facts.refused.map((line) => asLogged('refused', line))].map((text) =>
     text.split(GAP),
   )
   const isQuoted = (text: string): boolean => quotes.some((pieces) => isQuoteOf(text, pieces))

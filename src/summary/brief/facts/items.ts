@@ -23,6 +23,8 @@ export function factId(group: 'said' | 'other', text: string): string {
   return `${group}-${hash('sha256', text).slice(0, 12)}`
 }
 
+export const isIdOfSaid = (id: string): boolean => id.startsWith('said-')
+
 function rewriteSaid(said: readonly Said[], rewrite: Rewrite): Said[] {
   // These two keep their places, or an older message would pass for the first prompt or the current request.
   const placed = new Set([said[0], currentRequest({ said })])

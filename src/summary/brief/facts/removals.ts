@@ -98,7 +98,7 @@ function* passingFacts(entry: EntryContent, directory: string | undefined): Gene
 }
 
 /** Some facts put a tool's name before what the log holds, and some put a title and a purpose on one line. */
-function asLogged(kind: string | undefined, text: string): string {
+export function asLogged(kind: string | undefined, text: string): string {
   if (kind === 'refused' || kind === 'unknown-call') return text.replace(/^\S+: /, '')
   const isOngoing = kind === 'job' || kind === 'subagent' || kind === 'reminder' || kind === 'team-task'
   return isOngoing ? text.replace(' — ', '\n') : text
