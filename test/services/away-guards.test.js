@@ -122,15 +122,29 @@ describe('a run that has stopped', () => {
     ['error', () => BAD_KEY],
     ['person', (main) => (main.cancel(), 'So far.')],
   ]) {
-    test(`by ${cause} is not set going by the end of its job, whose news is kept`, async (t) => {
-      const { dsh, main, morning } = await startNight(t, { with: ['jobs'] })
+    async function keepNewsOfJob(t) {
+      const night = await startNight(t, { with: ['jobs'] })
+      const { dsh, main, morning } = night
       await main.command('/away')
       const job = bash('until test -f quit; do sleep 0.05; done', { run_in_background: true })
       main.prompt('Go', [job, () => last(main)])
       assert.equal((await morning()).stop.cause, cause)
       writeFileSync(join(dsh.workspace, 'quit'), '')
       await until(() => main.events('turn/end').length === 2, 'the news of the job')
+      assert.equal(main.sent().length, 2)
       assert.equal(JSON.parse((await main.command('/pacer report --json')).text).cause, cause)
+      return night
+    }
+
+    test(`by ${cause} is not set going by the end of its job, whose news is kept`, async (t) => {
+      const { main, stored } = await keepNewsOfJob(t)
+      main.prompt('Go on', ['Done.'])
+      await stored('the end', ({ ended }) => ended)
+      assert.match(lastSent(main), /background job/)
+    })
+
+    test(`by ${cause} is not set going by /away off, and the news of its job is still kept`, async (t) => {
+      const { main } = await keepNewsOfJob(t)
       await main.command('/away off')
       await main.idle()
       assert.equal(main.sent().length, 2)

@@ -134,6 +134,8 @@ describe('the bell', () => {
     await ui.page.getByRole('switch').click()
     const titles = async () => (await notified(ui)).map(({ title }) => title)
     await eventually(async () => assert.deepEqual((await titles()).toSorted(), ['Budget', 'Stopped', 'Three runs']))
+    const ofOneSession = (await titles()).filter((title) => title !== 'Three runs')
+    assert.deepEqual(ofOneSession, ['Budget', 'Stopped'])
   })
 
   test('the switch holds for all tabs, and they give one notification between them, also after a reload', async (t) => {
